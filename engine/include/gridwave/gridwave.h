@@ -1,0 +1,435 @@
+// Gridwave: exact paths on grids, on the GPU or the CPU. This header is the API's reference.
+//
+//     gw_engine *engine; gw_map *map; gw_path *path;
+//     gw_engine_create(NULL, &engine);
+//     gw_map_load(engine, "level.png", NULL, &map);
+//     gw_query query = gw_default_query();
+//     query.start = (gw_point){3, 4}, query.goal = (gw_point){900, 700};
+//     gw_find_path(map, &query, &path);
+//
+// The model. A map is a grid of one-byte weights: 0 is a wall, 1 to 255 is the cost of entering.
+// (x, y) counts from the top left. A step costs its length (1 or the square root of 2) times the
+// weight of the cell entered. Paths are optimal to 2 parts per million.
+//
+// Rules that hold for every function, unless it says otherwise:
+// - Pointer arguments must not be null, except options (null means the defaults) and the argument
+//   of a `_free` or `_destroy` function. The library keeps no pointer to the caller's data.
+// - A struct that the caller fills starts with its `size`. Make it with its gw_default_*()
+//   function. Later releases only append fields, whose zero value is the default.
+// - A struct that the library returns by pointer is read-only and may grow: never copy or declare
+//   one. Results belong to the caller, and may outlive their map and engine.
+// - On failure, a handle or result that was to be made is set to null.
+// - Any number of threads may use one engine or map at once. A search, job or result takes one
+//   thread at a time. No thread may use a handle while another destroys it.
+// - The library never prints, exits or resets the device.
+#ifndef GRIDWAVE_GRIDWAVE_H
+#define GRIDWAVE_GRIDWAVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define GW_VERSION_MAJOR 1
+#define GW_VERSION_MINOR 0
+#define GW_VERSION_PATCH 0
+
+#ifdef __GNUC__
+#define GW_API __attribute__((visibility("default")))
+#else
+#define GW_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Basics
+
+#define GW_MAX_SIDE 16384 // The longest side of a map, and the largest agent size.
+
+typedef struct gw_point {
+    int32_t x, y;
+} gw_point;
+
+typedef struct gw_rect {
+    int32_t x, y, width, height;
+} gw_rect;
+
+// Whether a call worked. "No path" is an outcome, and comes with GW_OK.
+typedef enum gw_status {
+    GW_OK = 0,
+    GW_BAD_ARGUMENT = 1,
+    GW_BAD_FILE = 2, // A file could not be read, understood or written.
+    GW_TOO_LARGE = 3,
+    GW_OUT_OF_MEMORY = 4, // On the host, on the device or in the budget. The engine stays usable.
+    GW_NO_DEVICE = 5,
+    GW_DEVICE_LOST = 6, // For good: from then on only the CPU strategies and "auto" run.
+    GW_UNSUPPORTED = 7, // The named strategy cannot serve this map or query.
+    GW_CANCELLED = 8
+} gw_status;
+
+typedef enum gw_outcome {
+    GW_FOUND = 0,
+    GW_PARTIAL = 1, // The path ends as near to the goal as it can: see GW_ALLOW_PARTIAL.
+    GW_NO_PATH = 2,
+    GW_START_BLOCKED = 3, // Checked before the goal.
+    GW_GOAL_BLOCKED = 4,  // Of several goals: all of them.
+    GW_OUTSIDE_MAP = 5    // Only in a batch, where one bad query must not spoil the rest.
+} gw_outcome;
+
+typedef enum gw_moves {
+    GW_MOVES_NO_CORNERS = 0, // A diagonal step needs both cells beside it open.
+    GW_MOVES_ONE_CORNER = 1, // It needs one of them.
+    GW_MOVES_ALL = 2,        // It needs neither.
+    GW_MOVES_FOUR = 3        // No diagonal steps.
+} gw_moves;
+
+// The version of the library that is running, such as "1.0.0".
+GW_API const char *gw_version(void);
+
+// One line that names the cause of this thread's last failure, valid until its next call into the
+// library. It is the only state that the library keeps outside its handles.
+GW_API const char *gw_error_message(void);
+
+// Static names, such as "out-of-memory", "no-path" and "one-corner". Null for an unknown value.
+GW_API const char *gw_status_name(gw_status status);
+GW_API const char *gw_outcome_name(gw_outcome outcome);
+GW_API const char *gw_moves_name(gw_moves moves);
+
+// ---- Engines: a device or the CPU, with its threads, streams and memory
+
+typedef struct gw_engine gw_engine;
+
+typedef enum gw_device {
+    GW_DEVICE_AUTO = 0, // The GPU if it can be used, else the CPU.
+    GW_DEVICE_CPU = 1,
+    GW_DEVICE_GPU = 2 // The GPU, or GW_NO_DEVICE.
+} gw_device;
+
+typedef enum gw_log_level { GW_LOG_INFO = 0, GW_LOG_WARNING = 1 } gw_log_level;
+
+typedef struct gw_engine_options {
+    size_t size;
+    gw_device device;
+    int32_t gpu_index;    // Which GPU, in CUDA's order.
+    size_t memory_budget; // Bytes of device memory. 0: half of what is free at creation.
+    size_t index_budget;  // Bytes that one index may take, on the device or the host. 0: 1 GiB.
+    double max_launch_ms; // Kernels stop and resume after this long. 0: 50. A game wants about 1.
+    // Hooks for host memory: both or neither. Blocks must be aligned as malloc's are. They are
+    // called from any thread, until the engine and everything made from it have been freed.
+    void *(*allocate)(size_t bytes, void *context);
+    void (*release)(void *block, size_t bytes, void *context);
+    // Hears of the device in use, indexes built and falls back to the CPU, from any thread. It must
+    // not call the library.
+    void (*log)(gw_log_level level, const char *message, void *context);
+    void *context;  // Passed to the hooks.
+    size_t threads; // For jobs and batches, at most 1024. 0: one for each processor.
+} gw_engine_options;
+
+static inline gw_engine_options gw_default_engine_options(void) {
+    gw_engine_options options;
+    memset(&options, 0, sizeof options);
+    options.size = sizeof options;
+    return options;
+}
+
+// Starting a GPU and warming its kernels takes some tenths of a second: make one engine, early.
+// A forked child cannot use a GPU once its parent has.
+GW_API gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine);
+
+// Cancels the engine's jobs and waits for them to stop. Its maps, searches, jobs and results stay
+// valid and must still be freed, in any order.
+GW_API void gw_engine_destroy(gw_engine *engine);
+
+// Strings last as long as the engine.
+typedef struct gw_engine_info {
+    size_t size;
+    const char *device;        // "cpu", or the GPU's name.
+    const char *no_gpu_reason; // Null while a GPU is in use.
+    int32_t gpu_index;         // -1 without a GPU.
+    int32_t driver_version;    // As CUDA gives it: 13000 is 13.0. 0 without a GPU.
+    size_t threads;
+    size_t memory_budget;
+    size_t host_bytes;           // Held now, results included.
+    size_t pinned_bytes;         // Page-locked host memory, which comes from CUDA.
+    size_t device_bytes;         // Held now, with the blocks that are kept for reuse.
+    uint64_t device_allocations; // Times that CUDA was asked for memory, so far.
+} gw_engine_info;
+
+static inline gw_engine_info gw_default_engine_info(void) {
+    gw_engine_info info;
+    memset(&info, 0, sizeof info);
+    info.size = sizeof info;
+    return info;
+}
+
+GW_API gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info);
+
+// Gives back the idle workspaces that the engine keeps for reuse. CUDA may wait for the device.
+GW_API void gw_engine_trim(gw_engine *engine);
+
+typedef struct gw_strategy_info {
+    const char *name;
+    const char *summary;
+    bool needs_gpu;
+    bool builds_fields;
+    bool uses_index;
+    bool uses_waves; // It heeds gw_query's wave_delta.
+} gw_strategy_info;
+
+// The strategies in order, ending with "auto" and any that were registered; then null. They last
+// as long as the engine. gw_map_supports() says whether one can run.
+GW_API const gw_strategy_info *gw_engine_strategy(gw_engine *engine, size_t index);
+
+// ---- Queries
+
+typedef enum gw_query_flags {
+    // When no goal can be reached, end at the reachable and affordable cell that is nearest to a
+    // goal in a straight line. Ties go to the cheapest, then the lowest y, then the lowest x.
+    GW_ALLOW_PARTIAL = 1 << 0,
+    // Give any-angle waypoints, joined by lines of sight, that cost no more than the grid path.
+    GW_SMOOTH = 1 << 1,
+    // Give the canonical path, which depends on the map and the query alone: traced from the goal,
+    // it keeps its heading where that is optimal, else takes the first optimal direction clockwise
+    // from north. Without this a named strategy still repeats itself, but "auto" may not.
+    GW_REPRODUCIBLE = 1 << 2,
+    // Heed max_cost.
+    GW_LIMIT_COST = 1 << 3,
+    // Move a blocked start to the nearest open cell in a straight line (then lowest y, lowest x).
+    GW_MOVE_BLOCKED_START = 1 << 4,
+    // In a batch, give waypoints as well as costs. GW_SMOOTH implies it.
+    GW_WAYPOINTS = 1 << 5,
+    // In a field, cost the way out from the goals, and point each cell back along it. With a unit's
+    // cell as the goal and a cost limit, the field is its movement range.
+    GW_OUTWARD = 1 << 6
+} gw_query_flags;
+
+// What to search for, and how. A batch takes its ends from its pairs; a field has no start.
+typedef struct gw_query {
+    size_t size;
+    gw_point start;
+    gw_point goal;
+    // Several goals in place of `goal`, if goal_count is not 0. The cheapest wins, then the first.
+    const gw_point *goals;
+    size_t goal_count;
+    const char *strategy; // Null: "auto". A named strategy runs as named, or the call fails.
+    gw_moves moves;
+    // The side of a square unit, named by its top-left cell. It fits where all its cells are open,
+    // and pays the heaviest of them. 0: 1.
+    int32_t agent_size;
+    uint64_t flags;    // gw_query_flags, joined with |.
+    double max_cost;   // With GW_LIMIT_COST. Inclusive, to 2 parts per million.
+    double wave_delta; // A wave expands the cells whose f is within this of the lowest. 0: tuned.
+} gw_query;
+
+static inline gw_query gw_default_query(void) {
+    gw_query query;
+    memset(&query, 0, sizeof query);
+    query.size = sizeof query;
+    return query;
+}
+
+// Who answered, and what it took. It is part of its result, strings included.
+typedef struct gw_report {
+    const char *strategy; // Never "auto": the one that it chose.
+    const char *device;   // "cpu", or the GPU's name.
+    const char *fallback; // Null, or the GPU's failure that made "auto" use the CPU.
+    uint64_t map_version;
+    double ms;         // Time spent in the library, in all.
+    double copy_ms;    // The part of it spent bringing a field from the device.
+    uint64_t expanded; // Cells or corners expanded, repeats included. A tile counts as 1024.
+    uint64_t steps;    // See gw_search_advance().
+    uint64_t launches; // Kernels launched.
+    size_t device_bytes; // The map's copy, the index and the workspace that were used.
+} gw_report;
+
+// ---- Maps
+
+typedef struct gw_map gw_map;
+
+// Copies width * height weights, row by row. Null weights make an open map. The map comes back
+// ready for the default move rule and agent size; others are prepared when first used.
+GW_API gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height,
+                               const uint8_t *weights, gw_map **map);
+
+// Searches and jobs in flight go on, with the map as they found it.
+GW_API void gw_map_destroy(gw_map *map);
+
+GW_API int32_t gw_map_width(const gw_map *map);
+GW_API int32_t gw_map_height(const gw_map *map);
+
+// Starts at 1, and grows by 1 with each edit that changes a cell.
+GW_API uint64_t gw_map_version(gw_map *map);
+
+// Copy a rectangle of weights out or in. Rows are `stride` bytes apart; 0 means rect.width. An edit
+// does not wait for searches and jobs, and they do not see it. One that fails changes nothing.
+GW_API gw_status gw_map_read(gw_map *map, gw_rect rect, uint8_t *weights, size_t stride);
+GW_API gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, size_t stride);
+
+// An edit that gives one weight to the whole rectangle.
+GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
+
+// GW_OK if the query's strategy can run here, with these options, on this map. The ends are unused.
+GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
+
+// Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
+// region labels, the upload, and any index that fits the budget. An edit discards the indexes.
+// `index_bytes` may be null, and gets their size.
+GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes);
+
+// The next four calls take the move rule and the agent size from `query`.
+
+// Counts the sets of open cells that can reach each other.
+GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
+
+// Whether any path joins two cells. The first call after walls change relabels the map.
+GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point from, gw_point to,
+                                  bool *reachable);
+
+// Whether the straight line between the centres of two cells crosses only open cells. Where it
+// meets a corner exactly, the diagonal step must be legal (under GW_MOVES_FOUR: cut no corner).
+GW_API gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_point from,
+                                      gw_point to, bool *clear);
+
+// How many of a path's cells or waypoints, from the first, can still be walked: `count` if all.
+GW_API gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *points,
+                                   size_t count, size_t *walkable);
+
+// ---- One path
+
+typedef struct gw_path {
+    gw_outcome outcome;
+    // Infinite without a path. With GW_SMOOTH it is the waypoints' cost: each stretch of a segment
+    // pays the weight of the cell that it lies in, and the first stretch that of the last cell.
+    double cost;
+    const gw_point *cells; // Every cell of the grid path, with both ends.
+    size_t cell_count;
+    const gw_point *waypoints; // Both ends and each turn; with GW_SMOOTH, the any-angle path.
+    size_t waypoint_count;
+    size_t goal_index; // Which of several goals was reached, or approached.
+    const gw_report *report;
+} gw_path;
+
+// A point outside the map is GW_BAD_ARGUMENT.
+GW_API gw_status gw_find_path(gw_map *map, const gw_query *query, gw_path **path);
+GW_API void gw_path_free(gw_path *path);
+
+// ---- Batches
+
+typedef struct gw_pair {
+    gw_point start, goal;
+} gw_pair;
+
+typedef struct gw_batch {
+    size_t count;
+    const uint8_t *outcomes; // gw_outcome values.
+    const double *costs;     // Infinite without a path.
+    // With GW_WAYPOINTS, query i has waypoints[offsets[i]] up to, but not including,
+    // waypoints[offsets[i + 1]]. Unless smoothed, straight or diagonal runs join them. Else null.
+    const size_t *offsets;
+    const gw_point *waypoints;
+    const gw_report *report;
+} gw_batch;
+
+// Answers each pair with the options of `query`, which must not list several goals. On entry
+// *batch must be null, or an earlier result whose memory is to be reused. A failure frees it.
+GW_API gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs,
+                               size_t count, gw_batch **batch);
+
+// Expands one query of a batch to cells. The batch must have waypoints that were not smoothed.
+GW_API gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path);
+GW_API void gw_batch_free(gw_batch *batch);
+
+// ---- Fields
+
+#define GW_NO_DIRECTION 255
+
+// Both arrays hold width * height cells, row by row.
+typedef struct gw_field {
+    int32_t width, height;
+    const double *costs; // From each cell to the nearest goal. Infinite if there is no way.
+    // The first optimal step from each cell, 0 to 7 clockwise from north. GW_NO_DIRECTION at a goal
+    // and where there is no way.
+    const uint8_t *directions;
+    const gw_report *report;
+} gw_field;
+
+// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Of the flags,
+// only that and GW_OUTWARD matter: every strategy gives the same field. On entry *field must be
+// null, or an earlier result whose memory is to be reused. A failure frees it.
+GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field);
+
+// The cell to step to from `cell`; `cell` itself where it has no direction or is outside the map.
+GW_API gw_point gw_field_next(const gw_field *field, gw_point cell);
+GW_API void gw_field_free(gw_field *field);
+
+// ---- Searches in steps: to watch one, or to spread it over frames
+
+typedef struct gw_search gw_search;
+
+typedef enum gw_mark {
+    GW_MARK_FRONTIER = 1 << 0, // Reached, and waiting to be expanded.
+    GW_MARK_ACTIVE = 1 << 1    // In a tile that is waiting for a visit.
+} gw_mark;
+
+// A search's own state, read from wherever it runs. Both arrays hold width * height cells.
+typedef struct gw_search_view {
+    int32_t width, height;
+    const float *costs;   // The best known so far from the start. Infinite if not reached.
+    const uint8_t *marks; // gw_mark values, joined with |.
+    const gw_report *report;
+} gw_search_view;
+
+// The search sees the map as it is now, and finds the path that gw_find_path() would.
+GW_API gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search);
+
+// Works until the search is done, or for max_steps, or for about max_ms; 0 sets no limit. A step
+// is one cell or corner expanded on the CPU, one wave, or one round of tile visits. After a
+// failure the search can only be freed.
+GW_API gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms,
+                                   bool *done);
+
+// The view belongs to the search, and lasts until the next call on it.
+GW_API gw_status gw_search_inspect(gw_search *search, const gw_search_view **view);
+
+// Does the work that is left, and gives the path. The search can still be inspected.
+GW_API gw_status gw_search_finish(gw_search *search, gw_path **path);
+GW_API void gw_search_free(gw_search *search);
+
+// ---- Jobs: the same calls on the engine's threads
+
+typedef struct gw_job gw_job;
+
+// These copy their arguments and return at once. A job sees the map as it is now. Jobs start in
+// the order of submission.
+GW_API gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job);
+GW_API gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs,
+                                 size_t count, gw_job **job);
+GW_API gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job);
+
+// Whether the job has ended, with a result or a failure. Never blocks.
+GW_API bool gw_job_poll(gw_job *job);
+
+// Waits for the end, and returns the job's status.
+GW_API gw_status gw_job_wait(gw_job *job);
+
+// Asks the job to end with GW_CANCELLED, unless it ends first. Never blocks, and may be called
+// while another thread waits.
+GW_API void gw_job_cancel(gw_job *job);
+
+// Wait for a job of the matching kind and hand over its result, once.
+GW_API gw_status gw_job_take_path(gw_job *job, gw_path **path);
+GW_API gw_status gw_job_take_batch(gw_job *job, gw_batch **batch);
+GW_API gw_status gw_job_take_field(gw_job *job, gw_field **field);
+
+// Cancels the job if it still runs, and frees any result that was not taken. Never blocks.
+GW_API void gw_job_free(gw_job *job);
+
+#ifdef __cplusplus
+}
+#endif
+
+#include "gridwave/files.h"
+
+#endif
