@@ -2,6 +2,7 @@
 #ifndef GWI_BASE_H
 #define GWI_BASE_H
 
+#include "os.h"
 #include "rules.h"
 
 GWI_BEGIN_C
@@ -66,9 +67,6 @@ typedef struct gwi_points {
 // Adds `count` unwritten points and returns the first, or null.
 gw_point *gwi_points_extend(gwi_points *points, size_t count);
 gw_status gwi_points_add(gwi_points *points, gw_point point);
-
-// Milliseconds on a monotonic clock.
-double gwi_now_ms(void);
 
 GWI_END_C
 

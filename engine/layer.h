@@ -31,7 +31,8 @@ typedef struct gwi_layer {
 } gwi_layer;
 
 static inline bool gwi_layer_contains(const gwi_layer *layer, gw_point point) {
-    return (uint32_t)point.x < (uint32_t)layer->width && (uint32_t)point.y < (uint32_t)layer->height;
+    return (uint32_t)point.x < (uint32_t)layer->width &&
+           (uint32_t)point.y < (uint32_t)layer->height;
 }
 
 static inline gwi_cell gwi_layer_cell(const gwi_layer *layer, gw_point point) {

@@ -34,6 +34,7 @@ typedef struct gwi_stream {
     gwi_device *device;
     gwi_queue queue;
     uint64_t launches; // Since it was acquired.
+    bool busy;         // Whether work has been noted since the last wait.
     gw_status status;
     char message[256];
     struct gwi_stream *next_idle;

@@ -236,11 +236,11 @@ typedef struct gw_report {
     const char *device;   // "cpu", or the GPU's name.
     const char *fallback; // Null, or the GPU's failure that made "auto" use the CPU.
     uint64_t map_version;
-    double ms;         // Time spent in the library, in all.
-    double copy_ms;    // The part of it spent bringing a field from the device.
-    uint64_t expanded; // Cells or corners expanded, repeats included. A tile counts as 1024.
-    uint64_t steps;    // See gw_search_advance().
-    uint64_t launches; // Kernels launched.
+    double ms;           // Time spent in the library, in all.
+    double copy_ms;      // The part of it spent bringing a field from the device.
+    uint64_t expanded;   // Cells or corners expanded, repeats included. A tile counts as 1024.
+    uint64_t steps;      // See gw_search_advance().
+    uint64_t launches;   // Kernels launched.
     size_t device_bytes; // The map's copy, the index and the workspace that were used.
 } gw_report;
 
