@@ -38,7 +38,7 @@ else()
 endif()
 
 enable_testing()
-foreach(part common cli viewer bench examples tests tests/maps tests/cli tests/viewer tests/bench tests/emulator)
+foreach(part common cli viewer bench examples tests tests/maps tests/cli tests/viewer tests/bench tests/emulator examples/plugin tests/plugin)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -1,0 +1,85 @@
+#include "common/ends.h"
+
+#include <stdio.h>
+
+// What there is to know about one end of the path.
+typedef struct end_source {
+    const char *name, *option, *colour;
+    const gw_point *dots;
+    size_t dot_count;
+} end_source;
+
+static bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why) {
+    if (point.x >= 0 && point.y >= 0 && point.x < grid->width && point.y < grid->height)
+        return true;
+    return set_problem(why, "the %s %d,%d is outside the map, which runs from 0,0 to %d,%d", name,
+                       point.x, point.y, grid->width - 1, grid->height - 1);
+}
+
+static bool take_dot(const end_source *end, gw_point *point, problem *why) {
+    const gw_point *dots = end->dots;
+    if (end->dot_count == 1) {
+        *point = dots[0];
+        return true;
+    }
+    if (end->dot_count == 0)
+        return set_problem(why, "no %s: give --%s X,Y, or mark an image with one %s dot", end->name,
+                           end->option, end->colour);
+    char others[48] = "";
+    if (end->dot_count > 2)
+        snprintf(others, sizeof others, " and %zu more", end->dot_count - 2);
+    return set_problem(why,
+                       "the image has %zu %s dots, at %d,%d and %d,%d%s: choose the %s with "
+                       "--%s X,Y",
+                       end->dot_count, end->colour, dots[0].x, dots[0].y, dots[1].x, dots[1].y,
+                       others, end->name, end->option);
+}
+
+static bool choose_start(const settings *given, const gw_grid *grid, gw_query *query,
+                         problem *why) {
+    if (given && given->has_start) {
+        query->start = given->query.start;
+        return check_inside("start", query->start, grid, why);
+    }
+    const end_source start = {"start", "from", "green", grid->starts, grid->start_count};
+    return take_dot(&start, &query->start, why);
+}
+
+bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, problem *why) {
+    query->goals = NULL;
+    query->goal_count = 0;
+    if (!given || given->goal_count == 0) {
+        const end_source goal = {"goal", "to", "red", grid->goals, grid->goal_count};
+        return take_dot(&goal, &query->goal, why);
+    }
+    for (size_t i = 0; i < given->goal_count; i++)
+        if (!check_inside("goal", given->goals[i], grid, why))
+            return false;
+    query->goal = given->goals[0];
+    if (given->goal_count > 1) {
+        query->goals = given->goals;
+        query->goal_count = given->goal_count;
+    }
+    return true;
+}
+
+static bool take_openings(const gw_grid *grid, gw_query *query, problem *why) {
+    if (grid->opening_count != 2)
+        return set_problem(why,
+                           "no start or goal: give --from X,Y and --to X,Y, mark an image with a "
+                           "green and a red dot, or leave two openings in a maze's border (%zu "
+                           "found; --crop trims a margin)",
+                           grid->opening_count);
+    query->start = grid->openings[0];
+    query->goal = grid->openings[1];
+    query->goals = NULL;
+    query->goal_count = 0;
+    return true;
+}
+
+bool choose_ends(const settings *given, const gw_grid *grid, gw_query *query, problem *why) {
+    const bool any_given = given && (given->has_start || given->goal_count > 0);
+    if (!any_given && grid->start_count == 0 && grid->goal_count == 0)
+        return take_openings(grid, query, why);
+    return choose_start(given, grid, query, why) && choose_goals(given, grid, query, why);
+}

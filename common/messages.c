@@ -1,0 +1,51 @@
+#include "common/messages.h"
+
+#include "common/progress.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *program = "gridwave";
+
+bool set_problem(problem *why, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why->text, sizeof why->text, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void begin_program(const char *name) {
+    program = name;
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+int end_program(int code) {
+    hide_progress();
+    if (fflush(stdout) != 0)
+        return fail(EXIT_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+    if (ferror(stdout))
+        return fail(EXIT_BAD_INPUT, "cannot write to standard output");
+    return code;
+}
+
+void say(const char *format, ...) {
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (char *letter = line; *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = '?';
+    hide_progress();
+    fprintf(stderr, "%s: %s\n", program, line);
+}
+
+void say_warnings(const gw_grid *grid) {
+    for (size_t i = 0; i < grid->warning_count; i++)
+        say("warning: %s", grid->warnings[i]);
+}

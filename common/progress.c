@@ -1,0 +1,53 @@
+#include "common/progress.h"
+
+#include "engine/os.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24, REDRAW_MS = 100, USUAL_COLUMNS = 80 };
+
+static bool visible;
+static double drawn_ms;
+
+double now_ms(void) {
+    return gwi_now_ms();
+}
+
+static int terminal_columns(void) {
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+                                                                       : USUAL_COLUMNS;
+}
+
+void show_progress(double share, const char *format, ...) {
+    if ((visible && now_ms() - drawn_ms < REDRAW_MS) || !isatty(STDERR_FILENO))
+        return;
+    char line[256];
+    size_t used = 0;
+    if (share >= 0) {
+        share = fmin(share, 1);
+        char bar[BAR_WIDTH + 1] = "";
+        for (int i = 0; i < BAR_WIDTH; i++)
+            bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '.';
+        used = (size_t)snprintf(line, sizeof line, "[%s] %3d%%  ", bar, (int)(share * 100));
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + used, sizeof line - used, format, arguments);
+    va_end(arguments);
+    // A line that wrapped could not be cleared again.
+    fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    visible = true;
+    drawn_ms = now_ms();
+}
+
+void hide_progress(void) {
+    if (visible)
+        fputs("\r\033[K", stderr);
+    visible = false;
+}
