@@ -1,0 +1,42 @@
+# cmake --install, find_package(gridwave), pkg-config, and CPack's .deb and tarball.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS gridwave gridwave-shared EXPORT gridwave
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY engine/include/gridwave TYPE INCLUDE)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave RENAME copyright)
+foreach(program gridwave-cli gridwave-view gridwave-bench)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
+
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gridwave)
+install(EXPORT gridwave NAMESPACE gridwave:: FILE gridwave-targets.cmake
+        DESTINATION ${config_folder})
+write_basic_package_version_file(gridwave-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES cmake/gridwave-config.cmake ${PROJECT_BINARY_DIR}/gridwave-config-version.cmake
+        DESTINATION ${config_folder})
+
+# The paths are relative to the .pc file, so that a tarball works wherever it is unpacked.
+file(RELATIVE_PATH pc_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/gridwave.pc.in gridwave.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/gridwave.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_PACKAGE_CONTACT "The Gridwave project")
+  set(CPACK_PACKAGE_FILE_NAME gridwave-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_DESCRIPTION
+      "A C library and programs that find optimal paths, batches of paths and flow fields.")
+  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS gnuplot-nox)
+  include(CPack)
+endif()
