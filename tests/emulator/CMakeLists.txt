@@ -11,7 +11,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_library(emulator-device OBJECT device/barriers.cpp device/driver.cpp device/fiber.cpp
   device/memory.cpp device/queue.cpp device/scheduler.cpp)
 target_compile_options(emulator-device PRIVATE -O2 -g1 -fno-sanitize=all -fno-omit-frame-pointer
-  -Wall -Wextra -Wshadow -Werror)
+  -Wall -Wextra -Wshadow $<$<BOOL:${GRIDWAVE_WERROR}>:-Werror>)
 
 # Any program can link this in place of gridwave::gridwave.
 add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_GPU_SOURCES}
@@ -42,3 +42,10 @@ emulate_kernels(test_emulator.cu)
 add_executable(test-emulator test_emulator.cu)
 target_link_libraries(test-emulator PRIVATE gridwave-emulated PkgConfig::CHECK)
 add_test(NAME emulator COMMAND test-emulator)
+
+include(../support/support.cmake OPTIONAL)
+if(TARGET gridwave-harness AND EXISTS ${PROJECT_SOURCE_DIR}/engine/engine.c)
+  add_executable(test-emulated test_strategies.c)
+  target_link_libraries(test-emulated PRIVATE gridwave-harness gridwave-emulated)
+  add_test(NAME emulated-strategies COMMAND test-emulated gpu)
+endif()
