@@ -21,18 +21,18 @@ typedef enum gw_image_mode {
 } gw_image_mode;
 
 typedef enum gw_load_flags {
-    GW_LOAD_INVERT = 1 << 0, // Swap light and dark.
+    GW_LOAD_INVERT = 1 << 0, // Swap light and dark. Not with a legend.
     GW_LOAD_CROP = 1 << 1    // Trim the open margin round the outermost walls.
 } gw_load_flags;
 
 typedef struct gw_load_options {
     size_t size;
     gw_image_mode mode;
-    int32_t threshold;
+    int32_t threshold; // 0 to 255.
     const gw_legend_entry *legend;
-    size_t legend_count;
-    int32_t max_weight;
-    uint32_t flags; // gw_load_flags, joined with |.
+    size_t legend_count; // 1 to 256.
+    int32_t max_weight;  // 1 to 255.
+    uint32_t flags;      // gw_load_flags, joined with |.
 } gw_load_options;
 
 static inline gw_load_options gw_default_load_options(void) {
@@ -50,7 +50,7 @@ typedef struct gw_colour_share {
 typedef struct gw_grid {
     int32_t width, height;
     const uint8_t *weights; // Row by row.
-    // The centres of an image's green and red dots, or a generated map's corners.
+    // The centres of a thresholded image's green and red dots, or a generated map's corners.
     const gw_point *starts, *goals;
     size_t start_count, goal_count;
     const gw_point *openings; // The middle of each gap in a walled border: a maze's ways in.
@@ -59,6 +59,7 @@ typedef struct gw_grid {
     size_t colour_count;
     const char *const *warnings; // Signs that the file was not read as its author meant.
     size_t warning_count;
+    gw_point origin; // With GW_LOAD_CROP, where cell (0, 0) lies in the file's picture.
 } gw_grid;
 
 // In these calls `engine` only lends its allocator, and may be null.
@@ -98,7 +99,8 @@ GW_API gw_status gw_scenario_open(gw_engine *engine, const char *file, int32_t w
 
 // Reads up to `capacity` queries; *count is 0 at the end. `costs` gets each listed cost: infinite
 // for "unreachable", NaN for none listed. `lines` gets each line's number. Both may be null.
-// The queries before a bad line are given first; the next call fails.
+// The queries before a bad line are given first; every later call fails. A point outside the map
+// is given as it stands.
 GW_API gw_status gw_scenario_read(gw_scenario *scenario, gw_pair *pairs, double *costs,
                                   uint64_t *lines, size_t capacity, size_t *count);
 

@@ -1,0 +1,128 @@
+// A maze's outer wall: the margin round it, and the gaps in it.
+#include "grid.h"
+
+// The smallest rectangle that holds every wall. Its width is 0 if there is none.
+static gw_rect bound_walls(const gwi_grid *grid) {
+    const int32_t width = grid->view.width;
+    gw_point low = {width, 0};
+    gw_point high = {-1, -1};
+    for (int32_t y = 0; y < grid->view.height; y++) {
+        const uint8_t *row = &grid->weights[gwi_grid_index(grid, (gw_point){0, y})];
+        const uint8_t *first = memchr(row, 0, (size_t)width);
+        if (!first)
+            continue;
+        int32_t last = width - 1;
+        while (last > high.x && row[last])
+            last--;
+        low = (gw_point){GWI_MIN(low.x, (int32_t)(first - row)), high.y < 0 ? y : low.y};
+        high = (gw_point){last, y};
+    }
+    if (high.y < 0)
+        return (gw_rect){0, 0, 0, 0};
+    return (gw_rect){low.x, low.y, high.x - low.x + 1, high.y - low.y + 1};
+}
+
+// A rectangle too thin to have an inside has no border.
+static int32_t border_length(gw_rect rect) {
+    return rect.width < 3 || rect.height < 3 ? 0 : 2 * (rect.width + rect.height - 2);
+}
+
+// Clockwise from the top left, and on round.
+static gw_point border_cell(gw_rect rect, int32_t index) {
+    const int32_t across = rect.width - 1;
+    const int32_t half = across + rect.height - 1;
+    const int32_t along = index % half;
+    const gw_point cell = {GWI_MIN(along, across), GWI_MAX(along - across, 0)};
+    if (index / half % 2 == 0)
+        return (gw_point){rect.x + cell.x, rect.y + cell.y};
+    return (gw_point){rect.x + across - cell.x, rect.y + rect.height - 1 - cell.y};
+}
+
+static bool border_is_open(const gwi_grid *grid, gw_rect rect, int32_t index) {
+    return grid->weights[gwi_grid_index(grid, border_cell(rect, index))] != 0;
+}
+
+// Counts the gaps in a border that is mostly wall, and lists their middles unless that is null.
+static size_t list_gaps(const gwi_grid *grid, gw_rect rect, gw_point *middles) {
+    const int32_t length = border_length(rect);
+    int32_t walls = 0;
+    int32_t last_wall = 0;
+    for (int32_t i = 0; i < length; i++)
+        if (!border_is_open(grid, rect, i)) {
+            walls++;
+            last_wall = i;
+        }
+    if (2 * walls <= length)
+        return 0;
+    size_t count = 0;
+    const int32_t end = last_wall + length;
+    for (int32_t i = last_wall + 1; i <= end; i++) {
+        if (border_is_open(grid, rect, i))
+            continue;
+        if (i > last_wall + 1 && middles)
+            middles[count] = border_cell(rect, (last_wall + i) / 2);
+        count += i > last_wall + 1;
+        last_wall = i;
+    }
+    return count;
+}
+
+gw_status gwi_find_openings(gwi_grid *grid) {
+    const size_t count = list_gaps(grid, gwi_grid_rect(grid), NULL);
+    if (!count)
+        return GW_OK;
+    gw_point *openings = gwi_alloc(grid->heap, count, sizeof *openings);
+    if (!openings)
+        return GW_OUT_OF_MEMORY;
+    grid->view.openings = openings;
+    grid->view.opening_count = list_gaps(grid, gwi_grid_rect(grid), openings);
+    // A maze is entered at the top or on the left.
+    if (count == 2 && openings[1].x + openings[1].y < openings[0].x + openings[0].y) {
+        const gw_point exit = openings[0];
+        openings[0] = openings[1];
+        openings[1] = exit;
+    }
+    return GW_OK;
+}
+
+void gwi_suggest_crop(gwi_grid *grid) {
+    const gw_rect walls = bound_walls(grid);
+    const bool has_margin = walls.width < grid->view.width || walls.height < grid->view.height;
+    if (has_margin && list_gaps(grid, walls, NULL) == 2)
+        gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
+                            "the outside: --crop trims it");
+}
+
+// A dot in the margin marks the way in that is nearest to it.
+static gw_point bring_inside(const gwi_grid *grid, gw_rect kept, gw_point dot) {
+    gw_point best = {GWI_MIN(GWI_MAX(dot.x, kept.x), kept.x + kept.width - 1),
+                     GWI_MIN(GWI_MAX(dot.y, kept.y), kept.y + kept.height - 1)};
+    int32_t nearest = INT32_MAX;
+    for (int32_t i = 0; i < border_length(kept) && !gwi_rect_holds(kept, dot); i++) {
+        const gw_point cell = border_cell(kept, i);
+        const gw_point apart = {cell.x - dot.x, cell.y - dot.y};
+        const int32_t distance = apart.x * apart.x + apart.y * apart.y;
+        if (distance < nearest && border_is_open(grid, kept, i)) {
+            nearest = distance;
+            best = cell;
+        }
+    }
+    return (gw_point){best.x - kept.x, best.y - kept.y};
+}
+
+void gwi_crop(gwi_grid *grid) {
+    const gw_rect kept = bound_walls(grid);
+    if (!kept.width)
+        return;
+    for (size_t i = 0; i < grid->view.start_count; i++)
+        grid->starts[i] = bring_inside(grid, kept, grid->starts[i]);
+    for (size_t i = 0; i < grid->view.goal_count; i++)
+        grid->goals[i] = bring_inside(grid, kept, grid->goals[i]);
+    const size_t width = (size_t)kept.width;
+    for (int32_t y = 0; y < kept.height; y++)
+        memmove(&grid->weights[(size_t)y * width],
+                &grid->weights[gwi_grid_index(grid, (gw_point){kept.x, kept.y + y})], width);
+    grid->view.width = kept.width;
+    grid->view.height = kept.height;
+    grid->view.origin = (gw_point){kept.x, kept.y};
+}

@@ -1,0 +1,158 @@
+// stb_image and stb_image_write, compiled static because games have copies of their own.
+//
+// stb passes no context to its allocator, asserts that some allocations succeed, and leaks when
+// others fail. So each call runs in a session that lists its blocks. A failure jumps straight out
+// of stb, and the session frees what is left.
+#include "image.h"
+
+#include <setjmp.h>
+#include <stdalign.h>
+
+typedef struct link {
+    alignas(max_align_t) struct link *previous;
+    struct link *next;
+} link;
+
+typedef struct session {
+    gwi_heap *heap;
+    size_t largest_block; // A few bytes of a damaged PNG can inflate without end.
+    link blocks;          // A ring. Each block begins with its link.
+    gw_status status;
+    jmp_buf escape;
+    gwi_bytes file;
+    gwi_image image;
+} session;
+
+// Null except during a call, so no state outlasts one.
+static _Thread_local session *running;
+
+static _Noreturn void abandon(gw_status status) {
+    running->status = status;
+    longjmp(running->escape, 1);
+}
+
+static link *unlink_block(const void *memory) {
+    link *block = (link *)memory - 1;
+    block->previous->next = block->next;
+    block->next->previous = block->previous;
+    return block;
+}
+
+static void release(void *memory) {
+    if (memory)
+        gwi_free(unlink_block(memory));
+}
+
+static void *reallocate(void *memory, size_t old_size, size_t size) {
+    if (size > running->largest_block)
+        abandon(gwi_fail(GW_BAD_FILE, "it holds more data than its size calls for"));
+    // Zeroed, since stb leaves pixels unwritten where a damaged file has none.
+    link *block = gwi_alloc_zeroed(running->heap, sizeof *block + size, 1);
+    if (!block)
+        abandon(GW_OUT_OF_MEMORY);
+    *block = (link){&running->blocks, running->blocks.next};
+    block->previous->next = block->next->previous = block;
+    if (memory)
+        memcpy(block + 1, memory, GWI_MIN(old_size, size));
+    release(memory);
+    return block + 1;
+}
+
+#define ALLOCATE(size) reallocate(NULL, 0, (size_t)(size))
+#define REALLOCATE(memory, old_size, size) reallocate(memory, (size_t)(old_size), (size_t)(size))
+#define REQUIRE(condition)                                                                         \
+    ((condition) ? (void)0 : abandon(gwi_fail(GW_BAD_FILE, "its data is inconsistent")))
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STB_IMAGE_STATIC
+#define STBI_ONLY_PNG
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_BMP
+#define STBI_ONLY_GIF
+#define STBI_ONLY_TGA
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_FAILURE_USERMSG
+#define STBI_MAX_DIMENSIONS GW_MAX_SIDE
+#define STBI_MALLOC ALLOCATE
+#define STBI_REALLOC_SIZED REALLOCATE
+#define STBI_FREE release
+#define STBI_ASSERT REQUIRE
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_MALLOC ALLOCATE
+#define STBIW_REALLOC_SIZED REALLOCATE
+#define STBIW_FREE release
+#define STBIW_ASSERT REQUIRE
+
+// stb declares functions that these options leave undefined, which is reported at the file's end.
+#pragma GCC diagnostic ignored "-Wunused-function"
+// Its coders shift bits into and out of an int's sign, and its blocks' sizes are checked above.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \
+                             apply_to = function)
+#endif
+#include <stb_image.h>
+#include <stb_image_write.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+
+// Runs `work`, which returns the one allocation that is to be kept. That ends up in image.block.
+static gw_status run(session *call, const void *(*work)(session *call)) {
+    call->blocks = (link){&call->blocks, &call->blocks};
+    running = call;
+    if (setjmp(call->escape) == 0)
+        call->image.block = unlink_block(work(call));
+    while (call->blocks.next != &call->blocks)
+        release(call->blocks.next + 1);
+    running = NULL;
+    return call->status;
+}
+
+static const void *decode(session *call) {
+    gwi_image *image = &call->image;
+    int channels = 0;
+    stbi__g_failure_reason = NULL; // Some failures leave the last one's reason.
+    image->pixels = stbi_load_from_memory(call->file.at, (int)call->file.size, &image->width,
+                                          &image->height, &channels, 0);
+    const char *reason = stbi_failure_reason();
+    if (!image->pixels)
+        abandon(gwi_fail(GW_BAD_FILE, "%s", reason && *reason ? reason : "its data is wrong"));
+    image->channels = (size_t)channels;
+    return image->pixels;
+}
+
+gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *found,
+                            gwi_image *image) {
+    // Eight bytes a pixel, in whole JPEG blocks, in a buffer that has just doubled.
+    const size_t pixels = (size_t)(found->width + 32) * (size_t)(found->height + 32);
+    session call = {
+        .heap = heap, .largest_block = 16 * pixels + 2 * file.size + (1 << 20), .file = file};
+    GWI_TRY(run(&call, decode));
+    *image = call.image;
+    return GW_OK;
+}
+
+static const void *encode(session *call) {
+    const gwi_image *image = &call->image;
+    int size = 0;
+    call->file.at = stbi_write_png_to_mem(image->pixels, 0, image->width, image->height,
+                                          (int)image->channels, &size);
+    call->file.size = (size_t)size;
+    return call->file.at;
+}
+
+gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block) {
+    session call = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
+    GWI_TRY(run(&call, encode));
+    *png = call.file;
+    *block = call.image.block;
+    return GW_OK;
+}
+
+uint32_t gwi_png_checksum(const uint8_t *bytes, size_t count) {
+    return stbiw__crc32((unsigned char *)bytes, (int)count);
+}

@@ -1,0 +1,98 @@
+// Telling files apart by their first bytes.
+#include "image.h"
+#include "text.h"
+
+uint32_t gwi_big_endian(gwi_bytes file, size_t at, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count && at + count <= file.size; i++)
+        value = value << 8 | file.at[at + i];
+    return value;
+}
+
+uint32_t gwi_little_endian(gwi_bytes file, size_t at, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count && at + count <= file.size; i++)
+        value |= (uint32_t)file.at[at + i] << 8 * i;
+    return value;
+}
+
+bool gwi_bytes_are(gwi_bytes file, size_t at, const char *bytes, size_t count) {
+    return at + count <= file.size && memcmp(file.at + at, bytes, count) == 0;
+}
+
+const gwi_format *gwi_find_format(gwi_bytes start) {
+    // TGA comes last, as it has no signature.
+    static const gwi_format *const formats[] = {&gwi_png, &gwi_jpeg, &gwi_gif, &gwi_bmp, &gwi_tga};
+    for (size_t i = 0; i < GWI_COUNT(formats); i++)
+        if (formats[i]->recognise(start))
+            return formats[i];
+    return NULL;
+}
+
+#define SIGNATURE(offset, bytes, name) {(offset), (bytes), sizeof(bytes) - 1, (name)}
+
+static const struct signature {
+    size_t offset;
+    const char *bytes;
+    size_t count;
+    const char *name;
+} foreign_formats[] = {
+    SIGNATURE(8, "WEBP", "WebP"),
+    SIGNATURE(0, "II*\0", "TIFF"),
+    SIGNATURE(0, "MM\0*", "TIFF"),
+    SIGNATURE(0, "II+\0", "TIFF"),
+    SIGNATURE(0, "MM\0+", "TIFF"),
+    SIGNATURE(4, "ftypavi", "AVIF"),
+    SIGNATURE(4, "ftyphei", "HEIC"),
+    SIGNATURE(4, "ftypmif1", "HEIC"),
+    SIGNATURE(4, "jP  ", "JPEG 2000"),
+    SIGNATURE(4, "JXL ", "JPEG XL"),
+    SIGNATURE(0, "\xFF\x0A", "JPEG XL"),
+    SIGNATURE(0, "8BPS", "Photoshop (PSD)"),
+    SIGNATURE(0, "gimp xcf", "GIMP (XCF)"),
+    SIGNATURE(0, "%PDF", "PDF"),
+    SIGNATURE(0, "P7\n", "PAM"),
+    SIGNATURE(0, "qoif", "QOI"),
+    SIGNATURE(0, "DDS ", "DDS"),
+    SIGNATURE(0, "#?RADIANCE", "Radiance HDR"),
+    SIGNATURE(0, "\x76\x2F\x31\x01", "OpenEXR"),
+    SIGNATURE(0, "\0\0\1\0", "icon (ICO)"),
+};
+
+static bool mentions_svg(gwi_bytes start) {
+    enum { REACH = 4096 }; // Past an XML declaration, a doctype and an editor's comment.
+    for (size_t at = 0; at < REACH; at++)
+        if (gwi_bytes_are(start, at, "<svg", 4))
+            return true;
+    return false;
+}
+
+static const char *name_foreign_format(gwi_bytes start) {
+    for (size_t i = 0; i < GWI_COUNT(foreign_formats); i++) {
+        const struct signature *format = &foreign_formats[i];
+        if (gwi_bytes_are(start, format->offset, format->bytes, format->count))
+            return format->name;
+    }
+    return mentions_svg(start) ? "SVG" : NULL;
+}
+
+// Files that are often given in place of the map.
+static const char *explain_mistake(gwi_text text) {
+    if (gwi_text_begins(text, "version https://git-lfs"))
+        return "this is a Git LFS pointer: fetch the file itself";
+    if (gwi_text_begins(text, "version "))
+        return "this is a scenario, not a map";
+    if (gwi_text_begins(text, "image:"))
+        return "this is a robot map's YAML description: give the image that it names";
+    if (gwi_text_begins(text, "\x1F\x8B") || gwi_text_begins(text, "pk\3\4"))
+        return "this is a gzip or zip archive: unpack it first";
+    return "not a Moving AI map, nor a PNG, BMP, TGA, GIF, JPEG or PNM image";
+}
+
+gw_status gwi_refuse_format(gwi_bytes start) {
+    const char *name = name_foreign_format(start);
+    if (name)
+        return gwi_fail(GW_BAD_FILE, "%s files are not supported: save the image as PNG", name);
+    return gwi_fail(GW_BAD_FILE, "%s",
+                    explain_mistake((gwi_text){(const char *)start.at, start.size}));
+}

@@ -1,0 +1,78 @@
+// A grid while it is being made, and the parts that make it.
+#ifndef GWI_MAPS_GRID_H
+#define GWI_MAPS_GRID_H
+
+#include "source.h"
+
+enum {
+    GWI_MOST_DOTS = 16, // Of one colour. More are scenery.
+    GWI_MOST_COLOURS = 16,
+    GWI_MOST_WARNINGS = 8,
+    GWI_WARNING_SIZE = 256
+};
+
+typedef struct gwi_grid {
+    gw_grid view; // First, so that the caller's pointer is ours. It holds the sizes and counts.
+    gwi_heap *heap;
+    uint8_t *weights;
+    gw_point starts[GWI_MOST_DOTS], goals[GWI_MOST_DOTS];
+    gw_colour_share colours[GWI_MOST_COLOURS];
+    const char *warnings[GWI_MOST_WARNINGS];
+    char warning_text[GWI_MOST_WARNINGS][GWI_WARNING_SIZE];
+} gwi_grid;
+
+// Null if out of memory.
+gwi_grid *gwi_grid_create(gwi_heap *heap);
+
+// Whether a map may have these sides. They are doubles, since a file may claim any number.
+gw_status gwi_check_sides(double width, double height);
+
+// Checks the sides, and gives the grid unwritten weights.
+gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
+
+void gwi_grid_warn(gwi_grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline size_t gwi_grid_cells(const gwi_grid *grid) {
+    return (size_t)grid->view.width * (size_t)grid->view.height;
+}
+
+static inline size_t gwi_grid_index(const gwi_grid *grid, gw_point cell) {
+    return (size_t)cell.y * (size_t)grid->view.width + (size_t)cell.x;
+}
+
+static inline gw_rect gwi_grid_rect(const gwi_grid *grid) {
+    return (gw_rect){0, 0, grid->view.width, grid->view.height};
+}
+
+static inline bool gwi_rect_holds(gw_rect rect, gw_point cell) {
+    return cell.x >= rect.x && cell.x - rect.x < rect.width && cell.y >= rect.y &&
+           cell.y - rect.y < rect.height;
+}
+
+// ---- generate.c
+
+// Whether a source looks like KIND:SIZE[:SEED], rightly written or not.
+bool gwi_names_generator(const char *source);
+gw_status gwi_generate(gwi_grid *grid, const char *source);
+
+// ---- movingai.c
+
+// Whether the source's first bytes are those of a Moving AI map. It takes none of them.
+gw_status gwi_is_movingai(const gwi_source *source, bool *is_map);
+gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source);
+void gwi_write_movingai(FILE *stream, int32_t width, int32_t height, const uint8_t *weights);
+
+// ---- save.c
+
+gw_status gwi_save_weights(gwi_heap *heap, const char *file, int32_t width, int32_t height,
+                           const uint8_t *weights);
+
+// ---- border.c
+
+void gwi_crop(gwi_grid *grid);
+
+// Warns of a maze with a margin, round which a path could walk.
+void gwi_suggest_crop(gwi_grid *grid);
+gw_status gwi_find_openings(gwi_grid *grid);
+
+#endif

@@ -1,0 +1,101 @@
+// From a file that stb_image decodes to opaque, upright pixels. The decoder sees only a file that
+// has been surveyed: one that is whole, and of a size that we accept.
+#include "image.h"
+
+#include <limits.h>
+
+// A file may be this long for its pixels, plus an allowance for previews, profiles and the like.
+enum { MOST_BYTES_A_PIXEL = 16, METADATA_ALLOWANCE = 64 << 20 };
+
+static gwi_bytes window(const gwi_source *source) {
+    return (gwi_bytes){source->bytes, source->size};
+}
+
+// Reads on, doubling the window, until it holds the whole image.
+static gw_status survey_file(gwi_source *source, const gwi_format *format, gwi_survey *found) {
+    do {
+        *found = (gwi_survey){0};
+        GWI_TRY(format->survey(window(source), found));
+        if (found->sized || found->length)
+            GWI_TRY(gwi_check_sides((double)found->width, (double)found->height));
+        const int64_t pixels = found->sized ? found->width * found->height : 0;
+        const int64_t limit = GWI_MIN(METADATA_ALLOWANCE + MOST_BYTES_A_PIXEL * pixels, INT_MAX);
+        if ((int64_t)(found->length ? found->length : source->size) >= limit)
+            return gwi_fail(GW_TOO_LARGE, "the %s file is too long for its pixels: over %d MiB",
+                            format->name, (int)(limit >> 20));
+    } while (!found->length && gwi_source_extend(source));
+    return found->length ? GW_OK : gwi_fail(GW_BAD_FILE, "the %s image is cut off", format->name);
+}
+
+static bool alpha_is_zero(const gwi_image *image) {
+    for (size_t i = 1; i <= gwi_image_pixels(image); i++)
+        if (image->pixels[i * image->channels - 1])
+            return false;
+    return true;
+}
+
+static void lay_over_white(gwi_image *image, bool alpha_is_padding) {
+    if (image->channels % 2)
+        return;
+    const bool opaque = alpha_is_padding && alpha_is_zero(image);
+    const size_t colours = image->channels - 1;
+    const size_t count = gwi_image_pixels(image);
+    const uint8_t *from = image->pixels;
+    uint8_t *to = image->pixels;
+    bool transparent = false;
+    for (size_t i = 0; i < count; i++, from += colours + 1) {
+        const int alpha = opaque ? 255 : from[colours];
+        transparent |= alpha < 255;
+        for (size_t channel = 0; channel < colours; channel++)
+            *to++ = (uint8_t)((from[channel] * alpha + 255 * (255 - alpha) + 127) / 255);
+    }
+    image->channels = colours;
+    image->had_transparency = transparent;
+}
+
+// Exif's orientations 5 to 8 swap the axes; the others only mirror them.
+static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation) {
+    if (orientation < 2 || orientation > 8)
+        return GW_OK;
+    const bool swaps = orientation >= 5;
+    const bool mirrors_x = orientation == 2 || orientation == 3 || orientation >= 7;
+    const bool mirrors_y =
+        orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    gwi_image upright = *image;
+    upright.width = swaps ? image->height : image->width;
+    upright.height = swaps ? image->width : image->height;
+    upright.block = upright.pixels = gwi_alloc(heap, gwi_image_pixels(image), image->channels);
+    if (!upright.pixels)
+        return GW_OUT_OF_MEMORY;
+    const uint8_t *from = image->pixels;
+    for (int32_t y = 0; y < image->height; y++)
+        for (int32_t x = 0; x < image->width; x++, from += image->channels) {
+            const size_t column = (size_t)(mirrors_x ? image->width - 1 - x : x);
+            const size_t row = (size_t)(mirrors_y ? image->height - 1 - y : y);
+            const size_t width = (size_t)upright.width;
+            const size_t index = swaps ? column * width + row : row * width + column;
+            memcpy(&upright.pixels[index * image->channels], from, image->channels);
+        }
+    gwi_free(image->block);
+    *image = upright;
+    return GW_OK;
+}
+
+gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image) {
+    gwi_survey found;
+    GWI_TRY(survey_file(source, format, &found));
+    const gwi_bytes file = {source->bytes, found.length};
+    gwi_bytes repaired = {0};
+    if (format->repair)
+        GWI_TRY(format->repair(source->heap, file, &repaired));
+    const gw_status status =
+        gwi_decode_pixels(source->heap, repaired.at ? repaired : file, &found, image);
+    gwi_free(repaired.at);
+    if (status == GW_BAD_FILE)
+        return gwi_fail(status, "the %s image cannot be decoded: %s", format->name,
+                        gw_error_message());
+    GWI_TRY(status);
+    image->stored_weight = found.stored_weight;
+    lay_over_white(image, found.alpha_is_padding);
+    return turn_upright(source->heap, image, found.orientation);
+}

@@ -1,0 +1,131 @@
+// From a source's name or bytes to a grid, by way of the reader that its content calls for.
+#include "image.h"
+
+enum { MOST_LEGEND_ENTRIES = 256 };
+
+static gw_status check_legend(const gw_load_options *options) {
+    if (!options->legend || !options->legend_count || options->legend_count > MOST_LEGEND_ENTRIES)
+        return gwi_fail(GW_BAD_ARGUMENT, "a legend must list 1 to %d colours", MOST_LEGEND_ENTRIES);
+    if (options->flags & GW_LOAD_INVERT)
+        return gwi_fail(GW_BAD_ARGUMENT, "a legend cannot be inverted: it gives each colour's "
+                                         "weight itself");
+    for (size_t i = 0; i < options->legend_count; i++) {
+        const gw_legend_entry entry = options->legend[i];
+        if (entry.rgb > 0xFFFFFF || entry.weight > UINT8_MAX)
+            return gwi_fail(GW_BAD_ARGUMENT,
+                            "the legend has #%06x=%u: colours end at #ffffff, and weights at 255",
+                            entry.rgb, entry.weight);
+        for (size_t j = 0; j < i; j++)
+            if (options->legend[j].rgb == entry.rgb && options->legend[j].weight != entry.weight)
+                return gwi_fail(GW_BAD_ARGUMENT, "the legend gives #%06x two weights", entry.rgb);
+    }
+    return GW_OK;
+}
+
+static gw_status check_range(const char *name, int32_t value, int32_t least) {
+    if (value < least || value > UINT8_MAX)
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s must be from %d to 255, not %d", name, least,
+                        value);
+    return GW_OK;
+}
+
+static gw_status read_options(gw_load_options *options, const gw_load_options *given) {
+    GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_load_options"));
+    if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP))
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown load flags 0x%x", options->flags);
+    switch (options->mode) {
+    case GW_IMAGE_DEFAULT:
+        if (options->threshold || options->max_weight || options->legend_count)
+            return gwi_fail(GW_BAD_ARGUMENT, "a threshold, max_weight or legend needs its mode");
+        return GW_OK;
+    case GW_IMAGE_THRESHOLD:
+        return check_range("threshold", options->threshold, 0);
+    case GW_IMAGE_WEIGHTS:
+        return check_range("heaviest weight", options->max_weight, 1);
+    case GW_IMAGE_LEGEND:
+        return check_legend(options);
+    }
+    return gwi_fail(GW_BAD_ARGUMENT, "unknown image mode %d", (int)options->mode);
+}
+
+static void note_idle_options(gwi_grid *grid, const gw_load_options *options) {
+    if (options->mode != GW_IMAGE_DEFAULT || options->flags & GW_LOAD_INVERT)
+        gwi_grid_warn(grid, "this map is not an image, so --threshold, --weights, --legend and "
+                            "--invert change nothing");
+}
+
+static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_options *options) {
+    const gwi_bytes start = {source->bytes, source->size};
+    const gwi_format *format = gwi_find_format(start);
+    if (format || gwi_is_pnm(source)) {
+        gwi_image image = {0};
+        gw_status status =
+            format ? gwi_read_image(source, format, &image) : gwi_read_pnm(source, &image);
+        status = gwi_source_verdict(source, status);
+        gwi_source_close(source); // The file's bytes need not be held beside the weights.
+        if (status == GW_OK)
+            status = gwi_grid_from_image(grid, &image, options);
+        gwi_free(image.block);
+        return status;
+    }
+    bool is_map = false;
+    GWI_TRY(gwi_is_movingai(source, &is_map));
+    note_idle_options(grid, options);
+    return is_map ? gwi_read_movingai(grid, source) : gwi_refuse_format(start);
+}
+
+// A file wins over a generated map of the same name.
+static gw_status read_named(gwi_grid *grid, const char *name, const gw_load_options *options) {
+    gwi_source source;
+    gw_status status = gwi_source_open(&source, grid->heap, name);
+    if (status == GW_OK) {
+        status = read_content(grid, &source, options);
+    } else if (status == GW_BAD_FILE && !source.stream && gwi_names_generator(name)) {
+        note_idle_options(grid, options);
+        status = gwi_generate(grid, name);
+    }
+    gwi_source_close(&source);
+    return status == GW_OK ? GW_OK : gwi_fail(status, "%s: %s", name, gw_error_message());
+}
+
+// Reads the named source, or else the bytes.
+static gw_status load(gw_engine *engine, const char *name, gwi_bytes bytes,
+                      const gw_load_options *given, gw_grid **result) {
+    gw_load_options options;
+    GWI_TRY(read_options(&options, given));
+    gwi_grid *grid = gwi_grid_create(gwi_engine_heap(engine));
+    if (!grid)
+        return GW_OUT_OF_MEMORY;
+    gwi_source memory = gwi_source_of_memory(grid->heap, bytes.at, bytes.size);
+    gw_status status =
+        name ? read_named(grid, name, &options) : read_content(grid, &memory, &options);
+    if (status == GW_OK && options.flags & GW_LOAD_CROP)
+        gwi_crop(grid);
+    if (status == GW_OK)
+        status = gwi_find_openings(grid);
+    if (status == GW_OK)
+        *result = &grid->view;
+    else
+        gw_grid_free(&grid->view);
+    return status;
+}
+
+gw_status gw_grid_load(gw_engine *engine, const char *source, const gw_load_options *options,
+                       gw_grid **grid) {
+    GWI_REQUIRE(grid);
+    *grid = NULL;
+    GWI_REQUIRE(source);
+    if (!*source)
+        return gwi_fail(GW_BAD_FILE, "the map's name is empty");
+    return load(engine, source, (gwi_bytes){0}, options, grid);
+}
+
+gw_status gw_grid_decode(gw_engine *engine, const void *bytes, size_t byte_count,
+                         const gw_load_options *options, gw_grid **grid) {
+    GWI_REQUIRE(grid);
+    *grid = NULL;
+    if (!byte_count)
+        return gwi_fail(GW_BAD_FILE, "the file is empty");
+    GWI_REQUIRE(bytes);
+    return load(engine, NULL, (gwi_bytes){bytes, byte_count}, options, grid);
+}

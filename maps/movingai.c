@@ -1,0 +1,155 @@
+// Moving AI maps (N. Sturtevant, "Benchmarks for Grid-Based Pathfinding", 2012): a header of
+// "type", "height" and "width" lines, the word "map", and then a character for each cell.
+#include "grid.h"
+#include "text.h"
+
+#include <math.h>
+
+enum { MOST_TITLE_LINES = 16 };
+
+static const char header_separators[] = ":=";
+
+static bool opens_header(gwi_text line) {
+    const gwi_text key = gwi_text_word(&line, header_separators);
+    const gwi_text value = gwi_text_word(&line, header_separators);
+    if (gwi_text_is(key, "type"))
+        return !gwi_text_word(&line, "").length;
+    return (gwi_text_is(key, "height") || gwi_text_is(key, "width")) && value.length &&
+           !gwi_text_word(&line, "").length;
+}
+
+// Stops on the header's first line, or on some line that is none.
+static gw_status skip_titles(gwi_lines *lines) {
+    for (int count = 0; count <= MOST_TITLE_LINES; count++) {
+        GWI_TRY(gwi_lines_next(lines));
+        if (opens_header(lines->line))
+            break;
+    }
+    return GW_OK;
+}
+
+gw_status gwi_is_movingai(const gwi_source *source, bool *is_map) {
+    gwi_source start = gwi_source_of_memory(source->heap, source->bytes,
+                                            GWI_MIN(source->size, (size_t)GWI_LINE_CAPACITY));
+    gwi_lines *lines = gwi_lines_create(&start);
+    if (!lines)
+        return GW_OUT_OF_MEMORY;
+    *is_map = skip_titles(lines) == GW_OK && opens_header(lines->line);
+    gwi_free(lines);
+    return GW_OK;
+}
+
+typedef struct header {
+    bool typed;
+    double width, height; // NaN until they are given.
+} header;
+
+static gw_status read_side(const char *name, gwi_text value, double *side) {
+    if (!isnan(*side))
+        return gwi_fail(GW_BAD_FILE, "the %s is given twice", name);
+    if (!gwi_parse_whole(value, side) || *side < 1)
+        return gwi_fail(GW_BAD_FILE, "the %s must be a whole number from 1 to %d, not \"%.*s\"",
+                        name, GW_MAX_SIDE, GWI_QUOTE(value));
+    if (*side > GW_MAX_SIDE)
+        return gwi_fail(GW_TOO_LARGE, "the %s %.*s is too large: a side may be at most %d", name,
+                        GWI_QUOTE(value), GW_MAX_SIDE);
+    return GW_OK;
+}
+
+static gw_status read_header_line(gwi_text line, header *head) {
+    gwi_text rest = line;
+    const gwi_text key = gwi_text_word(&rest, header_separators);
+    gwi_text value = gwi_text_word(&rest, header_separators);
+    value.length += rest.length;
+    if (gwi_text_is(key, "width"))
+        return read_side("width", value, &head->width);
+    if (gwi_text_is(key, "height"))
+        return read_side("height", value, &head->height);
+    if (!gwi_text_is(key, "type") || head->typed)
+        return gwi_fail(GW_BAD_FILE, "expected \"height\", \"width\" or \"map\", not \"%.*s\"",
+                        GWI_QUOTE(line));
+    head->typed = true;
+    if (!gwi_text_is(value, "octile"))
+        return gwi_fail(GW_BAD_FILE, "maps of type \"%.*s\" are not supported, only \"octile\"",
+                        GWI_QUOTE(value));
+    return GW_OK;
+}
+
+static gw_status read_header(gwi_grid *grid, gwi_lines *lines) {
+    header head = {.width = NAN, .height = NAN};
+    GWI_TRY(skip_titles(lines));
+    while (!gwi_text_is(lines->line, "map")) {
+        if (!lines->line.length)
+            return gwi_fail(GW_BAD_FILE, "the file is cut off before the line \"map\"");
+        GWI_TRY(read_header_line(lines->line, &head));
+        GWI_TRY(gwi_lines_next(lines));
+    }
+    if (isnan(head.width) || isnan(head.height))
+        return gwi_fail(GW_BAD_FILE, "the header gives no %s",
+                        isnan(head.width) ? "width" : "height");
+    return gwi_grid_allocate(grid, head.width, head.height);
+}
+
+static gw_status refuse_character(char character, size_t column) {
+    char name[16];
+    if (character >= ' ' && character <= '~')
+        (void)snprintf(name, sizeof name, "'%c'", character);
+    else
+        (void)snprintf(name, sizeof name, "0x%02X", (uint8_t)character);
+    return gwi_fail(GW_BAD_FILE,
+                    "unknown map character %s in column %zu: . G S are open, and @ O T W are walls",
+                    name, column);
+}
+
+static gw_status read_row(gwi_text line, size_t width, uint8_t *weights) {
+    enum { UNKNOWN, WALL, OPEN };
+    static const uint8_t kinds[256] = {['.'] = OPEN, ['G'] = OPEN, ['S'] = OPEN, ['@'] = WALL,
+                                       ['O'] = WALL, ['T'] = WALL, ['W'] = WALL};
+    for (size_t x = 0; x < GWI_MIN(line.length, width); x++) {
+        const uint8_t kind = kinds[(uint8_t)line.start[x]];
+        if (kind == UNKNOWN)
+            return refuse_character(line.start[x], x + 1);
+        weights[x] = kind == OPEN;
+    }
+    if (line.length != width)
+        return gwi_fail(GW_BAD_FILE, "the row is too %s: it has %zu cells, and the width is %zu",
+                        line.length < width ? "short" : "long", line.length, width);
+    return GW_OK;
+}
+
+static gw_status read_map(gwi_grid *grid, gwi_lines *lines) {
+    GWI_TRY(read_header(grid, lines));
+    const int32_t height = grid->view.height;
+    for (int32_t y = 0; y < height; y++) {
+        GWI_TRY(gwi_lines_next(lines));
+        if (!lines->line.length)
+            return gwi_fail(GW_BAD_FILE, "the file is cut off after %d of its %d rows", y, height);
+        GWI_TRY(read_row(lines->line, (size_t)grid->view.width,
+                         &grid->weights[gwi_grid_index(grid, (gw_point){0, y})]));
+    }
+    GWI_TRY(gwi_lines_next(lines));
+    if (lines->line.length)
+        return gwi_fail(GW_BAD_FILE, "there are more rows than the height, %d", height);
+    return GW_OK;
+}
+
+gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source) {
+    gwi_lines *lines = gwi_lines_create(source);
+    if (!lines)
+        return GW_OUT_OF_MEMORY;
+    const gw_status status = gwi_lines_blame(lines, read_map(grid, lines));
+    gwi_free(lines);
+    return status;
+}
+
+void gwi_write_movingai(FILE *stream, int32_t width, int32_t height, const uint8_t *weights) {
+    (void)fprintf(stream, "type octile\nheight %d\nwidth %d\nmap\n", height, width);
+    char row[GW_MAX_SIDE + 1];
+    row[width] = '\n';
+    for (int32_t y = 0; y < height; y++) {
+        for (int32_t x = 0; x < width; x++)
+            row[x] = *weights++ ? '.' : '@';
+        if (!fwrite(row, (size_t)width + 1, 1, stream))
+            return;
+    }
+}

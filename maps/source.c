@@ -1,0 +1,95 @@
+#include "source.h"
+
+#include <errno.h>
+
+enum { SMALLEST_WINDOW = 1 << 16 };
+
+gwi_source gwi_source_of_memory(gwi_heap *heap, const void *bytes, size_t size) {
+    return (gwi_source){
+        .heap = heap, .bytes = bytes, .size = size, .length = (int64_t)size, .ended = true};
+}
+
+// Pipes cannot seek, and devices claim to be empty.
+static int64_t length_left(FILE *stream) {
+    const long here = ftell(stream);
+    if (here < 0 || fseek(stream, 0, SEEK_END) != 0)
+        return -1;
+    const long end = ftell(stream);
+    return fseek(stream, here, SEEK_SET) == 0 && end > here ? end - here : -1;
+}
+
+gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file) {
+    *source = (gwi_source){.heap = heap, .stream = file ? fopen(file, "rb") : stdin};
+    if (!source->stream)
+        return gwi_fail(GW_BAD_FILE, "%s", strerror(errno));
+    source->length = length_left(source->stream);
+    (void)gwi_source_extend(source);
+    return gwi_source_verdict(source, GW_OK);
+}
+
+void gwi_source_close(gwi_source *source) {
+    if (source->stream && source->stream != stdin)
+        (void)fclose(source->stream);
+    gwi_free(source->buffer);
+    *source = (gwi_source){.ended = true};
+}
+
+static bool make_room(gwi_source *source, size_t kept) {
+    size_t wanted = GWI_MAX(2 * kept, (size_t)SMALLEST_WINDOW);
+    // One byte more than the file holds is enough to meet its end.
+    const int64_t left = source->length - (int64_t)source->offset;
+    if (kept >= SMALLEST_WINDOW && left >= (int64_t)kept)
+        wanted = GWI_MIN(wanted, (size_t)left + 1);
+    if (wanted <= gwi_block_bytes(source->buffer))
+        return true;
+    uint8_t *buffer = gwi_resize(source->heap, source->buffer, wanted, 1);
+    if (buffer)
+        source->bytes = source->buffer = buffer;
+    return buffer != NULL;
+}
+
+bool gwi_source_extend(gwi_source *source) {
+    if (source->ended)
+        return false;
+    const size_t kept = source->size - source->at;
+    if (source->at)
+        memmove(source->buffer, source->buffer + source->at, kept);
+    source->offset += source->at;
+    source->at = 0;
+    source->size = kept;
+    if (!make_room(source, kept)) {
+        source->failure = GW_OUT_OF_MEMORY;
+        source->ended = true;
+        return false;
+    }
+    const size_t room = gwi_block_bytes(source->buffer) - kept;
+    const size_t got = fread(source->buffer + kept, 1, room, source->stream);
+    if (ferror(source->stream)) {
+        source->failure = GW_BAD_FILE;
+        source->error = errno;
+    }
+    source->size += got;
+    source->ended = got < room;
+    return got > 0;
+}
+
+gw_status gwi_source_verdict(const gwi_source *source, gw_status status) {
+    if (source->failure == GW_OUT_OF_MEMORY)
+        return gwi_fail(GW_OUT_OF_MEMORY, "out of memory to read the file");
+    if (source->failure != GW_OK)
+        return gwi_fail(source->failure, "%s", strerror(source->error));
+    if (source->offset + source->size == 0)
+        return gwi_fail(GW_BAD_FILE, "the file is empty");
+    return status;
+}
+
+bool gwi_source_has(const gwi_source *source, size_t skip, const char *bytes, size_t count) {
+    return source->size - source->at >= skip + count &&
+           memcmp(source->bytes + source->at + skip, bytes, count) == 0;
+}
+
+bool gwi_source_accept(gwi_source *source, const char *bytes) {
+    const bool found = gwi_source_has(source, 0, bytes, strlen(bytes));
+    source->at += found ? strlen(bytes) : 0;
+    return found;
+}

@@ -1,0 +1,208 @@
+#include "text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { LONGEST_QUOTE = 40, MOST_BLANK_LINES = 1000000, LONGEST_LINE = 1 << 26 };
+
+int gwi_quoted_length(gwi_text text) {
+    size_t length = GWI_MIN(text.length, (size_t)LONGEST_QUOTE);
+    while (length > 0 && length < text.length && ((uint8_t)text.start[length] & 0xC0) == 0x80)
+        length--; // Never cut a UTF-8 character in two.
+    return (int)length;
+}
+
+gwi_text gwi_text_of(const char *string) {
+    return (gwi_text){string, strlen(string)};
+}
+
+gwi_text gwi_text_after(gwi_text text, size_t count) {
+    count = GWI_MIN(count, text.length);
+    return (gwi_text){text.start + count, text.length - count};
+}
+
+gwi_text gwi_text_trim(gwi_text text) {
+    while (text.length && gwi_is_space(text.start[0]))
+        text = gwi_text_after(text, 1);
+    while (text.length && gwi_is_space(text.start[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+bool gwi_text_begins(gwi_text text, const char *word) {
+    for (size_t i = 0; word[i]; i++)
+        if (i == text.length || gwi_lower_case(text.start[i]) != word[i])
+            return false;
+    return true;
+}
+
+bool gwi_text_is(gwi_text text, const char *word) {
+    return gwi_text_begins(text, word) && text.length == strlen(word);
+}
+
+static bool parts_words(char character, const char *separators) {
+    return gwi_is_space(character) || (*separators && strchr(separators, character));
+}
+
+gwi_text gwi_text_word(gwi_text *rest, const char *separators) {
+    while (rest->length && parts_words(rest->start[0], separators))
+        *rest = gwi_text_after(*rest, 1);
+    gwi_text word = {rest->start, 0};
+    while (word.length < rest->length && !parts_words(word.start[word.length], separators))
+        word.length++;
+    *rest = gwi_text_after(*rest, word.length);
+    return word;
+}
+
+// ---- Numbers
+
+static bool take_either(gwi_text *text, char one, char other) {
+    const bool found = text->length && (text->start[0] == one || text->start[0] == other);
+    *text = gwi_text_after(*text, found);
+    return found;
+}
+
+static double take_sign(gwi_text *text) {
+    const bool negative = text->length && text->start[0] == '-';
+    (void)take_either(text, '-', '+');
+    return negative ? -1 : 1;
+}
+
+// Appends the digits to `value`, and counts them.
+static size_t take_digits(gwi_text *text, double *value) {
+    size_t count = 0;
+    for (; count < text->length && gwi_is_digit(text->start[count]); count++)
+        *value = *value * 10 + (text->start[count] - '0');
+    *text = gwi_text_after(*text, count);
+    return count;
+}
+
+bool gwi_parse_number(gwi_text text, double *number) {
+    const double sign = take_sign(&text);
+    double digits = 0;
+    const size_t before = take_digits(&text, &digits);
+    const size_t after = take_either(&text, '.', ',') ? take_digits(&text, &digits) : 0;
+    double exponent = 0;
+    if (take_either(&text, 'e', 'E')) {
+        const double exponent_sign = take_sign(&text);
+        if (!take_digits(&text, &exponent))
+            return false;
+        exponent *= exponent_sign;
+    }
+    exponent -= (double)after;
+    // Small powers of ten are exact and their reciprocals are not, so divide.
+    if (exponent != 0)
+        digits = exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
+    *number = sign * digits;
+    return text.length == 0 && before + after > 0 && isfinite(digits);
+}
+
+// "1,000" is a thousand to some people and one to others.
+static bool may_be_thousands(gwi_text text) {
+    const char *point = text.start + text.length - GWI_MIN(text.length, (size_t)4);
+    return text.length > 4 && (*point == ',' || *point == '.') && gwi_is_digit(point[1]);
+}
+
+bool gwi_parse_whole(gwi_text text, double *number) {
+    double value = 0;
+    if (!gwi_parse_number(text, &value) || (value != 0 && may_be_thousands(text)))
+        return false;
+    *number = round(value);
+    return fabs(value - *number) <= 1e-14 * fabs(value); // Long runs of digits round on the way.
+}
+
+// ---- Lines
+
+gwi_lines *gwi_lines_create(gwi_source *source) {
+    gwi_lines *lines = gwi_alloc_zeroed(source->heap, 1, sizeof *lines);
+    if (!lines)
+        return NULL;
+    lines->source = source;
+    if (gwi_source_accept(source, "\xFF\xFE"))
+        lines->encoding = GWI_UTF16_LOW_FIRST;
+    else if (gwi_source_accept(source, "\xFE\xFF"))
+        lines->encoding = GWI_UTF16_HIGH_FIRST;
+    return lines;
+}
+
+// Only ASCII means anything in these files, so the rest of UTF-16 need not be kept.
+static int take_wide_character(gwi_lines *lines) {
+    const int first = gwi_source_take(lines->source);
+    const int second = gwi_source_take(lines->source);
+    if (first == EOF || second == EOF)
+        return first == EOF ? EOF : '?';
+    const int unit =
+        lines->encoding == GWI_UTF16_LOW_FIRST ? first + 256 * second : second + 256 * first;
+    if (unit == 0xA0 || unit == 0xFEFF) // A no-break space, or a second byte-order mark.
+        return ' ';
+    return unit < 0x80 ? unit : '?';
+}
+
+// The next character, with LF for every kind of line end.
+static inline int take_character(gwi_lines *lines) {
+    for (;;) {
+        int character = lines->encoding == GWI_BYTES ? gwi_source_take(lines->source)
+                                                     : take_wide_character(lines);
+        if (character == 0xC2 && gwi_source_peek(lines->source) == 0xA0) { // A no-break space.
+            lines->source->at++;
+            character = ' ';
+        }
+        const bool ends_return = lines->after_return && character == '\n';
+        lines->after_return = character == '\r';
+        if (!ends_return)
+            return character == '\r' ? '\n' : character;
+    }
+}
+
+static gw_status skip_tail(gwi_lines *lines) {
+    for (size_t length = GWI_LINE_CAPACITY; length <= LONGEST_LINE; length++) {
+        const int character = take_character(lines);
+        if (character == '\n' || character == EOF)
+            return GW_OK;
+    }
+    return gwi_fail(GW_TOO_LARGE, "the line is longer than %d MiB", LONGEST_LINE >> 20);
+}
+
+static gw_status read_line(gwi_lines *lines, bool *ended) {
+    if (lines->clipped)
+        GWI_TRY(skip_tail(lines));
+    size_t length = 0;
+    int character = 0;
+    while (length < GWI_LINE_CAPACITY) {
+        character = take_character(lines);
+        if (character == '\n' || character == EOF)
+            break;
+        lines->buffer[length++] = (char)character;
+    }
+    *ended = character == EOF;
+    lines->number += length || !*ended;
+    lines->clipped = length == GWI_LINE_CAPACITY;
+    gwi_text line = {lines->buffer, length};
+    // Files that were joined keep a byte-order mark in the middle.
+    if (gwi_text_begins(line, GWI_UTF8_MARK))
+        line = gwi_text_after(line, strlen(GWI_UTF8_MARK));
+    lines->line = gwi_text_trim(line);
+    if (memchr(lines->buffer, 0, length))
+        return gwi_fail(GW_BAD_FILE, "this is binary data, where text was expected");
+    if (lines->clipped && !lines->line.length)
+        return gwi_fail(GW_TOO_LARGE, "the line begins with %d spaces", GWI_LINE_CAPACITY);
+    return GW_OK;
+}
+
+gw_status gwi_lines_next(gwi_lines *lines) {
+    for (int blank = 0; blank <= MOST_BLANK_LINES; blank++) {
+        bool ended = false;
+        GWI_TRY(read_line(lines, &ended));
+        if (ended) // Half a line must not pass for a whole one after a failed read.
+            return gwi_source_verdict(lines->source, GW_OK);
+        if (lines->line.length)
+            return GW_OK;
+    }
+    return gwi_fail(GW_TOO_LARGE, "more than %d blank lines in a row", MOST_BLANK_LINES);
+}
+
+gw_status gwi_lines_blame(const gwi_lines *lines, gw_status status) {
+    if (status == GW_OK || status == GW_OUT_OF_MEMORY)
+        return status;
+    return gwi_fail(status, "line %" PRIu64 ": %s", lines->number, gw_error_message());
+}
