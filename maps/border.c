@@ -1,6 +1,10 @@
 // A maze's outer wall: the margin round it, and the gaps in it.
 #include "grid.h"
 
+// Shares of a border that are wall.
+static const double walled = 0.5;
+static const double plainly_walled = 0.75;
+
 // The smallest rectangle that holds every wall. Its width is 0 if there is none.
 static gw_rect bound_walls(const gwi_grid *grid) {
     const int32_t width = grid->view.width;
@@ -42,8 +46,8 @@ static bool border_is_open(const gwi_grid *grid, gw_rect rect, int32_t index) {
     return grid->weights[gwi_grid_index(grid, border_cell(rect, index))] != 0;
 }
 
-// Counts the gaps in a border that is mostly wall, and lists their middles unless that is null.
-static size_t list_gaps(const gwi_grid *grid, gw_rect rect, gw_point *middles) {
+// Counts the gaps in a border that is more than this share wall. `middles` may be null.
+static size_t list_gaps(const gwi_grid *grid, gw_rect rect, double wall_share, gw_point *middles) {
     const int32_t length = border_length(rect);
     int32_t walls = 0;
     int32_t last_wall = 0;
@@ -52,7 +56,7 @@ static size_t list_gaps(const gwi_grid *grid, gw_rect rect, gw_point *middles) {
             walls++;
             last_wall = i;
         }
-    if (2 * walls <= length)
+    if (walls <= wall_share * length)
         return 0;
     size_t count = 0;
     const int32_t end = last_wall + length;
@@ -68,14 +72,14 @@ static size_t list_gaps(const gwi_grid *grid, gw_rect rect, gw_point *middles) {
 }
 
 gw_status gwi_find_openings(gwi_grid *grid) {
-    const size_t count = list_gaps(grid, gwi_grid_rect(grid), NULL);
+    const size_t count = list_gaps(grid, gwi_grid_rect(grid), walled, NULL);
     if (!count)
         return GW_OK;
     gw_point *openings = gwi_alloc(grid->heap, count, sizeof *openings);
     if (!openings)
         return GW_OUT_OF_MEMORY;
     grid->view.openings = openings;
-    grid->view.opening_count = list_gaps(grid, gwi_grid_rect(grid), openings);
+    grid->view.opening_count = list_gaps(grid, gwi_grid_rect(grid), walled, openings);
     // A maze is entered at the top or on the left.
     if (count == 2 && openings[1].x + openings[1].y < openings[0].x + openings[0].y) {
         const gw_point exit = openings[0];
@@ -88,7 +92,7 @@ gw_status gwi_find_openings(gwi_grid *grid) {
 void gwi_suggest_crop(gwi_grid *grid) {
     const gw_rect walls = bound_walls(grid);
     const bool has_margin = walls.width < grid->view.width || walls.height < grid->view.height;
-    if (has_margin && list_gaps(grid, walls, NULL) == 2)
+    if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2)
         gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
                             "the outside: --crop trims it");
 }

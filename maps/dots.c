@@ -27,24 +27,40 @@ typedef struct finder {
 
 // ---- Colours
 
-static tint tint_of(gwi_colour colour, hue wanted) {
-    // Red is held to more, because of browns and oranges.
-    static const struct {
-        int brightness, lead, others_per_cent;
-    } clear[] = {[GREEN] = {96, 64, 60}, [RED] = {128, 80, 45}};
+// How far a hue's own channel must stand out from the other two.
+typedef struct standard {
+    int brightness, lead, others_per_cent;
+} standard;
+
+// Red is held to more, because of browns. JPEG washes the colour out of anything small.
+static const standard clear[] = {[GREEN] = {96, 64, 60}, [RED] = {128, 80, 45}};
+static const standard washed_out[] = {[GREEN] = {88, 40, 76}, [RED] = {112, 52, 66}};
+static const standard tinted = {0, 40, 66};
+
+static bool meets(standard wanted, int own, int others) {
+    return own >= wanted.brightness && own - others >= wanted.lead &&
+           100 * others <= wanted.others_per_cent * own;
+}
+
+static tint tint_of(gwi_colour colour, hue wanted, bool lossy) {
     const int own = wanted == GREEN ? colour.green : colour.red;
     const int opposite = wanted == GREEN ? colour.red : colour.green;
     const int others = GWI_MAX(opposite, colour.blue);
     const int lead = own - others;
-    // If the other two channels differ by as much as the lead, this is lime, teal, orange or pink.
-    if (lead < 12 || abs(opposite - colour.blue) > lead * 3 / 4)
+    if (lead < 12)
         return PLAIN;
-    if (own >= clear[wanted].brightness && lead >= clear[wanted].lead &&
-        100 * others <= clear[wanted].others_per_cent * own)
+    // The more the other two channels differ, the nearer this is to lime, teal, orange or pink.
+    const int skew = abs(opposite - colour.blue);
+    const bool near = 4 * skew <= 3 * lead;
+    const bool pure = 2 * skew <= lead;
+    if ((near && meets(clear[wanted], own, others)) ||
+        (lossy && pure && meets(washed_out[wanted], own, others)))
         return CLEAR;
-    if (lead >= 40 && 3 * others <= 2 * own)
+    if (near && meets(tinted, own, others))
         return TINTED;
-    return gwi_grey(colour) >= 128 ? PALE : PLAIN;
+    if (gwi_grey(colour) >= 128)
+        return near ? PALE : PLAIN;
+    return lossy && skew <= lead ? TINTED : PLAIN;
 }
 
 static gwi_colour colour_at(const finder *find, size_t index) {
@@ -53,12 +69,12 @@ static gwi_colour colour_at(const finder *find, size_t index) {
 }
 
 static bool is_core(const finder *find, size_t index) {
-    return tint_of(colour_at(find, index), find->hue) == CLEAR;
+    return tint_of(colour_at(find, index), find->hue, find->image->lossy) == CLEAR;
 }
 
 // A pale pixel matters only where a high threshold has made it a wall.
 static bool is_blob(const finder *find, size_t index) {
-    const tint found = tint_of(colour_at(find, index), find->hue);
+    const tint found = tint_of(colour_at(find, index), find->hue, find->image->lossy);
     return found >= TINTED || (found == PALE && !find->inverted && !find->grid->weights[index]);
 }
 
@@ -166,7 +182,8 @@ static gw_rect open_cells(finder *find, const dot *found) {
         const size_t index = gwi_grid_index(find->grid, find->flooded.items[i]);
         const int grey = gwi_grey(colour_at(find, index));
         // Over a black wall, a pixel half as light as the core is half covered by the dot.
-        if (is_core(find, index) || (!find->inverted && 2 * grey >= found->grey)) {
+        const bool covered = !find->inverted && 2 * grey >= found->grey;
+        if (covered || is_core(find, index)) {
             find->grid->weights[index] = 1;
             find->marks[index] |= IN_DOT;
             opened = widen(opened, find->flooded.items[i]);

@@ -95,6 +95,7 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
         return gwi_fail(status, "the %s image cannot be decoded: %s", format->name,
                         gw_error_message());
     GWI_TRY(status);
+    image->lossy = format == &gwi_jpeg;
     image->stored_weight = found.stored_weight;
     lay_over_white(image, found.alpha_is_padding);
     return turn_upright(source->heap, image, found.orientation);

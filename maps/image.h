@@ -14,6 +14,7 @@ typedef struct gwi_image {
     void *block;           // Holds the pixels. Ends with gwi_free().
     int32_t stored_weight; // From GWI_WEIGHTS_CHUNK, or 0.
     bool had_transparency;
+    bool lossy;
 } gwi_image;
 
 static inline size_t gwi_image_pixels(const gwi_image *image) {

@@ -1,0 +1,28 @@
+// Moving AI maps, PNM images and the names of generated maps.
+#include "harness.h"
+
+#include "image.h"
+
+static void generate(const uint8_t *data, size_t size) {
+    char name[64] = "";
+    memcpy(name, data, GWI_MIN(size, sizeof name - 1));
+    if (!gwi_names_generator(name))
+        return;
+    gwi_grid *grid = gwi_grid_create(gwi_engine_heap(NULL));
+    const gw_status status = gwi_generate(grid, name);
+    if (status == GW_OK) {
+        require(grid->weights[0] && grid->weights[gwi_grid_cells(grid) - 1]);
+        check_grid(&grid->view);
+    } else {
+        check_failure(status);
+        gw_grid_free(&grid->view);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (gwi_find_format((gwi_bytes){data, size}))
+        return -1; // The image target's.
+    generate(data, size);
+    decode(data, size);
+    return 0;
+}
