@@ -1,0 +1,295 @@
+// `sequential`: A* on one thread (Hart, Nilsson and Raphael, 1968), with a bucket queue.
+#include "cpu/bucket_queue.h"
+#include "engine.h"
+#include "extent.h"
+#include "nearest.h"
+#include "waypoints.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A cell's score is the search's `top` less the cell's cost. Each search has a top that is higher
+// than the last one's by more than any cost, so old scores read as unreached and need no clearing.
+static const uint64_t SCORE_RANGE = 1ULL << 46;
+
+enum { STEPS_PER_CLOCK_READING = 512 };
+
+typedef struct search {
+    gwi_workspace workspace;
+    uint64_t *scores;
+    uint64_t top;
+    gwi_points sorted_targets;
+
+    const gwi_task *task;
+    const gwi_layer *layer;
+    gwi_heuristic heuristic;
+    uint64_t bound; // No cell whose f is above this matters.
+    bool settle_ties;
+    ptrdiff_t offsets[GWI_DIRECTIONS];
+    gwi_bucket_queue queue;
+} search;
+
+static uint32_t pack(gw_point cell) {
+    return (uint32_t)cell.y << 16 | (uint32_t)cell.x;
+}
+
+static gw_point unpack(uint32_t item) {
+    return (gw_point){(int32_t)(item & 0xFFFF), (int32_t)(item >> 16)};
+}
+
+static ptrdiff_t index_of(const search *state, gw_point cell) {
+    return (ptrdiff_t)cell.y * state->layer->pitch + cell.x;
+}
+
+static uint64_t cost_at(const search *state, ptrdiff_t at) {
+    const uint64_t cost = state->top - state->scores[at];
+    return cost < SCORE_RANGE ? cost : GWI_NO_COST;
+}
+
+static void destroy(gwi_workspace *workspace) {
+    search *state = (search *)workspace;
+    gwi_free(state->scores);
+    gwi_free(state->sorted_targets.items);
+    gwi_free(state->queue.nodes);
+    gwi_free(state);
+}
+
+static void end(void *handle) {
+    search *state = handle;
+    gwi_workspace_keep(state->task->call->engine, &state->workspace);
+}
+
+static gw_status seed(search *state, gwi_heap *heap) {
+    const gwi_task *task = state->task;
+    const gwi_layer *layer = state->layer;
+    if (gwi_block_bytes(state->scores) < gwi_layer_area(layer) * sizeof *state->scores ||
+        state->top > UINT64_MAX - SCORE_RANGE) {
+        gwi_free(state->scores);
+        state->scores = gwi_alloc_zeroed(heap, gwi_layer_area(layer), sizeof *state->scores);
+        state->top = 0;
+    }
+    state->top += SCORE_RANGE;
+    const gw_point first = task->sources[0];
+    const uint64_t f = gwi_estimate(&state->heuristic, first.x, first.y);
+    gwi_bucket_reset(&state->queue, f, (layer->heaviest + layer->lightest) * GWI_DIAGONAL);
+    if (!state->scores || !gwi_bucket_reserve(&state->queue, heap, task->source_count))
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < task->source_count; i++) {
+        state->scores[index_of(state, task->sources[i])] = state->top;
+        gwi_bucket_push(&state->queue, f, pack(task->sources[i]));
+    }
+
+    gwi_points *sorted = &state->sorted_targets;
+    sorted->heap = heap;
+    sorted->count = 0;
+    GWI_TRY(gwi_append_points(sorted, task->targets, task->target_count));
+    if (sorted->count > 1)
+        qsort(sorted->items, sorted->count, sizeof(gw_point), gwi_compare_points);
+    return GW_OK;
+}
+
+static gw_status begin(const gwi_task *task, void **handle) {
+    const gwi_call *call = task->call;
+    gwi_heap *heap = gwi_engine_heap(call->engine);
+    search *state = (search *)gwi_workspace_take(call->engine, destroy);
+    if (!state)
+        state = gwi_alloc_zeroed(heap, 1, sizeof *state);
+    if (!state)
+        return GW_OUT_OF_MEMORY;
+    state->workspace.destroy = destroy;
+    state->task = task;
+    state->layer = call->layer;
+    state->heuristic = gwi_layer_heuristic(call->layer, task->targets, task->target_count);
+    state->bound = call->limit;
+    state->settle_ties = call->canonical || task->target_count > 1;
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        state->offsets[d] = (ptrdiff_t)gwi_dy(d) * call->layer->pitch + gwi_dx(d);
+    const gw_status status = seed(state, heap);
+    if (status == GW_OK)
+        *handle = state;
+    else
+        end(state);
+    return status;
+}
+
+// Finds the neighbours that gain without branching, since no predictor can guess which will. An
+// illegal move looks at the cell itself, which never gains.
+static inline void expand(search *state, gw_point cell, ptrdiff_t at, bool backward) {
+    const gwi_cell *cells = state->layer->cells + at;
+    uint64_t *scores = state->scores + at;
+    const gwi_cell here = *cells;
+    uint64_t offers[GWI_DIRECTIONS];
+    uint32_t gains = 0;
+#pragma GCC unroll 8
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const ptrdiff_t to = state->offsets[d] & -(ptrdiff_t)gwi_can_move(here, d);
+        offers[d] = *scores - gwi_step_cost(here, cells[to], d, backward);
+        gains |= (uint32_t)(offers[d] > scores[to]) << d;
+    }
+    for (; gains; gains &= gains - 1) {
+        const int d = __builtin_ctz(gains);
+        const gw_point to = gwi_step(cell, d);
+        const uint64_t f = state->top - offers[d] + gwi_estimate(&state->heuristic, to.x, to.y);
+        if (f > state->bound)
+            continue;
+        scores[state->offsets[d]] = offers[d];
+        gwi_bucket_push(&state->queue, f, pack(to));
+    }
+}
+
+static bool is_target(const search *state, gw_point cell) {
+    const gwi_points *sorted = &state->sorted_targets;
+    return bsearch(&cell, sorted->items, sorted->count, sizeof cell, gwi_compare_points) != NULL;
+}
+
+// Expands up to `*steps` cells, and takes those that it did off.
+static gw_status take_steps(search *state, uint64_t *steps, bool *done) {
+    gwi_bucket_queue *queue = &state->queue;
+    if (!gwi_bucket_reserve(queue, gwi_heap_of(state), GWI_DIRECTIONS * *steps))
+        return GW_OUT_OF_MEMORY;
+    const bool backward = state->task->backward;
+    const bool has_targets = state->task->target_count > 0;
+    for (uint64_t left = *steps;;) {
+        *steps = left;
+        *done = !queue->count || gwi_bucket_lowest(queue) > state->bound;
+        if (*done || !left)
+            return GW_OK;
+        const gw_point cell = unpack(gwi_bucket_pop(queue));
+        const ptrdiff_t at = index_of(state, cell);
+        const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
+        if (state->top - state->scores[at] + h != queue->lowest) // It has gained since.
+            continue;
+        left--;
+        if (h == 0 && has_targets && is_target(state, cell)) {
+            state->bound = queue->lowest;
+            if (!state->settle_ties)
+                queue->count = 0;
+        } else {
+            expand(state, cell, at, backward);
+        }
+    }
+}
+
+static gw_status advance(void *handle, gwi_budget budget, bool *done) {
+    search *state = handle;
+    gw_report *report = state->task->report;
+    const double deadline = gwi_now_ms() + budget.ms;
+    do {
+        const uint64_t allowed = GWI_MIN(budget.steps, STEPS_PER_CLOCK_READING);
+        uint64_t left = allowed;
+        GWI_TRY(take_steps(state, &left, done));
+        budget.steps -= allowed - left;
+        report->steps += allowed - left;
+        report->expanded += allowed - left;
+    } while (!*done && budget.steps && gwi_now_ms() < deadline);
+    return GW_OK;
+}
+
+// A bit for each direction in which a best way back to a source starts.
+static uint32_t optimal_directions(const search *state, ptrdiff_t at) {
+    const gwi_cell *cells = state->layer->cells + at;
+    const uint64_t *scores = state->scores + at;
+    uint32_t optimal = 0;
+#pragma GCC unroll 8
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const ptrdiff_t from = state->offsets[d] & -(ptrdiff_t)gwi_can_move(*cells, d);
+        const uint32_t step = gwi_step_cost(cells[from], *cells, d, state->task->backward);
+        optimal |= (uint32_t)(scores[from] - step == *scores) << d;
+    }
+    return optimal;
+}
+
+static gw_status route(void *handle, bool waypoints, gwi_route *result) {
+    const search *state = handle;
+    const gwi_task *task = state->task;
+    result->cost = GWI_NO_COST;
+    for (size_t i = 0; i < task->target_count; i++) {
+        const uint64_t cost = cost_at(state, index_of(state, task->targets[i]));
+        if (cost < result->cost) {
+            result->cost = cost;
+            result->target = i;
+        }
+    }
+    if (!waypoints || result->cost == GWI_NO_COST)
+        return GW_OK;
+
+    const size_t first = result->waypoints.count;
+    gw_point cell = task->targets[result->target];
+    for (int heading = GWI_NORTH; !gwi_same_point(cell, task->sources[0]);) {
+        const int direction =
+            gwi_canonical_direction(optimal_directions(state, index_of(state, cell)), heading);
+        if (direction != heading || result->waypoints.count == first)
+            GWI_TRY(gwi_points_add(&result->waypoints, cell));
+        heading = direction;
+        cell = gwi_step(cell, direction);
+    }
+    GWI_TRY(gwi_points_add(&result->waypoints, cell));
+    gwi_reverse_points(&result->waypoints, first);
+    return GW_OK;
+}
+
+static gw_status field(void *handle, gw_rect window, double *costs, uint8_t *directions) {
+    const search *state = handle;
+    for (int32_t y = window.y; y < window.y + window.height; y++) {
+        const ptrdiff_t first = index_of(state, (gw_point){window.x, y});
+        for (ptrdiff_t at = first; at < first + window.width; at++) {
+            const uint64_t cost = cost_at(state, at);
+            *costs++ = cost == GWI_NO_COST ? INFINITY : (double)(int64_t)cost / GWI_STRAIGHT;
+            if (directions)
+                *directions++ = cost == GWI_NO_COST || cost == 0
+                                    ? GW_NO_DIRECTION
+                                    : (uint8_t)__builtin_ctz(optimal_directions(state, at));
+        }
+    }
+    return GW_OK;
+}
+
+static void mark_frontier(const search *state, uint8_t *marks) {
+    const gwi_bucket_queue *queue = &state->queue;
+    for (uint64_t f = queue->lowest; queue->count && f <= queue->lowest + queue->mask; f++)
+        for (uint32_t node = gwi_bucket_head(queue, (uint32_t)f & queue->mask); node;
+             node = queue->nodes[node].next) {
+            const gw_point cell = unpack(queue->nodes[node].item);
+            const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
+            if (cost_at(state, index_of(state, cell)) + h == f)
+                marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
+        }
+}
+
+static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
+    const search *state = handle;
+    const int32_t width = state->layer->width, height = state->layer->height;
+    for (int32_t y = 0; y < height; y++) {
+        const ptrdiff_t first = index_of(state, (gw_point){0, y});
+        for (ptrdiff_t at = first; at < first + width; at++) {
+            const uint64_t cost = cost_at(state, at);
+            *costs++ = cost == GWI_NO_COST ? INFINITY : (float)(int64_t)cost * (1.0F / GWI_STRAIGHT);
+        }
+    }
+    memset(marks, 0, (size_t)width * (size_t)height);
+    mark_frontier(state, marks);
+    return GW_OK;
+}
+
+static gwi_price price(const gwi_workload *workload) {
+    const gwi_extent extent = gwi_guess_extent(workload);
+    const double area = (double)gwi_layer_area(workload->layer);
+    const double per_cell = 0.05 - 0.025 * extent.winding;
+    const double each = 1 + extent.cells * per_cell + (workload->flood ? 0.006 * area : 0);
+    const double rounds =
+        ceil((double)workload->count / (double)gwi_engine_threads(workload->layer->engine));
+    return (gwi_price){.run = each * rounds, .prepared = each * rounds};
+}
+
+const gwi_strategy gwi_sequential = {
+    .info = {.name = "sequential",
+             .summary = "A* on the CPU, with a bucket queue",
+             .builds_fields = true},
+    .begin = begin,
+    .advance = advance,
+    .inspect = inspect,
+    .route = route,
+    .field = field,
+    .end = end,
+    .price = price,
+};

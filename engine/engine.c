@@ -1,0 +1,205 @@
+// An engine's life, and the workspaces that it keeps.
+#include "engine_state.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+static const size_t DEFAULT_INDEX_BUDGET = (size_t)1 << 30;
+static const double DEFAULT_LAUNCH_MS = 50;
+static const double LONGEST_LAUNCH_MS = 3600e3;
+
+static gw_status read_options(const gw_engine_options *given, gw_engine_options *options) {
+    GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_engine_options"));
+    if ((unsigned)options->device > GW_DEVICE_GPU)
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown kind of device %d", (int)options->device);
+    if (options->gpu_index < 0)
+        return gwi_fail(GW_BAD_ARGUMENT, "the GPU index %d is negative", options->gpu_index);
+    if (options->threads > GWI_MOST_THREADS)
+        return gwi_fail(GW_BAD_ARGUMENT, "%zu threads were asked for, and the most is %d",
+                        options->threads, GWI_MOST_THREADS);
+    if (isnan(options->max_launch_ms) || options->max_launch_ms < 0)
+        return gwi_fail(GW_BAD_ARGUMENT, "max_launch_ms must be 0 or more");
+    if (!options->allocate != !options->release)
+        return gwi_fail(GW_BAD_ARGUMENT, "give both the allocate and release hooks, or neither");
+
+    if (!options->threads)
+        options->threads = GWI_MIN(gwi_processor_count(), GWI_MOST_THREADS);
+    if (!options->index_budget)
+        options->index_budget = DEFAULT_INDEX_BUDGET;
+    options->max_launch_ms = options->max_launch_ms > 0
+                                 ? fmin(options->max_launch_ms, LONGEST_LAUNCH_MS)
+                                 : DEFAULT_LAUNCH_MS;
+    return GW_OK;
+}
+
+static gw_status open_gpu(gw_engine *engine) {
+    if (engine->options.device == GW_DEVICE_CPU)
+        return gwi_fail(GW_NO_DEVICE, "the CPU was chosen as the device");
+    GWI_TRY(gwi_device_open(engine->heap, &engine->options, &engine->device));
+    gwi_warm_kernels(engine);
+    const char *loss = gwi_device_lost(engine->device);
+    if (loss) {
+        gwi_set_message("%s", loss);
+        gwi_device_close(engine->device);
+        engine->device = NULL;
+        return GW_NO_DEVICE;
+    }
+    gwi_device_trim(engine->device);
+    return GW_OK;
+}
+
+static gw_status start(gw_engine *engine) {
+    GWI_TRY(gwi_workers_start(engine->heap, engine->options.threads, &engine->workers));
+    const gw_status status = open_gpu(engine);
+    if (status != GW_NO_DEVICE)
+        return status;
+    if (engine->options.device == GW_DEVICE_GPU)
+        return gwi_fail(GW_NO_DEVICE, "no GPU can be used: %s", gw_error_message());
+    (void)snprintf(engine->no_gpu_reason, sizeof engine->no_gpu_reason, "%s", gw_error_message());
+    return GW_OK;
+}
+
+gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine) {
+    GWI_REQUIRE(engine);
+    *engine = NULL;
+    gw_engine_options chosen;
+    GWI_TRY(read_options(options, &chosen));
+    gwi_heap *heap = gwi_heap_create(&chosen);
+    gw_engine *made = heap ? gwi_alloc(heap, 1, sizeof *made) : NULL;
+    gwi_heap_release(heap);
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    *made = (gw_engine){
+        .references = 1, .options = chosen, .heap = heap, .lock = PTHREAD_MUTEX_INITIALIZER};
+
+    made->options.log = NULL; // Warming up is no news.
+    const gw_status status = start(made);
+    if (status != GW_OK) {
+        gw_engine_destroy(made);
+        return status;
+    }
+    made->options.log = chosen.log;
+    if (made->device)
+        gwi_log(made, GW_LOG_INFO, "running on %s", gwi_device_gpu(made->device)->name);
+    else
+        gwi_log(made, GW_LOG_INFO, "running on the CPU: %s", made->no_gpu_reason);
+    *engine = made;
+    return GW_OK;
+}
+
+void gw_engine_destroy(gw_engine *engine) {
+    if (!engine)
+        return;
+    atomic_store(&engine->closing.raised, true);
+    gwi_workers_stop(engine->workers);
+    gwi_engine_release(engine);
+}
+
+gw_engine *gwi_engine_retain(gw_engine *engine) {
+    atomic_fetch_add(&engine->references, 1);
+    return engine;
+}
+
+void gwi_engine_release(gw_engine *engine) {
+    if (atomic_fetch_sub(&engine->references, 1) != 1)
+        return;
+    gw_engine_trim(engine);
+    gwi_device_close(engine->device);
+    gwi_workers_free(engine->workers);
+    for (size_t i = 0; i < engine->registered_count; i++)
+        gwi_free(engine->registered[i]);
+    gwi_free((void *)engine->registered);
+    pthread_mutex_destroy(&engine->lock);
+    gwi_free(engine);
+}
+
+gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
+    GWI_REQUIRE(engine);
+    GWI_REQUIRE(info);
+    if (info->size < sizeof info->size)
+        return gwi_fail(GW_BAD_ARGUMENT, "start a gw_engine_info from gw_default_engine_info()");
+    gw_engine_info ours = {
+        .size = info->size,
+        .device = "cpu",
+        .no_gpu_reason = engine->device ? gwi_device_lost(engine->device) : engine->no_gpu_reason,
+        .gpu_index = -1,
+        .threads = engine->options.threads,
+        .host_bytes = gwi_heap_bytes(engine->heap),
+    };
+    if (engine->device)
+        gwi_device_describe(engine->device, &ours);
+    if (!ours.no_gpu_reason) {
+        const gwi_gpu *gpu = gwi_device_gpu(engine->device);
+        ours.device = gpu->name;
+        ours.gpu_index = gpu->index;
+        ours.driver_version = gpu->driver_version;
+    }
+    memcpy(info, &ours, GWI_MIN(info->size, sizeof ours));
+    return GW_OK;
+}
+
+void gw_engine_trim(gw_engine *engine) {
+    if (!engine)
+        return;
+    pthread_mutex_lock(&engine->lock);
+    gwi_workspace *idle = engine->workspaces;
+    engine->workspaces = NULL;
+    pthread_mutex_unlock(&engine->lock);
+    while (idle) {
+        gwi_workspace *next = idle->next;
+        idle->destroy(idle);
+        idle = next;
+    }
+    if (engine->device)
+        gwi_device_trim(engine->device);
+}
+
+gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace)) {
+    pthread_mutex_lock(&engine->lock);
+    gwi_workspace **link = &engine->workspaces;
+    while (*link && (*link)->destroy != destroy)
+        link = &(*link)->next;
+    gwi_workspace *workspace = *link;
+    if (workspace)
+        *link = workspace->next;
+    pthread_mutex_unlock(&engine->lock);
+    return workspace;
+}
+
+void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace) {
+    pthread_mutex_lock(&engine->lock);
+    workspace->next = engine->workspaces;
+    engine->workspaces = workspace;
+    pthread_mutex_unlock(&engine->lock);
+}
+
+gwi_heap *gwi_engine_heap(gw_engine *engine) {
+    return engine ? engine->heap : NULL;
+}
+
+const gw_engine_options *gwi_engine_options(const gw_engine *engine) {
+    return &engine->options;
+}
+
+gwi_device *gwi_engine_device(const gw_engine *engine) {
+    return engine->device;
+}
+
+size_t gwi_engine_threads(const gw_engine *engine) {
+    return engine->options.threads;
+}
+
+gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *context) {
+    return gwi_workers_loop(engine->workers, items, work, context);
+}
+
+void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) {
+    if (!engine->options.log)
+        return;
+    char message[GWI_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    engine->options.log(level, message, engine->options.context);
+}

@@ -1,0 +1,79 @@
+// A request is one public call at work: its checked query, its layer, the strategy that serves it
+// and its report.
+#ifndef GWI_REQUEST_H
+#define GWI_REQUEST_H
+
+#include "engine_state.h"
+#include "version.h"
+
+typedef enum gwi_request_kind {
+    GWI_ABOUT_MAP, // The ends are unused.
+    GWI_FOR_PATH,
+    GWI_FOR_BATCH,
+    GWI_FOR_FIELD
+} gwi_request_kind;
+
+enum { GWI_NAME_SIZE = 256 };
+
+// A report with room for its strings.
+typedef struct gwi_kept_report {
+    gw_report report;
+    char strategy[GWI_NAME_SIZE], device[GWI_NAME_SIZE], fallback[GWI_NAME_SIZE];
+} gwi_kept_report;
+
+typedef struct gwi_request {
+    gwi_request_kind kind;
+    gw_query query;            // With the defaults filled in, and goals of its own if it has any.
+    const gwi_strategy *named; // Null for "auto".
+    gwi_version *version;      // Held until the request is opened.
+    gwi_call call;
+    gwi_choice choice;
+    gw_report report;
+    double busy_since;
+    char fallback[GWI_NAME_SIZE]; // Once this is set, "auto" keeps to the CPU.
+} gwi_request;
+
+// Checks the query and holds the map's version, quickly. Close the request even after a failure.
+gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *map,
+                           const gw_query *query);
+
+// Trades the version for its layer, and checks that a named strategy can serve. Starts the clock.
+gw_status gwi_request_open(gwi_request *request);
+
+// Both of those.
+gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map *map,
+                            const gw_query *query);
+void gwi_request_close(gwi_request *request);
+
+static inline bool gwi_request_has(const gwi_request *request, uint64_t flags) {
+    return (request->query.flags & flags) != 0;
+}
+
+// The query's one goal, or its several.
+const gw_point *gwi_request_goals(const gwi_request *request, size_t *count);
+
+// Whether the strategy can serve this request on this engine.
+gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy);
+
+// Whether the work should be tried again on the CPU, since "auto" chose the GPU and it failed.
+bool gwi_request_falls_back(gwi_request *request, gw_status status);
+
+// Adds the time since busy_since to the report, and copies the report out.
+void gwi_request_report(gwi_request *request, gwi_kept_report *kept);
+void gwi_keep_report(gwi_kept_report *kept, const gw_report *report);
+
+// Adds one report's counters to another's.
+void gwi_add_work(gw_report *total, const gw_report *part);
+
+gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
+
+// The work of the blocking calls and of jobs, on an open request.
+gw_status gwi_answer_path(gwi_request *request, gw_path **path);
+gw_status gwi_answer_batch(gwi_request *request, const gw_pair *pairs, size_t count,
+                           gw_batch **batch);
+gw_status gwi_answer_field(gwi_request *request, gw_field **field);
+
+// Uploads the layer and leaves a workspace for it in the device's pool, if there is a GPU.
+void gwi_warm_layer(gwi_layer *layer);
+
+#endif
