@@ -55,7 +55,8 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
 
 // An index is built once the time that it would have saved has paid for it, so that at worst half
 // of the time is wasted. A single query never pays for one by itself.
-static bool index_is_repaid(gwi_experience *experience, const offer *bid, double best, bool single) {
+static bool index_is_repaid(gwi_experience *experience, const offer *bid, double best,
+                            bool single) {
     if (!bid->strategy->prepare || bid->price.prepare <= 0 || bid->prepared >= best)
         return false;
     _Atomic float *savings = &experience->savings[bid->place];

@@ -27,7 +27,8 @@ static gwi_workload workload_of(const gwi_batch_task *task) {
     double total = 0;
     for (size_t i = 0; i < samples; i++) {
         const gw_pair pair = task->pairs[i * task->count / samples];
-        if (gwi_layer_contains(call->layer, pair.start) && gwi_layer_contains(call->layer, pair.goal))
+        if (gwi_layer_contains(call->layer, pair.start) &&
+            gwi_layer_contains(call->layer, pair.goal))
             total += gwi_work_distance(call, pair.start, pair.goal);
     }
     return (gwi_workload){.layer = call->layer,
@@ -159,8 +160,7 @@ static gw_status answer(gwi_request *request, gwi_batch_task task) {
 static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
                       whole_batch *whole) {
     gwi_heap *heap = request->call.engine->heap;
-    double *costs = gwi_reserve(heap, whole->costs, GWI_MAX(count + 1, count),
-                                sizeof(double) + sizeof(size_t) + 1);
+    double *costs = gwi_reserve(heap, whole->costs, count + 1, sizeof(double) + sizeof(size_t) + 1);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     whole->costs = costs;
@@ -178,8 +178,12 @@ static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
     if (count)
         GWI_TRY(answer(request, (gwi_batch_task){&request->call, pairs, count, outcomes, costs,
                                                  offsets, &whole->waypoints, &request->report}));
-    whole->batch = (gw_batch){
-        count, outcomes, costs, offsets, offsets ? whole->waypoints.items : NULL, &whole->report.report};
+    whole->batch = (gw_batch){count,
+                              outcomes,
+                              costs,
+                              offsets,
+                              offsets ? whole->waypoints.items : NULL,
+                              &whole->report.report};
     gwi_request_report(request, &whole->report);
     return GW_OK;
 }
@@ -218,7 +222,7 @@ gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path) {
         return gwi_fail(GW_BAD_ARGUMENT,
                         "only a batch with GW_WAYPOINTS and without GW_SMOOTH expands to cells");
     const gw_path outline = {
-        .outcome = batch->outcomes[index],
+        .outcome = (gw_outcome)batch->outcomes[index],
         .cost = batch->costs[index],
         .waypoints = batch->waypoints + batch->offsets[index],
         .waypoint_count = batch->offsets[index + 1] - batch->offsets[index],

@@ -92,10 +92,10 @@ static void lay_out_parts(const sharing *share, void *room) {
     for (size_t i = 0, first = 0; i <= share->groups; first += share->parts[i++].task.count) {
         part *own = &share->parts[i];
         own->waypoints.heap = whole->call->engine->heap;
-        own->task = (gwi_batch_task){
-            whole->call,      pairs + first, own->task.count,
-            outcomes + first, costs + first, whole->offsets ? offsets + first + i : NULL,
-            &own->waypoints,  &own->report};
+        own->task = (gwi_batch_task){whole->call,     pairs + first,
+                                     own->task.count, outcomes + first,
+                                     costs + first,   whole->offsets ? offsets + first + i : NULL,
+                                     &own->waypoints, &own->report};
     }
     for (size_t row = 0; row < whole->count; row++) {
         const place at = share->places[row];

@@ -26,8 +26,8 @@ gwi_extent gwi_guess_extent(const gwi_workload *workload) {
     const double heavier = fmax(mean_weight(layer, open) / layer->lightest - 1, 0);
     const double ties = workload->canonical ? 0.05 : 0;
     const double share = ties + fmin(4 * walls, 0.2) + fmin(heavier, 1.5) + winding;
-    extent.cells = workload->flood ? fmin(open, 3 * distance * distance + 1)
-                                   : fmin(open * (1 - 0.4 * winding),
-                                          distance + share * distance * distance);
+    extent.cells = workload->flood
+                       ? fmin(open, 3 * distance * distance + 1)
+                       : fmin(open * (1 - 0.4 * winding), distance + share * distance * distance);
     return extent;
 }

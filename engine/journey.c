@@ -44,8 +44,9 @@ static gw_status begin_leg(gwi_journey *journey, gwi_leg leg) {
     const gwi_workload workload = workload_of(journey);
     gwi_choose(request, &workload);
     journey->strategy = request->call.strategy;
-    journey->task = (gwi_task){&request->call,         &journey->start, 1, journey->targets.items,
-                               journey->targets.count, false,           &request->report};
+    journey->task = (gwi_task){&request->call,         &journey->start,        1,
+                               journey->targets.items, journey->targets.count, false,
+                               &request->report};
     const double began = gwi_now_ms();
     void *search = NULL;
     GWI_TRY(journey->strategy->begin(&journey->task, &search));

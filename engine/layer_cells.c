@@ -104,10 +104,10 @@ gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect
     const int32_t size = layer->agent_size;
     const gw_rect rect =
         gwi_rect_grow(*changed, size, 1, (gw_rect){0, 0, layer->width, layer->height});
-    window copy = {
-        .rect = gwi_rect_grow(rect, 1, size, (gw_rect){-1, -1, layer->width + 2, layer->height + 2})};
-    copy.bytes =
-        gwi_alloc(gwi_engine_heap(layer->engine), (size_t)copy.rect.width, (size_t)copy.rect.height);
+    window copy = {.rect = gwi_rect_grow(rect, 1, size,
+                                         (gw_rect){-1, -1, layer->width + 2, layer->height + 2})};
+    copy.bytes = gwi_alloc(gwi_engine_heap(layer->engine), (size_t)copy.rect.width,
+                           (size_t)copy.rect.height);
     if (!copy.bytes)
         return GW_OUT_OF_MEMORY;
     fill_window(&copy, weights);

@@ -32,8 +32,8 @@ gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height, const 
     gw_map *made = gwi_alloc(engine->heap, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
-    *made = (gw_map){engine, width, height, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                     NULL};
+    *made =
+        (gw_map){engine, width, height, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, NULL};
     gw_status status = gwi_version_create(engine, width, height, &made->version);
     if (status == GW_OK) {
         const size_t cells = (size_t)width * (size_t)height;

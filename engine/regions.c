@@ -111,7 +111,8 @@ gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions) {
 }
 
 void gwi_layer_relabel_if_repaid(gwi_layer *layer, double microseconds) {
-    const double price = 1e-3 * (double)gwi_layer_area(layer) + 5e-3 * (double)layer->census.corners;
+    const double price =
+        1e-3 * (double)gwi_layer_area(layer) + 5e-3 * (double)layer->census.corners;
     const uint64_t before = atomic_fetch_add(&layer->caches->fruitless_us, (uint64_t)microseconds);
     if ((double)before + microseconds >= price)
         (void)gwi_layer_label(layer, NULL); // Without labels, answers are only slower.

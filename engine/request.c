@@ -175,7 +175,8 @@ void gwi_request_report(gwi_request *request, gwi_kept_report *kept) {
     const gw_strategy_info *strategy = &request->call.strategy->info;
     gw_report *report = &request->report;
     report->strategy = strategy->name;
-    report->device = strategy->needs_gpu ? gwi_device_gpu(request->call.engine->device)->name : "cpu";
+    report->device =
+        strategy->needs_gpu ? gwi_device_gpu(request->call.engine->device)->name : "cpu";
     report->fallback = request->fallback[0] ? request->fallback : NULL;
     const double now = gwi_now_ms();
     report->ms += now - request->busy_since;

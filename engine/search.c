@@ -49,8 +49,9 @@ gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms
     if (isnan(max_ms) || max_ms < 0)
         return gwi_fail(GW_BAD_ARGUMENT, "max_ms must be 0 or more");
     GWI_TRY(resume(search));
-    GWI_TRY(suspend(search, gwi_journey_advance(&search->journey, max_steps ? max_steps : UINT64_MAX,
-                                                max_ms > 0 ? max_ms : INFINITY)));
+    GWI_TRY(
+        suspend(search, gwi_journey_advance(&search->journey, max_steps ? max_steps : UINT64_MAX,
+                                            max_ms > 0 ? max_ms : INFINITY)));
     *done = search->journey.leg == GWI_ARRIVED;
     return GW_OK;
 }

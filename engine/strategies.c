@@ -6,9 +6,8 @@
 #define ON_GPU(symbol, text) &(symbol)
 #else
 #define ON_GPU(symbol, text)                                                                       \
-    &(const gwi_strategy) {                                                                        \
-        .info = {.name = (text), .summary = "needs a build with CUDA", .needs_gpu = true}          \
-    }
+    &(const gwi_strategy){                                                                         \
+        .info = {.name = (text), .summary = "needs a build with CUDA", .needs_gpu = true}}
 #endif
 
 static const gwi_strategy *const table[] = {

@@ -56,7 +56,8 @@ void gwi_warm_layer(gwi_layer *layer) {
         return;
     gw_point cell = {0, 0};
     while (!gwi_layer_cell(layer, cell))
-        cell = cell.x + 1 < layer->width ? (gw_point){cell.x + 1, cell.y} : (gw_point){0, cell.y + 1};
+        cell =
+            cell.x + 1 < layer->width ? (gw_point){cell.x + 1, cell.y} : (gw_point){0, cell.y + 1};
     gw_report report = {0};
     const gwi_task task = {&call, &cell, 1, &cell, 1, false, &report};
     gwi_route route = {.waypoints = {.heap = layer->engine->heap}};

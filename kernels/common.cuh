@@ -28,9 +28,10 @@ template <class T>
 static __device__ __forceinline__ T warp_min(T value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     if constexpr (sizeof(T) == 4)
-        return __reduce_min_sync(ALL_LANES, value);
+        value = __reduce_min_sync(ALL_LANES, value);
+    else
 #endif
-    for (int step = WARP / 2; step > 0; step /= 2)
-        value = min(value, __shfl_xor_sync(ALL_LANES, value, step));
+        for (int step = WARP / 2; step > 0; step /= 2)
+            value = min(value, __shfl_xor_sync(ALL_LANES, value, step));
     return value;
 }

@@ -45,7 +45,8 @@ static inline void gwi_bucket_reset(gwi_bucket_queue *queue, uint64_t lowest, ui
 static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t more) {
     if (queue->used_nodes + more <= queue->capacity)
         return true;
-    gwi_bucket_node *nodes = gwi_reserve(heap, queue->nodes, queue->used_nodes + more, sizeof *nodes);
+    gwi_bucket_node *nodes =
+        gwi_reserve(heap, queue->nodes, queue->used_nodes + more, sizeof *nodes);
     if (!nodes)
         return false;
     queue->nodes = nodes;

@@ -263,7 +263,8 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
         const ptrdiff_t first = index_of(state, (gw_point){0, y});
         for (ptrdiff_t at = first; at < first + width; at++) {
             const uint64_t cost = cost_at(state, at);
-            *costs++ = cost == GWI_NO_COST ? INFINITY : (float)(int64_t)cost * (1.0F / GWI_STRAIGHT);
+            *costs++ =
+                cost == GWI_NO_COST ? INFINITY : (float)(int64_t)cost * (1.0F / GWI_STRAIGHT);
         }
     }
     memset(marks, 0, (size_t)width * (size_t)height);
