@@ -1,0 +1,157 @@
+// Chooses a corner strategy's guide, by pricing the work with each.
+#include "corners.h"
+
+#include <math.h>
+
+enum {
+    SAMPLED_PAIRS = 64,
+    USUAL_DEGREE = 8 // Edges to a corner, for a graph that is yet to be built.
+};
+
+// What a layer has, and what it could have.
+typedef struct prospects {
+    const gwi_corner_index *index; // The best at hand. Null if the graph is not built.
+    gwi_guide_kind guide;          // That index's.
+    bool buildable[GWI_TABLE_GUIDE + 1];
+} prospects;
+
+static prospects survey(const gwi_corner_home *home, gwi_layer *layer) {
+    prospects found = {.index = gwi_layer_peek_index(layer, &home->indexes[GWI_NO_GUIDE])};
+    const uint32_t corners = (uint32_t)layer->census.corners;
+    const size_t graph = found.index
+                             ? found.index->bytes
+                             : gwi_corners_graph_bytes(layer, (size_t)corners * USUAL_DEGREE);
+    for (gwi_guide_kind kind = GWI_TABLE_GUIDE; kind > GWI_NO_GUIDE && corners > 0; kind--) {
+        const gwi_corner_index *built = gwi_layer_peek_index(layer, &home->indexes[kind]);
+        if (built) {
+            found.index = built;
+            found.guide = built->guide.kind;
+            break;
+        }
+        const size_t bytes = gwi_guide_bytes(kind, corners);
+        found.buildable[kind] = graph + bytes <= gwi_engine_options(layer->engine)->index_budget &&
+                                (!home->room || bytes <= home->room(layer->engine));
+    }
+    return found;
+}
+
+// A search fills a region whose area goes with the square of the distance. In a maze, distance says
+// little, and it fills half the map.
+static double expected_expansions(const gwi_workload *work, gwi_guide_kind kind) {
+    const gwi_census *census = &work->layer->census;
+    const double open = (double)GWI_MAX(census->open, 1);
+    const double winding = (double)census->corridors / open;
+    const double share = work->distance * work->distance / open * (0.35 + 8 * winding * winding);
+    const double expansions = (double)census->corners * GWI_MIN(share, 0.6);
+    return kind == GWI_TABLE_GUIDE ? 0 : kind == GWI_LANDMARK_GUIDE ? expansions / 4 : expansions;
+}
+
+// The time for like jobs to pass through the workers.
+static double shared_out(const gwi_corner_home *home, const gwi_layer *layer, double jobs,
+                         double each) {
+    return each * (1 + (jobs - 1) / home->workers(layer->engine));
+}
+
+static double run_price(const gwi_corner_home *home, const gwi_workload *work,
+                        gwi_guide_kind kind) {
+    const gwi_census *census = &work->layer->census;
+    const gwi_corner_rates *rates = &home->rates;
+    const double density = (double)census->corners / (double)GWI_MAX(census->open, 1);
+    const double hops = work->waypoints ? work->distance * sqrt(density) : 0;
+    const double each =
+        rates->link + rates->expansion * expected_expansions(work, kind) + rates->hop * hops;
+    const double count = (double)work->count;
+    return rates->call + rates->row * count + shared_out(home, work->layer, count, each);
+}
+
+static double guide_price(const gwi_corner_home *home, const gwi_layer *layer,
+                          gwi_guide_kind kind) {
+    const uint32_t corners = (uint32_t)layer->census.corners;
+    return home->rates.call +
+           shared_out(home, layer, gwi_guide_rows(kind, corners), home->rates.guide_cost * corners);
+}
+
+static double graph_price(const gwi_corner_home *home, const gwi_layer *layer) {
+    const gwi_corner_rates *rates = &home->rates;
+    const double work = rates->graph_cell * (double)gwi_layer_area(layer) +
+                        rates->graph_corner * (double)layer->census.corners;
+    return rates->graph + work / home->workers(layer->engine);
+}
+
+// The guide that gets the work done soonest, with the time to build it.
+static gwi_guide_kind best_guide(const gwi_corner_home *home, const gwi_workload *work,
+                                 const prospects *found) {
+    gwi_guide_kind best = found->guide;
+    double least = run_price(home, work, best);
+    for (gwi_guide_kind kind = best + 1; kind <= GWI_TABLE_GUIDE; kind++) {
+        if (!found->buildable[kind])
+            continue;
+        const double price = guide_price(home, work->layer, kind) + run_price(home, work, kind);
+        if (price < least) {
+            best = kind;
+            least = price;
+        }
+    }
+    return best;
+}
+
+static gwi_guide_kind fullest_guide(const prospects *found) {
+    return found->buildable[GWI_TABLE_GUIDE]      ? GWI_TABLE_GUIDE
+           : found->buildable[GWI_LANDMARK_GUIDE] ? GWI_LANDMARK_GUIDE
+                                                  : found->guide;
+}
+
+gwi_price gwi_corners_price(const gwi_corner_home *home, const gwi_workload *workload) {
+    gwi_layer *layer = workload->layer;
+    const prospects found = survey(home, layer);
+    const gwi_guide_kind now = best_guide(home, workload, &found);
+    const gwi_guide_kind fullest = fullest_guide(&found);
+    const double graph = found.index ? 0 : graph_price(home, layer);
+    return (gwi_price){
+        .run = run_price(home, workload, now),
+        .build = graph + (found.buildable[now] ? guide_price(home, layer, now) : 0),
+        .prepared = run_price(home, workload, fullest),
+        .prepare = graph + (found.buildable[fullest] ? guide_price(home, layer, fullest) : 0)};
+}
+
+static gwi_workload sample_batch(const gwi_batch_task *batch) {
+    gwi_layer *layer = batch->call->layer;
+    const size_t samples = GWI_MIN(batch->count, SAMPLED_PAIRS);
+    uint64_t total = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const gw_pair pair = batch->pairs[i * batch->count / samples];
+        if (gwi_layer_contains(layer, pair.start) && gwi_layer_contains(layer, pair.goal))
+            total += GWI_MIN(gwi_octile(pair.goal.x - pair.start.x, pair.goal.y - pair.start.y),
+                             batch->call->limit);
+    }
+    return (gwi_workload){.layer = layer,
+                          .count = batch->count,
+                          .distance = (double)total / (double)samples / GWI_STRAIGHT,
+                          .waypoints = batch->offsets != NULL};
+}
+
+gw_status gwi_corners_plan(const gwi_corner_home *home, const gwi_call *call,
+                           const gwi_batch_task *batch, const gwi_corner_index **index) {
+    GWI_TRY(gwi_corners_need(home, call, GWI_NO_GUIDE, index));
+    const prospects found = survey(home, call->layer);
+    *index = found.index;
+    if (!batch)
+        return GW_OK;
+    const gwi_workload work = sample_batch(batch);
+    const gwi_guide_kind kind = best_guide(home, &work, &found);
+    const gw_status status =
+        found.buildable[kind] ? gwi_corners_need(home, call, kind, index) : GW_OK;
+    // A guide only saves time, so the batch goes on if there is no memory for one.
+    return status == GW_OUT_OF_MEMORY ? GW_OK : status;
+}
+
+gw_status gwi_corners_prepare(const gwi_corner_home *home, const gwi_call *call, size_t *bytes) {
+    const gwi_corner_index *index = NULL;
+    GWI_TRY(gwi_corners_plan(home, call, NULL, &index));
+    const prospects found = survey(home, call->layer);
+    const gwi_guide_kind kind = fullest_guide(&found);
+    if (found.buildable[kind])
+        GWI_TRY(gwi_corners_need(home, call, kind, &index));
+    *bytes = index->bytes;
+    return GW_OK;
+}
