@@ -23,12 +23,17 @@ void begin_program(const char *name) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+int flush_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_OK;
+    say("cannot write to standard output: %s", strerror(errno));
+    clearerr(stdout);
+    return EXIT_BAD_INPUT;
+}
+
 int end_program(int code) {
     hide_progress();
-    if (fflush(stdout) != 0)
-        return fail(EXIT_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
-    if (ferror(stdout))
-        return fail(EXIT_BAD_INPUT, "cannot write to standard output");
+    TRY(flush_output());
     return code;
 }
 

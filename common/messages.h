@@ -31,7 +31,10 @@ bool set_problem(problem *why, const char *format, ...) __attribute__((format(pr
 // Names the program in messages. From here on, a file size limit is an error and not a signal.
 void begin_program(const char *name);
 
-// Flushes standard output. Returns `code`, or EXIT_BAD_INPUT if any write to it failed.
+// Fails if any write to standard output has failed since the last call.
+int flush_output(void);
+
+// Returns `code`, unless flush_output() fails.
 int end_program(int code);
 
 // Prints "PROGRAM: ..." as one line, whatever control characters the arguments hold.

@@ -1,0 +1,242 @@
+// gridwave batch: a stream of queries, answered a chunk at a time.
+#include "common/progress.h"
+#include "report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+// A chunk is as large as it can be while memory stays bounded and the progress bar moves. The first
+// is sized from the map alone, and each later one from the time and waypoints of the last.
+enum {
+    MIN_CHUNK = 4,
+    MAX_FIRST_CHUNK = 4096,
+    MAX_CHUNK = 1 << 18,
+    MAX_GROWTH = 16,
+    FIRST_CHUNK_CELLS = 1 << 27,
+    CHUNK_WAYPOINTS = 1 << 22,
+    CHUNK_MS = 1000,
+    MISMATCHES_SHOWN = 10,
+    NAME_SIZE = 256
+};
+
+typedef struct chunk {
+    gw_pair pairs[MAX_CHUNK];
+    double listed[MAX_CHUNK];
+    uint64_t lines[MAX_CHUNK];
+    size_t count;
+} chunk;
+
+typedef struct batch_run {
+    const request *asked;
+    const char *file; // As messages name it.
+    gw_scenario *scenario;
+    chunk *rows;
+    gw_batch *answers;
+
+    size_t queries, found, checked, mismatches, errors;
+    double ms;
+    bool fell_back;
+    // "auto" chooses for each chunk. The largest chunk's choice stands for the batch.
+    size_t largest_chunk;
+    char strategy[NAME_SIZE], device[NAME_SIZE];
+} batch_run;
+
+// A listed cost is that of the whole grid path, whatever limit or smoothing was asked for.
+static bool agrees(const gw_query *query, double listed, gw_outcome outcome, double cost) {
+    if (isinf(listed))
+        return outcome != GW_FOUND;
+    const double tolerance = fmax(0.01, 1e-5 * listed);
+    if (outcome != GW_FOUND)
+        return (query->flags & GW_LIMIT_COST) && listed + tolerance > query->max_cost;
+    return cost <= listed + tolerance && ((query->flags & GW_SMOOTH) || cost >= listed - tolerance);
+}
+
+static void say_mismatch(const batch_run *run, size_t i) {
+    char listed[48] = "no path";
+    char got[48];
+    if (isfinite(run->rows->listed[i]))
+        snprintf(listed, sizeof listed, "cost %.10g", run->rows->listed[i]);
+    if (run->answers->outcomes[i] == GW_FOUND)
+        snprintf(got, sizeof got, "cost %.6f", run->answers->costs[i]);
+    else
+        snprintf(got, sizeof got, "%s", gw_outcome_name(run->answers->outcomes[i]));
+    say("%s:%" PRIu64 ": mismatch: the scenario lists %s, and the answer is %s%s", run->file,
+        run->rows->lines[i], listed, got,
+        run->mismatches == MISMATCHES_SHOWN ? " (any more are only counted)" : "");
+}
+
+static void tally_row(batch_run *run, size_t i) {
+    const gw_outcome outcome = run->answers->outcomes[i];
+    const double listed = run->rows->listed[i];
+    run->queries++;
+    run->found += outcome == GW_FOUND;
+    if (outcome == GW_OUTSIDE_MAP) {
+        const gw_pair pair = run->rows->pairs[i];
+        run->errors++;
+        say("%s:%" PRIu64 ": %d,%d to %d,%d is outside the map, which runs from 0,0 to %d,%d",
+            run->file, run->rows->lines[i], pair.start.x, pair.start.y, pair.goal.x, pair.goal.y,
+            run->asked->grid->width - 1, run->asked->grid->height - 1);
+    } else if (!isnan(listed)) {
+        run->checked++;
+        if (!agrees(&run->asked->chosen.query, listed, outcome, run->answers->costs[i]) &&
+            ++run->mismatches <= MISMATCHES_SHOWN)
+            say_mismatch(run, i);
+    }
+}
+
+static void tally_report(batch_run *run, const gw_report *report) {
+    run->ms += report->ms;
+    if (!run->fell_back)
+        say_fallback(report);
+    run->fell_back |= report->fallback != NULL;
+    if (run->rows->count >= run->largest_chunk) {
+        run->largest_chunk = run->rows->count;
+        snprintf(run->strategy, sizeof run->strategy, "%s", report->strategy);
+        snprintf(run->device, sizeof run->device, "%s", report->device);
+    }
+}
+
+static void print_points(const gw_point *points, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        printf("%s%d %d", i ? ";" : "", points[i].x, points[i].y);
+}
+
+static int print_path(const gw_query *query, const gw_batch *answers, size_t i) {
+    const size_t first = answers->offsets[i];
+    const size_t count = answers->offsets[i + 1] - first;
+    if (count == 0)
+        return EXIT_OK;
+    if (query->flags & GW_SMOOTH) {
+        print_points(answers->waypoints + first, count);
+        return EXIT_OK;
+    }
+    gw_path *path = NULL;
+    TRY(check_status(gw_batch_path(answers, i, &path)));
+    print_points(path->cells, path->cell_count);
+    gw_path_free(path);
+    return EXIT_OK;
+}
+
+static int print_rows(const batch_run *run, bool with_header) {
+    const gw_query *query = &run->asked->chosen.query;
+    const bool with_paths = query->flags & GW_WAYPOINTS;
+    hide_progress();
+    if (with_header)
+        printf("from_x,from_y,to_x,to_y,outcome,cost%s\n", with_paths ? ",path" : "");
+    for (size_t i = 0; i < run->rows->count && !ferror(stdout); i++) {
+        const gw_pair pair = run->rows->pairs[i];
+        const gw_outcome outcome = run->answers->outcomes[i];
+        printf("%d,%d,%d,%d,%s,", pair.start.x, pair.start.y, pair.goal.x, pair.goal.y,
+               outcome == GW_OUTSIDE_MAP ? "error" : gw_outcome_name(outcome));
+        if (isfinite(run->answers->costs[i]))
+            printf("%.6f", run->answers->costs[i]);
+        if (with_paths) {
+            putchar(',');
+            TRY(print_path(query, run->answers, i));
+        }
+        putchar('\n');
+    }
+    return flush_output();
+}
+
+static int answer_chunk(batch_run *run) {
+    const request *asked = run->asked;
+    TRY(check_status(gw_find_paths(asked->map, &asked->chosen.query, run->rows->pairs,
+                                   run->rows->count, &run->answers)));
+    if (!asked->json)
+        TRY(print_rows(run, run->queries == 0));
+    for (size_t i = 0; i < run->rows->count; i++)
+        tally_row(run, i);
+    tally_report(run, run->answers->report);
+    return EXIT_OK;
+}
+
+static size_t clamp_chunk(double size, size_t most) {
+    return (size_t)fmax(MIN_CHUNK, fmin(size, (double)most));
+}
+
+static size_t next_chunk_size(const gw_batch *last) {
+    double growth = fmin(MAX_GROWTH, CHUNK_MS / (last->report->ms + 1));
+    if (last->offsets)
+        growth = fmin(growth, CHUNK_WAYPOINTS / ((double)last->offsets[last->count] + 1));
+    return clamp_chunk((double)last->count * growth, MAX_CHUNK);
+}
+
+static int answer_all(batch_run *run) {
+    chunk *rows = run->rows;
+    size_t size =
+        clamp_chunk(FIRST_CHUNK_CELLS / (double)count_cells(run->asked->grid), MAX_FIRST_CHUNK);
+    for (;;) {
+        const double share = gw_scenario_progress(run->scenario);
+        TRY(check_status(gw_scenario_read(run->scenario, rows->pairs, rows->listed, rows->lines,
+                                          size, &rows->count)));
+        if (rows->count == 0)
+            break;
+        show_progress(share, "%zu queries answered", run->queries);
+        TRY(answer_chunk(run));
+        size = next_chunk_size(run->answers);
+    }
+    hide_progress();
+    return run->queries ? EXIT_OK : fail(EXIT_BAD_INPUT, "%s holds no queries", run->file);
+}
+
+static int summarise_batch(const batch_run *run) {
+    const gw_report report = {.strategy = run->strategy, .device = run->device, .ms = run->ms};
+    if (run->asked->json)
+        return print_json(
+            add_report(json_pack("{s:I, s:I, s:I, s:I}", "queries", (json_int_t)run->queries,
+                                 "found", (json_int_t)run->found, "mismatches",
+                                 (json_int_t)run->mismatches, "errors", (json_int_t)run->errors),
+                       &report));
+    fprintf(stderr, "%zu %s, %zu found", run->queries, run->queries == 1 ? "query" : "queries",
+            run->found);
+    if (run->checked)
+        fprintf(stderr, ", %zu mismatch%s", run->mismatches, run->mismatches == 1 ? "" : "es");
+    if (run->errors)
+        fprintf(stderr, ", %zu error%s", run->errors, plural(run->errors));
+    fputs("; ", stderr);
+    print_report(stderr, run->asked, &report);
+    return EXIT_OK;
+}
+
+static int run_scenario(request *asked, batch_run *run) {
+    TRY(check_status(gw_scenario_open(NULL, asked->words.items[1], asked->grid->width,
+                                      asked->grid->height, &run->scenario)));
+    TRY(open_map(asked, MANY_SEARCHES));
+    run->rows = malloc(sizeof *run->rows);
+    if (!run->rows)
+        return fail(EXIT_NO_RESOURCES, "out of memory for the queries");
+    TRY(answer_all(run));
+    TRY(summarise_batch(run));
+    if (run->errors)
+        return EXIT_BAD_INPUT;
+    return run->mismatches ? EXIT_NEGATIVE : EXIT_OK;
+}
+
+static int run_batch(request *asked) {
+    TRY(load_grid(asked));
+    const char *file = asked->words.items[1];
+    batch_run run = {.asked = asked, .file = strcmp(file, "-") == 0 ? "standard input" : file};
+    const int code = run_scenario(asked, &run);
+    gw_batch_free(run.answers);
+    free(run.rows);
+    gw_scenario_free(run.scenario);
+    return code;
+}
+
+const command batch_command = {
+    .name = "batch",
+    .summary = "answer a list of queries, or check a Moving AI scenario",
+    .usage = "MAP QUERIES [--paths] [OPTION]...",
+    .about = "Answers each query, and prints CSV: from_x,from_y,to_x,to_y,outcome,cost[,path].",
+    .notes = MAP_NOTES "\n\n"
+                       "QUERIES is a Moving AI .scen, whose listed costs are checked, or lines of "
+                       "four\nintegers; - is standard input. With --json, only the totals are "
+                       "printed.",
+    .operands = {"a map", "a file of queries, or - for standard input"},
+    .options =
+        (const option_spec[]){
+            {"paths", OPTION_PATHS, NULL, "add each path's cells, as X Y;X Y;..."}, {0}},
+    .shared = {limit_options, path_options},
+    .run = run_batch};

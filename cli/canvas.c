@@ -1,0 +1,143 @@
+#include "canvas.h"
+
+#include "common/palette.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_SIDE = 1200, MAX_SIDE = 4096, MAX_ZOOM = 48, PIECE_PIXELS = 8 };
+
+// Pixels, with the right and bottom edges left out.
+typedef struct box {
+    int32_t left, top, right, bottom;
+} box;
+
+typedef struct cell_source {
+    int32_t width, height;
+    uint32_t (*colour)(const void *context, size_t cell);
+    const void *context;
+} cell_source;
+
+static int32_t clamp(int32_t value, int32_t least, int32_t most) {
+    if (value < least)
+        return least;
+    return value > most ? most : value;
+}
+
+static size_t pixel_index(const canvas *picture, int32_t x, int32_t y) {
+    return (size_t)y * (size_t)picture->width + (size_t)x;
+}
+
+static uint32_t mean_colour(const cell_source *cells, int32_t left, int32_t top, int32_t side) {
+    uint32_t red = 0;
+    uint32_t green = 0;
+    uint32_t blue = 0;
+    uint32_t count = 0;
+    for (int32_t y = top; y < top + side && y < cells->height; y++) {
+        for (int32_t x = left; x < left + side && x < cells->width; x++, count++) {
+            const uint32_t colour =
+                cells->colour(cells->context, (size_t)y * (size_t)cells->width + (size_t)x);
+            red += (colour >> 16) & 0xff;
+            green += (colour >> 8) & 0xff;
+            blue += colour & 0xff;
+        }
+    }
+    return count ? (red / count) << 16 | (green / count) << 8 | blue / count : 0;
+}
+
+bool canvas_create(canvas *picture, int32_t width, int32_t height,
+                   uint32_t (*cell_colour)(const void *context, size_t cell), const void *context) {
+    const int32_t side = width > height ? width : height;
+    const int32_t zoom = clamp(USUAL_SIDE / side, 1, MAX_ZOOM);
+    const int32_t shrink = (side + MAX_SIDE - 1) / MAX_SIDE;
+    *picture = (canvas){.width = (width * zoom + shrink - 1) / shrink,
+                        .height = (height * zoom + shrink - 1) / shrink,
+                        .zoom = zoom,
+                        .shrink = shrink};
+    const size_t count = pixel_index(picture, 0, picture->height);
+    picture->pixels = malloc(count * sizeof *picture->pixels);
+    picture->ink = calloc(count, 1);
+    if (!picture->pixels || !picture->ink) {
+        canvas_free(picture);
+        return false;
+    }
+    const cell_source cells = {width, height, cell_colour, context};
+    for (int32_t y = 0; y < picture->height; y++)
+        for (int32_t x = 0; x < picture->width; x++)
+            picture->pixels[pixel_index(picture, x, y)] =
+                mean_colour(&cells, x / zoom * shrink, y / zoom * shrink, shrink);
+    return true;
+}
+
+void canvas_free(canvas *picture) {
+    free(picture->pixels);
+    free(picture->ink);
+    *picture = (canvas){0};
+}
+
+spot canvas_centre(const canvas *picture, gw_point cell, int32_t side) {
+    const double scale = (double)picture->zoom / picture->shrink;
+    return (spot){(cell.x + side / 2.0) * scale, (cell.y + side / 2.0) * scale};
+}
+
+static box box_around(const canvas *picture, spot a, spot b, double margin) {
+    return (box){clamp((int32_t)(fmin(a.x, b.x) - margin), 0, picture->width),
+                 clamp((int32_t)(fmin(a.y, b.y) - margin), 0, picture->height),
+                 clamp((int32_t)(fmax(a.x, b.x) + margin) + 1, 0, picture->width),
+                 clamp((int32_t)(fmax(a.y, b.y) + margin) + 1, 0, picture->height)};
+}
+
+// The share of a pixel that a shape covers, from how far inside its edge the pixel's centre lies.
+static double coverage(double depth) {
+    return fmin(fmax(depth + 0.5, 0), 1);
+}
+
+static void ink_piece(canvas *picture, spot from, spot to, double radius) {
+    const spot along = {to.x - from.x, to.y - from.y};
+    const double squared_length = fmax(along.x * along.x + along.y * along.y, 1e-9);
+    const box near = box_around(picture, from, to, radius);
+    for (int32_t y = near.top; y < near.bottom; y++) {
+        for (int32_t x = near.left; x < near.right; x++) {
+            const spot offset = {x + 0.5 - from.x, y + 0.5 - from.y};
+            const double share =
+                fmin(fmax((offset.x * along.x + offset.y * along.y) / squared_length, 0), 1);
+            const double distance = hypot(offset.x - share * along.x, offset.y - share * along.y);
+            const uint8_t cover = (uint8_t)(UINT8_MAX * coverage(radius - distance));
+            uint8_t *ink = &picture->ink[pixel_index(picture, x, y)];
+            *ink = cover > *ink ? cover : *ink;
+        }
+    }
+}
+
+// In pieces, because the box round a long slanted line is nearly all empty.
+void canvas_line(canvas *picture, spot from, spot to, double radius) {
+    const int pieces = 1 + (int)(hypot(to.x - from.x, to.y - from.y) / PIECE_PIXELS);
+    const spot step = {(to.x - from.x) / pieces, (to.y - from.y) / pieces};
+    for (int i = 0; i < pieces; i++) {
+        const spot start = {from.x + i * step.x, from.y + i * step.y};
+        ink_piece(picture, start, (spot){start.x + step.x, start.y + step.y}, radius);
+    }
+}
+
+void canvas_fill(canvas *picture, uint32_t colour, double opacity) {
+    for (size_t i = 0, count = pixel_index(picture, 0, picture->height); i < count; i++) {
+        if (picture->ink[i])
+            picture->pixels[i] =
+                mix_colours(picture->pixels[i], colour, opacity * picture->ink[i] / UINT8_MAX);
+        picture->ink[i] = 0;
+    }
+}
+
+void canvas_mark(canvas *picture, spot centre, mark_shape shape, double radius, uint32_t colour) {
+    const box near = box_around(picture, centre, centre, 2 * radius);
+    for (int32_t y = near.top; y < near.bottom; y++) {
+        for (int32_t x = near.left; x < near.right; x++) {
+            const spot offset = {fabs(x + 0.5 - centre.x), fabs(y + 0.5 - centre.y)};
+            // The diamond has about the disc's area.
+            const double distance =
+                shape == MARK_DISC ? hypot(offset.x, offset.y) : 0.8 * (offset.x + offset.y);
+            uint32_t *pixel = &picture->pixels[pixel_index(picture, x, y)];
+            *pixel = mix_colours(*pixel, colour, coverage(radius - distance));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+// A picture of a map, and smooth lines and marks on top. A small map is enlarged by a whole factor
+// and a huge one reduced by one, so that every picture can be looked at.
+#ifndef CLI_CANVAS_H
+#define CLI_CANVAS_H
+
+#include <gridwave/gridwave.h>
+
+typedef struct canvas {
+    int32_t width, height;
+    int32_t zoom;   // Pixels across a cell.
+    int32_t shrink; // Cells across a pixel. One of the two is 1.
+    uint32_t *pixels;
+    uint8_t *ink; // How much of each pixel the lines since the last canvas_fill() cover.
+} canvas;
+
+// In pixels, from the picture's top left corner.
+typedef struct spot {
+    double x, y;
+} spot;
+
+typedef enum mark_shape { MARK_DISC, MARK_DIAMOND } mark_shape;
+
+// Shows each cell in its colour. False if there is no memory.
+bool canvas_create(canvas *picture, int32_t width, int32_t height,
+                   uint32_t (*cell_colour)(const void *context, size_t cell), const void *context);
+void canvas_free(canvas *picture);
+
+// The middle of the square of cells that has `cell` at its top left.
+spot canvas_centre(const canvas *picture, gw_point cell, int32_t side);
+
+// Lines are gathered and then filled together, so that they do not darken where they overlap.
+void canvas_line(canvas *picture, spot from, spot to, double radius);
+void canvas_fill(canvas *picture, uint32_t colour, double opacity);
+
+void canvas_mark(canvas *picture, spot centre, mark_shape shape, double radius, uint32_t colour);
+
+#endif

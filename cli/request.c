@@ -1,0 +1,160 @@
+#include "request.h"
+
+#include "common/output.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+// The CPU searches a map of this many cells several times over while CUDA starts.
+enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 12 };
+
+static int apply_request_option(void *target, const option_spec *spec, const char *value) {
+    request *asked = target;
+    switch (spec->key) {
+    case OPTION_JSON:
+        asked->json = true;
+        return EXIT_OK;
+    case OPTION_PATHS:
+        asked->chosen.query.flags |= GW_WAYPOINTS;
+        return EXIT_OK;
+    case OPTION_OUTWARD:
+        asked->chosen.query.flags |= GW_OUTWARD;
+        return EXIT_OK;
+    case OPTION_DIRECTIONS:
+        asked->directions = true;
+        return EXIT_OK;
+    default:
+        if (asked->output)
+            return fail(EXIT_BAD_INPUT, "-o is given twice: a command writes one file");
+        asked->output = value;
+        return EXIT_OK;
+    }
+}
+
+static int parse_request(const command *chosen, int argc, char **argv, request *asked) {
+    static const option_spec json[] = {{"json", OPTION_JSON, NULL, "print one JSON object"}, {0}};
+    option_group groups[MAX_GROUPS] = {{"Options", json, apply_request_option, asked}};
+    size_t count = 1;
+    if (chosen->options)
+        groups[count++] = (option_group){NULL, chosen->options, apply_request_option, asked};
+    for (const group_maker *make = chosen->shared; *make; make++)
+        groups[count++] = (*make)(&asked->chosen);
+    groups[count++] = rule_options(&asked->chosen);
+    groups[count++] = engine_options(&asked->chosen);
+    groups[count++] = strategy_options(&asked->chosen);
+    const size_t needed = (size_t)(chosen->operands[0] != NULL) + (chosen->operands[1] != NULL);
+    if (needed > 0)
+        groups[count++] = image_options(&asked->chosen);
+
+    char name[32];
+    snprintf(name, sizeof name, "gridwave %s", chosen->name);
+    const command_line line = {name,   chosen->usage, chosen->about, chosen->notes,
+                               groups, count,         needed};
+    TRY(parse_command_line(&line, argc, argv, &asked->words));
+    if (!asked->words.finished && asked->words.count < needed)
+        return fail(EXIT_BAD_INPUT, "%s needs %s (see '%s --help')", chosen->name,
+                    chosen->operands[asked->words.count], name);
+    return EXIT_OK;
+}
+
+// A CPU engine is quick to make, and knows every strategy's name.
+static int find_strategy(request *asked) {
+    gw_engine_options options = asked->chosen.engine;
+    options.device = GW_DEVICE_CPU;
+    TRY(check_status(gw_engine_create(&options, &asked->engine)));
+    const char *name = asked->chosen.query.strategy ? asked->chosen.query.strategy : "auto";
+    const gw_strategy_info *strategy = NULL;
+    for (size_t i = 0; (strategy = gw_engine_strategy(asked->engine, i)); i++) {
+        if (strcmp(strategy->name, name) == 0) {
+            asked->needs_gpu = strategy->needs_gpu;
+            asked->may_use_gpu = strategy->needs_gpu || strcmp(name, "auto") == 0;
+            return EXIT_OK;
+        }
+    }
+    return fail(EXIT_BAD_INPUT, "unknown strategy '%s' (see 'gridwave strategies')", name);
+}
+
+static int parse_and_run(const command *chosen, int argc, char **argv, request *asked) {
+    TRY(parse_request(chosen, argc, argv, asked));
+    if (asked->words.finished)
+        return EXIT_OK;
+    TRY(find_strategy(asked));
+    return chosen->run(asked);
+}
+
+int run_command(const command *chosen, int argc, char **argv) {
+    request asked = {0};
+    init_settings(&asked.chosen);
+    const int code = parse_and_run(chosen, argc, argv, &asked);
+    gw_map_destroy(asked.map);
+    gw_engine_destroy(asked.engine);
+    gw_grid_free(asked.grid);
+    free_settings(&asked.chosen);
+    return code;
+}
+
+static bool same_file(const char *first, const char *second) {
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+int check_output(const request *asked, const char *extension, const char *other_extension) {
+    const char *file = asked->output;
+    if (!file)
+        return EXIT_OK;
+    if (!has_extension(file, extension) &&
+        !(other_extension && has_extension(file, other_extension)))
+        return fail(EXIT_BAD_INPUT, "cannot write %s: the name must end in %s%s%s", file, extension,
+                    other_extension ? " or " : "", other_extension ? other_extension : "");
+    if (same_file(file, asked->words.items[0]))
+        return fail(EXIT_BAD_INPUT, "cannot write %s: it is the map, which would be lost", file);
+    return EXIT_OK;
+}
+
+int load_grid(request *asked) {
+    TRY(check_status(gw_grid_load(NULL, asked->words.items[0], &asked->chosen.load, &asked->grid)));
+    say_warnings(asked->grid);
+    return EXIT_OK;
+}
+
+int open_device(request *asked) {
+    if (asked->chosen.engine.device == GW_DEVICE_CPU)
+        return EXIT_OK;
+    gw_engine_destroy(asked->engine);
+    asked->engine = NULL;
+    return check_status(gw_engine_create(&asked->chosen.engine, &asked->engine));
+}
+
+static bool wants_device(const request *asked, workload work) {
+    if (work == NO_SEARCH)
+        return false;
+    if (asked->needs_gpu || asked->chosen.engine.device == GW_DEVICE_GPU)
+        return true;
+    return asked->may_use_gpu &&
+           (work == MANY_SEARCHES || count_cells(asked->grid) > SMALL_MAP_CELLS);
+}
+
+int open_map(request *asked, workload work) {
+    const gw_grid *grid = asked->grid;
+    if (wants_device(asked, work)) {
+        asked->device_sought = asked->chosen.engine.device != GW_DEVICE_CPU;
+        TRY(open_device(asked));
+    }
+    TRY(check_status(
+        gw_map_create(asked->engine, grid->width, grid->height, grid->weights, &asked->map)));
+    return work == NO_SEARCH ? EXIT_OK
+                             : check_status(gw_map_supports(asked->map, &asked->chosen.query));
+}
+
+size_t count_cells(const gw_grid *grid) {
+    return (size_t)grid->width * (size_t)grid->height;
+}
+
+uint8_t heaviest_weight(const gw_grid *grid) {
+    uint8_t heaviest = 0;
+    for (size_t i = 0, count = count_cells(grid); i < count; i++)
+        heaviest = grid->weights[i] > heaviest ? grid->weights[i] : heaviest;
+    return heaviest;
+}

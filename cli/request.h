@@ -1,0 +1,59 @@
+// One run of a command: what was asked, and the grid, engine and map that were opened for it.
+#ifndef CLI_REQUEST_H
+#define CLI_REQUEST_H
+
+#include "common/messages.h"
+#include "common/settings.h"
+
+// The keys of the options that apply_request_option() knows, besides 'o'.
+enum { OPTION_JSON = LONG_ONLY, OPTION_PATHS, OPTION_OUTWARD, OPTION_DIRECTIONS };
+
+typedef struct request {
+    settings chosen;
+    operands words; // The first is the map.
+    const char *output;
+    bool json, directions;
+
+    bool needs_gpu, may_use_gpu; // Of the chosen strategy.
+    bool device_sought;          // A GPU was looked for.
+    gw_grid *grid;
+    gw_engine *engine;
+    gw_map *map;
+} request;
+
+typedef option_group (*group_maker)(settings *chosen);
+
+typedef struct command {
+    const char *name;
+    const char *summary; // For the list of commands.
+    const char *usage, *about, *notes;
+    const char *operands[2];    // What each that it needs is, for when one is missing.
+    const option_spec *options; // Its own. Null if it has none.
+    group_maker shared[5];      // Listed after them; a null ends the list.
+    int (*run)(request *asked);
+} command;
+
+extern const command path_command, batch_command, field_command, info_command, convert_command,
+    strategies_command;
+
+// Parses argv[1] onwards, runs the command, and frees what it opened.
+int run_command(const command *chosen, int argc, char **argv);
+
+// Refuses an output file that has neither extension (the second may be null) or is the map itself.
+int check_output(const request *asked, const char *extension, const char *other_extension);
+
+int load_grid(request *asked);
+
+// The work ahead, which decides whether a GPU is worth the time that it takes to start.
+typedef enum workload { NO_SEARCH, ONE_SEARCH, MANY_SEARCHES } workload;
+
+// Makes the map from the grid, on the engine that suits the work.
+int open_map(request *asked, workload work);
+
+// Replaces the CPU engine that every request starts with by the one that --device names.
+int open_device(request *asked);
+
+size_t count_cells(const gw_grid *grid);
+uint8_t heaviest_weight(const gw_grid *grid);
+
+#endif
