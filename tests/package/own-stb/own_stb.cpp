@@ -1,0 +1,33 @@
+// A C++ game with its own stb_image, set to flip images. Neither copy may disturb the other.
+#include <gridwave/gridwave.h>
+
+#define STB_IMAGE_IMPLEMENTATION
+#include <stb_image.h>
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#include <stb_image_write.h>
+
+#include <cstdio>
+
+// The library uses this name inside. Linking fails if it lets it out.
+extern "C" double gwi_now_ms() {
+    return 0;
+}
+
+int main() {
+    const unsigned char black_over_white[] = {0, 255};
+    if (!stbi_write_png("level.png", 1, 2, 1, black_over_white, 0))
+        return 1;
+    stbi_set_flip_vertically_on_load(1);
+    int width = 0;
+    int height = 0;
+    unsigned char *pixels = stbi_load("level.png", &width, &height, nullptr, 1);
+    gw_grid *grid = nullptr;
+    if (gw_grid_load(nullptr, "level.png", nullptr, &grid) != GW_OK) {
+        std::fprintf(stderr, "%s\n", gw_error_message());
+        return 1;
+    }
+    const bool right = pixels && pixels[0] == 255 && grid->weights[0] == 0 && grid->weights[1] == 1;
+    gw_grid_free(grid);
+    stbi_image_free(pixels);
+    return right ? 0 : 1;
+}
