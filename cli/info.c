@@ -31,9 +31,9 @@ static json_t *colours_to_json(const gw_grid *grid) {
 
 static int print_info_json(const gw_grid *grid, size_t regions) {
     return print_json(json_pack(
-        "{s:i, s:i, s:I, s:I, s:i, s:o, s:o, s:o, s:o}", "width", grid->width, "height",
+        "{s:i, s:i, s:I, s:I, s:i, s:[i, i], s:o, s:o, s:o, s:o}", "width", grid->width, "height",
         grid->height, "open", (json_int_t)count_open(grid), "regions", (json_int_t)regions,
-        "max_weight", heaviest_weight(grid), "starts",
+        "max_weight", heaviest_weight(grid), "origin", grid->origin.x, grid->origin.y, "starts",
         points_to_json(grid->starts, grid->start_count), "goals",
         points_to_json(grid->goals, grid->goal_count), "openings",
         points_to_json(grid->openings, grid->opening_count), "colours", colours_to_json(grid)));
@@ -56,6 +56,8 @@ static void describe_grid(const gw_grid *grid, size_t regions) {
     printf("open       %zu (%.1f%%)\n", open, 100 * (double)open / (double)count_cells(grid));
     printf("regions    %zu\n", regions);
     printf("max weight %d\n", heaviest_weight(grid));
+    if (grid->origin.x || grid->origin.y)
+        list_points("cropped at", &grid->origin, 1);
     list_points("start", grid->starts, grid->start_count);
     list_points("goal", grid->goals, grid->goal_count);
     list_points("openings", grid->openings, grid->opening_count);

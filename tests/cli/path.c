@@ -47,7 +47,9 @@ START_TEST(a_maze_is_entered_and_left_by_its_openings) {
                             ".#...#.\n"
                             ".###.#.\n"
                             ".......\n");
-    check_example(&(example){"gridwave path maze.ppm", 2, "--crop"});
+    const shell_result uncropped = run("gridwave path maze.ppm");
+    ck_assert_int_eq(uncropped.code, 2);
+    expect_words(uncropped.err, "--crop");
     check_example(&(example){"gridwave path maze.ppm --crop", 0, "4 steps from 1,0 to 3,2"});
 }
 END_TEST
