@@ -16,9 +16,9 @@ static void print_overview(void) {
          "  gridwave path level.png --from 3,4 --to 900,700 -o path.png\n"
          "  gridwave batch arena.map arena.map.scen\n"
          "  gridwave field terrain:512 --to 256,256 -o field.png\n\n"
-         "Exit status: 0 answered; 1 no path, a blocked end or a mismatch; 2 bad usage, bad\n"
-         "input or a failed write; 3 no device or no memory.\n\n"
-         "'gridwave COMMAND --help' lists a command's options; --version shows the version.");
+         "Exit status: 0 answered; 1 no path, a blocked end or a mismatch; 2 bad usage,\n"
+         "bad input or a failed write; 3 no device or no memory.\n\n"
+         "'gridwave COMMAND --help' lists its options. --version shows the version.");
 }
 
 static int dispatch(int argc, char **argv) {

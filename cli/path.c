@@ -101,10 +101,10 @@ const command path_command = {
     .summary = "find the cheapest path between two cells, and draw it",
     .usage = "MAP [--from X,Y] [--to X,Y]... [-o PICTURE.png] [OPTION]...",
     .about = "Finds the cheapest path from the start to the goal.",
-    .notes = MAP_NOTES "\n\n"
-                       "An end that is not given is the image's green dot (start) or red dot "
-                       "(goal), or a\ngenerated map's corner. With no ends and no dots, the two "
-                       "openings in a maze's\nborder are used.",
+    .notes = MAP_NOTES
+    "\n\nAn end that is not given is the image's green dot (start) or red dot (goal), or\n"
+    "a generated map's corner. With no ends and no dots, the two openings in a maze's\n"
+    "border are used.",
     .operands = {"a map"},
     .options = (const option_spec[]){{"output", 'o', "FILE", "draw the path in a .png"}, {0}},
     .shared = {start_options, goal_options, limit_options, path_options},

@@ -171,8 +171,8 @@ option_group engine_options(settings *chosen) {
 
 option_group rule_options(settings *chosen) {
     static const option_spec specs[] = {
-        {"moves", MOVES, "RULE", MOVE_RULES " (default: the first)"},
-        {"agent-size", AGENT_SIZE, "N", "the unit is an N by N square, named by its top-left cell"},
+        {"moves", MOVES, "RULE", "no-corners (the default), one-corner, all or four"},
+        {"agent-size", AGENT_SIZE, "N", "the unit is an N by N square, named by its top left"},
         {0}};
     return (option_group){"Movement", specs, apply_query_option, chosen};
 }

@@ -34,7 +34,7 @@ option_group path_options(settings *chosen);     // + --partial --smooth --move-
 
 // For a command_line's notes: what MAP may be.
 #define MAP_NOTES                                                                                  \
-    "MAP is an image (PNG, BMP, TGA, GIF, JPEG, PNM), a Moving AI .map, or a generated\n"          \
-    "map KIND:SIZE[:SEED], where KIND is open, scatter, terrain, maze or rooms."
+    "MAP is an image (PNG, BMP, TGA, GIF, JPEG, PNM), a Moving AI .map, or a\n"                    \
+    "generated map KIND:SIZE[:SEED]. KIND is open, scatter, terrain, maze or rooms."
 
 #endif

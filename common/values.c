@@ -93,7 +93,9 @@ int parse_moves(const char *option, const char *text, gw_moves *moves) {
             return EXIT_OK;
         }
     }
-    return fail(EXIT_BAD_INPUT, "unknown move rule '%s': --%s takes " MOVE_RULES, text, option);
+    return fail(EXIT_BAD_INPUT,
+                "unknown move rule '%s': --%s takes no-corners, one-corner, all or four", text,
+                option);
 }
 
 static bool take_legend_entry(const char **text, gw_legend_entry *entry) {

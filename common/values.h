@@ -16,8 +16,6 @@ int parse_number(const char *option, const char *text, double least, double *val
 // "X,Y", also with blanks or in round brackets.
 int parse_point(const char *option, const char *text, gw_point *point);
 
-#define MOVE_RULES "no-corners, one-corner, all or four"
-
 // One of gw_moves_name()'s names.
 int parse_moves(const char *option, const char *text, gw_moves *moves);
 
