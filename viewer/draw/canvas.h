@@ -1,0 +1,54 @@
+// Smooth-edged shapes on pixels in plain memory, so that a frame needs no display. Places and
+// sizes are in points.
+#ifndef VIEWER_CANVAS_H
+#define VIEWER_CANVAS_H
+
+#include "state/geometry.h"
+
+// 0xTTRRGGBB, where T is transparency: the palette's colours are opaque as they stand.
+typedef uint32_t colour;
+
+typedef struct canvas {
+    uint32_t *pixels; // 0xRRGGBB, row by row.
+    int32_t width, height;
+    double scale;
+    gw_rect clip; // In pixels.
+    struct glyphs *glyphs;
+} canvas;
+
+static inline colour faded(colour tone, double opacity) {
+    return tone | (uint32_t)(255 * (1 - opacity)) << 24;
+}
+
+// `cover` runs from 0 to 256.
+static inline void blend_pixel(uint32_t *pixel, colour tone, uint32_t cover) {
+    const uint32_t over = cover * (256 - (tone >> 24)) >> 8;
+    const uint32_t under = 256 - over;
+    const uint32_t red_blue = (tone & 0xff00ff) * over + (*pixel & 0xff00ff) * under;
+    const uint32_t green = (tone & 0xff00) * over + (*pixel & 0xff00) * under;
+    *pixel = (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
+}
+
+static inline uint32_t *pixel_at(const canvas *paper, int32_t x, int32_t y) {
+    return paper->pixels + cell_index((gw_point){x, y}, paper->width);
+}
+
+// The nearest whole pixels, cut to the canvas.
+gw_rect pixels_of(const canvas *paper, box area);
+
+// The same pixels, but with nothing drawn outside `area`.
+canvas clipped(const canvas *paper, box area);
+
+void fill_box(const canvas *paper, box area, colour tone);
+void fill_rounded(const canvas *paper, box area, double radius, colour tone);
+void outline_box(const canvas *paper, box area, double width, colour tone);
+
+// With round ends.
+void draw_line(const canvas *paper, spot from, spot to, double width, colour tone);
+void draw_disc(const canvas *paper, spot centre, double radius, colour tone);
+void draw_ring(const canvas *paper, spot centre, double radius, double width, colour tone);
+
+// The corners run clockwise round a convex shape.
+void fill_polygon(const canvas *paper, const spot *corners, size_t count, colour tone);
+
+#endif

@@ -1,0 +1,22 @@
+// A whole picture of the viewer's state.
+#ifndef VIEWER_FRAME_H
+#define VIEWER_FRAME_H
+
+#include "shading.h"
+
+typedef struct frame {
+    canvas paper;
+    shading kept[MAX_LANES];
+    colour_table table;
+} frame;
+
+// Null if memory runs out.
+frame *frame_create(void);
+void frame_destroy(frame *picture);
+
+// Draws the window at its present size. Returns an exit code.
+int frame_compose(frame *picture, const viewer *app);
+
+bool frame_save(const frame *picture, const char *file, problem *why);
+
+#endif

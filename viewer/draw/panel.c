@@ -1,0 +1,214 @@
+#include "panel.h"
+
+#include "overlay.h"
+#include "theme.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const char UNKNOWN[] = "–";
+
+typedef struct figure {
+    const char *label;
+    phrase value;
+} figure;
+
+phrase number_phrase(double number, int decimals) {
+    char digits[64];
+    snprintf(digits, sizeof digits, "%.*f", decimals, number);
+    const size_t whole = strcspn(digits, ".");
+    phrase grouped = {""};
+    size_t length = 0;
+    for (size_t i = 0; digits[i]; i++) {
+        if (i > 0 && i < whole && (whole - i) % 3 == 0)
+            grouped.text[length++] = ',';
+        grouped.text[length++] = digits[i];
+    }
+    return grouped;
+}
+
+static phrase words(const char *text) {
+    phrase said;
+    snprintf(said.text, sizeof said.text, "%s", text);
+    return said;
+}
+
+static phrase joined(phrase first, const char *second) {
+    const size_t length = strlen(first.text);
+    snprintf(first.text + length, sizeof first.text - length, "%s", second);
+    return first;
+}
+
+static phrase time_phrase(const lane *track) {
+    const double ms = track->timing.ms;
+    if (!track->timing.runs)
+        return words(lane_has_jobs(track) ? "…" : UNKNOWN);
+    if (ms < 1)
+        return joined(number_phrase(ms * 1000, 0), " µs");
+    return joined(number_phrase(ms, (ms < 10) + (ms < 100)), " ms");
+}
+
+static size_t list_figures(const viewer *app, const lane *track, figure *figures) {
+    const question *asked = &app->race.asked;
+    const gw_path *path = track->path && track->path->cell_count ? track->path : NULL;
+    size_t count = 0;
+    if (asked->mode == MODE_FIELD) {
+        const crowd *people = &app->people;
+        const phrase arrived = number_phrase((double)(people->count - people->walking), 0);
+        figures[count++] =
+            (figure){"Arrived",
+                     joined(joined(arrived, " / "), number_phrase((double)people->count, 0).text)};
+    } else if (asked->mode == MODE_RANGE) {
+        figures[count++] = (figure){"Cost limit", number_phrase(asked->max_cost, 2)};
+    } else {
+        figures[count++] = (figure){"Cost", path ? number_phrase(path->cost, 2) : words(UNKNOWN)};
+    }
+    figures[count++] = (figure){"Cells expanded", number_phrase((double)track->expanded, 0)};
+    figures[count++] = (figure){"Steps", number_phrase((double)track->steps, 0)};
+    figures[count++] =
+        (figure){track->builds_field ? "Time" : "Time unwatched", time_phrase(track)};
+    if (asked->mode != MODE_SEARCH || !path)
+        return count;
+    figures[count++] = (figure){"Cells on the path", number_phrase((double)path->cell_count, 0)};
+    figures[count++] = (figure){"Waypoints", number_phrase((double)path->waypoint_count, 0)};
+    return count;
+}
+
+static void draw_figures(const canvas *paper, box area, const viewer *app, const lane *track) {
+    figure figures[6];
+    const size_t count = list_figures(app, track, figures);
+    const bool across = area.width > area.height;
+    const double size = across ? 15 : 18;
+    area = box_inset(area, 16, across ? 12 : 54);
+    const double stride = area.width / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        box place = across ? cut_left(&area, stride) : cut_top(&area, 62);
+        draw_text(paper, cut_top(&place, 16), plain_type(11.5, TONE_DIM), figures[i].label);
+        const colour tone = strncmp(figures[i].label, "Time", 4) == 0 ? TONE_ACCENT : TONE_TEXT;
+        draw_text(paper, cut_top(&place, 26), bold_type(size, tone), figures[i].value.text);
+    }
+}
+
+static phrase status_phrase(const viewer *app, const lane *track, colour *tone) {
+    *tone = TONE_SOFT;
+    if (track->state == LANE_FAILED) {
+        *tone = TONE_ALERT;
+        return words("cannot run");
+    }
+    if (track->path && (track->state == LANE_DONE || app->pace == SPEED_INSTANT)) {
+        *tone = track->path->outcome == GW_FOUND ? TONE_ACCENT : TONE_ALERT;
+        return words(gw_outcome_name(track->path->outcome));
+    }
+    if (track->state == LANE_DONE) {
+        *tone = TONE_ACCENT;
+        return words("built");
+    }
+    if (track->builds_field)
+        return words("building");
+    if (app->paused)
+        return words("paused");
+    const bool waits = app->asked.mode == MODE_RACE && lanes_have_jobs(&app->race);
+    return words(waits && track->steps == 0 ? "timing" : "searching");
+}
+
+static void draw_badge(const canvas *paper, box *row, const char *text, colour tone) {
+    const type_style style = aligned(bold_type(11.5, tone), ALIGN_CENTRE);
+    const box slot = cut_right(row, text_width(paper, style, text) + 22);
+    const box pill = box_inset(slot, 0, (slot.height - 22) / 2);
+    fill_rounded(paper, pill, 11, faded(tone, 0.16));
+    draw_text(paper, pill, style, text);
+    cut_right(row, 6);
+}
+
+static void draw_lead(const canvas *paper, box *row, const lane *track, const lane *rival) {
+    const double lead = rival->timing.ms / track->timing.ms;
+    if (track->state == LANE_DONE && track->timing.runs && rival->timing.runs && lead >= 1.1)
+        draw_badge(paper, row, joined(number_phrase(lead, lead < 10), "× faster").text,
+                   COLOUR_FRONTIER);
+}
+
+static void draw_heading(const canvas *paper, box area, const viewer *app, size_t lane_index) {
+    const lane *track = &app->race.tracks[lane_index];
+    const bool racing = app->asked.mode == MODE_RACE;
+    box row = box_inset(area, 14, 8);
+    colour tone = 0;
+    const phrase status = status_phrase(app, track, &tone);
+    draw_badge(paper, &row, status.text, tone);
+    if (racing)
+        draw_lead(paper, &row, track, &app->race.tracks[1 - lane_index]);
+
+    phrase name = words(app->race.strategies[app->asked.strategies[lane_index]]->name);
+    if (strcmp(name.text, "auto") == 0 && track->strategy[0])
+        name = joined(joined(name, " → "), track->strategy);
+    const double width =
+        draw_text(paper, racing ? cut_top(&row, 22) : row, bold_type(16, TONE_TEXT), name.text);
+    if (!racing)
+        cut_left(&row, width + 12);
+    draw_text(paper, row, plain_type(12, TONE_DIM),
+              strcmp(track->device, "cpu") == 0 ? "CPU" : track->device);
+}
+
+static void draw_progress(const canvas *paper, box heading, const lane *track) {
+    double share = track->state == LANE_DONE;
+    if (track->state == LANE_RUNNING && track->timing.steps > 0)
+        share = fmin((double)track->steps / (double)track->timing.steps, 1);
+    box bar = cut_bottom(&heading, 2);
+    fill_box(paper, bar, TONE_FACE);
+    fill_box(paper, cut_left(&bar, bar.width * share), TONE_ACCENT);
+}
+
+void draw_panel(const canvas *paper, const card *plan, const viewer *app, size_t lane_index) {
+    const lane *track = &app->race.tracks[lane_index];
+    draw_heading(paper, plan->heading, app, lane_index);
+    draw_progress(paper, plan->heading, track);
+    draw_figures(paper, plan->figures, app, track);
+}
+
+// The legend is laid out from the right. This returns the room for the entry's symbol.
+static box legend_entry(const canvas *paper, box *row, const char *label, double symbol_width) {
+    const type_style style = plain_type(11.5, TONE_DIM);
+    draw_text(paper, cut_right(row, text_width(paper, style, label)), style, label);
+    cut_right(row, 5);
+    const box symbol = cut_right(row, symbol_width);
+    cut_right(row, 12);
+    return box_inset(symbol, 0, (symbol.height - 12) / 2);
+}
+
+static colour weight_colour(double share) {
+    return terrain_colour((uint8_t)(1 + 254 * share), UINT8_MAX);
+}
+
+static void legend_ramp(const canvas *paper, box *row, const char *from, double to,
+                        colour (*tone_at)(double share), int width) {
+    box ramp = legend_entry(paper, row, number_phrase(to, 0).text, width);
+    for (int i = 0; i < width; i++)
+        fill_box(paper, cut_left(&ramp, 1), tone_at(i / (width - 1.0)));
+    row->width += 7;
+    legend_entry(paper, row, from, -5);
+}
+
+void draw_legend(const canvas *paper, box area, const viewer *app, const shading *lanes_shading) {
+    if (shows_goals(app))
+        draw_goal(paper, box_centre(legend_entry(paper, &area, "goal", 14)), 3.5);
+    if (shows_start(app))
+        draw_start(paper, box_centre(legend_entry(paper, &area, "start", 12)), 4);
+    if (app->asked.mode == MODE_FIELD)
+        draw_walker(paper, box_centre(legend_entry(paper, &area, "crowd", 8)), 3);
+    if (!asks_for_field(&app->asked)) {
+        fill_rounded(paper, box_inset(legend_entry(paper, &area, "path", 16), 0, 4), 2,
+                     COLOUR_PATH);
+        bool tiled = false;
+        for (size_t i = 0; i < count_lanes(&app->asked); i++)
+            tiled = tiled || strcmp(app->race.tracks[i].strategy, "tiles") == 0;
+        if (tiled)
+            fill_rounded(paper, legend_entry(paper, &area, "active tile", 12), 2, COLOUR_ACTIVE);
+        fill_rounded(paper, legend_entry(paper, &area, "frontier", 12), 2, COLOUR_FRONTIER);
+    }
+    const box wall = legend_entry(paper, &area, "wall", 12);
+    fill_box(paper, wall, COLOUR_WALL);
+    outline_box(paper, wall, 1, TONE_GREYED);
+    if (app->sheet.heaviest > 1)
+        legend_ramp(paper, &area, "weight 1", app->sheet.heaviest, weight_colour, 32);
+    if (lanes_shading->highest_cost > 0)
+        legend_ramp(paper, &area, "cost 0", lanes_shading->highest_cost, cost_colour, 64);
+}

@@ -1,0 +1,295 @@
+#include "shading.h"
+
+#include "theme.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    // A ground is a level of wall times WEIGHT_LEVELS, plus a level of weight.
+    WEIGHT_LEVELS = 32,
+    SOLID_WALL = 7,
+    // A tint is 0 for unreached, a level of cost from 1, or the frontier; perhaps with TINT_ACTIVE.
+    COST_LEVELS = 126,
+    TINT_FRONTIER = 127,
+    TINT_ACTIVE = 128,
+    CONTOUR_LEVELS = 6,
+    COST_SAMPLES = 160 // Along each side of the map, to find the highest cost.
+};
+
+static colour colour_of(int ground, int tint) {
+    const uint8_t weight = (uint8_t)(1 + ground % WEIGHT_LEVELS);
+    const int wall = ground / WEIGHT_LEVELS;
+    const int level = tint % TINT_ACTIVE;
+    colour tone = terrain_colour(weight, WEIGHT_LEVELS);
+    if (level == TINT_FRONTIER) {
+        tone = COLOUR_FRONTIER;
+    } else if (level > 0) {
+        // Each band of the ramp ends a little darker, which draws contours of equal cost.
+        const double band = (double)((level - 1) % CONTOUR_LEVELS) / CONTOUR_LEVELS;
+        tone = reached_colour((level - 1.0) / (COST_LEVELS - 1), weight, WEIGHT_LEVELS);
+        tone = mix_colours(tone, COLOUR_WALL, 0.09 * band);
+    }
+    if (tint & TINT_ACTIVE)
+        tone = mix_colours(tone, COLOUR_ACTIVE, level == TINT_FRONTIER ? 0.2 : 0.65);
+    // Any wall at all darkens a pixel plainly, so that thin walls outlast zooming out.
+    const double darkness = wall ? 0.25 + 0.75 * wall / SOLID_WALL : 0;
+    const bool hides_frontier = level == TINT_FRONTIER && wall < SOLID_WALL;
+    return mix_colours(tone, COLOUR_WALL, hides_frontier ? darkness / 3 : darkness);
+}
+
+void fill_colour_table(colour_table *table) {
+    for (int ground = 0; ground < 256; ground++)
+        for (int tint = 0; tint < 256; tint++)
+            table->colours[ground][tint] = colour_of(ground, tint);
+}
+
+void shading_free(shading *kept) {
+    free(kept->columns);
+    free(kept->grounds);
+    *kept = (shading){0};
+}
+
+static bool make_room(shading *kept, gw_rect viewport) {
+    const size_t pixels = (size_t)viewport.width * (size_t)viewport.height;
+    if (pixels < kept->capacity)
+        return true;
+    shading_free(kept);
+    kept->columns = malloc(2 * GW_MAX_SIDE * sizeof *kept->columns);
+    kept->grounds = malloc(2 * (pixels + 1));
+    if (!kept->columns || !kept->grounds)
+        return false;
+    kept->rows = kept->columns + GW_MAX_SIDE;
+    kept->tints = kept->grounds + pixels + 1;
+    kept->capacity = pixels + 1;
+    return true;
+}
+
+// `origin` is the place on the map of the first pixel's near edge.
+static void trace_footprints(footprint *prints, int32_t count, double origin, double cells_a_pixel,
+                             int32_t side) {
+    for (int32_t i = 0; i < count; i++) {
+        const double near = origin + i * cells_a_pixel;
+        const double first = near + fmin(cells_a_pixel, 1) / 2;
+        prints[i].first = clamp((int)floor(first), 0, side - 1);
+        prints[i].end = clamp((int)floor(first + cells_a_pixel), prints[i].first + 1, side);
+    }
+    // The pixels at the ends take in the map's border, whichever way they were rounded.
+    if (count > 0 && origin < cells_a_pixel / 2)
+        prints[0].first = 0;
+    if (count > 0 && origin + (count + 0.5) * cells_a_pixel > side)
+        prints[count - 1].end = side;
+}
+
+static bool repeats_row_above(const shading *kept, int32_t row) {
+    return row > 0 && kept->rows[row].first == kept->rows[row - 1].first &&
+           kept->rows[row].end == kept->rows[row - 1].end;
+}
+
+static footprint columns_in_view(const shading *kept) {
+    return (footprint){kept->columns[0].first, kept->columns[kept->key.area.width - 1].end};
+}
+
+static uint8_t ground_of(uint32_t cells, uint32_t open, uint32_t total, float levels_a_weight) {
+    if (open == 0)
+        return SOLID_WALL * WEIGHT_LEVELS;
+    const float weight = (float)total / (float)open;
+    const float walled = 1 - (float)open / (float)cells;
+    const int wall = open == cells ? 0 : 1 + (int)(walled * (SOLID_WALL - 1));
+    return (uint8_t)(wall * WEIGHT_LEVELS + (int)((weight - 1) * levels_a_weight + 0.5F));
+}
+
+static void find_ground_row(const shading *kept, const document *sheet, int32_t row,
+                            uint8_t *grounds) {
+    // Sums down each column of cells first, in a loop that the compiler can vectorise.
+    uint32_t open[GW_MAX_SIDE];
+    uint32_t total[GW_MAX_SIDE];
+    const footprint seen = columns_in_view(kept);
+    const footprint down = kept->rows[row];
+    memset(open + seen.first, 0, (size_t)(seen.end - seen.first) * sizeof *open);
+    memset(total + seen.first, 0, (size_t)(seen.end - seen.first) * sizeof *total);
+    for (int32_t y = down.first; y < down.end; y++) {
+        const uint8_t *weights = sheet->weights + cell_index((gw_point){0, y}, sheet->width);
+        for (int32_t x = seen.first; x < seen.end; x++) {
+            open[x] += weights[x] != 0;
+            total[x] += weights[x];
+        }
+    }
+    const float levels_a_weight = (WEIGHT_LEVELS - 1) / fmaxf((float)sheet->heaviest - 1, 1);
+    for (int32_t column = 0; column < kept->key.area.width; column++) {
+        const footprint across = kept->columns[column];
+        uint32_t open_here = 0;
+        uint32_t total_here = 0;
+        for (int32_t x = across.first; x < across.end; x++) {
+            open_here += open[x];
+            total_here += total[x];
+        }
+        const int32_t cells = (across.end - across.first) * (down.end - down.first);
+        grounds[column] = ground_of((uint32_t)cells, open_here, total_here, levels_a_weight);
+    }
+}
+
+static void find_grounds(shading *kept, const document *sheet) {
+    const size_t width = (size_t)kept->key.area.width;
+    uint8_t *grounds = kept->grounds;
+    for (int32_t row = 0; row < kept->key.area.height; row++, grounds += width) {
+        if (repeats_row_above(kept, row))
+            memcpy(grounds, grounds - width, width);
+        else
+            find_ground_row(kept, sheet, row, grounds);
+    }
+}
+
+// The ramp ends at the path's cost where that is known, so that colours stay put as a search runs.
+static double find_highest_cost(const viewer *app, const lane *track) {
+    const question *asked = &app->race.asked;
+    const double known = track->path ? track->path->cost : track->timing.cost;
+    if (known > 0 && isfinite(known) && !(asked->flags & GW_ALLOW_PARTIAL))
+        return known;
+    if (asked->mode == MODE_RANGE)
+        return fmax(asked->max_cost, 1);
+    const document *sheet = &app->sheet;
+    double highest = 1;
+    // Odd strides, which cannot fall only on a maze's walls.
+    for (int32_t y = 0; y < sheet->height; y += sheet->height / COST_SAMPLES | 1) {
+        for (int32_t x = 0; x < sheet->width; x += sheet->width / COST_SAMPLES | 1) {
+            const double cost = lane_cost(track, (gw_point){x, y});
+            highest = cost > highest && isfinite(cost) ? cost : highest;
+        }
+    }
+    return highest;
+}
+
+// For each column of cells, the least cost and all the marks in a row of pixels.
+typedef struct squeezed_row {
+    float costs[GW_MAX_SIDE];
+    uint8_t marks[GW_MAX_SIDE];
+} squeezed_row;
+
+static void squeeze_row(const lane *track, int32_t width, footprint seen, footprint down,
+                        squeezed_row *restrict row) {
+    for (int32_t x = seen.first; x < seen.end; x++) {
+        row->costs[x] = INFINITY;
+        row->marks[x] = 0;
+    }
+    for (int32_t y = down.first; y < down.end; y++) {
+        const size_t start = cell_index((gw_point){0, y}, width);
+        // Costs vary smoothly, so two rows stand for all: one alone might be a wall.
+        const bool sampled = y < down.first + 2;
+        if (track->field) {
+            const double *costs = track->field->costs + start;
+            for (int32_t x = seen.first; sampled && x < seen.end; x++)
+                row->costs[x] = (float)costs[x] < row->costs[x] ? (float)costs[x] : row->costs[x];
+            continue;
+        }
+        const float *costs = track->view->costs + start;
+        const uint8_t *marks = track->view->marks + start;
+        for (int32_t x = seen.first; sampled && x < seen.end; x++)
+            row->costs[x] = costs[x] < row->costs[x] ? costs[x] : row->costs[x];
+        for (int32_t x = seen.first; x < seen.end; x++)
+            row->marks[x] |= marks[x];
+    }
+}
+
+// Returns the marks that it met.
+static unsigned find_tint_row(const shading *kept, const squeezed_row *row,
+                              uint8_t *restrict tints) {
+    const float levels_a_cost = (float)((COST_LEVELS - 1) / kept->highest_cost);
+    const footprint *columns = kept->columns;
+    const int32_t width = kept->key.area.width;
+    unsigned met = 0;
+    for (int32_t column = 0; column < width; column++) {
+        const footprint across = columns[column];
+        const float left = row->costs[across.first];
+        const float right = row->costs[across.end - 1];
+        const float level = (left < right ? left : right) * levels_a_cost;
+        unsigned marks = row->marks[across.first] | row->marks[across.end - 1];
+        for (int32_t x = across.first + 1; x < across.end - 1; x++)
+            marks |= row->marks[x];
+        int tint = 1 + (int)(level < COST_LEVELS - 1 ? level : COST_LEVELS - 1);
+        tint = level < INFINITY ? tint : 0;
+        tint = marks & GW_MARK_FRONTIER ? TINT_FRONTIER : tint;
+        tints[column] = (uint8_t)(marks & GW_MARK_ACTIVE ? tint | TINT_ACTIVE : tint);
+        met |= marks;
+    }
+    return met;
+}
+
+static void find_tints(shading *kept, const viewer *app, const lane *track) {
+    const size_t width = (size_t)kept->key.area.width;
+    uint8_t *tints = kept->tints;
+    kept->lane_revision = track->revision;
+    kept->has_active = false;
+    if (!track->view && !track->field) {
+        kept->highest_cost = 0;
+        memset(tints, 0, width * (size_t)kept->key.area.height);
+        return;
+    }
+    kept->highest_cost = find_highest_cost(app, track);
+    squeezed_row squeezed;
+    for (int32_t row = 0; row < kept->key.area.height; row++, tints += width) {
+        if (repeats_row_above(kept, row)) {
+            memcpy(tints, tints - width, width);
+            continue;
+        }
+        squeeze_row(track, app->sheet.width, columns_in_view(kept), kept->rows[row], &squeezed);
+        if (find_tint_row(kept, &squeezed, tints) & GW_MARK_ACTIVE)
+            kept->has_active = true;
+    }
+}
+
+static shading_key key_for(const canvas *paper, box viewport, const viewer *app) {
+    const camera *lens = &app->lens;
+    const spot corner = camera_to_window(lens, viewport, (spot){0, 0});
+    const box map = {corner.x, corner.y, lens->extent.x * lens->zoom, lens->extent.y * lens->zoom};
+    // A map that is one cell thin still gets a pixel.
+    const box seen = {map.x, map.y, fmax(map.width, 1 / paper->scale),
+                      fmax(map.height, 1 / paper->scale)};
+    gw_rect area = pixels_of(paper, seen);
+    area.width = clamp(area.width, 0, GW_MAX_SIDE);
+    area.height = clamp(area.height, 0, GW_MAX_SIDE);
+    const spot first = {area.x / paper->scale, area.y / paper->scale};
+    const spot place = camera_to_map(lens, viewport, first);
+    return (shading_key){place.x, place.y, 1 / (lens->zoom * paper->scale), area,
+                         app->sheet.revision};
+}
+
+static bool same_view(const shading_key *a, const shading_key *b) {
+    return a->left == b->left && a->top == b->top && a->cells_a_pixel == b->cells_a_pixel &&
+           a->area.width == b->area.width && a->area.height == b->area.height;
+}
+
+static void paint(const canvas *paper, const shading *kept, const colour_table *table) {
+    const gw_rect area = kept->key.area;
+    for (int32_t y = 0; y < area.height; y++) {
+        const size_t start = cell_index((gw_point){0, y}, area.width);
+        const uint8_t *grounds = kept->grounds + start;
+        const uint8_t *tints = kept->tints + start;
+        uint32_t *pixels = pixel_at(paper, area.x, area.y + y);
+        for (int32_t x = 0; x < area.width; x++)
+            pixels[x] = table->colours[grounds[x]][tints[x]];
+    }
+}
+
+bool shade_map(const canvas *paper, box viewport, const viewer *app, const lane *track,
+               const colour_table *table, shading *kept) {
+    const shading_key key = key_for(paper, viewport, app);
+    if (key.area.width == 0 || key.area.height == 0)
+        return true;
+    if (!make_room(kept, paper->clip))
+        return false;
+    const bool moved = !same_view(&key, &kept->key);
+    const bool edited = key.map_revision != kept->key.map_revision;
+    kept->key = key;
+    if (moved || edited) {
+        const document *sheet = &app->sheet;
+        trace_footprints(kept->columns, key.area.width, key.left, key.cells_a_pixel, sheet->width);
+        trace_footprints(kept->rows, key.area.height, key.top, key.cells_a_pixel, sheet->height);
+        find_grounds(kept, sheet);
+    }
+    // While the search is lent out, its last tints stand in for it.
+    if (moved || track->revision != kept->lane_revision)
+        find_tints(kept, app, track);
+    paint(paper, kept, table);
+    return true;
+}

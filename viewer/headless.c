@@ -1,0 +1,103 @@
+#include "headless.h"
+
+#include "common/progress.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static int settle(viewer *app) {
+    viewer_settle(app);
+    for (size_t i = 0; i < count_lanes(&app->asked); i++) {
+        const lane *track = &app->race.tracks[i];
+        if (track->state == LANE_FAILED)
+            return fail(failure_code(track->status), "%s", track->why.text);
+    }
+    return EXIT_OK;
+}
+
+static int save(const viewer *app, frame *picture, const char *file) {
+    problem why;
+    TRY(frame_compose(picture, app));
+    return frame_save(picture, file, &why) ? EXIT_OK : fail(EXIT_BAD_INPUT, "%s", why.text);
+}
+
+int take_screenshot(viewer *app, frame *picture, const char *file, double steps) {
+    TRY(settle(app));
+    lanes_owe(&app->race, steps);
+    if (app->asked.mode == MODE_FIELD && isfinite(steps))
+        crowd_walk(&app->people, app->race.tracks[0].field, steps);
+    TRY(settle(app));
+    return save(app, picture, file);
+}
+
+// Moves on to frame `index` of `count`, counting from 1.
+static int play_to_frame(viewer *app, int index, int count) {
+    app->pace = SPEED_NORMAL;
+    TRY(settle(app));
+    viewer_tick(app, viewer_seconds(app) / count);
+    if (index == count)
+        lanes_owe(&app->race, INFINITY);
+    return settle(app);
+}
+
+int record_frames(viewer *app, frame *picture, const char *folder, int count) {
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        return fail(EXIT_BAD_INPUT, "cannot make %s: %s", folder, strerror(errno));
+    for (int index = 1; index <= count; index++) {
+        char file[PATH_MAX];
+        snprintf(file, sizeof file, "%s/frame-%04d.png", folder, index);
+        show_progress((index - 1.0) / count, "frame %d of %d", index, count);
+        TRY(play_to_frame(app, index, count));
+        TRY(save(app, picture, file));
+    }
+    hide_progress();
+    return EXIT_OK;
+}
+
+static int compare_times(const void *a, const void *b) {
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static double sort_for_median(double *times, size_t count) {
+    qsort(times, count, sizeof *times, compare_times);
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+}
+
+int benchmark_frames(viewer *app, frame *picture, int count) {
+    static double inspect[MAX_FRAMES], compose[MAX_FRAMES], whole[MAX_FRAMES];
+    const lane *track = &app->race.tracks[0];
+    size_t timed = 0;
+    // The first frame of a map also works out its ground and its glyphs.
+    TRY(settle(app));
+    TRY(frame_compose(picture, app));
+    for (int index = 1; index <= count + 1; index++) {
+        const uint64_t revision = track->revision;
+        TRY(play_to_frame(app, index, count + 1));
+        if (track->state != LANE_RUNNING || track->revision == revision)
+            continue;
+        const double began = now_ms();
+        TRY(frame_compose(picture, app));
+        compose[timed] = now_ms() - began;
+        inspect[timed] = track->inspect_ms;
+        whole[timed] = inspect[timed] + compose[timed];
+        timed++;
+    }
+    if (timed == 0)
+        return fail(EXIT_BAD_INPUT, "the search ends too soon to be seen in progress");
+    if (!track->timing.runs || track->path->cost != track->timing.cost)
+        return fail(EXIT_NEGATIVE, "the watched search cost %f, and the unwatched one %f",
+                    track->path->cost, track->timing.cost);
+    const double median = sort_for_median(whole, timed);
+    puts(
+        "strategy,device,width,height,window,frames,inspect_ms,compose_ms,frame_ms,worst_frame_ms");
+    printf("%s,\"%s\",%d,%d,%dx%d,%zu,%.3f,%.3f,%.3f,%.3f\n", track->strategy, track->device,
+           app->sheet.width, app->sheet.height, picture->paper.width, picture->paper.height, timed,
+           sort_for_median(inspect, timed), sort_for_median(compose, timed), median,
+           whole[timed - 1]);
+    return EXIT_OK;
+}

@@ -1,0 +1,28 @@
+// What part of the map a viewport shows. Both lanes of a race look through one camera.
+#ifndef VIEWER_CAMERA_H
+#define VIEWER_CAMERA_H
+
+#include "geometry.h"
+
+typedef struct camera {
+    spot centre; // In cells. The middle of cell (0, 0) is at (0.5, 0.5).
+    double zoom; // Points to a cell.
+    spot extent; // The map's size.
+    bool fitted; // It shows the whole map, and is to go on doing so when the viewport changes.
+} camera;
+
+void camera_fit(camera *lens, box viewport, int32_t width, int32_t height);
+
+// Keeps the place under `anchor` where it is.
+void camera_zoom(camera *lens, box viewport, spot anchor, double factor);
+
+// Moves the map by so many points.
+void camera_pan(camera *lens, double x, double y);
+
+spot camera_to_map(const camera *lens, box viewport, spot at);
+spot camera_to_window(const camera *lens, box viewport, spot place);
+
+// The cell may lie outside the map.
+gw_point camera_cell(const camera *lens, box viewport, spot at);
+
+#endif

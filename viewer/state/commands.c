@@ -1,0 +1,266 @@
+#include "commands.h"
+
+#include "layout.h"
+#include "storage.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_BRUSH = 255, LEAST_SIDE = 32, MOST_SIDE = 4096 };
+
+// The next of 1, 2, ... 10, 15, 20, ... 100, 150, 200 and so on, up or down.
+static double next_round_number(double value, int direction) {
+    const double below = direction > 0 ? value : value - 0.5;
+    const double stride = below < 10 ? 1 : pow(10, floor(log10(below))) / 2;
+    return direction > 0 ? (floor(value / stride) + 1) * stride
+                         : fmax((ceil(value / stride) - 1) * stride, 1);
+}
+
+static int step_within(int value, int direction, int least, int most) {
+    return clamp((int)next_round_number(value, direction), least, most);
+}
+
+static void restart(viewer *app) {
+    crowd_clear(&app->people);
+    app->stale = true;
+}
+
+static void play_or_pause(viewer *app) {
+    const bool over = !app->stale && !lanes_running(&app->race) &&
+                      (app->asked.mode != MODE_FIELD || app->people.walking == 0);
+    if (over)
+        restart(app);
+    app->paused = !over && !app->paused;
+    lanes_owe(&app->race, -INFINITY);
+}
+
+static void step(viewer *app) {
+    if (!app->paused)
+        lanes_owe(&app->race, -INFINITY);
+    app->paused = true;
+    lanes_owe(&app->race, 1);
+    if (app->race.tracks[0].field)
+        crowd_walk(&app->people, app->race.tracks[0].field, 1);
+}
+
+static void set_speed(viewer *app, int pace) {
+    app->pace = (speed)clamp(pace, SPEED_STEPS, SPEED_INSTANT);
+    lanes_owe(&app->race, app->pace == SPEED_INSTANT ? INFINITY : -INFINITY);
+}
+
+static void set_mode(viewer *app, mode chosen) {
+    question *asked = &app->asked;
+    asked->mode = chosen;
+    const gw_strategy_info *strategy = app->race.strategies[asked->strategies[0]];
+    if (asks_for_field(asked) && !strategy->builds_fields) {
+        asked->strategies[0] = lanes_find_strategy(&app->race, "auto");
+        viewer_tell(app, false, "%s does not build fields, so auto chooses.", strategy->name);
+    }
+    if (app->lens.fitted)
+        viewer_fit(app);
+    app->mouse.drag = DRAG_NONE;
+    restart(app);
+}
+
+static void set_strategy(viewer *app, size_t lane_index, size_t strategy) {
+    const char *reason = app->race.barred.reasons[strategy];
+    if (reason[0]) {
+        viewer_tell(app, true, "%s", reason);
+        return;
+    }
+    app->asked.strategies[lane_index] = strategy;
+    app->stale = true;
+    if (lane_index > 0 && app->asked.mode != MODE_RACE)
+        set_mode(app, MODE_RACE);
+}
+
+static void next_strategy(viewer *app, size_t lane_index, int direction) {
+    const size_t count = app->race.strategy_count;
+    size_t strategy = app->asked.strategies[lane_index];
+    for (size_t tried = 0; tried < count; tried++) {
+        strategy = (strategy + (direction > 0 ? 1 : count - 1)) % count;
+        if (!app->race.barred.reasons[strategy][0])
+            break;
+    }
+    set_strategy(app, lane_index, strategy);
+}
+
+int current_generator(const viewer *app) {
+    const char *source = app->sheet.source;
+    for (size_t i = 0; gw_generator_name(i); i++) {
+        const size_t length = strlen(gw_generator_name(i));
+        if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
+            return (int)i;
+    }
+    return source[0] ? FILE_MAP : SAMPLE_MAP;
+}
+
+static void open_generated(viewer *app, int generator) {
+    char source[64] = "";
+    if (generator >= 0)
+        snprintf(source, sizeof source, app->seed ? "%s:%d:%u" : "%s:%d",
+                 gw_generator_name((size_t)generator), app->generated_side, app->seed);
+    request_open(app, source);
+}
+
+// The sample comes before the first generator, and after the last.
+static void next_map(viewer *app, int direction) {
+    int count = 1;
+    while (gw_generator_name((size_t)count - 1))
+        count++;
+    const int place = clamp(current_generator(app) + 1, 0, count);
+    open_generated(app, (place + direction + count) % count - 1);
+}
+
+static void regenerate(viewer *app, int side, unsigned seed) {
+    app->generated_side = clamp(side, LEAST_SIDE, MOST_SIDE);
+    app->seed = seed;
+    if (current_generator(app) >= 0)
+        open_generated(app, current_generator(app));
+}
+
+static void zoom(viewer *app, int direction) {
+    const box viewport = plan_layout(app).cards[0].viewport;
+    camera_zoom(&app->lens, viewport, box_centre(viewport), pow(1.5, direction));
+}
+
+static void travel_history(viewer *app, void (*travel)(document *sheet)) {
+    const uint64_t revision = app->sheet.revision;
+    travel(&app->sheet);
+    app->stale = app->stale || app->sheet.revision != revision;
+}
+
+// Returns false if the command does not change the query's options.
+static bool change_options(question *asked, command order) {
+    switch (order.action) {
+    case ACT_MOVES:
+        asked->moves = (gw_moves)order.value;
+        return true;
+    case ACT_NEXT_MOVES:
+        asked->moves = gw_moves_name(asked->moves + 1) ? asked->moves + 1 : GW_MOVES_NO_CORNERS;
+        return true;
+    case ACT_FLAG:
+        asked->flags ^= (uint64_t)order.value;
+        return true;
+    case ACT_AGENT_SIZE:
+        asked->agent_size = step_within(asked->agent_size, order.value, 1, GW_MAX_SIDE);
+        return true;
+    case ACT_MAX_COST:
+        if (limits_cost(asked))
+            asked->max_cost = next_round_number(asked->max_cost, order.value);
+        else
+            asked->flags |= GW_LIMIT_COST;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void run_watching_command(viewer *app, command order) {
+    switch (order.action) {
+    case ACT_PLAY:
+        play_or_pause(app);
+        break;
+    case ACT_STEP:
+        step(app);
+        break;
+    case ACT_RESTART:
+        restart(app);
+        break;
+    case ACT_SPEED:
+        set_speed(app, (int)app->pace + order.value);
+        break;
+    case ACT_INSTANT:
+        set_speed(app, app->pace == SPEED_INSTANT ? SPEED_NORMAL : SPEED_INSTANT);
+        break;
+    case ACT_MODE:
+        set_mode(app, (mode)order.value);
+        break;
+    case ACT_STRATEGY:
+    case ACT_RIVAL:
+        set_strategy(app, order.action == ACT_RIVAL, (size_t)order.value);
+        break;
+    case ACT_NEXT_STRATEGY:
+    case ACT_NEXT_RIVAL:
+        next_strategy(app, order.action == ACT_NEXT_RIVAL, order.value);
+        break;
+    case ACT_ZOOM:
+        zoom(app, order.value);
+        break;
+    case ACT_FIT:
+        viewer_fit(app);
+        break;
+    default:
+        break;
+    }
+}
+
+static void run_editing_command(viewer *app, command order) {
+    switch (order.action) {
+    case ACT_TOOL:
+        app->tool = (tool)order.value;
+        break;
+    case ACT_BRUSH_SIZE:
+        app->pen.size = step_within(app->pen.size, order.value, 1, MOST_BRUSH);
+        break;
+    case ACT_BRUSH_WEIGHT:
+        app->pen.weight = (uint8_t)step_within(app->pen.weight, order.value, 2, UINT8_MAX);
+        app->tool = TOOL_WEIGHT;
+        break;
+    case ACT_UNDO:
+        travel_history(app, document_undo);
+        break;
+    case ACT_REDO:
+        travel_history(app, document_redo);
+        break;
+    default:
+        break;
+    }
+}
+
+static void run_file_command(viewer *app, command order) {
+    const int side = app->generated_side;
+    switch (order.action) {
+    case ACT_MAP:
+        open_generated(app, order.value);
+        break;
+    case ACT_NEXT_MAP:
+        next_map(app, order.value);
+        break;
+    case ACT_MAP_SIZE:
+        regenerate(app, order.value > 0 ? side * 2 : side / 2, app->seed);
+        break;
+    case ACT_NEXT_SEED:
+        regenerate(app, side, app->seed + 1);
+        break;
+    case ACT_OPEN:
+        app->typed[0] = '\0';
+        app->dialog = DIALOG_OPEN;
+        break;
+    case ACT_SAVE:
+        request_save(app, order.value);
+        break;
+    case ACT_PICTURE:
+        app->wants_picture = true;
+        break;
+    case ACT_KEYS:
+        app->dialog = DIALOG_KEYS;
+        break;
+    case ACT_QUIT:
+        request_quit(app);
+        break;
+    case ACT_REPLY:
+        answer_dialog(app, (reply)order.value);
+        break;
+    default:
+        break;
+    }
+}
+
+void run_command(viewer *app, command order) {
+    if (change_options(&app->asked, order))
+        app->stale = true;
+    run_watching_command(app, order);
+    run_editing_command(app, order);
+    run_file_command(app, order);
+}

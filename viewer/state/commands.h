@@ -1,0 +1,66 @@
+// What a key or a button can do, and the keys that do it.
+#ifndef VIEWER_COMMANDS_H
+#define VIEWER_COMMANDS_H
+
+#include "viewer.h"
+
+// Where a comment says "up or down", the command's value is 1 or -1.
+typedef enum action {
+    ACT_NOTHING,
+    ACT_PLAY,
+    ACT_STEP,
+    ACT_RESTART,
+    ACT_SPEED, // Up or down.
+    ACT_INSTANT,
+    ACT_MODE,
+    ACT_STRATEGY,
+    ACT_RIVAL,
+    ACT_NEXT_STRATEGY, // Up or down.
+    ACT_NEXT_RIVAL,    // Up or down.
+    ACT_MOVES,
+    ACT_NEXT_MOVES,
+    ACT_FLAG,       // Toggles one of gw_query_flags.
+    ACT_AGENT_SIZE, // Up or down.
+    ACT_MAX_COST,   // Up or down.
+    ACT_MAP,        // A generator's place in the library's list, or SAMPLE_MAP.
+    ACT_NEXT_MAP,   // Up or down.
+    ACT_MAP_SIZE,   // Up or down.
+    ACT_NEXT_SEED,
+    ACT_TOOL,
+    ACT_BRUSH_SIZE,   // Up or down.
+    ACT_BRUSH_WEIGHT, // Up or down.
+    ACT_UNDO,
+    ACT_REDO,
+    ACT_ZOOM, // Up or down.
+    ACT_FIT,
+    ACT_OPEN,
+    ACT_SAVE, // With 1, under a new name.
+    ACT_PICTURE,
+    ACT_KEYS,
+    ACT_QUIT,
+    ACT_REPLY
+} action;
+
+enum { SAMPLE_MAP = -1, FILE_MAP = -2 };
+
+typedef struct command {
+    action action;
+    int value;
+} command;
+
+// One line of the help: a key, and perhaps a second that goes with it.
+typedef struct binding {
+    const char *help; // With no keys, a heading.
+    const char *keys[2];
+    command commands[2];
+} binding;
+
+// It ends with a null `help`.
+extern const binding bindings[];
+
+void run_command(viewer *app, command order);
+
+// The generator that made the open map, SAMPLE_MAP or FILE_MAP.
+int current_generator(const viewer *app);
+
+#endif

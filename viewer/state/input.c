@@ -1,0 +1,208 @@
+#include "input.h"
+
+#include "controls.h"
+#include "layout.h"
+#include "storage.h"
+
+#include <math.h>
+
+enum { GRIP = 12 }; // How near to an end, in points, the pointer takes hold of it.
+
+bool is_typing(const viewer *app) {
+    return app->dialog == DIALOG_OPEN || app->dialog == DIALOG_SAVE;
+}
+
+static void erase_character(char *text) {
+    size_t length = strlen(text);
+    while (length > 0 && (text[length - 1] & 0xc0) == 0x80)
+        length--;
+    text[length ? length - 1 : 0] = '\0';
+}
+
+static void dialog_key(viewer *app, const char *key) {
+    // Return does not replace a file: it is too easily pressed twice.
+    const char *accepting = app->dialog == DIALOG_REPLACE ? "r" : "Return";
+    if (app->dialog == DIALOG_KEYS || strcmp(key, "Escape") == 0)
+        answer_dialog(app, REPLY_CANCEL);
+    else if (strcmp(key, accepting) == 0)
+        answer_dialog(app, REPLY_ACCEPT);
+    else if (app->dialog == DIALOG_UNSAVED && strcmp(key, "d") == 0)
+        answer_dialog(app, REPLY_DISCARD);
+    else if (is_typing(app) && strcmp(key, "Backspace") == 0)
+        erase_character(app->typed);
+    else if (is_typing(app) && strcmp(key, "Ctrl+U") == 0)
+        app->typed[0] = '\0';
+}
+
+void input_key(viewer *app, const char *key) {
+    app->notice.text[0] = '\0';
+    if (app->dialog != DIALOG_NONE) {
+        dialog_key(app, key);
+        return;
+    }
+    for (const binding *line = bindings; line->help; line++)
+        for (size_t i = 0; i < COUNT(line->keys); i++)
+            if (line->keys[i] && strcmp(line->keys[i], key) == 0)
+                run_command(app, line->commands[i]);
+}
+
+void input_text(viewer *app, const char *text) {
+    if (is_typing(app)) {
+        const size_t length = strcspn(text, "\r\n");
+        if (strlen(app->typed) + length < sizeof app->typed)
+            strncat(app->typed, text, length);
+    } else if (strcmp(text, " ") == 0) {
+        input_key(app, "Space");
+    } else {
+        input_key(app, strcmp(text, "=") == 0 ? "+" : text);
+    }
+}
+
+// The start is end 0, and the goals follow. SIZE_MAX if the pointer is near none.
+static size_t nearest_end(const viewer *app) {
+    const layout plan = plan_layout(app);
+    const size_t lane_index = lane_at(&plan, app->mouse.at);
+    if (lane_index == SIZE_MAX)
+        return SIZE_MAX;
+    const question *asked = &app->asked;
+    const size_t last = shows_goals(app) ? asked->goal_count : 0;
+    double nearest = fmax(GRIP, app->lens.zoom * asked->agent_size / 2);
+    size_t found = SIZE_MAX;
+    for (size_t i = shows_start(app) ? 0 : 1; i <= last; i++) {
+        const spot end =
+            cell_spot(app, plan.cards[lane_index].viewport, i ? asked->goals[i - 1] : asked->start);
+        const double distance = hypot(end.x - app->mouse.at.x, end.y - app->mouse.at.y);
+        if (distance <= nearest) {
+            nearest = distance;
+            found = i;
+        }
+    }
+    return found;
+}
+
+const gw_point *end_under_pointer(const viewer *app) {
+    const size_t end = nearest_end(app);
+    if (end == SIZE_MAX)
+        return NULL;
+    return end ? &app->asked.goals[end - 1] : &app->asked.start;
+}
+
+static void remove_goal(viewer *app, size_t index) {
+    question *asked = &app->asked;
+    asked->goal_count--;
+    memmove(&asked->goals[index], &asked->goals[index + 1],
+            (asked->goal_count - index) * sizeof asked->goals[0]);
+    app->stale = true;
+}
+
+static box dragged_viewport(const viewer *app) {
+    return plan_layout(app).cards[app->mouse.lane].viewport;
+}
+
+static void drag_end(viewer *app) {
+    const double shift = app->lens.zoom * (app->asked.agent_size - 1) / 2;
+    const spot corner = {app->mouse.at.x - shift, app->mouse.at.y - shift};
+    gw_point cell = camera_cell(&app->lens, dragged_viewport(app), corner);
+    cell.x = clamp(cell.x, 0, app->sheet.width - 1);
+    cell.y = clamp(cell.y, 0, app->sheet.height - 1);
+    app->stale = app->stale || !same_cell(cell, *app->mouse.end);
+    *app->mouse.end = cell;
+}
+
+static void drag_brush(viewer *app) {
+    // The map that is loading would replace these edits unasked.
+    if (app->running == TASK_LOAD || app->files.wanted == TASK_LOAD)
+        return;
+    brush pen = app->pen;
+    if (app->tool != TOOL_WEIGHT)
+        pen.weight = app->tool == TOOL_WALL ? 0 : 1;
+    const gw_point cell = camera_cell(&app->lens, dragged_viewport(app), app->mouse.at);
+    const uint64_t revision = app->sheet.revision;
+    if (!document_paint(&app->sheet, app->mouse.cell, cell, pen))
+        viewer_tell(app, true, "Out of memory for the history of edits.");
+    app->mouse.cell = cell;
+    app->stale = app->stale || app->sheet.revision != revision;
+}
+
+static void add_goal(viewer *app) {
+    question *asked = &app->asked;
+    if (asked->goal_count == MAX_GOALS || !shows_goals(app)) {
+        viewer_tell(app, true, "%s",
+                    shows_goals(app) ? "There is no room for more goals."
+                                     : "A range has no goals.");
+        return;
+    }
+    app->mouse.drag = DRAG_END;
+    app->mouse.end = &asked->goals[asked->goal_count++];
+    app->stale = true;
+    drag_end(app);
+}
+
+static void press_on_map(viewer *app, button pressed) {
+    pointer *mouse = &app->mouse;
+    question *asked = &app->asked;
+    const size_t end = nearest_end(app);
+    if (pressed == BUTTON_RIGHT && end != SIZE_MAX && end > 0 && asked->goal_count > 1) {
+        remove_goal(app, end - 1);
+    } else if (pressed == BUTTON_LEFT && end != SIZE_MAX) {
+        mouse->drag = DRAG_END;
+        mouse->end = end ? &asked->goals[end - 1] : &asked->start;
+    } else if (pressed != BUTTON_LEFT || app->tool == TOOL_PAN) {
+        mouse->drag = DRAG_MAP;
+    } else if (app->tool == TOOL_GOAL) {
+        add_goal(app);
+    } else {
+        mouse->drag = DRAG_BRUSH;
+        mouse->cell = camera_cell(&app->lens, dragged_viewport(app), mouse->at);
+        drag_brush(app);
+    }
+}
+
+void input_press(viewer *app, button pressed, spot at) {
+    input_release(app);
+    input_move(app, at);
+    app->notice.text[0] = '\0';
+    controls list;
+    if (app->dialog == DIALOG_NONE)
+        list_controls(app, &list);
+    else
+        list_dialog_controls(app, &list);
+    const control *item = pressed == BUTTON_LEFT ? control_at(&list, at) : NULL;
+    const layout plan = plan_layout(app);
+    app->mouse.lane = lane_at(&plan, at);
+    if (app->dialog == DIALOG_KEYS)
+        answer_dialog(app, REPLY_CANCEL);
+    else if (item && !item->greyed)
+        run_command(app, item->command);
+    else if (item && item->tip)
+        viewer_tell(app, true, "%s", item->tip);
+    else if (app->dialog == DIALOG_NONE && app->mouse.lane != SIZE_MAX)
+        press_on_map(app, pressed);
+}
+
+void input_move(viewer *app, spot at) {
+    pointer *mouse = &app->mouse;
+    const spot before = mouse->at;
+    mouse->at = at;
+    mouse->present = true;
+    if (app->dialog != DIALOG_NONE)
+        input_release(app);
+    if (mouse->drag == DRAG_MAP)
+        camera_pan(&app->lens, at.x - before.x, at.y - before.y);
+    else if (mouse->drag == DRAG_END)
+        drag_end(app);
+    else if (mouse->drag == DRAG_BRUSH)
+        drag_brush(app);
+}
+
+void input_release(viewer *app) {
+    app->mouse.drag = DRAG_NONE;
+    document_end_stroke(&app->sheet);
+}
+
+void input_wheel(viewer *app, double notches) {
+    const layout plan = plan_layout(app);
+    const size_t lane_index = lane_at(&plan, app->mouse.at);
+    if (lane_index != SIZE_MAX && app->dialog == DIALOG_NONE)
+        camera_zoom(&app->lens, plan.cards[lane_index].viewport, app->mouse.at, pow(1.25, notches));
+}

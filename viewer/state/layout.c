@@ -1,0 +1,58 @@
+#include "layout.h"
+
+#include <math.h>
+
+enum { GAP = 10 };
+
+static card plan_card(box whole, bool racing) {
+    card plan = {.whole = whole, .viewport = whole};
+    if (!racing)
+        plan.figures = cut_right(&plan.viewport, 188);
+    plan.heading = cut_top(&plan.viewport, racing ? 56 : 44);
+    if (racing)
+        plan.figures = cut_bottom(&plan.viewport, 64);
+    return plan;
+}
+
+layout plan_layout(const viewer *app) {
+    layout plan = {.card_count = count_lanes(&app->asked)};
+    box rest = {0, 0, floor(app->size.x), floor(app->size.y)};
+    const spot size = app->dialog == DIALOG_KEYS ? (spot){820, 640} : (spot){560, 184};
+    plan.dialog = box_inset(rest, (rest.width - size.x) / 2, (rest.height - size.y) / 2);
+    plan.top_bar = cut_top(&rest, 48);
+    plan.side_bar = cut_left(&rest, 248);
+    plan.bottom_bar = cut_bottom(&rest, 48);
+    plan.stage = rest = box_inset(rest, GAP, GAP);
+
+    const double count = (double)plan.card_count;
+    const double width = floor((rest.width - GAP * (count - 1)) / count);
+    for (size_t i = 0; i < plan.card_count; i++) {
+        plan.cards[i] = plan_card(cut_left(&rest, width), plan.card_count > 1);
+        cut_left(&rest, GAP);
+    }
+    return plan;
+}
+
+size_t lane_at(const layout *plan, spot at) {
+    for (size_t i = 0; i < plan->card_count; i++)
+        if (box_holds(plan->cards[i].viewport, at))
+            return i;
+    return SIZE_MAX;
+}
+
+spot agent_spot(const viewer *app, box viewport, spot place) {
+    const double shift = (app->asked.agent_size - 1) / 2.0;
+    return camera_to_window(&app->lens, viewport, (spot){place.x + shift, place.y + shift});
+}
+
+spot cell_spot(const viewer *app, box viewport, gw_point cell) {
+    return agent_spot(app, viewport, (spot){cell.x + 0.5, cell.y + 0.5});
+}
+
+bool shows_start(const viewer *app) {
+    return app->asked.mode != MODE_FIELD;
+}
+
+bool shows_goals(const viewer *app) {
+    return app->asked.mode != MODE_RANGE;
+}

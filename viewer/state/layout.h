@@ -1,0 +1,32 @@
+// Where the parts of the window lie. It follows from the state, and is worked out when needed.
+#ifndef VIEWER_LAYOUT_H
+#define VIEWER_LAYOUT_H
+
+#include "viewer.h"
+
+// One lane's part of the stage.
+typedef struct card {
+    box whole, heading, viewport, figures;
+} card;
+
+typedef struct layout {
+    box top_bar, side_bar, bottom_bar, stage;
+    card cards[MAX_LANES];
+    size_t card_count;
+    box dialog;
+} layout;
+
+layout plan_layout(const viewer *app);
+
+// The lane whose viewport holds `at`, or SIZE_MAX.
+size_t lane_at(const layout *plan, spot at);
+
+// Where an agent that stands at `place` has its middle.
+spot agent_spot(const viewer *app, box viewport, spot place);
+spot cell_spot(const viewer *app, box viewport, gw_point cell);
+
+// A field has no start, and a range no goal.
+bool shows_start(const viewer *app);
+bool shows_goals(const viewer *app);
+
+#endif

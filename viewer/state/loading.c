@@ -1,0 +1,110 @@
+#include "loading.h"
+
+#include "assets.h"
+#include "common/ends.h"
+
+#include <math.h>
+
+enum { BLOCKS = 12 }; // Ends are sought in this many blocks each way.
+
+static bool find_open_cell(const document *sheet, int32_t column, int32_t row, gw_point *cell) {
+    const int32_t right = (column + 1) * sheet->width / BLOCKS;
+    const int32_t bottom = (row + 1) * sheet->height / BLOCKS;
+    for (cell->y = row * sheet->height / BLOCKS; cell->y < bottom; cell->y++)
+        for (cell->x = column * sheet->width / BLOCKS; cell->x < right; cell->x++)
+            if (sheet->weights[cell_index(*cell, sheet->width)])
+                return true;
+    return false;
+}
+
+// For a map that names no ends: two cells that are joined and far apart.
+static gw_pair guess_ends(const document *sheet) {
+    gw_point cells[BLOCKS * BLOCKS];
+    size_t count = 0;
+    for (int32_t block = 0; block < BLOCKS * BLOCKS; block++)
+        count += find_open_cell(sheet, block % BLOCKS, block / BLOCKS, &cells[count]);
+
+    const gw_query query = gw_default_query();
+    gw_pair best = {.goal = {sheet->width - 1, sheet->height - 1}};
+    double farthest = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = i + 1; j < count; j++) {
+            const double distance = hypot(cells[i].x - cells[j].x, cells[i].y - cells[j].y);
+            bool joined = false;
+            if (distance > farthest &&
+                gw_map_reachable(sheet->map, &query, cells[i], cells[j], &joined) == GW_OK &&
+                joined) {
+                best = (gw_pair){cells[i], cells[j]};
+                farthest = distance;
+            }
+        }
+    }
+    return best;
+}
+
+// Where the command would ask for an end, the viewer takes the first dot or guesses: it is only a
+// drag away from any other.
+static void find_ends(loading *load, const gw_grid *grid) {
+    gw_query query = gw_default_query();
+    problem ignored;
+    if (!choose_ends(NULL, grid, &query, &ignored)) {
+        const gw_pair guess = guess_ends(&load->sheet);
+        query.start = grid->start_count ? grid->starts[0] : guess.start;
+        query.goal = grid->goal_count ? grid->goals[0] : guess.goal;
+    }
+    load->ends.start = query.start;
+    load->ends.goals[0] = query.goal;
+    load->ends.goal_count = 1;
+}
+
+static bool check_end(loading *load, gw_point end) {
+    return document_holds(&load->sheet, end) ||
+           set_problem(&load->message, "%d,%d is outside the map, which is %d by %d", end.x, end.y,
+                       load->sheet.width, load->sheet.height);
+}
+
+static bool take_given_ends(loading *load) {
+    const settings *given = load->given;
+    question *ends = &load->ends;
+    if (given->goal_count > MAX_GOALS)
+        return set_problem(&load->message, "the viewer takes at most %d goals", MAX_GOALS);
+    if (given->has_start)
+        ends->start = given->query.start;
+    if (given->goal_count) {
+        ends->goal_count = given->goal_count;
+        memcpy(ends->goals, given->goals, given->goal_count * sizeof *given->goals);
+    }
+    bool inside = check_end(load, ends->start);
+    for (size_t i = 0; i < ends->goal_count; i++)
+        inside = inside && check_end(load, ends->goals[i]);
+    return inside;
+}
+
+static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
+    if (!document_init(&load->sheet, map, grid)) {
+        set_problem(&load->message, "out of memory for a %d by %d map", grid->width, grid->height);
+        return GW_OUT_OF_MEMORY;
+    }
+    find_ends(load, grid);
+    set_problem(&load->message, "%s", grid->warning_count ? grid->warnings[0] : "");
+    return !load->given || take_given_ends(load) ? GW_OK : GW_BAD_ARGUMENT;
+}
+
+void load_map(void *context) {
+    loading *load = context;
+    const char *source = load->sheet.source;
+    gw_grid *grid = NULL;
+    gw_map *map = NULL;
+    load->status = source[0]
+                       ? gw_grid_load(load->engine, source, load->options, &grid)
+                       : gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &grid);
+    if (load->status == GW_OK)
+        load->status = gw_map_create(load->engine, grid->width, grid->height, grid->weights, &map);
+    if (load->status == GW_OK)
+        load->status = adopt_grid(load, map, grid);
+    else
+        set_problem(&load->message, "%s", gw_error_message());
+    if (load->status != GW_OK)
+        document_free(&load->sheet);
+    gw_grid_free(grid);
+}

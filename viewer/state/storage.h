@@ -1,0 +1,25 @@
+// Opening, saving and quitting, with the questions that keep edits and files from being lost.
+#ifndef VIEWER_STORAGE_H
+#define VIEWER_STORAGE_H
+
+#include "viewer.h"
+
+typedef enum reply { REPLY_CANCEL, REPLY_ACCEPT, REPLY_DISCARD } reply;
+
+// Both ask first if there are unsaved edits. The source "" is the sample.
+void request_open(viewer *app, const char *source);
+void request_quit(viewer *app);
+
+// Asks for a name, unless one has been agreed and `rename` is false.
+void request_save(viewer *app, bool rename);
+
+void answer_dialog(viewer *app, reply answer);
+
+// Starts any load or save that is wanted, and says which. The errand must be free.
+task storage_start(viewer *app);
+void storage_finish(viewer *app, task finished);
+
+// "STEM.png", or "STEM-2.png" and so on if that exists.
+void unused_name(char name[PATH_MAX], const char *stem);
+
+#endif

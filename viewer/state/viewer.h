@@ -1,0 +1,119 @@
+// Everything that the viewer knows. Input changes it, viewer_tick() moves it on in time, and draw/
+// only reads it; none of them knows about SDL.
+#ifndef VIEWER_VIEWER_H
+#define VIEWER_VIEWER_H
+
+#include "camera.h"
+#include "crowd.h"
+#include "errand.h"
+#include "lanes.h"
+#include "loading.h"
+
+// The window is never smaller than this in points: fewer pixels make a smaller scale.
+enum { BASE_WIDTH = 1280, BASE_HEIGHT = 800 };
+
+typedef enum tool { TOOL_PAN, TOOL_WALL, TOOL_WEIGHT, TOOL_ERASE, TOOL_GOAL } tool;
+
+typedef enum dialog {
+    DIALOG_NONE,
+    DIALOG_KEYS,
+    DIALOG_OPEN,
+    DIALOG_SAVE,
+    DIALOG_REPLACE,
+    DIALOG_UNSAVED
+} dialog;
+
+typedef enum task { TASK_NONE, TASK_SLICE, TASK_LOAD, TASK_SAVE } task;
+typedef enum departure { DEPART_NOT, DEPART_TO_MAP, DEPART_FOR_GOOD } departure;
+typedef enum drag { DRAG_NONE, DRAG_MAP, DRAG_BRUSH, DRAG_END } drag;
+
+typedef struct pointer {
+    spot at;
+    bool present;
+    drag drag;
+    size_t lane;   // Where the drag began.
+    gw_point *end; // For DRAG_END: the start or a goal.
+    gw_point cell; // For DRAG_BRUSH: where the stroke has got to.
+} pointer;
+
+typedef struct storage {
+    task wanted;         // A load or a save that waits for the errand.
+    departure departure; // What is to happen once the edits are saved or given up.
+    char next_source[PATH_MAX];
+    char file[PATH_MAX]; // The file being saved.
+    loading load;
+    bool saved;
+    problem why;
+} storage;
+
+typedef struct viewer {
+    gw_engine *engine;
+    const gw_load_options *load_options;
+    document sheet;
+    question asked;
+    bool stale; // The lanes are to start again.
+    lanes race;
+    crowd people;
+    speed pace;
+    bool paused;
+
+    errand runner;
+    task running;
+    storage files;
+
+    spot size;    // Of the window, in points.
+    double scale; // Pixels to a point.
+    camera lens;
+    pointer mouse;
+    tool tool;
+    brush pen;
+    int32_t generated_side;
+    unsigned seed;
+
+    dialog dialog;
+    char typed[PATH_MAX];
+    problem notice; // Shown until the next key or click.
+    bool notice_is_error;
+    bool wants_picture;
+    bool quit;
+} viewer;
+
+static inline int failure_code(gw_status status) {
+    return status == GW_OUT_OF_MEMORY || status == GW_DEVICE_LOST ? EXIT_NO_RESOURCES
+                                                                  : EXIT_BAD_INPUT;
+}
+
+// Opens `source`, or the sample for "". `chosen` must outlast the viewer. Returns an exit code.
+int viewer_create(const settings *chosen, const char *source, viewer **made);
+void viewer_destroy(viewer *app);
+
+// In pixels. The scale is `density`, or less if the controls would not fit.
+void viewer_resize(viewer *app, int width, int height, double density);
+void viewer_fit(viewer *app);
+
+// Takes over a map that has been loaded.
+void viewer_adopt(viewer *app, loading *load);
+
+// Lets `seconds` pass. It waits for background work for a frame or so at most, and returns true if
+// there is something new to draw.
+bool viewer_tick(viewer *app, double seconds);
+
+// How long the search, or the crowd's walk, is to take at the present speed.
+double viewer_seconds(const viewer *app);
+
+// Whether work that has been asked for is still to be done.
+bool viewer_busy(const viewer *app);
+
+// Whether the passing of time would move a search or the crowd.
+bool viewer_playing(const viewer *app);
+
+// Ticks, with time standing still, until it is no longer busy.
+void viewer_settle(viewer *app);
+
+void viewer_tell(viewer *app, bool is_error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The map, the ends and the answer in a line, for the title bar.
+void viewer_describe(const viewer *app, char *text, size_t size);
+
+#endif
