@@ -24,12 +24,13 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  # In C, an enum is the way to name a whole number.
+  set(GRIDWAVE_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+      -Wmissing-prototypes -Wformat=2 -Wvla $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_CXX_STANDARD 20)
-set(GRIDWAVE_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-    -Wmissing-prototypes -Wformat=2 -Wvla)
 if(GRIDWAVE_WERROR)
   list(APPEND GRIDWAVE_WARNINGS -Werror)
 endif()

@@ -49,10 +49,12 @@ else()
 endif()
 
 # Section groups are dissolved, or the final link could drop ours in favour of the program's own
-# copy of the same inline function, and leave our local references dangling.
+# copy of the same inline function, and leave our local references dangling. That takes GNU ld,
+# whichever linker the rest of the build uses.
+find_program(GRIDWAVE_GNU_LD NAMES ${CMAKE_LIBRARY_ARCHITECTURE}-ld.bfd ld.bfd ld REQUIRED)
 set(sealed ${PROJECT_BINARY_DIR}/gridwave$<CONFIG>.o)
 add_custom_command(OUTPUT ${sealed}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${sealed}
+  COMMAND ${GRIDWAVE_GNU_LD} -r --force-group-allocation -o ${sealed}
           $<TARGET_OBJECTS:gridwave-objects> ${cuda_runtime}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gw_* ${sealed}
   DEPENDS gridwave-objects $<TARGET_OBJECTS:gridwave-objects>
