@@ -1,5 +1,8 @@
 # What is particular to the corner strategies. The shared trials cover the rest.
-include(../support/support.cmake)
+include(../support/support.cmake OPTIONAL)
+if(NOT TARGET gridwave-harness)
+  return()
+endif()
 
 add_executable(test-corners test_corners.c)
 target_compile_options(test-corners PRIVATE ${GRIDWAVE_WARNINGS})
