@@ -43,13 +43,16 @@ void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // Says it and yields the code: `return fail(EXIT_BAD_INPUT, "%s is empty", name)`.
 #define fail(code, ...) (say(__VA_ARGS__), (code))
 
-// EXIT_OK for GW_OK. Otherwise says the library's message, and returns the status's exit code.
-static inline int check_status(gw_status status) {
-    if (status == GW_OK)
-        return EXIT_OK;
+// For a status other than GW_OK.
+static inline int exit_code_of(gw_status status) {
     const bool resources =
         status == GW_OUT_OF_MEMORY || status == GW_NO_DEVICE || status == GW_DEVICE_LOST;
-    return fail(resources ? EXIT_NO_RESOURCES : EXIT_BAD_INPUT, "%s", gw_error_message());
+    return resources ? EXIT_NO_RESOURCES : EXIT_BAD_INPUT;
+}
+
+// EXIT_OK for GW_OK. Otherwise says the library's message, and returns the status's exit code.
+static inline int check_status(gw_status status) {
+    return status == GW_OK ? EXIT_OK : fail(exit_code_of(status), "%s", gw_error_message());
 }
 
 // Says each of the grid's warnings.
