@@ -89,10 +89,13 @@ static void *reallocate(void *memory, size_t old_size, size_t size) {
 
 // stb declares functions that these options leave undefined, which is reported at the file's end.
 #pragma GCC diagnostic ignored "-Wunused-function"
-// Its coders shift bits into and out of an int's sign, and its blocks' sizes are checked above.
 #ifdef __clang__
+// Its JPEG arithmetic overflows on damaged data, which spoils only the pixels.
 #pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \
                              apply_to = function)
+#else
+// GCC cannot see that reading from memory never calls stb's unset callbacks.
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 #include <stb_image.h>
 #include <stb_image_write.h>
