@@ -44,8 +44,8 @@ static size_t quoted_length(gwi_text rest) {
 static gwi_text take_field(gwi_text *rest, char delimiter, bool *unclosed_quote) {
     const bool spaces_part = delimiter == GWI_ANY_DELIMITER || delimiter == ' ';
     const size_t quoted = is_quote(rest->start[0]) ? quoted_length(*rest) : 0;
-    *unclosed_quote |= rest->start[0] == '"' && !quoted;
-    size_t end = quoted;
+    *unclosed_quote = rest->start[0] == '"' && !quoted; // An apostrophe may stand alone.
+    size_t end = *unclosed_quote ? rest->length : quoted;
     while (end < rest->length && !is_delimiter(rest->start[end], delimiter) &&
            !(spaces_part && is_padding(rest->start[end], delimiter)))
         end++;

@@ -89,9 +89,9 @@ static gw_status read_list_row(const gw_scenario *scenario, gwi_text line, query
     const gwi_columns *columns = &scenario->columns;
     const bool clipped = scenario->lines->clipped;
     gwi_fields fields;
-    gwi_split_fields(line, columns->delimiter, &fields);
+    gwi_split_fields(scenario->lines->whole_line, columns->delimiter, &fields);
     // Four numbers cannot be mistaken, even if they are not parted as their header is.
-    if (columns->count == GWI_COORDINATES && fields.count < GWI_COORDINATES)
+    if (columns->count == GWI_COORDINATES && fields.count != GWI_COORDINATES)
         gwi_split_fields(line, GWI_ANY_DELIMITER, &fields);
     size_t needed = 0;
     for (size_t i = 0; i < GWI_COORDINATES; i++)
@@ -166,14 +166,14 @@ static bool looks_like_movingai_row(gwi_text line) {
 
 // Takes in a line that says how to read the rows, if this is one.
 static gw_status read_heading(gw_scenario *scenario, gwi_text line, bool *is_heading) {
-    *is_heading = is_version(line);
-    if (*is_heading && (scenario->is_movingai || !scenario->has_queries))
-        scenario->is_movingai = true;
-    else
-        GWI_TRY(gwi_read_columns(line, &scenario->columns, is_heading));
-    if (*is_heading && !is_version(line))
-        scenario->is_movingai = false;
-    scenario->has_header |= *is_heading;
+    const bool versioned = is_version(line);
+    bool named = false;
+    GWI_TRY(gwi_read_columns(line, &scenario->columns, &named));
+    *is_heading = versioned || named;
+    if (*is_heading) {
+        scenario->is_movingai = versioned;
+        scenario->has_header = true;
+    }
     return GW_OK;
 }
 
@@ -199,7 +199,7 @@ static gw_status read_preamble(gw_scenario *scenario, gwi_text line, bool *is_ro
             return read_heading(scenario, text, &is_heading);
         return GW_OK;
     }
-    GWI_TRY(read_heading(scenario, line, &is_heading));
+    GWI_TRY(read_heading(scenario, scenario->lines->whole_line, &is_heading));
     if (is_heading)
         return GW_OK;
     *is_row = scenario->has_header || looks_like_row(line);
@@ -216,7 +216,7 @@ static gw_status read_line(gw_scenario *scenario, gwi_text line, query *found, b
         return GW_OK;
     // Files that were joined repeat their headings.
     bool is_heading = false;
-    GWI_TRY(read_heading(scenario, line, &is_heading));
+    GWI_TRY(read_heading(scenario, scenario->lines->whole_line, &is_heading));
     *is_row = !is_heading;
     return is_heading ? GW_OK : read_row(scenario, line, found);
 }

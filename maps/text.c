@@ -182,6 +182,7 @@ static gw_status read_line(gwi_lines *lines, bool *ended) {
     if (gwi_text_begins(line, GWI_UTF8_MARK))
         line = gwi_text_after(line, strlen(GWI_UTF8_MARK));
     lines->line = gwi_text_trim(line);
+    lines->whole_line = line;
     if (memchr(lines->buffer, 0, length))
         return gwi_fail(GW_BAD_FILE, "this is binary data, where text was expected");
     if (lines->clipped && !lines->line.length)

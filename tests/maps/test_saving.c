@@ -1,0 +1,86 @@
+#include "fixtures.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+START_TEST(a_png_reopens_with_its_exact_weights) {
+    uint8_t weights[256];
+    for (int heaviest = 0; heaviest < 256; heaviest++) {
+        for (int i = 0; i < COUNT(weights); i++)
+            weights[i] = (uint8_t)(i % (heaviest + 1));
+        OK(gw_save_weights(NULL, "saved.PNG", 32, 8, weights));
+        gw_grid *grid = load("saved.PNG", NULL);
+        expect_same_cells(grid, 32, 8, weights);
+        expect_warning(grid, heaviest ? NULL : "every cell is a wall");
+        gw_grid_free(grid);
+    }
+}
+END_TEST
+
+START_TEST(an_option_overrides_the_stored_weights) {
+    OK(gw_save_weights(NULL, "saved.png", 3, 1, (const uint8_t[]){0, 1, 128}));
+    gw_grid *grid = load("saved.png", OPTIONS(.mode = GW_IMAGE_THRESHOLD, .threshold = 128));
+    expect_cells(grid, "#..");
+    gw_grid_free(grid);
+}
+END_TEST
+
+START_TEST(a_map_file_has_the_usual_form) {
+    OK(gw_save_weights(NULL, "saved.map", 3, 2, (const uint8_t[]){1, 0, 1, 1, 1, 0}));
+    ck_assert_str_eq(read_file("saved.map").at, "type octile\nheight 2\nwidth 3\nmap\n.@.\n..@\n");
+}
+END_TEST
+
+static const char *const names[] = {"kept.png", "kept.map"};
+
+// The files are far longer than one read, and the rows as long as they may be.
+START_TEST(large_files_reopen) {
+    gw_grid *made = load("scatter:1024", NULL);
+    OK(gw_save_weights(NULL, names[_i], GW_MAX_SIDE, 64, made->weights));
+    gw_grid *grid = load(names[_i], NULL);
+    expect_same_cells(grid, GW_MAX_SIDE, 64, made->weights);
+    gw_grid_free(made);
+    gw_grid_free(grid);
+}
+END_TEST
+
+START_TEST(what_cannot_be_saved_is_refused) {
+    static const uint8_t heavy[] = {2};
+    expect_failure(gw_save_weights(NULL, "no.map", 1, 1, heavy), GW_UNSUPPORTED, "hold weights");
+    ck_assert_int_ne(access("no.map", F_OK), 0);
+    expect_failure(gw_save_weights(NULL, "no.jpg", 1, 1, heavy), GW_BAD_ARGUMENT, ".png or .map");
+    expect_failure(gw_save_weights(NULL, "no.png", 0, 1, heavy), GW_BAD_ARGUMENT, "no cells");
+    expect_failure(gw_save_weights(NULL, "no.png", 1, 16385, heavy), GW_TOO_LARGE, "16384");
+    expect_failure(gw_save_weights(NULL, "no/a.png", 1, 1, heavy), GW_BAD_FILE, "no/a.png: No");
+    ck_assert_int_eq(symlink("/dev/full", "full.png"), 0);
+    expect_failure(gw_save_weights(NULL, "full.png", 1, 1, heavy), GW_BAD_FILE, "No space");
+}
+END_TEST
+
+START_TEST(a_failed_save_leaves_the_old_file) {
+    gw_grid *grid = load("scatter:1024", NULL);
+    write_file(names[_i], text("old"));
+    struct rlimit usual;
+    ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, usual.rlim_max});
+    const gw_status status = gw_save_weights(NULL, names[_i], 1024, 1024, grid->weights);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    expect_failure(status, GW_BAD_FILE, "cannot write kept");
+    ck_assert_str_eq(read_file(names[_i]).at, "old");
+    glob_t left;
+    ck_assert_int_eq(glob("*kept.???*?", GLOB_PERIOD, NULL, &left), GLOB_NOMATCH);
+    gw_grid_free(grid);
+}
+END_TEST
+
+void add_saving_tests(TCase *tests) {
+    tcase_add_test(tests, a_png_reopens_with_its_exact_weights);
+    tcase_add_test(tests, an_option_overrides_the_stored_weights);
+    tcase_add_test(tests, a_map_file_has_the_usual_form);
+    tcase_add_loop_test(tests, large_files_reopen, 0, COUNT(names));
+    tcase_add_test(tests, what_cannot_be_saved_is_refused);
+    tcase_add_loop_test(tests, a_failed_save_leaves_the_old_file, 0, COUNT(names));
+}
