@@ -13,7 +13,7 @@ enum { GWI_MESSAGE_SIZE = 1024 };
 void gwi_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Sets the message and yields the status: `return gwi_fail(GW_BAD_FILE, "%s is empty", name)`.
-#define gwi_fail(status, ...) (gwi_set_message(__VA_ARGS__), (status))
+#define gwi_fail(status, ...) (gwi_set_message(__VA_ARGS__), (gw_status)(status))
 
 #define GWI_TRY(call)                                                                              \
     do {                                                                                           \

@@ -200,9 +200,10 @@ gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs
     GWI_REQUIRE(batch);
     gwi_request request;
     gw_status status = gwi_request_begin(&request, GWI_FOR_BATCH, map, query);
+    if (status == GW_OK && count && !pairs)
+        status = gwi_fail(GW_BAD_ARGUMENT, "gw_find_paths: pairs is null");
     if (status == GW_OK)
-        status = pairs || !count ? gwi_answer_batch(&request, pairs, count, batch)
-                                 : gwi_fail(GW_BAD_ARGUMENT, "gw_find_paths: pairs is null");
+        status = gwi_answer_batch(&request, pairs, count, batch);
     gwi_request_close(&request);
     if (status != GW_OK) {
         gw_batch_free(*batch);

@@ -66,6 +66,10 @@ GWI_INLINE uint32_t gwi_weight(uint32_t cell) {
     return cell & 255;
 }
 
+GWI_INLINE uint32_t gwi_move_bit(int direction) {
+    return 256U << direction;
+}
+
 GWI_INLINE bool gwi_can_move(uint32_t cell, int direction) {
     return (cell >> (8 + direction)) & 1;
 }

@@ -36,6 +36,50 @@ GWI_INLINE size_t gwi_planes_area(const gwi_planes *planes) {
     return (size_t)planes->pitch * (size_t)planes->rows;
 }
 
+GWI_INLINE size_t gwi_cost_bytes(const gwi_planes *planes) {
+    return planes->wide ? sizeof(unsigned long long) : sizeof(uint32_t);
+}
+
+// Where a trace has got to. It is in pinned memory, and zeroed before the first launch.
+typedef struct gwi_trace {
+    unsigned long long cost; // GWI_NO_COST if no target is within the limit.
+    uint32_t target;
+    gw_point at;
+    int32_t heading;
+    uint32_t written; // Waypoints, by the last launch.
+    bool begun, done;
+} gwi_trace;
+
+typedef struct gwi_tracing {
+    const uint8_t *parents; // Null to find only the best target.
+    gwi_trace *traces;
+    gw_point *waypoints; // `room` for each search, from the target backwards.
+    uint32_t room;
+    uint64_t limit, budget_ns;
+} gwi_tracing;
+
+// Takes the tallies and the points from pinned memory, and leaves only the sources reached.
+void gwi_launch_seed(gwi_stream *stream, const gwi_planes *planes, const gwi_tally *tallies,
+                     const gw_point *points);
+
+// Gives each cell within the bound a bit for each direction that starts a best way to a source.
+void gwi_launch_parents(gwi_stream *stream, const gwi_planes *planes, uint8_t *parents);
+
+// Follows the canonical paths until they end, the room is full or the time is up.
+void gwi_launch_trace(gwi_stream *stream, const gwi_planes *planes, const gwi_tracing *tracing);
+
+// A window of the first search, to be packed as in gw_field or gw_search_view. Null skips an array.
+typedef struct gwi_export {
+    gw_rect window;
+    uint64_t limit; // Cells that cost more count as unreached.
+    const uint8_t *parents;
+    double *costs;
+    float *rough_costs;
+    uint8_t *directions;
+} gwi_export;
+
+void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what);
+
 GWI_END_C
 
 #endif

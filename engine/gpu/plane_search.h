@@ -13,8 +13,9 @@ typedef struct gwi_filling {
     const gwi_call *call;
     gwi_stream *stream;
     gwi_planes planes;
-    void *state;         // The filler's own.
-    size_t device_bytes; // The filler adds what it allocates.
+    const gwi_tally *tallies; // The host's copy, as of the last advance.
+    void *state;              // The filler's own.
+    size_t device_bytes;      // The filler adds what it allocates.
 } gwi_filling;
 
 typedef struct gwi_filler {
@@ -35,6 +36,9 @@ gw_status gwi_plane_inspect(void *search, float *costs, uint8_t *marks);
 gw_status gwi_plane_route(void *search, bool waypoints, gwi_route *route);
 gw_status gwi_plane_field(void *search, gw_rect window, double *costs, uint8_t *directions);
 void gwi_plane_end(void *search);
+
+// A batch, `most` searches at a time, for a filler that can fill several planes at once.
+gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most);
 
 #define GWI_PLANE_FUNCTIONS                                                                        \
     .begin = gwi_plane_begin, .advance = gwi_plane_advance, .inspect = gwi_plane_inspect,          \
