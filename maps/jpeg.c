@@ -69,15 +69,27 @@ static bool has_segment(int marker) {
     return marker != 0 && marker != MARKER && (marker < FIRST_RESTART || marker > IMAGE_START);
 }
 
+// stb_image decodes a whole frame for each scan, and makes up the data that a scan lacks.
+static gw_status check_scans(int scans, const gwi_survey *found) {
+    // A block of 8x8 samples takes a bit at least, and may cover four times as many pixels.
+    enum { MOST_SCANS = 100, MOST_PIXELS_A_BYTE = 8 * 64 * 4 };
+    GWI_TRY(gwi_check_sides((double)found->width, (double)found->height));
+    if (scans > MOST_SCANS)
+        return gwi_fail(GW_TOO_LARGE, "the JPEG image has more than %d scans", MOST_SCANS);
+    if (!scans || found->width * found->height > (int64_t)found->length * MOST_PIXELS_A_BYTE)
+        return gwi_fail(GW_BAD_FILE, "the JPEG image is cut off: it ends before its pixels do");
+    return GW_OK;
+}
+
 static gw_status survey(gwi_bytes file, gwi_survey *found) {
-    bool scanned = false;
+    int scans = 0;
     for (size_t at = 2; at + 1 < file.size; at++) {
         const int marker = file.at[at + 1];
         if (file.at[at] != MARKER || !has_segment(marker))
             continue;
         if (marker == IMAGE_END) {
             found->length = at + 2;
-            return scanned ? GW_OK : gwi_fail(GW_BAD_FILE, "the JPEG image holds no pixels");
+            return check_scans(scans, found);
         }
         const size_t length = gwi_big_endian(file, at + 2, 2);
         if (at + 2 + GWI_MAX(length, (size_t)2) > file.size)
@@ -85,7 +97,7 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
         if (length < 2)
             return gwi_fail(GW_BAD_FILE, "the JPEG image is damaged at byte %zu", at);
         GWI_TRY(read_segment(marker, (gwi_bytes){file.at + at + 4, length - 2}, found));
-        scanned |= marker == SCAN;
+        scans += marker == SCAN;
         at += 1 + length;
     }
     return GW_OK;

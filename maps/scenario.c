@@ -9,7 +9,7 @@
 enum { MOST_TITLE_LINES = 100, MOST_IDLE_LINES = 1000000 };
 
 // A scenario's row is a bucket, the map's name, which may hold spaces, and these numbers.
-enum { MAP_WIDTH, MAP_HEIGHT, COORDINATES, COST = COORDINATES + GWI_COORDINATES, ROW_NUMBERS };
+enum { MAP_WIDTH, MAP_HEIGHT, FROM_X, FROM_Y, TO_X, TO_Y, COST, ROW_NUMBERS };
 
 struct gw_scenario {
     gwi_source source;
@@ -75,7 +75,7 @@ static gw_status read_movingai_row(const gw_scenario *scenario, gwi_text line, q
     if (width != scenario->width || height != scenario->height)
         return gwi_fail(GW_BAD_FILE, "the scenario is for a %.0fx%.0f map, but this map is %dx%d",
                         width, height, scenario->width, scenario->height);
-    GWI_TRY(read_pair(&numbers[COORDINATES], gwi_plain_columns.places, &found->pair));
+    GWI_TRY(read_pair(&numbers[FROM_X], gwi_plain_columns.places, &found->pair));
     if (!gwi_parse_number(numbers[COST], &found->cost) || found->cost < 0)
         return gwi_fail(GW_BAD_FILE, "the cost must be a number, 0 or more, not \"%.*s\"",
                         GWI_QUOTE(numbers[COST]));

@@ -49,7 +49,7 @@ static bool make_room(gwi_source *source, size_t kept) {
 }
 
 bool gwi_source_extend(gwi_source *source) {
-    if (source->ended)
+    if (source->ended || !source->stream)
         return false;
     const size_t kept = source->size - source->at;
     if (source->at)

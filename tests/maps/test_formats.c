@@ -102,6 +102,7 @@ static const struct {
     {BYTES("\x89PNG\n\x1A\n\0\0\0"), GW_BAD_FILE, "copied as text"},
     {BYTES("\xFF\xD8\xFF\xC9\0\x08\x08\0\1\0\1\1"), GW_BAD_FILE, "arithmetic-coded"},
     {BYTES("\xFF\xD8\xFF\xC4\0\5\0\xFF\xFF"), GW_BAD_FILE, "Huffman"},
+    {BYTES("\xFF\xD8\xFF\xC0\0\x08\x08\x40\0\x40\0\1\xFF\xDA\0\2\xFF\xD9"), GW_BAD_FILE, "cut off"},
     {BYTES("<?xml version=\"1.0\"?>\n<svg/>"), GW_BAD_FILE, "SVG files"},
     {BYTES("image: depot.pgm\n"), GW_BAD_FILE, "YAML"},
     {BYTES("BMW and other cars, in plain text"), GW_BAD_FILE, "not a Moving AI map"}};

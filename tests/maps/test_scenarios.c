@@ -35,14 +35,13 @@ static void expect_two_queries(const rows *found) {
     static const gw_pair expected[] = {{{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}};
     OK(found->end);
     ck_assert_uint_eq(found->count, 2);
-    ck_assert_mem_eq(found->pairs, expected, sizeof expected);
+    ck_assert_int_eq(memcmp(found->pairs, expected, sizeof expected), 0);
 }
 
 static const char *const lists[] = {
     "1 2 3 4\n5 6 7 8\n",
     "1,2,3,4\r\n5,6,7,8",
-    "\xEF\xBB\xBF"
-    "1;2;3;4;;\r;;;;;\r5; 6; 7; 8 \r",
+    "\357\273\2771;2;3;4;;\r;;;;;\r5; 6; 7; 8 \r",
     "\n1\t2\t3\t4\t\n\n\n  5   6 \t 7   8\n\n",
     "\"1\",\"2\",\"3\",\"4\"\n'5','6','7','8'\n",
     "\"1,2,3,4\"\n5,6 7,8\n",
