@@ -78,7 +78,7 @@ static bool draw_card(frame *picture, const viewer *app, const card *plan, size_
     if (!shade_map(&inside, plan->viewport, app, track, &picture->table,
                    &picture->kept[lane_index]))
         return false;
-    draw_overlay(&inside, plan->viewport, app, track);
+    draw_overlay(&inside, plan->viewport, app, track, picture->kept[lane_index].highest_cost);
     draw_panel(paper, plan, app, lane_index);
     if (track->state == LANE_FAILED)
         draw_notice(&inside, box_inset(plan->viewport, 0, plan->viewport.height / 2.5),
@@ -91,8 +91,10 @@ int frame_compose(frame *picture, const viewer *app) {
     const layout plan = plan_layout(app);
     bool drawn = fit_paper(paper, app);
     if (drawn) {
-        fill_box(paper, (box){0, 0, app->size.x, app->size.y}, TONE_PANEL);
-        fill_box(paper, box_inset(plan.stage, -10, -10), TONE_BACKDROP);
+        fill_box(paper, plan.top_bar, TONE_PANEL);
+        fill_box(paper, plan.side_bar, TONE_PANEL);
+        fill_box(paper, plan.bottom_bar, TONE_PANEL);
+        fill_box(paper, plan.stage, TONE_BACKDROP);
     }
     for (size_t i = 0; drawn && i < plan.card_count; i++)
         drawn = draw_card(picture, app, &plan.cards[i], i);
@@ -100,7 +102,7 @@ int frame_compose(frame *picture, const viewer *app) {
         return fail(EXIT_NO_RESOURCES, "out of memory for a %d by %d picture", paper->width,
                     paper->height);
     draw_titles(paper, app, plan.top_bar);
-    draw_legend(paper, box_inset(plan.bottom_bar, 16, 0), app, &picture->kept[0]);
+    draw_legend(paper, box_inset(plan.bottom_bar, 16, 0), app, picture->kept[0].highest_cost);
 
     controls list;
     list_controls(app, &list);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GRID_ZOOM = 10, ARROW_SPACING = 17, TILE_SIDE = 32 };
+enum { GRID_ZOOM = 8, ARROW_SPACING = 17, DOT_SPACING = 4, TILE_SIDE = 32 };
 
 typedef struct scene {
     const canvas *paper;
@@ -71,6 +71,37 @@ static void outline_active_tiles(const scene *view, const gw_search_view *search
                                   clamp(search->height - y, 0, TILE_SIDE)};
             if (search->marks[cell_index((gw_point){x, y}, search->width)] & GW_MARK_ACTIVE)
                 outline_box(view->paper, box_of_cells(view, tile), 1, faded(COLOUR_PATH, 0.55));
+        }
+    }
+}
+
+static bool searches_corners(const viewer *app, const lane *track) {
+    const size_t strategy = lanes_find_strategy(&app->race, track->strategy);
+    return strategy != SIZE_MAX && app->race.strategies[strategy]->uses_index;
+}
+
+// A search of the corner graph reaches only scattered cells, which would be lost as single pixels.
+// One dot stands for all the corners in a square about its own size.
+static void draw_corners(const scene *view, const gw_search_view *search, double highest_cost) {
+    const viewer *app = view->app;
+    const gw_rect seen = view->cells;
+    const int32_t side = (int32_t)ceil(DOT_SPACING / app->lens.zoom);
+    if (app->lens.zoom >= GRID_ZOOM)
+        return;
+    int32_t dotted_band[GW_MAX_SIDE] = {0}; // For each column of squares.
+    for (int32_t y = seen.y; y < seen.y + seen.height; y++) {
+        const size_t row = cell_index((gw_point){0, y}, search->width);
+        const float *costs = search->costs + row;
+        const uint8_t *marks = search->marks + row;
+        for (int32_t x = seen.x; x < seen.x + seen.width; x++) {
+            if (costs[x] == INFINITY || dotted_band[x / side] == 1 + y / side)
+                continue;
+            dotted_band[x / side] = 1 + y / side;
+            const spot at = camera_to_window(&app->lens, view->viewport, (spot){x + 0.5, y + 0.5});
+            draw_disc(view->paper, at, 2.6, faded(COLOUR_WALL, 0.7));
+            draw_disc(view->paper, at, 1.9,
+                      marks[x] & GW_MARK_FRONTIER ? COLOUR_FRONTIER
+                                                  : cost_colour(costs[x] / highest_cost));
         }
     }
 }
@@ -157,9 +188,16 @@ static void draw_arrows(const scene *view, const gw_field *field) {
     }
 }
 
-void draw_walker(const canvas *paper, spot at, double radius) {
-    draw_disc(paper, at, radius + 0.9, COLOUR_OUTLINE);
-    draw_disc(paper, at, radius, COLOUR_PATH);
+static void draw_crowd(const scene *view, const gw_field *field, double radius, colour tone) {
+    const viewer *app = view->app;
+    const double spread = fmax(0.25 * app->lens.zoom, 2.5);
+    for (size_t i = 0; i < app->people.count; i++) {
+        const walker *person = &app->people.walkers[i];
+        const spot at = agent_spot(app, view->viewport, walker_place(person, field));
+        draw_disc(view->paper,
+                  (spot){at.x + spread * person->offset.x, at.y + spread * person->offset.y},
+                  radius, tone);
+    }
 }
 
 static void draw_field(const scene *view, const gw_field *field) {
@@ -171,11 +209,10 @@ static void draw_field(const scene *view, const gw_field *field) {
         trace_field(view, field, cell, path_width(app) + 2.5, COLOUR_OUTLINE);
         trace_field(view, field, cell, path_width(app), COLOUR_PATH);
     }
-    const double radius = fmin(fmax(0.2 * app->lens.zoom, 2), 7);
-    for (size_t i = 0; i < app->people.count; i++) {
-        const spot place = walker_place(&app->people.walkers[i], field);
-        draw_walker(view->paper, agent_spot(app, view->viewport, place), radius);
-    }
+    // All the outlines first, so that a throng reads as one body.
+    const double radius = fmin(fmax(0.2 * app->lens.zoom, 1.8), 7);
+    draw_crowd(view, field, radius + 1, COLOUR_OUTLINE);
+    draw_crowd(view, field, radius, COLOUR_PATH);
 }
 
 void draw_start(const canvas *paper, spot at, double radius) {
@@ -221,11 +258,16 @@ static void draw_pointer(const scene *view, gw_point cell) {
     draw_ring(view->paper, box_centre(bounds), radius, 1.2, COLOUR_OUTLINE);
 }
 
-void draw_overlay(const canvas *paper, box viewport, const viewer *app, const lane *track) {
+void draw_overlay(const canvas *paper, box viewport, const viewer *app, const lane *track,
+                  double highest_cost) {
     const scene view = {paper, viewport, app, cells_in_view(app, viewport)};
+    const box map = box_of_cells(&view, (gw_rect){0, 0, app->sheet.width, app->sheet.height});
+    outline_box(paper, box_inset(map, -1, -1), 1, TONE_HOVER);
     draw_grid(&view);
     if (track->view)
         outline_active_tiles(&view, track->view);
+    if (track->view && searches_corners(app, track))
+        draw_corners(&view, track->view, highest_cost);
     if (track->field)
         draw_field(&view, track->field);
     if (track->path && track->path->waypoint_count > 0)

@@ -122,7 +122,8 @@ static void draw_badge(const canvas *paper, box *row, const char *text, colour t
 
 static void draw_lead(const canvas *paper, box *row, const lane *track, const lane *rival) {
     const double lead = rival->timing.ms / track->timing.ms;
-    if (track->state == LANE_DONE && track->timing.runs && rival->timing.runs && lead >= 1.1)
+    if (track->state == LANE_DONE && track->timing.runs && rival->timing.runs && lead >= 1.1 &&
+        strcmp(track->strategy, rival->strategy) != 0)
         draw_badge(paper, row, joined(number_phrase(lead, lead < 10), "× faster").text,
                    COLOUR_FRONTIER);
 }
@@ -175,7 +176,7 @@ static box legend_entry(const canvas *paper, box *row, const char *label, double
 }
 
 static colour weight_colour(double share) {
-    return terrain_colour((uint8_t)(1 + 254 * share), UINT8_MAX);
+    return terrain_colour((uint8_t)(1 + 254 * sqrt(share)), UINT8_MAX);
 }
 
 static void legend_ramp(const canvas *paper, box *row, const char *from, double to,
@@ -187,13 +188,13 @@ static void legend_ramp(const canvas *paper, box *row, const char *from, double 
     legend_entry(paper, row, from, -5);
 }
 
-void draw_legend(const canvas *paper, box area, const viewer *app, const shading *lanes_shading) {
+void draw_legend(const canvas *paper, box area, const viewer *app, double highest_cost) {
     if (shows_goals(app))
         draw_goal(paper, box_centre(legend_entry(paper, &area, "goal", 14)), 3.5);
     if (shows_start(app))
         draw_start(paper, box_centre(legend_entry(paper, &area, "start", 12)), 4);
     if (app->asked.mode == MODE_FIELD)
-        draw_walker(paper, box_centre(legend_entry(paper, &area, "crowd", 8)), 3);
+        draw_disc(paper, box_centre(legend_entry(paper, &area, "crowd", 8)), 3.5, COLOUR_PATH);
     if (!asks_for_field(&app->asked)) {
         fill_rounded(paper, box_inset(legend_entry(paper, &area, "path", 16), 0, 4), 2,
                      COLOUR_PATH);
@@ -209,6 +210,6 @@ void draw_legend(const canvas *paper, box area, const viewer *app, const shading
     outline_box(paper, wall, 1, TONE_GREYED);
     if (app->sheet.heaviest > 1)
         legend_ramp(paper, &area, "weight 1", app->sheet.heaviest, weight_colour, 32);
-    if (lanes_shading->highest_cost > 0)
-        legend_ramp(paper, &area, "cost 0", lanes_shading->highest_cost, cost_colour, 64);
+    if (highest_cost > 0)
+        legend_ramp(paper, &area, "cost 0", highest_cost, cost_colour, 64);
 }

@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANEL_H
 #define VIEWER_PANEL_H
 
-#include "shading.h"
+#include "canvas.h"
 #include "state/layout.h"
 
 typedef struct phrase {
@@ -13,6 +13,6 @@ typedef struct phrase {
 phrase number_phrase(double number, int decimals);
 
 void draw_panel(const canvas *paper, const card *plan, const viewer *app, size_t lane_index);
-void draw_legend(const canvas *paper, box area, const viewer *app, const shading *lanes_shading);
+void draw_legend(const canvas *paper, box area, const viewer *app, double highest_cost);
 
 #endif

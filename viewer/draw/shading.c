@@ -10,7 +10,9 @@ enum {
     WEIGHT_LEVELS = 32,
     SOLID_WALL = 7,
     // A tint is 0 for unreached, a level of cost from 1, or the frontier; perhaps with TINT_ACTIVE.
-    COST_LEVELS = 126,
+    COST_LEVELS = 120,
+    TINT_RIM = 125,     // Unreached, beside the frontier.
+    TINT_WIDENED = 126, // Reached, beside a frontier that is too thin to see.
     TINT_FRONTIER = 127,
     TINT_ACTIVE = 128,
     CONTOUR_LEVELS = 6,
@@ -22,8 +24,11 @@ static colour colour_of(int ground, int tint) {
     const int wall = ground / WEIGHT_LEVELS;
     const int level = tint % TINT_ACTIVE;
     colour tone = terrain_colour(weight, WEIGHT_LEVELS);
-    if (level == TINT_FRONTIER) {
+    const bool frontier = level >= TINT_WIDENED;
+    if (frontier) {
         tone = COLOUR_FRONTIER;
+    } else if (level == TINT_RIM) {
+        tone = mix_colours(tone, COLOUR_WALL, 0.55);
     } else if (level > 0) {
         // Each band of the ramp ends a little darker, which draws contours of equal cost.
         const double band = (double)((level - 1) % CONTOUR_LEVELS) / CONTOUR_LEVELS;
@@ -31,10 +36,10 @@ static colour colour_of(int ground, int tint) {
         tone = mix_colours(tone, COLOUR_WALL, 0.09 * band);
     }
     if (tint & TINT_ACTIVE)
-        tone = mix_colours(tone, COLOUR_ACTIVE, level == TINT_FRONTIER ? 0.2 : 0.65);
+        tone = mix_colours(tone, COLOUR_ACTIVE, frontier ? 0.2 : 0.65);
     // Any wall at all darkens a pixel plainly, so that thin walls outlast zooming out.
     const double darkness = wall ? 0.25 + 0.75 * wall / SOLID_WALL : 0;
-    const bool hides_frontier = level == TINT_FRONTIER && wall < SOLID_WALL;
+    const bool hides_frontier = frontier && wall < SOLID_WALL;
     return mix_colours(tone, COLOUR_WALL, hides_frontier ? darkness / 3 : darkness);
 }
 
@@ -90,13 +95,14 @@ static footprint columns_in_view(const shading *kept) {
     return (footprint){kept->columns[0].first, kept->columns[kept->key.area.width - 1].end};
 }
 
-static uint8_t ground_of(uint32_t cells, uint32_t open, uint32_t total, float levels_a_weight) {
+static uint8_t ground_of(uint32_t cells, uint32_t open, uint32_t total, float heaviest) {
     if (open == 0)
         return SOLID_WALL * WEIGHT_LEVELS;
-    const float weight = (float)total / (float)open;
+    // The root keeps light weights apart on a map that also has very heavy ones.
+    const float share = sqrtf((float)(total - open) / ((float)open * (heaviest - 1)));
     const float walled = 1 - (float)open / (float)cells;
     const int wall = open == cells ? 0 : 1 + (int)(walled * (SOLID_WALL - 1));
-    return (uint8_t)(wall * WEIGHT_LEVELS + (int)((weight - 1) * levels_a_weight + 0.5F));
+    return (uint8_t)(wall * WEIGHT_LEVELS + (int)(share * (WEIGHT_LEVELS - 1) + 0.5F));
 }
 
 static void find_ground_row(const shading *kept, const document *sheet, int32_t row,
@@ -115,7 +121,7 @@ static void find_ground_row(const shading *kept, const document *sheet, int32_t 
             total[x] += weights[x];
         }
     }
-    const float levels_a_weight = (WEIGHT_LEVELS - 1) / fmaxf((float)sheet->heaviest - 1, 1);
+    const float heaviest = fmaxf(sheet->heaviest, 2);
     for (int32_t column = 0; column < kept->key.area.width; column++) {
         const footprint across = kept->columns[column];
         uint32_t open_here = 0;
@@ -125,7 +131,7 @@ static void find_ground_row(const shading *kept, const document *sheet, int32_t 
             total_here += total[x];
         }
         const int32_t cells = (across.end - across.first) * (down.end - down.first);
-        grounds[column] = ground_of((uint32_t)cells, open_here, total_here, levels_a_weight);
+        grounds[column] = ground_of((uint32_t)cells, open_here, total_here, heaviest);
     }
 }
 
@@ -191,13 +197,11 @@ static void squeeze_row(const lane *track, int32_t width, footprint seen, footpr
     }
 }
 
-// Returns the marks that it met.
-static unsigned find_tint_row(const shading *kept, const squeezed_row *row,
-                              uint8_t *restrict tints) {
+static void find_tint_row(const shading *kept, const squeezed_row *row, uint8_t *restrict tints) {
     const float levels_a_cost = (float)((COST_LEVELS - 1) / kept->highest_cost);
     const footprint *columns = kept->columns;
     const int32_t width = kept->key.area.width;
-    unsigned met = 0;
+
     for (int32_t column = 0; column < width; column++) {
         const footprint across = columns[column];
         const float left = row->costs[across.first];
@@ -210,16 +214,33 @@ static unsigned find_tint_row(const shading *kept, const squeezed_row *row,
         tint = level < INFINITY ? tint : 0;
         tint = marks & GW_MARK_FRONTIER ? TINT_FRONTIER : tint;
         tints[column] = (uint8_t)(marks & GW_MARK_ACTIVE ? tint | TINT_ACTIVE : tint);
-        met |= marks;
     }
-    return met;
+}
+
+// Yellow is faint on pale ground, so the frontier gets a dark rim.
+static void set_off_frontier(const shading *kept) {
+    const gw_rect area = kept->key.area;
+    const bool thin = kept->key.cells_a_pixel > 0.5;
+    uint8_t *end = kept->tints + cell_index((gw_point){0, area.height}, area.width);
+    for (uint8_t *at = kept->tints; (at = memchr(at, TINT_FRONTIER, (size_t)(end - at))); at++) {
+        const ptrdiff_t x = (at - kept->tints) % area.width;
+        const ptrdiff_t y = (at - kept->tints) / area.width;
+        uint8_t *beside[] = {at - (x > 0), at + (x + 1 < area.width), y > 0 ? at - area.width : at,
+                             y + 1 < area.height ? at + area.width : at};
+        for (size_t i = 0; i < COUNT(beside); i++) {
+            if (*beside[i] == 0)
+                *beside[i] = TINT_RIM;
+            else if (thin && *beside[i] <= COST_LEVELS)
+                *beside[i] = TINT_WIDENED;
+        }
+    }
 }
 
 static void find_tints(shading *kept, const viewer *app, const lane *track) {
     const size_t width = (size_t)kept->key.area.width;
     uint8_t *tints = kept->tints;
     kept->lane_revision = track->revision;
-    kept->has_active = false;
+
     if (!track->view && !track->field) {
         kept->highest_cost = 0;
         memset(tints, 0, width * (size_t)kept->key.area.height);
@@ -233,9 +254,9 @@ static void find_tints(shading *kept, const viewer *app, const lane *track) {
             continue;
         }
         squeeze_row(track, app->sheet.width, columns_in_view(kept), kept->rows[row], &squeezed);
-        if (find_tint_row(kept, &squeezed, tints) & GW_MARK_ACTIVE)
-            kept->has_active = true;
+        find_tint_row(kept, &squeezed, tints);
     }
+    set_off_frontier(kept);
 }
 
 static shading_key key_for(const canvas *paper, box viewport, const viewer *app) {

@@ -23,7 +23,7 @@ typedef struct shading {
     shading_key key;
     uint64_t lane_revision;
     double highest_cost; // The end of the colour ramp. 0 if nothing is tinted.
-    bool has_active;     // Some cell in view is in an active tile.
+
     footprint *columns, *rows;
     uint8_t *grounds, *tints;
     size_t capacity; // Pixels that the arrays above have room for.

@@ -56,6 +56,8 @@ static void set_mode(viewer *app, mode chosen) {
         asked->strategies[0] = lanes_find_strategy(&app->race, "auto");
         viewer_tell(app, false, "%s does not build fields, so auto chooses.", strategy->name);
     }
+    if (chosen == MODE_RACE && app->race.barred.reasons[asked->strategies[1]][0])
+        asked->strategies[1] = lanes_find_strategy(&app->race, "auto");
     if (app->lens.fitted)
         viewer_fit(app);
     app->mouse.drag = DRAG_NONE;

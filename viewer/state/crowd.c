@@ -26,8 +26,8 @@ static bool place_walker(crowd *people, const gw_field *field, walker *person) {
         if (!has_way(field, (gw_point){x, y}))
             continue;
         *person = (walker){.cell = {x, y}, .pace = 1 + 0.5 * erand48(random)};
-        person->offset.x = 0.5 * erand48(random) - 0.25;
-        person->offset.y = 0.5 * erand48(random) - 0.25;
+        person->offset.x = 2 * erand48(random) - 1;
+        person->offset.y = 2 * erand48(random) - 1;
         return true;
     }
     return false;
@@ -75,6 +75,6 @@ void crowd_walk(crowd *people, const gw_field *field, double cost) {
 spot walker_place(const walker *person, const gw_field *field) {
     const gw_point cell = person->cell;
     const gw_point next = gw_field_next(field, cell);
-    return (spot){cell.x + 0.5 + (next.x - cell.x) * person->progress + person->offset.x,
-                  cell.y + 0.5 + (next.y - cell.y) * person->progress + person->offset.y};
+    return (spot){cell.x + 0.5 + (next.x - cell.x) * person->progress,
+                  cell.y + 0.5 + (next.y - cell.y) * person->progress};
 }

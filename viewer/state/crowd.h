@@ -10,7 +10,7 @@ typedef struct walker {
     gw_point cell;
     double progress; // Towards the next cell, from 0 to 1.
     double pace;     // From 1 to 1.5.
-    spot offset;     // From the cell's middle, so that walkers do not hide each other.
+    spot offset;     // From -1 to 1 each way: it is drawn a little aside, so as not to hide others.
 } walker;
 
 typedef struct crowd {

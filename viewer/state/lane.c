@@ -143,6 +143,7 @@ static void take_timing(lane *track) {
         return;
     }
     timing->ms = timing->runs ? fmin(timing->ms, path->report->ms) : path->report->ms;
+    track->revision += timing->runs == 0;
     timing->cost = path->cost;
     timing->steps = path->report->steps;
     timing->over = ++timing->runs == TIMED_RUNS || timing->ms > QUICK_MS;

@@ -51,7 +51,7 @@ typedef struct lane {
     lane_timing timing;
 
     double owed;       // Steps that it is due to take.
-    uint64_t revision; // Grows whenever `view` or `field` has something new.
+    uint64_t revision; // Grows whenever there is a new view, field or final cost to shade by.
 } lane;
 
 // Drops the work in progress, and what is shown as well.

@@ -16,13 +16,14 @@ static card plan_card(box whole, bool racing) {
 
 layout plan_layout(const viewer *app) {
     layout plan = {.card_count = count_lanes(&app->asked)};
-    box rest = {0, 0, floor(app->size.x), floor(app->size.y)};
+    box rest = {0, 0, app->size.x, app->size.y};
     const spot size = app->dialog == DIALOG_KEYS ? (spot){820, 640} : (spot){560, 184};
     plan.dialog = box_inset(rest, (rest.width - size.x) / 2, (rest.height - size.y) / 2);
     plan.top_bar = cut_top(&rest, 48);
     plan.side_bar = cut_left(&rest, 248);
     plan.bottom_bar = cut_bottom(&rest, 48);
-    plan.stage = rest = box_inset(rest, GAP, GAP);
+    plan.stage = rest;
+    rest = box_inset(rest, GAP, GAP);
 
     const double count = (double)plan.card_count;
     const double width = floor((rest.width - GAP * (count - 1)) / count);

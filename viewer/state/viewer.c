@@ -1,5 +1,6 @@
 #include "viewer.h"
 
+#include "commands.h"
 #include "layout.h"
 #include "storage.h"
 
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ERRAND_PATIENCE_MS = 25 };
+enum { ERRAND_PATIENCE_MS = 40 };
 
 static int choose_question(viewer *app, const settings *chosen) {
     const gw_query *query = &chosen->query;
@@ -28,7 +29,7 @@ static int choose_question(viewer *app, const settings *chosen) {
     const char *name = query->strategy ? query->strategy : usual;
     asked->strategies[0] = lanes_find_strategy(&app->race, name);
     asked->strategies[1] =
-        lanes_find_strategy(&app->race, strcmp(name, "sequential") ? "sequential" : "auto");
+        lanes_find_strategy(&app->race, strcmp(name, "sequential") ? "sequential" : "corners-cpu");
     return EXIT_OK;
 }
 
@@ -109,6 +110,8 @@ void viewer_adopt(viewer *app, loading *load) {
     if (!(asked->flags & GW_LIMIT_COST))
         asked->max_cost = ceil(span * sqrt(app->sheet.heaviest) / 40) * 10;
     app->pen.size = 1 + span / 256;
+    if (current_generator(app) >= 0)
+        app->generated_side = app->sheet.width;
     app->mouse.drag = DRAG_NONE;
     app->stale = true;
     viewer_fit(app);

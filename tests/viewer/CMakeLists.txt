@@ -1,0 +1,18 @@
+include(../support/reference.cmake)
+pkg_check_modules(VIEWER_CHECK REQUIRED IMPORTED_TARGET check)
+
+add_executable(test-viewer drawing.c editing.c files.c fixture.c main.c watching.c)
+target_compile_options(test-viewer PRIVATE ${GRIDWAVE_WARNINGS})
+target_link_libraries(test-viewer PRIVATE gridwave-viewer gridwave-reference PkgConfig::VIEWER_CHECK)
+add_test(NAME viewer COMMAND test-viewer)
+set_tests_properties(viewer PROPERTIES LABELS threads)
+
+add_executable(test-viewer-locate locate.c)
+target_compile_options(test-viewer-locate PRIVATE ${GRIDWAVE_WARNINGS})
+target_link_libraries(test-viewer-locate PRIVATE gridwave-viewer)
+
+add_test(NAME viewer-headless COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headless.sh
+                                      $<TARGET_FILE:gridwave-view>)
+add_test(NAME viewer-window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window.sh
+                                    $<TARGET_FILE:gridwave-view> $<TARGET_FILE:test-viewer-locate>)
+set_tests_properties(viewer-window PROPERTIES SKIP_RETURN_CODE 77)
