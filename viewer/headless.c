@@ -13,7 +13,7 @@ static int settle(viewer *app) {
     for (size_t i = 0; i < count_lanes(&app->asked); i++) {
         const lane *track = &app->race.tracks[i];
         if (track->state == LANE_FAILED)
-            return fail(failure_code(track->status), "%s", track->why.text);
+            return fail(exit_code_of(track->status), "%s", track->why.text);
     }
     return EXIT_OK;
 }

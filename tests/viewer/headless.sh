@@ -16,7 +16,7 @@ refuses() {
     local expected=$1 cause=$2 code=0
     shift 2
     run "$@" 2>said || code=$?
-    [[ $code == "$expected" && $(wc -l <said) == 1 ]] && grep -qF -- "$cause" said ||
+    [[ $code == "$expected" && $(wc -l <said) == 1 && $(<said) == *"$cause"* ]] ||
         fail "$* exited with $code and said: $(<said)"
 }
 

@@ -33,17 +33,19 @@ point_at() {
 }
 stroke() { point_at "$1" "$2"; xdotool mousedown 1; point_at "$3" "$4"; xdotool mouseup 1; }
 map_file() { printf 'type octile\nheight 5\nwidth 8\nmap\n'; printf '%s\n' "$@"; }
+cpu_ticks() { cut -d' ' -f14,15 "/proc/$viewer/stat"; }
 is_idle() {
     local before
-    before=$(cat "/proc/$viewer/task/$viewer/schedstat" "/proc/$viewer/task/$viewer/stat")
-    sleep 0.5
-    [[ $before == "$(cat "/proc/$viewer/task/$viewer/schedstat" "/proc/$viewer/task/$viewer/stat")" ]]
+    before=$(cpu_ticks)
+    sleep 1
+    [[ $before == "$(cpu_ticks)" ]]
 }
 
 Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 3>display 2>server.log &
 server=$!
 wait_until grep -q . display
-export DISPLAY=":$(<display)" SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
+DISPLAY=":$(<display)"
+export DISPLAY SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software
 export SDL_FRAMEBUFFER_ACCELERATION=0
 # SDL and Xlib keep some memory until the process ends.
 export ASAN_OPTIONS=${ASAN_OPTIONS:+$ASAN_OPTIONS:}detect_leaks=0

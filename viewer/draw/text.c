@@ -58,7 +58,7 @@ static int next_character(const char **text) {
 }
 
 static const glyph *find_glyph(const canvas *paper, type_style style, int character, int phase) {
-    const float em = (float)(style.size * paper->scale);
+    const float em = floorf((float)(style.size * paper->scale) * 64) / 64;
     const uint64_t key =
         (uint64_t)(em * 64) << 32 | (uint64_t)character << 3 | (uint64_t)phase << 1 | style.bold;
     glyph *slot = &paper->glyphs->slots[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];

@@ -40,7 +40,7 @@ static int open_first_map(viewer *app, const settings *chosen, const char *sourc
         return fail(EXIT_BAD_INPUT, "the map's name is too long");
     load_map(load);
     if (load->status != GW_OK)
-        return fail(failure_code(load->status), "%s", load->message.text);
+        return fail(exit_code_of(load->status), "%s", load->message.text);
     if (load->message.text[0])
         say("warning: %s", load->message.text);
     viewer_adopt(app, load);

@@ -78,11 +78,6 @@ typedef struct viewer {
     bool quit;
 } viewer;
 
-static inline int failure_code(gw_status status) {
-    return status == GW_OUT_OF_MEMORY || status == GW_DEVICE_LOST ? EXIT_NO_RESOURCES
-                                                                  : EXIT_BAD_INPUT;
-}
-
 // Opens `source`, or the sample for "". `chosen` must outlast the viewer. Returns an exit code.
 int viewer_create(const settings *chosen, const char *source, viewer **made);
 void viewer_destroy(viewer *app);
