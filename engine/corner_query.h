@@ -17,7 +17,7 @@ enum {
     // A guide keeps to half that, so an estimate is only this high across a gap between regions.
     GWI_GUIDE_CEILING = GWI_CEILING / 2,
     GWI_SEPARATED = 1 << 30,
-    GWI_LANDMARKS = 64,
+    GWI_MOST_LANDMARKS = 64,
     GWI_BEARINGS = 4 // The landmarks that one search consults.
 };
 
@@ -29,8 +29,15 @@ typedef struct gwi_guide {
     uint32_t *costs;
 } gwi_guide;
 
+// Each landmark costs a flood, so a huge graph makes do with fewer.
+GWI_INLINE uint32_t gwi_landmark_count(uint32_t corners) {
+    return GWI_MOST_LANDMARKS / (corners < 1U << 17 ? 1U : corners < 1U << 18 ? 2U : 4U);
+}
+
 GWI_INLINE uint32_t gwi_guide_rows(gwi_guide_kind kind, uint32_t corners) {
-    return kind == GWI_TABLE_GUIDE ? corners : kind == GWI_LANDMARK_GUIDE ? GWI_LANDMARKS : 0U;
+    return kind == GWI_TABLE_GUIDE      ? corners
+           : kind == GWI_LANDMARK_GUIDE ? gwi_landmark_count(corners)
+                                        : 0U;
 }
 
 // ---- Links
@@ -104,7 +111,7 @@ GWI_INLINE gwi_arrival gwi_better_arrival(gwi_arrival a, gwi_arrival b) {
 
 // Landmarks are spread round the edge of the map, where most paths point towards or away from one.
 GWI_INLINE uint32_t gwi_landmark_corner(const gwi_corner_graph *graph, int landmark) {
-    const int per_side = GWI_LANDMARKS / 4;
+    const int per_side = (int)gwi_landmark_count(graph->count) / 4;
     const int side = landmark / per_side;
     const int along = side < 2 ? landmark % per_side : per_side - landmark % per_side;
     const int across = side == 1 || side == 2 ? per_side : 0;

@@ -1,7 +1,7 @@
 // The corner indexes' home in host memory, where the engine's threads build them.
 #include "cpu/corner_search.h"
 
-enum { ITEMS_PER_SHARE = 4096, ROWS_PER_SHARE = 4 };
+enum { ITEMS_PER_SHARE = 4096 };
 
 static double workers(const gw_engine *engine) {
     return (double)gwi_engine_threads(engine);
@@ -61,10 +61,9 @@ typedef struct guide_work {
     const gwi_call *call;
     gwi_corner_index plain;
     gwi_guide guide;
-    size_t rows;
 } guide_work;
 
-static gw_status fill_row(const guide_work *work, gwi_corner_search *search, uint32_t row) {
+static gw_status flood(const guide_work *work, gwi_corner_search *search, uint32_t row) {
     const gwi_corner_graph *graph = &work->plain.graph;
     GWI_TRY(gwi_corner_search_flood(search, gwi_row_source(graph, work->guide.kind, row)));
     GWI_TRY(gwi_corner_search_finish(search));
@@ -73,22 +72,19 @@ static gw_status fill_row(const guide_work *work, gwi_corner_search *search, uin
     return search->overflowed ? gwi_corners_too_long(work->call) : GW_OK;
 }
 
-static gw_status fill_rows(void *context, size_t share, size_t worker) {
+static gw_status fill_row(void *context, size_t row, size_t worker) {
     (void)worker;
     const guide_work *work = context;
     gwi_corner_search *search = NULL;
-    gw_status status = gwi_corner_search_open(work->call, &work->plain, &search);
-    const size_t end = GWI_MIN((share + 1) * ROWS_PER_SHARE, work->rows);
-    for (size_t row = share * ROWS_PER_SHARE; row < end && status == GW_OK; row++)
-        status = fill_row(work, search, (uint32_t)row);
+    GWI_TRY(gwi_corner_search_open(work->call, &work->plain, &search));
+    const gw_status status = flood(work, search, (uint32_t)row);
     gwi_corner_search_close(search);
     return status;
 }
 
 static gw_status fill_guide(const gwi_call *call, const gwi_corner_graph *graph, gwi_guide guide) {
-    guide_work work = {call, {.graph = *graph}, guide, gwi_guide_rows(guide.kind, graph->count)};
-    return gwi_parallel(call->engine, (work.rows + ROWS_PER_SHARE - 1) / ROWS_PER_SHARE, fill_rows,
-                        &work);
+    guide_work work = {call, {.graph = *graph}, guide};
+    return gwi_parallel(call->engine, gwi_guide_rows(guide.kind, graph->count), fill_row, &work);
 }
 
 const gwi_corner_home gwi_host_corners = {

@@ -84,32 +84,38 @@ static inline gw_status reserve_frontier(gwi_corner_search *search, size_t more)
 
 // ---- Linking
 
-static gw_status add_link(gwi_corner_search *search, gwi_links *links, gwi_link link,
-                          gwi_place other) {
-    if (!gwi_link_leads_on(&search->index.graph, link, other))
-        return GW_OK;
-    gwi_link *items = gwi_reserve(search->heap, links->items, links->count + 1, sizeof *items);
-    if (!items)
-        return GW_OUT_OF_MEMORY;
-    links->items = items;
-    items[links->count++] = link;
-    return GW_OK;
+// Notes the places of the corners in direct reach of a cell, and counts them. With the sector a
+// constant in each copy of the loop, a step of a fan takes a few instructions.
+__attribute__((flatten)) static uint32_t sweep(const gwi_corner_graph *graph, gwi_place end,
+                                               gwi_link *restrict links) {
+    uint32_t count = 0;
+#pragma GCC unroll 16
+    for (int sector = 0; sector < GWI_SECTORS; sector++) {
+        for (gwi_fan fan = gwi_open_fan(graph, end, sector); fan.open;) {
+            const gwi_place place = gwi_sweep_fan(graph, &fan);
+            if (place != GWI_NOWHERE)
+                links[count++].place = place;
+        }
+    }
+    return count;
 }
 
 static gw_status link_end(gwi_corner_search *search, gwi_links *links, gwi_place end,
                           uint32_t target, gwi_place other) {
-    const gwi_corner_graph graph = search->index.graph;
-    if (gwi_is_corner(gwi_cell_at(&graph, end)))
-        return add_link(search, links, (gwi_link){gwi_edge_to(&graph, end, end), end, target},
-                        other);
-    for (int sector = 0; sector < GWI_SECTORS; sector++) {
-        for (gwi_fan fan = gwi_open_fan(&graph, end, sector); fan.open;) {
-            const gwi_place place = gwi_sweep_fan(&graph, &fan);
-            if (place != GWI_NOWHERE)
-                GWI_TRY(add_link(search, links,
-                                 (gwi_link){gwi_edge_to(&graph, end, place), place, target},
-                                 other));
-        }
+    const gwi_corner_graph *graph = &search->index.graph;
+    // A cell's diagonals have at most twice the shorter side in all, and two rays from each cell.
+    const size_t most = 4 * (size_t)GWI_MIN(graph->pitch, graph->rows) + GWI_DIRECTIONS;
+    gwi_link *items = gwi_reserve(search->heap, links->items, links->count + most, sizeof *items);
+    if (!items)
+        return GW_OUT_OF_MEMORY;
+    links->items = items;
+    gwi_link *swept = items + links->count;
+    swept->place = end;
+    const uint32_t count = gwi_is_corner(gwi_cell_at(graph, end)) ? 1 : sweep(graph, end, swept);
+    for (uint32_t i = 0; i < count; i++) {
+        const gwi_link link = {gwi_edge_to(graph, end, swept[i].place), swept[i].place, target};
+        items[links->count] = link;
+        links->count += gwi_link_leads_on(graph, link, other);
     }
     return GW_OK;
 }
@@ -171,8 +177,9 @@ static inline void relax(gwi_corner_search *search, gwi_edge edge, uint32_t from
 // Keeps the best landmarks. Returns the highest bound that any puts on the path.
 static uint32_t take_bearings(gwi_corner_search *search) {
     const uint32_t *costs = search->index.guide.costs;
+    const uint32_t landmarks = gwi_landmark_count(search->index.graph.count);
     uint32_t worths[GWI_BEARINGS] = {0};
-    for (uint32_t landmark = 0; landmark < GWI_LANDMARKS; landmark++) {
+    for (uint32_t landmark = 0; landmark < landmarks; landmark++) {
         const gwi_bearing bearing = gwi_take_bearing(costs, landmark * search->index.graph.count,
                                                      search->goals.items, search->goals.count);
         const uint32_t worth =
@@ -343,11 +350,14 @@ static bool step_back(const gwi_corner_search *search, gwi_way *way, uint32_t *c
 
 // Leaves room for one more waypoint.
 static gw_status draw_leg(gwi_corner_search *search, gwi_pen *pen, gwi_place to) {
-    gwi_place *trail = gwi_reserve(search->heap, search->trail, pen->count + 3, sizeof *trail);
-    if (!trail)
-        return GW_OUT_OF_MEMORY;
-    search->trail = trail;
-    gwi_draw_leg(pen, to, trail, UINT32_MAX);
+    if (pen->count + 3 > search->trail_room) {
+        gwi_place *trail = gwi_reserve(search->heap, search->trail, pen->count + 3, sizeof *trail);
+        if (!trail)
+            return GW_OUT_OF_MEMORY;
+        search->trail = trail;
+        search->trail_room = gwi_block_bytes(trail) / sizeof *trail;
+    }
+    gwi_draw_leg(pen, to, search->trail, UINT32_MAX);
     return GW_OK;
 }
 
@@ -357,11 +367,11 @@ gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target, gw
     if (search->arrival.place != GWI_NOWHERE) {
         gwi_way way = search->arrival.way;
         uint32_t cost = cost_of(search, gwi_way_corner(way));
-        if (search->looked_up)
-            narrow_starts(search, gwi_way_corner(way), cost);
-        do
+        do {
+            if (search->looked_up && search->starts.count > 1)
+                narrow_starts(search, gwi_way_corner(way), cost);
             GWI_TRY(draw_leg(search, &pen, search->index.graph.places[gwi_way_corner(way)]));
-        while (step_back(search, &way, &cost));
+        } while (step_back(search, &way, &cost));
     }
     GWI_TRY(draw_leg(search, &pen, search->source));
     gwi_note_waypoint(&pen, search->trail, UINT32_MAX);

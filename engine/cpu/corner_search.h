@@ -38,6 +38,7 @@ typedef struct gwi_corner_search {
     size_t next_due;
     uint64_t expanded;
     gwi_place *trail;
+    size_t trail_room;
 } gwi_corner_search;
 
 // Takes an idle workspace or makes one.

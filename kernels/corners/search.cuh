@@ -165,12 +165,13 @@ static __device__ __forceinline__ void clear_costs(const Worker &worker) {
 // Each lane offers the best of some neighbouring landmarks, and the best offers are taken. Returns
 // the highest bound that any puts on the path.
 static __device__ __forceinline__ uint32_t take_bearings(Worker &worker) {
-    constexpr unsigned PER_LANE = GWI_LANDMARKS / WARP;
     const uint32_t *costs = worker.job.guide.costs;
-    gwi_bearing offer = {};
+    const uint32_t landmarks = gwi_landmark_count(worker.graph()->count);
+    const uint32_t share = (landmarks + WARP - 1) / WARP;
+    gwi_bearing offer = {.row = 0, .nearest = 0, .farthest = GWI_FAR}; // This one says nothing.
     uint32_t worth = 0;
-    for (unsigned i = 0; i < PER_LANE; i++) {
-        const uint32_t row = (lane_index() * PER_LANE + i) * worker.graph()->count;
+    for (uint32_t i = lane_index() * share; i < min((lane_index() + 1) * share, landmarks); i++) {
+        const uint32_t row = i * worker.graph()->count;
         const gwi_bearing bearing = gwi_take_bearing(costs, row, worker.goals(), worker.goal_count);
         const uint32_t own = gwi_bearing_worth(costs, bearing, worker.starts(), worker.start_count);
         offer = own >= worth ? bearing : offer;

@@ -1,8 +1,5 @@
 # What is particular to the corner strategies. The shared trials cover the rest.
-include(../support/support.cmake OPTIONAL)
-if(NOT TARGET gridwave-harness)
-  return()
-endif()
+include(../support/support.cmake)
 
 add_executable(test-corners test_corners.c)
 target_compile_options(test-corners PRIVATE ${GRIDWAVE_WARNINGS})
