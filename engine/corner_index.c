@@ -82,6 +82,7 @@ static gw_status fill_graph(const gwi_call *call, built_index *built) {
     GWI_TRY(home->run_step(call, graph, GWI_COUNT_EDGES));
     GWI_TRY(home->sum(call, graph->first_edge, graph->count * GWI_SECTORS, &total));
 
+    built->index.edge_count = total;
     built->index.bytes = gwi_corners_graph_bytes(call->layer, total);
     GWI_TRY(check_size(call, built->index.bytes));
     GWI_TRY(home->allocate(call->engine, GWI_MAX(total, 1) * sizeof(gwi_edge), &built->edges));

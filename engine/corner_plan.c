@@ -12,6 +12,7 @@ enum {
 typedef struct prospects {
     const gwi_corner_index *index; // The best at hand. Null if the graph is not built.
     gwi_guide_kind guide;          // That index's.
+    double degree;
     bool buildable[GWI_TABLE_GUIDE + 1];
 } prospects;
 
@@ -21,6 +22,7 @@ static prospects survey(const gwi_corner_home *home, gwi_layer *layer) {
     const size_t graph = found.index
                              ? found.index->bytes
                              : gwi_corners_graph_bytes(layer, (size_t)corners * USUAL_DEGREE);
+    found.degree = found.index ? found.index->edge_count / (corners + 1.0) : USUAL_DEGREE;
     for (gwi_guide_kind kind = GWI_TABLE_GUIDE; kind > GWI_NO_GUIDE && corners > 0; kind--) {
         const gwi_corner_index *built = gwi_layer_peek_index(layer, &home->indexes[kind]);
         if (built) {
@@ -41,34 +43,36 @@ static double expected_expansions(const gwi_workload *work, gwi_guide_kind kind)
     const gwi_census *census = &work->layer->census;
     const double open = (double)GWI_MAX(census->open, 1);
     const double winding = (double)census->corridors / open;
-    const double share = work->distance * work->distance / open * (0.35 + 8 * winding * winding);
+    const double share = work->distance * work->distance / open * (0.17 + 2 * winding * winding);
     const double expansions = (double)census->corners * GWI_MIN(share, 0.6);
-    return kind == GWI_TABLE_GUIDE ? 0 : kind == GWI_LANDMARK_GUIDE ? expansions / 4 : expansions;
+    return kind == GWI_TABLE_GUIDE ? 0 : kind == GWI_LANDMARK_GUIDE ? expansions / 3 : expansions;
 }
 
-// The time for like jobs to pass through the workers.
+// The time for jobs to pass through the workers, when the slowest takes `spread` times the mean.
 static double shared_out(const gwi_corner_home *home, const gwi_layer *layer, double jobs,
-                         double each) {
-    return each * (1 + (jobs - 1) / home->workers(layer->engine));
+                         double each, double spread) {
+    const double workers = home->workers(layer->engine);
+    const double start = jobs > 1 && workers > 1 ? home->rates.start : 0;
+    return home->rates.call + start + each * (spread + (jobs - spread) / workers);
 }
 
 static double run_price(const gwi_corner_home *home, const gwi_workload *work,
-                        gwi_guide_kind kind) {
+                        const prospects *found, gwi_guide_kind kind) {
     const gwi_census *census = &work->layer->census;
     const gwi_corner_rates *rates = &home->rates;
     const double density = (double)census->corners / (double)GWI_MAX(census->open, 1);
     const double hops = work->waypoints ? work->distance * sqrt(density) : 0;
-    const double each =
-        rates->link + rates->expansion * expected_expansions(work, kind) + rates->hop * hops;
+    const double each = rates->link * (1 + found->degree) +
+                        rates->expansion * expected_expansions(work, kind) + rates->hop * hops;
     const double count = (double)work->count;
-    return rates->call + rates->row * count + shared_out(home, work->layer, count, each);
+    return rates->row * count + shared_out(home, work->layer, count, each, fmin(sqrt(count), 2));
 }
 
 static double guide_price(const gwi_corner_home *home, const gwi_layer *layer,
                           gwi_guide_kind kind) {
     const uint32_t corners = (uint32_t)layer->census.corners;
-    return home->rates.call +
-           shared_out(home, layer, gwi_guide_rows(kind, corners), home->rates.guide_cost * corners);
+    return shared_out(home, layer, gwi_guide_rows(kind, corners), home->rates.guide_cost * corners,
+                      1);
 }
 
 static double graph_price(const gwi_corner_home *home, const gwi_layer *layer) {
@@ -82,11 +86,12 @@ static double graph_price(const gwi_corner_home *home, const gwi_layer *layer) {
 static gwi_guide_kind best_guide(const gwi_corner_home *home, const gwi_workload *work,
                                  const prospects *found) {
     gwi_guide_kind best = found->guide;
-    double least = run_price(home, work, best);
+    double least = run_price(home, work, found, best);
     for (gwi_guide_kind kind = best + 1; kind <= GWI_TABLE_GUIDE; kind++) {
         if (!found->buildable[kind])
             continue;
-        const double price = guide_price(home, work->layer, kind) + run_price(home, work, kind);
+        const double price =
+            guide_price(home, work->layer, kind) + run_price(home, work, found, kind);
         if (price < least) {
             best = kind;
             least = price;
@@ -108,9 +113,9 @@ gwi_price gwi_corners_price(const gwi_corner_home *home, const gwi_workload *wor
     const gwi_guide_kind fullest = fullest_guide(&found);
     const double graph = found.index ? 0 : graph_price(home, layer);
     return (gwi_price){
-        .run = run_price(home, workload, now),
+        .run = run_price(home, workload, &found, now),
         .build = graph + (found.buildable[now] ? guide_price(home, layer, now) : 0),
-        .prepared = run_price(home, workload, fullest),
+        .prepared = run_price(home, workload, &found, fullest),
         .prepare = graph + (found.buildable[fullest] ? guide_price(home, layer, fullest) : 0)};
 }
 

@@ -7,14 +7,15 @@
 #include "corner_query.h"
 #include "engine.h"
 
-// Measured times in microseconds. The first three are the caller's; the rest are spent by one
-// worker, which is a thread or a warp.
+// Times in microseconds, measured on an H100 and its Xeon host.
 typedef struct gwi_corner_rates {
-    double call, row, graph;
+    // The caller's: for any call, for starting the workers, for each row, and for any graph.
+    double call, start, row, graph;
+    // The rest are one worker's, which is a thread or a warp.
     double graph_cell, graph_corner;
-    double link;       // Linking both ends, and a look in the table.
-    double expansion;  // One corner of a search.
-    double hop;        // One corner of a traced path.
+    double link;      // Linking both ends and a look in the table, for each edge that corners have.
+    double expansion; // One corner of a search.
+    double hop;       // One corner of a traced path.
     double guide_cost; // One corner of a guide's row.
 } gwi_corner_rates;
 
@@ -40,7 +41,8 @@ typedef struct gwi_corner_home {
 typedef struct gwi_corner_index {
     gwi_corner_graph graph;
     gwi_guide guide;
-    size_t bytes; // Of both.
+    uint32_t edge_count;
+    size_t bytes; // Of the graph and the guide.
 } gwi_corner_index;
 
 // ---- corner_index.c

@@ -47,7 +47,7 @@ static uint32_t pack(pipeline *pipe, gwi_crew *crew) {
 
 static void issue(pipeline *pipe, gwi_crew *crew) {
     gwi_crew_send(crew, pack(pipe, crew));
-    gwi_crew_launch(crew, gwi_whole_launch(pipe->task->call));
+    gwi_crew_launch(crew, gwi_full_budget(pipe->task->call));
 }
 
 // Waits for one crew's chunk. If that takes several launches, the others are kept going too.
@@ -60,7 +60,7 @@ static gw_status await(pipeline *pipe, size_t first) {
         GWI_TRY(gwi_crew_wait(crew, task->report));
         GWI_TRY(gwi_call_check(task->call));
         if (!gwi_crew_finished(crew))
-            gwi_crew_launch(crew, gwi_whole_launch(task->call));
+            gwi_crew_launch(crew, gwi_full_budget(task->call));
     }
     return GW_OK;
 }

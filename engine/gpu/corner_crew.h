@@ -5,6 +5,7 @@
 
 #include "corners.h"
 #include "corners/corners.h"
+#include "drive.h"
 
 // What a crew is for. If memory is short it gets fewer rows, and fewer warps.
 typedef struct gwi_crew_order {
@@ -56,11 +57,6 @@ static inline bool gwi_crew_finished(const gwi_crew *crew) {
 // Whether a finished crew's lists were too short. If so its answers are void, and the layer's
 // later crews get longer ones.
 bool gwi_crew_cramped(const gwi_crew *crew);
-
-// A launch with no limit but the engine's.
-static inline gwi_budget gwi_whole_launch(const gwi_call *call) {
-    return (gwi_budget){UINT64_MAX, gwi_engine_options(call->engine)->max_launch_ms};
-}
 
 // The device memory that the map's copy and an index take.
 static inline size_t gwi_corner_resident_bytes(const gwi_call *call,

@@ -27,7 +27,7 @@ static void release(gw_engine *engine, void *block) {
 static gw_status launch_step(const gwi_call *call, gwi_stream *stream,
                              const gwi_corner_graph *graph, gwi_build_step step) {
     const uint32_t items = gwi_build_items(graph, step);
-    const double affordable = gwi_whole_launch(call).ms * ITEMS_PER_MILLISECOND *
+    const double affordable = gwi_full_budget(call).ms * ITEMS_PER_MILLISECOND *
                               gwi_device_gpu(stream->device)->multiprocessors;
     const uint32_t share = (uint32_t)GWI_MIN(GWI_MAX(affordable, ITEMS_PER_MILLISECOND), items);
     for (uint32_t first = 0; first < items; first += share) {
@@ -71,7 +71,7 @@ static gw_status flood_rows(gwi_crew *crew, gwi_crew_order order) {
     gwi_crew_send(crew, order.rows);
     do {
         GWI_TRY(gwi_call_check(order.call));
-        gwi_crew_launch(crew, gwi_whole_launch(order.call));
+        gwi_crew_launch(crew, gwi_full_budget(order.call));
         GWI_TRY(gwi_crew_wait(crew, NULL));
     } while (!gwi_crew_finished(crew));
     return GW_OK;
@@ -96,15 +96,16 @@ static gw_status fill_guide(const gwi_call *call, const gwi_corner_graph *graph,
 
 const gwi_corner_home gwi_device_corners = {
     .indexes = GWI_CORNER_INDEXES,
-    .rates = {.call = 40,
+    .rates = {.call = 25,
+              .start = 0,
               .row = 0.005,
-              .graph = 200,
-              .graph_cell = 0.1,
-              .graph_corner = 50,
-              .link = 40,
-              .expansion = 0.4,
+              .graph = 350,
+              .graph_cell = 0.3,
+              .graph_corner = 10,
+              .link = 4,
+              .expansion = 0.35,
               .hop = 1.5,
-              .guide_cost = 0.4},
+              .guide_cost = 0.2},
     .workers = workers,
     .room = room,
     .allocate = allocate,
