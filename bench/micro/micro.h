@@ -12,7 +12,7 @@ extern "C" {
 enum { MICRO_MESSAGE_SIZE = 256 };
 
 typedef enum micro_suite {
-    // One cell's eight neighbours, for each of the `size` cells on a map's diagonal in turn.
+    // One cell's eight neighbours, for each of 128 cells along a map's diagonal in turn.
     // Times are for one cell.
     MICRO_DISPATCH,
     // The next frontier, out of size * size candidates. Times are for the whole frontier.
