@@ -4,12 +4,10 @@
 // that do this, in any order and with any launches:
 //
 //     for each cell `from` in frontier, and each legal move from it to a cell `to`:
-//         cost = costs[from] + length * weight of (backward ? from : to)
-//         if (cost < atomicMin(&costs[to], cost))
-//             improved[to] = 1
+//         atomicMin(&costs[to], costs[from] + length * weight of (backward ? from : to))
 //
-// The engine then builds the next frontier, and in the end traces the path. A plugin that leaves
-// any other costs gives wrong answers: `gridwave-bench --plugin` checks for that.
+// The engine builds the next frontier from the neighbours that gained, and in the end traces the
+// path. Any other change to the costs gives wrong answers: `gridwave-bench --plugin` checks.
 #ifndef GRIDWAVE_PLUGIN_H
 #define GRIDWAVE_PLUGIN_H
 
@@ -37,7 +35,6 @@ typedef struct gw_wave {
     // For each cell, a uint32_t or, if `wide`, a uint64_t. Adding a step to one never wraps. A
     // search whose costs outgrow 32 bits starts again with wide ones.
     void *costs;
-    uint8_t *improved;        // For each cell; all 0 when the wave begins.
     const uint32_t *frontier; // The indexes of the cells to expand, each once, in no fixed order.
     size_t frontier_count;    // At least 1.
     bool wide;

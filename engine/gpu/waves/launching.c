@@ -1,0 +1,77 @@
+// Drives the strategies whose waves the host launches. Waiting for the device costs more than a
+// wave does, so waves are queued in bursts; and a long search replays its launches from a graph.
+#include "wave_search.h"
+
+enum {
+    GRAPH_WAVES = 2 * GWI_WAVE_PHASES, // Whole rounds of phases, so that it can follow itself.
+    GRAPH_AFTER = 48,                  // A shorter search would not repay its making.
+    LONGEST_BURST = 96
+};
+
+// Recording runs nothing, so its launches are counted when they are replayed.
+static void record_graph(gwi_wave_search *search, const gwi_wave_strategy *strategy) {
+    gwi_stream *stream = search->streams[0];
+    if (stream->status == GW_OK)
+        gwi_stream_note(stream, gwi_driver_begin_graph(&stream->queue));
+    if (stream->status != GW_OK)
+        return;
+    const uint64_t launches = stream->launches;
+    for (unsigned wave = 0; wave < GRAPH_WAVES; wave++)
+        strategy->queue_wave(search, wave % GWI_WAVE_PHASES);
+    gwi_stream_note(stream, gwi_driver_end_graph(&stream->queue, &search->graph));
+    search->graph_launches = stream->launches - launches;
+    stream->launches = launches;
+}
+
+static void replay_graph(gwi_wave_search *search, const gwi_wave_strategy *strategy) {
+    gwi_stream *stream = search->streams[0];
+    if (!search->graph)
+        record_graph(search, strategy);
+    if (stream->status == GW_OK)
+        gwi_stream_note(stream, gwi_driver_replay_graph(&stream->queue, search->graph));
+    stream->launches += search->graph_launches;
+}
+
+static void queue_burst(gwi_wave_search *search, const gwi_wave_strategy *strategy,
+                        uint64_t waves) {
+    const uint64_t end = search->queued + waves;
+    while (search->queued < end) {
+        const unsigned phase = (unsigned)(search->queued % GWI_WAVE_PHASES);
+        if (phase == 0 && search->queued >= GRAPH_AFTER && end - search->queued >= GRAPH_WAVES) {
+            replay_graph(search, strategy);
+            search->queued += GRAPH_WAVES;
+        } else {
+            strategy->queue_wave(search, phase);
+            search->queued++;
+        }
+    }
+    gwi_waves_report(search->streams[0], &search->waves, (unsigned)(end % GWI_WAVE_PHASES));
+}
+
+// Waves past the end are wasted, so a burst is a small share of the search so far. It ends where
+// a graph would, if the budget allows.
+static uint64_t choose_burst(const gwi_wave_search *search, gwi_budget left) {
+    uint64_t waves = GWI_MIN(search->queued / 8, LONGEST_BURST) + GRAPH_WAVES;
+    if (search->queued == 0)
+        waves = GWI_WAVE_PHASES;
+    else if ((double)waves * search->wave_ms > left.ms)
+        waves = (uint64_t)(left.ms / search->wave_ms) + 1;
+    if (waves >= GRAPH_WAVES)
+        waves -= (search->queued + waves) % GRAPH_WAVES;
+    return GWI_MIN(waves, left.steps);
+}
+
+gw_status gwi_wave_launch(gwi_filling *filling, gwi_budget budget) {
+    gwi_wave_search *search = filling->state;
+    do {
+        const double started = gwi_now_ms();
+        const uint64_t waves = choose_burst(search, budget);
+        queue_burst(search, gwi_wave_strategy_of(filling), waves);
+        GWI_TRY(gwi_stream_wait(filling->stream));
+        const double ms = gwi_now_ms() - started;
+        search->wave_ms = ms / (double)waves;
+        budget.steps -= waves;
+        budget.ms -= ms;
+    } while (!*search->waves.done && budget.steps > 0 && budget.ms > 0);
+    return GW_OK;
+}

@@ -1,0 +1,77 @@
+// The wave search with its evaluation left to a plugin. One kernel selects the cells to expand;
+// the plugin's lower their neighbours' costs; another collects the neighbours that gained.
+#include "waves/search.cuh"
+
+namespace {
+
+struct Half {
+    gwi_waves waves;
+    gwi_selection selection;
+    unsigned phase;
+};
+
+template <class Cost>
+__global__ void __launch_bounds__(1024, 1) select_cells(Half half) {
+    const gwi_planes &planes = half.waves.planes;
+    const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
+    if (is_leader())
+        wave.lead();
+    if (wave.done())
+        return;
+    wave.for_each(wave.count, [&](uint32_t item, bool present) {
+        Offer<Cost> offer;
+        uint32_t index = 0;
+        if (present) {
+            index = index_of(planes, wave.current.list[item]);
+            wave.take(wave.current.list[item], wave.costs[index], offer);
+        }
+        const uint32_t place = reserve(half.selection.count, offer.expanded);
+        if (offer.expanded)
+            half.selection.cells[place] = index;
+        return offer;
+    });
+}
+
+template <class Cost>
+__device__ Offer<Cost> collect_neighbour(const Wave<Cost> &wave, Cost *known, gwi_position from,
+                                         int direction) {
+    const Neighbour to = LocalNeighbours::find(wave.waves, from, direction);
+    if (!to.legal)
+        return {};
+    const auto step = wave.look(from, to.position, direction);
+    const uint32_t index = index_of(wave.waves.planes, to.position);
+    // A cost that overflowed left no mark on the plane, so a neighbour that is still unreached is
+    // judged by what it should have got.
+    const Wide f = wave.f_of(to.position, step.known == UNREACHED<Cost> ? step.end : step.known);
+    if (!wave.matters(f) || step.known >= atomicMin(&known[index], step.known))
+        return {};
+    return {static_cast<Cost>(f), to.position};
+}
+
+template <class Cost>
+__global__ void __launch_bounds__(1024, 1) collect_gains(Half half) {
+    const gwi_planes &planes = half.waves.planes;
+    const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
+    wave.for_each(*half.selection.count * GWI_DIRECTIONS, [&](uint32_t item, bool present) {
+        if (!present)
+            return Offer<Cost>{};
+        const auto index = static_cast<int>(half.selection.cells[item / GWI_DIRECTIONS]);
+        return collect_neighbour(wave, static_cast<Cost *>(half.selection.known),
+                                 position_of(index % planes.pitch, index / planes.pitch),
+                                 static_cast<int>(item % GWI_DIRECTIONS));
+    });
+}
+
+} // namespace
+
+void gwi_waves_select(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
+                      const gwi_selection *selection) {
+    launch(stream, waves->planes.wide ? select_cells<Wide> : select_cells<Narrow>,
+           wave_shape(stream, waves->planes, 1), Half{*waves, *selection, phase});
+}
+
+void gwi_waves_collect(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
+                       const gwi_selection *selection) {
+    launch(stream, waves->planes.wide ? collect_gains<Wide> : collect_gains<Narrow>,
+           wave_shape(stream, waves->planes, GWI_DIRECTIONS), Half{*waves, *selection, phase});
+}

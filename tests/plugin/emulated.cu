@@ -1,0 +1,54 @@
+// A plugin for the emulator, which has no <<<>>> to run the example with. It launches a kernel for
+// each direction, and takes nothing but the launch from inside the library.
+#include "common.cuh"
+#include "engine.h"
+#include "suites.h"
+
+namespace {
+
+constexpr unsigned THREADS = 32;
+
+struct Direction {
+    gw_wave wave;
+    int number, dx, dy;
+};
+
+template <class Cost>
+__global__ void relax_towards(Direction direction) {
+    const gw_wave &wave = direction.wave;
+    const size_t item = blockIdx.x * blockDim.x + threadIdx.x;
+    if (item >= wave.frontier_count)
+        return;
+    const uint32_t from = wave.frontier[item];
+    if ((wave.cells[from] >> (8 + direction.number) & 1) == 0)
+        return;
+    const uint32_t to = from + direction.dy * wave.pitch + direction.dx;
+    const Cost length = direction.number % 2 == 0 ? GW_STRAIGHT_LENGTH : GW_DIAGONAL_LENGTH;
+    Cost *costs = static_cast<Cost *>(wave.costs);
+    atomicMin(&costs[to], costs[from] + length * (wave.cells[wave.backward ? from : to] & 0xFF));
+}
+
+gw_status evaluate(const gw_wave *wave, void *engine) {
+    const gwi_gpu *gpu = gwi_device_gpu(gwi_engine_device(static_cast<gw_engine *>(engine)));
+    const gwi_queue queue = {gpu, wave->stream, nullptr};
+    const auto kernel = wave->wide ? relax_towards<Wide> : relax_towards<Narrow>;
+    gwi_shape shape = {};
+    shape.blocks = blocks_for(wave->frontier_count, THREADS);
+    shape.threads = THREADS;
+    for (int number = 0; number < GWI_DIRECTIONS; number++) {
+        const Direction direction = {*wave, number, gwi_dx(number), gwi_dy(number)};
+        GWI_TRY(
+            gwi_driver_launch(&queue, reinterpret_cast<const void *>(kernel), shape, &direction));
+    }
+    return GW_OK;
+}
+
+} // namespace
+
+gw_plugin sound_plugin(gw_engine *engine) {
+    gw_plugin plugin = gw_default_plugin();
+    plugin.name = "kernel-per-direction";
+    plugin.evaluate = evaluate;
+    plugin.context = engine;
+    return plugin;
+}
