@@ -54,7 +54,9 @@ const char *judge_status(const test_board *board, const gw_query *query, bool fi
     if (uses_corners(query)) {
         const weighting weights = find_weighting(board, query);
         const bool must_refuse = weights == MIXED || query->moves != GW_MOVES_NO_CORNERS;
-        const bool may_refuse = weights == ALL_ALIKE || field || (query->flags & GW_REPRODUCIBLE);
+        const bool floods =
+            field || ((query->flags & GW_ALLOW_PARTIAL) && (query->flags & GW_LIMIT_COST));
+        const bool may_refuse = weights == ALL_ALIKE || floods || (query->flags & GW_REPRODUCIBLE);
         if (status == GW_UNSUPPORTED && (must_refuse || may_refuse)) {
             return NULL;
         }

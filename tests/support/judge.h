@@ -13,7 +13,7 @@ describe_fault(const test_board *board, const gw_query *query, const char *forma
 bool uses_corners(const gw_query *query);
 
 // A call must succeed, except that the corner strategies must refuse mixed weights and other move
-// rules, and may refuse canonical paths and fields.
+// rules, and may refuse canonical paths, fields, and partial paths within a cost limit.
 const char *judge_status(const test_board *board, const gw_query *query, bool field,
                          gw_status status);
 
