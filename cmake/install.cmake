@@ -11,6 +11,10 @@ foreach(program gridwave-cli gridwave-view gridwave-bench)
     install(TARGETS ${program})
   endif()
 endforeach()
+if(TARGET gridwave-view) # It embeds DejaVu Sans, whose licence must go with it.
+  install(FILES /usr/share/doc/fonts-dejavu-core/copyright OPTIONAL
+          DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave RENAME copyright-dejavu)
+endif()
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gridwave)
 install(EXPORT gridwave NAMESPACE gridwave:: FILE gridwave-targets.cmake
