@@ -190,7 +190,8 @@ void board_vary(test_board *board, gw_query *query, gw_point goals[BOARD_GOALS])
     query->flags |= one_in(board, 2) ? GW_OUTWARD : 0;
     query->moves = one_in(board, 2) ? GW_MOVES_NO_CORNERS : (gw_moves)board_roll(board, 4);
     query->agent_size = one_in(board, 5) ? 2 + board_roll(board, 2) : 0;
-    // Up to here, the tolerance of a whole-numbered limit is under one unit, so no cell is in doubt.
+    // Up to here, the tolerance of a whole-numbered limit is under one unit, so no cell is in
+    // doubt.
     const int32_t surest = 1200;
     const int32_t typical = (board->width + board->height) * (board->heaviest + 3) / 8;
     query->max_cost = board_roll(board, 1 + (typical < surest ? typical : surest));

@@ -1,0 +1,34 @@
+# The library's tests. Each program runs once for each device: see support/harness.h.
+include(support/support.cmake)
+find_package(Threads REQUIRED)
+pkg_check_modules(TESTS_JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+function(gridwave_library_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "LABEL" "SOURCES;DEVICES")
+  add_executable(test-${name} ${test_SOURCES})
+  target_compile_options(test-${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${GRIDWAVE_WARNINGS}>")
+  target_link_libraries(test-${name} PRIVATE gridwave-harness gridwave::gridwave Threads::Threads)
+  foreach(device ${test_DEVICES})
+    add_test(NAME ${name}-${device} COMMAND test-${name} ${device})
+    set_tests_properties(${name}-${device} PROPERTIES
+                         SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS "${device};${test_LABEL}")
+  endforeach()
+endfunction()
+
+gridwave_library_test(library DEVICES cpu gpu SOURCES
+  library.c arguments.c batches.c edits.c engines.c fields.c jobs.c kernels.c lockstep.c options.c
+  paths.c questions.c scenarios.c steps.c)
+target_compile_definitions(test-library PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
+
+gridwave_library_test(threads DEVICES cpu gpu SOURCES threads.c LABEL threads)
+gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)
+
+# The jobs' suite alone, so that ThreadSanitizer sees it without the rest.
+add_test(NAME jobs-cpu COMMAND test-library cpu)
+set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "cpu;threads")
+
+if(GRIDWAVE_CUDA)
+  gridwave_library_test(guest DEVICES gpu SOURCES guest.c guest_work.cu)
+  target_link_libraries(test-guest PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,130 @@
+// Maps that change: their cells, their versions, and every cache that an edit makes stale.
+#include "suites.h"
+
+#include <stdlib.h>
+
+START_TEST(a_map_without_weights_is_open) {
+    gw_map *map;
+    uint8_t weights[6];
+    expect_ok(gw_map_create(test_engine(), 3, 2, NULL, &map));
+    ck_assert(gw_map_width(map) == 3 && gw_map_height(map) == 2);
+    expect_ok(gw_map_read(map, (gw_rect){0, 0, 3, 2}, weights, 0));
+    ck_assert_mem_eq(weights, "\1\1\1\1\1\1", sizeof weights);
+    gw_map_destroy(map);
+}
+END_TEST
+
+START_TEST(rows_may_be_a_stride_apart) {
+    test_board board = board_drawn(test_engine(), "....\n....\n....\n");
+    const uint8_t patch[] = {2, 3, 99, 4, 5};
+    const uint8_t expected[] = {1, 2, 3, 0, 1, 4, 5, 0};
+    uint8_t seen[8] = {0};
+    expect_ok(gw_map_edit(board.map, (gw_rect){2, 1, 2, 2}, patch, 3));
+    expect_ok(gw_map_read(board.map, (gw_rect){1, 1, 3, 2}, seen, 4));
+    ck_assert_mem_eq(seen, expected, sizeof seen);
+    board_free(&board);
+}
+END_TEST
+
+START_TEST(random_edits_read_back) {
+    test_board board = board_random(test_engine(), 70, 45, 255, 1);
+    uint8_t seen[70 * 45];
+    for (int i = 0; i < 200; i++) {
+        board_edit(&board);
+    }
+    expect_ok(gw_map_read(board.map, (gw_rect){0, 0, 70, 45}, seen, 0));
+    ck_assert_mem_eq(seen, board.weights, sizeof seen);
+    board_free(&board);
+}
+END_TEST
+
+START_TEST(the_version_counts_real_changes) {
+    test_board board = board_drawn(test_engine(), "...\n...\n");
+    ck_assert_uint_eq(gw_map_version(board.map), 1);
+    board_fill(&board, (gw_rect){0, 0, 3, 2}, 1);
+    board_fill(&board, (gw_rect){1, 1, 0, 0}, 0);
+    expect_status(gw_map_fill(board.map, (gw_rect){1, 0, 3, 1}, 0), GW_BAD_ARGUMENT, "3x2");
+    ck_assert_uint_eq(gw_map_version(board.map), 1);
+    board_fill(&board, (gw_rect){1, 0, 1, 2}, 4);
+    board_fill(&board, (gw_rect){1, 0, 1, 2}, 1);
+    ck_assert_uint_eq(gw_map_version(board.map), 3);
+
+    const gw_query query = query_across(&board, NULL);
+    gw_path *path = find_path(&board, &query);
+    gw_batch *batch = NULL;
+    gw_field *field = NULL;
+    expect_no_fault(judge_path(&board, &query, path));
+    expect_ok(gw_find_paths(board.map, &query, &(gw_pair){0}, 1, &batch));
+    expect_ok(gw_build_field(board.map, &query, &field));
+    ck_assert_uint_eq(path->report->map_version, 3);
+    ck_assert_uint_eq(batch->report->map_version, 3);
+    ck_assert_uint_eq(field->report->map_version, 3);
+    gw_path_free(path);
+    gw_batch_free(batch);
+    gw_field_free(field);
+    board_free(&board);
+}
+END_TEST
+
+// The door lies on a tile's edge, and labels and indexes are fresh before each change.
+START_TEST(a_door_closes_and_opens) {
+    test_board board = board_loaded(test_engine(), "open:40");
+    board_fill(&board, (gw_rect){32, 0, 1, 40}, 0);
+    gw_query query = query_across(&board, strategy_at(_i)->name);
+    query.flags = GW_WAYPOINTS;
+    const gw_pair pair = {query.start, query.goal};
+    for (int turn = 0; turn < 6; turn++) {
+        const bool open = turn % 2 == 0;
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        board_fill(&board, (gw_rect){32, 30 + turn / 2, 1, 1}, open);
+        gw_path *path = find_path(&board, &query);
+        ck_assert_int_eq(path->outcome, open ? GW_FOUND : GW_NO_PATH);
+        expect_no_fault(judge_path(&board, &query, path));
+        expect_no_fault(trial_pairs(&board, &query, &pair, 1));
+        gw_path_free(path);
+    }
+    board_free(&board);
+}
+END_TEST
+
+// A heuristic that kept the old lightest weight would overestimate, and miss the road.
+START_TEST(a_lighter_road_is_found) {
+    test_board board = board_loaded(test_engine(), "open:36");
+    const gw_query query =
+        query_between(strategy_at(_i)->name, (gw_point){0, 9}, (gw_point){35, 9});
+    board_fill(&board, (gw_rect){0, 0, 36, 36}, 200);
+    expect_no_fault(trial_path(&board, &query));
+    board_fill(&board, (gw_rect){0, 0, 36, 1}, 1);
+    expect_no_fault(trial_path(&board, &query));
+    board_fill(&board, (gw_rect){0, 0, 36, 36}, 1);
+    expect_no_fault(trial_path(&board, &query));
+    board_free(&board);
+}
+END_TEST
+
+// Rules and sizes take turns, so each is patched after few edits and after many.
+START_TEST(no_rule_or_size_goes_stale) {
+    test_board board = board_for(_i, 70, 40, 10);
+    for (int turn = 0; turn < trials_for(_i, 160); turn++) {
+        for (int edits = turn % 13 == 12 ? 80 : 1; edits > 0; edits--) {
+            board_edit(&board);
+        }
+        gw_query query = board_query(&board, strategy_at(_i)->name);
+        query.moves = uses_corners(&query) ? GW_MOVES_NO_CORNERS : (gw_moves)board_roll(&board, 4);
+        query.agent_size = 1 + board_roll(&board, 3);
+        expect_no_fault(turn % 2 ? trial_path(&board, &query) : trial_field(&board, &query));
+        if (turn % 5 == 0) {
+            expect_ok(gw_map_prepare(board.map, &query, NULL));
+        }
+    }
+    board_free(&board);
+}
+END_TEST
+
+Suite *edits_suite(void) {
+    return make_suite(
+        "edits",
+        TESTS(a_map_without_weights_is_open, rows_may_be_a_stride_apart, random_edits_read_back,
+              the_version_counts_real_changes),
+        TESTS(a_door_closes_and_opens, a_lighter_road_is_found, no_rule_or_size_goes_stale));
+}

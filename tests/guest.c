@@ -1,0 +1,78 @@
+// test-guest: two engines and a program's own kernels share one GPU, with no hang and no wrong
+// answer on either side. Resident kernels that wait for each other's blocks would hang here.
+#include "guest_work.h"
+#include "harness.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+enum { GUESTS = 4 };
+
+typedef struct guest_thread {
+    pthread_t thread;
+    gw_engine *engine;
+    int first_strategy;
+    atomic_bool done;
+    char fault[1024];
+} guest_thread;
+
+// The map is large enough for a search to want much of the device.
+static void *try_every_strategy(void *context) {
+    guest_thread *guest = context;
+    const char *fault = NULL;
+    for (int i = 0; i < strategy_count() && !fault; i++) {
+        const gw_strategy_info *strategy =
+            strategy_at((guest->first_strategy + i) % strategy_count());
+        const int32_t side = strategy->uses_waves ? 60 : 256;
+        test_board board = board_random(guest->engine, side, side, 1, (uint64_t)i);
+        const gw_query query = board_query(&board, strategy->name);
+        fault = trial_path(&board, &query);
+        fault = fault ? fault : trial_batch(&board, &query, strategy->uses_waves ? 1 : 8);
+        fault = fault ? fault : trial_field(&board, &query);
+        board_free(&board);
+    }
+    (void)snprintf(guest->fault, sizeof guest->fault, "%s", fault ? fault : "");
+    atomic_store(&guest->done, true);
+    return NULL;
+}
+
+START_TEST(two_engines_and_the_program_share_the_gpu) {
+    gw_engine_options options = test_engine_options();
+    options.max_launch_ms = 1;
+    gw_engine *second;
+    expect_no_fault(run_own_kernel(0));
+    expect_ok(gw_engine_create(&options, &second));
+    guest_thread guests[GUESTS];
+    for (int i = 0; i < GUESTS; i++) {
+        guests[i] =
+            (guest_thread){.engine = i % 2 ? second : test_engine(), .first_strategy = i / 2 * 3};
+        ck_assert_int_eq(pthread_create(&guests[i].thread, NULL, try_every_strategy, &guests[i]),
+                         0);
+    }
+    const char *fault = NULL;
+    unsigned kernels = 0;
+    for (int i = 0; i < GUESTS; i++) {
+        while (!atomic_load(&guests[i].done) && !fault) {
+            fault = run_own_kernel(++kernels);
+        }
+        pthread_join(guests[i].thread, NULL);
+        fault = *guests[i].fault ? guests[i].fault : fault;
+    }
+    expect_no_fault(fault);
+    // Destroying an engine must leave the device as the program and the other engine need it.
+    gw_engine_destroy(second);
+    expect_no_fault(run_own_kernel(0));
+    test_board board = board_for(0, 40, 40, 3);
+    expect_no_fault(trial_rules(&board, strategy_at(0)->name, 4));
+    board_free(&board);
+}
+END_TEST
+
+static Suite *guest_suite(void) {
+    return make_suite("guest", TESTS(two_engines_and_the_program_share_the_gpu), NULL);
+}
+
+int main(int argc, char **argv) {
+    return run_suites(argc, argv, (suite_maker *const[]){guest_suite}, 1);
+}
