@@ -116,8 +116,11 @@ void gwi_corners_destroy(gw_engine *engine, void *index) {
     gwi_free(built);
 }
 
+static const char *name_of(gwi_guide_kind kind) {
+    return kind == GWI_NO_GUIDE ? "graph" : kind == GWI_TABLE_GUIDE ? "table" : "landmarks";
+}
+
 gw_status gwi_corners_build(gwi_layer *layer, void *context, void **index) {
-    static const char *const names[] = {"graph", "landmarks", "table"};
     const build_order *order = context;
     built_index *built = gwi_alloc_zeroed(gwi_engine_heap(layer->engine), 1, sizeof *built);
     if (!built)
@@ -134,7 +137,7 @@ gw_status gwi_corners_build(gwi_layer *layer, void *context, void **index) {
     if (built->block)
         gwi_log(layer->engine, GW_LOG_INFO,
                 "%s built the %s of %u corners in %.2f ms; its index takes %.1f MB",
-                order->call->strategy->info.name, names[order->kind], built->index.graph.count,
+                order->call->strategy->info.name, name_of(order->kind), built->index.graph.count,
                 gwi_now_ms() - start, (double)built->index.bytes / 1e6);
     *index = built;
     return GW_OK;

@@ -87,7 +87,7 @@ static gwi_guide_kind best_guide(const gwi_corner_home *home, const gwi_workload
                                  const prospects *found) {
     gwi_guide_kind best = found->guide;
     double least = run_price(home, work, found, best);
-    for (gwi_guide_kind kind = best + 1; kind <= GWI_TABLE_GUIDE; kind++) {
+    for (gwi_guide_kind kind = GWI_LANDMARK_GUIDE; kind <= GWI_TABLE_GUIDE; kind++) {
         if (!found->buildable[kind])
             continue;
         const double price =

@@ -171,6 +171,8 @@ gw_status gwi_crew_open(gwi_crew *crew, gwi_crew_order order) {
     GWI_TRY(status);
     carve_device(crew);
     carve_pinned(crew);
+    // Rows without an answer are copied back with the rest.
+    gwi_stream_fill(crew->stream, crew->device_block, 0, crew->host.bytes);
     gwi_stream_fill(crew->stream, job->slots, 0, job->warps * sizeof(gwi_corner_slot));
     if (order.mode == GWI_SEARCH)
         gwi_stream_fill(crew->stream, job->costs, GWI_FAR_BYTE,

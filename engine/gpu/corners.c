@@ -41,6 +41,9 @@ static gw_status start(single *search, gwi_corner_mode mode) {
     crew->host.ends[0] = gwi_place_at(task->sources->x, task->sources->y);
     for (size_t i = 0; i < task->target_count; i++)
         crew->host.ends[1 + i] = gwi_place_at(task->targets[i].x, task->targets[i].y);
+    if (mode == GWI_SEARCH) // inspect() copies the lists whole.
+        gwi_stream_fill(crew->stream, crew->job.visits, 0,
+                        2 * sizeof(gwi_visit) * crew->job.rooms[GWI_VISIT_LIST]);
     gwi_crew_send(crew, 1);
     task->report->device_bytes =
         gwi_corner_resident_bytes(task->call, search->index) + crew->device_bytes;
@@ -94,7 +97,8 @@ static gw_status show(const single *search, const snapshot *copy, float *costs, 
         return GW_OK;
     const gwi_corner_frontier *frontier = &copy->slot->frontier;
     for (uint32_t i = frontier->due_head; i != frontier->due_tail; i++)
-        gwi_corners_show_visit(search->task, shown, copy->visits[i % copy->visit_room], marks);
+        gwi_corners_show_visit(search->task, shown, copy->visits[i & (copy->visit_room - 1)],
+                               marks);
     for (uint32_t i = 0; i < frontier->deferred_count; i++)
         gwi_corners_show_visit(search->task, shown, copy->visits[copy->visit_room + i], marks);
     return GW_OK;
