@@ -1,0 +1,60 @@
+// The game at its real pace, with a builder in place of the player.
+#include "game.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Arcs round random places, a dab to a frame. A dab that lands on a wall digs, so each one changes
+// the map.
+static void build_or_dig(game_state *game, size_t frame, vector *centre) {
+    const size_t dabs = 40;
+    const float radius = 70;
+    if (frame % dabs == 0)
+        *centre = world_random_place(&game->world);
+    const float angle = (float)frame * (BRUSH - 1) / radius;
+    const vector place = {SDL_clamp(centre->x + radius * cosf(angle), 0, SIDE - 1),
+                          SDL_clamp(centre->y + radius * sinf(angle), 0, SIDE - 1)};
+    game_paint(game, cell_at(place), world_tile(&game->world, place) == WALL ? FLOOR : WALL);
+}
+
+static int compare_times(const void *a, const void *b) {
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static void report(game_state *game, double *times, size_t frames) {
+    const game_navigation *navigation = &game->navigation;
+    const gw_report *last = navigation->guides[0].field->report;
+    qsort(times, frames, sizeof *times, compare_times);
+    printf("%d units on a %dx%d map, %zu frames: %llu edits, %u catches\n", SWARMS * SWARM_SIZE,
+           SIDE, SIDE, frames, (unsigned long long)gw_map_version(navigation->map) - 1,
+           world_catches(&game->world));
+    printf("%u fields built; the last by %s on %s, in %.1f ms\n", navigation->fields_built,
+           last->strategy, last->device, last->ms);
+    printf("pathfinding on the main thread, ms a frame: median %.3f, p99 %.3f, most %.3f\n",
+           times[frames / 2], times[frames * 99 / 100], times[frames - 1]);
+}
+
+static bool save_screenshot(game_picture *picture, const char *file) {
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormatFrom(
+        picture->pixels, SIDE, SIDE, 8 * CHANNELS, SIDE * CHANNELS, SDL_PIXELFORMAT_RGBA32);
+    const bool saved = surface && SDL_SaveBMP(surface, file) == 0;
+    SDL_FreeSurface(surface);
+    return saved || fail_with_sdl();
+}
+
+bool play_headless(game_state *game, size_t frames, const char *screenshot) {
+    static double times[MOST_FRAMES];
+    vector centre = {0, 0};
+    for (size_t frame = 0; frame < frames; frame++) {
+        build_or_dig(game, frame, &centre);
+        if (!game_play_frame(game))
+            return false;
+        times[frame] = game->pathfinding_ms;
+    }
+    report(game, times, frames);
+    return !screenshot || save_screenshot(&game->picture, screenshot);
+}
