@@ -3,11 +3,13 @@
 include_guard(GLOBAL)
 include(${CMAKE_CURRENT_LIST_DIR}/reference.cmake)
 
-add_library(gridwave-trials STATIC
+add_library(gridwave-trials OBJECT
   ${CMAKE_CURRENT_LIST_DIR}/board.c ${CMAKE_CURRENT_LIST_DIR}/oracle.c
   ${CMAKE_CURRENT_LIST_DIR}/judge.c ${CMAKE_CURRENT_LIST_DIR}/trial.c)
 target_compile_options(gridwave-trials PRIVATE ${GRIDWAVE_WARNINGS})
-target_link_libraries(gridwave-trials PUBLIC gridwave-reference)
+# As objects they are linked first, whatever the place of the library that they call.
+target_link_libraries(gridwave-trials PUBLIC gridwave-reference
+                      INTERFACE $<TARGET_OBJECTS:gridwave-trials>)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HARNESS_CHECK REQUIRED IMPORTED_TARGET GLOBAL check)
