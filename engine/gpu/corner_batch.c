@@ -1,5 +1,7 @@
 // Sends a batch through the corner kernels in chunks. Crews take the chunks in turn, so that while
-// the device works on some, the host packs the next and unpacks the last.
+// the device works on some, the host packs the next and unpacks the last. A chunk's copies and
+// launch are queued together, depth first, which is quicker than queueing each stage for all the
+// crews.
 #include "gpu/corner_crew.h"
 
 #include <math.h>
@@ -132,8 +134,29 @@ static gw_status start_crews(pipeline *pipe) {
     return GW_OK;
 }
 
+// Even chunks, since a short last one would be copied whole.
+static gw_status plan_chunks(pipeline *pipe, const gwi_corner_index *index) {
+    const gwi_batch_task *task = pipe->task;
+    const bool table = index->guide.kind == GWI_TABLE_GUIDE;
+    uint32_t most = UINT32_MAX;
+    if (task->offsets)
+        GWI_TRY(gwi_crew_rows_with_paths(task->call->layer, &most));
+    most = GWI_MIN(most, table ? LOOK_UP_ROWS : SEARCH_ROWS);
+    const size_t rows = task->count - pipe->sent;
+    const size_t chunks = (rows + most - 1) / most;
+    pipe->order = (gwi_crew_order){.call = task->call,
+                                   .index = index,
+                                   .mode = table ? GWI_LOOK_UP : GWI_SEARCH,
+                                   .rows = (uint32_t)((rows + chunks - 1) / chunks),
+                                   .targets_per_row = 1,
+                                   .crews = (uint32_t)GWI_MIN(chunks, MOST_CREWS),
+                                   .waypoints = task->offsets != NULL};
+    return GW_OK;
+}
+
 // Stops early, with no failure, at a chunk that needs longer lists.
-static gw_status run(pipeline *pipe) {
+static gw_status run(pipeline *pipe, const gwi_corner_index *index) {
+    GWI_TRY(plan_chunks(pipe, index));
     GWI_TRY(start_crews(pipe));
     for (size_t turn = 0; pipe->collected < pipe->task->count; turn++) {
         gwi_crew *crew = &pipe->crews[turn % pipe->crew_count];
@@ -147,29 +170,14 @@ static gw_status run(pipeline *pipe) {
     return GW_OK;
 }
 
-// Even chunks, since a short last one would be copied whole.
-static gwi_crew_order plan_chunks(const gwi_batch_task *task, const gwi_corner_index *index) {
-    const bool table = index->guide.kind == GWI_TABLE_GUIDE;
-    const size_t most = table ? LOOK_UP_ROWS : SEARCH_ROWS;
-    const size_t chunks = (task->count + most - 1) / most;
-    return (gwi_crew_order){.call = task->call,
-                            .index = index,
-                            .mode = table ? GWI_LOOK_UP : GWI_SEARCH,
-                            .rows = (uint32_t)((task->count + chunks - 1) / chunks),
-                            .targets_per_row = 1,
-                            .crews = (uint32_t)GWI_MIN(chunks, MOST_CREWS),
-                            .waypoints = task->offsets != NULL};
-}
-
 gw_status gwi_corner_batch(const gwi_batch_task *task) {
     const gwi_corner_index *index = NULL;
     GWI_TRY(gwi_corners_plan(&gwi_device_corners, task->call, task, &index));
-    const gwi_crew_order order = plan_chunks(task, index);
     gw_status status = GW_OK;
     for (size_t done = 0; done < task->count && status == GW_OK;) {
-        pipeline pipe = {.task = task, .order = order, .sent = done, .collected = done};
+        pipeline pipe = {.task = task, .sent = done, .collected = done};
         task->report->device_bytes = gwi_corner_resident_bytes(task->call, index);
-        status = run(&pipe);
+        status = run(&pipe, index);
         for (size_t i = 0; i < MOST_CREWS; i++)
             gwi_crew_close(&pipe.crews[i]);
         done = pipe.collected;

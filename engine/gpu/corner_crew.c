@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 
 static const size_t MOST_WORKSPACE = (size_t)3 << 29; // For all the crews of one call.
-static const uint32_t MOST_POOLED = 1U << 22;         // Waypoints, unless one row needs more.
 static const uint32_t LARGEST_ROOM = 1U << 31;
 
 // ---- List lengths. They start at what most maps need, and a layer remembers when it needed more.
@@ -62,6 +61,20 @@ bool gwi_crew_cramped(const gwi_crew *crew) {
         cramped |= tally->needs[list] != 0;
     }
     return cramped;
+}
+
+// A pool takes 16 MiB, or up to 128 MiB if paths are so long that too few warps would have work.
+static uint32_t rows_to_a_pool(uint32_t per_row) {
+    const uint32_t usual = (1U << 22) / per_row;
+    const uint32_t most = (1U << 25) / per_row;
+    return GWI_MAX(GWI_MAX(usual, GWI_MIN(most, 1024)), 1);
+}
+
+gw_status gwi_crew_rows_with_paths(gwi_layer *layer, uint32_t *rows) {
+    void *learnt = NULL;
+    GWI_TRY(gwi_layer_index(layer, &list_rooms, NULL, &learnt));
+    *rows = rows_to_a_pool(atomic_load(&((gwi_list_rooms *)learnt)->rooms[POOL_PER_ROW]));
+    return GW_OK;
 }
 
 // ---- Memory
@@ -159,7 +172,7 @@ gw_status gwi_crew_open(gwi_crew *crew, gwi_crew_order order) {
         job->rooms[list] = atomic_load(&crew->learnt->rooms[list]);
     const uint32_t per_row = order.waypoints ? atomic_load(&crew->learnt->rooms[POOL_PER_ROW]) : 0;
     if (order.waypoints)
-        crew->order.rows = GWI_MIN(order.rows, GWI_MAX(MOST_POOLED / per_row, 1));
+        crew->order.rows = GWI_MIN(order.rows, rows_to_a_pool(per_row));
     job->warps = choose_warps(crew);
 
     gw_status status = allocate(crew, per_row);

@@ -39,6 +39,9 @@ typedef struct gwi_crew {
     bool running;              // A launch has not been waited for.
 } gwi_crew;
 
+// The most rows that a crew takes if they have waypoints, going by the layer's paths so far.
+gw_status gwi_crew_rows_with_paths(gwi_layer *layer, uint32_t *rows);
+
 // Close a crew even if it fails to open. A crew of zeros, or a closed one, may be closed.
 gw_status gwi_crew_open(gwi_crew *crew, gwi_crew_order order);
 void gwi_crew_close(gwi_crew *crew);
