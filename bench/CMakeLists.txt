@@ -1,0 +1,38 @@
+include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
+
+# All but main(), so that the tests can link the parts.
+add_library(bench-parts STATIC
+  bench.c course.c judge.c memory.c parallel.c plan.c queries.c timing.c track.c
+  peers/heap_astar.c peers/peer.c
+  report/charts.c report/csv.c report/row.c report/summary.c report/table.c
+  suites/batches.c suites/fields.c suites/game.c suites/kernels.c suites/scale.c suites/scenarios.c
+  suites/sizes.c)
+target_compile_options(bench-parts PRIVATE ${GRIDWAVE_WARNINGS})
+target_link_libraries(bench-parts PUBLIC gridwave-common gridwave-reference Threads::Threads
+                                         ${CMAKE_DL_LIBS})
+
+add_executable(gridwave-bench main.c)
+target_compile_options(gridwave-bench PRIVATE ${GRIDWAVE_WARNINGS})
+target_link_libraries(gridwave-bench PRIVATE bench-parts)
+
+# Once now as well, for the linter.
+set(note_commit ${CMAKE_COMMAND} -DHEADER=${CMAKE_CURRENT_BINARY_DIR}/commit.h
+                -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake)
+execute_process(COMMAND ${note_commit} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_custom_target(bench-commit COMMAND ${note_commit} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                  BYPRODUCTS commit.h COMMENT "Noting the commit")
+add_dependencies(bench-parts bench-commit)
+target_include_directories(bench-parts PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+pkg_check_modules(LIBTCOD QUIET IMPORTED_TARGET libtcod)
+if(LIBTCOD_FOUND)
+  target_sources(bench-parts PRIVATE peers/libtcod.c)
+  target_compile_definitions(bench-parts PUBLIC BENCH_LIBTCOD)
+  target_link_libraries(bench-parts PRIVATE PkgConfig::LIBTCOD)
+endif()
+
+if(GRIDWAVE_CUDA)
+  add_subdirectory(micro)
+  target_compile_definitions(bench-parts PRIVATE BENCH_MICRO)
+  target_link_libraries(bench-parts PRIVATE bench-micro)
+endif()

@@ -1,0 +1,41 @@
+// Pathfinders that are not ours, timed on the same queries and rules.
+#ifndef BENCH_PEER_H
+#define BENCH_PEER_H
+
+#include "bench/track.h"
+
+#define HEAP_ASTAR "heap-astar"
+#define LIBTCOD "libtcod"
+
+// A map with its legal moves worked out, which is not timed.
+typedef struct peer_map {
+    int32_t width, height;
+    const uint8_t *weights;
+    uint8_t *moves; // Bit d is set if the step in direction d is legal.
+} peer_map;
+
+typedef struct peer_path {
+    gw_point *cells; // From the start to the goal; none if there is no path.
+    size_t count;
+    double expanded;
+} peer_path;
+
+typedef struct peer {
+    const char *name;
+    bool exact;          // Else a longer path than the best is noted, and is no fault.
+    double highest_cost; // That it can count to.
+    void *(*create)(const peer_map *map);
+    void (*clear)(void *state); // Optional: between searches, and not timed.
+    // Both ends are open. Returns false if the clock passed `deadline_ms`.
+    bool (*search)(void *state, gw_pair pair, double deadline_ms, peer_path *path);
+    void (*destroy)(void *state);
+} peer;
+
+extern const peer heap_astar_peer, libtcod_peer;
+
+void append_cell(peer_path *path, gw_point cell);
+
+// Checks, times and records the peer on the track's queries, if it is wanted.
+void run_peer(track *place, const peer *rival, const char *measure);
+
+#endif

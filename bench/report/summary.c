@@ -1,0 +1,158 @@
+// What the rows say together.
+#include "bench/report/table.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+// "auto" is close to the best strategy if it is within either of these.
+static const double CLOSE_RATIO = 1.5;
+static const double CLOSE_MS = 0.02;
+
+static bool same_suite(const row *a, const row *b) {
+    return same_text(a->suite, b->suite);
+}
+
+static bool same_contender(const row *a, const row *b) {
+    return same_suite(a, b) && same_text(a->strategy, b->strategy);
+}
+
+static bool is_generated_size(const row *line) {
+    return same_text(line->suite, "sizes") && !isnan(line->seed);
+}
+
+static bool same_kind(const row *a, const row *b) {
+    return is_generated_size(a) && same_series(a, b);
+}
+
+// Whether it was faster than the baseline, or slower, or that is not known: 1, -1 or 0.
+static int compare_with_baseline(const row_list *rows, const row *line) {
+    const row *baseline = find_row(rows, line, BASELINE);
+    if (!baseline || is_ok(line) != is_ok(baseline))
+        return !baseline ? 0 : is_ok(line) ? 1 : -1;
+    return !is_ok(line) ? 0 : line->median_ms < baseline->median_ms ? 1 : -1;
+}
+
+// The smallest size from which the strategy never loses to the baseline again.
+static void format_crossover(row_text text, const row_list *rows, const row *kind,
+                             const char *strategy) {
+    double last_loss = 0;
+    double crossover = INFINITY;
+    for (int wanted = -1; wanted <= 1; wanted += 2) {
+        for (const row *line = rows->items; line < rows->items + rows->count; line++) {
+            if (!same_series(line, kind) || !same_text(line->strategy, strategy) ||
+                compare_with_baseline(rows, line) != wanted)
+                continue;
+            if (wanted < 0)
+                last_loss = fmax(last_loss, line->size);
+            else if (line->size > last_loss)
+                crossover = fmin(crossover, line->size);
+        }
+    }
+    if (isfinite(crossover))
+        set_text(text, "%.0f", crossover);
+    else
+        set_text(text, "%s", last_loss > 0 ? "never" : "-");
+}
+
+// One line of the crossovers; with no strategy, their heading.
+static void print_crossover_line(const row_list *rows, const char *strategy) {
+    printf("  %-28s", strategy ? strategy : "");
+    for (size_t i = 0; i < rows->count; i++) {
+        const row *kind = &rows->items[i];
+        if (!is_generated_size(kind) || !first_of_its_kind(rows, i, same_kind))
+            continue;
+        row_text text;
+        if (strategy)
+            format_crossover(text, rows, kind, strategy);
+        else if (kind->seed == 0)
+            set_text(text, "%s", kind->map);
+        else
+            set_text(text, "%s/%.0f", kind->map, kind->seed);
+        printf(" %9s", text);
+    }
+    putchar('\n');
+}
+
+static void print_crossovers(const row_list *rows) {
+    bool headed = false;
+    for (size_t i = 0; i < rows->count; i++) {
+        const row *line = &rows->items[i];
+        if (!is_generated_size(line) || same_text(line->strategy, BASELINE) ||
+            !find_row(rows, line, BASELINE) || !first_of_its_kind(rows, i, same_contender))
+            continue;
+        if (!headed) {
+            printf("\nThe size from which each is faster than %s\n", BASELINE);
+            print_crossover_line(rows, NULL);
+        }
+        headed = true;
+        print_crossover_line(rows, line->strategy);
+    }
+}
+
+static bool is_far_from_best(const row *line) {
+    return line->over_best > CLOSE_RATIO &&
+           line->median_ms - line->median_ms / line->over_best > CLOSE_MS;
+}
+
+static void print_automatic(const row_list *rows, const row *suite) {
+    const row *end = rows->items + rows->count;
+    size_t compared = 0;
+    size_t close = 0;
+    for (const row *line = suite; line < end; line++) {
+        if (same_suite(line, suite) && !isnan(line->over_best)) {
+            compared++;
+            close += !is_far_from_best(line);
+        }
+    }
+    if (compared > 0)
+        printf("\n%s: %s is within %g× or %g µs of the best strategy in %zu of %zu rows\n",
+               suite->suite, AUTOMATIC, CLOSE_RATIO, CLOSE_MS * 1000, close, compared);
+    for (const row *line = suite; line < end; line++) {
+        if (same_suite(line, suite) && is_far_from_best(line)) {
+            row_text map;
+            format_map(map, line);
+            printf("  %s, %s: %s took %.2f× as long\n", map, line->measure, line->answered_by,
+                   line->over_best);
+        }
+    }
+}
+
+static bool same_rate(const row *a, const row *b) {
+    return !isnan(a->per_second) && isnan(a->seed) && same_contender(a, b) &&
+           same_text(a->measure, b->measure);
+}
+
+static void print_geometric_means(const row_list *rows) {
+    const char *heading = "\nGeometric means over the scenarios\n";
+    for (size_t i = 0; i < rows->count; i++) {
+        const row *first = &rows->items[i];
+        if (!same_rate(first, first) || !first_of_its_kind(rows, i, same_rate))
+            continue;
+        double sum = 0;
+        size_t maps = 0;
+        for (const row *line = first; line < rows->items + rows->count; line++) {
+            if (same_rate(line, first)) {
+                sum += log(line->per_second);
+                maps++;
+            }
+        }
+        if (maps < 2)
+            continue;
+        row_text rate;
+        row_text each;
+        format_number(rate, exp(sum / (double)maps), COLUMN_RATE);
+        format_number(each, 1000 / exp(sum / (double)maps), COLUMN_TIME);
+        printf("%s  %-22s %-14s %zu maps: %s a second, %s a query\n", heading, first->measure,
+               first->strategy, maps, rate, each);
+        heading = "";
+    }
+}
+
+void print_summary(const row_list *rows) {
+    print_crossovers(rows);
+    print_geometric_means(rows);
+    for (size_t i = 0; i < rows->count; i++)
+        if (first_of_its_kind(rows, i, same_suite))
+            print_automatic(rows, &rows->items[i]);
+}
