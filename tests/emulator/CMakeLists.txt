@@ -6,20 +6,20 @@ endif()
 enable_language(CXX)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(includes include ${PROJECT_SOURCE_DIR}/engine/include ${PROJECT_SOURCE_DIR}/engine
+  ${PROJECT_SOURCE_DIR}/kernels)
 
 # The emulator's own code is left uninstrumented, for speed.
 add_library(emulator-device OBJECT device/barriers.cpp device/driver.cpp device/fiber.cpp
   device/memory.cpp device/queue.cpp device/scheduler.cpp)
+target_include_directories(emulator-device PRIVATE ${includes})
 target_compile_options(emulator-device PRIVATE -O2 -g1 -fno-sanitize=all -fno-omit-frame-pointer
   -Wall -Wextra -Wshadow $<$<BOOL:${GRIDWAVE_WERROR}>:-Werror>)
 
 # Any program can link this in place of gridwave::gridwave.
 add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_GPU_SOURCES}
   ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
-foreach(target emulator-device gridwave-emulated)
-  target_include_directories(${target} PUBLIC include ${PROJECT_SOURCE_DIR}/engine/include
-    ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/kernels)
-endforeach()
+target_include_directories(gridwave-emulated PUBLIC ${includes})
 target_include_directories(gridwave-emulated SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gridwave-emulated PRIVATE GWI_KERNELS)
 target_compile_options(gridwave-emulated PUBLIC ${sanitizers} -O1 -g1 -fno-omit-frame-pointer
@@ -36,16 +36,70 @@ function(emulate_kernels)
 endfunction()
 emulate_kernels(${GRIDWAVE_KERNEL_SOURCES})
 
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+# ---- The tests
+
+include(../support/support.cmake)
+
+# add_emulated_program(NAME LIBRARY [SOURCE]...). LIBRARY holds the tests.
+function(add_emulated_program name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library} gridwave-harness gridwave-trials
+    gridwave-emulated)
+endfunction()
 
 emulate_kernels(test_emulator.cu)
 add_executable(test-emulator test_emulator.cu)
-target_link_libraries(test-emulator PRIVATE gridwave-emulated PkgConfig::CHECK)
+target_link_libraries(test-emulator PRIVATE gridwave-harness gridwave-emulated)
 add_test(NAME emulator COMMAND test-emulator)
 
-include(../support/support.cmake OPTIONAL)
-if(TARGET gridwave-harness AND EXISTS ${PROJECT_SOURCE_DIR}/engine/engine.c)
-  add_executable(test-emulated test_strategies.c)
-  target_link_libraries(test-emulated PRIVATE gridwave-harness gridwave-emulated)
-  add_test(NAME emulated-strategies COMMAND test-emulated gpu)
-endif()
+add_library(emulated-suites OBJECT main.c test_strategies.c test_limits.c)
+target_link_options(emulated-suites INTERFACE LINKER:--wrap=gwi_plane_set_open)
+add_library(emulated-device-faults OBJECT faults/test_device_faults.c faults/sweep.c faults/uses.c)
+target_link_options(emulated-device-faults INTERFACE
+  LINKER:--wrap=gwi_choose,--wrap=gwi_warm_kernels)
+add_library(host-faults OBJECT faults/test_host_faults.c faults/sweep.c faults/uses.c)
+foreach(library emulated-suites emulated-device-faults host-faults)
+  target_compile_options(${library} PRIVATE ${GRIDWAVE_WARNINGS})
+  target_link_libraries(${library} PRIVATE gridwave-harness)
+  target_include_directories(${library} PRIVATE ${includes})
+endforeach()
+
+add_emulated_program(test-emulated emulated-suites)
+add_emulated_program(test-emulated-device-faults emulated-device-faults)
+add_emulated_program(test-emulated-host-faults host-faults)
+add_executable(test-host-faults)
+target_link_libraries(test-host-faults PRIVATE host-faults gridwave-harness gridwave::gridwave)
+
+add_test(NAME emulated COMMAND test-emulated gpu)
+add_test(NAME emulated-device-faults COMMAND test-emulated-device-faults gpu)
+foreach(device cpu gpu)
+  add_test(NAME emulated-host-faults-${device} COMMAND test-emulated-host-faults ${device})
+  add_test(NAME host-faults-${device} COMMAND test-host-faults ${device})
+endforeach()
+set_tests_properties(host-faults-gpu PROPERTIES SKIP_RETURN_CODE 77)
+
+# ---- Proof that the tests can fail
+
+# Links test-emulated with a faulty copy of the kernel file UNIT, which the linker then prefers to
+# the library's. The bug goes in FILE: the unit, or a header that it includes.
+function(plant_bug name strategy unit file find replacement)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/planted/${name})
+  set(kernels ${PROJECT_SOURCE_DIR}/kernels)
+  add_custom_command(OUTPUT ${folder}/${unit}
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${kernels} ${folder}
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${kernels}/${file} -DCOPY=${folder}/${file} "-DFIND=${find}"
+            "-DREPLACEMENT=${replacement}" -P ${CMAKE_CURRENT_SOURCE_DIR}/plant.cmake
+    DEPENDS ${kernel_files} plant.cmake
+    COMMENT "Planting ${name}" VERBATIM)
+  emulate_kernels(${folder}/${unit})
+  add_emulated_program(test-planted-${name} emulated-suites ${folder}/${unit})
+  add_test(NAME planted-${name} COMMAND ${CMAKE_COMMAND} -E env GRIDWAVE_STRATEGIES=${strategy}
+    CK_RUN_SUITE=strategies $<TARGET_FILE:test-planted-${name}> gpu)
+  set_tests_properties(planted-${name} PROPERTIES PASS_REGULAR_EXPRESSION
+    ":F:strategies:;ERROR: AddressSanitizer;runtime error: ;emulator: in thread")
+endfunction()
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
+
+plant_bug(tiles-barrier tiles tiles.cu tiles.cu "__syncthreads\\(\\)" "")
+plant_bug(tiles-off-by-one tiles tiles.cu tiles_visit.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
+plant_bug(trace-off-by-one tiles trace.cu trace.cu "ahead_y\\) < WINDOW" "ahead_y) <= WINDOW")

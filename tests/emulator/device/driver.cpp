@@ -107,6 +107,7 @@ void emulator::declare(Kernel kernel) {
 
 emulator_counts emulator_count(void) {
     const Lock lock(device_lock);
+    counts.device_bytes = device_bytes_in_use();
     return counts;
 }
 
@@ -139,7 +140,7 @@ gw_status gwi_driver_open(int index, gwi_gpu *gpu) {
     if (index != 0)
         return gwi_fail(GW_NO_DEVICE, "there is no GPU %d: the emulator has one device", index);
     *gpu = {index, EMULATOR_NAME, 0, MULTIPROCESSORS, SHARED_BYTES, 0};
-    return gwi_driver_free_bytes(gpu, &gpu->free_bytes);
+    return gwi_driver_free_bytes(gpu, &gpu->free_bytes) == GW_OK ? GW_OK : GW_NO_DEVICE;
 }
 
 gw_status gwi_driver_free_bytes(const gwi_gpu * /*gpu*/, size_t *bytes) {

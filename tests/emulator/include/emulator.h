@@ -19,7 +19,7 @@ typedef struct emulator_counts {
     uint64_t launches;
     uint64_t longest_launch_ns; // On the emulator's clock.
     size_t held;                // Blocks, queues and graphs that have not been freed.
-    size_t peak_device_bytes;
+    size_t device_bytes, peak_device_bytes;
     bool fault_struck;
 } emulator_counts;
 

@@ -1,0 +1,15 @@
+# Copies a kernel file with a bug planted in it: the first match of the regular expression FIND is
+# replaced. If there is none the copy is sound, and its test fails for want of a bug to catch.
+file(READ ${SOURCE} text)
+string(REGEX MATCH "${FIND}" found "${text}")
+if(found STREQUAL "")
+  message(WARNING "${SOURCE} has no '${FIND}': choose another bug in tests/emulator/CMakeLists.txt")
+else()
+  string(FIND "${text}" "${found}" start)
+  string(LENGTH "${found}" length)
+  math(EXPR end "${start} + ${length}")
+  string(SUBSTRING "${text}" 0 ${start} before)
+  string(SUBSTRING "${text}" ${end} -1 after)
+  set(text "${before}${REPLACEMENT}${after}")
+endif()
+file(WRITE ${COPY} "${text}")
