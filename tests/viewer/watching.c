@@ -14,7 +14,7 @@ START_TEST(the_sample_plays_to_its_answer_and_then_rests) {
     press("Space");
     play_for(viewer_seconds(app) / 2);
     ck_assert_int_eq(first_lane()->state, LANE_RUNNING);
-    ck_assert_double_eq_tol((double)first_lane()->steps, (double)first_lane()->timing.steps / 2, 2);
+    ck_assert_double_eq_tol((double)first_lane()->steps, (double)first_lane()->total_steps / 2, 2);
     play_for(viewer_seconds(app));
     assert_optimal(first_lane());
     ck_assert(!viewer_busy(app) && !viewer_playing(app));
@@ -110,8 +110,8 @@ START_TEST(a_race_slows_both_lanes_by_one_factor) {
     tracks[0].timing.ms = 8;
     tracks[1].timing.ms = 2;
     play_for(viewer_seconds(app) / 8);
-    ck_assert_double_eq_tol((double)tracks[0].steps, (double)tracks[0].timing.steps / 8, 2);
-    ck_assert_double_eq_tol((double)tracks[1].steps, (double)tracks[1].timing.steps / 2, 2);
+    ck_assert_double_eq_tol((double)tracks[0].steps, (double)tracks[0].total_steps / 8, 2);
+    ck_assert_double_eq_tol((double)tracks[1].steps, (double)tracks[1].total_steps / 2, 2);
     play_for(viewer_seconds(app) / 4);
     ck_assert_int_eq(tracks[0].state, LANE_RUNNING);
     assert_optimal(&tracks[1]);

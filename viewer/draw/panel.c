@@ -151,8 +151,8 @@ static void draw_heading(const canvas *paper, box area, const viewer *app, size_
 
 static void draw_progress(const canvas *paper, box heading, const lane *track) {
     double share = track->state == LANE_DONE;
-    if (track->state == LANE_RUNNING && track->timing.steps > 0)
-        share = fmin((double)track->steps / (double)track->timing.steps, 1);
+    if (track->state == LANE_RUNNING && track->total_steps > 0)
+        share = fmin((double)track->steps / (double)track->total_steps, 1);
     box bar = cut_bottom(&heading, 2);
     fill_box(paper, bar, TONE_FACE);
     fill_box(paper, cut_left(&bar, bar.width * share), TONE_ACCENT);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 // The first unwatched run may be cold, so a quick search is run again and the best is kept.
-enum { TIMED_RUNS = 3, QUICK_MS = 250 };
+enum { TIMED_RUNS = 3, QUICK_MS = 250, REHEARSAL_MS = 50 };
 
 static void drop_work(lane *track) {
     gw_job_free(track->job);
@@ -16,6 +16,9 @@ static void drop_work(lane *track) {
     track->job = NULL;
     track->slice = (lane_slice){0};
     track->view = NULL;
+    track->state = LANE_RUNNING;
+    track->timing = (lane_timing){0};
+    track->total_steps = 0;
 }
 
 static void drop_answer(lane *track) {
@@ -31,8 +34,6 @@ static void drop_answer(lane *track) {
 void lane_clear(lane *track) {
     drop_work(track);
     drop_answer(track);
-    track->state = LANE_RUNNING;
-    track->timing = (lane_timing){0};
 }
 
 void lane_restart(lane *track, gw_map *map, const gw_query *query, bool builds_field) {
@@ -42,8 +43,6 @@ void lane_restart(lane *track, gw_map *map, const gw_query *query, bool builds_f
     track->map = map;
     track->query = *query;
     track->builds_field = builds_field;
-    track->state = LANE_RUNNING;
-    track->timing = (lane_timing){0};
     track->owed = 0;
 }
 
@@ -71,10 +70,27 @@ void lane_lend(lane *track, uint64_t steps) {
     track->lent = true;
 }
 
+// Unwatched, tiles are visited as they come and not in rounds, so the count of steps differs. A
+// quick run in steps gives the count to pace by. Returns 0 if it does not end in time.
+static uint64_t rehearse(const lane *track) {
+    gw_search *search = NULL;
+    gw_path *path = NULL;
+    bool done = false;
+    const bool counted = gw_search_begin(track->map, &track->query, &search) == GW_OK &&
+                         gw_search_advance(search, ALL_STEPS, REHEARSAL_MS, &done) == GW_OK &&
+                         done && gw_search_finish(search, &path) == GW_OK;
+    const uint64_t steps = counted ? path->report->steps : 0;
+    gw_path_free(path);
+    gw_search_free(search);
+    return steps;
+}
+
 static gw_status work_slice(lane *track, double ms) {
     lane_slice *slice = &track->slice;
     gw_status status = GW_OK;
     bool done = false;
+    if (!slice->search && slice->steps < ALL_STEPS && track->on_gpu)
+        slice->rehearsed_steps = rehearse(track);
     if (!slice->search)
         status = gw_search_begin(track->map, &track->query, &slice->search);
     // On a huge map, looking at the search must not crowd out the search itself.
@@ -108,6 +124,8 @@ void lane_collect(lane *track) {
     drop_answer(track);
     note_report(track, report);
     track->owed = fmax(track->owed - (double)taken, 0);
+    if (slice->rehearsed_steps)
+        track->total_steps = slice->rehearsed_steps;
     track->view = slice->view;
     track->inspect_ms = slice->inspect_ms;
     track->path = slice->path;
@@ -145,7 +163,8 @@ static void take_timing(lane *track) {
     timing->ms = timing->runs ? fmin(timing->ms, path->report->ms) : path->report->ms;
     track->revision += timing->runs == 0;
     timing->cost = path->cost;
-    timing->steps = path->report->steps;
+    if (!track->total_steps)
+        track->total_steps = path->report->steps;
     timing->over = ++timing->runs == TIMED_RUNS || timing->ms > QUICK_MS;
     gw_path_free(path);
 }

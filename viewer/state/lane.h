@@ -3,17 +3,21 @@
 //
 //     lane_lend(lane, steps);  lane_work(lane, ms);  lane_collect(lane);
 //
-// lane_work() touches only `map`, `query` and `slice`, so the rest can be drawn meanwhile.
+// lane_work() touches only the fields down to `slice`, so the rest can be drawn meanwhile.
 #ifndef VIEWER_LANE_H
 #define VIEWER_LANE_H
 
 #include "common/messages.h"
+
+// As good as no limit, and exact as a double.
+#define ALL_STEPS (UINT64_C(1) << 62)
 
 typedef enum lane_state { LANE_RUNNING, LANE_DONE, LANE_FAILED } lane_state;
 
 typedef struct lane_slice {
     gw_search *search;
     uint64_t steps; // How many it may take.
+    uint64_t rehearsed_steps;
     const gw_search_view *view;
     gw_path *path;
     double inspect_ms;
@@ -26,12 +30,12 @@ typedef struct lane_timing {
     bool over; // No more will be made.
     double ms; // The quickest.
     double cost;
-    uint64_t steps;
 } lane_timing;
 
 typedef struct lane {
     gw_map *map;
     gw_query query;
+    bool on_gpu;
     lane_slice slice;
     gw_job *job; // An unwatched run, or the field.
     bool builds_field;
@@ -47,6 +51,7 @@ typedef struct lane {
     gw_field *field;
     char strategy[48], device[96];
     uint64_t expanded, steps;
+    uint64_t total_steps; // How many the watched search is to take; 0 until that is known.
     double inspect_ms;
     lane_timing timing;
 

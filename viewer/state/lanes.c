@@ -48,8 +48,9 @@ void lanes_restart(lanes *race, document *sheet, const question *asked) {
     race->first_slice = true;
     race->began_ms = now_ms();
     for (size_t i = 0; i < count_lanes(asked); i++) {
-        const gw_query query =
-            make_query(&race->asked, race->strategies[asked->strategies[i]]->name);
+        const gw_strategy_info *strategy = race->strategies[asked->strategies[i]];
+        const gw_query query = make_query(&race->asked, strategy->name);
+        race->tracks[i].on_gpu = strategy->needs_gpu;
         lane_restart(&race->tracks[i], sheet->map, &query, asks_for_field(asked));
     }
     // The old searches are gone by now, so the library can edit in place.
@@ -63,10 +64,10 @@ bool lanes_may_restart(const lanes *race) {
            now_ms() - race->began_ms > FIELD_GRACE_MS;
 }
 
-// Until the unwatched run has counted them, the steps are guessed from the map's size.
+// Until they have been counted, the steps are guessed from the map's size.
 static double expected_steps(const lane *track) {
-    if (track->timing.runs)
-        return (double)track->timing.steps + 1;
+    if (track->total_steps)
+        return (double)track->total_steps + 1;
     const double width = gw_map_width(track->map);
     const double height = gw_map_height(track->map);
     return strcmp(track->device, "cpu") == 0 ? width * height / 2 : width + height;
@@ -118,7 +119,7 @@ bool lanes_lend(lanes *race, speed pace) {
     for (size_t i = 0; i < count_lanes(&race->asked); i++) {
         lane *track = &race->tracks[i];
         if (is_due(race, track))
-            lane_lend(track, (uint64_t)fmin(track->owed, 0x1p62));
+            lane_lend(track, (uint64_t)fmin(track->owed, ALL_STEPS));
     }
     return true;
 }
