@@ -72,9 +72,8 @@ START_TEST(rows_may_share_their_goals) {
     for (int seed = 0; seed < trials_for(_i, 3); seed++) {
         test_board board = board_for(_i, 40, 36, 1 + (uint64_t)seed);
         gw_pair *pairs = board_pairs(&board, count);
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 0; i < count; i++)
             pairs[i].goal = i % 7 == 0 ? pairs[i].goal : pairs[i % 2].goal;
-        }
         try_each_set_of_flags(&board, board_query(&board, strategy_at(_i)->name), pairs, count);
         free(pairs);
         board_free(&board);
@@ -105,15 +104,13 @@ END_TEST
 
 // Long enough to go in several chunks. Runs of one start keep the judge quick.
 START_TEST(a_huge_batch_keeps_its_order) {
-    if (!strategy_at(_i)->uses_index) {
+    if (!strategy_at(_i)->uses_index)
         return;
-    }
     const size_t count = testing_gpu() ? 300001 : 30001;
     test_board board = board_random(test_engine(), 40, 36, 1, 1);
     gw_pair *pairs = board_pairs(&board, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         pairs[i].start = pairs[i - i % 997].start;
-    }
     gw_query query = board_query(&board, strategy_at(_i)->name);
     expect_no_fault(trial_pairs(&board, &query, pairs, count));
     query.flags = GW_WAYPOINTS;
@@ -125,9 +122,8 @@ END_TEST
 
 START_TEST(costs_past_32_bits_are_right) {
     const gw_query named = {.strategy = strategy_at(_i)->name};
-    if (uses_corners(&named) || strategy_at(_i)->uses_waves) {
+    if (uses_corners(&named) || strategy_at(_i)->uses_waves)
         return;
-    }
     test_board board = board_serpentine(test_engine(), 301, 255);
     gw_query query = query_across(&board, named.strategy);
     const gw_pair pairs[] = {{{5, 0}, {9, 2}}, {query.start, query.goal}, {query.goal, {3, 0}}};

@@ -29,9 +29,8 @@ END_TEST
 START_TEST(random_edits_read_back) {
     test_board board = board_random(test_engine(), 70, 45, 255, 1);
     uint8_t seen[70 * 45];
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 200; i++)
         board_edit(&board);
-    }
     expect_ok(gw_map_read(board.map, (gw_rect){0, 0, 70, 45}, seen, 0));
     ck_assert_mem_eq(seen, board.weights, sizeof seen);
     board_free(&board);
@@ -106,16 +105,14 @@ END_TEST
 START_TEST(no_rule_or_size_goes_stale) {
     test_board board = board_for(_i, 70, 40, 10);
     for (int turn = 0; turn < trials_for(_i, 160); turn++) {
-        for (int edits = turn % 13 == 12 ? 80 : 1; edits > 0; edits--) {
+        for (int edits = turn % 13 == 12 ? 80 : 1; edits > 0; edits--)
             board_edit(&board);
-        }
         gw_query query = board_query(&board, strategy_at(_i)->name);
         query.moves = uses_corners(&query) ? GW_MOVES_NO_CORNERS : (gw_moves)board_roll(&board, 4);
         query.agent_size = 1 + board_roll(&board, 3);
         expect_no_fault(turn % 2 ? trial_path(&board, &query) : trial_field(&board, &query));
-        if (turn % 5 == 0) {
+        if (turn % 5 == 0)
             expect_ok(gw_map_prepare(board.map, &query, NULL));
-        }
     }
     board_free(&board);
 }

@@ -70,17 +70,15 @@ START_TEST(following_a_field_costs_what_it_says) {
         const gw_point start = board_point(&board);
         gw_point at = start;
         uint64_t units = 0;
-        for (gw_point next; !same_point(next = gw_field_next(field, at), at); at = next) {
+        for (gw_point next; !same_point(next = gw_field_next(field, at), at); at = next)
             units += reference_step(&map, at, next);
-        }
         const double walked =
             reference_units_to_cost(same_point(at, query.goal) ? units : REFERENCE_UNREACHED);
         ck_assert(reference_same_cost(walked, field->costs[reference_index(&map, start)]));
     }
     const gw_point outside[] = {{-1, 0}, {0, -1}, {50, 0}, {0, 40}, {INT32_MIN, INT32_MAX}};
-    for (size_t i = 0; i < COUNT_OF(outside); i++) {
+    for (size_t i = 0; i < COUNT_OF(outside); i++)
         ck_assert(same_point(gw_field_next(field, outside[i]), outside[i]));
-    }
     gw_field_free(field);
     reference_map_free(&map);
     board_free(&board);
@@ -88,9 +86,8 @@ START_TEST(following_a_field_costs_what_it_says) {
 END_TEST
 
 START_TEST(a_result_can_be_reused_for_another_map) {
-    if (!strategy_at(_i)->builds_fields) {
+    if (!strategy_at(_i)->builds_fields)
         return;
-    }
     static const int32_t sides[] = {12, 40, 5, 40};
     gw_field *field = NULL;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {

@@ -53,9 +53,8 @@ START_TEST(two_engines_and_the_program_share_the_gpu) {
     const char *fault = NULL;
     unsigned kernels = 0;
     for (int i = 0; i < GUESTS; i++) {
-        while (!atomic_load(&guests[i].done) && !fault) {
+        while (!atomic_load(&guests[i].done) && !fault)
             fault = run_own_kernel(++kernels);
-        }
         pthread_join(guests[i].thread, NULL);
         fault = *guests[i].fault ? guests[i].fault : fault;
     }

@@ -7,9 +7,8 @@ namespace {
 constexpr unsigned BLOCKS = 2048, THREADS = 256, ROUNDS = 20000;
 
 __host__ __device__ unsigned churn(unsigned value) {
-    for (unsigned round = 0; round < ROUNDS; round++) {
+    for (unsigned round = 0; round < ROUNDS; round++)
         value = (value ^ value >> 15) * 2654435761U + round;
-    }
     return value;
 }
 
@@ -30,8 +29,7 @@ const char *run_own_kernel(unsigned seed) {
     error = error ? error : cudaDeviceSynchronize();
     error = error ? error : cudaMemcpy(&last, values + LAST, sizeof last, cudaMemcpyDeviceToHost);
     cudaFree(values);
-    if (error) {
+    if (error)
         return cudaGetErrorString(error);
-    }
     return last == churn(seed + LAST) ? nullptr : "the program's own kernel gave a wrong result";
 }

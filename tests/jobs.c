@@ -50,9 +50,8 @@ static gw_job *hold_the_thread(gated_engine *gated, test_board *board) {
     atomic_store(&gated->holding, false);
     atomic_store(&gated->shut, true);
     expect_ok(gw_submit_path(board->map, &query, &job));
-    while (!atomic_load(&gated->holding) && !gw_job_poll(job)) {
+    while (!atomic_load(&gated->holding) && !gw_job_poll(job))
         sched_yield();
-    }
     ck_assert(!gw_job_poll(job));
     return job;
 }
@@ -74,9 +73,8 @@ START_TEST(each_kind_of_job_gives_the_right_result) {
     expect_ok(gw_submit_path(board.map, &query, &jobs[0]));
     expect_ok(gw_submit_batch(board.map, &query, pairs, 6, &jobs[1]));
     gw_status status = gw_submit_field(board.map, &query, &jobs[2]);
-    while (!gw_job_poll(jobs[0])) {
+    while (!gw_job_poll(jobs[0]))
         sched_yield();
-    }
     expect_path(jobs[0], &board, &query);
 
     gw_batch *batch;
@@ -108,9 +106,8 @@ START_TEST(jobs_see_the_map_as_submitted) {
         snapshots[i] = board_snapshot(&board);
         queries[i] = board_query(&board, strategy_at(_i)->name);
         expect_ok(gw_submit_path(board.map, &queries[i], &jobs[i]));
-        for (int edits = 0; edits < 6; edits++) {
+        for (int edits = 0; edits < 6; edits++)
             board_edit(&board);
-        }
     }
     board_free(&board);
     for (int i = 0; i < JOBS; i++) {
@@ -233,11 +230,10 @@ START_TEST(an_engine_can_be_destroyed_with_jobs_in_flight) {
     gw_engine_destroy(engine);
     for (int i = 0; i < JOBS; i++) {
         ck_assert(gw_job_poll(jobs[i]));
-        if (gw_job_wait(jobs[i]) == GW_CANCELLED) {
+        if (gw_job_wait(jobs[i]) == GW_CANCELLED)
             gw_job_free(jobs[i]);
-        } else {
+        else
             expect_path(jobs[i], &board, &queries[i]);
-        }
     }
     // The map stays valid.
     const gw_query query = board_query(&board, NULL);

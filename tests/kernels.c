@@ -57,9 +57,8 @@ END_TEST
 
 // A batch takes other ways when its rows are many, or share a goal.
 START_TEST(larger_batches_are_right) {
-    if (strategy_at(_i)->uses_waves) {
+    if (strategy_at(_i)->uses_waves)
         return;
-    }
     test_board board = board_for(_i, 35, 12, 7);
     gw_query query = board_query(&board, strategy_at(_i)->name);
     gw_pair pairs[48];

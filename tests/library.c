@@ -6,9 +6,8 @@
 
 gw_path *find_path(const test_board *board, const gw_query *query) {
     gw_path *path;
-    if (gw_find_path(board->map, query, &path) != GW_OK) {
+    if (gw_find_path(board->map, query, &path) != GW_OK)
         ck_abort_msg("%s", describe_fault(board, query, "%s", gw_error_message()));
-    }
     return path;
 }
 

@@ -11,9 +11,8 @@ static uint64_t mix(uint64_t hash, int32_t number) {
 }
 
 static uint64_t mix_points(uint64_t hash, const gw_point *points, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         hash = mix(mix(hash, points[i].x), points[i].y);
-    }
     return hash;
 }
 
@@ -32,15 +31,13 @@ static uint64_t mix_random_path(uint64_t hash, test_board *board, const char *st
 
 START_TEST(canonical_paths_have_the_stored_hash) {
     const gw_query named = {.strategy = strategy_at(_i)->name};
-    if (uses_corners(&named)) {
+    if (uses_corners(&named))
         return;
-    }
     uint64_t hash = 0xCBF29CE484222325U;
     for (uint64_t seed = 0; seed < 12; seed++) {
         test_board board = board_for(_i, 38, 35, seed);
-        for (int i = 0; i < 16; i++) {
+        for (int i = 0; i < 16; i++)
             hash = mix_random_path(hash, &board, named.strategy);
-        }
         board_free(&board);
     }
     ck_assert_msg(hash == CANONICAL_HASH, "%s: the hash is 0x%llX", named.strategy,
@@ -72,9 +69,8 @@ START_TEST(a_named_strategy_repeats_itself) {
         gw_path *first = find_path(&board, &query);
         for (int run = 0; run < 4; run++) {
             gw_path *again = find_path(&board, &query);
-            if (!same_points(first->cells, first->cell_count, again->cells, again->cell_count)) {
+            if (!same_points(first->cells, first->cell_count, again->cells, again->cell_count))
                 expect_no_fault(describe_fault(&board, &query, "run %d took another path", run));
-            }
             gw_path_free(again);
             expect_ok(gw_map_prepare(board.map, &query, NULL));
         }

@@ -28,9 +28,8 @@ static test_board read_board(const json_t *trap) {
 static gw_query read_query(const json_t *trap, const char *strategy) {
     gw_query query = query_between(strategy, read_point(json_object_get(trap, "from")),
                                    read_point(json_object_get(trap, "to")));
-    while (strcmp(gw_moves_name(query.moves), read_text(trap, "moves")) != 0) {
+    while (strcmp(gw_moves_name(query.moves), read_text(trap, "moves")) != 0)
         query.moves++;
-    }
     query.flags = json_is_true(json_object_get(trap, "partial")) ? GW_ALLOW_PARTIAL : 0;
     return query;
 }
@@ -77,9 +76,8 @@ START_TEST(random_maps_of_odd_shapes) {
         for (int round = 0; round < (strategy_at(_i)->uses_waves ? 3 : 12); round++) {
             test_board board = board_for(_i, shapes[i].x, shapes[i].y, seed++);
             expect_no_fault(trial_rules(&board, strategy_at(_i)->name, 4));
-            for (int plain = 0; plain < trials_for(_i, 6); plain++) {
+            for (int plain = 0; plain < trials_for(_i, 6); plain++)
                 expect_no_fault(trial_rules(&board, strategy_at(_i)->name, 1));
-            }
             board_free(&board);
         }
     }
@@ -145,9 +143,8 @@ START_TEST(a_warm_query_asks_for_no_device_memory) {
     expect_ok(gw_map_prepare(board.map, &query, NULL));
     expect_no_fault(trial_path(&board, &query));
     const uint64_t before = engine_info(test_engine()).device_allocations;
-    for (int i = 0; i < trials_for(_i, 16); i++) {
+    for (int i = 0; i < trials_for(_i, 16); i++)
         expect_no_fault(trial_rules(&board, query.strategy, 1));
-    }
     ck_assert_uint_eq(engine_info(test_engine()).device_allocations, before);
     board_free(&board);
 }

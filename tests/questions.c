@@ -33,9 +33,8 @@ static void ask_for_regions(test_board *board, const gw_query *query, const refe
         if (map->weights[i] != 0 && !seen[i]) {
             const gw_point cell = {(int32_t)i % map->width, (int32_t)i / map->width};
             uint64_t *units = reference_flood(map, &cell, 1, false);
-            for (size_t j = i; j < area; j++) {
+            for (size_t j = i; j < area; j++)
                 seen[j] = seen[j] || units[j] != REFERENCE_UNREACHED;
-            }
             free(units);
             expected++;
         }
@@ -43,9 +42,8 @@ static void ask_for_regions(test_board *board, const gw_query *query, const refe
     free(seen);
     size_t regions;
     expect_ok(gw_map_count_regions(board->map, query, &regions));
-    if (regions != expected) {
+    if (regions != expected)
         expect_no_fault(describe_fault(board, query, "%zu regions, not %zu", regions, expected));
-    }
 }
 
 START_TEST(regions_are_counted) {
@@ -61,9 +59,8 @@ static void ask_if_reachable(test_board *board, const gw_query *query, const ref
         bool reachable;
         ends.goal = board_point(board);
         expect_ok(gw_map_reachable(board->map, query, ends.start, ends.goal, &reachable));
-        if (reachable != (units[reference_index(map, ends.goal)] != REFERENCE_UNREACHED)) {
+        if (reachable != (units[reference_index(map, ends.goal)] != REFERENCE_UNREACHED))
             expect_no_fault(describe_fault(board, &ends, "reachable is wrongly %d", reachable));
-        }
     }
     free(units);
 }
@@ -83,9 +80,8 @@ static void ask_for_sight(test_board *board, const gw_query *query, const refere
         ends.goal.x = ends.start.x + (ends.goal.x - ends.start.x) / (1 + i % 5);
         ends.goal.y = ends.start.y + (ends.goal.y - ends.start.y) / (1 + i % 3);
         expect_ok(gw_map_line_of_sight(board->map, query, ends.start, ends.goal, &clear));
-        if (clear != (isfinite(reference_line_cost(map, ends.start, ends.goal)) != 0)) {
+        if (clear != (isfinite(reference_line_cost(map, ends.start, ends.goal)) != 0))
             expect_no_fault(describe_fault(board, &ends, "clear is wrongly %d", clear));
-        }
     }
 }
 
@@ -117,15 +113,13 @@ static void expect_walkable(const test_board *board, const gw_query *query, cons
     reference_map map = board_reference(board, query);
     size_t expected = 0;
     double cost;
-    while (expected < count && !reference_walk_smooth(&map, points, expected + 1, &cost)) {
+    while (expected < count && !reference_walk_smooth(&map, points, expected + 1, &cost))
         expected++;
-    }
     reference_map_free(&map);
     size_t walkable;
     expect_ok(gw_map_check_path(board->map, query, points, count, &walkable));
-    if (walkable != expected) {
+    if (walkable != expected)
         expect_no_fault(describe_fault(board, query, "%zu walkable, not %zu", walkable, expected));
-    }
 }
 
 static void ask_about_a_path(test_board *board, const gw_query *query, const reference_map *map) {

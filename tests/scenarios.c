@@ -24,15 +24,12 @@ static const char *scenario_file(const char *name, const char *extension) {
 
 static size_t rows_wanted(const gw_strategy_info *strategy) {
     const char *setting = getenv("GRIDWAVE_SCENARIO_ROWS");
-    if (setting) {
+    if (setting)
         return strtoul(setting, NULL, 10);
-    }
-    if (strategy->uses_waves) {
+    if (strategy->uses_waves)
         return 1;
-    }
-    if (strategy->uses_index) {
+    if (strategy->uses_index)
         return testing_gpu() ? MOST_ROWS : 60;
-    }
     return testing_gpu() ? 100 : 12;
 }
 
@@ -56,16 +53,14 @@ static void read_rows(const test_board *board, const char *name, size_t wanted,
 static const char *row_flaw(const reference_map *map, const scenario_rows *rows,
                             const gw_batch *batch, size_t i) {
     const double listed = rows->costs[i];
-    if (isinf(listed) || batch->outcomes[i] != GW_FOUND) {
+    if (isinf(listed) || batch->outcomes[i] != GW_FOUND)
         return isinf(listed) && isinf(batch->costs[i]) ? NULL : "the outcome is not the listed one";
-    }
     const gw_point *waypoints = batch->waypoints + batch->offsets[i];
     const size_t count = batch->offsets[i + 1] - batch->offsets[i];
     double walked;
     const char *flaw = reference_walk_waypoints(map, waypoints, count, &walked);
-    if (flaw) {
+    if (flaw)
         return flaw;
-    }
     const bool right = same_point(waypoints[0], rows->pairs[i].start) &&
                        same_point(waypoints[count - 1], rows->pairs[i].goal) &&
                        reference_same_cost(walked, batch->costs[i]) &&
@@ -103,9 +98,8 @@ START_TEST(published_costs_are_met) {
             continue;
         }
         test_board board = board_loaded(test_engine(), scenario_file(names[i], ".map"));
-        for (int strategy = 0; strategy < strategy_count(); strategy++) {
+        for (int strategy = 0; strategy < strategy_count(); strategy++)
             try_rows(&board, names[i], strategy_at(strategy));
-        }
         board_free(&board);
     }
 }

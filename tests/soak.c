@@ -29,13 +29,11 @@ static int32_t random_side(test_board *dice) {
 
 // The CPU's strategies take part on a GPU engine too, unless some were chosen.
 static const char *strategy_for(test_board *dice) {
-    if (getenv("GRIDWAVE_STRATEGIES") || !testing_gpu()) {
+    if (getenv("GRIDWAVE_STRATEGIES") || !testing_gpu())
         return strategy_at(board_roll(dice, strategy_count()))->name;
-    }
     int32_t count = 0;
-    while (gw_engine_strategy(test_engine(), (size_t)count)) {
+    while (gw_engine_strategy(test_engine(), (size_t)count))
         count++;
-    }
     return gw_engine_strategy(test_engine(), (size_t)board_roll(dice, count))->name;
 }
 
@@ -59,9 +57,8 @@ static void soak_one_map(soak_state *soak, uint64_t seed) {
 
 static void *soak_until_target(void *context) {
     soak_state *soak = context;
-    while (soak->asked < soak->target && soak->faults < 20) {
+    while (soak->asked < soak->target && soak->faults < 20)
         soak_one_map(soak, soak->next_seed++);
-    }
     return NULL;
 }
 
@@ -69,12 +66,10 @@ static void soak_on_all_cores(soak_state *soak) {
     pthread_t threads[MOST_THREADS];
     const size_t cores = engine_info(test_engine()).threads;
     const size_t count = cores < MOST_THREADS ? cores : MOST_THREADS;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         ck_assert_int_eq(pthread_create(&threads[i], NULL, soak_until_target, soak), 0);
-    }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         pthread_join(threads[i], NULL);
-    }
 }
 
 static size_t bytes_held(void) {

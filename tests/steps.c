@@ -104,9 +104,8 @@ START_TEST(the_least_budget_of_time_still_makes_progress) {
     gw_path *path;
     bool done = false;
     expect_ok(gw_search_begin(board.map, &query, &search));
-    for (int calls = 0; !done && calls < 40 * 40; calls++) {
+    for (int calls = 0; !done && calls < 40 * 40; calls++)
         expect_ok(gw_search_advance(search, 0, 1e-9, &done));
-    }
     ck_assert(done);
     expect_ok(gw_search_advance(search, 1, 0, &done));
     ck_assert(done);

@@ -87,13 +87,11 @@ static const char *judge(const shared_map *shared, const gw_query *query, const 
     const gw_report *report = result->path    ? result->path->report
                               : result->batch ? result->batch->report
                                               : result->field->report;
-    if (report->map_version < earliest || report->map_version > gw_map_version(shared->map)) {
+    if (report->map_version < earliest || report->map_version > gw_map_version(shared->map))
         return "an answer is for a version that the map did not have during the call";
-    }
     const test_board *board = &shared->versions[report->map_version - 1];
-    if (result->path) {
+    if (result->path)
         return judge_path(board, query, result->path);
-    }
     return result->batch ? judge_batch(board, query, pairs, PAIRS, result->batch)
                          : judge_field(board, query, result->field);
 }
@@ -152,9 +150,8 @@ static void rehearse_edits(shared_map *shared, uint64_t seed) {
     expect_ok(gw_map_create(test_engine(), board.width, board.height, board.weights, &shared->map));
     for (uint64_t version = 1; version <= VERSIONS; version++) {
         shared->versions[version - 1] = board_snapshot(&board);
-        while (gw_map_version(board.map) == version) {
+        while (gw_map_version(board.map) == version)
             board_edit(&board);
-        }
     }
     board_free(&board);
 }
@@ -169,9 +166,8 @@ static void edit_while_they_read(shared_map *shared) {
         const test_board *next = &shared->versions[i];
         or_die(
             gw_map_edit(shared->map, (gw_rect){0, 0, next->width, next->height}, next->weights, 0));
-        if (i % 50 == 0) {
+        if (i % 50 == 0)
             gw_engine_trim(test_engine());
-        }
     }
     atomic_store(&shared->finished, true);
 }
@@ -196,9 +192,8 @@ START_TEST(answers_are_right_for_their_version) {
     expect_no_fault(fault);
     ck_assert_uint_eq(gw_map_version(shared.map), VERSIONS);
     gw_map_destroy(shared.map);
-    for (size_t i = 0; i < VERSIONS; i++) {
+    for (size_t i = 0; i < VERSIONS; i++)
         board_free(&shared.versions[i]);
-    }
 }
 END_TEST
 

@@ -39,9 +39,8 @@ static test_board with_map(gw_engine *engine, test_board board) {
 }
 
 static void paint(test_board *board, gw_rect rect, uint8_t weight) {
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
         memset(cell(board, rect.x, y), weight, (size_t)rect.width);
-    }
 }
 
 static uint8_t random_weight(test_board *board) {
@@ -60,19 +59,16 @@ static gw_rect random_rect(test_board *board, int32_t longest) {
 }
 
 static void scatter_walls(test_board *board, int32_t percent) {
-    for (size_t i = 0; i < area(board); i++) {
+    for (size_t i = 0; i < area(board); i++)
         board->weights[i] = board_roll(board, 100) < percent ? 0 : board->weights[i];
-    }
 }
 
 static void build_rooms(test_board *board) {
     const int32_t side = 4 + board_roll(board, 8);
     for (int32_t y = 0; y < board->height; y++) {
-        for (int32_t x = 0; x < board->width; x++) {
-            if (((x + 1) % side == 0 || (y + 1) % side == 0) && !one_in(board, 4)) {
+        for (int32_t x = 0; x < board->width; x++)
+            if (((x + 1) % side == 0 || (y + 1) % side == 0) && !one_in(board, 4))
                 *cell(board, x, y) = 0;
-            }
-        }
     }
 }
 
@@ -88,9 +84,8 @@ static void build_blocks(test_board *board) {
 test_board board_random(gw_engine *engine, int32_t width, int32_t height, uint8_t heaviest,
                         uint64_t seed) {
     test_board board = all_walls(width, height, heaviest, seed);
-    for (size_t i = 0; i < area(&board); i++) {
+    for (size_t i = 0; i < area(&board); i++)
         board.weights[i] = random_weight(&board);
-    }
     switch (seed % 4) {
     case 0:
         scatter_walls(&board, 15 + board_roll(&board, 25));
@@ -112,9 +107,8 @@ test_board board_drawn(gw_engine *engine, const char *rows) {
     test_board board = all_walls((int32_t)width, (int32_t)(strlen(rows) / (width + 1)), 9, 0);
     for (size_t i = 0; i < area(&board); i++) {
         const char symbol = rows[i + i / width];
-        if (symbol != '#') {
+        if (symbol != '#')
             board.weights[i] = symbol == '.' ? 1 : (uint8_t)(symbol - '0');
-        }
     }
     return with_map(engine, board);
 }
@@ -183,9 +177,8 @@ gw_query board_query(test_board *board, const char *strategy) {
 void board_vary(test_board *board, gw_query *query, gw_point goals[BOARD_GOALS]) {
     static const uint64_t flags[] = {GW_ALLOW_PARTIAL, GW_SMOOTH, GW_REPRODUCIBLE, GW_LIMIT_COST,
                                      GW_MOVE_BLOCKED_START};
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         query->flags |= one_in(board, 4) ? flags[i] : 0;
-    }
     query->flags |= one_in(board, 2) ? GW_WAYPOINTS : 0;
     query->flags |= one_in(board, 2) ? GW_OUTWARD : 0;
     query->moves = one_in(board, 2) ? GW_MOVES_NO_CORNERS : (gw_moves)board_roll(board, 4);
@@ -198,9 +191,8 @@ void board_vary(test_board *board, gw_query *query, gw_point goals[BOARD_GOALS])
     if (goals && one_in(board, 4)) {
         query->goals = goals;
         query->goal_count = 1 + (size_t)board_roll(board, BOARD_GOALS);
-        for (size_t i = 0; i < query->goal_count; i++) {
+        for (size_t i = 0; i < query->goal_count; i++)
             goals[i] = board_point(board);
-        }
     }
 }
 
@@ -215,10 +207,8 @@ void board_edit(test_board *board) {
         board_fill(board, rect, one_in(board, 3) ? 0 : random_weight(board));
         return;
     }
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
-        for (int32_t x = rect.x; x < rect.x + rect.width; x++) {
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
+        for (int32_t x = rect.x; x < rect.x + rect.width; x++)
             *cell(board, x, y) = one_in(board, 4) ? 0 : random_weight(board);
-        }
-    }
     or_die(gw_map_edit(board->map, rect, cell(board, rect.x, rect.y), (size_t)board->width));
 }

@@ -17,9 +17,8 @@ const char *status_fault(gw_status status, gw_status expected, const char *words
     static _Thread_local char line[1024];
     const char *message = status == GW_OK ? "" : gw_error_message();
     const bool explained = *message && strstr(message, words) && !strchr(message, '\n');
-    if (status == expected && (status == GW_OK || explained)) {
+    if (status == expected && (status == GW_OK || explained))
         return NULL;
-    }
     (void)snprintf(line, sizeof line, "expected %s \"%s\", got %s \"%s\"", gw_status_name(expected),
                    words, gw_status_name(status), message);
     return line;
@@ -67,12 +66,10 @@ test_board board_for(int strategy, int32_t width, int32_t height, uint64_t seed)
 Suite *make_suite(const char *name, const TTest *const *plain, const TTest *const *per_strategy) {
     Suite *suite = suite_create(name);
     TCase *tests = tcase_create(name);
-    for (; plain && *plain; plain++) {
+    for (; plain && *plain; plain++)
         tcase_add_test(tests, *plain);
-    }
-    for (; per_strategy && *per_strategy; per_strategy++) {
+    for (; per_strategy && *per_strategy; per_strategy++)
         tcase_add_loop_test(tests, *per_strategy, 0, shared.strategy_count);
-    }
     suite_add_tcase(suite, tests);
     return suite;
 }
@@ -83,11 +80,9 @@ void report_skip(const char *what, const char *reason) {
 
 static bool is_listed(const char *list, const char *name) {
     const size_t length = strlen(name);
-    for (const char *at = strstr(list, name); at; at = strstr(at + 1, name)) {
-        if ((at == list || at[-1] == ',') && (at[length] == ',' || at[length] == '\0')) {
+    for (const char *at = strstr(list, name); at; at = strstr(at + 1, name))
+        if ((at == list || at[-1] == ',') && (at[length] == ',' || at[length] == '\0'))
             return true;
-        }
-    }
     return false;
 }
 
@@ -118,9 +113,8 @@ static int explain_no_engine(gw_status status) {
 
 static int run_checks(suite_maker *const *makers, size_t count) {
     SRunner *runner = srunner_create(NULL);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         srunner_add_suite(runner, makers[i]());
-    }
     srunner_set_fork_status(runner, CK_NOFORK);
     srunner_run_all(runner, CK_ENV);
     const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
@@ -139,16 +133,14 @@ int run_suites(int argc, char **argv, suite_maker *const *makers, size_t count) 
     shared.device = strcmp(device, "gpu") == 0 ? GW_DEVICE_GPU : GW_DEVICE_CPU;
     const gw_engine_options options = test_engine_options();
     const gw_status status = gw_engine_create(&options, &shared.engine);
-    if (status != GW_OK) {
+    if (status != GW_OK)
         return explain_no_engine(status);
-    }
     choose_strategies();
     int code = EXIT_USAGE;
-    if (shared.strategy_count > 0) {
+    if (shared.strategy_count > 0)
         code = run_checks(makers, count);
-    } else {
+    else
         (void)fprintf(stderr, "GRIDWAVE_STRATEGIES names no strategy of this device\n");
-    }
     gw_engine_destroy(shared.engine);
     return code;
 }

@@ -43,9 +43,8 @@ static weighting find_weighting(const test_board *board, const gw_query *query) 
         heaviest = map.weights[i] > heaviest ? map.weights[i] : heaviest;
     }
     reference_map_free(&map);
-    if (heaviest <= 1) {
+    if (heaviest <= 1)
         return ALL_ONES;
-    }
     return lightest == heaviest ? ALL_ALIKE : MIXED;
 }
 
@@ -57,23 +56,19 @@ const char *judge_status(const test_board *board, const gw_query *query, bool fi
         const bool floods =
             field || ((query->flags & GW_ALLOW_PARTIAL) && (query->flags & GW_LIMIT_COST));
         const bool may_refuse = weights == ALL_ALIKE || floods || (query->flags & GW_REPRODUCIBLE);
-        if (status == GW_UNSUPPORTED && (must_refuse || may_refuse)) {
+        if (status == GW_UNSUPPORTED && (must_refuse || may_refuse))
             return NULL;
-        }
-        if (status == GW_OK && must_refuse) {
+        if (status == GW_OK && must_refuse)
             return describe_fault(board, query, "served a map or a rule that it cannot");
-        }
     }
-    if (status == GW_OK) {
+    if (status == GW_OK)
         return NULL;
-    }
     return describe_fault(board, query, "%s: %s", gw_status_name(status), gw_error_message());
 }
 
 static const char *report_flaw(const gw_query *query, const gw_report *report) {
-    if (!report || !report->strategy || !report->device || !(report->ms >= 0)) {
+    if (!report || !report->strategy || !report->device || !(report->ms >= 0))
         return "the report is incomplete";
-    }
     const bool named = query->strategy && strcmp(query->strategy, "auto") != 0;
     if (named ? strcmp(report->strategy, query->strategy) != 0
               : strcmp(report->strategy, "auto") == 0) {
@@ -96,19 +91,16 @@ static bool joins_ends(const oracle_answer *answer, const gw_point *points, size
 static const char *waypoints_flaw(const test_oracle *oracle, const gw_query *query,
                                   const oracle_answer *answer, const gw_point *waypoints,
                                   size_t count, double cost) {
-    if (isinf(answer->cost)) {
+    if (isinf(answer->cost))
         return count == 0 ? NULL : "there are waypoints without a path";
-    }
     double walked;
     const char *flaw = query->flags & GW_SMOOTH
                            ? reference_walk_smooth(&oracle->map, waypoints, count, &walked)
                            : reference_walk_waypoints(&oracle->map, waypoints, count, &walked);
-    if (flaw) {
+    if (flaw)
         return flaw;
-    }
-    if (!joins_ends(answer, waypoints, count)) {
+    if (!joins_ends(answer, waypoints, count))
         return "the waypoints start or end at the wrong cell";
-    }
     return nearly_equal(walked, cost) ? NULL : "the cost is not that of the waypoints";
 }
 
@@ -120,10 +112,8 @@ static bool waypoints_are_the_turns(const gw_path *path) {
     size_t next = 0;
     for (size_t i = 0; i < path->cell_count; i++) {
         if (i == 0 || i + 1 == path->cell_count || is_turn(&path->cells[i])) {
-            if (next == path->waypoint_count ||
-                !same_point(path->waypoints[next], path->cells[i])) {
+            if (next == path->waypoint_count || !same_point(path->waypoints[next], path->cells[i]))
                 return false;
-            }
             next++;
         }
     }
@@ -132,26 +122,20 @@ static bool waypoints_are_the_turns(const gw_path *path) {
 
 static const char *cells_flaw(const test_oracle *oracle, const gw_query *query,
                               const oracle_answer *answer, const gw_path *path) {
-    if (isinf(answer->cost)) {
+    if (isinf(answer->cost))
         return path->cell_count == 0 ? NULL : "there are cells without a path";
-    }
     double walked;
     const char *flaw = reference_walk_cells(&oracle->map, path->cells, path->cell_count, &walked);
-    if (flaw) {
+    if (flaw)
         return flaw;
-    }
-    if (!joins_ends(answer, path->cells, path->cell_count)) {
+    if (!joins_ends(answer, path->cells, path->cell_count))
         return "the cells start or end at the wrong place";
-    }
-    if (!reference_same_cost(walked, answer->cost)) {
+    if (!reference_same_cost(walked, answer->cost))
         return "the cells are not an optimal path";
-    }
-    if (path->goal_index != answer->goal_index) {
+    if (path->goal_index != answer->goal_index)
         return "the goal's index is wrong";
-    }
-    if (!(query->flags & GW_SMOOTH) && !waypoints_are_the_turns(path)) {
+    if (!(query->flags & GW_SMOOTH) && !waypoints_are_the_turns(path))
         return "the waypoints are not the ends and the turns of the cells";
-    }
     if ((query->flags & GW_REPRODUCIBLE) &&
         !oracle_is_canonical(oracle, path->cells, path->cell_count)) {
         return "the path is not the canonical one";
@@ -161,9 +145,8 @@ static const char *cells_flaw(const test_oracle *oracle, const gw_query *query,
 
 static const char *outcome_flaw(const gw_query *query, const oracle_answer *answer,
                                 gw_outcome outcome, double cost) {
-    if (outcome != answer->outcome) {
+    if (outcome != answer->outcome)
         return "the outcome is wrong";
-    }
     const bool short_cut =
         (query->flags & GW_SMOOTH) && isfinite(answer->cost) && cost < answer->cost;
     return short_cut || reference_same_cost(cost, answer->cost) ? NULL : "the cost is wrong";
@@ -199,20 +182,17 @@ const char *judge_path(const test_board *board, const gw_query *query, const gw_
 static const char *row_flaw(const test_oracle *oracle, const gw_query *query,
                             const oracle_answer *answer, const gw_batch *batch, size_t row) {
     const char *flaw = outcome_flaw(query, answer, batch->outcomes[row], batch->costs[row]);
-    if (flaw || !batch->offsets) {
+    if (flaw || !batch->offsets)
         return flaw;
-    }
     const size_t count = batch->offsets[row + 1] - batch->offsets[row];
     flaw =
         waypoints_flaw(oracle, query, answer, count ? batch->waypoints + batch->offsets[row] : NULL,
                        count, batch->costs[row]);
-    if (flaw || (query->flags & GW_SMOOTH)) {
+    if (flaw || (query->flags & GW_SMOOTH))
         return flaw;
-    }
     gw_path *path;
-    if (gw_batch_path(batch, row, &path) != GW_OK) {
+    if (gw_batch_path(batch, row, &path) != GW_OK)
         return "the row cannot be expanded";
-    }
     flaw = path_flaw(oracle, query, answer, path);
     gw_path_free(path);
     return flaw;
@@ -222,9 +202,8 @@ const char *judge_batch(const test_board *board, const gw_query *query, const gw
                         size_t count, const gw_batch *batch) {
     const bool has_waypoints = query->flags & (GW_WAYPOINTS | GW_SMOOTH);
     const char *fault = report_flaw(query, batch->report);
-    if (fault || batch->count != count || (batch->offsets != NULL) != has_waypoints) {
+    if (fault || batch->count != count || (batch->offsets != NULL) != has_waypoints)
         return describe_fault(board, query, "%s", fault ? fault : "the batch has the wrong shape");
-    }
     test_oracle oracle = oracle_make(board, query);
     for (size_t row = 0; row < count && !fault; row++) {
         gw_query single = *query;
@@ -248,9 +227,8 @@ const char *judge_batch(const test_board *board, const gw_query *query, const gw
 
 const char *judge_field(const test_board *board, const gw_query *query, const gw_field *field) {
     const char *fault = report_flaw(query, field->report);
-    if (fault || field->width != board->width || field->height != board->height) {
+    if (fault || field->width != board->width || field->height != board->height)
         return describe_fault(board, query, "%s", fault ? fault : "the field has the wrong shape");
-    }
     const bool backward = !(query->flags & GW_OUTWARD);
     size_t count;
     const gw_point *goals = query_goals(query, &count);

@@ -101,18 +101,16 @@ oracle_answer oracle_ask(test_oracle *oracle, const gw_query *query) {
         !reference_contains(&oracle->map, *query_goals(query, &count))) {
         return answer;
     }
-    if (reference_weight(&oracle->map, start) == 0 && (query->flags & GW_MOVE_BLOCKED_START)) {
+    if (reference_weight(&oracle->map, start) == 0 && (query->flags & GW_MOVE_BLOCKED_START))
         start = nearest_open_cell(&oracle->map, start);
-    }
     if (reference_weight(&oracle->map, start) == 0) {
         answer.outcome = GW_START_BLOCKED;
         return answer;
     }
     flood_from(oracle, start);
     reach_cheapest_goal(oracle, query, &answer);
-    if (answer.outcome != GW_FOUND && (query->flags & GW_ALLOW_PARTIAL)) {
+    if (answer.outcome != GW_FOUND && (query->flags & GW_ALLOW_PARTIAL))
         approach_goals(oracle, query, &answer);
-    }
     return answer;
 }
 

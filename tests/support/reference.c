@@ -37,9 +37,8 @@ static uint8_t heaviest_under(const reference_map *map, const uint8_t *weights, 
     for (int32_t y = corner.y; y < corner.y + side; y++) {
         for (int32_t x = corner.x; x < corner.x + side; x++) {
             const uint8_t weight = weights[reference_index(map, (gw_point){x, y})];
-            if (weight == 0) {
+            if (weight == 0)
                 return 0;
-            }
             heaviest = weight > heaviest ? weight : heaviest;
         }
     }
@@ -88,14 +87,12 @@ static bool allows_diagonal(const reference_map *map, gw_point from, gw_point to
 
 uint64_t reference_step(const reference_map *map, gw_point from, gw_point to) {
     const uint64_t weight = reference_weight(map, to);
-    if (weight == 0 || reference_weight(map, from) == 0) {
+    if (weight == 0 || reference_weight(map, from) == 0)
         return 0;
-    }
     const int across = abs(to.x - from.x);
     const int down = abs(to.y - from.y);
-    if (across + down == 1) {
+    if (across + down == 1)
         return weight * REFERENCE_UNITS;
-    }
     return across == 1 && down == 1 && allows_diagonal(map, from, to) ? weight * DIAGONAL_UNITS : 0;
 }
 
@@ -115,9 +112,8 @@ static void push(binary_heap *heap, heap_entry entry) {
         heap->entries = or_abort(realloc(heap->entries, heap->capacity * sizeof entry));
     }
     size_t at = heap->count++;
-    for (; at > 0 && heap->entries[(at - 1) / 2].units > entry.units; at = (at - 1) / 2) {
+    for (; at > 0 && heap->entries[(at - 1) / 2].units > entry.units; at = (at - 1) / 2)
         heap->entries[at] = heap->entries[(at - 1) / 2];
-    }
     heap->entries[at] = entry;
 }
 
@@ -128,9 +124,8 @@ static heap_entry pop(binary_heap *heap) {
     size_t at = 0;
     for (size_t child = 1; child < heap->count; child = 2 * at + 1) {
         child += child + 1 < heap->count && entries[child + 1].units < entries[child].units;
-        if (entries[child].units >= last.units) {
+        if (entries[child].units >= last.units)
             break;
-        }
         entries[at] = entries[child];
         at = child;
     }
@@ -156,9 +151,8 @@ static uint64_t *search(const reference_map *map, const gw_point *sources, size_
                         bool backward, const gw_point *goal) {
     const size_t area = (size_t)map->width * (size_t)map->height;
     uint64_t *units = reference_allocate(area, sizeof *units);
-    for (size_t i = 0; i < area; i++) {
+    for (size_t i = 0; i < area; i++)
         units[i] = REFERENCE_UNREACHED;
-    }
     binary_heap heap = {0};
     for (size_t i = 0; i < count; i++) {
         if (reference_weight(map, sources[i]) != 0) {
@@ -168,12 +162,10 @@ static uint64_t *search(const reference_map *map, const gw_point *sources, size_
     }
     while (heap.count > 0) {
         const heap_entry entry = pop(&heap);
-        if (goal && entry.cell.x == goal->x && entry.cell.y == goal->y) {
+        if (goal && entry.cell.x == goal->x && entry.cell.y == goal->y)
             break;
-        }
-        if (entry.units == units[reference_index(map, entry.cell)]) {
+        if (entry.units == units[reference_index(map, entry.cell)])
             expand(map, entry, backward, units, &heap);
-        }
     }
     free(heap.entries);
     return units;
@@ -204,9 +196,8 @@ double reference_cost(const reference_map *map, gw_point start, gw_point goal,
         answer = best == REFERENCE_UNREACHED ? GW_NO_PATH : GW_FOUND;
         free(units);
     }
-    if (outcome) {
+    if (outcome)
         *outcome = answer;
-    }
     return reference_units_to_cost(best);
 }
 

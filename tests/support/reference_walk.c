@@ -12,18 +12,16 @@ static int32_t sign(int32_t value) {
 }
 
 static double step_cost(const reference_map *map, gw_point from, gw_point to) {
-    if (reference_step(map, from, to) == 0) {
+    if (reference_step(map, from, to) == 0)
         return INFINITY;
-    }
     return reference_weight(map, to) * (from.x != to.x && from.y != to.y ? sqrt(2.0) : 1.0);
 }
 
 static double run_cost(const reference_map *map, gw_point from, gw_point to) {
     const int32_t across = to.x - from.x;
     const int32_t down = to.y - from.y;
-    if ((across == 0 && down == 0) || (across != 0 && down != 0 && abs(across) != abs(down))) {
+    if ((across == 0 && down == 0) || (across != 0 && down != 0 && abs(across) != abs(down)))
         return INFINITY;
-    }
     double cost = 0;
     while (from.x != to.x || from.y != to.y) {
         const gw_point next = {from.x + sign(across), from.y + sign(down)};
@@ -40,9 +38,8 @@ static double next_border(int32_t from, int32_t at, int32_t to) {
 }
 
 double reference_line_cost(const reference_map *map, gw_point from, gw_point to) {
-    if (reference_weight(map, from) == 0 || reference_weight(map, to) == 0) {
+    if (reference_weight(map, from) == 0 || reference_weight(map, to) == 0)
         return INFINITY;
-    }
     reference_map rules = *map;
     rules.moves = map->moves == GW_MOVES_FOUR ? GW_MOVES_NO_CORNERS : map->moves;
     double weight = reference_weight(map, to); // What the first stretch pays.
@@ -53,9 +50,8 @@ double reference_line_cost(const reference_map *map, gw_point from, gw_point to)
         const double top = next_border(from.y, at.y, to.y);
         const gw_point next = {at.x + (side <= top ? sign(to.x - from.x) : 0),
                                at.y + (top <= side ? sign(to.y - from.y) : 0)};
-        if (reference_step(&rules, at, next) == 0) {
+        if (reference_step(&rules, at, next) == 0)
             return INFINITY;
-        }
         mean_weight += (fmin(side, top) - walked) * weight;
         walked = fmin(side, top);
         weight = reference_weight(map, next);
@@ -67,13 +63,11 @@ double reference_line_cost(const reference_map *map, gw_point from, gw_point to)
 static const char *walk(const reference_map *map, const gw_point *points, size_t count,
                         leg_cost *leg, const char *fault, double *cost) {
     *cost = 0;
-    if (count == 0) {
+    if (count == 0)
         return "the path is empty";
-    }
     for (size_t i = 0; i < count; i++) {
-        if (reference_weight(map, points[i]) == 0) {
+        if (reference_weight(map, points[i]) == 0)
             return "the path has a point in a wall or outside the map";
-        }
         *cost += i > 0 ? leg(map, points[i - 1], points[i]) : 0;
     }
     return isinf(*cost) ? fault : NULL;

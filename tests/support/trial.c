@@ -19,9 +19,8 @@ static gw_status search_in_steps(test_board *board, const gw_query *query, gw_pa
     const uint64_t steps = 1 + (uint64_t)board_roll(board, 12);
     gw_search *search;
     gw_status status = gw_search_begin(board->map, query, &search);
-    for (bool done = false; status == GW_OK && !done;) {
+    for (bool done = false; status == GW_OK && !done;)
         status = gw_search_advance(search, steps, 0, &done);
-    }
     status = status == GW_OK ? gw_search_finish(search, path) : status;
     gw_search_free(search);
     return status;
@@ -101,14 +100,12 @@ static const char *trial_of_any_kind(test_board *board, const char *strategy, si
 const char *trial_mixture(test_board *board, const char *strategy, int count, size_t *asked) {
     const char *fault = NULL;
     for (int i = 0; i < count && !fault; i++) {
-        if (board_roll(board, 3) == 0) {
+        if (board_roll(board, 3) == 0)
             board_edit(board);
-        }
         size_t queries;
         fault = trial_of_any_kind(board, strategy, &queries);
-        if (asked) {
+        if (asked)
             *asked += queries;
-        }
     }
     return fault;
 }
