@@ -40,7 +40,7 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
     for (size_t place = 0; place < GWI_MOST_PRICED && gwi_built_in_strategy(place); place++) {
         const gwi_strategy *strategy = gwi_built_in_strategy(place);
         if (!strategy->price || (strategy->info.needs_gpu && (!gpu || quick)) ||
-            (workload->flood && !strategy->info.builds_fields) ||
+            (workload->flood && !strategy->info.builds_fields) || (request->without_index && strategy->info.uses_index) ||
             gwi_request_fits(request, strategy) != GW_OK)
             continue;
         const gwi_price price = strategy->price(workload);
@@ -104,11 +104,6 @@ void gwi_learn(gwi_request *request, double ms) {
     const float error = load(choice.error);
     const float surprise = (float)log2(ms * 1e3 / choice.price) - error;
     store(choice.error, error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));
-}
-
-double gwi_work_distance(const gwi_call *call, gw_point from, gw_point to) {
-    const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
-    return (double)GWI_MIN(distance, call->limit / call->layer->lightest) / GWI_STRAIGHT;
 }
 
 void gwi_inherit_experience(gwi_experience *heir, const gwi_experience *experience) {

@@ -2,7 +2,7 @@
 #ifndef GWI_AUTO_H
 #define GWI_AUTO_H
 
-#include "strategy.h"
+#include "extent.h"
 
 #include <stdatomic.h>
 
@@ -28,9 +28,6 @@ void gwi_choose(struct gwi_request *request, const gwi_workload *workload);
 
 // Tells how long the last choice took.
 void gwi_learn(struct gwi_request *request, double ms);
-
-// The octile distance in cells, as a workload wants it.
-double gwi_work_distance(const gwi_call *call, gw_point from, gw_point to);
 
 void gwi_inherit_experience(gwi_experience *heir, const gwi_experience *experience);
 void gwi_forget_savings(gwi_experience *experience);

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { SAMPLED_PAIRS = 64 };
+
 
 // The share of a batch's time that is taken to be lost to unreachable goals without labels.
 static const double FRUITLESS_SHARE = 0.1;
@@ -21,25 +21,8 @@ typedef struct whole_batch {
     bool smoothed;
 } whole_batch;
 
-static gwi_workload workload_of(const gwi_batch_task *task) {
-    const gwi_call *call = task->call;
-    const size_t samples = GWI_MIN(task->count, SAMPLED_PAIRS);
-    double total = 0;
-    for (size_t i = 0; i < samples; i++) {
-        const gw_pair pair = task->pairs[i * task->count / samples];
-        if (gwi_layer_contains(call->layer, pair.start) &&
-            gwi_layer_contains(call->layer, pair.goal))
-            total += gwi_work_distance(call, pair.start, pair.goal);
-    }
-    return (gwi_workload){.layer = call->layer,
-                          .count = task->count,
-                          .distance = total / (double)samples,
-                          .waypoints = task->offsets != NULL,
-                          .canonical = call->canonical};
-}
-
 static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task) {
-    const gwi_workload workload = workload_of(task);
+    const gwi_workload workload = gwi_batch_workload(task);
     gw_status status = GW_OK;
     do {
         gwi_choose(request, &workload);

@@ -2,6 +2,30 @@
 
 #include <math.h>
 
+enum { SAMPLED_PAIRS = 64 };
+
+double gwi_work_distance(const gwi_call *call, gw_point from, gw_point to) {
+    const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
+    return (double)GWI_MIN(distance, call->limit / call->layer->lightest) / GWI_STRAIGHT;
+}
+
+gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
+    const gwi_call *call = task->call;
+    const size_t samples = GWI_MIN(task->count, SAMPLED_PAIRS);
+    double total = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const gw_pair pair = task->pairs[i * task->count / samples];
+        if (gwi_layer_contains(call->layer, pair.start) &&
+            gwi_layer_contains(call->layer, pair.goal))
+            total += gwi_work_distance(call, pair.start, pair.goal);
+    }
+    return (gwi_workload){.layer = call->layer,
+                          .count = task->count,
+                          .distance = total / (double)samples,
+                          .waypoints = task->offsets != NULL,
+                          .canonical = call->canonical};
+}
+
 static double mean_weight(const gwi_layer *layer, double open) {
     int64_t total = 0;
     for (uint32_t weight = layer->lightest; weight <= layer->heaviest; weight++)

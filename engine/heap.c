@@ -1,21 +1,31 @@
 // Host memory. Each block remembers its heap, so that a result can outlive its engine.
 #include "base.h"
 
+#include <pthread.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+
+// Mapping and unmapping megabytes takes milliseconds, and a game frees a field or a map's version
+// every frame. So the last few large blocks are kept for a request of the same size.
+enum { MOST_KEPT = 8, SMALLEST_KEPT = 1 << 18, LARGEST_KEPT = 1 << 26 };
+
+typedef struct header {
+    alignas(max_align_t) gwi_heap *heap;
+    size_t bytes; // With the header.
+} header;
 
 struct gwi_heap {
     void *(*allocate)(size_t bytes, void *context);
     void (*release)(void *block, size_t bytes, void *context);
     void *context;
     atomic_size_t held; // The bytes of its blocks, and 1 until its maker releases it.
-};
 
-typedef struct header {
-    alignas(max_align_t) gwi_heap *heap;
-    size_t bytes; // With the header.
-} header;
+    pthread_mutex_t lock; // Guards what follows.
+    bool released;
+    header *kept[MOST_KEPT];
+    size_t next_kept;
+};
 
 static bool hooked(const gwi_heap *heap) {
     return heap && heap->allocate;
@@ -43,11 +53,60 @@ gwi_heap *gwi_heap_create(const gw_engine_options *options) {
                                        : malloc(sizeof *heap);
     if (!heap)
         return out_of_memory(1, sizeof *heap);
-    *heap = (gwi_heap){options->allocate, options->release, options->context, 1};
+    *heap = (gwi_heap){options->allocate, options->release, options->context, 1, .lock = PTHREAD_MUTEX_INITIALIZER};
     return heap;
 }
 
+static void discard(header *block) {
+    if (!block)
+        return;
+    const header was = *block;
+    give_back(was.heap, block, was.bytes);
+    drop(was.heap, was.bytes);
+}
+
+static bool worth_keeping(const gwi_heap *heap, size_t bytes) {
+    return heap && bytes >= SMALLEST_KEPT && bytes <= LARGEST_KEPT;
+}
+
+// Returns the block that makes way for it, or null.
+static header *keep(gwi_heap *heap, header *block) {
+    pthread_mutex_lock(&heap->lock);
+    for (size_t i = 0; i < MOST_KEPT; i++)
+        heap->next_kept = heap->kept[i] ? heap->next_kept : i;
+    header *evicted = heap->released ? block : heap->kept[heap->next_kept];
+    if (!heap->released)
+        heap->kept[heap->next_kept] = block;
+    heap->next_kept = (heap->next_kept + 1) % MOST_KEPT;
+    pthread_mutex_unlock(&heap->lock);
+    return evicted;
+}
+
+// A kept block of that size, or of any if it is 0.
+static header *take_kept(gwi_heap *heap, size_t bytes) {
+    header *block = NULL;
+    pthread_mutex_lock(&heap->lock);
+    for (size_t i = 0; i < MOST_KEPT && !block; i++)
+        if (heap->kept[i] && (!bytes || heap->kept[i]->bytes == bytes)) {
+            block = heap->kept[i];
+            heap->kept[i] = NULL;
+        }
+    pthread_mutex_unlock(&heap->lock);
+    return block;
+}
+
+void gwi_heap_trim(gwi_heap *heap) {
+    for (header *block = take_kept(heap, 0); block; block = take_kept(heap, 0))
+        discard(block);
+}
+
 void gwi_heap_release(gwi_heap *heap) {
+    if (!heap)
+        return;
+    pthread_mutex_lock(&heap->lock);
+    heap->released = true;
+    pthread_mutex_unlock(&heap->lock);
+    gwi_heap_trim(heap);
     drop(heap, 1);
 }
 
@@ -67,13 +126,18 @@ static void *allocate(gwi_heap *heap, size_t count, size_t size, bool zeroed) {
     if (size && count > (SIZE_MAX / 2) / size)
         return out_of_memory(count, size);
     const size_t bytes = sizeof(header) + count * size;
+    header *block = !zeroed && worth_keeping(heap, bytes) ? take_kept(heap, bytes) : NULL;
+    if (block)
+        return block + 1;
     // calloc leaves the pages of a large block untouched until they are used.
-    header *block = hooked(heap) ? heap->allocate(bytes, heap->context)
+    block = hooked(heap) ? heap->allocate(bytes, heap->context)
                     : zeroed     ? calloc(1, bytes)
                                  : malloc(bytes);
     if (!block)
         return out_of_memory(count, size);
-    if (zeroed && hooked(heap))
+    if (!hooked(heap))
+        gwi_advise_large_pages(block, bytes);
+    else if (zeroed)
         memset(block, 0, bytes);
     *block = (header){heap, bytes};
     if (heap)
@@ -93,9 +157,7 @@ void gwi_free(const void *block) {
     if (!block)
         return;
     header *start = (header *)block - 1;
-    const header was = *start;
-    give_back(was.heap, start, was.bytes);
-    drop(was.heap, was.bytes);
+    discard(worth_keeping(start->heap, start->bytes) ? keep(start->heap, start) : start);
 }
 
 void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size) {

@@ -140,10 +140,11 @@ static gw_status set_out(gwi_journey *journey) {
     return targets->count ? begin_leg(journey, GWI_TO_GOAL) : give_up(journey, otherwise);
 }
 
-// After a failure on the GPU, "auto" starts the leg again on the CPU.
+// After a failure, "auto" may start the leg again with another strategy.
 static gw_status recover(gwi_journey *journey, gw_status status) {
-    const bool again = status != GW_OK && gwi_request_falls_back(journey->request, status);
-    return again ? begin_leg(journey, journey->leg) : status;
+    while (gwi_request_falls_back(journey->request, status))
+        status = begin_leg(journey, journey->leg);
+    return status;
 }
 
 gw_status gwi_journey_begin(gwi_journey *journey, gwi_request *request) {

@@ -1,16 +1,25 @@
 // The calls that ask about a map, or prepare it, without searching.
 #include "regions.h"
 #include "request.h"
-#include "waypoints.h"
+#include "sight.h"
 
 #include <math.h>
 
-// Opens a request, once its points are known to be on the map.
-static gw_status open_about(gwi_request *request, gw_map *map, const gw_query *query,
+// Lines of sight for units up to this size read the map's weights, so that a game's main thread
+// never waits for a layer after an edit.
+enum { LARGEST_DIRECT_UNIT = 8 };
+
+static gw_status make_about(gwi_request *request, gw_map *map, const gw_query *query,
                             const gw_point *points, size_t count) {
     GWI_TRY(gwi_request_make(request, GWI_ABOUT_MAP, map, query));
     for (size_t i = 0; i < count; i++)
         GWI_TRY(gwi_check_point(&request->version->weights, "point", points[i]));
+    return GW_OK;
+}
+
+static gw_status open_about(gwi_request *request, gw_map *map, const gw_query *query,
+                            const gw_point *points, size_t count) {
+    GWI_TRY(make_about(request, map, query, points, count));
     return gwi_request_open(request);
 }
 
@@ -106,9 +115,14 @@ gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *
     if (count)
         GWI_REQUIRE(points);
     gwi_request request;
-    const gw_status status = open_about(&request, map, query, points, count);
+    gw_status status = make_about(&request, map, query, points, count);
+    if (status == GW_OK && request.query.agent_size > LARGEST_DIRECT_UNIT)
+        status = gwi_request_open(&request);
+    const gwi_ground ground = {request.query.moves, request.call.layer,
+                               request.version ? &request.version->weights : NULL,
+                               request.query.agent_size};
     for (size_t i = 0; status == GW_OK && i < count; *walkable = ++i)
-        if (isinf(gwi_sight_cost(request.call.layer, points[i ? i - 1 : 0], points[i])))
+        if (isinf(gwi_sight_cost(&ground, points[i ? i - 1 : 0], points[i])))
             break;
     return close_with(&request, status);
 }

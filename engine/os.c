@@ -4,8 +4,10 @@
 #include <errno.h>
 #include <limits.h>
 #include <sched.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,6 +21,13 @@ double gwi_now_ms(void) {
 size_t gwi_processor_count(void) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}
+
+void gwi_advise_large_pages(void *block, size_t bytes) {
+    const size_t page = (size_t)2 << 20;
+    const size_t skipped = -(uintptr_t)block % page;
+    if (bytes >= skipped + page)
+        (void)madvise((char *)block + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
 }
 
 static int write_and_close(FILE *stream, bool on_disk, bool (*write)(FILE *, void *),

@@ -146,8 +146,14 @@ gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strat
 }
 
 bool gwi_request_falls_back(gwi_request *request, gw_status status) {
-    if (request->named || !request->call.strategy->info.needs_gpu ||
-        (status != GW_DEVICE_LOST && status != GW_OUT_OF_MEMORY))
+    const gw_strategy_info *chosen = &request->call.strategy->info;
+    if (request->named)
+        return false;
+    if (chosen->uses_index && status == GW_UNSUPPORTED) {
+        request->without_index = true;
+        return true;
+    }
+    if (!chosen->needs_gpu || (status != GW_DEVICE_LOST && status != GW_OUT_OF_MEMORY))
         return false;
     (void)snprintf(request->fallback, sizeof request->fallback, "%s", gw_error_message());
     gwi_log(request->call.engine, GW_LOG_WARNING, "going on with the CPU: %s", request->fallback);

@@ -30,6 +30,7 @@ typedef struct gwi_request {
     gwi_choice choice;
     gw_report report;
     double busy_since;
+    bool without_index; // An index has failed, so "auto" keeps to the other strategies.
     char fallback[GWI_NAME_SIZE]; // Once this is set, "auto" keeps to the CPU.
 } gwi_request;
 
@@ -55,7 +56,7 @@ const gw_point *gwi_request_goals(const gwi_request *request, size_t *count);
 // Whether the strategy can serve this request on this engine.
 gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy);
 
-// Whether the work should be tried again on the CPU, since "auto" chose the GPU and it failed.
+// Whether "auto" should choose again, since the GPU or an index has failed.
 bool gwi_request_falls_back(gwi_request *request, gw_status status);
 
 // Adds the time since busy_since to the report, and copies the report out.

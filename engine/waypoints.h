@@ -27,10 +27,6 @@ gw_status gwi_append_points(gwi_points *points, const gw_point *more, size_t cou
 gw_status gwi_smooth(const gwi_layer *layer, const gw_point *waypoints, size_t count,
                      gwi_points *smoothed, double *cost);
 
-// The cost of the straight line between two cells' centres, as gw_path defines it. Infinite if the
-// line is not clear.
-double gwi_sight_cost(const gwi_layer *layer, gw_point from, gw_point to);
-
 GWI_END_C
 
 #endif

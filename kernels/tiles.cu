@@ -9,6 +9,7 @@
 namespace {
 
 constexpr unsigned THREADS = 256;
+constexpr int TILE_THREADS = SWEEPERS + WARP;
 constexpr int NO_TILE = -1;
 
 // The tiles of one search that are waiting for a visit.
@@ -37,7 +38,7 @@ class Waiting {
         Cost best = UNREACHED<Cost>;
         unsigned place = 0;
 #pragma unroll 4
-        for (unsigned i = threadIdx.x; i < owned; i += WARP) {
+        for (unsigned i = threadIdx.x % WARP; i < owned; i += WARP) {
             const Cost key = load_fresh(&mine[i]);
             place = key < best ? i : place;
             best = min(best, key);
@@ -98,24 +99,23 @@ __device__ Order<Cost> take(const Waiting<Cost> &waiting, const gwi_tally *tally
     return {tile, key, bound};
 }
 
-// The warp passes the visit's offers on, once its costs can be seen, and settles the count.
+// The warp passes a round's offers on, once its costs can be seen. It returns the tiles woken.
 template <class Cost>
-__device__ void wake(const Waiting<Cost> &waiting, gwi_tally *tally, const Cost *offers, int tile,
-                     int across) {
-    const int lane = static_cast<int>(threadIdx.x);
+__device__ unsigned wake(const Waiting<Cost> &waiting, Cost *offers, int tile, int across) {
+    const int lane = static_cast<int>(threadIdx.x % WARP);
     const Cost f = lane < NEIGHBOURHOOD ? offers[lane] : UNREACHED<Cost>;
+    if (!__any_sync(ALL_LANES, f < UNREACHED<Cost>))
+        return 0;
     __threadfence();
     const bool woke =
         f < UNREACHED<Cost> && waiting.offer(tile + (lane / 3 - 1) * across + lane % 3 - 1, f);
-    const unsigned spare =
-        NEIGHBOURHOOD + 1U - static_cast<unsigned>(__popc(__ballot_sync(ALL_LANES, woke)));
-    if (lane == 0)
-        atomicSub(waiting.pending, spare);
-    (void)tally;
+    if (lane < NEIGHBOURHOOD)
+        offers[lane] = UNREACHED<Cost>;
+    return static_cast<unsigned>(__popc(__ballot_sync(ALL_LANES, woke)));
 }
 
 template <class Cost, bool BACKWARD>
-__global__ void __launch_bounds__(TILE_THREADS, 4) search_tiles(gwi_tile_search search) {
+__global__ void __launch_bounds__(TILE_THREADS, sizeof(Cost) == 4 ? 3 : 2) search_tiles(gwi_tile_search search) {
     __shared__ Tile<Cost> tile;
     __shared__ Order<Cost> order;
     const gwi_planes &planes = search.planes;
@@ -124,46 +124,55 @@ __global__ void __launch_bounds__(TILE_THREADS, 4) search_tiles(gwi_tile_search 
     const gwi_heuristic heuristic = tally->heuristic;
     const int across = planes.pitch / TILE;
     const uint64_t deadline = clock_ns() + search.budget_ns;
-    const bool leads = threadIdx.x < WARP;
-    Wide taken = 0, visited = 0;
+    const bool courier = threadIdx.x >= SWEEPERS;
+    const bool leads = threadIdx.x == SWEEPERS;
+    unsigned taken = 0, visited = 0;
+    if (threadIdx.x < NEIGHBOURHOOD)
+        tile.offers[threadIdx.x] = UNREACHED<Cost>;
 
     for (bool more = true;; taken++) {
-        if (leads) {
+        if (courier) {
             const int next = more ? await_tile(search, waiting, deadline) : NO_TILE;
-            if (threadIdx.x < NEIGHBOURHOOD)
-                tile.offers[threadIdx.x] = UNREACHED<Cost>;
-            if (threadIdx.x == 0)
+            if (leads)
                 order = take(waiting, tally, next, search.fence);
         }
         __syncthreads();
         const Order<Cost> now = order;
         if (now.tile == NO_TILE)
             break;
-        if (now.key <= now.bound) {
-            Visit<Cost, BACKWARD> visit(planes, tile,
-                                        {now.tile % across * TILE, now.tile / across * TILE});
+        Visit<Cost, BACKWARD> visit(planes, tile,
+                                    {now.tile % across * TILE, now.tile / across * TILE});
+        bool unsettled = now.key <= now.bound;
+        if (unsettled && !courier)
             visit.load();
-            __syncthreads();
-            bool unsettled = true;
-            for (int round = 0; round < search.rounds && unsettled; round++)
-                unsettled = __syncthreads_or(visit.sweep(search.sweeps));
-            visit.store();
-            visit.look_around(heuristic, now.bound);
-            if (unsettled && threadIdx.x == 0)
+        __syncthreads();
+        for (int round = 1; round <= search.rounds && unsettled; round++) {
+            if (!courier && search.window)
+                visit.fetch_halo();
+            unsettled = __syncthreads_or(!courier && visit.round(search.sweeps));
+            if (!courier) {
+                visit.store();
+                visit.look_around(heuristic, now.bound);
+                if (search.window) visit.refresh_halo();
+            }
+            if (leads && unsettled && round == search.rounds)
                 tile.offers[ITSELF] = now.key;
+            __syncthreads();
+            const unsigned woken = courier ? wake(waiting, tile.offers, now.tile, across) : 0;
+            if (leads && woken)
+                atomicAdd(waiting.pending, woken);
             visited++;
         }
-        __syncthreads();
-        if (leads) {
-            wake(waiting, tally, tile.offers, now.tile, across);
+        if (leads)
+            atomicSub(waiting.pending, NEIGHBOURHOOD + 1);
+        if (courier)
             more = !search.one_round && !__any_sync(ALL_LANES, clock_ns() > deadline);
-        }
     }
-    if (threadIdx.x != 0)
+    if (!leads)
         return;
     if (taken) {
-        atomicAdd(&tally->expanded, visited * TILE * TILE);
-        atomicMax(&tally->steps, search.steps_before + taken);
+        atomicAdd(&tally->expanded, Wide{visited} * TILE * TILE);
+        atomicMax(&tally->steps, Wide{search.steps_before} + taken);
     }
     // The block that brought the count to zero sees it here, if no other does.
     if (load_fresh(waiting.pending) == 0)

@@ -15,88 +15,96 @@ typedef struct gwi_bucket_node {
     uint32_t item, next; // Node 0 ends a list.
 } gwi_bucket_node;
 
-typedef struct gwi_bucket_queue {
-    uint64_t lowest; // No key is below this.
-    size_t count;
-    uint32_t mask;
-    gwi_bucket_node *nodes;
-    uint32_t used_nodes, capacity, spare;
+typedef struct gwi_bucket_ring {
     uint64_t summary[GWI_LARGEST_RING / 64 / 64];
     uint64_t full[GWI_LARGEST_RING / 64];
-    uint32_t heads[GWI_LARGEST_RING]; // Meaningful only for a full bucket.
+    uint32_t heads[GWI_LARGEST_RING];
+} gwi_bucket_ring;
+
+// Small, so that a search can keep it in registers.
+typedef struct gwi_bucket_queue {
+    gwi_bucket_ring *ring;
+    gwi_bucket_node *nodes;
+    uint64_t lowest; // No key is below this.
+    uint32_t mask;
+    uint32_t count;
+    uint32_t used_nodes; // Those that are not in a bucket are in the list of spares.
+    uint32_t spare;
 } gwi_bucket_queue;
 
 // Empties a zeroed or used queue, for keys from `lowest` that are never more than `span` apart.
 static inline void gwi_bucket_reset(gwi_bucket_queue *queue, uint64_t lowest, uint32_t span) {
-    for (uint32_t i = 0; i <= queue->mask / 64 / 64; i++)
-        for (; queue->summary[i]; queue->summary[i] &= queue->summary[i] - 1)
-            queue->full[i * 64 + (uint32_t)__builtin_ctzll(queue->summary[i])] = 0;
-    uint32_t ring = GWI_SMALLEST_RING;
-    while (ring <= span)
-        ring *= 2;
-    queue->lowest = lowest;
-    queue->count = 0;
-    queue->mask = ring - 1;
-    queue->used_nodes = 1;
-    queue->spare = 0;
+    gwi_bucket_ring *ring = queue->ring;
+    for (uint32_t group = 0; group <= queue->mask / 64 / 64; group++)
+        for (; ring->summary[group]; ring->summary[group] &= ring->summary[group] - 1) {
+            const uint32_t word = group * 64 + (uint32_t)__builtin_ctzll(ring->summary[group]);
+            for (; ring->full[word]; ring->full[word] &= ring->full[word] - 1)
+                ring->heads[word * 64 + (uint32_t)__builtin_ctzll(ring->full[word])] = 0;
+        }
+    uint32_t size = GWI_SMALLEST_RING;
+    while (size <= span)
+        size *= 2;
+    *queue = (gwi_bucket_queue){ring, queue->nodes, lowest, .mask = size - 1, .used_nodes = 1};
 }
 
-// Makes room for that many pushes.
-static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t more) {
-    if (queue->used_nodes + more <= queue->capacity)
-        return true;
-    gwi_bucket_node *nodes =
-        gwi_reserve(heap, queue->nodes, queue->used_nodes + more, sizeof *nodes);
+// Makes sure of that many spare nodes.
+static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t pushes) {
+    const size_t needed = 1 + queue->count + pushes;
+    gwi_bucket_node *nodes = gwi_reserve(heap, queue->nodes, needed, sizeof *nodes);
     if (!nodes)
         return false;
     queue->nodes = nodes;
-    queue->capacity = (uint32_t)GWI_MIN(gwi_block_bytes(nodes) / sizeof *nodes, UINT32_MAX);
+    for (; queue->used_nodes < needed; queue->spare = queue->used_nodes++)
+        nodes[queue->used_nodes].next = queue->spare;
     return true;
 }
 
-static inline uint32_t gwi_bucket_head(const gwi_bucket_queue *queue, uint32_t bucket) {
-    return queue->heads[bucket] & -(uint32_t)(queue->full[bucket / 64] >> bucket % 64 & 1);
-}
-
 static inline void gwi_bucket_push(gwi_bucket_queue *queue, uint64_t key, uint32_t item) {
-    uint32_t node = queue->spare;
-    if (node)
-        queue->spare = queue->nodes[node].next;
-    else
-        node = queue->used_nodes++;
+    gwi_bucket_ring *ring = queue->ring;
     const uint32_t bucket = (uint32_t)key & queue->mask;
-    queue->nodes[node] = (gwi_bucket_node){item, gwi_bucket_head(queue, bucket)};
-    queue->heads[bucket] = node;
-    queue->full[bucket / 64] |= 1ULL << bucket % 64;
-    queue->summary[bucket / 64 / 64] |= 1ULL << bucket / 64 % 64;
+    const uint32_t node = queue->spare;
+    queue->spare = queue->nodes[node].next;
+    queue->nodes[node] = (gwi_bucket_node){item, ring->heads[bucket]};
+    ring->heads[bucket] = node;
+    ring->full[bucket / 64] |= 1ULL << bucket % 64;
+    ring->summary[bucket / 64 / 64] |= 1ULL << bucket / 64 % 64;
     queue->count++;
 }
 
-// Raises `lowest` to the lowest key, and returns it. The queue must not be empty.
+// Raises `lowest` to the lowest key, and returns it. The queue must not be empty. A bucket's bits
+// are cleared here, when it is found empty, and not on every pop.
 static inline uint64_t gwi_bucket_lowest(gwi_bucket_queue *queue) {
+    gwi_bucket_ring *ring = queue->ring;
     const uint32_t from = (uint32_t)queue->lowest & queue->mask;
-    const uint64_t ahead = queue->full[from / 64] >> from % 64;
+    if (ring->heads[from])
+        return queue->lowest;
+    ring->full[from / 64] &= ~(1ULL << from % 64);
+    const uint64_t ahead = ring->full[from / 64] >> from % 64;
     if (ahead)
         return queue->lowest += (uint64_t)__builtin_ctzll(ahead);
     uint32_t group = from / 64 / 64;
-    uint64_t words = queue->summary[group] & (~1ULL << from / 64 % 64);
+    if (!ring->full[from / 64])
+        ring->summary[group] &= ~(1ULL << from / 64 % 64);
+    uint64_t words = ring->summary[group] & (~1ULL << from / 64 % 64);
     while (!words) {
         group = (group + 1) & (queue->mask / 64 / 64);
-        words = queue->summary[group];
+        words = ring->summary[group];
     }
     const uint32_t word = group * 64 + (uint32_t)__builtin_ctzll(words);
-    const uint32_t bucket = word * 64 + (uint32_t)__builtin_ctzll(queue->full[word]);
+    const uint32_t bucket = word * 64 + (uint32_t)__builtin_ctzll(ring->full[word]);
     return queue->lowest += (bucket - from) & queue->mask;
+}
+
+// The first node with that key, or 0.
+static inline uint32_t gwi_bucket_head(const gwi_bucket_queue *queue, uint64_t key) {
+    return queue->ring->heads[(uint32_t)key & queue->mask];
 }
 
 // Takes an item with the key that gwi_bucket_lowest() has just returned.
 static inline uint32_t gwi_bucket_pop(gwi_bucket_queue *queue) {
-    const uint32_t bucket = (uint32_t)queue->lowest & queue->mask;
-    const uint32_t node = queue->heads[bucket];
+    const uint32_t node = gwi_bucket_head(queue, queue->lowest);
     const gwi_bucket_node taken = queue->nodes[node];
-    queue->heads[bucket] = taken.next;
-    queue->full[bucket / 64] ^= (uint64_t)!taken.next << bucket % 64;
-    queue->summary[bucket / 64 / 64] ^= (uint64_t)!queue->full[bucket / 64] << bucket / 64 % 64;
+    queue->ring->heads[(uint32_t)queue->lowest & queue->mask] = taken.next;
     queue->nodes[node].next = queue->spare;
     queue->spare = node;
     queue->count--;

@@ -12,7 +12,13 @@
 // than the last one's by more than any cost, so old scores read as unreached and need no clearing.
 static const uint64_t SCORE_RANGE = 1ULL << 46;
 
-enum { STEPS_PER_CLOCK_READING = 512 };
+enum { STEPS_PER_CLOCK_READING = 128 };
+
+typedef struct move {
+    ptrdiff_t offset;
+    uint32_t packed; // What it adds to a packed cell.
+    uint32_t length;
+} move;
 
 typedef struct search {
     gwi_workspace workspace;
@@ -25,8 +31,9 @@ typedef struct search {
     gwi_heuristic heuristic;
     uint64_t bound; // No cell whose f is above this matters.
     bool settle_ties;
-    ptrdiff_t offsets[GWI_DIRECTIONS];
+    move moves[GWI_DIRECTIONS];
     gwi_bucket_queue queue;
+    gwi_bucket_ring ring;
 } search;
 
 static uint32_t pack(gw_point cell) {
@@ -97,13 +104,14 @@ static gw_status begin(const gwi_task *task, void **handle) {
     if (!state)
         return GW_OUT_OF_MEMORY;
     state->workspace.destroy = destroy;
+    state->queue.ring = &state->ring;
     state->task = task;
     state->layer = call->layer;
     state->heuristic = gwi_layer_heuristic(call->layer, task->targets, task->target_count);
     state->bound = call->limit;
     state->settle_ties = call->canonical || task->target_count > 1;
     for (int d = 0; d < GWI_DIRECTIONS; d++)
-        state->offsets[d] = (ptrdiff_t)gwi_dy(d) * call->layer->pitch + gwi_dx(d);
+        state->moves[d] = (move){index_of(state, gwi_step((gw_point){0, 0}, d)), (uint32_t)(gwi_dy(d) * 0x10000 + gwi_dx(d)), gwi_step_length(d)};
     const gw_status status = seed(state, heap);
     if (status == GW_OK)
         *handle = state;
@@ -112,29 +120,17 @@ static gw_status begin(const gwi_task *task, void **handle) {
     return status;
 }
 
-// Finds the neighbours that gain without branching, since no predictor can guess which will. An
-// illegal move looks at the cell itself, which never gains.
-static inline void expand(search *state, gw_point cell, ptrdiff_t at, bool backward) {
-    const gwi_cell *cells = state->layer->cells + at;
-    uint64_t *scores = state->scores + at;
-    const gwi_cell here = *cells;
-    uint64_t offers[GWI_DIRECTIONS];
+// A bit for each neighbour that gains. It does not branch, since no predictor can guess which
+// will. Away from the map's top and bottom, the cells round a cell can be read whatever its moves.
+static inline uint32_t find_gains(const gwi_cell *cells, const uint64_t *scores, ptrdiff_t pitch,
+                                  bool at_edge, bool backward) {
     uint32_t gains = 0;
 #pragma GCC unroll 8
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        const ptrdiff_t to = state->offsets[d] & -(ptrdiff_t)gwi_can_move(here, d);
-        offers[d] = *scores - gwi_step_cost(here, cells[to], d, backward);
-        gains |= (uint32_t)(offers[d] > scores[to]) << d;
+    for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
+        const ptrdiff_t to = at_edge && !gwi_can_move(*cells, d) ? 0 : gwi_dy(d) * pitch + gwi_dx(d);
+        gains = 2 * gains + (*scores - gwi_step_cost(*cells, cells[to], d, backward) > scores[to]);
     }
-    for (; gains; gains &= gains - 1) {
-        const int d = __builtin_ctz(gains);
-        const gw_point to = gwi_step(cell, d);
-        const uint64_t f = state->top - offers[d] + gwi_estimate(&state->heuristic, to.x, to.y);
-        if (f > state->bound)
-            continue;
-        scores[state->offsets[d]] = offers[d];
-        gwi_bucket_push(&state->queue, f, pack(to));
-    }
+    return gains & *cells >> 8;
 }
 
 static bool is_target(const search *state, gw_point cell) {
@@ -142,45 +138,65 @@ static bool is_target(const search *state, gw_point cell) {
     return bsearch(&cell, sorted->items, sorted->count, sizeof cell, gwi_compare_points) != NULL;
 }
 
-// Expands up to `*steps` cells, and takes those that it did off.
-static gw_status take_steps(search *state, uint64_t *steps, bool *done) {
-    gwi_bucket_queue *queue = &state->queue;
-    if (!gwi_bucket_reserve(queue, gwi_heap_of(state), GWI_DIRECTIONS * *steps))
-        return GW_OUT_OF_MEMORY;
-    const bool backward = state->task->backward;
-    const bool has_targets = state->task->target_count > 0;
-    for (uint64_t left = *steps;;) {
-        *steps = left;
-        *done = !queue->count || gwi_bucket_lowest(queue) > state->bound;
-        if (*done || !left)
-            return GW_OK;
-        const gw_point cell = unpack(gwi_bucket_pop(queue));
-        const ptrdiff_t at = index_of(state, cell);
-        const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
-        if (state->top - state->scores[at] + h != queue->lowest) // It has gained since.
+// Expands up to `steps` cells, and returns how many. It is inlined for each way of searching, and
+// works on copies that no store to the scores can alias.
+static inline __attribute__((always_inline)) uint64_t take_steps(search *state, uint64_t steps,
+                                                                 bool flood, bool backward) {
+    gwi_bucket_queue queue = state->queue;
+    const gwi_heuristic heuristic = flood ? (gwi_heuristic){0} : state->heuristic;
+    const ptrdiff_t pitch = state->layer->pitch;
+    const uint32_t inner_rows = (uint32_t)GWI_MAX(state->layer->height - 4, 0);
+    const uint64_t top = state->top;
+    uint64_t left = steps;
+    while (left && queue.count && gwi_bucket_lowest(&queue) <= state->bound) {
+        const uint32_t item = gwi_bucket_pop(&queue);
+        const gw_point cell = unpack(item);
+        const gwi_cell *cells = state->layer->cells + cell.y * pitch + cell.x;
+        uint64_t *scores = state->scores + cell.y * pitch + cell.x;
+        const uint64_t score = *scores;
+        const uint32_t h = gwi_estimate(&heuristic, cell.x, cell.y);
+        if (top - score + h != queue.lowest) // It has gained since it was queued.
             continue;
         left--;
-        if (h == 0 && has_targets && is_target(state, cell)) {
-            state->bound = queue->lowest;
-            if (!state->settle_ties)
-                queue->count = 0;
-        } else {
-            expand(state, cell, at, backward);
+        if (!flood && h == 0 && is_target(state, cell)) {
+            state->bound = queue.lowest;
+            queue.count = state->settle_ties ? queue.count : 0;
+            continue;
+        }
+        uint32_t gains = (uint32_t)cell.y - 2 < inner_rows
+                             ? find_gains(cells, scores, pitch, false, backward)
+                             : find_gains(cells, scores, pitch, true, backward);
+        for (; gains; gains &= gains - 1) {
+            const move *step = &state->moves[__builtin_ctz(gains)];
+            const gw_point to = unpack(item + step->packed);
+            const uint64_t offer = score - gwi_weight(cells[backward ? 0 : step->offset]) * step->length;
+            const uint64_t f = top - offer + gwi_estimate(&heuristic, to.x, to.y);
+            if (f > state->bound)
+                continue;
+            scores[step->offset] = offer;
+            gwi_bucket_push(&queue, f, item + step->packed);
         }
     }
+    state->queue = queue;
+    return steps - left;
 }
 
 static gw_status advance(void *handle, gwi_budget budget, bool *done) {
     search *state = handle;
-    gw_report *report = state->task->report;
+    const gwi_task *task = state->task;
+    gwi_bucket_queue *queue = &state->queue;
     const double deadline = gwi_now_ms() + budget.ms;
     do {
-        const uint64_t allowed = GWI_MIN(budget.steps, STEPS_PER_CLOCK_READING);
-        uint64_t left = allowed;
-        GWI_TRY(take_steps(state, &left, done));
-        budget.steps -= allowed - left;
-        report->steps += allowed - left;
-        report->expanded += allowed - left;
+        const uint64_t steps = GWI_MIN(budget.steps, STEPS_PER_CLOCK_READING);
+        if (!gwi_bucket_reserve(queue, gwi_heap_of(state), GWI_DIRECTIONS * steps))
+            return GW_OUT_OF_MEMORY;
+        const uint64_t taken = task->target_count ? take_steps(state, steps, false, false)
+                               : task->backward   ? take_steps(state, steps, true, true)
+                                                  : take_steps(state, steps, true, false);
+        budget.steps -= taken;
+        task->report->steps += taken;
+        task->report->expanded += taken;
+        *done = !queue->count || gwi_bucket_lowest(queue) > state->bound;
     } while (!*done && budget.steps && gwi_now_ms() < deadline);
     return GW_OK;
 }
@@ -192,7 +208,7 @@ static uint32_t optimal_directions(const search *state, ptrdiff_t at) {
     uint32_t optimal = 0;
 #pragma GCC unroll 8
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        const ptrdiff_t from = state->offsets[d] & -(ptrdiff_t)gwi_can_move(*cells, d);
+        const ptrdiff_t from = state->moves[d].offset & -(ptrdiff_t)gwi_can_move(*cells, d);
         const uint32_t step = gwi_step_cost(cells[from], *cells, d, state->task->backward);
         optimal |= (uint32_t)(scores[from] - step == *scores) << d;
     }
@@ -247,7 +263,7 @@ static gw_status field(void *handle, gw_rect window, double *costs, uint8_t *dir
 static void mark_frontier(const search *state, uint8_t *marks) {
     const gwi_bucket_queue *queue = &state->queue;
     for (uint64_t f = queue->lowest; queue->count && f <= queue->lowest + queue->mask; f++)
-        for (uint32_t node = gwi_bucket_head(queue, (uint32_t)f & queue->mask); node;
+        for (uint32_t node = gwi_bucket_head(queue, f); node;
              node = queue->nodes[node].next) {
             const gw_point cell = unpack(queue->nodes[node].item);
             const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);

@@ -36,6 +36,7 @@ static void size_teams(gwi_filling *filling, gwi_tile_search *search) {
     search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
     search->rounds = tune("T_R", 2);
     search->sweeps = tune("T_S", 3);
+    search->window = tune("T_W", 1);
     search->fence = tune("T_F", 1);
 }
 

@@ -187,6 +187,7 @@ GW_API const gw_strategy_info *gw_engine_strategy(gw_engine *engine, size_t inde
 typedef enum gw_query_flags {
     // When no goal can be reached, end at the reachable and affordable cell that is nearest to a
     // goal in a straight line. Ties go to the cheapest, then the lowest y, then the lowest x.
+    // With GW_LIMIT_COST as well, it needs a strategy that builds fields.
     GW_ALLOW_PARTIAL = 1 << 0,
     // Give any-angle waypoints, joined by lines of sight, that cost no more than the grid path.
     GW_SMOOTH = 1 << 1,
@@ -262,7 +263,8 @@ GW_API int32_t gw_map_height(const gw_map *map);
 // Starts at 1, and grows by 1 with each edit that changes a cell.
 GW_API uint64_t gw_map_version(gw_map *map);
 
-// Copy a rectangle of weights out or in. Rows are `stride` bytes apart; 0 means rect.width. An edit
+// Copy a rectangle of weights out or in. It must lie inside the map, and may be empty.
+// Rows are `stride` bytes apart; 0 means rect.width. An edit
 // does not wait for searches and jobs, and they do not see it. One that fails changes nothing.
 GW_API gw_status gw_map_read(gw_map *map, gw_rect rect, uint8_t *weights, size_t stride);
 GW_API gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, size_t stride);
@@ -307,7 +309,7 @@ typedef struct gw_path {
     size_t cell_count;
     const gw_point *waypoints; // Both ends and each turn; with GW_SMOOTH, the any-angle path.
     size_t waypoint_count;
-    size_t goal_index; // Which of several goals was reached, or approached.
+    size_t goal_index; // Which of several goals was reached, or is the first nearest the end.
     const gw_report *report;
 } gw_path;
 
