@@ -1,10 +1,11 @@
 // Chooses a corner strategy's guide, by pricing the work with each.
 #include "corners.h"
 
+#include "extent.h"
+
 #include <math.h>
 
 enum {
-    SAMPLED_PAIRS = 64,
     USUAL_DEGREE = 8 // Edges to a corner, for a graph that is yet to be built.
 };
 
@@ -119,22 +120,6 @@ gwi_price gwi_corners_price(const gwi_corner_home *home, const gwi_workload *wor
         .prepare = graph + (found.buildable[fullest] ? guide_price(home, layer, fullest) : 0)};
 }
 
-static gwi_workload sample_batch(const gwi_batch_task *batch) {
-    gwi_layer *layer = batch->call->layer;
-    const size_t samples = GWI_MIN(batch->count, SAMPLED_PAIRS);
-    uint64_t total = 0;
-    for (size_t i = 0; i < samples; i++) {
-        const gw_pair pair = batch->pairs[i * batch->count / samples];
-        if (gwi_layer_contains(layer, pair.start) && gwi_layer_contains(layer, pair.goal))
-            total += GWI_MIN(gwi_octile(pair.goal.x - pair.start.x, pair.goal.y - pair.start.y),
-                             batch->call->limit);
-    }
-    return (gwi_workload){.layer = layer,
-                          .count = batch->count,
-                          .distance = (double)total / (double)samples / GWI_STRAIGHT,
-                          .waypoints = batch->offsets != NULL};
-}
-
 gw_status gwi_corners_plan(const gwi_corner_home *home, const gwi_call *call,
                            const gwi_batch_task *batch, const gwi_corner_index **index) {
     GWI_TRY(gwi_corners_need(home, call, GWI_NO_GUIDE, index));
@@ -142,7 +127,7 @@ gw_status gwi_corners_plan(const gwi_corner_home *home, const gwi_call *call,
     *index = found.index;
     if (!batch)
         return GW_OK;
-    const gwi_workload work = sample_batch(batch);
+    const gwi_workload work = gwi_batch_workload(batch);
     const gwi_guide_kind kind = best_guide(home, &work, &found);
     const gw_status status =
         found.buildable[kind] ? gwi_corners_need(home, call, kind, index) : GW_OK;

@@ -16,7 +16,7 @@ static int tune(const char *name, int otherwise) {
 enum {
     KEYS_PER_LINE = 32, // Blocks poll their keys, so no two share a cache line.
     BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
-    MOST_R_QUEUED = 32,
+    MOST_ROUNDS_QUEUED = 32,
 };
 
 // A generous guess, which keeps a run of single rounds within its time.
@@ -34,8 +34,8 @@ static void size_teams(gwi_filling *filling, gwi_tile_search *search) {
     search->team = GWI_MIN(GWI_MIN(tiles, for_one), GWI_MAX(resident / planes->count, 1));
     const uint32_t owned = (tiles + search->team - 1) / search->team;
     search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
-    search->rounds = tune("T_R", 2);
-    search->sweeps = tune("T_S", 3);
+    search->rounds = tune("T_R", 1);
+    search->sweeps = tune("T_S", 0);
     search->window = tune("T_W", 1);
     search->fence = tune("T_F", 1);
 }
@@ -70,7 +70,7 @@ static gw_status advance(gwi_filling *filling, gwi_budget budget) {
     search->budget_ns = (uint64_t)(budget.ms * 1e6);
     search->steps_before = filling->tallies[0].steps;
     search->one_round = budget.steps != UINT64_MAX;
-    const uint64_t in_time = (uint64_t)fmin(budget.ms / ROUND_MS + 1, MOST_R_QUEUED);
+    const uint64_t in_time = (uint64_t)fmin(budget.ms / ROUND_MS + 1, MOST_ROUNDS_QUEUED);
     const uint64_t launches = search->one_round ? GWI_MIN(budget.steps, in_time) : 1;
     for (uint64_t i = 0; i < launches; i++, search->steps_before++)
         gwi_launch_tile_search(filling->stream, search);
