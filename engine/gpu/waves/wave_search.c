@@ -5,7 +5,7 @@
 
 // A wave costs the same for one cell as for thousands, so a narrow delta wastes waves; a wide one
 // lets cells be expanded early, and then again. This many steps of the mean weight is the balance.
-enum { DELTA_STEPS = 64 };
+enum { DELTA_STEPS = 32 };
 
 static uint64_t choose_delta(const gwi_call *call) {
     // The cap keeps the lowest f plus delta from wrapping.
