@@ -32,3 +32,11 @@ if(GRIDWAVE_CUDA)
   gridwave_library_test(guest DEVICES gpu SOURCES guest.c guest_work.cu)
   target_link_libraries(test-guest PRIVATE CUDA::cudart_static)
 endif()
+
+# First, since the corners' and the plugins' tests run on it too.
+if(GRIDWAVE_EMULATOR)
+  add_subdirectory(emulator)
+endif()
+foreach(part bench cli corners maps plugin viewer)
+  add_subdirectory(${part})
+endforeach()

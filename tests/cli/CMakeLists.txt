@@ -1,4 +1,3 @@
-include(../support/reference.cmake)
 pkg_check_modules(CLI_TESTS REQUIRED IMPORTED_TARGET check jansson)
 
 add_executable(test-cli batch.c field.c main.c maps.c path.c shell.c usage.c)

@@ -38,13 +38,11 @@ emulate_kernels(${GRIDWAVE_KERNEL_SOURCES})
 
 # ---- The tests
 
-include(../support/support.cmake)
 
 # add_emulated_program(NAME LIBRARY [SOURCE]...). LIBRARY holds the tests.
 function(add_emulated_program name library)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE ${library} gridwave-harness gridwave-trials
-    gridwave-emulated)
+  target_link_libraries(${name} PRIVATE ${library} gridwave-harness gridwave-emulated)
 endfunction()
 
 emulate_kernels(test_emulator.cu)

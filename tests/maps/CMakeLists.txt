@@ -1,5 +1,4 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
-include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
 
 add_executable(test-maps
   main.c fixtures.c test_dots.c test_faults.c test_formats.c test_generators.c test_images.c

@@ -1,4 +1,3 @@
-include(../support/reference.cmake)
 pkg_check_modules(VIEWER_CHECK REQUIRED IMPORTED_TARGET check)
 
 add_executable(test-viewer drawing.c editing.c files.c fixture.c main.c watching.c)
