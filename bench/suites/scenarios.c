@@ -11,8 +11,8 @@ enum { ROWS_FOR_THE_SLOW = 200 };
 typedef struct checking {
     attempt *go;
     judge court;
-    double deadline_ms;
     atomic_size_t done;
+    atomic_bool too_slow; // One query passed the limit, so the rest are left out.
 } checking;
 
 static void check_query(void *context, size_t index) {
@@ -21,9 +21,12 @@ static void check_query(void *context, size_t index) {
     query.start = job->court.queries->pairs[index].start;
     query.goal = job->court.queries->pairs[index].goal;
     gw_path *path;
-    if (now_ms() > job->deadline_ms ||
+    const double start = now_ms();
+    if (job->too_slow ||
         !succeeded(&job->go->line, gw_find_path(job->go->place->map, &query, &path)))
         return;
+    if (now_ms() - start > job->go->place->run->asked->limit_ms)
+        job->too_slow = true;
     judge_path(&job->court, index, path, true);
     gw_path_free(path);
     job->done++;
@@ -33,7 +36,7 @@ static void check_query(void *context, size_t index) {
 static void check_from_threads(attempt *go, query_set *queries) {
     const bench *run = go->place->run;
     const double start = now_ms();
-    checking job = {go, make_judge(go, queries), start + run->asked->limit_ms, 0};
+    checking job = {.go = go, .court = make_judge(go, queries)};
     go->line.mismatches = 0;
     run_in_parallel(run->info.threads, queries->count, check_query, &job);
     go->line.first_ms = now_ms() - start;
