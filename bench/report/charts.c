@@ -2,8 +2,11 @@
 #include "bench/report/charts.h"
 
 #include "bench/memory.h"
+#include "bench/report/styles.h"
 #include "bench/report/table.h"
 #include "common/output.h"
+
+#include <gridwave/gridwave.h>
 
 #include <ctype.h>
 #include <errno.h>
@@ -26,42 +29,24 @@ typedef struct chart {
     const char *measure; // How its rows' measures start.
     const char *x, *y;   // Columns.
     const char *title;
+    bool only_waves; // And the baseline.
 } chart;
 
 static const chart charts[] = {
-    {"sizes", "sizes", "", "size", "median_ms", "Time for one path"},
-    {"speed-up", "sizes", "", "size", "speed_up", "Speed-up over " BASELINE},
-    {"peers", "peers", "", "size", "median_ms", "Time for one path, beside libtcod's A*"},
-    {"dispatch", "dispatch", "", "size", "median_ms", "Time to evaluate one cell's neighbours"},
-    {"compaction", "compaction", "", "size", "median_ms", "Time to build the next frontier"},
-    {"costs", "batches", "costs", "queries", "per_second", "Queries a second, costs only"},
+    {"sizes", "sizes", "", "size", "median_ms", "Time for one path", false},
+    {"waves", "sizes", "", "size", "median_ms", "Time for one path, by waves", true},
+    {"speed-up", "sizes", "", "size", "speed_up", "Speed-up over " BASELINE, false},
+    {"peers", "peers", "", "size", "median_ms", "Time for one path, beside libtcod's A*", false},
+    {"dispatch", "dispatch", "", "size", "median_ms", "Time to evaluate one cell's neighbours",
+     false},
+    {"compaction", "compaction", "", "size", "median_ms",
+     "Time to build a frontier from a candidate for each cell", false},
+    {"costs", "batches", "costs", "queries", "per_second", "Queries a second, costs only", false},
     {"waypoints", "batches", "waypoints", "queries", "per_second",
-     "Queries a second, with waypoints"},
-    {"fields", "fields", "", "size", "device_ms", "Time for a field, without its copy to the host"},
-    {"scale", "scale", "path", "size", "median_ms", "Time for one path on a large map"},
-};
-
-typedef struct style {
-    const char *strategy;
-    const char *colour; // Of Paul Tol's colour-blind-safe schemes.
-    int point;          // gnuplot's point type.
-    bool dashed;
-} style;
-
-// A strategy looks the same in every chart. Other curves take these looks in turn.
-static const style styles[] = {
-    {"tiles", "#cc3311", 7, false},
-    {"device-function", "#0077bb", 5, false},
-    {"corners", "#ee7733", 13, false},
-    {"single-kernel", "#009988", 9, false},
-    {"streams", "#aa4499", 11, false},
-    {"neighbour-lists", "#33bbee", 4, false},
-    {"kernel-per-neighbour", "#332288", 10, false},
-    {"corners-cpu", "#999933", 12, true},
-    {BASELINE, "#222222", 6, true},
-    {"heap-astar", "#999999", 8, true},
-    {"libtcod", "#117733", 14, true},
-    {AUTOMATIC, "#ee3377", 2, true},
+     "Queries a second, with waypoints", false},
+    {"fields", "fields", "", "size", "device_ms", "Time for a field, without its copy to the host",
+     false},
+    {"scale", "scale", "path", "size", "median_ms", "Time for one path on a large map", false},
 };
 
 typedef struct drawing {
@@ -70,6 +55,10 @@ typedef struct drawing {
     const column *x, *y;
     row_list points;
 } drawing;
+
+typedef struct range {
+    double least, most;
+} range;
 
 // gnuplot acts on quotes, backquotes and @ as it scans a line, and reads octal escapes only later.
 // One that starts with 0 has four digits.
@@ -99,25 +88,12 @@ static int count_kinds(const row_list *points, size_t end, bool (*same)(const ro
     return count;
 }
 
-static style choose_style(const drawing *plot, const row *point) {
-    for (size_t i = 0; i < COUNT_OF(styles); i++)
-        if (same_text(styles[i].strategy, point->strategy))
-            return styles[i];
-    size_t first = 0;
-    while (!same_strategy(&plot->points.items[first], point))
-        first++;
-    style look =
-        styles[(size_t)count_kinds(&plot->points, first, same_strategy) % COUNT_OF(styles)];
-    look.dashed = false;
-    if (*point->map) // A plugin, among the strategies whose looks these are.
-        look.colour = "#882255";
-    return look;
-}
-
 static void print_style(const drawing *plot, const row *point) {
-    const style look = choose_style(plot, point);
-    fprintf(plot->script, " with linespoints lw 2 ps 1.1 lc rgb '%s' pt %d dt %d", look.colour,
-            look.point, look.dashed ? 2 : 1);
+    size_t strangers = 0;
+    for (size_t i = 0; !same_strategy(&plot->points.items[i], point); i++)
+        strangers += first_of_its_kind(&plot->points, i, same_strategy) &&
+                     !has_own_style(plot->points.items[i].strategy);
+    print_curve_style(plot->script, point->strategy, strangers);
 }
 
 static int count_key_lines(const row_list *points) {
@@ -129,36 +105,43 @@ static int count_key_lines(const row_list *points) {
     return (count_kinds(points, points->count, same_strategy) - 1) / across + 1;
 }
 
-static void find_range(const drawing *plot, const column *which, double *least, double *most) {
-    *least = INFINITY;
-    *most = 0;
-    for (size_t i = 0; i < plot->points.count; i++) {
-        *least = fmin(*least, column_number(&plot->points.items[i], which));
-        *most = fmax(*most, column_number(&plot->points.items[i], which));
+// Of one panel's points, or of all if it is null.
+static range find_range(const drawing *plot, const column *which, const row *panel) {
+    const row_list *points = &plot->points;
+    range found = {INFINITY, 0};
+    for (const row *point = points->items; point < points->items + points->count; point++) {
+        if (!panel || same_panel(point, panel)) {
+            found.least = fmin(found.least, column_number(point, which));
+            found.most = fmax(found.most, column_number(point, which));
+        }
     }
+    return found;
 }
 
-// Every panel has the same axes: `base` is the step between their ticks.
-static void print_axis(const drawing *plot, char axis, const column *which, double base) {
-    double least;
-    double most;
-    find_range(plot, which, &least, &most);
+static void print_tick(FILE *script, double value, column_kind kind) {
+    row_text text;
+    format_number(text, value, kind);
+    char *unit;
+    const double number = strtod(text, &unit);
+    fprintf(script, "'%g%s' %g, ", kind == COLUMN_RATIO ? value : number, unit, value);
+}
+
+// Ticks stand at the powers of `base`. A short axis of tens has them at 2 and 5 times those too.
+static void print_axis(FILE *script, char axis, const column *which, range shown, double base) {
     const double margin = axis == 'x' ? 1.15 : 1.6;
-    const int first = (int)floor(log(least) / log(base) + 1e-9);
-    const int last = (int)ceil(log(most) / log(base) - 1e-9);
-    const bool few_ticks = last - first < 3;
-    fprintf(plot->script, "set %crange [%g:%g]\nset %ctics nomirror out scale 0.4 (", axis,
-            (few_ticks ? pow(base, first) : least) / margin,
-            (few_ticks ? pow(base, last) : most) * margin, axis);
-    for (int power = first; power <= last; power++) {
-        row_text text;
-        format_number(text, pow(base, power), which->kind);
-        char *unit;
-        const double number = strtod(text, &unit);
-        fprintf(plot->script, "%s'%g%s' %g", power > first ? ", " : "",
-                which->kind == COLUMN_RATIO ? pow(base, power) : number, unit, pow(base, power));
+    const int first = (int)floor(log(shown.least / margin) / log(base));
+    const int last = (int)ceil(log(shown.most * margin) / log(base));
+    const bool finer = base == 10 && shown.most / shown.least < (axis == 'x' ? 50 : 1000);
+    fprintf(script, "set %crange [%g:%g]\nset %ctics nomirror out scale 0.4 (", axis,
+            shown.least / margin, shown.most * margin, axis);
+    for (int power = first; power < last; power++) {
+        print_tick(script, pow(base, power), which->kind);
+        if (finer) {
+            print_tick(script, 2 * pow(base, power), which->kind);
+            print_tick(script, 5 * pow(base, power), which->kind);
+        }
     }
-    fputs(")\n", plot->script);
+    fprintf(script, "'' %g)\n", pow(base, last));
 }
 
 static void print_panel(const drawing *plot, const row *panel) {
@@ -168,6 +151,7 @@ static void print_panel(const drawing *plot, const row *panel) {
         set_text(title, "%s, seed %.0f", panel->map, panel->seed);
     else
         set_text(title, "%s", panel->map);
+    print_axis(plot->script, 'y', plot->y, find_range(plot, plot->y, panel), 10);
     fputs("set title ", plot->script);
     print_quoted(plot->script, title);
     fputs(" font 'sans Bold,12' offset 0,-0.7\nplot NaN", plot->script);
@@ -240,8 +224,7 @@ static void print_script(const drawing *plot, const char *picture) {
             "set grid lt 1 lc rgb '#e6e6e6'; set tics textcolor rgb '#333333'\n"
             "set xlabel '%s' tc rgb '#666666' offset 0,0.3\nset multiplot\n",
             by_size ? "side of the map, in cells" : "queries in the batch");
-    print_axis(plot, 'x', plot->x, by_size ? 2 : 10);
-    print_axis(plot, 'y', plot->y, 10);
+    print_axis(script, 'x', plot->x, find_range(plot, plot->x, NULL), by_size ? 2 : 10);
     print_heading(plot, height);
     for (size_t i = 0; i < points->count; i++) {
         if (!first_of_its_kind(points, i, same_panel))
@@ -259,18 +242,30 @@ static void print_script(const drawing *plot, const char *picture) {
     fputs("unset multiplot\n", script);
 }
 
+// A saved run may name a plugin, which the library does not know: all plugins are waves.
+static bool is_wave_strategy(const row *line) {
+    for (size_t i = 0; gw_engine_strategy(NULL, i); i++)
+        if (same_text(gw_engine_strategy(NULL, i)->name, line->strategy))
+            return gw_engine_strategy(NULL, i)->uses_waves;
+    return *line->answered_by; // Not a peer.
+}
+
 // Gathers the chart's points, and returns whether they make a curve.
 static bool gather_points(drawing *plot, const row_list *rows) {
     const chart *which = plot->which;
-    for (const row *line = rows->items; line < rows->items + rows->count; line++)
+    bool has_waves = false;
+    for (const row *line = rows->items; line < rows->items + rows->count; line++) {
+        const bool waves = is_wave_strategy(line);
         if (same_text(line->suite, which->suite) && is_ok(line) &&
             strncmp(line->measure, which->measure, strlen(which->measure)) == 0 &&
-            column_number(line, plot->x) > 0 && column_number(line, plot->y) > 0)
+            (waves || !which->only_waves || same_text(line->strategy, BASELINE)) &&
+            column_number(line, plot->x) > 0 && column_number(line, plot->y) > 0) {
             append_row(&plot->points, line);
-    double least;
-    double most;
-    find_range(plot, plot->x, &least, &most);
-    return least < most;
+            has_waves |= waves;
+        }
+    }
+    const range across = find_range(plot, plot->x, NULL);
+    return across.least < across.most && (has_waves || !which->only_waves);
 }
 
 // gnuplot draws under a name of our own making, so that a failure leaves an old chart whole.

@@ -1,0 +1,14 @@
+// How each curve looks. A strategy looks the same in every chart.
+#ifndef BENCH_STYLES_H
+#define BENCH_STYLES_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+// False for a stranger, such as a plugin.
+bool has_own_style(const char *strategy);
+
+// Prints the `with` clause of a gnuplot curve. Strangers take the spare styles in turn.
+void print_curve_style(FILE *script, const char *strategy, size_t strangers_before);
+
+#endif
