@@ -3,6 +3,7 @@
 #include "compaction.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // Of a cell's eight neighbours, one or two gain.
 enum { REPEATS = 32, KEEP_ONE_IN = 6 };
@@ -67,26 +68,24 @@ static void replay(micro_trial *trial, void *graph) {
 
 // The list must hold each flagged candidate once, in any order. This uses the flags up.
 static bool check(micro_trial *trial, const compaction_arrays *arrays, uint8_t *flags,
-                  uint32_t *list) {
-    uint32_t flagged = 0;
-    for (uint32_t i = 0; i < arrays->candidates; i++)
-        flagged += flags[i];
+                  uint32_t *list, uint32_t candidates) {
     uint32_t count = 0;
-    if (!trial_copy(trial, &count, &arrays->count[REPEATS - 1], sizeof count) || count != flagged ||
-        !trial_copy(trial, list, arrays->list, count * sizeof *list))
+    if (!trial_copy(trial, &count, &arrays->count[REPEATS - 1], sizeof count) ||
+        count > candidates || !trial_copy(trial, list, arrays->list, count * sizeof *list))
         return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (list[i] >= arrays->candidates || !flags[list[i]])
+        if (list[i] >= candidates || !flags[list[i]])
             return false;
         flags[list[i]] = 0;
     }
-    return true;
+    return !memchr(flags, 1, candidates);
 }
 
 bool compaction_measure(micro_trial *trial) {
-    compaction_arrays arrays = {.candidates = (uint32_t)(trial->job->size * trial->job->size)};
-    uint8_t *flags = calloc(arrays.candidates, sizeof *flags);
-    uint32_t *list = calloc(arrays.candidates, sizeof *list);
+    const uint32_t candidates = (uint32_t)trial->job->size * (uint32_t)trial->job->size;
+    compaction_arrays arrays = {.candidates = candidates};
+    uint8_t *flags = calloc(candidates, sizeof *flags);
+    uint32_t *list = calloc(candidates, sizeof *list);
     cudaGraphExec_t graph = NULL;
     if (!flags || !list)
         trial_note(trial, cudaErrorMemoryAllocation);
@@ -95,7 +94,7 @@ bool compaction_measure(micro_trial *trial) {
     bool right = false;
     if (graph) {
         replay(trial, graph);
-        right = check(trial, &arrays, flags, list);
+        right = check(trial, &arrays, flags, list, candidates);
         if (right)
             trial_time(trial, replay, graph, REPEATS);
         cudaGraphExecDestroy(graph);

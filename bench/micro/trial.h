@@ -42,9 +42,9 @@ static inline uint32_t trial_scramble(uint32_t value) {
 }
 
 // Each suite's methods, and its measurement, which returns false for a wrong result.
-const char *dispatch_method_name(size_t method);
+const char *dispatch_method_name(size_t index);
 bool dispatch_measure(micro_trial *trial);
-const char *compaction_method_name(size_t method);
+const char *compaction_method_name(size_t index);
 bool compaction_measure(micro_trial *trial);
 
 #ifdef __cplusplus

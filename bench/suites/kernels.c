@@ -3,7 +3,7 @@
 #include "bench/suites/suites.h"
 
 #ifdef BENCH_MICRO
-// A run of Dispatch already takes the mean over a whole diagonal of cells.
+// A run of Dispatch already takes the mean over many cells along a diagonal.
 enum { DISPATCH_RUNS = 3, COMPACTION_RUNS = 25 };
 
 static void time_method(bench *run, const micro_job *job, const char *name) {
