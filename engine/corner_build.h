@@ -41,28 +41,30 @@ GWI_INLINE void gwi_mark_stops(const gwi_corner_graph *graph, uint32_t strip) {
         walls |= (uint32_t)(across == 0) << i;
         column |= ((uint32_t)gwi_is_corner(down) | (uint32_t)(down == 0)) << i;
     }
-    gwi_line(graph, false, top + line)[left / GWI_STRIP].stops = corners | walls;
-    gwi_line(graph, true, left + line)[top / GWI_STRIP].stops = column;
+    gwi_strip_of(graph, false, (uint32_t)(top + line), (uint32_t)left)->stops = corners | walls;
+    gwi_strip_of(graph, true, (uint32_t)(left + line), (uint32_t)top)->stops = column;
     graph->corner_bits[strip] = corners;
     graph->first_corner[strip] = (uint32_t)GWI_BIT_COUNT(corners);
 }
 
 // Lines are numbered through the rows and then the columns.
-GWI_INLINE void gwi_join_strips(const gwi_corner_graph *graph, int line) {
-    const bool upright = line >= graph->rows;
-    const int count = (upright ? graph->rows : graph->pitch) / GWI_STRIP;
-    gwi_strip *strips = gwi_line(graph, upright, upright ? line - graph->rows : line);
+GWI_INLINE void gwi_join_strips(const gwi_corner_graph *graph, int item) {
+    const bool upright = item >= graph->rows;
+    const uint32_t line = (uint32_t)(upright ? item - graph->rows : item);
+    const int length = upright ? graph->rows : graph->pitch;
     int stop = -1;
-    for (int i = 0; i < count; i++) {
-        strips[i].before = (int16_t)stop;
-        if (strips[i].stops)
-            stop = i * GWI_STRIP + GWI_HIGHEST_BIT(strips[i].stops);
+    for (int along = 0; along < length; along += GWI_STRIP) {
+        gwi_strip *strip = gwi_strip_of(graph, upright, line, (uint32_t)along);
+        strip->before = (int16_t)stop;
+        if (strip->stops)
+            stop = along + GWI_HIGHEST_BIT(strip->stops);
     }
-    stop = count * GWI_STRIP;
-    for (int i = count - 1; i >= 0; i--) {
-        strips[i].after = (int16_t)stop;
-        if (strips[i].stops)
-            stop = i * GWI_STRIP + GWI_LOWEST_BIT(strips[i].stops);
+    stop = length;
+    for (int along = length - GWI_STRIP; along >= 0; along -= GWI_STRIP) {
+        gwi_strip *strip = gwi_strip_of(graph, upright, line, (uint32_t)along);
+        strip->after = (int16_t)stop;
+        if (strip->stops)
+            stop = along + GWI_LOWEST_BIT(strip->stops);
     }
 }
 
@@ -73,16 +75,36 @@ GWI_INLINE void gwi_place_corners(const gwi_corner_graph *graph, uint32_t strip)
         graph->places[corner++] = first + (uint32_t)GWI_LOWEST_BIT(bits);
 }
 
+// Counts the edge to a place unless that is GWI_NOWHERE, and writes it unless `edges` is null.
+GWI_INLINE uint32_t gwi_add_edge(const gwi_corner_graph *graph, gwi_place from, gwi_place to,
+                                 gwi_edge *edges, uint32_t count) {
+    if (to != GWI_NOWHERE && edges)
+        edges[count] = gwi_edge_along(graph, gwi_leg_between(from, to), to);
+    return count + (to != GWI_NOWHERE);
+}
+
 // Counts the edges in one sector of one corner, and writes them unless `edges` is null. A cell lies
-// on at most eight fans, so a graph has fewer than 2^32 edges.
+// on the walks of at most eight sectors, so a graph has fewer than 2^32 edges.
 GWI_INLINE uint32_t gwi_find_edges(const gwi_corner_graph *graph, uint32_t item, gwi_edge *edges) {
     const gwi_place from = graph->places[item / GWI_SECTORS];
+    const int sector = (int)(item % GWI_SECTORS);
+    const int diagonal = sector / 4 * 2 + 1;
+    const int straight = gwi_beside(diagonal, sector % 4 == 3);
+    const bool between = sector % 2;
+    int shortest = GWI_NO_RAY;
+    const gwi_place ahead = gwi_cast_ray(graph, from, straight, &shortest);
+    if (sector % 4 == 0)
+        return gwi_add_edge(graph, from, ahead, edges, 0);
+
     uint32_t count = 0;
-    for (gwi_fan fan = gwi_open_fan(graph, from, item % GWI_SECTORS); fan.open;) {
-        const gwi_place to = gwi_sweep_fan(graph, &fan);
-        if (to != GWI_NOWHERE && edges)
-            edges[count] = gwi_edge_to(graph, from, to);
-        count += to != GWI_NOWHERE;
+    gwi_place at = from;
+    while (gwi_can_move(gwi_cell_at(graph, at), diagonal) && (!between || shortest > 1)) {
+        at = gwi_place_step(at, diagonal, 1);
+        if (gwi_is_corner(gwi_cell_at(graph, at)))
+            return between ? count : gwi_add_edge(graph, from, at, edges, 0);
+        if (between)
+            count = gwi_add_edge(graph, from, gwi_cast_ray(graph, at, straight, &shortest), edges,
+                                 count);
     }
     return count;
 }

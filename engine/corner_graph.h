@@ -21,7 +21,8 @@ enum {
     GWI_STRIP = 32, // Cells to a word of bits.
     // Sector 2d is direction d exactly, and sector 2d + 1 is all that lies between d and d + 1.
     GWI_SECTORS = 16,
-    GWI_MOST_CORNERS = 1 << 24
+    GWI_MOST_CORNERS = 1 << 24,
+    GWI_NO_RAY = 2 * GW_MAX_SIDE // Longer than any ray.
 };
 
 // A cell's position in one word.
@@ -47,7 +48,7 @@ typedef struct gwi_corner_graph {
     const gwi_cell *cells;
     int32_t pitch, rows;
     uint32_t count;
-    gwi_strip *strips; // Those of every row, then those of every column.
+    gwi_strip *strips; // Those of the rows, then those of the columns: see gwi_strip_of().
     // For each strip of a row, tile by tile: its corners, and the number of the first. Corners that
     // are close on the map are thus close in memory.
     uint32_t *corner_bits, *first_corner;
@@ -120,11 +121,13 @@ GWI_INLINE uint32_t gwi_row_strips(const gwi_corner_graph *graph) {
     return (uint32_t)(graph->pitch / GWI_STRIP * graph->rows);
 }
 
-// The strips of a row, or of a column if `upright`.
-GWI_INLINE gwi_strip *gwi_line(const gwi_corner_graph *graph, bool upright, int line) {
-    const int first = upright ? (int)gwi_row_strips(graph) + line * (graph->rows / GWI_STRIP)
-                              : line * (graph->pitch / GWI_STRIP);
-    return graph->strips + first;
+// The strip that holds a cell of a row, or of a column if `upright`. Neighbouring lines lie side by
+// side, since a walk along a diagonal reads them in turn.
+GWI_INLINE gwi_strip *gwi_strip_of(const gwi_corner_graph *graph, bool upright, uint32_t line,
+                                   uint32_t along) {
+    const uint32_t lines = (uint32_t)(upright ? graph->pitch : graph->rows);
+    return graph->strips +
+           ((upright ? gwi_row_strips(graph) : 0) + along / GWI_STRIP * lines + line);
 }
 
 // The number of the corner at a place.
@@ -141,7 +144,7 @@ GWI_INLINE int gwi_steps_to_stop(const gwi_corner_graph *graph, gwi_place place,
     const bool upright = direction % 4 == 0;
     const int along = upright ? gwi_place_y(place) : gwi_place_x(place);
     const int line = upright ? gwi_place_x(place) : gwi_place_y(place);
-    const gwi_strip strip = gwi_line(graph, upright, line)[along / GWI_STRIP];
+    const gwi_strip strip = *gwi_strip_of(graph, upright, (uint32_t)line, (uint32_t)along);
     const int bit = along % GWI_STRIP;
     if (direction == GWI_EAST || direction == GWI_SOUTH) {
         const uint32_t ahead = strip.stops >> bit >> 1;
@@ -158,49 +161,22 @@ GWI_INLINE gwi_place gwi_corner_ahead(const gwi_corner_graph *graph, gwi_place p
     return gwi_can_move(last, direction) ? gwi_place_step(place, direction, steps) : GWI_NOWHERE;
 }
 
-// ---- Fans: the corners in direct reach of a cell, within one sector
-
-// A fan walks the sector's diagonal and looks along its straight direction from each cell.
-typedef struct gwi_fan {
-    gwi_place at;
-    int sector;
-    int width; // How far it may look: what lies behind an earlier stop is not in direct reach.
-    bool open;
-} gwi_fan;
-
-GWI_INLINE int gwi_sector_straight(int sector) {
-    return (sector + 1) / 4 * 2 % GWI_DIRECTIONS;
+// The corners in direct reach of a cell are found by walking its diagonals as far as the first
+// corner, and casting a straight ray to either side from each cell on the way. What lies behind an
+// earlier ray's stop is not in direct reach, so a ray counts only if it is the shortest yet on its
+// side. Returns the corner that it finds, or GWI_NOWHERE.
+GWI_INLINE gwi_place gwi_cast_ray(const gwi_corner_graph *graph, gwi_place place, int direction,
+                                  int *shortest) {
+    const int steps = gwi_steps_to_stop(graph, place, direction);
+    if (steps >= *shortest)
+        return GWI_NOWHERE;
+    *shortest = steps;
+    return gwi_corner_ahead(graph, place, direction, steps);
 }
 
-GWI_INLINE gwi_fan gwi_open_fan(const gwi_corner_graph *graph, gwi_place place, int sector) {
-    gwi_fan fan = {place, sector, 0, true};
-    if (sector % 2) {
-        fan.width = gwi_steps_to_stop(graph, place, gwi_sector_straight(sector)) - 1;
-        fan.open = fan.width > 0;
-    }
-    return fan;
-}
-
-// Takes one step of an open fan. Returns the corner that it finds, or GWI_NOWHERE.
-GWI_INLINE gwi_place gwi_sweep_fan(const gwi_corner_graph *graph, gwi_fan *fan) {
-    const int straight = gwi_sector_straight(fan->sector);
-    const int diagonal = fan->sector / 4 * 2 + 1;
-    fan->open = false;
-    if (fan->sector % 4 == 0)
-        return gwi_corner_ahead(graph, fan->at, straight,
-                                gwi_steps_to_stop(graph, fan->at, straight));
-    if (!gwi_can_move(gwi_cell_at(graph, fan->at), diagonal))
-        return GWI_NOWHERE;
-    fan->at = gwi_place_step(fan->at, diagonal, 1);
-    fan->open = !gwi_is_corner(gwi_cell_at(graph, fan->at));
-    if (fan->sector % 2 == 0)
-        return fan->open ? GWI_NOWHERE : fan->at;
-    const int steps = gwi_steps_to_stop(graph, fan->at, straight);
-    if (!fan->open || steps > fan->width)
-        return GWI_NOWHERE;
-    fan->width = steps - 1;
-    fan->open = fan->width > 0;
-    return gwi_corner_ahead(graph, fan->at, straight, steps);
+// The straight direction on one side of a diagonal: 0 is anticlockwise, and 1 clockwise.
+GWI_INLINE int gwi_beside(int diagonal, int side) {
+    return (diagonal + 2 * side - 1) % GWI_DIRECTIONS;
 }
 
 // ---- Ways and edges
@@ -217,11 +193,10 @@ GWI_INLINE bool gwi_way_allows(gwi_way way, int sector) {
     return ((uint32_t)sector - (way >> 4)) % GWI_SECTORS <= way % GWI_SECTORS;
 }
 
-// The edge to a corner in direct reach. A path that then turns by more than 45 degrees from any of
-// the edge's steps has a short cut, unless it is a right angle round a wall. Only paths that are
-// strictly longer are ruled out, so every tie is kept.
-GWI_INLINE gwi_edge gwi_edge_to(const gwi_corner_graph *graph, gwi_place from, gwi_place to) {
-    const gwi_leg leg = gwi_leg_between(from, to);
+// The edge along a leg to a corner in direct reach. A path that then turns by more than 45 degrees
+// from any of the edge's steps has a short cut, unless it is a right angle round a wall. Only paths
+// that are strictly longer are ruled out, so every tie is kept.
+GWI_INLINE gwi_edge gwi_edge_along(const gwi_corner_graph *graph, gwi_leg leg, gwi_place to) {
     const int sector = gwi_leg_sector(leg);
     const uint32_t cell = gwi_cell_at(graph, to);
     int left = GWI_DIRECTIONS + (sector + 1) / 2 - 1;
@@ -230,8 +205,8 @@ GWI_INLINE gwi_edge gwi_edge_to(const gwi_corner_graph *graph, gwi_place from, g
     right += right % 2 && !gwi_can_move(cell, (right + 2) % GWI_DIRECTIONS);
     const uint32_t arc = (uint32_t)(2 * left % GWI_SECTORS << 4 | 2 * (right - left));
     const uint32_t corner = gwi_corner_at(graph, to);
-    const gwi_edge edge = {from == to ? gwi_any_way(corner) : corner << 8 | arc,
-                           gwi_leg_length(leg)};
+    const uint32_t length = gwi_leg_length(leg);
+    const gwi_edge edge = {length == 0 ? gwi_any_way(corner) : corner << 8 | arc, length};
     return edge;
 }
 

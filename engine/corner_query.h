@@ -223,30 +223,31 @@ GWI_INLINE gwi_pen gwi_lower_pen(gwi_place target) {
     return pen;
 }
 
-GWI_INLINE void gwi_note_waypoint(gwi_pen *pen, gwi_place *trail, uint32_t room) {
+GWI_INLINE void gwi_note_waypoint(gwi_pen *pen, gwi_place place, gwi_place *trail, uint32_t room) {
     if (pen->count < room)
-        trail[pen->count] = pen->at;
+        trail[pen->count] = place;
     pen->count++;
 }
 
-GWI_INLINE void gwi_draw_run(gwi_pen *pen, int direction, int steps, gwi_place *trail,
+GWI_INLINE void gwi_turn_pen(gwi_pen *pen, gwi_place place, int heading, gwi_place *trail,
                              uint32_t room) {
-    if (steps == 0)
-        return;
-    if (direction != pen->heading)
-        gwi_note_waypoint(pen, trail, room);
-    pen->heading = direction;
-    pen->at = gwi_place_step(pen->at, direction, steps);
+    if (heading != pen->heading)
+        gwi_note_waypoint(pen, place, trail, room);
+    pen->heading = heading;
 }
 
 // Adds at most two waypoints. Along an edge either run may come first, so the pen keeps its heading
 // if it can. A first leg starts straight: seen from the source, it is the diagonal-first line.
 GWI_INLINE void gwi_draw_leg(gwi_pen *pen, gwi_place to, gwi_place *trail, uint32_t room) {
     const gwi_leg leg = gwi_leg_between(pen->at, to);
-    const int early = pen->heading == leg.diagonal ? leg.diagonal_steps : 0;
-    gwi_draw_run(pen, leg.diagonal, early, trail, room);
-    gwi_draw_run(pen, leg.straight, leg.straight_steps, trail, room);
-    gwi_draw_run(pen, leg.diagonal, leg.diagonal_steps - early, trail, room);
+    const bool early = pen->heading == leg.diagonal;
+    const gwi_place bend = early ? gwi_place_step(to, leg.straight, -leg.straight_steps) : pen->at;
+    if (leg.straight_steps > 0)
+        gwi_turn_pen(pen, bend, leg.straight, trail, room);
+    if (leg.diagonal_steps > 0 && !early)
+        gwi_turn_pen(pen, gwi_place_step(bend, leg.straight, leg.straight_steps), leg.diagonal,
+                     trail, room);
+    pen->at = to;
     pen->diagonal_steps += (uint32_t)leg.diagonal_steps;
 }
 

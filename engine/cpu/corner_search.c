@@ -84,39 +84,62 @@ static inline gw_status reserve_frontier(gwi_corner_search *search, size_t more)
 
 // ---- Linking
 
-// Notes the places of the corners in direct reach of a cell, and counts them. With the sector a
-// constant in each copy of the loop, a step of a fan takes a few instructions.
-__attribute__((flatten)) static uint32_t sweep(const gwi_corner_graph *graph, gwi_place end,
-                                               gwi_link *restrict links) {
-    uint32_t count = 0;
-#pragma GCC unroll 16
-    for (int sector = 0; sector < GWI_SECTORS; sector++) {
-        for (gwi_fan fan = gwi_open_fan(graph, end, sector); fan.open;) {
-            const gwi_place place = gwi_sweep_fan(graph, &fan);
-            if (place != GWI_NOWHERE)
-                links[count++].place = place;
-        }
-    }
-    return count;
+// One end's links, as they are found.
+typedef struct sweep {
+    gwi_corner_graph graph;
+    gwi_place other;
+    uint32_t target;
+    gwi_link *next;
+} sweep;
+
+static inline void add_link(sweep *found, gwi_leg leg, gwi_place place) {
+    const gwi_link link = {gwi_edge_along(&found->graph, leg, place), place, found->target};
+    *found->next = link;
+    found->next += gwi_link_leads_on(&found->graph, link, found->other);
 }
 
-static gw_status link_end(gwi_corner_search *search, gwi_links *links, gwi_place end,
-                          uint32_t target, gwi_place other) {
+// The end's own rays are each beside two diagonals, and link for the one that is clockwise.
+static inline void walk_diagonal(sweep *found, gwi_place at, int diagonal) {
+    const gwi_corner_graph *graph = &found->graph;
+    int shortest[2] = {GWI_NO_RAY, gwi_steps_to_stop(graph, at, gwi_beside(diagonal, 1))};
+    const gwi_place ahead = gwi_cast_ray(graph, at, gwi_beside(diagonal, 0), &shortest[0]);
+    if (ahead != GWI_NOWHERE)
+        add_link(found, (gwi_leg){diagonal, 0, gwi_beside(diagonal, 0), shortest[0]}, ahead);
+    for (int steps = 1; gwi_can_move(gwi_cell_at(graph, at), diagonal); steps++) {
+        at = gwi_place_step(at, diagonal, 1);
+        if (gwi_is_corner(gwi_cell_at(graph, at))) {
+            add_link(found, (gwi_leg){diagonal, steps, 0, 0}, at);
+            return;
+        }
+#pragma GCC unroll 2
+        for (int side = 0; side < 2; side++) {
+            const int straight = gwi_beside(diagonal, side);
+            const gwi_place place = gwi_cast_ray(graph, at, straight, &shortest[side]);
+            if (place != GWI_NOWHERE)
+                add_link(found, (gwi_leg){diagonal, steps, straight, shortest[side]}, place);
+        }
+    }
+}
+
+// With the directions constant in each copy of the walk, a step takes a few instructions.
+__attribute__((flatten)) static gw_status link_end(gwi_corner_search *search, gwi_links *links,
+                                                   gwi_place end, uint32_t target,
+                                                   gwi_place other) {
     const gwi_corner_graph *graph = &search->index.graph;
     // A cell's diagonals have at most twice the shorter side in all, and two rays from each cell.
     const size_t most = 4 * (size_t)GWI_MIN(graph->pitch, graph->rows) + GWI_DIRECTIONS;
     gwi_link *items = gwi_reserve(search->heap, links->items, links->count + most, sizeof *items);
     if (!items)
         return GW_OUT_OF_MEMORY;
-    links->items = items;
-    gwi_link *swept = items + links->count;
-    swept->place = end;
-    const uint32_t count = gwi_is_corner(gwi_cell_at(graph, end)) ? 1 : sweep(graph, end, swept);
-    for (uint32_t i = 0; i < count; i++) {
-        const gwi_link link = {gwi_edge_to(graph, end, swept[i].place), swept[i].place, target};
-        items[links->count] = link;
-        links->count += gwi_link_leads_on(graph, link, other);
+    sweep found = {*graph, other, target, items + links->count};
+    if (gwi_is_corner(gwi_cell_at(graph, end))) {
+        add_link(&found, (gwi_leg){0}, end);
+    } else {
+#pragma GCC unroll 4
+        for (int diagonal = GWI_NORTH_EAST; diagonal < GWI_DIRECTIONS; diagonal += 2)
+            walk_diagonal(&found, end, diagonal);
     }
+    *links = (gwi_links){items, (uint32_t)(found.next - items)};
     return GW_OK;
 }
 
@@ -334,12 +357,26 @@ static void narrow_starts(gwi_corner_search *search, uint32_t corner, uint32_t c
     starts->count = kept;
 }
 
+// The costs from the source, less `offset`, if one row holds them: after a search, or once a
+// look-up is down to one of the source's links. Else null.
+static const uint32_t *sole_row(const gwi_corner_search *search, uint32_t *offset) {
+    if (!search->looked_up)
+        return search->costs;
+    if (search->starts.count > 1)
+        return NULL;
+    const gwi_edge link = search->starts.items[0].edge;
+    *offset = link.length;
+    return search->index.guide.costs + (size_t)gwi_way_corner(link.way) * search->index.graph.count;
+}
+
 // Steps back by the first edge that is on a shortest path. False at the path's first corner.
-static bool step_back(const gwi_corner_search *search, gwi_way *way, uint32_t *cost) {
+static bool step_back(const gwi_corner_search *search, const uint32_t *row, uint32_t offset,
+                      gwi_way *way, uint32_t *cost) {
     const gwi_exits exits = gwi_way_exits(&search->index.graph, *way);
     for (uint32_t i = 0; i < exits.count; i++) {
         const gwi_edge edge = gwi_exit(&search->index.graph, exits, i);
-        if (cost_of(search, gwi_way_corner(edge.way)) + edge.length == *cost) {
+        const uint32_t corner = gwi_way_corner(edge.way);
+        if ((row ? row[corner] + offset : cost_of(search, corner)) + edge.length == *cost) {
             *way = edge.way;
             *cost -= edge.length;
             return true;
@@ -361,20 +398,25 @@ static gw_status draw_leg(gwi_corner_search *search, gwi_pen *pen, gwi_place to)
     return GW_OK;
 }
 
-gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target, gwi_points *waypoints,
-                                  uint32_t *diagonal_steps) {
+__attribute__((flatten)) gw_status gwi_corner_search_trace(gwi_corner_search *search,
+                                                           gw_point target, gwi_points *waypoints,
+                                                           uint32_t *diagonal_steps) {
     gwi_pen pen = gwi_lower_pen(gwi_place_at(target.x, target.y));
     if (search->arrival.place != GWI_NOWHERE) {
         gwi_way way = search->arrival.way;
         uint32_t cost = cost_of(search, gwi_way_corner(way));
+        uint32_t offset = 0;
+        const uint32_t *row = sole_row(search, &offset);
         do {
-            if (search->looked_up && search->starts.count > 1)
+            if (!row) {
                 narrow_starts(search, gwi_way_corner(way), cost);
+                row = sole_row(search, &offset);
+            }
             GWI_TRY(draw_leg(search, &pen, search->index.graph.places[gwi_way_corner(way)]));
-        } while (step_back(search, &way, &cost));
+        } while (step_back(search, row, offset, &way, &cost));
     }
     GWI_TRY(draw_leg(search, &pen, search->source));
-    gwi_note_waypoint(&pen, search->trail, UINT32_MAX);
+    gwi_note_waypoint(&pen, pen.at, search->trail, UINT32_MAX);
     gw_point *points = gwi_points_extend(waypoints, pen.count);
     if (!points)
         return GW_OUT_OF_MEMORY;

@@ -14,29 +14,77 @@ static __device__ __forceinline__ bool clear_line(const gwi_corner_graph *graph,
     return true;
 }
 
-// Each half of the warp sweeps one end, a lane to a sector, and adds the places that it finds to a
-// list of `count` links. A half with GWI_NOWHERE for its end rests. Returns the new count.
+// Half of the warp sweeps an end. A squad of its lanes walks each diagonal, a cell to a lane.
+constexpr unsigned HALF_WARP = WARP / 2;
+constexpr unsigned SQUAD = HALF_WARP / 4;
+
+// The votes of this lane's group of neighbouring lanes.
+template <unsigned Lanes>
+static __device__ __forceinline__ unsigned group_votes(bool vote) {
+    return __ballot_sync(ALL_LANES, vote) >> (lane_index() / Lanes * Lanes) & ((1U << Lanes) - 1);
+}
+
+// Those of them that come from lanes before this one.
+template <unsigned Lanes>
+static __device__ __forceinline__ unsigned earlier_votes(unsigned votes) {
+    return votes & ((1U << lane_index() % Lanes) - 1);
+}
+
+// Whether this lane's ray is the shortest yet on its side of the squad's diagonal.
+static __device__ __forceinline__ bool shortest_yet(int steps, int &shortest) {
+    bool holds = false;
+    for (unsigned member = 0; member < SQUAD; member++) {
+        const int theirs = __shfl_sync(ALL_LANES, steps, static_cast<int>(member), SQUAD);
+        holds |= member == lane_index() % SQUAD && steps < shortest;
+        shortest = min(shortest, theirs);
+    }
+    return holds;
+}
+
+// Adds each lane's place, unless that is GWI_NOWHERE, to its half's list.
+static __device__ __forceinline__ void note_places(const Worker &worker, gwi_place place,
+                                                   gwi_link *links, uint32_t &count) {
+    const unsigned votes = group_votes<HALF_WARP>(place != GWI_NOWHERE);
+    const uint32_t at = count + __popc(earlier_votes<HALF_WARP>(votes));
+    if (place != GWI_NOWHERE && at < worker.job.rooms[GWI_LINK_LIST])
+        links[at].place = place;
+    count += __popc(votes);
+}
+
+// Adds the places of the corners in direct reach of an end to a list of `count` links, and returns
+// the new count. See gwi_cast_ray(). A half with GWI_NOWHERE for its end rests.
 static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_place end,
                                                  gwi_link *links, uint32_t count) {
     const gwi_corner_graph *graph = worker.graph();
-    const unsigned sector = lane_index() % GWI_SECTORS;
-    gwi_fan fan = {};
-    gwi_place found = GWI_NOWHERE;
-    if (end != GWI_NOWHERE && !gwi_is_corner(gwi_cell_at(graph, end)))
-        fan = gwi_open_fan(graph, end, static_cast<int>(sector));
-    else if (sector == 0)
-        found = end;
-    do {
-        if (fan.open)
-            found = gwi_sweep_fan(graph, &fan);
-        const unsigned votes = __ballot_sync(ALL_LANES, found != GWI_NOWHERE);
-        const unsigned half = votes >> (lane_index() - sector) & 0xFFFF;
-        const uint32_t at = count + __popc(half & ((1U << sector) - 1));
-        if (found != GWI_NOWHERE && at < worker.job.rooms[GWI_LINK_LIST])
-            links[at].place = found;
-        count += __popc(half);
-        found = GWI_NOWHERE;
-    } while (__any_sync(ALL_LANES, fan.open));
+    const int diagonal = static_cast<int>(lane_index() % HALF_WARP / SQUAD * 2 + 1);
+    gwi_place at = gwi_place_step(end, diagonal, static_cast<int>(lane_index() % SQUAD));
+    int shortest[2] = {GWI_NO_RAY, GWI_NO_RAY};
+    for (bool walking = end != GWI_NOWHERE; __any_sync(ALL_LANES, walking);) {
+        // A lane reads before it knows whether the walk gets as far as its cell.
+        const bool inside =
+            walking && gwi_place_x(at) < graph->pitch && gwi_place_y(at) < graph->rows;
+        const gwi_place place = inside ? at : 0;
+        const uint32_t cell = gwi_cell_at(graph, place);
+        const int steps[2] = {gwi_steps_to_stop(graph, place, gwi_beside(diagonal, 0)),
+                              gwi_steps_to_stop(graph, place, gwi_beside(diagonal, 1))};
+        const bool corner = gwi_is_corner(cell);
+        const unsigned halts = group_votes<SQUAD>(corner || !gwi_can_move(cell, diagonal));
+        const bool reached = walking && !earlier_votes<SQUAD>(halts);
+        const bool casts = reached && !corner;
+
+        // The end lies on all four diagonals, and each of its own rays is beside two.
+        gwi_place found[2] = {GWI_NOWHERE, GWI_NOWHERE};
+        if (reached && corner && (at != end || diagonal == GWI_NORTH_EAST))
+            found[0] = at;
+        for (int side = 0; side < 2; side++)
+            if (shortest_yet(casts ? steps[side] : int{GWI_NO_RAY}, shortest[side]) &&
+                (at != end || side == 0))
+                found[side] = gwi_corner_ahead(graph, at, gwi_beside(diagonal, side), steps[side]);
+        note_places(worker, found[0], links, count);
+        note_places(worker, found[1], links, count);
+        walking = walking && !halts;
+        at = gwi_place_step(at, diagonal, SQUAD);
+    }
     __syncwarp();
     return count;
 }
@@ -50,7 +98,7 @@ static __device__ __forceinline__ void finish_links(const gwi_corner_graph *grap
         bool kept = first + lane_index() < swept;
         if (kept) {
             const gwi_place place = links[first + lane_index()].place;
-            link = {gwi_edge_to(graph, end, place), place, target};
+            link = {gwi_edge_along(graph, gwi_leg_between(end, place), place), place, target};
             kept = gwi_link_leads_on(graph, link, other);
         }
         __syncwarp();
@@ -73,12 +121,12 @@ static __device__ __forceinline__ void link_target(Worker &worker) {
         worker.arrive(gwi_direct_arrival(gwi_leg_length(leg), index));
         return;
     }
-    const bool for_source = lane_index() < GWI_SECTORS;
+    const bool for_source = lane_index() < HALF_WARP;
     const gwi_place end = !for_source ? target : worker.start_count ? GWI_NOWHERE : source;
     const uint32_t swept = sweep(worker, end, for_source ? worker.starts() : worker.goals(),
                                  for_source ? worker.start_count : worker.goal_count);
     const uint32_t starts = from_lane(swept, 0);
-    const uint32_t goals = from_lane(swept, GWI_SECTORS);
+    const uint32_t goals = from_lane(swept, HALF_WARP);
     if (!worker.has_room(GWI_LINK_LIST, max(starts, goals)))
         return;
     finish_links(worker.graph(), worker.starts(), worker.start_count, starts, source, 0,

@@ -98,7 +98,7 @@ static __device__ __forceinline__ bool trace(Worker &worker) {
         gwi_draw_leg(&worker.pen, place, worker.trail(), ink(worker));
     }
     gwi_draw_leg(&worker.pen, worker.ends()[0], worker.trail(), ink(worker));
-    gwi_note_waypoint(&worker.pen, worker.trail(), ink(worker));
+    gwi_note_waypoint(&worker.pen, worker.pen.at, worker.trail(), ink(worker));
     deliver_trail(worker);
     return true;
 }
