@@ -16,7 +16,8 @@ function(translate_nvcc command directory source result)
   file(REAL_PATH ${nvcc} nvcc)
   string(REGEX REPLACE "/bin/[^/]*$" "" toolkit "${nvcc}")
   set(${result} "clang++ -x cuda -std=c++20 --cuda-host-only -nocudalib -w --cuda-path=${toolkit} \
--isystem ${toolkit}/include/cccl ${flags} -c \"${source}\"" PARENT_SCOPE)
+-isystem ${toolkit}/include/cccl -include \"${CMAKE_CURRENT_LIST_DIR}/../.ci/intrinsics.cuh\" \
+${flags} -c \"${source}\"" PARENT_SCOPE)
 endfunction()
 
 file(READ ${BUILD}/compile_commands.json database)

@@ -136,7 +136,8 @@ void gw_job_cancel(gw_job *job) {
 }
 
 static gw_status wait_for(gw_job *job, gwi_request_kind kind, const char *name) {
-    if (job && job->request.kind != kind)
+    GWI_REQUIRE(job);
+    if (job->request.kind != kind)
         return gwi_fail(GW_BAD_ARGUMENT, "this is not a %s job", name);
     GWI_TRY(gw_job_wait(job));
     if (!job->path && !job->batch && !job->field)

@@ -40,7 +40,7 @@ static gwi_workload workload_of(const gwi_journey *journey) {
 static gw_status begin_leg(gwi_journey *journey, gwi_leg leg) {
     gwi_request *request = journey->request;
     end_search(journey);
-    journey->leg = leg;
+    journey->leg = journey->searched_leg = leg;
     const gwi_workload workload = workload_of(journey);
     gwi_choose(request, &workload);
     journey->strategy = request->call.strategy;
@@ -184,6 +184,26 @@ gw_status gwi_journey_advance(gwi_journey *journey, uint64_t steps, double ms) {
             break;
     }
     return GW_OK;
+}
+
+gw_status gwi_journey_inspect(gwi_journey *journey, float *costs, uint8_t *marks) {
+    if (!journey->search) {
+        const gwi_layer *layer = journey->request->call.layer;
+        const size_t cells = (size_t)layer->width * (size_t)layer->height;
+        for (size_t i = 0; i < cells; i++)
+            costs[i] = INFINITY;
+        memset(marks, 0, cells);
+        return GW_OK;
+    }
+    const gw_status status = journey->strategy->inspect(journey->search, costs, marks);
+    if (!gwi_request_falls_back(journey->request, status))
+        return status;
+    // The state went with the device, so the CPU starts again; and ends, if the device had.
+    const bool arrived = journey->leg == GWI_ARRIVED;
+    GWI_TRY(begin_leg(journey, journey->searched_leg));
+    if (arrived)
+        GWI_TRY(gwi_journey_advance(journey, UINT64_MAX, INFINITY));
+    return gwi_journey_inspect(journey, costs, marks);
 }
 
 void gwi_journey_end(gwi_journey *journey) {

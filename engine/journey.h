@@ -21,6 +21,7 @@ typedef struct gwi_journey {
     gwi_task task;
     const gwi_strategy *strategy; // Of `search`, which is the latest leg's, or null.
     void *search;
+    gwi_leg searched_leg;
     double leg_ms;
 
     gw_outcome outcome;
@@ -33,6 +34,9 @@ gw_status gwi_journey_begin(gwi_journey *journey, gwi_request *request);
 
 // Works for that many steps or about that long, unless it arrives first.
 gw_status gwi_journey_advance(gwi_journey *journey, uint64_t steps, double ms);
+
+// Fills a cost and a mark for each cell, from the latest search.
+gw_status gwi_journey_inspect(gwi_journey *journey, float *costs, uint8_t *marks);
 void gwi_journey_end(gwi_journey *journey);
 
 // The result of a journey that has arrived.

@@ -56,7 +56,7 @@ gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms
     return GW_OK;
 }
 
-// Looking is not the search's work, so it adds nothing to the report.
+// Looking is not the search's work, so it adds nothing to the report but a fall back.
 gw_status gw_search_inspect(gw_search *search, const gw_search_view **view) {
     GWI_REQUIRE(view);
     *view = NULL;
@@ -69,14 +69,11 @@ gw_status gw_search_inspect(gw_search *search, const gw_search_view **view) {
     if (!search->costs)
         return GW_OUT_OF_MEMORY;
     uint8_t *marks = (uint8_t *)(search->costs + cells);
-    const gwi_journey *journey = &search->journey;
-    if (journey->search) {
-        GWI_TRY(journey->strategy->inspect(journey->search, search->costs, marks));
-    } else {
-        for (size_t i = 0; i < cells; i++)
-            search->costs[i] = INFINITY;
-        memset(marks, 0, cells);
-    }
+    const bool had_fallen_back = search->request.fallback[0];
+    const gw_status status = gwi_journey_inspect(&search->journey, search->costs, marks);
+    if (search->request.fallback[0] && !had_fallen_back)
+        suspend(search, status);
+    GWI_TRY(status);
     search->view =
         (gw_search_view){layer->width, layer->height, search->costs, marks, &search->report.report};
     *view = &search->view;

@@ -13,7 +13,7 @@ typedef struct gwi_errand {
     struct gwi_errand *next;
 } gwi_errand;
 
-gw_status gwi_workers_start(gwi_heap *heap, size_t count, gwi_workers **workers);
+gw_status gwi_workers_start(gwi_heap *heap, size_t count, gwi_workers **result);
 
 // Runs the errands that are queued, and ends the threads. Loops then run on their callers alone.
 void gwi_workers_stop(gwi_workers *workers);

@@ -40,7 +40,7 @@ static bool make_room(gwi_source *source, size_t kept) {
     const int64_t left = source->length - (int64_t)source->offset;
     if (kept >= SMALLEST_WINDOW && left >= (int64_t)kept)
         wanted = GWI_MIN(wanted, (size_t)left + 1);
-    if (wanted <= gwi_block_bytes(source->buffer))
+    if (source->buffer && wanted <= gwi_block_bytes(source->buffer))
         return true;
     uint8_t *buffer = gwi_resize(source->heap, source->buffer, wanted, 1);
     if (buffer)

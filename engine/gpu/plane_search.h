@@ -30,12 +30,12 @@ typedef struct gwi_filler {
     void (*end)(gwi_filling *filling);
 } gwi_filler;
 
-gw_status gwi_plane_begin(const gwi_task *task, void **search);
-gw_status gwi_plane_advance(void *search, gwi_budget budget, bool *done);
-gw_status gwi_plane_inspect(void *search, float *costs, uint8_t *marks);
-gw_status gwi_plane_route(void *search, bool waypoints, gwi_route *route);
-gw_status gwi_plane_field(void *search, gw_rect window, double *costs, uint8_t *directions);
-void gwi_plane_end(void *search);
+gw_status gwi_plane_begin(const gwi_task *task, void **handle);
+gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done);
+gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks);
+gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route);
+gw_status gwi_plane_field(void *handle, gw_rect window, double *costs, uint8_t *directions);
+void gwi_plane_end(void *handle);
 
 // A batch, `most` searches at a time, for a filler that can fill several planes at once.
 gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most);

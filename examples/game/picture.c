@@ -44,8 +44,9 @@ static uint32_t ground_colour(const game_world *world, int x, int y) {
 }
 
 void picture_draw_ground(game_picture *picture, const game_world *world, gw_rect changed) {
-    for (int y = changed.y; y < SDL_min(changed.y + changed.height + SHADOW, SIDE); y++)
-        for (int x = changed.x; x < SDL_min(changed.x + changed.width + SHADOW, SIDE); x++)
+    for (int y = SDL_max(changed.y, 0); y < SDL_min(changed.y + changed.height + SHADOW, SIDE); y++)
+        for (int x = SDL_max(changed.x, 0); x < SDL_min(changed.x + changed.width + SHADOW, SIDE);
+             x++)
             set_pixel(picture->ground[y][x], ground_colour(world, x, y));
 }
 
@@ -53,7 +54,8 @@ static void lay_trails_over_ground(game_picture *picture) {
     const uint8_t *restrict ground = (const uint8_t *)picture->ground;
     uint8_t *restrict trails = (uint8_t *)picture->trails;
     uint8_t *restrict pixels = (uint8_t *)picture->pixels;
-    for (size_t i = 0; i < sizeof picture->pixels; i++) {
+    const size_t bytes = sizeof picture->pixels;
+    for (size_t i = 0; i < bytes; i++) {
         pixels[i] = (uint8_t)SDL_min(ground[i] + trails[i], 255);
         trails[i] = (uint8_t)(trails[i] * 238 >> 8);
     }

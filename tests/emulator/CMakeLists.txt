@@ -38,7 +38,6 @@ emulate_kernels(${GRIDWAVE_KERNEL_SOURCES})
 
 # ---- The tests
 
-
 # add_emulated_program(NAME LIBRARY [SOURCE]...). LIBRARY holds the tests.
 function(add_emulated_program name library)
   add_executable(${name} ${ARGN})
@@ -100,4 +99,4 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*
 
 plant_bug(tiles-barrier tiles tiles.cu tiles.cu "__syncthreads\\(\\)" "")
 plant_bug(tiles-off-by-one tiles tiles.cu tiles_visit.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
-plant_bug(trace-off-by-one tiles trace.cu trace.cu "ahead_y\\) < WINDOW" "ahead_y) <= WINDOW")
+plant_bug(trace-off-by-one tiles trace.cu trace.cu "< planes.target_count" "<= planes.target_count")

@@ -83,7 +83,7 @@ __global__ void use_collectives(Words words) {
 __global__ void relay(Words words) {
     __shared__ unsigned mine;
     if (threadIdx.x == 0) {
-        EXPECT(mine != 0 && mine >= BLOCKS);
+        EXPECT(mine >= BLOCKS); // Poisoned, and neither zeroed nor another block's.
         mine = *dynamic_shared<unsigned>() = blockIdx.x;
         for (unsigned turn = blockIdx.x; turn < 5 * BLOCKS; turn += BLOCKS) {
             while (load_fresh(words.second) != turn) {

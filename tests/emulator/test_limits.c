@@ -1,7 +1,7 @@
 // An engine keeps to its memory budget and its bound on a launch, and allocates nothing once warm.
 #include "suites.h"
 
-#include <stdio.h>
+enum { ONE_WAVE_NS = 20000 }; // On the emulator's clock, with room to spare.
 
 static gw_engine *make_engine(size_t memory_budget, double max_launch_ms) {
     gw_engine_options options = test_engine_options();
@@ -47,7 +47,7 @@ typedef struct launch_record {
 
 static launch_record solve_serpentine(int strategy, double max_launch_ms) {
     gw_engine *engine = make_engine(0, max_launch_ms);
-    test_board board = board_serpentine(engine, strategy_at(strategy)->uses_waves ? 11 : 41, 1);
+    test_board board = board_serpentine(engine, strategy_at(strategy)->uses_waves ? 11 : 61, 1);
     const gw_query query = long_query(&board, strategy);
     const gw_pair pairs[] = {{query.start, query.goal}, {{1, 2}, {4, 8}}};
     emulator_reset();
@@ -63,7 +63,13 @@ START_TEST(launches_stop_in_time_and_resume) {
         return;
     const launch_record free_running = solve_serpentine(_i, 0);
     const launch_record bounded = solve_serpentine(_i, 1e-4);
-    printf("%s %lu %lu -> %lu %lu\n", strategy_at(_i)->name, free_running.launches, free_running.longest_ns, bounded.launches, bounded.longest_ns);
+    // A wave that the host launches is short already.
+    if (free_running.longest_ns < ONE_WAVE_NS && strategy_at(_i)->uses_waves) {
+        ck_assert_uint_lt(bounded.longest_ns, ONE_WAVE_NS);
+        return;
+    }
+    ck_assert_uint_lt(bounded.longest_ns, free_running.longest_ns / 2);
+    ck_assert_uint_gt(bounded.launches, free_running.launches);
 }
 
 static size_t bytes_for_batch(int strategy, size_t budget, size_t rows, uint64_t *launches) {
@@ -90,7 +96,9 @@ START_TEST(a_small_budget_makes_a_batch_take_smaller_chunks) {
     uint64_t launches, more_launches;
     const size_t budget = bytes_for_batch(_i, 0, rows, &launches) * 2 / 3;
     ck_assert_uint_le(bytes_for_batch(_i, budget, rows, &more_launches), budget);
-    ck_assert_uint_gt(more_launches, launches);
+    // The corners may save their memory by going without a table, which takes fewer launches.
+    if (!strategy_at(_i)->uses_index)
+        ck_assert_uint_gt(more_launches, launches);
 }
 
 START_TEST(a_budget_that_fits_nothing_stops_a_named_strategy_but_not_auto) {

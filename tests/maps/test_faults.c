@@ -95,6 +95,7 @@ START_TEST(each_allocation_may_fail) {
     gw_engine *engine = make_engine();
     heap.calls = 0;
     OK(jobs[_i].work(engine, jobs[_i].name));
+    gw_engine_trim(engine);
     const size_t calls = heap.calls;
     const size_t held = heap.held;
     ck_assert_uint_gt(calls, 1);
@@ -105,6 +106,7 @@ START_TEST(each_allocation_may_fail) {
             expect_failure(status, GW_OUT_OF_MEMORY, "memory");
         else
             OK(status);
+        gw_engine_trim(engine);
         ck_assert_uint_eq(heap.held, held);
     }
     gw_engine_destroy(engine);

@@ -37,8 +37,7 @@ gw_status evaluate(const gw_wave *wave, void *engine) {
     shape.threads = THREADS;
     for (int number = 0; number < GWI_DIRECTIONS; number++) {
         const Direction direction = {*wave, number, gwi_dx(number), gwi_dy(number)};
-        GWI_TRY(
-            gwi_driver_launch(&queue, reinterpret_cast<const void *>(kernel), shape, &direction));
+        GWI_TRY(gwi_driver_launch(&queue, declared(kernel), shape, &direction));
     }
     return GW_OK;
 }

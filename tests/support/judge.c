@@ -85,7 +85,8 @@ static bool nearly_equal(double a, double b) {
 }
 
 static bool joins_ends(const oracle_answer *answer, const gw_point *points, size_t count) {
-    return same_point(points[0], answer->start) && same_point(points[count - 1], answer->end);
+    return points && same_point(points[0], answer->start) &&
+           same_point(points[count - 1], answer->end);
 }
 
 static const char *waypoints_flaw(const test_oracle *oracle, const gw_query *query,

@@ -164,12 +164,25 @@ START_TEST(leaving_unsaved_edits_asks_first) {
 }
 END_TEST
 
+START_TEST(keys_that_outrun_the_loading_all_count) {
+    open_viewer("open:32");
+    input_key(app, "g");
+    viewer_tick(app, 0);
+    input_key(app, "g");
+    input_key(app, "b");
+    input_key(app, "g");
+    press("b");
+    ck_assert_str_eq(app->sheet.source, "maze:128");
+}
+END_TEST
+
 TCase *files_case(void) {
     TCase *tests = viewer_case("files");
     tcase_add_test(tests, a_map_with_no_ends_gets_two_that_are_joined);
     tcase_add_loop_test(tests, a_bad_file_gives_its_reason_and_keeps_the_map, 0, 4);
     tcase_add_test(tests, a_slow_file_does_not_hold_up_the_controls);
     tcase_add_test(tests, generated_maps_are_chosen_by_key_and_mouse);
+    tcase_add_test(tests, keys_that_outrun_the_loading_all_count);
     tcase_add_test(tests, saving_offers_a_new_name_and_keeps_weights);
     tcase_add_test(tests, the_original_is_replaced_only_when_asked);
     tcase_add_loop_test(tests, a_failed_save_keeps_the_file_the_edits_and_the_window, 0, 2);

@@ -88,7 +88,9 @@ static void next_strategy(viewer *app, size_t lane_index, int direction) {
 }
 
 int current_generator(const viewer *app) {
-    const char *source = app->sheet.source;
+    // A second press of a key goes on from the map that the first asked for.
+    const bool opening = app->files.wanted == TASK_LOAD || app->running == TASK_LOAD;
+    const char *source = opening ? app->files.next_source : app->sheet.source;
     for (size_t i = 0; gw_generator_name(i); i++) {
         const size_t length = strlen(gw_generator_name(i));
         if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')

@@ -110,7 +110,7 @@ void viewer_adopt(viewer *app, loading *load) {
     if (!(asked->flags & GW_LIMIT_COST))
         asked->max_cost = ceil(span * sqrt(app->sheet.heaviest) / 40) * 10;
     app->pen.size = 1 + span / 256;
-    if (current_generator(app) >= 0)
+    if (app->files.wanted != TASK_LOAD && current_generator(app) >= 0)
         app->generated_side = app->sheet.width;
     app->mouse.drag = DRAG_NONE;
     app->stale = true;

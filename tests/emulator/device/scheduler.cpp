@@ -19,7 +19,7 @@ extern "C" uint64_t emulator_shared_begin[], emulator_shared_end[]; // From shar
 
 namespace emulator {
 
-Grid grid;
+Grid grid; // NOLINT(bugprone-throwing-static-initialization,cert-err58-cpp): it is all empty.
 
 namespace {
 
@@ -36,7 +36,8 @@ thread_local bool in_kernel;
 thread_local int thread_turn;
 
 size_t static_shared_words() {
-    return static_cast<size_t>(emulator_shared_end - &emulator_shared_begin[0]);
+    const auto begin = reinterpret_cast<uintptr_t>(emulator_shared_begin);
+    return (reinterpret_cast<uintptr_t>(emulator_shared_end) - begin) / sizeof(uint64_t);
 }
 
 // Not memcpy(), which AddressSanitizer intercepts.
@@ -131,6 +132,7 @@ Fiber &choose_fiber() {
     now_ns++;
     if ((block_turn-- == 0 || grid.block->ready.empty()) && !choose_block())
         return host;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): choose_block() has entered one.
     grid.thread = take_any(grid.block->ready);
     threadIdx.x = grid.thread->index;
     return grid.thread->fiber;
@@ -185,7 +187,7 @@ void *dynamic_shared() {
     return grid.block->dynamic_shared.data();
 }
 
-void fail(const char *format, ...) {
+void fail(const char *format, ...) { // NOLINT(cert-dcl50-cpp): the compiler checks the format.
     va_list arguments;
     va_start(arguments, format);
     fputs("emulator: ", stderr);

@@ -82,8 +82,9 @@ uint64_t sweep_uses(int strategy, const allocation_fault *fault) {
     expect_ok(gw_engine_create(&options, &engine));
     uint64_t faults = 0;
     for (const library_use *use = library_uses; use->name; use++)
-        for (uint64_t skipped = 0; use_suits(use, strategy) &&
-                                   try_use(engine, strategy_at(strategy)->name, use, fault, skipped);
+        for (uint64_t skipped = 0;
+             use_suits(use, strategy) &&
+             try_use(engine, strategy_at(strategy)->name, use, fault, skipped);
              skipped++)
             faults++;
     gw_engine_destroy(engine);

@@ -62,7 +62,8 @@ START_TEST(every_use_survives_each_refusal) {
 // ---- Losses
 
 // A loss that comes after the answer is in, as its stream is put away, need not be reported.
-static const char *loss_fault(const use_attempt *attempt, gw_status status, bool struck, bool named) {
+static const char *loss_fault(const use_attempt *attempt, gw_status status, bool struck,
+                              bool named) {
     const gw_report *report = attempt_report(attempt);
     const bool fails = named && struck && status != GW_OK;
     const char *fault = status_fault(status, fails ? GW_DEVICE_LOST : GW_OK, "was lost");

@@ -110,6 +110,8 @@ static gw_status watch_and_finish(gw_search *search, gw_path **found) {
     const gw_search_view *view;
     TRY(gw_search_advance(search, 1, 0, &done));
     TRY(gw_search_inspect(search, &view));
+    TRY(gw_search_advance(search, 0, 0, &done));
+    TRY(gw_search_inspect(search, &view));
     return gw_search_finish(search, found);
 }
 
