@@ -10,11 +10,16 @@ static const double QUICK_US = 40;
 // A strategy that was once slow is slowly forgiven, so that one bad run does not bar it for good.
 static const float FORGIVEN = 0.01F;
 
+// Prices are guesses, so a strategy that has never been timed on such work bids this share of its
+// price. Any that comes near to the best then gets one try.
+static const double UNTRIED_SHARE = 0.5;
+
 typedef struct offer {
     const gwi_strategy *strategy;
     size_t place;
     gwi_price price;
     double now, prepared; // Corrected.
+    double hoped;
 } offer;
 
 static float load(const _Atomic float *value) {
@@ -40,13 +45,20 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
     for (size_t place = 0; place < GWI_MOST_PRICED && gwi_built_in_strategy(place); place++) {
         const gwi_strategy *strategy = gwi_built_in_strategy(place);
         if (!strategy->price || (strategy->info.needs_gpu && (!gpu || quick)) ||
-            (workload->flood && !strategy->info.builds_fields) || (request->without_index && strategy->info.uses_index) ||
+            (workload->flood && !strategy->info.builds_fields) ||
+            (request->without_index && strategy->info.uses_index) ||
             gwi_request_fits(request, strategy) != GW_OK)
             continue;
         const gwi_price price = strategy->price(workload);
-        const double correction = exp2f(load(&errors[place]));
-        offers[count] = (offer){strategy, place, price, price.run * correction + price.build,
-                                price.prepared * correction};
+        const float error = load(&errors[place]);
+        const double correction = exp2f(error);
+        offers[count] =
+            (offer){strategy,
+                    place,
+                    price,
+                    .now = price.run * correction + price.build,
+                    .prepared = price.prepared * correction,
+                    .hoped = price.run * (error == 0 ? UNTRIED_SHARE : correction) + price.build};
         quick = quick || (!strategy->info.needs_gpu && offers[count].now <= QUICK_US);
         count++;
     }
@@ -78,7 +90,7 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
     const bool single = workload->count == 1;
     const offer *best = offers;
     for (const offer *bid = offers; bid < offers + count; bid++)
-        if (bid->now < best->now && !(single && bid->price.build > 0))
+        if (bid->hoped < best->hoped && !(single && bid->price.build > 0))
             best = bid;
     for (const offer *bid = offers; bid < offers + count; bid++) {
         if (bid != best && load(&errors[bid->place]) > 0)

@@ -10,7 +10,8 @@ enum { GWI_MOST_PRICED = 16, GWI_WORK_CLASSES = 48 };
 
 // What "auto" has learnt about one layer. Threads may lose each other's updates, which is harmless.
 typedef struct gwi_experience {
-    // log2 of time over price, by kind and size of work, and by place in the strategy table.
+    // log2 of time over price, by kind and size of work, and by place in the strategy table. It is
+    // 0 until a time is seen.
     _Atomic float errors[GWI_WORK_CLASSES][GWI_MOST_PRICED];
     // The microseconds that each strategy's index would have saved since the last edit.
     _Atomic float savings[GWI_MOST_PRICED];

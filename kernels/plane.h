@@ -50,6 +50,9 @@ typedef struct gwi_trace {
     bool begun, done;
 } gwi_trace;
 
+// A trace goes on only while it has room for this many waypoints.
+enum { GWI_TURNS_PER_WINDOW = 512 };
+
 typedef struct gwi_tracing {
     const uint8_t *parents; // Null to find only the best target.
     gwi_trace *traces;

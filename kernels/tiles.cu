@@ -10,7 +10,11 @@ namespace {
 
 constexpr unsigned THREADS = 256;
 constexpr int TILE_THREADS = SWEEPERS + WARP;
+constexpr unsigned LEADER = SWEEPERS + ITSELF;
 constexpr int NO_TILE = -1;
+
+// A visit that has not settled its tile by then makes way for any that has a lower f.
+constexpr int MOST_ROUNDS = 8;
 
 // The tiles of one search that are waiting for a visit.
 template <class Cost>
@@ -25,11 +29,6 @@ class Waiting {
     __device__ Cost *key_of(int tile) const {
         const unsigned number = static_cast<unsigned>(tile);
         return keys + number % team * owned + number / team;
-    }
-
-    // True if the tile was not waiting before.
-    __device__ bool offer(int tile, Cost f) const {
-        return atomicMin(key_of(tile), f) == UNREACHED<Cost>;
     }
 
     // The warp finds this block's waiting tile with the lowest key, or NO_TILE.
@@ -60,14 +59,6 @@ __device__ int tile_at(const gwi_planes &planes, int x, int y) {
     return y / TILE * (planes.pitch / TILE) + x / TILE;
 }
 
-// What the first warp tells the block to do next.
-template <class Cost>
-struct Order {
-    int tile;
-    Cost key;
-    Wide bound;
-};
-
 // The warp waits for a tile, until the search is over or the time is up.
 template <class Cost>
 __device__ int await_tile(const gwi_tile_search &search, const Waiting<Cost> &waiting,
@@ -75,7 +66,7 @@ __device__ int await_tile(const gwi_tile_search &search, const Waiting<Cost> &wa
     constexpr unsigned POLLS_PER_CHECK = 8; // Every block reads the count, so it must not be often.
     for (unsigned polls = 1;; polls++) {
         const int tile = waiting.best_owned();
-        if (tile != NO_TILE || search.one_round)
+        if (tile != NO_TILE || search.one_visit)
             return tile;
         if (polls % POLLS_PER_CHECK == 0 &&
             __any_sync(ALL_LANES, load_fresh(waiting.pending) == 0 || clock_ns() > deadline))
@@ -83,96 +74,129 @@ __device__ int await_tile(const gwi_tile_search &search, const Waiting<Cost> &wa
     }
 }
 
-// The key is cleared before the halo is loaded: a neighbour that gains after this offers again.
-// The count is raised in advance for every tile that the visit might wake, so that it cannot touch
-// zero while an offer is on its way.
+// The block's ninth warp does all its talking to other blocks, so that the sweeps never wait for
+// it.
 template <class Cost>
-__device__ Order<Cost> take(const Waiting<Cost> &waiting, const gwi_tally *tally, int tile,
-                            int fence) {
-    if (tile == NO_TILE)
-        return {tile, 0, 0};
-    const Wide bound = load_fresh(&tally->bound);
-    const Cost key = atomicExch(waiting.key_of(tile), UNREACHED<Cost>);
-    if (fence)
-        __threadfence();
-    atomicAdd(waiting.pending, NEIGHBOURHOOD);
-    return {tile, key, bound};
-}
+class Courier {
+  public:
+    __device__ Courier(const Waiting<Cost> &search, int tile, int across)
+        : waiting(search), neighbour(tile + (lane / 3 - 1) * across + lane % 3 - 1) {}
 
-// The warp passes a round's offers on, once its costs can be seen. It returns the tiles woken.
-template <class Cost>
-__device__ unsigned wake(const Waiting<Cost> &waiting, Cost *offers, int tile, int across) {
-    const int lane = static_cast<int>(threadIdx.x % WARP);
-    const Cost f = lane < NEIGHBOURHOOD ? offers[lane] : UNREACHED<Cost>;
-    if (!__any_sync(ALL_LANES, f < UNREACHED<Cost>))
-        return 0;
-    __threadfence();
-    const bool woke =
-        f < UNREACHED<Cost> && waiting.offer(tile + (lane / 3 - 1) * across + lane % 3 - 1, f);
-    if (lane < NEIGHBOURHOOD)
+    // Takes the tile, and says whether it still matters. The key is cleared before the halo's last
+    // fetch, so a neighbour that gains after that offers again. The count is raised in advance for
+    // all that the visit might wake, so that it cannot touch zero while an offer is on its way.
+    __device__ bool take(const gwi_tally *tally, Wide &bound) {
+        if (lane != ITSELF)
+            return false;
+        const Wide latest = load_fresh(&tally->bound);
+        atomicAdd(waiting.pending, MOST_WOKEN);
+        key = atomicExch(waiting.key_of(neighbour), UNREACHED<Cost>);
+        __threadfence();
+        bound = latest;
+        return key <= latest;
+    }
+
+    // Passes a round's offers on, once its costs can be seen. The tile may offer itself.
+    __device__ void deliver(Cost *offers, bool again) {
+        count_replies();
+        const Cost f = again && lane == ITSELF ? key
+                       : lane < NEIGHBOURHOOD  ? offers[lane]
+                                               : UNREACHED<Cost>;
+        if (f == UNREACHED<Cost>)
+            return;
         offers[lane] = UNREACHED<Cost>;
-    return static_cast<unsigned>(__popc(__ballot_sync(ALL_LANES, woke)));
+        __threadfence();
+        reply = atomicMin(waiting.key_of(neighbour), f);
+    }
+
+    __device__ void leave() {
+        count_replies();
+        if (lane == ITSELF)
+            atomicSub(waiting.pending, MOST_WOKEN + 1 - woken);
+    }
+
+  private:
+    static constexpr unsigned MOST_WOKEN = NEIGHBOURHOOD * MOST_ROUNDS;
+
+    const Waiting<Cost> &waiting;
+    const int lane = static_cast<int>(threadIdx.x % WARP);
+    const int neighbour; // Each of the first nine lanes serves one tile of the neighbourhood.
+    Cost key = 0, reply = 0;
+    unsigned woken = 0;
+
+    // An offer's reply is the old key. It is looked at a round later, by when it has arrived.
+    __device__ void count_replies() {
+        woken += static_cast<unsigned>(__popc(__ballot_sync(ALL_LANES, reply == UNREACHED<Cost>)));
+        reply = 0;
+    }
+};
+
+// Returns the rounds that it took.
+template <bool BACKWARD, class Cost>
+__device__ int visit_tile(const gwi_tile_search &search, const Waiting<Cost> &waiting,
+                          const gwi_heuristic &heuristic, int number) {
+    __shared__ Tile<Cost> tile;
+    __shared__ Wide bound;
+    const int across = search.planes.pitch / TILE;
+    const bool sweeps = threadIdx.x < SWEEPERS;
+    Visit<Cost, BACKWARD> visit(search.planes, tile,
+                                {number % across * TILE, number / across * TILE});
+    Courier<Cost> courier(waiting, number, across);
+
+    if (sweeps)
+        visit.load(heuristic);
+    else if (threadIdx.x < SWEEPERS + NEIGHBOURHOOD)
+        tile.offers[threadIdx.x - SWEEPERS] = UNREACHED<Cost>;
+    bool unsettled =
+        __syncthreads_or(!sweeps && courier.take(Plane<Cost>(search.planes).tally, bound));
+    int rounds = 0;
+    while (unsettled && rounds < MOST_ROUNDS) {
+        rounds++;
+        if (sweeps)
+            visit.sweep_once();
+        __syncthreads();
+        bool gained = false;
+        if (sweeps) {
+            gained = visit.store();
+            visit.look_around(bound);
+            // The halo was loaded before the key was cleared, and has only now been fetched after.
+            gained |= visit.refresh_halo() && rounds == 1;
+        }
+        unsettled = __syncthreads_or(gained);
+        if (!sweeps)
+            courier.deliver(tile.offers, unsettled && rounds == MOST_ROUNDS);
+    }
+    if (!sweeps)
+        courier.leave();
+    return rounds;
 }
 
 template <class Cost, bool BACKWARD>
-__global__ void __launch_bounds__(TILE_THREADS, sizeof(Cost) == 4 ? 3 : 2) search_tiles(gwi_tile_search search) {
-    __shared__ Tile<Cost> tile;
-    __shared__ Order<Cost> order;
-    const gwi_planes &planes = search.planes;
+__global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_search search) {
+    __shared__ int next;
     const Waiting<Cost> waiting(search);
-    gwi_tally *tally = Plane<Cost>(planes).tally;
+    gwi_tally *tally = Plane<Cost>(search.planes).tally;
     const gwi_heuristic heuristic = tally->heuristic;
-    const int across = planes.pitch / TILE;
     const uint64_t deadline = clock_ns() + search.budget_ns;
-    const bool courier = threadIdx.x >= SWEEPERS;
-    const bool leads = threadIdx.x == SWEEPERS;
-    unsigned taken = 0, visited = 0;
-    if (threadIdx.x < NEIGHBOURHOOD)
-        tile.offers[threadIdx.x] = UNREACHED<Cost>;
-
-    for (bool more = true;; taken++) {
-        if (courier) {
-            const int next = more ? await_tile(search, waiting, deadline) : NO_TILE;
-            if (leads)
-                order = take(waiting, tally, next, search.fence);
+    unsigned visits = 0, rounds = 0;
+    for (;; visits++) {
+        if (threadIdx.x >= SWEEPERS) {
+            const bool stops =
+                visits && (search.one_visit || __any_sync(ALL_LANES, clock_ns() > deadline));
+            const int tile = stops ? NO_TILE : await_tile(search, waiting, deadline);
+            if (threadIdx.x == LEADER)
+                next = tile;
         }
         __syncthreads();
-        const Order<Cost> now = order;
-        if (now.tile == NO_TILE)
+        if (next == NO_TILE)
             break;
-        Visit<Cost, BACKWARD> visit(planes, tile,
-                                    {now.tile % across * TILE, now.tile / across * TILE});
-        bool unsettled = now.key <= now.bound;
-        if (unsettled && !courier)
-            visit.load();
-        __syncthreads();
-        for (int round = 1; round <= search.rounds && unsettled; round++) {
-            if (!courier && search.window)
-                visit.fetch_halo();
-            unsettled = __syncthreads_or(!courier && visit.round(search.sweeps));
-            if (!courier) {
-                visit.store();
-                visit.look_around(heuristic, now.bound);
-                if (search.window) visit.refresh_halo();
-            }
-            if (leads && unsettled && round == search.rounds)
-                tile.offers[ITSELF] = now.key;
-            __syncthreads();
-            const unsigned woken = courier ? wake(waiting, tile.offers, now.tile, across) : 0;
-            if (leads && woken)
-                atomicAdd(waiting.pending, woken);
-            visited++;
-        }
-        if (leads)
-            atomicSub(waiting.pending, NEIGHBOURHOOD + 1);
-        if (courier)
-            more = !search.one_round && !__any_sync(ALL_LANES, clock_ns() > deadline);
+        rounds += static_cast<unsigned>(visit_tile<BACKWARD>(search, waiting, heuristic, next));
     }
-    if (!leads)
+    if (threadIdx.x != LEADER)
         return;
-    if (taken) {
-        atomicAdd(&tally->expanded, Wide{visited} * TILE * TILE);
-        atomicMax(&tally->steps, Wide{search.steps_before} + taken);
+    if (visits) {
+        atomicAdd(&tally->expanded, Wide{rounds} * TILE * TILE);
+        atomicMax(&tally->steps, Wide{search.steps_before} + visits);
     }
     // The block that brought the count to zero sees it here, if no other does.
     if (load_fresh(waiting.pending) == 0)
@@ -191,7 +215,8 @@ __global__ void offer_sources(gwi_tile_search search) {
         const Wide f = gwi_estimate(&plane.tally->heuristic, source.x, source.y);
         if (f >= UNREACHED<Cost>)
             plane.tally->overflowed = 1;
-        else if (waiting.offer(tile_at(search.planes, source.x, source.y), static_cast<Cost>(f)))
+        else if (atomicMin(waiting.key_of(tile_at(search.planes, source.x, source.y)),
+                           static_cast<Cost>(f)) == UNREACHED<Cost>)
             atomicAdd(waiting.pending, 1);
     }
 }
@@ -256,7 +281,7 @@ void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_search *search) {
 }
 
 void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_search *search) {
-    const bool blocks_wait = search->team > 1 && !search->one_round;
+    const bool blocks_wait = search->team > 1 && !search->one_visit;
     launch(stream, search_kernel(search->planes),
            {search->team, search->planes.count, TILE_THREADS, 0, blocks_wait}, *search);
 }

@@ -19,8 +19,8 @@ typedef struct gwi_tile_search {
     uint32_t owned;    // Keys for each block.
     uint64_t budget_ns;
     uint64_t steps_before;
-    bool one_round; // Each block makes at most one visit, and does not wait for work.
-    int rounds, sweeps, fence, window; // TUNE
+    bool one_visit; // Each block makes at most one visit, and does not wait for work.
+
 } gwi_tile_search;
 
 // How many blocks of the search the device runs at once.

@@ -1,6 +1,6 @@
 // Tracing a path on the device. A path is a chain, so each link must be cheap. One kernel first
-// works out every cell's optimal directions, all at once. A warp then walks the path through
-// windows of those in shared memory, taking a whole straight run in each turn.
+// works out every cell's optimal directions, all at once. One thread then walks the path through
+// windows of those in shared memory, which the rest of its block loads.
 #include "plane.cuh"
 
 namespace {
@@ -57,10 +57,38 @@ __global__ void __launch_bounds__(PARENT_THREADS) find_parents(Parents arguments
 
 // ---- The walk
 
-constexpr int WINDOW = 128;
 constexpr int CHUNK = sizeof(uint4);
-constexpr int WINDOW_PITCH = WINDOW + CHUNK;
+constexpr int WINDOW = 7 * CHUNK;
+constexpr int WINDOW_PITCH = WINDOW + CHUNK / 2; // So that a step's offset fits a signed byte.
+constexpr int WINDOW_START = WINDOW_PITCH + CHUNK / 2;
 constexpr int WALK_THREADS = 512;
+constexpr int STRIDE = 8; // Steps between tests for the end.
+
+// A cell's sign holds its optimal directions in the low byte, and the offset of the first of them
+// in the high byte. It is 0 at the source and all round the window, where the walk then stays put.
+using Sign = int16_t;
+
+struct Window {
+    alignas(uint4) Sign signs[WINDOW_START + (WINDOW + 1) * WINDOW_PITCH];
+    Sign sign_for[256];
+    uint16_t turns[GWI_TURNS_PER_WINDOW];
+    uint32_t turn_count;
+    gw_point corner;
+
+    __device__ int slot_of(gw_point cell) const {
+        return WINDOW_START + (cell.y - corner.y) * WINDOW_PITCH + cell.x - corner.x;
+    }
+
+    __device__ gw_point cell_of(int slot) const {
+        const int from_margin = slot - WINDOW_START + WINDOW_PITCH + 1;
+        return {corner.x + from_margin % WINDOW_PITCH - 1,
+                corner.y + from_margin / WINDOW_PITCH - 1};
+    }
+};
+
+__device__ int window_offset(int direction) {
+    return gwi_dy(direction) * WINDOW_PITCH + gwi_dx(direction);
+}
 
 struct Walk {
     gwi_planes planes;
@@ -96,96 +124,111 @@ __device__ gw_point window_corner(gw_point at, gw_point source) {
     return {(x - WINDOW / 2 + CHUNK / 2) & ~(CHUNK - 1), y - WINDOW / 2};
 }
 
-__device__ void load_window(const gwi_planes &planes, const uint8_t *parents, gw_point corner,
-                            uint8_t *window) {
+__device__ void clear_window(Window &window) {
+    auto *chunks = reinterpret_cast<uint4 *>(window.signs);
+    for (unsigned i = threadIdx.x; i < sizeof window.signs / CHUNK; i += WALK_THREADS)
+        chunks[i] = {0, 0, 0, 0};
+    const int optimal = static_cast<int>(threadIdx.x);
+    if (optimal < 256)
+        window.sign_for[optimal] =
+            static_cast<Sign>(optimal ? window_offset(__ffs(optimal) - 1) * 256 + optimal : 0);
+}
+
+__device__ void load_window(const gwi_planes &planes, const uint8_t *parents, Window &window) {
+    constexpr int EACH = (WINDOW * WINDOW / CHUNK + WALK_THREADS - 1) / WALK_THREADS;
+    uint4 loaded[EACH];
+    gw_point first[EACH];
 #pragma unroll
-    for (int first = 0; first < WINDOW * WINDOW; first += WALK_THREADS * CHUNK) {
-        const int i = first + static_cast<int>(threadIdx.x) * CHUNK;
-        const int x = corner.x + i % WINDOW;
-        const int y = corner.y + i / WINDOW;
-        *reinterpret_cast<uint4 *>(window + i / WINDOW * WINDOW_PITCH + i % WINDOW) =
-            is_in(planes, x, y) ? *reinterpret_cast<const uint4 *>(parents + index_in(planes, x, y))
-                                : uint4{0, 0, 0, 0};
+    for (int k = 0; k < EACH; k++) {
+        const int i = (k * WALK_THREADS + static_cast<int>(threadIdx.x)) * CHUNK;
+        first[k] = {window.corner.x + i % WINDOW, window.corner.y + i / WINDOW};
+        loaded[k] = i < WINDOW * WINDOW && is_in(planes, first[k].x, first[k].y)
+                        ? *reinterpret_cast<const uint4 *>(parents +
+                                                           index_in(planes, first[k].x, first[k].y))
+                        : uint4{0, 0, 0, 0};
+    }
+    const auto two_signs = [&](uint32_t bytes) {
+        return static_cast<uint16_t>(window.sign_for[bytes & 255]) |
+               static_cast<uint32_t>(window.sign_for[bytes >> 8 & 255]) << 16;
+    };
+    const auto eight_signs = [&](uint32_t low, uint32_t high) {
+        return uint4{two_signs(low), two_signs(low >> 16), two_signs(high), two_signs(high >> 16)};
+    };
+#pragma unroll
+    for (int k = 0; k < EACH && first[k].y < window.corner.y + WINDOW; k++) {
+        auto *signs = reinterpret_cast<uint4 *>(&window.signs[window.slot_of(first[k])]);
+        signs[0] = eight_signs(loaded[k].x, loaded[k].y);
+        signs[1] = eight_signs(loaded[k].z, loaded[k].w);
     }
 }
 
-// The warp walks until it leaves the window, fills the room or finds the source, which alone has no
-// parents. Each lane looks one step further along the heading, and the first that cannot go on
-// says where the run ends, and why.
-__device__ void walk_window(const uint8_t *window, gw_point corner, gwi_trace &trace,
-                            gw_point *waypoints, uint32_t room) {
-    constexpr unsigned GOES_ON = 256, OUTSIDE = 257, REASONS = 512;
-    const int lane = static_cast<int>(threadIdx.x);
-    int x = trace.at.x - corner.x;
-    int y = trace.at.y - corner.y;
-    while (trace.written < room) {
-        const int dx = gwi_dx(trace.heading);
-        const int dy = gwi_dy(trace.heading);
-        const int ahead_x = x + lane * dx;
-        const int ahead_y = y + lane * dy;
-        const bool inside = static_cast<unsigned>(ahead_x | ahead_y) < WINDOW;
-        const unsigned optimal = window[inside ? ahead_y * WINDOW_PITCH + ahead_x : 0];
-        const bool keeps = inside && (optimal >> trace.heading & 1);
-        const unsigned reason = !inside ? OUTSIDE : keeps ? GOES_ON : optimal;
-        const unsigned stop =
-            warp_min(keeps && lane < static_cast<int>(WARP) - 1 ? UINT32_MAX
-                                                                : threadIdx.x * REASONS + reason);
-        x += static_cast<int>(stop / REASONS) * dx;
-        y += static_cast<int>(stop / REASONS) * dy;
-        if (stop % REASONS == OUTSIDE)
-            break;
-        if (stop % REASONS == GOES_ON)
-            continue;
-        if (lane == 0)
-            waypoints[trace.written] = {corner.x + x, corner.y + y};
-        trace.written++;
-        if (stop % REASONS == 0) {
-            trace.done = true;
-            break;
+// One thread walks until it leaves the window, fills the list of turns or finds the source. The
+// steps have no branch, and only a load and three instructions separate one from the next.
+__device__ void walk_window(Window &window, gw_point source, gwi_trace &trace) {
+    int slot = window.slot_of(trace.at);
+    int heading = 1 << trace.heading;
+    int offset = window_offset(trace.heading);
+    uint32_t count = 0;
+    while (offset != 0 && count + STRIDE < GWI_TURNS_PER_WINDOW) {
+#pragma unroll
+        for (int step = 0; step < STRIDE; step++) {
+            const int sign = window.signs[slot];
+            const bool keeps = (sign & heading) != 0;
+            const bool turns = !keeps && sign != 0;
+            window.turns[count] = static_cast<uint16_t>(slot);
+            count += turns;
+            heading = turns ? sign & -sign : heading;
+            offset = keeps ? offset : sign >> 8;
+            slot += offset;
         }
-        trace.heading = gwi_canonical_direction(stop % REASONS, trace.heading);
     }
-    trace.at = {corner.x + x, corner.y + y};
+    trace.at = window.cell_of(slot);
+    trace.heading = __ffs(heading) - 1;
+    trace.done = trace.at.x == source.x && trace.at.y == source.y;
+    window.turns[count] = static_cast<uint16_t>(slot);
+    window.turn_count = count + trace.done;
 }
 
 // Writes the cells where the heading changes, and the source. The host adds the target.
 template <class Cost>
 __global__ void __launch_bounds__(WALK_THREADS) walk(Walk arguments) {
-    __shared__ uint4 window[WINDOW * WINDOW_PITCH / CHUNK];
-    __shared__ gw_point corner;
+    static_assert(GWI_TURNS_PER_WINDOW <= WALK_THREADS, "a thread writes out each turn");
+    __shared__ Window window;
     __shared__ bool stopping;
     const gwi_planes &planes = arguments.planes;
     const gwi_tracing &tracing = arguments.tracing;
-    const bool walker = threadIdx.x < WARP;
     const uint64_t deadline = clock_ns() + tracing.budget_ns;
     const gw_point source = *Plane<Cost>(planes).sources;
+    gw_point *waypoints = tracing.waypoints + static_cast<size_t>(blockIdx.y) * tracing.room;
     gwi_trace trace = {};
-    if (walker) {
+    if (threadIdx.x < WARP) {
         trace = tracing.traces[blockIdx.y];
         if (!trace.begun)
             trace = begin_trace<Cost>(planes, tracing.limit);
         trace.done = trace.done || !tracing.parents;
-        trace.written = 0;
     }
+    clear_window(window);
+    uint32_t written = 0;
     for (bool first = true;; first = false) {
-        if (walker)
-            __syncwarp(); // Its lanes have finished with the corner.
         if (threadIdx.x == 0) {
-            corner = window_corner(trace.at, source);
-            stopping =
-                trace.done || trace.written == tracing.room || (!first && clock_ns() > deadline);
+            window.corner = window_corner(trace.at, source);
+            stopping = trace.done || written + GWI_TURNS_PER_WINDOW > tracing.room ||
+                       (!first && clock_ns() > deadline);
         }
         __syncthreads();
         if (stopping)
             break;
-        load_window(planes, tracing.parents + blockIdx.y * gwi_planes_area(&planes), corner,
-                    reinterpret_cast<uint8_t *>(window));
+        load_window(planes, tracing.parents + blockIdx.y * gwi_planes_area(&planes), window);
         __syncthreads();
-        if (walker)
-            walk_window(reinterpret_cast<const uint8_t *>(window), corner, trace,
-                        tracing.waypoints + static_cast<size_t>(blockIdx.y) * tracing.room,
-                        tracing.room);
+        if (threadIdx.x == 0)
+            walk_window(window, source, trace);
+        __syncthreads();
+        if (threadIdx.x < window.turn_count)
+            waypoints[written + threadIdx.x] = window.cell_of(window.turns[threadIdx.x]);
+        written += window.turn_count;
+        __syncthreads();
     }
+    trace.written = written;
     if (threadIdx.x == 0)
         tracing.traces[blockIdx.y] = trace;
 }

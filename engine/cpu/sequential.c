@@ -111,7 +111,8 @@ static gw_status begin(const gwi_task *task, void **handle) {
     state->bound = call->limit;
     state->settle_ties = call->canonical || task->target_count > 1;
     for (int d = 0; d < GWI_DIRECTIONS; d++)
-        state->moves[d] = (move){index_of(state, gwi_step((gw_point){0, 0}, d)), (uint32_t)(gwi_dy(d) * 0x10000 + gwi_dx(d)), gwi_step_length(d)};
+        state->moves[d] = (move){index_of(state, gwi_step((gw_point){0, 0}, d)),
+                                 (uint32_t)(gwi_dy(d) * 0x10000 + gwi_dx(d)), gwi_step_length(d)};
     const gw_status status = seed(state, heap);
     if (status == GW_OK)
         *handle = state;
@@ -127,7 +128,8 @@ static inline uint32_t find_gains(const gwi_cell *cells, const uint64_t *scores,
     uint32_t gains = 0;
 #pragma GCC unroll 8
     for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
-        const ptrdiff_t to = at_edge && !gwi_can_move(*cells, d) ? 0 : gwi_dy(d) * pitch + gwi_dx(d);
+        const ptrdiff_t to =
+            at_edge && !gwi_can_move(*cells, d) ? 0 : gwi_dy(d) * pitch + gwi_dx(d);
         gains = 2 * gains + (*scores - gwi_step_cost(*cells, cells[to], d, backward) > scores[to]);
     }
     return gains & *cells >> 8;
@@ -169,11 +171,15 @@ static inline __attribute__((always_inline)) uint64_t take_steps(search *state, 
         for (; gains; gains &= gains - 1) {
             const move *step = &state->moves[__builtin_ctz(gains)];
             const gw_point to = unpack(item + step->packed);
-            const uint64_t offer = score - gwi_weight(cells[backward ? 0 : step->offset]) * step->length;
+            const uint64_t offer =
+                score - gwi_weight(cells[backward ? 0 : step->offset]) * step->length;
             const uint64_t f = top - offer + gwi_estimate(&heuristic, to.x, to.y);
             if (f > state->bound)
                 continue;
             scores[step->offset] = offer;
+            // By the time that the cell is expanded, the row beyond it will have come from memory.
+            __builtin_prefetch(&scores[2 * step->offset]);
+            __builtin_prefetch(&cells[2 * step->offset]);
             gwi_bucket_push(&queue, f, item + step->packed);
         }
     }
@@ -263,8 +269,7 @@ static gw_status field(void *handle, gw_rect window, double *costs, uint8_t *dir
 static void mark_frontier(const search *state, uint8_t *marks) {
     const gwi_bucket_queue *queue = &state->queue;
     for (uint64_t f = queue->lowest; queue->count && f <= queue->lowest + queue->mask; f++)
-        for (uint32_t node = gwi_bucket_head(queue, f); node;
-             node = queue->nodes[node].next) {
+        for (uint32_t node = gwi_bucket_head(queue, f); node; node = queue->nodes[node].next) {
             const gw_point cell = unpack(queue->nodes[node].item);
             const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
             if (cost_at(state, index_of(state, cell)) + h == f)
@@ -291,8 +296,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 static gwi_price price(const gwi_workload *workload) {
     const gwi_extent extent = gwi_guess_extent(workload);
     const double area = (double)gwi_layer_area(workload->layer);
-    const double per_cell = 0.05 - 0.025 * extent.winding;
-    const double each = 1 + extent.cells * per_cell + (workload->flood ? 0.006 * area : 0);
+    const double each = 1 + 0.055 * extent.cells + (workload->flood ? 0.02 * area : 0);
     const double rounds =
         ceil((double)workload->count / (double)gwi_engine_threads(workload->layer->engine));
     return (gwi_price){.run = each * rounds, .prepared = each * rounds};

@@ -5,7 +5,7 @@
 #include "waypoints.h"
 
 // Waypoints that one launch of the trace may write: for all searches, and at least for each.
-enum { TRACE_ROOM = 1 << 15, LEAST_TRACE_ROOM = 1 << 10 };
+enum { TRACE_ROOM = 1 << 15, LEAST_TRACE_ROOM = 2 * GWI_TURNS_PER_WINDOW };
 
 static size_t points_each(const gwi_planes *planes) {
     return (size_t)planes->source_count + planes->target_count;

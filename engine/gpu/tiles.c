@@ -6,21 +6,16 @@
 #include "gpu/plane_search.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static int tune(const char *name, int otherwise) {
-    const char *v = getenv(name);
-    return v ? atoi(v) : otherwise;
-} // TUNE
 
 enum {
     KEYS_PER_LINE = 32, // Blocks poll their keys, so no two share a cache line.
     BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
-    MOST_ROUNDS_QUEUED = 32,
+    CROWDED_TILES = 64, // For each multiprocessor.
+    MOST_STEPS_QUEUED = 32,
 };
 
-// A generous guess, which keeps a run of single rounds within its time.
-static const double ROUND_MS = 0.02;
+// A generous guess, which keeps a run of single steps within its time.
+static const double STEP_MS = 0.02;
 
 static uint32_t multiprocessors(const gw_engine *engine) {
     return (uint32_t)gwi_device_gpu(gwi_engine_device(engine))->multiprocessors;
@@ -30,14 +25,12 @@ static void size_teams(gwi_filling *filling, gwi_tile_search *search) {
     const gwi_planes *planes = &filling->planes;
     const uint32_t tiles = (uint32_t)(gwi_planes_area(planes) / GWI_TILE / GWI_TILE);
     const uint32_t resident = gwi_resident_tile_blocks(filling->stream, planes);
-    const uint32_t for_one = (uint32_t)tune("T_B", 2) * multiprocessors(filling->call->engine);
+    const uint32_t processors = multiprocessors(filling->call->engine);
+    // A block sweeps fastest alone on its multiprocessor. A second pays only when work piles up.
+    const uint32_t for_one = tiles > CROWDED_TILES * processors ? 2 * processors : processors;
     search->team = GWI_MIN(GWI_MIN(tiles, for_one), GWI_MAX(resident / planes->count, 1));
     const uint32_t owned = (tiles + search->team - 1) / search->team;
     search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
-    search->rounds = tune("T_R", 1);
-    search->sweeps = tune("T_S", 0);
-    search->window = tune("T_W", 1);
-    search->fence = tune("T_F", 1);
 }
 
 static size_t lay_out(gwi_tile_search *search, void *block) {
@@ -69,9 +62,9 @@ static gw_status advance(gwi_filling *filling, gwi_budget budget) {
     gwi_tile_search *search = filling->state;
     search->budget_ns = (uint64_t)(budget.ms * 1e6);
     search->steps_before = filling->tallies[0].steps;
-    search->one_round = budget.steps != UINT64_MAX;
-    const uint64_t in_time = (uint64_t)fmin(budget.ms / ROUND_MS + 1, MOST_ROUNDS_QUEUED);
-    const uint64_t launches = search->one_round ? GWI_MIN(budget.steps, in_time) : 1;
+    search->one_visit = budget.steps != UINT64_MAX;
+    const uint64_t in_time = (uint64_t)fmin(budget.ms / STEP_MS + 1, MOST_STEPS_QUEUED);
+    const uint64_t launches = search->one_visit ? GWI_MIN(budget.steps, in_time) : 1;
     for (uint64_t i = 0; i < launches; i++, search->steps_before++)
         gwi_launch_tile_search(filling->stream, search);
     return GW_OK;
@@ -98,10 +91,10 @@ static gwi_price price(const gwi_workload *workload) {
     const gwi_extent extent = gwi_guess_extent(workload);
     const double area = (double)gwi_layer_area(workload->layer);
     const double count = (double)workload->count;
-    const double chain = 60 + extent.length * (0.3 + 0.1 * extent.winding);
+    const double chain = 60 + 0.27 * extent.length;
     const double work =
-        (3e-3 * area + 0.04 * extent.cells) / multiprocessors(workload->layer->engine);
-    const double run = workload->flood ? count * (chain + work + 1e-3 * area)
+        (1e-3 * area + 0.012 * extent.cells) / multiprocessors(workload->layer->engine);
+    const double run = workload->flood ? count * (chain + work + 2e-3 * area)
                                        : chain * ceil(count / 500) + count * work;
     return (gwi_price){.run = run, .prepared = run};
 }
