@@ -61,7 +61,7 @@ static __device__ __forceinline__ uint32_t reserve(uint32_t *count, bool wanted)
 }
 
 // A block's offers, in shared memory. Atomics on one address queue up, so a block adds its warps'
-// together before it goes to the frontier's counter.
+// together before it goes to the frontier's counter: `block-aggregated` in the benchmark.
 template <class Cost>
 struct Gathering {
     Cost lowest;

@@ -11,7 +11,7 @@ struct Launch {
 };
 
 template <class Cost, class Neighbours, unsigned DIRECTIONS>
-__global__ void __launch_bounds__(1024, 1) run_wave(Launch part) {
+__global__ void __launch_bounds__(MOST_THREADS, 1) run_wave(Launch part) {
     const Wave<Cost> wave(part.waves, part.waves.planes.tallies->heuristic, part.phase);
     if (is_leader() && part.direction == GWI_NORTH)
         wave.lead();

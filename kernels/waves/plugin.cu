@@ -11,7 +11,7 @@ struct Half {
 };
 
 template <class Cost>
-__global__ void __launch_bounds__(1024, 1) select_cells(Half half) {
+__global__ void __launch_bounds__(MOST_THREADS, 1) select_cells(Half half) {
     const gwi_planes &planes = half.waves.planes;
     const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
     if (is_leader())
@@ -49,7 +49,7 @@ __device__ Offer<Cost> collect_neighbour(const Wave<Cost> &wave, Cost *known, gw
 }
 
 template <class Cost>
-__global__ void __launch_bounds__(1024, 1) collect_gains(Half half) {
+__global__ void __launch_bounds__(MOST_THREADS, 1) collect_gains(Half half) {
     const gwi_planes &planes = half.waves.planes;
     const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
     wave.for_each(*half.selection.count * GWI_DIRECTIONS, [&](uint32_t item, bool present) {

@@ -51,7 +51,7 @@ static void check_steps_and_marks(int strategy) {
     board_free(&board);
 }
 
-// The corridor is long enough for the host to replay its launches from a graph.
+// Launches that the host replays from a graph count too.
 static void check_counters(int strategy) {
     enum { LENGTH = 150 };
     test_board board;
@@ -86,6 +86,17 @@ static void check_delta(int strategy) {
     board_free(&board);
 }
 
+// A resident kernel is one block up to a width plus height of 128, and a grid from there on.
+static void check_both_shapes(int strategy) {
+    for (int32_t width = 121; width <= 122; width++) {
+        test_board board = board_random(test_engine(), width, 7, 9, (uint64_t)width);
+        const gw_query query = board_query(&board, strategy_at(strategy)->name);
+        expect_no_fault(trial_path(&board, &query));
+        expect_no_fault(trial_field(&board, &query));
+        board_free(&board);
+    }
+}
+
 static void for_each_wave_strategy(void (*check)(int strategy)) {
     for (int strategy = 0; strategy < strategy_count(); strategy++)
         if (strategy_at(strategy)->uses_waves)
@@ -104,9 +115,14 @@ START_TEST(a_narrow_delta_trades_waves_for_expansions) {
     for_each_wave_strategy(check_delta);
 }
 
+START_TEST(one_block_and_a_grid_are_both_right) {
+    for_each_wave_strategy(check_both_shapes);
+}
+
 Suite *waves_suite(void) {
-    const TTest *const *tests = TESTS(a_step_is_one_wave_and_the_marks_are_the_frontier,
-                                      waves_and_launches_are_counted_as_the_name_says,
-                                      a_narrow_delta_trades_waves_for_expansions);
+    const TTest *const *tests =
+        TESTS(a_step_is_one_wave_and_the_marks_are_the_frontier,
+              waves_and_launches_are_counted_as_the_name_says,
+              a_narrow_delta_trades_waves_for_expansions, one_block_and_a_grid_are_both_right);
     return make_suite("waves", testing_gpu() ? tests : NULL, NULL);
 }

@@ -1,11 +1,13 @@
 // Drives the strategies whose waves the host launches. Waiting for the device costs more than a
-// wave does, so waves are queued in bursts; and a long search replays its launches from a graph.
+// wave does, so waves are queued in bursts; and their launches are replayed from a graph.
 #include "wave_search.h"
 
 enum {
-    GRAPH_WAVES = 2 * GWI_WAVE_PHASES, // Whole rounds of phases, so that it can follow itself.
-    GRAPH_AFTER = 48,                  // A shorter search would not repay its making.
-    LONGEST_BURST = 96
+    // One round of phases, so that it can follow itself. A longer graph takes longer to make, and
+    // replays no faster.
+    GRAPH_WAVES = GWI_WAVE_PHASES,
+    SHORTEST_BURST = 2 * GRAPH_WAVES,
+    LONGEST_BURST = 18 * GRAPH_WAVES
 };
 
 // Recording runs nothing, so its launches are counted when they are replayed.
@@ -17,7 +19,7 @@ static void record_graph(gwi_wave_search *search, const gwi_wave_strategy *strat
         return;
     const uint64_t launches = stream->launches;
     for (unsigned wave = 0; wave < GRAPH_WAVES; wave++)
-        strategy->queue_wave(search, wave % GWI_WAVE_PHASES);
+        strategy->queue_wave(search, wave);
     gwi_stream_note(stream, gwi_driver_end_graph(&stream->queue, &search->graph));
     search->graph_launches = stream->launches - launches;
     stream->launches = launches;
@@ -37,7 +39,7 @@ static void queue_burst(gwi_wave_search *search, const gwi_wave_strategy *strate
     const uint64_t end = search->queued + waves;
     while (search->queued < end) {
         const unsigned phase = (unsigned)(search->queued % GWI_WAVE_PHASES);
-        if (phase == 0 && search->queued >= GRAPH_AFTER && end - search->queued >= GRAPH_WAVES) {
+        if (phase == 0 && end - search->queued >= GRAPH_WAVES) {
             replay_graph(search, strategy);
             search->queued += GRAPH_WAVES;
         } else {
@@ -51,9 +53,9 @@ static void queue_burst(gwi_wave_search *search, const gwi_wave_strategy *strate
 // Waves past the end are wasted, so a burst is a small share of the search so far. It ends where
 // a graph would, if the budget allows.
 static uint64_t choose_burst(const gwi_wave_search *search, gwi_budget left) {
-    uint64_t waves = GWI_MIN(search->queued / 8, LONGEST_BURST) + GRAPH_WAVES;
+    uint64_t waves = GWI_MIN(SHORTEST_BURST + search->queued / 8, LONGEST_BURST);
     if (search->queued == 0)
-        waves = GWI_WAVE_PHASES;
+        waves = GRAPH_WAVES;
     else if ((double)waves * search->wave_ms > left.ms)
         waves = (uint64_t)(left.ms / search->wave_ms) + 1;
     if (waves >= GRAPH_WAVES)

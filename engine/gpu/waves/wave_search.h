@@ -16,7 +16,7 @@ typedef struct gwi_wave_search {
     // For waves that the host launches:
     uint64_t queued; // So far, those past the end included.
     double wave_ms;  // What one took, last time.
-    void *graph;     // Null until the search has run long enough to repay one.
+    void *graph;     // Null until a burst is long enough to replay one.
     uint64_t graph_launches;
 } gwi_wave_search;
 
