@@ -216,7 +216,7 @@ __global__ void __launch_bounds__(WALK_THREADS) walk(Walk arguments) {
                        (!first && clock_ns() > deadline);
         }
         __syncthreads();
-        if (stopping)
+        if (stopping || !tracing.parents)
             break;
         load_window(planes, tracing.parents + blockIdx.y * gwi_planes_area(&planes), window);
         __syncthreads();
