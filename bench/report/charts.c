@@ -128,7 +128,7 @@ static void print_tick(FILE *script, double value, column_kind kind) {
 
 // Ticks stand at the powers of `base`. A short axis of tens has them at 2 and 5 times those too.
 static void print_axis(FILE *script, char axis, const column *which, range shown, double base) {
-    const double margin = axis == 'x' ? 1.15 : 1.6;
+    const double margin = base == 10 ? 1.6 : 1.15;
     const int first = (int)floor(log(shown.least / margin) / log(base));
     const int last = (int)ceil(log(shown.most * margin) / log(base));
     const bool finer = base == 10 && shown.most / shown.least < (axis == 'x' ? 50 : 1000);
