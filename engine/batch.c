@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-
-
 // The share of a batch's time that is taken to be lost to unreachable goals without labels.
 static const double FRUITLESS_SHARE = 0.1;
 

@@ -67,9 +67,9 @@ gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine)
     gwi_heap *heap = gwi_heap_create(&chosen);
     gw_engine *made = heap ? gwi_alloc(heap, 1, sizeof *made) : NULL;
     if (!made) {
- gwi_heap_release(heap);
- return GW_OUT_OF_MEMORY;
-}
+        gwi_heap_release(heap);
+        return GW_OUT_OF_MEMORY;
+    }
     *made = (gw_engine){
         .references = 1, .options = chosen, .heap = heap, .lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -153,8 +153,8 @@ void gw_engine_trim(gw_engine *engine) {
         idle = next;
     }
     if (engine->device)
- gwi_device_trim(engine->device);
- gwi_heap_trim(engine->heap);
+        gwi_device_trim(engine->device);
+    gwi_heap_trim(engine->heap);
 }
 
 gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace)) {

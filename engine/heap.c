@@ -53,7 +53,8 @@ gwi_heap *gwi_heap_create(const gw_engine_options *options) {
                                        : malloc(sizeof *heap);
     if (!heap)
         return out_of_memory(1, sizeof *heap);
-    *heap = (gwi_heap){options->allocate, options->release, options->context, 1, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *heap = (gwi_heap){options->allocate, options->release, options->context, 1,
+                       .lock = PTHREAD_MUTEX_INITIALIZER};
     return heap;
 }
 
@@ -131,8 +132,8 @@ static void *allocate(gwi_heap *heap, size_t count, size_t size, bool zeroed) {
         return block + 1;
     // calloc leaves the pages of a large block untouched until they are used.
     block = hooked(heap) ? heap->allocate(bytes, heap->context)
-                    : zeroed     ? calloc(1, bytes)
-                                 : malloc(bytes);
+            : zeroed     ? calloc(1, bytes)
+                         : malloc(bytes);
     if (!block)
         return out_of_memory(count, size);
     if (!hooked(heap))

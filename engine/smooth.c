@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-
 // Rounding must not stop a line from replacing a run that costs just the same.
 static const double ROUNDING = 1e-12;
 
@@ -40,8 +39,8 @@ static size_t far_point(const string *path, size_t from) {
 static void measure(const string *path) {
     path->costs[0] = 0;
     for (size_t i = 1; i < path->count; i++)
-        path->costs[i] =
-            path->costs[i - 1] + gwi_sight_cost(&path->ground, path->points[i - 1], path->points[i]);
+        path->costs[i] = path->costs[i - 1] +
+                         gwi_sight_cost(&path->ground, path->points[i - 1], path->points[i]);
 }
 
 static void pull(string *path) {
