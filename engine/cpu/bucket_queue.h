@@ -8,7 +8,7 @@
 
 enum {
     GWI_SMALLEST_RING = 64 * 64,
-    GWI_LARGEST_RING = 1 << 19, // More than the dearest step, and what it can add to h.
+    GWI_LARGEST_RING = 2 * GWI_SMALLEST_RING,
 };
 
 typedef struct gwi_bucket_node {
@@ -54,6 +54,7 @@ static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, s
     if (!nodes)
         return false;
     queue->nodes = nodes;
+    nodes[0] = (gwi_bucket_node){0, 0};
     for (; queue->used_nodes < needed; queue->spare = queue->used_nodes++)
         nodes[queue->used_nodes].next = queue->spare;
     return true;
@@ -98,6 +99,11 @@ static inline uint64_t gwi_bucket_lowest(gwi_bucket_queue *queue) {
 // The first node with that key, or 0.
 static inline uint32_t gwi_bucket_head(const gwi_bucket_queue *queue, uint64_t key) {
     return queue->ring->heads[(uint32_t)key & queue->mask];
+}
+
+// The item that would be popped next, or 0 if the lowest bucket is empty.
+static inline uint32_t gwi_bucket_peek(const gwi_bucket_queue *queue) {
+    return queue->nodes[gwi_bucket_head(queue, queue->lowest)].item;
 }
 
 // Takes an item with the key that gwi_bucket_lowest() has just returned.

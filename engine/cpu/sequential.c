@@ -14,6 +14,12 @@ static const uint64_t SCORE_RANGE = 1ULL << 46;
 
 enum { STEPS_PER_CLOCK_READING = 128 };
 
+// Cells whose f differ by less than a sixth of a step share a bucket. Fuller buckets make the queue
+// quicker, and seldom make a cell be expanded twice. The search ends only with the bound's bucket.
+enum { BUCKET_WIDTH = 64 };
+_Static_assert(2 * GWI_DEAREST_STEP / BUCKET_WIDTH + 1 < GWI_LARGEST_RING,
+               "a step may add its cost to both g and h");
+
 typedef struct move {
     ptrdiff_t offset;
     uint32_t packed; // What it adds to a packed cell.
@@ -77,13 +83,14 @@ static gw_status seed(search *state, gwi_heap *heap) {
     }
     state->top += SCORE_RANGE;
     const gw_point first = task->sources[0];
-    const uint64_t f = gwi_estimate(&state->heuristic, first.x, first.y);
-    gwi_bucket_reset(&state->queue, f, (layer->heaviest + layer->lightest) * GWI_DIAGONAL);
+    const uint64_t key = gwi_estimate(&state->heuristic, first.x, first.y) / BUCKET_WIDTH;
+    gwi_bucket_reset(&state->queue, key,
+                     (layer->heaviest + layer->lightest) * GWI_DIAGONAL / BUCKET_WIDTH + 1);
     if (!state->scores || !gwi_bucket_reserve(&state->queue, heap, task->source_count))
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < task->source_count; i++) {
         state->scores[index_of(state, task->sources[i])] = state->top;
-        gwi_bucket_push(&state->queue, f, pack(task->sources[i]));
+        gwi_bucket_push(&state->queue, key, pack(task->sources[i]));
     }
 
     gwi_points *sorted = &state->sorted_targets;
@@ -135,6 +142,14 @@ static inline uint32_t find_gains(const gwi_cell *cells, const uint64_t *scores,
     return gains & *cells >> 8;
 }
 
+static inline void prefetch_round(const search *state, gw_point cell) {
+    for (int32_t y = cell.y - 1; y <= cell.y + 1; y++) {
+        const ptrdiff_t at = index_of(state, (gw_point){cell.x, y});
+        __builtin_prefetch(&state->scores[at]);
+        __builtin_prefetch(&state->layer->cells[at]);
+    }
+}
+
 static bool is_target(const search *state, gw_point cell) {
     const gwi_points *sorted = &state->sorted_targets;
     return bsearch(&cell, sorted->items, sorted->count, sizeof cell, gwi_compare_points) != NULL;
@@ -150,19 +165,21 @@ static inline __attribute__((always_inline)) uint64_t take_steps(search *state, 
     const uint32_t inner_rows = (uint32_t)GWI_MAX(state->layer->height - 4, 0);
     const uint64_t top = state->top;
     uint64_t left = steps;
-    while (left && queue.count && gwi_bucket_lowest(&queue) <= state->bound) {
+    while (left && queue.count && gwi_bucket_lowest(&queue) <= state->bound / BUCKET_WIDTH) {
         const uint32_t item = gwi_bucket_pop(&queue);
+        prefetch_round(state, unpack(gwi_bucket_peek(&queue)));
         const gw_point cell = unpack(item);
         const gwi_cell *cells = state->layer->cells + cell.y * pitch + cell.x;
         uint64_t *scores = state->scores + cell.y * pitch + cell.x;
         const uint64_t score = *scores;
         const uint32_t h = gwi_estimate(&heuristic, cell.x, cell.y);
-        if (top - score + h != queue.lowest) // It has gained since it was queued.
+        const uint64_t own_f = top - score + h;
+        // It may have gained since it was queued, or have been overtaken by a target.
+        if (own_f / BUCKET_WIDTH != queue.lowest || own_f > state->bound)
             continue;
         left--;
         if (!flood && h == 0 && is_target(state, cell)) {
-            state->bound = queue.lowest;
-            queue.count = state->settle_ties ? queue.count : 0;
+            state->bound = state->settle_ties || own_f == 0 ? own_f : own_f - 1;
             continue;
         }
         uint32_t gains = (uint32_t)cell.y - 2 < inner_rows
@@ -180,7 +197,7 @@ static inline __attribute__((always_inline)) uint64_t take_steps(search *state, 
             // By the time that the cell is expanded, the row beyond it will have come from memory.
             __builtin_prefetch(&scores[2 * step->offset]);
             __builtin_prefetch(&cells[2 * step->offset]);
-            gwi_bucket_push(&queue, f, item + step->packed);
+            gwi_bucket_push(&queue, f / BUCKET_WIDTH, item + step->packed);
         }
     }
     state->queue = queue;
@@ -202,7 +219,7 @@ static gw_status advance(void *handle, gwi_budget budget, bool *done) {
         budget.steps -= taken;
         task->report->steps += taken;
         task->report->expanded += taken;
-        *done = !queue->count || gwi_bucket_lowest(queue) > state->bound;
+        *done = !queue->count || gwi_bucket_lowest(queue) > state->bound / BUCKET_WIDTH;
     } while (!*done && budget.steps && gwi_now_ms() < deadline);
     return GW_OK;
 }
@@ -268,11 +285,11 @@ static gw_status field(void *handle, gw_rect window, double *costs, uint8_t *dir
 
 static void mark_frontier(const search *state, uint8_t *marks) {
     const gwi_bucket_queue *queue = &state->queue;
-    for (uint64_t f = queue->lowest; queue->count && f <= queue->lowest + queue->mask; f++)
-        for (uint32_t node = gwi_bucket_head(queue, f); node; node = queue->nodes[node].next) {
+    for (uint64_t key = queue->lowest; queue->count && key <= queue->lowest + queue->mask; key++)
+        for (uint32_t node = gwi_bucket_head(queue, key); node; node = queue->nodes[node].next) {
             const gw_point cell = unpack(queue->nodes[node].item);
             const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
-            if (cost_at(state, index_of(state, cell)) + h == f)
+            if ((cost_at(state, index_of(state, cell)) + h) / BUCKET_WIDTH == key)
                 marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
         }
 }
@@ -296,7 +313,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 static gwi_price price(const gwi_workload *workload) {
     const gwi_extent extent = gwi_guess_extent(workload);
     const double area = (double)gwi_layer_area(workload->layer);
-    const double each = 1 + 0.055 * extent.cells + (workload->flood ? 0.02 * area : 0);
+    const double each = 1 + 0.045 * extent.cells + (workload->flood ? 0.02 * area : 0);
     const double rounds =
         ceil((double)workload->count / (double)gwi_engine_threads(workload->layer->engine));
     return (gwi_price){.run = each * rounds, .prepared = each * rounds};
