@@ -38,15 +38,37 @@ static prospects survey(const gwi_corner_home *home, gwi_layer *layer) {
     return found;
 }
 
-// A search fills a region whose area goes with the square of the distance. In a maze, distance says
-// little, and it fills half the map.
-static double expected_expansions(const gwi_workload *work, gwi_guide_kind kind) {
+// Near 1 in a maze of narrow corridors, where distance says little, and near 0 elsewhere.
+static double winding(const gwi_census *census) {
+    const double corridors = (double)census->corridors / (double)GWI_MAX(census->open, 1);
+    return corridors * corridors;
+}
+
+// A search with no guide fills a region whose area goes with the square of the distance, up to a
+// little over half the map.
+static double expected_expansions(const gwi_workload *work) {
     const gwi_census *census = &work->layer->census;
-    const double open = (double)GWI_MAX(census->open, 1);
-    const double winding = (double)census->corridors / open;
-    const double share = work->distance * work->distance / open * (0.17 + 2 * winding * winding);
-    const double expansions = (double)census->corners * GWI_MIN(share, 0.6);
-    return kind == GWI_TABLE_GUIDE ? 0 : kind == GWI_LANDMARK_GUIDE ? expansions / 3 : expansions;
+    const double share = work->distance * work->distance / (double)GWI_MAX(census->open, 1) *
+                         (0.17 + 2 * winding(census));
+    return (double)census->corners * GWI_MIN(share, 0.6);
+}
+
+// The corners of a traced path: those along its way, or a fifth of those searched in a maze.
+static double expected_hops(const gwi_workload *work) {
+    const gwi_census *census = &work->layer->census;
+    if (!work->waypoints)
+        return 0;
+    const double density = (double)census->corners / (double)GWI_MAX(census->open, 1);
+    return work->distance * sqrt(density) + winding(census) * expected_expansions(work) / 5;
+}
+
+// One worker's time for one query.
+static double query_price(const gwi_corner_rates *rates, const gwi_workload *work,
+                          const prospects *found, gwi_guide_kind kind) {
+    const double searched = kind == GWI_TABLE_GUIDE ? 0 : kind == GWI_LANDMARK_GUIDE ? 1.0 / 3 : 1;
+    return rates->link * (1 + found->degree) +
+           rates->expansion * searched * expected_expansions(work) +
+           rates->hop * expected_hops(work);
 }
 
 // The time for jobs to pass through the workers, when the slowest takes `spread` times the mean.
@@ -54,26 +76,35 @@ static double shared_out(const gwi_corner_home *home, const gwi_layer *layer, do
                          double each, double spread) {
     const double workers = home->workers(layer->engine);
     const double start = jobs > 1 && workers > 1 ? home->rates.start : 0;
-    return home->rates.call + start + each * (spread + (jobs - spread) / workers);
+    return start + each * (spread + (jobs - spread) / workers);
+}
+
+static double shared_price(const gwi_corner_home *home, const gwi_workload *work, double each) {
+    const double count = (double)work->count;
+    return shared_out(home, work->layer, count, each, fmin(sqrt(count), 2));
+}
+
+// A few look-ups are over before the workers have started. A search may take far longer than its
+// price, so searches are always shared.
+static bool quicker_alone(const gwi_corner_home *home, const gwi_workload *work, double each,
+                          gwi_guide_kind kind) {
+    return kind == GWI_TABLE_GUIDE && each * (double)work->count < shared_price(home, work, each);
 }
 
 static double run_price(const gwi_corner_home *home, const gwi_workload *work,
                         const prospects *found, gwi_guide_kind kind) {
-    const gwi_census *census = &work->layer->census;
     const gwi_corner_rates *rates = &home->rates;
-    const double density = (double)census->corners / (double)GWI_MAX(census->open, 1);
-    const double hops = work->waypoints ? work->distance * sqrt(density) : 0;
-    const double each = rates->link * (1 + found->degree) +
-                        rates->expansion * expected_expansions(work, kind) + rates->hop * hops;
     const double count = (double)work->count;
-    return rates->row * count + shared_out(home, work->layer, count, each, fmin(sqrt(count), 2));
+    const double each = query_price(rates, work, found, kind);
+    return rates->call + (rates->row + rates->waypoint * expected_hops(work)) * count +
+           (quicker_alone(home, work, each, kind) ? each * count : shared_price(home, work, each));
 }
 
 static double guide_price(const gwi_corner_home *home, const gwi_layer *layer,
                           gwi_guide_kind kind) {
     const uint32_t corners = (uint32_t)layer->census.corners;
-    return shared_out(home, layer, gwi_guide_rows(kind, corners), home->rates.guide_cost * corners,
-                      1);
+    return home->rates.call + shared_out(home, layer, gwi_guide_rows(kind, corners),
+                                         home->rates.guide_cost * corners, 1);
 }
 
 static double graph_price(const gwi_corner_home *home, const gwi_layer *layer) {
@@ -118,6 +149,13 @@ gwi_price gwi_corners_price(const gwi_corner_home *home, const gwi_workload *wor
         .build = graph + (found.buildable[now] ? guide_price(home, layer, now) : 0),
         .prepared = run_price(home, workload, &found, fullest),
         .prepare = graph + (found.buildable[fullest] ? guide_price(home, layer, fullest) : 0)};
+}
+
+bool gwi_corners_worth_sharing(const gwi_corner_home *home, const gwi_batch_task *batch) {
+    const gwi_workload work = gwi_batch_workload(batch);
+    const prospects found = survey(home, work.layer);
+    const double each = query_price(&home->rates, &work, &found, found.guide);
+    return !quicker_alone(home, &work, each, found.guide);
 }
 
 gw_status gwi_corners_plan(const gwi_corner_home *home, const gwi_call *call,

@@ -7,10 +7,11 @@
 #include "corner_query.h"
 #include "engine.h"
 
-// Times in microseconds, measured on an H100 and its Xeon host.
+// Times in microseconds, measured on an H200 and its Xeon host.
 typedef struct gwi_corner_rates {
-    // The caller's: for any call, for starting the workers, for each row, and for any graph.
-    double call, start, row, graph;
+    // The caller's: for any call, for starting the workers, for each row and each of its waypoints,
+    // and for any graph.
+    double call, start, row, waypoint, graph;
     // The rest are one worker's, which is a thread or a warp.
     double graph_cell, graph_corner;
     double link;      // Linking both ends and a look in the table, for each edge that corners have.
@@ -68,6 +69,8 @@ gw_status gwi_corners_plan(const gwi_corner_home *home, const gwi_call *call,
                            const gwi_batch_task *batch, const gwi_corner_index **index);
 gw_status gwi_corners_prepare(const gwi_corner_home *home, const gwi_call *call, size_t *bytes);
 gwi_price gwi_corners_price(const gwi_corner_home *home, const gwi_workload *workload);
+// Whether a planned batch repays the starting of the workers.
+bool gwi_corners_worth_sharing(const gwi_corner_home *home, const gwi_batch_task *batch);
 
 // ---- corner_answer.c
 

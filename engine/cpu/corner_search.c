@@ -357,26 +357,21 @@ static void narrow_starts(gwi_corner_search *search, uint32_t corner, uint32_t c
     starts->count = kept;
 }
 
-// The costs from the source, less `offset`, if one row holds them: after a search, or once a
-// look-up is down to one of the source's links. Else null.
-static const uint32_t *sole_row(const gwi_corner_search *search, uint32_t *offset) {
-    if (!search->looked_up)
-        return search->costs;
-    if (search->starts.count > 1)
-        return NULL;
-    const gwi_edge link = search->starts.items[0].edge;
-    *offset = link.length;
-    return search->index.guide.costs + (size_t)gwi_way_corner(link.way) * search->index.graph.count;
-}
-
 // Steps back by the first edge that is on a shortest path. False at the path's first corner.
-static bool step_back(const gwi_corner_search *search, const uint32_t *row, uint32_t offset,
-                      gwi_way *way, uint32_t *cost) {
-    const gwi_exits exits = gwi_way_exits(&search->index.graph, *way);
+static bool step_back(const gwi_corner_search *search, gwi_way *way, uint32_t *cost) {
+    const gwi_corner_graph *graph = &search->index.graph;
+    // One row holds the costs after a search, and once a look-up is down to one link of the source.
+    const bool one_row = !search->looked_up || search->starts.count == 1;
+    const gwi_edge link = search->looked_up ? search->starts.items[0].edge : (gwi_edge){0};
+    const uint32_t *costs = search->looked_up ? search->index.guide.costs : search->costs;
+    const uint32_t *row = costs + (size_t)gwi_way_corner(link.way) * graph->count;
+
+    const gwi_exits exits = gwi_way_exits(graph, *way);
     for (uint32_t i = 0; i < exits.count; i++) {
-        const gwi_edge edge = gwi_exit(&search->index.graph, exits, i);
+        const gwi_edge edge = gwi_exit(graph, exits, i);
         const uint32_t corner = gwi_way_corner(edge.way);
-        if ((row ? row[corner] + offset : cost_of(search, corner)) + edge.length == *cost) {
+        if ((one_row ? link.length + row[corner] : cost_of(search, corner)) + edge.length ==
+            *cost) {
             *way = edge.way;
             *cost -= edge.length;
             return true;
@@ -405,15 +400,11 @@ __attribute__((flatten)) gw_status gwi_corner_search_trace(gwi_corner_search *se
     if (search->arrival.place != GWI_NOWHERE) {
         gwi_way way = search->arrival.way;
         uint32_t cost = cost_of(search, gwi_way_corner(way));
-        uint32_t offset = 0;
-        const uint32_t *row = sole_row(search, &offset);
         do {
-            if (!row) {
+            if (search->looked_up && search->starts.count > 1)
                 narrow_starts(search, gwi_way_corner(way), cost);
-                row = sole_row(search, &offset);
-            }
             GWI_TRY(draw_leg(search, &pen, search->index.graph.places[gwi_way_corner(way)]));
-        } while (step_back(search, row, offset, &way, &cost));
+        } while (step_back(search, &way, &cost));
     }
     GWI_TRY(draw_leg(search, &pen, search->source));
     gwi_note_waypoint(&pen, pen.at, search->trail, UINT32_MAX);

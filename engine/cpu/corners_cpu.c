@@ -111,7 +111,8 @@ static gw_status batch(const gwi_batch_task *task) {
     work.searches = gwi_alloc_zeroed(gwi_engine_heap(engine), workers, sizeof(gwi_corner_search *));
     if (!work.searches)
         return GW_OUT_OF_MEMORY;
-    const gw_status status = gwi_fill_batch(task, true, answer, &work);
+    const bool shared = gwi_corners_worth_sharing(&gwi_host_corners, task);
+    const gw_status status = gwi_fill_batch(task, shared, answer, &work);
     for (size_t i = 0; i < workers; i++)
         gwi_corner_search_close(work.searches[i]);
     gwi_free(work.searches);

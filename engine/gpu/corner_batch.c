@@ -11,7 +11,9 @@ enum {
     // A chunk must outlast the calls that queue it, and give each warp enough rows to even out.
     LOOK_UP_ROWS = 8192,
     SEARCH_ROWS = 32768,
-    WAYPOINTS_PER_SHARE = 1 << 14 // Less is not worth waking a thread for.
+    // One thread unpacks this many waypoints in the time that the others take to wake.
+    LEAST_SHARED_WAYPOINTS = 1 << 17,
+    WAYPOINTS_PER_SHARE = 1 << 13
 };
 
 typedef struct pipeline {
@@ -116,7 +118,8 @@ static gw_status unpack(pipeline *pipe, const gwi_crew *crew) {
         return GW_OK;
     if (!gwi_points_extend(task->waypoints, added))
         return GW_OUT_OF_MEMORY;
-    unpacking work = {task, crew, first, 1 + added / WAYPOINTS_PER_SHARE};
+    unpacking work = {task, crew, first,
+                      added < LEAST_SHARED_WAYPOINTS ? 1 : added / WAYPOINTS_PER_SHARE};
     return gwi_parallel(task->call->engine, work.shares, unpack_paths, &work);
 }
 
@@ -141,8 +144,11 @@ static gw_status plan_chunks(pipeline *pipe, const gwi_corner_index *index) {
     uint32_t most = UINT32_MAX;
     if (task->offsets)
         GWI_TRY(gwi_crew_rows_with_paths(task->call->layer, &most));
-    most = GWI_MIN(most, table ? LOOK_UP_ROWS : SEARCH_ROWS);
     const size_t rows = task->count - pipe->sent;
+    // Larger chunks save calls, once there are enough of them to overlap.
+    const uint32_t look_ups =
+        rows > (size_t)2 * MOST_CREWS * LOOK_UP_ROWS ? 2 * LOOK_UP_ROWS : LOOK_UP_ROWS;
+    most = GWI_MIN(most, table ? look_ups : SEARCH_ROWS);
     const size_t chunks = (rows + most - 1) / most;
     pipe->order = (gwi_crew_order){.call = task->call,
                                    .index = index,

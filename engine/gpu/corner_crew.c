@@ -133,8 +133,8 @@ static uint32_t choose_warps(gwi_crew *crew) {
     const size_t shared = carve_device(crew);
     crew->job.warps = 32; // Enough that the padding of the arrays does not count.
     const size_t affordable = room / order->crews / ((carve_device(crew) - shared) / 32);
-    // Look-ups are brief and need little memory, so one crew fills in while another is refilled.
-    const uint32_t sharers = order->mode == GWI_LOOK_UP ? GWI_MIN(order->crews, 2) : order->crews;
+    // Look-ups need little memory, so any one crew can fill the device while the rest are refilled.
+    const uint32_t sharers = order->mode == GWI_LOOK_UP ? 1 : order->crews;
     const uint32_t resident = gwi_corner_resident_warps(crew->stream, order->mode) / sharers;
     return (uint32_t)GWI_MAX(GWI_MIN(affordable, GWI_MIN(resident, order->rows)), 1);
 }

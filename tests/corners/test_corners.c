@@ -99,7 +99,9 @@ START_TEST(the_path_is_the_same_with_any_guide_on_any_device) {
 
 START_TEST(every_kind_of_map_is_right_before_and_after_preparing) {
     for (uint64_t seed = 0; seed < (uint64_t)2 * MAPS; seed++) {
-        test_board board = board_random(test_engine(), 35, seed % 3 ? 21 : 32, 1, seed);
+        // A side of 32 has no padding, so walks and rays meet the very end of the arrays.
+        test_board board =
+            board_random(test_engine(), seed % 4 == 3 ? 32 : 35, seed % 3 ? 21 : 32, 1, seed);
         for (int prepared = 0; prepared < 2; prepared++) {
             gw_query query = corner_query(strategy(), seed % 2 ? GW_WAYPOINTS : 0);
             expect_no_fault(trial_batch(&board, &query, PAIRS));
