@@ -117,7 +117,3 @@ uint64_t sweep_engine_creation(const allocation_fault *fault) {
             return skipped;
     }
 }
-
-uint64_t next_fault(uint64_t skipped) {
-    return skipped + 1;
-}

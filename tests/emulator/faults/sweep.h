@@ -14,8 +14,6 @@ gw_engine_options counted_engine_options(void);
 size_t counted_host_bytes(void);
 extern const allocation_fault host_fault;
 
-uint64_t next_fault(uint64_t skipped);
-
 // Whether a use is worth trying with the strategy under test that has this index.
 bool use_suits(const library_use *use, int strategy);
 

@@ -129,6 +129,11 @@ static bool lose_device_during(loss_trial *trial, uint64_t skipped) {
     return struck;
 }
 
+// Wave after wave makes the same calls, by the hundred, so the later ones are only sampled.
+static uint64_t stride_after(int strategy, uint64_t skipped) {
+    return strategy_at(strategy)->uses_waves ? 1 + skipped / 6 : 1;
+}
+
 static loss_trial sweep_losses(int strategy, bool named) {
     cold_engines = true;
     favourite = strategy_at(strategy)->name;
@@ -136,7 +141,7 @@ static loss_trial sweep_losses(int strategy, bool named) {
     for (trial.use = library_uses; trial.use->name; trial.use++)
         for (uint64_t skipped = 0;
              use_suits(trial.use, strategy) && lose_device_during(&trial, skipped);)
-            skipped = next_fault(skipped);
+            skipped += stride_after(strategy, skipped);
     return trial;
 }
 
@@ -157,7 +162,7 @@ START_TEST(an_engine_whose_device_is_lost_as_it_starts_takes_the_cpu) {
     gw_engine_options options = counted_engine_options();
     options.device = GW_DEVICE_AUTO;
     bool struck = true;
-    for (uint64_t skipped = 0; struck; skipped = next_fault(skipped)) {
+    for (uint64_t skipped = 0; struck; skipped++) {
         gw_engine *engine;
         emulator_lose_device(skipped);
         expect_ok(gw_engine_create(&options, &engine));
