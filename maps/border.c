@@ -89,8 +89,38 @@ gw_status gwi_find_openings(gwi_grid *grid) {
     return GW_OK;
 }
 
+static int32_t count_walls(const gwi_grid *grid, gw_rect line) {
+    int32_t walls = 0;
+    for (gw_point cell = {line.x, line.y}; cell.y < line.y + line.height; cell.y++)
+        for (cell.x = line.x; cell.x < line.x + line.width; cell.x++)
+            walls += !grid->weights[gwi_grid_index(grid, cell)];
+    return walls;
+}
+
+// Whether a line has fewer walls than the next one inwards.
+static bool is_fringe(const gwi_grid *grid, gw_rect line, gw_point inwards) {
+    const gw_rect next = {line.x + inwards.x, line.y + inwards.y, line.width, line.height};
+    return count_walls(grid, line) < count_walls(grid, next);
+}
+
+// A resized maze's outer wall can have a grey edge, which the threshold leaves ragged. That is
+// margin too, if the wall without it has the two gaps of a maze.
+static gw_rect bound_maze(const gwi_grid *grid) {
+    const gw_rect all = bound_walls(grid);
+    if (!border_length(all) || list_gaps(grid, all, plainly_walled, NULL) == 2)
+        return all;
+    const gw_point last = {all.x + all.width - 1, all.y + all.height - 1};
+    const bool left = is_fringe(grid, (gw_rect){all.x, all.y, 1, all.height}, (gw_point){1, 0});
+    const bool top = is_fringe(grid, (gw_rect){all.x, all.y, all.width, 1}, (gw_point){0, 1});
+    const bool right = is_fringe(grid, (gw_rect){last.x, all.y, 1, all.height}, (gw_point){-1, 0});
+    const bool bottom = is_fringe(grid, (gw_rect){all.x, last.y, all.width, 1}, (gw_point){0, -1});
+    const gw_rect solid = {all.x + left, all.y + top, all.width - left - right,
+                           all.height - top - bottom};
+    return list_gaps(grid, solid, plainly_walled, NULL) == 2 ? solid : all;
+}
+
 void gwi_suggest_crop(gwi_grid *grid) {
-    const gw_rect walls = bound_walls(grid);
+    const gw_rect walls = bound_maze(grid);
     const bool has_margin = walls.width < grid->view.width || walls.height < grid->view.height;
     if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2)
         gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
@@ -115,7 +145,7 @@ static gw_point bring_inside(const gwi_grid *grid, gw_rect kept, gw_point dot) {
 }
 
 void gwi_crop(gwi_grid *grid) {
-    const gw_rect kept = bound_walls(grid);
+    const gw_rect kept = bound_maze(grid);
     if (!kept.width)
         return;
     for (size_t i = 0; i < grid->view.start_count; i++)

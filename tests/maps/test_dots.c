@@ -103,6 +103,20 @@ START_TEST(a_dot_in_the_cropped_margin_moves_to_the_way_in) {
 }
 END_TEST
 
+START_TEST(a_ragged_edge_is_cropped_with_the_margin) {
+    static const char maze[] = "........... ...#.##.#.. .####.###.. .#......##. .#.####.#.. "
+                               ".#......##. .##.#####.. ...........";
+    gw_grid *grid = draw(maze, NULL);
+    expect_warning(grid, "--crop");
+    gw_grid_free(grid);
+    grid = draw(maze, OPTIONS(.flags = GW_LOAD_CROP));
+    expect_cells(grid, "####.### #......# #.####.# #......# ##.#####");
+    expect_point(grid->origin, 1, 2);
+    ck_assert_uint_eq(grid->opening_count, 2);
+    gw_grid_free(grid);
+}
+END_TEST
+
 void add_dot_tests(TCase *tests) {
     tcase_add_test(tests, dots_are_open_and_give_their_centres);
     tcase_add_loop_test(tests, soft_edges_neither_add_walls_nor_take_any, 0, COUNT(soft_dots));
@@ -113,4 +127,5 @@ void add_dot_tests(TCase *tests) {
                         COUNT(scenery));
     tcase_add_loop_test(tests, a_dot_that_cuts_a_wall_gets_a_warning, 0, COUNT(fat_dots));
     tcase_add_test(tests, a_dot_in_the_cropped_margin_moves_to_the_way_in);
+    tcase_add_test(tests, a_ragged_edge_is_cropped_with_the_margin);
 }
