@@ -90,33 +90,76 @@ static gwi_text simplify(gwi_text name, char buffer[LONGEST_NAME]) {
 
 // 0 for the start, 1 for the goal, else -1. Numbered ends count from `first_number`.
 static int find_end(gwi_text word, char first_number) {
-    static const char *const words[][7] = {
+    static const char *const words[][11] = {
         {"from", "start", "s", "source", "src", "origin", "begin"},
-        {"to", "goal", "g", "target", "dst", "dest", "end"}};
+        {"to", "goal", "g", "target", "t", "destination", "dst", "dest", "end", "e", "finish"}};
     for (int end = 0; end < 2; end++) {
         if (word.length == 1 && word.start[0] == first_number + end)
             return end;
-        for (size_t i = 0; i < GWI_COUNT(words[end]); i++)
+        for (size_t i = 0; i < GWI_COUNT(words[end]) && words[end][i]; i++)
             if (gwi_text_is(word, words[end][i]))
                 return end;
     }
     return -1;
 }
 
-// Which coordinate a name such as "to_x", "x_goal" or "x2" means, or -1.
+// 0 for x, 1 for y, else -1. The axis begins or ends the name, and `rest` is left with the
+// remainder.
+static int find_axis(gwi_text name, gwi_text *rest) {
+    static const struct {
+        const char *word;
+        int axis;
+    } axes[] = {{"column", 0}, {"col", 0}, {"row", 1}, {"x", 0}, {"y", 1}};
+    for (size_t i = 0; i < GWI_COUNT(axes); i++) {
+        const size_t length = strlen(axes[i].word);
+        if (name.length < length)
+            continue;
+        const bool begins = gwi_text_begins(name, axes[i].word);
+        *rest = (gwi_text){name.start + (begins ? length : 0), name.length - length};
+        if (begins || gwi_text_is(gwi_text_after(name, rest->length), axes[i].word))
+            return axes[i].axis;
+    }
+    *rest = gwi_text_after(name, 1);
+    if (name.length == 2 && gwi_is_digit(name.start[1]) && strchr("cr", name.start[0]))
+        return name.start[0] == 'r';
+    return -1;
+}
+
+// Which coordinate a name such as "to_x", "x_goal", "x2" or "start_row" means, or -1.
 static int find_coordinate(gwi_text field, char first_number) {
     char buffer[LONGEST_NAME];
-    const gwi_text name = simplify(field, buffer);
-    for (int axis = 0; axis < 2 && name.length; axis++) {
-        int end = -1;
-        if (name.start[0] == "xy"[axis])
-            end = find_end(gwi_text_after(name, 1), first_number);
-        else if (name.start[name.length - 1] == "xy"[axis])
-            end = find_end((gwi_text){name.start, name.length - 1}, '\0');
-        if (end >= 0)
-            return 2 * end + axis;
+    gwi_text rest;
+    const int axis = find_axis(simplify(field, buffer), &rest);
+    const int end = axis < 0 ? -1 : find_end(rest, first_number);
+    return end < 0 ? -1 : 2 * end + axis;
+}
+
+// Ends are numbered from 0 if any is numbered 0, and else from 1.
+static char find_first_number(const gwi_text *fields, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char buffer[LONGEST_NAME];
+        gwi_text rest;
+        if (find_axis(simplify(fields[i], buffer), &rest) >= 0 && gwi_text_is(rest, "0"))
+            return '0';
     }
-    return -1;
+    return '1';
+}
+
+// A header such as "row,col,row,col" names no end, but must not pass for a title.
+static bool has_axes_out_of_order(gwi_text line) {
+    gwi_fields fields;
+    gwi_split_fields(line, GWI_ANY_DELIMITER, &fields);
+    size_t counts[2] = {0, 0};
+    bool in_order = true;
+    for (size_t i = 0; fields.count == GWI_COORDINATES && i < GWI_COORDINATES; i++) {
+        char buffer[LONGEST_NAME];
+        gwi_text rest;
+        const int axis = find_axis(simplify(fields.items[i], buffer), &rest);
+        if (axis >= 0)
+            counts[axis]++;
+        in_order &= axis == (int)(i % 2);
+    }
+    return counts[0] == 2 && counts[1] == 2 && !in_order;
 }
 
 typedef struct reading {
@@ -129,20 +172,22 @@ static reading read_with(gwi_text line, char delimiter) {
     gwi_fields fields;
     gwi_split_fields(line, delimiter, &fields);
     const size_t count = GWI_MIN(fields.count, (size_t)GWI_MOST_FIELDS);
-    char first_number = '1';
-    for (size_t i = 0; i < count; i++)
-        if (gwi_text_is(fields.items[i], "x0") || gwi_text_is(fields.items[i], "x_0"))
-            first_number = '0';
+    const char first_number = find_first_number(fields.items, count);
     reading found = {{delimiter, fields.count, {NOWHERE, NOWHERE, NOWHERE, NOWHERE}}, 0, -1};
     for (size_t i = 0; i < count; i++) {
         const int coordinate = find_coordinate(fields.items[i], first_number);
         if (coordinate < 0)
             continue;
-        if (found.columns.places[coordinate] == NOWHERE)
+        // The names that we write ourselves win over any others.
+        const char *own_name = gwi_coordinate_names[coordinate];
+        const bool is_own = gwi_text_is(fields.items[i], own_name);
+        size_t *place = &found.columns.places[coordinate];
+        if (*place == NOWHERE)
             found.named++;
-        else
+        else if (is_own == gwi_text_is(fields.items[*place], own_name))
             found.ambiguous = coordinate;
-        found.columns.places[coordinate] = i;
+        if (*place == NOWHERE || is_own)
+            *place = i;
     }
     return found;
 }
@@ -156,6 +201,9 @@ gw_status gwi_read_columns(gwi_text line, gwi_columns *columns, bool *is_header)
             best = found;
     }
     *is_header = best.named >= 2;
+    if (!*is_header && has_axes_out_of_order(line))
+        return gwi_fail(GW_BAD_FILE, "the header's columns are not in the order x, y, x, y: name "
+                                     "them from_x, from_y, to_x and to_y");
     if (!*is_header)
         return GW_OK;
     for (size_t i = 0; i < GWI_COORDINATES; i++)

@@ -69,7 +69,8 @@ static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_
         return status;
     }
     bool is_map = false;
-    GWI_TRY(gwi_is_movingai(source, &is_map));
+    if (!gwi_source_has(source, 0, "P7\n", 3)) // A PAM's header has a width and a height too.
+        GWI_TRY(gwi_is_movingai(source, &is_map));
     note_idle_options(grid, options);
     return is_map ? gwi_read_movingai(grid, source) : gwi_refuse_format(start);
 }

@@ -119,7 +119,9 @@ static gw_status read_row(const gw_scenario *scenario, gwi_text line, query *fou
 
 // A spreadsheet's errors, such as #N/A and #REF!, are no comments.
 static bool is_comment(gwi_text line) {
-    return line.start[0] == '#' && (line.length == 1 || line.start[1] < 'A' || line.start[1] > 'Z');
+    const bool capital = line.length > 1 && line.start[1] >= 'A' && line.start[1] <= 'Z';
+    const bool word = line.length > 2 && line.start[2] >= 'a' && line.start[2] <= 'z';
+    return line.start[0] == '#' && (!capital || word);
 }
 
 static bool is_empty_row(gwi_text line) {
@@ -245,6 +247,8 @@ gw_status gw_scenario_open(gw_engine *engine, const char *file, int32_t width, i
     GWI_REQUIRE(scenario);
     *scenario = NULL;
     GWI_REQUIRE(file);
+    if (!*file)
+        return gwi_fail(GW_BAD_FILE, "the name of the file of queries is empty");
     const bool is_input = strcmp(file, "-") == 0;
     const char *name = is_input ? "standard input" : file;
     gwi_heap *heap = gwi_engine_heap(engine);

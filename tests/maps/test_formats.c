@@ -104,6 +104,8 @@ static const struct {
     {BYTES("\xFF\xD8\xFF\xC4\0\5\0\xFF\xFF"), GW_BAD_FILE, "Huffman"},
     {BYTES("\xFF\xD8\xFF\xC0\0\x08\x08\x40\0\x40\0\1\xFF\xDA\0\2\xFF\xD9"), GW_BAD_FILE, "cut off"},
     {BYTES("<?xml version=\"1.0\"?>\n<svg/>"), GW_BAD_FILE, "SVG files"},
+    {BYTES("P7\nWIDTH 1\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\n\0"), GW_BAD_FILE, "PAM files"},
+    {BYTES("/* XPM */\nstatic char *map[] = {"), GW_BAD_FILE, "XPM files"},
     {BYTES("image: depot.pgm\n"), GW_BAD_FILE, "YAML"},
     {BYTES("BMW and other cars, in plain text"), GW_BAD_FILE, "not a Moving AI map"}};
 

@@ -53,6 +53,12 @@ static const char *const lists[] = {
     "id\tnote\tStart X (px)\tStart Y (px)\tGoal X\tGoal Y\n9\tan ox\t1\t2\t3\t4\n\t\t5\t6\t7\t8\n",
     "\tfrom_x\tfrom_y\tto_x\tto_y\n0\t1\t2\t3\t4\n1\t5\t6\t7\t8\n",
     "cost;sx;sy;gx;gy\n2,5;1;2;3;4\n3,5;5;6;7,0;8\n",
+    "start_row,start_col,goal_row,goal_col\n2,1,4,3\n#Next\n6,5,8,7\n",
+    "r1,c1,r2,c2\n2,1,4,3\n6,5,8,7\n",
+    "Row 0;Column 0;Row 1;Column 1\n2;1;4;3\n6;5;8;7\n",
+    "destination_x,destination_y,origin_x,origin_y\n3,4,1,2\n7,8,5,6\n",
+    "sx,from_x,from_y,to_x,to_y,tx\n9,1,2,3,4,9\n9,5,6,7,8,9\n",
+    "cat_x,cat_y,dog_x,dog_y\n1,2,3,4\n5,6,7,8\n",
     "# x0 x1 y0 y1\n1 3 2 4\n5 7 6 8\n",
     "x1,y1,x2,y2\n1 2 3 4\n\xEF\xBB\xBFx2,y2,x1,y1\n7,8,5,6\n"};
 
@@ -107,26 +113,29 @@ static const struct {
     const char *file;
     size_t good;
     const char *message;
-} faults[] = {{"1,2,3,4\n5,6,7\n1,2,3,4\n", 1, "queries: line 2: expected 4 fields"},
-              {"1,2,3,4\r\n\r\nlunch\r\n1,2,3,4\r\n", 1, "line 3: expected 4 fields"},
-              {"1,2,3,4\n#N/A,2,3,4\n", 1, "line 2: from_x must be a whole number, not \"#N/A\""},
-              {"1,2,3,4\n1,,3,4\n", 1, "line 2: from_y must be"},
-              {"1,2,3\n1,2,3,4\n", 0, "line 1: expected 4 fields"},
-              {"l,2,3,4\n1,2,3,4\n", 0, "line 1: from_x must be"},
-              {"0,1,2,3,4\n", 0, "has 5"},
-              {"1 2 3 4.5\n", 0, "to_y must be a whole number"},
-              {"1 2 3 1.000\n", 0, "to_y must be a whole number"},
-              {"1 2 3 4294967300\n", 0, "beyond any map"},
-              {"from_x,from_y,to_x,to_y\nnone\n", 0, "line 2: expected 4 fields"},
-              {"from_x,from_y,to_x\n1,2,3\n", 0, "line 1: the header has no column to_y"},
-              {"from_x,from_y,to_x,to_y,to_y\n", 0, "two columns for to_y"},
-              {"n,from_x,from_y,to_x,to_y\n1,5,1,2,3,4\n", 0, "line 2: expected 5 fields"},
-              {"from_x,from_y,to_x,to_y,n\n1,2,3,4,\"a\n", 0, "line 2: a quote is not closed"},
-              {"Dear reader,\nhello.\n", 0, "no query"},
-              {"type octile\nheight 1\n", 0, "this is a map"},
-              {"version 1\n0 a 10 20 1 2 3 4 5\n", 0, "line 2: the scenario is for a 10x20 map"},
-              {"version 1\n0 a 20 10 1 2 3 4 5\n0 a 20 10 1 2 3", 1, "line 3: expected a bucket"},
-              {"version 1\n0 a 20 10 1 2 3 4 -1\n", 0, "line 2: the cost must be"}};
+} faults[] = {
+    {"1,2,3,4\n5,6,7\n1,2,3,4\n", 1, "queries: line 2: expected 4 fields"},
+    {"1,2,3,4\r\n\r\nlunch\r\n1,2,3,4\r\n", 1, "line 3: expected 4 fields"},
+    {"1,2,3,4\n#N/A,2,3,4\n", 1, "line 2: from_x must be a whole number, not \"#N/A\""},
+    {"1,2,3,4\n1,,3,4\n", 1, "line 2: from_y must be"},
+    {"1,2,3\n1,2,3,4\n", 0, "line 1: expected 4 fields"},
+    {"l,2,3,4\n1,2,3,4\n", 0, "line 1: from_x must be"},
+    {"0,1,2,3,4\n", 0, "has 5"},
+    {"1 2 3 4.5\n", 0, "to_y must be a whole number"},
+    {"1 2 3 1.000\n", 0, "to_y must be a whole number"},
+    {"1 2 3 4294967300\n", 0, "beyond any map"},
+    {"from_x,from_y,to_x,to_y\nnone\n", 0, "line 2: expected 4 fields"},
+    {"from_x,from_y,to_x\n1,2,3\n", 0, "line 1: the header has no column to_y"},
+    {"from_x,from_y,to_x,to_y,to_y\n", 0, "two columns for to_y"},
+    {"row,col,row,col\n1,2,3,4\n", 0, "line 1: the header's columns are not in the order"},
+    {"cat_x dog_x cat_y dog_y\n1 2 3 4\n", 0, "not in the order"},
+    {"n,from_x,from_y,to_x,to_y\n1,5,1,2,3,4\n", 0, "line 2: expected 5 fields"},
+    {"from_x,from_y,to_x,to_y,n\n1,2,3,4,\"a\n", 0, "line 2: a quote is not closed"},
+    {"Dear reader,\nhello.\n", 0, "no query"},
+    {"type octile\nheight 1\n", 0, "this is a map"},
+    {"version 1\n0 a 10 20 1 2 3 4 5\n", 0, "line 2: the scenario is for a 10x20 map"},
+    {"version 1\n0 a 20 10 1 2 3 4 5\n0 a 20 10 1 2 3", 1, "line 3: expected a bucket"},
+    {"version 1\n0 a 20 10 1 2 3 4 -1\n", 0, "line 2: the cost must be"}};
 
 START_TEST(a_bad_line_fails_after_the_good_ones) {
     const rows found = read_text(faults[_i].file);
@@ -168,6 +177,7 @@ START_TEST(missing_empty_and_binary_files_are_refused) {
     gw_scenario *scenario = NULL;
     expect_failure(gw_scenario_open(NULL, "absent", 1, 1, &scenario), GW_BAD_FILE, "absent: No");
     expect_failure(gw_scenario_open(NULL, "/dev/null", 1, 1, &scenario), GW_BAD_FILE, "empty");
+    expect_failure(gw_scenario_open(NULL, "", 1, 1, &scenario), GW_BAD_FILE, "name");
     expect_failure(read_rows("/dev/zero").end, GW_BAD_FILE, "line 1: this is binary data");
 }
 END_TEST
