@@ -61,7 +61,7 @@ static void say_mismatch(const batch_run *run, size_t i) {
         snprintf(got, sizeof got, "cost %.6f", run->answers->costs[i]);
     else
         snprintf(got, sizeof got, "%s", gw_outcome_name(run->answers->outcomes[i]));
-    say("%s:%" PRIu64 ": mismatch: the scenario lists %s, and the answer is %s%s", run->file,
+    say("%s: line %" PRIu64 ": mismatch: the scenario lists %s, and the answer is %s%s", run->file,
         run->rows->lines[i], listed, got,
         run->mismatches == MISMATCHES_SHOWN ? " (any more are only counted)" : "");
 }
@@ -74,7 +74,7 @@ static void tally_row(batch_run *run, size_t i) {
     if (outcome == GW_OUTSIDE_MAP) {
         const gw_pair pair = run->rows->pairs[i];
         run->errors++;
-        say("%s:%" PRIu64 ": %d,%d to %d,%d is outside the map, which runs from 0,0 to %d,%d",
+        say("%s: line %" PRIu64 ": %d,%d to %d,%d is outside the map, which runs from 0,0 to %d,%d",
             run->file, run->rows->lines[i], pair.start.x, pair.start.y, pair.goal.x, pair.goal.y,
             run->asked->grid->width - 1, run->asked->grid->height - 1);
     } else if (!isnan(listed)) {

@@ -21,15 +21,25 @@ static void print_overview(void) {
          "'gridwave COMMAND --help' lists its options. --version shows the version.");
 }
 
+static const command *find_command(const char *name) {
+    const command *const *each = commands;
+    while (*each && strcmp(name, (*each)->name) != 0)
+        each++;
+    return *each;
+}
+
 static int dispatch(int argc, char **argv) {
     if (argc < 2)
         return fail(EXIT_BAD_INPUT, "give a command, such as path (see 'gridwave --help')");
     const char *word = argv[1];
-    for (const command *const *each = commands; *each; each++)
-        if (strcmp(word, (*each)->name) == 0)
-            return run_command(*each, argc - 1, argv + 1);
+    if (find_command(word))
+        return run_command(find_command(word), argc - 1, argv + 1);
 
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+    const bool help =
+        strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
+    if (help && argc > 2 && find_command(argv[2]))
+        return run_command(find_command(argv[2]), 2, (char *[]){argv[2], (char[]){"-h"}, NULL});
+    if (help)
         print_overview();
     else if (strcmp(word, "--version") == 0)
         printf("gridwave %s\n", gw_version());

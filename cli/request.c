@@ -3,7 +3,6 @@
 #include "common/output.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 // The CPU searches a map of this many cells several times over while CUDA starts.
 enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 12 };
@@ -91,13 +90,6 @@ int run_command(const command *chosen, int argc, char **argv) {
     gw_grid_free(asked.grid);
     free_settings(&asked.chosen);
     return code;
-}
-
-static bool same_file(const char *first, const char *second) {
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
 }
 
 int check_output(const request *asked, const char *extension, const char *other_extension) {

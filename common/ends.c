@@ -9,19 +9,27 @@ typedef struct end_source {
     size_t dot_count;
 } end_source;
 
-static bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why) {
+static const char no_dots_note[] = "dots are not read under --weights or --legend";
+
+static bool reads_dots(const settings *given) {
+    return !given || given->load.mode == GW_IMAGE_DEFAULT || given->load.mode == GW_IMAGE_THRESHOLD;
+}
+
+bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why) {
     if (point.x >= 0 && point.y >= 0 && point.x < grid->width && point.y < grid->height)
         return true;
     return set_problem(why, "the %s %d,%d is outside the map, which runs from 0,0 to %d,%d", name,
                        point.x, point.y, grid->width - 1, grid->height - 1);
 }
 
-static bool take_dot(const end_source *end, gw_point *point, problem *why) {
+static bool take_dot(const settings *given, const end_source *end, gw_point *point, problem *why) {
     const gw_point *dots = end->dots;
     if (end->dot_count == 1) {
         *point = dots[0];
         return true;
     }
+    if (!reads_dots(given))
+        return set_problem(why, "no %s: give --%s X,Y (%s)", end->name, end->option, no_dots_note);
     if (end->dot_count == 0)
         return set_problem(why, "no %s: give --%s X,Y, or mark an image with one %s dot", end->name,
                            end->option, end->colour);
@@ -42,7 +50,7 @@ static bool choose_start(const settings *given, const gw_grid *grid, gw_query *q
         return check_inside("start", query->start, grid, why);
     }
     const end_source start = {"start", "from", "green", grid->starts, grid->start_count};
-    return take_dot(&start, &query->start, why);
+    return take_dot(given, &start, &query->start, why);
 }
 
 bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, problem *why) {
@@ -50,7 +58,7 @@ bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, p
     query->goal_count = 0;
     if (!given || given->goal_count == 0) {
         const end_source goal = {"goal", "to", "red", grid->goals, grid->goal_count};
-        return take_dot(&goal, &query->goal, why);
+        return take_dot(given, &goal, &query->goal, why);
     }
     for (size_t i = 0; i < given->goal_count; i++)
         if (!check_inside("goal", given->goals[i], grid, why))
@@ -63,13 +71,18 @@ bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, p
     return true;
 }
 
-static bool take_openings(const gw_grid *grid, gw_query *query, problem *why) {
+static bool take_openings(const settings *given, const gw_grid *grid, gw_query *query,
+                          problem *why) {
+    const bool cropped = given && given->load.flags & GW_LOAD_CROP;
+    if (grid->opening_count != 2 && !reads_dots(given))
+        return set_problem(why, "no start or goal: give --from X,Y and --to X,Y (%s)",
+                           no_dots_note);
     if (grid->opening_count != 2)
         return set_problem(why,
                            "no start or goal: give --from X,Y and --to X,Y, mark an image with a "
                            "green and a red dot, or leave two openings in a maze's border (%zu "
-                           "found; --crop trims a margin)",
-                           grid->opening_count);
+                           "found%s)",
+                           grid->opening_count, cropped ? "" : "; --crop trims a margin");
     query->start = grid->openings[0];
     query->goal = grid->openings[1];
     query->goals = NULL;
@@ -80,6 +93,6 @@ static bool take_openings(const gw_grid *grid, gw_query *query, problem *why) {
 bool choose_ends(const settings *given, const gw_grid *grid, gw_query *query, problem *why) {
     const bool any_given = given && (given->has_start || given->goal_count > 0);
     if (!any_given && grid->start_count == 0 && grid->goal_count == 0)
-        return take_openings(grid, query, why);
+        return take_openings(given, grid, query, why);
     return choose_start(given, grid, query, why) && choose_goals(given, grid, query, why);
 }

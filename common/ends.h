@@ -12,4 +12,7 @@
 bool choose_ends(const settings *given, const gw_grid *grid, gw_query *query, problem *why);
 bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, problem *why);
 
+// `name` is "start" or "goal".
+bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why);
+
 #endif

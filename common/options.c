@@ -89,6 +89,17 @@ static int refuse_option(const command_line *line, const option_table *table, co
                     table->specs[index]->value);
     if (index >= 0)
         return fail(EXIT_BAD_INPUT, "--%s takes no value", table->specs[index]->name);
+    const char *meant = NULL; // getopt_long takes a name that is cut short, if only one fits.
+    const int length = (int)strcspn(word, "=");
+    for (int i = 0; !optopt && length > 2 && i < table->count; i++) {
+        const char *name = table->specs[i]->name;
+        if (strncmp(name, word + 2, (size_t)length - 2) != 0)
+            continue;
+        if (meant)
+            return fail(EXIT_BAD_INPUT, "'%.*s' could mean --%s or --%s", length, word, meant,
+                        name);
+        meant = name;
+    }
     return fail(EXIT_BAD_INPUT, "unknown option '%s' (see '%s --help')", word, line->name);
 }
 

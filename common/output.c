@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #ifndef __clang_analyzer__ // The linter is to judge our code, not stb's.
 #define STB_IMAGE_WRITE_IMPLEMENTATION
@@ -80,6 +81,13 @@ static bool write_png(FILE *stream, void *context) {
 bool save_png(const char *file, int32_t width, int32_t height, const uint32_t *pixels,
               problem *why) {
     return save(file, write_png, &(png_job){width, height, pixels}, why);
+}
+
+bool same_file(const char *first, const char *second) {
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 bool has_extension(const char *file, const char *extension) {

@@ -16,6 +16,9 @@ bool save_text(const char *file, void (*print)(FILE *stream, const void *context
 bool save_png(const char *file, int32_t width, int32_t height, const uint32_t *pixels,
               problem *why);
 
+// Whether both names lead to one file that exists.
+bool same_file(const char *first, const char *second);
+
 // Whether the name ends with an extension such as ".png", in any case.
 bool has_extension(const char *file, const char *extension);
 

@@ -121,10 +121,6 @@ int parse_legend(const char *option, const char *text, gw_legend_entry *entries,
                         option, (int)strcspn(start, ","), start);
         if (*count == capacity)
             return fail(EXIT_BAD_INPUT, "--%s takes at most %zu colours", option, capacity);
-        for (size_t i = 0; i < *count; i++)
-            if (entries[i].rgb == entry.rgb && entries[i].weight != entry.weight)
-                return fail(EXIT_BAD_INPUT, "--%s gives #%06" PRIx32 " two weights", option,
-                            entry.rgb);
         entries[(*count)++] = entry;
     } while (!at_end(text));
     return EXIT_OK;

@@ -1,5 +1,6 @@
 #include "headless.h"
 
+#include "common/output.h"
 #include "common/progress.h"
 
 #include <errno.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static int settle(viewer *app) {
     viewer_settle(app);
@@ -43,12 +45,32 @@ static int play_to_frame(viewer *app, int index, int count) {
     return settle(app);
 }
 
+static void name_frame(char file[PATH_MAX], const char *folder, int index) {
+    snprintf(file, PATH_MAX, "%s/frame-%04d.png", folder, index);
+}
+
+// A recording may replace another, but not the map, and not only the first part of a longer one.
+static int check_folder(const char *folder, int count, const char *map) {
+    char file[PATH_MAX];
+    for (int index = 1; index <= count; index++) {
+        name_frame(file, folder, index);
+        if (same_file(file, map))
+            return fail(EXIT_BAD_INPUT, "the recording would replace the map, %s", map);
+    }
+    name_frame(file, folder, count + 1);
+    if (access(file, F_OK) == 0)
+        return fail(EXIT_BAD_INPUT,
+                    "%s holds a longer recording: remove it, or name another folder", folder);
+    return EXIT_OK;
+}
+
 int record_frames(viewer *app, frame *picture, const char *folder, int count) {
+    TRY(check_folder(folder, count, app->sheet.source));
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return fail(EXIT_BAD_INPUT, "cannot make %s: %s", folder, strerror(errno));
     for (int index = 1; index <= count; index++) {
         char file[PATH_MAX];
-        snprintf(file, sizeof file, "%s/frame-%04d.png", folder, index);
+        name_frame(file, folder, index);
         show_progress((index - 1.0) / count, "frame %d of %d", index, count);
         TRY(play_to_frame(app, index, count));
         TRY(save(app, picture, file));

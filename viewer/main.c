@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum {
     OPTION_RACE = LONG_ONLY,
@@ -125,10 +124,7 @@ static int check_request(const request *asked, const char *source) {
         return fail(EXIT_BAD_INPUT, "--benchmark times one search: not a race, a field or a range");
     if (asked->screenshot && !has_extension(asked->screenshot, ".png"))
         return fail(EXIT_BAD_INPUT, "--screenshot writes a .png file, not '%s'", asked->screenshot);
-    struct stat map;
-    struct stat picture;
-    if (asked->screenshot && stat(source, &map) == 0 && stat(asked->screenshot, &picture) == 0 &&
-        map.st_dev == picture.st_dev && map.st_ino == picture.st_ino)
+    if (asked->screenshot && same_file(source, asked->screenshot))
         return fail(EXIT_BAD_INPUT, "the screenshot would replace the map, %s", source);
     return EXIT_OK;
 }
@@ -188,6 +184,8 @@ static int run(settings *chosen, int argc, char **argv) {
     if (found.finished)
         return EXIT_OK;
     const char *source = found.count ? found.items[0] : "";
+    if (found.count && !*source)
+        return fail(EXIT_BAD_INPUT, "the map's name is empty");
     TRY(check_request(&asked, source));
 
     viewer *app = NULL;

@@ -53,7 +53,7 @@ START_TEST(listed_costs_are_checked) {
     ck_assert_double_eq(number_of(totals, "mismatches"), mismatches);
     if (mismatches)
         expect_words(run("gridwave batch room.ppm room.scen %s", listings[_i].options).err,
-                     "room.scen:2: mismatch");
+                     "room.scen: line 2: mismatch");
 }
 END_TEST
 
@@ -63,7 +63,7 @@ START_TEST(a_row_outside_the_map_spoils_no_other) {
     ck_assert_int_eq(result.code, 2);
     ck_assert_str_eq(result.out,
                      HEADER "\n0,0,1,0,found,1.000000\n0,0,5,0,error,\n0,0,0,1,found,1.000000\n");
-    expect_words(result.err, "rows.txt:2: 0,0 to 5,0 is outside the map");
+    expect_words(result.err, "rows.txt: line 2: 0,0 to 5,0 is outside the map");
     json_t *totals = run_json(2, "gridwave batch room.ppm rows.txt");
     ck_assert(number_of(totals, "found") == 2 && number_of(totals, "errors") == 1);
 }

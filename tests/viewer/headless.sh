@@ -45,4 +45,7 @@ refuses 2 --steps open:32 --steps 3
 refuses 2 --window open:32 --window 12x
 refuses 2 nowhere open:32 --screenshot nowhere/out.png
 refuses 2 'replace the map' sample.png --screenshot ./sample.png
+refuses 2 'replace the map' frames/frame-0002.png --record frames --frames 3
+refuses 2 'longer recording' open:32 --record frames --frames 2
+refuses 2 empty '' --screenshot out.png
 [[ ! -e out.png ]] || fail "a refused run left a picture"

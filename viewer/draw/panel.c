@@ -15,8 +15,11 @@ typedef struct figure {
 
 phrase number_phrase(double number, int decimals) {
     char digits[64];
-    snprintf(digits, sizeof digits, "%.*f", decimals, number);
-    const size_t whole = strcspn(digits, ".");
+    if (number < 1e12)
+        snprintf(digits, sizeof digits, "%.*f", decimals, number);
+    else
+        snprintf(digits, sizeof digits, "%.3g", number);
+    const size_t whole = strcspn(digits, ".e");
     phrase grouped = {""};
     size_t length = 0;
     for (size_t i = 0; digits[i]; i++) {

@@ -57,13 +57,7 @@ static void find_ends(loading *load, const gw_grid *grid) {
     load->ends.goal_count = 1;
 }
 
-static bool check_end(loading *load, gw_point end) {
-    return document_holds(&load->sheet, end) ||
-           set_problem(&load->message, "%d,%d is outside the map, which is %d by %d", end.x, end.y,
-                       load->sheet.width, load->sheet.height);
-}
-
-static bool take_given_ends(loading *load) {
+static bool take_given_ends(loading *load, const gw_grid *grid) {
     const settings *given = load->given;
     question *ends = &load->ends;
     if (given->goal_count > MAX_GOALS)
@@ -74,9 +68,9 @@ static bool take_given_ends(loading *load) {
         ends->goal_count = given->goal_count;
         memcpy(ends->goals, given->goals, given->goal_count * sizeof *given->goals);
     }
-    bool inside = check_end(load, ends->start);
+    bool inside = check_inside("start", ends->start, grid, &load->message);
     for (size_t i = 0; i < ends->goal_count; i++)
-        inside = inside && check_end(load, ends->goals[i]);
+        inside = inside && check_inside("goal", ends->goals[i], grid, &load->message);
     return inside;
 }
 
@@ -86,8 +80,11 @@ static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
         return GW_OUT_OF_MEMORY;
     }
     find_ends(load, grid);
-    set_problem(&load->message, "%s", grid->warning_count ? grid->warnings[0] : "");
-    return !load->given || take_given_ends(load) ? GW_OK : GW_BAD_ARGUMENT;
+    for (size_t i = 0; i < grid->warning_count; i++) {
+        const problem before = load->message;
+        set_problem(&load->message, "%s%s%s", before.text, i ? "; " : "", grid->warnings[i]);
+    }
+    return !load->given || take_given_ends(load, grid) ? GW_OK : GW_BAD_ARGUMENT;
 }
 
 void load_map(void *context) {
