@@ -11,6 +11,9 @@ typedef struct window {
 
 enum { WALL = 255 };
 
+// A band's height in units. Its window is one unit taller, which then adds little.
+enum { ROWS_PER_UNIT = 32 };
+
 static uint8_t *window_at(const window *copy, int32_t x, int32_t y) {
     return copy->bytes + (size_t)(y - copy->rect.y) * (size_t)copy->rect.width +
            (size_t)(x - copy->rect.x);
@@ -64,8 +67,13 @@ static void derive_row(gwi_cell *restrict cells, const uint8_t *restrict row, in
     }
 }
 
-// Adds the cells to the census, or with a sign of -1 takes them out.
-static void count_row(gwi_census *census, const gwi_cell *cells, int32_t count, int64_t sign) {
+// Neighbours often weigh the same, and would queue for one counter. So they take turns at several.
+enum { TALLIES = 4 };
+typedef int32_t weight_tally[TALLIES][UINT8_MAX + 1];
+
+// Adds the cells to the census and the tally, or with a sign of -1 takes them out.
+static void count_row(gwi_census *census, weight_tally tally, const gwi_cell *cells, int32_t count,
+                      int32_t sign) {
     uint16_t open = 0, corridors = 0, corners = 0;
     gwi_cell any = 0, all = 255;
     for (int32_t x = 0; x < count; x++) {
@@ -75,53 +83,68 @@ static void count_row(gwi_census *census, const gwi_cell *cells, int32_t count, 
         const uint8_t unhindered = gwi_legal_moves(GW_MOVES_NO_CORNERS, moves | 0xAA);
         open = (uint16_t)(open + (cells[x] != 0));
         corridors = (uint16_t)(corridors + ((cells[x] != 0) & (after_second == 0)));
-        corners = (uint16_t)(corners + ((unhindered & ~moves) != 0));
+        corners = (uint16_t)(corners + ((uint8_t)(unhindered & ~moves) != 0));
         any |= cells[x];
         all &= cells[x] ? cells[x] : 255;
     }
-    census->open += sign * open;
-    census->corridors += sign * corridors;
-    census->corners += sign * corners;
+    census->open += (int64_t)sign * open;
+    census->corridors += (int64_t)sign * corridors;
+    census->corners += (int64_t)sign * corners;
     if (gwi_weight(any) == all) // One weight throughout, which is the usual case.
-        census->weights[all] += sign * open;
+        tally[0][all] += sign * open;
     else if (open)
-        for (int32_t x = 0; x < count; x++)
-            census->weights[gwi_weight(cells[x])] += cells[x] ? sign : 0;
+#pragma GCC unroll 4
+        for (uint32_t x = 0; x < (uint32_t)count; x++)
+            tally[x % TALLIES][gwi_weight(cells[x])] += sign;
 }
 
-static void find_weight_range(gwi_layer *layer) {
-    layer->lightest = layer->heaviest = 1;
-    bool first = true;
+static void settle_weights(gwi_layer *layer, weight_tally tally) {
+    int64_t *counts = layer->census.weights;
     for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
-        if (layer->census.weights[weight]) {
-            layer->lightest = first ? weight : layer->lightest;
-            layer->heaviest = weight;
-            first = false;
-        }
+        for (int i = 0; i < TALLIES; i++)
+            counts[weight] += tally[i][weight];
+    layer->lightest = 1;
+    layer->heaviest = layer->census.open ? UINT8_MAX : 1;
+    while (layer->census.open && !counts[layer->lightest])
+        layer->lightest++;
+    while (layer->census.open && !counts[layer->heaviest])
+        layer->heaviest--;
 }
 
+// The weights that decide some cells.
+static gw_rect window_for(const gwi_layer *layer, gw_rect cells) {
+    return gwi_rect_grow(cells, 1, layer->agent_size,
+                         (gw_rect){-1, -1, layer->width + 2, layer->height + 2});
+}
+
+// It goes band by band, so that the window stays in the cache.
 gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect *changed) {
     const int32_t size = layer->agent_size;
     const gw_rect rect =
         gwi_rect_grow(*changed, size, 1, (gw_rect){0, 0, layer->width, layer->height});
-    window copy = {.rect = gwi_rect_grow(rect, 1, size,
-                                         (gw_rect){-1, -1, layer->width + 2, layer->height + 2})};
+    const int32_t band_rows = ROWS_PER_UNIT * size, bottom = rect.y + rect.height;
+    window copy = {.rect = window_for(layer, rect)};
     copy.bytes = gwi_alloc(gwi_engine_heap(layer->engine), (size_t)copy.rect.width,
-                           (size_t)copy.rect.height);
+                           (size_t)GWI_MIN(copy.rect.height, band_rows + size + 1));
     if (!copy.bytes)
         return GW_OUT_OF_MEMORY;
-    fill_window(&copy, weights);
-    spread_over_unit(&copy, size);
 
     const bool all_wall = layer->census.open == 0;
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+    weight_tally tally = {{0}};
+    for (int32_t y = rect.y; y < bottom; y++) {
+        if ((y - rect.y) % band_rows == 0) {
+            copy.rect =
+                window_for(layer, (gw_rect){rect.x, y, rect.width, GWI_MIN(band_rows, bottom - y)});
+            fill_window(&copy, weights);
+            spread_over_unit(&copy, size);
+        }
         gwi_cell *cells = layer->cells + (size_t)y * (size_t)layer->pitch + rect.x;
         if (!all_wall)
-            count_row(&layer->census, cells, rect.width, -1);
+            count_row(&layer->census, tally, cells, rect.width, -1);
         derive_row(cells, window_at(&copy, rect.x, y), copy.rect.width, rect.width, layer->moves);
-        count_row(&layer->census, cells, rect.width, 1);
+        count_row(&layer->census, tally, cells, rect.width, 1);
     }
-    find_weight_range(layer);
+    settle_weights(layer, tally);
     gwi_free(copy.bytes);
     *changed = rect;
     return GW_OK;

@@ -11,30 +11,52 @@ struct gwi_regions {
     uint16_t *edges;     // For each run, its first x and the x after its last.
 };
 
+static const uint64_t GATHER =
+    __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080 : 0x8040201008040201;
+
 static size_t count_runs(const gwi_layer *layer) {
+    const gwi_cell west = (gwi_cell)gwi_move_bit(GWI_WEST);
     size_t runs = 0;
     for (int32_t y = 0; y < layer->height; y++) {
         const gwi_cell *row = layer->cells + (size_t)y * (size_t)layer->pitch;
-        uint32_t in_row = 0;
+        uint16_t in_row = 0;
         for (int32_t x = 0; x < layer->width; x++)
-            in_row += (uint32_t)((row[x] != 0) & !gwi_can_move(row[x], GWI_WEST));
+            in_row = (uint16_t)(in_row + ((row[x] != 0) & ((row[x] & west) == 0)));
         runs += in_row;
     }
     return runs;
 }
 
+// A bit for each open cell of a tile's row. The multiplication gathers a bit from each of 8 bytes.
+static uint32_t open_bits(const gwi_cell *cells) {
+    uint8_t open[GWI_TILE];
+    for (int x = 0; x < GWI_TILE; x++)
+        open[x] = cells[x] != 0;
+    uint32_t bits = 0;
+    for (int x = 0; x < GWI_TILE; x += 8) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, open + x, sizeof bytes);
+        bits |= (uint32_t)(bytes * GATHER >> 56) << x;
+    }
+    return bits;
+}
+
 // Returns the number of runs. It may write one edge past them.
 static uint32_t find_runs(const gwi_cell *row, int32_t width, uint16_t *edges) {
-    uint32_t count = 0;
-    for (int32_t x = 0; x < width; x++) {
-        edges[count] = (uint16_t)x;
-        count += (row[x] != 0) != (x > 0 && row[x - 1] != 0);
+    uint32_t count = 0, before = 0;
+    for (int32_t x = 0; x < width; x += GWI_TILE) {
+        const uint32_t open = open_bits(row + x);
+        for (uint32_t changes = open ^ (open << 1 | before); changes; changes &= changes - 1)
+            edges[count++] = (uint16_t)(x + __builtin_ctz(changes));
+        before = open >> (GWI_TILE - 1);
     }
     edges[count] = (uint16_t)width;
     return (count + 1) / 2;
 }
 
+// Nearly every root is within two steps, so taking those first makes the loop easy to predict.
 static uint32_t root_of(uint32_t *parents, uint32_t run) {
+    run = parents[run] = parents[parents[run]];
     while (parents[run] != run)
         run = parents[run] = parents[parents[run]];
     return run;
@@ -50,18 +72,20 @@ static int32_t run_end(const gwi_regions *regions, uint32_t run) {
 
 // With a slack of 1, runs that touch at a corner are joined too.
 static void join_to_row_above(const gwi_regions *regions, int32_t y, int32_t slack) {
-    const uint32_t *first = regions->first_run;
-    for (uint32_t above = first[y - 1], run = first[y]; above < first[y] && run < first[y + 1];) {
-        if (run_start(regions, run) < run_end(regions, above) + slack &&
-            run_start(regions, above) < run_end(regions, run) + slack) {
-            const uint32_t a = root_of(regions->labels, above);
-            const uint32_t b = root_of(regions->labels, run);
-            regions->labels[GWI_MAX(a, b)] = GWI_MIN(a, b);
+    const uint32_t first = regions->first_run[y], end = regions->first_run[y + 1];
+    uint32_t *parents = regions->labels;
+    uint32_t leftmost = regions->first_run[y - 1];
+    for (uint32_t run = first; run < end; run++) {
+        const int32_t left = run_start(regions, run) - slack, right = run_end(regions, run) + slack;
+        while (leftmost < first && run_end(regions, leftmost) <= left)
+            leftmost++;
+        uint32_t root = run;
+        for (uint32_t above = leftmost; above < first && run_start(regions, above) < right;
+             leftmost = above++) {
+            const uint32_t other = root_of(parents, above);
+            parents[GWI_MAX(root, other)] = GWI_MIN(root, other);
+            root = GWI_MIN(root, other);
         }
-        if (run_end(regions, above) < run_end(regions, run))
-            above++;
-        else
-            run++;
     }
 }
 
@@ -112,7 +136,7 @@ gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions) {
 
 void gwi_layer_relabel_if_repaid(gwi_layer *layer, double microseconds) {
     const double price =
-        1e-3 * (double)gwi_layer_area(layer) + 5e-3 * (double)layer->census.corners;
+        3e-4 * (double)gwi_layer_area(layer) + 8e-3 * (double)layer->census.corners;
     const uint64_t before = atomic_fetch_add(&layer->caches->fruitless_us, (uint64_t)microseconds);
     if ((double)before + microseconds >= price)
         (void)gwi_layer_label(layer, NULL); // Without labels, answers are only slower.
