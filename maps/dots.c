@@ -196,6 +196,8 @@ static gw_rect open_cells(finder *find, const dot *found) {
 //
 // In a frame just larger than the dot, a wall that runs under it shows as two pieces that touch the
 // dot and leave the frame by their narrow ends. A wall that runs beside it lies along the frame.
+// At a junction there is one of each. What the dot hides is unknown, so a doorway can look the
+// same.
 
 static bool touches_dot(const finder *find, gw_point cell) {
     for (int i = 0; i < 9; i++)
@@ -205,7 +207,11 @@ static bool touches_dot(const finder *find, gw_point cell) {
     return false;
 }
 
-static bool is_wall_end(const finder *find, gw_rect bounds) {
+typedef struct wall_pieces {
+    int touching, ends; // Each end is touching too.
+} wall_pieces;
+
+static void tally_piece(const finder *find, gw_rect bounds, wall_pieces *pieces) {
     bool touches = false;
     gw_rect exit = {0, 0, 0, 0};
     for (size_t i = 0; i < find->flooded.count; i++) {
@@ -214,11 +220,13 @@ static bool is_wall_end(const finder *find, gw_rect bounds) {
         if (!gwi_rect_holds(bounds, cell))
             exit = widen(exit, cell);
     }
-    return touches && exit.width &&
-           GWI_MAX(exit.width, exit.height) < GWI_MIN(bounds.width, bounds.height);
+    if (!touches || !exit.width)
+        return;
+    pieces->touching++;
+    pieces->ends += GWI_MAX(exit.width, exit.height) < GWI_MIN(bounds.width, bounds.height);
 }
 
-static gw_status count_wall_ends(finder *find, gw_rect bounds, int *ends) {
+static gw_status count_wall_pieces(finder *find, gw_rect bounds, wall_pieces *pieces) {
     const gw_rect map = gwi_grid_rect(find->grid);
     const gw_point low = {GWI_MAX(bounds.x - 1, 0), GWI_MAX(bounds.y - 1, 0)};
     const gw_point high = {GWI_MIN(bounds.x + bounds.width, map.width - 1),
@@ -229,7 +237,7 @@ static gw_status count_wall_ends(finder *find, gw_rect bounds, int *ends) {
         for (int32_t x = low.x; x <= high.x; x++) {
             size_t area = 0;
             GWI_TRY(spread(find, &walls, (gw_point){x, y}, &area));
-            *ends += is_wall_end(find, bounds);
+            tally_piece(find, bounds, pieces);
         }
     return GW_OK;
 }
@@ -242,11 +250,11 @@ static gw_status open_dot(finder *find, const dot *found) {
     const flood again = {gwi_grid_rect(find->grid), is_blob, (uint8_t)(IN_KEPT_BLOB << find->hue)};
     size_t area = 0;
     GWI_TRY(spread(find, &again, found->seed, &area));
-    int wall_ends = 0;
-    GWI_TRY(count_wall_ends(find, open_cells(find, found), &wall_ends));
-    if (wall_ends >= 2)
+    wall_pieces pieces = {0};
+    GWI_TRY(count_wall_pieces(find, open_cells(find, found), &pieces));
+    if (pieces.ends >= 1 && pieces.touching >= 2)
         gwi_grid_warn(find->grid,
-                      "the %s dot at %d,%d lies across a thin wall, and opens a way through it: "
+                      "the %s dot at %d,%d lies across a thin wall, and may open a way through it: "
                       "draw the dot smaller",
                       hue_names[find->hue], found->centre.x, found->centre.y);
     return GW_OK;

@@ -83,10 +83,11 @@ static const struct {
     {"...#... ..ggg.. ..ggg.. ..ggg.. ...#...", "green dot at 3,2 lies across a thin wall"},
     {"#...... .#..... ..rrr.. ..rrr.. ..rrr.. .....#. ......#", "red dot at 3,3"},
     {"...#... ..ggg.. ##ggg.. ..ggg.. .......", "thin wall"},
-    {"..#.. ..g.. ..#..", NULL},                        // In a doorway.
-    {"####### ..ggg.. ..ggg.. ..ggg.. #######", NULL},  // Filling a corridor.
-    {"####### ##ggg## ..ggg.. ..ggg.. .......", NULL},  // Half through a wall.
-    {"...#... ..ggg.. ..ggg.. ..ggg.. .......", NULL}}; // On a wall's end.
+    {"...#... ..ggg.. ..ggg.. ..ggg.. #######", "thin wall"}, // At a junction.
+    {"..#.. ..g.. ..#..", NULL},                              // In a doorway.
+    {"####### ..ggg.. ..ggg.. ..ggg.. #######", NULL},        // Filling a corridor.
+    {"####### ##ggg## ..ggg.. ..ggg.. .......", NULL},        // Half through a wall.
+    {"...#... ..ggg.. ..ggg.. ..ggg.. .......", NULL}};       // On a wall's end.
 
 START_TEST(a_dot_that_cuts_a_wall_gets_a_warning) {
     gw_grid *grid = draw(fat_dots[_i].rows, THRESHOLD(128));
