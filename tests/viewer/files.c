@@ -126,6 +126,17 @@ START_TEST(the_original_is_replaced_only_when_asked) {
 }
 END_TEST
 
+START_TEST(a_bare_name_is_saved_as_png) {
+    write_file("cave.png", "taken");
+    open_and_paint("t");
+    press("Ctrl+S");
+    enter_name("./cave");
+    ck_assert_int_eq(app->dialog, DIALOG_REPLACE);
+    type("R");
+    ck_assert_int_eq(saved_weight("cave.png", 3, 2), 8);
+}
+END_TEST
+
 START_TEST(a_failed_save_keeps_the_file_the_edits_and_the_window) {
     open_and_paint("t");
     type("q");
@@ -185,6 +196,7 @@ TCase *files_case(void) {
     tcase_add_test(tests, keys_that_outrun_the_loading_all_count);
     tcase_add_test(tests, saving_offers_a_new_name_and_keeps_weights);
     tcase_add_test(tests, the_original_is_replaced_only_when_asked);
+    tcase_add_test(tests, a_bare_name_is_saved_as_png);
     tcase_add_loop_test(tests, a_failed_save_keeps_the_file_the_edits_and_the_window, 0, 2);
     tcase_add_test(tests, leaving_unsaved_edits_asks_first);
     return tests;

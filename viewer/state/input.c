@@ -5,6 +5,7 @@
 #include "storage.h"
 
 #include <math.h>
+#include <strings.h>
 
 enum { GRIP = 12 }; // How near to an end, in points, the pointer takes hold of it.
 
@@ -24,9 +25,9 @@ static void dialog_key(viewer *app, const char *key) {
     const char *accepting = app->dialog == DIALOG_REPLACE ? "r" : "Return";
     if (app->dialog == DIALOG_KEYS || strcmp(key, "Escape") == 0)
         answer_dialog(app, REPLY_CANCEL);
-    else if (strcmp(key, accepting) == 0)
+    else if (strcasecmp(key, accepting) == 0)
         answer_dialog(app, REPLY_ACCEPT);
-    else if (app->dialog == DIALOG_UNSAVED && strcmp(key, "d") == 0)
+    else if (app->dialog == DIALOG_UNSAVED && strcasecmp(key, "d") == 0)
         answer_dialog(app, REPLY_DISCARD);
     else if (is_typing(app) && strcmp(key, "Backspace") == 0)
         erase_character(app->typed);

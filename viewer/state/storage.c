@@ -50,12 +50,18 @@ void request_quit(viewer *app) {
     request_departure(app, DEPART_FOR_GOOD);
 }
 
+// At its dot, or at the end of a name that has none.
+static const char *find_extension(const char *file) {
+    const char *slash = strrchr(file, '/');
+    const char *dot = strrchr(slash ? slash : file, '.');
+    return dot ? dot : file + strlen(file);
+}
+
 // Beside the original, and never the same as it.
 static void suggest_name(viewer *app) {
     const char *source = app->sheet.source[0] ? app->sheet.source : "sample";
     const char *slash = strrchr(source, '/');
-    const char *dot = strrchr(slash ? slash : source, '.');
-    const int length = (int)(dot ? (size_t)(dot - source) : strlen(source));
+    const int length = (int)(find_extension(source) - source);
     char stem[PATH_MAX + sizeof "-edited"];
     snprintf(stem, sizeof stem, "%.*s-edited", length, source);
     for (char *colon = strchr(stem, ':'); colon && !slash; colon = strchr(colon, ':'))
@@ -91,6 +97,10 @@ static void expand_home(char name[PATH_MAX]) {
 
 static void accept_dialog(viewer *app, dialog accepted) {
     expand_home(app->typed);
+    const size_t length = strlen(app->typed);
+    if (accepted == DIALOG_SAVE && length && app->typed[length - 1] != '/' &&
+        !*find_extension(app->typed))
+        snprintf(app->typed + length, sizeof app->typed - length, ".png");
     if (accepted == DIALOG_UNSAVED)
         request_save(app, false);
     else if (!app->typed[0])
