@@ -99,6 +99,7 @@ gw_status gwi_layer_clone(gwi_layer *layer, gwi_layer **clone) {
     GWI_TRY(make(layer, false, clone));
     memcpy((*clone)->cells, layer->cells, gwi_layer_area(layer) * sizeof(gwi_cell));
     gwi_layer_caches *caches = layer->caches;
+    (*clone)->caches->version = caches->version;
     gwi_inherit_experience(&(*clone)->caches->experience, &caches->experience);
 
     // Copying within the device saves an upload. If it fails, or the copy is behind, one is due.
@@ -138,17 +139,25 @@ void gwi_layer_release(gwi_layer *layer) {
     gwi_engine_release(engine);
 }
 
-gw_status gwi_layer_patch(gwi_layer *layer, const gwi_weights *weights, const gwi_rects *changed) {
+static gw_status patch_rect(void *context, const gwi_weights *weights, gw_rect rect) {
+    gwi_layer *layer = context;
+    GWI_TRY(gwi_layer_derive(layer, weights, &rect));
+    if (layer->caches->device_cells)
+        gwi_rects_add(&layer->caches->unsent, rect);
+    return GW_OK;
+}
+
+gw_status gwi_layer_patch(gwi_layer *layer, const gwi_weights *weights) {
     gwi_layer_caches *caches = layer->caches;
     discard_indexes(layer);
     gwi_forget_savings(&caches->experience);
     atomic_store(&caches->fruitless_us, 0);
-    for (size_t i = 0; i < changed->count; i++) {
-        gw_rect written = changed->items[i];
-        GWI_TRY(gwi_layer_derive(layer, weights, &written));
-        if (caches->device_cells)
-            gwi_rects_add(&caches->unsent, written);
-    }
+    if (caches->version)
+        GWI_TRY(gwi_weights_each_change(weights, caches->version, layer->agent_size, patch_rect,
+                                        layer));
+    else
+        GWI_TRY(patch_rect(layer, weights, (gw_rect){0, 0, layer->width, layer->height}));
+    caches->version = weights->version;
     return GW_OK;
 }
 

@@ -34,15 +34,9 @@ gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height, const 
         return GW_OUT_OF_MEMORY;
     *made =
         (gw_map){engine, width, height, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, NULL};
-    gw_status status = gwi_version_create(engine, width, height, &made->version);
-    if (status == GW_OK) {
-        const size_t cells = (size_t)width * (size_t)height;
-        if (weights)
-            memcpy(made->version->weights.bytes, weights, cells);
-        else
-            memset(made->version->weights.bytes, 1, cells);
+    gw_status status = gwi_version_create(engine, width, height, weights, &made->version);
+    if (status == GW_OK)
         status = make_ready(made);
-    }
     if (status == GW_OK)
         *map = made;
     else
@@ -71,7 +65,7 @@ uint64_t gw_map_version(gw_map *map) {
     if (!map)
         return 0;
     pthread_mutex_lock(&map->lock);
-    const uint64_t number = map->version->number;
+    const uint64_t number = map->version->weights.version;
     pthread_mutex_unlock(&map->lock);
     return number;
 }
@@ -150,7 +144,7 @@ static void write_edit(gwi_version *version, const edit *change, gw_rect changed
     for (size_t row = 0; row < (size_t)change->rect.height; row++)
         memcpy(row_of(version, change->rect, row), change->weights + row * change->stride,
                (size_t)change->rect.width);
-    gwi_version_note_edit(version, changed);
+    gwi_weights_note_edit(&version->weights, changed);
 }
 
 // Works in place unless someone holds the version.

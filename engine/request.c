@@ -83,7 +83,7 @@ gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *
         request->query.flags &= GW_LIMIT_COST | GW_OUTWARD;
 
     request->version = gwi_map_hold(map);
-    request->report.map_version = request->version->number;
+    request->report.map_version = request->version->weights.version;
     request->call = (gwi_call){
         .engine = request->version->engine,
         .limit = integer_limit(&given),

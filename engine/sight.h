@@ -2,7 +2,8 @@
 #ifndef GWI_SIGHT_H
 #define GWI_SIGHT_H
 
-#include "layer_state.h"
+#include "layer.h"
+#include "weights.h"
 
 // What a line crosses: a layer, or without one the map's own weights under a unit of that size.
 typedef struct gwi_ground {

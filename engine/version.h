@@ -10,14 +10,12 @@ enum { GWI_MOST_LAYERS = 8 };
 // Versions share a layer until one of them needs it patched.
 typedef struct gwi_layer_slot {
     gwi_layer *layer;
-    gwi_rects stale; // Where the layer does not match this version's weights.
     uint64_t last_use;
 } gwi_layer_slot;
 
 typedef struct gwi_version {
     atomic_size_t references;
     gw_engine *engine;
-    uint64_t number;
     gwi_weights weights;
     pthread_mutex_t building; // Held while a whole layer is made or copied. Edits never take it.
     pthread_mutex_t lock;     // Guards what follows.
@@ -25,14 +23,11 @@ typedef struct gwi_version {
     uint64_t uses;
 } gwi_version;
 
-// The weights are left unwritten.
+// Null weights make an open map.
 gw_status gwi_version_create(gw_engine *engine, int32_t width, int32_t height,
-                             gwi_version **version);
+                             const uint8_t *weights, gwi_version **version);
 gw_status gwi_version_copy(gwi_version *version, gwi_version **copy);
 void gwi_version_release(gwi_version *version);
-
-// Its sole holder has changed these weights, making it the next version.
-void gwi_version_note_edit(gwi_version *version, gw_rect rect);
 
 // An up-to-date layer, to be released. It does not need the version to stay.
 gw_status gwi_version_layer(gwi_version *version, gw_moves moves, int32_t agent_size,

@@ -118,10 +118,30 @@ START_TEST(no_rule_or_size_goes_stale) {
 }
 END_TEST
 
+// Edits are tracked in blocks, and a large unit feels those of several.
+START_TEST(large_units_feel_scattered_edits) {
+    test_board board = board_loaded(test_engine(), "open:210");
+    static const int32_t sizes[] = {1, 2, 15, 16, 17, 33, 50};
+    for (int turn = 0; turn < 6; turn++) {
+        for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+            gw_query query = board_query(&board, "sequential");
+            query.goal = (gw_point){0, 0};
+            query.agent_size = sizes[i];
+            expect_no_fault(trial_field(&board, &query));
+        }
+        for (int edits = 0; edits < 1 << turn; edits++) {
+            const gw_rect cell = {50 + board_roll(&board, 160), board_roll(&board, 210), 1, 1};
+            board_fill(&board, cell, (uint8_t)board_roll(&board, 10));
+        }
+    }
+    board_free(&board);
+}
+END_TEST
+
 Suite *edits_suite(void) {
     return make_suite(
         "edits",
         TESTS(a_map_without_weights_is_open, rows_may_be_a_stride_apart, random_edits_read_back,
-              the_version_counts_real_changes),
+              the_version_counts_real_changes, large_units_feel_scattered_edits),
         TESTS(a_door_closes_and_opens, a_lighter_road_is_found, no_rule_or_size_goes_stale));
 }
