@@ -1,5 +1,6 @@
 // Fills a batch row by row. Threads take runs of rows, each with a list of waypoints of its own,
 // and the lists are then joined in order.
+#include "regions.h"
 #include "request.h"
 
 #include <math.h>
@@ -24,8 +25,17 @@ static size_t end_of_run(const filling *fill, size_t item) {
     return GWI_MIN((item + 1) * fill->run_length, fill->task->count);
 }
 
+// Without labels, each row with no path fills a whole region, however near its ends are. So that
+// the other rows need no clock, such a row is charged with their time too.
+static void charge_fruitless(gwi_layer *layer, double *since) {
+    gwi_layer_relabel_if_repaid(layer, (gwi_now_ms() - *since) * 1e3);
+    *since = gwi_now_ms();
+}
+
 static gw_status answer_rows(const filling *fill, size_t item, size_t worker, run *rows) {
     const gwi_batch_task *task = fill->task;
+    gwi_layer *layer = task->call->layer;
+    double since = gwi_now_ms();
     for (size_t index = item * fill->run_length; index < end_of_run(fill, item); index++) {
         GWI_TRY(gwi_call_check(task->call));
         gwi_row row = {
@@ -36,6 +46,8 @@ static gw_status answer_rows(const filling *fill, size_t item, size_t worker, ru
         GWI_TRY(fill->answer(fill->context, &row));
         task->outcomes[index] = (uint8_t)row.outcome;
         task->costs[index] = row.cost;
+        if (row.outcome == GW_NO_PATH && !gwi_layer_has_labels(layer))
+            charge_fruitless(layer, &since);
     }
     return GW_OK;
 }

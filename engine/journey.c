@@ -101,8 +101,7 @@ static gw_status finish_leg(gwi_journey *journey) {
     GWI_TRY(journey->strategy->route(journey->search, true, route));
     journey->leg_ms += gwi_now_ms() - began;
     if (route->cost == GWI_NO_COST) {
-        if (request->call.limit == GWI_NO_COST)
-            gwi_layer_relabel_if_repaid(request->call.layer, journey->leg_ms * 1e3);
+        gwi_layer_relabel_if_repaid(request->call.layer, journey->leg_ms * 1e3);
         return journey->leg == GWI_TO_GOAL ? give_up(journey, GW_NO_PATH)
                                            : arrive(journey, GW_NO_PATH);
     }

@@ -134,6 +134,10 @@ gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions) {
     return GW_OK;
 }
 
+bool gwi_layer_has_labels(gwi_layer *layer) {
+    return gwi_layer_peek_index(layer, &labels) != NULL;
+}
+
 void gwi_layer_relabel_if_repaid(gwi_layer *layer, double microseconds) {
     const double price =
         3e-4 * (double)gwi_layer_area(layer) + 8e-3 * (double)layer->census.corners;

@@ -8,6 +8,7 @@ typedef struct gwi_regions gwi_regions;
 
 // Labels the layer, unless it has labels. `regions` may be null.
 gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions);
+bool gwi_layer_has_labels(gwi_layer *layer);
 
 // An edit discards the labels, and the next query does not wait for new ones. They are made again
 // once this much has been spent on searches that they would have saved, or is about to be.

@@ -118,6 +118,43 @@ START_TEST(no_rule_or_size_goes_stale) {
 }
 END_TEST
 
+// The ends are near, so the searches look cheap. But until the map is labelled again, each fills
+// it.
+START_TEST(a_newly_shut_goal_is_not_sought_again_and_again) {
+    enum { SIDE = 192, ROWS = 20 };
+    gw_engine_options options = gw_default_engine_options();
+    options.device = GW_DEVICE_CPU;
+    options.threads = 1;
+    gw_engine *engine;
+    expect_ok(gw_engine_create(&options, &engine));
+    test_board board = board_loaded(engine, "open:192");
+    gw_query query = query_between("sequential", (gw_point){8, 10}, (gw_point){10, 10});
+    query.max_cost = 1e6;
+    gw_pair pairs[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        pairs[i] = (gw_pair){query.start, query.goal};
+    for (int turn = 0; turn < 4; turn++) {
+        board_fill(&board, (gw_rect){9, 9, 3, 3}, 0);
+        board_fill(&board, (gw_rect){10, 10, 1, 1}, 1);
+        query.flags = turn % 2 ? GW_LIMIT_COST : 0;
+        uint64_t expanded = 0;
+        for (int i = 0; i < ROWS && turn < 2; i++) {
+            gw_path *path = find_path(&board, &query);
+            ck_assert_int_eq(path->outcome, GW_NO_PATH);
+            expanded += path->report->expanded;
+            gw_path_free(path);
+        }
+        gw_batch *batch = NULL;
+        expect_ok(gw_find_paths(board.map, &query, pairs, ROWS, &batch));
+        expect_no_fault(judge_batch(&board, &query, pairs, ROWS, batch));
+        ck_assert_uint_lt(expanded + batch->report->expanded, (uint64_t)3 * SIDE * SIDE);
+        gw_batch_free(batch);
+    }
+    board_free(&board);
+    gw_engine_destroy(engine);
+}
+END_TEST
+
 // Edits are tracked in blocks, and a large unit feels those of several.
 START_TEST(large_units_feel_scattered_edits) {
     test_board board = board_loaded(test_engine(), "open:210");
@@ -142,6 +179,7 @@ Suite *edits_suite(void) {
     return make_suite(
         "edits",
         TESTS(a_map_without_weights_is_open, rows_may_be_a_stride_apart, random_edits_read_back,
-              the_version_counts_real_changes, large_units_feel_scattered_edits),
+              the_version_counts_real_changes, large_units_feel_scattered_edits,
+              a_newly_shut_goal_is_not_sought_again_and_again),
         TESTS(a_door_closes_and_opens, a_lighter_road_is_found, no_rule_or_size_goes_stale));
 }
