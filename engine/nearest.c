@@ -6,6 +6,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+// The matches on either side of some place in a row.
+typedef struct gap {
+    int32_t left, right;
+} gap;
+
+enum { NONE_LEFT = -1, NONE_RIGHT = GW_MAX_SIDE };
+
 typedef struct hunt {
     gw_rect bounds;
     // Along a row from `from` by `step`, as far as x = `last`: the first match's x, or -1.
@@ -14,6 +21,7 @@ typedef struct hunt {
     uint32_t region;
     int64_t best; // The squared distance of the cells in `nearest`.
     gwi_points *nearest;
+    gap *gaps; // With several points, the one last found in each row. Else null.
 } hunt;
 
 static int64_t squared_distance(gw_point a, gw_point b) {
@@ -24,24 +32,78 @@ static int32_t clamp(int32_t value, int32_t first, int32_t count) {
     return GWI_MIN(GWI_MAX(value, first), first + count - 1);
 }
 
-static gw_status hunt_in_row(hunt *state, gw_point point, int32_t y) {
+// A gap that is kept must be whole. Any other is scanned only as far as could beat the best.
+static gap gap_at(const hunt *state, gw_point point, int32_t y) {
     const gw_rect bounds = state->bounds;
     const gw_point from = {clamp(point.x, bounds.x, bounds.width), y};
-    for (int step = -1; step <= 1; step += 2) {
-        const int32_t reach = (int32_t)fmin(sqrt((double)state->best), GW_MAX_SIDE);
-        const int32_t last = clamp(point.x + step * reach, bounds.x, bounds.width);
-        const gw_point cell = {state->scan(state, from, step, last), y};
-        const int64_t distance = squared_distance(point, cell);
-        if (cell.x < 0 || distance > state->best)
-            continue;
-        if (distance < state->best)
-            state->nearest->count = 0;
-        state->best = distance;
-        GWI_TRY(gwi_points_add(state->nearest, cell));
-        if (cell.x == from.x)
-            break;
+    gap *kept = state->gaps ? &state->gaps[y - bounds.y] : NULL;
+    if (kept && kept->left <= from.x && from.x <= kept->right)
+        return *kept;
+    const int32_t reach =
+        kept ? GW_MAX_SIDE : (int32_t)fmin(sqrt((double)state->best), GW_MAX_SIDE);
+    const int32_t left =
+        state->scan(state, from, -1, clamp(point.x - reach, bounds.x, bounds.width));
+    const int32_t right =
+        state->scan(state, from, 1, clamp(point.x + reach, bounds.x, bounds.width));
+    const gap found = {left < 0 ? NONE_LEFT : left, right < 0 ? NONE_RIGHT : right};
+    if (kept)
+        *kept = found;
+    return found;
+}
+
+static gw_status consider(hunt *state, gw_point point, gw_point cell) {
+    const int64_t distance = squared_distance(point, cell);
+    if (distance > state->best)
+        return GW_OK;
+    if (distance < state->best)
+        state->nearest->count = 0;
+    state->best = distance;
+    return gwi_points_add(state->nearest, cell);
+}
+
+static gw_status hunt_in_row(hunt *state, gw_point point, int32_t y) {
+    if (y < state->bounds.y || y >= state->bounds.y + state->bounds.height)
+        return GW_OK;
+    const gap found = gap_at(state, point, y);
+    if (found.left != NONE_LEFT)
+        GWI_TRY(consider(state, point, (gw_point){found.left, y}));
+    if (found.right != NONE_RIGHT && found.right != found.left)
+        GWI_TRY(consider(state, point, (gw_point){found.right, y}));
+    return GW_OK;
+}
+
+static gw_status hunt_round(hunt *state, gw_point point) {
+    const int32_t top = state->bounds.y, bottom = top + state->bounds.height - 1;
+    const int32_t farthest = GWI_MAX(point.y - top, bottom - point.y);
+    for (int32_t rows = (int32_t)gwi_gap(point.y, top, bottom);
+         rows <= farthest && (int64_t)rows * rows <= state->best; rows++) {
+        GWI_TRY(hunt_in_row(state, point, point.y - rows));
+        if (rows)
+            GWI_TRY(hunt_in_row(state, point, point.y + rows));
     }
     return GW_OK;
+}
+
+static int compare_x(const void *a, const void *b) {
+    return ((const gw_point *)a)->x - ((const gw_point *)b)->x;
+}
+
+// Taking the points from left to right, no stretch of a row is scanned twice.
+static gw_status hunt_round_each(hunt *state, const gw_point *points, size_t count) {
+    const size_t rows = (size_t)state->bounds.height;
+    gw_point *sorted =
+        gwi_alloc(state->nearest->heap, 1, count * sizeof *sorted + rows * sizeof(gap));
+    if (!sorted)
+        return GW_OUT_OF_MEMORY;
+    qsort(memcpy(sorted, points, count * sizeof *sorted), count, sizeof *sorted, compare_x);
+    state->gaps = (gap *)(sorted + count);
+    for (size_t row = 0; row < rows; row++)
+        state->gaps[row] = (gap){NONE_RIGHT, NONE_LEFT};
+    gw_status status = GW_OK;
+    for (size_t i = 0; i < count && status == GW_OK; i++)
+        status = hunt_round(state, sorted[i]);
+    gwi_free(sorted);
+    return status;
 }
 
 int gwi_compare_points(const void *a, const void *b) {
@@ -52,22 +114,13 @@ int gwi_compare_points(const void *a, const void *b) {
 static gw_status run(hunt state, const gw_point *points, size_t count) {
     state.best = INT64_MAX;
     state.nearest->count = 0;
-    const int32_t top = state.bounds.y, bottom = top + state.bounds.height - 1;
-    for (const gw_point *point = points; point < points + count; point++)
-        for (int32_t gap = (int32_t)gwi_gap(point->y, top, bottom);
-             (int64_t)gap * gap <= state.best; gap++) {
-            const bool above = point->y - gap >= top && point->y - gap <= bottom;
-            const bool below = point->y + gap >= top && point->y + gap <= bottom;
-            if (!above && !below)
-                break;
-            if (above)
-                GWI_TRY(hunt_in_row(&state, *point, point->y - gap));
-            if (below && gap)
-                GWI_TRY(hunt_in_row(&state, *point, point->y + gap));
-        }
+    const gw_status status =
+        count == 1 ? hunt_round(&state, *points) : hunt_round_each(&state, points, count);
+    if (status != GW_OK)
+        state.nearest->count = 0;
     if (state.nearest->count > 1)
         qsort(state.nearest->items, state.nearest->count, sizeof(gw_point), gwi_compare_points);
-    return GW_OK;
+    return status;
 }
 
 static int32_t scan_open(const hunt *state, gw_point from, int step, int32_t last) {
@@ -92,8 +145,9 @@ gw_status gwi_nearest_reachable(gwi_layer *layer, gw_point start, const gw_point
     const gwi_regions *regions = NULL;
     GWI_TRY(gwi_layer_label(layer, &regions));
     const gw_rect bounds = {0, 0, layer->width, layer->height};
-    return run((hunt){bounds, scan_region, regions, gwi_region_of(regions, start), 0, nearest},
-               points, count);
+    return run(
+        (hunt){bounds, scan_region, regions, gwi_region_of(regions, start), .nearest = nearest},
+        points, count);
 }
 
 static int32_t scan_costed(const hunt *state, gw_point from, int step, int32_t last) {

@@ -4,7 +4,8 @@
 
 #include "layer.h"
 
-// Each of these fills `nearest` with all the cells that tie, by y and then x.
+// Each of these fills `nearest` with all the cells that tie, by y and then x. A failure leaves
+// it empty.
 
 // Open cells. There may be none.
 gw_status gwi_nearest_open(const gwi_layer *layer, gw_point point, gwi_points *nearest);

@@ -77,6 +77,28 @@ START_TEST(hundreds_of_goals_work) {
 }
 END_TEST
 
+// The goals share rows and columns, and lie on every side of the cells that can be reached.
+START_TEST(a_partial_path_heeds_each_of_many_goals) {
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        test_board board = board_random(test_engine(), 60, 50, 3, seed);
+        gw_point goals[30];
+        gw_query query = board_query(&board, NULL);
+        query.goals = goals;
+        query.goal_count = 2 + seed % (COUNT_OF(goals) - 1);
+        for (size_t i = 0; i < query.goal_count; i++) {
+            goals[i] = (gw_point){board_roll(&board, 12) * 5, board_roll(&board, 10) * 5};
+            board_fill(&board, (gw_rect){goals[i].x, goals[i].y, 5, 5}, 0);
+            goals[i].x += 1 + board_roll(&board, 3);
+            goals[i].y += 2;
+        }
+        query.flags = GW_ALLOW_PARTIAL | GW_MOVE_BLOCKED_START | (seed % 2 ? GW_LIMIT_COST : 0);
+        query.max_cost = board_roll(&board, 40);
+        expect_no_fault(trial_path(&board, &query));
+        board_free(&board);
+    }
+}
+END_TEST
+
 START_TEST(a_cost_limit_is_inclusive) {
     test_board board = board_drawn(test_engine(), "....\n....\n....\n....\n");
     gw_query query = query_across(&board, strategy_at(_i)->name);
@@ -176,12 +198,13 @@ START_TEST(all_options_together_on_changing_maps) {
 END_TEST
 
 Suite *options_suite(void) {
-    return make_suite("options", TESTS(a_large_agent_pays_its_heaviest_cell),
-                      TESTS(a_partial_path_ends_nearest_then_cheapest_then_first,
-                            of_several_goals_the_cheapest_wins_then_the_first,
-                            hundreds_of_goals_work, a_cost_limit_is_inclusive,
-                            a_large_agent_takes_the_wide_door,
-                            a_buried_start_moves_to_the_nearest_open_cell,
-                            smoothing_crosses_open_ground_in_one_line,
-                            each_flag_alone_on_random_maps, all_options_together_on_changing_maps));
+    return make_suite(
+        "options",
+        TESTS(a_large_agent_pays_its_heaviest_cell, a_partial_path_heeds_each_of_many_goals),
+        TESTS(a_partial_path_ends_nearest_then_cheapest_then_first,
+              of_several_goals_the_cheapest_wins_then_the_first, hundreds_of_goals_work,
+              a_cost_limit_is_inclusive, a_large_agent_takes_the_wide_door,
+              a_buried_start_moves_to_the_nearest_open_cell,
+              smoothing_crosses_open_ground_in_one_line, each_flag_alone_on_random_maps,
+              all_options_together_on_changing_maps));
 }
