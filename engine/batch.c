@@ -110,13 +110,16 @@ static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *t
     return status;
 }
 
-static gw_status move_blocked_starts(const gwi_layer *layer, gw_pair *pairs, size_t count) {
+static gw_status move_blocked_starts(const gwi_call *call, gw_pair *pairs, size_t count) {
+    const gwi_layer *layer = call->layer;
     gwi_points nearest = {.heap = layer->engine->heap};
     gw_status status = GW_OK;
     for (gw_pair *pair = pairs; pair < pairs + count && status == GW_OK; pair++)
         if (layer->census.open && gwi_layer_contains(layer, pair->start) &&
             !gwi_layer_cell(layer, pair->start)) {
-            status = gwi_nearest_open(layer, pair->start, &nearest);
+            status = gwi_call_check(call);
+            if (status == GW_OK)
+                status = gwi_nearest_open(layer, pair->start, &nearest);
             if (status == GW_OK)
                 pair->start = nearest.items[0];
         }
@@ -131,7 +134,7 @@ static gw_status answer(gwi_request *request, gwi_batch_task task) {
     if (!moved)
         return GW_OUT_OF_MEMORY;
     task.pairs = memcpy(moved, task.pairs, task.count * sizeof *moved);
-    gw_status status = move_blocked_starts(request->call.layer, moved, task.count);
+    gw_status status = move_blocked_starts(&request->call, moved, task.count);
     if (status == GW_OK)
         status = answer_and_refine(request, &task);
     gwi_free(moved);
@@ -181,8 +184,8 @@ gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs
     GWI_REQUIRE(batch);
     gwi_request request;
     gw_status status = gwi_request_begin(&request, GWI_FOR_BATCH, map, query);
-    if (status == GW_OK && count && !pairs)
-        status = gwi_fail(GW_BAD_ARGUMENT, "gw_find_paths: pairs is null");
+    if (status == GW_OK)
+        status = gwi_check_pairs(pairs, count);
     if (status == GW_OK)
         status = gwi_answer_batch(&request, pairs, count, batch);
     gwi_request_close(&request);

@@ -78,10 +78,7 @@ static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *quer
     GWI_REQUIRE(job);
     *job = NULL;
     GWI_REQUIRE(map);
-    if (count)
-        GWI_REQUIRE(pairs);
-    if (count > SIZE_MAX / 2 / sizeof *pairs)
-        return gwi_fail(GW_TOO_LARGE, "%zu pairs cannot be held in memory", count);
+    GWI_TRY(gwi_check_pairs(pairs, count));
     gw_job *made = gwi_alloc(gwi_map_heap(map), 1, sizeof *made + count * sizeof *pairs);
     if (!made)
         return GW_OUT_OF_MEMORY;

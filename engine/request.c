@@ -14,6 +14,14 @@ gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point poi
     return GW_OK;
 }
 
+gw_status gwi_check_pairs(const gw_pair *pairs, size_t count) {
+    if (count && !pairs)
+        return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but pairs is null", count);
+    if (count > SIZE_MAX / 2 / sizeof *pairs)
+        return gwi_fail(GW_TOO_LARGE, "%zu pairs cannot be held in memory", count);
+    return GW_OK;
+}
+
 static gw_status check_options(const gw_query *query) {
     if (!gw_moves_name(query->moves))
         return gwi_fail(GW_BAD_ARGUMENT, "unknown move rule %d", (int)query->moves);

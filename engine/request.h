@@ -67,6 +67,7 @@ void gwi_keep_report(gwi_kept_report *kept, const gw_report *report);
 void gwi_add_work(gw_report *total, const gw_report *part);
 
 gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
+gw_status gwi_check_pairs(const gw_pair *pairs, size_t count);
 
 // The work of the blocking calls and of jobs, on an open request.
 gw_status gwi_answer_path(gwi_request *request, gw_path **path);

@@ -90,6 +90,15 @@ START_TEST(bad_sizes_are_refused) {
     expect_status(gw_map_create(test_engine(), INT32_MAX, INT32_MAX, NULL, &map), GW_TOO_LARGE,
                   "16384");
     ck_assert_ptr_null(map);
+
+    test_board board = board_drawn(test_engine(), "..\n");
+    gw_batch *batch = NULL;
+    gw_job *job;
+    expect_status(gw_find_paths(board.map, NULL, &(gw_pair){0}, SIZE_MAX, &batch), GW_TOO_LARGE,
+                  "pairs");
+    expect_status(gw_submit_batch(board.map, NULL, &(gw_pair){0}, SIZE_MAX, &job), GW_TOO_LARGE,
+                  "pairs");
+    board_free(&board);
 }
 END_TEST
 
