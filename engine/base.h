@@ -41,7 +41,7 @@ typedef struct gwi_heap gwi_heap;
 
 gwi_heap *gwi_heap_create(const gw_engine_options *options);
 void gwi_heap_release(gwi_heap *heap);
-void gwi_heap_trim(gwi_heap *heap); // Gives back the freed blocks that it keeps for reuse.
+bool gwi_heap_trim(gwi_heap *heap); // Gives back the freed blocks that it keeps. False if none.
 size_t gwi_heap_bytes(gwi_heap *heap);
 gwi_heap *gwi_heap_of(const void *block);
 gwi_heap *gwi_engine_heap(gw_engine *engine); // Null for a null engine.

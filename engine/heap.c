@@ -96,9 +96,13 @@ static header *take_kept(gwi_heap *heap, size_t bytes) {
     return block;
 }
 
-void gwi_heap_trim(gwi_heap *heap) {
-    for (header *block = take_kept(heap, 0); block; block = take_kept(heap, 0))
+bool gwi_heap_trim(gwi_heap *heap) {
+    bool any = false;
+    for (header *block = take_kept(heap, 0); block; block = take_kept(heap, 0)) {
         discard(block);
+        any = true;
+    }
+    return any;
 }
 
 void gwi_heap_release(gwi_heap *heap) {
@@ -123,6 +127,13 @@ size_t gwi_block_bytes(const void *block) {
     return block ? ((const header *)block - 1)->bytes - sizeof(header) : 0;
 }
 
+// calloc leaves the pages of a large block untouched until they are used.
+static header *ask_for(const gwi_heap *heap, size_t bytes, bool zeroed) {
+    return hooked(heap) ? heap->allocate(bytes, heap->context)
+           : zeroed     ? calloc(1, bytes)
+                        : malloc(bytes);
+}
+
 static void *allocate(gwi_heap *heap, size_t count, size_t size, bool zeroed) {
     if (size && count > (SIZE_MAX / 2) / size)
         return out_of_memory(count, size);
@@ -130,10 +141,9 @@ static void *allocate(gwi_heap *heap, size_t count, size_t size, bool zeroed) {
     header *block = !zeroed && worth_keeping(heap, bytes) ? take_kept(heap, bytes) : NULL;
     if (block)
         return block + 1;
-    // calloc leaves the pages of a large block untouched until they are used.
-    block = hooked(heap) ? heap->allocate(bytes, heap->context)
-            : zeroed     ? calloc(1, bytes)
-                         : malloc(bytes);
+    block = ask_for(heap, bytes, zeroed);
+    if (!block && heap && gwi_heap_trim(heap))
+        block = ask_for(heap, bytes, zeroed);
     if (!block)
         return out_of_memory(count, size);
     if (!hooked(heap))

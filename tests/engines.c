@@ -7,11 +7,14 @@
 
 typedef struct ledger {
     atomic_size_t bytes, blocks, messages, index_messages;
+    atomic_size_t most_bytes; // 0 for no limit.
 } ledger;
 
 // The memory comes dirty, as a game's own allocator would give it.
 static void *count_allocation(size_t bytes, void *context) {
     ledger *books = context;
+    if (books->most_bytes && books->bytes + bytes > books->most_bytes)
+        return NULL;
     books->bytes += bytes;
     books->blocks++;
     return memset(reference_allocate(bytes, 1), 0xA5, bytes);
@@ -129,6 +132,19 @@ START_TEST(the_hooks_see_all_memory_come_and_go) {
 }
 END_TEST
 
+START_TEST(memory_that_is_kept_for_reuse_makes_way) {
+    static ledger books;
+    gw_engine *engine = make_hooked_engine(&books);
+    gw_map *map;
+    expect_ok(gw_map_create(engine, 1000, 1000, NULL, &map));
+    books.most_bytes = books.bytes;
+    gw_map_destroy(map);
+    expect_ok(gw_map_create(engine, 900, 900, NULL, &map));
+    gw_map_destroy(map);
+    gw_engine_destroy(engine);
+}
+END_TEST
+
 START_TEST(results_outlive_their_map_and_engine) {
     static ledger books;
     gw_engine *engine = make_hooked_engine(&books);
@@ -219,6 +235,7 @@ Suite *engines_suite(void) {
         TESTS(the_table_lists_every_strategy, the_engine_describes_its_device,
               a_gpu_strategy_never_runs_on_the_cpu, a_missing_gpu_is_an_error_only_if_demanded,
               the_hooks_see_all_memory_come_and_go, results_outlive_their_map_and_engine,
+              memory_that_is_kept_for_reuse_makes_way,
               an_index_is_built_on_request_and_not_for_one_query, tight_budgets_change_no_answer,
               every_value_has_its_name),
         NULL);

@@ -169,8 +169,9 @@ static gw_status ask_driver(gwi_device *device, gwi_block *block) {
 }
 
 static gw_status obtain(gwi_device *device, gwi_block *block) {
-    while (!claim(device, block))
-        if (!evict(device))
+    // With nothing left to evict it tries once more, since another thread may have just made room.
+    for (bool evicted = true; !claim(device, block); evicted = evict(device))
+        if (!evicted)
             return gwi_fail(GW_OUT_OF_MEMORY,
                             "%zu more bytes do not fit the GPU memory budget of %zu", block->bytes,
                             device->budget);
