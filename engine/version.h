@@ -5,7 +5,7 @@
 
 #include "layer_state.h"
 
-enum { GWI_MOST_LAYERS = 8 };
+enum { GWI_MOST_LAYERS = 16 };
 
 // Versions share a layer until one of them needs it patched.
 typedef struct gwi_layer_slot {

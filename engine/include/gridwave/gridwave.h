@@ -12,8 +12,9 @@
 // weight of the cell entered. Paths are optimal to 2 parts per million.
 //
 // Rules that hold for every function, unless it says otherwise:
-// - Pointer arguments must not be null, except options (null means the defaults) and the argument
-//   of a `_free` or `_destroy` function. The library keeps no pointer to the caller's data.
+// - Pointer arguments must not be null, except the argument of a `_free` or `_destroy` function,
+//   options, and a query whose ends are unused: for those, null means the defaults. The library
+//   keeps no pointer to the caller's data.
 // - A struct that the caller fills starts with its `size`. Make it with its gw_default_*()
 //   function. Later releases only append fields, whose zero value is the default.
 // - A struct that the library returns by pointer is read-only and may grow: never copy or declare
@@ -96,7 +97,8 @@ GW_API const char *gw_version(void);
 // library. It is the only state that the library keeps outside its handles.
 GW_API const char *gw_error_message(void);
 
-// Static names, such as "out-of-memory", "no-path" and "one-corner". Null for an unknown value.
+// Static names, such as "out-of-memory", "no-path" and "one-corner"; GW_OUTSIDE_MAP is "error".
+// Null for an unknown value.
 GW_API const char *gw_status_name(gw_status status);
 GW_API const char *gw_outcome_name(gw_outcome outcome);
 GW_API const char *gw_moves_name(gw_moves moves);
@@ -143,7 +145,7 @@ static inline gw_engine_options gw_default_engine_options(void) {
 GW_API gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine);
 
 // Cancels the engine's jobs and waits for them to stop. Its maps, searches, jobs and results stay
-// valid and must still be freed, in any order.
+// valid and must still be freed, in any order. Submitting another job gives GW_CANCELLED.
 GW_API void gw_engine_destroy(gw_engine *engine);
 
 // Strings last as long as the engine.
@@ -199,7 +201,7 @@ typedef enum gw_query_flags {
     // it keeps its heading where that is optimal, else takes the first optimal direction clockwise
     // from north. Without this a named strategy still repeats itself, but "auto" may not.
     GW_REPRODUCIBLE = 1 << 2,
-    // Heed max_cost.
+    // Heed max_cost, which bounds the grid path: before any smoothing, from any moved start.
     GW_LIMIT_COST = 1 << 3,
     // Move a blocked start to the nearest open cell in a straight line (then lowest y, lowest x).
     GW_MOVE_BLOCKED_START = 1 << 4,
@@ -254,7 +256,8 @@ typedef struct gw_report {
 typedef struct gw_map gw_map;
 
 // Copies width * height weights, row by row. Null weights make an open map. The map comes back
-// ready for the default move rule and agent size; others are prepared when first used.
+// ready for the default move rule and agent size; others are prepared when first used. It keeps the
+// 16 pairs of rule and size that were used last, at 2 bytes a cell each, with their indexes.
 GW_API gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height,
                                const uint8_t *weights, gw_map **map);
 
@@ -289,7 +292,7 @@ GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *inde
 // Counts the sets of open cells that can reach each other.
 GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
 
-// Whether any path joins two cells. The first call after walls change relabels the map.
+// Whether any path joins two cells. The first call after an edit relabels the whole map.
 GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point from, gw_point to,
                                   bool *reachable);
 
@@ -485,7 +488,8 @@ typedef struct gw_search_view {
     const gw_report *report;
 } gw_search_view;
 
-// The search sees the map as it is now, and finds the path that gw_find_path() would.
+// The search sees the map as it is now, and finds the path that gw_find_path() would. Until it is
+// freed it holds a workspace: 8 bytes for each cell of the map with "sequential".
 GW_API gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search);
 
 // Works until the search is done, or for max_steps, or for about max_ms; 0 sets no limit. A step
@@ -506,7 +510,7 @@ GW_API void gw_search_free(gw_search *search);
 typedef struct gw_job gw_job;
 
 // These copy their arguments and return at once. A job sees the map as it is now. Jobs start in
-// the order of submission.
+// the order of submission. An edit copies the map if a job is waiting to see it.
 GW_API gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job);
 GW_API gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs,
                                  size_t count, gw_job **job);
@@ -519,7 +523,7 @@ GW_API bool gw_job_poll(gw_job *job);
 GW_API gw_status gw_job_wait(gw_job *job);
 
 // Asks the job to end with GW_CANCELLED, unless it ends first. Never blocks, and may be called
-// while another thread waits.
+// while another thread waits. A job that has not started ends when its turn comes.
 GW_API void gw_job_cancel(gw_job *job);
 
 // Wait for a job of the matching kind and hand over its result, once.
