@@ -14,6 +14,7 @@ static const size_t MOST_CELLS_IN_PARALLEL = (size_t)1 << 22;
 typedef struct entry {
     gw_point goal; // First, for gwi_compare_points().
     size_t row;
+    bool cut_off; // As far as any labels know.
 } entry;
 
 typedef struct place {
@@ -28,7 +29,7 @@ typedef struct part {
 
 typedef struct sharing {
     const gwi_batch_task *whole;
-    entry *entries; // The rows that need a search, by goal.
+    entry *entries; // The rows whose ends are open, by goal.
     size_t entry_count;
     size_t smallest_group;
     part *parts;
@@ -55,15 +56,27 @@ static size_t group_end(const sharing *share, size_t first) {
     return end;
 }
 
+// Rows that are cut off count towards a group, so that labels change no row's path.
+static bool is_group(const sharing *share, size_t first, size_t end) {
+    if (end - first < share->smallest_group)
+        return false;
+    while (first < end && share->entries[first].cut_off)
+        first++;
+    return first < end;
+}
+
 static void find_groups(sharing *share) {
     const gwi_batch_task *whole = share->whole;
-    for (size_t row = 0; row < whole->count; row++)
-        if (gwi_layer_screen(whole->call->layer, whole->pairs[row]) == GW_FOUND)
-            share->entries[share->entry_count++] = (entry){whole->pairs[row].goal, row};
+    for (size_t row = 0; row < whole->count; row++) {
+        const gw_outcome outcome = gwi_layer_screen(whole->call->layer, whole->pairs[row]);
+        if (outcome == GW_FOUND || outcome == GW_NO_PATH)
+            share->entries[share->entry_count++] =
+                (entry){whole->pairs[row].goal, row, outcome == GW_NO_PATH};
+    }
     qsort(share->entries, share->entry_count, sizeof(entry), gwi_compare_points);
     for (size_t first = 0, end = 0; first < share->entry_count; first = end) {
         end = group_end(share, first);
-        share->groups += end - first >= share->smallest_group;
+        share->groups += is_group(share, first, end);
     }
 }
 
@@ -72,7 +85,7 @@ static void place_rows(const sharing *share) {
         share->places[row].part = share->groups;
     for (size_t first = 0, end = 0, group = 0; first < share->entry_count; first = end) {
         end = group_end(share, first);
-        if (end - first < share->smallest_group)
+        if (!is_group(share, first, end))
             continue;
         for (size_t i = first; i < end; i++)
             share->places[share->entries[i].row].part = group;

@@ -127,16 +127,21 @@ static gw_status set_out(gwi_journey *journey) {
     size_t count = 0;
     const gw_point *goals = gwi_request_goals(request, &count);
     gw_outcome otherwise = GW_GOAL_BLOCKED;
+    bool hopeful = false;
     for (const gw_point *goal = goals; goal < goals + count; goal++) {
         const gw_outcome outcome = gwi_layer_screen(layer, (gw_pair){journey->start, *goal});
+        if (outcome == GW_GOAL_BLOCKED)
+            continue;
+        otherwise = GW_NO_PATH;
         const gwi_heuristic heuristic = gwi_layer_heuristic(layer, goal, 1);
-        if (outcome != GW_GOAL_BLOCKED)
-            otherwise = GW_NO_PATH;
-        if (outcome == GW_FOUND &&
-            gwi_estimate(&heuristic, journey->start.x, journey->start.y) <= request->call.limit)
+        if (gwi_estimate(&heuristic, journey->start.x, journey->start.y) > request->call.limit)
+            continue;
+        hopeful = hopeful || outcome == GW_FOUND;
+        // Labels come and go, and a named strategy must break ties in the same way without them.
+        if (outcome == GW_FOUND || request->named)
             GWI_TRY(gwi_points_add(targets, *goal));
     }
-    return targets->count ? begin_leg(journey, GWI_TO_GOAL) : give_up(journey, otherwise);
+    return hopeful ? begin_leg(journey, GWI_TO_GOAL) : give_up(journey, otherwise);
 }
 
 // After a failure, "auto" may start the leg again with another strategy.

@@ -122,11 +122,7 @@ END_TEST
 // it.
 START_TEST(a_newly_shut_goal_is_not_sought_again_and_again) {
     enum { SIDE = 192, ROWS = 20 };
-    gw_engine_options options = gw_default_engine_options();
-    options.device = GW_DEVICE_CPU;
-    options.threads = 1;
-    gw_engine *engine;
-    expect_ok(gw_engine_create(&options, &engine));
+    gw_engine *engine = make_cpu_engine(1);
     test_board board = board_loaded(engine, "open:192");
     gw_query query = query_between("sequential", (gw_point){8, 10}, (gw_point){10, 10});
     query.max_cost = 1e6;

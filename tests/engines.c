@@ -85,9 +85,7 @@ START_TEST(the_engine_describes_its_device) {
 END_TEST
 
 START_TEST(a_gpu_strategy_never_runs_on_the_cpu) {
-    gw_engine_options options = gw_default_engine_options();
-    options.device = GW_DEVICE_CPU;
-    gw_engine *engine = make_engine(options);
+    gw_engine *engine = make_cpu_engine(0);
     test_board board = board_drawn(engine, "..\n");
     for (size_t i = 0; gw_engine_strategy(engine, i); i++) {
         const gw_strategy_info *strategy = gw_engine_strategy(engine, i);

@@ -11,6 +11,15 @@ gw_path *find_path(const test_board *board, const gw_query *query) {
     return path;
 }
 
+gw_engine *make_cpu_engine(size_t threads) {
+    gw_engine_options options = gw_default_engine_options();
+    options.device = GW_DEVICE_CPU;
+    options.threads = threads;
+    gw_engine *engine;
+    expect_ok(gw_engine_create(&options, &engine));
+    return engine;
+}
+
 gw_query query_between(const char *strategy, gw_point start, gw_point goal) {
     gw_query query = gw_default_query();
     query.strategy = strategy;

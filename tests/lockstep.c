@@ -80,8 +80,58 @@ START_TEST(a_named_strategy_repeats_itself) {
 }
 END_TEST
 
+// An edit drops the region labels, and later work brings them back. No path may depend on that.
+START_TEST(labels_change_no_path_to_several_goals) {
+    for (int seed = 0; seed < trials_for(_i, 40); seed++) {
+        test_board board = board_for(_i, 40, 36, (uint64_t)seed);
+        board_fill(&board, (gw_rect){34, 0, 6, 36}, 1);
+        board_fill(&board, (gw_rect){35, 0, 1, 36}, 0);
+        gw_query query = board_query(&board, strategy_at(_i)->name);
+        query.flags = strcmp(query.strategy, "auto") == 0 ? GW_REPRODUCIBLE : 0;
+        const gw_point goals[] = {query.goal, {38, board_roll(&board, 36)}};
+        query.goals = goals;
+        query.goal_count = COUNT_OF(goals);
+        gw_path *before = find_path(&board, &query);
+        expect_ok(gw_map_count_regions(board.map, NULL, &(size_t){0}));
+        gw_path *after = find_path(&board, &query);
+        ck_assert(same_points(before->cells, before->cell_count, after->cells, after->cell_count));
+        gw_path_free(before);
+        gw_path_free(after);
+        board_free(&board);
+    }
+}
+END_TEST
+
+// All rows but the first are cut off. With them, enough share the goal to be served from a field.
+START_TEST(labels_change_no_path_of_a_batch) {
+    enum { ROWS = 64 };
+    // With so many threads, the batch is too quick to be worth labels of its own.
+    gw_engine *engine = make_cpu_engine(ROWS);
+    test_board board = board_loaded(engine, "scatter:64");
+    board_fill(&board, (gw_rect){0, 0, 64, 12}, 1);
+    board_fill(&board, (gw_rect){0, 10, 64, 1}, 0);
+    gw_query query = query_across(&board, "sequential");
+    query.flags = GW_WAYPOINTS;
+    gw_pair pairs[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        pairs[i] = (gw_pair){{0, i ? 11 : 0}, {63, 9}};
+    gw_batch *before = NULL, *after = NULL;
+    expect_ok(gw_find_paths(board.map, &query, pairs, ROWS, &before));
+    expect_ok(gw_map_count_regions(board.map, NULL, &(size_t){0}));
+    expect_ok(gw_find_paths(board.map, &query, pairs, ROWS, &after));
+    expect_no_fault(judge_batch(&board, &query, pairs, ROWS, after));
+    ck_assert(
+        same_points(before->waypoints, before->offsets[1], after->waypoints, after->offsets[1]));
+    gw_batch_free(before);
+    gw_batch_free(after);
+    board_free(&board);
+    gw_engine_destroy(engine);
+}
+END_TEST
+
 Suite *lockstep_suite(void) {
-    return make_suite("lockstep", NULL,
+    return make_suite("lockstep", TESTS(labels_change_no_path_of_a_batch),
                       TESTS(canonical_paths_have_the_stored_hash,
-                            the_canonical_path_has_no_staircase, a_named_strategy_repeats_itself));
+                            the_canonical_path_has_no_staircase, a_named_strategy_repeats_itself,
+                            labels_change_no_path_to_several_goals));
 }

@@ -11,6 +11,8 @@ suite_maker arguments_suite, batches_suite, edits_suite, engines_suite, fields_s
 // The path for a query that must succeed.
 gw_path *find_path(const test_board *board, const gw_query *query);
 
+gw_engine *make_cpu_engine(size_t threads);
+
 // A query between two cells, with default options.
 gw_query query_between(const char *strategy, gw_point start, gw_point goal);
 
