@@ -163,7 +163,14 @@ static gw_status serve_group(void *context, size_t item, size_t worker) {
 static gw_status gather_row(void *context, gwi_row *row) {
     const sharing *share = context;
     const place at = share->places[row->index];
-    return gwi_copy_row(&share->parts[at.part].task, at.index, row);
+    const gwi_batch_task *from = &share->parts[at.part].task;
+    row->outcome = from->outcomes[at.index];
+    row->cost = from->costs[at.index];
+    if (!row->waypoints || row->outcome != GW_FOUND)
+        return GW_OK;
+    const size_t *offset = &from->offsets[at.index];
+    return gwi_append_points(row->waypoints, from->waypoints->items + offset[0],
+                             offset[1] - offset[0]);
 }
 
 static gw_status serve_parts(sharing *share) {

@@ -47,15 +47,6 @@ void gwi_settle_row(const gwi_layer *layer, gwi_row *row, uint64_t cost, size_t 
                      : (double)cost / GWI_STRAIGHT;
 }
 
-gw_status gwi_copy_row(const gwi_batch_task *from, size_t index, gwi_row *row) {
-    row->outcome = from->outcomes[index];
-    row->cost = from->costs[index];
-    if (!row->waypoints || from->offsets[index] == from->offsets[index + 1])
-        return GW_OK;
-    return gwi_append_points(row->waypoints, from->waypoints->items + from->offsets[index],
-                             from->offsets[index + 1] - from->offsets[index]);
-}
-
 static gw_status search_row(void *context, gwi_row *row) {
     const gwi_batch_task *batch = context;
     const gw_pair *pair = &batch->pairs[row->index];

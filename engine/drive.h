@@ -19,7 +19,4 @@ gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload
 // Sets a row's outcome and cost from its search's cost. Its waypoints start at index `first`.
 void gwi_settle_row(const gwi_layer *layer, gwi_row *row, uint64_t cost, size_t first);
 
-// Gives `row` the answer that another batch has at `index`.
-gw_status gwi_copy_row(const gwi_batch_task *from, size_t index, gwi_row *row);
-
 #endif

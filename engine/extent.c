@@ -26,13 +26,6 @@ gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
                           .canonical = call->canonical};
 }
 
-static double mean_weight(const gwi_layer *layer, double open) {
-    int64_t total = 0;
-    for (uint32_t weight = layer->lightest; weight <= layer->heaviest; weight++)
-        total += layer->census.weights[weight] * weight;
-    return (double)total / open;
-}
-
 gwi_extent gwi_guess_extent(const gwi_workload *workload) {
     const gwi_layer *layer = workload->layer;
     const double open = fmax((double)layer->census.open, 1);
@@ -47,7 +40,7 @@ gwi_extent gwi_guess_extent(const gwi_workload *workload) {
 
     // A* covers a share of the distance squared, which grows as its heuristic loses touch.
     const double walls = 1 - open / ((double)layer->width * layer->height);
-    const double heavier = fmax(mean_weight(layer, open) / layer->lightest - 1, 0);
+    const double heavier = fmax(layer->mean_weight / layer->lightest - 1, 0);
     const double ties = workload->canonical ? 0.05 : 0;
     const double share = ties + fmin(4 * walls, 0.2) + fmin(heavier, 1.5) + winding;
     extent.cells = workload->flood

@@ -27,6 +27,7 @@ typedef struct gwi_layer {
     gwi_cell *cells;
     gwi_census census;
     uint32_t lightest, heaviest; // Of the open cells; both 1 if there are none.
+    double mean_weight;          // Likewise.
     struct gwi_layer_caches *caches;
 } gwi_layer;
 
@@ -46,10 +47,8 @@ static inline size_t gwi_layer_area(const gwi_layer *layer) {
 // The cells on the device, laid out as on the host, and ready for any stream.
 gw_status gwi_layer_device_cells(gwi_layer *layer, const gwi_cell **cells);
 
-// True only if region labels are at hand, and say that no path joins two open cells.
-bool gwi_layer_separates(gwi_layer *layer, gw_point a, gw_point b);
-
-// The outcome that needs no search, or GW_FOUND if the pair needs one.
+// The outcome that needs no search, or GW_FOUND if the pair needs one. It gives GW_NO_PATH only if
+// region labels are at hand.
 gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair);
 
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count);

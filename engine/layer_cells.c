@@ -100,9 +100,13 @@ static void count_row(gwi_census *census, weight_tally tally, const gwi_cell *ce
 
 static void settle_weights(gwi_layer *layer, weight_tally tally) {
     int64_t *counts = layer->census.weights;
-    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
+    int64_t total = 0;
+    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++) {
         for (int i = 0; i < TALLIES; i++)
             counts[weight] += tally[i][weight];
+        total += counts[weight] * weight;
+    }
+    layer->mean_weight = total ? (double)total / (double)layer->census.open : 1;
     layer->lightest = 1;
     layer->heaviest = layer->census.open ? UINT8_MAX : 1;
     while (layer->census.open && !counts[layer->lightest])

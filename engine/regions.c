@@ -181,7 +181,7 @@ int32_t gwi_region_scan(const gwi_regions *regions, uint32_t region, gw_point fr
     return -1;
 }
 
-bool gwi_layer_separates(gwi_layer *layer, gw_point a, gw_point b) {
+static bool separates(gwi_layer *layer, gw_point a, gw_point b) {
     const gwi_regions *regions = gwi_layer_peek_index(layer, &labels);
     return regions && regions->count > 1 && gwi_region_of(regions, a) != gwi_region_of(regions, b);
 }
@@ -193,5 +193,5 @@ gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair) {
         return GW_START_BLOCKED;
     if (!gwi_layer_cell(layer, pair.goal))
         return GW_GOAL_BLOCKED;
-    return gwi_layer_separates(layer, pair.start, pair.goal) ? GW_NO_PATH : GW_FOUND;
+    return separates(layer, pair.start, pair.goal) ? GW_NO_PATH : GW_FOUND;
 }

@@ -50,10 +50,6 @@ GWI_INLINE int gwi_direction(int dx, int dy) {
     return (int)((0x345206107ULL >> (4 * (3 * (dy + 1) + dx + 1))) & 7);
 }
 
-GWI_INLINE int gwi_opposite(int direction) {
-    return direction ^ 4;
-}
-
 GWI_INLINE uint32_t gwi_step_length(int direction) {
     return direction & 1 ? GWI_DIAGONAL : GWI_STRAIGHT;
 }

@@ -8,14 +8,8 @@
 enum { DELTA_STEPS = 32 };
 
 static uint64_t choose_delta(const gwi_call *call) {
-    // The cap keeps the lowest f plus delta from wrapping.
-    if (call->wave_delta != 0)
-        return GWI_MIN(call->wave_delta, UINT64_MAX / 2);
-    const gwi_census *census = &call->layer->census;
-    int64_t total = 0;
-    for (int64_t weight = 1; weight <= UINT8_MAX; weight++)
-        total += weight * census->weights[weight];
-    return (uint64_t)(total * DELTA_STEPS * GWI_STRAIGHT / GWI_MAX(census->open, 1));
+    return call->wave_delta ? call->wave_delta
+                            : (uint64_t)(call->layer->mean_weight * DELTA_STEPS * GWI_STRAIGHT);
 }
 
 // Returns the size of the arrays that must start as zeros, which come first.
