@@ -152,8 +152,10 @@ void gw_engine_trim(gw_engine *engine) {
         idle->destroy(idle);
         idle = next;
     }
-    if (engine->device)
+    if (engine->device) {
         gwi_device_trim(engine->device);
+        gwi_device_drop_streams(engine->device);
+    }
     gwi_heap_trim(engine->heap);
 }
 

@@ -34,12 +34,7 @@ void gwi_device_close(gwi_device *device) {
     if (!device)
         return;
     gwi_device_trim(device);
-    while (device->idle_streams) {
-        gwi_stream *stream = device->idle_streams;
-        device->idle_streams = stream->next_idle;
-        gwi_driver_destroy_queue(&stream->queue);
-        gwi_free(stream);
-    }
+    gwi_device_drop_streams(device);
     pthread_mutex_destroy(&device->lock);
     gwi_free(device);
 }

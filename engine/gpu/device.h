@@ -23,7 +23,10 @@ gw_status gwi_device_note(gwi_device *device, gw_status status);
 // come uninitialised. Free one only when no queued work uses it. Null may be freed.
 gw_status gwi_device_alloc(gwi_device *device, gwi_memory kind, size_t bytes, void **block);
 void gwi_device_free(gwi_device *device, void *block);
+
+// Give back the idle blocks, and the idle streams.
 void gwi_device_trim(gwi_device *device);
+void gwi_device_drop_streams(gwi_device *device);
 
 // What is left of the budget, counting kept blocks as free.
 size_t gwi_device_room(gwi_device *device);
@@ -37,6 +40,8 @@ typedef struct gwi_stream {
     bool busy;         // Whether work has been noted since the last wait.
     gw_status status;
     char message[256];
+    void *draft;       // Null, or the graph that takes its launches.
+    gwi_nodes drafted; // The last of them.
     struct gwi_stream *next_idle;
 } gwi_stream;
 
@@ -55,6 +60,17 @@ void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
 // At least 1, also after a failure.
 unsigned gwi_stream_resident_blocks(gwi_stream *stream, const void *kernel, gwi_shape shape);
 gw_status gwi_stream_wait(gwi_stream *stream);
+
+// The sides' work starts after what `home` has queued, and its work after the join waits for
+// theirs. It takes over their failures and their counts of launches. Each of them, `home` too, must
+// launch something in between, and they may number GWI_MOST_BRANCHES in all.
+void gwi_stream_fork(gwi_stream *home, gwi_stream *const *sides, size_t count);
+void gwi_stream_join(gwi_stream *home, gwi_stream *const *sides, size_t count);
+
+// Launches between these two, here or on sides that fork and join, do not run: they become a graph.
+// They may not be resident, and no other work may be queued. Free *graph unless it is null.
+void gwi_stream_begin_graph(gwi_stream *stream);
+void gwi_stream_end_graph(gwi_stream *stream, void **graph);
 
 // Lays arrays out in one block. Carve once from a null base to learn `bytes`, allocate, and carve
 // again from the block.

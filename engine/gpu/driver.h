@@ -8,6 +8,8 @@
 
 GWI_BEGIN_C
 
+enum { GWI_MOST_BRANCHES = 8 }; // Streams that work side by side for one search.
+
 typedef struct gwi_gpu {
     int index;
     char name[256];
@@ -62,10 +64,19 @@ gw_status gwi_driver_mark(const gwi_queue *queue);
 gw_status gwi_driver_follow(const gwi_queue *queue, const gwi_queue *leader);
 gw_status gwi_driver_wait(const gwi_queue *queue);
 
-// Work that is queued between begin and end, here or on queues that follow and rejoin, does not
-// run: it becomes a graph that can be replayed.
-gw_status gwi_driver_begin_graph(const gwi_queue *queue);
-gw_status gwi_driver_end_graph(const gwi_queue *queue, void **graph);
+// A draft is a graph in the making: launches, each after some of the earlier ones. It is not
+// captured from a stream, since the program's own cudaDeviceSynchronize() would then fail, and
+// spoil the capture. Finishing a draft frees it, whatever the status.
+typedef struct gwi_nodes {
+    void *items[GWI_MOST_BRANCHES];
+    size_t count;
+} gwi_nodes;
+
+gw_status gwi_driver_begin_draft(const gwi_gpu *gpu, void **draft);
+gw_status gwi_driver_draft_launch(const gwi_gpu *gpu, void *draft, const gwi_nodes *after,
+                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  void **node);
+gw_status gwi_driver_finish_draft(const gwi_gpu *gpu, void *draft, void **graph);
 gw_status gwi_driver_replay_graph(const gwi_queue *queue, void *graph);
 void gwi_driver_free_graph(const gwi_gpu *gpu, void *graph);
 

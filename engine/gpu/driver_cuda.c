@@ -137,12 +137,16 @@ static cudaError_t allow_shared(const gwi_gpu *gpu, const void *kernel, gwi_shap
                                 (int)(gpu->shared_bytes - attributes.sharedSizeBytes));
 }
 
+static dim3 grid_of(gwi_shape shape) {
+    return (dim3){shape.blocks, shape.layers ? shape.layers : 1, 1};
+}
+
 static cudaError_t launch(const gwi_queue *queue, const void *kernel, gwi_shape shape,
                           const void *arguments) {
     const cudaError_t error = allow_shared(queue->gpu, kernel, shape);
     if (error != cudaSuccess)
         return error;
-    const dim3 grid = {shape.blocks, shape.layers ? shape.layers : 1, 1};
+    const dim3 grid = grid_of(shape);
     const dim3 block = {shape.threads, 1, 1};
     void *list[] = {(void *)arguments};
     return shape.resident
@@ -184,26 +188,41 @@ gw_status gwi_driver_wait(const gwi_queue *queue) {
     RETURN_ON(queue->gpu, "running", cudaStreamSynchronize(queue->stream));
 }
 
-// A relaxed capture leaves other threads, the host program's included, free to call CUDA.
-gw_status gwi_driver_begin_graph(const gwi_queue *queue) {
-    RETURN_ON(queue->gpu, "recording a graph",
-              cudaStreamBeginCapture(queue->stream, cudaStreamCaptureModeRelaxed));
+gw_status gwi_driver_begin_draft(const gwi_gpu *gpu, void **draft) {
+    cudaGraph_t made = NULL;
+    const int caller = enter(gpu);
+    const cudaError_t error = cudaGraphCreate(&made, 0);
+    *draft = made;
+    return leave(gpu, caller, error, "making a graph");
 }
 
-static cudaError_t end_graph(const gwi_queue *queue, void **graph) {
-    cudaGraph_t recorded = NULL;
+gw_status gwi_driver_draft_launch(const gwi_gpu *gpu, void *draft, const gwi_nodes *after,
+                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  void **node) {
+    cudaGraphNode_t earlier[GWI_MOST_BRANCHES] = {0};
+    for (size_t i = 0; i < after->count; i++)
+        earlier[i] = after->items[i];
+    void *list[] = {(void *)arguments};
+    const struct cudaKernelNodeParams launched = {.func = (void *)kernel,
+                                                  .gridDim = grid_of(shape),
+                                                  .blockDim = {shape.threads, 1, 1},
+                                                  .sharedMemBytes = (unsigned)shape.shared_bytes,
+                                                  .kernelParams = list};
+    cudaGraphNode_t added = NULL;
+    const int caller = enter(gpu);
+    const cudaError_t error = cudaGraphAddKernelNode(&added, draft, after->count ? earlier : NULL,
+                                                     after->count, &launched);
+    *node = added;
+    return leave(gpu, caller, error, "making a graph");
+}
+
+gw_status gwi_driver_finish_draft(const gwi_gpu *gpu, void *draft, void **graph) {
     cudaGraphExec_t ready = NULL;
-    cudaError_t error = cudaStreamEndCapture(queue->stream, &recorded);
-    if (error == cudaSuccess) {
-        error = cudaGraphInstantiateWithFlags(&ready, recorded, 0);
-        (void)cudaGraphDestroy(recorded);
-    }
+    const int caller = enter(gpu);
+    const cudaError_t error = cudaGraphInstantiateWithFlags(&ready, draft, 0);
+    (void)cudaGraphDestroy(draft);
     *graph = ready;
-    return error;
-}
-
-gw_status gwi_driver_end_graph(const gwi_queue *queue, void **graph) {
-    RETURN_ON(queue->gpu, "recording a graph", end_graph(queue, graph));
+    return leave(gpu, caller, error, "making a graph");
 }
 
 gw_status gwi_driver_replay_graph(const gwi_queue *queue, void *graph) {

@@ -47,6 +47,12 @@ gw_status gwi_driver_resident_blocks(const gwi_gpu *gpu, const void *kernel, gwi
     return absent();
 }
 
+gw_status gwi_driver_draft_launch(const gwi_gpu *gpu, void *draft, const gwi_nodes *after,
+                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  void **node) {
+    return absent();
+}
+
 gw_status gwi_driver_wait(const gwi_queue *queue) {
     return absent();
 }

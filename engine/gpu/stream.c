@@ -38,6 +38,19 @@ void gwi_stream_release(gwi_stream *stream) {
     pthread_mutex_unlock(&device->lock);
 }
 
+void gwi_device_drop_streams(gwi_device *device) {
+    pthread_mutex_lock(&device->lock);
+    gwi_stream *idle = device->idle_streams;
+    device->idle_streams = NULL;
+    pthread_mutex_unlock(&device->lock);
+    while (idle) {
+        gwi_stream *stream = idle;
+        idle = stream->next_idle;
+        gwi_driver_destroy_queue(&stream->queue);
+        gwi_free(stream);
+    }
+}
+
 void gwi_stream_note(gwi_stream *stream, gw_status status) {
     stream->busy = true;
     if (status == GW_OK || stream->status != GW_OK)
@@ -67,7 +80,15 @@ void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
     if (stream->status != GW_OK || !shape.blocks)
         return;
     stream->launches++;
-    gwi_stream_note(stream, gwi_driver_launch(&stream->queue, kernel, shape, arguments));
+    if (!stream->draft) {
+        gwi_stream_note(stream, gwi_driver_launch(&stream->queue, kernel, shape, arguments));
+        return;
+    }
+    void *node = NULL;
+    gwi_stream_note(stream,
+                    gwi_driver_draft_launch(stream->queue.gpu, stream->draft, &stream->drafted,
+                                            kernel, shape, arguments, &node));
+    stream->drafted = (gwi_nodes){{node}, 1};
 }
 
 unsigned gwi_stream_resident_blocks(gwi_stream *stream, const void *kernel, gwi_shape shape) {

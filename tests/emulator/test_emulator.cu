@@ -166,16 +166,17 @@ START_TEST(a_graph_over_two_queues_runs_in_order_and_only_when_replayed) {
     ck_assert(gwi_stream_acquire(rig.device, &side) == GW_OK);
     const gwi_queue *queue = &rig.stream->queue;
     void *graph = nullptr;
-    ck_assert(!gwi_driver_begin_graph(queue) && !gwi_driver_mark(queue));
-    ck_assert(!gwi_driver_follow(&side->queue, queue));
+    gwi_stream_begin_graph(rig.stream);
+    gwi_stream_fork(rig.stream, &side, 1);
     launch(side, add_layers, {5, 3, 2, 0, false}, rig.words);
-    ck_assert(!gwi_driver_mark(&side->queue) && !gwi_driver_follow(queue, &side->queue));
+    launch(rig.stream, add_layers, {5, 3, 2, 0, false}, rig.words);
+    gwi_stream_join(rig.stream, &side, 1);
     launch(rig.stream, publish, {1, 1, 1, 0, false}, rig.words);
-    ck_assert(!gwi_driver_end_graph(queue, &graph));
+    gwi_stream_end_graph(rig.stream, &graph);
     ck_assert(!gwi_driver_replay_graph(queue, graph) && !gwi_driver_replay_graph(queue, graph));
     gwi_driver_free_graph(queue->gpu, graph);
     gwi_stream_release(side);
-    ck_assert_uint_eq(finish(rig), 2 * 5 * (1 + 2 + 3) * 2);
+    ck_assert_uint_eq(finish(rig), 2 * 2 * 5 * (1 + 2 + 3) * 2);
 }
 
 START_TEST(an_overrun_is_caught) {

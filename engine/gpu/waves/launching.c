@@ -13,14 +13,11 @@ enum {
 // Recording runs nothing, so its launches are counted when they are replayed.
 static void record_graph(gwi_wave_search *search, const gwi_wave_strategy *strategy) {
     gwi_stream *stream = search->streams[0];
-    if (stream->status == GW_OK)
-        gwi_stream_note(stream, gwi_driver_begin_graph(&stream->queue));
-    if (stream->status != GW_OK)
-        return;
+    gwi_stream_begin_graph(stream);
     const uint64_t launches = stream->launches;
     for (unsigned wave = 0; wave < GRAPH_WAVES; wave++)
         strategy->queue_wave(search, wave);
-    gwi_stream_note(stream, gwi_driver_end_graph(&stream->queue, &search->graph));
+    gwi_stream_end_graph(stream, &search->graph);
     search->graph_launches = stream->launches - launches;
     stream->launches = launches;
 }

@@ -62,14 +62,22 @@ Queue &queue_of(const gwi_queue *queue) {
 }
 
 // A lost device drops the work that it had not done.
-gw_status enqueue(const gwi_queue *queue, DeviceAccess::By by, Work work) {
-    GWI_TRY(begin_call());
-    queue_of(queue).add([by, work = std::move(work)] {
+Work on_device(DeviceAccess::By by, Work work) {
+    return [by, work = std::move(work)] {
         if (lost())
             return;
         const DeviceAccess access(by);
         work();
-    });
+    };
+}
+
+Work copying(Work work) {
+    return on_device(DeviceAccess::By::Copy, std::move(work));
+}
+
+gw_status enqueue(const gwi_queue *queue, Work work) {
+    GWI_TRY(begin_call());
+    queue_of(queue).add(std::move(work));
     return GW_OK;
 }
 
@@ -94,6 +102,18 @@ void check_shape(gwi_shape shape) {
         fail("no grid can have %u by %u blocks", shape.blocks, shape.layers);
     if (shape.resident && size_t{shape.blocks} * std::max(shape.layers, 1U) > at_once)
         fail("%u by %u blocks cannot be resident: %u fit", shape.blocks, shape.layers, at_once);
+}
+
+Work launching(const void *kernel, gwi_shape shape, const void *arguments) {
+    check_shape(shape);
+    const Kernel declared = kernels.at(kernel);
+    const auto *first = static_cast<const char *>(arguments);
+    return on_device(DeviceAccess::By::Kernel,
+                     [=, copied = Bytes(first, first + declared.argument_bytes)] {
+                         const uint64_t took = run_grid(declared, shape, copied.data());
+                         counts.launches++;
+                         counts.longest_launch_ns = std::max(counts.longest_launch_ns, took);
+                     });
 }
 
 } // namespace
@@ -224,37 +244,30 @@ gw_status gwi_driver_copy(const gwi_queue *queue, void *to, size_t to_pitch, con
     const Lock lock(device_lock);
     if (rows > 1 && bytes > std::min(to_pitch, from_pitch))
         fail("a copy's rows are longer than their pitch");
-    if (device_reaches(from) || queue_of(queue).recording())
-        return enqueue(queue, DeviceAccess::By::Copy,
-                       [=] { copy_rows(to, to_pitch, from, from_pitch, bytes, rows); });
+    if (device_reaches(from))
+        return enqueue(queue,
+                       copying([=] { copy_rows(to, to_pitch, from, from_pitch, bytes, rows); }));
     // CUDA has read pageable memory by the time that the call returns.
     Bytes staged(bytes * rows);
     copy_rows(staged.data(), bytes, from, from_pitch, bytes, rows);
-    return enqueue(queue, DeviceAccess::By::Copy, [=, staged = std::move(staged)] {
-        copy_rows(to, to_pitch, staged.data(), bytes, bytes, rows);
-    });
+    return enqueue(queue, copying([=, staged = std::move(staged)] {
+                       copy_rows(to, to_pitch, staged.data(), bytes, bytes, rows);
+                   }));
 }
 
 gw_status gwi_driver_fill(const gwi_queue *queue, void *to, int byte, size_t bytes) {
     const Lock lock(device_lock);
     if (bytes && !device_reaches(to))
         fail("a fill of memory that the device cannot reach");
-    return enqueue(queue, DeviceAccess::By::Copy,
-                   [=] { std::fill_n(static_cast<char *>(to), bytes, static_cast<char>(byte)); });
+    return enqueue(queue, copying([=] {
+                       std::fill_n(static_cast<char *>(to), bytes, static_cast<char>(byte));
+                   }));
 }
 
 gw_status gwi_driver_launch(const gwi_queue *queue, const void *kernel, gwi_shape shape,
                             const void *arguments) {
     const Lock lock(device_lock);
-    check_shape(shape);
-    const Kernel declared = kernels.at(kernel);
-    const auto *first = static_cast<const char *>(arguments);
-    return enqueue(queue, DeviceAccess::By::Kernel,
-                   [=, copied = Bytes(first, first + declared.argument_bytes)] {
-                       const uint64_t took = run_grid(declared, shape, copied.data());
-                       counts.launches++;
-                       counts.longest_launch_ns = std::max(counts.longest_launch_ns, took);
-                   });
+    return enqueue(queue, launching(kernel, shape, arguments));
 }
 
 gw_status gwi_driver_resident_blocks(const gwi_gpu * /*gpu*/, const void * /*kernel*/,
@@ -282,26 +295,38 @@ gw_status gwi_driver_follow(const gwi_queue *queue, const gwi_queue *leader) {
 gw_status gwi_driver_wait(const gwi_queue *queue) {
     const Lock lock(device_lock);
     const gw_status status = begin_call();
-    if (status == GW_OK && queue_of(queue).recording())
-        fail("a wait for a queue that is recording a graph");
     queue_of(queue).finish();
     return status;
 }
 
 // ---- Graphs
 
-gw_status gwi_driver_begin_graph(const gwi_queue *queue) {
+gw_status gwi_driver_begin_draft(const gwi_gpu * /*gpu*/, void **draft) {
     const Lock lock(device_lock);
-    GWI_TRY(begin_call());
-    queue_of(queue).begin_graph();
+    GWI_TRY(begin_allocation());
+    *draft = new Draft;
+    counts.held++;
     return GW_OK;
 }
 
-gw_status gwi_driver_end_graph(const gwi_queue *queue, void **graph) {
+gw_status gwi_driver_draft_launch(const gwi_gpu * /*gpu*/, void *draft, const gwi_nodes *after,
+                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  void **node) {
     const Lock lock(device_lock);
-    Graph recorded = lost() ? Graph() : queue_of(queue).end_graph();
+    if (shape.resident)
+        fail("a graph's launch cannot be resident");
+    GWI_TRY(begin_call());
+    *node = static_cast<Draft *>(draft)->add(launching(kernel, shape, arguments),
+                                             {after->items, after->count});
+    return GW_OK;
+}
+
+gw_status gwi_driver_finish_draft(const gwi_gpu * /*gpu*/, void *draft, void **graph) {
+    const Lock lock(device_lock);
+    const std::unique_ptr<Draft> finished(static_cast<Draft *>(draft));
+    counts.held--;
     GWI_TRY(begin_allocation());
-    *graph = new Graph(std::move(recorded));
+    *graph = new Graph(finished->finish());
     counts.held++;
     return GW_OK;
 }

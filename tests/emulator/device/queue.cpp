@@ -3,19 +3,27 @@
 #include "random.hpp"
 #include "runtime.hpp"
 
+#include <algorithm>
+
 namespace emulator {
 
-struct Queue::Step {
-    Work work; // Empty once taken, and in a step that only joins two others.
-    std::vector<std::shared_ptr<Step>> after;
+struct Step {
+    Work work; // Empty once taken, and in a step that only joins others.
+    std::vector<Position> after;
 };
 
+namespace {
+
+Position make_step(Work work, std::vector<Position> after) {
+    return std::make_shared<Step>(Step{std::move(work), std::move(after)});
+}
+
 // Takes the work that `last` depends on, and its own, in one of the orders allowed.
-Graph Queue::take_in_order(const std::shared_ptr<Step> &last) {
+Graph take_in_order(const Position &last) {
     Graph order;
-    std::vector<std::shared_ptr<Step>> pending{last};
+    std::vector<Position> pending{last};
     while (!pending.empty()) {
-        const std::shared_ptr<Step> step = pending.back();
+        const Position step = pending.back();
         if (step && !step->after.empty()) {
             pending.push_back(take_any(step->after));
             continue;
@@ -27,57 +35,40 @@ Graph Queue::take_in_order(const std::shared_ptr<Step> &last) {
     return order;
 }
 
-bool Queue::recording() const {
-    return recorded_.recording && recorded_.recording->open;
-}
-
-Queue::Position &Queue::end() {
-    return recording() ? recorded_ : queued_;
-}
+} // namespace
 
 void Queue::add(Work work) {
-    end().step = std::make_shared<Step>(Step{std::move(work), {end().step}});
-    if (recording())
-        recorded_.recording->steps++;
-    else if (random_below(8) == 0)
+    end_ = make_step(std::move(work), {end_});
+    if (random_below(8) == 0)
         finish();
 }
 
 void Queue::mark() {
-    marked_ = end();
+    marked_ = end_;
 }
 
 void Queue::follow(const Queue &leader) {
-    const Position &mark = leader.marked_;
-    if (mark.recording && !mark.recording->open)
-        fail("a queue follows a mark that was made in a graph, outside that graph");
-    if (recording() && mark.recording != recorded_.recording)
-        fail("a graph follows a mark that was made outside it");
-    if (mark.recording && !recording())
-        recorded_ = mark;
-    else
-        end().step = std::make_shared<Step>(Step{nullptr, {end().step, mark.step}});
+    end_ = make_step(nullptr, {end_, leader.marked_});
 }
 
 void Queue::finish() {
-    for (const Work &work : take_in_order(queued_.step))
+    for (const Work &work : take_in_order(end_))
         work();
 }
 
-void Queue::begin_graph() {
-    if (recording())
-        fail("a graph was begun inside another");
-    recorded_ = {nullptr, std::make_shared<Recording>(Recording{this})};
+void *Draft::add(Work work, std::span<void *const> after) {
+    std::vector<Position> earlier;
+    for (const void *node : after) {
+        const auto found = std::ranges::find(nodes_, node, &Position::get);
+        if (found == nodes_.end() || std::ranges::count(after, node) > 1)
+            fail("a launch follows a node twice, or one that is not in its graph");
+        earlier.push_back(*found);
+    }
+    return nodes_.emplace_back(make_step(std::move(work), std::move(earlier))).get();
 }
 
-Graph Queue::end_graph() {
-    if (!recording() || recorded_.recording->origin != this)
-        fail("a graph was ended on a queue that did not begin it");
-    recorded_.recording->open = false;
-    Graph graph = take_in_order(recorded_.step);
-    if (graph.size() != recorded_.recording->steps)
-        graph.emplace_back([] { fail("a queue that joined this graph was not followed back"); });
-    return graph;
+Graph Draft::finish() {
+    return take_in_order(make_step(nullptr, std::move(nodes_)));
 }
 
 } // namespace emulator
