@@ -141,7 +141,9 @@ static uint32_t choose_warps(gwi_crew *crew) {
 
 static gw_status allocate(gwi_crew *crew, uint32_t pool_per_row) {
     gwi_device *device = crew->stream->device;
-    crew->job.pool_room = crew->order.rows * pool_per_row;
+    // Few rows do not average out, so the pool can always take the longest path of one.
+    const uint32_t longest = crew->order.waypoints ? crew->job.rooms[GWI_TRAIL_LIST] : 0;
+    crew->job.pool_room = GWI_MAX(crew->order.rows * pool_per_row, longest);
     crew->device_bytes = carve_device(crew);
     GWI_TRY(gwi_device_alloc(device, GWI_ON_DEVICE, crew->device_bytes, &crew->device_block));
     const gw_status status =
