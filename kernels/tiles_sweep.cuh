@@ -4,8 +4,8 @@
 // neighbours on that side, as in the fast sweeping method (Zhao, 2005). So one sweep carries a cost
 // across the whole tile along any path that stays within 45 degrees of its heading.
 //
-// Warps read costs while others lower them, which racecheck reports. It is harmless: any value read
-// is the cost of a real path, and a tile is settled only by a round that lowered nothing.
+// Warps read costs while others lower them by atomics. It is harmless: any value read is the cost
+// of a real path, and a tile is settled only by a round that lowered nothing.
 #pragma once
 
 #include "common.cuh"

@@ -20,19 +20,6 @@ gw_engine *make_cpu_engine(size_t threads) {
     return engine;
 }
 
-gw_query query_between(const char *strategy, gw_point start, gw_point goal) {
-    gw_query query = gw_default_query();
-    query.strategy = strategy;
-    query.start = start;
-    query.goal = goal;
-    return query;
-}
-
-gw_query query_across(const test_board *board, const char *strategy) {
-    return query_between(strategy, (gw_point){0, 0},
-                         (gw_point){board->width - 1, board->height - 1});
-}
-
 // GRIDWAVE_SOURCE serves a program that has been copied away from its build.
 const char *source_file(const char *name) {
     static char file[4096];

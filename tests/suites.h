@@ -13,12 +13,6 @@ gw_path *find_path(const test_board *board, const gw_query *query);
 
 gw_engine *make_cpu_engine(size_t threads);
 
-// A query between two cells, with default options.
-gw_query query_between(const char *strategy, gw_point start, gw_point goal);
-
-// The same from the top-left cell to the bottom-right one.
-gw_query query_across(const test_board *board, const char *strategy);
-
 // A file of the source tree, or beside it. The name lasts until the next call.
 const char *source_file(const char *name);
 

@@ -163,16 +163,23 @@ gw_status gwi_plane_set_trace(gwi_plane_set *set, bool waypoints, gwi_route *rou
     memset(tracing->traces, 0, planes->count * sizeof(gwi_trace));
     if (waypoints)
         gwi_launch_parents(set->filling.stream, planes, set->parents);
-    for (bool first = true, done = false; !done; first = false) {
+    size_t ended = 0; // The traces before this one.
+    for (bool first = true; ended < planes->count; first = false) {
+        const gwi_trace before = tracing->traces[ended];
         GWI_TRY(gwi_call_check(set->filling.call));
         gwi_launch_trace(set->filling.stream, planes, tracing);
         GWI_TRY(wait_and_count(set));
-        done = true;
+        const gwi_trace *after = &tracing->traces[ended];
+        // Every launch takes a step, unless a plugin has left a cost that no neighbour explains.
+        if (!first && !after->done && gwi_same_point(before.at, after->at))
+            return gwi_fail(GW_BAD_ARGUMENT, "%s left a cost at %d,%d that no step leads to",
+                            set->filling.call->strategy->info.name, after->at.x, after->at.y);
+        while (ended < planes->count && tracing->traces[ended].done)
+            ended++;
         for (size_t i = 0; i < planes->count; i++) {
             const gwi_trace *trace = &tracing->traces[i];
             routes[i].cost = trace->cost;
             routes[i].target = trace->target;
-            done = done && trace->done;
             if (waypoints && trace->cost != GWI_NO_COST)
                 GWI_TRY(collect(set, i, first, &routes[i].waypoints));
         }

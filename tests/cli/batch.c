@@ -99,8 +99,9 @@ static long peak_memory_for(int queries) {
 
 START_TEST(memory_does_not_grow_with_the_input) {
     setenv("ASAN_OPTIONS", "quarantine_size_mb=1", 1); // Or freed blocks would be counted.
-    const long few = peak_memory_for(600000);
-    ck_assert_int_lt(peak_memory_for(1800000), few + 8192); // The extra pairs alone take 19 MB.
+    // Chunks grow at a pace that depends on the machine, and the largest takes under 24 MB.
+    const long few = peak_memory_for(1000000);
+    ck_assert_int_lt(peak_memory_for(4000000), few + 24576); // The extra pairs alone take 48 MB.
 }
 END_TEST
 

@@ -92,11 +92,11 @@ function(plant_bug name strategy unit file find replacement)
   add_emulated_program(test-planted-${name} emulated-suites ${folder}/${unit})
   add_test(NAME planted-${name} COMMAND ${CMAKE_COMMAND} -E env GRIDWAVE_STRATEGIES=${strategy}
     CK_RUN_SUITE=strategies $<TARGET_FILE:test-planted-${name}> gpu)
-  set_tests_properties(planted-${name} PROPERTIES PASS_REGULAR_EXPRESSION
+  set_tests_properties(planted-${name} PROPERTIES TIMEOUT 600 PASS_REGULAR_EXPRESSION
     ":F:strategies:;ERROR: AddressSanitizer;runtime error: ;emulator: in thread")
 endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 
 plant_bug(tiles-barrier tiles tiles.cu tiles.cu "__syncthreads\\(\\)" "")
-plant_bug(tiles-off-by-one tiles tiles.cu tiles_visit.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
+plant_bug(tiles-off-by-one tiles tiles.cu tiles_sweep.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
 plant_bug(trace-off-by-one tiles trace.cu trace.cu "< planes.target_count" "<= planes.target_count")

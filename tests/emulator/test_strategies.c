@@ -53,6 +53,17 @@ START_TEST(a_long_path_and_its_field_are_the_canonical_ones) {
     board_free(&board);
 }
 
+// Along one corridor, few warps gain at a time, and none makes up for what another has missed.
+START_TEST(a_maze_is_filled_to_its_ends) {
+    const bool small = strategy_at(_i)->uses_waves;
+    test_board board = board_loaded(test_engine(), small ? "maze:11" : "maze:95");
+    const gw_query query = query_across(&board, strategy_at(_i)->name);
+    expect_no_fault(trial_path(&board, &query));
+    for (int round = 0; round < trials_for(_i, 4); round++)
+        expect_no_fault(trial_field(&board, &query));
+    board_free(&board);
+}
+
 START_TEST(wide_costs_give_the_same_answers) {
     test_board board = board_for(_i, 35, 20, 14);
     starts_wide = true;
@@ -110,10 +121,11 @@ START_TEST(threads_share_a_map_and_the_device) {
 }
 
 Suite *strategies_suite(void) {
-    return make_suite(
-        "strategies", TESTS(the_device_is_never_taken_for_a_gpu),
-        TESTS(paths_are_optimal_on_odd_shapes_under_every_rule,
-              options_steps_batches_fields_and_edits_mix,
-              a_long_path_and_its_field_are_the_canonical_ones, wide_costs_give_the_same_answers,
-              batches_are_right_with_and_without_an_index, threads_share_a_map_and_the_device));
+    return make_suite("strategies", TESTS(the_device_is_never_taken_for_a_gpu),
+                      TESTS(paths_are_optimal_on_odd_shapes_under_every_rule,
+                            options_steps_batches_fields_and_edits_mix,
+                            a_long_path_and_its_field_are_the_canonical_ones,
+                            a_maze_is_filled_to_its_ends, wide_costs_give_the_same_answers,
+                            batches_are_right_with_and_without_an_index,
+                            threads_share_a_map_and_the_device));
 }

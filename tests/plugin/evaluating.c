@@ -8,7 +8,7 @@ typedef struct spy {
     uint64_t waves, cells;
     uint64_t failing_wave; // Counted from 1.
     gw_status failure;
-    bool idle, bad_view;
+    bool idle, contrary, bad_view;
 } spy;
 
 static gw_status watch(const gw_wave *wave, void *context) {
@@ -17,8 +17,10 @@ static gw_status watch(const gw_wave *wave, void *context) {
     watcher->cells += wave->frontier_count;
     watcher->bad_view |= wave->size != sizeof *wave || wave->frontier_count == 0 ||
                          wave->pitch < wave->width || !wave->stream;
+    gw_wave told = *wave;
+    told.backward = wave->backward != watcher->contrary;
     const gw_status status =
-        watcher->idle ? GW_OK : watcher->sound.evaluate(wave, watcher->sound.context);
+        watcher->idle ? GW_OK : watcher->sound.evaluate(&told, watcher->sound.context);
     return watcher->waves == watcher->failing_wave ? watcher->failure : status;
 }
 
@@ -30,13 +32,6 @@ static void enlist(spy *watcher, const char *name) {
     plugin.evaluate = watch;
     plugin.context = watcher;
     expect_ok(gw_engine_add_plugin(test_engine(), &plugin));
-}
-
-static gw_query across(const test_board *board, const char *strategy) {
-    gw_query query = gw_default_query();
-    query.strategy = strategy;
-    query.goal = (gw_point){board->width - 1, board->height - 1};
-    return query;
 }
 
 START_TEST(a_plugin_passes_the_trials_of_the_built_in_strategies) {
@@ -55,7 +50,7 @@ START_TEST(a_plugin_is_called_once_a_wave_with_the_cells_that_are_expanded) {
     static spy watcher;
     enlist(&watcher, "counted");
     test_board board = board_loaded(test_engine(), "terrain:20");
-    const gw_query query = across(&board, "counted");
+    const gw_query query = query_across(&board, "counted");
     gw_path *path = NULL;
     expect_ok(gw_find_path(board.map, &query, &path));
     expect_no_fault(judge_path(&board, &query, path));
@@ -71,7 +66,7 @@ START_TEST(a_failing_plugin_ends_its_search_and_no_other) {
     static spy watcher;
     enlist(&watcher, "failing");
     test_board board = board_loaded(test_engine(), "open:12");
-    const gw_query query = across(&board, "failing");
+    const gw_query query = query_across(&board, "failing");
     gw_path *path = NULL;
     watcher.failing_wave = 3;
     watcher.failure = GW_OUT_OF_MEMORY;
@@ -88,7 +83,7 @@ START_TEST(the_engine_does_not_do_the_plugins_work_for_it) {
     static spy watcher = {.idle = true};
     enlist(&watcher, "idle");
     test_board board = board_loaded(test_engine(), "open:12");
-    const gw_query query = across(&board, "idle");
+    const gw_query query = query_across(&board, "idle");
     gw_path *path = NULL;
     expect_ok(gw_find_path(board.map, &query, &path));
     ck_assert_int_eq(path->outcome, GW_NO_PATH);
@@ -97,11 +92,22 @@ START_TEST(the_engine_does_not_do_the_plugins_work_for_it) {
     board_free(&board);
 }
 
+START_TEST(costs_that_hold_no_path_are_refused) {
+    static spy watcher = {.contrary = true};
+    enlist(&watcher, "contrary");
+    test_board board = board_loaded(test_engine(), "open:12");
+    board_fill(&board, (gw_rect){11, 11, 1, 1}, 9);
+    const gw_query query = query_across(&board, "contrary");
+    gw_path *path = NULL;
+    expect_status(gw_find_path(board.map, &query, &path), GW_BAD_ARGUMENT, "contrary");
+    board_free(&board);
+}
+
 Suite *evaluating_suite(void) {
     const TTest *const *tests =
         TESTS(a_plugin_passes_the_trials_of_the_built_in_strategies,
               a_plugin_is_called_once_a_wave_with_the_cells_that_are_expanded,
               a_failing_plugin_ends_its_search_and_no_other,
-              the_engine_does_not_do_the_plugins_work_for_it);
+              the_engine_does_not_do_the_plugins_work_for_it, costs_that_hold_no_path_are_refused);
     return make_suite("evaluating", testing_gpu() ? tests : NULL, NULL);
 }

@@ -212,3 +212,16 @@ void board_edit(test_board *board) {
             *cell(board, x, y) = one_in(board, 4) ? 0 : random_weight(board);
     or_die(gw_map_edit(board->map, rect, cell(board, rect.x, rect.y), (size_t)board->width));
 }
+
+gw_query query_between(const char *strategy, gw_point start, gw_point goal) {
+    gw_query query = gw_default_query();
+    query.strategy = strategy;
+    query.start = start;
+    query.goal = goal;
+    return query;
+}
+
+gw_query query_across(const test_board *board, const char *strategy) {
+    return query_between(strategy, (gw_point){0, 0},
+                         (gw_point){board->width - 1, board->height - 1});
+}

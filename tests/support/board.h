@@ -50,6 +50,12 @@ gw_pair *board_pairs(test_board *board, size_t count);
 // A query with random ends and default options.
 gw_query board_query(test_board *board, const char *strategy);
 
+// A query between two cells, with default options.
+gw_query query_between(const char *strategy, gw_point start, gw_point goal);
+
+// The same from the top-left cell to the bottom-right one.
+gw_query query_across(const test_board *board, const char *strategy);
+
 enum { BOARD_GOALS = 4 };
 
 // Sets each option at random: the rule, the agent size, the flags and, unless `goals` is null,

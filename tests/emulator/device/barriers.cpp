@@ -1,5 +1,6 @@
 // Warp collectives, and the barriers of a block and of a grid. The last thread to arrive works out
 // every result and wakes them all, itself included, so that it has no head start.
+#include "random.hpp"
 #include "scheduler.hpp"
 
 #include <algorithm>
@@ -95,6 +96,7 @@ void release_block_if_due(Block &block) {
         return;
     wake_all(block, State::AtBlock, block.votes);
     block.at_barrier = block.votes = 0;
+    block.laggard = random_below(blockDim.x / LANES + 1);
 }
 
 // Waits, unless its own arrival has already woken the thread.

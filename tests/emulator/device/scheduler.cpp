@@ -25,7 +25,8 @@ namespace {
 
 constexpr unsigned LONGEST_BLOCK_TURN = 4096;  // In changes of thread.
 constexpr unsigned LONGEST_THREAD_TURN = 1024; // In basic blocks.
-constexpr uint64_t PRE_EMPTION_NS = 16;        // A change of thread takes 1.
+constexpr unsigned LAGGARD_DRAWS = 4;
+constexpr uint64_t PRE_EMPTION_NS = 16; // A change of thread takes 1.
 constexpr uint64_t WATCHDOG_NS = 250'000'000;
 
 Fiber host;
@@ -128,12 +129,21 @@ bool choose_block() {
     return true;
 }
 
+// An even chance for each thread would keep the warps nearly in step, and hide a missing barrier.
+Thread *choose_thread(Block &block) {
+    unsigned place = random_below(block.ready.size());
+    for (unsigned draws = 0;
+         draws < LAGGARD_DRAWS && block.ready[place]->index / LANES == block.laggard; draws++)
+        place = random_below(block.ready.size());
+    return take_at(block.ready, place);
+}
+
 Fiber &choose_fiber() {
     now_ns++;
     if ((block_turn-- == 0 || grid.block->ready.empty()) && !choose_block())
         return host;
     // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): choose_block() has entered one.
-    grid.thread = take_any(grid.block->ready);
+    grid.thread = choose_thread(*grid.block);
     threadIdx.x = grid.thread->index;
     return grid.thread->fiber;
 }

@@ -46,6 +46,7 @@ struct Block {
     unsigned live = 0;
     unsigned at_barrier = 0, votes = 0;
     int barrier_line = 0;
+    unsigned laggard = 0; // The warp that seldom runs while others can. There may be none such.
     std::vector<uint64_t> static_shared; // Its values while another block runs. Empty until then.
     std::vector<unsigned char> dynamic_shared;
 };
