@@ -95,7 +95,7 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
     for (const offer *bid = offers; bid < offers + count; bid++) {
         if (bid != best && load(&errors[bid->place]) > 0)
             store(&errors[bid->place], load(&errors[bid->place]) - FORGIVEN);
-        if (!index_is_repaid(experience, bid, best->now, single))
+        if (request->stepped || !index_is_repaid(experience, bid, best->now, single))
             continue;
         size_t bytes = 0;
         request->call.strategy = bid->strategy;

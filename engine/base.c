@@ -41,7 +41,7 @@ const char *gw_status_name(gw_status status) {
 
 const char *gw_outcome_name(gw_outcome outcome) {
     static const char *const names[] = {"found",         "partial",      "no-path",
-                                        "start-blocked", "goal-blocked", "error"};
+                                        "start-blocked", "goal-blocked", "outside-map"};
     return (size_t)outcome < GWI_COUNT(names) ? names[outcome] : NULL;
 }
 

@@ -157,9 +157,28 @@ START_TEST(a_search_with_a_blocked_end_shows_nothing) {
 }
 END_TEST
 
+// Building one would stall the frame. As many plain queries repay it several times over.
+START_TEST(auto_builds_no_index_for_stepped_searches) {
+    gw_engine *engine = make_cpu_engine(1);
+    test_board board = board_loaded(engine, "maze:127");
+    const gw_query query = query_across(&board, "auto");
+    for (int i = 0; i < 200; i++) {
+        gw_search *search;
+        gw_path *path;
+        expect_ok(gw_search_begin(board.map, &query, &search));
+        expect_ok(gw_search_finish(search, &path));
+        ck_assert_str_eq(path->report->strategy, "sequential");
+        gw_path_free(path);
+        gw_search_free(search);
+    }
+    board_free(&board);
+    gw_engine_destroy(engine);
+}
+END_TEST
+
 Suite *steps_suite(void) {
     return make_suite(
-        "steps", NULL,
+        "steps", TESTS(auto_builds_no_index_for_stepped_searches),
         TESTS(a_stepped_search_finds_the_plain_path, a_view_shows_the_search_growing,
               a_budget_of_steps_is_kept, the_least_budget_of_time_still_makes_progress,
               searches_keep_the_map_as_they_found_it, a_search_with_a_blocked_end_shows_nothing));

@@ -97,7 +97,7 @@ GW_API const char *gw_version(void);
 // library. It is the only state that the library keeps outside its handles.
 GW_API const char *gw_error_message(void);
 
-// Static names, such as "out-of-memory", "no-path" and "one-corner"; GW_OUTSIDE_MAP is "error".
+// Static names, such as "out-of-memory", "no-path" and "one-corner".
 // Null for an unknown value.
 GW_API const char *gw_status_name(gw_status status);
 GW_API const char *gw_outcome_name(gw_outcome outcome);
