@@ -160,9 +160,9 @@ END_TEST
 // Building one would stall the frame. As many plain queries repay it several times over.
 START_TEST(auto_builds_no_index_for_stepped_searches) {
     gw_engine *engine = make_cpu_engine(1);
-    test_board board = board_loaded(engine, "maze:127");
+    test_board board = board_loaded(engine, "maze:63");
     const gw_query query = query_across(&board, "auto");
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 3000; i++) {
         gw_search *search;
         gw_path *path;
         expect_ok(gw_search_begin(board.map, &query, &search));
