@@ -7,6 +7,6 @@ target_compile_options(gridwave-common PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m)
 
 # The library keeps os.c to itself, so this is a second copy, under names that cannot clash.
-foreach(name now_ms processor_count replace_file)
+foreach(name advise_large_pages now_ms processor_count replace_file)
   target_compile_definitions(gridwave-common PRIVATE gwi_${name}=common_${name})
 endforeach()

@@ -10,7 +10,7 @@
 enum {
     KEYS_PER_LINE = 32, // Blocks poll their keys, so no two share a cache line.
     BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
-    CROWDED_TILES = 64, // For each multiprocessor.
+    CROWDED_TILES = 128, // For each multiprocessor.
     MOST_STEPS_QUEUED = 32,
 };
 

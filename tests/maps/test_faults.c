@@ -13,7 +13,9 @@ static struct {
 
 static void *allocate(size_t size, void *context) {
     (void)context;
-    if (++heap.calls == heap.failing_call)
+    // The next call fails too, since the heap asks again once it has freed the blocks that it
+    // keeps.
+    if (++heap.calls - heap.failing_call < 2 && heap.failing_call)
         return NULL;
     heap.held += size;
     heap.peak = heap.held > heap.peak ? heap.held : heap.peak;
