@@ -24,11 +24,6 @@ gwi_heap *gwi_engine_heap(gw_engine *engine) {
     return heap;
 }
 
-void require(bool condition) {
-    if (!condition)
-        abort();
-}
-
 void check_failure(gw_status status) {
     require(status > GW_OK && status <= GW_OUT_OF_MEMORY);
     require(*gw_error_message() && !strchr(gw_error_message(), '\n'));

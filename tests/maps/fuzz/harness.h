@@ -4,9 +4,14 @@
 
 #include <gridwave/gridwave.h>
 
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-void require(bool condition);
+static inline void require(bool condition) {
+    if (!condition)
+        abort();
+}
 
 // A failure must have one line of message.
 void check_failure(gw_status status);
