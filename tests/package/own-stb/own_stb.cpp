@@ -1,9 +1,11 @@
 // A C++ game with its own stb_image, set to flip images. Neither copy may disturb the other.
 #include <gridwave/gridwave.h>
 
+#ifndef __clang_analyzer__ // The linter is to judge our code, not stb's.
 #define STB_IMAGE_IMPLEMENTATION
-#include <stb_image.h>
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
+#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include <cstdio>
