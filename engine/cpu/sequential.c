@@ -13,6 +13,7 @@
 static const uint64_t SCORE_RANGE = 1ULL << 46;
 
 enum { STEPS_PER_CLOCK_READING = 128 };
+enum { BAND_ROWS = 128 }; // What one thread copies into a view at a time.
 
 // Cells whose f differ by less than a sixth of a step share a bucket. Fuller buckets make the queue
 // quicker, and seldom make a cell be expanded twice. The search ends only with the bound's bucket.
@@ -294,18 +295,35 @@ static void mark_frontier(const search *state, uint8_t *marks) {
         }
 }
 
-static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
-    const search *state = handle;
-    const int32_t width = state->layer->width, height = state->layer->height;
-    for (int32_t y = 0; y < height; y++) {
+typedef struct picture {
+    const search *state;
+    float *costs;
+    uint8_t *marks;
+} picture;
+
+static gw_status show_band(void *context, size_t band, size_t worker) {
+    (void)worker;
+    const picture *shown = context;
+    const search *state = shown->state;
+    const int32_t width = state->layer->width;
+    const int32_t top = (int32_t)band * BAND_ROWS;
+    for (int32_t y = top; y < GWI_MIN(top + BAND_ROWS, state->layer->height); y++) {
         const ptrdiff_t first = index_of(state, (gw_point){0, y});
-        for (ptrdiff_t at = first; at < first + width; at++) {
-            const uint64_t cost = cost_at(state, at);
-            *costs++ =
+        float *costs = shown->costs + (ptrdiff_t)y * width;
+        for (int32_t x = 0; x < width; x++) {
+            const uint64_t cost = cost_at(state, first + x);
+            costs[x] =
                 cost == GWI_NO_COST ? INFINITY : (float)(int64_t)cost * (1.0F / GWI_STRAIGHT);
         }
+        memset(shown->marks + (ptrdiff_t)y * width, 0, (size_t)width);
     }
-    memset(marks, 0, (size_t)width * (size_t)height);
+    return GW_OK;
+}
+
+static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
+    const search *state = handle;
+    const size_t bands = (size_t)(state->layer->height + BAND_ROWS - 1) / BAND_ROWS;
+    GWI_TRY(gwi_parallel(state->layer->engine, bands, show_band, &(picture){state, costs, marks}));
     mark_frontier(state, marks);
     return GW_OK;
 }
