@@ -12,6 +12,7 @@ target_link_libraries(example-game PRIVATE gridwave::gridwave PkgConfig::GAME_SD
 if(GRIDWAVE_TESTS)
   add_test(NAME example-shortest COMMAND example-shortest)
   set_tests_properties(example-shortest PROPERTIES PASS_REGULAR_EXPRESSION "^found: [0-9]+ cells")
+  add_test(NAME readme-program COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
   add_test(NAME example-game COMMAND example-game --frames 120)
   set_tests_properties(example-game PROPERTIES
                        PASS_REGULAR_EXPRESSION "120 edits, [1-9][0-9]* catches")
