@@ -1,8 +1,8 @@
 // stb_image and stb_image_write, compiled static because games have copies of their own.
 //
 // stb passes no context to its allocator, asserts that some allocations succeed, and leaks when
-// others fail. So each call runs in a session that lists its blocks. A failure jumps straight out
-// of stb, and the session frees what is left.
+// others fail. So each call keeps a ledger of its blocks. A failure jumps straight out
+// of stb, and what is left in the ledger is freed.
 #include "image.h"
 
 #include <setjmp.h>
@@ -13,7 +13,7 @@ typedef struct link {
     struct link *next;
 } link;
 
-typedef struct session {
+typedef struct ledger {
     gwi_heap *heap;
     size_t largest_block; // A few bytes of a damaged PNG can inflate without end.
     link blocks;          // A ring. Each block begins with its link.
@@ -21,10 +21,10 @@ typedef struct session {
     jmp_buf escape;
     gwi_bytes file;
     gwi_image image;
-} session;
+} ledger;
 
 // Null except during a call, so no state outlasts one.
-static _Thread_local session *running;
+static _Thread_local ledger *running;
 
 static _Noreturn void abandon(gw_status status) {
     running->status = status;
@@ -104,7 +104,7 @@ static void *reallocate(void *memory, size_t old_size, size_t size) {
 #endif
 
 // Runs `work`, which returns the one allocation that is to be kept. That ends up in image.block.
-static gw_status run(session *call, const void *(*work)(session *call)) {
+static gw_status run(ledger *call, const void *(*work)(ledger *call)) {
     call->blocks = (link){&call->blocks, &call->blocks};
     running = call;
     if (setjmp(call->escape) == 0)
@@ -115,7 +115,7 @@ static gw_status run(session *call, const void *(*work)(session *call)) {
     return call->status;
 }
 
-static const void *decode(session *call) {
+static const void *decode(ledger *call) {
     gwi_image *image = &call->image;
     int channels = 0;
     stbi__g_failure_reason = NULL; // Some failures leave the last one's reason.
@@ -132,14 +132,14 @@ gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *fo
                             gwi_image *image) {
     // Eight bytes a pixel, in whole JPEG blocks, in a buffer that has just doubled.
     const size_t pixels = (size_t)(found->width + 32) * (size_t)(found->height + 32);
-    session call = {
+    ledger call = {
         .heap = heap, .largest_block = 16 * pixels + 2 * file.size + (1 << 20), .file = file};
     GWI_TRY(run(&call, decode));
     *image = call.image;
     return GW_OK;
 }
 
-static const void *encode(session *call) {
+static const void *encode(ledger *call) {
     const gwi_image *image = &call->image;
     int size = 0;
     call->file.at = stbi_write_png_to_mem(image->pixels, 0, image->width, image->height,
@@ -149,7 +149,7 @@ static const void *encode(session *call) {
 }
 
 gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block) {
-    session call = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
+    ledger call = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
     GWI_TRY(run(&call, encode));
     *png = call.file;
     *block = call.image.block;
