@@ -84,7 +84,7 @@ START_TEST(a_partial_path_heeds_each_of_many_goals) {
         gw_point goals[30];
         gw_query query = board_query(&board, NULL);
         query.goals = goals;
-        query.goal_count = 2 + seed % (COUNT_OF(goals) - 1);
+        query.goal_count = 2 + (size_t)(seed % (COUNT_OF(goals) - 1));
         for (size_t i = 0; i < query.goal_count; i++) {
             goals[i] = (gw_point){board_roll(&board, 12) * 5, board_roll(&board, 10) * 5};
             board_fill(&board, (gw_rect){goals[i].x, goals[i].y, 5, 5}, 0);
