@@ -5,8 +5,17 @@ if((GRIDWAVE_CUDA OR NOT DEFINED GRIDWAVE_CUDA) AND NOT CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit 12 QUIET)
   if(CUDAToolkit_FOUND AND NOT DEFINED ENV{CUDACXX})
     set(ENV{CUDACXX} ${CUDAToolkit_NVCC_EXECUTABLE})
+    # check_language() takes seconds. Preprocessing shows at once that nvcc accepts the usual host
+    # compiler, which is what tends to fail.
+    if(NOT CMAKE_CUDA_HOST_COMPILER AND NOT DEFINED ENV{CUDAHOSTCXX})
+      execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -E -x cu /dev/null
+                      RESULT_VARIABLE nvcc_status OUTPUT_QUIET ERROR_QUIET)
+      if(nvcc_status EQUAL 0)
+        set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "CUDA compiler" FORCE)
+      endif()
+    endif()
   endif()
-  if(DEFINED ENV{CUDACXX})
+  if(DEFINED ENV{CUDACXX} AND NOT CMAKE_CUDA_COMPILER)
     unset(CMAKE_CUDA_COMPILER CACHE)
     include(CheckLanguage)
     check_language(CUDA)
