@@ -1,10 +1,18 @@
 // gridwave-bench: checks the strategies against the reference, then times them.
 #include "bench/memory.h"
-#include "bench/peers/peer.h"
+#include "bench/peers/heap_astar.h"
+#include "bench/peers/libtcod.h"
 #include "bench/report/charts.h"
 #include "bench/report/csv.h"
+#include "bench/report/summary.h"
 #include "bench/report/table.h"
-#include "bench/suites/suites.h"
+#include "bench/suites/batches.h"
+#include "bench/suites/fields.h"
+#include "bench/suites/game.h"
+#include "bench/suites/kernels.h"
+#include "bench/suites/scale.h"
+#include "bench/suites/scenarios.h"
+#include "bench/suites/sizes.h"
 #include "common/progress.h"
 
 #include <stdlib.h>

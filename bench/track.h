@@ -55,4 +55,9 @@ void time_batch(attempt *go, query_set *queries);
 // Answers the queries in one batch with waypoints, and checks them.
 void check_batch(attempt *go, query_set *queries);
 
+// The strategies that are built for speed, and not for the comparison of waves.
+static inline bool is_tuned(const gw_strategy_info *strategy) {
+    return !strategy->uses_waves || same_text(strategy->name, AUTOMATIC);
+}
+
 #endif

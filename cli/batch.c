@@ -1,4 +1,6 @@
 // gridwave batch: a stream of queries, answered a chunk at a time.
+#include "batch.h"
+
 #include "common/progress.h"
 #include "report.h"
 

@@ -1,4 +1,6 @@
 // gridwave convert: a map, saved in a form that reopens exactly.
+#include "convert.h"
+
 #include "report.h"
 
 static int run_convert(request *asked) {

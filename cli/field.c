@@ -1,4 +1,6 @@
 // gridwave field: every cell's cost to the nearest goal.
+#include "field.h"
+
 #include "common/ends.h"
 #include "common/output.h"
 #include "pictures.h"

@@ -1,4 +1,6 @@
 // gridwave info: what a map was read as.
+#include "info.h"
+
 #include "report.h"
 
 #include <inttypes.h>

@@ -1,5 +1,11 @@
 // The gridwave command: picks the subcommand and runs it.
-#include "request.h"
+#include "batch.h"
+#include "convert.h"
+#include "field.h"
+#include "info.h"
+#include "invocation.h"
+#include "path.h"
+#include "strategies.h"
 
 #include <stdio.h>
 

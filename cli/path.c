@@ -1,4 +1,6 @@
 // gridwave path: one search.
+#include "path.h"
+
 #include "common/ends.h"
 #include "pictures.h"
 #include "report.h"

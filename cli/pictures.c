@@ -3,7 +3,7 @@
 #include "canvas.h"
 #include "common/output.h"
 #include "common/palette.h"
-#include "request.h"
+#include "invocation.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "request.h"
+#include "invocation.h"
 
 #include <jansson.h>
 #include <stdio.h>

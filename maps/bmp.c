@@ -1,7 +1,9 @@
 // The layout of a BMP file. stb_image makes up the pixels that a cut-off one lacks, and it misreads
 // OS/2 palettes, 52- and 56-byte headers, and gaps before the pixels. So it is given every file
 // with a version 4 header and a full palette.
-#include "image.h"
+#include "bmp.h"
+
+#include "grid.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // A maze's outer wall: the margin round it, and the gaps in it.
-#include "grid.h"
+#include "border.h"
 
 // Shares of a border that are wall.
 static const double walled = 0.5;

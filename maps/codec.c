@@ -3,7 +3,7 @@
 // stb passes no context to its allocator, asserts that some allocations succeed, and leaks when
 // others fail. So each call keeps a ledger of its blocks. A failure jumps straight out
 // of stb, and what is left in the ledger is freed.
-#include "image.h"
+#include "codec.h"
 
 #include <setjmp.h>
 #include <stdalign.h>
@@ -89,19 +89,15 @@ static void *reallocate(void *memory, size_t old_size, size_t size) {
 
 // stb declares functions that these options leave undefined, which is reported at the file's end.
 #pragma GCC diagnostic ignored "-Wunused-function"
-#ifdef __clang__
-// Its JPEG arithmetic overflows on damaged data, which spoils only the pixels.
-#pragma clang attribute push(__attribute__((no_sanitize("shift", "signed-integer-overflow"))),     \
-                             apply_to = function)
-#else
+#ifndef __clang__
 // GCC cannot see that reading from memory never calls stb's unset callbacks.
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
+// stb's JPEG arithmetic overflows on damaged data, which spoils only the pixels.
+GWI_BEGIN_ALLOW_OVERFLOW
 #include <stb_image.h>
 #include <stb_image_write.h>
-#ifdef __clang__
-#pragma clang attribute pop
-#endif
+GWI_END_ALLOW_OVERFLOW
 
 // Runs `work`, which returns the one allocation that is to be kept. That ends up in image.block.
 static gw_status run(ledger *call, const void *(*work)(ledger *call)) {
@@ -131,9 +127,11 @@ static const void *decode(ledger *call) {
 gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *found,
                             gwi_image *image) {
     // Eight bytes a pixel, in whole JPEG blocks, in a buffer that has just doubled.
-    const size_t pixels = (size_t)(found->width + 32) * (size_t)(found->height + 32);
-    ledger call = {
-        .heap = heap, .largest_block = 16 * pixels + 2 * file.size + (1 << 20), .file = file};
+    const uint64_t pixels = (uint64_t)(found->width + 32) * (uint64_t)(found->height + 32);
+    const uint64_t largest = 16 * pixels + 2 * (uint64_t)file.size + (1 << 20);
+    ledger call = {.heap = heap,
+                   .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
+                   .file = file};
     GWI_TRY(run(&call, decode));
     *image = call.image;
     return GW_OK;

@@ -1,6 +1,6 @@
 // An image's main colours. They are counted exactly, unless there are thousands, as in a
 // photograph: then low bits are dropped until the count fits.
-#include "image.h"
+#include "colours.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 // A dot is a small blob with a core of clear colour. Its fringe, from a soft brush or from JPEG, is
 // only tinted. The fringe belongs to the blob, or it could split one dot into several or ring it
 // with walls; but where it is mostly wall, it stays wall.
-#include "image.h"
+#include "dots.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,24 +1,12 @@
 // Telling files apart by their first bytes.
-#include "image.h"
+#include "formats.h"
+
+#include "bmp.h"
+#include "gif.h"
+#include "jpeg.h"
+#include "png.h"
 #include "text.h"
-
-uint32_t gwi_big_endian(gwi_bytes file, size_t at, size_t count) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < count && at + count <= file.size; i++)
-        value = value << 8 | file.at[at + i];
-    return value;
-}
-
-uint32_t gwi_little_endian(gwi_bytes file, size_t at, size_t count) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < count && at + count <= file.size; i++)
-        value |= (uint32_t)file.at[at + i] << 8 * i;
-    return value;
-}
-
-bool gwi_bytes_are(gwi_bytes file, size_t at, const char *bytes, size_t count) {
-    return at + count <= file.size && memcmp(file.at + at, bytes, count) == 0;
-}
+#include "tga.h"
 
 const gwi_format *gwi_find_format(gwi_bytes start) {
     // TGA comes last, as it has no signature.

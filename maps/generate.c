@@ -1,6 +1,7 @@
 // Generated maps, named KIND:SIZE[:SEED]. They use integers alone, so every machine makes the same
 // map, and the top-left and bottom-right cells are always joined, under every move rule.
-#include "grid.h"
+#include "generate.h"
+
 #include "text.h"
 
 enum {

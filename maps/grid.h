@@ -1,4 +1,4 @@
-// A grid while it is being made, and the parts that make it.
+// A grid while it is being made by a reader or a generator.
 #ifndef GWI_MAPS_GRID_H
 #define GWI_MAPS_GRID_H
 
@@ -30,7 +30,7 @@ gw_status gwi_check_sides(double width, double height);
 // Checks the sides, and gives the grid unwritten weights.
 gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
 
-void gwi_grid_warn(gwi_grid *grid, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void gwi_grid_warn(gwi_grid *grid, const char *format, ...) GWI_PRINTF(2, 3);
 
 static inline size_t gwi_grid_cells(const gwi_grid *grid) {
     return (size_t)grid->view.width * (size_t)grid->view.height;
@@ -48,31 +48,5 @@ static inline bool gwi_rect_holds(gw_rect rect, gw_point cell) {
     return cell.x >= rect.x && cell.x - rect.x < rect.width && cell.y >= rect.y &&
            cell.y - rect.y < rect.height;
 }
-
-// ---- generate.c
-
-// Whether a source looks like KIND:SIZE[:SEED], rightly written or not.
-bool gwi_names_generator(const char *source);
-gw_status gwi_generate(gwi_grid *grid, const char *source);
-
-// ---- movingai.c
-
-// Whether the source's first bytes are those of a Moving AI map. It takes none of them.
-gw_status gwi_is_movingai(const gwi_source *source, bool *is_map);
-gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source);
-void gwi_write_movingai(FILE *stream, int32_t width, int32_t height, const uint8_t *weights);
-
-// ---- save.c
-
-gw_status gwi_save_weights(gwi_heap *heap, const char *file, int32_t width, int32_t height,
-                           const uint8_t *weights);
-
-// ---- border.c
-
-void gwi_crop(gwi_grid *grid);
-
-// Warns of a maze with a margin, round which a path could walk.
-void gwi_suggest_crop(gwi_grid *grid);
-gw_status gwi_find_openings(gwi_grid *grid);
 
 #endif

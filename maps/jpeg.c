@@ -1,5 +1,7 @@
 // The segments of a JPEG file (ITU-T T.81, annex B), and the orientation that a camera notes there.
-#include "image.h"
+#include "jpeg.h"
+
+#include "grid.h"
 
 enum {
     BASELINE_FRAME = 0xC0,
@@ -103,4 +105,5 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
     return GW_OK;
 }
 
-const gwi_format gwi_jpeg = {.name = "JPEG", .recognise = recognise, .survey = survey};
+const gwi_format gwi_jpeg = {
+    .name = "JPEG", .lossy = true, .recognise = recognise, .survey = survey};

@@ -1,5 +1,11 @@
 // From a source's name or bytes to a grid, by way of the reader that its content calls for.
-#include "image.h"
+#include "border.h"
+#include "decode.h"
+#include "formats.h"
+#include "generate.h"
+#include "movingai.h"
+#include "pnm.h"
+#include "shades.h"
 
 enum { MOST_LEGEND_ENTRIES = 256 };
 

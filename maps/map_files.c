@@ -1,5 +1,5 @@
 // Files to and from an engine's maps. The rest of this folder needs no engine.
-#include "grid.h"
+#include "save.h"
 
 gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_options *options,
                       gw_map **map) {

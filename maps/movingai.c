@@ -1,6 +1,7 @@
 // Moving AI maps (N. Sturtevant, "Benchmarks for Grid-Based Pathfinding", 2012): a header of
 // "type", "height" and "width" lines, the word "map", and then a character for each cell.
-#include "grid.h"
+#include "movingai.h"
+
 #include "text.h"
 
 #include <math.h>

@@ -1,5 +1,8 @@
 // The chunks of a PNG file. stb_image checks neither their checksums nor the end of the last.
-#include "image.h"
+#include "png.h"
+
+#include "codec.h"
+#include "grid.h"
 #include "text.h"
 
 #include <limits.h>

@@ -1,6 +1,8 @@
 // The Netpbm formats. P1 to P3 are bitmaps, greys and colours in text; P4 to P6 are those in
 // binary.
-#include "image.h"
+#include "pnm.h"
+
+#include "grid.h"
 #include "text.h"
 
 enum { LONGEST_GAP = 1 << 20, LONGEST_NUMBER = 64, LARGEST_MAXIMUM = 65535 };

@@ -1,6 +1,10 @@
 // Saving weights as a grey PNG or a Moving AI map.
-#include "image.h"
+#include "save.h"
+
+#include "codec.h"
+#include "movingai.h"
 #include "os.h"
+#include "png.h"
 #include "text.h"
 
 enum { PNG_HEADER_END = 33 }; // The signature and the header chunk, which must come first.

@@ -1,5 +1,9 @@
 // From an image's pixels to weights, with a hint where the options seem not to suit the image.
-#include "image.h"
+#include "shades.h"
+
+#include "border.h"
+#include "colours.h"
+#include "dots.h"
 
 enum { GREYS = 256, DEFAULT_THRESHOLD = 128 };
 

@@ -5,6 +5,8 @@
 
 #include "base.h"
 
+#include "platform_macros.h"
+
 #include <stdio.h>
 
 typedef struct gwi_source {

@@ -1,5 +1,5 @@
 // The layout of a TGA file. stb_image makes up the pixels that a cut-off one lacks.
-#include "image.h"
+#include "tga.h"
 
 // Where the header's fields are.
 enum {

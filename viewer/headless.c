@@ -2,6 +2,7 @@
 
 #include "common/output.h"
 #include "common/progress.h"
+#include "state/lifecycle.h"
 
 #include <errno.h>
 #include <math.h>

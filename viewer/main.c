@@ -2,6 +2,8 @@
 #include "common/output.h"
 #include "common/values.h"
 #include "headless.h"
+#include "state/layout.h"
+#include "state/lifecycle.h"
 #include "window.h"
 
 #include <math.h>

@@ -2,6 +2,8 @@
 
 #include "common/progress.h"
 #include "state/input.h"
+#include "state/layout.h"
+#include "state/lifecycle.h"
 #include "state/storage.h"
 
 #include <SDL.h>

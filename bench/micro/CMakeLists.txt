@@ -1,6 +1,6 @@
 # The Dispatch and Compaction suites. Launches from the device need relocatable device code, which
 # is linked here so that the benchmark stays a plain C program.
-add_library(bench-micro STATIC micro.c dispatch.c dispatch_kernels.cu compaction.c
+add_library(bench-micro STATIC micro.c trial.c dispatch.c dispatch_kernels.cu compaction.c
                                compaction_kernels.cu)
 set_target_properties(bench-micro PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON

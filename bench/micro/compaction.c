@@ -2,6 +2,8 @@
 // longer than a small compaction does, so each run replays many of them from a graph.
 #include "compaction.h"
 
+#include "compaction_kernels.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Four ways to give each flagged candidate a place of its own in a list.
-#include "compaction.h"
+#include "compaction_kernels.h"
 
 #include <cooperative_groups.h>
 #include <cub/device/device_scan.cuh>

@@ -1,6 +1,8 @@
 // The Dispatch suite: what it costs to get one cell's eight neighbours evaluated.
 #include "dispatch.h"
 
+#include "dispatch_kernels.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // One evaluation of a neighbour, reached by a call, by a launch from the host, or by a launch from
 // the device.
-#include "dispatch.h"
+#include "dispatch_kernels.h"
 
 namespace {
 

@@ -2,14 +2,11 @@
 #ifndef BENCH_MICRO_TRIAL_H
 #define BENCH_MICRO_TRIAL_H
 
-#include "micro.h"
+#include "job.h"
 
 #include <cuda_runtime_api.h>
+#include <stdbool.h>
 #include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 enum { TRIAL_BLOCKS = 8 };
 
@@ -28,6 +25,9 @@ bool trial_note(micro_trial *trial, cudaError_t error);
 // Device memory that lasts until the trial ends. Null after a failure.
 void *trial_allocate(micro_trial *trial, size_t bytes);
 
+// Waits for the work that is queued. Returns false if anything has failed so far.
+bool trial_finish(micro_trial *trial);
+
 // Copies in either direction, after the work that is queued, and waits.
 bool trial_copy(micro_trial *trial, void *to, const void *from, size_t bytes);
 
@@ -40,15 +40,5 @@ void trial_time(micro_trial *trial, void (*queue)(micro_trial *trial, void *cont
 static inline uint32_t trial_scramble(uint32_t value) {
     return (uint32_t)(((uint64_t)value * value + value + 1) * 0x9E3779B97F4A7C15ULL >> 40);
 }
-
-// Each suite's methods, and its measurement, which returns false for a wrong result.
-const char *dispatch_method_name(size_t index);
-bool dispatch_measure(micro_trial *trial);
-const char *compaction_method_name(size_t index);
-bool compaction_measure(micro_trial *trial);
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -1,8 +1,9 @@
 // The textbook's A*: a binary heap, the octile distance, and stale entries left in the heap. It is
 // the yardstick for `sequential`, so it has every easy advantage: 32-bit costs, one-word entries,
 // ready move masks, and clearing that is not timed.
+#include "bench/peers/heap_astar.h"
+
 #include "bench/memory.h"
-#include "bench/peers/peer.h"
 #include "common/progress.h"
 
 #include <stdlib.h>

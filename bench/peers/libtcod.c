@@ -1,7 +1,8 @@
 // libtcod's A*, given our rules and weights through its cost function. It adds floats, and stops
 // when it first reaches the goal, so its path is not always the best.
+#include "bench/peers/libtcod.h"
+
 #include "bench/memory.h"
-#include "bench/peers/peer.h"
 #include "common/progress.h"
 
 #include <libtcod/path.h>

@@ -4,9 +4,6 @@
 
 #include "bench/track.h"
 
-#define HEAP_ASTAR "heap-astar"
-#define LIBTCOD "libtcod"
-
 // A map with its legal moves worked out, which is not timed.
 typedef struct peer_map {
     int32_t width, height;
@@ -30,8 +27,6 @@ typedef struct peer {
     bool (*search)(void *state, gw_pair pair, double deadline_ms, peer_path *path);
     void (*destroy)(void *state);
 } peer;
-
-extern const peer heap_astar_peer, libtcod_peer;
 
 void append_cell(peer_path *path, gw_point cell);
 

@@ -1,4 +1,6 @@
 // What the rows say together.
+#include "bench/report/summary.h"
+
 #include "bench/report/table.h"
 
 #include <math.h>

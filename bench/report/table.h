@@ -16,8 +16,4 @@ void format_machine(row_text text, const row *line);
 // Prints row `index`, after any heading that it needs. The rows before it have been printed.
 void print_table_row(const row_list *rows, size_t index);
 
-// What the rows say together: where each strategy overtakes the baseline, how close "auto" comes to
-// the best, and geometric means over the scenarios.
-void print_summary(const row_list *rows);
-
 #endif

@@ -1,6 +1,8 @@
 // Batches: each scenario in batches of rising size, random pairs, and one core's own pace.
+#include "bench/suites/batches.h"
+
 #include "bench/memory.h"
-#include "bench/suites/suites.h"
+#include "bench/track.h"
 
 enum { LARGE_BATCH = 65536, WEIGHTED_BATCH = 4096, ONE_CORE_QUERIES = 1000, SOLVED_QUERIES = 32 };
 

@@ -1,5 +1,7 @@
 // Fields: every cell's way to the map's goal. The copy from the device is timed apart.
-#include "bench/suites/suites.h"
+#include "bench/suites/fields.h"
+
+#include "bench/track.h"
 #include "common/progress.h"
 
 #include <math.h>

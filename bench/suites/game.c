@@ -1,7 +1,9 @@
 // Game: the waits that a frame feels. The first query, submitting and polling, a query after an
 // edit, and an army's orders after an edit.
+#include "bench/suites/game.h"
+
 #include "bench/memory.h"
-#include "bench/suites/suites.h"
+#include "bench/track.h"
 #include "common/progress.h"
 
 #include <math.h>

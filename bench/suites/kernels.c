@@ -1,6 +1,8 @@
 // Dispatch and Compaction: the kernels in micro/, which stand apart from the library.
+#include "bench/suites/kernels.h"
+
 #include "bench/micro/micro.h"
-#include "bench/suites/suites.h"
+#include "bench/suites/sizes.h"
 
 #ifdef BENCH_MICRO
 // A run of Dispatch already takes the mean over many cells along a diagonal.

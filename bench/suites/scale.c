@@ -1,6 +1,8 @@
 // Scale: time and memory on the largest maps, and whether a search that would take minutes still
 // keeps each call within the engine's bound.
-#include "bench/suites/suites.h"
+#include "bench/suites/scale.h"
+
+#include "bench/track.h"
 #include "common/progress.h"
 
 enum { WATCHED_MS = 1000, WATCHED_CALLS = 200, FRAME_BOUND_MS = 1 };

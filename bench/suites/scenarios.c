@@ -1,7 +1,9 @@
 // Scenarios: are the listed costs met, by paths that can be walked? And how long does the last
 // query take, which in a Moving AI scenario is among the longest?
+#include "bench/suites/scenarios.h"
+
 #include "bench/parallel.h"
-#include "bench/suites/suites.h"
+#include "bench/track.h"
 #include "common/progress.h"
 
 #include <stdatomic.h>

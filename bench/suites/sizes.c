@@ -1,6 +1,10 @@
 // Sizes and Peers: one query at a time, on each kind of map at each size.
+#include "bench/suites/sizes.h"
+
+#include "bench/peers/heap_astar.h"
+#include "bench/peers/libtcod.h"
 #include "bench/peers/peer.h"
-#include "bench/suites/suites.h"
+#include "bench/track.h"
 
 #include <math.h>
 

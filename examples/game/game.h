@@ -29,9 +29,4 @@ void game_paint(game_state *game, gw_point cell, uint8_t tile);
 // Waits until the next frame is due, plays it and draws it.
 bool game_play_frame(game_state *game);
 
-bool play_in_window(game_state *game);
-
-// Plays with no window and an edit every frame, and reports the times. `screenshot` may be null.
-bool play_headless(game_state *game, size_t frames, const char *screenshot);
-
 #endif

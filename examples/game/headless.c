@@ -1,5 +1,5 @@
 // The game at its real pace, with a builder in place of the player.
-#include "game.h"
+#include "headless.h"
 
 #include <SDL.h>
 #include <math.h>

@@ -1,4 +1,6 @@
 #include "game.h"
+#include "headless.h"
+#include "window.h"
 
 #include <SDL.h>
 #include <getopt.h>

@@ -1,4 +1,4 @@
-#include "game.h"
+#include "window.h"
 
 #include <SDL.h>
 

@@ -3,9 +3,12 @@
 #define TESTS_VIEWER_FIXTURE_H
 
 #include "reference.h"
+#include "state/bindings.h"
 #include "state/controls.h"
 #include "state/input.h"
 #include "state/layout.h"
+#include "state/lifecycle.h"
+#include "state/storage.h"
 
 #include <check.h>
 

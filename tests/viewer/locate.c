@@ -1,6 +1,7 @@
 // For window.sh: prints "X Y PIXEL_X PIXEL_Y" for each cell of a map, in a window of a given size.
 #include "common/values.h"
 #include "state/layout.h"
+#include "state/lifecycle.h"
 
 #include <stdio.h>
 

@@ -2,6 +2,8 @@
 
 #include "overlay.h"
 #include "panel.h"
+#include "state/bindings.h"
+#include "state/layout.h"
 #include "theme.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "bindings.h"
 
 const binding bindings[] = {
     {.help = "Watch"},

@@ -87,18 +87,6 @@ static void next_strategy(viewer *app, size_t lane_index, int direction) {
     set_strategy(app, lane_index, strategy);
 }
 
-int current_generator(const viewer *app) {
-    // A second press of a key goes on from the map that the first asked for.
-    const bool opening = app->files.wanted == TASK_LOAD || app->running == TASK_LOAD;
-    const char *source = opening ? app->files.next_source : app->sheet.source;
-    for (size_t i = 0; gw_generator_name(i); i++) {
-        const size_t length = strlen(gw_generator_name(i));
-        if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
-            return (int)i;
-    }
-    return source[0] ? FILE_MAP : SAMPLE_MAP;
-}
-
 static void open_generated(viewer *app, int generator) {
     char source[64] = "";
     if (generator >= 0)

@@ -1,4 +1,4 @@
-// What a key or a button can do, and the keys that do it.
+// What a key or a button can do.
 #ifndef VIEWER_COMMANDS_H
 #define VIEWER_COMMANDS_H
 
@@ -41,26 +41,11 @@ typedef enum action {
     ACT_REPLY
 } action;
 
-enum { SAMPLE_MAP = -1, FILE_MAP = -2 };
-
 typedef struct command {
     action action;
     int value;
 } command;
 
-// One line of the help: a key, and perhaps a second that goes with it.
-typedef struct binding {
-    const char *help; // With no keys, a heading.
-    const char *keys[2];
-    command commands[2];
-} binding;
-
-// It ends with a null `help`.
-extern const binding bindings[];
-
 void run_command(viewer *app, command order);
-
-// The generator that made the open map, SAMPLE_MAP or FILE_MAP.
-int current_generator(const viewer *app);
 
 #endif

@@ -1,5 +1,6 @@
 #include "input.h"
 
+#include "bindings.h"
 #include "controls.h"
 #include "layout.h"
 #include "storage.h"

@@ -57,3 +57,14 @@ bool shows_start(const viewer *app) {
 bool shows_goals(const viewer *app) {
     return app->asked.mode != MODE_RANGE;
 }
+
+void viewer_fit(viewer *app) {
+    camera_fit(&app->lens, plan_layout(app).cards[0].viewport, app->sheet.width, app->sheet.height);
+}
+
+void viewer_resize(viewer *app, int width, int height, double density) {
+    app->scale = fmin(fmin((double)width / BASE_WIDTH, (double)height / BASE_HEIGHT), density);
+    app->size = (spot){width / app->scale, height / app->scale};
+    if (app->lens.fitted)
+        viewer_fit(app);
+}

@@ -18,6 +18,12 @@ typedef struct layout {
 
 layout plan_layout(const viewer *app);
 
+// In pixels. The scale is `density`, or less if the controls would not fit.
+void viewer_resize(viewer *app, int width, int height, double density);
+
+// Shows the whole map.
+void viewer_fit(viewer *app);
+
 // The lane whose viewport holds `at`, or SIZE_MAX.
 size_t lane_at(const layout *plan, spot at);
 

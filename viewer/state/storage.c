@@ -1,5 +1,8 @@
 #include "storage.h"
 
+#include "layout.h"
+
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -159,6 +162,42 @@ task storage_start(viewer *app) {
         errand_start(&app->runner, load_map, &files->load);
     }
     return wanted;
+}
+
+int current_generator(const viewer *app) {
+    // A second press of a key goes on from the map that the first asked for.
+    const bool opening = app->files.wanted == TASK_LOAD || app->running == TASK_LOAD;
+    const char *source = opening ? app->files.next_source : app->sheet.source;
+    for (size_t i = 0; gw_generator_name(i); i++) {
+        const size_t length = strlen(gw_generator_name(i));
+        if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
+            return (int)i;
+    }
+    return source[0] ? FILE_MAP : SAMPLE_MAP;
+}
+
+void viewer_adopt(viewer *app, loading *load) {
+    lanes_clear(&app->race);
+    crowd_clear(&app->people);
+    load->sheet.revision = app->sheet.revision + 1;
+    document_free(&app->sheet);
+    app->sheet = load->sheet;
+    memset(&load->sheet, 0, sizeof load->sheet);
+
+    question *asked = &app->asked;
+    asked->start = load->ends.start;
+    asked->goal_count = load->ends.goal_count;
+    memcpy(asked->goals, load->ends.goals, sizeof asked->goals);
+    const int32_t span = app->sheet.width + app->sheet.height;
+    if (!(asked->flags & GW_LIMIT_COST))
+        asked->max_cost = ceil(span * sqrt(app->sheet.heaviest) / 40) * 10;
+    app->pen.size = 1 + span / 256;
+    if (app->files.wanted != TASK_LOAD && current_generator(app) >= 0)
+        app->generated_side = app->sheet.width;
+    app->mouse.drag = DRAG_NONE;
+    app->stale = true;
+    viewer_fit(app);
+    viewer_tell(app, false, "%s", load->message.text);
 }
 
 static void finish_save(viewer *app) {

@@ -19,6 +19,14 @@ void answer_dialog(viewer *app, reply answer);
 task storage_start(viewer *app);
 void storage_finish(viewer *app, task finished);
 
+// Takes over a map that has been loaded.
+void viewer_adopt(viewer *app, loading *load);
+
+enum { SAMPLE_MAP = -1, FILE_MAP = -2 };
+
+// The generator that made the open map, SAMPLE_MAP or FILE_MAP.
+int current_generator(const viewer *app);
+
 // "STEM.png", or "STEM-2.png" and so on if that exists.
 void unused_name(char name[PATH_MAX], const char *stem);
 

@@ -78,32 +78,17 @@ typedef struct viewer {
     bool quit;
 } viewer;
 
-// Opens `source`, or the sample for "". `chosen` must outlast the viewer. Returns an exit code.
-int viewer_create(const settings *chosen, const char *source, viewer **made);
-void viewer_destroy(viewer *app);
-
-// In pixels. The scale is `density`, or less if the controls would not fit.
-void viewer_resize(viewer *app, int width, int height, double density);
-void viewer_fit(viewer *app);
-
-// Takes over a map that has been loaded.
-void viewer_adopt(viewer *app, loading *load);
-
-// Lets `seconds` pass. It waits for background work for a frame or so at most, and returns true if
-// there is something new to draw.
-bool viewer_tick(viewer *app, double seconds);
-
 // How long the search, or the crowd's walk, is to take at the present speed.
 double viewer_seconds(const viewer *app);
 
 // Whether work that has been asked for is still to be done.
 bool viewer_busy(const viewer *app);
 
+// Whether a field is shown, and some of the crowd have yet to arrive.
+bool viewer_crowd_moves(const viewer *app);
+
 // Whether the passing of time would move a search or the crowd.
 bool viewer_playing(const viewer *app);
-
-// Ticks, with time standing still, until it is no longer busy.
-void viewer_settle(viewer *app);
 
 void viewer_tell(viewer *app, bool is_error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -1,6 +1,9 @@
 // From a file that stb_image decodes to opaque, upright pixels. The decoder sees only a file that
 // has been surveyed: one that is whole, and of a size that we accept.
-#include "image.h"
+#include "decode.h"
+
+#include "codec.h"
+#include "grid.h"
 
 #include <limits.h>
 
@@ -95,7 +98,7 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
         return gwi_fail(status, "the %s image cannot be decoded: %s", format->name,
                         gw_error_message());
     GWI_TRY(status);
-    image->lossy = format == &gwi_jpeg;
+    image->lossy = format->lossy;
     image->stored_weight = found.stored_weight;
     lay_over_white(image, found.alpha_is_padding);
     return turn_upright(source->heap, image, found.orientation);

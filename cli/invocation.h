@@ -1,6 +1,6 @@
 // One run of a command: what was asked, and the grid, engine and map that were opened for it.
-#ifndef CLI_REQUEST_H
-#define CLI_REQUEST_H
+#ifndef CLI_INVOCATION_H
+#define CLI_INVOCATION_H
 
 #include "common/messages.h"
 #include "common/settings.h"
@@ -32,9 +32,6 @@ typedef struct command {
     group_maker shared[5];      // Listed after them; a null ends the list.
     int (*run)(request *asked);
 } command;
-
-extern const command path_command, batch_command, field_command, info_command, convert_command,
-    strategies_command;
 
 // Parses argv[1] onwards, runs the command, and frees what it opened.
 int run_command(const command *chosen, int argc, char **argv);

@@ -1,0 +1,10 @@
+// The fields suite. A suite returns an exit code, which a wrong answer does not change: that is
+// recorded in its row.
+#ifndef BENCH_SUITES_FIELDS_H
+#define BENCH_SUITES_FIELDS_H
+
+#include "bench/bench.h"
+
+int run_fields(bench *run);
+
+#endif

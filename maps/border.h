@@ -1,0 +1,16 @@
+// Finds a maze's outer wall, the margin round it and the gaps in it.
+#ifndef GWI_MAPS_BORDER_H
+#define GWI_MAPS_BORDER_H
+
+#include "grid.h"
+
+// Trims the grid to its outermost walls, and moves any dots in the margin inside them.
+void gwi_crop(gwi_grid *grid);
+
+// Warns of a maze with a margin, round which a path could walk.
+void gwi_suggest_crop(gwi_grid *grid);
+
+// Lists the middle of each gap in a border that is mostly wall.
+gw_status gwi_find_openings(gwi_grid *grid);
+
+#endif

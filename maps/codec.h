@@ -1,0 +1,15 @@
+// Decodes and encodes pixels with stb, in memory from the engine's heap.
+#ifndef GWI_MAPS_CODEC_H
+#define GWI_MAPS_CODEC_H
+
+#include "image.h"
+#include "image_format.h"
+
+gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *found,
+                            gwi_image *image);
+
+// `png` lies in `*block`, which ends with gwi_free().
+gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block);
+uint32_t gwi_png_checksum(const uint8_t *bytes, size_t count);
+
+#endif

@@ -1,0 +1,28 @@
+// What is needed of each format that stb_image decodes: a test of the file's first bytes, and a
+// check of its structure that decodes nothing.
+#ifndef GWI_MAPS_IMAGE_FORMAT_H
+#define GWI_MAPS_IMAGE_FORMAT_H
+
+#include "bytes.h"
+
+typedef struct gwi_survey {
+    int64_t width, height; // As the header claims.
+    bool sized;            // The header has been reached.
+    size_t length;         // Of the whole image in the file. 0 while its end has not been reached.
+    int orientation;       // As in Exif: 2 to 8 are the mirrorings and turns.
+    bool alpha_is_padding; // If it is all zero.
+    int32_t stored_weight;
+} gwi_survey;
+
+// A format that stb_image decodes.
+typedef struct gwi_format {
+    const char *name;
+    bool lossy; // Its compression smears colours, so dots are matched less strictly.
+    bool (*recognise)(gwi_bytes start);
+    // Walks the file, or as much of it as has been read. Running out of bytes is no failure.
+    gw_status (*survey)(gwi_bytes file, gwi_survey *found);
+    // If not null, remakes a surveyed file as stb_image needs it, in a block for gwi_free().
+    gw_status (*repair)(gwi_heap *heap, gwi_bytes file, gwi_bytes *repaired);
+} gwi_format;
+
+#endif
