@@ -50,7 +50,40 @@ void say(const char *format, ...) {
     fprintf(stderr, "%s: %s\n", program, line);
 }
 
+typedef struct option_flag {
+    const char *constant, *flag;
+} option_flag;
+
+static const option_flag option_flags[] = {{"GW_IMAGE_THRESHOLD", "--threshold"},
+                                           {"GW_IMAGE_WEIGHTS", "--weights"},
+                                           {"GW_IMAGE_LEGEND", "--legend"},
+                                           {"GW_LOAD_INVERT", "--invert"},
+                                           {"GW_LOAD_CROP", "--crop"},
+                                           {0}};
+
+// The option whose constant `text` begins with, or null.
+static const option_flag *find_option_flag(const char *text) {
+    for (const option_flag *option = option_flags; option->constant; option++)
+        if (strncmp(text, option->constant, strlen(option->constant)) == 0)
+            return option;
+    return NULL;
+}
+
+problem warning_with_flags(const char *warning) {
+    problem result = {""};
+    for (size_t length = 0; *warning && length + 1 < sizeof result.text;) {
+        const option_flag *option = find_option_flag(warning);
+        if (option)
+            snprintf(result.text + length, sizeof result.text - length, "%s", option->flag);
+        else
+            result.text[length] = *warning;
+        warning += option ? strlen(option->constant) : 1;
+        length += strlen(result.text + length);
+    }
+    return result;
+}
+
 void say_warnings(const gw_grid *grid) {
     for (size_t i = 0; i < grid->warning_count; i++)
-        say("warning: %s", grid->warnings[i]);
+        say("warning: %s", warning_with_flags(grid->warnings[i]).text);
 }

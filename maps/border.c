@@ -124,7 +124,7 @@ void gwi_suggest_crop(gwi_grid *grid) {
     const bool has_margin = walls.width < grid->view.width || walls.height < grid->view.height;
     if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2)
         gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
-                            "the outside: --crop trims it");
+                            "the outside: GW_LOAD_CROP trims it");
 }
 
 // A dot in the margin marks the way in that is nearest to it.

@@ -30,6 +30,9 @@ gw_status gwi_check_sides(double width, double height);
 // Checks the sides, and gives the grid unwritten weights.
 gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
 
+// Adds a warning, unless the grid has as many as it can hold. One that suggests an option names its
+// constant, such as GW_LOAD_CROP, so that a program can put its own word for the option in its
+// place.
 void gwi_grid_warn(gwi_grid *grid, const char *format, ...) GWI_PRINTF(2, 3);
 
 static inline size_t gwi_grid_cells(const gwi_grid *grid) {

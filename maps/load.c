@@ -56,8 +56,9 @@ static gw_status read_options(gw_load_options *options, const gw_load_options *g
 
 static void note_idle_options(gwi_grid *grid, const gw_load_options *options) {
     if (options->mode != GW_IMAGE_DEFAULT || options->flags & GW_LOAD_INVERT)
-        gwi_grid_warn(grid, "this map is not an image, so --threshold, --weights, --legend and "
-                            "--invert change nothing");
+        gwi_grid_warn(grid, "this map is not an image, so GW_IMAGE_THRESHOLD, GW_IMAGE_WEIGHTS, "
+                            "GW_IMAGE_LEGEND and "
+                            "GW_LOAD_INVERT change nothing");
 }
 
 static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_options *options) {

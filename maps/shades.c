@@ -74,27 +74,30 @@ static void hint_at_extremes(gwi_grid *grid, const gwi_image *image, gw_image_mo
     if (is_all_wall(grid))
         gwi_grid_warn(grid, "every cell is a wall: %s",
                       mode == GW_IMAGE_LEGEND
-                          ? "--legend must list the colours of open ground too"
-                          : "try --invert, another --threshold, --weights or --legend");
+                          ? "GW_IMAGE_LEGEND must list the colours of open ground too"
+                          : "try GW_LOAD_INVERT, another GW_IMAGE_THRESHOLD, GW_IMAGE_WEIGHTS or "
+                            "GW_IMAGE_LEGEND");
     else if (image->had_transparency && !memchr(grid->weights, 0, gwi_grid_cells(grid)) &&
              mode == GW_IMAGE_DEFAULT)
         gwi_grid_warn(grid, "no cell is a wall, as transparent pixels count as white: draw the "
-                            "walls dark, or raise --threshold");
+                            "walls dark, or raise GW_IMAGE_THRESHOLD");
 }
 
 static void hint_at_tones(gwi_grid *grid, const gwi_tones *tones) {
     const int grey = tones->commonest_mid_grey;
     if (tones->coloured >= telling_share)
-        gwi_grid_warn(grid,
-                      "%.0f%% of the image is coloured, and was read as light or dark: --legend "
-                      "gives each colour a weight",
-                      100 * tones->coloured);
+        gwi_grid_warn(
+            grid,
+            "%.0f%% of the image is coloured, and was read as light or dark: GW_IMAGE_LEGEND "
+            "gives each colour a weight",
+            100 * tones->coloured);
     else if (tones->mid_grey >= telling_share)
-        gwi_grid_warn(grid,
-                      "%.0f%% of the image is mid-grey, and was read as light or dark: --weights "
-                      "makes greys costs, and --threshold %d makes grey %d %s",
-                      100 * tones->mid_grey, grey < DEFAULT_THRESHOLD ? grey / 2 : (grey + 255) / 2,
-                      grey, grey < DEFAULT_THRESHOLD ? "open" : "a wall");
+        gwi_grid_warn(
+            grid,
+            "%.0f%% of the image is mid-grey, and was read as light or dark: GW_IMAGE_WEIGHTS "
+            "makes greys costs, and GW_IMAGE_THRESHOLD %d makes grey %d %s",
+            100 * tones->mid_grey, grey < DEFAULT_THRESHOLD ? grey / 2 : (grey + 255) / 2, grey,
+            grey < DEFAULT_THRESHOLD ? "open" : "a wall");
 }
 
 // The options with the default mode made definite.

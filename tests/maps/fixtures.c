@@ -85,6 +85,7 @@ void expect_warning(const gw_grid *grid, const char *phrase) {
     const char *first = grid->warning_count ? grid->warnings[0] : "";
     ck_assert_msg(grid->warning_count == (phrase != NULL) && (!phrase || strstr(first, phrase)),
                   "%zu warnings, the first \"%s\"", grid->warning_count, first);
+    ck_assert_msg(!strstr(first, "--"), "the library names a program's flag: \"%s\"", first);
 }
 
 void expect_failure(gw_status status, gw_status expected, const char *phrase) {

@@ -108,7 +108,7 @@ START_TEST(a_ragged_edge_is_cropped_with_the_margin) {
     static const char maze[] = "........... ...#.##.#.. .####.###.. .#......##. .#.####.#.. "
                                ".#......##. .##.#####.. ...........";
     gw_grid *grid = draw(maze, NULL);
-    expect_warning(grid, "--crop");
+    expect_warning(grid, "GW_LOAD_CROP");
     gw_grid_free(grid);
     grid = draw(maze, OPTIONS(.flags = GW_LOAD_CROP));
     expect_cells(grid, "####.### #......# #.####.# #......# ##.#####");

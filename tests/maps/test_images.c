@@ -77,10 +77,10 @@ END_TEST
 static const struct {
     const char *rows, *hint;
 } hints[] = {{"#. ..", NULL},
-             {"## ##", "--invert"},
+             {"## ##", "GW_LOAD_INVERT"},
              {"bb ..", "50% of the image is coloured"},
-             {"mm m#", "--threshold 230 makes grey 205 a wall"},
-             {MAZE_WITH_MARGIN, "--crop"}};
+             {"mm m#", "GW_IMAGE_THRESHOLD 230 makes grey 205 a wall"},
+             {MAZE_WITH_MARGIN, "GW_LOAD_CROP"}};
 
 START_TEST(an_image_that_needs_a_flag_gets_a_hint) {
     gw_grid *grid = draw(hints[_i].rows, NULL);

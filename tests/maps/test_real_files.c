@@ -44,7 +44,7 @@ START_TEST(coloured_terrain_asks_for_a_legend) {
     ck_assert_uint_eq(grid->colour_count, 12);
     ck_assert_uint_eq(grid->colours[0].rgb, 0x09785D);
     ck_assert_uint_eq(grid->start_count, 0);
-    expect_warning(grid, "--legend");
+    expect_warning(grid, "GW_IMAGE_LEGEND");
     gw_grid_free(grid);
 }
 END_TEST
@@ -57,7 +57,7 @@ START_TEST(robot_maps_have_their_open_cells) {
     expect_warning(depot, NULL);
     gw_grid *sandbox = load(SHARED "images/tb3_sandbox.pgm", NULL);
     ck_assert_uint_eq(count_open(sandbox), 146586);
-    expect_warning(sandbox, "--threshold 230");
+    expect_warning(sandbox, "GW_IMAGE_THRESHOLD 230");
     gw_grid *known = load(SHARED "images/tb3_sandbox.pgm",
                           OPTIONS(.mode = GW_IMAGE_THRESHOLD, .threshold = 230));
     ck_assert_uint_eq(count_open(known), 7903);

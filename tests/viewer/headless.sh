@@ -34,6 +34,10 @@ run rooms:64 --race corners-cpu --window 640x400 --record frames --frames 3
 run terrain:128 --benchmark --frames 5 >times.csv
 grep -Eq '^sequential,"cpu",128,128,1280x800,5(,[0-9.]+){4}$' times.csv || fail "$(<times.csv)"
 
+echo P1 2 1 1 1 >black.pbm
+run black.pbm --window 640x400 --screenshot black.png 2>said
+[[ $(<said) == *'try --invert, another --threshold'* ]] || fail "the warning was: $(<said)"
+
 refuses 2 'no display' open:32
 SDL_VIDEODRIVER=offscreen refuses 2 'no display' open:32
 refuses 2 missing.png missing.png --screenshot out.png

@@ -82,7 +82,8 @@ static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
     find_ends(load, grid);
     for (size_t i = 0; i < grid->warning_count; i++) {
         const problem before = load->message;
-        set_problem(&load->message, "%s%s%s", before.text, i ? "; " : "", grid->warnings[i]);
+        set_problem(&load->message, "%s%s%s", before.text, i ? "; " : "",
+                    warning_with_flags(grid->warnings[i]).text);
     }
     return !load->given || take_given_ends(load, grid) ? GW_OK : GW_BAD_ARGUMENT;
 }
