@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
 
 # All but main(), so that the tests can link the parts.
 add_library(bench-parts STATIC
-  bench.c course.c judge.c memory.c parallel.c plan.c queries.c timing.c track.c
+  bench.c measurement.c memory.c parallel.c plan.c queries.c test_map.c timing.c verifier.c
   peers/heap_astar.c peers/peer.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
   suites/batches.c suites/fields.c suites/game.c suites/kernels.c suites/scale.c suites/scenarios.c

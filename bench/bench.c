@@ -75,28 +75,28 @@ int open_bench(bench *run, const plan *asked) {
         TRY(add_plugin(run->engine, asked->plugins.items[i]));
 
     run->scenarios = list_scenarios(asked);
-    return load_courses(&run->scenarios, asked, AS_PLANNED, run->info.threads);
+    return load_test_maps(&run->scenarios, asked, AS_PLANNED, run->info.threads);
 }
 
 void close_bench(bench *run) {
     hide_progress();
     gw_engine_destroy(run->engine);
-    free_courses(&run->scenarios);
-    free_courses(&run->sized_maps);
+    free_test_maps(&run->scenarios);
+    free_test_maps(&run->sized_maps);
     free(run->rows.items);
     free_names(&run->skips);
     fclose(run->csv);
     free(run->csv_text);
 }
 
-row begin_row(const bench *run, const course *route, const char *measure, const char *strategy) {
+row begin_row(const bench *run, const test_map *input, const char *measure, const char *strategy) {
     row line = run->template;
     set_text(line.measure, "%s", measure);
     set_text(line.strategy, "%s", strategy);
-    if (route) {
-        set_text(line.map, "%s", route->name);
-        line.size = fmax(route->grid->width, route->grid->height);
-        line.seed = route->seed;
+    if (input) {
+        set_text(line.map, "%s", input->name);
+        line.size = fmax(input->grid->width, input->grid->height);
+        line.seed = input->seed;
     }
     row_text map;
     format_map(map, &line);

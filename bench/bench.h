@@ -2,7 +2,7 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "bench/course.h"
+#include "bench/test_map.h"
 
 #include <stdio.h>
 
@@ -10,9 +10,9 @@ typedef struct bench {
     const plan *asked;
     gw_engine *engine;
     gw_engine_info info;
-    course_list scenarios;
-    course_list sized_maps; // The sizes and peers suites share them.
-    row template;           // The machine, and the suite that is running.
+    test_map_list scenarios;
+    test_map_list sized_maps; // The sizes and peers suites share them.
+    row template;             // The machine, and the suite that is running.
     row_list rows;
     name_list skips;
     bool missed_gpu; // Something was skipped for want of one.
@@ -30,7 +30,7 @@ int open_bench(bench *run, const plan *asked);
 void close_bench(bench *run);
 
 // Begins a row, and names it beside the progress bar. `route` may be null.
-row begin_row(const bench *run, const course *route, const char *measure, const char *strategy);
+row begin_row(const bench *run, const test_map *input, const char *measure, const char *strategy);
 
 // Compares the row with those before it, prints it, and saves the CSV file again, so that a run
 // that is killed keeps its rows. The program ends if it cannot be saved.

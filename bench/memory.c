@@ -14,7 +14,7 @@ void *allocate(size_t count, size_t size) {
     return must_have(calloc(count ? count : 1, size));
 }
 
-void *make_room(void *items, size_t count, size_t size) {
+void *grow_array(void *items, size_t count, size_t size) {
     const bool full = (count & (count - 1)) == 0; // Capacities are powers of two.
     return full ? must_have(realloc(items, (count ? 2 * count : 1) * size)) : items;
 }

@@ -13,6 +13,6 @@ void *must_have(void *block) __attribute__((returns_nonnull));
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
 // Makes room for item `count` in an array that starts null and grows only by this call.
-void *make_room(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+void *grow_array(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
 #endif

@@ -65,7 +65,7 @@ bool has_name(const name_list *list, const char *name) {
 void add_name(name_list *list, const char *name) {
     if (has_name(list, name))
         return;
-    list->items = make_room(list->items, list->count, sizeof *list->items);
+    list->items = grow_array(list->items, list->count, sizeof *list->items);
     list->items[list->count++] = must_have(strdup(name));
 }
 
@@ -84,7 +84,7 @@ static int add_number(number_list *list, const char *option, const char *text, i
         place++;
     if (place < list->count && list->items[place] == number)
         return EXIT_OK;
-    list->items = make_room(list->items, list->count, sizeof number);
+    list->items = grow_array(list->items, list->count, sizeof number);
     memmove(&list->items[place + 1], &list->items[place], (list->count++ - place) * sizeof number);
     list->items[place] = number;
     return EXIT_OK;

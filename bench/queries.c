@@ -9,8 +9,8 @@
 enum { REGION_TRIES = 8 };
 
 void append_query(query_set *set, gw_pair pair, double cost) {
-    set->pairs = make_room(set->pairs, set->count, sizeof pair);
-    set->costs = make_room(set->costs, set->count, sizeof cost);
+    set->pairs = grow_array(set->pairs, set->count, sizeof pair);
+    set->costs = grow_array(set->costs, set->count, sizeof cost);
     set->pairs[set->count] = pair;
     set->costs[set->count++] = cost;
 }
@@ -49,7 +49,7 @@ static cell_list list_cells(const reference_map *map, const uint64_t *units) {
         for (cell.x = 0; cell.x < map->width; cell.x++) {
             const size_t index = reference_index(map, cell);
             if (units ? units[index] != REFERENCE_UNREACHED : map->weights[index] != 0) {
-                cells.items = make_room(cells.items, cells.count, sizeof cell);
+                cells.items = grow_array(cells.items, cells.count, sizeof cell);
                 cells.items[cells.count++] = cell;
             }
         }

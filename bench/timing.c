@@ -10,7 +10,7 @@
 enum { FEW_RUNS = 3, MANY_RUNS = 101, USUAL_MS = 40, SLOW_MS = 250 };
 
 void add_sample(samples *times, double ms) {
-    times->ms = make_room(times->ms, times->count, sizeof ms);
+    times->ms = grow_array(times->ms, times->count, sizeof ms);
     times->ms[times->count++] = ms;
     times->total_ms += ms;
 }

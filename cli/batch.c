@@ -30,7 +30,7 @@ typedef struct chunk {
 } chunk;
 
 typedef struct batch_run {
-    const request *asked;
+    const invocation *asked;
     const char *file; // As messages name it.
     gw_scenario *scenario;
     chunk *rows;
@@ -143,7 +143,7 @@ static int print_rows(const batch_run *run, bool with_header) {
 }
 
 static int answer_chunk(batch_run *run) {
-    const request *asked = run->asked;
+    const invocation *asked = run->asked;
     TRY(check_status(gw_find_paths(asked->map, &asked->chosen.query, run->rows->pairs,
                                    run->rows->count, &run->answers)));
     if (!asked->json)
@@ -202,7 +202,7 @@ static int summarise_batch(const batch_run *run) {
     return EXIT_OK;
 }
 
-static int run_scenario(request *asked, batch_run *run) {
+static int run_scenario(invocation *asked, batch_run *run) {
     TRY(check_status(gw_scenario_open(NULL, asked->words.items[1], asked->grid->width,
                                       asked->grid->height, &run->scenario)));
     TRY(open_map(asked, MANY_SEARCHES));
@@ -216,7 +216,7 @@ static int run_scenario(request *asked, batch_run *run) {
     return run->mismatches ? EXIT_NEGATIVE : EXIT_OK;
 }
 
-static int run_batch(request *asked) {
+static int run_batch(invocation *asked) {
     TRY(load_grid(asked));
     const char *file = asked->words.items[1];
     batch_run run = {.asked = asked, .file = strcmp(file, "-") == 0 ? "standard input" : file};

@@ -56,8 +56,8 @@ bool canvas_create(canvas *picture, int32_t width, int32_t height,
                         .shrink = shrink};
     const size_t count = pixel_index(picture, 0, picture->height);
     picture->pixels = malloc(count * sizeof *picture->pixels);
-    picture->ink = calloc(count, 1);
-    if (!picture->pixels || !picture->ink) {
+    picture->line_cover = calloc(count, 1);
+    if (!picture->pixels || !picture->line_cover) {
         canvas_free(picture);
         return false;
     }
@@ -71,7 +71,7 @@ bool canvas_create(canvas *picture, int32_t width, int32_t height,
 
 void canvas_free(canvas *picture) {
     free(picture->pixels);
-    free(picture->ink);
+    free(picture->line_cover);
     *picture = (canvas){0};
 }
 
@@ -92,7 +92,7 @@ static double coverage(double depth) {
     return fmin(fmax(depth + 0.5, 0), 1);
 }
 
-static void ink_piece(canvas *picture, spot from, spot to, double radius) {
+static void cover_segment(canvas *picture, spot from, spot to, double radius) {
     const spot along = {to.x - from.x, to.y - from.y};
     const double squared_length = fmax(along.x * along.x + along.y * along.y, 1e-9);
     const box near = box_around(picture, from, to, radius);
@@ -103,8 +103,8 @@ static void ink_piece(canvas *picture, spot from, spot to, double radius) {
                 fmin(fmax((offset.x * along.x + offset.y * along.y) / squared_length, 0), 1);
             const double distance = hypot(offset.x - share * along.x, offset.y - share * along.y);
             const uint8_t cover = (uint8_t)(UINT8_MAX * coverage(radius - distance));
-            uint8_t *ink = &picture->ink[pixel_index(picture, x, y)];
-            *ink = cover > *ink ? cover : *ink;
+            uint8_t *line_cover = &picture->line_cover[pixel_index(picture, x, y)];
+            *line_cover = cover > *line_cover ? cover : *line_cover;
         }
     }
 }
@@ -115,16 +115,16 @@ void canvas_line(canvas *picture, spot from, spot to, double radius) {
     const spot step = {(to.x - from.x) / pieces, (to.y - from.y) / pieces};
     for (int i = 0; i < pieces; i++) {
         const spot start = {from.x + i * step.x, from.y + i * step.y};
-        ink_piece(picture, start, (spot){start.x + step.x, start.y + step.y}, radius);
+        cover_segment(picture, start, (spot){start.x + step.x, start.y + step.y}, radius);
     }
 }
 
 void canvas_fill(canvas *picture, uint32_t colour, double opacity) {
     for (size_t i = 0, count = pixel_index(picture, 0, picture->height); i < count; i++) {
-        if (picture->ink[i])
-            picture->pixels[i] =
-                mix_colours(picture->pixels[i], colour, opacity * picture->ink[i] / UINT8_MAX);
-        picture->ink[i] = 0;
+        if (picture->line_cover[i])
+            picture->pixels[i] = mix_colours(picture->pixels[i], colour,
+                                             opacity * picture->line_cover[i] / UINT8_MAX);
+        picture->line_cover[i] = 0;
     }
 }
 

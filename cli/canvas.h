@@ -10,7 +10,7 @@ typedef struct canvas {
     int32_t zoom;   // Pixels across a cell.
     int32_t shrink; // Cells across a pixel. One of the two is 1.
     uint32_t *pixels;
-    uint8_t *ink; // How much of each pixel the lines since the last canvas_fill() cover.
+    uint8_t *line_cover; // How much of each pixel the lines since the last canvas_fill() cover.
 } canvas;
 
 // In pixels, from the picture's top left corner.

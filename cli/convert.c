@@ -3,7 +3,7 @@
 
 #include "report.h"
 
-static int run_convert(request *asked) {
+static int run_convert(invocation *asked) {
     if (!asked->output)
         return fail(EXIT_BAD_INPUT, "convert needs -o FILE.png or -o FILE.map");
     TRY(check_output(asked, ".png", ".map"));

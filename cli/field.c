@@ -37,11 +37,11 @@ static void print_table(FILE *stream, const void *context) {
     }
 }
 
-static bool prints_table(const request *asked) {
+static bool prints_table(const invocation *asked) {
     return asked->output && strcmp(asked->output, "-") == 0;
 }
 
-static int save_field(const request *asked, const gw_field *field, double highest) {
+static int save_field(const invocation *asked, const gw_field *field, double highest) {
     const field_table table = {field, asked->directions};
     problem why;
     if (prints_table(asked))
@@ -53,7 +53,7 @@ static int save_field(const request *asked, const gw_field *field, double highes
     return flush_output();
 }
 
-static int summarise_field(const request *asked, const gw_field *field, size_t reached,
+static int summarise_field(const invocation *asked, const gw_field *field, size_t reached,
                            double highest) {
     if (asked->json)
         return print_json(
@@ -71,7 +71,7 @@ static int summarise_field(const request *asked, const gw_field *field, size_t r
     return EXIT_OK;
 }
 
-static int present_field(const request *asked, const gw_field *field) {
+static int present_field(const invocation *asked, const gw_field *field) {
     size_t reached = 0;
     double highest = 0;
     for (size_t i = 0, count = count_cells(asked->grid); i < count; i++) {
@@ -87,7 +87,7 @@ static int present_field(const request *asked, const gw_field *field) {
     return reached ? EXIT_OK : EXIT_NEGATIVE;
 }
 
-static int check_field_output(const request *asked) {
+static int check_field_output(const invocation *asked) {
     if (prints_table(asked))
         return asked->json ? fail(EXIT_BAD_INPUT, "--json and -o - both want standard output")
                            : EXIT_OK;
@@ -96,7 +96,7 @@ static int check_field_output(const request *asked) {
     return check_output(asked, ".png", ".csv");
 }
 
-static int run_field(request *asked) {
+static int run_field(invocation *asked) {
     gw_query *query = &asked->chosen.query;
     TRY(check_field_output(asked));
     TRY(load_grid(asked));

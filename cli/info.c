@@ -68,7 +68,7 @@ static void describe_grid(const gw_grid *grid, size_t regions) {
                100.0 * grid->colours[i].share);
 }
 
-static int run_info(request *asked) {
+static int run_info(invocation *asked) {
     TRY(load_grid(asked));
     TRY(open_map(asked, NO_SEARCH));
     gw_query rules = gw_default_query();

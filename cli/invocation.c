@@ -7,8 +7,8 @@
 // The CPU searches a map of this many cells several times over while CUDA starts.
 enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 12 };
 
-static int apply_request_option(void *target, const option_spec *spec, const char *value) {
-    request *asked = target;
+static int apply_command_option(void *target, const option_spec *spec, const char *value) {
+    invocation *asked = target;
     switch (spec->key) {
     case OPTION_JSON:
         asked->json = true;
@@ -30,12 +30,12 @@ static int apply_request_option(void *target, const option_spec *spec, const cha
     }
 }
 
-static int parse_request(const command *chosen, int argc, char **argv, request *asked) {
+static int parse_invocation(const command *chosen, int argc, char **argv, invocation *asked) {
     static const option_spec json[] = {{"json", OPTION_JSON, NULL, "print one JSON object"}, {0}};
-    option_group groups[MAX_GROUPS] = {{"Options", json, apply_request_option, asked}};
+    option_group groups[MAX_GROUPS] = {{"Options", json, apply_command_option, asked}};
     size_t count = 1;
     if (chosen->options)
-        groups[count++] = (option_group){NULL, chosen->options, apply_request_option, asked};
+        groups[count++] = (option_group){NULL, chosen->options, apply_command_option, asked};
     for (const group_maker *make = chosen->shared; *make; make++)
         groups[count++] = (*make)(&asked->chosen);
     groups[count++] = rule_options(&asked->chosen);
@@ -57,7 +57,7 @@ static int parse_request(const command *chosen, int argc, char **argv, request *
 }
 
 // A CPU engine is quick to make, and knows every strategy's name.
-static int find_strategy(request *asked) {
+static int find_strategy(invocation *asked) {
     gw_engine_options options = asked->chosen.engine;
     options.device = GW_DEVICE_CPU;
     TRY(check_status(gw_engine_create(&options, &asked->engine)));
@@ -73,8 +73,8 @@ static int find_strategy(request *asked) {
     return fail(EXIT_BAD_INPUT, "unknown strategy '%s' (see 'gridwave strategies')", name);
 }
 
-static int parse_and_run(const command *chosen, int argc, char **argv, request *asked) {
-    TRY(parse_request(chosen, argc, argv, asked));
+static int parse_and_run(const command *chosen, int argc, char **argv, invocation *asked) {
+    TRY(parse_invocation(chosen, argc, argv, asked));
     if (asked->words.finished)
         return EXIT_OK;
     TRY(find_strategy(asked));
@@ -82,7 +82,7 @@ static int parse_and_run(const command *chosen, int argc, char **argv, request *
 }
 
 int run_command(const command *chosen, int argc, char **argv) {
-    request asked = {0};
+    invocation asked = {0};
     init_settings(&asked.chosen);
     const int code = parse_and_run(chosen, argc, argv, &asked);
     gw_map_destroy(asked.map);
@@ -92,7 +92,7 @@ int run_command(const command *chosen, int argc, char **argv) {
     return code;
 }
 
-int check_output(const request *asked, const char *extension, const char *other_extension) {
+int check_output(const invocation *asked, const char *extension, const char *other_extension) {
     const char *file = asked->output;
     if (!file)
         return EXIT_OK;
@@ -105,13 +105,13 @@ int check_output(const request *asked, const char *extension, const char *other_
     return EXIT_OK;
 }
 
-int load_grid(request *asked) {
+int load_grid(invocation *asked) {
     TRY(check_status(gw_grid_load(NULL, asked->words.items[0], &asked->chosen.load, &asked->grid)));
     say_warnings(asked->grid);
     return EXIT_OK;
 }
 
-int open_device(request *asked) {
+int open_device(invocation *asked) {
     if (asked->chosen.engine.device == GW_DEVICE_CPU)
         return EXIT_OK;
     gw_engine_destroy(asked->engine);
@@ -119,25 +119,25 @@ int open_device(request *asked) {
     return check_status(gw_engine_create(&asked->chosen.engine, &asked->engine));
 }
 
-static bool wants_device(const request *asked, workload work) {
-    if (work == NO_SEARCH)
+static bool wants_device(const invocation *asked, search_count searches) {
+    if (searches == NO_SEARCH)
         return false;
     if (asked->needs_gpu || asked->chosen.engine.device == GW_DEVICE_GPU)
         return true;
     return asked->may_use_gpu &&
-           (work == MANY_SEARCHES || count_cells(asked->grid) > SMALL_MAP_CELLS);
+           (searches == MANY_SEARCHES || count_cells(asked->grid) > SMALL_MAP_CELLS);
 }
 
-int open_map(request *asked, workload work) {
+int open_map(invocation *asked, search_count searches) {
     const gw_grid *grid = asked->grid;
-    if (wants_device(asked, work)) {
+    if (wants_device(asked, searches)) {
         asked->device_sought = asked->chosen.engine.device != GW_DEVICE_CPU;
         TRY(open_device(asked));
     }
     TRY(check_status(
         gw_map_create(asked->engine, grid->width, grid->height, grid->weights, &asked->map)));
-    return work == NO_SEARCH ? EXIT_OK
-                             : check_status(gw_map_supports(asked->map, &asked->chosen.query));
+    return searches == NO_SEARCH ? EXIT_OK
+                                 : check_status(gw_map_supports(asked->map, &asked->chosen.query));
 }
 
 size_t count_cells(const gw_grid *grid) {

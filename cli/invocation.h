@@ -5,10 +5,10 @@
 #include "common/messages.h"
 #include "common/settings.h"
 
-// The keys of the options that apply_request_option() knows, besides 'o'.
+// The keys of the options that apply_command_option() knows, besides 'o'.
 enum { OPTION_JSON = LONG_ONLY, OPTION_PATHS, OPTION_OUTWARD, OPTION_DIRECTIONS };
 
-typedef struct request {
+typedef struct invocation {
     settings chosen;
     operands words; // The first is the map.
     const char *output;
@@ -19,7 +19,7 @@ typedef struct request {
     gw_grid *grid;
     gw_engine *engine;
     gw_map *map;
-} request;
+} invocation;
 
 typedef option_group (*group_maker)(settings *chosen);
 
@@ -30,25 +30,25 @@ typedef struct command {
     const char *operands[2];    // What each that it needs is, for when one is missing.
     const option_spec *options; // Its own. Null if it has none.
     group_maker shared[5];      // Listed after them; a null ends the list.
-    int (*run)(request *asked);
+    int (*run)(invocation *asked);
 } command;
 
 // Parses argv[1] onwards, runs the command, and frees what it opened.
 int run_command(const command *chosen, int argc, char **argv);
 
 // Refuses an output file that has neither extension (the second may be null) or is the map itself.
-int check_output(const request *asked, const char *extension, const char *other_extension);
+int check_output(const invocation *asked, const char *extension, const char *other_extension);
 
-int load_grid(request *asked);
+int load_grid(invocation *asked);
 
 // The work ahead, which decides whether a GPU is worth the time that it takes to start.
-typedef enum workload { NO_SEARCH, ONE_SEARCH, MANY_SEARCHES } workload;
+typedef enum search_count { NO_SEARCH, ONE_SEARCH, MANY_SEARCHES } search_count;
 
 // Makes the map from the grid, on the engine that suits the work.
-int open_map(request *asked, workload work);
+int open_map(invocation *asked, search_count searches);
 
 // Replaces the CPU engine that every request starts with by the one that --device names.
-int open_device(request *asked);
+int open_device(invocation *asked);
 
 size_t count_cells(const gw_grid *grid);
 uint8_t heaviest_weight(const gw_grid *grid);

@@ -69,7 +69,7 @@ static int print_path_json(const gw_query *query, const gw_path *path) {
                                   smooth ? path->waypoint_count : path->cell_count);
 }
 
-static int present_path(const request *asked, const gw_path *path) {
+static int present_path(const invocation *asked, const gw_path *path) {
     const gw_query *query = &asked->chosen.query;
     say_fallback(path->report);
     if (asked->output)
@@ -83,7 +83,7 @@ static int present_path(const request *asked, const gw_path *path) {
     return path->cell_count ? EXIT_OK : EXIT_NEGATIVE;
 }
 
-static int run_path(request *asked) {
+static int run_path(invocation *asked) {
     gw_query *query = &asked->chosen.query;
     TRY(check_output(asked, ".png", NULL));
     TRY(load_grid(asked));

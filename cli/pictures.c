@@ -10,7 +10,7 @@
 enum { COST_BANDS = 24, MIN_ARROW_ZOOM = 14 };
 
 // The most of a picture that a path may hide. In a maze, it is drawn thinner to keep to this.
-static const double max_ink_share = 0.1;
+static const double max_path_share = 0.1;
 
 typedef struct scene {
     const gw_grid *grid;
@@ -83,7 +83,7 @@ static double path_radius(const canvas *picture, const gw_path *path) {
     const double area = (double)picture->width * picture->height;
     const double wanted = fmax(0.14 * picture->zoom, 2 * screen_pixel(picture));
     const double least = fmax(0.14 * picture->zoom, 0.5);
-    return fmax(least, fmin(wanted, max_ink_share * area / (4 * length)));
+    return fmax(least, fmin(wanted, max_path_share * area / (4 * length)));
 }
 
 static void stroke_path(scene *view, const gw_path *path, double radius) {

@@ -4,7 +4,7 @@
 
 static const size_t json_style = JSON_REAL_PRECISION(15) | JSON_EMBED;
 
-void print_report(FILE *stream, const request *asked, const gw_report *report) {
+void print_report(FILE *stream, const invocation *asked, const gw_report *report) {
     fprintf(stream, "%s on %s, %.3f ms", report->strategy, report->device, report->ms);
     gw_engine_info info = gw_default_engine_info();
     if (asked->device_sought && gw_engine_get_info(asked->engine, &info) == GW_OK &&

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 // Prints a line such as "tiles on NVIDIA H100, 1.204 ms", with the reason if no GPU could be had.
-void print_report(FILE *stream, const request *asked, const gw_report *report);
+void print_report(FILE *stream, const invocation *asked, const gw_report *report);
 
 // Warns if the GPU failed, and the CPU answered in its place.
 void say_fallback(const gw_report *report);

@@ -4,13 +4,13 @@
 #include "report.h"
 
 // Null if the strategy can run on an open map with the chosen rules; else the reason.
-static const char *find_obstacle(const request *asked, const gw_strategy_info *strategy) {
+static const char *find_obstacle(const invocation *asked, const gw_strategy_info *strategy) {
     gw_query query = asked->chosen.query;
     query.strategy = strategy->name;
     return gw_map_supports(asked->map, &query) == GW_OK ? NULL : gw_error_message();
 }
 
-static int print_strategies_json(const request *asked) {
+static int print_strategies_json(const invocation *asked) {
     json_t *list = json_array();
     const gw_strategy_info *strategy = NULL;
     for (size_t i = 0; (strategy = gw_engine_strategy(asked->engine, i)); i++) {
@@ -22,7 +22,7 @@ static int print_strategies_json(const request *asked) {
     return print_json(json_pack("{s:o}", "strategies", list));
 }
 
-static int list_strategies(const request *asked) {
+static int list_strategies(const invocation *asked) {
     gw_engine_info info = gw_default_engine_info();
     TRY(check_status(gw_engine_get_info(asked->engine, &info)));
     const gw_strategy_info *strategy = NULL;
@@ -39,7 +39,7 @@ static int list_strategies(const request *asked) {
     return EXIT_OK;
 }
 
-static int run_strategies(request *asked) {
+static int run_strategies(invocation *asked) {
     TRY(open_device(asked));
     TRY(check_status(gw_map_create(asked->engine, 1, 1, NULL, &asked->map)));
     return asked->json ? print_strategies_json(asked) : list_strategies(asked);

@@ -67,7 +67,7 @@ static gw_status check_kind(const layout *bmp) {
     return GW_OK;
 }
 
-static gw_status survey(gwi_bytes file, gwi_survey *found) {
+static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     const layout bmp = read_layout(file);
     if (file.size < (bmp.header_size == OS2_HEADER ? HEADER + OS2_HEADER : COMPRESSION + 4))
         return GW_OK;
@@ -121,4 +121,4 @@ static gw_status repair(gwi_heap *heap, gwi_bytes file, gwi_bytes *repaired) {
 }
 
 const gwi_format gwi_bmp = {
-    .name = "BMP", .recognise = recognise, .survey = survey, .repair = repair};
+    .name = "BMP", .recognise = recognise, .inspect = inspect, .repair = repair};

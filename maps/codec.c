@@ -13,7 +13,7 @@ typedef struct link {
     struct link *next;
 } link;
 
-typedef struct ledger {
+typedef struct stb_context {
     gwi_heap *heap;
     size_t largest_block; // A few bytes of a damaged PNG can inflate without end.
     link blocks;          // A ring. Each block begins with its link.
@@ -21,10 +21,10 @@ typedef struct ledger {
     jmp_buf escape;
     gwi_bytes file;
     gwi_image image;
-} ledger;
+} stb_context;
 
 // Null except during a call, so no state outlasts one.
-static _Thread_local ledger *running;
+static _Thread_local stb_context *running;
 
 static _Noreturn void abandon(gw_status status) {
     running->status = status;
@@ -100,22 +100,22 @@ GWI_BEGIN_ALLOW_OVERFLOW
 GWI_END_ALLOW_OVERFLOW
 
 // Runs `work`, which returns the one allocation that is to be kept. That ends up in image.block.
-static gw_status run(ledger *call, const void *(*work)(ledger *call)) {
-    call->blocks = (link){&call->blocks, &call->blocks};
-    running = call;
-    if (setjmp(call->escape) == 0)
-        call->image.block = unlink_block(work(call));
-    while (call->blocks.next != &call->blocks)
-        release(call->blocks.next + 1);
+static gw_status run(stb_context *context, const void *(*work)(stb_context *context)) {
+    context->blocks = (link){&context->blocks, &context->blocks};
+    running = context;
+    if (setjmp(context->escape) == 0)
+        context->image.block = unlink_block(work(context));
+    while (context->blocks.next != &context->blocks)
+        release(context->blocks.next + 1);
     running = NULL;
-    return call->status;
+    return context->status;
 }
 
-static const void *decode(ledger *call) {
-    gwi_image *image = &call->image;
+static const void *decode(stb_context *context) {
+    gwi_image *image = &context->image;
     int channels = 0;
     stbi__g_failure_reason = NULL; // Some failures leave the last one's reason.
-    image->pixels = stbi_load_from_memory(call->file.at, (int)call->file.size, &image->width,
+    image->pixels = stbi_load_from_memory(context->file.at, (int)context->file.size, &image->width,
                                           &image->height, &channels, 0);
     const char *reason = stbi_failure_reason();
     if (!image->pixels)
@@ -124,33 +124,33 @@ static const void *decode(ledger *call) {
     return image->pixels;
 }
 
-gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *found,
+gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_image_info *found,
                             gwi_image *image) {
     // Eight bytes a pixel, in whole JPEG blocks, in a buffer that has just doubled.
     const uint64_t pixels = (uint64_t)(found->width + 32) * (uint64_t)(found->height + 32);
     const uint64_t largest = 16 * pixels + 2 * (uint64_t)file.size + (1 << 20);
-    ledger call = {.heap = heap,
-                   .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
-                   .file = file};
-    GWI_TRY(run(&call, decode));
-    *image = call.image;
+    stb_context context = {.heap = heap,
+                           .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
+                           .file = file};
+    GWI_TRY(run(&context, decode));
+    *image = context.image;
     return GW_OK;
 }
 
-static const void *encode(ledger *call) {
-    const gwi_image *image = &call->image;
+static const void *encode(stb_context *context) {
+    const gwi_image *image = &context->image;
     int size = 0;
-    call->file.at = stbi_write_png_to_mem(image->pixels, 0, image->width, image->height,
-                                          (int)image->channels, &size);
-    call->file.size = (size_t)size;
-    return call->file.at;
+    context->file.at = stbi_write_png_to_mem(image->pixels, 0, image->width, image->height,
+                                             (int)image->channels, &size);
+    context->file.size = (size_t)size;
+    return context->file.at;
 }
 
 gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block) {
-    ledger call = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
-    GWI_TRY(run(&call, encode));
-    *png = call.file;
-    *block = call.image.block;
+    stb_context context = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
+    GWI_TRY(run(&context, encode));
+    *png = context.file;
+    *block = context.image.block;
     return GW_OK;
 }
 

@@ -5,7 +5,7 @@
 #include "image.h"
 #include "image_format.h"
 
-gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_survey *found,
+gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_image_info *found,
                             gwi_image *image);
 
 // `png` lies in `*block`, which ends with gwi_free().

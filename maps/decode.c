@@ -1,5 +1,5 @@
 // From a file that stb_image decodes to opaque, upright pixels. The decoder sees only a file that
-// has been surveyed: one that is whole, and of a size that we accept.
+// has been inspected: one that is whole, and of a size that we accept.
 #include "decode.h"
 
 #include "codec.h"
@@ -15,10 +15,10 @@ static gwi_bytes window(const gwi_source *source) {
 }
 
 // Reads on, doubling the window, until it holds the whole image.
-static gw_status survey_file(gwi_source *source, const gwi_format *format, gwi_survey *found) {
+static gw_status inspect_file(gwi_source *source, const gwi_format *format, gwi_image_info *found) {
     do {
-        *found = (gwi_survey){0};
-        GWI_TRY(format->survey(window(source), found));
+        *found = (gwi_image_info){0};
+        GWI_TRY(format->inspect(window(source), found));
         if (found->sized || found->length)
             GWI_TRY(gwi_check_sides((double)found->width, (double)found->height));
         const int64_t pixels = found->sized ? found->width * found->height : 0;
@@ -85,8 +85,8 @@ static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation)
 }
 
 gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image) {
-    gwi_survey found;
-    GWI_TRY(survey_file(source, format, &found));
+    gwi_image_info found;
+    GWI_TRY(inspect_file(source, format, &found));
     const gwi_bytes file = {source->bytes, found.length};
     gwi_bytes repaired = {0};
     if (format->repair)

@@ -8,15 +8,15 @@ enum {
     HILL_SPACING = 32, // Between the random heights that terrain's weights are blended from.
     HILL_HEIGHTS = 16,
     HILL_HASH_SHIFT = 7777, // Keeps the heights unrelated to the walls.
-    CLEARING = 6,           // Cells nearer than this to an end, in steps of four, are never walls.
+    OPEN_RADIUS = 6,        // Cells nearer than this to an end, in steps of four, are never walls.
     ROOM_SIDE = 16
 };
 
-typedef struct recipe {
+typedef struct parameters {
     int32_t side;
     uint32_t salt; // The seed, scrambled. 0 stays 0.
     bool hilly;
-} recipe;
+} parameters;
 
 static uint32_t scramble(uint32_t value) {
     value = (value ^ value >> 15) * 0x2C1B3C6DU;
@@ -24,7 +24,7 @@ static uint32_t scramble(uint32_t value) {
     return value ^ value >> 15;
 }
 
-static uint32_t noise(const recipe *plan, int32_t x, int32_t y) {
+static uint32_t noise(const parameters *plan, int32_t x, int32_t y) {
     return scramble((uint32_t)x * 0x9E3779B1U ^ (uint32_t)y * 0x85EBCA77U ^ plan->salt);
 }
 
@@ -32,15 +32,15 @@ static uint32_t noise(const recipe *plan, int32_t x, int32_t y) {
 
 // Towards the bottom right first. Heading h is opposite to h ^ 2.
 static const gw_point headings[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-enum { HEADINGS = 4, UNVISITED = 0, ROOT = 1, WAY_BACK = 2 }; // A mark is WAY_BACK + a heading.
+enum { HEADINGS = 4, UNVISITED = 0, ROOT = 1, PARENT = 2 }; // A mark is PARENT + a heading.
 
 static gw_point moved(gw_point cell, int heading, int32_t distance) {
     return (gw_point){cell.x + headings[heading].x * distance,
                       cell.y + headings[heading].y * distance};
 }
 
-static uint8_t way_back(int heading) {
-    return (uint8_t)(WAY_BACK + (heading ^ 2));
+static uint8_t parent_mark(int heading) {
+    return (uint8_t)(PARENT + (heading ^ 2));
 }
 
 // ---- Scatter and terrain
@@ -49,11 +49,11 @@ static int32_t blend(int32_t from, int32_t to, int32_t position) {
     return from * (HILL_SPACING - position) + to * position;
 }
 
-static int32_t hill_height(const recipe *plan, int32_t column, int32_t row) {
+static int32_t hill_height(const parameters *plan, int32_t column, int32_t row) {
     return (int32_t)(noise(plan, column + HILL_HASH_SHIFT, row) % HILL_HEIGHTS);
 }
 
-static uint8_t ground_weight(const recipe *plan, gw_point cell) {
+static uint8_t ground_weight(const parameters *plan, gw_point cell) {
     if (!plan->hilly)
         return 1;
     const int32_t column = cell.x / HILL_SPACING;
@@ -68,7 +68,7 @@ static uint8_t ground_weight(const recipe *plan, gw_point cell) {
 
 // The heading of an open neighbour that is unvisited, or HEADINGS. Hugging the diagonal reaches
 // the far corner after few cells.
-static int way_on(const gwi_grid *grid, const uint8_t *marks, gw_point cell) {
+static int unvisited_heading(const gwi_grid *grid, const uint8_t *marks, gw_point cell) {
     for (int i = 0; i < HEADINGS; i++) {
         const int heading = i ^ (cell.x > cell.y);
         const gw_point next = moved(cell, heading, 1);
@@ -85,22 +85,22 @@ static gw_point explore(const gwi_grid *grid, uint8_t *marks, gw_point cell) {
     gw_point best = cell;
     marks[gwi_grid_index(grid, cell)] = ROOT;
     while (marks[gwi_grid_cells(grid) - 1] == UNVISITED) {
-        const int heading = way_on(grid, marks, cell);
+        const int heading = unvisited_heading(grid, marks, cell);
         if (heading < HEADINGS) {
             cell = moved(cell, heading, 1);
-            marks[gwi_grid_index(grid, cell)] = way_back(heading);
+            marks[gwi_grid_index(grid, cell)] = parent_mark(heading);
             best = cell.x + cell.y > best.x + best.y ? cell : best;
         } else if (marks[gwi_grid_index(grid, cell)] == ROOT) {
             break;
         } else {
-            cell = moved(cell, marks[gwi_grid_index(grid, cell)] - WAY_BACK, 1);
+            cell = moved(cell, marks[gwi_grid_index(grid, cell)] - PARENT, 1);
         }
     }
     return best;
 }
 
 // Wherever the way from the first corner stops short, opens the wall that is ahead of it.
-static gw_status join_corners(gwi_grid *grid, const recipe *plan) {
+static gw_status join_corners(gwi_grid *grid, const parameters *plan) {
     uint8_t *marks = gwi_alloc_zeroed(grid->heap, gwi_grid_cells(grid), 1);
     if (!marks)
         return GW_OUT_OF_MEMORY;
@@ -114,36 +114,37 @@ static gw_status join_corners(gwi_grid *grid, const recipe *plan) {
     return GW_OK;
 }
 
-static gw_status strew_walls(gwi_grid *grid, const recipe *plan, uint32_t per_cent) {
+static gw_status strew_walls(gwi_grid *grid, const parameters *plan, uint32_t per_cent) {
     uint8_t *weight = grid->weights;
     for (int32_t y = 0; y < plan->side; y++)
         for (int32_t x = 0; x < plan->side; x++) {
-            const bool cleared = x + y < CLEARING || 2 * (plan->side - 1) - (x + y) < CLEARING;
+            const bool cleared =
+                x + y < OPEN_RADIUS || 2 * (plan->side - 1) - (x + y) < OPEN_RADIUS;
             const bool wall = !cleared && noise(plan, x, y) % 100 < per_cent;
             *weight++ = wall ? 0 : ground_weight(plan, (gw_point){x, y});
         }
     return join_corners(grid, plan);
 }
 
-static gw_status make_scatter(gwi_grid *grid, recipe plan) {
+static gw_status make_scatter(gwi_grid *grid, parameters plan) {
     return strew_walls(grid, &plan, 20);
 }
 
-static gw_status make_terrain(gwi_grid *grid, recipe plan) {
+static gw_status make_terrain(gwi_grid *grid, parameters plan) {
     plan.hilly = true;
     return strew_walls(grid, &plan, 10);
 }
 
 // ---- Open ground, mazes and rooms
 
-static gw_status make_open(gwi_grid *grid, recipe plan) {
+static gw_status make_open(gwi_grid *grid, parameters plan) {
     (void)plan;
     memset(grid->weights, 1, gwi_grid_cells(grid));
     return GW_OK;
 }
 
 // A random heading to a junction that has not been dug, or HEADINGS.
-static int way_to_dig(const gwi_grid *grid, gw_point junction, uint32_t random) {
+static int undug_heading(const gwi_grid *grid, gw_point junction, uint32_t random) {
     int choices[HEADINGS];
     uint32_t count = 0;
     for (int heading = 0; heading < HEADINGS; heading++) {
@@ -155,22 +156,22 @@ static int way_to_dig(const gwi_grid *grid, gw_point junction, uint32_t random) 
 }
 
 // Junctions have even coordinates. Until the walk leaves one for good, its weight is its mark.
-static gw_status make_maze(gwi_grid *grid, recipe plan) {
+static gw_status make_maze(gwi_grid *grid, parameters plan) {
     const size_t cells = gwi_grid_cells(grid);
     memset(grid->weights, 0, cells);
     gw_point junction = {0, 0};
     grid->weights[0] = ROOT;
     for (int32_t step = 0;; step++) {
         uint8_t *weight = &grid->weights[gwi_grid_index(grid, junction)];
-        const int heading = way_to_dig(grid, junction, noise(&plan, step, plan.side));
+        const int heading = undug_heading(grid, junction, noise(&plan, step, plan.side));
         if (heading < HEADINGS) {
             grid->weights[gwi_grid_index(grid, moved(junction, heading, 1))] = 1;
             junction = moved(junction, heading, 2);
-            grid->weights[gwi_grid_index(grid, junction)] = way_back(heading);
+            grid->weights[gwi_grid_index(grid, junction)] = parent_mark(heading);
         } else if (*weight == ROOT) {
             break;
         } else {
-            junction = moved(junction, *weight - WAY_BACK, 2);
+            junction = moved(junction, *weight - PARENT, 2);
             *weight = 1;
         }
     }
@@ -180,7 +181,7 @@ static gw_status make_maze(gwi_grid *grid, recipe plan) {
 }
 
 // Builds the wall that follows a room, with one door. `turned` swaps x and y.
-static void build_wall(gwi_grid *grid, const recipe *plan, gw_point room, bool turned) {
+static void build_wall(gwi_grid *grid, const parameters *plan, gw_point room, bool turned) {
     const int32_t across = room.x + ROOM_SIDE;
     if (across >= plan->side - 1)
         return;
@@ -193,7 +194,7 @@ static void build_wall(gwi_grid *grid, const recipe *plan, gw_point room, bool t
     }
 }
 
-static gw_status make_rooms(gwi_grid *grid, recipe plan) {
+static gw_status make_rooms(gwi_grid *grid, parameters plan) {
     GWI_TRY(make_open(grid, plan));
     for (int32_t y = 0; y < plan.side; y += ROOM_SIDE + 1)
         for (int32_t x = 0; x < plan.side; x += ROOM_SIDE + 1) {
@@ -207,7 +208,7 @@ static gw_status make_rooms(gwi_grid *grid, recipe plan) {
 
 typedef struct generator {
     const char *name;
-    gw_status (*make)(gwi_grid *grid, recipe plan);
+    gw_status (*make)(gwi_grid *grid, parameters plan);
 } generator;
 
 static const generator generators[] = {{"open", make_open},
@@ -254,7 +255,7 @@ gw_status gwi_generate(gwi_grid *grid, const char *source) {
         return gwi_fail(GW_BAD_ARGUMENT, "the seed must be a whole number from 0 to %u",
                         UINT32_MAX);
     GWI_TRY(gwi_grid_allocate(grid, side, side));
-    const recipe plan = {.side = (int32_t)side, .salt = scramble((uint32_t)seed)};
+    const parameters plan = {.side = (int32_t)side, .salt = scramble((uint32_t)seed)};
     grid->goals[0] = (gw_point){plan.side - 1, plan.side - 1};
     grid->view.start_count = grid->view.goal_count = 1;
     return kind->make(grid, plan);

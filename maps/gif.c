@@ -19,7 +19,7 @@ static size_t skip_data(gwi_bytes file, size_t at) {
     return at + 1;
 }
 
-static gw_status survey(gwi_bytes file, gwi_survey *found) {
+static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     found->sized = file.size >= SCREEN_SIZE;
     found->width = gwi_little_endian(file, 6, 2);
     found->height = gwi_little_endian(file, 8, 2);
@@ -36,4 +36,4 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
     return GW_OK;
 }
 
-const gwi_format gwi_gif = {.name = "GIF", .recognise = recognise, .survey = survey};
+const gwi_format gwi_gif = {.name = "GIF", .recognise = recognise, .inspect = inspect};

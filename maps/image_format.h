@@ -5,14 +5,14 @@
 
 #include "bytes.h"
 
-typedef struct gwi_survey {
+typedef struct gwi_image_info {
     int64_t width, height; // As the header claims.
     bool sized;            // The header has been reached.
     size_t length;         // Of the whole image in the file. 0 while its end has not been reached.
     int orientation;       // As in Exif: 2 to 8 are the mirrorings and turns.
     bool alpha_is_padding; // If it is all zero.
     int32_t stored_weight;
-} gwi_survey;
+} gwi_image_info;
 
 // A format that stb_image decodes.
 typedef struct gwi_format {
@@ -20,8 +20,8 @@ typedef struct gwi_format {
     bool lossy; // Its compression smears colours, so dots are matched less strictly.
     bool (*recognise)(gwi_bytes start);
     // Walks the file, or as much of it as has been read. Running out of bytes is no failure.
-    gw_status (*survey)(gwi_bytes file, gwi_survey *found);
-    // If not null, remakes a surveyed file as stb_image needs it, in a block for gwi_free().
+    gw_status (*inspect)(gwi_bytes file, gwi_image_info *found);
+    // If not null, remakes a inspected file as stb_image needs it, in a block for gwi_free().
     gw_status (*repair)(gwi_heap *heap, gwi_bytes file, gwi_bytes *repaired);
 } gwi_format;
 

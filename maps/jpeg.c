@@ -21,7 +21,7 @@ static bool recognise(gwi_bytes start) {
 }
 
 // Exif holds a TIFF directory of 12-byte entries, in either byte order.
-static void read_orientation(gwi_bytes segment, gwi_survey *found) {
+static void read_orientation(gwi_bytes segment, gwi_image_info *found) {
     enum { LABEL = 6, ENTRY = 12, ORIENTATION_TAG = 0x112 };
     if (!gwi_bytes_are(segment, 0, "Exif\0\0", LABEL))
         return;
@@ -50,7 +50,7 @@ static gw_status check_tables(gwi_bytes segment) {
     return GW_OK;
 }
 
-static gw_status read_segment(int marker, gwi_bytes segment, gwi_survey *found) {
+static gw_status read_segment(int marker, gwi_bytes segment, gwi_image_info *found) {
     if (marker == EXIF)
         read_orientation(segment, found);
     if (marker == HUFFMAN_TABLES)
@@ -72,7 +72,7 @@ static bool has_segment(int marker) {
 }
 
 // stb_image decodes a whole frame for each scan, and makes up the data that a scan lacks.
-static gw_status check_scans(int scans, const gwi_survey *found) {
+static gw_status check_scans(int scans, const gwi_image_info *found) {
     // A block of 8x8 samples takes a bit at least, and may cover four times as many pixels.
     enum { MOST_SCANS = 100, MOST_PIXELS_A_BYTE = 8 * 64 * 4 };
     GWI_TRY(gwi_check_sides((double)found->width, (double)found->height));
@@ -83,7 +83,7 @@ static gw_status check_scans(int scans, const gwi_survey *found) {
     return GW_OK;
 }
 
-static gw_status survey(gwi_bytes file, gwi_survey *found) {
+static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     int scans = 0;
     for (size_t at = 2; at + 1 < file.size; at++) {
         const int marker = file.at[at + 1];
@@ -106,4 +106,4 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
 }
 
 const gwi_format gwi_jpeg = {
-    .name = "JPEG", .lossy = true, .recognise = recognise, .survey = survey};
+    .name = "JPEG", .lossy = true, .recognise = recognise, .inspect = inspect};

@@ -68,7 +68,7 @@ static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_
         gwi_image image = {0};
         gw_status status =
             format ? gwi_read_image(source, format, &image) : gwi_read_pnm(source, &image);
-        status = gwi_source_verdict(source, status);
+        status = gwi_source_status(source, status);
         gwi_source_close(source); // The file's bytes need not be held beside the weights.
         if (status == GW_OK)
             status = gwi_grid_from_image(grid, &image, options);

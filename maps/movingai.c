@@ -138,7 +138,7 @@ gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source) {
     gwi_lines *lines = gwi_lines_create(source);
     if (!lines)
         return GW_OUT_OF_MEMORY;
-    const gw_status status = gwi_lines_blame(lines, read_map(grid, lines));
+    const gw_status status = gwi_lines_locate_error(lines, read_map(grid, lines));
     gwi_free(lines);
     return status;
 }

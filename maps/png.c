@@ -13,7 +13,7 @@ static bool recognise(gwi_bytes start) {
     return gwi_bytes_are(start, 0, "\x89PNG", 4);
 }
 
-static gw_status read_header(gwi_bytes header, gwi_survey *found) {
+static gw_status read_header(gwi_bytes header, gwi_image_info *found) {
     enum { DEPTH = 8, COLOUR_TYPE = 9, RGBA = 6 };
     if (found->sized || header.size != HEADER_SIZE)
         return gwi_fail(GW_BAD_FILE, "the PNG image is damaged: its header is wrong");
@@ -29,7 +29,7 @@ static gw_status read_header(gwi_bytes header, gwi_survey *found) {
     return GW_OK;
 }
 
-static gw_status read_text(gwi_bytes chunk, gwi_survey *found) {
+static gw_status read_text(gwi_bytes chunk, gwi_image_info *found) {
     const size_t label = sizeof GWI_WEIGHTS_CHUNK - 1;
     if (!gwi_bytes_are(chunk, 0, GWI_WEIGHTS_CHUNK, label))
         return GW_OK;
@@ -42,7 +42,7 @@ static gw_status read_text(gwi_bytes chunk, gwi_survey *found) {
 }
 
 // The chunk at `at` lies wholly in the file.
-static gw_status read_chunk(gwi_bytes file, size_t at, gwi_survey *found) {
+static gw_status read_chunk(gwi_bytes file, size_t at, gwi_image_info *found) {
     const gwi_bytes data = {file.at + at + 8, gwi_big_endian(file, at, 4)};
     const bool is_header = gwi_bytes_are(file, at + 4, "IHDR", 4);
     const bool is_text = gwi_bytes_are(file, at + 4, "tEXt", 4);
@@ -61,7 +61,7 @@ static gw_status read_chunk(gwi_bytes file, size_t at, gwi_survey *found) {
     return GW_OK;
 }
 
-static gw_status survey(gwi_bytes file, gwi_survey *found) {
+static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     if (file.size >= SIGNATURE_SIZE && !gwi_bytes_are(file, 4, "\r\n\x1A\n", 4))
         return gwi_fail(GW_BAD_FILE, "the PNG image is damaged: it was copied as text");
     size_t at = SIGNATURE_SIZE;
@@ -75,4 +75,4 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
     return GW_OK;
 }
 
-const gwi_format gwi_png = {.name = "PNG", .recognise = recognise, .survey = survey};
+const gwi_format gwi_png = {.name = "PNG", .recognise = recognise, .inspect = inspect};

@@ -284,7 +284,7 @@ gw_status gw_scenario_read(gw_scenario *scenario, gw_pair *pairs, double *costs,
         query found = {0};
         bool is_query = false;
         scenario->failure =
-            gwi_lines_blame(scenario->lines, read_query(scenario, &found, &is_query));
+            gwi_lines_locate_error(scenario->lines, read_query(scenario, &found, &is_query));
         if (scenario->failure != GW_OK)
             (void)snprintf(scenario->message, sizeof scenario->message, "%s", gw_error_message());
         if (scenario->failure != GW_OK || !is_query)

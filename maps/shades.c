@@ -122,11 +122,11 @@ gw_status gwi_grid_from_image(gwi_grid *grid, const gwi_image *image,
     gwi_tones tones;
     GWI_TRY(gwi_count_colours(grid, image, &tones));
     hint_at_extremes(grid, image, options->mode);
-    const bool unguided = options->mode == GW_IMAGE_DEFAULT;
-    if (unguided && !image->stored_weight)
+    const bool by_default = options->mode == GW_IMAGE_DEFAULT;
+    if (by_default && !image->stored_weight)
         hint_at_tones(grid, &tones);
     // We save only greys, so dots in a saved map were added on purpose.
-    if (unguided || options->mode == GW_IMAGE_THRESHOLD)
+    if (by_default || options->mode == GW_IMAGE_THRESHOLD)
         GWI_TRY(gwi_find_dots(grid, image, options->flags & GW_LOAD_INVERT));
     if (!(options->flags & GW_LOAD_CROP))
         gwi_suggest_crop(grid);

@@ -24,7 +24,7 @@ gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file) 
         return gwi_fail(GW_BAD_FILE, "%s", strerror(errno));
     source->length = length_left(source->stream);
     (void)gwi_source_extend(source);
-    return gwi_source_verdict(source, GW_OK);
+    return gwi_source_status(source, GW_OK);
 }
 
 void gwi_source_close(gwi_source *source) {
@@ -34,7 +34,7 @@ void gwi_source_close(gwi_source *source) {
     *source = (gwi_source){.ended = true};
 }
 
-static bool make_room(gwi_source *source, size_t kept) {
+static bool grow_buffer(gwi_source *source, size_t kept) {
     size_t wanted = GWI_MAX(2 * kept, (size_t)SMALLEST_WINDOW);
     // One byte more than the file holds is enough to meet its end.
     const int64_t left = source->length - (int64_t)source->offset;
@@ -57,23 +57,23 @@ bool gwi_source_extend(gwi_source *source) {
     source->offset += source->at;
     source->at = 0;
     source->size = kept;
-    if (!make_room(source, kept)) {
+    if (!grow_buffer(source, kept)) {
         source->failure = GW_OUT_OF_MEMORY;
         source->ended = true;
         return false;
     }
-    const size_t room = gwi_block_bytes(source->buffer) - kept;
-    const size_t got = fread(source->buffer + kept, 1, room, source->stream);
+    const size_t free_bytes = gwi_block_bytes(source->buffer) - kept;
+    const size_t got = fread(source->buffer + kept, 1, free_bytes, source->stream);
     if (ferror(source->stream)) {
         source->failure = GW_BAD_FILE;
         source->error = errno;
     }
     source->size += got;
-    source->ended = got < room;
+    source->ended = got < free_bytes;
     return got > 0;
 }
 
-gw_status gwi_source_verdict(const gwi_source *source, gw_status status) {
+gw_status gwi_source_status(const gwi_source *source, gw_status status) {
     if (source->failure == GW_OUT_OF_MEMORY)
         return gwi_fail(GW_OUT_OF_MEMORY, "out of memory to read the file");
     if (source->failure != GW_OK)

@@ -18,7 +18,7 @@ typedef struct gwi_source {
     uint64_t offset;   // Of the window, in the input.
     int64_t length;    // Of the input, or -1 if that is unknown.
     bool ended;        // The window reaches the end of the input, or reading has failed.
-    gw_status failure; // A failed read ends the input early: see gwi_source_verdict().
+    gw_status failure; // A failed read ends the input early: see gwi_source_status().
     int error;         // Its errno.
 } gwi_source;
 
@@ -32,7 +32,7 @@ void gwi_source_close(gwi_source *source);
 bool gwi_source_extend(gwi_source *source);
 
 // A reader's status, unless a failed read or an empty input is the real cause.
-gw_status gwi_source_verdict(const gwi_source *source, gw_status status);
+gw_status gwi_source_status(const gwi_source *source, gw_status status);
 
 // The next byte, or EOF.
 static inline int gwi_source_peek(gwi_source *source) {

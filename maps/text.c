@@ -195,14 +195,14 @@ gw_status gwi_lines_next(gwi_lines *lines) {
         bool ended = false;
         GWI_TRY(read_line(lines, &ended));
         if (ended) // Half a line must not pass for a whole one after a failed read.
-            return gwi_source_verdict(lines->source, GW_OK);
+            return gwi_source_status(lines->source, GW_OK);
         if (lines->line.length)
             return GW_OK;
     }
     return gwi_fail(GW_TOO_LARGE, "more than %d blank lines in a row", MOST_BLANK_LINES);
 }
 
-gw_status gwi_lines_blame(const gwi_lines *lines, gw_status status) {
+gw_status gwi_lines_locate_error(const gwi_lines *lines, gw_status status) {
     if (status == GW_OK || status == GW_OUT_OF_MEMORY)
         return status;
     return gwi_fail(status, "line %" PRIu64 ": %s", lines->number, gw_error_message());

@@ -65,6 +65,6 @@ gwi_lines *gwi_lines_create(gwi_source *source);
 gw_status gwi_lines_next(gwi_lines *lines);
 
 // Puts the current line's number before the message, and yields the status.
-gw_status gwi_lines_blame(const gwi_lines *lines, gw_status status);
+gw_status gwi_lines_locate_error(const gwi_lines *lines, gw_status status);
 
 #endif

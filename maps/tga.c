@@ -46,7 +46,7 @@ static uint64_t skip_runs(gwi_bytes file, size_t at, int64_t pixels, size_t pixe
     return pixels > 0 ? UINT64_MAX : at;
 }
 
-static gw_status survey(gwi_bytes file, gwi_survey *found) {
+static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     enum { ALPHA_BITS = 0x0F, RIGHT_TO_LEFT = 0x10, MIRRORED = 2 };
     found->sized = true;
     found->width = gwi_little_endian(file, WIDTH, 2);
@@ -68,4 +68,4 @@ static gw_status survey(gwi_bytes file, gwi_survey *found) {
     return GW_OK;
 }
 
-const gwi_format gwi_tga = {.name = "TGA", .recognise = recognise, .survey = survey};
+const gwi_format gwi_tga = {.name = "TGA", .recognise = recognise, .inspect = inspect};

@@ -13,10 +13,10 @@
 
 static int settle(viewer *app) {
     viewer_settle(app);
-    for (size_t i = 0; i < count_lanes(&app->asked); i++) {
-        const lane *track = &app->race.tracks[i];
-        if (track->state == LANE_FAILED)
-            return fail(exit_code_of(track->status), "%s", track->why.text);
+    for (size_t i = 0; i < count_panes(&app->asked); i++) {
+        const pane *this_pane = &app->panes.items[i];
+        if (this_pane->state == PANE_FAILED)
+            return fail(exit_code_of(this_pane->status), "%s", this_pane->why.text);
     }
     return EXIT_OK;
 }
@@ -29,9 +29,9 @@ static int save(const viewer *app, frame *picture, const char *file) {
 
 int take_screenshot(viewer *app, frame *picture, const char *file, double steps) {
     TRY(settle(app));
-    lanes_owe(&app->race, steps);
+    panes_add_due_steps(&app->panes, steps);
     if (app->asked.mode == MODE_FIELD && isfinite(steps))
-        crowd_walk(&app->people, app->race.tracks[0].field, steps);
+        crowd_walk(&app->people, app->panes.items[0].field, steps);
     TRY(settle(app));
     return save(app, picture, file);
 }
@@ -42,7 +42,7 @@ static int play_to_frame(viewer *app, int index, int count) {
     TRY(settle(app));
     viewer_tick(app, viewer_seconds(app) / count);
     if (index == count)
-        lanes_owe(&app->race, INFINITY);
+        panes_add_due_steps(&app->panes, INFINITY);
     return settle(app);
 }
 
@@ -66,7 +66,7 @@ static int check_folder(const char *folder, int count, const char *map) {
 }
 
 int record_frames(viewer *app, frame *picture, const char *folder, int count) {
-    TRY(check_folder(folder, count, app->sheet.source));
+    TRY(check_folder(folder, count, app->doc.source));
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         return fail(EXIT_BAD_INPUT, "cannot make %s: %s", folder, strerror(errno));
     for (int index = 1; index <= count; index++) {
@@ -93,34 +93,34 @@ static double sort_for_median(double *times, size_t count) {
 
 int benchmark_frames(viewer *app, frame *picture, int count) {
     static double inspect[MAX_FRAMES], compose[MAX_FRAMES], whole[MAX_FRAMES];
-    const lane *track = &app->race.tracks[0];
+    const pane *this_pane = &app->panes.items[0];
     size_t timed = 0;
     // The first frame of a map also works out its ground and its glyphs.
     TRY(settle(app));
     TRY(frame_compose(picture, app));
     for (int index = 1; index <= count + 1; index++) {
-        const uint64_t revision = track->revision;
+        const uint64_t revision = this_pane->revision;
         TRY(play_to_frame(app, index, count + 1));
-        if (track->state != LANE_RUNNING || track->revision == revision)
+        if (this_pane->state != PANE_RUNNING || this_pane->revision == revision)
             continue;
         const double began = now_ms();
         TRY(frame_compose(picture, app));
         compose[timed] = now_ms() - began;
-        inspect[timed] = track->inspect_ms;
+        inspect[timed] = this_pane->inspect_ms;
         whole[timed] = inspect[timed] + compose[timed];
         timed++;
     }
     if (timed == 0)
         return fail(EXIT_BAD_INPUT, "the search ends too soon to be seen in progress");
-    if (!track->timing.runs || track->path->cost != track->timing.cost)
+    if (!this_pane->timing.runs || this_pane->path->cost != this_pane->timing.cost)
         return fail(EXIT_NEGATIVE, "the watched search cost %f, and the unwatched one %f",
-                    track->path->cost, track->timing.cost);
+                    this_pane->path->cost, this_pane->timing.cost);
     const double median = sort_for_median(whole, timed);
     puts(
         "strategy,device,width,height,window,frames,inspect_ms,compose_ms,frame_ms,worst_frame_ms");
-    printf("%s,\"%s\",%d,%d,%dx%d,%zu,%.3f,%.3f,%.3f,%.3f\n", track->strategy, track->device,
-           app->sheet.width, app->sheet.height, picture->paper.width, picture->paper.height, timed,
-           sort_for_median(inspect, timed), sort_for_median(compose, timed), median,
-           whole[timed - 1]);
+    printf("%s,\"%s\",%d,%d,%dx%d,%zu,%.3f,%.3f,%.3f,%.3f\n", this_pane->strategy,
+           this_pane->device, app->doc.width, app->doc.height, picture->surface.width,
+           picture->surface.height, timed, sort_for_median(inspect, timed),
+           sort_for_median(compose, timed), median, whole[timed - 1]);
     return EXIT_OK;
 }

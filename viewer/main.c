@@ -25,7 +25,7 @@ enum {
 
 enum { USUAL_FRAMES = 60, LARGEST_WINDOW = 8192 };
 
-typedef struct request {
+typedef struct view_options {
     mode mode;
     const char *rival;
     speed pace;
@@ -35,7 +35,7 @@ typedef struct request {
     bool benchmark;
     int64_t steps; // -1 if not given.
     int32_t frames;
-} request;
+} view_options;
 
 static const option_spec view_specs[] = {
     {"race", OPTION_RACE, "NAME", "race this strategy against --strategy"},
@@ -62,7 +62,7 @@ static int parse_speed(const char *text, speed *pace) {
                 text);
 }
 
-static int parse_window(const char *text, request *asked) {
+static int parse_window(const char *text, view_options *asked) {
     char *rest = NULL;
     const long width = strtol(text, &rest, 10);
     const long height = *rest == 'x' || *rest == 'X' ? strtol(rest + 1, &rest, 10) : 0;
@@ -75,7 +75,7 @@ static int parse_window(const char *text, request *asked) {
     return EXIT_OK;
 }
 
-static int choose_mode(request *asked, mode chosen) {
+static int choose_mode(view_options *asked, mode chosen) {
     if (asked->mode != MODE_SEARCH && asked->mode != chosen)
         return fail(EXIT_BAD_INPUT, "give only one of --race, --field and --range");
     asked->mode = chosen;
@@ -83,7 +83,7 @@ static int choose_mode(request *asked, mode chosen) {
 }
 
 static int apply_option(void *target, const option_spec *spec, const char *value) {
-    request *asked = target;
+    view_options *asked = target;
     switch (spec->key) {
     case OPTION_RACE:
         asked->rival = value;
@@ -115,7 +115,7 @@ static int apply_option(void *target, const option_spec *spec, const char *value
     return EXIT_OK;
 }
 
-static int check_request(const request *asked, const char *source) {
+static int check_options(const view_options *asked, const char *source) {
     if ((asked->screenshot != NULL) + (asked->record != NULL) + asked->benchmark > 1)
         return fail(EXIT_BAD_INPUT, "give only one of --screenshot, --record and --benchmark");
     if (asked->steps >= 0 && !asked->screenshot)
@@ -131,18 +131,18 @@ static int check_request(const request *asked, const char *source) {
     return EXIT_OK;
 }
 
-static int set_up(viewer *app, const request *asked) {
+static int set_up(viewer *app, const view_options *asked) {
     app->asked.mode = asked->mode;
     viewer_fit(app);
     if (!asked->rival)
         return EXIT_OK;
     const gw_query query = make_query(&app->asked, asked->rival);
-    TRY(check_status(gw_map_supports(app->sheet.map, &query)));
-    app->asked.strategies[1] = lanes_find_strategy(&app->race, asked->rival);
+    TRY(check_status(gw_map_supports(app->doc.map, &query)));
+    app->asked.strategies[1] = panes_find_strategy(&app->panes, asked->rival);
     return EXIT_OK;
 }
 
-static int present(viewer *app, frame *picture, const request *asked) {
+static int present(viewer *app, frame *picture, const view_options *asked) {
     TRY(set_up(app, asked));
     if (!asked->screenshot && !asked->record && !asked->benchmark) {
         app->pace = asked->pace;
@@ -161,7 +161,7 @@ static int present(viewer *app, frame *picture, const request *asked) {
 }
 
 static int run(settings *chosen, int argc, char **argv) {
-    request asked = {.pace = SPEED_NORMAL, .steps = -1};
+    view_options asked = {.pace = SPEED_NORMAL, .steps = -1};
     const option_group groups[] = {{"View", view_specs, apply_option, &asked},
                                    {"With no display", headless_specs, apply_option, &asked},
                                    rule_options(chosen),
@@ -188,7 +188,7 @@ static int run(settings *chosen, int argc, char **argv) {
     const char *source = found.count ? found.items[0] : "";
     if (found.count && !*source)
         return fail(EXIT_BAD_INPUT, "the map's name is empty");
-    TRY(check_request(&asked, source));
+    TRY(check_options(&asked, source));
 
     viewer *app = NULL;
     TRY(viewer_create(chosen, source, &app));

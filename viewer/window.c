@@ -106,10 +106,10 @@ static int take_event(window *shown, const SDL_Event *event) {
     viewer *app = shown->app;
     switch (event->type) {
     case SDL_QUIT:
-        request_quit(app);
+        begin_quit(app);
         break;
     case SDL_DROPFILE:
-        request_open(app, event->drop.file);
+        begin_open(app, event->drop.file);
         SDL_free(event->drop.file);
         break;
     case SDL_DROPTEXT:
@@ -168,9 +168,9 @@ static int show(window *shown) {
     if (shown->app->wants_picture)
         TRY(save_picture(shown));
     TRY(frame_compose(shown->picture, shown->app));
-    const canvas *paper = &shown->picture->paper;
-    const int pitch = paper->width * (int)sizeof *paper->pixels;
-    if (SDL_UpdateTexture(shown->texture, NULL, paper->pixels, pitch) != 0 ||
+    const canvas *surface = &shown->picture->surface;
+    const int pitch = surface->width * (int)sizeof *surface->pixels;
+    if (SDL_UpdateTexture(shown->texture, NULL, surface->pixels, pitch) != 0 ||
         SDL_RenderCopy(shown->renderer, shown->texture, NULL, NULL) != 0)
         return sdl_failure();
     SDL_RenderPresent(shown->renderer);
@@ -191,9 +191,9 @@ static int run_frames(window *shown) {
         while (SDL_PollEvent(&event))
             TRY(take_event(shown, &event));
         const double began_ms = now_ms();
-        const bool news = viewer_tick(app, fmin(began_ms - last_ms, LONGEST_TICK_MS) / 1000);
+        const bool changed = viewer_tick(app, fmin(began_ms - last_ms, LONGEST_TICK_MS) / 1000);
         last_ms = began_ms;
-        if (news || shown->dirty)
+        if (changed || shown->dirty)
             TRY(show(shown));
         SDL_Delay((Uint32)fmax(began_ms + FRAME_MS - now_ms(), 0));
         if (!app->quit && !viewer_busy(app) && !viewer_playing(app)) {

@@ -2,7 +2,7 @@
 #ifndef BENCH_PEER_H
 #define BENCH_PEER_H
 
-#include "bench/track.h"
+#include "bench/measurement.h"
 
 // A map with its legal moves worked out, which is not timed.
 typedef struct peer_map {
@@ -31,6 +31,6 @@ typedef struct peer {
 void append_cell(peer_path *path, gw_point cell);
 
 // Checks, times and records the peer on the track's queries, if it is wanted.
-void run_peer(track *place, const peer *rival, const char *measure);
+void run_peer(engine_map *target, const peer *pathfinder, const char *measure);
 
 #endif

@@ -89,11 +89,11 @@ static int count_kinds(const row_list *points, size_t end, bool (*same)(const ro
 }
 
 static void print_style(const drawing *plot, const row *point) {
-    size_t strangers = 0;
+    size_t unstyled = 0;
     for (size_t i = 0; !same_strategy(&plot->points.items[i], point); i++)
-        strangers += first_of_its_kind(&plot->points, i, same_strategy) &&
-                     !has_own_style(plot->points.items[i].strategy);
-    print_curve_style(plot->script, point->strategy, strangers);
+        unstyled += first_of_its_kind(&plot->points, i, same_strategy) &&
+                    !has_own_style(plot->points.items[i].strategy);
+    print_curve_style(plot->script, point->strategy, unstyled);
 }
 
 static int count_key_lines(const row_list *points) {

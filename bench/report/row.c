@@ -111,7 +111,7 @@ bool same_work(const row *a, const row *b) {
 }
 
 void append_row(row_list *rows, const row *line) {
-    rows->items = make_room(rows->items, rows->count, sizeof *line);
+    rows->items = grow_array(rows->items, rows->count, sizeof *line);
     rows->items[rows->count++] = *line;
 }
 

@@ -77,10 +77,10 @@ bool has_own_style(const char *strategy) {
     return find_style(strategy) || same_text(strategy, AUTOMATIC);
 }
 
-void print_curve_style(FILE *script, const char *strategy, size_t strangers_before) {
+void print_curve_style(FILE *script, const char *strategy, size_t unstyled_before) {
     const style *look = find_style(strategy);
     if (!look)
-        look = &spare_styles[strangers_before % COUNT_OF(spare_styles)];
+        look = &spare_styles[unstyled_before % COUNT_OF(spare_styles)];
     if (same_text(strategy, AUTOMATIC))
         fputs(" with " BAND, script);
     else

@@ -9,6 +9,6 @@
 bool has_own_style(const char *strategy);
 
 // Prints the `with` clause of a gnuplot curve. Strangers take the spare styles in turn.
-void print_curve_style(FILE *script, const char *strategy, size_t strangers_before);
+void print_curve_style(FILE *script, const char *strategy, size_t unstyled_before);
 
 #endif

@@ -15,7 +15,7 @@ static bool same_suite(const row *a, const row *b) {
     return same_text(a->suite, b->suite);
 }
 
-static bool same_contender(const row *a, const row *b) {
+static bool same_suite_and_strategy(const row *a, const row *b) {
     return same_suite(a, b) && same_text(a->strategy, b->strategy);
 }
 
@@ -81,7 +81,7 @@ static void print_crossovers(const row_list *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         const row *line = &rows->items[i];
         if (!is_generated_size(line) || same_text(line->strategy, BASELINE) ||
-            !find_row(rows, line, BASELINE) || !first_of_its_kind(rows, i, same_contender))
+            !find_row(rows, line, BASELINE) || !first_of_its_kind(rows, i, same_suite_and_strategy))
             continue;
         if (!headed) {
             printf("\nThe size from which each is faster than %s\n", BASELINE);
@@ -121,7 +121,7 @@ static void print_automatic(const row_list *rows, const row *suite) {
 }
 
 static bool same_rate(const row *a, const row *b) {
-    return !isnan(a->per_second) && isnan(a->seed) && same_contender(a, b) &&
+    return !isnan(a->per_second) && isnan(a->seed) && same_suite_and_strategy(a, b) &&
            same_text(a->measure, b->measure);
 }
 

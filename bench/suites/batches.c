@@ -1,8 +1,8 @@
 // Batches: each scenario in batches of rising size, random pairs, and one core's own pace.
 #include "bench/suites/batches.h"
 
+#include "bench/measurement.h"
 #include "bench/memory.h"
-#include "bench/track.h"
 
 enum { LARGE_BATCH = 65536, WEIGHTED_BATCH = 4096, ONE_CORE_QUERIES = 1000, SOLVED_QUERIES = 32 };
 
@@ -39,9 +39,9 @@ static bool is_outpaced(const row_list *rows, const row *line) {
 
 // A batch cannot be stopped, so its time is forecast from a smaller one. If this returns false, the
 // row has been recorded as over the limit, or said to be skipped.
-static bool is_worth_running(attempt *go, const char *kind, size_t count) {
-    bench *run = go->place->run;
-    const row *latest = find_latest(&run->rows, &go->line, kind);
+static bool is_worth_running(measurement *current, const char *kind, size_t count) {
+    bench *run = current->target->run;
+    const row *latest = find_latest(&run->rows, &current->line, kind);
     if (!latest)
         return true;
     const double forecast_ms = 1000 * (double)count / latest->per_second;
@@ -55,63 +55,63 @@ static bool is_worth_running(attempt *go, const char *kind, size_t count) {
     }
     if (forecast_ms <= run->asked->limit_ms)
         return true;
-    go->line.queries = (double)count;
-    set_over_limit(&go->line);
-    set_text(go->line.note, "not run, going by %.0f queries", latest->queries);
-    record_row(run, &go->line);
+    current->line.queries = (double)count;
+    set_over_limit(&current->line);
+    set_text(current->line.note, "not run, going by %.0f queries", latest->queries);
+    record_row(run, &current->line);
     return false;
 }
 
-static void time_strategies(track *place, query_set *queries, const char *kind,
+static void time_strategies(engine_map *target, query_set *queries, const char *kind,
                             const char *measure) {
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(place->run, is_tuned, &at));) {
-        attempt go;
-        if (!begin_attempt(&go, place, strategy, measure) ||
-            !is_worth_running(&go, kind, queries->count))
+    for (size_t at = 0; (strategy = next_strategy(target->run, is_tuned, &at));) {
+        measurement current;
+        if (!begin_measurement(&current, target, strategy, measure) ||
+            !is_worth_running(&current, kind, queries->count))
             continue;
-        go.query.flags |= same_text(kind, WAYPOINTS) ? GW_WAYPOINTS : 0;
-        if (prepare_attempt(&go, strategy))
-            time_batch(&go, queries);
-        record_row(place->run, &go.line);
+        current.query.flags |= same_text(kind, WAYPOINTS) ? GW_WAYPOINTS : 0;
+        if (prepare_measurement(&current, strategy))
+            time_batch(&current, queries);
+        record_row(target->run, &current.line);
     }
 }
 
-static void time_repeated(track *place, const char *kind, size_t count, size_t least) {
+static void time_repeated(engine_map *target, const char *kind, size_t count, size_t least) {
     row_text measure;
     set_text(measure, "%s, %zu%s", kind, least, least == LARGE_BATCH ? "+" : "");
-    query_set queries = spread_queries(&place->route->queries, count);
-    time_strategies(place, &queries, kind, measure);
+    query_set queries = spread_queries(&target->input->queries, count);
+    time_strategies(target, &queries, kind, measure);
     free_queries(&queries);
 }
 
-static void time_rising_batches(track *place, const char *kind) {
-    const size_t rows = place->route->queries.count;
-    const size_t asked = place->run->asked->queries;
+static void time_rising_batches(engine_map *target, const char *kind) {
+    const size_t rows = target->input->queries.count;
+    const size_t asked = target->run->asked->queries;
     const size_t largest = asked ? asked : LARGE_BATCH;
     for (size_t i = 0; i < COUNT_OF(small_batches) && small_batches[i] < largest; i++)
-        time_repeated(place, kind, small_batches[i], small_batches[i]);
+        time_repeated(target, kind, small_batches[i], small_batches[i]);
     // Whole copies of the scenario, so that its short rows count no more than its long ones.
-    time_repeated(place, kind, asked ? asked : (largest + rows - 1) / rows * rows, largest);
+    time_repeated(target, kind, asked ? asked : (largest + rows - 1) / rows * rows, largest);
 }
 
 // The reference would take hours over them all. It solves a sample; the rest get their costs from
 // paths that are walked step by step, and every strategy must then agree.
-static void time_random_pairs(track *place, size_t usual_count) {
-    bench *run = place->run;
-    const reference_map *map = &place->route->reference;
+static void time_random_pairs(engine_map *target, size_t usual_count) {
+    bench *run = target->run;
+    const reference_map *map = &target->input->reference;
     const size_t count = run->asked->queries ? run->asked->queries : usual_count;
-    attempt go;
-    if (!begin_attempt(&go, place, &(gw_strategy_info){.name = AUTOMATIC},
-                       "random pairs, walked") ||
-        !is_worth_running(&go, WAYPOINTS, count))
+    measurement current;
+    if (!begin_measurement(&current, target, &(gw_strategy_info){.name = AUTOMATIC},
+                           "random pairs, walked") ||
+        !is_worth_running(&current, WAYPOINTS, count))
         return;
     query_set queries = random_queries(map, count, first_seed(run->asked));
     solve_queries(map, &queries, SOLVED_QUERIES, run->info.threads);
-    check_batch(&go, &queries);
-    record_row(run, &go.line);
-    if (is_ok(&go.line))
-        time_strategies(place, &queries, COSTS, "random pairs");
+    check_batch(&current, &queries);
+    record_row(run, &current.line);
+    if (is_ok(&current.line))
+        time_strategies(target, &queries, COSTS, "random pairs");
     free_queries(&queries);
 }
 
@@ -119,38 +119,39 @@ static bool is_indexed_on_cpu(const gw_strategy_info *strategy) {
     return strategy->uses_index && !strategy->needs_gpu && !same_text(strategy->name, AUTOMATIC);
 }
 
-static void time_one_core(track *place) {
-    const query_set *all = &place->route->queries;
+static void time_one_core(engine_map *target) {
+    const query_set *all = &target->input->queries;
     query_set queries =
         spread_queries(all, all->count < ONE_CORE_QUERIES ? all->count : ONE_CORE_QUERIES);
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(place->run, is_indexed_on_cpu, &at));) {
-        attempt go;
-        if (!is_indexed_on_cpu(strategy) || !begin_attempt(&go, place, strategy, "one core"))
+    for (size_t at = 0; (strategy = next_strategy(target->run, is_indexed_on_cpu, &at));) {
+        measurement current;
+        if (!is_indexed_on_cpu(strategy) ||
+            !begin_measurement(&current, target, strategy, "one core"))
             continue;
-        if (prepare_attempt(&go, strategy))
-            time_paths(&go, &queries, FIRST_PLAIN);
-        go.line.per_second = 1000 / go.line.median_ms;
-        record_row(place->run, &go.line);
+        if (prepare_measurement(&current, strategy))
+            time_paths(&current, &queries, FIRST_PLAIN);
+        current.line.per_second = 1000 / current.line.median_ms;
+        record_row(target->run, &current.line);
     }
     free_queries(&queries);
 }
 
-static void visit_scenario(track *place) {
-    time_rising_batches(place, COSTS);
-    time_rising_batches(place, WAYPOINTS);
-    time_random_pairs(place, LARGE_BATCH);
-    time_one_core(place);
+static void visit_scenario(engine_map *target) {
+    time_rising_batches(target, COSTS);
+    time_rising_batches(target, WAYPOINTS);
+    time_random_pairs(target, LARGE_BATCH);
+    time_one_core(target);
 }
 
-static void visit_weighted_map(track *place) {
-    time_random_pairs(place, WEIGHTED_BATCH);
+static void visit_weighted_map(engine_map *target) {
+    time_random_pairs(target, WEIGHTED_BATCH);
 }
 
 int run_batches(bench *run) {
     if (run->scenarios.count == 0)
         say_skipped(run, "the batches of scenarios", "no scenario was given");
-    TRY(visit_tracks(run, run->scenarios.items, run->scenarios.count, visit_scenario));
+    TRY(visit_engine_maps(run, run->scenarios.items, run->scenarios.count, visit_scenario));
     return visit_maps(run, list_maps(run->asked, &weighted_maps), OWN_ENDS_UNSOLVED,
                       visit_weighted_map);
 }

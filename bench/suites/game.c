@@ -2,8 +2,8 @@
 // edit, and an army's orders after an edit.
 #include "bench/suites/game.h"
 
+#include "bench/measurement.h"
 #include "bench/memory.h"
-#include "bench/track.h"
 #include "common/progress.h"
 
 #include <math.h>
@@ -20,26 +20,26 @@ typedef struct repetition {
     double deadline_ms;
 } repetition;
 
-static repetition repeat(const attempt *go, size_t usual) {
-    const plan *asked = go->place->run->asked;
+static repetition repeat(const measurement *current, size_t usual) {
+    const plan *asked = current->target->run->asked;
     return asked->runs ? (repetition){asked->runs, HUGE_VAL}
                        : (repetition){usual, now_ms() + 2 * asked->limit_ms};
 }
 
-static bool once_more(repetition *times, const attempt *go, const samples *taken) {
-    return is_ok(&go->line) && times->left-- > 0 &&
+static bool once_more(repetition *times, const measurement *current, const samples *taken) {
+    return is_ok(&current->line) && times->left-- > 0 &&
            (taken->count == 0 || now_ms() < times->deadline_ms);
 }
 
-static void record_samples(const attempt *go, const char *measure, samples *times) {
-    row line = go->line;
+static void record_samples(const measurement *current, const char *measure, samples *times) {
+    row line = current->line;
     set_text(line.measure, "%s", measure);
     summarise(times, &line);
-    record_row(go->place->run, &line);
+    record_row(current->target->run, &line);
 }
 
-static gw_query aim(const attempt *go, gw_pair pair) {
-    gw_query query = go->query;
+static gw_query query_for(const measurement *current, gw_pair pair) {
+    gw_query query = current->query;
     query.start = pair.start;
     query.goal = pair.goal;
     return query;
@@ -62,14 +62,15 @@ static query_set cut_into_pieces(const reference_map *map, const gw_path *path) 
     return pieces;
 }
 
-static void submit_and_poll(attempt *go, const judge *court, samples *submits, samples *polls) {
-    const size_t index = submits->count % court->queries->count;
-    const gw_query query = aim(go, court->queries->pairs[index]);
+static void submit_and_poll(measurement *current, const verifier *checker, samples *submits,
+                            samples *polls) {
+    const size_t index = submits->count % checker->queries->count;
+    const gw_query query = query_for(current, checker->queries->pairs[index]);
     gw_job *job;
     double start = now_ms();
-    const gw_status status = gw_submit_path(go->place->map, &query, &job);
+    const gw_status status = gw_submit_path(current->target->map, &query, &job);
     add_sample(submits, now_ms() - start);
-    if (!succeeded(&go->line, status))
+    if (!succeeded(&current->line, status))
         return;
     bool ended = false;
     for (int i = 0; i < POLLS_PER_JOB && !ended; i++) {
@@ -78,21 +79,21 @@ static void submit_and_poll(attempt *go, const judge *court, samples *submits, s
         add_sample(polls, now_ms() - start);
     }
     gw_path *path = NULL;
-    if (succeeded(&go->line, gw_job_take_path(job, &path)))
-        judge_path(court, index, path, true);
+    if (succeeded(&current->line, gw_job_take_path(job, &path)))
+        verify_path(checker, index, path, true);
     gw_path_free(path);
     gw_job_free(job);
 }
 
-static void time_jobs(attempt go, const gw_path *path) {
-    query_set pieces = cut_into_pieces(&go.place->route->reference, path);
-    const judge court = make_judge(&go, &pieces);
+static void time_jobs(measurement current, const gw_path *path) {
+    query_set pieces = cut_into_pieces(&current.target->input->reference, path);
+    const verifier checker = make_verifier(&current, &pieces);
     samples submits = {0};
     samples polls = {0};
-    for (repetition times = repeat(&go, SUBMISSIONS); once_more(&times, &go, &submits);)
-        submit_and_poll(&go, &court, &submits, &polls);
-    record_samples(&go, "submit", &submits);
-    record_samples(&go, "poll", &polls);
+    for (repetition times = repeat(&current, SUBMISSIONS); once_more(&times, &current, &submits);)
+        submit_and_poll(&current, &checker, &submits, &polls);
+    record_samples(&current, "submit", &submits);
+    record_samples(&current, "poll", &polls);
     free_queries(&pieces);
 }
 
@@ -106,117 +107,119 @@ typedef struct building {
     query_set queries[2]; // Without it, and with it.
 } building;
 
-static building plan_building(const attempt *go, gw_point corner, const query_set *queries) {
-    const gw_grid *grid = go->place->route->grid;
+static building plan_building(const measurement *current, gw_point corner,
+                              const query_set *queries) {
+    const gw_grid *grid = current->target->input->grid;
     const size_t width = (size_t)grid->width;
-    building house = {.rect = {corner.x, corner.y,
-                               (int32_t)fmin(BUILDING_SIDE, grid->width - corner.x),
-                               (int32_t)fmin(BUILDING_SIDE, grid->height - corner.y)}};
+    building edit = {.rect = {corner.x, corner.y,
+                              (int32_t)fmin(BUILDING_SIDE, grid->width - corner.x),
+                              (int32_t)fmin(BUILDING_SIDE, grid->height - corner.y)}};
     uint8_t *weights = allocate(width, (size_t)grid->height);
     memcpy(weights, grid->weights, width * (size_t)grid->height);
-    for (int32_t y = corner.y; y < corner.y + house.rect.height; y++)
-        memset(&weights[(size_t)y * width + (size_t)corner.x], 0, (size_t)house.rect.width);
-    house.built_map = reference_map_make(weights, grid->width, grid->height, go->query.moves,
-                                         go->query.agent_size);
+    for (int32_t y = corner.y; y < corner.y + edit.rect.height; y++)
+        memset(&weights[(size_t)y * width + (size_t)corner.x], 0, (size_t)edit.rect.width);
+    edit.built_map = reference_map_make(weights, grid->width, grid->height, current->query.moves,
+                                        current->query.agent_size);
     free(weights);
     for (size_t i = 0; i < queries->count; i++) {
-        append_query(&house.queries[0], queries->pairs[i], queries->costs[i]);
-        append_query(&house.queries[1], queries->pairs[i], NAN);
+        append_query(&edit.queries[0], queries->pairs[i], queries->costs[i]);
+        append_query(&edit.queries[1], queries->pairs[i], NAN);
     }
-    const size_t threads = go->place->run->info.threads;
-    solve_queries(&go->place->route->reference, &house.queries[0], SOLVED_QUERIES, threads);
-    solve_queries(&house.built_map, &house.queries[1], SOLVED_QUERIES, threads);
-    return house;
+    const size_t threads = current->target->run->info.threads;
+    solve_queries(&current->target->input->reference, &edit.queries[0], SOLVED_QUERIES, threads);
+    solve_queries(&edit.built_map, &edit.queries[1], SOLVED_QUERIES, threads);
+    return edit;
 }
 
-static bool build_or_raze(attempt *go, building *house) {
-    const course *route = go->place->route;
-    const gw_rect rect = house->rect;
+static bool toggle_building(measurement *current, building *edit) {
+    const test_map *input = current->target->input;
+    const gw_rect rect = edit->rect;
     const uint8_t *ground =
-        &route->grid->weights[reference_index(&route->reference, (gw_point){rect.x, rect.y})];
-    house->standing = !house->standing;
-    return succeeded(&go->line, house->standing ? gw_map_fill(go->place->map, rect, 0)
-                                                : gw_map_edit(go->place->map, rect, ground,
-                                                              (size_t)route->grid->width));
+        &input->grid->weights[reference_index(&input->reference, (gw_point){rect.x, rect.y})];
+    edit->standing = !edit->standing;
+    return succeeded(&current->line, edit->standing
+                                         ? gw_map_fill(current->target->map, rect, 0)
+                                         : gw_map_edit(current->target->map, rect, ground,
+                                                       (size_t)input->grid->width));
 }
 
-static judge judge_with_building(attempt *go, building *house) {
-    judge court = make_judge(go, &house->queries[house->standing]);
-    if (house->standing)
-        court.map = &house->built_map;
-    return court;
+static verifier verifier_with_building(measurement *current, building *edit) {
+    verifier checker = make_verifier(current, &edit->queries[edit->standing]);
+    if (edit->standing)
+        checker.map = &edit->built_map;
+    return checker;
 }
 
-static void remove_building(attempt *go, building *house) {
-    if (house->standing)
-        build_or_raze(go, house);
-    reference_map_free(&house->built_map);
-    free_queries(&house->queries[0]);
-    free_queries(&house->queries[1]);
+static void remove_building(measurement *current, building *edit) {
+    if (edit->standing)
+        toggle_building(current, edit);
+    reference_map_free(&edit->built_map);
+    free_queries(&edit->queries[0]);
+    free_queries(&edit->queries[1]);
 }
 
-static double time_query(attempt *go, building *house) {
-    const gw_query query = aim(go, house->queries[0].pairs[0]);
+static double time_query(measurement *current, building *edit) {
+    const gw_query query = query_for(current, edit->queries[0].pairs[0]);
     gw_path *path;
     const double start = now_ms();
-    const gw_status status = gw_find_path(go->place->map, &query, &path);
+    const gw_status status = gw_find_path(current->target->map, &query, &path);
     const double ms = now_ms() - start;
-    const judge court = judge_with_building(go, house);
-    if (succeeded(&go->line, status))
-        judge_path(&court, 0, path, true);
+    const verifier checker = verifier_with_building(current, edit);
+    if (succeeded(&current->line, status))
+        verify_path(&checker, 0, path, true);
     gw_path_free(path);
     return ms;
 }
 
 // The building stands on the path. Each sample is an edit and a query, less the same query again.
-static void time_edits(attempt go, const gw_path *path) {
-    building house =
-        plan_building(&go, path->cells[path->cell_count / 2], &go.place->route->queries);
+static void time_edits(measurement current, const gw_path *path) {
+    building edit =
+        plan_building(&current, path->cells[path->cell_count / 2], &current.target->input->queries);
     samples calls = {0};
     samples added = {0};
-    for (repetition times = repeat(&go, EDITS); once_more(&times, &go, &added);) {
+    for (repetition times = repeat(&current, EDITS); once_more(&times, &current, &added);) {
         const double start = now_ms();
-        build_or_raze(&go, &house);
+        toggle_building(&current, &edit);
         const double edit_ms = now_ms() - start;
-        const double next_ms = time_query(&go, &house);
+        const double next_ms = time_query(&current, &edit);
         add_sample(&calls, edit_ms);
-        add_sample(&added, edit_ms + next_ms - time_query(&go, &house));
+        add_sample(&added, edit_ms + next_ms - time_query(&current, &edit));
     }
-    remove_building(&go, &house);
-    record_samples(&go, "edit", &calls);
-    record_samples(&go, "added by an edit", &added);
+    remove_building(&current, &edit);
+    record_samples(&current, "edit", &calls);
+    record_samples(&current, "added by an edit", &added);
 }
 
-static double time_frame(attempt *go, building *house, gw_batch **batch) {
-    const query_set *army = &house->queries[0];
+static double time_frame(measurement *current, building *edit, gw_batch **batch) {
+    const query_set *army = &edit->queries[0];
     const double start = now_ms();
-    if (!build_or_raze(go, house) ||
-        !succeeded(&go->line,
-                   gw_find_paths(go->place->map, &go->query, army->pairs, army->count, batch)))
+    if (!toggle_building(current, edit) ||
+        !succeeded(&current->line, gw_find_paths(current->target->map, &current->query, army->pairs,
+                                                 army->count, batch)))
         return NAN;
     const double ms = now_ms() - start;
-    const judge court = judge_with_building(go, house);
-    judge_batch(&court, *batch, true);
-    note_report(&go->line, (*batch)->report);
+    const verifier checker = verifier_with_building(current, edit);
+    verify_batch(&checker, *batch, true);
+    note_report(&current->line, (*batch)->report);
     return ms;
 }
 
-static void time_frames(attempt go) {
-    const plan *asked = go.place->run->asked;
-    query_set army = random_queries(&go.place->route->reference,
+static void time_frames(measurement current) {
+    const plan *asked = current.target->run->asked;
+    query_set army = random_queries(&current.target->input->reference,
                                     asked->queries ? asked->queries : ARMY, first_seed(asked));
-    building house = plan_building(&go, army.pairs[0].start, &army);
+    building edit = plan_building(&current, army.pairs[0].start, &army);
     gw_batch *batch = NULL;
     samples frames = {0};
-    go.query.flags |= GW_WAYPOINTS;
-    go.line.queries = (double)army.count;
-    go.line.first_ms = time_frame(&go, &house, &batch);
-    for (repetition times = repeat(&go, FRAMES); once_more(&times, &go, &frames);)
-        add_sample(&frames, time_frame(&go, &house, &batch));
-    remove_building(&go, &house);
+    current.query.flags |= GW_WAYPOINTS;
+    current.line.queries = (double)army.count;
+    current.line.first_ms = time_frame(&current, &edit, &batch);
+    for (repetition times = repeat(&current, FRAMES); once_more(&times, &current, &frames);)
+        add_sample(&frames, time_frame(&current, &edit, &batch));
+    remove_building(&current, &edit);
     row_text measure;
     set_text(measure, "edit and %zu paths", army.count);
-    record_samples(&go, measure, &frames);
+    record_samples(&current, measure, &frames);
     gw_batch_free(batch);
     free_queries(&army);
 }
@@ -227,32 +230,32 @@ static bool is_automatic(const gw_strategy_info *strategy) {
     return same_text(strategy->name, AUTOMATIC);
 }
 
-static void time_latencies(attempt go) {
-    query_set *queries = &go.place->route->queries;
-    attempt first = go;
+static void time_latencies(measurement current) {
+    query_set *queries = &current.target->input->queries;
+    measurement first = current;
     time_paths(&first, queries, FIRST_PLAIN);
-    const gw_query query = aim(&go, queries->pairs[0]);
+    const gw_query query = query_for(&current, queries->pairs[0]);
     gw_path *path = NULL;
     if (is_ok(&first.line))
-        succeeded(&first.line, gw_find_path(go.place->map, &query, &path));
-    record_row(go.place->run, &first.line);
+        succeeded(&first.line, gw_find_path(current.target->map, &query, &path));
+    record_row(current.target->run, &first.line);
     if (path && path->outcome == GW_FOUND) {
-        time_jobs(go, path);
-        time_edits(go, path);
+        time_jobs(current, path);
+        time_edits(current, path);
     } else if (path) {
-        say_skipped(go.place->run, "jobs and edits", "no path joins the map's ends");
+        say_skipped(current.target->run, "jobs and edits", "no path joins the map's ends");
     }
     gw_path_free(path);
 }
 
-static void visit_map(track *place) {
+static void visit_map(engine_map *target) {
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(place->run, is_automatic, &at));) {
-        attempt go;
-        if (!begin_attempt(&go, place, strategy, "first query"))
+    for (size_t at = 0; (strategy = next_strategy(target->run, is_automatic, &at));) {
+        measurement current;
+        if (!begin_measurement(&current, target, strategy, "first query"))
             continue;
-        go.line.mismatches = 0;
-        (place->route->scenario ? time_frames : time_latencies)(go);
+        current.line.mismatches = 0;
+        (target->input->scenario ? time_frames : time_latencies)(current);
     }
 }
 
@@ -260,5 +263,5 @@ int run_game(bench *run) {
     TRY(visit_maps(run, list_maps(run->asked, &game_maps), OWN_ENDS, visit_map));
     if (run->scenarios.count == 0)
         say_skipped(run, "the army's frames", "they take a scenario's map, and none was given");
-    return visit_tracks(run, run->scenarios.items, run->scenarios.count, visit_map);
+    return visit_engine_maps(run, run->scenarios.items, run->scenarios.count, visit_map);
 }

@@ -1,53 +1,54 @@
 // Sizes and Peers: one query at a time, on each kind of map at each size.
 #include "bench/suites/sizes.h"
 
+#include "bench/measurement.h"
 #include "bench/peers/heap_astar.h"
 #include "bench/peers/libtcod.h"
 #include "bench/peers/peer.h"
-#include "bench/track.h"
 
 #include <math.h>
 
 const usual_maps sized_maps = {{"open", "scatter", "terrain", "maze"},
                                {32, 64, 128, 256, 512, 1024, 2048}};
 
-static const char *name_measure(const track *place) {
-    return place->run->asked->queries || place->route->queries.count > 1 ? "random queries"
-                                                                         : "end to end";
+static const char *name_measure(const engine_map *target) {
+    return target->run->asked->queries || target->input->queries.count > 1 ? "random queries"
+                                                                           : "end to end";
 }
 
-static void time_strategy(track *place, const gw_strategy_info *strategy) {
-    attempt go;
-    if (!begin_attempt(&go, place, strategy, name_measure(place)))
+static void time_strategy(engine_map *target, const gw_strategy_info *strategy) {
+    measurement current;
+    if (!begin_measurement(&current, target, strategy, name_measure(target)))
         return;
-    go.line.queries = (double)place->route->queries.count;
-    row as_size = go.line;
+    current.line.queries = (double)target->input->queries.count;
+    row as_size = current.line;
     set_text(as_size.suite, "sizes");
-    const row *known = find_row(&place->run->rows, &as_size, strategy->name);
-    if (known && !same_text(go.line.suite, known->suite)) {
+    const row *known = find_row(&target->run->rows, &as_size, strategy->name);
+    if (known && !same_text(current.line.suite, known->suite)) {
         as_size = *known;
-        set_text(as_size.suite, "%s", go.line.suite);
-        go.line = as_size;
-        go.line.over_best = NAN;
-    } else if (!is_bound_to_be_over_limit(place->run, &go.line) && prepare_attempt(&go, strategy)) {
-        time_paths(&go, &place->route->queries, FIRST_STEPPED);
+        set_text(as_size.suite, "%s", current.line.suite);
+        current.line = as_size;
+        current.line.over_best = NAN;
+    } else if (!is_bound_to_be_over_limit(target->run, &current.line) &&
+               prepare_measurement(&current, strategy)) {
+        time_paths(&current, &target->input->queries, FIRST_STEPPED);
     }
-    record_row(place->run, &go.line);
+    record_row(target->run, &current.line);
 }
 
-static void time_strategies(track *place) {
+static void time_strategies(engine_map *target) {
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(place->run, NULL, &at));)
-        time_strategy(place, strategy);
-    run_peer(place, &heap_astar_peer, name_measure(place));
+    for (size_t at = 0; (strategy = next_strategy(target->run, NULL, &at));)
+        time_strategy(target, strategy);
+    run_peer(target, &heap_astar_peer, name_measure(target));
 }
 
-static int visit_sized_maps(bench *run, void (*work)(track *place)) {
+static int visit_sized_maps(bench *run, void (*work)(engine_map *target)) {
     if (run->sized_maps.count == 0) {
         run->sized_maps = list_maps(run->asked, &sized_maps);
-        TRY(load_courses(&run->sized_maps, run->asked, AS_PLANNED, run->info.threads));
+        TRY(load_test_maps(&run->sized_maps, run->asked, AS_PLANNED, run->info.threads));
     }
-    return visit_tracks(run, run->sized_maps.items, run->sized_maps.count, work);
+    return visit_engine_maps(run, run->sized_maps.items, run->sized_maps.count, work);
 }
 
 int run_sizes(bench *run) {
@@ -60,11 +61,11 @@ static bool is_a_default(const gw_strategy_info *strategy) {
 }
 
 // Our own rows are those of the sizes suite, if it has run.
-static void time_peers(track *place) {
+static void time_peers(engine_map *target) {
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(place->run, is_a_default, &at));)
-        time_strategy(place, strategy);
-    run_peer(place, &libtcod_peer, name_measure(place));
+    for (size_t at = 0; (strategy = next_strategy(target->run, is_a_default, &at));)
+        time_strategy(target, strategy);
+    run_peer(target, &libtcod_peer, name_measure(target));
 }
 
 int run_peers(bench *run) {

@@ -37,7 +37,7 @@ static void draw(game_state *game) {
     snprintf(status, sizeof status,
              "%d units     %u catches     pathfinding: %.2f ms a frame     %s", SWARMS * SWARM_SIZE,
              world_catches(&game->world), game->shown_ms,
-             game->navigation.guides[0].field->report->device);
+             game->navigation.searches[0].field->report->device);
     picture_draw_ground(&game->picture, &game->world, game->changed);
     picture_draw_frame(&game->picture, &game->world, status, help);
 }

@@ -27,7 +27,7 @@ static int compare_times(const void *a, const void *b) {
 
 static void report(game_state *game, double *times, size_t frames) {
     const game_navigation *navigation = &game->navigation;
-    const gw_report *last = navigation->guides[0].field->report;
+    const gw_report *last = navigation->searches[0].field->report;
     qsort(times, frames, sizeof *times, compare_times);
     printf("%d units on a %dx%d map, %zu frames: %llu edits, %u catches\n", SWARMS * SWARM_SIZE,
            SIDE, SIDE, frames, (unsigned long long)gw_map_version(navigation->map) - 1,

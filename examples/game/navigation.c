@@ -20,18 +20,18 @@ gw_status navigation_start(game_navigation *navigation, const game_world *world,
             gw_map_create(navigation->engine, SIDE, SIDE, &world->tiles[0][0], &navigation->map);
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
         const gw_query query = chase_query(&world->swarms[i]);
-        status = gw_build_field(navigation->map, &query, &navigation->guides[i].field);
+        status = gw_build_field(navigation->map, &query, &navigation->searches[i].field);
     }
     return status;
 }
 
 void navigation_stop(game_navigation *navigation) {
     for (int i = 0; i < SWARMS; i++) {
-        swarm_guide *guide = &navigation->guides[i];
-        gw_job_free(guide->field_job);
-        gw_job_free(guide->path_job);
-        gw_field_free(guide->field);
-        gw_path_free(guide->path);
+        swarm_searches *searches = &navigation->searches[i];
+        gw_job_free(searches->field_job);
+        gw_job_free(searches->path_job);
+        gw_field_free(searches->field);
+        gw_path_free(searches->path);
     }
     gw_map_destroy(navigation->map);
     gw_engine_destroy(navigation->engine);
@@ -54,24 +54,24 @@ gw_status navigation_edit(game_navigation *navigation, const game_world *world, 
 
 // One job at a time, never cancelled: with an edit every frame, a job that was restarted on each
 // edit would never finish.
-static gw_status refresh_field(game_navigation *navigation, swarm_guide *guide,
+static gw_status refresh_field(game_navigation *navigation, swarm_searches *searches,
                                const game_world *world, const game_swarm *swarm) {
-    if (guide->field_job && gw_job_poll(guide->field_job)) {
+    if (searches->field_job && gw_job_poll(searches->field_job)) {
         gw_field *field;
-        const gw_status status = gw_job_take_field(guide->field_job, &field);
+        const gw_status status = gw_job_take_field(searches->field_job, &field);
         if (status != GW_OK)
             return status;
-        gw_job_free(guide->field_job);
-        gw_field_free(guide->field);
-        guide->field_job = NULL;
-        guide->field = field;
+        gw_job_free(searches->field_job);
+        gw_field_free(searches->field);
+        searches->field_job = NULL;
+        searches->field = field;
         navigation->fields_built++;
     }
     // A buried goal would give an empty field. The old one serves until the target is out.
-    if (guide->field_job || world_tile(world, swarm->target) == WALL)
+    if (searches->field_job || world_tile(world, swarm->target) == WALL)
         return GW_OK;
     const gw_query query = chase_query(swarm);
-    return gw_submit_field(navigation->map, &query, &guide->field_job);
+    return gw_submit_field(navigation->map, &query, &searches->field_job);
 }
 
 // The target has moved since its field was submitted, so the last stretch is a straight dash.
@@ -80,50 +80,53 @@ static void steer_units(const gw_field *field, game_swarm *swarm) {
     for (game_unit *unit = swarm->units; unit < swarm->units + SWARM_SIZE; unit++) {
         const gw_point cell = cell_at(unit->position);
         const gw_point next = gw_field_next(field, cell);
-        vector way = {swarm->target.x - unit->position.x, swarm->target.y - unit->position.y};
-        if (way.x * way.x + way.y * way.y > dash * dash ||
+        vector offset = {swarm->target.x - unit->position.x, swarm->target.y - unit->position.y};
+        if (offset.x * offset.x + offset.y * offset.y > dash * dash ||
             field->costs[cell.y * SIDE + cell.x] > dash)
-            way = (vector){(float)(next.x - cell.x), (float)(next.y - cell.y)};
-        const float length = SDL_max(1, sqrtf(way.x * way.x + way.y * way.y));
-        unit->heading = (vector){way.x / length, way.y / length};
+            offset = (vector){(float)(next.x - cell.x), (float)(next.y - cell.y)};
+        const float length = SDL_max(1, sqrtf(offset.x * offset.x + offset.y * offset.y));
+        unit->heading = (vector){offset.x / length, offset.y / length};
     }
 }
 
-static gw_status plan_path(gw_map *map, swarm_guide *guide, game_world *world, game_swarm *swarm) {
-    if (!guide->path_job) {
+static gw_status plan_path(gw_map *map, swarm_searches *searches, game_world *world,
+                           game_swarm *swarm) {
+    if (!searches->path_job) {
         gw_query query = gw_default_query();
         query.start = cell_at(swarm->target);
         query.goal = cell_at(world_random_place(world));
         // The player may have buried the target, or walled it in.
         query.flags = GW_SMOOTH | GW_MOVE_BLOCKED_START | GW_ALLOW_PARTIAL;
-        return gw_submit_path(map, &query, &guide->path_job);
+        return gw_submit_path(map, &query, &searches->path_job);
     }
-    if (!gw_job_poll(guide->path_job))
+    if (!gw_job_poll(searches->path_job))
         return GW_OK;
-    const gw_status status = gw_job_take_path(guide->path_job, &guide->path);
+    const gw_status status = gw_job_take_path(searches->path_job, &searches->path);
     if (status != GW_OK)
         return status;
-    gw_job_free(guide->path_job);
-    guide->path_job = NULL;
-    guide->waypoint = 1;
-    if (guide->path->waypoint_count > 0)
-        swarm->target = centre_of(guide->path->waypoints[0]);
+    gw_job_free(searches->path_job);
+    searches->path_job = NULL;
+    searches->waypoint = 1;
+    if (searches->path->waypoint_count > 0)
+        swarm->target = centre_of(searches->path->waypoints[0]);
     return GW_OK;
 }
 
 // The check starts at the last waypoint: the line from a cell half way along is another line, which
 // may clip a wall that the path misses.
-static gw_status follow_path(gw_map *map, swarm_guide *guide, game_swarm *swarm) {
-    const gw_path *path = guide->path;
+static gw_status follow_path(gw_map *map, swarm_searches *searches, game_swarm *swarm) {
+    const gw_path *path = searches->path;
     size_t walkable = 0;
     gw_status status = GW_OK;
-    if (guide->waypoint < path->waypoint_count)
-        status = gw_map_check_path(map, NULL, &path->waypoints[guide->waypoint - 1], 2, &walkable);
+    if (searches->waypoint < path->waypoint_count)
+        status =
+            gw_map_check_path(map, NULL, &path->waypoints[searches->waypoint - 1], 2, &walkable);
     if (walkable == 2) {
-        guide->waypoint += world_move_target(swarm, centre_of(path->waypoints[guide->waypoint]));
+        searches->waypoint +=
+            world_move_target(swarm, centre_of(path->waypoints[searches->waypoint]));
     } else {
-        gw_path_free(guide->path);
-        guide->path = NULL;
+        gw_path_free(searches->path);
+        searches->path = NULL;
     }
     return status;
 }
@@ -132,13 +135,13 @@ gw_status navigation_update(game_navigation *navigation, game_world *world) {
     const Uint64 start = SDL_GetPerformanceCounter();
     gw_status status = GW_OK;
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
-        swarm_guide *guide = &navigation->guides[i];
-        status = guide->path ? follow_path(navigation->map, guide, &world->swarms[i])
-                             : plan_path(navigation->map, guide, world, &world->swarms[i]);
+        swarm_searches *searches = &navigation->searches[i];
+        status = searches->path ? follow_path(navigation->map, searches, &world->swarms[i])
+                                : plan_path(navigation->map, searches, world, &world->swarms[i]);
     }
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
-        status = refresh_field(navigation, &navigation->guides[i], world, &world->swarms[i]);
-        steer_units(navigation->guides[i].field, &world->swarms[i]);
+        status = refresh_field(navigation, &navigation->searches[i], world, &world->swarms[i]);
+        steer_units(navigation->searches[i].field, &world->swarms[i]);
     }
     note_time(navigation, start);
     return status;

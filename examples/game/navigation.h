@@ -5,18 +5,18 @@
 
 #include "world.h"
 
-typedef struct swarm_guide {
+typedef struct swarm_searches {
     gw_field *field; // In use until the next one is ready.
     gw_job *field_job;
     gw_path *path; // The target's. Null while it waits for another.
     gw_job *path_job;
     size_t waypoint; // The one that the target is walking to.
-} swarm_guide;
+} swarm_searches;
 
 typedef struct game_navigation {
     gw_engine *engine;
     gw_map *map;
-    swarm_guide guides[SWARMS];
+    swarm_searches searches[SWARMS];
     unsigned fields_built;
     double main_thread_ms; // Spent in the calls below, apart from starting and stopping.
 } game_navigation;

@@ -19,12 +19,12 @@ static void set_pixel(uint8_t *pixel, uint32_t rgb) {
     pixel[3] = SDL_ALPHA_OPAQUE;
 }
 
-static void add_light(picture_layer layer, int x, int y, uint32_t rgb, float strength) {
+static void add_light(pixel_buffer buffer, int x, int y, uint32_t rgb, float strength) {
     if (x < 0 || y < 0 || x >= SIDE || y >= SIDE)
         return;
     for (int channel = 0; channel < 3; channel++) {
-        const int sum = layer[y][x][channel] + (int)(strength * channel_of(rgb, channel));
-        layer[y][x][channel] = (uint8_t)SDL_min(sum, 255);
+        const int sum = buffer[y][x][channel] + (int)(strength * channel_of(rgb, channel));
+        buffer[y][x][channel] = (uint8_t)SDL_min(sum, 255);
     }
 }
 

@@ -6,11 +6,11 @@
 
 // A pixel's bytes are red, green, blue and alpha.
 enum { CHANNELS = 4 };
-typedef uint8_t picture_layer[SIDE][SIDE][CHANNELS];
+typedef uint8_t pixel_buffer[SIDE][SIDE][CHANNELS];
 
 // It must start zeroed.
 typedef struct game_picture {
-    picture_layer ground, trails, pixels;
+    pixel_buffer ground, trails, pixels;
 } game_picture;
 
 void picture_draw_ground(game_picture *picture, const game_world *world, gw_rect changed);

@@ -10,12 +10,12 @@
 
 // In cells and frames.
 static const float UNIT_SPEED = 1.3F, TARGET_SPEED = 0.45F, CATCH_DISTANCE = 12;
-enum { PATIENCE = 30 };
+enum { MOST_FRAMES_LOST = 30 };
 
 // From 0 up to 1.
-static float roll(game_world *world) {
-    world->dice = world->dice * 1664525U + 1013904223U;
-    return (float)(world->dice >> 8) / (1 << 24);
+static float random_share(game_world *world) {
+    world->random_state = world->random_state * 1664525U + 1013904223U;
+    return (float)(world->random_state >> 8) / (1 << 24);
 }
 
 uint8_t world_tile(const game_world *world, vector position) {
@@ -27,8 +27,8 @@ uint8_t world_tile(const game_world *world, vector position) {
 vector world_random_place(game_world *world) {
     vector place = {0, 0};
     for (int tries = 0; tries < 20 && (tries == 0 || world_tile(world, place) == WALL); tries++) {
-        place.x = roll(world) * SIDE;
-        place.y = roll(world) * SIDE;
+        place.x = random_share(world) * SIDE;
+        place.y = random_share(world) * SIDE;
     }
     return place;
 }
@@ -88,13 +88,15 @@ static void move_unit(game_world *world, game_swarm *swarm, game_unit *unit) {
                                unit->position.y - swarm->target.y) < CATCH_DISTANCE;
     const bool lost = unit->heading.x == 0 && unit->heading.y == 0;
     unit->frames_lost = lost ? unit->frames_lost + 1 : 0;
-    if (caught || tile == WALL || unit->frames_lost > PATIENCE) {
+    if (caught || tile == WALL || unit->frames_lost > MOST_FRAMES_LOST) {
         swarm->catches += caught;
         *unit = (game_unit){.position = world_random_place(world)};
         return;
     }
-    unit->velocity.x += 0.12F * (unit->heading.x - unit->velocity.x) + 0.3F * (roll(world) - 0.5F);
-    unit->velocity.y += 0.12F * (unit->heading.y - unit->velocity.y) + 0.3F * (roll(world) - 0.5F);
+    unit->velocity.x +=
+        0.12F * (unit->heading.x - unit->velocity.x) + 0.3F * (random_share(world) - 0.5F);
+    unit->velocity.y +=
+        0.12F * (unit->heading.y - unit->velocity.y) + 0.3F * (random_share(world) - 0.5F);
     slide(world, unit, UNIT_SPEED / (float)tile);
 }
 
@@ -105,11 +107,11 @@ void world_move_units(game_world *world) {
 }
 
 bool world_move_target(game_swarm *swarm, vector towards) {
-    const vector way = {towards.x - swarm->target.x, towards.y - swarm->target.y};
-    const float distance = hypotf(way.x, way.y);
+    const vector offset = {towards.x - swarm->target.x, towards.y - swarm->target.y};
+    const float distance = hypotf(offset.x, offset.y);
     const float share = distance > TARGET_SPEED ? TARGET_SPEED / distance : 1;
-    swarm->target.x += way.x * share;
-    swarm->target.y += way.y * share;
+    swarm->target.x += offset.x * share;
+    swarm->target.y += offset.y * share;
     return distance <= TARGET_SPEED;
 }
 

@@ -30,7 +30,7 @@ typedef struct game_world {
     uint8_t tiles[SIDE][SIDE];
     bool built[SIDE][SIDE]; // The walls that the player made.
     game_swarm swarms[SWARMS];
-    uint32_t dice;
+    uint32_t random_state;
 } game_world;
 
 static inline gw_point cell_at(vector position) {

@@ -20,7 +20,7 @@ int run_shell(const char *command);
 
 void expect_in(const char *file, const char *words);
 
-void add_judge_tests(Suite *suite);
+void add_verifier_tests(Suite *suite);
 void add_report_tests(Suite *suite);
 void add_program_tests(Suite *suite);
 

@@ -58,7 +58,7 @@ int main(void) {
         setenv("FOLDER", folder, 1) != 0)
         return EXIT_FAILURE;
     Suite *suite = suite_create("bench");
-    add_judge_tests(suite);
+    add_verifier_tests(suite);
     add_report_tests(suite);
     add_program_tests(suite);
     SRunner *runner = srunner_create(suite);

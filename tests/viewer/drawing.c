@@ -25,7 +25,7 @@ static void compose(void) {
 
 static uint32_t pixel_near(gw_point cell, int32_t across) {
     const spot at = spot_of(cell);
-    return *pixel_at(&picture->paper, (int32_t)(at.x * app->scale) + across,
+    return *pixel_at(&picture->surface, (int32_t)(at.x * app->scale) + across,
                      (int32_t)(at.y * app->scale));
 }
 
@@ -37,11 +37,10 @@ START_TEST(thin_walls_and_the_path_show_on_a_large_map) {
     open_viewer("open:2048");
     // Seven walls, which between them fall at every place within a pixel.
     for (int32_t x = 1000; x < 1700; x += 101)
-        ck_assert(
-            document_paint(&app->sheet, (gw_point){x, 100}, (gw_point){x, 300}, (brush){1, 0}));
+        ck_assert(document_paint(&app->doc, (gw_point){x, 100}, (gw_point){x, 300}, (brush){1, 0}));
     type("ri");
     compose();
-    ck_assert_double_lt(app->lens.zoom, 1.0 / 3);
+    ck_assert_double_lt(app->viewpoint.zoom, 1.0 / 3);
     for (int32_t x = 1000; x < 1700; x += 101) {
         int darkest = 255;
         for (int32_t across = -1; across <= 1; across++)
@@ -57,18 +56,18 @@ START_TEST(each_cell_shows_the_state_of_the_search) {
     open_viewer("rooms:48");
     viewer_resize(app, BASE_WIDTH * (_i + 2) / 2, BASE_HEIGHT * (_i + 2) / 2, INFINITY);
     compose();
-    lanes_owe(&app->race, 300);
+    panes_add_due_steps(&app->panes, 300);
     viewer_settle(app);
     compose();
-    const gw_search_view *view = first_lane()->view;
+    const gw_search_view *view = first_pane()->view;
     int frontier = 0;
     for (int32_t i = 2 * 48; i < 46 * 48; i++) {
         const uint32_t pixel = pixel_near((gw_point){i % 48, i / 48}, 0);
         frontier += pixel == COLOUR_FRONTIER;
-        ck_assert_int_eq(pixel == COLOUR_WALL, app->sheet.weights[i] == 0);
+        ck_assert_int_eq(pixel == COLOUR_WALL, app->doc.weights[i] == 0);
         ck_assert_int_eq(pixel == COLOUR_FRONTIER, (view->marks[i] & GW_MARK_FRONTIER) != 0);
         ck_assert_int_eq(pixel == terrain_colour(1, 1),
-                         app->sheet.weights[i] && isinf(view->costs[i]));
+                         app->doc.weights[i] && isinf(view->costs[i]));
     }
     ck_assert_int_gt(frontier, 5);
 }
@@ -149,9 +148,9 @@ START_TEST(random_use_leaves_nothing_stale) {
         frame *fresh = frame_create();
         ck_assert(fresh && frame_compose(fresh, app) == EXIT_OK &&
                   frame_compose(picture, app) == EXIT_OK);
-        const size_t pixels = (size_t)fresh->paper.width * (size_t)fresh->paper.height;
-        ck_assert(memcmp(fresh->paper.pixels, picture->paper.pixels, pixels * sizeof(uint32_t)) ==
-                  0);
+        const size_t pixels = (size_t)fresh->surface.width * (size_t)fresh->surface.height;
+        ck_assert(
+            memcmp(fresh->surface.pixels, picture->surface.pixels, pixels * sizeof(uint32_t)) == 0);
         frame_destroy(fresh);
     }
 }

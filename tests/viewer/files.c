@@ -27,7 +27,7 @@ static void open_and_paint(const char *tool_key) {
     open_viewer("level.map");
     type(tool_key);
     drag_between((gw_point){3, 2}, (gw_point){3, 2});
-    ck_assert(document_unsaved(&app->sheet));
+    ck_assert(document_unsaved(&app->doc));
 }
 
 static void enter_name(const char *name) {
@@ -37,7 +37,7 @@ static void enter_name(const char *name) {
 }
 
 static void drop(const char *file) {
-    request_open(app, file);
+    begin_open(app, file);
     viewer_settle(app);
 }
 
@@ -45,8 +45,8 @@ START_TEST(a_map_with_no_ends_gets_two_that_are_joined) {
     write_file("level.map", LEVEL);
     open_viewer("level.map");
     type("i");
-    ck_assert_int_eq(first_lane()->path->outcome, GW_FOUND);
-    ck_assert_double_gt(first_lane()->path->cost, 6);
+    ck_assert_int_eq(first_pane()->path->outcome, GW_FOUND);
+    ck_assert_double_gt(first_pane()->path->cost, 6);
 }
 END_TEST
 
@@ -60,35 +60,35 @@ START_TEST(a_bad_file_gives_its_reason_and_keeps_the_map) {
     type("d");
     ck_assert(app->notice_is_error);
     ck_assert_ptr_nonnull(strstr(app->notice.text, files[_i]));
-    ck_assert(app->sheet.width == 6 && weight_at(3, 2) == 0 && document_unsaved(&app->sheet));
-    assert_optimal(first_lane());
+    ck_assert(app->doc.width == 6 && weight_at(3, 2) == 0 && document_unsaved(&app->doc));
+    assert_optimal(first_pane());
 }
 END_TEST
 
 START_TEST(a_slow_file_does_not_hold_up_the_controls) {
     open_viewer("open:32");
     ck_assert_int_eq(mkfifo("slow.map", 0600), 0);
-    request_open(app, "slow.map");
+    begin_open(app, "slow.map");
     ck_assert(!viewer_tick(app, 0));
     input_key(app, "?");
-    ck_assert(app->running == TASK_LOAD && app->dialog == DIALOG_KEYS);
+    ck_assert(app->running == WORK_LOAD && app->dialog == DIALOG_KEYS);
     FILE *writer = fopen("slow.map", "w");
     ck_assert(writer && fputs(LEVEL, writer) >= 0 && fclose(writer) == 0);
     viewer_settle(app);
-    ck_assert_int_eq(app->sheet.width, 6);
+    ck_assert_int_eq(app->doc.width, 6);
 }
 END_TEST
 
 START_TEST(generated_maps_are_chosen_by_key_and_mouse) {
     open_viewer("maze:64");
     type("b");
-    ck_assert_str_eq(app->sheet.source, "maze:128");
+    ck_assert_str_eq(app->doc.source, "maze:128");
     type("ng");
-    ck_assert_str_eq(app->sheet.source, "rooms:128:1");
+    ck_assert_str_eq(app->doc.source, "rooms:128:1");
     click((command){ACT_MAP, 0});
-    ck_assert_str_eq(app->sheet.source, "open:128:1");
+    ck_assert_str_eq(app->doc.source, "open:128:1");
     type("G");
-    ck_assert_str_eq(document_name(&app->sheet), "sample");
+    ck_assert_str_eq(document_name(&app->doc), "sample");
 }
 END_TEST
 
@@ -98,14 +98,14 @@ START_TEST(saving_offers_a_new_name_and_keeps_weights) {
     press("Ctrl+S");
     ck_assert_str_eq(app->typed, "level-edited-2.png");
     press("Return");
-    ck_assert(!document_unsaved(&app->sheet));
+    ck_assert(!document_unsaved(&app->doc));
     ck_assert_int_eq(saved_weight("level-edited-2.png", 3, 2), 8);
     ck_assert_int_eq(saved_weight("level.map", 3, 2), 1);
 
     // As many changes as were saved, but other ones.
     press("Ctrl+Z");
     drag_between((gw_point){4, 2}, (gw_point){4, 2});
-    ck_assert(document_unsaved(&app->sheet));
+    ck_assert(document_unsaved(&app->doc));
     press("Ctrl+S");
     ck_assert_int_eq(saved_weight("level-edited-2.png", 3, 2), 1);
     ck_assert_int_eq(saved_weight("level-edited-2.png", 4, 2), 8);
@@ -145,11 +145,11 @@ START_TEST(a_failed_save_keeps_the_file_the_edits_and_the_window) {
     if (_i)
         type("r"); // A .map cannot hold weights.
     ck_assert(app->notice_is_error && app->notice.text[0]);
-    ck_assert(!app->quit && document_unsaved(&app->sheet));
+    ck_assert(!app->quit && document_unsaved(&app->doc));
     ck_assert_int_eq(saved_weight("level.map", 3, 2), 1);
     press("Ctrl+S");
     press("Return");
-    ck_assert(!app->quit && !document_unsaved(&app->sheet));
+    ck_assert(!app->quit && !document_unsaved(&app->doc));
 }
 END_TEST
 
@@ -159,7 +159,7 @@ START_TEST(leaving_unsaved_edits_asks_first) {
     ck_assert(!app->quit && app->dialog == DIALOG_UNSAVED);
     press("Escape");
     drop("open:32");
-    ck_assert(app->sheet.width == 6 && app->dialog == DIALOG_UNSAVED);
+    ck_assert(app->doc.width == 6 && app->dialog == DIALOG_UNSAVED);
     press("Return");
     press("Ctrl+U");
     input_text(app, "carte éé");
@@ -167,7 +167,7 @@ START_TEST(leaving_unsaved_edits_asks_first) {
     type(".png");
     press("Return");
     ck_assert_int_eq(saved_weight("carte é.png", 3, 2), 0);
-    ck_assert(!app->quit && app->sheet.width == 32);
+    ck_assert(!app->quit && app->doc.width == 32);
 
     drag_between((gw_point){9, 9}, (gw_point){9, 9});
     type("qd");
@@ -183,7 +183,7 @@ START_TEST(keys_that_outrun_the_loading_all_count) {
     input_key(app, "b");
     input_key(app, "g");
     press("b");
-    ck_assert_str_eq(app->sheet.source, "maze:128");
+    ck_assert_str_eq(app->doc.source, "maze:128");
 }
 END_TEST
 

@@ -77,31 +77,31 @@ void drag_between(gw_point from, gw_point to) {
     viewer_settle(app);
 }
 
-const lane *first_lane(void) {
-    return &app->race.tracks[0];
+const pane *first_pane(void) {
+    return &app->panes.items[0];
 }
 
 uint8_t weight_at(int32_t x, int32_t y) {
-    return app->sheet.weights[cell_index((gw_point){x, y}, app->sheet.width)];
+    return app->doc.weights[cell_index((gw_point){x, y}, app->doc.width)];
 }
 
-bool is_strategy(size_t lane_index, const char *name) {
-    return strcmp(app->race.tracks[lane_index].strategy, name) == 0;
+bool is_strategy(size_t pane_index, const char *name) {
+    return strcmp(app->panes.items[pane_index].strategy, name) == 0;
 }
 
 reference_map reference_of_map(void) {
-    return reference_map_make(app->sheet.weights, app->sheet.width, app->sheet.height,
-                              app->asked.moves, app->asked.agent_size);
+    return reference_map_make(app->doc.weights, app->doc.width, app->doc.height, app->asked.moves,
+                              app->asked.agent_size);
 }
 
-void assert_optimal(const lane *track) {
+void assert_optimal(const pane *this_pane) {
     const question *asked = &app->asked;
     reference_map map = reference_of_map();
     double best = INFINITY;
     for (size_t i = 0; i < asked->goal_count; i++)
         best = fmin(best, reference_cost(&map, asked->start, asked->goals[i], NULL));
-    ck_assert_int_eq(track->state, LANE_DONE);
-    const gw_path *path = track->path;
+    ck_assert_int_eq(this_pane->state, PANE_DONE);
+    const gw_path *path = this_pane->path;
     double walked = INFINITY;
     if (path->cell_count) {
         ck_assert_pstr_eq(reference_walk_cells(&map, path->cells, path->cell_count, &walked), NULL);

@@ -28,15 +28,15 @@ void click(command order);
 void drag_between(gw_point from, gw_point to);
 
 spot spot_of(gw_point cell);
-const lane *first_lane(void);
+const pane *first_pane(void);
 uint8_t weight_at(int32_t x, int32_t y);
-bool is_strategy(size_t lane_index, const char *name);
+bool is_strategy(size_t pane_index, const char *name);
 
 // The map as drawn, under the rules that are chosen.
 reference_map reference_of_map(void);
 
-// Fails unless the lane shows an optimal, walkable path between the ends, on the map as drawn.
-void assert_optimal(const lane *track);
+// Fails unless the pane shows an optimal, walkable path between the ends, on the map as drawn.
+void assert_optimal(const pane *this_pane);
 
 TCase *watching_case(void);
 TCase *editing_case(void);

@@ -17,8 +17,8 @@ int main(int argc, char **argv) {
     viewer *app = NULL;
     TRY(viewer_create(&chosen, argv[1], &app));
     viewer_resize(app, size.x, size.y, 1);
-    for (int32_t y = 0; y < app->sheet.height; y++) {
-        for (int32_t x = 0; x < app->sheet.width; x++) {
+    for (int32_t y = 0; y < app->doc.height; y++) {
+        for (int32_t x = 0; x < app->doc.width; x++) {
             const spot at = cell_spot(app, plan_layout(app).cards[0].viewport, (gw_point){x, y});
             printf("%d %d %.0f %.0f\n", x, y, at.x * app->scale, at.y * app->scale);
         }

@@ -13,10 +13,10 @@ START_TEST(the_sample_plays_to_its_answer_and_then_rests) {
     open_viewer("");
     press("Space");
     play_for(viewer_seconds(app) / 2);
-    ck_assert_int_eq(first_lane()->state, LANE_RUNNING);
-    ck_assert_double_eq_tol((double)first_lane()->steps, (double)first_lane()->total_steps / 2, 2);
+    ck_assert_int_eq(first_pane()->state, PANE_RUNNING);
+    ck_assert_double_eq_tol((double)first_pane()->steps, (double)first_pane()->total_steps / 2, 2);
     play_for(viewer_seconds(app));
-    assert_optimal(first_lane());
+    assert_optimal(first_pane());
     ck_assert(!viewer_busy(app) && !viewer_playing(app));
     ck_assert(!viewer_tick(app, 1));
 }
@@ -25,20 +25,20 @@ END_TEST
 START_TEST(steps_pauses_and_restarts) {
     open_viewer("rooms:64");
     play_for(1);
-    ck_assert_uint_eq(first_lane()->steps, 0);
+    ck_assert_uint_eq(first_pane()->steps, 0);
     for (uint64_t step = 1; step <= 3; step++) {
         press("Right");
-        ck_assert_uint_eq(first_lane()->steps, step);
+        ck_assert_uint_eq(first_pane()->steps, step);
     }
-    ck_assert_double_eq(lane_cost(first_lane(), (gw_point){1, 0}), 1);
-    ck_assert(isinf(lane_cost(first_lane(), (gw_point){40, 40})));
+    ck_assert_double_eq(pane_cost(first_pane(), (gw_point){1, 0}), 1);
+    ck_assert(isinf(pane_cost(first_pane(), (gw_point){40, 40})));
     for (int i = 0; i < 5; i++)
         press("Down");
     type(" ");
     play_for(0.25);
-    ck_assert_uint_eq(first_lane()->steps, 4);
+    ck_assert_uint_eq(first_pane()->steps, 4);
     type("r");
-    ck_assert_uint_eq(first_lane()->steps, 0);
+    ck_assert_uint_eq(first_pane()->steps, 0);
 }
 END_TEST
 
@@ -50,7 +50,7 @@ START_TEST(in_instant_mode_the_path_follows_the_pointer) {
         input_move(app, spot_of((gw_point){x, 30}));
         viewer_settle(app);
         ck_assert(same_cell(app->asked.goals[0], (gw_point){x, 30}));
-        assert_optimal(first_lane());
+        assert_optimal(first_pane());
     }
     input_move(app, (spot){-500, 5000});
     ck_assert(same_cell(app->asked.goals[0], (gw_point){0, 63}));
@@ -61,26 +61,26 @@ START_TEST(every_strategy_is_watched_to_the_plain_path_or_gives_its_reason) {
     chosen.engine.device = getenv("GRIDWAVE_REQUIRE_GPU") ? GW_DEVICE_GPU : GW_DEVICE_AUTO;
     chosen.query.flags = _i ? GW_REPRODUCIBLE : 0;
     open_viewer(_i ? "terrain:100" : "scatter:100");
-    for (size_t i = 0; i < app->race.strategy_count; i++) {
-        const char *name = app->race.strategies[i]->name;
+    for (size_t i = 0; i < app->panes.strategy_count; i++) {
+        const char *name = app->panes.strategies[i]->name;
         const gw_query query = make_query(&app->asked, name);
         click((command){ACT_STRATEGY, (int)i});
-        if (gw_map_supports(app->sheet.map, &query) != GW_OK) {
+        if (gw_map_supports(app->doc.map, &query) != GW_OK) {
             ck_assert_str_eq(app->notice.text, gw_error_message());
             ck_assert_uint_ne(app->asked.strategies[0], i);
             continue;
         }
-        while (first_lane()->state == LANE_RUNNING) {
-            lanes_owe(&app->race, first_lane()->steps < 5 ? 1 : 50);
+        while (first_pane()->state == PANE_RUNNING) {
+            panes_add_due_steps(&app->panes, first_pane()->steps < 5 ? 1 : 50);
             viewer_settle(app);
         }
-        assert_optimal(first_lane());
+        assert_optimal(first_pane());
         gw_path *plain = NULL;
-        ck_assert_int_eq(gw_find_path(app->sheet.map, &query, &plain), GW_OK);
+        ck_assert_int_eq(gw_find_path(app->doc.map, &query, &plain), GW_OK);
         // `auto` keeps to one path only when asked to.
         if (strcmp(name, "auto") != 0 || _i) {
-            ck_assert_uint_eq(first_lane()->path->cell_count, plain->cell_count);
-            ck_assert_msg(memcmp(first_lane()->path->cells, plain->cells,
+            ck_assert_uint_eq(first_pane()->path->cell_count, plain->cell_count);
+            ck_assert_msg(memcmp(first_pane()->path->cells, plain->cells,
                                  plain->cell_count * sizeof *plain->cells) == 0,
                           "%s took another path when watched", name);
         }
@@ -94,50 +94,50 @@ START_TEST(keys_pass_over_strategies_that_cannot_run) {
     type("s");
     ck_assert(is_strategy(0, "corners-cpu"));
     type("m");
-    ck_assert_int_eq(first_lane()->state, LANE_FAILED);
-    ck_assert_ptr_nonnull(strstr(first_lane()->why.text, "no-corners"));
+    ck_assert_int_eq(first_pane()->state, PANE_FAILED);
+    ck_assert_ptr_nonnull(strstr(first_pane()->why.text, "no-corners"));
     type("Si");
     ck_assert(is_strategy(0, "sequential"));
-    assert_optimal(first_lane());
+    assert_optimal(first_pane());
 }
 END_TEST
 
-START_TEST(a_race_slows_both_lanes_by_one_factor) {
+START_TEST(a_race_slows_both_panes_by_one_factor) {
     open_viewer("scatter:128");
     type("2 ");
-    lane *tracks = app->race.tracks;
+    pane *items = app->panes.items;
     ck_assert(is_strategy(0, "sequential") && is_strategy(1, "corners-cpu"));
-    tracks[0].timing.ms = 8;
-    tracks[1].timing.ms = 2;
+    items[0].timing.ms = 8;
+    items[1].timing.ms = 2;
     play_for(viewer_seconds(app) / 8);
-    ck_assert_double_eq_tol((double)tracks[0].steps, (double)tracks[0].total_steps / 8, 2);
-    ck_assert_double_eq_tol((double)tracks[1].steps, (double)tracks[1].total_steps / 2, 2);
+    ck_assert_double_eq_tol((double)items[0].steps, (double)items[0].total_steps / 8, 2);
+    ck_assert_double_eq_tol((double)items[1].steps, (double)items[1].total_steps / 2, 2);
     play_for(viewer_seconds(app) / 4);
-    ck_assert_int_eq(tracks[0].state, LANE_RUNNING);
-    assert_optimal(&tracks[1]);
+    ck_assert_int_eq(items[0].state, PANE_RUNNING);
+    assert_optimal(&items[1]);
     play_for(viewer_seconds(app));
-    assert_optimal(&tracks[0]);
+    assert_optimal(&items[0]);
 }
 END_TEST
 
 START_TEST(the_options_reach_the_search) {
     open_viewer("open:32");
     type("ia");
-    ck_assert_int_eq(first_lane()->path->outcome, GW_GOAL_BLOCKED);
+    ck_assert_int_eq(first_pane()->path->outcome, GW_GOAL_BLOCKED);
     type("p");
-    ck_assert_int_eq(first_lane()->path->outcome, GW_PARTIAL);
-    ck_assert_double_eq_tol(first_lane()->path->cost, 30 * sqrt(2), 1e-9);
+    ck_assert_int_eq(first_pane()->path->outcome, GW_PARTIAL);
+    ck_assert_double_eq_tol(first_pane()->path->cost, 30 * sqrt(2), 1e-9);
     type("pAl");
-    ck_assert_int_eq(first_lane()->path->outcome, GW_NO_PATH);
+    ck_assert_int_eq(first_pane()->path->outcome, GW_NO_PATH);
     while (app->asked.max_cost < 31 * sqrt(2))
         type("c");
     ck_assert_double_eq(app->asked.max_cost, 45);
-    assert_optimal(first_lane());
+    assert_optimal(first_pane());
     drag_between((gw_point){31, 31}, (gw_point){30, 10});
     type("o");
-    ck_assert_double_eq_tol(first_lane()->path->cost, hypot(30, 10), 1e-9);
+    ck_assert_double_eq_tol(first_pane()->path->cost, hypot(30, 10), 1e-9);
     type("ommm");
-    ck_assert_double_eq(first_lane()->path->cost, 40);
+    ck_assert_double_eq(first_pane()->path->cost, 40);
 }
 END_TEST
 
@@ -145,13 +145,13 @@ START_TEST(goals_are_added_and_removed) {
     open_viewer("open:32");
     type("ix");
     drag_between((gw_point){9, 9}, (gw_point){5, 0});
-    ck_assert_uint_eq(first_lane()->path->goal_index, 1);
-    ck_assert_double_eq(first_lane()->path->cost, 5);
+    ck_assert_uint_eq(first_pane()->path->goal_index, 1);
+    ck_assert_double_eq(first_pane()->path->cost, 5);
     input_press(app, BUTTON_RIGHT, spot_of((gw_point){5, 0}));
     input_press(app, BUTTON_RIGHT, spot_of((gw_point){31, 31}));
     viewer_settle(app);
     ck_assert_uint_eq(app->asked.goal_count, 1);
-    ck_assert_double_eq_tol(first_lane()->path->cost, 31 * sqrt(2), 1e-9);
+    ck_assert_double_eq_tol(first_pane()->path->cost, 31 * sqrt(2), 1e-9);
     for (int32_t i = 0; i < 2 * MAX_GOALS; i++)
         input_press(app, BUTTON_LEFT, spot_of((gw_point){2 + i % 12 * 2, 2 + i / 12 * 2}));
     ck_assert_uint_eq(app->asked.goal_count, MAX_GOALS);
@@ -185,7 +185,7 @@ START_TEST(fields_and_ranges_match_the_reference) {
     size_t reached = 0;
     for (int32_t i = 0; i < 48 * 48; i++) {
         const double cost = reference_units_to_cost(units[i]);
-        const double shown = lane_cost(first_lane(), (gw_point){i % 48, i / 48});
+        const double shown = pane_cost(first_pane(), (gw_point){i % 48, i / 48});
         ck_assert(
             reference_same_cost(shown, range && cost > app->asked.max_cost ? INFINITY : cost));
         reached += isfinite(shown) != 0;
@@ -204,7 +204,7 @@ TCase *watching_case(void) {
     tcase_add_loop_test(tests, every_strategy_is_watched_to_the_plain_path_or_gives_its_reason, 0,
                         2);
     tcase_add_test(tests, keys_pass_over_strategies_that_cannot_run);
-    tcase_add_test(tests, a_race_slows_both_lanes_by_one_factor);
+    tcase_add_test(tests, a_race_slows_both_panes_by_one_factor);
     tcase_add_test(tests, the_options_reach_the_search);
     tcase_add_test(tests, goals_are_added_and_removed);
     tcase_add_test(tests, the_crowd_keeps_off_walls_and_arrives);

@@ -13,18 +13,18 @@ static int32_t confine(double value, int32_t first, int32_t length) {
     return value > first + length ? first + length : (int32_t)value;
 }
 
-static span columns_between(const canvas *paper, double left, double right) {
-    const gw_rect clip = paper->clip;
+static span columns_between(const canvas *surface, double left, double right) {
+    const gw_rect clip = surface->clip;
     return (span){confine(left, clip.x, clip.width), confine(right + 1, clip.x, clip.width)};
 }
 
-static span rows_between(const canvas *paper, double top, double bottom) {
-    const gw_rect clip = paper->clip;
+static span rows_between(const canvas *surface, double top, double bottom) {
+    const gw_rect clip = surface->clip;
     return (span){confine(top, clip.y, clip.height), confine(bottom + 1, clip.y, clip.height)};
 }
 
-static spot scaled(const canvas *paper, spot at) {
-    return (spot){at.x * paper->scale, at.y * paper->scale};
+static spot scaled(const canvas *surface, spot at) {
+    return (spot){at.x * surface->scale, at.y * surface->scale};
 }
 
 static double length_of(double x, double y) {
@@ -32,13 +32,14 @@ static double length_of(double x, double y) {
 }
 
 // `depth` is how far the pixel's middle lies inside the shape.
-static void cover_pixel(const canvas *paper, int32_t x, int32_t y, colour tone, double depth) {
+static void cover_pixel(const canvas *surface, int32_t x, int32_t y, colour tone, double depth) {
     if (depth > -0.5)
-        blend_pixel(pixel_at(paper, x, y), tone, depth < 0.5 ? (uint32_t)(depth * 256 + 128) : 256);
+        blend_pixel(pixel_at(surface, x, y), tone,
+                    depth < 0.5 ? (uint32_t)(depth * 256 + 128) : 256);
 }
 
-static void fill_span(const canvas *paper, span columns, int32_t y, colour tone) {
-    uint32_t *row = pixel_at(paper, 0, y);
+static void fill_span(const canvas *surface, span columns, int32_t y, colour tone) {
+    uint32_t *row = pixel_at(surface, 0, y);
     if (tone >> 24)
         for (int32_t x = columns.first; x < columns.end; x++)
             blend_pixel(&row[x], tone, 256);
@@ -47,9 +48,9 @@ static void fill_span(const canvas *paper, span columns, int32_t y, colour tone)
             row[x] = tone;
 }
 
-gw_rect pixels_of(const canvas *paper, box area) {
-    const gw_rect clip = paper->clip;
-    const double scale = paper->scale;
+gw_rect pixels_of(const canvas *surface, box area) {
+    const gw_rect clip = surface->clip;
+    const double scale = surface->scale;
     const int32_t left = confine(area.x * scale + 0.5, clip.x, clip.width);
     const int32_t top = confine(area.y * scale + 0.5, clip.y, clip.height);
     const int32_t right = confine((area.x + area.width) * scale + 0.5, clip.x, clip.width);
@@ -57,40 +58,40 @@ gw_rect pixels_of(const canvas *paper, box area) {
     return (gw_rect){left, top, right > left ? right - left : 0, bottom > top ? bottom - top : 0};
 }
 
-canvas clipped(const canvas *paper, box area) {
-    canvas part = *paper;
-    part.clip = pixels_of(paper, area);
+canvas clipped(const canvas *surface, box area) {
+    canvas part = *surface;
+    part.clip = pixels_of(surface, area);
     return part;
 }
 
-void fill_box(const canvas *paper, box area, colour tone) {
-    const gw_rect rect = pixels_of(paper, area);
+void fill_box(const canvas *surface, box area, colour tone) {
+    const gw_rect rect = pixels_of(surface, area);
     for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        fill_span(paper, (span){rect.x, rect.x + rect.width}, y, tone);
+        fill_span(surface, (span){rect.x, rect.x + rect.width}, y, tone);
 }
 
-void fill_rounded(const canvas *paper, box area, double radius, colour tone) {
-    const gw_rect rect = pixels_of(paper, area);
+void fill_rounded(const canvas *surface, box area, double radius, colour tone) {
+    const gw_rect rect = pixels_of(surface, area);
     const int32_t shorter = rect.width < rect.height ? rect.width : rect.height;
-    const int32_t bend = clamp((int)lround(radius * paper->scale), 0, shorter / 2);
+    const int32_t bend = clamp((int)lround(radius * surface->scale), 0, shorter / 2);
     for (int32_t row = 0; row < rect.height; row++) {
         const int32_t y = rect.y + row;
         const int32_t from_edge = row < rect.height - row ? row : rect.height - 1 - row;
         const int32_t corner = from_edge < bend ? bend : 0;
         for (int32_t x = 0; x < corner; x++) {
             const double depth = bend - length_of(bend - x - 0.5, bend - from_edge - 0.5);
-            cover_pixel(paper, rect.x + x, y, tone, depth);
-            cover_pixel(paper, rect.x + rect.width - 1 - x, y, tone, depth);
+            cover_pixel(surface, rect.x + x, y, tone, depth);
+            cover_pixel(surface, rect.x + rect.width - 1 - x, y, tone, depth);
         }
-        fill_span(paper, (span){rect.x + corner, rect.x + rect.width - corner}, y, tone);
+        fill_span(surface, (span){rect.x + corner, rect.x + rect.width - corner}, y, tone);
     }
 }
 
-void outline_box(const canvas *paper, box area, double width, colour tone) {
-    fill_box(paper, cut_top(&area, width), tone);
-    fill_box(paper, cut_bottom(&area, width), tone);
-    fill_box(paper, cut_left(&area, width), tone);
-    fill_box(paper, cut_right(&area, width), tone);
+void outline_box(const canvas *surface, box area, double width, colour tone) {
+    fill_box(surface, cut_top(&area, width), tone);
+    fill_box(surface, cut_bottom(&area, width), tone);
+    fill_box(surface, cut_left(&area, width), tone);
+    fill_box(surface, cut_right(&area, width), tone);
 }
 
 static double within_unit(double share) {
@@ -99,44 +100,44 @@ static double within_unit(double share) {
     return share > 1 ? 1 : share;
 }
 
-void draw_line(const canvas *paper, spot from, spot to, double width, colour tone) {
-    const spot top = scaled(paper, from.y < to.y ? from : to);
-    const spot bottom = scaled(paper, from.y < to.y ? to : from);
+void draw_line(const canvas *surface, spot from, spot to, double width, colour tone) {
+    const spot top = scaled(surface, from.y < to.y ? from : to);
+    const spot bottom = scaled(surface, from.y < to.y ? to : from);
     const spot run = {bottom.x - top.x, bottom.y - top.y};
-    const double radius = width * paper->scale / 2;
+    const double radius = width * surface->scale / 2;
     const double reach = radius + 0.5;
     const double inverse = 1 / (run.x * run.x + run.y * run.y + 1e-9);
-    const span rows = rows_between(paper, top.y - reach, bottom.y + reach);
+    const span rows = rows_between(surface, top.y - reach, bottom.y + reach);
     for (int32_t y = rows.first; y < rows.end; y++) {
         // Only the stretch of the line that is within reach of this row can touch it.
         const double down = y + 0.5 - top.y;
         const double enters = top.x + run.x * within_unit((down - reach) / (run.y + 1e-9));
         const double leaves = top.x + run.x * within_unit((down + reach) / (run.y + 1e-9));
-        const span columns = run.x > 0 ? columns_between(paper, enters - reach, leaves + reach)
-                                       : columns_between(paper, leaves - reach, enters + reach);
+        const span columns = run.x > 0 ? columns_between(surface, enters - reach, leaves + reach)
+                                       : columns_between(surface, leaves - reach, enters + reach);
         for (int32_t x = columns.first; x < columns.end; x++) {
             const double across = x + 0.5 - top.x;
             const double along = within_unit((across * run.x + down * run.y) * inverse);
-            cover_pixel(paper, x, y, tone,
+            cover_pixel(surface, x, y, tone,
                         radius - length_of(across - along * run.x, down - along * run.y));
         }
     }
 }
 
-void draw_disc(const canvas *paper, spot centre, double radius, colour tone) {
-    draw_line(paper, centre, centre, 2 * radius, tone);
+void draw_disc(const canvas *surface, spot centre, double radius, colour tone) {
+    draw_line(surface, centre, centre, 2 * radius, tone);
 }
 
-void draw_ring(const canvas *paper, spot centre, double radius, double width, colour tone) {
-    const spot middle = scaled(paper, centre);
-    const double reach = (radius + width) * paper->scale + 1;
-    const span rows = rows_between(paper, middle.y - reach, middle.y + reach);
-    const span columns = columns_between(paper, middle.x - reach, middle.x + reach);
+void draw_ring(const canvas *surface, spot centre, double radius, double width, colour tone) {
+    const spot middle = scaled(surface, centre);
+    const double reach = (radius + width) * surface->scale + 1;
+    const span rows = rows_between(surface, middle.y - reach, middle.y + reach);
+    const span columns = columns_between(surface, middle.x - reach, middle.x + reach);
     for (int32_t y = rows.first; y < rows.end; y++) {
         for (int32_t x = columns.first; x < columns.end; x++) {
             const double distance = length_of(x + 0.5 - middle.x, y + 0.5 - middle.y);
-            cover_pixel(paper, x, y, tone,
-                        width * paper->scale / 2 - fabs(distance - radius * paper->scale));
+            cover_pixel(surface, x, y, tone,
+                        width * surface->scale / 2 - fabs(distance - radius * surface->scale));
         }
     }
 }
@@ -153,20 +154,20 @@ static double polygon_depth(const spot *corners, size_t count, spot at) {
     return depth;
 }
 
-void fill_polygon(const canvas *paper, const spot *corners, size_t count, colour tone) {
-    const double scale = paper->scale;
+void fill_polygon(const canvas *surface, const spot *corners, size_t count, colour tone) {
+    const double scale = surface->scale;
     spot least = corners[0];
     spot most = corners[0];
     for (size_t i = 1; i < count; i++) {
         least = (spot){fmin(least.x, corners[i].x), fmin(least.y, corners[i].y)};
         most = (spot){fmax(most.x, corners[i].x), fmax(most.y, corners[i].y)};
     }
-    const span rows = rows_between(paper, least.y * scale, most.y * scale);
-    const span columns = columns_between(paper, least.x * scale, most.x * scale);
+    const span rows = rows_between(surface, least.y * scale, most.y * scale);
+    const span columns = columns_between(surface, least.x * scale, most.x * scale);
     for (int32_t y = rows.first; y < rows.end; y++) {
         for (int32_t x = columns.first; x < columns.end; x++) {
             const spot at = {(x + 0.5) / scale, (y + 0.5) / scale};
-            cover_pixel(paper, x, y, tone, scale * polygon_depth(corners, count, at));
+            cover_pixel(surface, x, y, tone, scale * polygon_depth(corners, count, at));
         }
     }
 }

@@ -29,26 +29,26 @@ static inline void blend_pixel(uint32_t *pixel, colour tone, uint32_t cover) {
     *pixel = (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
 }
 
-static inline uint32_t *pixel_at(const canvas *paper, int32_t x, int32_t y) {
-    return paper->pixels + cell_index((gw_point){x, y}, paper->width);
+static inline uint32_t *pixel_at(const canvas *surface, int32_t x, int32_t y) {
+    return surface->pixels + cell_index((gw_point){x, y}, surface->width);
 }
 
 // The nearest whole pixels, cut to the canvas.
-gw_rect pixels_of(const canvas *paper, box area);
+gw_rect pixels_of(const canvas *surface, box area);
 
 // The same pixels, but with nothing drawn outside `area`.
-canvas clipped(const canvas *paper, box area);
+canvas clipped(const canvas *surface, box area);
 
-void fill_box(const canvas *paper, box area, colour tone);
-void fill_rounded(const canvas *paper, box area, double radius, colour tone);
-void outline_box(const canvas *paper, box area, double width, colour tone);
+void fill_box(const canvas *surface, box area, colour tone);
+void fill_rounded(const canvas *surface, box area, double radius, colour tone);
+void outline_box(const canvas *surface, box area, double width, colour tone);
 
 // With round ends.
-void draw_line(const canvas *paper, spot from, spot to, double width, colour tone);
-void draw_disc(const canvas *paper, spot centre, double radius, colour tone);
-void draw_ring(const canvas *paper, spot centre, double radius, double width, colour tone);
+void draw_line(const canvas *surface, spot from, spot to, double width, colour tone);
+void draw_disc(const canvas *surface, spot centre, double radius, colour tone);
+void draw_ring(const canvas *surface, spot centre, double radius, double width, colour tone);
 
 // The corners run clockwise round a convex shape.
-void fill_polygon(const canvas *paper, const spot *corners, size_t count, colour tone);
+void fill_polygon(const canvas *surface, const spot *corners, size_t count, colour tone);
 
 #endif

@@ -5,8 +5,8 @@
 #include "shading.h"
 
 typedef struct frame {
-    canvas paper;
-    shading kept[MAX_LANES];
+    canvas surface;
+    shading kept[MAX_PANES];
     colour_table table;
 } frame;
 

@@ -9,75 +9,75 @@
 enum { GRID_ZOOM = 8, ARROW_SPACING = 17, DOT_SPACING = 4, TILE_SIDE = 32 };
 
 typedef struct scene {
-    const canvas *paper;
+    const canvas *surface;
     box viewport;
     const viewer *app;
     gw_rect cells; // Those in view.
 } scene;
 
 // Joins points as they come, leaving out those too close to tell apart.
-typedef struct pen_trail {
+typedef struct polyline {
     const scene *view;
     double width;
     colour tone;
     spot last;
-} pen_trail;
+} polyline;
 
 static gw_rect cells_in_view(const viewer *app, box viewport) {
     const spot far = {viewport.x + viewport.width, viewport.y + viewport.height};
-    const gw_point first = camera_cell(&app->lens, viewport, (spot){viewport.x, viewport.y});
-    const gw_point last = camera_cell(&app->lens, viewport, far);
-    const int32_t x = clamp(first.x, 0, app->sheet.width);
-    const int32_t y = clamp(first.y, 0, app->sheet.height);
-    return (gw_rect){x, y, clamp(last.x + 1, x, app->sheet.width) - x,
-                     clamp(last.y + 1, y, app->sheet.height) - y};
+    const gw_point first = camera_cell(&app->viewpoint, viewport, (spot){viewport.x, viewport.y});
+    const gw_point last = camera_cell(&app->viewpoint, viewport, far);
+    const int32_t x = clamp(first.x, 0, app->doc.width);
+    const int32_t y = clamp(first.y, 0, app->doc.height);
+    return (gw_rect){x, y, clamp(last.x + 1, x, app->doc.width) - x,
+                     clamp(last.y + 1, y, app->doc.height) - y};
 }
 
 static box box_of_cells(const scene *view, gw_rect cells) {
-    const camera *lens = &view->app->lens;
-    const spot corner = camera_to_window(lens, view->viewport, (spot){cells.x, cells.y});
-    return (box){corner.x, corner.y, cells.width * lens->zoom, cells.height * lens->zoom};
+    const camera *viewpoint = &view->app->viewpoint;
+    const spot corner = camera_to_window(viewpoint, view->viewport, (spot){cells.x, cells.y});
+    return (box){corner.x, corner.y, cells.width * viewpoint->zoom, cells.height * viewpoint->zoom};
 }
 
 bool hovered_cell(const viewer *app, gw_point *cell) {
     const layout plan = plan_layout(app);
-    const size_t lane_index = lane_at(&plan, app->mouse.at);
-    if (!app->mouse.present || app->dialog != DIALOG_NONE || lane_index == SIZE_MAX)
+    const size_t pane_index = pane_at(&plan, app->mouse.at);
+    if (!app->mouse.present || app->dialog != DIALOG_NONE || pane_index == SIZE_MAX)
         return false;
-    *cell = camera_cell(&app->lens, plan.cards[lane_index].viewport, app->mouse.at);
-    return document_holds(&app->sheet, *cell);
+    *cell = camera_cell(&app->viewpoint, plan.cards[pane_index].viewport, app->mouse.at);
+    return document_holds(&app->doc, *cell);
 }
 
 static void draw_grid(const scene *view) {
-    const double zoom = view->app->lens.zoom;
+    const double zoom = view->app->viewpoint.zoom;
     if (zoom < GRID_ZOOM)
         return;
     const box area = box_of_cells(view, view->cells);
     const colour tone = faded(COLOUR_WALL, 0.09);
-    const double hair = 1 / view->paper->scale;
+    const double hair = 1 / view->surface->scale;
     for (int32_t x = 1; x < view->cells.width; x++)
-        fill_box(view->paper, (box){area.x + x * zoom, area.y, hair, area.height}, tone);
+        fill_box(view->surface, (box){area.x + x * zoom, area.y, hair, area.height}, tone);
     for (int32_t y = 1; y < view->cells.height; y++)
-        fill_box(view->paper, (box){area.x, area.y + y * zoom, area.width, hair}, tone);
+        fill_box(view->surface, (box){area.x, area.y + y * zoom, area.width, hair}, tone);
 }
 
 static void outline_active_tiles(const scene *view, const gw_search_view *search) {
     const gw_rect seen = view->cells;
-    if (view->app->lens.zoom * TILE_SIDE < 6)
+    if (view->app->viewpoint.zoom * TILE_SIDE < 6)
         return;
     for (int32_t y = seen.y - seen.y % TILE_SIDE; y < seen.y + seen.height; y += TILE_SIDE) {
         for (int32_t x = seen.x - seen.x % TILE_SIDE; x < seen.x + seen.width; x += TILE_SIDE) {
             const gw_rect tile = {x, y, clamp(search->width - x, 0, TILE_SIDE),
                                   clamp(search->height - y, 0, TILE_SIDE)};
             if (search->marks[cell_index((gw_point){x, y}, search->width)] & GW_MARK_ACTIVE)
-                outline_box(view->paper, box_of_cells(view, tile), 1, faded(COLOUR_PATH, 0.55));
+                outline_box(view->surface, box_of_cells(view, tile), 1, faded(COLOUR_PATH, 0.55));
         }
     }
 }
 
-static bool searches_corners(const viewer *app, const lane *track) {
-    const size_t strategy = lanes_find_strategy(&app->race, track->strategy);
-    return strategy != SIZE_MAX && app->race.strategies[strategy]->uses_index;
+static bool searches_corners(const viewer *app, const pane *this_pane) {
+    const size_t strategy = panes_find_strategy(&app->panes, this_pane->strategy);
+    return strategy != SIZE_MAX && app->panes.strategies[strategy]->uses_index;
 }
 
 // A search of the corner graph reaches only scattered cells, which would be lost as single pixels.
@@ -85,8 +85,8 @@ static bool searches_corners(const viewer *app, const lane *track) {
 static void draw_corners(const scene *view, const gw_search_view *search, double highest_cost) {
     const viewer *app = view->app;
     const gw_rect seen = view->cells;
-    const int32_t side = (int32_t)ceil(DOT_SPACING / app->lens.zoom);
-    if (app->lens.zoom >= GRID_ZOOM)
+    const int32_t side = (int32_t)ceil(DOT_SPACING / app->viewpoint.zoom);
+    if (app->viewpoint.zoom >= GRID_ZOOM)
         return;
     int32_t dotted_band[GW_MAX_SIDE] = {0}; // For each column of squares.
     for (int32_t y = seen.y; y < seen.y + seen.height; y++) {
@@ -97,67 +97,68 @@ static void draw_corners(const scene *view, const gw_search_view *search, double
             if (costs[x] == INFINITY || dotted_band[x / side] == 1 + y / side)
                 continue;
             dotted_band[x / side] = 1 + y / side;
-            const spot at = camera_to_window(&app->lens, view->viewport, (spot){x + 0.5, y + 0.5});
-            draw_disc(view->paper, at, 2.6, faded(COLOUR_WALL, 0.7));
-            draw_disc(view->paper, at, 1.9,
+            const spot at =
+                camera_to_window(&app->viewpoint, view->viewport, (spot){x + 0.5, y + 0.5});
+            draw_disc(view->surface, at, 2.6, faded(COLOUR_WALL, 0.7));
+            draw_disc(view->surface, at, 1.9,
                       marks[x] & GW_MARK_FRONTIER ? COLOUR_FRONTIER
                                                   : cost_colour(costs[x] / highest_cost));
         }
     }
 }
 
-static pen_trail begin_trail(const scene *view, gw_point cell, double width, colour tone) {
-    return (pen_trail){view, width, tone, cell_spot(view->app, view->viewport, cell)};
+static polyline begin_polyline(const scene *view, gw_point cell, double width, colour tone) {
+    return (polyline){view, width, tone, cell_spot(view->app, view->viewport, cell)};
 }
 
-static void extend_trail(pen_trail *trail, gw_point cell, bool is_last) {
-    const scene *view = trail->view;
+static void extend_polyline(polyline *line, gw_point cell, bool is_last) {
+    const scene *view = line->view;
     const spot next = cell_spot(view->app, view->viewport, cell);
-    if (!is_last && fabs(next.x - trail->last.x) + fabs(next.y - trail->last.y) < 1.5)
+    if (!is_last && fabs(next.x - line->last.x) + fabs(next.y - line->last.y) < 1.5)
         return;
-    draw_line(view->paper, trail->last, next, trail->width, trail->tone);
-    trail->last = next;
+    draw_line(view->surface, line->last, next, line->width, line->tone);
+    line->last = next;
 }
 
 static void trace_path(const scene *view, const gw_path *path, double width, colour tone) {
-    pen_trail trail = begin_trail(view, path->waypoints[0], width, tone);
+    polyline line = begin_polyline(view, path->waypoints[0], width, tone);
     for (size_t i = 1; i < path->waypoint_count; i++)
-        extend_trail(&trail, path->waypoints[i], i + 1 == path->waypoint_count);
+        extend_polyline(&line, path->waypoints[i], i + 1 == path->waypoint_count);
 }
 
 static void trace_field(const scene *view, const gw_field *field, gw_point cell, double width,
                         colour tone) {
-    pen_trail trail = begin_trail(view, cell, width, tone);
+    polyline line = begin_polyline(view, cell, width, tone);
     for (gw_point next = gw_field_next(field, cell); !same_cell(next, cell);) {
         cell = next;
         next = gw_field_next(field, cell);
-        extend_trail(&trail, cell, same_cell(next, cell));
+        extend_polyline(&line, cell, same_cell(next, cell));
     }
 }
 
 static double path_width(const viewer *app) {
-    return fmin(fmax(0.35 * app->lens.zoom, 3), 10);
+    return fmin(fmax(0.35 * app->viewpoint.zoom, 3), 10);
 }
 
 static void draw_path(const scene *view, const gw_path *path) {
     const viewer *app = view->app;
     // A path that winds over most of the map would be a blot at full width.
-    const double density = (double)path->cell_count / app->sheet.width / app->sheet.height;
-    const double width = fmin(path_width(app), fmax(0.12 * app->lens.zoom / density, 1.2));
+    const double density = (double)path->cell_count / app->doc.width / app->doc.height;
+    const double width = fmin(path_width(app), fmax(0.12 * app->viewpoint.zoom / density, 1.2));
     if (width >= 2)
         trace_path(view, path, width + 2.5, COLOUR_OUTLINE);
     trace_path(view, path, width, COLOUR_PATH);
-    const bool smooth = app->race.asked.flags & GW_SMOOTH;
+    const bool smooth = app->panes.asked.flags & GW_SMOOTH;
     const size_t last = path->waypoint_count - 1;
     for (size_t i = smooth ? 1 : last; i <= last; i++) {
         const spot at = cell_spot(app, view->viewport, path->waypoints[i]);
         const double radius = i == last ? width + 2 : 0.5 * width + 1.5;
-        draw_disc(view->paper, at, radius, COLOUR_PATH);
-        draw_disc(view->paper, at, radius - 1.5, COLOUR_OUTLINE);
+        draw_disc(view->surface, at, radius, COLOUR_PATH);
+        draw_disc(view->surface, at, radius - 1.5, COLOUR_OUTLINE);
     }
 }
 
-static void draw_arrow(const canvas *paper, spot at, spot heading, double length) {
+static void draw_arrow(const canvas *surface, spot at, spot heading, double length) {
     const double half = length / 2 / hypot(heading.x, heading.y);
     const spot run = {heading.x * half, heading.y * half};
     const spot tip = {at.x + run.x, at.y + run.y};
@@ -166,13 +167,13 @@ static void draw_arrow(const canvas *paper, spot at, spot heading, double length
                          {neck.x - 0.55 * run.y, neck.y + 0.55 * run.x},
                          {neck.x + 0.55 * run.y, neck.y - 0.55 * run.x}};
     const colour tone = faded(COLOUR_WALL, 0.6);
-    draw_line(paper, (spot){at.x - run.x, at.y - run.y}, at, fmax(length / 10, 1), tone);
-    fill_polygon(paper, head, COUNT(head), tone);
+    draw_line(surface, (spot){at.x - run.x, at.y - run.y}, at, fmax(length / 10, 1), tone);
+    fill_polygon(surface, head, COUNT(head), tone);
 }
 
 // Zoomed out, every so-manyth cell has its arrow.
 static void draw_arrows(const scene *view, const gw_field *field) {
-    const double zoom = view->app->lens.zoom;
+    const double zoom = view->app->viewpoint.zoom;
     const int32_t stride = (int32_t)ceil(ARROW_SPACING / zoom);
     const gw_rect seen = view->cells;
     const gw_point first = {seen.x / stride * stride + stride / 2,
@@ -182,7 +183,7 @@ static void draw_arrows(const scene *view, const gw_field *field) {
             const gw_point cell = {x, y};
             const gw_point next = gw_field_next(field, cell);
             if (!same_cell(next, cell))
-                draw_arrow(view->paper, cell_spot(view->app, view->viewport, cell),
+                draw_arrow(view->surface, cell_spot(view->app, view->viewport, cell),
                            (spot){next.x - x, next.y - y}, fmin(0.55 * stride * zoom, 24));
         }
     }
@@ -190,11 +191,11 @@ static void draw_arrows(const scene *view, const gw_field *field) {
 
 static void draw_crowd(const scene *view, const gw_field *field, double radius, colour tone) {
     const viewer *app = view->app;
-    const double spread = fmax(0.25 * app->lens.zoom, 2.5);
+    const double spread = fmax(0.25 * app->viewpoint.zoom, 2.5);
     for (size_t i = 0; i < app->people.count; i++) {
         const walker *person = &app->people.walkers[i];
         const spot at = agent_spot(app, view->viewport, walker_place(person, field));
-        draw_disc(view->paper,
+        draw_disc(view->surface,
                   (spot){at.x + spread * person->offset.x, at.y + spread * person->offset.y},
                   radius, tone);
     }
@@ -202,7 +203,7 @@ static void draw_crowd(const scene *view, const gw_field *field, double radius, 
 
 static void draw_field(const scene *view, const gw_field *field) {
     const viewer *app = view->app;
-    if (app->race.asked.mode == MODE_FIELD)
+    if (app->panes.asked.mode == MODE_FIELD)
         draw_arrows(view, field);
     gw_point cell;
     if (app->mouse.drag == DRAG_NONE && hovered_cell(app, &cell)) {
@@ -210,27 +211,27 @@ static void draw_field(const scene *view, const gw_field *field) {
         trace_field(view, field, cell, path_width(app), COLOUR_PATH);
     }
     // All the outlines first, so that a throng reads as one body.
-    const double radius = fmin(fmax(0.2 * app->lens.zoom, 1.8), 7);
+    const double radius = fmin(fmax(0.2 * app->viewpoint.zoom, 1.8), 7);
     draw_crowd(view, field, radius + 1, COLOUR_OUTLINE);
     draw_crowd(view, field, radius, COLOUR_PATH);
 }
 
-void draw_start(const canvas *paper, spot at, double radius) {
-    draw_disc(paper, at, radius + 3, faded(COLOUR_WALL, 0.55));
-    draw_disc(paper, at, radius + 2, COLOUR_OUTLINE);
-    draw_disc(paper, at, radius, COLOUR_START);
+void draw_start(const canvas *surface, spot at, double radius) {
+    draw_disc(surface, at, radius + 3, faded(COLOUR_WALL, 0.55));
+    draw_disc(surface, at, radius + 2, COLOUR_OUTLINE);
+    draw_disc(surface, at, radius, COLOUR_START);
 }
 
-static void draw_diamond(const canvas *paper, spot at, double reach, colour tone) {
+static void draw_diamond(const canvas *surface, spot at, double reach, colour tone) {
     const spot corners[] = {
         {at.x, at.y - reach}, {at.x + reach, at.y}, {at.x, at.y + reach}, {at.x - reach, at.y}};
-    fill_polygon(paper, corners, COUNT(corners), tone);
+    fill_polygon(surface, corners, COUNT(corners), tone);
 }
 
-void draw_goal(const canvas *paper, spot at, double radius) {
-    draw_diamond(paper, at, 1.2 * radius + 4.2, faded(COLOUR_WALL, 0.55));
-    draw_diamond(paper, at, 1.2 * radius + 2.8, COLOUR_OUTLINE);
-    draw_diamond(paper, at, 1.2 * radius, COLOUR_GOAL);
+void draw_goal(const canvas *surface, spot at, double radius) {
+    draw_diamond(surface, at, 1.2 * radius + 4.2, faded(COLOUR_WALL, 0.55));
+    draw_diamond(surface, at, 1.2 * radius + 2.8, COLOUR_OUTLINE);
+    draw_diamond(surface, at, 1.2 * radius, COLOUR_GOAL);
 }
 
 static void draw_end(const scene *view, const gw_point *end, bool held) {
@@ -238,40 +239,41 @@ static void draw_end(const scene *view, const gw_point *end, bool held) {
     const bool is_start = end == &app->asked.start;
     const int32_t size = app->asked.agent_size;
     if (size > 1)
-        fill_box(view->paper, box_of_cells(view, (gw_rect){end->x, end->y, size, size}),
+        fill_box(view->surface, box_of_cells(view, (gw_rect){end->x, end->y, size, size}),
                  faded(is_start ? COLOUR_START : COLOUR_GOAL, 0.6));
-    const double radius = fmin(fmax(0.3 * app->lens.zoom, 6.5), 16) + (held ? 2 : 0);
-    (is_start ? draw_start : draw_goal)(view->paper, cell_spot(app, view->viewport, *end), radius);
+    const double radius = fmin(fmax(0.3 * app->viewpoint.zoom, 6.5), 16) + (held ? 2 : 0);
+    (is_start ? draw_start : draw_goal)(view->surface, cell_spot(app, view->viewport, *end),
+                                        radius);
 }
 
 static void draw_pointer(const scene *view, gw_point cell) {
     const viewer *app = view->app;
     if (app->tool == TOOL_PAN || app->tool == TOOL_GOAL) {
-        if (app->lens.zoom >= GRID_ZOOM)
-            outline_box(view->paper, box_of_cells(view, (gw_rect){cell.x, cell.y, 1, 1}), 1.5,
+        if (app->viewpoint.zoom >= GRID_ZOOM)
+            outline_box(view->surface, box_of_cells(view, (gw_rect){cell.x, cell.y, 1, 1}), 1.5,
                         COLOUR_OUTLINE);
         return;
     }
-    const box bounds = box_of_cells(view, brush_bounds(app->pen.size, cell));
+    const box bounds = box_of_cells(view, brush_bounds(app->paint_brush.size, cell));
     const double radius = fmax(bounds.width / 2, 2);
-    draw_ring(view->paper, box_centre(bounds), radius, 3, faded(COLOUR_WALL, 0.7));
-    draw_ring(view->paper, box_centre(bounds), radius, 1.2, COLOUR_OUTLINE);
+    draw_ring(view->surface, box_centre(bounds), radius, 3, faded(COLOUR_WALL, 0.7));
+    draw_ring(view->surface, box_centre(bounds), radius, 1.2, COLOUR_OUTLINE);
 }
 
-void draw_overlay(const canvas *paper, box viewport, const viewer *app, const lane *track,
+void draw_overlay(const canvas *surface, box viewport, const viewer *app, const pane *this_pane,
                   double highest_cost) {
-    const scene view = {paper, viewport, app, cells_in_view(app, viewport)};
-    const box map = box_of_cells(&view, (gw_rect){0, 0, app->sheet.width, app->sheet.height});
-    outline_box(paper, box_inset(map, -1, -1), 1, TONE_HOVER);
+    const scene view = {surface, viewport, app, cells_in_view(app, viewport)};
+    const box map = box_of_cells(&view, (gw_rect){0, 0, app->doc.width, app->doc.height});
+    outline_box(surface, box_inset(map, -1, -1), 1, TONE_HOVER);
     draw_grid(&view);
-    if (track->view)
-        outline_active_tiles(&view, track->view);
-    if (track->view && searches_corners(app, track))
-        draw_corners(&view, track->view, highest_cost);
-    if (track->field)
-        draw_field(&view, track->field);
-    if (track->path && track->path->waypoint_count > 0)
-        draw_path(&view, track->path);
+    if (this_pane->view)
+        outline_active_tiles(&view, this_pane->view);
+    if (this_pane->view && searches_corners(app, this_pane))
+        draw_corners(&view, this_pane->view, highest_cost);
+    if (this_pane->field)
+        draw_field(&view, this_pane->field);
+    if (this_pane->path && this_pane->path->waypoint_count > 0)
+        draw_path(&view, this_pane->path);
 
     const gw_point *held = app->mouse.present ? end_under_pointer(app) : NULL;
     for (size_t i = 0; shows_goals(app) && i < app->asked.goal_count; i++)

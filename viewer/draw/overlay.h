@@ -7,14 +7,14 @@
 #include "state/viewer.h"
 
 // `paper` must be clipped to the viewport.
-void draw_overlay(const canvas *paper, box viewport, const viewer *app, const lane *track,
+void draw_overlay(const canvas *surface, box viewport, const viewer *app, const pane *this_pane,
                   double highest_cost);
 
 // The legend shows these too.
-void draw_start(const canvas *paper, spot at, double radius);
-void draw_goal(const canvas *paper, spot at, double radius);
+void draw_start(const canvas *surface, spot at, double radius);
+void draw_goal(const canvas *surface, spot at, double radius);
 
-// The cell of the map that the pointer is over, in whichever lane.
+// The cell of the map that the pointer is over, in whichever pane.
 bool hovered_cell(const viewer *app, gw_point *cell);
 
 #endif

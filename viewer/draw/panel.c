@@ -42,18 +42,18 @@ static phrase joined(phrase first, const char *second) {
     return first;
 }
 
-static phrase time_phrase(const lane *track) {
-    const double ms = track->timing.ms;
-    if (!track->timing.runs)
-        return words(lane_has_jobs(track) ? "…" : UNKNOWN);
+static phrase time_phrase(const pane *this_pane) {
+    const double ms = this_pane->timing.ms;
+    if (!this_pane->timing.runs)
+        return words(pane_has_jobs(this_pane) ? "…" : UNKNOWN);
     if (ms < 1)
         return joined(number_phrase(ms * 1000, 0), " µs");
     return joined(number_phrase(ms, (ms < 10) + (ms < 100)), " ms");
 }
 
-static size_t list_figures(const viewer *app, const lane *track, figure *figures) {
-    const question *asked = &app->race.asked;
-    const gw_path *path = track->path && track->path->cell_count ? track->path : NULL;
+static size_t list_figures(const viewer *app, const pane *this_pane, figure *figures) {
+    const question *asked = &app->panes.asked;
+    const gw_path *path = this_pane->path && this_pane->path->cell_count ? this_pane->path : NULL;
     size_t count = 0;
     if (asked->mode == MODE_FIELD) {
         const crowd *people = &app->people;
@@ -66,10 +66,10 @@ static size_t list_figures(const viewer *app, const lane *track, figure *figures
     } else {
         figures[count++] = (figure){"Cost", path ? number_phrase(path->cost, 2) : words(UNKNOWN)};
     }
-    figures[count++] = (figure){"Cells expanded", number_phrase((double)track->expanded, 0)};
-    figures[count++] = (figure){"Steps", number_phrase((double)track->steps, 0)};
+    figures[count++] = (figure){"Cells expanded", number_phrase((double)this_pane->expanded, 0)};
+    figures[count++] = (figure){"Steps", number_phrase((double)this_pane->steps, 0)};
     figures[count++] =
-        (figure){track->builds_field ? "Time" : "Time unwatched", time_phrase(track)};
+        (figure){this_pane->builds_field ? "Time" : "Time unwatched", time_phrase(this_pane)};
     if (asked->mode != MODE_SEARCH || !path)
         return count;
     figures[count++] = (figure){"Cells on the path", number_phrase((double)path->cell_count, 0)};
@@ -77,101 +77,102 @@ static size_t list_figures(const viewer *app, const lane *track, figure *figures
     return count;
 }
 
-static void draw_figures(const canvas *paper, box area, const viewer *app, const lane *track) {
+static void draw_figures(const canvas *surface, box area, const viewer *app,
+                         const pane *this_pane) {
     figure figures[6];
-    const size_t count = list_figures(app, track, figures);
+    const size_t count = list_figures(app, this_pane, figures);
     const bool across = area.width > area.height;
     const double size = across ? 15 : 18;
     area = box_inset(area, 16, across ? 12 : 54);
     const double stride = area.width / (double)count;
     for (size_t i = 0; i < count; i++) {
         box place = across ? cut_left(&area, stride) : cut_top(&area, 62);
-        draw_text(paper, cut_top(&place, 16), plain_type(11.5, TONE_DIM), figures[i].label);
+        draw_text(surface, cut_top(&place, 16), plain_type(11.5, TONE_DIM), figures[i].label);
         const colour tone = strncmp(figures[i].label, "Time", 4) == 0 ? TONE_ACCENT : TONE_TEXT;
-        draw_text(paper, cut_top(&place, 26), bold_type(size, tone), figures[i].value.text);
+        draw_text(surface, cut_top(&place, 26), bold_type(size, tone), figures[i].value.text);
     }
 }
 
-static phrase status_phrase(const viewer *app, const lane *track, colour *tone) {
+static phrase status_phrase(const viewer *app, const pane *this_pane, colour *tone) {
     *tone = TONE_SOFT;
-    if (track->state == LANE_FAILED) {
+    if (this_pane->state == PANE_FAILED) {
         *tone = TONE_ALERT;
         return words("cannot run");
     }
-    if (track->path && (track->state == LANE_DONE || app->pace == SPEED_INSTANT)) {
-        *tone = track->path->outcome == GW_FOUND ? TONE_ACCENT : TONE_ALERT;
-        return words(gw_outcome_name(track->path->outcome));
+    if (this_pane->path && (this_pane->state == PANE_DONE || app->pace == SPEED_INSTANT)) {
+        *tone = this_pane->path->outcome == GW_FOUND ? TONE_ACCENT : TONE_ALERT;
+        return words(gw_outcome_name(this_pane->path->outcome));
     }
-    if (track->state == LANE_DONE) {
+    if (this_pane->state == PANE_DONE) {
         *tone = TONE_ACCENT;
         return words("built");
     }
-    if (track->builds_field)
+    if (this_pane->builds_field)
         return words("building");
     if (app->paused)
         return words("paused");
-    const bool waits = app->asked.mode == MODE_RACE && lanes_have_jobs(&app->race);
-    return words(waits && track->steps == 0 ? "timing" : "searching");
+    const bool waits = app->asked.mode == MODE_RACE && panes_have_jobs(&app->panes);
+    return words(waits && this_pane->steps == 0 ? "timing" : "searching");
 }
 
-static void draw_badge(const canvas *paper, box *row, const char *text, colour tone) {
+static void draw_badge(const canvas *surface, box *row, const char *text, colour tone) {
     const type_style style = aligned(bold_type(11.5, tone), ALIGN_CENTRE);
-    const box slot = cut_right(row, text_width(paper, style, text) + 22);
+    const box slot = cut_right(row, text_width(surface, style, text) + 22);
     const box pill = box_inset(slot, 0, (slot.height - 22) / 2);
-    fill_rounded(paper, pill, 11, faded(tone, 0.16));
-    draw_text(paper, pill, style, text);
+    fill_rounded(surface, pill, 11, faded(tone, 0.16));
+    draw_text(surface, pill, style, text);
     cut_right(row, 6);
 }
 
-static void draw_lead(const canvas *paper, box *row, const lane *track, const lane *rival) {
-    const double lead = rival->timing.ms / track->timing.ms;
-    if (track->state == LANE_DONE && track->timing.runs && rival->timing.runs && lead >= 1.1 &&
-        strcmp(track->strategy, rival->strategy) != 0)
-        draw_badge(paper, row, joined(number_phrase(lead, lead < 10), "× faster").text,
+static void draw_lead(const canvas *surface, box *row, const pane *this_pane, const pane *rival) {
+    const double lead = rival->timing.ms / this_pane->timing.ms;
+    if (this_pane->state == PANE_DONE && this_pane->timing.runs && rival->timing.runs &&
+        lead >= 1.1 && strcmp(this_pane->strategy, rival->strategy) != 0)
+        draw_badge(surface, row, joined(number_phrase(lead, lead < 10), "× faster").text,
                    COLOUR_FRONTIER);
 }
 
-static void draw_heading(const canvas *paper, box area, const viewer *app, size_t lane_index) {
-    const lane *track = &app->race.tracks[lane_index];
+static void draw_heading(const canvas *surface, box area, const viewer *app, size_t pane_index) {
+    const pane *this_pane = &app->panes.items[pane_index];
     const bool racing = app->asked.mode == MODE_RACE;
     box row = box_inset(area, 14, 8);
     colour tone = 0;
-    const phrase status = status_phrase(app, track, &tone);
-    draw_badge(paper, &row, status.text, tone);
+    const phrase status = status_phrase(app, this_pane, &tone);
+    draw_badge(surface, &row, status.text, tone);
     if (racing)
-        draw_lead(paper, &row, track, &app->race.tracks[1 - lane_index]);
+        draw_lead(surface, &row, this_pane, &app->panes.items[1 - pane_index]);
 
-    phrase name = words(app->race.strategies[app->asked.strategies[lane_index]]->name);
-    if (strcmp(name.text, "auto") == 0 && track->strategy[0])
-        name = joined(joined(name, " → "), track->strategy);
+    phrase name = words(app->panes.strategies[app->asked.strategies[pane_index]]->name);
+    if (strcmp(name.text, "auto") == 0 && this_pane->strategy[0])
+        name = joined(joined(name, " → "), this_pane->strategy);
     const double width =
-        draw_text(paper, racing ? cut_top(&row, 22) : row, bold_type(16, TONE_TEXT), name.text);
+        draw_text(surface, racing ? cut_top(&row, 22) : row, bold_type(16, TONE_TEXT), name.text);
     if (!racing)
         cut_left(&row, width + 12);
-    draw_text(paper, row, plain_type(12, TONE_DIM),
-              strcmp(track->device, "cpu") == 0 ? "CPU" : track->device);
+    draw_text(surface, row, plain_type(12, TONE_DIM),
+              strcmp(this_pane->device, "cpu") == 0 ? "CPU" : this_pane->device);
 }
 
-static void draw_progress(const canvas *paper, box heading, const lane *track) {
-    double share = track->state == LANE_DONE;
-    if (track->state == LANE_RUNNING && track->total_steps > 0)
-        share = fmin((double)track->steps / (double)track->total_steps, 1);
+static void draw_progress(const canvas *surface, box heading, const pane *this_pane) {
+    double share = this_pane->state == PANE_DONE;
+    if (this_pane->state == PANE_RUNNING && this_pane->total_steps > 0)
+        share = fmin((double)this_pane->steps / (double)this_pane->total_steps, 1);
     box bar = cut_bottom(&heading, 2);
-    fill_box(paper, bar, TONE_FACE);
-    fill_box(paper, cut_left(&bar, bar.width * share), TONE_ACCENT);
+    fill_box(surface, bar, TONE_FACE);
+    fill_box(surface, cut_left(&bar, bar.width * share), TONE_ACCENT);
 }
 
-void draw_panel(const canvas *paper, const card *plan, const viewer *app, size_t lane_index) {
-    const lane *track = &app->race.tracks[lane_index];
-    draw_heading(paper, plan->heading, app, lane_index);
-    draw_progress(paper, plan->heading, track);
-    draw_figures(paper, plan->figures, app, track);
+void draw_panel(const canvas *surface, const card *plan, const viewer *app, size_t pane_index) {
+    const pane *this_pane = &app->panes.items[pane_index];
+    draw_heading(surface, plan->heading, app, pane_index);
+    draw_progress(surface, plan->heading, this_pane);
+    draw_figures(surface, plan->figures, app, this_pane);
 }
 
 // The legend is laid out from the right. This returns the room for the entry's symbol.
-static box legend_entry(const canvas *paper, box *row, const char *label, double symbol_width) {
+static box legend_entry(const canvas *surface, box *row, const char *label, double symbol_width) {
     const type_style style = plain_type(11.5, TONE_DIM);
-    draw_text(paper, cut_right(row, text_width(paper, style, label)), style, label);
+    draw_text(surface, cut_right(row, text_width(surface, style, label)), style, label);
     cut_right(row, 5);
     const box symbol = cut_right(row, symbol_width);
     cut_right(row, 12);
@@ -182,37 +183,38 @@ static colour weight_colour(double share) {
     return terrain_colour((uint8_t)(1 + 254 * sqrt(share)), UINT8_MAX);
 }
 
-static void legend_ramp(const canvas *paper, box *row, const char *from, double to,
+static void legend_ramp(const canvas *surface, box *row, const char *from, double to,
                         colour (*tone_at)(double share), int width) {
-    box ramp = legend_entry(paper, row, number_phrase(to, 0).text, width);
+    box ramp = legend_entry(surface, row, number_phrase(to, 0).text, width);
     for (int i = 0; i < width; i++)
-        fill_box(paper, cut_left(&ramp, 1), tone_at(i / (width - 1.0)));
+        fill_box(surface, cut_left(&ramp, 1), tone_at(i / (width - 1.0)));
     row->width += 7;
-    legend_entry(paper, row, from, -5);
+    legend_entry(surface, row, from, -5);
 }
 
-void draw_legend(const canvas *paper, box area, const viewer *app, double highest_cost) {
+void draw_legend(const canvas *surface, box area, const viewer *app, double highest_cost) {
     if (shows_goals(app))
-        draw_goal(paper, box_centre(legend_entry(paper, &area, "goal", 14)), 3.5);
+        draw_goal(surface, box_centre(legend_entry(surface, &area, "goal", 14)), 3.5);
     if (shows_start(app))
-        draw_start(paper, box_centre(legend_entry(paper, &area, "start", 12)), 4);
+        draw_start(surface, box_centre(legend_entry(surface, &area, "start", 12)), 4);
     if (app->asked.mode == MODE_FIELD)
-        draw_disc(paper, box_centre(legend_entry(paper, &area, "crowd", 8)), 3.5, COLOUR_PATH);
+        draw_disc(surface, box_centre(legend_entry(surface, &area, "crowd", 8)), 3.5, COLOUR_PATH);
     if (!asks_for_field(&app->asked)) {
-        fill_rounded(paper, box_inset(legend_entry(paper, &area, "path", 16), 0, 4), 2,
+        fill_rounded(surface, box_inset(legend_entry(surface, &area, "path", 16), 0, 4), 2,
                      COLOUR_PATH);
         bool tiled = false;
-        for (size_t i = 0; i < count_lanes(&app->asked); i++)
-            tiled = tiled || strcmp(app->race.tracks[i].strategy, "tiles") == 0;
+        for (size_t i = 0; i < count_panes(&app->asked); i++)
+            tiled = tiled || strcmp(app->panes.items[i].strategy, "tiles") == 0;
         if (tiled)
-            fill_rounded(paper, legend_entry(paper, &area, "active tile", 12), 2, COLOUR_ACTIVE);
-        fill_rounded(paper, legend_entry(paper, &area, "frontier", 12), 2, COLOUR_FRONTIER);
+            fill_rounded(surface, legend_entry(surface, &area, "active tile", 12), 2,
+                         COLOUR_ACTIVE);
+        fill_rounded(surface, legend_entry(surface, &area, "frontier", 12), 2, COLOUR_FRONTIER);
     }
-    const box wall = legend_entry(paper, &area, "wall", 12);
-    fill_box(paper, wall, COLOUR_WALL);
-    outline_box(paper, wall, 1, TONE_GREYED);
-    if (app->sheet.heaviest > 1)
-        legend_ramp(paper, &area, "weight 1", app->sheet.heaviest, weight_colour, 32);
+    const box wall = legend_entry(surface, &area, "wall", 12);
+    fill_box(surface, wall, COLOUR_WALL);
+    outline_box(surface, wall, 1, TONE_GREYED);
+    if (app->doc.heaviest > 1)
+        legend_ramp(surface, &area, "weight 1", app->doc.heaviest, weight_colour, 32);
     if (highest_cost > 0)
-        legend_ramp(paper, &area, "cost 0", highest_cost, cost_colour, 64);
+        legend_ramp(surface, &area, "cost 0", highest_cost, cost_colour, 64);
 }

@@ -1,4 +1,4 @@
-// The words and figures round a lane's map, and the legend.
+// The words and figures round a pane's map, and the legend.
 #ifndef VIEWER_PANEL_H
 #define VIEWER_PANEL_H
 
@@ -12,7 +12,7 @@ typedef struct phrase {
 // With commas between the thousands.
 phrase number_phrase(double number, int decimals);
 
-void draw_panel(const canvas *paper, const card *plan, const viewer *app, size_t lane_index);
-void draw_legend(const canvas *paper, box area, const viewer *app, double highest_cost);
+void draw_panel(const canvas *surface, const card *plan, const viewer *app, size_t pane_index);
+void draw_legend(const canvas *surface, box area, const viewer *app, double highest_cost);
 
 #endif

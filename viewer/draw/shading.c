@@ -55,7 +55,7 @@ void shading_free(shading *kept) {
     *kept = (shading){0};
 }
 
-static bool make_room(shading *kept, gw_rect viewport) {
+static bool reserve_pixels(shading *kept, gw_rect viewport) {
     const size_t pixels = (size_t)viewport.width * (size_t)viewport.height;
     if (pixels < kept->capacity)
         return true;
@@ -105,7 +105,7 @@ static uint8_t ground_of(uint32_t cells, uint32_t open, uint32_t total, float he
     return (uint8_t)(wall * WEIGHT_LEVELS + (int)(share * (WEIGHT_LEVELS - 1) + 0.5F));
 }
 
-static void find_ground_row(const shading *kept, const document *sheet, int32_t row,
+static void find_ground_row(const shading *kept, const document *doc, int32_t row,
                             uint8_t *grounds) {
     // Sums down each column of cells first, in a loop that the compiler can vectorise.
     uint32_t open[GW_MAX_SIDE];
@@ -115,13 +115,13 @@ static void find_ground_row(const shading *kept, const document *sheet, int32_t 
     memset(open + seen.first, 0, (size_t)(seen.end - seen.first) * sizeof *open);
     memset(total + seen.first, 0, (size_t)(seen.end - seen.first) * sizeof *total);
     for (int32_t y = down.first; y < down.end; y++) {
-        const uint8_t *weights = sheet->weights + cell_index((gw_point){0, y}, sheet->width);
+        const uint8_t *weights = doc->weights + cell_index((gw_point){0, y}, doc->width);
         for (int32_t x = seen.first; x < seen.end; x++) {
             open[x] += weights[x] != 0;
             total[x] += weights[x];
         }
     }
-    const float heaviest = fmaxf(sheet->heaviest, 2);
+    const float heaviest = fmaxf(doc->heaviest, 2);
     for (int32_t column = 0; column < kept->key.area.width; column++) {
         const footprint across = kept->columns[column];
         uint32_t open_here = 0;
@@ -135,31 +135,31 @@ static void find_ground_row(const shading *kept, const document *sheet, int32_t 
     }
 }
 
-static void find_grounds(shading *kept, const document *sheet) {
+static void find_grounds(shading *kept, const document *doc) {
     const size_t width = (size_t)kept->key.area.width;
     uint8_t *grounds = kept->grounds;
     for (int32_t row = 0; row < kept->key.area.height; row++, grounds += width) {
         if (repeats_row_above(kept, row))
             memcpy(grounds, grounds - width, width);
         else
-            find_ground_row(kept, sheet, row, grounds);
+            find_ground_row(kept, doc, row, grounds);
     }
 }
 
 // The ramp ends at the path's cost where that is known, so that colours stay put as a search runs.
-static double find_highest_cost(const viewer *app, const lane *track) {
-    const question *asked = &app->race.asked;
-    const double known = track->path ? track->path->cost : track->timing.cost;
+static double find_highest_cost(const viewer *app, const pane *this_pane) {
+    const question *asked = &app->panes.asked;
+    const double known = this_pane->path ? this_pane->path->cost : this_pane->timing.cost;
     if (known > 0 && isfinite(known) && !(asked->flags & GW_ALLOW_PARTIAL))
         return known;
     if (asked->mode == MODE_RANGE)
         return fmax(asked->max_cost, 1);
-    const document *sheet = &app->sheet;
+    const document *doc = &app->doc;
     double highest = 1;
     // Odd strides, which cannot fall only on a maze's walls.
-    for (int32_t y = 0; y < sheet->height; y += sheet->height / COST_SAMPLES | 1) {
-        for (int32_t x = 0; x < sheet->width; x += sheet->width / COST_SAMPLES | 1) {
-            const double cost = lane_cost(track, (gw_point){x, y});
+    for (int32_t y = 0; y < doc->height; y += doc->height / COST_SAMPLES | 1) {
+        for (int32_t x = 0; x < doc->width; x += doc->width / COST_SAMPLES | 1) {
+            const double cost = pane_cost(this_pane, (gw_point){x, y});
             highest = cost > highest && isfinite(cost) ? cost : highest;
         }
     }
@@ -172,7 +172,7 @@ typedef struct squeezed_row {
     uint8_t marks[GW_MAX_SIDE];
 } squeezed_row;
 
-static void squeeze_row(const lane *track, int32_t width, footprint seen, footprint down,
+static void squeeze_row(const pane *this_pane, int32_t width, footprint seen, footprint down,
                         squeezed_row *restrict row) {
     for (int32_t x = seen.first; x < seen.end; x++) {
         row->costs[x] = INFINITY;
@@ -182,14 +182,14 @@ static void squeeze_row(const lane *track, int32_t width, footprint seen, footpr
         const size_t start = cell_index((gw_point){0, y}, width);
         // Costs vary smoothly, so two rows stand for all: one alone might be a wall.
         const bool sampled = y < down.first + 2;
-        if (track->field) {
-            const double *costs = track->field->costs + start;
+        if (this_pane->field) {
+            const double *costs = this_pane->field->costs + start;
             for (int32_t x = seen.first; sampled && x < seen.end; x++)
                 row->costs[x] = (float)costs[x] < row->costs[x] ? (float)costs[x] : row->costs[x];
             continue;
         }
-        const float *costs = track->view->costs + start;
-        const uint8_t *marks = track->view->marks + start;
+        const float *costs = this_pane->view->costs + start;
+        const uint8_t *marks = this_pane->view->marks + start;
         for (int32_t x = seen.first; sampled && x < seen.end; x++)
             row->costs[x] = costs[x] < row->costs[x] ? costs[x] : row->costs[x];
         for (int32_t x = seen.first; x < seen.end; x++)
@@ -236,43 +236,44 @@ static void set_off_frontier(const shading *kept) {
     }
 }
 
-static void find_tints(shading *kept, const viewer *app, const lane *track) {
+static void find_tints(shading *kept, const viewer *app, const pane *this_pane) {
     const size_t width = (size_t)kept->key.area.width;
     uint8_t *tints = kept->tints;
-    kept->lane_revision = track->revision;
+    kept->pane_revision = this_pane->revision;
 
-    if (!track->view && !track->field) {
+    if (!this_pane->view && !this_pane->field) {
         kept->highest_cost = 0;
         memset(tints, 0, width * (size_t)kept->key.area.height);
         return;
     }
-    kept->highest_cost = find_highest_cost(app, track);
+    kept->highest_cost = find_highest_cost(app, this_pane);
     squeezed_row squeezed;
     for (int32_t row = 0; row < kept->key.area.height; row++, tints += width) {
         if (repeats_row_above(kept, row)) {
             memcpy(tints, tints - width, width);
             continue;
         }
-        squeeze_row(track, app->sheet.width, columns_in_view(kept), kept->rows[row], &squeezed);
+        squeeze_row(this_pane, app->doc.width, columns_in_view(kept), kept->rows[row], &squeezed);
         find_tint_row(kept, &squeezed, tints);
     }
     set_off_frontier(kept);
 }
 
-static shading_key key_for(const canvas *paper, box viewport, const viewer *app) {
-    const camera *lens = &app->lens;
-    const spot corner = camera_to_window(lens, viewport, (spot){0, 0});
-    const box map = {corner.x, corner.y, lens->extent.x * lens->zoom, lens->extent.y * lens->zoom};
+static shading_key key_for(const canvas *surface, box viewport, const viewer *app) {
+    const camera *viewpoint = &app->viewpoint;
+    const spot corner = camera_to_window(viewpoint, viewport, (spot){0, 0});
+    const box map = {corner.x, corner.y, viewpoint->extent.x * viewpoint->zoom,
+                     viewpoint->extent.y * viewpoint->zoom};
     // A map that is one cell thin still gets a pixel.
-    const box seen = {map.x, map.y, fmax(map.width, 1 / paper->scale),
-                      fmax(map.height, 1 / paper->scale)};
-    gw_rect area = pixels_of(paper, seen);
+    const box seen = {map.x, map.y, fmax(map.width, 1 / surface->scale),
+                      fmax(map.height, 1 / surface->scale)};
+    gw_rect area = pixels_of(surface, seen);
     area.width = clamp(area.width, 0, GW_MAX_SIDE);
     area.height = clamp(area.height, 0, GW_MAX_SIDE);
-    const spot first = {area.x / paper->scale, area.y / paper->scale};
-    const spot place = camera_to_map(lens, viewport, first);
-    return (shading_key){place.x, place.y, 1 / (lens->zoom * paper->scale), area,
-                         app->sheet.revision};
+    const spot first = {area.x / surface->scale, area.y / surface->scale};
+    const spot place = camera_to_map(viewpoint, viewport, first);
+    return (shading_key){place.x, place.y, 1 / (viewpoint->zoom * surface->scale), area,
+                         app->doc.revision};
 }
 
 static bool same_view(const shading_key *a, const shading_key *b) {
@@ -280,37 +281,37 @@ static bool same_view(const shading_key *a, const shading_key *b) {
            a->area.width == b->area.width && a->area.height == b->area.height;
 }
 
-static void paint(const canvas *paper, const shading *kept, const colour_table *table) {
+static void paint(const canvas *surface, const shading *kept, const colour_table *table) {
     const gw_rect area = kept->key.area;
     for (int32_t y = 0; y < area.height; y++) {
         const size_t start = cell_index((gw_point){0, y}, area.width);
         const uint8_t *grounds = kept->grounds + start;
         const uint8_t *tints = kept->tints + start;
-        uint32_t *pixels = pixel_at(paper, area.x, area.y + y);
+        uint32_t *pixels = pixel_at(surface, area.x, area.y + y);
         for (int32_t x = 0; x < area.width; x++)
             pixels[x] = table->colours[grounds[x]][tints[x]];
     }
 }
 
-bool shade_map(const canvas *paper, box viewport, const viewer *app, const lane *track,
+bool shade_map(const canvas *surface, box viewport, const viewer *app, const pane *this_pane,
                const colour_table *table, shading *kept) {
-    const shading_key key = key_for(paper, viewport, app);
+    const shading_key key = key_for(surface, viewport, app);
     if (key.area.width == 0 || key.area.height == 0)
         return true;
-    if (!make_room(kept, paper->clip))
+    if (!reserve_pixels(kept, surface->clip))
         return false;
     const bool moved = !same_view(&key, &kept->key);
     const bool edited = key.map_revision != kept->key.map_revision;
     kept->key = key;
     if (moved || edited) {
-        const document *sheet = &app->sheet;
-        trace_footprints(kept->columns, key.area.width, key.left, key.cells_a_pixel, sheet->width);
-        trace_footprints(kept->rows, key.area.height, key.top, key.cells_a_pixel, sheet->height);
-        find_grounds(kept, sheet);
+        const document *doc = &app->doc;
+        trace_footprints(kept->columns, key.area.width, key.left, key.cells_a_pixel, doc->width);
+        trace_footprints(kept->rows, key.area.height, key.top, key.cells_a_pixel, doc->height);
+        find_grounds(kept, doc);
     }
     // While the search is lent out, its last tints stand in for it.
-    if (moved || track->revision != kept->lane_revision)
-        find_tints(kept, app, track);
-    paint(paper, kept, table);
+    if (moved || this_pane->revision != kept->pane_revision)
+        find_tints(kept, app, this_pane);
+    paint(surface, kept, table);
     return true;
 }

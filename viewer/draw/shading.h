@@ -21,7 +21,7 @@ typedef struct shading_key {
 
 typedef struct shading {
     shading_key key;
-    uint64_t lane_revision;
+    uint64_t pane_revision;
     double highest_cost; // The end of the colour ramp. 0 if nothing is tinted.
 
     footprint *columns, *rows;
@@ -37,7 +37,7 @@ typedef struct colour_table {
 void fill_colour_table(colour_table *table);
 
 // False if memory runs out.
-bool shade_map(const canvas *paper, box viewport, const viewer *app, const lane *track,
+bool shade_map(const canvas *surface, box viewport, const viewer *app, const pane *this_pane,
                const colour_table *table, shading *kept);
 void shading_free(shading *kept);
 

@@ -57,14 +57,14 @@ static int next_character(const char **text) {
     return following ? REPLACEMENT : character;
 }
 
-static const glyph *find_glyph(const canvas *paper, type_style style, int character, int phase) {
-    const float em = floorf((float)(style.size * paper->scale) * 64) / 64;
+static const glyph *find_glyph(const canvas *surface, type_style style, int character, int phase) {
+    const float em = floorf((float)(style.size * surface->scale) * 64) / 64;
     const uint64_t key =
         (uint64_t)(em * 64) << 32 | (uint64_t)character << 3 | (uint64_t)phase << 1 | style.bold;
-    glyph *slot = &paper->glyphs->slots[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
+    glyph *slot = &surface->glyphs->slots[key * 0x9e3779b97f4a7c15U >> (64 - CACHE_BITS)];
     if (slot->key == key)
         return slot;
-    const stbtt_fontinfo *font = &paper->glyphs->fonts[style.bold];
+    const stbtt_fontinfo *font = &surface->glyphs->fonts[style.bold];
     const float scale = stbtt_ScaleForMappingEmToPixels(font, em);
     int advance = 0;
     stbtt_GetCodepointHMetrics(font, character, &advance, NULL);
@@ -76,18 +76,18 @@ static const glyph *find_glyph(const canvas *paper, type_style style, int charac
     return slot;
 }
 
-static double advance_of(const canvas *paper, type_style style, int character) {
-    return find_glyph(paper, style, character, 0)->advance / paper->scale;
+static double advance_of(const canvas *surface, type_style style, int character) {
+    return find_glyph(surface, style, character, 0)->advance / surface->scale;
 }
 
 // Draws with the pen at `pen`, on the baseline.
-static void draw_character(const canvas *paper, spot pen, type_style style, int character) {
-    const double x = floor(pen.x * paper->scale);
+static void draw_character(const canvas *surface, spot origin, type_style style, int character) {
+    const double x = floor(origin.x * surface->scale);
     const glyph *shape =
-        find_glyph(paper, style, character, (int)((pen.x * paper->scale - x) * PHASES));
+        find_glyph(surface, style, character, (int)((origin.x * surface->scale - x) * PHASES));
     const int left = (int)x + shape->left;
-    const int top = (int)lround(pen.y * paper->scale) + shape->top;
-    const gw_rect clip = paper->clip;
+    const int top = (int)lround(origin.y * surface->scale) + shape->top;
+    const gw_rect clip = surface->clip;
     const int first = clamp(clip.x - left, 0, shape->width);
     const int end = clamp(clip.x + clip.width - left, 0, shape->width);
     const int bottom = shape->cover ? clamp(clip.y + clip.height - top, 0, shape->height) : 0;
@@ -95,62 +95,62 @@ static void draw_character(const canvas *paper, spot pen, type_style style, int 
         for (int column = first; column < end; column++) {
             // Partial cover is raised a little, since light strokes on a dark ground look thin.
             const uint32_t cover = shape->cover[row * shape->width + column];
-            blend_pixel(pixel_at(paper, left + column, top + row), style.tone,
+            blend_pixel(pixel_at(surface, left + column, top + row), style.tone,
                         cover + cover * (255 - cover) / 512);
         }
     }
 }
 
 // The end of as much of the text as fits.
-static const char *fit_text(const canvas *paper, type_style style, const char *text, double room,
-                            double *width) {
+static const char *fit_text(const canvas *surface, type_style style, const char *text,
+                            double max_width, double *width) {
     *width = 0;
     for (const char *next = text; *text; text = next) {
-        const double advance = advance_of(paper, style, next_character(&next));
-        if (*width + advance > room + 0.01)
+        const double advance = advance_of(surface, style, next_character(&next));
+        if (*width + advance > max_width + 0.01)
             break;
         *width += advance;
     }
     return text;
 }
 
-static double draw_run(const canvas *paper, spot pen, type_style style, const char *text,
+static double draw_run(const canvas *surface, spot origin, type_style style, const char *text,
                        const char *end) {
-    const double began = pen.x;
+    const double began = origin.x;
     while (text < end) {
         const int character = next_character(&text);
-        if (paper->clip.width > 0)
-            draw_character(paper, pen, style, character);
-        pen.x += advance_of(paper, style, character);
+        if (surface->clip.width > 0)
+            draw_character(surface, origin, style, character);
+        origin.x += advance_of(surface, style, character);
     }
-    return pen.x - began;
+    return origin.x - began;
 }
 
-double text_width(const canvas *paper, type_style style, const char *text) {
+double text_width(const canvas *surface, type_style style, const char *text) {
     double width = 0;
-    fit_text(paper, style, text, INFINITY, &width);
+    fit_text(surface, style, text, INFINITY, &width);
     return width;
 }
 
-double draw_text(const canvas *paper, box area, type_style style, const char *text) {
+double draw_text(const canvas *surface, box area, type_style style, const char *text) {
     double width = 0;
-    const char *end = fit_text(paper, style, text, area.width, &width);
-    const double ellipsis = *end ? advance_of(paper, style, ELLIPSIS) : 0;
+    const char *end = fit_text(surface, style, text, area.width, &width);
+    const double ellipsis = *end ? advance_of(surface, style, ELLIPSIS) : 0;
     if (*end)
-        end = fit_text(paper, style, text, area.width - ellipsis, &width);
-    spot pen = {area.x + (area.width - width - ellipsis) * style.align / ALIGN_RIGHT,
-                box_centre(area).y + 0.35 * style.size};
-    pen.x += draw_run(paper, pen, style, text, end);
+        end = fit_text(surface, style, text, area.width - ellipsis, &width);
+    spot origin = {area.x + (area.width - width - ellipsis) * style.align / ALIGN_RIGHT,
+                   box_centre(area).y + 0.35 * style.size};
+    origin.x += draw_run(surface, origin, style, text, end);
     if (*end)
-        draw_character(paper, pen, style, ELLIPSIS);
+        draw_character(surface, origin, style, ELLIPSIS);
     return width + ellipsis;
 }
 
 // A line breaks at its last space, or else where it is full.
-static const char *end_of_line(const canvas *paper, type_style style, const char *text,
-                               double room) {
+static const char *end_of_line(const canvas *surface, type_style style, const char *text,
+                               double max_width) {
     double width = 0;
-    const char *end = fit_text(paper, style, text, room, &width);
+    const char *end = fit_text(surface, style, text, max_width, &width);
     for (const char *space = end; *end && space > text; space--)
         if (*space == ' ')
             return space;
@@ -159,19 +159,19 @@ static const char *end_of_line(const canvas *paper, type_style style, const char
     return end;
 }
 
-spot draw_paragraph(const canvas *paper, box area, type_style style, const char *text) {
+spot draw_paragraph(const canvas *surface, box area, type_style style, const char *text) {
     const double leading = round(1.4 * style.size);
     spot size = {0, 0};
     while (*text) {
-        const char *end = end_of_line(paper, style, text, area.width);
-        const spot pen = {area.x, area.y + size.y + leading / 2 + 0.35 * style.size};
-        size = (spot){fmax(size.x, draw_run(paper, pen, style, text, end)), size.y + leading};
+        const char *end = end_of_line(surface, style, text, area.width);
+        const spot origin = {area.x, area.y + size.y + leading / 2 + 0.35 * style.size};
+        size = (spot){fmax(size.x, draw_run(surface, origin, style, text, end)), size.y + leading};
         text = end + (*end == ' ');
     }
     return size;
 }
 
-spot measure_paragraph(const canvas *paper, double width, type_style style, const char *text) {
-    const canvas nowhere = clipped(paper, (box){0});
+spot measure_paragraph(const canvas *surface, double width, type_style style, const char *text) {
+    const canvas nowhere = clipped(surface, (box){0});
     return draw_paragraph(&nowhere, (box){.width = width}, style, text);
 }

@@ -17,14 +17,14 @@ typedef struct type_style {
 struct glyphs *glyphs_create(void);
 void glyphs_destroy(struct glyphs *cache);
 
-double text_width(const canvas *paper, type_style style, const char *text);
+double text_width(const canvas *surface, type_style style, const char *text);
 
 // One line, in the middle of the box's height. If it is too long its end gives way to an ellipsis.
 // Returns the width drawn.
-double draw_text(const canvas *paper, box area, type_style style, const char *text);
+double draw_text(const canvas *surface, box area, type_style style, const char *text);
 
 // Lines that fit the box's width, from its top. Returns the size that they take.
-spot draw_paragraph(const canvas *paper, box area, type_style style, const char *text);
-spot measure_paragraph(const canvas *paper, double width, type_style style, const char *text);
+spot draw_paragraph(const canvas *surface, box area, type_style style, const char *text);
+spot measure_paragraph(const canvas *surface, double width, type_style style, const char *text);
 
 #endif

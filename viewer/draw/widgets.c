@@ -9,23 +9,23 @@
 #include <math.h>
 #include <stdio.h>
 
-static void draw_triangle(const canvas *paper, spot base, double length, colour tone) {
+static void draw_triangle(const canvas *surface, spot base, double length, colour tone) {
     const double half = length > 0 ? 6 : -6;
     const spot corners[] = {
         {base.x, base.y - half}, {base.x + length, base.y}, {base.x, base.y + half}};
-    fill_polygon(paper, corners, COUNT(corners), tone);
+    fill_polygon(surface, corners, COUNT(corners), tone);
 }
 
-static void draw_icon(const canvas *paper, spot at, look icon, colour tone) {
+static void draw_icon(const canvas *surface, spot at, look icon, colour tone) {
     if (icon == LOOK_PLAY) {
-        draw_triangle(paper, (spot){at.x - 4, at.y}, 11, tone);
+        draw_triangle(surface, (spot){at.x - 4, at.y}, 11, tone);
     } else if (icon == LOOK_PAUSE) {
-        fill_box(paper, (box){at.x - 5, at.y - 6, 4, 12}, tone);
-        fill_box(paper, (box){at.x + 1, at.y - 6, 4, 12}, tone);
+        fill_box(surface, (box){at.x - 5, at.y - 6, 4, 12}, tone);
+        fill_box(surface, (box){at.x + 1, at.y - 6, 4, 12}, tone);
     } else {
-        const double way = icon == LOOK_STEP ? 1 : -1;
-        draw_triangle(paper, (spot){at.x - 5 * way, at.y}, 9 * way, tone);
-        fill_box(paper, (box){at.x + 5 * way - 1, at.y - 6, 2, 12}, tone);
+        const double sign = icon == LOOK_STEP ? 1 : -1;
+        draw_triangle(surface, (spot){at.x - 5 * sign, at.y}, 9 * sign, tone);
+        fill_box(surface, (box){at.x + 5 * sign - 1, at.y - 6, 2, 12}, tone);
     }
 }
 
@@ -35,65 +35,65 @@ static colour label_colour(const control *item) {
     return item->chosen ? TONE_TEXT : TONE_SOFT;
 }
 
-static void draw_face(const canvas *paper, const control *item, bool hovered) {
+static void draw_face(const canvas *surface, const control *item, bool hovered) {
     if (item->chosen)
-        fill_rounded(paper, item->area, 5, TONE_CHOSEN);
+        fill_rounded(surface, item->area, 5, TONE_CHOSEN);
     else if (hovered && !item->greyed)
-        fill_rounded(paper, item->area, 5, TONE_HOVER);
+        fill_rounded(surface, item->area, 5, TONE_HOVER);
     else if (item->look != LOOK_TAB && item->look != LOOK_ROW)
-        fill_rounded(paper, item->area, 5, faded(TONE_FACE, item->greyed ? 0.5 : 1));
+        fill_rounded(surface, item->area, 5, faded(TONE_FACE, item->greyed ? 0.5 : 1));
 }
 
-static void draw_control(const canvas *paper, const control *item, bool hovered) {
+static void draw_control(const canvas *surface, const control *item, bool hovered) {
     const type_style style = plain_type(12, label_colour(item));
     const box inside = box_inset(item->area, 8, 0);
     switch (item->look) {
     case LOOK_HEADING:
-        draw_text(paper, item->area, bold_type(10, TONE_DIM), item->label);
+        draw_text(surface, item->area, bold_type(10, TONE_DIM), item->label);
         break;
     case LOOK_READOUT:
-        draw_text(paper, box_inset(item->area, 2, 0), style, item->label);
-        draw_text(paper, inside, aligned(bold_type(12, TONE_TEXT), ALIGN_RIGHT), item->value);
+        draw_text(surface, box_inset(item->area, 2, 0), style, item->label);
+        draw_text(surface, inside, aligned(bold_type(12, TONE_TEXT), ALIGN_RIGHT), item->value);
         break;
     case LOOK_ROW:
-        draw_face(paper, item, hovered);
-        draw_text(paper, inside, style, item->label);
-        draw_text(paper, inside,
+        draw_face(surface, item, hovered);
+        draw_text(surface, inside, style, item->label);
+        draw_text(surface, inside,
                   aligned(plain_type(10, item->greyed ? TONE_GREYED : TONE_DIM), ALIGN_RIGHT),
                   item->value);
         break;
     case LOOK_BUTTON:
     case LOOK_TAB:
-        draw_face(paper, item, hovered);
-        draw_text(paper, item->area, aligned(style, ALIGN_CENTRE), item->label);
+        draw_face(surface, item, hovered);
+        draw_text(surface, item->area, aligned(style, ALIGN_CENTRE), item->label);
         break;
     default:
-        draw_face(paper, item, hovered);
-        draw_icon(paper, box_centre(item->area), item->look, style.tone);
+        draw_face(surface, item, hovered);
+        draw_icon(surface, box_centre(item->area), item->look, style.tone);
     }
 }
 
-void draw_controls(const canvas *paper, const controls *list, const control *hovered) {
+void draw_controls(const canvas *surface, const controls *list, const control *hovered) {
     for (size_t i = 0; i < list->count; i++)
-        draw_control(paper, &list->items[i], &list->items[i] == hovered);
+        draw_control(surface, &list->items[i], &list->items[i] == hovered);
 }
 
-static void draw_plate(const canvas *paper, box area, double radius, colour edge, colour face) {
-    fill_rounded(paper, box_inset(area, -1, -1), radius + 1, edge);
-    fill_rounded(paper, area, radius, face);
+static void draw_plate(const canvas *surface, box area, double radius, colour edge, colour face) {
+    fill_rounded(surface, box_inset(area, -1, -1), radius + 1, edge);
+    fill_rounded(surface, area, radius, face);
 }
 
 // With its top left at `corner`, if the window has room; else it moves back, and above `floor_y`.
-static void draw_tip(const canvas *paper, const viewer *app, spot corner, double floor_y,
+static void draw_tip(const canvas *surface, const viewer *app, spot corner, double floor_y,
                      const char *text) {
     const type_style style = plain_type(12, TONE_TEXT);
-    const spot size = measure_paragraph(paper, 340, style, text);
+    const spot size = measure_paragraph(surface, 340, style, text);
     box plate = {corner.x, corner.y, size.x + 20, size.y + 12};
     plate.x = fmin(plate.x, app->size.x - plate.width - 6);
     if (plate.y + plate.height > app->size.y - 6)
         plate.y = floor_y - plate.height;
-    draw_plate(paper, plate, 5, TONE_HOVER, TONE_BACKDROP);
-    draw_paragraph(paper, (box){plate.x + 10, plate.y + 6, 340, 0}, style, text);
+    draw_plate(surface, plate, 5, TONE_HOVER, TONE_BACKDROP);
+    draw_paragraph(surface, (box){plate.x + 10, plate.y + 6, 340, 0}, style, text);
 }
 
 // Prefers the line whose key gives just this command.
@@ -108,7 +108,7 @@ static const binding *binding_for(command order) {
     return found;
 }
 
-void draw_control_tip(const canvas *paper, const viewer *app, const control *item) {
+void draw_control_tip(const canvas *surface, const viewer *app, const control *item) {
     const binding *line = binding_for(item->command);
     char help[128] = "";
     if (line)
@@ -122,16 +122,16 @@ void draw_control_tip(const canvas *paper, const viewer *app, const control *ite
                             ? (spot){side_bar.width + 4, area.y - 3}
                             : (spot){area.x, area.y + area.height + 8};
     if (text[0])
-        draw_tip(paper, app, corner, area.y - 8, text);
+        draw_tip(surface, app, corner, area.y - 8, text);
 }
 
-void draw_cell_tip(const canvas *paper, const viewer *app) {
+void draw_cell_tip(const canvas *surface, const viewer *app) {
     gw_point cell;
     if (app->mouse.drag == DRAG_MAP || !hovered_cell(app, &cell))
         return;
     const layout plan = plan_layout(app);
-    const double cost = lane_cost(&app->race.tracks[lane_at(&plan, app->mouse.at)], cell);
-    const uint8_t weight = app->sheet.weights[cell_index(cell, app->sheet.width)];
+    const double cost = pane_cost(&app->panes.items[pane_at(&plan, app->mouse.at)], cell);
+    const uint8_t weight = app->doc.weights[cell_index(cell, app->doc.width)];
     char text[256];
     if (weight == 0)
         snprintf(text, sizeof text, "%d, %d  ·  wall", cell.x, cell.y);
@@ -142,38 +142,38 @@ void draw_cell_tip(const canvas *paper, const viewer *app) {
         snprintf(text, sizeof text, "%d, %d  ·  weight %d%s", cell.x, cell.y, weight,
                  isinf(cost) ? "  ·  not reached" : "");
     const spot at = app->mouse.at;
-    draw_tip(paper, app, (spot){at.x + 16, at.y + 20}, at.y - 12, text);
+    draw_tip(surface, app, (spot){at.x + 16, at.y + 20}, at.y - 12, text);
 }
 
-void draw_notice(const canvas *paper, box area, const char *text, bool is_error) {
+void draw_notice(const canvas *surface, box area, const char *text, bool is_error) {
     const type_style style = plain_type(13, TONE_TEXT);
-    const double room = fmin(area.width - 64, 680);
-    const spot size = measure_paragraph(paper, room, style, text);
+    const double max_width = fmin(area.width - 64, 680);
+    const spot size = measure_paragraph(surface, max_width, style, text);
     const box plate = {box_centre(area).x - size.x / 2 - 16, area.y + area.height - size.y - 44,
                        size.x + 32, size.y + 20};
-    draw_plate(paper, plate, 7, is_error ? TONE_ALERT : TONE_ACCENT, TONE_BACKDROP);
-    draw_paragraph(paper, (box){plate.x + 16, plate.y + 10, room, 0}, style, text);
+    draw_plate(surface, plate, 7, is_error ? TONE_ALERT : TONE_ACCENT, TONE_BACKDROP);
+    draw_paragraph(surface, (box){plate.x + 16, plate.y + 10, max_width, 0}, style, text);
 }
 
-static void draw_key_line(const canvas *paper, box row, const binding *line) {
+static void draw_key_line(const canvas *surface, box row, const binding *line) {
     const type_style style = aligned(plain_type(11.5, TONE_TEXT), ALIGN_CENTRE);
-    draw_text(paper, row, plain_type(12.5, TONE_SOFT), line->help);
+    draw_text(surface, row, plain_type(12.5, TONE_SOFT), line->help);
     for (size_t i = COUNT(line->keys); i-- > 0;) {
         if (!line->keys[i])
             continue;
-        const double width = fmax(text_width(paper, style, line->keys[i]) + 14, 22);
+        const double width = fmax(text_width(surface, style, line->keys[i]) + 14, 22);
         const box cap = box_inset(cut_right(&row, width), 0, 2);
-        fill_rounded(paper, cap, 4, TONE_HOVER);
-        draw_text(paper, cap, style, line->keys[i]);
+        fill_rounded(surface, cap, 4, TONE_HOVER);
+        draw_text(surface, cap, style, line->keys[i]);
         cut_right(&row, 4);
     }
 }
 
-static void draw_keys(const canvas *paper, box area) {
+static void draw_keys(const canvas *surface, box area) {
     box foot = cut_bottom(&area, 38);
     cut_right(&foot, 120);
     draw_paragraph(
-        paper, foot, plain_type(12, TONE_DIM),
+        surface, foot, plain_type(12, TONE_DIM),
         "Drag the start or a goal with any tool; right-click a goal to remove it. The "
         "wheel zooms, and the right or middle button pans. Drop a file here to open it.");
     box columns[2] = {cut_left(&area, area.width / 2 - 20)};
@@ -183,27 +183,27 @@ static void draw_keys(const canvas *paper, box area) {
         headings += !line->keys[0];
         box *column = &columns[headings > 2];
         if (line->keys[0]) {
-            draw_key_line(paper, cut_top(column, 25), line);
+            draw_key_line(surface, cut_top(column, 25), line);
         } else {
             cut_top(column, 10);
-            draw_text(paper, cut_top(column, 25), bold_type(12.5, TONE_ACCENT), line->help);
+            draw_text(surface, cut_top(column, 25), bold_type(12.5, TONE_ACCENT), line->help);
         }
     }
 }
 
-static void draw_name_field(const canvas *paper, box area, const char *name) {
+static void draw_name_field(const canvas *surface, box area, const char *name) {
     const type_style style = plain_type(13, TONE_TEXT);
-    draw_plate(paper, area, 5, TONE_ACCENT, TONE_BACKDROP);
+    draw_plate(surface, area, 5, TONE_ACCENT, TONE_BACKDROP);
     box line = box_inset(area, 10, 0);
-    const canvas inside = clipped(paper, box_inset(line, -2, 0));
+    const canvas inside = clipped(surface, box_inset(line, -2, 0));
     // A long name shows its end, where the typing is.
-    const double width = text_width(paper, style, name);
+    const double width = text_width(surface, style, name);
     line = (box){fmin(line.x, line.x + line.width - width), line.y, width, line.height};
     draw_text(&inside, line, style, name);
     fill_box(&inside, (box){line.x + width + 1, line.y + 8, 1, line.height - 16}, TONE_ACCENT);
 }
 
-void draw_dialog(const canvas *paper, const viewer *app) {
+void draw_dialog(const canvas *surface, const viewer *app) {
     static const struct {
         const char *title, *words;
     } dialogs[] = {
@@ -213,23 +213,23 @@ void draw_dialog(const canvas *paper, const viewer *app) {
         [DIALOG_REPLACE] = {"Replace this file?", "It exists. R replaces it; Escape goes back."},
         [DIALOG_UNSAVED] = {"Save your edits?", "Return saves them; D discards them."}};
     const box plate = plan_layout(app).dialog;
-    fill_box(paper, (box){0, 0, app->size.x, app->size.y}, faded(TONE_BACKDROP, 0.7));
-    draw_plate(paper, plate, 10, TONE_HOVER, TONE_PANEL);
+    fill_box(surface, (box){0, 0, app->size.x, app->size.y}, faded(TONE_BACKDROP, 0.7));
+    draw_plate(surface, plate, 10, TONE_HOVER, TONE_PANEL);
     box inside = box_inset(plate, 24, 18);
-    draw_text(paper, cut_top(&inside, 28), bold_type(16, TONE_TEXT), dialogs[app->dialog].title);
+    draw_text(surface, cut_top(&inside, 28), bold_type(16, TONE_TEXT), dialogs[app->dialog].title);
     if (app->dialog == DIALOG_KEYS) {
-        draw_keys(paper, inside);
+        draw_keys(surface, inside);
     } else {
-        draw_text(paper, cut_top(&inside, 24), plain_type(12.5, TONE_DIM),
+        draw_text(surface, cut_top(&inside, 24), plain_type(12.5, TONE_DIM),
                   dialogs[app->dialog].words);
         const box line = box_inset(cut_top(&inside, 48), 0, 8);
         if (app->dialog == DIALOG_OPEN || app->dialog == DIALOG_SAVE)
-            draw_name_field(paper, line, app->typed);
+            draw_name_field(surface, line, app->typed);
         else
-            draw_text(paper, line, plain_type(13, TONE_TEXT),
-                      app->dialog == DIALOG_REPLACE ? app->typed : document_name(&app->sheet));
+            draw_text(surface, line, plain_type(13, TONE_TEXT),
+                      app->dialog == DIALOG_REPLACE ? app->typed : document_name(&app->doc));
     }
     controls list;
     list_dialog_controls(app, &list);
-    draw_controls(paper, &list, control_at(&list, app->mouse.at));
+    draw_controls(surface, &list, control_at(&list, app->mouse.at));
 }

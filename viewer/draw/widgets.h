@@ -6,17 +6,17 @@
 #include "state/controls.h"
 
 // `hovered` may be null.
-void draw_controls(const canvas *paper, const controls *list, const control *hovered);
+void draw_controls(const canvas *surface, const controls *list, const control *hovered);
 
 // Says what a control does, or why it cannot.
-void draw_control_tip(const canvas *paper, const viewer *app, const control *item);
+void draw_control_tip(const canvas *surface, const viewer *app, const control *item);
 
 // Gives the position, weight and cost of the cell under the pointer.
-void draw_cell_tip(const canvas *paper, const viewer *app);
+void draw_cell_tip(const canvas *surface, const viewer *app);
 
 // Near the foot of `area`.
-void draw_notice(const canvas *paper, box area, const char *text, bool is_error);
+void draw_notice(const canvas *surface, box area, const char *text, bool is_error);
 
-void draw_dialog(const canvas *paper, const viewer *app);
+void draw_dialog(const canvas *surface, const viewer *app);
 
 #endif

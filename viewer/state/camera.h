@@ -1,4 +1,4 @@
-// What part of the map a viewport shows. Both lanes of a race look through one camera.
+// What part of the map a viewport shows. Both panes of a race look through one camera.
 #ifndef VIEWER_CAMERA_H
 #define VIEWER_CAMERA_H
 
@@ -11,18 +11,18 @@ typedef struct camera {
     bool fitted; // It shows the whole map, and is to go on doing so when the viewport changes.
 } camera;
 
-void camera_fit(camera *lens, box viewport, int32_t width, int32_t height);
+void camera_fit(camera *viewpoint, box viewport, int32_t width, int32_t height);
 
 // Keeps the place under `anchor` where it is.
-void camera_zoom(camera *lens, box viewport, spot anchor, double factor);
+void camera_zoom(camera *viewpoint, box viewport, spot anchor, double factor);
 
 // Moves the map by so many points.
-void camera_pan(camera *lens, double x, double y);
+void camera_pan(camera *viewpoint, double x, double y);
 
-spot camera_to_map(const camera *lens, box viewport, spot at);
-spot camera_to_window(const camera *lens, box viewport, spot place);
+spot camera_to_map(const camera *viewpoint, box viewport, spot at);
+spot camera_to_window(const camera *viewpoint, box viewport, spot place);
 
 // The cell may lie outside the map.
-gw_point camera_cell(const camera *lens, box viewport, spot at);
+gw_point camera_cell(const camera *viewpoint, box viewport, spot at);
 
 #endif

@@ -26,65 +26,65 @@ static void restart(viewer *app) {
 }
 
 static void play_or_pause(viewer *app) {
-    const bool over = !app->stale && !lanes_running(&app->race) &&
+    const bool over = !app->stale && !panes_running(&app->panes) &&
                       (app->asked.mode != MODE_FIELD || app->people.walking == 0);
     if (over)
         restart(app);
     app->paused = !over && !app->paused;
-    lanes_owe(&app->race, -INFINITY);
+    panes_add_due_steps(&app->panes, -INFINITY);
 }
 
 static void step(viewer *app) {
     if (!app->paused)
-        lanes_owe(&app->race, -INFINITY);
+        panes_add_due_steps(&app->panes, -INFINITY);
     app->paused = true;
-    lanes_owe(&app->race, 1);
-    if (app->race.tracks[0].field)
-        crowd_walk(&app->people, app->race.tracks[0].field, 1);
+    panes_add_due_steps(&app->panes, 1);
+    if (app->panes.items[0].field)
+        crowd_walk(&app->people, app->panes.items[0].field, 1);
 }
 
 static void set_speed(viewer *app, int pace) {
     app->pace = (speed)clamp(pace, SPEED_STEPS, SPEED_INSTANT);
-    lanes_owe(&app->race, app->pace == SPEED_INSTANT ? INFINITY : -INFINITY);
+    panes_add_due_steps(&app->panes, app->pace == SPEED_INSTANT ? INFINITY : -INFINITY);
 }
 
 static void set_mode(viewer *app, mode chosen) {
     question *asked = &app->asked;
     asked->mode = chosen;
-    const gw_strategy_info *strategy = app->race.strategies[asked->strategies[0]];
+    const gw_strategy_info *strategy = app->panes.strategies[asked->strategies[0]];
     if (asks_for_field(asked) && !strategy->builds_fields) {
-        asked->strategies[0] = lanes_find_strategy(&app->race, "auto");
+        asked->strategies[0] = panes_find_strategy(&app->panes, "auto");
         viewer_tell(app, false, "%s does not build fields, so auto chooses.", strategy->name);
     }
-    if (chosen == MODE_RACE && app->race.barred.reasons[asked->strategies[1]][0])
-        asked->strategies[1] = lanes_find_strategy(&app->race, "auto");
-    if (app->lens.fitted)
+    if (chosen == MODE_RACE && app->panes.unavailable.reasons[asked->strategies[1]][0])
+        asked->strategies[1] = panes_find_strategy(&app->panes, "auto");
+    if (app->viewpoint.fitted)
         viewer_fit(app);
     app->mouse.drag = DRAG_NONE;
     restart(app);
 }
 
-static void set_strategy(viewer *app, size_t lane_index, size_t strategy) {
-    const char *reason = app->race.barred.reasons[strategy];
+static void set_strategy(viewer *app, size_t pane_index, size_t strategy) {
+    const char *reason = app->panes.unavailable.reasons[strategy];
     if (reason[0]) {
         viewer_tell(app, true, "%s", reason);
         return;
     }
-    app->asked.strategies[lane_index] = strategy;
+    app->asked.strategies[pane_index] = strategy;
     app->stale = true;
-    if (lane_index > 0 && app->asked.mode != MODE_RACE)
+    if (pane_index > 0 && app->asked.mode != MODE_RACE)
         set_mode(app, MODE_RACE);
 }
 
-static void next_strategy(viewer *app, size_t lane_index, int direction) {
-    const size_t count = app->race.strategy_count;
-    size_t strategy = app->asked.strategies[lane_index];
+static void next_strategy(viewer *app, size_t pane_index, int direction) {
+    const size_t count = app->panes.strategy_count;
+    size_t strategy = app->asked.strategies[pane_index];
     for (size_t tried = 0; tried < count; tried++) {
         strategy = (strategy + (direction > 0 ? 1 : count - 1)) % count;
-        if (!app->race.barred.reasons[strategy][0])
+        if (!app->panes.unavailable.reasons[strategy][0])
             break;
     }
-    set_strategy(app, lane_index, strategy);
+    set_strategy(app, pane_index, strategy);
 }
 
 static void open_generated(viewer *app, int generator) {
@@ -92,7 +92,7 @@ static void open_generated(viewer *app, int generator) {
     if (generator >= 0)
         snprintf(source, sizeof source, app->seed ? "%s:%d:%u" : "%s:%d",
                  gw_generator_name((size_t)generator), app->generated_side, app->seed);
-    request_open(app, source);
+    begin_open(app, source);
 }
 
 // The sample comes before the first generator, and after the last.
@@ -113,13 +113,13 @@ static void regenerate(viewer *app, int side, unsigned seed) {
 
 static void zoom(viewer *app, int direction) {
     const box viewport = plan_layout(app).cards[0].viewport;
-    camera_zoom(&app->lens, viewport, box_centre(viewport), pow(1.5, direction));
+    camera_zoom(&app->viewpoint, viewport, box_centre(viewport), pow(1.5, direction));
 }
 
-static void travel_history(viewer *app, void (*travel)(document *sheet)) {
-    const uint64_t revision = app->sheet.revision;
-    travel(&app->sheet);
-    app->stale = app->stale || app->sheet.revision != revision;
+static void undo_or_redo(viewer *app, void (*apply)(document *doc)) {
+    const uint64_t revision = app->doc.revision;
+    apply(&app->doc);
+    app->stale = app->stale || app->doc.revision != revision;
 }
 
 // Returns false if the command does not change the query's options.
@@ -193,17 +193,18 @@ static void run_editing_command(viewer *app, command order) {
         app->tool = (tool)order.value;
         break;
     case ACT_BRUSH_SIZE:
-        app->pen.size = step_within(app->pen.size, order.value, 1, MOST_BRUSH);
+        app->paint_brush.size = step_within(app->paint_brush.size, order.value, 1, MOST_BRUSH);
         break;
     case ACT_BRUSH_WEIGHT:
-        app->pen.weight = (uint8_t)step_within(app->pen.weight, order.value, 2, UINT8_MAX);
+        app->paint_brush.weight =
+            (uint8_t)step_within(app->paint_brush.weight, order.value, 2, UINT8_MAX);
         app->tool = TOOL_WEIGHT;
         break;
     case ACT_UNDO:
-        travel_history(app, document_undo);
+        undo_or_redo(app, document_undo);
         break;
     case ACT_REDO:
-        travel_history(app, document_redo);
+        undo_or_redo(app, document_redo);
         break;
     default:
         break;
@@ -230,7 +231,7 @@ static void run_file_command(viewer *app, command order) {
         app->dialog = DIALOG_OPEN;
         break;
     case ACT_SAVE:
-        request_save(app, order.value);
+        begin_save(app, order.value);
         break;
     case ACT_PICTURE:
         app->wants_picture = true;
@@ -239,7 +240,7 @@ static void run_file_command(viewer *app, command order) {
         app->dialog = DIALOG_KEYS;
         break;
     case ACT_QUIT:
-        request_quit(app);
+        begin_quit(app);
         break;
     case ACT_REPLY:
         answer_dialog(app, (reply)order.value);

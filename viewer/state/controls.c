@@ -46,9 +46,9 @@ static void show_number(control *item, double number) {
 static void add_strategies(const viewer *app, controls *list, box *column) {
     const bool racing = app->asked.mode == MODE_RACE;
     add_heading(list, column, "STRATEGY");
-    for (size_t i = 0; i < app->race.strategy_count; i++) {
-        const gw_strategy_info *strategy = app->race.strategies[i];
-        const char *reason = app->race.barred.reasons[i];
+    for (size_t i = 0; i < app->panes.strategy_count; i++) {
+        const gw_strategy_info *strategy = app->panes.strategies[i];
+        const char *reason = app->panes.unavailable.reasons[i];
         box row = cut_top(column, ROW);
         control *rival = NULL;
         if (racing) {
@@ -132,9 +132,10 @@ static void add_tools(const viewer *app, controls *list, box *column) {
             ->chosen = app->tool == i;
         cut_left(&row, GAP);
     }
-    show_number(add_stepper(list, next_row(column), "Brush size", ACT_BRUSH_SIZE), app->pen.size);
+    show_number(add_stepper(list, next_row(column), "Brush size", ACT_BRUSH_SIZE),
+                app->paint_brush.size);
     show_number(add_stepper(list, next_row(column), "Brush weight", ACT_BRUSH_WEIGHT),
-                app->pen.weight);
+                app->paint_brush.weight);
 }
 
 static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
@@ -151,7 +152,7 @@ static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
         item->tip = tips[i];
         cut_left(&bar, GAP);
     }
-    const document *sheet = &app->sheet;
+    const document *doc = &app->doc;
     const struct {
         const char *label;
         double width;
@@ -161,9 +162,9 @@ static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
                    {"Screenshot", 88, ACT_PICTURE, false},
                    {"Save", 52, ACT_SAVE, false},
                    {"Open", 52, ACT_OPEN, false},
-                   {"Redo", 52, ACT_REDO, sheet->applied == sheet->change_count},
-                   {"Undo", 52, ACT_UNDO, sheet->applied == 0},
-                   {"Fit", 40, ACT_FIT, app->lens.fitted}};
+                   {"Redo", 52, ACT_REDO, doc->applied == doc->change_count},
+                   {"Undo", 52, ACT_UNDO, doc->applied == 0},
+                   {"Fit", 40, ACT_FIT, app->viewpoint.fitted}};
     for (size_t i = 0; i < COUNT(buttons); i++) {
         add(list, cut_right(&bar, buttons[i].width), LOOK_BUTTON, buttons[i].label,
             (command){buttons[i].action, 0})
@@ -172,7 +173,7 @@ static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
     }
 }
 
-static void add_transport(const viewer *app, controls *list, box bar) {
+static void add_playback_controls(const viewer *app, controls *list, box bar) {
     const look looks[] = {LOOK_RESTART, viewer_playing(app) ? LOOK_PAUSE : LOOK_PLAY, LOOK_STEP};
     static const action actions[] = {ACT_RESTART, ACT_PLAY, ACT_STEP};
     for (size_t i = 0; i < COUNT(actions); i++) {
@@ -194,7 +195,7 @@ void list_controls(const viewer *app, controls *list) {
     add_rules(app, list, &column);
     add_maps(app, list, &column);
     add_tools(app, list, &column);
-    add_transport(app, list, box_inset(plan.bottom_bar, 10, 10));
+    add_playback_controls(app, list, box_inset(plan.bottom_bar, 10, 10));
 }
 
 void list_dialog_controls(const viewer *app, controls *list) {

@@ -10,7 +10,7 @@ void crowd_clear(crowd *people) {
     people->random[1] = 1;
 }
 
-static bool has_way(const gw_field *field, gw_point cell) {
+static bool has_next_step(const gw_field *field, gw_point cell) {
     return !same_cell(gw_field_next(field, cell), cell);
 }
 
@@ -23,7 +23,7 @@ static bool place_walker(crowd *people, const gw_field *field, walker *person) {
     for (int i = 0; i < PLACING_TRIES; i++) {
         const int32_t x = (int32_t)(erand48(random) * field->width);
         const int32_t y = (int32_t)(erand48(random) * field->height);
-        if (!has_way(field, (gw_point){x, y}))
+        if (!has_next_step(field, (gw_point){x, y}))
             continue;
         *person = (walker){.cell = {x, y}, .pace = 1 + 0.5 * erand48(random)};
         person->offset.x = 2 * erand48(random) - 1;
@@ -40,7 +40,7 @@ void crowd_follow(crowd *people, const gw_field *field) {
     people->farthest = 0;
     for (size_t i = 0; i < wanted; i++) {
         walker person = people->walkers[i];
-        if ((i < people->count && has_way(field, person.cell)) ||
+        if ((i < people->count && has_next_step(field, person.cell)) ||
             place_walker(people, field, &person)) {
             people->walkers[kept++] = person;
             people->farthest = fmax(people->farthest, cost_from(field, person.cell));
@@ -51,7 +51,7 @@ void crowd_follow(crowd *people, const gw_field *field) {
 
 // Returns false once the walker has arrived.
 static bool walk(walker *person, const gw_field *field, double budget) {
-    while (has_way(field, person->cell)) {
+    while (has_next_step(field, person->cell)) {
         const gw_point next = gw_field_next(field, person->cell);
         const double price = cost_from(field, person->cell) - cost_from(field, next);
         const double left = price * (1 - person->progress);

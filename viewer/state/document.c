@@ -2,31 +2,31 @@
 
 #include <stdlib.h>
 
-bool document_init(document *sheet, gw_map *map, const gw_grid *grid) {
+bool document_init(document *doc, gw_map *map, const gw_grid *grid) {
     const size_t cells = (size_t)grid->width * (size_t)grid->height;
-    sheet->map = map;
-    sheet->width = grid->width;
-    sheet->height = grid->height;
-    sheet->weights = malloc(cells);
-    if (!sheet->weights)
+    doc->map = map;
+    doc->width = grid->width;
+    doc->height = grid->height;
+    doc->weights = malloc(cells);
+    if (!doc->weights)
         return false;
-    memcpy(sheet->weights, grid->weights, cells);
+    memcpy(doc->weights, grid->weights, cells);
     uint8_t heaviest = 1;
     for (size_t i = 0; i < cells; i++)
         heaviest = grid->weights[i] > heaviest ? grid->weights[i] : heaviest;
-    sheet->heaviest = heaviest;
+    doc->heaviest = heaviest;
     return true;
 }
 
-void document_free(document *sheet) {
-    gw_map_destroy(sheet->map);
-    free(sheet->weights);
-    free(sheet->changes);
-    memset(sheet, 0, sizeof *sheet);
+void document_free(document *doc) {
+    gw_map_destroy(doc->map);
+    free(doc->weights);
+    free(doc->changes);
+    memset(doc, 0, sizeof *doc);
 }
 
-bool document_holds(const document *sheet, gw_point cell) {
-    return cell.x >= 0 && cell.y >= 0 && cell.x < sheet->width && cell.y < sheet->height;
+bool document_holds(const document *doc, gw_point cell) {
+    return cell.x >= 0 && cell.y >= 0 && cell.x < doc->width && cell.y < doc->height;
 }
 
 // Makes the range that starts at *first include `place`.
@@ -38,37 +38,37 @@ static void widen(int32_t *first, int32_t *length, int32_t place) {
     *length = end - *first;
 }
 
-static void swap_change(document *sheet, change *record) {
+static void swap_change(document *doc, change *record) {
     const uint8_t weight = record->weight;
-    record->weight = sheet->weights[record->cell];
-    sheet->weights[record->cell] = weight;
-    sheet->heaviest = weight > sheet->heaviest ? weight : sheet->heaviest;
-    widen(&sheet->dirty.x, &sheet->dirty.width, (int32_t)record->cell % sheet->width);
-    widen(&sheet->dirty.y, &sheet->dirty.height, (int32_t)record->cell / sheet->width);
-    sheet->revision++;
+    record->weight = doc->weights[record->cell];
+    doc->weights[record->cell] = weight;
+    doc->heaviest = weight > doc->heaviest ? weight : doc->heaviest;
+    widen(&doc->dirty.x, &doc->dirty.width, (int32_t)record->cell % doc->width);
+    widen(&doc->dirty.y, &doc->dirty.height, (int32_t)record->cell / doc->width);
+    doc->revision++;
 }
 
-static bool set_cell(document *sheet, gw_point cell, uint8_t weight) {
-    if (!document_holds(sheet, cell) || sheet->weights[cell_index(cell, sheet->width)] == weight)
+static bool set_cell(document *doc, gw_point cell, uint8_t weight) {
+    if (!document_holds(doc, cell) || doc->weights[cell_index(cell, doc->width)] == weight)
         return true;
-    if (sheet->applied == sheet->change_capacity) {
-        const size_t capacity = 2 * sheet->change_capacity + 4096;
-        change *changes = realloc(sheet->changes, capacity * sizeof *changes);
+    if (doc->applied == doc->change_capacity) {
+        const size_t capacity = 2 * doc->change_capacity + 4096;
+        change *changes = realloc(doc->changes, capacity * sizeof *changes);
         if (!changes)
             return false;
-        sheet->changes = changes;
-        sheet->change_capacity = capacity;
+        doc->changes = changes;
+        doc->change_capacity = capacity;
     }
     // What was undone is now forgotten, and with it the way back to a file saved there.
-    if (sheet->saved > sheet->applied)
-        sheet->saved = SIZE_MAX;
-    if (sheet->saving > sheet->applied)
-        sheet->saving = SIZE_MAX;
-    change *record = &sheet->changes[sheet->applied++];
-    *record = (change){(uint32_t)cell_index(cell, sheet->width), weight, !sheet->in_stroke};
-    sheet->change_count = sheet->applied;
-    sheet->in_stroke = true;
-    swap_change(sheet, record);
+    if (doc->saved > doc->applied)
+        doc->saved = SIZE_MAX;
+    if (doc->saving > doc->applied)
+        doc->saving = SIZE_MAX;
+    change *record = &doc->changes[doc->applied++];
+    *record = (change){(uint32_t)cell_index(cell, doc->width), weight, !doc->in_stroke};
+    doc->change_count = doc->applied;
+    doc->in_stroke = true;
+    swap_change(doc, record);
     return true;
 }
 
@@ -76,30 +76,30 @@ gw_rect brush_bounds(int32_t size, gw_point centre) {
     return (gw_rect){centre.x - (size - 1) / 2, centre.y - (size - 1) / 2, size, size};
 }
 
-static bool stamp(document *sheet, gw_point centre, brush pen) {
-    const gw_rect bounds = brush_bounds(pen.size, centre);
-    for (int32_t y = 0; y < pen.size; y++) {
-        for (int32_t x = 0; x < pen.size; x++) {
+static bool stamp(document *doc, gw_point centre, brush paint_brush) {
+    const gw_rect bounds = brush_bounds(paint_brush.size, centre);
+    for (int32_t y = 0; y < paint_brush.size; y++) {
+        for (int32_t x = 0; x < paint_brush.size; x++) {
             // In half cells, from the middle of the disc.
-            const int32_t across = 2 * x + 1 - pen.size;
-            const int32_t down = 2 * y + 1 - pen.size;
-            if (across * across + down * down <= pen.size * pen.size &&
-                !set_cell(sheet, (gw_point){bounds.x + x, bounds.y + y}, pen.weight))
+            const int32_t across = 2 * x + 1 - paint_brush.size;
+            const int32_t down = 2 * y + 1 - paint_brush.size;
+            if (across * across + down * down <= paint_brush.size * paint_brush.size &&
+                !set_cell(doc, (gw_point){bounds.x + x, bounds.y + y}, paint_brush.weight))
                 return false;
         }
     }
     return true;
 }
 
-bool document_paint(document *sheet, gw_point from, gw_point to, brush pen) {
+bool document_paint(document *doc, gw_point from, gw_point to, brush paint_brush) {
     const int64_t across = abs(to.x - from.x);
     const int64_t down = abs(to.y - from.y);
-    const int64_t spacing = 1 + pen.size / 8;
+    const int64_t spacing = 1 + paint_brush.size / 8;
     gw_point cell = from;
     int64_t x = 0;
     int64_t y = 0;
     while (x + y < across + down) {
-        if ((x + y) % spacing == 0 && !stamp(sheet, cell, pen))
+        if ((x + y) % spacing == 0 && !stamp(doc, cell, paint_brush))
             return false;
         // Step along whichever axis the line leaves this cell by.
         if ((2 * x + 1) * down < (2 * y + 1) * across) {
@@ -110,48 +110,48 @@ bool document_paint(document *sheet, gw_point from, gw_point to, brush pen) {
             y++;
         }
     }
-    return stamp(sheet, to, pen);
+    return stamp(doc, to, paint_brush);
 }
 
-void document_end_stroke(document *sheet) {
-    sheet->in_stroke = false;
+void document_end_stroke(document *doc) {
+    doc->in_stroke = false;
 }
 
-void document_undo(document *sheet) {
-    document_end_stroke(sheet);
-    while (sheet->applied > 0) {
-        change *record = &sheet->changes[--sheet->applied];
-        swap_change(sheet, record);
+void document_undo(document *doc) {
+    document_end_stroke(doc);
+    while (doc->applied > 0) {
+        change *record = &doc->changes[--doc->applied];
+        swap_change(doc, record);
         if (record->begins_stroke)
             return;
     }
 }
 
-void document_redo(document *sheet) {
-    document_end_stroke(sheet);
-    const size_t first = sheet->applied;
-    while (sheet->applied < sheet->change_count &&
-           (sheet->applied == first || !sheet->changes[sheet->applied].begins_stroke))
-        swap_change(sheet, &sheet->changes[sheet->applied++]);
+void document_redo(document *doc) {
+    document_end_stroke(doc);
+    const size_t first = doc->applied;
+    while (doc->applied < doc->change_count &&
+           (doc->applied == first || !doc->changes[doc->applied].begins_stroke))
+        swap_change(doc, &doc->changes[doc->applied++]);
 }
 
-bool document_unsaved(const document *sheet) {
-    return sheet->applied != sheet->saved;
+bool document_unsaved(const document *doc) {
+    return doc->applied != doc->saved;
 }
 
-gw_status document_flush(document *sheet) {
-    const gw_rect dirty = sheet->dirty;
+gw_status document_flush(document *doc) {
+    const gw_rect dirty = doc->dirty;
     if (dirty.width == 0)
         return GW_OK;
-    const uint8_t *first = sheet->weights + cell_index((gw_point){dirty.x, dirty.y}, sheet->width);
-    const gw_status status = gw_map_edit(sheet->map, dirty, first, (size_t)sheet->width);
+    const uint8_t *first = doc->weights + cell_index((gw_point){dirty.x, dirty.y}, doc->width);
+    const gw_status status = gw_map_edit(doc->map, dirty, first, (size_t)doc->width);
     if (status == GW_OK)
-        sheet->dirty = (gw_rect){0};
+        doc->dirty = (gw_rect){0};
     return status;
 }
 
-const char *document_name(const document *sheet) {
-    const char *file = sheet->target[0] ? sheet->target : sheet->source;
+const char *document_name(const document *doc) {
+    const char *file = doc->target[0] ? doc->target : doc->source;
     const char *slash = strrchr(file, '/');
     if (slash)
         return slash + 1;

@@ -36,25 +36,25 @@ typedef struct brush {
 } brush;
 
 // False if memory runs out.
-bool document_init(document *sheet, gw_map *map, const gw_grid *grid);
-void document_free(document *sheet);
+bool document_init(document *doc, gw_map *map, const gw_grid *grid);
+void document_free(document *doc);
 
-bool document_holds(const document *sheet, gw_point cell);
+bool document_holds(const document *doc, gw_point cell);
 
 // The square of cells that a brush's disc is drawn in.
 gw_rect brush_bounds(int32_t size, gw_point centre);
 
 // Paints a line with no diagonal gaps, as part of the current stroke. False if memory runs out.
-bool document_paint(document *sheet, gw_point from, gw_point to, brush pen);
-void document_end_stroke(document *sheet);
+bool document_paint(document *doc, gw_point from, gw_point to, brush paint_brush);
+void document_end_stroke(document *doc);
 
-void document_undo(document *sheet);
-void document_redo(document *sheet);
-bool document_unsaved(const document *sheet);
+void document_undo(document *doc);
+void document_redo(document *doc);
+bool document_unsaved(const document *doc);
 
-gw_status document_flush(document *sheet);
+gw_status document_flush(document *doc);
 
 // The last part of its file's name, to show.
-const char *document_name(const document *sheet);
+const char *document_name(const document *doc);
 
 #endif

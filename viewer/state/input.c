@@ -63,16 +63,16 @@ void input_text(viewer *app, const char *text) {
 // The start is end 0, and the goals follow. SIZE_MAX if the pointer is near none.
 static size_t nearest_end(const viewer *app) {
     const layout plan = plan_layout(app);
-    const size_t lane_index = lane_at(&plan, app->mouse.at);
-    if (lane_index == SIZE_MAX)
+    const size_t pane_index = pane_at(&plan, app->mouse.at);
+    if (pane_index == SIZE_MAX)
         return SIZE_MAX;
     const question *asked = &app->asked;
     const size_t last = shows_goals(app) ? asked->goal_count : 0;
-    double nearest = fmax(GRIP, app->lens.zoom * asked->agent_size / 2);
+    double nearest = fmax(GRIP, app->viewpoint.zoom * asked->agent_size / 2);
     size_t found = SIZE_MAX;
     for (size_t i = shows_start(app) ? 0 : 1; i <= last; i++) {
         const spot end =
-            cell_spot(app, plan.cards[lane_index].viewport, i ? asked->goals[i - 1] : asked->start);
+            cell_spot(app, plan.cards[pane_index].viewport, i ? asked->goals[i - 1] : asked->start);
         const double distance = hypot(end.x - app->mouse.at.x, end.y - app->mouse.at.y);
         if (distance <= nearest) {
             nearest = distance;
@@ -98,32 +98,32 @@ static void remove_goal(viewer *app, size_t index) {
 }
 
 static box dragged_viewport(const viewer *app) {
-    return plan_layout(app).cards[app->mouse.lane].viewport;
+    return plan_layout(app).cards[app->mouse.pane].viewport;
 }
 
 static void drag_end(viewer *app) {
-    const double shift = app->lens.zoom * (app->asked.agent_size - 1) / 2;
+    const double shift = app->viewpoint.zoom * (app->asked.agent_size - 1) / 2;
     const spot corner = {app->mouse.at.x - shift, app->mouse.at.y - shift};
-    gw_point cell = camera_cell(&app->lens, dragged_viewport(app), corner);
-    cell.x = clamp(cell.x, 0, app->sheet.width - 1);
-    cell.y = clamp(cell.y, 0, app->sheet.height - 1);
+    gw_point cell = camera_cell(&app->viewpoint, dragged_viewport(app), corner);
+    cell.x = clamp(cell.x, 0, app->doc.width - 1);
+    cell.y = clamp(cell.y, 0, app->doc.height - 1);
     app->stale = app->stale || !same_cell(cell, *app->mouse.end);
     *app->mouse.end = cell;
 }
 
 static void drag_brush(viewer *app) {
     // The map that is loading would replace these edits unasked.
-    if (app->running == TASK_LOAD || app->files.wanted == TASK_LOAD)
+    if (app->running == WORK_LOAD || app->files.wanted == WORK_LOAD)
         return;
-    brush pen = app->pen;
+    brush paint_brush = app->paint_brush;
     if (app->tool != TOOL_WEIGHT)
-        pen.weight = app->tool == TOOL_WALL ? 0 : 1;
-    const gw_point cell = camera_cell(&app->lens, dragged_viewport(app), app->mouse.at);
-    const uint64_t revision = app->sheet.revision;
-    if (!document_paint(&app->sheet, app->mouse.cell, cell, pen))
+        paint_brush.weight = app->tool == TOOL_WALL ? 0 : 1;
+    const gw_point cell = camera_cell(&app->viewpoint, dragged_viewport(app), app->mouse.at);
+    const uint64_t revision = app->doc.revision;
+    if (!document_paint(&app->doc, app->mouse.cell, cell, paint_brush))
         viewer_tell(app, true, "Out of memory for the history of edits.");
     app->mouse.cell = cell;
-    app->stale = app->stale || app->sheet.revision != revision;
+    app->stale = app->stale || app->doc.revision != revision;
 }
 
 static void add_goal(viewer *app) {
@@ -155,7 +155,7 @@ static void press_on_map(viewer *app, button pressed) {
         add_goal(app);
     } else {
         mouse->drag = DRAG_BRUSH;
-        mouse->cell = camera_cell(&app->lens, dragged_viewport(app), mouse->at);
+        mouse->cell = camera_cell(&app->viewpoint, dragged_viewport(app), mouse->at);
         drag_brush(app);
     }
 }
@@ -171,14 +171,14 @@ void input_press(viewer *app, button pressed, spot at) {
         list_dialog_controls(app, &list);
     const control *item = pressed == BUTTON_LEFT ? control_at(&list, at) : NULL;
     const layout plan = plan_layout(app);
-    app->mouse.lane = lane_at(&plan, at);
+    app->mouse.pane = pane_at(&plan, at);
     if (app->dialog == DIALOG_KEYS)
         answer_dialog(app, REPLY_CANCEL);
     else if (item && !item->greyed)
         run_command(app, item->command);
     else if (item && item->tip)
         viewer_tell(app, true, "%s", item->tip);
-    else if (app->dialog == DIALOG_NONE && app->mouse.lane != SIZE_MAX)
+    else if (app->dialog == DIALOG_NONE && app->mouse.pane != SIZE_MAX)
         press_on_map(app, pressed);
 }
 
@@ -190,7 +190,7 @@ void input_move(viewer *app, spot at) {
     if (app->dialog != DIALOG_NONE)
         input_release(app);
     if (mouse->drag == DRAG_MAP)
-        camera_pan(&app->lens, at.x - before.x, at.y - before.y);
+        camera_pan(&app->viewpoint, at.x - before.x, at.y - before.y);
     else if (mouse->drag == DRAG_END)
         drag_end(app);
     else if (mouse->drag == DRAG_BRUSH)
@@ -199,12 +199,13 @@ void input_move(viewer *app, spot at) {
 
 void input_release(viewer *app) {
     app->mouse.drag = DRAG_NONE;
-    document_end_stroke(&app->sheet);
+    document_end_stroke(&app->doc);
 }
 
 void input_wheel(viewer *app, double notches) {
     const layout plan = plan_layout(app);
-    const size_t lane_index = lane_at(&plan, app->mouse.at);
-    if (lane_index != SIZE_MAX && app->dialog == DIALOG_NONE)
-        camera_zoom(&app->lens, plan.cards[lane_index].viewport, app->mouse.at, pow(1.25, notches));
+    const size_t pane_index = pane_at(&plan, app->mouse.at);
+    if (pane_index != SIZE_MAX && app->dialog == DIALOG_NONE)
+        camera_zoom(&app->viewpoint, plan.cards[pane_index].viewport, app->mouse.at,
+                    pow(1.25, notches));
 }

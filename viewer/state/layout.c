@@ -15,7 +15,7 @@ static card plan_card(box whole, bool racing) {
 }
 
 layout plan_layout(const viewer *app) {
-    layout plan = {.card_count = count_lanes(&app->asked)};
+    layout plan = {.card_count = count_panes(&app->asked)};
     box rest = {0, 0, app->size.x, app->size.y};
     const spot size = app->dialog == DIALOG_KEYS ? (spot){820, 640} : (spot){560, 184};
     plan.dialog = box_inset(rest, (rest.width - size.x) / 2, (rest.height - size.y) / 2);
@@ -34,7 +34,7 @@ layout plan_layout(const viewer *app) {
     return plan;
 }
 
-size_t lane_at(const layout *plan, spot at) {
+size_t pane_at(const layout *plan, spot at) {
     for (size_t i = 0; i < plan->card_count; i++)
         if (box_holds(plan->cards[i].viewport, at))
             return i;
@@ -43,7 +43,7 @@ size_t lane_at(const layout *plan, spot at) {
 
 spot agent_spot(const viewer *app, box viewport, spot place) {
     const double shift = (app->asked.agent_size - 1) / 2.0;
-    return camera_to_window(&app->lens, viewport, (spot){place.x + shift, place.y + shift});
+    return camera_to_window(&app->viewpoint, viewport, (spot){place.x + shift, place.y + shift});
 }
 
 spot cell_spot(const viewer *app, box viewport, gw_point cell) {
@@ -59,12 +59,13 @@ bool shows_goals(const viewer *app) {
 }
 
 void viewer_fit(viewer *app) {
-    camera_fit(&app->lens, plan_layout(app).cards[0].viewport, app->sheet.width, app->sheet.height);
+    camera_fit(&app->viewpoint, plan_layout(app).cards[0].viewport, app->doc.width,
+               app->doc.height);
 }
 
 void viewer_resize(viewer *app, int width, int height, double density) {
     app->scale = fmin(fmin((double)width / BASE_WIDTH, (double)height / BASE_HEIGHT), density);
     app->size = (spot){width / app->scale, height / app->scale};
-    if (app->lens.fitted)
+    if (app->viewpoint.fitted)
         viewer_fit(app);
 }

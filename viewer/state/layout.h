@@ -4,14 +4,14 @@
 
 #include "viewer.h"
 
-// One lane's part of the stage.
+// One pane's part of the stage.
 typedef struct card {
     box whole, heading, viewport, figures;
 } card;
 
 typedef struct layout {
     box top_bar, side_bar, bottom_bar, stage;
-    card cards[MAX_LANES];
+    card cards[MAX_PANES];
     size_t card_count;
     box dialog;
 } layout;
@@ -24,8 +24,8 @@ void viewer_resize(viewer *app, int width, int height, double density);
 // Shows the whole map.
 void viewer_fit(viewer *app);
 
-// The lane whose viewport holds `at`, or SIZE_MAX.
-size_t lane_at(const layout *plan, spot at);
+// The pane whose viewport holds `at`, or SIZE_MAX.
+size_t pane_at(const layout *plan, spot at);
 
 // Where an agent that stands at `place` has its middle.
 spot agent_spot(const viewer *app, box viewport, spot place);

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { ERRAND_PATIENCE_MS = 40 };
+enum { WORKER_WAIT_MS = 40 };
 
 static int choose_question(viewer *app, const settings *chosen) {
     const gw_query *query = &chosen->query;
-    TRY(check_status(gw_map_supports(app->sheet.map, query)));
+    TRY(check_status(gw_map_supports(app->doc.map, query)));
     question *asked = &app->asked;
     asked->moves = query->moves;
     asked->agent_size = query->agent_size ? query->agent_size : 1;
@@ -24,16 +24,16 @@ static int choose_question(viewer *app, const settings *chosen) {
     TRY(check_status(gw_engine_get_info(app->engine, &info)));
     const char *usual = info.no_gpu_reason ? "sequential" : "tiles";
     const char *name = query->strategy ? query->strategy : usual;
-    asked->strategies[0] = lanes_find_strategy(&app->race, name);
+    asked->strategies[0] = panes_find_strategy(&app->panes, name);
     asked->strategies[1] =
-        lanes_find_strategy(&app->race, strcmp(name, "sequential") ? "sequential" : "corners-cpu");
+        panes_find_strategy(&app->panes, strcmp(name, "sequential") ? "sequential" : "corners-cpu");
     return EXIT_OK;
 }
 
 static int open_first_map(viewer *app, const settings *chosen, const char *source) {
     loading *load = &app->files.load;
     *load = (loading){.engine = app->engine, .options = &chosen->load, .given = chosen};
-    if (snprintf(load->sheet.source, PATH_MAX, "%s", source) >= PATH_MAX)
+    if (snprintf(load->doc.source, PATH_MAX, "%s", source) >= PATH_MAX)
         return fail(EXIT_BAD_INPUT, "the map's name is too long");
     load_map(load);
     if (load->status != GW_OK)
@@ -47,19 +47,19 @@ static int open_first_map(viewer *app, const settings *chosen, const char *sourc
 int viewer_create(const settings *chosen, const char *source, viewer **made) {
     viewer *app = calloc(1, sizeof *app);
     *made = NULL;
-    if (!app || !errand_open(&app->runner)) {
+    if (!app || !worker_open(&app->background)) {
         free(app);
         return fail(EXIT_NO_RESOURCES, "out of memory or threads");
     }
     app->load_options = &chosen->load;
     app->pace = SPEED_NORMAL;
-    app->pen.weight = 8;
+    app->paint_brush.weight = 8;
     app->generated_side = 256;
     app->size = (spot){BASE_WIDTH, BASE_HEIGHT};
     app->scale = 1;
     int code = check_status(gw_engine_create(&chosen->engine, &app->engine));
     if (code == EXIT_OK) {
-        lanes_init(&app->race, app->engine);
+        panes_init(&app->panes, app->engine);
         code = open_first_map(app, chosen, source);
     }
     if (code == EXIT_OK)
@@ -72,10 +72,10 @@ int viewer_create(const settings *chosen, const char *source, viewer **made) {
 void viewer_destroy(viewer *app) {
     if (!app)
         return;
-    errand_close(&app->runner);
-    lanes_clear(&app->race);
-    document_free(&app->files.load.sheet);
-    document_free(&app->sheet);
+    worker_close(&app->background);
+    panes_clear(&app->panes);
+    document_free(&app->files.load.doc);
+    document_free(&app->doc);
     gw_engine_destroy(app->engine);
     free(app);
 }
@@ -84,58 +84,58 @@ static void play(viewer *app, double seconds) {
     if (app->paused)
         return;
     if (!app->stale)
-        lanes_play(&app->race, app->pace, seconds);
+        panes_play(&app->panes, app->pace, seconds);
     if (viewer_crowd_moves(app))
-        crowd_walk(&app->people, app->race.tracks[0].field,
+        crowd_walk(&app->people, app->panes.items[0].field,
                    seconds * fmax(app->people.farthest / viewer_seconds(app), 2));
 }
 
-static void start_errand(viewer *app) {
+static void start_work(viewer *app) {
     app->running = storage_start(app);
-    if (app->running != TASK_NONE)
+    if (app->running != WORK_NONE)
         return;
-    if (app->stale && lanes_may_restart(&app->race)) {
-        lanes_restart(&app->race, &app->sheet, &app->asked);
+    if (app->stale && panes_may_restart(&app->panes)) {
+        panes_restart(&app->panes, &app->doc, &app->asked);
         app->stale = false;
         // Instant is instant even when paused: there is no animation to hold.
         if (app->pace == SPEED_INSTANT)
-            lanes_owe(&app->race, INFINITY);
+            panes_add_due_steps(&app->panes, INFINITY);
     }
-    if (lanes_lend(&app->race, app->pace)) {
-        app->running = TASK_SLICE;
-        errand_start(&app->runner, lanes_work, &app->race);
+    if (panes_begin_slice(&app->panes, app->pace)) {
+        app->running = WORK_SLICE;
+        worker_start(&app->background, panes_run_slice, &app->panes);
     }
 }
 
-static bool finish_errand(viewer *app) {
-    if (app->running == TASK_NONE || !errand_wait(&app->runner, ERRAND_PATIENCE_MS))
+static bool finish_work(viewer *app) {
+    if (app->running == WORK_NONE || !worker_wait(&app->background, WORKER_WAIT_MS))
         return false;
-    const task finished = app->running;
-    app->running = TASK_NONE;
-    if (finished == TASK_SLICE)
-        lanes_collect(&app->race);
+    const background_work finished = app->running;
+    app->running = WORK_NONE;
+    if (finished == WORK_SLICE)
+        panes_end_slice(&app->panes);
     else
         storage_finish(app, finished);
     return true;
 }
 
-static bool tend_jobs(viewer *app) {
-    // After a load the lanes have no map, until they restart.
-    if (app->running != TASK_NONE || app->race.tracks[0].map != app->sheet.map ||
-        !lanes_tend_jobs(&app->race))
+static bool poll_jobs(viewer *app) {
+    // After a load the panes have no map, until they restart.
+    if (app->running != WORK_NONE || app->panes.items[0].map != app->doc.map ||
+        !panes_poll_jobs(&app->panes))
         return false;
-    if (app->race.asked.mode == MODE_FIELD && app->race.tracks[0].field)
-        crowd_follow(&app->people, app->race.tracks[0].field);
+    if (app->panes.asked.mode == MODE_FIELD && app->panes.items[0].field)
+        crowd_follow(&app->people, app->panes.items[0].field);
     return true;
 }
 
 bool viewer_tick(viewer *app, double seconds) {
-    bool news = !app->paused && seconds > 0 && viewer_crowd_moves(app);
+    bool changed = !app->paused && seconds > 0 && viewer_crowd_moves(app);
     play(app, seconds);
-    if (app->running == TASK_NONE)
-        start_errand(app);
-    news = finish_errand(app) || news;
-    return tend_jobs(app) || news;
+    if (app->running == WORK_NONE)
+        start_work(app);
+    changed = finish_work(app) || changed;
+    return poll_jobs(app) || changed;
 }
 
 void viewer_settle(viewer *app) {

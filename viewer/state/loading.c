@@ -7,32 +7,32 @@
 
 enum { BLOCKS = 12 }; // Ends are sought in this many blocks each way.
 
-static bool find_open_cell(const document *sheet, int32_t column, int32_t row, gw_point *cell) {
-    const int32_t right = (column + 1) * sheet->width / BLOCKS;
-    const int32_t bottom = (row + 1) * sheet->height / BLOCKS;
-    for (cell->y = row * sheet->height / BLOCKS; cell->y < bottom; cell->y++)
-        for (cell->x = column * sheet->width / BLOCKS; cell->x < right; cell->x++)
-            if (sheet->weights[cell_index(*cell, sheet->width)])
+static bool find_open_cell(const document *doc, int32_t column, int32_t row, gw_point *cell) {
+    const int32_t right = (column + 1) * doc->width / BLOCKS;
+    const int32_t bottom = (row + 1) * doc->height / BLOCKS;
+    for (cell->y = row * doc->height / BLOCKS; cell->y < bottom; cell->y++)
+        for (cell->x = column * doc->width / BLOCKS; cell->x < right; cell->x++)
+            if (doc->weights[cell_index(*cell, doc->width)])
                 return true;
     return false;
 }
 
 // For a map that names no ends: two cells that are joined and far apart.
-static gw_pair guess_ends(const document *sheet) {
+static gw_pair guess_ends(const document *doc) {
     gw_point cells[BLOCKS * BLOCKS];
     size_t count = 0;
     for (int32_t block = 0; block < BLOCKS * BLOCKS; block++)
-        count += find_open_cell(sheet, block % BLOCKS, block / BLOCKS, &cells[count]);
+        count += find_open_cell(doc, block % BLOCKS, block / BLOCKS, &cells[count]);
 
     const gw_query query = gw_default_query();
-    gw_pair best = {.goal = {sheet->width - 1, sheet->height - 1}};
+    gw_pair best = {.goal = {doc->width - 1, doc->height - 1}};
     double farthest = 0;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = i + 1; j < count; j++) {
             const double distance = hypot(cells[i].x - cells[j].x, cells[i].y - cells[j].y);
             bool joined = false;
             if (distance > farthest &&
-                gw_map_reachable(sheet->map, &query, cells[i], cells[j], &joined) == GW_OK &&
+                gw_map_reachable(doc->map, &query, cells[i], cells[j], &joined) == GW_OK &&
                 joined) {
                 best = (gw_pair){cells[i], cells[j]};
                 farthest = distance;
@@ -48,7 +48,7 @@ static void find_ends(loading *load, const gw_grid *grid) {
     gw_query query = gw_default_query();
     problem ignored;
     if (!choose_ends(NULL, grid, &query, &ignored)) {
-        const gw_pair guess = guess_ends(&load->sheet);
+        const gw_pair guess = guess_ends(&load->doc);
         query.start = grid->start_count ? grid->starts[0] : guess.start;
         query.goal = grid->goal_count ? grid->goals[0] : guess.goal;
     }
@@ -75,7 +75,7 @@ static bool take_given_ends(loading *load, const gw_grid *grid) {
 }
 
 static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
-    if (!document_init(&load->sheet, map, grid)) {
+    if (!document_init(&load->doc, map, grid)) {
         set_problem(&load->message, "out of memory for a %d by %d map", grid->width, grid->height);
         return GW_OUT_OF_MEMORY;
     }
@@ -90,7 +90,7 @@ static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
 
 void load_map(void *context) {
     loading *load = context;
-    const char *source = load->sheet.source;
+    const char *source = load->doc.source;
     gw_grid *grid = NULL;
     gw_map *map = NULL;
     load->status = source[0]
@@ -103,6 +103,6 @@ void load_map(void *context) {
     else
         set_problem(&load->message, "%s", gw_error_message());
     if (load->status != GW_OK)
-        document_free(&load->sheet);
+        document_free(&load->doc);
     gw_grid_free(grid);
 }

@@ -1,4 +1,4 @@
-// Reads a map and chooses its ends. It touches nothing else, so it can run as an errand.
+// Reads a map and chooses its ends. It touches nothing else, so it can run as a job of the worker.
 #ifndef VIEWER_LOADING_H
 #define VIEWER_LOADING_H
 
@@ -11,7 +11,7 @@ typedef struct loading {
     gw_engine *engine;
     const gw_load_options *options;
     const settings *given; // Null, or ends that outrank the map's own.
-    document sheet;        // Set its source; the rest is filled in.
+    document doc;          // Set its source; the rest is filled in.
     question ends;         // Only the start and the goals are set.
     gw_status status;
     problem message; // The cause of a failure; else the first warning, or "".

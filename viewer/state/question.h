@@ -4,7 +4,7 @@
 
 #include "geometry.h"
 
-enum { MAX_GOALS = 64, MAX_LANES = 2 };
+enum { MAX_GOALS = 64, MAX_PANES = 2 };
 
 typedef enum mode {
     MODE_SEARCH,
@@ -15,7 +15,7 @@ typedef enum mode {
 
 typedef struct question {
     mode mode;
-    size_t strategies[MAX_LANES]; // Places in the engine's list.
+    size_t strategies[MAX_PANES]; // Places in the engine's list.
     gw_point start;
     gw_point goals[MAX_GOALS];
     size_t goal_count;
@@ -29,8 +29,8 @@ static inline bool asks_for_field(const question *asked) {
     return asked->mode == MODE_FIELD || asked->mode == MODE_RANGE;
 }
 
-static inline size_t count_lanes(const question *asked) {
-    return asked->mode == MODE_RACE ? MAX_LANES : 1;
+static inline size_t count_panes(const question *asked) {
+    return asked->mode == MODE_RACE ? MAX_PANES : 1;
 }
 
 static inline bool limits_cost(const question *asked) {

@@ -23,34 +23,34 @@ void unused_name(char name[PATH_MAX], const char *stem) {
 }
 
 static bool is_saving(const viewer *app) {
-    return app->files.wanted == TASK_SAVE || app->running == TASK_SAVE;
+    return app->files.wanted == WORK_SAVE || app->running == WORK_SAVE;
 }
 
-static void depart(viewer *app) {
+static void close_document(viewer *app) {
     storage *files = &app->files;
-    if (files->departure == DEPART_TO_MAP)
-        files->wanted = TASK_LOAD;
-    app->quit = files->departure == DEPART_FOR_GOOD;
-    files->departure = DEPART_NOT;
+    if (files->close_action == CLOSE_AND_OPEN)
+        files->wanted = WORK_LOAD;
+    app->quit = files->close_action == CLOSE_AND_QUIT;
+    files->close_action = CLOSE_NOTHING;
 }
 
-static void request_departure(viewer *app, departure where) {
-    app->files.departure = where;
+static void begin_close(viewer *app, close_action where) {
+    app->files.close_action = where;
     // A save that is under way comes back here when it has worked.
-    if (where == DEPART_NOT || is_saving(app))
+    if (where == CLOSE_NOTHING || is_saving(app))
         return;
-    app->dialog = document_unsaved(&app->sheet) ? DIALOG_UNSAVED : DIALOG_NONE;
+    app->dialog = document_unsaved(&app->doc) ? DIALOG_UNSAVED : DIALOG_NONE;
     if (app->dialog == DIALOG_NONE)
-        depart(app);
+        close_document(app);
 }
 
-void request_open(viewer *app, const char *source) {
+void begin_open(viewer *app, const char *source) {
     copy_name(app->files.next_source, source);
-    request_departure(app, DEPART_TO_MAP);
+    begin_close(app, CLOSE_AND_OPEN);
 }
 
-void request_quit(viewer *app) {
-    request_departure(app, DEPART_FOR_GOOD);
+void begin_quit(viewer *app) {
+    begin_close(app, CLOSE_AND_QUIT);
 }
 
 // At its dot, or at the end of a name that has none.
@@ -62,7 +62,7 @@ static const char *find_extension(const char *file) {
 
 // Beside the original, and never the same as it.
 static void suggest_name(viewer *app) {
-    const char *source = app->sheet.source[0] ? app->sheet.source : "sample";
+    const char *source = app->doc.source[0] ? app->doc.source : "sample";
     const char *slash = strrchr(source, '/');
     const int length = (int)(find_extension(source) - source);
     char stem[PATH_MAX + sizeof "-edited"];
@@ -74,15 +74,15 @@ static void suggest_name(viewer *app) {
 
 static void save_to(viewer *app, const char *file) {
     copy_name(app->files.file, file);
-    app->files.wanted = TASK_SAVE;
+    app->files.wanted = WORK_SAVE;
 }
 
-void request_save(viewer *app, bool rename) {
-    // The errand is reading the file's name, or is about to replace the map.
-    if (app->running == TASK_SAVE || app->running == TASK_LOAD) {
+void begin_save(viewer *app, bool rename) {
+    // The worker is reading the file's name, or is about to replace the map.
+    if (app->running == WORK_SAVE || app->running == WORK_LOAD) {
         viewer_tell(app, false, "Wait for the file that is being read or written.");
-    } else if (app->sheet.target[0] && !rename) {
-        save_to(app, app->sheet.target);
+    } else if (app->doc.target[0] && !rename) {
+        save_to(app, app->doc.target);
     } else {
         suggest_name(app);
         app->dialog = DIALOG_SAVE;
@@ -105,11 +105,11 @@ static void accept_dialog(viewer *app, dialog accepted) {
         !*find_extension(app->typed))
         snprintf(app->typed + length, sizeof app->typed - length, ".png");
     if (accepted == DIALOG_UNSAVED)
-        request_save(app, false);
+        begin_save(app, false);
     else if (!app->typed[0])
         app->dialog = accepted;
     else if (accepted == DIALOG_OPEN)
-        request_open(app, app->typed);
+        begin_open(app, app->typed);
     else if (accepted == DIALOG_SAVE && exists(app->typed))
         app->dialog = DIALOG_REPLACE;
     else
@@ -124,50 +124,50 @@ void answer_dialog(viewer *app, reply answer) {
     if (answer == REPLY_ACCEPT)
         accept_dialog(app, answered);
     else if (answer == REPLY_DISCARD)
-        depart(app);
+        close_document(app);
     else if (answered == DIALOG_REPLACE)
         app->dialog = DIALOG_SAVE;
     else
-        app->files.departure = DEPART_NOT;
+        app->files.close_action = CLOSE_NOTHING;
 }
 
 static void save_map(void *context) {
     viewer *app = context;
     storage *files = &app->files;
-    files->saved = gw_map_save(app->sheet.map, files->file) == GW_OK ||
+    files->saved = gw_map_save(app->doc.map, files->file) == GW_OK ||
                    set_problem(&files->why, "%s", gw_error_message());
 }
 
-static task start_save(viewer *app) {
-    document_end_stroke(&app->sheet);
-    if (document_flush(&app->sheet) != GW_OK) {
+static background_work start_save(viewer *app) {
+    document_end_stroke(&app->doc);
+    if (document_flush(&app->doc) != GW_OK) {
         viewer_tell(app, true, "Not saved: %s", gw_error_message());
-        app->files.departure = DEPART_NOT;
-        return TASK_NONE;
+        app->files.close_action = CLOSE_NOTHING;
+        return WORK_NONE;
     }
-    app->sheet.saving = app->sheet.applied;
-    errand_start(&app->runner, save_map, app);
-    return TASK_SAVE;
+    app->doc.saving = app->doc.applied;
+    worker_start(&app->background, save_map, app);
+    return WORK_SAVE;
 }
 
-task storage_start(viewer *app) {
+background_work storage_start(viewer *app) {
     storage *files = &app->files;
-    const task wanted = files->wanted;
-    files->wanted = TASK_NONE;
-    if (wanted == TASK_SAVE)
+    const background_work wanted = files->wanted;
+    files->wanted = WORK_NONE;
+    if (wanted == WORK_SAVE)
         return start_save(app);
-    if (wanted == TASK_LOAD) {
+    if (wanted == WORK_LOAD) {
         files->load = (loading){.engine = app->engine, .options = app->load_options};
-        copy_name(files->load.sheet.source, files->next_source);
-        errand_start(&app->runner, load_map, &files->load);
+        copy_name(files->load.doc.source, files->next_source);
+        worker_start(&app->background, load_map, &files->load);
     }
     return wanted;
 }
 
 int current_generator(const viewer *app) {
     // A second press of a key goes on from the map that the first asked for.
-    const bool opening = app->files.wanted == TASK_LOAD || app->running == TASK_LOAD;
-    const char *source = opening ? app->files.next_source : app->sheet.source;
+    const bool opening = app->files.wanted == WORK_LOAD || app->running == WORK_LOAD;
+    const char *source = opening ? app->files.next_source : app->doc.source;
     for (size_t i = 0; gw_generator_name(i); i++) {
         const size_t length = strlen(gw_generator_name(i));
         if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
@@ -177,23 +177,23 @@ int current_generator(const viewer *app) {
 }
 
 void viewer_adopt(viewer *app, loading *load) {
-    lanes_clear(&app->race);
+    panes_clear(&app->panes);
     crowd_clear(&app->people);
-    load->sheet.revision = app->sheet.revision + 1;
-    document_free(&app->sheet);
-    app->sheet = load->sheet;
-    memset(&load->sheet, 0, sizeof load->sheet);
+    load->doc.revision = app->doc.revision + 1;
+    document_free(&app->doc);
+    app->doc = load->doc;
+    memset(&load->doc, 0, sizeof load->doc);
 
     question *asked = &app->asked;
     asked->start = load->ends.start;
     asked->goal_count = load->ends.goal_count;
     memcpy(asked->goals, load->ends.goals, sizeof asked->goals);
-    const int32_t span = app->sheet.width + app->sheet.height;
+    const int32_t span = app->doc.width + app->doc.height;
     if (!(asked->flags & GW_LIMIT_COST))
-        asked->max_cost = ceil(span * sqrt(app->sheet.heaviest) / 40) * 10;
-    app->pen.size = 1 + span / 256;
-    if (app->files.wanted != TASK_LOAD && current_generator(app) >= 0)
-        app->generated_side = app->sheet.width;
+        asked->max_cost = ceil(span * sqrt(app->doc.heaviest) / 40) * 10;
+    app->paint_brush.size = 1 + span / 256;
+    if (app->files.wanted != WORK_LOAD && current_generator(app) >= 0)
+        app->generated_side = app->doc.width;
     app->mouse.drag = DRAG_NONE;
     app->stale = true;
     viewer_fit(app);
@@ -204,18 +204,18 @@ static void finish_save(viewer *app) {
     storage *files = &app->files;
     if (!files->saved) {
         viewer_tell(app, true, "Not saved: %s", files->why.text);
-        files->departure = DEPART_NOT;
+        files->close_action = CLOSE_NOTHING;
         return;
     }
-    app->sheet.saved = app->sheet.saving;
-    copy_name(app->sheet.target, files->file);
+    app->doc.saved = app->doc.saving;
+    copy_name(app->doc.target, files->file);
     viewer_tell(app, false, "Saved %s", files->file);
-    request_departure(app, files->departure);
+    begin_close(app, files->close_action);
 }
 
-void storage_finish(viewer *app, task finished) {
+void storage_finish(viewer *app, background_work finished) {
     loading *load = &app->files.load;
-    if (finished == TASK_SAVE)
+    if (finished == WORK_SAVE)
         finish_save(app);
     else if (load->status == GW_OK)
         viewer_adopt(app, load);

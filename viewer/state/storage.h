@@ -7,17 +7,17 @@
 typedef enum reply { REPLY_CANCEL, REPLY_ACCEPT, REPLY_DISCARD } reply;
 
 // Both ask first if there are unsaved edits. The source "" is the sample.
-void request_open(viewer *app, const char *source);
-void request_quit(viewer *app);
+void begin_open(viewer *app, const char *source);
+void begin_quit(viewer *app);
 
 // Asks for a name, unless one has been agreed and `rename` is false.
-void request_save(viewer *app, bool rename);
+void begin_save(viewer *app, bool rename);
 
 void answer_dialog(viewer *app, reply answer);
 
-// Starts any load or save that is wanted, and says which. The errand must be free.
-task storage_start(viewer *app);
-void storage_finish(viewer *app, task finished);
+// Starts any load or save that is wanted, and says which. The worker must be free.
+background_work storage_start(viewer *app);
+void storage_finish(viewer *app, background_work finished);
 
 // Takes over a map that has been loaded.
 void viewer_adopt(viewer *app, loading *load);

@@ -5,9 +5,9 @@
 
 #include "camera.h"
 #include "crowd.h"
-#include "errand.h"
-#include "lanes.h"
 #include "loading.h"
+#include "panes.h"
+#include "worker.h"
 
 // The window is never smaller than this in points: fewer pixels make a smaller scale.
 enum { BASE_WIDTH = 1280, BASE_HEIGHT = 800 };
@@ -23,22 +23,22 @@ typedef enum dialog {
     DIALOG_UNSAVED
 } dialog;
 
-typedef enum task { TASK_NONE, TASK_SLICE, TASK_LOAD, TASK_SAVE } task;
-typedef enum departure { DEPART_NOT, DEPART_TO_MAP, DEPART_FOR_GOOD } departure;
+typedef enum background_work { WORK_NONE, WORK_SLICE, WORK_LOAD, WORK_SAVE } background_work;
+typedef enum close_action { CLOSE_NOTHING, CLOSE_AND_OPEN, CLOSE_AND_QUIT } close_action;
 typedef enum drag { DRAG_NONE, DRAG_MAP, DRAG_BRUSH, DRAG_END } drag;
 
 typedef struct pointer {
     spot at;
     bool present;
     drag drag;
-    size_t lane;   // Where the drag began.
+    size_t pane;   // Where the drag began.
     gw_point *end; // For DRAG_END: the start or a goal.
     gw_point cell; // For DRAG_BRUSH: where the stroke has got to.
 } pointer;
 
 typedef struct storage {
-    task wanted;         // A load or a save that waits for the errand.
-    departure departure; // What is to happen once the edits are saved or given up.
+    background_work wanted;    // A load or a save that waits for the worker.
+    close_action close_action; // What is to happen once the edits are saved or given up.
     char next_source[PATH_MAX];
     char file[PATH_MAX]; // The file being saved.
     loading load;
@@ -49,24 +49,24 @@ typedef struct storage {
 typedef struct viewer {
     gw_engine *engine;
     const gw_load_options *load_options;
-    document sheet;
+    document doc;
     question asked;
-    bool stale; // The lanes are to start again.
-    lanes race;
+    bool stale; // The panes are to start again.
+    pane_set panes;
     crowd people;
     speed pace;
     bool paused;
 
-    errand runner;
-    task running;
+    worker background;
+    background_work running;
     storage files;
 
     spot size;    // Of the window, in points.
     double scale; // Pixels to a point.
-    camera lens;
+    camera viewpoint;
     pointer mouse;
     tool tool;
-    brush pen;
+    brush paint_brush;
     int32_t generated_side;
     unsigned seed;
 

@@ -1,48 +1,48 @@
 // One strategy's answer to the question: a search that is watched step by step and timed again
-// unwatched, or a field. The watched search runs in slices on the errand thread:
+// unwatched, or a field. The watched search runs in slices on the worker thread:
 //
-//     lane_lend(lane, steps);  lane_work(lane, ms);  lane_collect(lane);
+//     pane_begin_slice(pane, steps);  pane_run_slice(pane, ms);  pane_end_slice(pane);
 //
-// lane_work() touches only the fields down to `slice`, so the rest can be drawn meanwhile.
-#ifndef VIEWER_LANE_H
-#define VIEWER_LANE_H
+// pane_run_slice() touches only the fields down to `slice`, so the rest can be drawn meanwhile.
+#ifndef VIEWER_PANE_H
+#define VIEWER_PANE_H
 
 #include "common/messages.h"
 
 // As good as no limit, and exact as a double.
 #define ALL_STEPS (UINT64_C(1) << 62)
 
-typedef enum lane_state { LANE_RUNNING, LANE_DONE, LANE_FAILED } lane_state;
+typedef enum pane_state { PANE_RUNNING, PANE_DONE, PANE_FAILED } pane_state;
 
-typedef struct lane_slice {
+typedef struct pane_slice {
     gw_search *search;
     uint64_t steps; // How many it may take.
-    uint64_t rehearsed_steps;
+    uint64_t counted_steps;
     const gw_search_view *view;
     gw_path *path;
     double inspect_ms;
     gw_status status;
     problem why;
-} lane_slice;
+} pane_slice;
 
-typedef struct lane_timing {
+typedef struct pane_timing {
     int runs;  // How many unwatched runs have ended. The figures are valid from the first.
     bool over; // No more will be made.
     double ms; // The quickest.
     double cost;
-} lane_timing;
+} pane_timing;
 
-typedef struct lane {
+typedef struct pane {
     gw_map *map;
     gw_query query;
     bool on_gpu;
-    lane_slice slice;
+    pane_slice slice;
     gw_job *job; // An unwatched run, or the field.
     bool builds_field;
-    bool lent;
+    bool in_slice;
 
-    lane_state state;
-    gw_status status; // With `why`, for LANE_FAILED.
+    pane_state state;
+    gw_status status; // With `why`, for PANE_FAILED.
     problem why;
     // After a restart these show the last answer until there is news, so that a drag does not
     // flicker. `view` is null while the search is lent.
@@ -53,32 +53,32 @@ typedef struct lane {
     uint64_t expanded, steps;
     uint64_t total_steps; // How many the watched search is to take; 0 until that is known.
     double inspect_ms;
-    lane_timing timing;
+    pane_timing timing;
 
-    double owed;       // Steps that it is due to take.
+    double steps_due;  // Steps that it is due to take.
     uint64_t revision; // Grows whenever there is a new view, field or final cost to shade by.
-} lane;
+} pane;
 
 // Drops the work in progress, and what is shown as well.
-void lane_clear(lane *track);
+void pane_clear(pane *this_pane);
 
 // Drops the work in progress. What `query` points to must last until the next restart.
-void lane_restart(lane *track, gw_map *map, const gw_query *query, bool builds_field);
-void lane_fail(lane *track, gw_status status, const char *reason);
+void pane_restart(pane *this_pane, gw_map *map, const gw_query *query, bool builds_field);
+void pane_fail(pane *this_pane, gw_status status, const char *reason);
 
 // Whether a slice would do anything.
-bool lane_has_steps(const lane *track);
-void lane_lend(lane *track, uint64_t steps);
-void lane_work(lane *track, double ms);
-void lane_collect(lane *track);
+bool pane_has_steps(const pane *this_pane);
+void pane_begin_slice(pane *this_pane, uint64_t steps);
+void pane_run_slice(pane *this_pane, double ms);
+void pane_end_slice(pane *this_pane);
 
 // Whether the field, or an unwatched run, is still to come.
-bool lane_has_jobs(const lane *track);
+bool pane_has_jobs(const pane *this_pane);
 
 // Starts the next job, or takes in one that has ended. Returns true if it took one in.
-bool lane_tend_jobs(lane *track);
+bool pane_poll_jobs(pane *this_pane);
 
 // The cost known for a cell of the map: infinite if it is not reached, NaN if nothing is known.
-double lane_cost(const lane *track, gw_point cell);
+double pane_cost(const pane *this_pane, gw_point cell);
 
 #endif

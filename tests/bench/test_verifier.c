@@ -1,8 +1,8 @@
 // The benchmark's figures are worth no more than its judge: each kind of wrong answer is planted.
 #include "bench_tests.h"
 
-#include "bench/judge.h"
 #include "bench/timing.h"
+#include "bench/verifier.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,16 +16,16 @@ static const gw_point start = {0, 0}, goal = {2, 0};
 static reference_map map;
 static query_set queries;
 static row line;
-static const judge court = {&map, &queries, &line, 2};
+static const verifier checker = {&map, &queries, &line, 2};
 
-static void open_court(void) {
+static void set_up_verifier(void) {
     map = reference_map_make(weights, WIDTH, HEIGHT, GW_MOVES_NO_CORNERS, 1);
     queries = single_query(start, goal);
     solve_queries(&map, &queries, 1, 1);
     line = blank_row();
 }
 
-static void expect_verdict(const char *fault) {
+static void expect_fault(const char *fault) {
     ck_assert_str_eq(line.status, fault ? ROW_WRONG : ROW_OK);
     ck_assert_msg(!fault || strstr(line.note, fault), "the note is '%s'", line.note);
 }
@@ -47,53 +47,53 @@ static const struct {
     {GW_PARTIAL, 4, {{0, 0}}, 0, "partial"},
 };
 
-START_TEST(judges_paths) {
+START_TEST(verifies_paths) {
     const gw_path path = {answers[_i].outcome, answers[_i].cost, answers[_i].points,
                           .cell_count = answers[_i].count};
-    judge_path(&court, 0, &path, true);
-    expect_verdict(answers[_i].fault);
+    verify_path(&checker, 0, &path, true);
+    expect_fault(answers[_i].fault);
 }
 
-START_TEST(judges_batches) {
+START_TEST(verifies_batches) {
     const uint8_t outcome = (uint8_t)answers[_i].outcome;
     const size_t offsets[] = {0, answers[_i].count};
-    judge_batch(&court, &(gw_batch){1, &outcome, &answers[_i].cost, offsets, answers[_i].points, 0},
-                true);
-    expect_verdict(answers[_i].fault);
+    verify_batch(&checker,
+                 &(gw_batch){1, &outcome, &answers[_i].cost, offsets, answers[_i].points, 0}, true);
+    expect_fault(answers[_i].fault);
 }
 
 START_TEST(does_not_take_an_unwalked_cost_on_trust) {
     queries.costs[0] = NAN;
-    judge_path(&court, 0, &(gw_path){.outcome = GW_FOUND, .cost = 3}, false);
-    expect_verdict("found at 4.0");
+    verify_path(&checker, 0, &(gw_path){.outcome = GW_FOUND, .cost = 3}, false);
+    expect_fault("found at 4.0");
 }
 
 START_TEST(allows_only_listed_costs_to_be_rounded) {
     const gw_path path = {.outcome = GW_FOUND, .cost = 4.005};
     queries.listed = _i;
-    judge_path(&court, 0, &path, false);
-    expect_verdict(_i ? NULL : "found at 4.0");
+    verify_path(&checker, 0, &path, false);
+    expect_fault(_i ? NULL : "found at 4.0");
 }
 
 static double field_costs[CELLS] = {4, INFINITY, 0, 3, 2, 1};
 static uint8_t field_directions[CELLS] = {4, GW_NO_DIRECTION, GW_NO_DIRECTION, 2, 2, 0};
 static const gw_field field = {WIDTH, HEIGHT, field_costs, field_directions, NULL};
 
-START_TEST(judges_fields) {
+START_TEST(verifies_fields) {
     field_costs[3] += _i == 1 ? 0.01 : 0;
     field_directions[4] = _i == 2 ? 6 : field_directions[4];
     uint64_t *units = reference_flood(&map, &goal, 1, true);
-    judge_field(&court, &field, units);
+    verify_field(&checker, &field, units);
     free(units);
-    expect_verdict((const char *[]){NULL, "cost", "direction"}[_i]);
+    expect_fault((const char *[]){NULL, "cost", "direction"}[_i]);
 }
 
 // A path of cost 6 must fail beside the true field, and beside one that is wrong in the same way.
 START_TEST(proves_optimality_by_a_lower_bound) {
     queries.costs[0] = _i > 0 ? 6 : 4;
     field_costs[0] = _i == 2 ? 6 : 4;
-    judge_by_lower_bound(&court, &field);
-    expect_verdict((const char *[]){NULL, "what the field says", "falls by more"}[_i]);
+    verify_by_lower_bound(&checker, &field);
+    expect_fault((const char *[]){NULL, "what the field says", "falls by more"}[_i]);
 }
 
 START_TEST(draws_distinct_connected_pairs) {
@@ -132,14 +132,14 @@ START_TEST(summarises_samples) {
     ck_assert_double_eq_tol(line.p99_ms, 99, 1e-9);
 }
 
-void add_judge_tests(Suite *suite) {
-    TCase *tests = add_case(suite, "judge");
-    tcase_add_checked_fixture(tests, open_court, NULL);
-    tcase_add_loop_test(tests, judges_paths, 0, COUNT_OF(answers));
-    tcase_add_loop_test(tests, judges_batches, 0, COUNT_OF(answers));
+void add_verifier_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "verifier");
+    tcase_add_checked_fixture(tests, set_up_verifier, NULL);
+    tcase_add_loop_test(tests, verifies_paths, 0, COUNT_OF(answers));
+    tcase_add_loop_test(tests, verifies_batches, 0, COUNT_OF(answers));
     tcase_add_test(tests, does_not_take_an_unwalked_cost_on_trust);
     tcase_add_loop_test(tests, allows_only_listed_costs_to_be_rounded, 0, 2);
-    tcase_add_loop_test(tests, judges_fields, 0, 3);
+    tcase_add_loop_test(tests, verifies_fields, 0, 3);
     tcase_add_loop_test(tests, proves_optimality_by_a_lower_bound, 0, 3);
     tcase_add_loop_test(tests, draws_distinct_connected_pairs, 0, 8);
     tcase_add_test(tests, spreads_and_repeats_rows);

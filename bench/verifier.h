@@ -1,16 +1,16 @@
 // Holds answers to the reference's. A fault is written into the row, from any thread.
-#ifndef BENCH_JUDGE_H
-#define BENCH_JUDGE_H
+#ifndef BENCH_VERIFIER_H
+#define BENCH_VERIFIER_H
 
 #include "bench/queries.h"
 #include "bench/report/row.h"
 
-typedef struct judge {
+typedef struct verifier {
     const reference_map *map;
     query_set *queries;
     row *line;
     size_t threads;
-} judge;
+} verifier;
 
 // Marks the row as failed, with the library's message, unless the status is GW_OK.
 bool succeeded(row *line, gw_status status);
@@ -20,14 +20,14 @@ void add_mismatch(row *line, gw_pair pair, const char *fault);
 
 // With `walk`, paths are checked step by step; else only outcomes and costs are. Where the right
 // cost is not known, a path that walks sets it, and later answers must agree.
-void judge_path(const judge *court, size_t index, const gw_path *path, bool walk);
-void judge_batch(const judge *court, const gw_batch *batch, bool walk);
+void verify_path(const verifier *checker, size_t index, const gw_path *path, bool walk);
+void verify_batch(const verifier *checker, const gw_batch *batch, bool walk);
 
 // Every cost must be the reference flood's, and every direction an optimal step.
-void judge_field(const judge *court, const gw_field *field, const uint64_t *units);
+void verify_field(const verifier *checker, const gw_field *field, const uint64_t *units);
 
 // Proves the first query's cost optimal where a reference search would take minutes. If no step
 // lowers a field by more than it costs, no path is cheaper than the field says, whoever built it.
-void judge_by_lower_bound(const judge *court, const gw_field *field);
+void verify_by_lower_bound(const verifier *checker, const gw_field *field);
 
 #endif

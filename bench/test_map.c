@@ -1,4 +1,4 @@
-#include "bench/course.h"
+#include "bench/test_map.h"
 
 #include "bench/memory.h"
 #include "bench/parallel.h"
@@ -18,22 +18,23 @@ uint64_t first_seed(const plan *asked) {
     return asked->seeds.count ? (uint64_t)asked->seeds.items[0] : 0;
 }
 
-static course *add_course(course_list *list, const char *source, const char *name) {
-    list->items = make_room(list->items, list->count, sizeof *list->items);
-    course *added = &list->items[list->count++];
-    *added = (course){.source = must_have(strdup(source)), .seed = NAN};
+static test_map *add_test_map(test_map_list *list, const char *source, const char *name) {
+    list->items = grow_array(list->items, list->count, sizeof *list->items);
+    test_map *added = &list->items[list->count++];
+    *added = (test_map){.source = must_have(strdup(source)), .seed = NAN};
     const char *slash = strrchr(name, '/');
     set_text(added->name, "%s", slash ? slash + 1 : name);
     return added;
 }
 
-void add_generated(course_list *list, const char *kind, int64_t size, int64_t seed) {
+void add_generated(test_map_list *list, const char *kind, int64_t size, int64_t seed) {
     row_text source;
     set_text(source, "%s:%" PRId64 ":%" PRId64, kind, size, seed);
-    add_course(list, source, kind)->seed = (double)seed;
+    add_test_map(list, source, kind)->seed = (double)seed;
 }
 
-static void add_kind(course_list *list, const plan *asked, const char *kind, const int64_t *usual) {
+static void add_kind(test_map_list *list, const plan *asked, const char *kind,
+                     const int64_t *usual) {
     const number_list *sizes = &asked->sizes;
     for (size_t seed = 0; seed == 0 || seed < asked->seeds.count; seed++)
         for (size_t i = 0; sizes->count ? i < sizes->count : usual[i] != 0; i++)
@@ -41,19 +42,19 @@ static void add_kind(course_list *list, const plan *asked, const char *kind, con
                           asked->seeds.count ? asked->seeds.items[seed] : 0);
 }
 
-course_list list_maps(const plan *asked, const usual_maps *usual) {
-    course_list list = {0};
+test_map_list list_maps(const plan *asked, const usual_maps *usual) {
+    test_map_list list = {0};
     for (size_t i = 0; asked->kinds.count + asked->own_maps.count == 0 && usual->kinds[i]; i++)
         add_kind(&list, asked, usual->kinds[i], usual->sizes);
     for (size_t i = 0; i < asked->kinds.count; i++)
         add_kind(&list, asked, asked->kinds.items[i], usual->sizes);
     for (size_t i = 0; i < asked->own_maps.count; i++)
-        add_course(&list, asked->own_maps.items[i], asked->own_maps.items[i]);
+        add_test_map(&list, asked->own_maps.items[i], asked->own_maps.items[i]);
     return list;
 }
 
 // The map of x.map.scen is x.map, and so is that of x.scen; else it is the one map that was given.
-static void add_scenario(course_list *list, const plan *asked, const char *file) {
+static void add_scenario(test_map_list *list, const plan *asked, const char *file) {
     const char *dot = strrchr(file, '.');
     const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - file) : strlen(file));
     char map[PATH_MAX];
@@ -62,7 +63,7 @@ static void add_scenario(course_list *list, const plan *asked, const char *file)
         snprintf(map, sizeof map, "%.*s.map", stem, file);
     const bool beside = access(map, F_OK) == 0;
     const char *source = !beside && asked->own_maps.count == 1 ? asked->own_maps.items[0] : map;
-    course *added = add_course(list, source, source);
+    test_map *added = add_test_map(list, source, source);
     added->scenario = file;
     if (access(file, F_OK) != 0)
         set_problem(&added->why, "cannot open %s: there is no such file", file);
@@ -70,91 +71,91 @@ static void add_scenario(course_list *list, const plan *asked, const char *file)
         set_problem(&added->why, "%s has no map beside it: name its map with --map", file);
 }
 
-course_list list_scenarios(const plan *asked) {
-    course_list list = {0};
+test_map_list list_scenarios(const plan *asked) {
+    test_map_list list = {0};
     for (size_t i = 0; i < asked->scenarios.count; i++)
         add_scenario(&list, asked, asked->scenarios.items[i]);
     return list;
 }
 
-static bool worked(course *route, gw_status status) {
-    return status == GW_OK || set_problem(&route->why, "%s", gw_error_message());
+static bool worked(test_map *input, gw_status status) {
+    return status == GW_OK || set_problem(&input->why, "%s", gw_error_message());
 }
 
-static void read_scenario(course *route, const gw_query *rules) {
+static void read_scenario(test_map *input, const gw_query *rules) {
     // A scenario lists the costs for the default rules.
     const bool listed = rules->moves == GW_MOVES_NO_CORNERS && rules->agent_size <= 1;
-    const reference_map *map = &route->reference;
+    const reference_map *map = &input->reference;
     gw_scenario *scenario;
-    if (!worked(route, gw_scenario_open(NULL, route->scenario, map->width, map->height, &scenario)))
+    if (!worked(input, gw_scenario_open(NULL, input->scenario, map->width, map->height, &scenario)))
         return;
     gw_pair pair;
     double cost;
     uint64_t line;
     size_t count;
-    while (worked(route, gw_scenario_read(scenario, &pair, &cost, &line, 1, &count)) && count) {
+    while (worked(input, gw_scenario_read(scenario, &pair, &cost, &line, 1, &count)) && count) {
         if (!reference_contains(map, pair.start) || !reference_contains(map, pair.goal)) {
-            set_problem(&route->why, "%s:%" PRIu64 ": the query is outside the map",
-                        route->scenario, line);
+            set_problem(&input->why, "%s:%" PRIu64 ": the query is outside the map",
+                        input->scenario, line);
             break;
         }
-        append_query(&route->queries, pair, listed ? cost : (double)NAN);
-        route->queries.listed |= listed && !isnan(cost);
+        append_query(&input->queries, pair, listed ? cost : (double)NAN);
+        input->queries.listed |= listed && !isnan(cost);
     }
-    if (!*route->why.text && route->queries.count == 0)
-        set_problem(&route->why, "%s has no queries", route->scenario);
+    if (!*input->why.text && input->queries.count == 0)
+        set_problem(&input->why, "%s has no queries", input->scenario);
     gw_scenario_free(scenario);
 }
 
 typedef struct loading {
-    course_list *list;
+    test_map_list *list;
     const plan *asked;
     query_choice choice;
 } loading;
 
-static query_set choose_queries(const loading *job, const course *route) {
+static query_set choose_queries(const loading *job, const test_map *input) {
     const size_t planned = job->choice == AS_PLANNED ? job->asked->queries : 0;
     gw_query ends = gw_default_query();
-    if (!planned && choose_ends(NULL, route->grid, &ends, &(problem){0}))
+    if (!planned && choose_ends(NULL, input->grid, &ends, &(problem){0}))
         return single_query(ends.start, ends.goal);
     const size_t count = job->choice == AS_PLANNED ? QUERIES_WITHOUT_ENDS : 1;
-    return random_queries(&route->reference, planned ? planned : count,
-                          isnan(route->seed) ? first_seed(job->asked) : (uint64_t)route->seed);
+    return random_queries(&input->reference, planned ? planned : count,
+                          isnan(input->seed) ? first_seed(job->asked) : (uint64_t)input->seed);
 }
 
-static void load_course(void *context, size_t index) {
+static void load_test_map(void *context, size_t index) {
     const loading *job = context;
     const settings *shared = &job->asked->shared;
-    course *route = &job->list->items[job->list->count - 1 - index]; // The largest come last.
-    if (*route->why.text ||
-        !worked(route, gw_grid_load(NULL, route->source, &shared->load, &route->grid)))
+    test_map *input = &job->list->items[job->list->count - 1 - index]; // The largest come last.
+    if (*input->why.text ||
+        !worked(input, gw_grid_load(NULL, input->source, &shared->load, &input->grid)))
         return;
-    const gw_grid *grid = route->grid;
-    route->reference = reference_map_make(grid->weights, grid->width, grid->height,
+    const gw_grid *grid = input->grid;
+    input->reference = reference_map_make(grid->weights, grid->width, grid->height,
                                           shared->query.moves, shared->query.agent_size);
-    if (route->scenario)
-        read_scenario(route, &shared->query);
+    if (input->scenario)
+        read_scenario(input, &shared->query);
     else
-        route->queries = choose_queries(job, route);
+        input->queries = choose_queries(job, input);
     if (job->choice != OWN_ENDS_UNSOLVED)
-        solve_queries(&route->reference, &route->queries, 1, 1);
+        solve_queries(&input->reference, &input->queries, 1, 1);
 }
 
-int load_courses(course_list *list, const plan *asked, query_choice choice, size_t threads) {
+int load_test_maps(test_map_list *list, const plan *asked, query_choice choice, size_t threads) {
     show_progress(-1, "loading maps, and finding the right answers");
     // First answers are found map beside map, and any further ones query beside query.
-    run_in_parallel(threads, list->count, load_course, &(loading){list, asked, choice});
+    run_in_parallel(threads, list->count, load_test_map, &(loading){list, asked, choice});
     for (size_t i = 0; i < list->count; i++) {
-        course *route = &list->items[i];
-        if (*route->why.text)
-            return fail(EXIT_BAD_INPUT, "%s", route->why.text);
+        test_map *input = &list->items[i];
+        if (*input->why.text)
+            return fail(EXIT_BAD_INPUT, "%s", input->why.text);
         if (choice != OWN_ENDS_UNSOLVED)
-            solve_queries(&route->reference, &route->queries, SIZE_MAX, threads);
+            solve_queries(&input->reference, &input->queries, SIZE_MAX, threads);
     }
     return EXIT_OK;
 }
 
-void free_courses(course_list *list) {
+void free_test_maps(test_map_list *list) {
     for (size_t i = 0; i < list->count; i++) {
         free(list->items[i].source);
         gw_grid_free(list->items[i].grid);
@@ -162,5 +163,5 @@ void free_courses(course_list *list) {
         free_queries(&list->items[i].queries);
     }
     free(list->items);
-    *list = (course_list){0};
+    *list = (test_map_list){0};
 }

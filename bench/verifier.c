@@ -1,4 +1,4 @@
-#include "bench/judge.h"
+#include "bench/verifier.h"
 
 #include "bench/parallel.h"
 
@@ -75,43 +75,43 @@ static bool is_right_cost(const query_set *queries, double right, double cost) {
             fabs(right - cost) <= fmax(LISTED_ERROR, LISTED_SHARE * right));
 }
 
-static void judge_answer(const judge *court, size_t index, const answer *given) {
-    const gw_pair pair = court->queries->pairs[index];
-    double *right = &court->queries->costs[index];
+static void verify_answer(const verifier *checker, size_t index, const answer *given) {
+    const gw_pair pair = checker->queries->pairs[index];
+    double *right = &checker->queries->costs[index];
     const bool walked = given->walk && given->outcome == GW_FOUND;
-    const char *fault = walked ? find_path_fault(court->map, pair, given) : NULL;
+    const char *fault = walked ? find_path_fault(checker->map, pair, given) : NULL;
     if (fault) {
-        add_mismatch(court->line, pair, fault);
+        add_mismatch(checker->line, pair, fault);
         return;
     }
     if (isnan(*right))
-        *right = walked ? given->cost : reference_cost(court->map, pair.start, pair.goal, NULL);
-    const gw_outcome outcome = right_outcome(court->map, pair, *right);
-    if (given->outcome != outcome || !is_right_cost(court->queries, *right, given->cost)) {
+        *right = walked ? given->cost : reference_cost(checker->map, pair.start, pair.goal, NULL);
+    const gw_outcome outcome = right_outcome(checker->map, pair, *right);
+    if (given->outcome != outcome || !is_right_cost(checker->queries, *right, given->cost)) {
         const char *name = gw_outcome_name(given->outcome);
         row_text text;
         set_text(text, "%s at cost %.6f, but it should be %s at %.6f", name ? name : "no outcome",
                  given->cost, gw_outcome_name(outcome), *right);
-        add_mismatch(court->line, pair, text);
+        add_mismatch(checker->line, pair, text);
     }
 }
 
-void judge_path(const judge *court, size_t index, const gw_path *path, bool walk) {
-    judge_answer(court, index,
-                 &(answer){path->outcome, path->cost, walk ? reference_walk_cells : NULL,
-                           path->cells, path->cell_count});
+void verify_path(const verifier *checker, size_t index, const gw_path *path, bool walk) {
+    verify_answer(checker, index,
+                  &(answer){path->outcome, path->cost, walk ? reference_walk_cells : NULL,
+                            path->cells, path->cell_count});
 }
 
-typedef struct evidence {
-    const judge *court;
+typedef struct verification {
+    const verifier *checker;
     const gw_batch *batch;
     bool walk;
     const gw_field *field;
     const uint64_t *units;
-} evidence;
+} verification;
 
-static void judge_batch_query(void *context, size_t index) {
-    const evidence *given = context;
+static void verify_batch_query(void *context, size_t index) {
+    const verification *given = context;
     const gw_batch *batch = given->batch;
     answer one = {.outcome = batch->outcomes[index], .cost = batch->costs[index]};
     if (given->walk && batch->offsets && one.outcome == GW_FOUND) {
@@ -119,15 +119,15 @@ static void judge_batch_query(void *context, size_t index) {
         one.points = batch->waypoints + batch->offsets[index];
         one.count = batch->offsets[index + 1] - batch->offsets[index];
     }
-    judge_answer(given->court, index, &one);
+    verify_answer(given->checker, index, &one);
 }
 
-void judge_batch(const judge *court, const gw_batch *batch, bool walk) {
-    if (batch->count != court->queries->count)
-        add_mismatch(court->line, court->queries->pairs[0], "the batch has lost queries");
+void verify_batch(const verifier *checker, const gw_batch *batch, bool walk) {
+    if (batch->count != checker->queries->count)
+        add_mismatch(checker->line, checker->queries->pairs[0], "the batch has lost queries");
     else
-        run_in_parallel(walk ? court->threads : 1, batch->count, judge_batch_query,
-                        &(evidence){.court = court, .batch = batch, .walk = walk});
+        run_in_parallel(walk ? checker->threads : 1, batch->count, verify_batch_query,
+                        &(verification){.checker = checker, .batch = batch, .walk = walk});
 }
 
 static bool is_right_direction(const reference_map *map, const uint64_t *units, gw_point cell,
@@ -142,28 +142,28 @@ static bool is_right_direction(const reference_map *map, const uint64_t *units, 
     return step != 0 && units[reference_index(map, next)] + step == own;
 }
 
-static void judge_field_row(void *context, size_t y) {
-    const evidence *given = context;
-    const reference_map *map = given->court->map;
+static void verify_field_row(void *context, size_t y) {
+    const verification *given = context;
+    const reference_map *map = given->checker->map;
     for (gw_point cell = {0, (int32_t)y}; cell.x < map->width; cell.x++) {
         const size_t index = reference_index(map, cell);
-        const gw_pair pair = {cell, given->court->queries->pairs[0].goal};
+        const gw_pair pair = {cell, given->checker->queries->pairs[0].goal};
         if (!reference_same_cost(given->field->costs[index],
                                  reference_units_to_cost(given->units[index])))
-            add_mismatch(given->court->line, pair, "the field's cost is not the reference's");
+            add_mismatch(given->checker->line, pair, "the field's cost is not the reference's");
         else if (!is_right_direction(map, given->units, cell, given->field->directions[index]))
-            add_mismatch(given->court->line, pair, "the field's direction is not optimal");
+            add_mismatch(given->checker->line, pair, "the field's direction is not optimal");
     }
 }
 
-void judge_field(const judge *court, const gw_field *field, const uint64_t *units) {
-    run_in_parallel(court->threads, (size_t)court->map->height, judge_field_row,
-                    &(evidence){.court = court, .field = field, .units = units});
+void verify_field(const verifier *checker, const gw_field *field, const uint64_t *units) {
+    run_in_parallel(checker->threads, (size_t)checker->map->height, verify_field_row,
+                    &(verification){.checker = checker, .field = field, .units = units});
 }
 
-static void judge_bound_row(void *context, size_t y) {
-    const evidence *given = context;
-    const reference_map *map = given->court->map;
+static void verify_bound_row(void *context, size_t y) {
+    const verification *given = context;
+    const reference_map *map = given->checker->map;
     const double *costs = given->field->costs;
     for (gw_point cell = {0, (int32_t)y}; cell.x < map->width; cell.x++) {
         const size_t index = reference_index(map, cell);
@@ -175,18 +175,19 @@ static void judge_bound_row(void *context, size_t y) {
             const double drop =
                 (costs[index] - costs[reference_index(map, next)]) * REFERENCE_UNITS;
             if (step != 0 && !(drop < (double)step + 0.5)) // Both are whole, but for rounding.
-                add_mismatch(given->court->line, (gw_pair){cell, next},
+                add_mismatch(given->checker->line, (gw_pair){cell, next},
                              "the field falls by more than the step costs");
         }
     }
 }
 
-void judge_by_lower_bound(const judge *court, const gw_field *field) {
-    run_in_parallel(court->threads, (size_t)court->map->height, judge_bound_row,
-                    &(evidence){.court = court, .field = field});
-    const gw_pair pair = court->queries->pairs[0];
-    const double bound = field->costs[reference_index(court->map, pair.start)] -
-                         field->costs[reference_index(court->map, pair.goal)];
-    if (isfinite(court->queries->costs[0]) && !reference_same_cost(bound, court->queries->costs[0]))
-        add_mismatch(court->line, pair, "the path does not cost what the field says");
+void verify_by_lower_bound(const verifier *checker, const gw_field *field) {
+    run_in_parallel(checker->threads, (size_t)checker->map->height, verify_bound_row,
+                    &(verification){.checker = checker, .field = field});
+    const gw_pair pair = checker->queries->pairs[0];
+    const double bound = field->costs[reference_index(checker->map, pair.start)] -
+                         field->costs[reference_index(checker->map, pair.goal)];
+    if (isfinite(checker->queries->costs[0]) &&
+        !reference_same_cost(bound, checker->queries->costs[0]))
+        add_mismatch(checker->line, pair, "the path does not cost what the field says");
 }

@@ -1,0 +1,174 @@
+#include "bench/measurement.h"
+
+#include "bench/memory.h"
+#include "common/progress.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+int visit_engine_maps(bench *run, test_map *inputs, size_t count,
+                      void (*work)(engine_map *target)) {
+    for (size_t i = 0; i < count; i++) {
+        const gw_grid *grid = inputs[i].grid;
+        engine_map target = {.run = run, .input = &inputs[i]};
+        run->suite_share = fmax(run->suite_share, (double)i / (double)count);
+        const double start = now_ms();
+        TRY(check_status(
+            gw_map_create(run->engine, grid->width, grid->height, grid->weights, &target.map)));
+        target.upload_ms = now_ms() - start;
+        work(&target);
+        gw_map_destroy(target.map);
+        free(target.prepared);
+    }
+    return EXIT_OK;
+}
+
+int visit_maps(bench *run, test_map_list list, query_choice choice,
+               void (*work)(engine_map *target)) {
+    int code = load_test_maps(&list, run->asked, choice, run->info.threads);
+    if (code == EXIT_OK)
+        code = visit_engine_maps(run, list.items, list.count, work);
+    free_test_maps(&list);
+    return code;
+}
+
+bool begin_measurement(measurement *current, engine_map *target, const gw_strategy_info *strategy,
+                       const char *measure) {
+    current->target = target;
+    current->query = target->run->asked->shared.query;
+    current->query.strategy = strategy->name;
+    current->line = begin_row(target->run, target->input, measure, strategy->name);
+    current->line.upload_ms = target->upload_ms;
+    if (gw_map_supports(target->map, &current->query) == GW_OK)
+        return true;
+    row_text what;
+    set_text(what, "%s on %s", strategy->name, target->input->name);
+    say_skipped(target->run, what, gw_error_message());
+    return false;
+}
+
+bool prepare_measurement(measurement *current, const gw_strategy_info *strategy) {
+    engine_map *target = current->target;
+    size_t i = 0;
+    while (i < target->prepared_count && target->prepared[i].strategy != strategy)
+        i++;
+    if (i == target->prepared_count) {
+        size_t bytes = 0;
+        const double start = now_ms();
+        if (!succeeded(&current->line, gw_map_prepare(target->map, &current->query, &bytes)))
+            return false;
+        const preparation done = {strategy, now_ms() - start, (double)bytes};
+        target->prepared = grow_array(target->prepared, target->prepared_count++, sizeof done);
+        target->prepared[i] = done;
+    }
+    current->line.prepare_ms = target->prepared[i].ms;
+    current->line.index_bytes = target->prepared[i].index_bytes;
+    return true;
+}
+
+verifier make_verifier(measurement *current, query_set *queries) {
+    const engine_map *target = current->target;
+    return (verifier){&target->input->reference, queries, &current->line,
+                      target->run->info.threads};
+}
+
+typedef struct timed_calls {
+    measurement *current;
+    verifier checker;
+    first_call first;
+    gw_batch *batch;
+} timed_calls;
+
+// Leaves *path null if the time runs out.
+static gw_status find_path_within(gw_map *map, const gw_query *query, double ms, gw_path **path) {
+    const double deadline = now_ms() + ms;
+    gw_search *search;
+    gw_status status = gw_search_begin(map, query, &search);
+    bool done = false;
+    while (status == GW_OK && !done && (ms = deadline - now_ms()) > 0)
+        status = gw_search_advance(search, 0, ms, &done);
+    if (status == GW_OK && done)
+        status = gw_search_finish(search, path);
+    gw_search_free(search);
+    return status;
+}
+
+static double try_paths(void *context, row *line, bool first) {
+    timed_calls *calls = context;
+    const query_set *queries = calls->checker.queries;
+    const engine_map *target = calls->current->target;
+    gw_query query = calls->current->query;
+    const double count = (double)queries->count;
+    double ms = 0;
+    double cost = 0;
+    gw_report sum = {0};
+    for (size_t i = 0; i < queries->count; i++) {
+        query.start = queries->pairs[i].start;
+        query.goal = queries->pairs[i].goal;
+        gw_path *path = NULL;
+        const double start = now_ms();
+        const gw_status status =
+            first && calls->first == FIRST_STEPPED
+                ? find_path_within(target->map, &query, target->run->asked->limit_ms - ms, &path)
+                : gw_find_path(target->map, &query, &path);
+        ms += now_ms() - start;
+        if (!succeeded(line, status) || !path) {
+            set_over_limit(line);
+            return ms;
+        }
+        verify_path(&calls->checker, i, path, first);
+        note_report(line, path->report);
+        cost += path->cost;
+        sum.expanded += path->report->expanded;
+        sum.steps += path->report->steps;
+        sum.launches += path->report->launches;
+        gw_path_free(path);
+    }
+    line->cost = cost / count;
+    line->expanded = round((double)sum.expanded / count);
+    line->steps = round((double)sum.steps / count);
+    line->launches = round((double)sum.launches / count);
+    return ms;
+}
+
+void time_paths(measurement *current, query_set *queries, first_call first) {
+    const bench *run = current->target->run;
+    current->line.queries = (double)queries->count;
+    time_trials(
+        run, &current->line, first == FIRST_PLAIN ? HUGE_VAL : run->asked->limit_ms / 2, try_paths,
+        &(timed_calls){
+            .current = current, .checker = make_verifier(current, queries), .first = first});
+    divide_by_queries(&current->line);
+}
+
+static double try_batch(void *context, row *line, bool first) {
+    timed_calls *calls = context;
+    const query_set *queries = calls->checker.queries;
+    const double start = now_ms();
+    const gw_status status = gw_find_paths(calls->current->target->map, &calls->current->query,
+                                           queries->pairs, queries->count, &calls->batch);
+    const double ms = now_ms() - start;
+    if (succeeded(line, status)) {
+        verify_batch(&calls->checker, calls->batch, first);
+        note_report(line, calls->batch->report);
+    }
+    return ms;
+}
+
+void time_batch(measurement *current, query_set *queries) {
+    const bench *run = current->target->run;
+    timed_calls calls = {.current = current, .checker = make_verifier(current, queries)};
+    current->line.queries = (double)queries->count;
+    time_trials(run, &current->line, run->asked->limit_ms, try_batch, &calls);
+    current->line.per_second = 1000 * current->line.queries / current->line.median_ms;
+    gw_batch_free(calls.batch);
+}
+
+void check_batch(measurement *current, query_set *queries) {
+    timed_calls calls = {.current = current, .checker = make_verifier(current, queries)};
+    current->query.flags |= GW_WAYPOINTS;
+    current->line.queries = (double)queries->count;
+    current->line.mismatches = 0;
+    current->line.first_ms = try_batch(&calls, &current->line, true);
+    gw_batch_free(calls.batch);
+}
