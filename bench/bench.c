@@ -36,7 +36,7 @@ static void describe_machine(const gw_engine_info *info, row *line) {
              info->driver_version % 1000 / 10);
 }
 
-// The object stays loaded for good: the CUDA runtime in it has work to do at exit.
+// The plugin is never unloaded, because the CUDA runtime in it runs code when the program exits.
 static int add_plugin(gw_engine *engine, const char *file) {
     char path[PATH_MAX]; // Without a slash, dlopen() would look in the system's folders.
     snprintf(path, sizeof path, "%s%s", strchr(file, '/') ? "" : "./", file);
@@ -49,7 +49,7 @@ static int add_plugin(gw_engine *engine, const char *file) {
     return check_status(gw_engine_add_plugin(engine, describe()));
 }
 
-// So that a mistyped name is heard of now, and not when its suite comes round.
+// Loads the user's maps once now, so that a mistyped name is reported before any suite has run.
 static int check_own_maps(const plan *asked) {
     for (size_t i = 0; i < asked->own_maps.count; i++) {
         gw_grid *grid;

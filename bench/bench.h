@@ -20,8 +20,9 @@ typedef struct bench {
     char *csv_text;
     size_t csv_length;
     size_t suites_done, suite_count;
-    double suite_share; // Of the running suite that is done.
-    int code;           // The exit code that the rows call for.
+    // The share of the running suite that is done, from 0 to 1.
+    double suite_share;
+    int code; // The exit code that the rows call for.
 } bench;
 
 // Starts the engine, adds the plugins and loads the user's files. Returns an exit code; the bench
@@ -29,7 +30,7 @@ typedef struct bench {
 int open_bench(bench *run, const plan *asked);
 void close_bench(bench *run);
 
-// Begins a row, and names it beside the progress bar. `route` may be null.
+// Begins a row, and names it beside the progress bar. `input` may be null.
 row begin_row(const bench *run, const test_map *input, const char *measure, const char *strategy);
 
 // Compares the row with those before it, prints it, and saves the CSV file again, so that a run

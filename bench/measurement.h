@@ -1,4 +1,5 @@
-// A track is a course as the engine holds it, and the timed calls that the suites share.
+// The steps of a measurement that the suites share: creating the engine's map, preparing a
+// strategy's index, and timing paths and batches.
 #ifndef BENCH_MEASUREMENT_H
 #define BENCH_MEASUREMENT_H
 
@@ -15,18 +16,19 @@ typedef struct engine_map {
     test_map *input;
     gw_map *map;
     double upload_ms;
-    preparation *prepared; // One for each strategy that has been.
+    // There is one for each strategy whose index has been built.
+    preparation *prepared;
     size_t prepared_count;
 } engine_map;
 
-// One strategy's row on a track.
+// One strategy being measured on one map, and the row that receives the results.
 typedef struct measurement {
     engine_map *target;
     gw_query query;
     row line;
 } measurement;
 
-// Creates each course's map in turn, and calls `work` with it. Returns an exit code.
+// Creates an engine map from each test map in turn, and calls `work` with it. Returns an exit code.
 int visit_engine_maps(bench *run, test_map *inputs, size_t count, void (*work)(engine_map *target));
 
 // Loads the maps, visits them and frees them.
@@ -43,7 +45,8 @@ bool prepare_measurement(measurement *current, const gw_strategy_info *strategy)
 verifier make_verifier(measurement *current, query_set *queries);
 
 typedef enum first_call {
-    FIRST_STEPPED, // So that it can be stopped at the limit.
+    // The first run advances in steps, so that it can be stopped at the time limit.
+    FIRST_STEPPED,
     FIRST_PLAIN
 } first_call;
 

@@ -3,6 +3,7 @@
 #include "bench/memory.h"
 #include "bench/parallel.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ query_set single_query(gw_point start, gw_point goal) {
 }
 
 query_set spread_queries(const query_set *source, size_t count) {
+    assert(source->count > 0 || count == 0);
     query_set set = {.listed = source->listed};
     for (size_t i = 0; i < count; i++) {
         const size_t from =

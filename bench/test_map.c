@@ -126,7 +126,8 @@ static query_set choose_queries(const loading *job, const test_map *input) {
 static void load_test_map(void *context, size_t index) {
     const loading *job = context;
     const settings *shared = &job->asked->shared;
-    test_map *input = &job->list->items[job->list->count - 1 - index]; // The largest come last.
+    // The largest maps are last in the list. Starting with them keeps the threads evenly loaded.
+    test_map *input = &job->list->items[job->list->count - 1 - index];
     if (*input->why.text ||
         !worked(input, gw_grid_load(NULL, input->source, &shared->load, &input->grid)))
         return;
@@ -143,7 +144,8 @@ static void load_test_map(void *context, size_t index) {
 
 int load_test_maps(test_map_list *list, const plan *asked, query_choice choice, size_t threads) {
     show_progress(-1, "loading maps, and finding the right answers");
-    // First answers are found map beside map, and any further ones query beside query.
+    // Each map's first query is solved with the maps in parallel. Any further ones are solved
+    // below, with the queries in parallel.
     run_in_parallel(threads, list->count, load_test_map, &(loading){list, asked, choice});
     for (size_t i = 0; i < list->count; i++) {
         test_map *input = &list->items[i];

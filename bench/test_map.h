@@ -1,4 +1,4 @@
-// A course is a map to search, as the reference knows it, with its queries.
+// A test map is a map to benchmark on, with its queries and the reference search's copy of it.
 #ifndef BENCH_TEST_MAP_H
 #define BENCH_TEST_MAP_H
 
@@ -30,7 +30,8 @@ typedef struct usual_maps {
 } usual_maps;
 
 typedef enum query_choice {
-    OWN_ENDS_UNSOLVED, // The suite has another way to judge the answer.
+    // The map's own ends, with no reference cost: the suite verifies the answer by other means.
+    OWN_ENDS_UNSOLVED,
     OWN_ENDS,
     AS_PLANNED // Random queries, if the plan gives their number.
 } query_choice;
@@ -43,7 +44,7 @@ test_map_list list_scenarios(const plan *asked);
 int load_test_maps(test_map_list *list, const plan *asked, query_choice choice, size_t threads);
 void free_test_maps(test_map_list *list);
 
-// For random queries.
+// The seed of random queries on a map that has no seed of its own.
 uint64_t first_seed(const plan *asked);
 
 #endif

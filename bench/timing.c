@@ -2,6 +2,7 @@
 
 #include "bench/memory.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,6 +21,7 @@ static int compare_times(const void *a, const void *b) {
 }
 
 double percentile(samples *times, double rank) {
+    assert(rank >= 0 && rank <= 1);
     if (times->count == 0)
         return NAN;
     qsort(times->ms, times->count, sizeof *times->ms, compare_times);

@@ -1,4 +1,4 @@
-// Check, then time: how a row gets its numbers.
+// How a row gets its numbers: the work is first run once and verified, and only then timed.
 #ifndef BENCH_TIMING_H
 #define BENCH_TIMING_H
 
@@ -23,7 +23,7 @@ void summarise(samples *times, row *line);
 typedef double trial(void *context, row *line, bool first);
 
 // Runs the first trial and then, while all is well, the timed ones. If the first took more than
-// `once_ms`, warming up is a small part of that, and it stands as the only one.
+// `once_ms`, warming up was a small part of it, so it is used as the only sample.
 void time_trials(const bench *run, row *line, double once_ms, trial *work, void *context);
 
 // Turns the times of a whole run into those of one query.
@@ -34,7 +34,7 @@ void set_over_limit(row *line);
 // Marks the row as over the limit, with no run, if a smaller map of its kind shows that it is.
 bool is_bound_to_be_over_limit(const bench *run, row *line);
 
-// Takes the counters and who answered.
+// Copies the report's counters, and the name of the strategy that answered, into the row.
 void note_report(row *line, const gw_report *report);
 
 #endif

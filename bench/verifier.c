@@ -7,7 +7,7 @@
 
 enum { DIRECTIONS = 8 };
 
-// How closely a scenario lists its costs: to whichever is more.
+// A scenario rounds its costs, so an answer may differ by the greater of these two errors.
 static const double LISTED_ERROR = 0.01;
 static const double LISTED_SHARE = 1e-5;
 

@@ -1,4 +1,5 @@
-// Holds answers to the reference's. A fault is written into the row, from any thread.
+// Compares answers with those of the reference search. A fault is written into the row, which any
+// thread may do.
 #ifndef BENCH_VERIFIER_H
 #define BENCH_VERIFIER_H
 
@@ -18,8 +19,8 @@ bool succeeded(row *line, gw_status status);
 // Marks the row as wrong. Its note names the first fault.
 void add_mismatch(row *line, gw_pair pair, const char *fault);
 
-// With `walk`, paths are checked step by step; else only outcomes and costs are. Where the right
-// cost is not known, a path that walks sets it, and later answers must agree.
+// With `walk`, paths are checked step by step; otherwise only outcomes and costs are. Where the
+// right cost is not known, the first legal path sets it, and later answers must agree.
 void verify_path(const verifier *checker, size_t index, const gw_path *path, bool walk);
 void verify_batch(const verifier *checker, const gw_batch *batch, bool walk);
 

@@ -4,6 +4,7 @@
 #include "common/progress.h"
 #include "report.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -171,6 +172,7 @@ static int answer_all(batch_run *run) {
         clamp_chunk(FIRST_CHUNK_CELLS / (double)count_cells(run->asked->grid), MAX_FIRST_CHUNK);
     for (;;) {
         const double share = gw_scenario_progress(run->scenario);
+        assert(size <= MAX_CHUNK);
         TRY(check_status(gw_scenario_read(run->scenario, rows->pairs, rows->listed, rows->lines,
                                           size, &rows->count)));
         if (rows->count == 0)

@@ -2,6 +2,7 @@
 
 #include "common/palette.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -50,6 +51,7 @@ bool canvas_create(canvas *picture, int32_t width, int32_t height,
     const int32_t side = width > height ? width : height;
     const int32_t zoom = clamp(USUAL_SIDE / side, 1, MAX_ZOOM);
     const int32_t shrink = (side + MAX_SIDE - 1) / MAX_SIDE;
+    assert(zoom == 1 || shrink == 1);
     *picture = (canvas){.width = (width * zoom + shrink - 1) / shrink,
                         .height = (height * zoom + shrink - 1) / shrink,
                         .zoom = zoom,
@@ -109,7 +111,8 @@ static void cover_segment(canvas *picture, spot from, spot to, double radius) {
     }
 }
 
-// In pieces, because the box round a long slanted line is nearly all empty.
+// The line is drawn in short segments, because the box round a long slanted line is nearly all
+// empty.
 void canvas_line(canvas *picture, spot from, spot to, double radius) {
     const int pieces = 1 + (int)(hypot(to.x - from.x, to.y - from.y) / PIECE_PIXELS);
     const spot step = {(to.x - from.x) / pieces, (to.y - from.y) / pieces};

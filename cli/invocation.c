@@ -2,9 +2,11 @@
 
 #include "common/output.h"
 
+#include <assert.h>
 #include <stdio.h>
 
-// The CPU searches a map of this many cells several times over while CUDA starts.
+// On a map of up to SMALL_MAP_CELLS, the CPU finishes a search in less time than CUDA takes to
+// start.
 enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 12 };
 
 static int apply_command_option(void *target, const option_spec *spec, const char *value) {
@@ -44,6 +46,7 @@ static int parse_invocation(const command *chosen, int argc, char **argv, invoca
     const size_t needed = (size_t)(chosen->operands[0] != NULL) + (chosen->operands[1] != NULL);
     if (needed > 0)
         groups[count++] = image_options(&asked->chosen);
+    assert(count <= MAX_GROUPS);
 
     char name[32];
     snprintf(name, sizeof name, "gridwave %s", chosen->name);
@@ -112,6 +115,8 @@ int load_grid(invocation *asked) {
 }
 
 int open_device(invocation *asked) {
+    // A map belongs to its engine, so the engine can be replaced only before there is one.
+    assert(!asked->map);
     if (asked->chosen.engine.device == GW_DEVICE_CPU)
         return EXIT_OK;
     gw_engine_destroy(asked->engine);
@@ -129,6 +134,7 @@ static bool wants_device(const invocation *asked, search_count searches) {
 }
 
 int open_map(invocation *asked, search_count searches) {
+    assert(asked->grid && !asked->map);
     const gw_grid *grid = asked->grid;
     if (wants_device(asked, searches)) {
         asked->device_sought = asked->chosen.engine.device != GW_DEVICE_CPU;

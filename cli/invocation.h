@@ -14,8 +14,9 @@ typedef struct invocation {
     const char *output;
     bool json, directions;
 
-    bool needs_gpu, may_use_gpu; // Of the chosen strategy.
-    bool device_sought;          // A GPU was looked for.
+    // Both describe the chosen strategy.
+    bool needs_gpu, may_use_gpu;
+    bool device_sought; // A GPU was looked for.
     gw_grid *grid;
     gw_engine *engine;
     gw_map *map;
@@ -27,7 +28,8 @@ typedef struct command {
     const char *name;
     const char *summary; // For the list of commands.
     const char *usage, *about, *notes;
-    const char *operands[2];    // What each that it needs is, for when one is missing.
+    // A description of each operand that it needs, for the message when one is missing.
+    const char *operands[2];
     const option_spec *options; // Its own. Null if it has none.
     group_maker shared[5];      // Listed after them; a null ends the list.
     int (*run)(invocation *asked);
@@ -41,13 +43,13 @@ int check_output(const invocation *asked, const char *extension, const char *oth
 
 int load_grid(invocation *asked);
 
-// The work ahead, which decides whether a GPU is worth the time that it takes to start.
+// How many searches the command will run, which decides whether a GPU is worth its start-up time.
 typedef enum search_count { NO_SEARCH, ONE_SEARCH, MANY_SEARCHES } search_count;
 
 // Makes the map from the grid, on the engine that suits the work.
 int open_map(invocation *asked, search_count searches);
 
-// Replaces the CPU engine that every request starts with by the one that --device names.
+// Replaces the CPU engine that every invocation starts with by the one that --device names.
 int open_device(invocation *asked);
 
 size_t count_cells(const gw_grid *grid);

@@ -29,7 +29,7 @@ static uint32_t cell_colour(const void *context, size_t cell) {
         return view->terrain[weight];
     const double share = view->highest > 0 ? view->field->costs[cell] / view->highest : 0;
     const uint32_t colour = reached_colour(share, weight, view->heaviest);
-    // Faint bands serve as contours where there is no room for arrows.
+    // Faint bands serve as contours where the cells are too small for arrows.
     const bool banded = view->picture.zoom < MIN_ARROW_ZOOM && (int)(share * COST_BANDS) % 2;
     return banded ? mix_colours(colour, COLOUR_OUTLINE, 0.12) : colour;
 }

@@ -125,6 +125,7 @@ static int apply_option(const command_line *line, const option_table *table, int
 }
 
 int parse_command_line(const command_line *line, int argc, char **argv, operands *found) {
+    assert(line->max_operands <= MAX_OPERANDS);
     // The dash has operands returned in place, and the colon leaves the messages to us.
     option_table table = {.shorts = "-:"};
     for (size_t i = 0; i < line->group_count; i++)

@@ -7,7 +7,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#ifndef __clang_analyzer__ // The linter is to judge our code, not stb's.
+// The analyser is kept out of stb's code, which is not ours to fix.
+#ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #endif

@@ -1,7 +1,8 @@
 // A maze's outer wall: the margin round it, and the gaps in it.
 #include "border.h"
 
-// Shares of a border that are wall.
+// A border counts as a maze's outer wall if more than this share of it is wall. Warning of a margin
+// and trimming a ragged edge need the higher share.
 static const double walled = 0.5;
 static const double plainly_walled = 0.75;
 
@@ -31,7 +32,8 @@ static int32_t border_length(gw_rect rect) {
     return rect.width < 3 || rect.height < 3 ? 0 : 2 * (rect.width + rect.height - 2);
 }
 
-// Clockwise from the top left, and on round.
+// The border's cell at `index`, counting clockwise from the top left. An index past the end wraps
+// round.
 static gw_point border_cell(gw_rect rect, int32_t index) {
     const int32_t across = rect.width - 1;
     const int32_t half = across + rect.height - 1;
@@ -127,7 +129,8 @@ void gwi_suggest_crop(gwi_grid *grid) {
                             "the outside: GW_LOAD_CROP trims it");
 }
 
-// A dot in the margin marks the way in that is nearest to it.
+// Moves a dot in the margin to the nearest open cell of the border, and returns its position in the
+// cropped grid.
 static gw_point bring_inside(const gwi_grid *grid, gw_rect kept, gw_point dot) {
     gw_point best = {GWI_MIN(GWI_MAX(dot.x, kept.x), kept.x + kept.width - 1),
                      GWI_MIN(GWI_MAX(dot.y, kept.y), kept.y + kept.height - 1)};

@@ -6,6 +6,7 @@ static bool holds(gwi_bytes file, size_t at, size_t count) {
 }
 
 uint32_t gwi_big_endian(gwi_bytes file, size_t at, size_t count) {
+    GWI_ASSERT(count <= sizeof(uint32_t));
     uint32_t value = 0;
     for (size_t i = 0; i < count && holds(file, at, count); i++)
         value = value << 8 | file.at[at + i];
@@ -13,6 +14,7 @@ uint32_t gwi_big_endian(gwi_bytes file, size_t at, size_t count) {
 }
 
 uint32_t gwi_little_endian(gwi_bytes file, size_t at, size_t count) {
+    GWI_ASSERT(count <= sizeof(uint32_t));
     uint32_t value = 0;
     for (size_t i = 0; i < count && holds(file, at, count); i++)
         value |= (uint32_t)file.at[at + i] << 8 * i;

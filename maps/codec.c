@@ -1,8 +1,8 @@
 // stb_image and stb_image_write, compiled static because games have copies of their own.
 //
 // stb passes no context to its allocator, asserts that some allocations succeed, and leaks when
-// others fail. So each call keeps a ledger of its blocks. A failure jumps straight out
-// of stb, and what is left in the ledger is freed.
+// others fail. So the blocks that it allocates are kept in a list. A failure jumps straight out of
+// stb, and the blocks that are left in the list are freed.
 #include "codec.h"
 
 #include <setjmp.h>
@@ -16,14 +16,16 @@ typedef struct link {
 typedef struct stb_context {
     gwi_heap *heap;
     size_t largest_block; // A few bytes of a damaged PNG can inflate without end.
-    link blocks;          // A ring. Each block begins with its link.
+    // The head of a circular list of stb's blocks, each of which begins with its link.
+    link blocks;
     gw_status status;
     jmp_buf escape;
     gwi_bytes file;
     gwi_image image;
 } stb_context;
 
-// Null except during a call, so no state outlasts one.
+// The context of the stb function that this thread is in, for the allocator to find. It is null
+// between calls.
 static _Thread_local stb_context *running;
 
 static _Noreturn void abandon(gw_status status) {
@@ -101,6 +103,7 @@ GWI_END_ALLOW_OVERFLOW
 
 // Runs `work`, which returns the one allocation that is to be kept. That ends up in image.block.
 static gw_status run(stb_context *context, const void *(*work)(stb_context *context)) {
+    GWI_ASSERT(!running);
     context->blocks = (link){&context->blocks, &context->blocks};
     running = context;
     if (setjmp(context->escape) == 0)
@@ -126,7 +129,8 @@ static const void *decode(stb_context *context) {
 
 gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_image_info *found,
                             gwi_image *image) {
-    // Eight bytes a pixel, in whole JPEG blocks, in a buffer that has just doubled.
+    // The largest block that a sound file needs has eight bytes for each pixel, rounded up to whole
+    // JPEG blocks, in a buffer whose size has just doubled.
     const uint64_t pixels = (uint64_t)(found->width + 32) * (uint64_t)(found->height + 32);
     const uint64_t largest = 16 * pixels + 2 * (uint64_t)file.size + (1 << 20);
     stb_context context = {.heap = heap,

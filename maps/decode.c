@@ -87,6 +87,8 @@ static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation)
 gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image) {
     gwi_image_info found;
     GWI_TRY(inspect_file(source, format, &found));
+    // The whole image is in the window, and its length fits the int that stb_image takes.
+    GWI_ASSERT(found.length <= source->size && found.length < INT_MAX);
     const gwi_bytes file = {source->bytes, found.length};
     gwi_bytes repaired = {0};
     if (format->repair)

@@ -21,8 +21,9 @@ typedef struct finder {
     hue hue;
     size_t largest_dot;
     uint8_t *marks;
-    gwi_points flooded; // Whole only if the flood is no larger than a dot.
-    gw_rect frame;      // Round the dot whose walls are being checked.
+    // The cells of the last flood. All of them are here only if it was no larger than a dot.
+    gwi_points flooded;
+    gw_rect frame; // Round the dot whose walls are being checked.
 } finder;
 
 // ---- Colours
@@ -32,7 +33,8 @@ typedef struct standard {
     int brightness, lead, others_per_cent;
 } standard;
 
-// Red is held to more, because of browns. JPEG washes the colour out of anything small.
+// Red has stricter limits, so that browns do not pass for it. JPEG washes the colour out of
+// anything small, so lossy images are also tried with the looser limits.
 static const standard clear[] = {[GREEN] = {96, 64, 60}, [RED] = {128, 80, 45}};
 static const standard washed_out[] = {[GREEN] = {88, 40, 76}, [RED] = {112, 52, 66}};
 static const standard tinted = {0, 40, 66};
@@ -170,7 +172,7 @@ static dot measure_core(const finder *find, gw_point seed) {
     return core;
 }
 
-// A stroke is no dot, however thin.
+// A dot is about as wide as it is high, which tells it from a drawn line of the same area.
 static bool is_compact(gw_rect bounds) {
     return GWI_MAX(bounds.width, bounds.height) <= 3 * GWI_MIN(bounds.width, bounds.height) + 2;
 }

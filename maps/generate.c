@@ -28,7 +28,8 @@ static uint32_t noise(const parameters *plan, int32_t x, int32_t y) {
     return scramble((uint32_t)x * 0x9E3779B1U ^ (uint32_t)y * 0x85EBCA77U ^ plan->salt);
 }
 
-// ---- Depth-first walks. Each cell keeps the way back, in place of a stack as large as the map.
+// ---- Depth-first walks. Each cell is marked with the direction of its parent, which saves a stack
+// as large as the map.
 
 // Towards the bottom right first. Heading h is opposite to h ^ 2.
 static const gw_point headings[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
@@ -66,8 +67,8 @@ static uint8_t ground_weight(const parameters *plan, gw_point cell) {
     return (uint8_t)(1 + height / (HILL_SPACING * HILL_SPACING));
 }
 
-// The heading of an open neighbour that is unvisited, or HEADINGS. Hugging the diagonal reaches
-// the far corner after few cells.
+// The heading of an open neighbour that is unvisited, or HEADINGS. Steps towards the diagonal come
+// first, so that the far corner is reached after few cells.
 static int unvisited_heading(const gwi_grid *grid, const uint8_t *marks, gw_point cell) {
     for (int i = 0; i < HEADINGS; i++) {
         const int heading = i ^ (cell.x > cell.y);
@@ -99,7 +100,8 @@ static gw_point explore(const gwi_grid *grid, uint8_t *marks, gw_point cell) {
     return best;
 }
 
-// Wherever the way from the first corner stops short, opens the wall that is ahead of it.
+// Joins the top-left corner to the bottom-right one. Each time the walk is shut in, the wall ahead
+// of its furthest cell is opened.
 static gw_status join_corners(gwi_grid *grid, const parameters *plan) {
     uint8_t *marks = gwi_alloc_zeroed(grid->heap, gwi_grid_cells(grid), 1);
     if (!marks)

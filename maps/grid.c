@@ -33,6 +33,7 @@ gw_status gwi_check_sides(double width, double height) {
 }
 
 gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height) {
+    GWI_ASSERT(!grid->weights);
     GWI_TRY(gwi_check_sides(width, height));
     grid->view.width = (int32_t)width;
     grid->view.height = (int32_t)height;

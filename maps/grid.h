@@ -5,14 +5,17 @@
 #include "source.h"
 
 enum {
-    GWI_MOST_DOTS = 16, // Of one colour. More are scenery.
+    // An image with more blobs than this of one colour is taken to have no dots of that colour.
+    GWI_MOST_DOTS = 16,
     GWI_MOST_COLOURS = 16,
     GWI_MOST_WARNINGS = 8,
     GWI_WARNING_SIZE = 256
 };
 
 typedef struct gwi_grid {
-    gw_grid view; // First, so that the caller's pointer is ours. It holds the sizes and counts.
+    // This is the first member, so that a pointer to the public gw_grid is also a pointer to this
+    // struct. It holds the sizes and counts.
+    gw_grid view;
     gwi_heap *heap;
     uint8_t *weights;
     gw_point starts[GWI_MOST_DOTS], goals[GWI_MOST_DOTS];
@@ -40,6 +43,8 @@ static inline size_t gwi_grid_cells(const gwi_grid *grid) {
 }
 
 static inline size_t gwi_grid_index(const gwi_grid *grid, gw_point cell) {
+    GWI_ASSERT(cell.x >= 0 && cell.x < grid->view.width && cell.y >= 0 &&
+               cell.y < grid->view.height);
     return (size_t)cell.y * (size_t)grid->view.width + (size_t)cell.x;
 }
 

@@ -10,7 +10,8 @@ typedef struct gwi_image_info {
     bool sized;            // The header has been reached.
     size_t length;         // Of the whole image in the file. 0 while its end has not been reached.
     int orientation;       // As in Exif: 2 to 8 are the mirrorings and turns.
-    bool alpha_is_padding; // If it is all zero.
+    // An alpha channel that is all zero is padding, and the image is opaque.
+    bool alpha_is_padding;
     int32_t stored_weight;
 } gwi_image_info;
 

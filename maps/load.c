@@ -1,4 +1,5 @@
-// From a source's name or bytes to a grid, by way of the reader that its content calls for.
+// Loads a grid from a name or from bytes, choosing the reader by the content and not by the
+// extension.
 #include "border.h"
 #include "decode.h"
 #include "formats.h"

@@ -19,7 +19,8 @@ static bool opens_header(gwi_text line) {
            !gwi_text_word(&line, "").length;
 }
 
-// Stops on the header's first line, or on some line that is none.
+// Stops on the header's first line. If the first few lines hold no header, it stops on one that is
+// not.
 static gw_status skip_titles(gwi_lines *lines) {
     for (int count = 0; count <= MOST_TITLE_LINES; count++) {
         GWI_TRY(gwi_lines_next(lines));
@@ -144,6 +145,7 @@ gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source) {
 }
 
 void gwi_write_movingai(FILE *stream, int32_t width, int32_t height, const uint8_t *weights) {
+    GWI_ASSERT(width >= 1 && width <= GW_MAX_SIDE);
     (void)fprintf(stream, "type octile\nheight %d\nwidth %d\nmap\n", height, width);
     char row[GW_MAX_SIDE + 1];
     row[width] = '\n';

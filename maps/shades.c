@@ -113,6 +113,8 @@ static gw_load_options settle_mode(gw_load_options options, const gwi_image *ima
 gw_status gwi_grid_from_image(gwi_grid *grid, const gwi_image *image,
                               const gw_load_options *options) {
     GWI_TRY(gwi_grid_allocate(grid, image->width, image->height));
+    // The readers have blended any alpha channel into the colours.
+    GWI_ASSERT(image->channels == 1 || image->channels == 3);
     const gw_load_options settled = settle_mode(*options, image);
     if (settled.mode == GW_IMAGE_LEGEND)
         weigh_colours(grid, image, &settled);

@@ -49,6 +49,7 @@ static bool grow_buffer(gwi_source *source, size_t kept) {
 }
 
 bool gwi_source_extend(gwi_source *source) {
+    GWI_ASSERT(source->at <= source->size);
     if (source->ended || !source->stream)
         return false;
     const size_t kept = source->size - source->at;
@@ -84,6 +85,7 @@ gw_status gwi_source_status(const gwi_source *source, gw_status status) {
 }
 
 bool gwi_source_has(const gwi_source *source, size_t skip, const char *bytes, size_t count) {
+    GWI_ASSERT(source->at <= source->size);
     return source->size - source->at >= skip + count &&
            memcmp(source->bytes + source->at + skip, bytes, count) == 0;
 }

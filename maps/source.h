@@ -31,7 +31,8 @@ void gwi_source_close(gwi_source *source);
 // Drops the bytes that were taken, and fetches at least as many as are left. False at the end.
 bool gwi_source_extend(gwi_source *source);
 
-// A reader's status, unless a failed read or an empty input is the real cause.
+// Returns `status`, unless a failed read or an empty input is the real cause of the reader's
+// failure, in which case it reports that.
 gw_status gwi_source_status(const gwi_source *source, gw_status status);
 
 // The next byte, or EOF.

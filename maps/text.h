@@ -50,11 +50,12 @@ enum { GWI_LINE_CAPACITY = 1 << 16 };
 typedef struct gwi_lines {
     gwi_source *source;
     enum { GWI_BYTES, GWI_UTF16_LOW_FIRST, GWI_UTF16_HIGH_FIRST } encoding;
-    bool after_return;   // The last line ended with CR, so an LF that follows is part of that end.
-    uint64_t number;     // Of the current line, from 1.
-    gwi_text line;       // Trimmed. It is empty only at the end of the input.
-    gwi_text whole_line; // Not trimmed, for where its first tabs follow empty fields.
-    bool clipped;        // The line is longer than the buffer, and its tail has not been read.
+    bool after_return; // The last line ended with CR, so an LF that follows is part of that end.
+    uint64_t number;   // Of the current line, from 1.
+    gwi_text line;     // Trimmed. It is empty only at the end of the input.
+    // The line before trimming, since leading tabs may stand for empty fields.
+    gwi_text whole_line;
+    bool clipped; // The line is longer than the buffer, and its tail has not been read.
     char buffer[GWI_LINE_CAPACITY];
 } gwi_lines;
 

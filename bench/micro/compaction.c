@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Of a cell's eight neighbours, one or two gain.
+// In a real search one or two of a cell's eight neighbours get a lower cost, so about one candidate
+// in six is kept.
 enum { REPEATS = 32, KEEP_ONE_IN = 6 };
 
 typedef struct method {
@@ -43,7 +44,8 @@ static bool make_arrays(micro_trial *trial, uint8_t *flags, compaction_arrays *a
                                              trial->stream));
 }
 
-// Null after a failure. Counts the launches, since the scan's are CUB's affair.
+// Records the repeats in a graph, or returns null. The launches are counted from the graph, because
+// CUB decides how many its scan makes.
 static cudaGraphExec_t record(micro_trial *trial, compaction_arrays arrays) {
     if (!trial_note(trial, cudaStreamBeginCapture(trial->stream, cudaStreamCaptureModeRelaxed)))
         return NULL;
@@ -68,7 +70,7 @@ static void replay(micro_trial *trial, void *graph) {
     trial_note(trial, cudaGraphLaunch(graph, trial->stream));
 }
 
-// The list must hold each flagged candidate once, in any order. This uses the flags up.
+// The list must hold each flagged candidate once, in any order. Checking it clears the flags.
 static bool check(micro_trial *trial, const compaction_arrays *arrays, uint8_t *flags,
                   uint32_t *list, uint32_t candidates) {
     uint32_t count = 0;

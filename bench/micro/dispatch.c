@@ -34,7 +34,8 @@ typedef struct dispatch {
     const method *method;
     dispatch_walk walk;
     cudaStream_t streams[WALK_DIRECTIONS];
-    cudaEvent_t event; // A stream that waits for it keeps what it meant then, so one serves all.
+    // A wait refers to the event as it was last recorded, so one event can serve every stream.
+    cudaEvent_t event;
 } dispatch;
 
 const char *dispatch_method_name(size_t index) {

@@ -2,6 +2,7 @@
 
 #include "common/progress.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bool trial_note(micro_trial *trial, cudaError_t error) {
@@ -11,6 +12,7 @@ bool trial_note(micro_trial *trial, cudaError_t error) {
 }
 
 void *trial_allocate(micro_trial *trial, size_t bytes) {
+    assert(trial->block_count < TRIAL_BLOCKS);
     void *block = NULL;
     if (trial->error != cudaSuccess || !trial_note(trial, cudaMalloc(&block, bytes)))
         return NULL;

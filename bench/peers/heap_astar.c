@@ -1,5 +1,5 @@
-// The textbook's A*: a binary heap, the octile distance, and stale entries left in the heap. It is
-// the yardstick for `sequential`, so it has every easy advantage: 32-bit costs, one-word entries,
+// The textbook's A*: a binary heap, the octile distance, and stale entries left in the heap.
+// `sequential` is compared with it, so it has every easy advantage: 32-bit costs, one-word entries,
 // ready move masks, and clearing that is not timed.
 #include "bench/peers/heap_astar.h"
 

@@ -17,7 +17,9 @@ typedef struct tcod_search {
     TCOD_path_t path;
     double deadline_ms;
     size_t calls;
-    bool late; // It cannot be stopped, but ends soon once every step is refused.
+    // The deadline has passed. libtcod cannot be stopped, but it ends soon once every step is
+    // refused.
+    bool late;
 } tcod_search;
 
 static float cost_of_step(int from_x, int from_y, int to_x, int to_y, void *context) {

@@ -19,8 +19,10 @@ typedef struct peer_path {
 
 typedef struct peer {
     const char *name;
-    bool exact;          // Else a longer path than the best is noted, and is no fault.
-    double highest_cost; // That it can count to.
+    // If it is not exact, a path that costs more than the best is noted but is not a mismatch.
+    bool exact;
+    // The highest cost that its arithmetic can represent.
+    double highest_cost;
     void *(*create)(const peer_map *map);
     void (*clear)(void *state); // Optional: between searches, and not timed.
     // Both ends are open. Returns false if the clock passed `deadline_ms`.
@@ -30,7 +32,7 @@ typedef struct peer {
 
 void append_cell(peer_path *path, gw_point cell);
 
-// Checks, times and records the peer on the track's queries, if it is wanted.
+// Verifies, times and records the peer on the map's queries, unless --strategy leaves it out.
 void run_peer(engine_map *target, const peer *pathfinder, const char *measure);
 
 #endif

@@ -26,10 +26,12 @@ enum { LEFT = 96, RIGHT = 36, PANEL_GAP = 100, KEY_SAMPLE = 100, KEY_LETTER = 10
 typedef struct chart {
     const char *name;
     const char *suite;
-    const char *measure; // How its rows' measures start.
-    const char *x, *y;   // Columns.
+    // It plots the rows whose measure begins with this.
+    const char *measure;
+    const char *x, *y; // Columns.
     const char *title;
-    bool only_waves; // And the baseline.
+    // It plots only the wave strategies and the baseline.
+    bool only_waves;
 } chart;
 
 static const chart charts[] = {

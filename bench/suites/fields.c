@@ -1,4 +1,5 @@
-// Fields: every cell's way to the map's goal. The copy from the device is timed apart.
+// Fields: every cell's cost and direction to the map's goal. The copy from the device is timed
+// separately.
 #include "bench/suites/fields.h"
 
 #include "bench/measurement.h"

@@ -1,5 +1,5 @@
-// Game: the waits that a frame feels. The first query, submitting and polling, a query after an
-// edit, and an army's orders after an edit.
+// Game: how long a game's main thread waits for the first query, for submitting and polling, for a
+// query after an edit, and for a large batch after an edit.
 #include "bench/suites/game.h"
 
 #include "bench/measurement.h"
@@ -99,7 +99,8 @@ static void time_jobs(measurement current, const gw_path *path) {
 
 // ---- Edits
 
-// It goes up and comes down by turns, so that the map has only two states to know the answers for.
+// A square of wall that is added and removed by turns, so that the map has only two states whose
+// answers must be known.
 typedef struct building {
     gw_rect rect;
     bool standing;

@@ -17,7 +17,8 @@ static bool is_tiles_or_baseline(const gw_strategy_info *strategy) {
     return is_tiles(strategy) || same_text(strategy->name, BASELINE);
 }
 
-// These run for as long as they are let: the others launch once a wave.
+// These strategies keep one kernel running until its time bound, whereas the others launch once for
+// each wave.
 static bool has_resident_kernel(const gw_strategy_info *strategy) {
     return is_tiles(strategy) || same_text(strategy->name, "device-function");
 }

@@ -34,7 +34,8 @@ static void check_query(void *context, size_t index) {
     job->done++;
 }
 
-// A wave search leaves most of the GPU idle, and its batch is a loop: threads get through sooner.
+// A wave search leaves most of the GPU idle, and its batch runs one query after another, so several
+// threads finish sooner than one batch would.
 static void check_from_threads(measurement *current, query_set *queries) {
     const bench *run = current->target->run;
     const double start = now_ms();

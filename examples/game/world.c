@@ -12,7 +12,7 @@
 static const float UNIT_SPEED = 1.3F, TARGET_SPEED = 0.45F, CATCH_DISTANCE = 12;
 enum { MOST_FRAMES_LOST = 30 };
 
-// From 0 up to 1.
+// A random number from 0 up to, but not including, 1.
 static float random_share(game_world *world) {
     world->random_state = world->random_state * 1664525U + 1013904223U;
     return (float)(world->random_state >> 8) / (1 << 24);
@@ -67,7 +67,8 @@ gw_rect world_paint(game_world *world, gw_point centre, int32_t side, uint8_t ti
     return (gw_rect){left, top, right - left, bottom - top};
 }
 
-// A field is some frames old, so it may point into a new wall: the tiles have the last word.
+// A field is some frames old and may point into a new wall, so each step is checked against the
+// tiles.
 static void slide(const game_world *world, game_unit *unit, float share) {
     vector *at = &unit->position;
     const vector step = {unit->velocity.x * share, unit->velocity.y * share};

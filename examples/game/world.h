@@ -16,7 +16,8 @@ typedef struct vector {
 
 typedef struct game_unit {
     vector position, velocity;
-    vector heading; // Where navigation wants it to go; zero if there is no way.
+    // Where navigation wants it to go. It is zero if no path leads to the target.
+    vector heading;
     int frames_lost;
 } game_unit;
 

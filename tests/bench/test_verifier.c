@@ -1,4 +1,5 @@
-// The benchmark's figures are worth no more than its judge: each kind of wrong answer is planted.
+// The benchmark's figures are worth no more than its verifier: each kind of wrong answer is
+// planted.
 #include "bench_tests.h"
 
 #include "bench/timing.h"

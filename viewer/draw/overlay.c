@@ -171,7 +171,8 @@ static void draw_arrow(const canvas *surface, spot at, spot heading, double leng
     fill_polygon(surface, head, COUNT(head), tone);
 }
 
-// Zoomed out, every so-manyth cell has its arrow.
+// When cells are small, only one in every `stride` each way has an arrow, so that the arrows stay
+// legible.
 static void draw_arrows(const scene *view, const gw_field *field) {
     const double zoom = view->app->viewpoint.zoom;
     const int32_t stride = (int32_t)ceil(ARROW_SPACING / zoom);
@@ -210,7 +211,7 @@ static void draw_field(const scene *view, const gw_field *field) {
         trace_field(view, field, cell, path_width(app) + 2.5, COLOUR_OUTLINE);
         trace_field(view, field, cell, path_width(app), COLOUR_PATH);
     }
-    // All the outlines first, so that a throng reads as one body.
+    // All the outlines are drawn first, so that walkers that overlap share one outline.
     const double radius = fmin(fmax(0.2 * app->viewpoint.zoom, 1.8), 7);
     draw_crowd(view, field, radius + 1, COLOUR_OUTLINE);
     draw_crowd(view, field, radius, COLOUR_PATH);

@@ -169,7 +169,8 @@ void draw_panel(const canvas *surface, const card *plan, const viewer *app, size
     draw_figures(surface, plan->figures, app, this_pane);
 }
 
-// The legend is laid out from the right. This returns the room for the entry's symbol.
+// The legend is laid out from the right. This draws an entry's label, and returns the box for its
+// symbol.
 static box legend_entry(const canvas *surface, box *row, const char *label, double symbol_width) {
     const type_style style = plain_type(11.5, TONE_DIM);
     draw_text(surface, cut_right(row, text_width(surface, style, label)), style, label);

@@ -309,7 +309,8 @@ bool shade_map(const canvas *surface, box viewport, const viewer *app, const pan
         trace_footprints(kept->rows, key.area.height, key.top, key.cells_a_pixel, doc->height);
         find_grounds(kept, doc);
     }
-    // While the search is lent out, its last tints stand in for it.
+    // During a slice the search cannot be read, so the last tints are kept until the pane's
+    // revision changes.
     if (moved || this_pane->revision != kept->pane_revision)
         find_tints(kept, app, this_pane);
     paint(surface, kept, table);

@@ -26,10 +26,11 @@ typedef struct shading {
 
     footprint *columns, *rows;
     uint8_t *grounds, *tints;
-    size_t capacity; // Pixels that the arrays above have room for.
+    // The number of pixels that the arrays above can hold.
+    size_t capacity;
 } shading;
 
-// A row of tints for each ground.
+// The colour of each pair, indexed by ground and then by tint.
 typedef struct colour_table {
     uint32_t colours[256][256];
 } colour_table;

@@ -80,7 +80,7 @@ static double advance_of(const canvas *surface, type_style style, int character)
     return find_glyph(surface, style, character, 0)->advance / surface->scale;
 }
 
-// Draws with the pen at `pen`, on the baseline.
+// `origin` is the character's left end, on the baseline.
 static void draw_character(const canvas *surface, spot origin, type_style style, int character) {
     const double x = floor(origin.x * surface->scale);
     const glyph *shape =

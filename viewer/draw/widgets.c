@@ -83,7 +83,8 @@ static void draw_plate(const canvas *surface, box area, double radius, colour ed
     fill_rounded(surface, area, radius, face);
 }
 
-// With its top left at `corner`, if the window has room; else it moves back, and above `floor_y`.
+// Draws a tip with its top left at `corner`. If it would leave the window, it moves left, or up to
+// end at `floor_y`.
 static void draw_tip(const canvas *surface, const viewer *app, spot corner, double floor_y,
                      const char *text) {
     const type_style style = plain_type(12, TONE_TEXT);

@@ -3,11 +3,13 @@
 #include "layout.h"
 #include "storage.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { ROW = 24, GAP = 4 };
 
 static control *add(controls *list, box area, look style, const char *label, command order) {
+    assert(list->count < MAX_CONTROLS);
     control *item = &list->items[list->count++];
     *item = (control){.area = area, .look = style, .label = label, .command = order};
     return item;

@@ -21,13 +21,13 @@ typedef struct crowd {
     unsigned short random[3];
 } crowd;
 
-// Sends the crowd away. The next field gets a new one, in the same places every time.
+// Removes every walker. The next field gets a new crowd, in the same places every time.
 void crowd_clear(crowd *people);
 
 // Takes up a new field. Walkers with nowhere to go on it start again from a random cell.
 void crowd_follow(crowd *people, const gw_field *field);
 
-// Lets each walker spend about so much.
+// Moves each walker along the field by `cost` times its pace.
 void crowd_walk(crowd *people, const gw_field *field, double cost);
 
 // In cells.

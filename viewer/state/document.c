@@ -1,5 +1,6 @@
 #include "document.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bool document_init(document *doc, gw_map *map, const gw_grid *grid) {
@@ -39,6 +40,7 @@ static void widen(int32_t *first, int32_t *length, int32_t place) {
 }
 
 static void swap_change(document *doc, change *record) {
+    assert(doc->applied <= doc->change_count && doc->change_count <= doc->change_capacity);
     const uint8_t weight = record->weight;
     record->weight = doc->weights[record->cell];
     doc->weights[record->cell] = weight;
@@ -59,7 +61,8 @@ static bool set_cell(document *doc, gw_point cell, uint8_t weight) {
         doc->changes = changes;
         doc->change_capacity = capacity;
     }
-    // What was undone is now forgotten, and with it the way back to a file saved there.
+    // A new change discards those that were undone. If the file was saved among them, no point in
+    // the history matches it any more.
     if (doc->saved > doc->applied)
         doc->saved = SIZE_MAX;
     if (doc->saving > doc->applied)

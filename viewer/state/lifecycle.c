@@ -97,7 +97,8 @@ static void start_work(viewer *app) {
     if (app->stale && panes_may_restart(&app->panes)) {
         panes_restart(&app->panes, &app->doc, &app->asked);
         app->stale = false;
-        // Instant is instant even when paused: there is no animation to hold.
+        // At instant speed there is no animation to pause, so the search runs to its end even when
+        // paused.
         if (app->pace == SPEED_INSTANT)
             panes_add_due_steps(&app->panes, INFINITY);
     }

@@ -1,4 +1,4 @@
-// Reads a map and chooses its ends. It touches nothing else, so it can run as a job of the worker.
+// Reads a map and chooses its ends. It touches nothing else, so it can run on the worker thread.
 #ifndef VIEWER_LOADING_H
 #define VIEWER_LOADING_H
 
@@ -10,11 +10,13 @@
 typedef struct loading {
     gw_engine *engine;
     const gw_load_options *options;
-    const settings *given; // Null, or ends that outrank the map's own.
-    document doc;          // Set its source; the rest is filled in.
-    question ends;         // Only the start and the goals are set.
+    // Null, or the command line's ends, which replace the map's own.
+    const settings *given;
+    document doc;  // Set its source; the rest is filled in.
+    question ends; // Only the start and the goals are set.
     gw_status status;
-    problem message; // The cause of a failure; else the first warning, or "".
+    // The cause of a failure. After success it holds the map's warnings, if there are any.
+    problem message;
 } loading;
 
 // After a failure there is nothing to free.

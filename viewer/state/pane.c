@@ -3,6 +3,7 @@
 #include "common/progress.h"
 #include "geometry.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -37,6 +38,8 @@ void pane_clear(pane *this_pane) {
 }
 
 void pane_restart(pane *this_pane, gw_map *map, const gw_query *query, bool builds_field) {
+    // During a slice the worker is using the search that this frees.
+    assert(!this_pane->in_slice);
     drop_work(this_pane);
     if (builds_field != this_pane->builds_field)
         drop_answer(this_pane);
@@ -65,13 +68,15 @@ bool pane_has_steps(const pane *this_pane) {
 }
 
 void pane_begin_slice(pane *this_pane, uint64_t steps) {
+    assert(!this_pane->in_slice && pane_has_steps(this_pane));
     this_pane->slice.steps = steps;
     this_pane->view = NULL;
     this_pane->in_slice = true;
 }
 
-// Unwatched, tiles are visited as they come and not in rounds, so the count of steps differs. A
-// quick run in steps gives the count to pace by. Returns 0 if it does not end in time.
+// The animation is paced by the number of steps in the search. An unwatched run cannot give that,
+// because it visits tiles as they come and not in rounds, so this counts them in a quick stepped
+// run. Returns 0 if that does not end in time.
 static uint64_t count_steps(const pane *this_pane) {
     gw_search *search = NULL;
     gw_path *path = NULL;
@@ -93,7 +98,8 @@ static gw_status work_slice(pane *this_pane, double ms) {
         slice->counted_steps = count_steps(this_pane);
     if (!slice->search)
         status = gw_search_begin(this_pane->map, &this_pane->query, &slice->search);
-    // On a huge map, looking at the search must not crowd out the search itself.
+    // The search gets at least as long as the last inspection took, so that on a huge map
+    // inspecting does not take most of the time.
     if (status == GW_OK && slice->steps > 0)
         status = gw_search_advance(slice->search, slice->steps, fmax(ms, slice->inspect_ms), &done);
     if (status == GW_OK && done)
@@ -113,6 +119,7 @@ void pane_run_slice(pane *this_pane, double ms) {
 }
 
 void pane_end_slice(pane *this_pane) {
+    assert(this_pane->in_slice);
     pane_slice *slice = &this_pane->slice;
     this_pane->in_slice = false;
     if (slice->status != GW_OK) {

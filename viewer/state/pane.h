@@ -1,15 +1,16 @@
-// One strategy's answer to the question: a search that is watched step by step and timed again
-// unwatched, or a field. The watched search runs in slices on the worker thread:
+// A pane shows one strategy's answer to the question: a field, or a search that is watched step by
+// step and timed again unwatched. The watched search runs in slices on the worker thread:
 //
 //     pane_begin_slice(pane, steps);  pane_run_slice(pane, ms);  pane_end_slice(pane);
 //
-// pane_run_slice() touches only the fields down to `slice`, so the rest can be drawn meanwhile.
+// pane_run_slice() runs on the worker and touches only the fields down to `slice`, so the main
+// thread can draw the rest meanwhile.
 #ifndef VIEWER_PANE_H
 #define VIEWER_PANE_H
 
 #include "common/messages.h"
 
-// As good as no limit, and exact as a double.
+// A number of steps that no search reaches, and that a double holds exactly.
 #define ALL_STEPS (UINT64_C(1) << 62)
 
 typedef enum pane_state { PANE_RUNNING, PANE_DONE, PANE_FAILED } pane_state;
@@ -44,8 +45,8 @@ typedef struct pane {
     pane_state state;
     gw_status status; // With `why`, for PANE_FAILED.
     problem why;
-    // After a restart these show the last answer until there is news, so that a drag does not
-    // flicker. `view` is null while the search is lent.
+    // After a restart these keep the last answer until there is a new one, so that a drag does not
+    // flicker. `view` is null during a slice, when the worker may be changing it.
     const gw_search_view *view;
     gw_path *path;
     gw_field *field;

@@ -96,7 +96,7 @@ void panes_play(pane_set *panes, speed pace, double seconds) {
 }
 
 void panes_add_due_steps(pane_set *panes, double steps) {
-    // fmax() passes over the NaN that comes of taking back an infinite debt.
+    // Taking infinitely many steps from infinitely many gives NaN, which fmax() turns into 0.
     for (size_t i = 0; i < count_panes(&panes->asked); i++)
         panes->items[i].steps_due = fmax(panes->items[i].steps_due + steps, 0);
 }
@@ -150,7 +150,8 @@ void panes_end_slice(pane_set *panes) {
     for (size_t i = 0; i < MAX_PANES; i++) {
         pane *this_pane = &panes->items[i];
         if (this_pane->in_slice && panes->first_slice)
-            this_pane->steps = 0; // They were the last search's.
+            // The count so far belongs to the search before the restart.
+            this_pane->steps = 0;
         if (this_pane->in_slice)
             pane_end_slice(this_pane);
     }

@@ -54,7 +54,8 @@ size_t panes_find_strategy(const pane_set *panes, const char *name);
 // Brings the library's map up to date, and puts the question to it.
 void panes_restart(pane_set *panes, document *doc, const question *asked);
 
-// A field that has only just been asked for is given a moment, or a drag would never see one.
+// False while a field that has only just been asked for is being built. Otherwise a drag would
+// cancel every field before it could be shown.
 bool panes_may_restart(const pane_set *panes);
 
 // Makes the steps of `seconds` of playing due.
@@ -63,7 +64,8 @@ void panes_play(pane_set *panes, speed pace, double seconds);
 // Makes so many more steps due in each pane; a negative count takes them back.
 void panes_add_due_steps(pane_set *panes, double steps);
 
-// A slice. panes_begin_slice() returns false if none is due. panes_run_slice() is for the worker.
+// The three stages of a slice. panes_begin_slice() returns false if none is due, and
+// panes_run_slice() runs on the worker thread.
 bool panes_begin_slice(pane_set *panes, speed pace);
 void panes_run_slice(void *context);
 void panes_end_slice(pane_set *panes);

@@ -9,8 +9,10 @@ enum { MAX_GOALS = 64, MAX_PANES = 2 };
 typedef enum mode {
     MODE_SEARCH,
     MODE_RACE,
-    MODE_FIELD, // Every cell's way to the nearest goal.
-    MODE_RANGE  // Every cell that the start can afford.
+    // Every cell's cost and direction to the nearest goal.
+    MODE_FIELD,
+    // Every cell within the cost limit of the start.
+    MODE_RANGE
 } mode;
 
 typedef struct question {

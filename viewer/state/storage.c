@@ -2,6 +2,7 @@
 
 #include "layout.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,6 +152,7 @@ static background_work start_save(viewer *app) {
 }
 
 background_work storage_start(viewer *app) {
+    assert(app->running == WORK_NONE);
     storage *files = &app->files;
     const background_work wanted = files->wanted;
     files->wanted = WORK_NONE;

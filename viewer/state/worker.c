@@ -1,5 +1,6 @@
 #include "worker.h"
 
+#include <assert.h>
 #include <time.h>
 
 static void *serve(void *argument) {
@@ -27,6 +28,8 @@ bool worker_open(worker *background) {
 
 void worker_start(worker *background, void (*work)(void *context), void *context) {
     pthread_mutex_lock(&background->mutex);
+    // The worker runs one function at a time, and has no queue.
+    assert(!background->work);
     background->work = work;
     background->context = context;
     pthread_cond_broadcast(&background->changed);

@@ -1,5 +1,5 @@
-// One call at a time on a background thread, so that the window never waits for slow work.
-// Whatever the call touches belongs to it from worker_start() until worker_wait() returns true.
+// Runs one function at a time on a background thread, so that the window never waits for slow work.
+// Whatever the function touches belongs to it from worker_start() until worker_wait() returns true.
 #ifndef VIEWER_WORKER_H
 #define VIEWER_WORKER_H
 
