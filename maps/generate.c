@@ -28,8 +28,9 @@ static uint32_t noise(const parameters *plan, int32_t x, int32_t y) {
     return scramble((uint32_t)x * 0x9E3779B1U ^ (uint32_t)y * 0x85EBCA77U ^ plan->salt);
 }
 
-// ---- Depth-first walks. Each cell is marked with the direction of its parent, which saves a stack
-// as large as the map.
+// ---- Depth-first walks
+//
+// Each cell is marked with the direction of its parent, which saves a stack as large as the map.
 
 // Towards the bottom right first. Heading h is opposite to h ^ 2.
 static const gw_point headings[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};

@@ -115,41 +115,41 @@ static phrase status_phrase(const viewer *app, const pane *this_pane, colour *to
     return words(waits && this_pane->steps == 0 ? "timing" : "searching");
 }
 
-static void draw_badge(const canvas *surface, box *row, const char *text, colour tone) {
+static void draw_badge(const canvas *surface, box *strip, const char *text, colour tone) {
     const type_style style = aligned(bold_type(11.5, tone), ALIGN_CENTRE);
-    const box slot = cut_right(row, text_width(surface, style, text) + 22);
+    const box slot = cut_right(strip, text_width(surface, style, text) + 22);
     const box pill = box_inset(slot, 0, (slot.height - 22) / 2);
     fill_rounded(surface, pill, 11, faded(tone, 0.16));
     draw_text(surface, pill, style, text);
-    cut_right(row, 6);
+    cut_right(strip, 6);
 }
 
-static void draw_lead(const canvas *surface, box *row, const pane *this_pane, const pane *rival) {
+static void draw_lead(const canvas *surface, box *strip, const pane *this_pane, const pane *rival) {
     const double lead = rival->timing.ms / this_pane->timing.ms;
     if (this_pane->state == PANE_DONE && this_pane->timing.runs && rival->timing.runs &&
         lead >= 1.1 && strcmp(this_pane->strategy, rival->strategy) != 0)
-        draw_badge(surface, row, joined(number_phrase(lead, lead < 10), "× faster").text,
+        draw_badge(surface, strip, joined(number_phrase(lead, lead < 10), "× faster").text,
                    COLOUR_FRONTIER);
 }
 
 static void draw_heading(const canvas *surface, box area, const viewer *app, size_t pane_index) {
     const pane *this_pane = &app->panes.items[pane_index];
     const bool racing = app->asked.mode == MODE_RACE;
-    box row = box_inset(area, 14, 8);
+    box strip = box_inset(area, 14, 8);
     colour tone = 0;
     const phrase status = status_phrase(app, this_pane, &tone);
-    draw_badge(surface, &row, status.text, tone);
+    draw_badge(surface, &strip, status.text, tone);
     if (racing)
-        draw_lead(surface, &row, this_pane, &app->panes.items[1 - pane_index]);
+        draw_lead(surface, &strip, this_pane, &app->panes.items[1 - pane_index]);
 
     phrase name = words(app->panes.strategies[app->asked.strategies[pane_index]]->name);
     if (strcmp(name.text, "auto") == 0 && this_pane->strategy[0])
         name = joined(joined(name, " → "), this_pane->strategy);
-    const double width =
-        draw_text(surface, racing ? cut_top(&row, 22) : row, bold_type(16, TONE_TEXT), name.text);
+    const double width = draw_text(surface, racing ? cut_top(&strip, 22) : strip,
+                                   bold_type(16, TONE_TEXT), name.text);
     if (!racing)
-        cut_left(&row, width + 12);
-    draw_text(surface, row, plain_type(12, TONE_DIM),
+        cut_left(&strip, width + 12);
+    draw_text(surface, strip, plain_type(12, TONE_DIM),
               strcmp(this_pane->device, "cpu") == 0 ? "CPU" : this_pane->device);
 }
 
@@ -171,12 +171,12 @@ void draw_panel(const canvas *surface, const card *plan, const viewer *app, size
 
 // The legend is laid out from the right. This draws an entry's label, and returns the box for its
 // symbol.
-static box legend_entry(const canvas *surface, box *row, const char *label, double symbol_width) {
+static box legend_entry(const canvas *surface, box *strip, const char *label, double symbol_width) {
     const type_style style = plain_type(11.5, TONE_DIM);
-    draw_text(surface, cut_right(row, text_width(surface, style, label)), style, label);
-    cut_right(row, 5);
-    const box symbol = cut_right(row, symbol_width);
-    cut_right(row, 12);
+    draw_text(surface, cut_right(strip, text_width(surface, style, label)), style, label);
+    cut_right(strip, 5);
+    const box symbol = cut_right(strip, symbol_width);
+    cut_right(strip, 12);
     return box_inset(symbol, 0, (symbol.height - 12) / 2);
 }
 
@@ -184,13 +184,13 @@ static colour weight_colour(double share) {
     return terrain_colour((uint8_t)(1 + 254 * sqrt(share)), UINT8_MAX);
 }
 
-static void legend_ramp(const canvas *surface, box *row, const char *from, double to,
+static void legend_ramp(const canvas *surface, box *strip, const char *from, double to,
                         colour (*tone_at)(double share), int width) {
-    box ramp = legend_entry(surface, row, number_phrase(to, 0).text, width);
+    box ramp = legend_entry(surface, strip, number_phrase(to, 0).text, width);
     for (int i = 0; i < width; i++)
         fill_box(surface, cut_left(&ramp, 1), tone_at(i / (width - 1.0)));
-    row->width += 7;
-    legend_entry(surface, row, from, -5);
+    strip->width += 7;
+    legend_entry(surface, strip, from, -5);
 }
 
 void draw_legend(const canvas *surface, box area, const viewer *app, double highest_cost) {

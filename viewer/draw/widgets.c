@@ -40,7 +40,7 @@ static void draw_face(const canvas *surface, const control *item, bool hovered) 
         fill_rounded(surface, item->area, 5, TONE_CHOSEN);
     else if (hovered && !item->greyed)
         fill_rounded(surface, item->area, 5, TONE_HOVER);
-    else if (item->look != LOOK_TAB && item->look != LOOK_ROW)
+    else if (item->look != LOOK_TAB && item->look != LOOK_LIST_ITEM)
         fill_rounded(surface, item->area, 5, faded(TONE_FACE, item->greyed ? 0.5 : 1));
 }
 
@@ -55,7 +55,7 @@ static void draw_control(const canvas *surface, const control *item, bool hovere
         draw_text(surface, box_inset(item->area, 2, 0), style, item->label);
         draw_text(surface, inside, aligned(bold_type(12, TONE_TEXT), ALIGN_RIGHT), item->value);
         break;
-    case LOOK_ROW:
+    case LOOK_LIST_ITEM:
         draw_face(surface, item, hovered);
         draw_text(surface, inside, style, item->label);
         draw_text(surface, inside,
@@ -156,17 +156,17 @@ void draw_notice(const canvas *surface, box area, const char *text, bool is_erro
     draw_paragraph(surface, (box){plate.x + 16, plate.y + 10, max_width, 0}, style, text);
 }
 
-static void draw_key_line(const canvas *surface, box row, const binding *line) {
+static void draw_key_line(const canvas *surface, box strip, const binding *line) {
     const type_style style = aligned(plain_type(11.5, TONE_TEXT), ALIGN_CENTRE);
-    draw_text(surface, row, plain_type(12.5, TONE_SOFT), line->help);
+    draw_text(surface, strip, plain_type(12.5, TONE_SOFT), line->help);
     for (size_t i = COUNT(line->keys); i-- > 0;) {
         if (!line->keys[i])
             continue;
         const double width = fmax(text_width(surface, style, line->keys[i]) + 14, 22);
-        const box cap = box_inset(cut_right(&row, width), 0, 2);
+        const box cap = box_inset(cut_right(&strip, width), 0, 2);
         fill_rounded(surface, cap, 4, TONE_HOVER);
         draw_text(surface, cap, style, line->keys[i]);
-        cut_right(&row, 4);
+        cut_right(&strip, 4);
     }
 }
 

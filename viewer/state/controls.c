@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-enum { ROW = 24, GAP = 4 };
+enum { STRIP_HEIGHT = 24, GAP = 4 };
 
 static control *add(controls *list, box area, look style, const char *label, command order) {
     assert(list->count < MAX_CONTROLS);
@@ -20,25 +20,25 @@ static void add_heading(controls *list, box *column, const char *label) {
     add(list, cut_top(column, 20), LOOK_HEADING, label, (command){ACT_NOTHING, 0});
 }
 
-static box next_row(box *column) {
-    const box row = cut_top(column, ROW);
+static box next_strip(box *column) {
+    const box strip = cut_top(column, STRIP_HEIGHT);
     cut_top(column, GAP);
-    return row;
+    return strip;
 }
 
-// The place of one of `count` equal parts of a row.
-static box part_of(box row, size_t index, size_t count) {
-    const double stride = (row.width + GAP) / (double)count;
-    return (box){row.x + stride * (double)index, row.y, stride - GAP, row.height};
+// The place of one of `count` equal parts of a strip.
+static box part_of(box strip, size_t index, size_t count) {
+    const double stride = (strip.width + GAP) / (double)count;
+    return (box){strip.x + stride * (double)index, strip.y, stride - GAP, strip.height};
 }
 
 // Returns the readout, for its value to be written.
-static control *add_stepper(controls *list, box row, const char *label, action change_by) {
-    add(list, cut_right(&row, row.height), LOOK_BUTTON, "+", (command){change_by, 1});
-    cut_right(&row, 2);
-    add(list, cut_right(&row, row.height), LOOK_BUTTON, "−", (command){change_by, -1});
-    cut_right(&row, 2);
-    return add(list, row, LOOK_READOUT, label, (command){ACT_NOTHING, 0});
+static control *add_stepper(controls *list, box strip, const char *label, action change_by) {
+    add(list, cut_right(&strip, strip.height), LOOK_BUTTON, "+", (command){change_by, 1});
+    cut_right(&strip, 2);
+    add(list, cut_right(&strip, strip.height), LOOK_BUTTON, "−", (command){change_by, -1});
+    cut_right(&strip, 2);
+    return add(list, strip, LOOK_READOUT, label, (command){ACT_NOTHING, 0});
 }
 
 static void show_number(control *item, double number) {
@@ -51,14 +51,14 @@ static void add_strategies(const viewer *app, controls *list, box *column) {
     for (size_t i = 0; i < app->panes.strategy_count; i++) {
         const gw_strategy_info *strategy = app->panes.strategies[i];
         const char *reason = app->panes.unavailable.reasons[i];
-        box row = cut_top(column, ROW);
+        box strip = cut_top(column, STRIP_HEIGHT);
         control *rival = NULL;
         if (racing) {
-            rival = add(list, box_inset(cut_right(&row, 32), 0, 1), LOOK_TAB, "vs",
+            rival = add(list, box_inset(cut_right(&strip, 32), 0, 1), LOOK_TAB, "vs",
                         (command){ACT_RIVAL, (int)i});
-            cut_right(&row, GAP);
+            cut_right(&strip, GAP);
         }
-        control *item = add(list, box_inset(row, 0, 1), LOOK_ROW, strategy->name,
+        control *item = add(list, box_inset(strip, 0, 1), LOOK_LIST_ITEM, strategy->name,
                             (command){ACT_STRATEGY, (int)i});
         item->chosen = app->asked.strategies[0] == i;
         item->greyed = reason[0];
@@ -79,26 +79,26 @@ static void add_rules(const viewer *app, controls *list, box *column) {
         "A diagonal step may pass between two walls", "No diagonal steps"};
     const question *asked = &app->asked;
     add_heading(list, column, "RULES");
-    box row = {0};
+    box strip = {0};
     for (size_t i = 0; i < COUNT(tips); i++) {
-        row = i % 2 ? row : next_row(column);
-        control *item = add(list, part_of(row, i % 2, 2), LOOK_BUTTON, gw_moves_name((gw_moves)i),
+        strip = i % 2 ? strip : next_strip(column);
+        control *item = add(list, part_of(strip, i % 2, 2), LOOK_BUTTON, gw_moves_name((gw_moves)i),
                             (command){ACT_MOVES, (int)i});
         item->chosen = asked->moves == i;
         item->tip = tips[i];
     }
-    show_number(add_stepper(list, next_row(column), "Agent size", ACT_AGENT_SIZE),
+    show_number(add_stepper(list, next_strip(column), "Agent size", ACT_AGENT_SIZE),
                 asked->agent_size);
-    control *limit = add_stepper(list, next_row(column), "Cost limit", ACT_MAX_COST);
+    control *limit = add_stepper(list, next_strip(column), "Cost limit", ACT_MAX_COST);
     show_number(limit, asked->max_cost);
     if (!limits_cost(asked))
         snprintf(limit->value, sizeof limit->value, "none");
 
     static const char *const labels[] = {"limit", "partial", "smooth"};
     static const int flags[] = {GW_LIMIT_COST, GW_ALLOW_PARTIAL, GW_SMOOTH};
-    row = next_row(column);
+    strip = next_strip(column);
     for (size_t i = 0; i < COUNT(flags); i++) {
-        control *item = add(list, part_of(row, i, COUNT(flags)), LOOK_BUTTON, labels[i],
+        control *item = add(list, part_of(strip, i, COUNT(flags)), LOOK_BUTTON, labels[i],
                             (command){ACT_FLAG, flags[i]});
         item->chosen = i == 0 ? limits_cost(asked) : (asked->flags & (uint64_t)flags[i]) != 0;
         item->greyed = i == 0 ? asked->mode == MODE_RANGE : asks_for_field(asked);
@@ -108,35 +108,35 @@ static void add_rules(const viewer *app, controls *list, box *column) {
 static void add_maps(const viewer *app, controls *list, box *column) {
     add_heading(list, column, "MAP");
     const int current = current_generator(app);
-    box row = {0};
+    box strip = {0};
     for (size_t i = 0; i == 0 || gw_generator_name(i - 1); i++) {
         const int generator = (int)i - 1;
-        row = i % 3 ? row : next_row(column);
-        add(list, part_of(row, i % 3, 3), LOOK_BUTTON, i ? gw_generator_name(i - 1) : "sample",
+        strip = i % 3 ? strip : next_strip(column);
+        add(list, part_of(strip, i % 3, 3), LOOK_BUTTON, i ? gw_generator_name(i - 1) : "sample",
             (command){ACT_MAP, generator})
             ->chosen = generator == current;
     }
-    row = next_row(column);
-    add(list, cut_right(&row, part_of(row, 2, 3).width), LOOK_BUTTON, "reseed",
+    strip = next_strip(column);
+    add(list, cut_right(&strip, part_of(strip, 2, 3).width), LOOK_BUTTON, "reseed",
         (command){ACT_NEXT_SEED, 0})
         ->greyed = current < 0;
-    cut_right(&row, GAP);
-    show_number(add_stepper(list, row, "Size", ACT_MAP_SIZE), app->generated_side);
+    cut_right(&strip, GAP);
+    show_number(add_stepper(list, strip, "Size", ACT_MAP_SIZE), app->generated_side);
 }
 
 static void add_tools(const viewer *app, controls *list, box *column) {
     static const char *const labels[] = {"pan", "wall", "weight", "erase", "goal"};
     static const double widths[] = {36, 38, 52, 44, 38};
     add_heading(list, column, "TOOL");
-    box row = next_row(column);
+    box strip = next_strip(column);
     for (size_t i = 0; i < COUNT(labels); i++) {
-        add(list, cut_left(&row, widths[i]), LOOK_BUTTON, labels[i], (command){ACT_TOOL, (int)i})
+        add(list, cut_left(&strip, widths[i]), LOOK_BUTTON, labels[i], (command){ACT_TOOL, (int)i})
             ->chosen = app->tool == i;
-        cut_left(&row, GAP);
+        cut_left(&strip, GAP);
     }
-    show_number(add_stepper(list, next_row(column), "Brush size", ACT_BRUSH_SIZE),
+    show_number(add_stepper(list, next_strip(column), "Brush size", ACT_BRUSH_SIZE),
                 app->paint_brush.size);
-    show_number(add_stepper(list, next_row(column), "Brush weight", ACT_BRUSH_WEIGHT),
+    show_number(add_stepper(list, next_strip(column), "Brush weight", ACT_BRUSH_WEIGHT),
                 app->paint_brush.weight);
 }
 
@@ -210,15 +210,16 @@ void list_dialog_controls(const viewer *app, controls *list) {
     if (app->dialog == DIALOG_NONE)
         return;
     box inside = box_inset(plan_layout(app).dialog, 24, 20);
-    box row = cut_bottom(&inside, 30);
-    add(list, cut_right(&row, 96), LOOK_BUTTON, accepting[app->dialog],
+    box strip = cut_bottom(&inside, 30);
+    add(list, cut_right(&strip, 96), LOOK_BUTTON, accepting[app->dialog],
         (command){ACT_REPLY, REPLY_ACCEPT})
         ->chosen = app->dialog != DIALOG_REPLACE;
-    cut_right(&row, 8);
+    cut_right(&strip, 8);
     if (app->dialog != DIALOG_KEYS)
-        add(list, cut_right(&row, 96), LOOK_BUTTON, "Cancel", (command){ACT_REPLY, REPLY_CANCEL});
+        add(list, cut_right(&strip, 96), LOOK_BUTTON, "Cancel", (command){ACT_REPLY, REPLY_CANCEL});
     if (app->dialog == DIALOG_UNSAVED)
-        add(list, cut_left(&row, 96), LOOK_BUTTON, "Discard", (command){ACT_REPLY, REPLY_DISCARD});
+        add(list, cut_left(&strip, 96), LOOK_BUTTON, "Discard",
+            (command){ACT_REPLY, REPLY_DISCARD});
 }
 
 const control *control_at(const controls *list, spot at) {

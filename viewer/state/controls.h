@@ -8,8 +8,8 @@ enum { MAX_CONTROLS = 112 };
 
 typedef enum look {
     LOOK_BUTTON,
-    LOOK_TAB,     // A button with no face until it is chosen.
-    LOOK_ROW,     // A line of a list.
+    LOOK_TAB, // A button with no face until it is chosen.
+    LOOK_LIST_ITEM,
     LOOK_READOUT, // A name and a value, between a pair of buttons.
     LOOK_HEADING,
     LOOK_PLAY,
