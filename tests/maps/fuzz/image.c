@@ -1,7 +1,9 @@
 // Our surveys of PNG, JPEG, GIF, BMP and TGA files, and stb_image on the files that they let by.
 #include "harness.h"
 
-#include "image.h"
+#include "codec.h"
+#include "formats.h"
+#include "png.h"
 
 #include <stdlib.h>
 

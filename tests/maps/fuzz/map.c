@@ -1,7 +1,8 @@
 // Moving AI maps, PNM images and the names of generated maps.
 #include "harness.h"
 
-#include "image.h"
+#include "formats.h"
+#include "generate.h"
 
 static void generate(const uint8_t *data, size_t size) {
     char name[64] = "";
