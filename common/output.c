@@ -1,6 +1,6 @@
 #include "common/output.h"
 
-#include "engine/os.h"
+#include "engine/platform/files.h"
 
 #include <errno.h>
 #include <stdlib.h>

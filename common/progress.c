@@ -1,6 +1,6 @@
 #include "common/progress.h"
 
-#include "engine/os.h"
+#include "engine/platform/clock.h"
 
 #include <math.h>
 #include <stdarg.h>

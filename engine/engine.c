@@ -1,8 +1,12 @@
-// An engine's life, and the workspaces that it keeps.
-#include "engine_state.h"
+// Making an engine, describing it and destroying it.
+#include "engine/core/engine_state.h"
+#include "engine/core/options.h"
+#include "engine/core/status.h"
+#include "engine/device/stream.h"
+#include "engine/query/warm_up.h"
+#include "strategies.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 static const size_t DEFAULT_INDEX_BUDGET = (size_t)1 << 30;
 static const double DEFAULT_LAUNCH_MS = 50;
@@ -40,6 +44,7 @@ static gw_status open_gpu(gw_engine *engine) {
     const char *loss = gwi_device_lost(engine->device);
     if (loss) {
         gwi_set_message("%s", loss);
+        gwi_stream_drop_idle(engine->device);
         gwi_device_close(engine->device);
         engine->device = NULL;
         return GW_NO_DEVICE;
@@ -49,7 +54,7 @@ static gw_status open_gpu(gw_engine *engine) {
 }
 
 static gw_status start(gw_engine *engine) {
-    GWI_TRY(gwi_workers_start(engine->heap, engine->options.threads, &engine->workers));
+    GWI_TRY(gwi_pool_start(engine->heap, engine->options.threads, &engine->pool));
     const gw_status status = open_gpu(engine);
     if (status != GW_NO_DEVICE)
         return status;
@@ -57,6 +62,18 @@ static gw_status start(gw_engine *engine) {
         return gwi_fail(GW_NO_DEVICE, "no GPU can be used: %s", gw_error_message());
     (void)snprintf(engine->no_gpu_reason, sizeof engine->no_gpu_reason, "%s", gw_error_message());
     return GW_OK;
+}
+
+static void destroy(gw_engine *engine) {
+    gw_engine_trim(engine);
+    gwi_device_close(engine->device);
+    gwi_pool_free(engine->pool);
+    for (size_t i = 0; i < engine->plugin_count; i++)
+        gwi_free(engine->plugins[i]);
+    gwi_free((void *)engine->plugins);
+    gwi_mutex_destroy(&engine->lock);
+    gwi_heap_release(engine->heap);
+    gwi_free(engine);
 }
 
 gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine) {
@@ -70,10 +87,15 @@ gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine)
         gwi_heap_release(heap);
         return GW_OUT_OF_MEMORY;
     }
-    *made = (gw_engine){
-        .references = 1, .options = chosen, .heap = heap, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (gw_engine){.references = 1,
+                        .destroy = destroy,
+                        .options = chosen,
+                        .heap = heap,
+                        .lock = GWI_MUTEX_INITIALISER};
 
-    made->options.log = NULL; // Warming up is no news.
+    made->built_in = gwi_built_in_strategies(&made->built_in_count);
+
+    made->options.log = NULL; // The caller need not hear of the indexes that warming up builds.
     const gw_status status = start(made);
     if (status != GW_OK) {
         gw_engine_destroy(made);
@@ -92,27 +114,8 @@ void gw_engine_destroy(gw_engine *engine) {
     if (!engine)
         return;
     atomic_store(&engine->closing.raised, true);
-    gwi_workers_stop(engine->workers);
+    gwi_pool_stop(engine->pool);
     gwi_engine_release(engine);
-}
-
-gw_engine *gwi_engine_retain(gw_engine *engine) {
-    atomic_fetch_add(&engine->references, 1);
-    return engine;
-}
-
-void gwi_engine_release(gw_engine *engine) {
-    if (atomic_fetch_sub(&engine->references, 1) != 1)
-        return;
-    gw_engine_trim(engine);
-    gwi_device_close(engine->device);
-    gwi_workers_free(engine->workers);
-    for (size_t i = 0; i < engine->registered_count; i++)
-        gwi_free(engine->registered[i]);
-    gwi_free((void *)engine->registered);
-    pthread_mutex_destroy(&engine->lock);
-    gwi_heap_release(engine->heap);
-    gwi_free(engine);
 }
 
 gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
@@ -143,68 +146,10 @@ gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
 void gw_engine_trim(gw_engine *engine) {
     if (!engine)
         return;
-    pthread_mutex_lock(&engine->lock);
-    gwi_workspace *idle = engine->workspaces;
-    engine->workspaces = NULL;
-    pthread_mutex_unlock(&engine->lock);
-    while (idle) {
-        gwi_workspace *next = idle->next;
-        idle->destroy(idle);
-        idle = next;
-    }
+    gwi_workspace_drop_idle(engine);
     if (engine->device) {
         gwi_device_trim(engine->device);
-        gwi_device_drop_streams(engine->device);
+        gwi_stream_drop_idle(engine->device);
     }
     gwi_heap_trim(engine->heap);
-}
-
-gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace)) {
-    pthread_mutex_lock(&engine->lock);
-    gwi_workspace **link = &engine->workspaces;
-    while (*link && (*link)->destroy != destroy)
-        link = &(*link)->next;
-    gwi_workspace *workspace = *link;
-    if (workspace)
-        *link = workspace->next;
-    pthread_mutex_unlock(&engine->lock);
-    return workspace;
-}
-
-void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace) {
-    pthread_mutex_lock(&engine->lock);
-    workspace->next = engine->workspaces;
-    engine->workspaces = workspace;
-    pthread_mutex_unlock(&engine->lock);
-}
-
-gwi_heap *gwi_engine_heap(gw_engine *engine) {
-    return engine ? engine->heap : NULL;
-}
-
-const gw_engine_options *gwi_engine_options(const gw_engine *engine) {
-    return &engine->options;
-}
-
-gwi_device *gwi_engine_device(const gw_engine *engine) {
-    return engine->device;
-}
-
-size_t gwi_engine_threads(const gw_engine *engine) {
-    return engine->options.threads;
-}
-
-gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *context) {
-    return gwi_workers_loop(engine->workers, items, work, context);
-}
-
-void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) {
-    if (!engine->options.log)
-        return;
-    char message[GWI_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    engine->options.log(level, message, engine->options.context);
 }

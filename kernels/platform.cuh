@@ -2,7 +2,7 @@
 // so that the tests' emulator can put its own in front.
 #pragma once
 
-#include "gpu/device.h"
+#include "engine/device/stream.h"
 
 #include <cooperative_groups.h>
 

@@ -3,6 +3,7 @@
 // with a version 4 header and a full palette.
 #include "bmp.h"
 
+#include "engine/core/status.h"
 #include "grid.h"
 
 #include <stdlib.h>

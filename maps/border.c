@@ -1,6 +1,8 @@
 // A maze's outer wall: the margin round it, and the gaps in it.
 #include "border.h"
 
+#include "engine/core/memory.h"
+
 // A border counts as a maze's outer wall if more than this share of it is wall. Warning of a margin
 // and trimming a ragged edge need the higher share.
 static const double walled = 0.5;

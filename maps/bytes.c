@@ -1,5 +1,7 @@
 #include "bytes.h"
 
+#include "engine/core/base.h"
+
 // A file may give any offset, so `at + count` could wrap round where size_t has 32 bits.
 static bool holds(gwi_bytes file, size_t at, size_t count) {
     return at <= file.size && count <= file.size - at;

@@ -5,6 +5,8 @@
 // stb, and the blocks that are left in the list are freed.
 #include "codec.h"
 
+#include "engine/core/status.h"
+
 #include <setjmp.h>
 #include <stdalign.h>
 
@@ -26,7 +28,7 @@ typedef struct stb_context {
 
 // The context of the stb function that this thread is in, for the allocator to find. It is null
 // between calls.
-static _Thread_local stb_context *running;
+static GWI_THREAD_LOCAL stb_context *running;
 
 static _Noreturn void abandon(gw_status status) {
     running->status = status;

@@ -2,6 +2,8 @@
 // photograph: then low bits are dropped until the count fits.
 #include "colours.h"
 
+#include "engine/core/memory.h"
+
 #include <stdlib.h>
 
 enum {

@@ -1,5 +1,8 @@
 #include "columns.h"
 
+#include "engine/core/base.h"
+#include "engine/core/status.h"
+
 enum { NOWHERE = GWI_MOST_FIELDS, LONGEST_NAME = 24 };
 
 const gwi_columns gwi_plain_columns = {GWI_ANY_DELIMITER, GWI_COORDINATES, {0, 1, 2, 3}};

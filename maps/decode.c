@@ -3,6 +3,7 @@
 #include "decode.h"
 
 #include "codec.h"
+#include "engine/core/status.h"
 #include "grid.h"
 
 #include <limits.h>

@@ -5,6 +5,9 @@
 // with walls; but where it is mostly wall, it stays wall.
 #include "dots.h"
 
+#include "engine/core/points.h"
+#include "engine/core/status.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -2,6 +2,8 @@
 #include "formats.h"
 
 #include "bmp.h"
+#include "engine/core/base.h"
+#include "engine/core/status.h"
 #include "gif.h"
 #include "jpeg.h"
 #include "png.h"

@@ -2,6 +2,8 @@
 // map, and the top-left and bottom-right cells are always joined, under every move rule.
 #include "generate.h"
 
+#include "engine/core/memory.h"
+#include "engine/core/status.h"
 #include "text.h"
 
 enum {

@@ -1,6 +1,8 @@
 // The blocks of a GIF file. stb_image takes a cut-off one for a whole one with an empty lower part.
 #include "gif.h"
 
+#include "engine/core/status.h"
+
 enum { SCREEN_SIZE = 13, FRAME_SIZE = 10, EXTENSION = 0x21, FRAME = 0x2C, TRAILER = 0x3B };
 
 static bool recognise(gwi_bytes start) {

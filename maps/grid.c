@@ -1,5 +1,7 @@
 #include "grid.h"
 
+#include "engine/core/status.h"
+
 #include <stdarg.h>
 
 gwi_grid *gwi_grid_create(gwi_heap *heap) {

@@ -4,6 +4,7 @@
 #define GWI_MAPS_IMAGE_FORMAT_H
 
 #include "bytes.h"
+#include "engine/core/memory.h"
 
 typedef struct gwi_image_info {
     int64_t width, height; // As the header claims.

@@ -1,6 +1,7 @@
 // The segments of a JPEG file (ITU-T T.81, annex B), and the orientation that a camera notes there.
 #include "jpeg.h"
 
+#include "engine/core/status.h"
 #include "grid.h"
 
 enum {

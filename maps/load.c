@@ -2,6 +2,9 @@
 // extension.
 #include "border.h"
 #include "decode.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/options.h"
+#include "engine/core/status.h"
 #include "formats.h"
 #include "generate.h"
 #include "movingai.h"

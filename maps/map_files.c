@@ -1,4 +1,6 @@
 // Files to and from an engine's maps. The rest of this folder needs no engine.
+#include "engine/core/status.h"
+#include "engine/map/map.h"
 #include "save.h"
 
 gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_options *options,

@@ -2,6 +2,8 @@
 // "type", "height" and "width" lines, the word "map", and then a character for each cell.
 #include "movingai.h"
 
+#include "engine/core/memory.h"
+#include "engine/core/status.h"
 #include "text.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "png.h"
 
 #include "codec.h"
+#include "engine/core/status.h"
 #include "grid.h"
 #include "text.h"
 

@@ -2,6 +2,7 @@
 // binary.
 #include "pnm.h"
 
+#include "engine/core/status.h"
 #include "grid.h"
 #include "text.h"
 

@@ -2,8 +2,10 @@
 #include "save.h"
 
 #include "codec.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/platform/files.h"
 #include "movingai.h"
-#include "os.h"
 #include "png.h"
 #include "text.h"
 

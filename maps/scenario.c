@@ -3,6 +3,8 @@
 // Titles may come before the first query. After it, only blank lines, comments and repeated headers
 // are passed over: any other line is a query or an error.
 #include "columns.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
 
 #include <math.h>
 

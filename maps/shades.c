@@ -4,6 +4,8 @@
 #include "border.h"
 #include "colours.h"
 #include "dots.h"
+#include "engine/core/base.h"
+#include "engine/core/status.h"
 
 enum { GREYS = 256, DEFAULT_THRESHOLD = 128 };
 

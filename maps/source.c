@@ -1,5 +1,8 @@
 #include "source.h"
 
+#include "engine/core/status.h"
+#include "engine/platform/files.h"
+
 #include <errno.h>
 
 enum { SMALLEST_WINDOW = 1 << 16 };
@@ -19,7 +22,7 @@ static int64_t length_left(FILE *stream) {
 }
 
 gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file) {
-    *source = (gwi_source){.heap = heap, .stream = file ? fopen(file, "rb") : stdin};
+    *source = (gwi_source){.heap = heap, .stream = file ? gwi_open_file(file) : stdin};
     if (!source->stream)
         return gwi_fail(GW_BAD_FILE, "%s", strerror(errno));
     source->length = length_left(source->stream);

@@ -3,9 +3,7 @@
 #ifndef GWI_MAPS_SOURCE_H
 #define GWI_MAPS_SOURCE_H
 
-#include "base.h"
-
-#include "platform_macros.h"
+#include "engine/core/memory.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,8 @@
 #include "text.h"
 
+#include "engine/core/memory.h"
+#include "engine/core/status.h"
+
 #include <inttypes.h>
 #include <math.h>
 

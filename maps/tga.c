@@ -1,6 +1,9 @@
 // The layout of a TGA file. stb_image makes up the pixels that a cut-off one lacks.
 #include "tga.h"
 
+#include "engine/core/base.h"
+#include "engine/core/status.h"
+
 // Where the header's fields are.
 enum {
     NAME_LENGTH = 0,

@@ -65,6 +65,11 @@ START_TEST(the_table_lists_every_strategy) {
     for (size_t i = 0; gw_engine_strategy(test_engine(), i); i++) {
         strategy = gw_engine_strategy(test_engine(), i);
         ck_assert(strategy->summary && *strategy->summary);
+        // These hold in a build without CUDA too.
+        if (strcmp(strategy->name, "streams") == 0)
+            ck_assert(strategy->builds_fields && strategy->uses_waves);
+        if (strcmp(strategy->name, "tiles") == 0)
+            ck_assert(strategy->builds_fields && !strategy->uses_waves);
         found += found < COUNT_OF(names) && strcmp(strategy->name, names[found]) == 0;
     }
     ck_assert_uint_eq(found, COUNT_OF(names));

@@ -1,6 +1,7 @@
 // Builds the corner graph: a thread for each item of corner_build.h's steps, and the sums between.
-#include "corners/corners.h"
-#include "corners/lanes.cuh"
+#include "build.h"
+
+#include "kernels/lanes.cuh"
 
 namespace {
 
@@ -23,7 +24,7 @@ __global__ void __launch_bounds__(BUILD_THREADS) build_items(const Step work) {
 
 struct Sum {
     uint32_t *counts;
-    uint32_t count;   // The place after them, for the total, counts as a 0.
+    uint32_t count;   // The entry after them, for the total, counts as a 0.
     uint32_t *totals; // One for each block.
 };
 

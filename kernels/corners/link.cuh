@@ -1,9 +1,9 @@
 // Links a query's ends to the corners in their direct reach, and looks the pairs up in the table.
 #pragma once
 
-#include "corners/worker.cuh"
+#include "worker.cuh"
 
-static __device__ __forceinline__ bool clear_line(const gwi_corner_graph *graph, gwi_place from,
+static __device__ __forceinline__ bool clear_line(const gwi_corner_graph *graph, gwi_position from,
                                                   gwi_leg leg) {
     const int steps = leg.diagonal_steps + leg.straight_steps;
     for (int first = 0; first < steps; first += WARP) {
@@ -14,9 +14,9 @@ static __device__ __forceinline__ bool clear_line(const gwi_corner_graph *graph,
     return true;
 }
 
-// Half of the warp sweeps an end. A squad of its lanes walks each diagonal, a cell to a lane.
+// Half of the warp sweeps an end. A quad of its lanes walks each diagonal, a cell to a lane.
 constexpr unsigned HALF_WARP = WARP / 2;
-constexpr unsigned SQUAD = HALF_WARP / 4;
+constexpr unsigned QUAD = HALF_WARP / 4;
 
 // The votes of this lane's group of neighbouring lanes.
 template <unsigned Lanes>
@@ -30,79 +30,81 @@ static __device__ __forceinline__ unsigned earlier_votes(unsigned votes) {
     return votes & ((1U << lane_index() % Lanes) - 1);
 }
 
-// Whether this lane's ray is the shortest yet on its side of the squad's diagonal.
+// Whether this lane's ray is the shortest yet on its side of the quad's diagonal.
 static __device__ __forceinline__ bool shortest_yet(int steps, int &shortest) {
     bool holds = false;
-    for (unsigned member = 0; member < SQUAD; member++) {
-        const int theirs = __shfl_sync(ALL_LANES, steps, static_cast<int>(member), SQUAD);
-        holds |= member == lane_index() % SQUAD && steps < shortest;
+    for (unsigned member = 0; member < QUAD; member++) {
+        const int theirs = __shfl_sync(ALL_LANES, steps, static_cast<int>(member), QUAD);
+        holds |= member == lane_index() % QUAD && steps < shortest;
         shortest = min(shortest, theirs);
     }
     return holds;
 }
 
-// Adds each lane's place, unless that is GWI_NOWHERE, to its half's list.
-static __device__ __forceinline__ void note_places(const Worker &worker, gwi_place place,
-                                                   gwi_link *links, uint32_t &count) {
-    const unsigned votes = group_votes<HALF_WARP>(place != GWI_NOWHERE);
+// Adds each lane's position, unless that is GWI_NOWHERE, to its half's list.
+static __device__ __forceinline__ void note_positions(const Worker &worker, gwi_position position,
+                                                      gwi_link *links, uint32_t &count) {
+    const unsigned votes = group_votes<HALF_WARP>(position != GWI_NOWHERE);
     const uint32_t at = count + __popc(earlier_votes<HALF_WARP>(votes));
-    if (place != GWI_NOWHERE && at < worker.job.rooms[GWI_LINK_LIST])
-        links[at].place = place;
+    if (position != GWI_NOWHERE && at < worker.work.capacities[GWI_LINK_LIST])
+        links[at].position = position;
     count += __popc(votes);
 }
 
-// Adds the places of the corners in direct reach of an end to a list of `count` links, and returns
-// the new count. See gwi_cast_ray(). A half with GWI_NOWHERE for its end rests.
-static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_place end,
+// Adds the positions of the corners in direct reach of an end to a list of `count` links, and
+// returns the new count. See gwi_cast_ray(). A half with GWI_NOWHERE for its end rests.
+static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_position end,
                                                  gwi_link *links, uint32_t count) {
     const gwi_corner_graph *graph = worker.graph();
-    const int diagonal = static_cast<int>(lane_index() % HALF_WARP / SQUAD * 2 + 1);
-    gwi_place at = gwi_place_step(end, diagonal, static_cast<int>(lane_index() % SQUAD));
+    const int diagonal = static_cast<int>(lane_index() % HALF_WARP / QUAD * 2 + 1);
+    gwi_position at = gwi_position_step(end, diagonal, static_cast<int>(lane_index() % QUAD));
     int shortest[2] = {GWI_NO_RAY, GWI_NO_RAY};
     for (bool walking = end != GWI_NOWHERE; __any_sync(ALL_LANES, walking);) {
         // A lane reads before it knows whether the walk gets as far as its cell.
         const bool inside =
-            walking && gwi_place_x(at) < graph->pitch && gwi_place_y(at) < graph->rows;
-        const gwi_place place = inside ? at : 0;
-        const uint32_t cell = gwi_cell_at(graph, place);
-        const int steps[2] = {gwi_steps_to_stop(graph, place, gwi_beside(diagonal, 0)),
-                              gwi_steps_to_stop(graph, place, gwi_beside(diagonal, 1))};
+            walking && gwi_position_x(at) < graph->pitch && gwi_position_y(at) < graph->rows;
+        const gwi_position position = inside ? at : 0;
+        const uint32_t cell = gwi_cell_at(graph, position);
+        const int steps[2] = {gwi_steps_to_stop(graph, position, gwi_beside(diagonal, 0)),
+                              gwi_steps_to_stop(graph, position, gwi_beside(diagonal, 1))};
         const bool corner = gwi_is_corner(cell);
-        const unsigned halts = group_votes<SQUAD>(corner || !gwi_can_move(cell, diagonal));
-        const bool reached = walking && !earlier_votes<SQUAD>(halts);
+        const unsigned halts = group_votes<QUAD>(corner || !gwi_can_move(cell, diagonal));
+        const bool reached = walking && !earlier_votes<QUAD>(halts);
         const bool casts = reached && !corner;
 
         // The end lies on all four diagonals, and each of its own rays is beside two.
-        gwi_place found[2] = {GWI_NOWHERE, GWI_NOWHERE};
+        gwi_position found[2] = {GWI_NOWHERE, GWI_NOWHERE};
         if (reached && corner && (at != end || diagonal == GWI_NORTH_EAST))
             found[0] = at;
         for (int side = 0; side < 2; side++)
             if (shortest_yet(casts ? steps[side] : int{GWI_NO_RAY}, shortest[side]) &&
                 (at != end || side == 0))
                 found[side] = gwi_corner_ahead(graph, at, gwi_beside(diagonal, side), steps[side]);
-        note_places(worker, found[0], links, count);
-        note_places(worker, found[1], links, count);
+        note_positions(worker, found[0], links, count);
+        note_positions(worker, found[1], links, count);
         walking = walking && !halts;
-        at = gwi_place_step(at, diagonal, SQUAD);
+        at = gwi_position_step(at, diagonal, QUAD);
     }
     __syncwarp();
     return count;
 }
 
-// Makes links of the places from `count` to `swept`, and keeps those that lead on.
+// Makes links of the positions from `count` to `swept`, and keeps those that lead on.
 static __device__ __forceinline__ void finish_links(const gwi_corner_graph *graph, gwi_link *links,
-                                                    uint32_t &count, uint32_t swept, gwi_place end,
-                                                    uint32_t target, gwi_place other) {
+                                                    uint32_t &count, uint32_t swept,
+                                                    gwi_position end, uint32_t target,
+                                                    gwi_position other) {
     for (uint32_t first = count; first < swept; first += WARP) {
         gwi_link link = {};
         bool kept = first + lane_index() < swept;
         if (kept) {
-            const gwi_place place = links[first + lane_index()].place;
-            link = {gwi_edge_along(graph, gwi_leg_between(end, place), place), place, target};
+            const gwi_position position = links[first + lane_index()].position;
+            link = {gwi_edge_along(graph, gwi_leg_between(end, position), position), position,
+                    target};
             kept = gwi_link_leads_on(graph, link, other);
         }
         __syncwarp();
-        const uint32_t at = claim_place(kept, count);
+        const uint32_t at = claim_index(kept, count);
         if (kept)
             links[at] = link;
     }
@@ -112,8 +114,8 @@ static __device__ __forceinline__ void finish_links(const gwi_corner_graph *grap
 // Links the next target unless it is in a clear line, and with it the source if that has no links.
 static __device__ __forceinline__ void link_target(Worker &worker) {
     const uint32_t index = worker.next_target++;
-    const gwi_place source = worker.ends()[0];
-    const gwi_place target = worker.ends()[1 + index];
+    const gwi_position source = worker.ends()[0];
+    const gwi_position target = worker.ends()[1 + index];
     const gwi_leg leg = gwi_leg_between(source, target);
     if (gwi_leg_length(leg) > worker.bound)
         return;
@@ -122,19 +124,19 @@ static __device__ __forceinline__ void link_target(Worker &worker) {
         return;
     }
     const bool for_source = lane_index() < HALF_WARP;
-    const gwi_place end = !for_source ? target : worker.start_count ? GWI_NOWHERE : source;
+    const gwi_position end = !for_source ? target : worker.start_count ? GWI_NOWHERE : source;
     const uint32_t swept = sweep(worker, end, for_source ? worker.starts() : worker.goals(),
                                  for_source ? worker.start_count : worker.goal_count);
     const uint32_t starts = from_lane(swept, 0);
     const uint32_t goals = from_lane(swept, HALF_WARP);
-    if (!worker.has_room(GWI_LINK_LIST, max(starts, goals)))
+    if (!worker.fits(GWI_LINK_LIST, max(starts, goals)))
         return;
     finish_links(worker.graph(), worker.starts(), worker.start_count, starts, source, 0,
-                 worker.job.targets_per_row == 1 ? target : GWI_NOWHERE);
+                 worker.work.targets_per_query == 1 ? target : GWI_NOWHERE);
     finish_links(worker.graph(), worker.goals(), worker.goal_count, goals, target, index, source);
 }
 
-// Neighbouring lanes take neighbouring goal links, which lie close in a row of the table. Lanes
+// Neighbouring lanes take neighbouring goal links, which lie close in a query of the table. Lanes
 // that are left over share out the start links.
 static __device__ __forceinline__ void look_up(Worker &worker) {
     unsigned columns = WARP;
@@ -147,8 +149,8 @@ static __device__ __forceinline__ void look_up(Worker &worker) {
     for (uint32_t i = lane_index() % columns; i < worker.goal_count; i += columns) {
         const gwi_link link = worker.goals()[i];
         const uint32_t cost =
-            gwi_table_cost(worker.job.guide.costs, worker.graph()->count, worker.starts() + first,
-                           count, gwi_way_corner(link.edge.way));
+            gwi_table_cost(worker.work.table.costs, worker.graph()->count, worker.starts() + first,
+                           count, gwi_arc_corner(link.edge.arc));
         best = gwi_better_arrival(best, gwi_arrival_by(link, cost));
     }
     worker.arrive(best);

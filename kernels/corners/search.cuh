@@ -2,7 +2,7 @@
 // up to 32 due visits, and shares their edges out over the lanes.
 #pragma once
 
-#include "corners/worker.cuh"
+#include "worker.cuh"
 
 // The fewest corners to a band. A flood has no goal to overshoot, and can afford more.
 template <gwi_corner_mode Mode>
@@ -12,12 +12,12 @@ template <gwi_corner_mode Mode>
 static __device__ __forceinline__ uint32_t estimate(const Worker &worker, uint32_t corner) {
     if constexpr (Mode == GWI_FLOOD)
         return 0;
-    const gwi_place place = worker.graph()->places[corner];
-    uint32_t bound =
-        gwi_estimate(&worker.frontier.heuristic, gwi_place_x(place), gwi_place_y(place));
-    if (worker.job.guide.kind == GWI_LANDMARK_GUIDE)
-        for (const gwi_bearing &bearing : worker.frontier.bearings)
-            bound = gwi_raise_estimate(worker.job.guide.costs, bearing, corner, bound);
+    const gwi_position position = worker.graph()->positions[corner];
+    uint32_t bound = gwi_estimate(&worker.frontier.heuristic, gwi_position_x(position),
+                                  gwi_position_y(position));
+    if (worker.work.table.kind == GWI_LANDMARK_TABLE)
+        for (const gwi_landmark_range &range : worker.frontier.ranges)
+            bound = gwi_raise_estimate(worker.work.table.costs, range, corner, bound);
     return bound;
 }
 
@@ -25,11 +25,11 @@ static __device__ __forceinline__ uint32_t estimate(const Worker &worker, uint32
 static __device__ __forceinline__ void queue_visits(Worker &worker, bool wanted, gwi_visit visit) {
     gwi_corner_frontier &frontier = worker.frontier;
     const bool due = visit.f <= frontier.band.threshold;
-    const uint32_t turn = claim_place(wanted && due, frontier.due_tail);
-    const uint32_t place = claim_place(wanted && !due, frontier.deferred_count);
+    const uint32_t turn = claim_index(wanted && due, frontier.due_tail);
+    const uint32_t index = claim_index(wanted && !due, frontier.deferred_count);
     if (wanted)
-        *(due ? worker.due() + (turn & (worker.job.rooms[GWI_VISIT_LIST] - 1))
-              : worker.deferred() + place) = visit;
+        *(due ? worker.due() + (turn & (worker.work.capacities[GWI_VISIT_LIST] - 1))
+              : worker.deferred() + index) = visit;
 }
 
 // Each active lane relaxes one edge.
@@ -38,11 +38,11 @@ static __device__ __forceinline__ void relax(Worker &worker, bool active, gwi_ed
                                              uint32_t from_cost) {
     gwi_corner_frontier &frontier = worker.frontier;
     const uint32_t longest = max(frontier.due_tail - frontier.due_head, frontier.deferred_count);
-    if (!worker.has_room(GWI_VISIT_LIST, longest + WARP))
+    if (!worker.fits(GWI_VISIT_LIST, longest + WARP))
         return;
-    const uint32_t corner = gwi_way_corner(edge.way);
-    gwi_visit visit = {edge.way, from_cost + edge.length, 0};
-    const bool too_high = visit.cost > (Mode == GWI_FLOOD ? GWI_GUIDE_CEILING : GWI_CEILING);
+    const uint32_t corner = gwi_arc_corner(edge.arc);
+    gwi_visit visit = {edge.arc, from_cost + edge.length, 0};
+    const bool too_high = visit.cost > (Mode == GWI_FLOOD ? GWI_TABLE_CEILING : GWI_CEILING);
     frontier.overflowed |= __any_sync(ALL_LANES, active && too_high && visit.cost <= worker.bound);
     uint32_t known = 0;
     if (active && !too_high) {
@@ -51,8 +51,8 @@ static __device__ __forceinline__ void relax(Worker &worker, bool active, gwi_ed
         visit.f = visit.cost + estimate<Mode>(worker, corner);
     }
     if constexpr (Mode == GWI_SEARCH) {
-        const uint32_t at = claim_place(known == GWI_FAR, frontier.touched_count);
-        if (known == GWI_FAR && at < worker.job.touched_room)
+        const uint32_t at = claim_index(known == GWI_FAR, frontier.touched_count);
+        if (known == GWI_FAR && at < worker.work.touched_capacity)
             worker.touched()[at] = corner;
     }
     queue_visits(worker, visit.cost < known && visit.f <= worker.bound, visit);
@@ -74,11 +74,10 @@ static __device__ __forceinline__ void expand(Worker &worker) {
     gwi_exits exits = {};
     bool fresh = false;
     if (lane_index() < taken) {
-        visit =
-            worker
-                .due()[(frontier.due_head + lane_index()) & (worker.job.rooms[GWI_VISIT_LIST] - 1)];
-        exits = gwi_way_exits(worker.graph(), visit.way);
-        fresh = __ldcg(&worker.costs<Mode>()[gwi_way_corner(visit.way)]) == visit.cost;
+        visit = worker.due()[(frontier.due_head + lane_index()) &
+                             (worker.work.capacities[GWI_VISIT_LIST] - 1)];
+        exits = gwi_arc_exits(worker.graph(), visit.arc);
+        fresh = __ldcg(&worker.costs<Mode>()[gwi_arc_corner(visit.arc)]) == visit.cost;
     }
     __syncwarp();
     frontier.due_head += taken;
@@ -105,7 +104,7 @@ static __device__ __forceinline__ void gather_arrivals(Worker &worker) {
     gwi_arrival best = gwi_direct_arrival(GWI_FAR, 0);
     for (uint32_t i = lane_index(); i < worker.goal_count; i += WARP) {
         const gwi_link link = worker.goals()[i];
-        const uint32_t cost = __ldcg(&worker.costs<GWI_SEARCH>()[gwi_way_corner(link.edge.way)]);
+        const uint32_t cost = __ldcg(&worker.costs<GWI_SEARCH>()[gwi_arc_corner(link.edge.arc)]);
         best = gwi_better_arrival(best, gwi_arrival_by(link, cost));
     }
     worker.arrive(best);
@@ -135,13 +134,13 @@ static __device__ __forceinline__ bool raise_threshold(Worker &worker) {
 // False if the launch must stop first.
 template <gwi_corner_mode Mode>
 static __device__ __forceinline__ bool search(Worker &worker) {
-    while (!worker.cramped) {
+    while (!worker.list_full) {
         if (worker.frontier.due_head == worker.frontier.due_tail) {
             if (!raise_threshold<Mode>(worker))
                 break;
             continue;
         }
-        if (worker.steps >= worker.job.steps || worker.out_of_time())
+        if (worker.steps >= worker.work.steps || worker.out_of_time())
             return false;
         expand<Mode>(worker);
         worker.steps++;
@@ -152,11 +151,11 @@ static __device__ __forceinline__ bool search(Worker &worker) {
 // Undoes the last search's costs.
 static __device__ __forceinline__ void clear_costs(const Worker &worker) {
     uint32_t *costs = worker.costs<GWI_SEARCH>();
-    if (worker.frontier.touched_count <= worker.job.touched_room) {
+    if (worker.frontier.touched_count <= worker.work.touched_capacity) {
         for (uint32_t i = lane_index(); i < worker.frontier.touched_count; i += WARP)
             costs[worker.touched()[i]] = GWI_FAR;
     } else {
-        for (size_t i = lane_index(); i < gwi_corner_cost_room(worker.graph()) / 4; i += WARP)
+        for (size_t i = lane_index(); i < gwi_corner_cost_capacity(worker.graph()) / 4; i += WARP)
             reinterpret_cast<uint4 *>(costs)[i] = make_uint4(GWI_FAR, GWI_FAR, GWI_FAR, GWI_FAR);
     }
     __syncwarp();
@@ -164,24 +163,27 @@ static __device__ __forceinline__ void clear_costs(const Worker &worker) {
 
 // Each lane offers the best of some neighbouring landmarks, and the best offers are taken. Returns
 // the highest bound that any puts on the path.
-static __device__ __forceinline__ uint32_t take_bearings(Worker &worker) {
-    const uint32_t *costs = worker.job.guide.costs;
+static __device__ __forceinline__ uint32_t choose_landmarks(Worker &worker) {
+    const uint32_t *costs = worker.work.table.costs;
     const uint32_t landmarks = gwi_landmark_count(worker.graph()->count);
     const uint32_t share = (landmarks + WARP - 1) / WARP;
-    gwi_bearing offer = {.row = 0, .nearest = 0, .farthest = GWI_FAR}; // This one says nothing.
+    gwi_landmark_range offer = {
+        .offset = 0, .nearest = 0, .farthest = GWI_FAR}; // This one says nothing.
     uint32_t worth = 0;
     for (uint32_t i = lane_index() * share; i < min((lane_index() + 1) * share, landmarks); i++) {
-        const uint32_t row = i * worker.graph()->count;
-        const gwi_bearing bearing = gwi_take_bearing(costs, row, worker.goals(), worker.goal_count);
-        const uint32_t own = gwi_bearing_worth(costs, bearing, worker.starts(), worker.start_count);
-        offer = own >= worth ? bearing : offer;
+        const uint32_t offset = i * worker.graph()->count;
+        const gwi_landmark_range range =
+            gwi_measure_landmark(costs, offset, worker.goals(), worker.goal_count);
+        const uint32_t own =
+            gwi_landmark_path_bound(costs, range, worker.starts(), worker.start_count);
+        offer = own >= worth ? range : offer;
         worth = max(worth, own);
     }
     const uint32_t highest = ~warp_min(~worth);
-    for (gwi_bearing &bearing : worker.frontier.bearings) {
+    for (gwi_landmark_range &range : worker.frontier.ranges) {
         const int lane = first_lane(~worth == warp_min(~worth));
-        bearing = {from_lane(offer.row, lane), from_lane(offer.nearest, lane),
-                   from_lane(offer.farthest, lane)};
+        range = {from_lane(offer.offset, lane), from_lane(offer.nearest, lane),
+                 from_lane(offer.farthest, lane)};
         worth = static_cast<int>(lane_index()) == lane ? 0 : worth;
     }
     return highest;
@@ -192,9 +194,9 @@ static __device__ __forceinline__ gwi_heuristic aim_at_targets(const Worker &wor
     uint32_t top = UINT32_MAX;
     uint32_t right = 0;
     uint32_t bottom = 0;
-    for (uint32_t i = lane_index(); i < worker.job.targets_per_row; i += WARP) {
-        const uint32_t x = gwi_place_x(worker.ends()[1 + i]);
-        const uint32_t y = gwi_place_y(worker.ends()[1 + i]);
+    for (uint32_t i = lane_index(); i < worker.work.targets_per_query; i += WARP) {
+        const uint32_t x = gwi_position_x(worker.ends()[1 + i]);
+        const uint32_t y = gwi_position_y(worker.ends()[1 + i]);
         left = min(left, x), right = max(right, x);
         top = min(top, y), bottom = max(bottom, y);
     }
@@ -210,11 +212,11 @@ static __device__ __forceinline__ gwi_heuristic aim_at_targets(const Worker &wor
 static __device__ __forceinline__ void seed_search(Worker &worker) {
     clear_costs(worker);
     worker.frontier = {.heuristic = aim_at_targets(worker)};
-    const gwi_place source = worker.ends()[0];
+    const gwi_position source = worker.ends()[0];
     uint32_t lowest =
-        gwi_estimate(&worker.frontier.heuristic, gwi_place_x(source), gwi_place_y(source));
-    if (worker.job.guide.kind == GWI_LANDMARK_GUIDE)
-        lowest = max(lowest, take_bearings(worker));
+        gwi_estimate(&worker.frontier.heuristic, gwi_position_x(source), gwi_position_y(source));
+    if (worker.work.table.kind == GWI_LANDMARK_TABLE)
+        lowest = max(lowest, choose_landmarks(worker));
     worker.frontier.band = gwi_first_band(lowest);
     for (uint32_t first = 0; first < worker.start_count && lowest < GWI_SEPARATED; first += WARP) {
         const bool active = first + lane_index() < worker.start_count;
@@ -226,7 +228,7 @@ static __device__ __forceinline__ void seed_search(Worker &worker) {
 
 static __device__ __forceinline__ void seed_flood(Worker &worker) {
     worker.frontier = {.band = gwi_first_band(0)};
-    const uint32_t corner = gwi_row_source(worker.graph(), worker.job.guide.kind, worker.row);
-    relax<GWI_FLOOD>(worker, lane_index() == 0, {gwi_any_way(corner), 0}, 0);
+    const uint32_t corner = gwi_table_source(worker.graph(), worker.work.table.kind, worker.query);
+    relax<GWI_FLOOD>(worker, lane_index() == 0, {gwi_whole_arc(corner), 0}, 0);
     __syncwarp();
 }

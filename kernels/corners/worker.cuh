@@ -1,55 +1,56 @@
-// A warp at work on a row. All its lanes hold the same state, and take the same branches on it.
+// A warp at work on a query. All its lanes hold the same state, and take the same branches on it.
 #pragma once
 
-#include "corners/corners.h"
-#include "corners/lanes.cuh"
+#include "kernels/lanes.cuh"
+#include "work.h"
 
 constexpr uint32_t TURNS_BETWEEN_CLOCKS = 8;
 
-struct Worker : gwi_corner_slot {
-    const gwi_corner_job &job;
+struct Worker : gwi_corner_warp {
+    const gwi_corner_work &work;
     uint32_t warp;
     uint64_t deadline;
     uint32_t turns, expanded, steps; // In this launch.
-    bool cramped;                    // A list was too short for this row.
+    bool list_full;                  // A list was too short for this query.
 
     __device__ const gwi_corner_graph *graph() const {
-        return &job.graph;
+        return &work.graph;
     }
 
-    __device__ const gwi_place *ends() const {
-        return job.ends + size_t{row} * (1 + job.targets_per_row);
+    __device__ const gwi_position *ends() const {
+        return work.ends + size_t{query} * (1 + work.targets_per_query);
     }
 
     __device__ gwi_link *starts() const {
-        return job.links + size_t{warp} * 2 * job.rooms[GWI_LINK_LIST];
+        return work.links + size_t{warp} * 2 * work.capacities[GWI_LINK_LIST];
     }
 
     __device__ gwi_link *goals() const {
-        return starts() + job.rooms[GWI_LINK_LIST];
+        return starts() + work.capacities[GWI_LINK_LIST];
     }
 
     __device__ gwi_visit *due() const {
-        return job.visits + size_t{warp} * 2 * job.rooms[GWI_VISIT_LIST];
+        return work.visits + size_t{warp} * 2 * work.capacities[GWI_VISIT_LIST];
     }
 
     __device__ gwi_visit *deferred() const {
-        return due() + job.rooms[GWI_VISIT_LIST];
+        return due() + work.capacities[GWI_VISIT_LIST];
     }
 
-    __device__ gwi_place *trail() const {
-        return job.trails + size_t{warp} * job.rooms[GWI_TRAIL_LIST];
+    __device__ gwi_position *turn_list() const {
+        return work.turn_lists + size_t{warp} * work.capacities[GWI_TURN_LIST];
     }
 
     __device__ uint32_t *touched() const {
-        return job.touched + size_t{warp} * job.touched_room;
+        return work.touched + size_t{warp} * work.touched_capacity;
     }
 
-    // A flood works in its row of the guide. Atomics write these, so read them with __ldcg.
+    // A flood works in its source's part of the table. Atomics write these, so read them with
+    // __ldcg.
     template <gwi_corner_mode Mode>
     __device__ uint32_t *costs() const {
-        return Mode == GWI_FLOOD ? job.guide.costs + size_t{row} * job.graph.count
-                                 : job.costs + warp * gwi_corner_cost_room(graph());
+        return Mode == GWI_FLOOD ? work.table.costs + size_t{query} * work.graph.count
+                                 : work.costs + warp * gwi_corner_cost_capacity(graph());
     }
 
     __device__ bool late() const {
@@ -61,13 +62,13 @@ struct Worker : gwi_corner_slot {
         return ++turns % TURNS_BETWEEN_CLOCKS == 0 && late();
     }
 
-    // Whether a list can hold that many. If not, the row is spoilt and the host is told.
-    __device__ bool has_room(gwi_corner_list list, uint32_t count) {
-        if (count <= job.rooms[list])
+    // Whether a list can hold that many. If not, the query is spoilt and the host is told.
+    __device__ bool fits(gwi_corner_list list, uint32_t count) {
+        if (count <= work.capacities[list])
             return true;
-        cramped = true;
+        list_full = true;
         if (lane_index() == 0)
-            atomicMax(&job.tally->needs[list], count);
+            atomicMax(&work.tally->needs[list], count);
         return false;
     }
 
@@ -78,9 +79,9 @@ struct Worker : gwi_corner_slot {
             return;
         const uint32_t target = warp_min(own.cost == cost ? own.target : UINT32_MAX);
         const bool tied = own.cost == cost && own.target == target;
-        const gwi_place place = warp_min(tied ? own.place : GWI_NOWHERE);
-        const gwi_way way = warp_min(tied && own.place == place ? own.way : UINT32_MAX);
-        arrival = gwi_better_arrival(arrival, {cost, target, place, way});
+        const gwi_position position = warp_min(tied ? own.position : GWI_NOWHERE);
+        const gwi_arc arc = warp_min(tied && own.position == position ? own.arc : UINT32_MAX);
+        arrival = gwi_better_arrival(arrival, {cost, target, position, arc});
         bound = cost;
     }
 };

@@ -1,26 +1,15 @@
 // Compaction: how the cells that a wave improves become the next wave's list.
 #pragma once
 
-#include "common.cuh"
-#include "waves/waves.h"
+#include "kernels/common.cuh"
+#include "state.h"
 
 constexpr unsigned long long NO_F = ~0ULL;
 
-static __device__ __forceinline__ gwi_position position_of(int x, int y) {
-    return static_cast<gwi_position>(y << 16 | x);
-}
-
-static __device__ __forceinline__ int x_of(gwi_position position) {
-    return static_cast<int>(position & 0xFFFF);
-}
-
-static __device__ __forceinline__ int y_of(gwi_position position) {
-    return static_cast<int>(position >> 16);
-}
-
 static __device__ __forceinline__ uint32_t index_of(const gwi_planes &planes,
                                                     gwi_position position) {
-    return static_cast<uint32_t>(y_of(position) * planes.pitch + x_of(position));
+    return static_cast<uint32_t>(gwi_position_y(position) * planes.pitch +
+                                 gwi_position_x(position));
 }
 
 // Sets a cell's bit, and says whether this thread was the one to set it.

@@ -1,6 +1,8 @@
 // The wave search with its evaluation left to a plugin. One kernel selects the cells to expand;
 // the plugin's lower their neighbours' costs; another collects the neighbours that gained.
-#include "waves/search.cuh"
+#include "plugin.h"
+
+#include "search.cuh"
 
 namespace {
 
@@ -57,7 +59,7 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) collect_gains(Half half) {
             return Offer<Cost>{};
         const auto index = static_cast<int>(half.selection.cells[item / GWI_DIRECTIONS]);
         return collect_neighbour(wave, static_cast<Cost *>(half.selection.known),
-                                 position_of(index % planes.pitch, index / planes.pitch),
+                                 gwi_position_at(index % planes.pitch, index / planes.pitch),
                                  static_cast<int>(item % GWI_DIRECTIONS));
     });
 }

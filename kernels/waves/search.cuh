@@ -9,7 +9,7 @@
 // Strategies differ in how they find a neighbour, and in what they launch to run a wave.
 #pragma once
 
-#include "waves/frontier.cuh"
+#include "frontier.cuh"
 
 constexpr unsigned MOST_THREADS = 1024; // In a block.
 
@@ -23,9 +23,10 @@ struct LocalNeighbours {
     static __device__ __forceinline__ Neighbour find(const gwi_waves &waves, gwi_position from,
                                                      int direction) {
         const gwi_planes &planes = waves.planes;
-        const int x = min(max(x_of(from) + gwi_dx(direction), 0), planes.width - 1);
-        const int y = min(max(y_of(from) + gwi_dy(direction), 0), planes.height - 1);
-        return {position_of(x, y), gwi_can_move(planes.cells[index_of(planes, from)], direction)};
+        const int x = min(max(gwi_position_x(from) + gwi_dx(direction), 0), planes.width - 1);
+        const int y = min(max(gwi_position_y(from) + gwi_dy(direction), 0), planes.height - 1);
+        return {gwi_position_at(x, y),
+                gwi_can_move(planes.cells[index_of(planes, from)], direction)};
     }
 };
 
@@ -122,7 +123,8 @@ class Wave {
     }
 
     __device__ __forceinline__ Wide f_of(gwi_position position, Cost cost) const {
-        return static_cast<Wide>(cost) + gwi_estimate(&heuristic, x_of(position), y_of(position));
+        return static_cast<Wide>(cost) +
+               gwi_estimate(&heuristic, gwi_position_x(position), gwi_position_y(position));
     }
 
     // Whether this wave expands a listed cell. The cell may gain while the wave runs, so threads

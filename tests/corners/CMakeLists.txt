@@ -3,7 +3,7 @@ include(../support/support.cmake)
 
 add_executable(test-corners test_corners.c)
 target_compile_options(test-corners PRIVATE ${GRIDWAVE_WARNINGS})
-target_link_libraries(test-corners PRIVATE gridwave-harness gridwave::gridwave)
+target_link_libraries(test-corners PRIVATE gridwave-harness gridwave-checked)
 foreach(device cpu gpu)
   add_test(NAME corners-${device} COMMAND test-corners ${device})
   set_tests_properties(corners-${device} PROPERTIES SKIP_RETURN_CODE 77)

@@ -6,8 +6,7 @@ endif()
 enable_language(CXX)
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-set(includes include ${PROJECT_SOURCE_DIR}/engine/include ${PROJECT_SOURCE_DIR}/engine
-  ${PROJECT_SOURCE_DIR}/kernels)
+set(includes include ${GRIDWAVE_INCLUDES})
 
 # The emulator's own code is left uninstrumented, for speed.
 add_library(emulator-device OBJECT device/barriers.cpp device/driver.cpp device/fiber.cpp
@@ -18,16 +17,16 @@ target_compile_options(emulator-device PRIVATE -O2 -g1 -fno-sanitize=all -fno-om
 
 # Any program can link this in place of gridwave::gridwave.
 add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_GPU_SOURCES}
-  ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
+  ${GRIDWAVE_MAPS_SOURCES} ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
 target_include_directories(gridwave-emulated PUBLIC ${includes})
 target_include_directories(gridwave-emulated SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-target_compile_definitions(gridwave-emulated PRIVATE GWI_KERNELS)
+target_compile_definitions(gridwave-emulated PRIVATE GWI_KERNELS GWI_ASSERTIONS)
 target_compile_options(gridwave-emulated PUBLIC ${sanitizers} -O1 -g1 -fno-omit-frame-pointer
   PRIVATE -ffp-contract=off)
 target_link_options(gridwave-emulated PUBLIC ${sanitizers}
   LINKER:--wrap=gwi_device_alloc,--wrap=gwi_device_free,-T,${CMAKE_CURRENT_SOURCE_DIR}/shared.ld)
 target_link_libraries(gridwave-emulated PUBLIC Threads::Threads m)
-set_source_files_properties(${GRIDWAVE_GPU_SOURCES} PROPERTIES COMPILE_OPTIONS "-include;carve.h")
+set_source_files_properties(${GRIDWAVE_GPU_SOURCES} PROPERTIES COMPILE_OPTIONS "-include;layout.h")
 
 # Has .cu files of the calling folder's targets compiled for the emulator.
 function(emulate_kernels)
@@ -65,7 +64,7 @@ add_emulated_program(test-emulated emulated-suites)
 add_emulated_program(test-emulated-device-faults emulated-device-faults)
 add_emulated_program(test-emulated-host-faults host-faults)
 add_executable(test-host-faults)
-target_link_libraries(test-host-faults PRIVATE host-faults gridwave-harness gridwave::gridwave)
+target_link_libraries(test-host-faults PRIVATE host-faults gridwave-harness gridwave-checked)
 
 add_test(NAME emulated COMMAND test-emulated gpu)
 add_test(NAME emulated-device-faults COMMAND test-emulated-device-faults gpu)
@@ -97,6 +96,7 @@ function(plant_bug name strategy unit file find replacement)
 endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 
-plant_bug(tiles-barrier tiles tiles.cu tiles.cu "__syncthreads\\(\\)" "")
-plant_bug(tiles-off-by-one tiles tiles.cu tiles_sweep.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
-plant_bug(trace-off-by-one tiles trace.cu trace.cu "< planes.target_count" "<= planes.target_count")
+plant_bug(tiles-barrier tiles tiles/tiles.cu tiles/tiles.cu "__syncthreads\\(\\)" "")
+plant_bug(tiles-off-by-one tiles tiles/tiles.cu tiles/sweep.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
+plant_bug(trace-off-by-one tiles plane/trace.cu plane/trace.cu
+  "< planes.target_count" "<= planes.target_count")

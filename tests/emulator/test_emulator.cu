@@ -1,6 +1,7 @@
 // The emulator itself: sound kernels get CUDA's results, and each kind of unsound one is caught.
-#include "common.cuh"
 #include "emulator.h"
+#include "engine/device/stream.h"
+#include "kernels/common.cuh"
 
 #include <check.h>
 #include <signal.h>
@@ -30,10 +31,11 @@ Rig make_rig() {
     ck_assert(gwi_stream_acquire(rig.device, &rig.stream) == GW_OK);
     void *block = nullptr;
     ck_assert(gwi_device_alloc(rig.device, GWI_ON_DEVICE, 1000, &block) == GW_OK);
-    gwi_carver carver = {static_cast<char *>(block), 0};
-    rig.words.first = static_cast<unsigned *>(gwi_carve(&carver, THREADS + 1, sizeof(unsigned)));
-    rig.words.second = static_cast<unsigned *>(gwi_carve(&carver, THREADS, sizeof(unsigned)));
-    gwi_stream_fill(rig.stream, block, 0, carver.bytes);
+    gwi_layout layout = {static_cast<char *>(block), 0};
+    rig.words.first =
+        static_cast<unsigned *>(gwi_layout_add(&layout, THREADS + 1, sizeof(unsigned)));
+    rig.words.second = static_cast<unsigned *>(gwi_layout_add(&layout, THREADS, sizeof(unsigned)));
+    gwi_stream_fill(rig.stream, block, 0, layout.bytes);
     return rig;
 }
 
@@ -44,6 +46,7 @@ unsigned finish(const Rig &rig) {
     ck_assert(gwi_stream_wait(rig.stream) == GW_OK);
     gwi_stream_release(rig.stream);
     gwi_device_free(rig.device, rig.words.first);
+    gwi_stream_drop_idle(rig.device);
     gwi_device_close(rig.device);
     ck_assert_uint_eq(emulator_count().held, 0);
     return word;

@@ -1,5 +1,5 @@
 // Every GPU strategy against the reference, on maps small enough to emulate.
-#include "gpu/plane_set.h"
+#include "engine/search/plane_set.h"
 #include "suites.h"
 
 #include <pthread.h>

@@ -5,5 +5,5 @@ add_executable(test-maps
   test_movingai.c test_real_files.c test_saving.c test_scenarios.c)
 target_compile_options(test-maps PRIVATE ${GRIDWAVE_WARNINGS})
 target_compile_definitions(test-maps PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test-maps PRIVATE gridwave::gridwave gridwave-reference PkgConfig::CHECK m)
+target_link_libraries(test-maps PRIVATE gridwave-checked gridwave-reference PkgConfig::CHECK m)
 add_test(NAME maps COMMAND test-maps)

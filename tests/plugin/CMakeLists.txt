@@ -5,7 +5,7 @@ set(suites main.c registering.c evaluating.c waves.c)
 # On a GPU the example is loaded from its shared object, as the benchmark would.
 add_executable(test-plugin ${suites} loaded.c)
 target_compile_options(test-plugin PRIVATE ${GRIDWAVE_WARNINGS})
-target_link_libraries(test-plugin PRIVATE gridwave-harness gridwave::gridwave ${CMAKE_DL_LIBS})
+target_link_libraries(test-plugin PRIVATE gridwave-harness gridwave-checked ${CMAKE_DL_LIBS})
 add_test(NAME plugin COMMAND test-plugin cpu)
 if(TARGET thread-per-cell)
   add_dependencies(test-plugin thread-per-cell)

@@ -1,7 +1,9 @@
 // A plugin for the emulator, which has no <<<>>> to run the example with. It launches a kernel for
 // each direction, and takes nothing but the launch from inside the library.
-#include "common.cuh"
-#include "engine.h"
+#include "engine/core/status.h"
+#include "engine/device/driver.h"
+#include "engine/rules/moves.h"
+#include "kernels/common.cuh"
 #include "suites.h"
 
 namespace {
@@ -28,9 +30,8 @@ __global__ void relax_towards(Direction direction) {
     atomicMin(&costs[to], costs[from] + length * (wave.cells[wave.backward ? from : to] & 0xFF));
 }
 
-gw_status evaluate(const gw_wave *wave, void *engine) {
-    const gwi_gpu *gpu = gwi_device_gpu(gwi_engine_device(static_cast<gw_engine *>(engine)));
-    const gwi_queue queue = {gpu, wave->stream, nullptr};
+gw_status evaluate(const gw_wave *wave, void * /*context*/) {
+    const gwi_queue queue = {nullptr, wave->stream, nullptr};
     const auto kernel = wave->wide ? relax_towards<Wide> : relax_towards<Narrow>;
     gwi_shape shape = {};
     shape.blocks = blocks_for(wave->frontier_count, THREADS);

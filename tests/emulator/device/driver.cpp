@@ -1,12 +1,12 @@
-// engine/gpu/driver.h on the emulator, with the faults that tests ask for. What CUDA would refuse
-// is a bug in the engine, so it aborts the test.
+// engine/device/driver.h on the emulator, with the faults that tests ask for. What CUDA would
+// refuse is a bug in the engine, so it aborts the test.
 #include "emulator.h"
+#include "engine/core/status.h"
+#include "engine/device/device.h"
 #include "memory.hpp"
 #include "queue.hpp"
 #include "random.hpp"
 #include "scheduler.hpp"
-
-#include "gpu/device.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -98,10 +98,10 @@ unsigned blocks_at_once(gwi_shape shape) {
 
 void check_shape(gwi_shape shape) {
     const unsigned at_once = blocks_at_once(shape);
-    if (shape.blocks == 0 || shape.blocks > INT32_MAX || shape.layers > MOST_LAYERS)
-        fail("no grid can have %u by %u blocks", shape.blocks, shape.layers);
-    if (shape.resident && size_t{shape.blocks} * std::max(shape.layers, 1U) > at_once)
-        fail("%u by %u blocks cannot be resident: %u fit", shape.blocks, shape.layers, at_once);
+    if (shape.blocks == 0 || shape.blocks > INT32_MAX || shape.blocks_y > MOST_LAYERS)
+        fail("no grid can have %u by %u blocks", shape.blocks, shape.blocks_y);
+    if (shape.resident && size_t{shape.blocks} * std::max(shape.blocks_y, 1U) > at_once)
+        fail("%u by %u blocks cannot be resident: %u fit", shape.blocks, shape.blocks_y, at_once);
 }
 
 Work launching(const void *kernel, gwi_shape shape, const void *arguments) {
@@ -215,11 +215,11 @@ void __wrap_gwi_device_free(gwi_device *device, void *block) {
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
-extern "C" void *emulator_carve(gwi_carver *carver, size_t count, size_t size) {
-    const size_t before = carver->bytes;
-    void *array = gwi_carve(carver, count, size);
+extern "C" void *emulator_layout_add(gwi_layout *layout, size_t count, size_t size) {
+    const size_t before = layout->bytes;
+    void *array = gwi_layout_add(layout, count, size);
     const Lock lock(device_lock);
-    note_array(static_cast<char *>(array), count * size, carver->bytes - before);
+    note_array(static_cast<char *>(array), count * size, layout->bytes - before);
     return array;
 }
 

@@ -1,5 +1,4 @@
 #include "memory.hpp"
-
 #include "scheduler.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 // device's lock.
 #pragma once
 
-#include "gpu/driver.h"
+#include "engine/device/driver.h"
 
 namespace emulator {
 

@@ -3,7 +3,6 @@
 //
 // This file is built without sanitizers: it copies shared memory with its red zones.
 #include "scheduler.hpp"
-
 #include "random.hpp"
 
 #include <algorithm>
@@ -165,7 +164,7 @@ uint64_t run_grid(Kernel kernel, gwi_shape shape, const void *arguments) {
     grid.kernel = kernel;
     grid.arguments = arguments;
     grid.shape = shape;
-    gridDim = {shape.blocks, std::max(shape.layers, 1U), 1};
+    gridDim = {shape.blocks, std::max(shape.blocks_y, 1U), 1};
     blockDim = {shape.threads, 1, 1};
     grid.unstarted.resize(size_t{gridDim.x} * gridDim.y);
     std::iota(grid.unstarted.begin(), grid.unstarted.end(), 0U);

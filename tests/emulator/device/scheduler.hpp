@@ -1,10 +1,9 @@
 // Runs one launch at a time on the calling host thread, with a fiber for each CUDA thread.
 #pragma once
 
+#include "engine/device/driver.h"
 #include "fiber.hpp"
 #include "runtime.hpp"
-
-#include "gpu/driver.h"
 
 #include <array>
 #include <deque>

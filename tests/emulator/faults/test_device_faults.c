@@ -1,6 +1,7 @@
 // The emulated device refuses each allocation in turn, and is lost at each driver call in turn.
 #include "emulator.h"
-#include "request.h"
+#include "engine/query/auto.h"
+#include "engine/query/warm_up.h"
 #include "sweep.h"
 
 // ---- The linker's --wrap gives this program two ways into the engine
@@ -19,10 +20,10 @@ void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload) {
     __real_gwi_choose(request, workload);
     const gwi_strategy *strategy;
     if (favourite && !request->named && !request->fallback[0] &&
-        gwi_find_strategy(request->call.engine, favourite, &strategy) == GW_OK &&
+        gwi_find_strategy(request->setup.engine, favourite, &strategy) == GW_OK &&
         gwi_request_fits(request, strategy) == GW_OK &&
         (!workload->flood || strategy->info.builds_fields))
-        request->call.strategy = strategy;
+        request->setup.strategy = strategy;
 }
 
 void __wrap_gwi_warm_kernels(gw_engine *engine) {

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "atomics.cuh"
-#include "carve.h"
 #include "collectives.cuh"
+#include "engine/device/stream.h"
 #include "language.cuh"
+#include "layout.h"
 
 // The driver is given only a kernel's address, so it must first be told how to call it.
 template <class Arguments>

@@ -1,0 +1,65 @@
+#include "engine_state.h"
+
+#include "status.h"
+
+#include <stdarg.h>
+
+gw_engine *gwi_engine_retain(gw_engine *engine) {
+    atomic_fetch_add(&engine->references, 1);
+    return engine;
+}
+
+void gwi_engine_release(gw_engine *engine) {
+    if (atomic_fetch_sub(&engine->references, 1) == 1)
+        engine->destroy(engine);
+}
+
+gwi_heap *gwi_engine_heap(gw_engine *engine) {
+    return engine ? engine->heap : NULL;
+}
+
+void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) {
+    if (!engine->options.log)
+        return;
+    char message[GWI_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    engine->options.log(level, message, engine->options.context);
+}
+
+gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *context) {
+    return gwi_pool_loop(engine->pool, items, work, context);
+}
+
+gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace)) {
+    gwi_lock(&engine->lock);
+    gwi_workspace **link = &engine->workspaces;
+    while (*link && (*link)->destroy != destroy)
+        link = &(*link)->next;
+    gwi_workspace *workspace = *link;
+    if (workspace)
+        *link = workspace->next;
+    gwi_unlock(&engine->lock);
+    return workspace;
+}
+
+void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace) {
+    gwi_lock(&engine->lock);
+    workspace->next = engine->workspaces;
+    engine->workspaces = workspace;
+    gwi_unlock(&engine->lock);
+}
+
+void gwi_workspace_drop_idle(gw_engine *engine) {
+    gwi_lock(&engine->lock);
+    gwi_workspace *idle = engine->workspaces;
+    engine->workspaces = NULL;
+    gwi_unlock(&engine->lock);
+    while (idle) {
+        gwi_workspace *next = idle->next;
+        idle->destroy(idle);
+        idle = next;
+    }
+}

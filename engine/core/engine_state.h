@@ -1,0 +1,56 @@
+// What an engine owns, and lends to every other part of the library. engine/engine.c makes one.
+#ifndef GWI_CORE_ENGINE_STATE_H
+#define GWI_CORE_ENGINE_STATE_H
+
+#include "engine/platform/atomics.h"
+#include "engine/platform/threads.h"
+#include "thread_pool.h"
+
+// It counts as raised when it or its parent is.
+typedef struct gwi_cancel_flag {
+    atomic_bool raised;
+    const struct gwi_cancel_flag *parent;
+} gwi_cancel_flag;
+
+// A host workspace that the engine keeps between searches. Put this first in its struct. The
+// `destroy` function names its kind.
+typedef struct gwi_workspace {
+    void (*destroy)(struct gwi_workspace *workspace);
+    struct gwi_workspace *next;
+} gwi_workspace;
+
+struct gw_engine {
+    atomic_size_t references;           // Its maker's, and one for each snapshot and layer.
+    void (*destroy)(gw_engine *engine); // Called when the last of those is released.
+    gw_engine_options options;          // With the defaults filled in.
+    gwi_heap *heap;
+    gwi_thread_pool *pool;
+    gwi_cancel_flag closing;
+    struct gwi_device *device; // Null without a GPU.
+    char no_gpu_reason[256];
+    const struct gwi_strategy *built_in; // The first serves any query, and the last is "auto".
+    size_t built_in_count;
+
+    gwi_mutex lock; // Guards what follows.
+    gwi_workspace *workspaces;
+    struct gwi_strategy **plugins;
+    size_t plugin_count;
+};
+
+gw_engine *gwi_engine_retain(gw_engine *engine);
+void gwi_engine_release(gw_engine *engine);
+
+// Null for a null engine, which the allocators take to mean malloc.
+gwi_heap *gwi_engine_heap(gw_engine *engine);
+
+void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) GWI_PRINTF(3, 4);
+
+// gwi_pool_loop() on the engine's threads.
+gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *context);
+
+// An idle workspace of that kind, or null. It may last have served another map.
+gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace));
+void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace);
+void gwi_workspace_drop_idle(gw_engine *engine);
+
+#endif

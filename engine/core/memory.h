@@ -1,0 +1,48 @@
+// Host memory, which all comes through the caller's hooks.
+#ifndef GWI_CORE_MEMORY_H
+#define GWI_CORE_MEMORY_H
+
+#include "base.h"
+#include "engine/platform/compiler.h"
+#include "gridwave/gridwave.h"
+
+GWI_BEGIN_C
+
+// An engine's allocator and its count of bytes. It lasts until its last block is freed.
+typedef struct gwi_heap gwi_heap;
+
+gwi_heap *gwi_heap_create(const gw_engine_options *options);
+void gwi_heap_release(gwi_heap *heap);
+bool gwi_heap_trim(gwi_heap *heap); // Gives back the freed blocks that it keeps. False if none.
+size_t gwi_heap_bytes(gwi_heap *heap);
+gwi_heap *gwi_heap_of(const void *block);
+
+// A null heap is malloc. On failure these set the message and return null; the caller returns
+// GW_OUT_OF_MEMORY. A failed resize leaves the block as it was.
+void *gwi_alloc(gwi_heap *heap, size_t count, size_t size);
+void *gwi_alloc_zeroed(gwi_heap *heap, size_t count, size_t size);
+void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size);
+void gwi_free(const void *block);
+size_t gwi_block_bytes(const void *block); // 0 for null.
+
+// Grows a block to hold `count` items, at least doubling. Returns the block, or null as gwi_resize
+// does.
+void *gwi_reserve(gwi_heap *heap, void *block, size_t count, size_t size);
+
+// Lays arrays out in one block. Carve once from a null base to learn `bytes`, allocate, and lay_out
+// again from the block.
+typedef struct gwi_layout {
+    char *base;
+    size_t bytes;
+} gwi_layout;
+
+static inline void *gwi_layout_add(gwi_layout *layout, size_t count, size_t size) {
+    char *array = layout->base ? layout->base + layout->bytes : NULL;
+    const size_t lines = gwi_size_sum(gwi_size_product(count, size), 255) / 256;
+    layout->bytes = gwi_size_sum(layout->bytes, lines * 256);
+    return array;
+}
+
+GWI_END_C
+
+#endif

@@ -1,0 +1,40 @@
+#include "rects.h"
+
+#include "base.h"
+
+gw_rect gwi_rect_grow(gw_rect rect, int32_t before, int32_t after, gw_rect bounds) {
+    const int32_t left = GWI_MAX(rect.x - before, bounds.x);
+    const int32_t top = GWI_MAX(rect.y - before, bounds.y);
+    const int32_t right = GWI_MIN(rect.x + rect.width + after, bounds.x + bounds.width);
+    const int32_t bottom = GWI_MIN(rect.y + rect.height + after, bounds.y + bounds.height);
+    return (gw_rect){left, top, right - left, bottom - top};
+}
+
+static gw_rect join(gw_rect a, gw_rect b) {
+    const int32_t left = GWI_MIN(a.x, b.x);
+    const int32_t top = GWI_MIN(a.y, b.y);
+    return (gw_rect){left, top, GWI_MAX(a.x + a.width, b.x + b.width) - left,
+                     GWI_MAX(a.y + a.height, b.y + b.height) - top};
+}
+
+static int32_t area(gw_rect rect) {
+    return rect.width * rect.height;
+}
+
+// Joins the rectangle to the one where that wastes least, if that is nothing or the list is full.
+void gwi_rects_add(gwi_rects *rects, gw_rect rect) {
+    size_t best = 0;
+    int32_t least = INT32_MAX;
+    for (size_t i = 0; i < rects->count; i++) {
+        const int32_t waste =
+            area(join(rects->items[i], rect)) - area(rects->items[i]) - area(rect);
+        if (waste < least) {
+            least = waste;
+            best = i;
+        }
+    }
+    if (least <= 0 || rects->count == GWI_MOST_RECTS)
+        rects->items[best] = join(rects->items[best], rect);
+    else
+        rects->items[rects->count++] = rect;
+}

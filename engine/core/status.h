@@ -1,0 +1,33 @@
+// Failures: a status is returned, and its message is left in the calling thread's buffer.
+#ifndef GWI_CORE_STATUS_H
+#define GWI_CORE_STATUS_H
+
+#include "engine/platform/compiler.h"
+#include "gridwave/gridwave.h"
+
+GWI_BEGIN_C
+
+enum { GWI_MESSAGE_SIZE = 1024 };
+
+// Sets this thread's message. The arguments may include the current one.
+void gwi_set_message(const char *format, ...) GWI_PRINTF(1, 2);
+
+// Sets the message and yields the status: `return gwi_fail(GW_BAD_FILE, "%s is empty", name)`.
+#define gwi_fail(status, ...) (gwi_set_message(__VA_ARGS__), (gw_status)(status))
+
+#define GWI_TRY(call)                                                                              \
+    do {                                                                                           \
+        const gw_status gwi_tried = (call);                                                        \
+        if (gwi_tried != GW_OK)                                                                    \
+            return gwi_tried;                                                                      \
+    } while (0)
+
+#define GWI_REQUIRE(argument)                                                                      \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return gwi_fail(GW_BAD_ARGUMENT, "%s: %s is null", __func__, #argument);               \
+    } while (0)
+
+GWI_END_C
+
+#endif

@@ -1,0 +1,168 @@
+#include "thread_pool.h"
+
+#include "engine/platform/atomics.h"
+#include "engine/platform/threads.h"
+#include "status.h"
+
+typedef struct loop {
+    gwi_work work;
+    void *context;
+    size_t items;
+    atomic_size_t next_item;
+    // The pool's lock guards the rest.
+    size_t helpers;
+    bool numbers_taken[GWI_MOST_THREADS]; // The worker numbers in use. The caller has 0.
+    gw_status status;
+    char message[GWI_MESSAGE_SIZE];
+    struct loop *next;
+} loop;
+
+struct gwi_thread_pool {
+    gwi_mutex lock;
+    gwi_condition work_came, helper_left;
+    gwi_pool_job *first, *last;
+    atomic_bool jobs_wait;
+    loop *loops;
+    bool stopping;
+    size_t count, started;
+    gwi_thread threads[];
+};
+
+// A helper leaves as soon as an job waits, so that a long batch does not hold up a short job.
+static void run_items(gwi_thread_pool *pool, loop *shared, size_t worker) {
+    while (worker == 0 || !atomic_load(&pool->jobs_wait)) {
+        const size_t item = atomic_fetch_add(&shared->next_item, 1);
+        if (item >= shared->items)
+            return;
+        const gw_status status = shared->work(shared->context, item, worker);
+        if (status == GW_OK)
+            continue;
+        atomic_store(&shared->next_item, shared->items);
+        gwi_lock(&pool->lock);
+        if (shared->status == GW_OK) {
+            shared->status = status;
+            (void)snprintf(shared->message, sizeof shared->message, "%s", gw_error_message());
+        }
+        gwi_unlock(&pool->lock);
+    }
+}
+
+// These two are entered and left with the lock held. They return false if there was nothing to do.
+
+static bool run_job(gwi_thread_pool *pool) {
+    gwi_pool_job *job = pool->first;
+    if (!job)
+        return false;
+    pool->first = job->next;
+    atomic_store(&pool->jobs_wait, pool->first != NULL);
+    gwi_unlock(&pool->lock);
+    job->run(job);
+    gwi_lock(&pool->lock);
+    return true;
+}
+
+static bool help_loop(gwi_thread_pool *pool) {
+    loop *shared = pool->loops;
+    while (shared &&
+           (shared->helpers + 1 >= pool->count || atomic_load(&shared->next_item) >= shared->items))
+        shared = shared->next;
+    if (!shared)
+        return false;
+    size_t worker = 1;
+    while (shared->numbers_taken[worker])
+        worker++;
+    GWI_ASSERT(worker < pool->count);
+    shared->numbers_taken[worker] = true;
+    shared->helpers++;
+    gwi_unlock(&pool->lock);
+    run_items(pool, shared, worker);
+    gwi_lock(&pool->lock);
+    shared->numbers_taken[worker] = false;
+    if (--shared->helpers == 0)
+        gwi_wake_all(&pool->helper_left);
+    return true;
+}
+
+static void *serve(void *argument) {
+    gwi_thread_pool *pool = argument;
+    gwi_lock(&pool->lock);
+    while (!pool->stopping || pool->first)
+        if (!run_job(pool) && !help_loop(pool))
+            gwi_wait(&pool->work_came, &pool->lock);
+    gwi_unlock(&pool->lock);
+    return NULL;
+}
+
+gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result) {
+    gwi_thread_pool *pool = gwi_alloc_zeroed(heap, 1, sizeof *pool + count * sizeof(gwi_thread));
+    *result = pool;
+    if (!pool)
+        return GW_OUT_OF_MEMORY;
+    gwi_mutex_init(&pool->lock);
+    gwi_condition_init(&pool->work_came);
+    gwi_condition_init(&pool->helper_left);
+    pool->count = count;
+    for (; pool->started < count; pool->started++)
+        if (!gwi_thread_start(&pool->threads[pool->started], serve, pool))
+            return gwi_fail(GW_OUT_OF_MEMORY, "the system refused thread %zu of %zu",
+                            pool->started + 1, count);
+    return GW_OK;
+}
+
+void gwi_pool_stop(gwi_thread_pool *pool) {
+    if (!pool)
+        return;
+    gwi_lock(&pool->lock);
+    pool->stopping = true;
+    gwi_wake_all(&pool->work_came);
+    gwi_unlock(&pool->lock);
+    for (size_t i = 0; i < pool->started; i++)
+        gwi_thread_join(pool->threads[i]);
+}
+
+void gwi_pool_free(gwi_thread_pool *pool) {
+    if (!pool)
+        return;
+    gwi_condition_destroy(&pool->helper_left);
+    gwi_condition_destroy(&pool->work_came);
+    gwi_mutex_destroy(&pool->lock);
+    gwi_free(pool);
+}
+
+bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
+    job->next = NULL;
+    gwi_lock(&pool->lock);
+    const bool open = !pool->stopping;
+    if (open) {
+        *(pool->first ? &pool->last->next : &pool->first) = job;
+        pool->last = job;
+        atomic_store(&pool->jobs_wait, true);
+    }
+    gwi_unlock(&pool->lock);
+    gwi_wake_one(&pool->work_came);
+    return open;
+}
+
+gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void *context) {
+    if (items <= 1)
+        return items ? work(context, 0, 0) : GW_OK;
+    loop shared = {.work = work, .context = context, .items = items};
+    gwi_lock(&pool->lock);
+    shared.next = pool->loops;
+    pool->loops = &shared;
+    gwi_unlock(&pool->lock);
+    if (pool->count > 1)
+        gwi_wake_all(&pool->work_came);
+
+    run_items(pool, &shared, 0);
+
+    gwi_lock(&pool->lock);
+    while (shared.helpers)
+        gwi_wait(&pool->helper_left, &pool->lock);
+    loop **link = &pool->loops;
+    while (*link != &shared)
+        link = &(*link)->next;
+    *link = shared.next;
+    gwi_unlock(&pool->lock);
+    return shared.status == GW_OK ? GW_OK : gwi_fail(shared.status, "%s", shared.message);
+}

@@ -1,0 +1,32 @@
+// An engine's threads. They run jobs in order, and when there are none they help with loops.
+#ifndef GWI_CORE_THREAD_POOL_H
+#define GWI_CORE_THREAD_POOL_H
+
+#include "memory.h"
+
+enum { GWI_MOST_THREADS = 1024 };
+
+typedef struct gwi_thread_pool gwi_thread_pool;
+
+// The owner of a job puts this first in its own struct.
+typedef struct gwi_pool_job {
+    void (*run)(struct gwi_pool_job *job);
+    struct gwi_pool_job *next;
+} gwi_pool_job;
+
+gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result);
+
+// Runs the jobs that are queued, and ends the threads. Loops then run on their callers alone.
+void gwi_pool_stop(gwi_thread_pool *pool);
+void gwi_pool_free(gwi_thread_pool *pool);
+
+// False once they have been stopped.
+bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
+
+// Calls `work` for each item, on the caller's thread and any idle ones. `worker` is less than the
+// count of threads, and no two threads have the same one at once. The loop stops at the first
+// failure, and returns it with its message.
+typedef gw_status (*gwi_work)(void *context, size_t item, size_t worker);
+gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void *context);
+
+#endif

@@ -1,0 +1,153 @@
+#include "stream.h"
+
+#include "device_state.h"
+#include "engine/core/status.h"
+
+gw_status gwi_stream_acquire(gwi_device *device, gwi_stream **stream) {
+    *stream = NULL;
+    if (gwi_device_lost(device))
+        return gwi_fail(GW_DEVICE_LOST, "%s", gwi_device_lost(device));
+    gwi_lock(&device->lock);
+    gwi_stream *idle = device->idle_streams;
+    if (idle)
+        device->idle_streams = idle->next_idle;
+    gwi_unlock(&device->lock);
+
+    if (!idle) {
+        idle = gwi_alloc(device->heap, 1, sizeof *idle);
+        if (!idle)
+            return GW_OUT_OF_MEMORY;
+        const gw_status status = gwi_driver_create_queue(&device->gpu, &idle->queue);
+        if (status != GW_OK) {
+            gwi_free(idle);
+            return gwi_device_note(device, status);
+        }
+    }
+    *idle = (gwi_stream){.device = device, .queue = idle->queue};
+    *stream = idle;
+    return GW_OK;
+}
+
+void gwi_stream_release(gwi_stream *stream) {
+    if (!stream)
+        return;
+    gwi_device *device = stream->device;
+    if (stream->busy)
+        (void)gwi_device_note(device, gwi_driver_wait(&stream->queue));
+    gwi_lock(&device->lock);
+    stream->next_idle = device->idle_streams;
+    device->idle_streams = stream;
+    gwi_unlock(&device->lock);
+}
+
+void gwi_stream_drop_idle(gwi_device *device) {
+    gwi_lock(&device->lock);
+    gwi_stream *idle = device->idle_streams;
+    device->idle_streams = NULL;
+    gwi_unlock(&device->lock);
+    while (idle) {
+        gwi_stream *stream = idle;
+        idle = stream->next_idle;
+        gwi_driver_destroy_queue(&stream->queue);
+        gwi_free(stream);
+    }
+}
+
+void gwi_stream_note(gwi_stream *stream, gw_status status) {
+    stream->busy = true;
+    if (status == GW_OK || stream->status != GW_OK)
+        return;
+    stream->status = gwi_device_note(stream->device, status);
+    (void)snprintf(stream->message, sizeof stream->message, "%s", gw_error_message());
+}
+
+void gwi_stream_copy(gwi_stream *stream, void *to, const void *from, size_t bytes) {
+    gwi_stream_copy_rows(stream, to, bytes, from, bytes, bytes, 1);
+}
+
+void gwi_stream_copy_rows(gwi_stream *stream, void *to, size_t to_pitch, const void *from,
+                          size_t from_pitch, size_t bytes, size_t rows) {
+    if (stream->status == GW_OK && bytes && rows)
+        gwi_stream_note(
+            stream, gwi_driver_copy(&stream->queue, to, to_pitch, from, from_pitch, bytes, rows));
+}
+
+void gwi_stream_fill(gwi_stream *stream, void *to, int byte, size_t bytes) {
+    if (stream->status == GW_OK && bytes)
+        gwi_stream_note(stream, gwi_driver_fill(&stream->queue, to, byte, bytes));
+}
+
+void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
+                       const void *arguments) {
+    if (stream->status != GW_OK || !shape.blocks)
+        return;
+    stream->launches++;
+    if (!stream->draft) {
+        gwi_stream_note(stream, gwi_driver_launch(&stream->queue, kernel, shape, arguments));
+        return;
+    }
+    void *node = NULL;
+    gwi_stream_note(stream,
+                    gwi_driver_draft_launch(stream->queue.gpu, stream->draft, &stream->drafted,
+                                            kernel, shape, arguments, &node));
+    stream->drafted = (gwi_nodes){{node}, 1};
+}
+
+unsigned gwi_stream_resident_blocks(gwi_stream *stream, const void *kernel, gwi_shape shape) {
+    unsigned blocks = 0;
+    gwi_stream_note(stream, gwi_driver_resident_blocks(stream->queue.gpu, kernel, shape, &blocks));
+    return GWI_MAX(blocks, 1);
+}
+
+gw_status gwi_stream_wait(gwi_stream *stream) {
+    gwi_stream_note(stream, gwi_driver_wait(&stream->queue));
+    stream->busy = false;
+    return stream->status == GW_OK ? GW_OK : gwi_fail(stream->status, "%s", stream->message);
+}
+
+// ---- Forks, joins and graphs
+
+void gwi_stream_fork(gwi_stream *parent, gwi_stream *const *sides, size_t count) {
+    if (parent->status == GW_OK && !parent->draft)
+        gwi_stream_note(parent, gwi_driver_mark(&parent->queue));
+    for (size_t i = 0; i < count; i++) {
+        gwi_stream *side = sides[i];
+        side->draft = parent->draft;
+        side->drafted = parent->drafted;
+        if (parent->status == GW_OK && !parent->draft)
+            gwi_stream_note(parent, gwi_driver_follow(&side->queue, &parent->queue));
+        side->status = parent->status;
+    }
+}
+
+void gwi_stream_join(gwi_stream *parent, gwi_stream *const *sides, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        gwi_stream *side = sides[i];
+        parent->launches += side->launches;
+        side->launches = 0;
+        side->draft = NULL;
+        if (parent->status == GW_OK && side->status != GW_OK)
+            gwi_stream_note(parent, gwi_fail(side->status, "%s", side->message));
+        if (parent->status != GW_OK)
+            continue;
+        if (parent->draft) {
+            parent->drafted.items[parent->drafted.count++] = side->drafted.items[0];
+            continue;
+        }
+        gwi_stream_note(parent, gwi_driver_mark(&side->queue));
+        gwi_stream_note(parent, gwi_driver_follow(&parent->queue, &side->queue));
+    }
+}
+
+void gwi_stream_begin_graph(gwi_stream *stream) {
+    stream->drafted.count = 0;
+    if (stream->status == GW_OK)
+        gwi_stream_note(stream, gwi_driver_begin_draft(stream->queue.gpu, &stream->draft));
+}
+
+void gwi_stream_end_graph(gwi_stream *stream, void **graph) {
+    *graph = NULL;
+    if (stream->draft)
+        gwi_stream_note(stream, gwi_driver_finish_draft(stream->queue.gpu, stream->draft, graph));
+    stream->draft = NULL;
+}

@@ -1,0 +1,95 @@
+// The copy is an index that survives edits: it notes what changes, and sends that when next used.
+#include "device_cells.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/device/stream.h"
+#include "layer_cache.h"
+
+typedef struct device_copy {
+    gwi_mutex lock;  // Guards what follows.
+    gwi_cell *cells; // Null until they are first used, and after a failure.
+    gwi_rects unsent;
+} device_copy;
+
+// Fills a copy that has no cells from `source`, which is the host's cells or another copy's. Then
+// sends what is unsent.
+static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell *source) {
+    gwi_device *device = layer->engine->device;
+    gwi_stream *stream = NULL;
+    GWI_TRY(gwi_stream_acquire(device, &stream));
+    gw_status status = GW_OK;
+    if (!copy->cells) {
+        const size_t bytes = gwi_layer_area(layer) * sizeof(gwi_cell);
+        status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&copy->cells);
+        if (status == GW_OK)
+            gwi_stream_copy(stream, copy->cells, source, bytes);
+    }
+    const size_t pitch = (size_t)layer->pitch * sizeof(gwi_cell);
+    for (size_t i = 0; status == GW_OK && i < copy->unsent.count; i++) {
+        const gw_rect rect = copy->unsent.items[i];
+        const size_t first = (size_t)rect.y * (size_t)layer->pitch + (size_t)rect.x;
+        gwi_stream_copy_rows(stream, copy->cells + first, pitch, layer->cells + first, pitch,
+                             (size_t)rect.width * sizeof(gwi_cell), (size_t)rect.height);
+    }
+    if (status == GW_OK)
+        status = gwi_stream_wait(stream);
+    gwi_stream_release(stream);
+    if (status != GW_OK) {
+        gwi_device_free(device, copy->cells);
+        copy->cells = NULL;
+    }
+    copy->unsent.count = 0;
+    return status;
+}
+
+static gw_status build(gwi_layer *layer, void *context, void **index) {
+    (void)context;
+    device_copy *copy = gwi_alloc(layer->engine->heap, 1, sizeof *copy);
+    if (!copy)
+        return GW_OUT_OF_MEMORY;
+    *copy = (device_copy){.lock = GWI_MUTEX_INITIALISER};
+    *index = copy;
+    return GW_OK;
+}
+
+static void destroy(gw_engine *engine, void *index) {
+    device_copy *copy = index;
+    gwi_device_free(engine->device, copy->cells);
+    gwi_mutex_destroy(&copy->lock);
+    gwi_free(copy);
+}
+
+static void update(gwi_layer *layer, void *index, const gwi_rects *changed) {
+    (void)layer;
+    device_copy *copy = index;
+    for (size_t i = 0; copy->cells && i < changed->count; i++)
+        gwi_rects_add(&copy->unsent, changed->items[i]);
+}
+
+// Copying within the device saves an upload. If that fails, or the original is out of date, the
+// clone is left with no cells, and uploads them when it needs them.
+static void *copy_for(gwi_layer *clone, void *index) {
+    device_copy *original = index;
+    void *made = NULL;
+    if (build(clone, NULL, &made) != GW_OK)
+        return NULL;
+    gwi_lock(&original->lock);
+    if (original->cells && !original->unsent.count)
+        (void)send(clone, made, original->cells);
+    gwi_unlock(&original->lock);
+    return made;
+}
+
+gw_status gwi_layer_device_cells(gwi_layer *layer, const gwi_cell **cells) {
+    static const gwi_index_kind kind = {build, destroy, update, copy_for};
+    void *index = NULL;
+    GWI_TRY(gwi_layer_index(layer, &kind, NULL, &index));
+    device_copy *copy = index;
+    gwi_lock(&copy->lock);
+    const bool ready = copy->cells && !copy->unsent.count;
+    const gw_status status = ready ? GW_OK : send(layer, copy, layer->cells);
+    *cells = copy->cells;
+    gwi_unlock(&copy->lock);
+    return status;
+}

@@ -1,0 +1,14 @@
+// The clock.
+#ifndef GWI_PLATFORM_CLOCK_H
+#define GWI_PLATFORM_CLOCK_H
+
+#include "compiler.h"
+
+GWI_BEGIN_C
+
+// Milliseconds on a monotonic clock.
+double gwi_now_ms(void);
+
+GWI_END_C
+
+#endif

@@ -1,0 +1,10 @@
+// Pages of memory.
+#ifndef GWI_PLATFORM_PAGES_H
+#define GWI_PLATFORM_PAGES_H
+
+#include <stddef.h>
+
+// Asks for large pages under a block. A search's frontier spans more rows than the TLB has entries.
+void gwi_advise_large_pages(void *block, size_t bytes);
+
+#endif

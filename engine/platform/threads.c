@@ -1,0 +1,53 @@
+#define _GNU_SOURCE // NOLINT: for sched_getaffinity().
+#include "threads.h"
+
+#include <sched.h>
+
+size_t gwi_processor_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+}
+
+bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument) {
+    return pthread_create(thread, NULL, run, argument) == 0;
+}
+
+void gwi_thread_join(gwi_thread thread) {
+    pthread_join(thread, NULL);
+}
+
+void gwi_mutex_init(gwi_mutex *mutex) {
+    pthread_mutex_init(mutex, NULL);
+}
+
+void gwi_mutex_destroy(gwi_mutex *mutex) {
+    pthread_mutex_destroy(mutex);
+}
+
+void gwi_lock(gwi_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+
+void gwi_unlock(gwi_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+void gwi_condition_init(gwi_condition *condition) {
+    pthread_cond_init(condition, NULL);
+}
+
+void gwi_condition_destroy(gwi_condition *condition) {
+    pthread_cond_destroy(condition);
+}
+
+void gwi_wait(gwi_condition *condition, gwi_mutex *held) {
+    pthread_cond_wait(condition, held);
+}
+
+void gwi_wake_one(gwi_condition *condition) {
+    pthread_cond_signal(condition);
+}
+
+void gwi_wake_all(gwi_condition *condition) {
+    pthread_cond_broadcast(condition);
+}

@@ -1,0 +1,35 @@
+// Threads, mutexes and condition variables.
+#ifndef GWI_PLATFORM_THREADS_H
+#define GWI_PLATFORM_THREADS_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef pthread_t gwi_thread;
+typedef pthread_mutex_t gwi_mutex;
+typedef pthread_cond_t gwi_condition;
+
+#define GWI_MUTEX_INITIALISER PTHREAD_MUTEX_INITIALIZER
+#define GWI_CONDITION_INITIALISER PTHREAD_COND_INITIALIZER
+
+// The processors that this process may run on.
+size_t gwi_processor_count(void);
+
+// False if the system refuses.
+bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument);
+void gwi_thread_join(gwi_thread thread);
+
+void gwi_mutex_init(gwi_mutex *mutex);
+void gwi_mutex_destroy(gwi_mutex *mutex);
+void gwi_lock(gwi_mutex *mutex);
+void gwi_unlock(gwi_mutex *mutex);
+
+void gwi_condition_init(gwi_condition *condition);
+void gwi_condition_destroy(gwi_condition *condition);
+// It may also return when nobody has woken it.
+void gwi_wait(gwi_condition *condition, gwi_mutex *held);
+void gwi_wake_one(gwi_condition *condition);
+void gwi_wake_all(gwi_condition *condition);
+
+#endif

@@ -1,0 +1,164 @@
+#include "auto.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/map/layer_cache.h"
+
+#include <math.h>
+
+// Work that the CPU does in this many microseconds never waits for a GPU, which may be busy.
+static const double QUICK_US = 40;
+
+// A strategy that was once slow is slowly forgiven, so that one bad run does not bar it for good.
+static const float FORGIVEN = 0.01F;
+
+// Prices are guesses, so a strategy that has never been timed on such work bids this share of its
+// price. Any that comes near to the best then gets one try.
+static const double UNTRIED_SHARE = 0.5;
+
+// ---- Experience, which is kept with a layer as an index that survives edits
+
+enum { MOST_PRICED = 16, WORK_CLASSES = 48 };
+
+// What "auto" has learnt about one layer. Threads may lose each other's updates, which is harmless.
+typedef struct experience {
+    // log2 of time over price, by kind and size of work, and by index in the strategy table. It is
+    // 0 until a time is seen.
+    _Atomic float errors[WORK_CLASSES][MOST_PRICED];
+    // The microseconds that each strategy's index would have saved since the last edit.
+    _Atomic float savings[MOST_PRICED];
+} experience;
+
+static gw_status begin_experience(gwi_layer *layer, void *context, void **index) {
+    (void)context;
+    *index = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof(experience));
+    return *index ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+static void free_experience(gw_engine *engine, void *index) {
+    (void)engine;
+    gwi_free(index);
+}
+
+static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *changed) {
+    (void)layer, (void)changed;
+    experience *learnt = index;
+    for (size_t i = 0; i < MOST_PRICED; i++)
+        gwi_store_relaxed(&learnt->savings[i], 0);
+}
+
+static void *copy_experience(gwi_layer *clone, void *index) {
+    experience *from = index, *to = gwi_alloc_zeroed(clone->engine->heap, 1, sizeof *to);
+    for (size_t work = 0; to && work < WORK_CLASSES; work++)
+        for (size_t i = 0; i < MOST_PRICED; i++)
+            gwi_store_relaxed(&to->errors[work][i], gwi_load_relaxed(&from->errors[work][i]));
+    return to;
+}
+
+static const gwi_index_kind experience_kind = {begin_experience, free_experience, forget_savings,
+                                               copy_experience};
+
+// ---- Choosing
+
+// One strategy's price for some work.
+typedef struct offer {
+    const gwi_strategy *strategy;
+    size_t index; // In the strategy table.
+    gwi_price price;
+    double now, prepared; // Corrected by experience.
+    double hoped;         // As `now`, but lower if the strategy is untried.
+} offer;
+
+static size_t class_of(const gwi_workload *workload) {
+    const size_t sizes = WORK_CLASSES / 3;
+    const size_t kind = workload->flood ? 0 : workload->count == 1 ? 1 : 2;
+    const double size = kind == 2 ? (double)workload->count : workload->distance;
+    return kind * sizes + GWI_MIN((size_t)ilogb(size + 1), sizes - 1);
+}
+
+static size_t collect_offers(const gwi_request *request, const gwi_workload *workload,
+                             const _Atomic float *errors, offer *offers) {
+    const gw_engine *engine = request->setup.engine;
+    const bool gpu = engine->device && !request->fallback[0];
+    size_t count = 0;
+    bool quick = false;
+    GWI_ASSERT(engine->built_in_count <= MOST_PRICED);
+    for (size_t index = 0; index < engine->built_in_count; index++) {
+        const gwi_strategy *strategy = &engine->built_in[index];
+        if (!strategy->price || (strategy->info.needs_gpu && (!gpu || quick)) ||
+            (workload->flood && !strategy->info.builds_fields) ||
+            (request->without_index && strategy->info.uses_index) ||
+            gwi_request_fits(request, strategy) != GW_OK)
+            continue;
+        const gwi_price price = strategy->price(strategy, workload);
+        const float error = gwi_load_relaxed(&errors[index]);
+        const double correction = exp2f(error);
+        offers[count] =
+            (offer){strategy,
+                    index,
+                    price,
+                    .now = price.run * correction + price.build,
+                    .prepared = price.prepared * correction,
+                    .hoped = price.run * (error == 0 ? UNTRIED_SHARE : correction) + price.build};
+        quick = quick || (!strategy->info.needs_gpu && offers[count].now <= QUICK_US);
+        count++;
+    }
+    return count;
+}
+
+// An index is built once the time that it would have saved has paid for it, so that at worst half
+// of the time is wasted. A single query never pays for one by itself.
+static bool index_is_repaid(experience *learnt, const offer *bid, double best, bool single) {
+    if (!bid->strategy->methods->prepare || bid->price.prepare <= 0 || bid->prepared >= best)
+        return false;
+    _Atomic float *savings = &learnt->savings[bid->index];
+    const double before = gwi_load_relaxed(savings), after = before + best - bid->prepared;
+    const bool repaid = (single ? before : after) >= bid->price.prepare;
+    gwi_store_relaxed(savings, repaid ? 0 : (float)after);
+    return repaid;
+}
+
+void gwi_choose(gwi_request *request, const gwi_workload *workload) {
+    request->choice = (gwi_choice){0};
+    if (request->named)
+        return;
+    request->setup.strategy = request->setup.engine->built_in;
+    void *kept = NULL;
+    if (gwi_layer_index(workload->layer, &experience_kind, NULL, &kept) != GW_OK)
+        return;
+    experience *learnt = kept;
+    _Atomic float *errors = learnt->errors[class_of(workload)];
+    offer offers[MOST_PRICED] = {{.strategy = request->setup.strategy}};
+    const size_t count = collect_offers(request, workload, errors, offers);
+
+    const bool single = workload->count == 1;
+    const offer *best = offers;
+    for (const offer *bid = offers; bid < offers + count; bid++)
+        if (bid->hoped < best->hoped && !(single && bid->price.build > 0))
+            best = bid;
+    for (const offer *bid = offers; bid < offers + count; bid++) {
+        if (bid != best && gwi_load_relaxed(&errors[bid->index]) > 0)
+            gwi_store_relaxed(&errors[bid->index],
+                              gwi_load_relaxed(&errors[bid->index]) - FORGIVEN);
+        if (request->stepped || !index_is_repaid(learnt, bid, best->now, single))
+            continue;
+        size_t bytes = 0;
+        request->setup.strategy = bid->strategy;
+        if (bid->strategy->methods->prepare(&request->setup, &bytes) == GW_OK)
+            return;
+    }
+    request->setup.strategy = best->strategy;
+    if (best->price.build <= 0)
+        request->choice = (gwi_choice){&errors[best->index], best->price.run};
+}
+
+// A time can be too long by chance, never too short: so the error falls faster than it rises.
+void gwi_learn(gwi_request *request, double ms) {
+    const gwi_choice choice = request->choice;
+    request->choice = (gwi_choice){0};
+    if (!choice.error || ms <= 0 || choice.price <= 0)
+        return;
+    const float error = gwi_load_relaxed(choice.error);
+    const float surprise = (float)log2(ms * 1e3 / choice.price) - error;
+    gwi_store_relaxed(choice.error,
+                      error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));
+}

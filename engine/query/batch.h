@@ -1,0 +1,11 @@
+// Batches of paths.
+#ifndef GWI_QUERY_BATCH_H
+#define GWI_QUERY_BATCH_H
+
+#include "request.h"
+
+// The work of gw_find_paths() and of a job, on an open request. It reuses *batch, if not null.
+gw_status gwi_answer_batch(gwi_request *request, const gw_pair *pairs, size_t count,
+                           gw_batch **batch);
+
+#endif

@@ -1,0 +1,182 @@
+// Jobs: requests that are made on the caller's thread, and answered on one of the engine's.
+#include "batch.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/map/map.h"
+#include "field.h"
+#include "path.h"
+
+struct gw_job {
+    gwi_pool_job queued;
+    atomic_int holders; // The caller, and the worker until it has finished.
+    gwi_cancel_flag cancel;
+    gwi_request request;
+
+    atomic_bool ended; // Once it is set, the worker leaves what follows alone.
+    gwi_mutex lock;
+    gwi_condition has_ended;
+    gw_status status;
+    char message[GWI_MESSAGE_SIZE];
+    gw_path *path;
+    gw_batch *batch;
+    gw_field *field;
+
+    size_t count;
+    gw_pair pairs[];
+};
+
+static void free_results(gw_job *job) {
+    gw_path_free(job->path);
+    gw_batch_free(job->batch);
+    gw_field_free(job->field);
+    job->path = NULL;
+    job->batch = NULL;
+    job->field = NULL;
+}
+
+static void release(gw_job *job) {
+    if (atomic_fetch_sub(&job->holders, 1) != 1)
+        return;
+    free_results(job);
+    gwi_condition_destroy(&job->has_ended);
+    gwi_mutex_destroy(&job->lock);
+    gwi_free(job);
+}
+
+static gw_status answer(gw_job *job) {
+    gwi_request *request = &job->request;
+    GWI_TRY(gwi_request_open(request));
+    if (request->kind == GWI_FOR_PATH)
+        return gwi_answer_path(request, &job->path);
+    if (request->kind == GWI_FOR_BATCH)
+        return gwi_answer_batch(request, job->pairs, job->count, &job->batch);
+    return gwi_answer_field(request, &job->field);
+}
+
+static void run(gwi_pool_job *queued) {
+    gw_job *job = (gw_job *)queued;
+    job->status = answer(job);
+    if (job->status != GW_OK) {
+        (void)snprintf(job->message, sizeof job->message, "%s", gw_error_message());
+        free_results(job);
+    }
+    gwi_request_close(&job->request);
+    gwi_lock(&job->lock);
+    atomic_store(&job->ended, true);
+    gwi_wake_all(&job->has_ended);
+    gwi_unlock(&job->lock);
+    release(job);
+}
+
+static gw_status queue(gw_job *job, gwi_request_kind kind, gw_map *map, const gw_query *query) {
+    GWI_TRY(gwi_request_make(&job->request, kind, map, query));
+    gw_engine *engine = job->request.setup.engine;
+    job->cancel.parent = &engine->closing;
+    job->request.setup.cancel = &job->cancel;
+    if (!gwi_pool_queue(engine->pool, &job->queued))
+        return gwi_fail(GW_CANCELLED, "the map's engine has been destroyed, and runs no more jobs");
+    return GW_OK;
+}
+
+static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *query,
+                        const gw_pair *pairs, size_t count, gw_job **job) {
+    GWI_REQUIRE(job);
+    *job = NULL;
+    GWI_REQUIRE(map);
+    GWI_TRY(gwi_check_pairs(pairs, count));
+    gw_job *made = gwi_alloc(gwi_map_heap(map), 1, sizeof *made + count * sizeof *pairs);
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    *made = (gw_job){.queued = {.run = run},
+                     .holders = 2,
+                     .lock = GWI_MUTEX_INITIALISER,
+                     .has_ended = GWI_CONDITION_INITIALISER,
+                     .count = count};
+    if (count)
+        memcpy(made->pairs, pairs, count * sizeof *pairs);
+    const gw_status status = queue(made, kind, map, query);
+    if (status == GW_OK) {
+        *job = made;
+    } else {
+        gwi_request_close(&made->request);
+        gwi_free(made);
+    }
+    return status;
+}
+
+gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job) {
+    return submit(GWI_FOR_PATH, map, query, NULL, 0, job);
+}
+
+gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs, size_t count,
+                          gw_job **job) {
+    return submit(GWI_FOR_BATCH, map, query, pairs, count, job);
+}
+
+gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job) {
+    return submit(GWI_FOR_FIELD, map, query, NULL, 0, job);
+}
+
+bool gw_job_poll(gw_job *job) {
+    return job && atomic_load(&job->ended);
+}
+
+gw_status gw_job_wait(gw_job *job) {
+    GWI_REQUIRE(job);
+    if (!atomic_load(&job->ended)) {
+        gwi_lock(&job->lock);
+        while (!atomic_load(&job->ended))
+            gwi_wait(&job->has_ended, &job->lock);
+        gwi_unlock(&job->lock);
+    }
+    return job->status == GW_OK ? GW_OK : gwi_fail(job->status, "%s", job->message);
+}
+
+void gw_job_cancel(gw_job *job) {
+    if (job)
+        atomic_store(&job->cancel.raised, true);
+}
+
+static gw_status wait_for(gw_job *job, gwi_request_kind kind, const char *name) {
+    GWI_REQUIRE(job);
+    if (job->request.kind != kind)
+        return gwi_fail(GW_BAD_ARGUMENT, "this is not a %s job", name);
+    GWI_TRY(gw_job_wait(job));
+    if (!job->path && !job->batch && !job->field)
+        return gwi_fail(GW_BAD_ARGUMENT, "this job's %s has already been taken", name);
+    return GW_OK;
+}
+
+gw_status gw_job_take_path(gw_job *job, gw_path **path) {
+    GWI_REQUIRE(path);
+    *path = NULL;
+    GWI_TRY(wait_for(job, GWI_FOR_PATH, "path"));
+    *path = job->path;
+    job->path = NULL;
+    return GW_OK;
+}
+
+gw_status gw_job_take_batch(gw_job *job, gw_batch **batch) {
+    GWI_REQUIRE(batch);
+    *batch = NULL;
+    GWI_TRY(wait_for(job, GWI_FOR_BATCH, "batch"));
+    *batch = job->batch;
+    job->batch = NULL;
+    return GW_OK;
+}
+
+gw_status gw_job_take_field(gw_job *job, gw_field **field) {
+    GWI_REQUIRE(field);
+    *field = NULL;
+    GWI_TRY(wait_for(job, GWI_FOR_FIELD, "field"));
+    *field = job->field;
+    job->field = NULL;
+    return GW_OK;
+}
+
+void gw_job_free(gw_job *job) {
+    if (!job)
+        return;
+    gw_job_cancel(job);
+    release(job);
+}

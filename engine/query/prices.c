@@ -1,0 +1,269 @@
+// Every price that the engine's choices rest on, in microseconds. They were measured on an H200 and
+// its Xeon host, and need only be roughly right elsewhere, since auto.c corrects them.
+#include "prices.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/device/device.h"
+#include "engine/strategies/corners/index.h"
+
+#include <math.h>
+
+// ---- The size of the work
+
+enum { SAMPLED_PAIRS = 64 };
+
+double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
+    const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
+    return (double)GWI_MIN(distance, setup->limit / setup->layer->lightest) / GWI_STRAIGHT;
+}
+
+gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
+    const gwi_setup *setup = task->setup;
+    const size_t samples = GWI_MIN(task->count, SAMPLED_PAIRS);
+    double total = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const gw_pair pair = task->pairs[(uint64_t)i * task->count / samples];
+        if (gwi_layer_contains(setup->layer, pair.start) &&
+            gwi_layer_contains(setup->layer, pair.goal))
+            total += gwi_work_distance(setup, pair.start, pair.goal);
+    }
+    return (gwi_workload){.layer = setup->layer,
+                          .count = task->count,
+                          .distance = total / (double)samples,
+                          .waypoints = task->offsets != NULL,
+                          .canonical = setup->canonical};
+}
+
+// How much of the map a search covers, as guessed from the census.
+typedef struct search_extent {
+    double cells;   // That A* expands.
+    double length;  // Of the path, or of a flood's longest, in cells.
+    double winding; // From 0 on open ground to 1 in a maze.
+} search_extent;
+
+static search_extent guess_extent(const gwi_workload *workload) {
+    const gwi_layer *layer = workload->layer;
+    const double open = fmax((double)layer->census.open, 1);
+    const double distance = workload->distance;
+    const double corridors = (double)layer->census.corridors / open;
+    const double winding = fmin(fmax(2 * corridors - 0.6, 0), 1);
+    const double maze_length = fmin(0.2 * open, pow(distance, 1.65));
+    search_extent extent = {
+        .length = distance + winding * maze_length,
+        .winding = winding,
+    };
+
+    // A* covers a share of the distance squared, which grows as its heuristic loses touch.
+    const double walls = 1 - open / ((double)layer->width * layer->height);
+    const double heavier = fmax(layer->mean_weight / layer->lightest - 1, 0);
+    const double ties = workload->canonical ? 0.05 : 0;
+    const double share = ties + fmin(4 * walls, 0.2) + fmin(heavier, 1.5) + winding;
+    extent.cells = workload->flood
+                       ? fmin(open, 3 * distance * distance + 1)
+                       : fmin(open * (1 - 0.4 * winding), distance + share * distance * distance);
+    return extent;
+}
+
+// ---- Region labels
+
+double gwi_price_labels(const gwi_layer *layer) {
+    return 3e-4 * (double)gwi_layer_area(layer) + 8e-3 * (double)layer->census.corners;
+}
+
+// ---- Searches of the grid
+
+static double multiprocessors(const gw_engine *engine) {
+    return gwi_device_gpu(engine->device)->multiprocessors;
+}
+
+gwi_price gwi_price_sequential(const gwi_strategy *strategy, const gwi_workload *workload) {
+    (void)strategy;
+    const search_extent extent = guess_extent(workload);
+    const double area = (double)gwi_layer_area(workload->layer);
+    const double each = 1 + 0.045 * extent.cells + (workload->flood ? 0.02 * area : 0);
+    const double rounds =
+        ceil((double)workload->count / (double)workload->layer->engine->options.threads);
+    return (gwi_price){.run = each * rounds, .prepared = each * rounds};
+}
+
+// One search waits on the chain of visits along its path. Many are limited by the device's rate.
+gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
+    (void)strategy;
+    const search_extent extent = guess_extent(workload);
+    const double area = (double)gwi_layer_area(workload->layer);
+    const double count = (double)workload->count;
+    const double chain = 60 + 0.27 * extent.length;
+    const double work =
+        (1e-3 * area + 0.012 * extent.cells) / multiprocessors(workload->layer->engine);
+    const double run = workload->flood ? count * (chain + work + 2e-3 * area)
+                                       : chain * ceil(count / 500) + count * work;
+    return (gwi_price){.run = run, .prepared = run};
+}
+
+// ---- Searches of the corner graph
+
+typedef struct corner_rates {
+    // The caller's: for any call, for starting the workers, for each pair and each of its
+    // waypoints, and for any graph.
+    double call, start, pair, waypoint, graph;
+    // The rest are one worker's, which is a thread or a warp.
+    double graph_cell, graph_corner;
+    double link;      // Linking both ends and a look in the table, for each edge that corners have.
+    double expansion; // One corner of a search.
+    double hop;       // One corner of a traced path.
+    double table_cost; // One corner for each source of a table.
+} corner_rates;
+
+static const corner_rates CPU_RATES = {.call = 1,
+                                       .start = 70,
+                                       .pair = 0.02,
+                                       .graph = 20,
+                                       .graph_cell = 0.015,
+                                       .graph_corner = 1.5,
+                                       .link = 0.55,
+                                       .expansion = 0.1,
+                                       .hop = 0.05,
+                                       .table_cost = 0.07};
+static const corner_rates GPU_RATES = {.call = 28,
+                                       .start = 0,
+                                       .pair = 0.008,
+                                       .waypoint = 0.0006,
+                                       .graph = 350,
+                                       .graph_cell = 0.3,
+                                       .graph_corner = 10,
+                                       .link = 1.8,
+                                       .expansion = 0.5,
+                                       .hop = 0.7,
+                                       .table_cost = 0.2};
+
+static const corner_rates *rates_of(const gwi_strategy *strategy) {
+    return strategy->info.needs_gpu ? &GPU_RATES : &CPU_RATES;
+}
+
+static double corner_workers(const corner_rates *rates, const gw_engine *engine) {
+    const double warps_per_multiprocessor = 32;
+    return rates == &GPU_RATES ? warps_per_multiprocessor * multiprocessors(engine)
+                               : (double)engine->options.threads;
+}
+
+// Near 1 in a maze of narrow corridors, where distance says little, and near 0 elsewhere.
+static double winding(const gwi_census *census) {
+    const double corridors = (double)census->corridors / (double)GWI_MAX(census->open, 1);
+    return corridors * corridors;
+}
+
+// A search with no table fills a region whose area goes with the square of the distance, up to a
+// little over half the map.
+static double expected_expansions(const gwi_workload *work) {
+    const gwi_census *census = &work->layer->census;
+    const double share = work->distance * work->distance / (double)GWI_MAX(census->open, 1) *
+                         (0.17 + 2 * winding(census));
+    return (double)census->corners * GWI_MIN(share, 0.6);
+}
+
+// The corners of a traced path: those along its length, or a fifth of those searched in a maze.
+static double expected_hops(const gwi_workload *work) {
+    const gwi_census *census = &work->layer->census;
+    if (!work->waypoints)
+        return 0;
+    const double density = (double)census->corners / (double)GWI_MAX(census->open, 1);
+    return work->distance * sqrt(density) + winding(census) * expected_expansions(work) / 5;
+}
+
+// One worker's time for one query.
+static double query_price(const corner_rates *rates, const gwi_workload *work,
+                          const gwi_corner_survey *found, gwi_table_kind kind) {
+    const double searched = kind == GWI_FULL_TABLE ? 0 : kind == GWI_LANDMARK_TABLE ? 1.0 / 3 : 1;
+    return rates->link * (1 + found->degree) +
+           rates->expansion * searched * expected_expansions(work) +
+           rates->hop * expected_hops(work);
+}
+
+// The time for jobs to pass through the workers, when the slowest takes `spread` times the mean.
+static double shared_out(const corner_rates *rates, const gwi_layer *layer, double jobs,
+                         double each, double spread) {
+    const double workers = corner_workers(rates, layer->engine);
+    const double start = jobs > 1 && workers > 1 ? rates->start : 0;
+    return start + each * (spread + (jobs - spread) / workers);
+}
+
+static double shared_price(const corner_rates *rates, const gwi_workload *work, double each) {
+    const double count = (double)work->count;
+    return shared_out(rates, work->layer, count, each, fmin(sqrt(count), 2));
+}
+
+// A few look-ups are over before the workers have started. A search may take far longer than its
+// price, so searches are always shared.
+static bool quicker_alone(const corner_rates *rates, const gwi_workload *work, double each,
+                          gwi_table_kind kind) {
+    return kind == GWI_FULL_TABLE && each * (double)work->count < shared_price(rates, work, each);
+}
+
+static double run_price(const corner_rates *rates, const gwi_workload *work,
+                        const gwi_corner_survey *found, gwi_table_kind kind) {
+    const double count = (double)work->count;
+    const double each = query_price(rates, work, found, kind);
+    return rates->call + (rates->pair + rates->waypoint * expected_hops(work)) * count +
+           (quicker_alone(rates, work, each, kind) ? each * count
+                                                   : shared_price(rates, work, each));
+}
+
+static double table_price(const corner_rates *rates, const gwi_layer *layer, gwi_table_kind kind) {
+    const uint32_t corners = (uint32_t)layer->census.corners;
+    return rates->call + shared_out(rates, layer, gwi_table_sources(kind, corners),
+                                    rates->table_cost * corners, 1);
+}
+
+static double graph_price(const corner_rates *rates, const gwi_layer *layer) {
+    const double work = rates->graph_cell * (double)gwi_layer_area(layer) +
+                        rates->graph_corner * (double)layer->census.corners;
+    return rates->graph + work / corner_workers(rates, layer->engine);
+}
+
+// The table that gets the work done soonest, with the time to build it.
+static gwi_table_kind best_table(const corner_rates *rates, const gwi_workload *work,
+                                 const gwi_corner_survey *found) {
+    gwi_table_kind best = found->table;
+    double least = run_price(rates, work, found, best);
+    for (gwi_table_kind kind = GWI_LANDMARK_TABLE; kind <= GWI_FULL_TABLE; kind++) {
+        if (!found->buildable[kind])
+            continue;
+        const double price =
+            table_price(rates, work->layer, kind) + run_price(rates, work, found, kind);
+        if (price < least) {
+            best = kind;
+            least = price;
+        }
+    }
+    return best;
+}
+
+gwi_price gwi_price_corners(const gwi_strategy *strategy, const gwi_workload *workload) {
+    const corner_rates *rates = rates_of(strategy);
+    gwi_layer *layer = workload->layer;
+    const gwi_corner_survey found = gwi_corners_survey(gwi_corners_backend(strategy), layer);
+    const gwi_table_kind now = best_table(rates, workload, &found), fullest = found.fullest;
+    const double graph = found.index ? 0 : graph_price(rates, layer);
+    return (gwi_price){
+        .run = run_price(rates, workload, &found, now),
+        .build = graph + (found.buildable[now] ? table_price(rates, layer, now) : 0),
+        .prepared = run_price(rates, workload, &found, fullest),
+        .prepare = graph + (found.buildable[fullest] ? table_price(rates, layer, fullest) : 0)};
+}
+
+gw_status gwi_plan_corners(gwi_batch_task *task, const gwi_workload *workload) {
+    const gwi_setup *setup = task->setup;
+    const corner_rates *rates = rates_of(setup->strategy);
+    const gwi_corner_index *index = NULL;
+    GWI_TRY(gwi_corners_best(setup, &index));
+    const gwi_corner_survey found =
+        gwi_corners_survey(gwi_corners_backend(setup->strategy), setup->layer);
+    const gwi_table_kind best = best_table(rates, workload, &found);
+    const gw_status status = found.buildable[best] ? gwi_corners_need(setup, best, &index) : GW_OK;
+    const gwi_table_kind kind = index->table.kind;
+    task->one_thread =
+        quicker_alone(rates, workload, query_price(rates, workload, &found, kind), kind);
+    // A table only saves time, so the batch goes on if there is no memory for one.
+    return status == GW_OUT_OF_MEMORY ? GW_OK : status;
+}

@@ -1,0 +1,131 @@
+// One search in a plane, as a strategy.
+#include "plane_search.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/platform/clock.h"
+#include "plane_set.h"
+
+// A plane is read out in bands of about this many cells, to bound the device memory that it takes.
+enum { BAND_CELLS = 1 << 20 };
+
+typedef struct search {
+    const gwi_task *task;
+    gwi_plane_set set;
+} search;
+
+static gw_status start(search *state, bool wide) {
+    const gwi_task *task = state->task;
+    gwi_plane_set *set = &state->set;
+    GWI_TRY(gwi_plane_set_open(set, task, 1, wide));
+    memcpy(set->points, task->sources, task->source_count * sizeof(gw_point));
+    if (task->target_count)
+        memcpy(set->points + task->source_count, task->targets,
+               task->target_count * sizeof(gw_point));
+    return gwi_plane_set_start(set, 1);
+}
+
+gw_status gwi_plane_begin(const gwi_task *task, void **handle) {
+    search *state = gwi_alloc(task->setup->engine->heap, 1, sizeof *state);
+    if (!state)
+        return GW_OUT_OF_MEMORY;
+    state->task = task;
+    const gw_status status = start(state, false);
+    if (status == GW_OK)
+        *handle = state;
+    else
+        gwi_plane_end(state);
+    return status;
+}
+
+gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done) {
+    search *state = handle;
+    GWI_TRY(gwi_plane_set_advance(&state->set, budget, done));
+    if (!*done || !gwi_plane_set_overflowed(&state->set, 0))
+        return GW_OK;
+    *done = false;
+    gwi_plane_set_close(&state->set);
+    return start(state, true);
+}
+
+gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {
+    search *state = handle;
+    const size_t first = route->waypoints.count;
+    GWI_TRY(gwi_plane_set_trace(&state->set, waypoints, route));
+    gwi_reverse_points(&route->waypoints, first);
+    return GW_OK;
+}
+
+// Brings a window to the host arrays that `host` names.
+static gw_status read_out(const gwi_plane_set *set, gwi_export host) {
+    gwi_stream *stream = set->run.stream;
+    const gw_rect window = host.window;
+    const int32_t rows = GWI_MIN(BAND_CELLS / window.width, window.height);
+    const size_t most = (size_t)rows * (size_t)window.width;
+    const size_t cost_bytes = host.costs ? sizeof(double) : sizeof(float);
+    char *costs = host.costs ? (char *)host.costs : (char *)host.rough_costs;
+    void *staging = NULL;
+    GWI_TRY(gwi_device_alloc(stream->device, GWI_ON_DEVICE, most * (cost_bytes + 1), &staging));
+
+    gwi_export band = host;
+    band.costs = host.costs ? staging : NULL;
+    band.rough_costs = host.costs ? NULL : staging;
+    band.directions = host.directions ? (uint8_t *)staging + most * cost_bytes : NULL;
+    for (int32_t row = 0; row < window.height; row += rows) {
+        band.window.y = window.y + row;
+        band.window.height = GWI_MIN(rows, window.height - row);
+        const size_t first = (size_t)row * (size_t)window.width;
+        const size_t cells = (size_t)band.window.height * (size_t)window.width;
+        gwi_launch_export(stream, &set->run.planes, &band);
+        gwi_stream_copy(stream, costs + first * cost_bytes, staging, cells * cost_bytes);
+        if (host.directions)
+            gwi_stream_copy(stream, host.directions + first, band.directions, cells);
+    }
+    const gw_status status = gwi_stream_wait(stream);
+    gwi_device_free(stream->device, staging);
+    return status;
+}
+
+gw_status gwi_plane_field(void *handle, gw_rect window, double *costs, uint8_t *directions) {
+    const search *state = handle;
+    const gwi_plane_set *set = &state->set;
+    gwi_stream *stream = set->run.stream;
+    gw_report *report = state->task->report;
+    if (directions) {
+        gwi_launch_parents(stream, &set->run.planes, set->parents);
+        GWI_TRY(gwi_stream_wait(stream));
+    }
+    const double began = gwi_now_ms();
+    GWI_TRY(read_out(set, (gwi_export){.window = window,
+                                       .limit = state->task->setup->limit,
+                                       .parents = set->parents,
+                                       .costs = costs,
+                                       .directions = directions}));
+    report->copy_ms += gwi_now_ms() - began;
+    report->launches += stream->launches;
+    stream->launches = 0;
+    return GW_OK;
+}
+
+// The marks borrow the parents' array, which holds nothing between traces.
+gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks) {
+    gwi_plane_set *set = &((search *)handle)->set;
+    gwi_stream *stream = set->run.stream;
+    const gw_rect whole = {0, 0, set->run.planes.width, set->run.planes.height};
+    const size_t cells = (size_t)whole.width * (size_t)whole.height;
+    const uint64_t launches = stream->launches;
+    gwi_stream_fill(stream, set->parents, 0, cells);
+    set->solver->mark(&set->run, set->parents);
+    gwi_stream_copy(stream, marks, set->parents, cells);
+    GWI_TRY(gwi_stream_wait(stream));
+    const gw_status status =
+        read_out(set, (gwi_export){.window = whole, .limit = GWI_NO_COST, .rough_costs = costs});
+    stream->launches = launches;
+    return status;
+}
+
+void gwi_plane_end(void *handle) {
+    search *state = handle;
+    gwi_plane_set_close(&state->set);
+    gwi_free(state);
+}

@@ -1,0 +1,19 @@
+// Runs a strategy's searches from beginning to end.
+#ifndef GWI_SEARCH_SOLVE_H
+#define GWI_SEARCH_SOLVE_H
+
+#include "batch_fill.h"
+
+// Any number of steps, for as long as one launch may take.
+gwi_budget gwi_full_budget(const gwi_setup *setup);
+
+gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route);
+gw_status gwi_flood(const gwi_task *task, gw_rect window, double *costs, uint8_t *directions);
+
+// Uses the strategy's own method for batches, or else one search for each pair.
+gw_status gwi_solve_batch(const gwi_batch_task *task);
+
+// Sets a pair's outcome and cost from its search's cost. Its waypoints start at index `first`.
+void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first);
+
+#endif

@@ -1,0 +1,133 @@
+// What a strategy is asked, and how it answers. The engine deals with blocked ends, partial paths,
+// smoothing and the like; a strategy only searches.
+#ifndef GWI_SEARCH_STRATEGY_H
+#define GWI_SEARCH_STRATEGY_H
+
+#include "engine/core/points.h"
+#include "engine/map/layer.h"
+
+typedef struct gwi_strategy gwi_strategy;
+
+// What all the searches of one request share. It outlives them.
+typedef struct gwi_setup {
+    gw_engine *engine;
+    const gwi_strategy *strategy;
+    gwi_layer *layer;
+    uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
+    uint64_t wave_delta; // 0: the strategy's choice.
+    bool canonical;
+    double labelling_us;                  // What making the layer's region labels would take.
+    const struct gwi_cancel_flag *cancel; // Null if the request cannot be cancelled.
+} gwi_setup;
+
+// GW_CANCELLED once the request has been cancelled. Check it between launches and between pairs.
+gw_status gwi_check_cancelled(const gwi_setup *setup);
+
+// One search. Its points are open cells, and outlive it.
+typedef struct gwi_task {
+    const gwi_setup *setup;
+    const gw_point *sources; // Exactly one if there are targets.
+    size_t source_count;
+    const gw_point *targets; // With none, a flood: settle every cell within the limit.
+    size_t target_count;
+    bool backward;     // Only in a flood.
+    gw_report *report; // Add to its counters; set device_bytes.
+} gwi_task;
+
+// How much one call of `advance` may do. It may do less, but must make progress.
+typedef struct gwi_budget {
+    uint64_t steps; // UINT64_MAX for any number.
+    double ms;      // Never more than the engine's bound on a launch.
+} gwi_budget;
+
+typedef struct gwi_route {
+    uint64_t cost;        // GWI_NO_COST if no target is reached within the limit.
+    size_t target;        // The cheapest, then the first.
+    gwi_points waypoints; // Appended: source, turns, target. One point if the two are the same.
+} gwi_route;
+
+// Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never
+// GW_PARTIAL), and its cost: with waypoints, straight + diagonal * GWI_ROOT_TWO; without, the
+// integer / GWI_STRAIGHT; infinite if there is no path.
+typedef struct gwi_batch_task {
+    const gwi_setup *setup;
+    const gw_pair *pairs;
+    size_t count; // At least 1.
+    uint8_t *outcomes;
+    double *costs;
+    size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
+    gwi_points *waypoints; // Empty on entry.
+    gw_report *report;
+    bool one_thread; // The batch would be over before other threads had started.
+} gwi_batch_task;
+
+// The size of some work, which is all that its price depends on.
+typedef struct gwi_workload {
+    gwi_layer *layer;
+    size_t count;    // Searches.
+    double distance; // Their mean octile distance in cells, cut short by any cost limit.
+    bool flood;      // A field, with its copy to the host.
+    bool waypoints;
+    bool canonical;
+} gwi_workload;
+
+// Prices in microseconds, from measurements. The engine corrects them by the times that it sees.
+typedef struct gwi_price {
+    double run;      // The work, with the index that it would use.
+    double build;    // What it would first spend on that index: 0 if it is there.
+    double prepared; // The work, after `prepare`.
+    double prepare;  // What `prepare` would take: 0 if there is nothing left to build.
+} gwi_price;
+
+// How a strategy searches.
+typedef struct gwi_methods {
+    const void *variant; // For strategies that share their functions.
+
+    // Optional. Fails with GW_UNSUPPORTED, and the reason, if it cannot serve the setup.
+    gw_status (*check)(const gwi_setup *setup);
+
+    // If `begin` fails it leaves nothing. The task outlives the search.
+    gw_status (*begin)(const gwi_task *task, void **search);
+    gw_status (*advance)(void *search, gwi_budget budget, bool *done);
+    // Fills width * height costs and marks, as in gw_search_view.
+    gw_status (*inspect)(void *search, float *costs, uint8_t *marks);
+    // After a search with targets. Without `waypoints`, the cost and the target are enough.
+    gw_status (*route)(void *search, bool waypoints, gwi_route *route);
+    // After a flood, if info.builds_fields: a window of the field, packed row by row as in
+    // gw_field. `directions` may be null.
+    gw_status (*field)(void *search, gw_rect window, double *costs, uint8_t *directions);
+    void (*end)(void *search);
+
+    // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
+    gw_status (*batch)(const gwi_batch_task *task);
+    // Optional. Builds the best index that fits the budget, and gives its size.
+    gw_status (*prepare)(const gwi_setup *setup, size_t *bytes);
+} gwi_methods;
+
+// An entry of the strategy table.
+struct gwi_strategy {
+    gw_strategy_info info;
+    const gwi_methods
+        *methods; // Null for "auto", and for a GPU's strategy in a build without CUDA.
+    // Optional, and quick. "auto" considers only the strategies that have it.
+    gwi_price (*price)(const gwi_strategy *strategy, const gwi_workload *workload);
+    // Optional. Before a batch, builds the indexes that the batch repays, and may set `one_thread`.
+    gw_status (*plan)(gwi_batch_task *task, const gwi_workload *workload);
+    // A new map runs an empty search, so that the first real one finds a workspace in the pool.
+    bool warms_maps;
+};
+
+// The engine's strategies in order, with "auto" and the plugins; then null.
+const gwi_strategy *gwi_strategy_at(gw_engine *engine, size_t index);
+
+// Null for "auto".
+gw_status gwi_find_strategy(gw_engine *engine, const char *name, const gwi_strategy **strategy);
+
+// Lists one more. On success the engine owns it: a block from gwi_alloc() that starts with the
+// gwi_strategy, and holds its strings.
+gw_status gwi_add_strategy(gw_engine *engine, gwi_strategy *strategy);
+
+// Adds one report's counters to another's.
+void gwi_add_work(gw_report *total, const gw_report *part);
+
+#endif

@@ -1,0 +1,140 @@
+// The strategy that searches the corner graph on the CPU.
+#include "cpu.h"
+
+#include "answer.h"
+#include "cpu_backend.h"
+#include "cpu_search.h"
+#include "engine/core/status.h"
+#include "engine/map/regions.h"
+#include "engine/platform/clock.h"
+#include "engine/search/batch_fill.h"
+
+enum { STEPS_BETWEEN_CLOCKS = 2048 };
+
+// ---- Single searches
+
+static gw_status begin(const gwi_task *task, void **state) {
+    const gwi_corner_index *index = NULL;
+    gwi_corner_search *search = NULL;
+    GWI_TRY(gwi_corners_best(task->setup, &index));
+    GWI_TRY(gwi_corner_search_open(task->setup, index, &search));
+    search->task = task;
+    *state = search;
+    return GW_OK;
+}
+
+static gw_status advance(void *state, gwi_budget budget, bool *done) {
+    gwi_corner_search *search = state;
+    const gwi_task *task = search->task;
+    if (!search->started)
+        GWI_TRY(gwi_corner_search_start(search, *task->sources, task->targets, task->target_count,
+                                        gwi_corners_unstepped(budget)));
+    const double deadline = search->done ? 0 : gwi_now_ms() + budget.ms;
+    search->expanded = 0;
+    do
+        GWI_TRY(gwi_corner_search_run(
+            search, GWI_MIN(budget.steps - search->expanded, STEPS_BETWEEN_CLOCKS)));
+    while (!search->done && search->expanded < budget.steps && gwi_now_ms() < deadline);
+    task->report->expanded += search->expanded;
+    task->report->steps += search->expanded;
+    *done = search->done;
+    return GW_OK;
+}
+
+static gw_status inspect(void *state, float *costs, uint8_t *marks) {
+    const gwi_corner_search *search = state;
+    const gwi_corner_graph *graph = &search->index.graph;
+    const bool searched = search->started && search->touched_count > 0;
+    const gwi_corner_state shown = {search->started ? search->arrival
+                                                    : gwi_direct_arrival(GWI_FAR, 0),
+                                    searched ? graph->count : 0, graph->positions, search->costs};
+    gwi_corners_show_costs(search->task, shown, costs, marks);
+    if (!searched || search->done)
+        return GW_OK;
+    for (size_t i = search->next_due; i < search->due.count; i++)
+        gwi_corners_show_visit(search->task, shown, search->due.items[i], marks);
+    for (size_t i = 0; i < search->deferred.count; i++)
+        gwi_corners_show_visit(search->task, shown, search->deferred.items[i], marks);
+    return GW_OK;
+}
+
+static gw_status route(void *state, bool waypoints, gwi_route *found) {
+    gwi_corner_search *search = state;
+    GWI_TRY(gwi_corner_search_cost(search, &found->cost));
+    found->target = search->arrival.target;
+    if (!waypoints || found->cost == GWI_NO_COST)
+        return GW_OK;
+    uint32_t diagonal_steps = 0;
+    return gwi_corner_search_trace(search, search->task->targets[found->target], &found->waypoints,
+                                   &diagonal_steps);
+}
+
+static void end(void *state) {
+    gwi_corner_search_close(state);
+}
+
+// ---- Batches
+
+typedef struct batch_work {
+    const gwi_batch_task *task;
+    const gwi_corner_index *index;
+    gwi_corner_search **searches; // For each worker, once it needs one.
+} batch_work;
+
+static gw_status solve_pair(void *context, gwi_answer *answer) {
+    const batch_work *work = context;
+    const gwi_setup *setup = work->task->setup;
+    const gw_pair pair = work->task->pairs[answer->index];
+    answer->outcome = gwi_layer_screen(setup->layer, pair);
+    if (answer->outcome != GW_FOUND)
+        return GW_OK;
+    if (!work->searches[answer->worker])
+        GWI_TRY(gwi_corner_search_open(setup, work->index, &work->searches[answer->worker]));
+    gwi_corner_search *search = work->searches[answer->worker];
+    search->expanded = 0;
+    GWI_TRY(gwi_corner_search_start(search, pair.start, &pair.goal, 1, true));
+    GWI_TRY(gwi_corner_search_finish(search));
+    answer->report->expanded += search->expanded;
+    answer->report->steps += search->expanded;
+
+    uint64_t cost = 0;
+    GWI_TRY(gwi_corner_search_cost(search, &cost));
+    if (cost == GWI_NO_COST) {
+        answer->outcome = GW_NO_PATH;
+    } else if (answer->waypoints) {
+        uint32_t diagonal_steps = 0;
+        GWI_TRY(gwi_corner_search_trace(search, pair.goal, answer->waypoints, &diagonal_steps));
+        answer->cost = gwi_corners_exact_cost((uint32_t)cost, diagonal_steps);
+    } else {
+        answer->cost = (double)cost / GWI_STRAIGHT;
+    }
+    return GW_OK;
+}
+
+static gw_status batch(const gwi_batch_task *task) {
+    gw_engine *engine = task->setup->engine;
+    batch_work work = {.task = task};
+    GWI_TRY(gwi_corners_best(task->setup, &work.index));
+    const size_t workers = engine->options.threads;
+    work.searches = gwi_alloc_zeroed(engine->heap, workers, sizeof(gwi_corner_search *));
+    if (!work.searches)
+        return GW_OUT_OF_MEMORY;
+
+    const gw_status status = gwi_fill_batch(task, !task->one_thread, solve_pair, &work);
+    for (size_t i = 0; i < workers; i++)
+        gwi_corner_search_close(work.searches[i]);
+    gwi_free(work.searches);
+    return status;
+}
+
+const gwi_methods gwi_corners_cpu = {
+    .variant = &gwi_host_corners,
+    .check = gwi_corners_check,
+    .begin = begin,
+    .advance = advance,
+    .inspect = inspect,
+    .route = route,
+    .end = end,
+    .batch = batch,
+    .prepare = gwi_corners_prepare,
+};

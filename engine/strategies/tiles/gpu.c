@@ -1,0 +1,98 @@
+// `tiles`: sizes the teams of blocks for kernels/tiles/tiles.cu, and launches them.
+#include "gpu.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/search/plane_batch.h"
+#include "engine/search/plane_search.h"
+#include "engine/search/plane_set.h"
+#include "kernels/tiles/tiles.h"
+
+#include <math.h>
+
+enum {
+    KEYS_PER_LINE = 32, // Blocks poll their keys, so no two share a cache line.
+    BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
+    CROWDED_TILES = 128, // For each multiprocessor.
+    MOST_STEPS_QUEUED = 32,
+};
+
+// A generous guess, which keeps a run of single steps within its time.
+static const double STEP_MS = 0.02;
+
+static uint32_t multiprocessors(const gw_engine *engine) {
+    return (uint32_t)gwi_device_gpu(engine->device)->multiprocessors;
+}
+
+static void size_teams(gwi_plane_run *run, gwi_tile_search *search) {
+    const gwi_planes *planes = &run->planes;
+    const uint32_t tiles = (uint32_t)(gwi_planes_area(planes) / GWI_TILE / GWI_TILE);
+    const uint32_t resident = gwi_resident_tile_blocks(run->stream, planes);
+    const uint32_t processors = multiprocessors(run->setup->engine);
+    // A block sweeps fastest alone on its multiprocessor. A second pays only when work piles up.
+    const uint32_t for_one = tiles > CROWDED_TILES * processors ? 2 * processors : processors;
+    search->team = GWI_MIN(GWI_MIN(tiles, for_one), GWI_MAX(resident / planes->count, 1));
+    const uint32_t owned = (tiles + search->team - 1) / search->team;
+    search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
+}
+
+static size_t lay_out(gwi_tile_search *search, void *block) {
+    const gwi_planes *planes = &search->planes;
+    gwi_layout layout = {block, 0};
+    search->keys = gwi_layout_add(&layout, (size_t)planes->count * search->team * search->owned,
+                                  gwi_cost_bytes(planes));
+    search->pending =
+        gwi_layout_add(&layout, (size_t)planes->count * GWI_PENDING_STRIDE, sizeof(uint32_t));
+    return layout.bytes;
+}
+
+static gw_status begin(gwi_plane_run *run) {
+    gwi_tile_search *search = gwi_alloc(run->setup->engine->heap, 1, sizeof *search);
+    run->state = search;
+    if (!search)
+        return GW_OUT_OF_MEMORY;
+    *search = (gwi_tile_search){.planes = run->planes};
+    size_teams(run, search);
+    const size_t bytes = lay_out(search, NULL);
+    void *block = NULL;
+    GWI_TRY(gwi_device_alloc(run->stream->device, GWI_ON_DEVICE, bytes, &block));
+    run->device_bytes += lay_out(search, block);
+    gwi_launch_tile_seed(run->stream, search);
+    return GW_OK;
+}
+
+static gw_status advance(gwi_plane_run *run, gwi_budget budget) {
+    gwi_tile_search *search = run->state;
+    search->budget_ns = (uint64_t)(budget.ms * 1e6);
+    search->steps_before = run->tallies[0].steps;
+    search->one_visit = budget.steps != UINT64_MAX;
+    const uint64_t in_time = (uint64_t)fmin(budget.ms / STEP_MS + 1, MOST_STEPS_QUEUED);
+    const uint64_t launches = search->one_visit ? GWI_MIN(budget.steps, in_time) : 1;
+    for (uint64_t i = 0; i < launches; i++, search->steps_before++)
+        gwi_launch_tile_search(run->stream, search);
+    return GW_OK;
+}
+
+static void mark(gwi_plane_run *run, uint8_t *marks) {
+    gwi_launch_tile_marks(run->stream, run->state, marks);
+}
+
+static void end(gwi_plane_run *run) {
+    gwi_tile_search *search = run->state;
+    if (search)
+        gwi_device_free(run->setup->engine->device, search->keys);
+    gwi_free(search);
+}
+
+static gw_status batch(const gwi_batch_task *task) {
+    return gwi_plane_batch(task, (size_t)BATCH_BLOCKS_PER_MULTIPROCESSOR *
+                                     multiprocessors(task->setup->engine));
+}
+
+static const gwi_plane_solver solver = {begin, advance, mark, end};
+
+const gwi_methods gwi_tiles = {
+    .variant = &solver,
+    GWI_PLANE_FUNCTIONS,
+    .batch = batch,
+};

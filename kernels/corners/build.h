@@ -1,0 +1,19 @@
+// The launchers of the kernels that build the corner graph.
+#ifndef GWI_KERNELS_CORNERS_BUILD_H
+#define GWI_KERNELS_CORNERS_BUILD_H
+
+#include "engine/device/stream.h"
+#include "engine/rules/corner_build.h"
+
+GWI_BEGIN_C
+
+void gwi_launch_build_step(gwi_stream *stream, const gwi_corner_graph *graph, gwi_build_step step,
+                           uint32_t first_item, uint32_t items);
+
+// Replaces each count by the sum of those before it, and puts the total after them.
+size_t gwi_sum_scratch_words(uint32_t count);
+void gwi_launch_sum(gwi_stream *stream, uint32_t *counts, uint32_t count, uint32_t *scratch);
+
+GWI_END_C
+
+#endif

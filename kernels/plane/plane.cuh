@@ -1,0 +1,31 @@
+// A kernel's view of one search's plane.
+#pragma once
+
+#include "plane.h"
+
+#include "kernels/common.cuh"
+
+template <class Cost>
+struct Plane {
+    Cost *costs;
+    gwi_tally *tally;
+    const gw_point *sources, *targets;
+
+    // Launches over several searches give each one value of blockIdx.y.
+    __device__ explicit Plane(const gwi_planes &planes)
+        : costs(static_cast<Cost *>(planes.costs) + blockIdx.y * gwi_planes_area(&planes)),
+          tally(planes.tallies + blockIdx.y),
+          sources(planes.points +
+                  static_cast<size_t>(blockIdx.y) * (planes.source_count + planes.target_count)),
+          targets(sources + planes.source_count) {}
+};
+
+// No plane has 2^31 cells.
+static __device__ __forceinline__ int index_in(const gwi_planes &planes, int x, int y) {
+    return y * planes.pitch + x;
+}
+
+static __device__ __forceinline__ bool is_in(const gwi_planes &planes, int x, int y) {
+    return static_cast<unsigned>(x) < static_cast<unsigned>(planes.pitch) &&
+           static_cast<unsigned>(y) < static_cast<unsigned>(planes.rows);
+}

@@ -1,0 +1,62 @@
+// A plane is the device's record of a search: a cost for each cell. Tiles and waves fill it in
+// their own ways, and share the rest: seeding it, tracing the path, and reading it.
+#ifndef GWI_KERNELS_PLANE_PLANE_H
+#define GWI_KERNELS_PLANE_PLANE_H
+
+#include "engine/device/stream.h"
+#include "engine/rules/moves.h"
+
+GWI_BEGIN_C
+
+// The cost of an unreached cell is this byte throughout, so two costs add without wrapping.
+enum { GWI_UNREACHED_BYTE = 0x7F };
+
+// What a search's kernels tell each other and the host.
+typedef struct gwi_tally {
+    // No cell whose f is above this matters. It starts at the cost limit, or at one under the
+    // unreached cost. A search may lower it to a target's cost.
+    unsigned long long bound;
+    unsigned long long expanded, steps;
+    gwi_heuristic heuristic;
+    uint32_t done;       // Set by the search once every cell with f <= the bound is settled.
+    uint32_t overflowed; // Set by the search if it dropped a cost or f as too large for its type.
+} gwi_tally;
+
+// One or more searches of one map. Search i has costs[i * area], tallies[i] and its own points.
+typedef struct gwi_planes {
+    const gwi_cell *cells;
+    void *costs; // uint32_t, or unsigned long long if `wide`. Laid out as the cells are.
+    gwi_tally *tallies;
+    const gw_point *points; // For each search, its sources and then its targets.
+    uint32_t count, source_count, target_count;
+    int32_t width, height, pitch, rows;
+    bool wide, backward;
+} gwi_planes;
+
+GWI_INLINE size_t gwi_planes_area(const gwi_planes *planes) {
+    return (size_t)planes->pitch * (size_t)planes->rows;
+}
+
+GWI_INLINE size_t gwi_cost_bytes(const gwi_planes *planes) {
+    return planes->wide ? sizeof(unsigned long long) : sizeof(uint32_t);
+}
+
+// Takes the tallies and the points from pinned memory, and leaves only the sources reached.
+void gwi_launch_seed(gwi_stream *stream, const gwi_planes *planes, const gwi_tally *tallies,
+                     const gw_point *points);
+
+// A window of the first search, to be packed as in gw_field or gw_search_view. Null skips an array.
+typedef struct gwi_export {
+    gw_rect window;
+    uint64_t limit; // Cells that cost more count as unreached.
+    const uint8_t *parents;
+    double *costs;
+    float *rough_costs;
+    uint8_t *directions;
+} gwi_export;
+
+void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what);
+
+GWI_END_C
+
+#endif

@@ -1,0 +1,121 @@
+// A tile in shared memory, and the sweeps that lower its costs.
+//
+// Each of eight warps sweeps away from one compass direction, and pulls costs from the three
+// neighbours on that side, as in the fast sweeping method (Zhao, 2005). So one sweep carries a cost
+// across the whole tile along any path that stays within 45 degrees of its heading.
+//
+// Warps read costs while others lower them by atomics. It is harmless: any value read is the cost
+// of a real path, and a tile is settled only by a round that lowered nothing.
+#pragma once
+
+#include "engine/rules/moves.h"
+#include "kernels/common.cuh"
+
+constexpr int TILE = GWI_TILE;
+constexpr int SIDE = TILE + 2; // With the halo. Being even, it spreads a diagonal over all banks.
+constexpr int SWEEPERS = GWI_DIRECTIONS * WARP;
+constexpr int NEIGHBOURHOOD = 9; // The tile and its neighbours, row by row.
+constexpr int ITSELF = 4;
+
+// Above its gwi_cell, a cell has a bit for each move that is illegal or leaves the tile.
+constexpr int FIRST_BARRED = 16;
+
+template <class Cost>
+struct Tile {
+    Cost costs[SIDE * SIDE];
+    uint32_t cells[SIDE * SIDE];
+    Cost offers[NEIGHBOURHOOD]; // For each that would gain: the lowest f of a cell that offers it.
+};
+
+// x and y run from -1 to TILE.
+static __device__ __forceinline__ int slot_of(gw_point cell) {
+    return (cell.y + 1) * SIDE + cell.x + 1;
+}
+
+static __device__ __forceinline__ int slot_offset(int direction) {
+    return gwi_dy(direction) * SIDE + gwi_dx(direction);
+}
+
+static __device__ __forceinline__ int turned(int direction, int eighths) {
+    return (direction + eighths) & (GWI_DIRECTIONS - 1);
+}
+
+static __device__ __forceinline__ uint32_t with_barred_moves(uint32_t cell, gw_point at) {
+    const auto through = [](int side, bool touches) {
+        return touches ? 1U << turned(side, -1) | 1U << side | 1U << turned(side, 1) : 0;
+    };
+    const uint32_t barred = ~cell >> 8 | through(GWI_NORTH, at.y == 0) |
+                            through(GWI_EAST, at.x == TILE - 1) |
+                            through(GWI_SOUTH, at.y == TILE - 1) | through(GWI_WEST, at.x == 0);
+    return cell | barred << FIRST_BARRED;
+}
+
+// One of the three moves that a sweep pulls along.
+template <class Cost, bool BACKWARD>
+struct Pull {
+    uint32_t length;
+    uint32_t lift; // Multiplying by it takes the move's barred bit to the top.
+
+    __device__ Pull(int direction, uint32_t step_length)
+        : length(step_length), lift(1U << (31 - FIRST_BARRED - direction)) {}
+
+    // A step is paid for as it leaves a cell, or as it enters one: see gwi_step_cost().
+    __device__ Cost leaving(Cost cost, uint32_t cell) const {
+        return BACKWARD ? cost + gwi_weight(cell) * length : cost;
+    }
+
+    // A barred move costs more than an unreached cell does, so a sweep needs no branch.
+    __device__ Cost entering(uint32_t cell) const {
+        const Cost penalty = Cost{cell * lift & 1U << 31} << (8 * sizeof(Cost) - 32);
+        return BACKWARD ? penalty : penalty | gwi_weight(cell) * length;
+    }
+};
+
+// The warp sweeps away from the straight direction `side` or, if DIAGONAL, from the next one
+// clockwise. A lane keeps to one line of cells, and hands its last cost to the lanes beside it. In
+// a diagonal sweep each lane is a step behind the last, and wraps round, so that two sweeps in a
+// row are one pass from corner to corner.
+template <bool DIAGONAL, bool BACKWARD, class Cost>
+static __device__ __forceinline__ void sweep(Tile<Cost> &tile, int side) {
+    const int lane = static_cast<int>(threadIdx.x % WARP);
+    const gw_point start = {side == GWI_NORTH || side == GWI_EAST ? TILE - 1 : 0,
+                            side == GWI_EAST || side == GWI_SOUTH ? TILE - 1 : 0};
+    const int line = slot_of(start) - lane * slot_offset(turned(side, 2));
+    const int forward = -slot_offset(side);
+    const auto slot_at = [&](int step) {
+        return line + (DIAGONAL ? (step - lane) & (TILE - 1) : step) * forward;
+    };
+    const Pull<Cost, BACKWARD> behind(side, GWI_STRAIGHT);
+    const Pull<Cost, BACKWARD> slanting(turned(side, 1), GWI_DIAGONAL);
+    const Pull<Cost, BACKWARD> third(turned(side, DIAGONAL ? 2 : -1),
+                                     DIAGONAL ? GWI_STRAIGHT : GWI_DIAGONAL);
+    const auto from_lane_before = [](Cost cost) { return __shfl_up_sync(ALL_LANES, cost, 1); };
+
+    Cost last = tile.costs[slot_at(-1)];
+    uint32_t last_cell = tile.cells[slot_at(-1)];
+    Cost delayed = 0; // What the lane before offered a step ago.
+    if (DIAGONAL)
+        delayed =
+            from_lane_before(slanting.leaving(tile.costs[slot_at(-2)], tile.cells[slot_at(-2)]));
+    Cost cost = tile.costs[slot_at(0)];
+    uint32_t cell = tile.cells[slot_at(0)];
+#pragma unroll
+    for (int step = 0; step < TILE; step++) {
+        const Cost before = from_lane_before(slanting.leaving(last, last_cell));
+        const Cost other = !DIAGONAL
+                               ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
+                           : BACKWARD ? from_lane_before(third.leaving(last, last_cell))
+                                      : before;
+        const Cost next_cost = tile.costs[slot_at(step + 1)];
+        const uint32_t next_cell = tile.cells[slot_at(step + 1)];
+        cost = min(cost, behind.leaving(last, last_cell) + behind.entering(cell));
+        cost = min(cost, (DIAGONAL ? delayed : before) + slanting.entering(cell));
+        cost = min(cost, other + third.entering(cell));
+        atomicMin(&tile.costs[slot_at(step)], cost);
+        delayed = before;
+        last = cost;
+        last_cell = cell;
+        cost = next_cost;
+        cell = next_cell;
+    }
+}

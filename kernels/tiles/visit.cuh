@@ -1,0 +1,192 @@
+// One visit to a tile, as a sweeping thread sees it. The block loads the tile's costs into shared
+// memory with a halo of its neighbours' cells. In each round it then sweeps the tile, stores what
+// gained, and works out which neighbours would gain too.
+#pragma once
+
+#include "kernels/plane/plane.cuh"
+#include "sweep.cuh"
+
+// The even warps look after the edge on their own side, and the odd ones after the halo.
+template <class Cost, bool BACKWARD>
+class Visit {
+  public:
+    __device__ Visit(const gwi_planes &all, Tile<Cost> &shared, gw_point corner)
+        : planes(all), plane(all), tile(shared), origin(corner) {}
+
+    __device__ void load(const gwi_heuristic &heuristic) {
+        const gw_point halo = halo_cell();
+        const bool has_halo = !keeps_edge() || lane == 0;
+        const bool on_map = has_halo && is_in(planes, origin.x + halo.x, origin.y + halo.y);
+        halo_slot = has_halo ? slot_of(halo) : NO_SLOT;
+        halo_source = on_map ? &plane.costs[index(halo)] : nullptr;
+        fetch_halo();
+        const uint32_t halo_weight = on_map ? __ldg(&planes.cells[index(halo)]) : 0;
+        uint32_t cells[ROWS_EACH];
+#pragma unroll
+        for (int i = 0; i < ROWS_EACH; i++) {
+            stored[i] = __ldcg(&plane.costs[index(own(i))]);
+            cells[i] = __ldg(&planes.cells[index(own(i))]);
+        }
+        edge_estimate = gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y);
+        near_targets = origin.x <= heuristic.right && origin.x + TILE > heuristic.left &&
+                       origin.y <= heuristic.bottom && origin.y + TILE > heuristic.top;
+#pragma unroll
+        for (int i = 0; i < ROWS_EACH; i++) {
+            tile.costs[slot_of(own(i))] = stored[i];
+            tile.cells[slot_of(own(i))] = with_barred_moves(cells[i], own(i));
+        }
+        if (has_halo) {
+            tile.costs[halo_slot] = halo_cost;
+            tile.cells[halo_slot] = halo_weight;
+        }
+    }
+
+    // The halo is fetched again meanwhile, so that the next round has the neighbours' latest gains.
+    __device__ void sweep_once() {
+        fetch_halo();
+        if (keeps_edge()) {
+            pull_from_halo();
+            sweep<false, BACKWARD>(tile, side);
+        } else {
+            sweep<true, BACKWARD>(tile, side);
+        }
+    }
+
+    // True if the halo gained.
+    __device__ bool refresh_halo() const {
+        return halo_slot != NO_SLOT && halo_cost < atomicMin(&tile.costs[halo_slot], halo_cost);
+    }
+
+    // True if a cell gained. Only the tile's owner ever writes its costs.
+    __device__ bool store() {
+        bool gained = false;
+#pragma unroll
+        for (int i = 0; i < ROWS_EACH; i++) {
+            const Cost cost = tile.costs[slot_of(own(i))];
+            if (cost >= stored[i])
+                continue;
+            gained = true;
+            stored[i] = cost;
+            __stcg(&plane.costs[index(own(i))], cost);
+            if (cost >= UNREACHED<Cost> - GWI_DEAREST_STEP)
+                plane.tally->overflowed = 1;
+        }
+        return gained;
+    }
+
+    __device__ void look_around(Wide bound) const {
+        if (keeps_edge())
+            offer_across_edge(bound);
+        else if (near_targets)
+            lower_bound(bound);
+    }
+
+  private:
+    static constexpr int ROWS_EACH = TILE * TILE / SWEEPERS;
+    static constexpr int NO_SLOT = -1;
+
+    const gwi_planes &planes;
+    const Plane<Cost> plane;
+    Tile<Cost> &tile;
+    const gw_point origin;
+    const int warp = static_cast<int>(threadIdx.x / WARP);
+    const int lane = static_cast<int>(threadIdx.x % WARP);
+    const int side = warp & ~1;
+    const gw_point edge = edge_cell();
+    Cost stored[ROWS_EACH] = {};
+    const Cost *halo_source = nullptr;
+    Cost halo_cost = 0;
+    int halo_slot = NO_SLOT;
+    uint32_t edge_estimate = 0;
+    bool near_targets = false;
+
+    __device__ bool keeps_edge() const {
+        return warp == side;
+    }
+
+    __device__ gw_point edge_cell() const {
+        const int far = side == GWI_EAST || side == GWI_SOUTH ? TILE - 1 : 0;
+        return gwi_dx(side) ? gw_point{far, lane} : gw_point{lane, far};
+    }
+
+    // The first lane of each edge's warp takes a corner.
+    __device__ gw_point halo_cell() const {
+        if (keeps_edge())
+            return {side & 2 ? TILE : -1, side & 4 ? TILE : -1};
+        return {edge.x + gwi_dx(side), edge.y + gwi_dy(side)};
+    }
+
+    __device__ gw_point own(int i) const {
+        return {lane, warp * ROWS_EACH + i};
+    }
+
+    __device__ int index(gw_point cell) const {
+        return index_in(planes, origin.x + cell.x, origin.y + cell.y);
+    }
+
+    // Costs bypass the L1 cache, which would not see other blocks' stores.
+    __device__ void fetch_halo() {
+        halo_cost = halo_source ? __ldcg(halo_source) : UNREACHED<Cost>;
+    }
+
+    __device__ void pull_from_halo() const {
+        const int at = slot_of(edge);
+        const uint32_t cell = tile.cells[at];
+        Cost best = UNREACHED<Cost>;
+#pragma unroll
+        for (int turn = -1; turn <= 1; turn++) {
+            const int direction = turned(side, turn);
+            const int from = at + slot_offset(direction);
+            const Cost offer =
+                tile.costs[from] + gwi_step_cost(tile.cells[from], cell, direction, BACKWARD);
+            best = gwi_can_move(cell, direction) ? min(best, offer) : best;
+        }
+        atomicMin(&tile.costs[at], best);
+        __syncwarp();
+    }
+
+    // The halo takes each offer, so that it is made only once.
+    __device__ void offer_across_edge(Wide bound) const {
+        const int at = slot_of(edge);
+        const uint32_t cell = tile.cells[at];
+        const Cost cost = tile.costs[at];
+        const Wide f = Wide{cost} + edge_estimate;
+        if (cost < UNREACHED<Cost> && f >= UNREACHED<Cost>)
+            plane.tally->overflowed = 1;
+        const auto third = [](int along) { return int{along >= 0} + int{along >= TILE}; };
+        Cost offers[3], known[3];
+#pragma unroll
+        for (int turn = -1; turn <= 1; turn++) {
+            const int direction = turned(side, turn);
+            const int to = at + slot_offset(direction);
+            const Cost offer = cost + gwi_step_cost(cell, tile.cells[to], direction, BACKWARD);
+            offers[turn + 1] =
+                f <= bound && gwi_can_move(cell, direction) ? offer : UNREACHED<Cost>;
+            known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
+        }
+        const int facing = ITSELF + 3 * gwi_dy(side) + gwi_dx(side);
+        bool offers_facing = false;
+#pragma unroll
+        for (int turn = -1; turn <= 1; turn++) {
+            const int direction = turned(side, turn);
+            const int neighbour =
+                3 * third(edge.y + gwi_dy(direction)) + third(edge.x + gwi_dx(direction));
+            const bool gains = offers[turn + 1] < known[turn + 1];
+            offers_facing |= gains && neighbour == facing;
+            if (gains && neighbour != facing)
+                atomicMin(&tile.offers[neighbour], static_cast<Cost>(f));
+        }
+        const Cost lowest = warp_min(offers_facing ? static_cast<Cost>(f) : UNREACHED<Cost>);
+        if (lane == 0)
+            atomicMin(&tile.offers[facing], lowest);
+    }
+
+    __device__ void lower_bound(Wide bound) const {
+        const unsigned first = threadIdx.x / (2 * WARP) * WARP + threadIdx.x % WARP;
+        for (unsigned i = first; i < planes.target_count; i += SWEEPERS / 2) {
+            const gw_point cell = {plane.targets[i].x - origin.x, plane.targets[i].y - origin.y};
+            if (static_cast<unsigned>(cell.x | cell.y) < TILE && tile.costs[slot_of(cell)] < bound)
+                atomicMin(&plane.tally->bound, Wide{tile.costs[slot_of(cell)]});
+        }
+    }
+};
