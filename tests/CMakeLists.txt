@@ -7,7 +7,7 @@ function(gridwave_library_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "LABEL" "SOURCES;DEVICES")
   add_executable(test-${name} ${test_SOURCES})
   target_compile_options(test-${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${GRIDWAVE_WARNINGS}>")
-  target_link_libraries(test-${name} PRIVATE gridwave-harness gridwave::gridwave Threads::Threads)
+  target_link_libraries(test-${name} PRIVATE gridwave-harness gridwave-checked Threads::Threads)
   foreach(device ${test_DEVICES})
     add_test(NAME ${name}-${device} COMMAND test-${name} ${device})
     set_tests_properties(${name}-${device} PROPERTIES
@@ -20,6 +20,9 @@ gridwave_library_test(library DEVICES cpu gpu SOURCES
   paths.c questions.c scenarios.c steps.c)
 target_compile_definitions(test-library PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
+
+gridwave_library_test(choices DEVICES cpu SOURCES choices.c)
+target_link_options(test-choices PRIVATE LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose)
 
 gridwave_library_test(threads DEVICES cpu gpu SOURCES threads.c LABEL threads)
 gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)

@@ -176,9 +176,24 @@ START_TEST(auto_builds_no_index_for_stepped_searches) {
 }
 END_TEST
 
+// test-choices has the choices that depend on a clock.
+START_TEST(auto_uses_an_index_that_was_prepared) {
+    gw_engine *engine = make_cpu_engine(1);
+    test_board board = board_loaded(engine, "rooms:128");
+    const gw_query query = query_across(&board, "auto");
+    expect_ok(gw_map_prepare(board.map, &query, NULL));
+    gw_path *path = find_path(&board, &query);
+    ck_assert_str_eq(path->report->strategy, "corners-cpu");
+    gw_path_free(path);
+    board_free(&board);
+    gw_engine_destroy(engine);
+}
+END_TEST
+
 Suite *steps_suite(void) {
     return make_suite(
-        "steps", TESTS(auto_builds_no_index_for_stepped_searches),
+        "steps",
+        TESTS(auto_builds_no_index_for_stepped_searches, auto_uses_an_index_that_was_prepared),
         TESTS(a_stepped_search_finds_the_plain_path, a_view_shows_the_search_growing,
               a_budget_of_steps_is_kept, the_least_budget_of_time_still_makes_progress,
               searches_keep_the_map_as_they_found_it, a_search_with_a_blocked_end_shows_nothing));

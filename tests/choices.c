@@ -1,0 +1,157 @@
+// test-choices: what "auto" chooses. The linker's --wrap gives the engine a clock that moves only
+// as these tests say, so that no choice depends on the speed of this machine.
+#include "engine/query/auto.h"
+#include "harness.h"
+
+#include <stdlib.h>
+
+static double now_ms;
+static const char *slow_strategy; // It takes a thousand times its price, and any other its price.
+static double due_ms;             // What the work that was last chosen will take.
+static int readings;              // Since that choice. The first starts the work's timing.
+
+double __wrap_gwi_now_ms(void);
+void __real_gwi_choose(gwi_request *request, const gwi_workload *workload);
+void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload);
+
+double __wrap_gwi_now_ms(void) {
+    if (++readings == 2)
+        now_ms += due_ms;
+    return now_ms;
+}
+
+void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload) {
+    __real_gwi_choose(request, workload);
+    const gwi_strategy *chosen = request->setup.strategy;
+    const bool slow = slow_strategy && strcmp(chosen->info.name, slow_strategy) == 0;
+    due_ms = chosen->price(chosen, workload).run * (slow ? 1 : 1e-3);
+    readings = 0;
+}
+
+static gw_engine *engine;
+static test_board board;
+
+// With one thread, only the test's own reads the clock.
+static void load(const char *source) {
+    gw_engine_options options = test_engine_options();
+    options.threads = 1;
+    expect_ok(gw_engine_create(&options, &engine));
+    board = board_loaded(engine, source);
+    slow_strategy = NULL;
+}
+
+static void unload(void) {
+    board_free(&board);
+    gw_engine_destroy(engine);
+}
+
+// These give the name of the strategy that answered, which lasts until the next of them.
+static char answered[64];
+
+static const char *path_by(gw_query query) {
+    gw_path *path;
+    expect_ok(gw_find_path(board.map, &query, &path));
+    (void)snprintf(answered, sizeof answered, "%s", path->report->strategy);
+    gw_path_free(path);
+    return answered;
+}
+
+static const char *long_path(void) {
+    return path_by(query_across(&board, NULL));
+}
+
+static const char *batch_of(size_t count, uint64_t flags) {
+    gw_pair *pairs = board_pairs(&board, count);
+    gw_query query = gw_default_query();
+    query.flags = flags;
+    gw_batch *batch = NULL;
+    expect_ok(gw_find_paths(board.map, &query, pairs, count, &batch));
+    (void)snprintf(answered, sizeof answered, "%s", batch->report->strategy);
+    gw_batch_free(batch);
+    free(pairs);
+    return answered;
+}
+
+static bool is_corners(const char *strategy) {
+    return strncmp(strategy, "corners", strlen("corners")) == 0;
+}
+
+// How many long paths go by before one uses the corners' index, up to `most`.
+static int paths_before_index(int most) {
+    int count = 0;
+    while (count < most && !is_corners(long_path()))
+        count++;
+    return count;
+}
+
+START_TEST(a_large_batch_builds_an_index_at_once) {
+    load("rooms:128");
+    ck_assert(is_corners(batch_of(500, 0)));
+    ck_assert(!is_corners(batch_of(50, GW_REPRODUCIBLE)));
+    unload();
+}
+
+START_TEST(single_paths_build_an_index_only_once_it_is_repaid) {
+    load("rooms:128");
+    const int count = paths_before_index(1000);
+    ck_assert_int_gt(count, 1);
+    ck_assert_int_lt(count, 1000);
+    ck_assert(is_corners(long_path()));
+    unload();
+}
+
+START_TEST(a_prepared_index_is_used_at_once) {
+    load("rooms:128");
+    expect_ok(gw_map_prepare(board.map, NULL, NULL));
+    ck_assert(is_corners(long_path()));
+    unload();
+}
+
+START_TEST(edits_keep_an_index_from_being_repaid) {
+    load("rooms:128");
+    const int count = paths_before_index(1000);
+    unload();
+    load("rooms:128");
+    for (int round = 0; round < 6; round++) {
+        ck_assert_int_eq(paths_before_index(count / 2), count / 2);
+        board_fill(&board, (gw_rect){60, 60, 2, 2}, (uint8_t)(round % 2));
+    }
+    unload();
+}
+
+START_TEST(a_strategy_that_proves_slow_is_left_and_later_forgiven) {
+    load("rooms:128");
+    expect_ok(gw_map_prepare(board.map, NULL, NULL));
+    ck_assert_str_eq(long_path(), "corners-cpu");
+    slow_strategy = "corners-cpu";
+    int tries = 0;
+    for (int i = 0; i < 100; i++)
+        tries += is_corners(long_path());
+    ck_assert_int_lt(tries, 10);
+    slow_strategy = NULL;
+    ck_assert_int_lt(paths_before_index(1000), 1000);
+    ck_assert(is_corners(long_path()));
+    unload();
+}
+
+START_TEST(a_short_path_stays_with_the_plainest_search) {
+    load("open:256");
+    ck_assert_str_eq(path_by(query_between(NULL, (gw_point){5, 5}, (gw_point){8, 6})),
+                     "sequential");
+    unload();
+}
+
+static Suite *choices_suite(void) {
+    return make_suite("choices",
+                      TESTS(a_large_batch_builds_an_index_at_once,
+                            single_paths_build_an_index_only_once_it_is_repaid,
+                            a_prepared_index_is_used_at_once, edits_keep_an_index_from_being_repaid,
+                            a_strategy_that_proves_slow_is_left_and_later_forgiven,
+                            a_short_path_stays_with_the_plainest_search),
+                      NULL);
+}
+
+int main(int argc, char **argv) {
+    static suite_maker *const suites[] = {choices_suite};
+    return run_suites(argc, argv, suites, COUNT_OF(suites));
+}
