@@ -2,7 +2,7 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/options.h"
 #include "engine/core/status.h"
-#include "engine/device/stream.h"
+#include "engine/device/transfer.h"
 #include "engine/query/warm_up.h"
 #include "strategies.h"
 
@@ -50,6 +50,7 @@ static gw_status open_gpu(gw_engine *engine) {
         return GW_NO_DEVICE;
     }
     gwi_device_trim(engine->device);
+    gwi_warm_transfers(engine);
     return GW_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/strategies/corners/cpu.h"
 #include "engine/strategies/corners/gpu.h"
 #include "engine/strategies/sequential/sequential.h"
+#include "engine/strategies/tiles/cpu.h"
 #include "engine/strategies/tiles/gpu.h"
 #include "engine/strategies/waves/plugin.h"
 #include "engine/strategies/waves/variants.h"
@@ -35,10 +36,16 @@ static const gwi_strategy table[] = {
     WAVES("kernel-per-neighbour", "a kernel for each direction of a wave, on one stream",
           gwi_kernel_per_neighbour),
     {.info = {"tiles", "32x32 tiles swept in shared memory: long queries, weights and fields",
-              .needs_gpu = true, .builds_fields = true},
+              .needs_gpu = true, .builds_fields = true, .uses_index = true},
      .methods = ON_GPU(gwi_tiles),
+     .uses_landmarks = true,
      .price = gwi_price_tiles,
      .warms_maps = true},
+    {.info = {"tiles-cpu", "16x16 tiles swept with vectors, on CPU threads: weights and fields",
+              .builds_fields = true, .uses_index = true},
+     .methods = &gwi_tiles_cpu,
+     .price = gwi_price_tiles_cpu,
+     .uses_landmarks = true},
     {.info = {"corners", "the graph of obstacle corners, a warp to a query: unweighted maps",
               .needs_gpu = true, .uses_index = true},
      .methods = ON_GPU(gwi_corners),

@@ -24,7 +24,10 @@ target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
 gridwave_library_test(choices DEVICES cpu SOURCES choices.c)
 target_link_options(test-choices PRIVATE LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose)
 
-gridwave_library_test(threads DEVICES cpu gpu SOURCES threads.c LABEL threads)
+gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c LABEL threads)
+target_link_options(test-tiles PRIVATE LINKER:--wrap=gwi_best_vector_level)
+
+gridwave_library_test(threads  DEVICES cpu gpu SOURCES threads.c LABEL threads)
 gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)
 
 # The jobs' suite alone, so that ThreadSanitizer sees it without the rest.

@@ -107,9 +107,44 @@ START_TEST(a_result_can_be_reused_for_another_map) {
 }
 END_TEST
 
+START_TEST(a_field_can_be_floats_or_leave_an_array_out) {
+    static const uint64_t forms[] = {GW_FLOAT_COSTS, GW_NO_COSTS, GW_NO_DIRECTIONS,
+                                     GW_FLOAT_COSTS | GW_NO_DIRECTIONS, 0};
+    if (!strategy_at(_i)->builds_fields)
+        return;
+    // The larger goes through the threads, and through the pinned buffer more than once.
+    const int32_t side = strategy_at(_i)->uses_waves ? 40 : 1100;
+    test_board board = board_random(test_engine(), side + 1, side, 9, 3);
+    const size_t cells = (size_t)board.width * (size_t)board.height;
+    gw_query query = board_query(&board, strategy_at(_i)->name);
+    gw_field *plain = NULL, *field = NULL;
+    expect_ok(gw_build_field(board.map, &query, &plain));
+    expect_no_fault(judge_field(&board, &query, plain));
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        query.flags = forms[i];
+        expect_ok(gw_build_field(board.map, &query, &field));
+        ck_assert_int_eq(field->float_costs != NULL, (forms[i] & GW_FLOAT_COSTS) != 0);
+        ck_assert_int_eq(field->costs != NULL, !(forms[i] & (GW_FLOAT_COSTS | GW_NO_COSTS)));
+        ck_assert_int_eq(field->directions != NULL, !(forms[i] & GW_NO_DIRECTIONS));
+        size_t wrong = 0;
+        for (size_t k = 0; k < cells; k++)
+            wrong += (field->costs && field->costs[k] != plain->costs[k]) ||
+                     (field->float_costs && field->float_costs[k] != (float)plain->costs[k]) ||
+                     (field->directions && field->directions[k] != plain->directions[k]);
+        ck_assert_uint_eq(wrong, 0);
+        ck_assert(field->directions || same_point(gw_field_next(field, query.start), query.start));
+    }
+    query.flags = GW_NO_COSTS | GW_NO_DIRECTIONS;
+    expect_status(gw_build_field(board.map, &query, &field), GW_BAD_ARGUMENT, "GW_NO_DIRECTIONS");
+    gw_field_free(plain);
+    board_free(&board);
+}
+END_TEST
+
 Suite *fields_suite(void) {
     return make_suite(
         "fields", TESTS(each_way_charges_the_cells_entered, following_a_field_costs_what_it_says),
-        TESTS(fields_equal_the_reference, the_table_says_who_builds_fields,
-              blocked_goals_leave_an_empty_field, a_result_can_be_reused_for_another_map));
+        TESTS(a_field_can_be_floats_or_leave_an_array_out, fields_equal_the_reference,
+              the_table_says_who_builds_fields, blocked_goals_leave_an_empty_field,
+              a_result_can_be_reused_for_another_map));
 }

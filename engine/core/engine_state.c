@@ -33,6 +33,37 @@ gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *con
     return gwi_pool_loop(engine->pool, items, work, context);
 }
 
+gw_status gwi_parallel_if(gw_engine *engine, bool worth_sharing, size_t items, gwi_work work,
+                          void *context) {
+    if (worth_sharing)
+        return gwi_parallel(engine, items, work, context);
+    for (size_t item = 0; item < items; item++)
+        GWI_TRY(work(context, item, 0));
+    return GW_OK;
+}
+
+enum { BYTES_PER_SHARE = 1 << 17, LEAST_SHARED_BYTES = 1 << 20 };
+
+typedef struct shared_copy {
+    char *to;
+    const char *from;
+    size_t bytes;
+} shared_copy;
+
+static gw_status copy_share(void *context, size_t share, size_t worker) {
+    (void)worker;
+    const shared_copy *copy = context;
+    const size_t first = share * BYTES_PER_SHARE;
+    memcpy(copy->to + first, copy->from + first, GWI_MIN(copy->bytes - first, BYTES_PER_SHARE));
+    return GW_OK;
+}
+
+void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t bytes) {
+    (void)gwi_parallel_if(engine, bytes >= LEAST_SHARED_BYTES,
+                          (bytes + BYTES_PER_SHARE - 1) / BYTES_PER_SHARE, copy_share,
+                          &(shared_copy){to, from, bytes});
+}
+
 gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace)) {
     gwi_lock(&engine->lock);
     gwi_workspace **link = &engine->workspaces;

@@ -48,6 +48,16 @@ void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ..
 // gwi_pool_loop() on the engine's threads.
 gw_status gwi_parallel(gw_engine *engine, size_t items, gwi_work work, void *context);
 
+// Waking the threads takes about as long as a simple pass over this many cells does.
+enum { GWI_CELLS_WORTH_SHARING = 1 << 17 };
+
+// As gwi_parallel(), but on the caller's thread alone unless the loop is `worth_sharing`.
+gw_status gwi_parallel_if(gw_engine *engine, bool worth_sharing, size_t items, gwi_work work,
+                          void *context);
+
+// As memcpy(), on idle threads too if the copy is large.
+void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t bytes);
+
 // An idle workspace of that kind, or null. It may last have served another map.
 gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace));
 void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace);

@@ -29,6 +29,13 @@ size_t gwi_block_bytes(const void *block); // 0 for null.
 // does.
 void *gwi_reserve(gwi_heap *heap, void *block, size_t count, size_t size);
 
+// The first address of a cache line at or after this one. Allow GWI_CACHE_LINE more bytes for it.
+enum { GWI_CACHE_LINE = 64 };
+
+static inline void *gwi_align_to_line(void *address) {
+    return (char *)address + -(uintptr_t)address % GWI_CACHE_LINE;
+}
+
 // Lays arrays out in one block. Carve once from a null base to learn `bytes`, allocate, and lay_out
 // again from the block.
 typedef struct gwi_layout {

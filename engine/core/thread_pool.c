@@ -22,6 +22,7 @@ struct gwi_thread_pool {
     gwi_condition work_came, helper_left;
     gwi_pool_job *first, *last;
     atomic_bool jobs_wait;
+    atomic_size_t sleeping;
     loop *loops;
     bool stopping;
     size_t count, started;
@@ -87,8 +88,11 @@ static void *serve(void *argument) {
     gwi_thread_pool *pool = argument;
     gwi_lock(&pool->lock);
     while (!pool->stopping || pool->first)
-        if (!run_job(pool) && !help_loop(pool))
+        if (!run_job(pool) && !help_loop(pool)) {
+            atomic_fetch_add(&pool->sleeping, 1);
             gwi_wait(&pool->work_came, &pool->lock);
+            atomic_fetch_sub(&pool->sleeping, 1);
+        }
     gwi_unlock(&pool->lock);
     return NULL;
 }
@@ -141,6 +145,16 @@ bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
     gwi_unlock(&pool->lock);
     gwi_wake_one(&pool->work_came);
     return open;
+}
+
+// A caller from outside the pool takes the place of one of its threads, which stays asleep.
+size_t gwi_pool_idle_helpers(gwi_thread_pool *pool) {
+    const size_t sleeping = gwi_load_relaxed(&pool->sleeping);
+    return sleeping ? sleeping - 1 : 0;
+}
+
+bool gwi_pool_has_jobs(gwi_thread_pool *pool) {
+    return gwi_load_relaxed(&pool->jobs_wait);
 }
 
 gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void *context) {

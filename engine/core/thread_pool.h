@@ -23,6 +23,11 @@ void gwi_pool_free(gwi_thread_pool *pool);
 // False once they have been stopped.
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
 
+// Hints, which may be out of date at once. The first says how many threads would help with a loop
+// now, and the second whether a helper should leave its loop for a job.
+size_t gwi_pool_idle_helpers(gwi_thread_pool *pool);
+bool gwi_pool_has_jobs(gwi_thread_pool *pool);
+
 // Calls `work` for each item, on the caller's thread and any idle ones. `worker` is less than the
 // count of threads, and no two threads have the same one at once. The loop stops at the first
 // failure, and returns it with its message.

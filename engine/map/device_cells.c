@@ -3,7 +3,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/stream.h"
+#include "engine/device/transfer.h"
 #include "layer_cache.h"
 
 typedef struct device_copy {
@@ -22,7 +22,9 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell 
     if (!copy->cells) {
         const size_t bytes = gwi_layer_area(layer) * sizeof(gwi_cell);
         status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&copy->cells);
-        if (status == GW_OK)
+        if (status == GW_OK && source == layer->cells)
+            status = gwi_upload(layer->engine, stream, copy->cells, source, bytes);
+        else if (status == GW_OK)
             gwi_stream_copy(stream, copy->cells, source, bytes);
     }
     const size_t pitch = (size_t)layer->pitch * sizeof(gwi_cell);

@@ -101,14 +101,20 @@ static void count_row(gwi_census *census, weight_tally tally, const gwi_cell *ce
         tally[x % TALLIES][gwi_weight(cells[x])] += sign;
 }
 
-static void settle_weights(gwi_layer *layer, weight_tally tally) {
-    int64_t *counts = layer->census.weights;
+static void add_to_census(gwi_census *census, const gwi_census *change, weight_tally tally) {
+    census->open += change->open;
+    census->corridors += change->corridors;
+    census->corners += change->corners;
+    for (int i = 0; i < TALLIES; i++)
+        for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
+            census->weights[weight] += tally[i][weight];
+}
+
+static void summarise_weights(gwi_layer *layer) {
+    const int64_t *counts = layer->census.weights;
     int64_t total = 0;
-    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++) {
-        for (int i = 0; i < TALLIES; i++)
-            counts[weight] += tally[i][weight];
+    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
         total += counts[weight] * weight;
-    }
     GWI_ASSERT(total >= layer->census.open && layer->census.open >= layer->census.corners);
     layer->mean_weight = total ? (double)total / (double)layer->census.open : 1;
     layer->lightest = 1;
@@ -125,37 +131,64 @@ static gw_rect window_for(const gwi_layer *layer, gw_rect cells) {
                          (gw_rect){-1, -1, layer->width + 2, layer->height + 2});
 }
 
-// It goes band by band, so that the window stays in the cache.
-gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect *changed) {
-    const int32_t size = layer->agent_size;
-    const gw_rect rect =
-        gwi_rect_grow(*changed, size, 1, (gw_rect){0, 0, layer->width, layer->height});
-    const int32_t band_rows = ROWS_PER_UNIT * size, bottom = rect.y + rect.height;
+typedef struct derivation {
+    gwi_layer *layer;
+    const gwi_weights *weights;
+    gw_rect rect;
+    int32_t band_rows;
+    gwi_mutex lock; // Guards the layer's census.
+} derivation;
+
+// A band's window stays in the cache. A band that fails changes nothing.
+static gw_status derive_band(void *context, size_t band, size_t worker) {
+    (void)worker;
+    derivation *job = context;
+    gwi_layer *layer = job->layer;
+    gw_rect rect = job->rect;
+    rect.y += (int32_t)band * job->band_rows;
+    rect.height = GWI_MIN(job->band_rows, job->rect.y + job->rect.height - rect.y);
     window copy = {.rect = window_for(layer, rect)};
-    copy.bytes = gwi_alloc(layer->engine->heap, (size_t)copy.rect.width,
-                           (size_t)GWI_MIN(copy.rect.height, band_rows + size + 1));
+    copy.bytes = gwi_alloc(layer->engine->heap, (size_t)copy.rect.width, (size_t)copy.rect.height);
     if (!copy.bytes)
         return GW_OUT_OF_MEMORY;
+    fill_window(&copy, job->weights);
+    spread_over_unit(&copy, layer->agent_size);
 
-    const bool all_wall = layer->census.open == 0;
+    gwi_census change = {0};
     weight_tally tally = {{0}};
-    for (int32_t y = rect.y; y < bottom; y++) {
-        if ((y - rect.y) % band_rows == 0) {
-            copy.rect =
-                window_for(layer, (gw_rect){rect.x, y, rect.width, GWI_MIN(band_rows, bottom - y)});
-            fill_window(&copy, weights);
-            spread_over_unit(&copy, size);
-        }
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
         gwi_cell *cells = layer->cells + (size_t)y * (size_t)layer->pitch + rect.x;
-        if (!all_wall)
-            count_row(&layer->census, tally, cells, rect.width, -1);
+        if (layer->version)
+            count_row(&change, tally, cells, rect.width, -1);
+        else
+            memset(cells + rect.width, 0, (size_t)(layer->pitch - rect.width) * sizeof *cells);
         derive_row(cells, window_at(&copy, rect.x, y), copy.rect.width, rect.width, layer->moves);
-        count_row(&layer->census, tally, cells, rect.width, 1);
+        count_row(&change, tally, cells, rect.width, 1);
     }
-    settle_weights(layer, tally);
     gwi_free(copy.bytes);
-    *changed = rect;
+    gwi_lock(&job->lock);
+    add_to_census(&layer->census, &change, tally);
+    gwi_unlock(&job->lock);
     return GW_OK;
+}
+
+gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect *changed) {
+    const gw_rect rect =
+        gwi_rect_grow(*changed, layer->agent_size, 1, (gw_rect){0, 0, layer->width, layer->height});
+    if (!layer->version) {
+        GWI_ASSERT(rect.width == layer->width && rect.height == layer->height);
+        const size_t used = (size_t)layer->height * (size_t)layer->pitch;
+        memset(layer->cells + used, 0, (gwi_layer_area(layer) - used) * sizeof(gwi_cell));
+    }
+    derivation job = {layer, weights, rect, ROWS_PER_UNIT * layer->agent_size,
+                      GWI_MUTEX_INITIALISER};
+    const gw_status status = gwi_parallel_if(
+        layer->engine, rect.width * rect.height >= GWI_CELLS_WORTH_SHARING,
+        (size_t)((rect.height + job.band_rows - 1) / job.band_rows), derive_band, &job);
+    gwi_mutex_destroy(&job.lock);
+    summarise_weights(layer);
+    *changed = rect;
+    return status;
 }
 
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count) {

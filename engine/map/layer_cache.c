@@ -3,8 +3,6 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 
-#include <string.h>
-
 enum { MOST_INDEXES = 16 };
 
 typedef struct index_slot {
@@ -35,12 +33,10 @@ static int32_t pitch_for(int32_t width) {
 }
 
 // Makes a layer like `model`, with cells of its own and no indexes.
-static gw_status make(const gwi_layer *model, bool zeroed, gwi_layer **layer) {
+static gw_status make(const gwi_layer *model, gwi_layer **layer) {
     gwi_heap *heap = model->engine->heap;
     whole_layer *whole = gwi_alloc_zeroed(heap, 1, sizeof *whole);
-    gwi_cell *cells =
-        whole ? (zeroed ? gwi_alloc_zeroed : gwi_alloc)(heap, gwi_layer_area(model), sizeof *cells)
-              : NULL;
+    gwi_cell *cells = whole ? gwi_alloc(heap, gwi_layer_area(model), sizeof *cells) : NULL;
     if (!cells) {
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;
@@ -67,12 +63,13 @@ gw_status gwi_layer_create(gw_engine *engine, const gwi_weights *weights, gw_mov
         .pitch = pitch_for(weights->width),
         .rows = whole_tiles(weights->height),
     };
-    return make(&model, true, layer);
+    return make(&model, layer);
 }
 
 gw_status gwi_layer_clone(gwi_layer *layer, gwi_layer **clone) {
-    GWI_TRY(make(layer, false, clone));
-    memcpy((*clone)->cells, layer->cells, gwi_layer_area(layer) * sizeof(gwi_cell));
+    GWI_TRY(make(layer, clone));
+    gwi_parallel_copy(layer->engine, (*clone)->cells, layer->cells,
+                      gwi_layer_area(layer) * sizeof(gwi_cell));
     whole_of(*clone)->changed = whole_of(layer)->changed;
     for (size_t i = 0; i < MOST_INDEXES; i++) {
         index_slot *from = &whole_of(layer)->slots[i], *to = &whole_of(*clone)->slots[i];

@@ -5,7 +5,7 @@
 #include "engine/core/rects.h"
 #include "layer.h"
 
-// The layer is all wall until it is patched.
+// The layer's cells are unset until it is patched. If that fails, it can only be released.
 gw_status gwi_layer_create(gw_engine *engine, const gwi_weights *weights, gw_moves moves,
                            int32_t agent_size, gwi_layer **layer);
 gw_status gwi_layer_clone(gwi_layer *layer, gwi_layer **clone);

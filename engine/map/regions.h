@@ -10,8 +10,8 @@ typedef struct gwi_regions gwi_regions;
 gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions);
 bool gwi_layer_has_labels(gwi_layer *layer);
 
-// An edit discards the labels, and the next query does not wait for new ones. They are made again
-// once the time wasted since the edit, on searches that they would have saved, reaches their price.
+// A large layer starts without labels, and an edit discards them. They are made once the time
+// wasted since then, on searches that they would have saved, reaches their price.
 void gwi_layer_relabel_if_repaid(gwi_layer *layer, double wasted_us, double price_us);
 
 // The outcome that needs no search, or GW_FOUND if the pair needs one. It gives GW_NO_PATH only if

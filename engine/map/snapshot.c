@@ -5,6 +5,9 @@
 #include "layer_cache.h"
 #include "regions.h"
 
+// Labels take far longer than the cells do, so a larger layer gets them only when they would pay.
+enum { MOST_CELLS_LABELLED_AT_ONCE = 1 << 16 };
+
 // Its weights follow it in the same block.
 static gwi_snapshot *allocate(gw_engine *engine, int32_t width, int32_t height) {
     gwi_snapshot *snapshot =
@@ -24,7 +27,7 @@ gw_status gwi_snapshot_create(gw_engine *engine, int32_t width, int32_t height,
     *snapshot = allocate(engine, width, height);
     if (!*snapshot)
         return GW_OUT_OF_MEMORY;
-    (*snapshot)->weights = gwi_weights_make(width, height, weights, *snapshot + 1);
+    (*snapshot)->weights = gwi_weights_make(engine, width, height, weights, *snapshot + 1);
     return GW_OK;
 }
 
@@ -118,7 +121,7 @@ static gw_status build(gwi_snapshot *snapshot, gw_moves moves, int32_t agent_siz
                            : gwi_layer_create(snapshot->engine, weights, moves, agent_size, &made);
     if (status == GW_OK)
         status = gwi_layer_patch(made, weights);
-    if (status == GW_OK && !old)
+    if (status == GW_OK && !old && made->width * made->height <= MOST_CELLS_LABELLED_AT_ONCE)
         status = gwi_layer_label(made, NULL);
     gwi_layer_release(old);
     if (status != GW_OK) {

@@ -1,6 +1,6 @@
 #include "weights.h"
 
-#include "engine/core/base.h"
+#include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 
 enum { BLOCK = 16 };
@@ -30,12 +30,13 @@ static gwi_weights lay_out(int32_t width, int32_t height, uint64_t version, uint
                          memory};
 }
 
-gwi_weights gwi_weights_make(int32_t width, int32_t height, const uint8_t *bytes, void *memory) {
+gwi_weights gwi_weights_make(gw_engine *engine, int32_t width, int32_t height, const uint8_t *bytes,
+                             void *memory) {
     const gwi_weights weights = lay_out(width, height, 1, memory);
     const size_t cells = (size_t)width * (size_t)height;
     memset(weights.stamps, 0, stamp_count(width, height) * sizeof(uint64_t));
     if (bytes)
-        memcpy(weights.bytes, bytes, cells);
+        gwi_parallel_copy(engine, weights.bytes, bytes, cells);
     else
         memset(weights.bytes, 1, cells);
     return weights;

@@ -16,7 +16,8 @@ typedef struct gwi_weights {
 size_t gwi_weights_bytes(int32_t width, int32_t height);
 
 // Lays the arrays out in that memory, as version 1. Null `bytes` make an open map.
-gwi_weights gwi_weights_make(int32_t width, int32_t height, const uint8_t *bytes, void *memory);
+gwi_weights gwi_weights_make(gw_engine *engine, int32_t width, int32_t height, const uint8_t *bytes,
+                             void *memory);
 gwi_weights gwi_weights_copy(const gwi_weights *weights, void *memory);
 
 // These cells have been changed, which makes the next version.

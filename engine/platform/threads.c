@@ -28,6 +28,10 @@ void gwi_lock(gwi_mutex *mutex) {
     pthread_mutex_lock(mutex);
 }
 
+bool gwi_try_lock(gwi_mutex *mutex) {
+    return pthread_mutex_trylock(mutex) == 0;
+}
+
 void gwi_unlock(gwi_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }

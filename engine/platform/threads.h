@@ -23,6 +23,7 @@ void gwi_thread_join(gwi_thread thread);
 void gwi_mutex_init(gwi_mutex *mutex);
 void gwi_mutex_destroy(gwi_mutex *mutex);
 void gwi_lock(gwi_mutex *mutex);
+bool gwi_try_lock(gwi_mutex *mutex); // False if another thread holds it.
 void gwi_unlock(gwi_mutex *mutex);
 
 void gwi_condition_init(gwi_condition *condition);

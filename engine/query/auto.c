@@ -24,7 +24,8 @@ typedef struct experience {
     // log2 of time over price, by kind and size of work, and by index in the strategy table. It is
     // 0 until a time is seen.
     _Atomic float errors[WORK_CLASSES][MOST_PRICED];
-    // The microseconds that each strategy's index would have saved since the last edit.
+    // The microseconds that each strategy's index would have saved. An edit starts the count again,
+    // unless the index would have survived it.
     _Atomic float savings[MOST_PRICED];
 } experience;
 
@@ -40,10 +41,11 @@ static void free_experience(gw_engine *engine, void *index) {
 }
 
 static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *changed) {
-    (void)layer, (void)changed;
+    (void)changed;
     experience *learnt = index;
-    for (size_t i = 0; i < MOST_PRICED; i++)
-        gwi_store_relaxed(&learnt->savings[i], 0);
+    for (size_t i = 0; i < layer->engine->built_in_count; i++)
+        if (!layer->engine->built_in[i].uses_landmarks)
+            gwi_store_relaxed(&learnt->savings[i], 0);
 }
 
 static void *copy_experience(gwi_layer *clone, void *index) {
@@ -51,6 +53,8 @@ static void *copy_experience(gwi_layer *clone, void *index) {
     for (size_t work = 0; to && work < WORK_CLASSES; work++)
         for (size_t i = 0; i < MOST_PRICED; i++)
             gwi_store_relaxed(&to->errors[work][i], gwi_load_relaxed(&from->errors[work][i]));
+    for (size_t i = 0; to && i < MOST_PRICED; i++)
+        gwi_store_relaxed(&to->savings[i], gwi_load_relaxed(&from->savings[i]));
     return to;
 }
 
@@ -86,10 +90,12 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
         const gwi_strategy *strategy = &engine->built_in[index];
         if (!strategy->price || (strategy->info.needs_gpu && (!gpu || quick)) ||
             (workload->flood && !strategy->info.builds_fields) ||
-            (request->without_index && strategy->info.uses_index) ||
+            (request->without_index && strategy->info.uses_index && !strategy->uses_landmarks) ||
             gwi_request_fits(request, strategy) != GW_OK)
             continue;
         const gwi_price price = strategy->price(strategy, workload);
+        if (price.unsuited)
+            continue;
         const float error = gwi_load_relaxed(&errors[index]);
         const double correction = exp2f(error);
         offers[count] =
@@ -139,10 +145,11 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
         if (bid != best && gwi_load_relaxed(&errors[bid->index]) > 0)
             gwi_store_relaxed(&errors[bid->index],
                               gwi_load_relaxed(&errors[bid->index]) - FORGIVEN);
-        if (request->stepped || !index_is_repaid(learnt, bid, best->now, single))
+        if (request->setup.stepped || !index_is_repaid(learnt, bid, best->now, single))
             continue;
         size_t bytes = 0;
         request->setup.strategy = bid->strategy;
+        request->setup.gradual = single;
         if (bid->strategy->methods->prepare(&request->setup, &bytes) == GW_OK)
             return;
     }

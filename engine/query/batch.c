@@ -34,7 +34,7 @@ static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task
     do {
         gwi_choose(request, &workload);
         const gwi_strategy *strategy = request->setup.strategy;
-        if (task->count > 1 && !strategy->info.uses_index && strategy->price)
+        if (task->count > 1 && strategy->info.builds_fields && strategy->price)
             gwi_layer_relabel_if_repaid(
                 workload.layer, UNREACHABLE_SHARE * strategy->price(strategy, &workload).run,
                 request->setup.labelling_us);

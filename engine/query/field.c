@@ -13,11 +13,11 @@
 typedef struct whole_field {
     gw_field field;
     gwi_kept_report report;
-    double costs[]; // Followed by the directions.
+    double arrays[]; // The costs of either kind, and then the directions.
 } whole_field;
 
-static gw_status flood(gwi_request *request, const gwi_points *sources, double *costs,
-                       uint8_t *directions) {
+static gw_status flood(gwi_request *request, const gwi_points *sources,
+                       const gwi_field_window *window) {
     const gwi_setup *setup = &request->setup;
     const gw_point size = {setup->layer->width, setup->layer->height};
     const gwi_workload workload = {.layer = setup->layer,
@@ -33,14 +33,14 @@ static gw_status flood(gwi_request *request, const gwi_points *sources, double *
     do {
         gwi_choose(request, &workload);
         const double began = gwi_now_ms();
-        status = gwi_flood(&task, (gw_rect){0, 0, size.x, size.y}, costs, directions);
+        status = gwi_flood(&task, window);
         if (status == GW_OK)
             gwi_learn(request, gwi_now_ms() - began);
     } while (gwi_request_falls_back(request, status));
     return status;
 }
 
-static gw_status fill(gwi_request *request, size_t cells, double *costs, uint8_t *directions) {
+static gw_status fill(gwi_request *request, size_t cells, const gwi_field_window *window) {
     const gwi_layer *layer = request->setup.layer;
     size_t count = 0;
     const gw_point *goals = gwi_request_goals(request, &count);
@@ -50,11 +50,14 @@ static gw_status fill(gwi_request *request, size_t cells, double *costs, uint8_t
         if (gwi_layer_cell(layer, goals[i]))
             status = gwi_points_add(&sources, goals[i]);
     if (status == GW_OK && sources.count) {
-        status = flood(request, &sources, costs, directions);
+        status = flood(request, &sources, window);
     } else {
-        for (size_t i = 0; i < cells; i++)
-            costs[i] = INFINITY;
-        memset(directions, GW_NO_DIRECTION, cells);
+        for (size_t i = 0; window->costs && i < cells; i++)
+            window->costs[i] = INFINITY;
+        for (size_t i = 0; window->float_costs && i < cells; i++)
+            window->float_costs[i] = INFINITY;
+        if (window->directions)
+            memset(window->directions, GW_NO_DIRECTION, cells);
     }
     gwi_free(sources.items);
     return status;
@@ -63,7 +66,11 @@ static gw_status fill(gwi_request *request, size_t cells, double *costs, uint8_t
 gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
     const gwi_layer *layer = request->setup.layer;
     const size_t cells = (size_t)layer->width * (size_t)layer->height;
-    const size_t bytes = sizeof(whole_field) + cells * (sizeof(double) + 1);
+    const size_t cost_bytes = gwi_request_has(request, GW_NO_COSTS)      ? 0
+                              : gwi_request_has(request, GW_FLOAT_COSTS) ? sizeof(float)
+                                                                         : sizeof(double);
+    const bool directions = !gwi_request_has(request, GW_NO_DIRECTIONS);
+    const size_t bytes = sizeof(whole_field) + cells * (cost_bytes + directions);
     if (gwi_block_bytes(*field) < bytes) {
         gw_field_free(*field);
         *field = gwi_alloc(layer->engine->heap, 1, bytes);
@@ -71,10 +78,15 @@ gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
     whole_field *whole = (whole_field *)*field;
     if (!whole)
         return GW_OUT_OF_MEMORY;
-    uint8_t *directions = (uint8_t *)(whole->costs + cells);
-    GWI_TRY(fill(request, cells, whole->costs, directions));
-    whole->field =
-        (gw_field){layer->width, layer->height, whole->costs, directions, &whole->report.report};
+    const gwi_field_window window = {
+        .rect = {0, 0, layer->width, layer->height},
+        .costs = cost_bytes == sizeof(double) ? whole->arrays : NULL,
+        .float_costs = cost_bytes == sizeof(float) ? (float *)whole->arrays : NULL,
+        .directions = directions ? (uint8_t *)whole->arrays + cells * cost_bytes : NULL,
+    };
+    GWI_TRY(fill(request, cells, &window));
+    whole->field = (gw_field){layer->width,      layer->height,         window.costs,
+                              window.directions, &whole->report.report, window.float_costs};
     gwi_request_report(request, &whole->report);
     return GW_OK;
 }
@@ -94,7 +106,8 @@ gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field) {
 }
 
 gw_point gw_field_next(const gw_field *field, gw_point cell) {
-    if (!field || cell.x < 0 || cell.y < 0 || cell.x >= field->width || cell.y >= field->height)
+    if (!field || !field->directions || cell.x < 0 || cell.y < 0 || cell.x >= field->width ||
+        cell.y >= field->height)
         return cell;
     const int direction = field->directions[(size_t)cell.y * (size_t)field->width + (size_t)cell.x];
     return direction == GW_NO_DIRECTION ? cell : gwi_step(cell, direction);

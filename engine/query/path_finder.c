@@ -88,7 +88,8 @@ static gw_status finish_flood(gwi_path_finder *finder) {
         gwi_alloc(setup->engine->heap, (size_t)window.width * (size_t)window.height, sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
-    gw_status status = finder->strategy->methods->field(finder->search, window, costs, NULL);
+    gw_status status = finder->strategy->methods->field(
+        finder->search, &(gwi_field_window){window, .costs = costs});
     size_t count = 0;
     const gw_point *goals = gwi_request_goals(finder->request, &count);
     if (status == GW_OK)

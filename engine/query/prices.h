@@ -13,6 +13,7 @@ double gwi_price_labels(const gwi_layer *layer);
 // For the strategy table: see gwi_strategy.
 gwi_price gwi_price_sequential(const gwi_strategy *strategy, const gwi_workload *workload);
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload);
+gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *workload);
 gwi_price gwi_price_corners(const gwi_strategy *strategy, const gwi_workload *workload);
 gw_status gwi_plan_corners(gwi_batch_task *task, const gwi_workload *workload);
 

@@ -54,21 +54,35 @@ static gw_status prepare_for(gwi_request *request, const gwi_strategy *strategy,
     return GW_OK;
 }
 
+// "auto" does without a strategy that does not fit, and without a GPU that fails. Strategies that
+// use landmarks come last, since a map that any other index serves does better without those.
+static gw_status prepare_for_auto(gwi_request *request, size_t *bytes) {
+    const gw_engine *engine = request->setup.engine;
+    size_t landmark_bytes = 0; // Several strategies share them.
+    for (int landmarks = 0; landmarks <= 1 && *bytes == 0; landmarks++)
+        for (size_t i = 0; i < engine->built_in_count; i++) {
+            const gwi_strategy *strategy = &engine->built_in[i];
+            if (!strategy->price || strategy->uses_landmarks != landmarks)
+                continue;
+            size_t own = 0;
+            const gw_status status = prepare_for(request, strategy, &own);
+            if (status == GW_OUT_OF_MEMORY && !strategy->info.needs_gpu)
+                return status;
+            if (landmarks)
+                landmark_bytes = GWI_MAX(landmark_bytes, own);
+            else
+                *bytes += own;
+        }
+    *bytes += landmark_bytes;
+    return GW_OK;
+}
+
 static gw_status prepare(gwi_request *request, size_t *bytes) {
     GWI_TRY(gwi_layer_label(request->setup.layer, NULL));
     if (!request->named || request->named->info.needs_gpu)
         gwi_warm_layer(request->setup.layer);
-    if (request->named)
-        return prepare_for(request, request->named, bytes);
-    // "auto" does without a strategy that does not fit, and without a GPU that fails.
-    const gw_engine *engine = request->setup.engine;
-    for (size_t i = 0; i < engine->built_in_count; i++) {
-        const gwi_strategy *strategy = &engine->built_in[i];
-        const gw_status status = strategy->price ? prepare_for(request, strategy, bytes) : GW_OK;
-        if (status == GW_OUT_OF_MEMORY && !strategy->info.needs_gpu)
-            return status;
-    }
-    return GW_OK;
+    return request->named ? prepare_for(request, request->named, bytes)
+                          : prepare_for_auto(request, bytes);
 }
 
 // A new map gets its default layer, and the GPU's copy and workspace, so that no query pays for

@@ -11,7 +11,9 @@
 
 #include <math.h>
 
-static const uint64_t KNOWN_FLAGS = 2 * GW_OUTWARD - 1;
+static const uint64_t KNOWN_FLAGS = 2 * GW_NO_DIRECTIONS - 1;
+static const uint64_t FIELD_FLAGS =
+    GW_LIMIT_COST | GW_OUTWARD | GW_FLOAT_COSTS | GW_NO_COSTS | GW_NO_DIRECTIONS;
 
 // No path costs this much, so larger limits and deltas change nothing.
 static const double DEAREST_PATH = 1e11;
@@ -40,6 +42,9 @@ static gw_status check_options(const gw_query *query) {
     if (query->flags & ~KNOWN_FLAGS)
         return gwi_fail(GW_BAD_ARGUMENT, "unknown query flags 0x%llx",
                         (unsigned long long)(query->flags & ~KNOWN_FLAGS));
+    if ((query->flags & GW_NO_COSTS) && (query->flags & (GW_FLOAT_COSTS | GW_NO_DIRECTIONS)))
+        return gwi_fail(GW_BAD_ARGUMENT, "GW_NO_COSTS cannot be joined with %s",
+                        query->flags & GW_FLOAT_COSTS ? "GW_FLOAT_COSTS" : "GW_NO_DIRECTIONS");
     if ((query->flags & GW_LIMIT_COST) && (isnan(query->max_cost) || query->max_cost < 0))
         return gwi_fail(GW_BAD_ARGUMENT, "the cost limit must be 0 or more");
     if (isnan(query->wave_delta) || query->wave_delta < 0)
@@ -97,7 +102,7 @@ gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *
     request->query.strategy = NULL;
     request->query.agent_size = GWI_MAX(given.agent_size, 1);
     if (kind == GWI_FOR_FIELD)
-        request->query.flags &= GW_LIMIT_COST | GW_OUTWARD;
+        request->query.flags &= FIELD_FLAGS;
 
     request->snapshot = gwi_map_hold(map);
     request->report.map_version = request->snapshot->weights.version;

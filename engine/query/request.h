@@ -36,7 +36,6 @@ typedef struct gwi_request {
     gwi_choice choice;
     gw_report report;
     double busy_since;
-    bool stepped;                 // Its calls must be brief, so "auto" builds no index for it.
     bool without_index;           // An index has failed, so "auto" keeps to the other strategies.
     char fallback[GWI_NAME_SIZE]; // Once this is set, "auto" keeps to the CPU.
 } gwi_request;

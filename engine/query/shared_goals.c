@@ -154,9 +154,9 @@ static gw_status serve_group(void *context, size_t item, size_t worker) {
         return GW_OUT_OF_MEMORY;
     uint8_t *directions = task->offsets ? (uint8_t *)(costs + cells) : NULL;
     const gwi_task flood = {task->setup, &task->pairs[0].goal, 1, NULL, 0, true, task->report};
-    gw_status status =
-        gwi_flood(&flood, (gw_rect){0, 0, layer->width, layer->height}, costs, directions);
-    group_field group = {task, {layer->width, layer->height, costs, directions, NULL}};
+    gw_status status = gwi_flood(
+        &flood, &(gwi_field_window){{0, 0, layer->width, layer->height}, costs, NULL, directions});
+    group_field group = {task, {layer->width, layer->height, costs, directions, NULL, NULL}};
     if (status == GW_OK)
         status = gwi_fill_batch(task, directions != NULL, follow_field, &group);
     gwi_free(costs);

@@ -37,7 +37,7 @@ gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search
     if (!made)
         return GW_OUT_OF_MEMORY;
     gw_status status = gwi_request_begin(&made->request, GWI_FOR_PATH, map, query);
-    made->request.stepped = true;
+    made->request.setup.stepped = true;
     if (status == GW_OK)
         status = suspend(made, gwi_path_finder_begin(&made->finder, &made->request));
     if (status == GW_OK)

@@ -25,7 +25,7 @@ static void warm_field(const gwi_setup *setup, gw_point goal) {
     double costs[SIDE * SIDE];
     uint8_t directions[SIDE * SIDE];
     const gwi_task task = {setup, &goal, 1, NULL, 0, true, &report};
-    (void)gwi_flood(&task, (gw_rect){0, 0, SIDE, SIDE}, costs, directions);
+    (void)gwi_flood(&task, &(gwi_field_window){{0, 0, SIDE, SIDE}, costs, NULL, directions});
 }
 
 static void warm_batch(const gwi_setup *setup, const gw_pair *pairs, bool with_waypoints) {

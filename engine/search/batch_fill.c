@@ -88,11 +88,8 @@ static gw_status join_runs(batch_fill *fill, size_t count) {
     task->offsets[task->count] = total;
     if (!gwi_points_extend(task->waypoints, total))
         return GW_OUT_OF_MEMORY;
-    if (total * sizeof(gw_point) > (1U << 20)) // Less is copied before the threads have woken.
-        return gwi_parallel(task->setup->engine, count, join_run, fill);
-    for (size_t i = 0; i < count; i++)
-        join_run(fill, i, 0);
-    return GW_OK;
+    return gwi_parallel_if(task->setup->engine, total > GWI_CELLS_WORTH_SHARING, count, join_run,
+                           fill);
 }
 
 gw_status gwi_fill_batch(const gwi_batch_task *task, bool parallel,

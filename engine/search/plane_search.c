@@ -3,11 +3,13 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/device/transfer.h"
 #include "engine/platform/clock.h"
+#include "landmark_choice.h"
 #include "plane_set.h"
 
 // A plane is read out in bands of about this many cells, to bound the device memory that it takes.
-enum { BAND_CELLS = 1 << 20 };
+enum { BAND_CELLS = 1 << 22 };
 
 typedef struct search {
     const gwi_task *task;
@@ -18,6 +20,8 @@ static gw_status start(search *state, bool wide) {
     const gwi_task *task = state->task;
     gwi_plane_set *set = &state->set;
     GWI_TRY(gwi_plane_set_open(set, task, 1, wide));
+    if (task->setup->strategy->uses_landmarks)
+        set->run.planes.landmarks = gwi_choose_landmarks(task);
     memcpy(set->points, task->sources, task->source_count * sizeof(gw_point));
     if (task->target_count)
         memcpy(set->points + task->source_count, task->targets,
@@ -60,47 +64,53 @@ gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {
 static gw_status read_out(const gwi_plane_set *set, gwi_export host) {
     gwi_stream *stream = set->run.stream;
     const gw_rect window = host.window;
-    const int32_t rows = GWI_MIN(BAND_CELLS / window.width, window.height);
+    // A tight budget makes do with smaller bands.
+    const size_t band_cells = GWI_MIN(gwi_device_available(stream->device) / 16, BAND_CELLS);
+    const int32_t rows = GWI_MIN(GWI_MAX((int32_t)band_cells / window.width, 1), window.height);
     const size_t most = (size_t)rows * (size_t)window.width;
-    const size_t cost_bytes = host.costs ? sizeof(double) : sizeof(float);
-    char *costs = host.costs ? (char *)host.costs : (char *)host.rough_costs;
+    const size_t cost_bytes = host.costs ? sizeof(double) : host.float_costs ? sizeof(float) : 0;
+    char *costs = host.costs ? (char *)host.costs : (char *)host.float_costs;
     void *staging = NULL;
     GWI_TRY(gwi_device_alloc(stream->device, GWI_ON_DEVICE, most * (cost_bytes + 1), &staging));
 
     gwi_export band = host;
     band.costs = host.costs ? staging : NULL;
-    band.rough_costs = host.costs ? NULL : staging;
+    band.float_costs = host.float_costs ? staging : NULL;
     band.directions = host.directions ? (uint8_t *)staging + most * cost_bytes : NULL;
-    for (int32_t row = 0; row < window.height; row += rows) {
+    gw_engine *engine = set->run.setup->engine;
+    gw_status status = GW_OK;
+    for (int32_t row = 0; row < window.height && status == GW_OK; row += rows) {
         band.window.y = window.y + row;
         band.window.height = GWI_MIN(rows, window.height - row);
         const size_t first = (size_t)row * (size_t)window.width;
         const size_t cells = (size_t)band.window.height * (size_t)window.width;
         gwi_launch_export(stream, &set->run.planes, &band);
-        gwi_stream_copy(stream, costs + first * cost_bytes, staging, cells * cost_bytes);
-        if (host.directions)
-            gwi_stream_copy(stream, host.directions + first, band.directions, cells);
+        if (costs)
+            status = gwi_download(engine, stream, costs + first * cost_bytes, staging,
+                                  cells * cost_bytes);
+        if (host.directions && status == GW_OK)
+            status = gwi_download(engine, stream, host.directions + first, band.directions, cells);
     }
-    const gw_status status = gwi_stream_wait(stream);
     gwi_device_free(stream->device, staging);
     return status;
 }
 
-gw_status gwi_plane_field(void *handle, gw_rect window, double *costs, uint8_t *directions) {
+gw_status gwi_plane_field(void *handle, const gwi_field_window *window) {
     const search *state = handle;
     const gwi_plane_set *set = &state->set;
     gwi_stream *stream = set->run.stream;
     gw_report *report = state->task->report;
-    if (directions) {
+    if (window->directions) {
         gwi_launch_parents(stream, &set->run.planes, set->parents);
         GWI_TRY(gwi_stream_wait(stream));
     }
     const double began = gwi_now_ms();
-    GWI_TRY(read_out(set, (gwi_export){.window = window,
+    GWI_TRY(read_out(set, (gwi_export){.window = window->rect,
                                        .limit = state->task->setup->limit,
                                        .parents = set->parents,
-                                       .costs = costs,
-                                       .directions = directions}));
+                                       .costs = window->costs,
+                                       .float_costs = window->float_costs,
+                                       .directions = window->directions}));
     report->copy_ms += gwi_now_ms() - began;
     report->launches += stream->launches;
     stream->launches = 0;
@@ -119,7 +129,7 @@ gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks) {
     gwi_stream_copy(stream, marks, set->parents, cells);
     GWI_TRY(gwi_stream_wait(stream));
     const gw_status status =
-        read_out(set, (gwi_export){.window = whole, .limit = GWI_NO_COST, .rough_costs = costs});
+        read_out(set, (gwi_export){.window = whole, .limit = GWI_NO_COST, .float_costs = costs});
     stream->launches = launches;
     return status;
 }

@@ -10,7 +10,7 @@ gw_status gwi_plane_begin(const gwi_task *task, void **handle);
 gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done);
 gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks);
 gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route);
-gw_status gwi_plane_field(void *handle, gw_rect window, double *costs, uint8_t *directions);
+gw_status gwi_plane_field(void *handle, const gwi_field_window *window);
 void gwi_plane_end(void *handle);
 
 #define GWI_PLANE_FUNCTIONS                                                                        \

@@ -30,14 +30,14 @@ gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route) {
     return status;
 }
 
-gw_status gwi_flood(const gwi_task *task, gw_rect window, double *costs, uint8_t *directions) {
+gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window) {
     GWI_ASSERT(task->source_count > 0 && task->target_count == 0);
     const gwi_strategy *strategy = task->setup->strategy;
     void *search = NULL;
     GWI_TRY(strategy->methods->begin(task, &search));
     gw_status status = run_to_end(task->setup, search);
     if (status == GW_OK)
-        status = strategy->methods->field(search, window, costs, directions);
+        status = strategy->methods->field(search, window);
     strategy->methods->end(search);
     return status;
 }

@@ -8,7 +8,7 @@
 gwi_budget gwi_full_budget(const gwi_setup *setup);
 
 gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route);
-gw_status gwi_flood(const gwi_task *task, gw_rect window, double *costs, uint8_t *directions);
+gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window);
 
 // Uses the strategy's own method for batches, or else one search for each pair.
 gw_status gwi_solve_batch(const gwi_batch_task *task);

@@ -16,7 +16,9 @@ typedef struct gwi_setup {
     uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
     uint64_t wave_delta; // 0: the strategy's choice.
     bool canonical;
-    double labelling_us;                  // What making the layer's region labels would take.
+    bool stepped;        // Each call must be brief, so no index is built or repaired for it.
+    bool gradual;        // `prepare` may leave its work to the searches that follow.
+    double labelling_us; // What making the layer's region labels would take.
     const struct gwi_cancel_flag *cancel; // Null if the request cannot be cancelled.
 } gwi_setup;
 
@@ -45,6 +47,14 @@ typedef struct gwi_route {
     size_t target;        // The cheapest, then the first.
     gwi_points waypoints; // Appended: source, turns, target. One point if the two are the same.
 } gwi_route;
+
+// A window of a field, and where to put it: packed row by row, as in gw_field. Null skips an array.
+typedef struct gwi_field_window {
+    gw_rect rect;
+    double *costs;
+    float *float_costs;
+    uint8_t *directions;
+} gwi_field_window;
 
 // Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never
 // GW_PARTIAL), and its cost: with waypoints, straight + diagonal * GWI_ROOT_TWO; without, the
@@ -77,6 +87,7 @@ typedef struct gwi_price {
     double build;    // What it would first spend on that index: 0 if it is there.
     double prepared; // The work, after `prepare`.
     double prepare;  // What `prepare` would take: 0 if there is nothing left to build.
+    bool unsuited;   // Another strategy is always quicker at such work, so it is not worth a try.
 } gwi_price;
 
 // How a strategy searches.
@@ -93,9 +104,8 @@ typedef struct gwi_methods {
     gw_status (*inspect)(void *search, float *costs, uint8_t *marks);
     // After a search with targets. Without `waypoints`, the cost and the target are enough.
     gw_status (*route)(void *search, bool waypoints, gwi_route *route);
-    // After a flood, if info.builds_fields: a window of the field, packed row by row as in
-    // gw_field. `directions` may be null.
-    gw_status (*field)(void *search, gw_rect window, double *costs, uint8_t *directions);
+    // After a flood, if info.builds_fields.
+    gw_status (*field)(void *search, const gwi_field_window *window);
     void (*end)(void *search);
 
     // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
@@ -113,6 +123,8 @@ struct gwi_strategy {
     gwi_price (*price)(const gwi_strategy *strategy, const gwi_workload *workload);
     // Optional. Before a batch, builds the indexes that the batch repays, and may set `one_thread`.
     gw_status (*plan)(gwi_batch_task *task, const gwi_workload *workload);
+    // Its index is the layer's landmarks, which survive edits and which other strategies share.
+    bool uses_landmarks;
     // A new map runs an empty search, so that the first real one finds a workspace in the pool.
     bool warms_maps;
 };

@@ -45,10 +45,11 @@ __global__ void export_window(Exporting exporting) {
                             what.window.y + i / what.window.width);
     const Cost cost = Plane<Cost>(exporting.planes).costs[at];
     const bool reached = cost < UNREACHED<Cost> && cost <= what.limit;
+    const double real = reached ? static_cast<double>(cost) / double{GWI_STRAIGHT} : INFINITY;
     if (what.costs)
-        what.costs[i] = reached ? static_cast<double>(cost) / double{GWI_STRAIGHT} : INFINITY;
-    if (what.rough_costs)
-        what.rough_costs[i] = reached ? static_cast<float>(cost) / float{GWI_STRAIGHT} : INFINITY;
+        what.costs[i] = real;
+    if (what.float_costs)
+        what.float_costs[i] = static_cast<float>(real);
     if (what.directions)
         what.directions[i] = reached && cost ? static_cast<uint8_t>(__ffs(what.parents[at]) - 1)
                                              : uint8_t{GW_NO_DIRECTION};

@@ -4,7 +4,7 @@
 #define GWI_KERNELS_PLANE_PLANE_H
 
 #include "engine/device/stream.h"
-#include "engine/rules/moves.h"
+#include "engine/rules/rims.h"
 
 GWI_BEGIN_C
 
@@ -31,6 +31,7 @@ typedef struct gwi_planes {
     uint32_t count, source_count, target_count;
     int32_t width, height, pitch, rows;
     bool wide, backward;
+    gwi_chosen_landmarks landmarks; // Only for a single search.
 } gwi_planes;
 
 GWI_INLINE size_t gwi_planes_area(const gwi_planes *planes) {
@@ -51,7 +52,7 @@ typedef struct gwi_export {
     uint64_t limit; // Cells that cost more count as unreached.
     const uint8_t *parents;
     double *costs;
-    float *rough_costs;
+    float *float_costs;
     uint8_t *directions;
 } gwi_export;
 

@@ -20,7 +20,7 @@ constexpr int MOST_ROUNDS = 8;
 template <class Cost>
 class Waiting {
   public:
-    __device__ explicit Waiting(const gwi_tile_search &search)
+    __device__ explicit Waiting(const gwi_tile_teams &search)
         : keys(static_cast<Cost *>(search.keys) +
                static_cast<size_t>(blockIdx.y) * search.team * search.owned),
           pending(search.pending + static_cast<size_t>(blockIdx.y) * GWI_PENDING_STRIDE),
@@ -61,7 +61,7 @@ __device__ int tile_at(const gwi_planes &planes, int x, int y) {
 
 // The warp waits for a tile, until the search is over or the time is up.
 template <class Cost>
-__device__ int await_tile(const gwi_tile_search &search, const Waiting<Cost> &waiting,
+__device__ int await_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting,
                           uint64_t deadline) {
     constexpr unsigned POLLS_PER_CHECK = 8; // Every block reads the count, so it must not be often.
     for (unsigned polls = 1;; polls++) {
@@ -133,7 +133,7 @@ class OfferSender {
 
 // Returns the rounds that it took.
 template <bool BACKWARD, class Cost>
-__device__ int visit_tile(const gwi_tile_search &search, const Waiting<Cost> &waiting,
+__device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting,
                           const gwi_heuristic &heuristic, int number) {
     __shared__ Tile<Cost> tile;
     __shared__ Wide bound;
@@ -172,7 +172,7 @@ __device__ int visit_tile(const gwi_tile_search &search, const Waiting<Cost> &wa
 }
 
 template <class Cost, bool BACKWARD>
-__global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_search search) {
+__global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_teams search) {
     __shared__ int next;
     const Waiting<Cost> waiting(search);
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_search 
 }
 
 template <class Cost>
-__global__ void offer_sources(gwi_tile_search search) {
+__global__ void offer_sources(gwi_tile_teams search) {
     const Plane<Cost> plane(search.planes);
     const Waiting<Cost> waiting(search);
     if (threadIdx.x == 0)
@@ -222,7 +222,7 @@ __global__ void offer_sources(gwi_tile_search search) {
 }
 
 struct Marking {
-    gwi_tile_search search;
+    gwi_tile_teams search;
     uint8_t *marks;
 };
 
@@ -272,7 +272,7 @@ unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes) 
     return resident_blocks(stream, search_kernel(*planes), {1, 1, TILE_THREADS, 0, true});
 }
 
-void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_search *search) {
+void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search) {
     const gwi_planes &planes = search->planes;
     gwi_stream_fill(stream, search->keys, GWI_UNREACHED_BYTE,
                     gwi_cost_bytes(&planes) * planes.count * search->team * search->owned);
@@ -280,13 +280,13 @@ void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_search *search) {
            {1, planes.count, THREADS, 0, false}, *search);
 }
 
-void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_search *search) {
+void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search) {
     const bool blocks_wait = search->team > 1 && !search->one_visit;
     launch(stream, search_kernel(search->planes),
            {search->team, search->planes.count, TILE_THREADS, 0, blocks_wait}, *search);
 }
 
-void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_search *search, uint8_t *marks) {
+void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {
     const gwi_planes &planes = search->planes;
     const size_t cells = static_cast<size_t>(planes.width) * static_cast<size_t>(planes.height);
     launch(stream, planes.wide ? mark_tiles<Wide> : mark_tiles<Narrow>,

@@ -28,6 +28,7 @@ class Visit {
             cells[i] = __ldg(&planes.cells[index(own(i))]);
         }
         edge_estimate = gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y);
+        edge_estimate = max(edge_estimate, landmark_estimate(heuristic));
         near_targets = origin.x <= heuristic.right && origin.x + TILE > heuristic.left &&
                        origin.y <= heuristic.bottom && origin.y + TILE > heuristic.top;
 #pragma unroll
@@ -122,6 +123,25 @@ class Visit {
 
     __device__ int index(gw_point cell) const {
         return index_in(planes, origin.x + cell.x, origin.y + cell.y);
+    }
+
+    // The tile's edge is made of the edges of two small tiles.
+    __device__ uint32_t landmark_estimate(const gwi_heuristic &heuristic) const {
+        const gw_point cell = {origin.x + edge.x, origin.y + edge.y};
+        if (planes.landmarks.count == 0 || !keeps_edge() || cell.x >= planes.width ||
+            cell.y >= planes.height ||
+            gwi_tile_meets_targets(&heuristic, cell.x & -GWI_SMALL_TILE, cell.y & -GWI_SMALL_TILE))
+            return 0;
+        const size_t at =
+            gwi_rim_index(planes.width, cell) + side / 2 * GWI_SMALL_TILE + lane % GWI_SMALL_TILE;
+        int32_t best = 0;
+#pragma unroll
+        for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
+            if (k < planes.landmarks.count)
+                best = max(best, gwi_potential(__ldg(planes.landmarks.tables[k] + at),
+                                               planes.landmarks.numbers[k]) -
+                                     planes.landmarks.offsets[k]);
+        return static_cast<uint32_t>(best);
     }
 
     // Costs bypass the L1 cache, which would not see other blocks' stores.

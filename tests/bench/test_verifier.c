@@ -78,7 +78,7 @@ START_TEST(allows_only_listed_costs_to_be_rounded) {
 
 static double field_costs[CELLS] = {4, INFINITY, 0, 3, 2, 1};
 static uint8_t field_directions[CELLS] = {4, GW_NO_DIRECTION, GW_NO_DIRECTION, 2, 2, 0};
-static const gw_field field = {WIDTH, HEIGHT, field_costs, field_directions, NULL};
+static const gw_field field = {WIDTH, HEIGHT, field_costs, field_directions, NULL, NULL};
 
 START_TEST(verifies_fields) {
     field_costs[3] += _i == 1 ? 0.01 : 0;

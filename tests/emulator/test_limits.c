@@ -92,12 +92,12 @@ static size_t bytes_for_batch(int strategy, size_t budget, size_t rows, uint64_t
 START_TEST(a_small_budget_makes_a_batch_take_smaller_chunks) {
     if (!strategy_at(_i)->needs_gpu || strategy_at(_i)->uses_waves)
         return;
-    const size_t rows = strategy_at(_i)->uses_index ? 600 : 16;
+    const size_t rows = !strategy_at(_i)->builds_fields ? 600 : 16;
     uint64_t launches, more_launches;
     const size_t budget = bytes_for_batch(_i, 0, rows, &launches) * 2 / 3;
     ck_assert_uint_le(bytes_for_batch(_i, budget, rows, &more_launches), budget);
     // The corners may save their memory by going without a table, which takes fewer launches.
-    if (!strategy_at(_i)->uses_index)
+    if (strategy_at(_i)->builds_fields)
         ck_assert_uint_gt(more_launches, launches);
 }
 

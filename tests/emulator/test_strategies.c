@@ -83,7 +83,7 @@ START_TEST(batches_are_right_with_and_without_an_index) {
         if (round == 2)
             expect_ok(gw_map_prepare(board.map, &query, NULL));
         query.flags = round % 2 ? GW_WAYPOINTS : 0;
-        const int rows = strategy_at(_i)->uses_index ? 150 : trials_for(_i, 11);
+        const int rows = !strategy_at(_i)->builds_fields ? 150 : trials_for(_i, 11);
         expect_no_fault(trial_batch(&board, &query, (size_t)rows));
     }
     board_free(&board);

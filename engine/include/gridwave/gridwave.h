@@ -32,7 +32,7 @@
 #include <string.h>
 
 #define GW_VERSION_MAJOR 1
-#define GW_VERSION_MINOR 0
+#define GW_VERSION_MINOR 1
 #define GW_VERSION_PATCH 0
 
 #ifdef __GNUC__
@@ -90,7 +90,7 @@ typedef enum gw_moves {
     GW_MOVES_FOUR = 3        // No diagonal steps.
 } gw_moves;
 
-// The version of the library that is running, such as "1.0.0".
+// The version of the library that is running, such as "1.1.0".
 GW_API const char *gw_version(void);
 
 // One line that names the cause of this thread's last failure, valid until its next call into the
@@ -209,7 +209,13 @@ typedef enum gw_query_flags {
     GW_WAYPOINTS = 1 << 5,
     // In a field, cost the way out from the goals, and point each cell back along it. With a unit's
     // cell as the goal and a cost limit, the field is its movement range.
-    GW_OUTWARD = 1 << 6
+    GW_OUTWARD = 1 << 6,
+    // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
+    // longer
+    // than finding it, so this and the next two make it quicker. Since 1.1.
+    GW_FLOAT_COSTS = 1 << 7,
+    GW_NO_COSTS = 1 << 8,     // In a field, give the directions alone.
+    GW_NO_DIRECTIONS = 1 << 9 // In a field, give the costs alone.
 } gw_query_flags;
 
 // What to search for, and how. A batch takes its ends from its pairs; a field has no start.
@@ -243,11 +249,11 @@ typedef struct gw_report {
     const char *device;   // "cpu", or the GPU's name.
     const char *fallback; // Null, or the GPU's failure that made "auto" use the CPU.
     uint64_t map_version;
-    double ms;           // Time spent in the library, in all.
-    double copy_ms;      // The part of it spent bringing a field from the device.
-    uint64_t expanded;   // Cells or corners expanded, repeats included. A tile's round is 1024.
-    uint64_t steps;      // See gw_search_advance().
-    uint64_t launches;   // Kernels launched.
+    double ms;         // Time spent in the library, in all.
+    double copy_ms;    // The part of it spent bringing a field from the device.
+    uint64_t expanded; // Cells or corners expanded, repeats included. A tile counts all its cells.
+    uint64_t steps;    // See gw_search_advance().
+    uint64_t launches; // Kernels launched.
     size_t device_bytes; // The map's copy, the index and the workspace that were used.
 } gw_report;
 
@@ -283,7 +289,7 @@ GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
 GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 
 // Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
-// region labels, the upload, and any index that fits the budget. An edit discards the indexes.
+// region labels, the upload, and any index that fits the budget. Landmarks survive edits.
 // `index_bytes` may be null, and gets their size.
 GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes);
 
@@ -452,7 +458,7 @@ GW_API void gw_batch_free(gw_batch *batch);
 
 #define GW_NO_DIRECTION 255
 
-// Both arrays hold width * height cells, row by row.
+// Each array holds width * height cells, row by row, or is null if the flags leave it out.
 typedef struct gw_field {
     int32_t width, height;
     const double *costs; // From each cell to the nearest goal. Infinite if there is no way.
@@ -460,10 +466,11 @@ typedef struct gw_field {
     // and where there is no way.
     const uint8_t *directions;
     const gw_report *report;
+    const float *float_costs; // With GW_FLOAT_COSTS: each cost, rounded to the nearest float.
 } gw_field;
 
-// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Of the flags,
-// only that and GW_OUTWARD matter: every strategy gives the same field. On entry *field must be
+// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Only that flag
+// and those that name fields matter: every strategy gives the same field. On entry *field must be
 // null, or an earlier result whose memory is to be reused. A failure frees it.
 GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field);
 
@@ -493,7 +500,7 @@ typedef struct gw_search_view {
 GW_API gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search);
 
 // Works until the search is done, or for max_steps, or for about max_ms; 0 sets no limit. A step
-// is one cell or corner expanded on the CPU, one wave, or one round of tile visits. After a
+// is one cell, corner or tile on the CPU, one wave, or one round of tile visits on the GPU. After a
 // failure the search can only be freed.
 GW_API gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms,
                                    bool *done);

@@ -3,9 +3,9 @@
 
 #include "bucket_queue.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/status.h"
 #include "engine/platform/clock.h"
 #include "engine/rules/position.h"
+#include "engine/search/trace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -233,6 +233,11 @@ static uint32_t optimal_directions(const search *state, ptrdiff_t at) {
     return optimal;
 }
 
+static uint32_t optimal_at(const void *state, gw_point cell, int heading) {
+    (void)heading;
+    return optimal_directions(state, index_of(state, cell));
+}
+
 static gw_status route(void *handle, bool waypoints, gwi_route *result) {
     const search *state = handle;
     const gwi_task *task = state->task;
@@ -247,29 +252,25 @@ static gw_status route(void *handle, bool waypoints, gwi_route *result) {
     if (!waypoints || result->cost == GWI_NO_COST)
         return GW_OK;
 
-    const size_t first = result->waypoints.count;
-    gw_point cell = task->targets[result->target];
-    for (int heading = GWI_NORTH; !gwi_same_point(cell, task->sources[0]);) {
-        const uint32_t optimal = optimal_directions(state, index_of(state, cell));
-        GWI_ASSERT(optimal != 0);
-        const int direction = gwi_canonical_direction(optimal, heading);
-        if (direction != heading || result->waypoints.count == first)
-            GWI_TRY(gwi_points_add(&result->waypoints, cell));
-        heading = direction;
-        cell = gwi_step(cell, direction);
-    }
-    GWI_TRY(gwi_points_add(&result->waypoints, cell));
-    gwi_reverse_points(&result->waypoints, first);
-    return GW_OK;
+    return gwi_trace_path(task->sources[0], task->targets[result->target], optimal_at, state,
+                          &result->waypoints);
 }
 
-static gw_status field(void *handle, gw_rect window, double *costs, uint8_t *directions) {
+static gw_status field(void *handle, const gwi_field_window *window) {
     const search *state = handle;
-    for (int32_t y = window.y; y < window.y + window.height; y++) {
-        const ptrdiff_t first = index_of(state, (gw_point){window.x, y});
-        for (ptrdiff_t at = first; at < first + window.width; at++) {
+    double *costs = window->costs;
+    float *float_costs = window->float_costs;
+    uint8_t *directions = window->directions;
+    for (int32_t y = window->rect.y; y < window->rect.y + window->rect.height; y++) {
+        const ptrdiff_t first = index_of(state, (gw_point){window->rect.x, y});
+        for (ptrdiff_t at = first; at < first + window->rect.width; at++) {
             const uint64_t cost = cost_at(state, at);
-            *costs++ = cost == GWI_NO_COST ? INFINITY : (double)(int64_t)cost / GWI_STRAIGHT;
+            const double real =
+                cost == GWI_NO_COST ? INFINITY : (double)(int64_t)cost / GWI_STRAIGHT;
+            if (costs)
+                *costs++ = real;
+            if (float_costs)
+                *float_costs++ = (float)real;
             if (directions)
                 *directions++ = cost == GWI_NO_COST || cost == 0
                                     ? GW_NO_DIRECTION

@@ -1,11 +1,12 @@
 // `tiles`: sizes the teams of blocks for kernels/tiles/tiles.cu, and launches them.
 #include "gpu.h"
 
-#include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/search/landmarks.h"
 #include "engine/search/plane_batch.h"
 #include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
+#include "gpu_batch.h"
 #include "kernels/tiles/tiles.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ static uint32_t multiprocessors(const gw_engine *engine) {
     return (uint32_t)gwi_device_gpu(engine->device)->multiprocessors;
 }
 
-static void size_teams(gwi_plane_run *run, gwi_tile_search *search) {
+static void size_teams(gwi_plane_run *run, gwi_tile_teams *search) {
     const gwi_planes *planes = &run->planes;
     const uint32_t tiles = (uint32_t)(gwi_planes_area(planes) / GWI_TILE / GWI_TILE);
     const uint32_t resident = gwi_resident_tile_blocks(run->stream, planes);
@@ -36,7 +37,7 @@ static void size_teams(gwi_plane_run *run, gwi_tile_search *search) {
     search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
 }
 
-static size_t lay_out(gwi_tile_search *search, void *block) {
+static size_t lay_out(gwi_tile_teams *search, void *block) {
     const gwi_planes *planes = &search->planes;
     gwi_layout layout = {block, 0};
     search->keys = gwi_layout_add(&layout, (size_t)planes->count * search->team * search->owned,
@@ -47,11 +48,11 @@ static size_t lay_out(gwi_tile_search *search, void *block) {
 }
 
 static gw_status begin(gwi_plane_run *run) {
-    gwi_tile_search *search = gwi_alloc(run->setup->engine->heap, 1, sizeof *search);
+    gwi_tile_teams *search = gwi_alloc(run->setup->engine->heap, 1, sizeof *search);
     run->state = search;
     if (!search)
         return GW_OUT_OF_MEMORY;
-    *search = (gwi_tile_search){.planes = run->planes};
+    *search = (gwi_tile_teams){.planes = run->planes};
     size_teams(run, search);
     const size_t bytes = lay_out(search, NULL);
     void *block = NULL;
@@ -62,7 +63,7 @@ static gw_status begin(gwi_plane_run *run) {
 }
 
 static gw_status advance(gwi_plane_run *run, gwi_budget budget) {
-    gwi_tile_search *search = run->state;
+    gwi_tile_teams *search = run->state;
     search->budget_ns = (uint64_t)(budget.ms * 1e6);
     search->steps_before = run->tallies[0].steps;
     search->one_visit = budget.steps != UINT64_MAX;
@@ -78,15 +79,19 @@ static void mark(gwi_plane_run *run, uint8_t *marks) {
 }
 
 static void end(gwi_plane_run *run) {
-    gwi_tile_search *search = run->state;
+    gwi_tile_teams *search = run->state;
     if (search)
         gwi_device_free(run->setup->engine->device, search->keys);
     gwi_free(search);
 }
 
-static gw_status batch(const gwi_batch_task *task) {
+static gw_status batch_by_teams(const gwi_batch_task *task) {
     return gwi_plane_batch(task, (size_t)BATCH_BLOCKS_PER_MULTIPROCESSOR *
                                      multiprocessors(task->setup->engine));
+}
+
+static gw_status batch(const gwi_batch_task *task) {
+    return gwi_warp_batch(task, batch_by_teams);
 }
 
 static const gwi_plane_solver solver = {begin, advance, mark, end};
@@ -95,4 +100,5 @@ const gwi_methods gwi_tiles = {
     .variant = &solver,
     GWI_PLANE_FUNCTIONS,
     .batch = batch,
+    .prepare = gwi_prepare_landmarks,
 };

@@ -1,0 +1,36 @@
+// Vectors of whole numbers. A file chooses their kind by defining one of these before it includes
+// this: GWI_USE_AVX512, GWI_USE_AVX2, or GWI_USE_WIDE for single 64-bit lanes. With none it gets
+// what every processor of the build's family has: SSE2, NEON, or else single 32-bit lanes.
+//
+// Each kind has the same functions. Lanes must stay under half of their range.
+//
+//     gwi_splat, gwi_load, gwi_store      No address need be aligned.
+//     gwi_load_halves                     Widens 16-bit numbers.
+//     gwi_add, gwi_and, gwi_or, gwi_xor, gwi_min
+//     gwi_any                             Whether any lane is not 0.
+//     gwi_times(a, factor)                Both must be under 2^15.
+//     gwi_min_if(a, b, flags, bit)        The minimum where `flags` has that bit (under 16), else
+//     a.
+//                                         `a` must be under 2^30, and `b` too.
+//     gwi_lane_before(before, a)          Each lane gets the one before it, the first from
+//     `before`. gwi_lane_after(a, after)            Each lane gets the one after it, the last from
+//     `after`. gwi_transpose(square)               Transposes GWI_LANES vectors in place.
+#ifndef GWI_PLATFORM_VECTORS_H
+#define GWI_PLATFORM_VECTORS_H
+
+#if defined(GWI_USE_AVX512)
+#include "vectors_avx512.h"
+#elif defined(GWI_USE_AVX2)
+#include "vectors_avx2.h"
+#elif defined(__SSE2__) && !defined(GWI_USE_WIDE)
+#include "vectors_sse2.h"
+#elif defined(__aarch64__) && !defined(GWI_USE_WIDE)
+#include "vectors_neon.h"
+#else
+#include "vectors_scalar.h"
+#endif
+
+// For a function that uses vectors. The compiler also vectorises its plain loops with their kind.
+#define GWI_VECTOR_FUNCTION static GWI_VECTOR_TARGET
+
+#endif

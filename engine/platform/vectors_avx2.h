@@ -1,0 +1,96 @@
+// vectors.h for AVX2.
+#ifndef GWI_PLATFORM_VECTORS_AVX2_H
+#define GWI_PLATFORM_VECTORS_AVX2_H
+
+#include "compiler.h"
+
+#include <immintrin.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GWI_VECTOR_TARGET __attribute__((target("avx2")))
+#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
+
+enum { GWI_LANES = 8 };
+typedef uint32_t gwi_lane;
+typedef __m256i gwi_vector;
+
+GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
+    return _mm256_set1_epi32((int)value);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
+    return _mm256_loadu_si256((const void *)from);
+}
+
+GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
+    _mm256_storeu_si256((void *)to, a);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
+    return _mm256_add_epi32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
+    return _mm256_and_si256(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
+    return _mm256_or_si256(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
+    return _mm256_xor_si256(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
+    return _mm256_madd_epi16(a, _mm256_set1_epi32(factor));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
+    return _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
+    return _mm256_min_epi32(a, b);
+}
+
+GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
+    return !_mm256_testz_si256(a, a);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {
+    const gwi_vector bar =
+        _mm256_andnot_si256(_mm256_slli_epi32(flags, 30 - bit), gwi_splat(1U << 30));
+    return gwi_min(a, gwi_or(b, bar));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_before(gwi_vector before, gwi_vector a) {
+    return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 12);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_after(gwi_vector a, gwi_vector after) {
+    return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, after, 0x21), a, 4);
+}
+
+GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
+    gwi_vector pairs[GWI_LANES], quads[GWI_LANES];
+    GWI_UNROLL(4)
+    for (int i = 0; i < GWI_LANES; i += 2) {
+        pairs[i] = _mm256_unpacklo_epi32(square[i], square[i + 1]);
+        pairs[i + 1] = _mm256_unpackhi_epi32(square[i], square[i + 1]);
+    }
+    GWI_UNROLL(4)
+    for (int i = 0; i < GWI_LANES; i += 2) {
+        const int first = i / 4 * 4 + i % 4 / 2;
+        quads[i] = _mm256_unpacklo_epi64(pairs[first], pairs[first + 2]);
+        quads[i + 1] = _mm256_unpackhi_epi64(pairs[first], pairs[first + 2]);
+    }
+    GWI_UNROLL(4)
+    for (int i = 0; i < 4; i++) {
+        square[i] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x20);
+        square[i + 4] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x31);
+    }
+}
+
+#endif

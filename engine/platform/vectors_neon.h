@@ -1,0 +1,84 @@
+// vectors.h for ARM64's NEON.
+#ifndef GWI_PLATFORM_VECTORS_NEON_H
+#define GWI_PLATFORM_VECTORS_NEON_H
+
+#include "compiler.h"
+
+#include <arm_neon.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GWI_VECTOR_TARGET
+#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
+
+enum { GWI_LANES = 4 };
+typedef uint32_t gwi_lane;
+typedef uint32x4_t gwi_vector;
+
+GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
+    return vdupq_n_u32(value);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
+    return vld1q_u32(from);
+}
+
+GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
+    vst1q_u32(to, a);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
+    return vmovl_u16(vld1_u16(from));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
+    return vaddq_u32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
+    return vandq_u32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
+    return vorrq_u32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
+    return veorq_u32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
+    return vminq_u32(a, b);
+}
+
+GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
+    return vmaxvq_u32(a) != 0;
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
+    return vmulq_n_u32(a, (uint32_t)factor);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {
+    return vminq_u32(a, vornq_u32(b, vtstq_u32(flags, gwi_splat(1U << bit))));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_before(gwi_vector before, gwi_vector a) {
+    return vextq_u32(before, a, 3);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_after(gwi_vector a, gwi_vector after) {
+    return vextq_u32(a, after, 1);
+}
+
+GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
+    const uint32x4x2_t even = vzipq_u32(square[0], square[2]),
+                       odd = vzipq_u32(square[1], square[3]);
+    for (int half = 0; half < 2; half++) {
+        const uint32x4x2_t rows = vzipq_u32(even.val[half], odd.val[half]);
+        square[2 * half] = rows.val[0];
+        square[2 * half + 1] = rows.val[1];
+    }
+}
+
+#endif

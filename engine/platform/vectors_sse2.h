@@ -1,0 +1,86 @@
+// vectors.h for SSE2.
+#ifndef GWI_PLATFORM_VECTORS_SSE2_H
+#define GWI_PLATFORM_VECTORS_SSE2_H
+
+#include "compiler.h"
+
+#include <emmintrin.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define GWI_VECTOR_TARGET
+#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
+
+enum { GWI_LANES = 4 };
+typedef uint32_t gwi_lane;
+typedef __m128i gwi_vector;
+
+GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
+    return _mm_set1_epi32((int)value);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
+    return _mm_loadu_si128((const void *)from);
+}
+
+GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
+    _mm_storeu_si128((void *)to, a);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
+    return _mm_add_epi32(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
+    return _mm_and_si128(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
+    return _mm_or_si128(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
+    return _mm_xor_si128(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
+    return _mm_madd_epi16(a, _mm_set1_epi32(factor));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
+    return _mm_unpacklo_epi16(_mm_loadl_epi64((const void *)from), _mm_setzero_si128());
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
+    return gwi_xor(a, gwi_and(gwi_xor(a, b), _mm_cmpgt_epi32(a, b)));
+}
+
+GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
+    return _mm_movemask_epi8(_mm_cmpeq_epi32(a, _mm_setzero_si128())) != 0xFFFF;
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {
+    const gwi_vector bar = _mm_andnot_si128(_mm_slli_epi32(flags, 30 - bit), gwi_splat(1U << 30));
+    return gwi_min(a, gwi_or(b, bar));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_before(gwi_vector before, gwi_vector a) {
+    return gwi_or(_mm_slli_si128(a, 4), _mm_srli_si128(before, 12));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_after(gwi_vector a, gwi_vector after) {
+    return gwi_or(_mm_srli_si128(a, 4), _mm_slli_si128(after, 12));
+}
+
+GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
+    const gwi_vector low_top = _mm_unpacklo_epi32(square[0], square[1]);
+    const gwi_vector high_top = _mm_unpackhi_epi32(square[0], square[1]);
+    const gwi_vector low_bottom = _mm_unpacklo_epi32(square[2], square[3]);
+    const gwi_vector high_bottom = _mm_unpackhi_epi32(square[2], square[3]);
+    square[0] = _mm_unpacklo_epi64(low_top, low_bottom);
+    square[1] = _mm_unpackhi_epi64(low_top, low_bottom);
+    square[2] = _mm_unpacklo_epi64(high_top, high_bottom);
+    square[3] = _mm_unpackhi_epi64(high_top, high_bottom);
+}
+
+#endif

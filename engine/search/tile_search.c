@@ -1,0 +1,476 @@
+#include "tile_search.h"
+
+#include "engine/core/status.h"
+#include "engine/platform/clock.h"
+#include "engine/platform/processor.h"
+
+#include <string.h>
+
+enum {
+    VISITS_PER_CLOCK_READING = 32,
+    // Waking the other threads takes as long as this many visits, so a shorter search does without.
+    VISITS_BEFORE_SHARING = 256,
+    // How far past a block's key a thread goes on in that block, in cells of the mean weight.
+    SLACK_WITH_LANDMARKS = 2,
+    SLACK = 12,
+    SLACK_WHEN_SHARED = 48,
+    // A helper that has found nothing to do for this many turns leaves, as it must in a maze.
+    MOST_IDLE_TURNS = 4096
+};
+#define TUNE(name, value) (getenv(name) ? atof(getenv(name)) : value)
+
+// ---- The queue of blocks
+
+static void push(gwi_tile_search *search, gwi_queued_block item) {
+    gwi_queued_block *queue = search->queue;
+    GWI_ASSERT((search->queued + 1) * sizeof item <= gwi_block_bytes(queue));
+    size_t at = search->queued++;
+    for (; at > 0 && queue[(at - 1) / 2].key > item.key; at = (at - 1) / 2)
+        queue[at] = queue[(at - 1) / 2];
+    queue[at] = item;
+}
+
+static void pop(gwi_tile_search *search) {
+    gwi_queued_block *queue = search->queue;
+    const size_t count = --search->queued;
+    const gwi_queued_block last = queue[count];
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += queue[child + 1].key < queue[child].key;
+        if (queue[child].key >= last.key)
+            break;
+        queue[at] = queue[child];
+    }
+    queue[at] = last;
+}
+
+// The lowest key that is queued, after dropping stale items. GWI_NO_COST if none is within the
+// bound.
+static uint64_t lowest_key(gwi_tile_search *search) {
+    for (; search->queued > 0 && search->queue->key <= search->bound; pop(search)) {
+        const gwi_block_entry *entry = &search->store.entries[search->queue->entry];
+        if (entry->queued && entry->key == search->queue->key)
+            return entry->key;
+    }
+    return GWI_NO_COST;
+}
+
+static gw_status reserve_queue(gwi_tile_search *search, size_t more) {
+    gwi_queued_block *queue =
+        gwi_reserve(search->store.heap, search->queue, search->queued + more, sizeof *queue);
+    if (!queue)
+        return GW_OUT_OF_MEMORY;
+    search->queue = queue;
+    return GW_OK;
+}
+
+// Lowers a block's key, which GWI_NO_COST does not, and queues the block if it waits.
+static void offer_block(gwi_tile_search *search, uint32_t index, uint64_t key) {
+    gwi_block_entry *entry = &search->store.entries[index];
+    if (key < (entry->waiting ? entry->key : GWI_NO_COST)) {
+        entry->key = key;
+        entry->waiting = true;
+        entry->queued = false;
+    }
+    if (entry->waiting && !entry->queued) {
+        entry->queued = true;
+        push(search, (gwi_queued_block){entry->key, index});
+    }
+}
+
+// ---- Visits
+
+// One thread's part in a search. While it runs a block, no other runs any of the eight round it. So
+// it alone touches the tiles of that block and those beside them, and needs no atomics.
+typedef struct worker {
+    gwi_tile_visit visit;
+    uint32_t entry;
+    gw_point corner; // The block's top left tile.
+    gwi_tile_block *blocks[GWI_NEIGHBOURHOOD];
+    uint64_t keys[GWI_NEIGHBOURHOOD]; // The lowest that it has offered to a tile of each.
+    uint64_t threshold;               // It leaves the block when no tile's key is this low.
+    uint64_t visits;
+} worker;
+
+static uint32_t entry_beside(const gwi_tile_search *search, uint32_t entry, int neighbour) {
+    return entry + (uint32_t)((neighbour / 3 - 1) * search->store.pitch + neighbour % 3 - 1);
+}
+
+// Each size is a constant, so that the compiler needs no call.
+static void set_unreached(const gwi_tile_store *store, void *costs, size_t count) {
+    if (store->cost_bytes == sizeof(uint32_t))
+        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint32_t));
+    else
+        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint64_t));
+}
+
+static inline void *rim_for(const gwi_tile_search *search, gwi_tile_block *block, int x, int y) {
+    if (search->shared_rims)
+        return search->shared_rims + (size_t)(y * search->store.across + x) * GWI_RIM;
+    const uint32_t tile = gwi_tile_in_block(x, y);
+    void *rim = gwi_tile_rim(&search->store, block, tile);
+    if (block->states[tile] == GWI_TILE_UNSET) {
+        set_unreached(&search->store, rim, GWI_RIM);
+        block->states[tile] = GWI_TILE_HAS_RIM;
+    }
+    return rim;
+}
+
+// Which block of the neighbourhood holds the tile at that offset from the middle one's corner.
+static int block_at(int x, int y) {
+    return 3 * ((y >= 0) + (y >= GWI_BLOCK_SIDE)) + (x >= 0) + (x >= GWI_BLOCK_SIDE);
+}
+
+static void lower_bound_to_targets(const gwi_tile_search *search, worker *own, const void *rim) {
+    gwi_tile_visit *visit = &own->visit;
+    uint32_t next = search->store.entries[own->entry].first_target;
+    for (; next; next = search->next_target[next - 1]) {
+        const gw_point target = search->task.targets[next - 1];
+        if ((uint32_t)((target.x - visit->origin.x) | (target.y - visit->origin.y)) >=
+            GWI_SMALL_TILE)
+            continue;
+        const uint64_t cost =
+            gwi_stored_cost(&search->store, rim, GWI_RIM + gwi_cell_in_tile(target));
+        visit->bound = GWI_MIN(visit->bound, cost);
+    }
+}
+
+static void visit_tile(const gwi_tile_search *search, worker *own, uint32_t tile) {
+    static const uint8_t edge_facing_us[GWI_NEIGHBOURHOOD] = {2, 2, 2, 1, 0, 3, 0, 0, 0};
+    const gwi_tile_store *store = &search->store;
+    gwi_tile_visit *visit = &own->visit;
+    gwi_tile_block *block = own->blocks[GWI_ITSELF];
+    const int inner_x = (int)(tile % GWI_BLOCK_SIDE), inner_y = (int)(tile / GWI_BLOCK_SIDE);
+    const int x = own->corner.x + inner_x, y = own->corner.y + inner_y;
+    GWI_UNROLL(9)
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++) {
+        const int dx = i % 3 - 1, dy = i / 3 - 1;
+        const bool on_map = (uint32_t)(x + dx) < (uint32_t)store->across &&
+                            (uint32_t)(y + dy) < (uint32_t)store->down;
+        visit->rims[i] = on_map ? rim_for(search, own->blocks[block_at(inner_x + dx, inner_y + dy)],
+                                          x + dx, y + dy)
+                                : NULL;
+    }
+    visit->origin = (gw_point){x * GWI_SMALL_TILE, y * GWI_SMALL_TILE};
+    visit->costs = gwi_tile_costs(store, block, tile);
+    visit->is_new = block->states[tile] != GWI_TILE_HAS_COSTS;
+    visit->entered_by = block->entered_by[tile];
+    block->states[tile] = GWI_TILE_HAS_COSTS;
+    block->keys[tile] = GWI_NO_COST;
+    search->sweeps->visit(visit);
+    own->visits++;
+
+    lower_bound_to_targets(search, own, visit->rims[GWI_ITSELF]);
+    GWI_UNROLL(9)
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++) {
+        const uint64_t key = visit->keys[i];
+        if (key == GWI_NO_COST)
+            continue;
+        const int dx = i % 3 - 1, dy = i / 3 - 1, theirs = block_at(inner_x + dx, inner_y + dy);
+        const uint32_t neighbour = gwi_tile_in_block(x + dx, y + dy);
+        if (key < own->blocks[theirs]->keys[neighbour]) {
+            own->blocks[theirs]->keys[neighbour] = key;
+            own->blocks[theirs]->entered_by[neighbour] = edge_facing_us[i];
+        }
+        own->keys[theirs] = GWI_MIN(own->keys[theirs], key);
+    }
+}
+
+// Visits at least one tile, and at most that many.
+static void run_block(const gwi_tile_search *search, worker *own, uint64_t most_visits) {
+    const uint64_t *keys = own->blocks[GWI_ITSELF]->keys;
+    for (own->visits = 0;;) {
+        uint32_t best = 0;
+        uint64_t lowest = keys[0];
+        for (uint32_t tile = 1; tile < GWI_BLOCK_TILES; tile++) {
+            best = keys[tile] < lowest ? tile : best;
+            lowest = GWI_MIN(lowest, keys[tile]);
+        }
+        own->keys[GWI_ITSELF] = lowest;
+        if (lowest > GWI_MIN(own->threshold, own->visit.bound) || own->visits == most_visits)
+            return;
+        visit_tile(search, own, best);
+    }
+}
+
+// ---- Taking turns at the blocks
+
+static bool neighbour_is_running(const gwi_tile_search *search, uint32_t entry) {
+    bool any = false;
+    for (int i = 0; i < GWI_NEIGHBOURHOOD && search->running; i++)
+        any |= search->store.entries[entry_beside(search, entry, i)].running;
+    return any;
+}
+
+// Takes the waiting block with the lowest key that is free to run, if there is one. A block that is
+// passed over leaves the queue, and is put back when its neighbour is released.
+static gw_status claim(gwi_tile_search *search, worker *own, uint64_t slack, bool *claimed) {
+    gwi_tile_store *store = &search->store;
+    *claimed = false;
+    GWI_TRY(reserve_queue(search, (search->running + 1) * GWI_NEIGHBOURHOOD));
+    do {
+        if (lowest_key(search) == GWI_NO_COST)
+            return GW_OK;
+        own->entry = search->queue->entry;
+        store->entries[own->entry].queued = false;
+        pop(search);
+    } while (neighbour_is_running(search, own->entry));
+
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++) {
+        const uint32_t beside = entry_beside(search, own->entry, i);
+        if (!store->entries[beside].block)
+            GWI_TRY(gwi_tile_store_add(store, beside));
+        own->blocks[i] = store->entries[beside].block;
+        own->keys[i] = GWI_NO_COST;
+    }
+    gwi_block_entry *entry = &store->entries[own->entry];
+    own->corner = (gw_point){((int)own->entry % store->pitch - 1) * GWI_BLOCK_SIDE,
+                             ((int)own->entry / store->pitch - 1) * GWI_BLOCK_SIDE};
+    own->threshold = entry->key + slack;
+    own->visit.bound = search->bound;
+    entry->waiting = false;
+    entry->running = *claimed = true;
+    search->running++;
+    return GW_OK;
+}
+
+static void release(gwi_tile_search *search, const worker *own) {
+    search->store.entries[own->entry].running = false;
+    search->running--;
+    search->bound = GWI_MIN(search->bound, own->visit.bound);
+    search->overflowed |= own->visit.overflowed;
+    search->visits += own->visits;
+    search->first_row = GWI_MIN(search->first_row, own->corner.y - 1);
+    search->last_row = GWI_MAX(search->last_row, own->corner.y + GWI_BLOCK_SIDE);
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
+        offer_block(search, entry_beside(search, own->entry, i), own->keys[i]);
+}
+
+static worker make_worker(const gwi_tile_search *search) {
+    return (worker){.visit = {.layer = search->task.setup->layer,
+                              .backward = search->task.backward,
+                              .heuristic = search->heuristic,
+                              .landmarks = search->landmarks}};
+}
+
+// The cost of crossing that many cells of the mean weight.
+static uint64_t cost_of_cells(const gwi_tile_search *search, double cells) {
+    return (uint64_t)(cells * search->task.setup->layer->mean_weight * GWI_STRAIGHT);
+}
+
+// A little slack keeps it in one block for several visits, which saves more than it wastes.
+static gw_status run_alone(gwi_tile_search *search, uint64_t steps) {
+    worker own = make_worker(search);
+    const uint64_t slack =
+        cost_of_cells(search, search->landmarks.count ? SLACK_WITH_LANDMARKS : SLACK);
+    for (const uint64_t end = search->visits + steps; search->visits < end;) {
+        bool claimed = false;
+        GWI_TRY(claim(search, &own, slack, &claimed));
+        if (!claimed)
+            break;
+        run_block(search, &own, end - search->visits);
+        release(search, &own);
+    }
+    return GW_OK;
+}
+
+static void lock(gwi_tile_search *search) {
+    for (unsigned turns = 0;
+         gwi_load_relaxed(&search->locked) || atomic_exchange(&search->locked, true);)
+        gwi_pause(&turns);
+}
+
+static void unlock(gwi_tile_search *search) {
+    atomic_store_explicit(&search->locked, false, memory_order_release);
+}
+
+typedef struct shared_run {
+    gwi_tile_search *search;
+    double deadline;
+} shared_run;
+
+// False if the thread has waited in vain for another to release a block.
+static bool await_release(gwi_tile_search *search, unsigned releases) {
+    unsigned turns = 0;
+    while (gwi_load_relaxed(&search->releases) == releases && turns < MOST_IDLE_TURNS)
+        gwi_pause(&turns);
+    return turns < MOST_IDLE_TURNS;
+}
+
+// No thread needs another to be there, so helpers may come late and leave early.
+static gw_status run_shared(void *context, size_t item, size_t number) {
+    (void)item;
+    const shared_run *run = context;
+    gwi_tile_search *search = run->search;
+    gwi_thread_pool *pool = search->task.setup->engine->pool;
+    const uint64_t slack = cost_of_cells(search, TUNE("SH", SLACK_WHEN_SHARED));
+    worker own = make_worker(search);
+    for (bool claimed = false;;) {
+        const bool leaving =
+            gwi_now_ms() > run->deadline || (number > 0 && gwi_pool_has_jobs(pool));
+        lock(search);
+        if (claimed) {
+            release(search, &own);
+            gwi_store_relaxed(&search->releases, gwi_load_relaxed(&search->releases) + 1);
+        }
+        claimed = false;
+        const gw_status status = leaving ? GW_OK : claim(search, &own, slack, &claimed);
+        const bool others = search->running > 0;
+        const unsigned releases = gwi_load_relaxed(&search->releases);
+        unlock(search);
+        if (claimed)
+            run_block(search, &own, UINT64_MAX);
+        else if (status != GW_OK || leaving || !others ||
+                 (!await_release(search, releases) && number > 0))
+            return status;
+    }
+}
+
+// ---- A search's life
+
+static gw_status entry_of_cell(gwi_tile_search *search, gw_point cell, uint32_t *entry) {
+    *entry = gwi_block_entry_of(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
+    return search->store.entries[*entry].block ? GW_OK : gwi_tile_store_add(&search->store, *entry);
+}
+
+static gw_status wake_tile(gwi_tile_search *search, gw_point cell, uint64_t key,
+                           gwi_tile_block **block) {
+    uint32_t entry = 0;
+    GWI_TRY(entry_of_cell(search, cell, &entry));
+    GWI_TRY(reserve_queue(search, 1));
+    const uint32_t tile = gwi_tile_in_block(cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
+    *block = search->store.entries[entry].block;
+    (*block)->keys[tile] = key;
+    (*block)->entered_by[tile] = 0;
+    offer_block(search, entry, key);
+    return GW_OK;
+}
+
+gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_rect cells) {
+    gwi_tile_block *block = NULL;
+    for (int32_t y = cells.y - cells.y % GWI_SMALL_TILE; y < cells.y + cells.height;
+         y += GWI_SMALL_TILE)
+        for (int32_t x = cells.x - cells.x % GWI_SMALL_TILE; x < cells.x + cells.width;
+             x += GWI_SMALL_TILE)
+            GWI_TRY(wake_tile(search, (gw_point){x, y}, 0, &block));
+    return GW_OK;
+}
+
+static gw_status add_source(gwi_tile_search *search, gw_point cell) {
+    const gwi_tile_store *store = &search->store;
+    gwi_tile_block *block = NULL;
+    GWI_TRY(wake_tile(search, cell, 0, &block));
+    const int x = cell.x / GWI_SMALL_TILE, y = cell.y / GWI_SMALL_TILE;
+    const uint32_t tile = gwi_tile_in_block(x, y);
+    char *costs = gwi_tile_costs(store, block, tile);
+    if (block->states[tile] != GWI_TILE_HAS_COSTS) {
+        rim_for(search, block, x, y);
+        set_unreached(store, costs, GWI_TILE_COSTS);
+        block->states[tile] = GWI_TILE_HAS_COSTS;
+    }
+    memset(costs + gwi_cell_in_tile(cell) * store->cost_bytes, 0, store->cost_bytes);
+    return GW_OK;
+}
+
+static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
+    const gwi_task *task = &search->task;
+    GWI_TRY(gwi_tile_store_reset(&search->store, task->setup->layer, sweeps->cost_bytes));
+    search->sweeps = sweeps;
+    search->queued = search->running = 0;
+    search->bound = GWI_MIN(task->setup->limit, GWI_NO_COST - 1);
+    search->first_row = INT32_MAX;
+    search->last_row = 0;
+    search->overflowed = false;
+    for (size_t i = 0; i < task->source_count; i++)
+        GWI_TRY(add_source(search, task->sources[i]));
+    uint32_t *next =
+        gwi_reserve(search->store.heap, search->next_target, task->target_count, sizeof *next);
+    if (!next)
+        return GW_OUT_OF_MEMORY;
+    search->next_target = next;
+    for (size_t i = 0; i < task->target_count; i++) {
+        uint32_t entry = 0;
+        GWI_TRY(entry_of_cell(search, task->targets[i], &entry));
+        next[i] = search->store.entries[entry].first_target;
+        search->store.entries[entry].first_target = (uint32_t)i + 1;
+    }
+    return GW_OK;
+}
+
+static void destroy(gwi_workspace *workspace) {
+    gwi_tile_search *search = (gwi_tile_search *)workspace;
+    gwi_tile_store_free(&search->store);
+    gwi_free(search->queue);
+    gwi_free(search->next_target);
+    gwi_free(search);
+}
+
+gw_status gwi_tile_search_open(const gwi_task *task, uint32_t *shared_rims,
+                               gwi_tile_search **search) {
+    gw_engine *engine = task->setup->engine;
+    gwi_tile_search *made = (gwi_tile_search *)gwi_workspace_take(engine, destroy);
+    if (!made)
+        made = gwi_alloc_zeroed(engine->heap, 1, sizeof *made);
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    made->workspace.destroy = destroy;
+    made->task = *task;
+    made->heuristic = gwi_layer_heuristic(task->setup->layer, task->targets, task->target_count);
+    made->landmarks.count = 0;
+    made->shared_rims = shared_rims;
+    made->visits = 0;
+    const gw_status status = start(made, gwi_narrow_sweeps());
+    if (status == GW_OK)
+        *search = made;
+    else
+        gwi_tile_search_close(made);
+    return status;
+}
+
+void gwi_tile_search_close(gwi_tile_search *search) {
+    gwi_workspace_keep(search->task.setup->engine, &search->workspace);
+}
+
+// What overflowed cannot matter if a target or the cost limit has bounded the search below it.
+// Shared rims are potentials, which may stop short at the unreached cost.
+static bool needs_wide_costs(const gwi_tile_search *search) {
+    return search->overflowed && search->bound >= GWI_NO_NARROW_COST && !search->shared_rims &&
+           search->sweeps != &gwi_wide_sweeps;
+}
+
+gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *done) {
+    gw_engine *engine = search->task.setup->engine;
+    const uint64_t before = search->visits;
+    shared_run run = {search, gwi_now_ms() + budget.ms};
+    uint64_t taken = 0;
+    do {
+        GWI_TRY(run_alone(search, GWI_MIN(budget.steps - taken, VISITS_PER_CLOCK_READING)));
+        // Every second block of a frontier can run at once, and the frontier may yet grow.
+        const size_t helpers = gwi_pool_idle_helpers(engine->pool);
+        if (helpers && budget.steps == UINT64_MAX && search->visits >= VISITS_BEFORE_SHARING &&
+            search->queued >= 8)
+            GWI_TRY(gwi_parallel(engine, helpers + 1, run_shared, &run));
+        taken = search->visits - before;
+        if (lowest_key(search) == GWI_NO_COST && needs_wide_costs(search))
+            GWI_TRY(start(search, &gwi_wide_sweeps));
+        *done = lowest_key(search) == GWI_NO_COST;
+    } while (!*done && taken < budget.steps && gwi_now_ms() < run.deadline);
+    search->task.report->steps += taken;
+    search->task.report->expanded += taken * GWI_TILE_COSTS;
+    return GW_OK;
+}
+
+void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
+                         uint32_t rim[GWI_RIM]) {
+    GWI_ALIGNED(64) uint32_t costs[GWI_TILE_COSTS];
+    memset(costs, GWI_NO_COST_BYTE, sizeof costs);
+    memset(rim, GWI_NO_COST_BYTE, GWI_RIM * sizeof *rim);
+    costs[gwi_cell_in_tile(cell)] = 0;
+    gwi_tile_visit visit = {
+        .layer = layer,
+        .backward = backward,
+        .origin = {cell.x - cell.x % GWI_SMALL_TILE, cell.y - cell.y % GWI_SMALL_TILE},
+        .costs = costs};
+    visit.rims[GWI_ITSELF] = rim;
+    gwi_narrow_sweeps()->visit(&visit);
+}

@@ -1,0 +1,75 @@
+// Slabs double in size, so that a short search takes little and a long one gets large pages.
+#include "tile_store.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+
+enum { FIRST_SLAB = 1 << 18, LARGEST_SLAB = 1 << 24 };
+
+typedef struct gwi_slab {
+    struct gwi_slab *next;
+    size_t bytes; // That follow it, from the next cache line.
+} gwi_slab;
+
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes) {
+    while (store->used_count > 0)
+        store->entries[store->used[--store->used_count]] = (gwi_block_entry){0};
+    store->heap = layer->engine->heap;
+    store->cost_bytes = cost_bytes;
+    store->across = gwi_small_tiles(layer->width);
+    store->down = gwi_small_tiles(layer->height);
+    store->pitch = (store->across + GWI_BLOCK_SIDE - 1) / GWI_BLOCK_SIDE + 2;
+    store->slab = NULL;
+    const size_t count = (size_t)store->pitch * (size_t)(store->down / GWI_BLOCK_SIDE + 3);
+    const size_t each = sizeof *store->entries + sizeof *store->used;
+    if (gwi_block_bytes(store->entries) >= count * each)
+        return GW_OK;
+    gwi_free(store->entries);
+    store->entries = gwi_alloc_zeroed(store->heap, count, each);
+    if (!store->entries)
+        return GW_OUT_OF_MEMORY;
+    store->used = (uint32_t *)(store->entries + count);
+    return GW_OK;
+}
+
+void gwi_tile_store_free(gwi_tile_store *store) {
+    while (store->slabs) {
+        gwi_slab *slab = store->slabs;
+        store->slabs = slab->next;
+        gwi_free(slab);
+    }
+    gwi_free(store->entries);
+}
+
+static gw_status take_next_slab(gwi_tile_store *store) {
+    gwi_slab **next = store->slab ? &store->slab->next : &store->slabs;
+    if (!*next) {
+        const size_t bytes =
+            store->slab ? GWI_MIN(2 * store->slab->bytes, LARGEST_SLAB) : FIRST_SLAB;
+        *next = gwi_alloc(store->heap, 1, sizeof(gwi_slab) + GWI_CACHE_LINE + bytes);
+        if (!*next)
+            return GW_OUT_OF_MEMORY;
+        **next = (gwi_slab){NULL, bytes};
+    }
+    store->slab = *next;
+    store->slab_used = 0;
+    return GW_OK;
+}
+
+gw_status gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
+    GWI_ASSERT(!store->entries[entry].block);
+    const size_t bytes = sizeof(gwi_tile_block) +
+                         (size_t)GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS) * store->cost_bytes;
+    if (!store->slab || store->slab_used + bytes > store->slab->bytes)
+        GWI_TRY(take_next_slab(store));
+    gwi_tile_block *block =
+        (gwi_tile_block *)((char *)gwi_align_to_line(store->slab + 1) + store->slab_used);
+    store->slab_used += bytes;
+    for (size_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
+        block->keys[tile] = GWI_NO_COST;
+        block->states[tile] = GWI_TILE_UNSET;
+    }
+    store->entries[entry].block = block;
+    store->used[store->used_count++] = entry;
+    return GW_OK;
+}

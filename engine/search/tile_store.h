@@ -1,0 +1,101 @@
+// The costs of a tile search on the CPU. They are kept in blocks of 4 by 4 tiles, which get memory
+// when the search first comes near them, so a search takes time and memory only where it goes.
+#ifndef GWI_SEARCH_TILE_STORE_H
+#define GWI_SEARCH_TILE_STORE_H
+
+#include "engine/core/memory.h"
+#include "engine/map/layer.h"
+#include "engine/rules/rims.h"
+
+enum {
+    GWI_BLOCK_SIDE = 4, // In tiles.
+    GWI_BLOCK_TILES = GWI_BLOCK_SIDE * GWI_BLOCK_SIDE,
+    GWI_TILE_COSTS = GWI_SMALL_TILE * GWI_SMALL_TILE
+};
+
+typedef enum gwi_tile_state { GWI_TILE_UNSET, GWI_TILE_HAS_RIM, GWI_TILE_HAS_COSTS } gwi_tile_state;
+
+// It is followed by each tile's rim and costs.
+typedef struct GWI_ALIGNED(64) gwi_tile_block {
+    uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
+    uint8_t states[GWI_BLOCK_TILES];
+    uint8_t entered_by[GWI_BLOCK_TILES]; // The edge of that offer.
+} gwi_tile_block;
+
+// It is all zeros until the search comes near.
+typedef struct gwi_block_entry {
+    gwi_tile_block *block;
+    uint64_t key;          // If it is waiting: the lowest of its tiles' keys.
+    uint32_t first_target; // One more than the index of a target in the block, or 0.
+    bool waiting, queued, running;
+} gwi_block_entry;
+
+// It starts as zeros, and can serve one search after another.
+typedef struct gwi_tile_store {
+    gwi_heap *heap;
+    size_t cost_bytes;
+    int32_t across, down; // In tiles.
+    int32_t pitch;        // Of the entries, which have a margin of one all round the map.
+    gwi_block_entry *entries;
+    uint32_t *used; // The entries that have blocks.
+    size_t used_count;
+    struct gwi_slab *slabs, *slab; // The memory for blocks: all of it, and the part in use.
+    size_t slab_used;
+} gwi_tile_store;
+
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes);
+void gwi_tile_store_free(gwi_tile_store *store);
+
+// Gives an entry a block, whose tiles are unset.
+gw_status gwi_tile_store_add(gwi_tile_store *store, uint32_t entry);
+
+// These two find a tile by its x and y in tiles, which may be just off the map.
+static inline uint32_t gwi_block_entry_of(const gwi_tile_store *store, int x, int y) {
+    return (uint32_t)(y + GWI_BLOCK_SIDE) / GWI_BLOCK_SIDE * (uint32_t)store->pitch +
+           (uint32_t)(x + GWI_BLOCK_SIDE) / GWI_BLOCK_SIDE;
+}
+
+static inline uint32_t gwi_tile_in_block(int x, int y) {
+    return (uint32_t)y % GWI_BLOCK_SIDE * GWI_BLOCK_SIDE + (uint32_t)x % GWI_BLOCK_SIDE;
+}
+
+static inline void *gwi_tile_rim(const gwi_tile_store *store, gwi_tile_block *block,
+                                 uint32_t tile) {
+    return (char *)(block + 1) + (size_t)tile * (GWI_RIM + GWI_TILE_COSTS) * store->cost_bytes;
+}
+
+static inline void *gwi_tile_costs(const gwi_tile_store *store, gwi_tile_block *block,
+                                   uint32_t tile) {
+    return (char *)gwi_tile_rim(store, block, tile) + GWI_RIM * store->cost_bytes;
+}
+
+// The rim of a tile that has at least that state, or null.
+static inline const void *gwi_find_rim(const gwi_tile_store *store, int x, int y,
+                                       gwi_tile_state state) {
+    gwi_tile_block *block = store->entries[gwi_block_entry_of(store, x, y)].block;
+    const uint32_t tile = gwi_tile_in_block(x, y);
+    return block && block->states[tile] >= state ? gwi_tile_rim(store, block, tile) : NULL;
+}
+
+// One of the costs that start at a rim, or GWI_NO_COST.
+static inline uint64_t gwi_stored_cost(const gwi_tile_store *store, const void *rim, size_t index) {
+    if (store->cost_bytes == sizeof(uint32_t)) {
+        const uint32_t cost = ((const uint32_t *)rim)[index];
+        return cost < GWI_NO_NARROW_COST ? cost : GWI_NO_COST;
+    }
+    const uint64_t cost = ((const uint64_t *)rim)[index];
+    return cost < 0x0101010101010101ULL * GWI_NO_COST_BYTE ? cost : GWI_NO_COST;
+}
+
+static inline size_t gwi_cell_in_tile(gw_point cell) {
+    return (uint32_t)cell.y % GWI_SMALL_TILE * GWI_SMALL_TILE + (uint32_t)cell.x % GWI_SMALL_TILE;
+}
+
+// A cell's cost as of its tile's last visit, or GWI_NO_COST.
+static inline uint64_t gwi_cell_cost(const gwi_tile_store *store, gw_point cell) {
+    const void *rim = gwi_find_rim(store, (int)((uint32_t)cell.x / GWI_SMALL_TILE),
+                                   (int)((uint32_t)cell.y / GWI_SMALL_TILE), GWI_TILE_HAS_COSTS);
+    return rim ? gwi_stored_cost(store, rim, GWI_RIM + gwi_cell_in_tile(cell)) : GWI_NO_COST;
+}
+
+#endif

@@ -1,0 +1,66 @@
+// The vector code of the CPU's tile search. tile_sweeps_body.h is its one source, which is compiled
+// once for each kind of vector, and once for 64-bit costs.
+#ifndef GWI_SEARCH_TILE_SWEEPS_H
+#define GWI_SEARCH_TILE_SWEEPS_H
+
+#include "engine/map/layer.h"
+#include "engine/rules/rims.h"
+
+enum {
+    GWI_NEIGHBOURHOOD = 9, // A tile and its neighbours, row by row.
+    GWI_ITSELF = 4,
+    GWI_EXPORT_COLUMNS = 256,
+    GWI_EXPORT_PITCH = GWI_EXPORT_COLUMNS + 2 * GWI_SMALL_TILE
+};
+
+// One visit to a tile. Costs and rims are arrays of uint32_t, or of uint64_t in a wide search.
+typedef struct gwi_tile_visit {
+    // These hold for the whole search.
+    const gwi_layer *layer;
+    bool backward;
+    gwi_heuristic heuristic;
+    gwi_chosen_landmarks landmarks;
+
+    gw_point origin;
+    uint64_t bound; // A neighbour is woken only by a cell whose f is at most this.
+    void *costs;    // Row by row.
+    bool is_new;    // The costs are not set yet.
+    int entered_by; // The edge that has gained most. Sweeping from it first saves passes.
+    // The lowest costs known on each rim, which may be ahead of that tile's costs. Null off the
+    // map.
+    void *rims[GWI_NEIGHBOURHOOD];
+
+    // The visit sets each neighbour's key: the lowest f among its cells that gained, or
+    // GWI_NO_COST.
+    uint64_t keys[GWI_NEIGHBOURHOOD];
+    bool overflowed; // It sets this too, if 32 bits may not have been enough.
+} gwi_tile_visit;
+
+// Part of one row of a field. Both inputs have a margin of a cell all round, and their rows lie
+// GWI_EXPORT_PITCH apart. Any output may be null.
+typedef struct gwi_row_export {
+    const void *costs;
+    const gwi_cell *cells;
+    int32_t count;
+    bool backward;
+    uint64_t limit; // Cells that cost more count as unreached.
+    double *doubles;
+    float *floats;
+    uint8_t *directions;
+} gwi_row_export;
+
+typedef struct gwi_tile_sweeps {
+    size_t cost_bytes;
+    // Takes in the tile's rim, lowers its costs until none can fall, and lowers the rims of its own
+    // and its neighbours to match.
+    void (*visit)(gwi_tile_visit *visit);
+    void (*export_row)(const gwi_row_export *row);
+} gwi_tile_sweeps;
+
+extern const gwi_tile_sweeps gwi_baseline_sweeps, gwi_avx2_sweeps, gwi_avx512_sweeps,
+    gwi_wide_sweeps;
+
+// The quickest for 32-bit costs on this processor.
+const gwi_tile_sweeps *gwi_narrow_sweeps(void);
+
+#endif

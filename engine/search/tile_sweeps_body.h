@@ -1,0 +1,355 @@
+// Defines GWI_SWEEPS, a gwi_tile_sweeps, with the vectors that the including file has chosen.
+//
+// A sweep goes down or up a tile, and pulls each line's costs from the three neighbours in the line
+// before, as in the fast sweeping method (Zhao, 2005). It thus carries a cost across the whole tile
+// along any path that stays within 45 degrees of its heading. Sweeps to the east and west are the
+// same code, on the transposed tile.
+#include "engine/platform/vectors.h"
+#include "tile_sweeps.h"
+
+#include <math.h>
+
+enum { SIDE = GWI_SMALL_TILE, LAST = SIDE - 1, VECTORS = SIDE / GWI_LANES };
+#define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
+
+typedef struct line {
+    gwi_vector part[VECTORS];
+} line;
+
+typedef struct square {
+    GWI_ALIGNED(64) gwi_lane at[SIDE][SIDE];
+} square;
+
+// Declares `v`, and runs what follows for each vector of a line.
+#define EACH_PART GWI_UNROLL(4) for (int v = 0; v < VECTORS; v++)
+// The same for each lane, in a plain loop that is left whole for the compiler to vectorise.
+#define EACH_LANE GWI_UNROLL(1) for (int i = 0; i < SIDE; i++)
+
+GWI_VECTOR_INLINE line load_line(const gwi_lane *from) {
+    line loaded;
+    EACH_PART loaded.part[v] = gwi_load(from + v * GWI_LANES);
+    return loaded;
+}
+
+GWI_VECTOR_INLINE line load_cells(const gwi_cell *from) {
+    line loaded;
+    EACH_PART loaded.part[v] = gwi_load_halves(from + v * GWI_LANES);
+    return loaded;
+}
+
+GWI_VECTOR_INLINE void store_line(gwi_lane *to, line value) {
+    EACH_PART gwi_store(to + v * GWI_LANES, value.part[v]);
+}
+
+GWI_VECTOR_INLINE bool differ(line a, line b) {
+    gwi_vector bits = gwi_splat(0);
+    EACH_PART bits = gwi_or(bits, gwi_xor(a.part[v], b.part[v]));
+    return gwi_any(bits);
+}
+
+// Returns whether any cost fell.
+GWI_VECTOR_INLINE bool lower_line(gwi_lane *costs, const gwi_lane *offers) {
+    const line old = load_line(costs);
+    line lowered = load_line(offers);
+    EACH_PART lowered.part[v] = gwi_min(lowered.part[v], old.part[v]);
+    store_line(costs, lowered);
+    return differ(old, lowered);
+}
+
+GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
+    for (int y = 0; y < SIDE; y += GWI_LANES)
+        for (int x = 0; x < SIDE; x += GWI_LANES) {
+            gwi_vector block[GWI_LANES];
+            GWI_UNROLL(16)
+            for (int i = 0; i < GWI_LANES; i++)
+                block[i] = gwi_load(&from->at[y + i][x]);
+            gwi_transpose(block);
+            GWI_UNROLL(16)
+            for (int i = 0; i < GWI_LANES; i++)
+                gwi_store(&to->at[x + i][y], block[i]);
+        }
+}
+
+// ---- Sweeps
+
+// Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
+// Lanes run east if that is north or south, and else south.
+GWI_VECTOR_INLINE line pull(line costs, line cells, line last, line last_cells, int side,
+                            bool backward) {
+    const int turn = side == GWI_NORTH || side == GWI_EAST ? -1 : 1;
+    const int to_before = (side + turn) & 7, to_after = (side - turn) & 7;
+    const gwi_vector none = gwi_splat(UNREACHED);
+    line straight, diagonal;
+    EACH_PART {
+        const gwi_vector weight = gwi_and((backward ? last_cells : cells).part[v], gwi_splat(255));
+        straight.part[v] = gwi_times(weight, GWI_STRAIGHT);
+        diagonal.part[v] = gwi_times(weight, GWI_DIAGONAL);
+    }
+    // A backward step is paid for before it changes lanes, and a forward one after.
+    line leaving = last;
+    if (backward)
+        EACH_PART leaving.part[v] = gwi_add(last.part[v], diagonal.part[v]);
+    EACH_PART {
+        gwi_vector before = gwi_lane_before(v > 0 ? leaving.part[v - 1] : none, leaving.part[v]);
+        gwi_vector after =
+            gwi_lane_after(leaving.part[v], v + 1 < VECTORS ? leaving.part[v + 1] : none);
+        if (!backward) {
+            before = gwi_add(before, diagonal.part[v]);
+            after = gwi_add(after, diagonal.part[v]);
+        }
+        const gwi_vector moves = cells.part[v], ahead = gwi_add(last.part[v], straight.part[v]);
+        costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
+        costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + to_before);
+        costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + to_after);
+    }
+    return costs;
+}
+
+// Sweeps away from a side. Returns whether any cost fell.
+GWI_VECTOR_INLINE bool sweep_from(square *costs, const square *cells, int side, bool backward) {
+    const int step = side == GWI_NORTH || side == GWI_WEST ? 1 : -1, first = step > 0 ? 0 : LAST;
+    gwi_vector changed = gwi_splat(0);
+    line last = load_line(costs->at[first]);
+    GWI_UNROLL(5)
+    for (int i = first + step; i != first + SIDE * step; i += step) {
+        const line old = load_line(costs->at[i]);
+        last = pull(old, load_line(cells->at[i]), last, load_line(cells->at[i - step]), side,
+                    backward);
+        store_line(costs->at[i], last);
+        EACH_PART changed = gwi_or(changed, gwi_xor(old.part[v], last.part[v]));
+    }
+    return gwi_any(changed);
+}
+
+// A tile by rows and by columns.
+typedef struct tile {
+    square *costs[2];
+    square cells[2];
+} tile;
+
+GWI_VECTOR_INLINE bool sweep(const tile *own, int edge, bool backward) {
+    switch (edge) {
+    case 0:
+        return sweep_from(own->costs[0], &own->cells[0], GWI_NORTH, backward);
+    case 1:
+        return sweep_from(own->costs[1], &own->cells[1], GWI_EAST, backward);
+    case 2:
+        return sweep_from(own->costs[0], &own->cells[0], GWI_SOUTH, backward);
+    default:
+        return sweep_from(own->costs[1], &own->cells[1], GWI_WEST, backward);
+    }
+}
+
+static inline int line_of(int edge) {
+    return edge == 1 || edge == 2 ? LAST : 0;
+}
+
+// A pass is two opposite sweeps, and passes go by rows and by columns in turn. Once one changes
+// nothing the tile is settled. It has tried every move but the two straight ones of the pass
+// before, and the only such move that that pass can have missed follows a diagonal step the other
+// way. That is never optimal, since a single straight step joins the same two cells.
+GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int edge, bool backward) {
+    for (int passes = 0;; passes++) {
+        square *costs = own->costs[edge % 2];
+        bool changed = false;
+        for (int turn = 0; turn <= 2 && passes < 2; turn += 2)
+            changed |= lower_line(costs->at[line_of(edge ^ turn)], rim + (edge ^ turn) * SIDE);
+        for (int turn = 0; turn <= 2; turn += 2)
+            changed |= sweep(own, edge ^ turn, backward);
+
+        if (!changed && passes > 0)
+            return;
+        transpose(costs, own->costs[1 - edge % 2]);
+        edge ^= 1;
+    }
+}
+
+// ---- Offers to the neighbours
+
+// A lower bound on the cost from each cell of a neighbour's edge to the targets.
+GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origin, int edge,
+                                     int32_t *restrict estimates) {
+    const gwi_heuristic aim = visit->heuristic;
+    const gw_point first = gwi_rim_cell(edge * SIDE);
+    const int32_t x = origin.x + first.x, y = origin.y + first.y;
+    const int32_t start = edge % 2 ? y : x;
+    const int32_t low = edge % 2 ? aim.top : aim.left, high = edge % 2 ? aim.bottom : aim.right;
+    const uint32_t across =
+        edge % 2 ? gwi_gap(x, aim.left, aim.right) : gwi_gap(y, aim.top, aim.bottom);
+    EACH_LANE {
+        const uint32_t along = gwi_gap(start + i, low, high);
+        const uint32_t cost = (across + along) * aim.straight - GWI_MIN(across, along) * aim.saving;
+        estimates[i] = (int32_t)GWI_MIN(cost, GWI_NO_NARROW_COST);
+    }
+    if (gwi_tile_meets_targets(&aim, origin.x, origin.y))
+        return;
+    const size_t at = gwi_rim_index(visit->layer->width, origin) + (size_t)edge * SIDE;
+    for (int k = 0; k < visit->landmarks.count; k++) {
+        const uint32_t *stored = visit->landmarks.tables[k] + at;
+        const int32_t number = visit->landmarks.numbers[k], offset = visit->landmarks.offsets[k];
+        EACH_LANE estimates[i] = GWI_MAX(estimates[i], gwi_potential(stored[i], number) - offset);
+    }
+}
+
+// The potentials then come from memory while the tile is swept.
+static inline void prefetch_landmarks(const gwi_tile_visit *visit) {
+    const ptrdiff_t row = gwi_small_tiles(visit->layer->width) * GWI_RIM;
+    const size_t own = gwi_rim_index(visit->layer->width, visit->origin);
+    for (int k = 0; k < visit->landmarks.count; k++)
+        GWI_UNROLL(4)
+    for (int edge = 0; edge < GWI_EDGES; edge++) {
+        const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge);
+        if (visit->rims[GWI_ITSELF + 3 * dy + dx])
+            gwi_prefetch(visit->landmarks.tables[k] + own + dy * row + dx * GWI_RIM +
+                         (edge ^ 2) * SIDE);
+    }
+}
+
+static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
+    visit->keys[neighbour] = f <= visit->bound ? f : GWI_NO_COST;
+}
+
+// Sweeps one line further, into the facing edge of the tile beyond one of ours.
+GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
+                                  const gwi_cell *their_cells, bool backward) {
+    const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
+    const int neighbour = GWI_ITSELF + 3 * dy + dx;
+    const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
+    store_line((gwi_lane *)visit->rims[GWI_ITSELF] + edge * SIDE, ours);
+    if (!visit->rims[neighbour])
+        return;
+    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
+    const line old = load_line(theirs);
+    const line offered =
+        pull(old, load_cells(their_cells), ours, load_line(own->cells[edge % 2].at[line_of(edge)]),
+             2 * facing, backward);
+    if (!differ(old, offered))
+        return;
+
+    gwi_lane before[SIDE], after[SIDE];
+    int32_t estimates[SIDE] = {0};
+    store_line(before, old);
+    store_line(after, offered);
+    store_line(theirs, offered);
+    if (visit->heuristic.straight)
+        estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
+                      facing, estimates);
+    gwi_lane lowest = (gwi_lane)-1, dear = 0;
+    EACH_LANE {
+        const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
+        lowest = GWI_MIN(lowest, (after[i] + (gwi_lane)estimates[i]) | ~gained);
+        dear |= gained & (after[i] >= GWI_NARROW_CEILING);
+    }
+    visit->overflowed |= dear != 0;
+    note_gain(visit, neighbour, lowest);
+}
+
+// The one step that leads to a diagonal neighbour lands in its north or south edge.
+GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, const gwi_cell *cells,
+                                    int direction, bool backward) {
+    const int dx = gwi_dx(direction), dy = gwi_dy(direction), neighbour = GWI_ITSELF + 3 * dy + dx;
+    const int x = dx > 0 ? LAST : 0, y = dy > 0 ? LAST : 0;
+    const uint32_t from = (uint32_t)own->cells[0].at[y][x];
+    if (!gwi_can_move(from, direction) || !visit->rims[neighbour])
+        return;
+    const gwi_cell to = cells[(ptrdiff_t)(y + dy) * visit->layer->pitch + x + dx];
+    const gwi_lane offer = own->costs[0]->at[y][x] + gwi_step_cost(from, to, direction, backward);
+    const int edge = dy > 0 ? 0 : 2;
+    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
+    if (offer >= *theirs)
+        return;
+    *theirs = offer;
+    int32_t estimates[SIDE] = {0};
+    if (visit->heuristic.straight)
+        estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
+                      edge, estimates);
+    visit->overflowed |= offer >= GWI_NARROW_CEILING;
+    note_gain(visit, neighbour, (uint64_t)offer + (uint64_t)estimates[LAST - x]);
+}
+
+GWI_VECTOR_INLINE void visit_one_way(gwi_tile_visit *visit, bool backward) {
+    const ptrdiff_t pitch = visit->layer->pitch;
+    const gwi_cell *cells = visit->layer->cells + visit->origin.y * pitch + visit->origin.x;
+    square columns;
+    tile own;
+    own.costs[0] = visit->costs;
+    own.costs[1] = &columns;
+    // Without a neighbour, these read the tile's own edge and are not used.
+    const int west_x = visit->rims[GWI_ITSELF - 1] ? -1 : 0;
+    const int east_x = visit->rims[GWI_ITSELF + 1] ? SIDE : LAST;
+    gwi_cell west[SIDE], east[SIDE];
+    for (int y = 0; y < SIDE; y++) {
+        store_line(own.cells[0].at[y], load_cells(cells + y * pitch));
+        west[y] = cells[y * pitch + west_x];
+        east[y] = cells[y * pitch + east_x];
+    }
+    prefetch_landmarks(visit);
+    transpose(&own.cells[0], &own.cells[1]);
+    if (visit->is_new)
+        for (int y = 0; y < SIDE; y++)
+            EACH_PART gwi_store(&own.costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
+                                gwi_splat(UNREACHED));
+    else if (visit->entered_by % 2)
+        transpose(own.costs[0], own.costs[1]);
+    settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, backward);
+
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
+        visit->keys[i] = GWI_NO_COST;
+    offer_edge(visit, &own, 0, visit->rims[GWI_ITSELF - 3] ? cells - pitch : cells, backward);
+    offer_edge(visit, &own, 1, east, backward);
+    offer_edge(visit, &own, 2, cells + SIDE * pitch, backward);
+    offer_edge(visit, &own, 3, west, backward);
+    GWI_UNROLL(4)
+    for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)
+        offer_corner(visit, &own, cells, direction, backward);
+}
+
+GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
+    if (visit->backward)
+        visit_one_way(visit, true);
+    else
+        visit_one_way(visit, false);
+}
+
+// ---- Reading a field out
+
+GWI_VECTOR_INLINE void export_directions(const gwi_row_export *row, gwi_lane limit, bool backward) {
+    const gwi_lane *restrict costs = row->costs;
+    const gwi_cell *restrict cells = row->cells;
+    uint8_t *restrict directions = row->directions;
+    for (int32_t x = 0, count = row->count; x < count; x++) {
+        const gwi_lane cost = costs[x];
+        gwi_lane first = GW_NO_DIRECTION;
+        GWI_UNROLL(8)
+        for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
+            const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
+            const gwi_lane offer = costs[from] + gwi_step_cost(cells[from], cells[x], d, backward);
+            const gwi_lane barred = ~(gwi_lane)cells[x] & gwi_move_bit(d);
+            first = ((offer ^ cost) | barred) == 0 ? (gwi_lane)d : first;
+        }
+        directions[x] = (uint8_t)(cost <= limit ? first : GW_NO_DIRECTION);
+    }
+}
+
+// It has no branch, so that the loops round it vectorise: an unreached cost is divided by zero.
+GWI_VECTOR_INLINE double real_cost(gwi_lane cost, gwi_lane limit) {
+    const int32_t divisor = cost <= limit ? GWI_STRAIGHT : 0;
+    return (sizeof cost == sizeof(int32_t) ? (double)(int32_t)cost : (double)cost) / divisor;
+}
+
+GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
+    const gwi_lane *restrict costs = row->costs;
+    const gwi_lane limit = (gwi_lane)GWI_MIN(row->limit, UNREACHED - 1);
+    double *restrict doubles = row->doubles;
+    float *restrict floats = row->floats;
+    for (int32_t x = 0, count = doubles ? row->count : 0; x < count; x++)
+        doubles[x] = real_cost(costs[x], limit);
+    for (int32_t x = 0, count = floats ? row->count : 0; x < count; x++)
+        floats[x] = (float)real_cost(costs[x], limit);
+    if (row->directions && row->backward)
+        export_directions(row, limit, true);
+    else if (row->directions)
+        export_directions(row, limit, false);
+}
+
+const gwi_tile_sweeps GWI_SWEEPS = {sizeof(gwi_lane), visit_tile, export_row};

@@ -1,0 +1,19 @@
+// Batches of `tiles`, with a warp to each query.
+#ifndef GWI_TILES_GPU_BATCH_H
+#define GWI_TILES_GPU_BATCH_H
+
+#include "engine/core/engine_state.h"
+#include "engine/device/device.h"
+#include "engine/search/strategy.h"
+
+// One warp is slow, so a batch must be this large to repay using them.
+static inline size_t gwi_fewest_for_warps(const gw_engine *engine, bool with_landmarks) {
+    const size_t multiprocessors = (size_t)gwi_device_gpu(engine->device)->multiprocessors;
+    return with_landmarks ? multiprocessors / 2 + 2 : 2 * multiprocessors + 1;
+}
+
+// A smaller batch goes to `otherwise`, and so do the queries that the warps give up.
+gw_status gwi_warp_batch(const gwi_batch_task *task,
+                         gw_status (*otherwise)(const gwi_batch_task *task));
+
+#endif

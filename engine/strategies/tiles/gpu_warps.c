@@ -1,0 +1,171 @@
+#include "gpu_warps.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/map/device_cells.h"
+#include "engine/search/landmark_choice.h"
+#include "engine/search/landmarks.h"
+#include "engine/search/solve.h"
+#include "kernels/tiles/warps.h"
+
+#include <math.h>
+
+// With the map and its landmarks, a batch then fits in 2 GiB. The pool's words are counted in 32
+// bits.
+static const size_t MOST_BYTES = (size_t)7 << 28;
+#define TUNE(name, value) (getenv(name) ? atof(getenv(name)) : value)
+
+// Returns the size of the arrays that must start as zeros, which come first.
+static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
+    const size_t warps = work->warps;
+    work->tally = gwi_layout_add(layout, 1, sizeof *work->tally);
+    work->states = gwi_layout_add(layout, warps, sizeof *work->states);
+    work->chosen = gwi_layout_add(layout, warps, sizeof *work->chosen);
+    work->directories =
+        gwi_layout_add(layout, warps * (size_t)(work->across * work->down), sizeof(uint32_t));
+    work->page_flags = gwi_layout_add(layout, work->page_count, sizeof(uint32_t));
+    const size_t zeros = layout->bytes;
+    work->queries = gwi_layout_add(layout, work->count, sizeof *work->queries);
+    work->answers = gwi_layout_add(layout, work->count, sizeof *work->answers);
+    work->queues = gwi_layout_add(layout, warps * work->queue_capacity, sizeof *work->queues);
+    work->page_lists = gwi_layout_add(layout, warps * work->page_capacity, sizeof(uint32_t));
+    work->paths = gwi_layout_add(layout, warps * work->path_words, sizeof(uint32_t));
+    work->pages =
+        gwi_layout_add(layout, (size_t)work->page_count * GWI_PAGE_WORDS, sizeof(uint32_t));
+    return zeros;
+}
+
+static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
+    return gwi_unguided_visits(layer, gwi_point_of(query.source), gwi_point_of(query.target));
+}
+
+// The pages that a query is expected to hold. One that needs more usually finds them spare.
+static uint32_t pages_for(const gwi_warp_run *run, const gwi_warp_work *work, uint32_t query) {
+    const uint64_t visits = unguided_visits(run->setup->layer, run->queries[query]);
+    const uint64_t tiles =
+        (uint64_t)((double)visits * (work->has_landmarks ? TUNE("GF", 0.25) : TUNE("UF", 0.8))) *
+        run->growth;
+    return (uint32_t)GWI_MIN(tiles / GWI_PAGE_TILES + 1, work->page_capacity);
+}
+
+// Chooses the lists' lengths, and as many warps and pages as that many bytes allow.
+static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t resident,
+                      size_t bytes) {
+    const uint32_t tiles = (uint32_t)(work->across * work->down);
+    const uint32_t span = (uint32_t)(work->across + work->down) * run->growth;
+    work->queue_capacity = GWI_MIN(GWI_MIN(8 * span, tiles), UINT16_MAX);
+    work->page_capacity = GWI_MIN((tiles - 1) / GWI_PAGE_TILES + 1, GWI_MOST_WARP_PAGES);
+    work->path_words = run->waypoints ? span * GWI_SMALL_TILE / 2 : 0;
+
+    gwi_layout without = {0}, with = {0};
+    work->warps = work->page_count = 0;
+    lay_out(work, &without);
+    work->warps = 64; // Enough that the padding of the arrays does not count.
+    lay_out(work, &with);
+    const size_t lists = (with.bytes - without.bytes) / 64,
+                 page = (GWI_PAGE_WORDS + 1) * sizeof(uint32_t);
+    bytes -= GWI_MIN(bytes, without.bytes);
+    const size_t usual = lists + pages_for(run, work, run->count / 2) * page;
+    work->warps = (uint32_t)GWI_MAX(GWI_MIN(bytes / usual, GWI_MIN(resident, run->count)), 1);
+    const size_t pages = (bytes - GWI_MIN(bytes, work->warps * lists)) / page;
+    const size_t wanted =
+        (size_t)work->warps * GWI_MIN(2 * pages_for(run, work, 0) + 1, work->page_capacity + 1);
+    work->page_count = (uint32_t)GWI_MAX(GWI_MIN(pages, wanted), work->warps);
+}
+
+static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_warp_tally **tally) {
+    uint64_t steps = 0;
+    for (const gwi_warp_query *query = run->queries; query < run->queries + run->count; query++)
+        steps += gwi_octile(gwi_position_x(query->target) - gwi_position_x(query->source),
+                            gwi_position_y(query->target) - gwi_position_y(query->source)) /
+                     GWI_STRAIGHT +
+                 16;
+    // A path seldom turns as often as its ends are cells apart. Sizes are rounded up to a power of
+    // two, so that the next batch finds this one's block in the pool.
+    const uint64_t words = GWI_MIN(steps * run->growth / 4 + work->path_words, 1U << 25);
+    work->run_words = run->waypoints ? 2U << gwi_highest_bit((uint32_t)words) : 0;
+    for (int pass = 0; pass < 2; pass++) {
+        gwi_layout layout = {run->pinned, 0};
+        *tally = gwi_layout_add(&layout, 1, sizeof **tally);
+        run->answers = gwi_layout_add(&layout, run->count, sizeof *run->answers);
+        run->runs = work->runs =
+            run->waypoints ? gwi_layout_add(&layout, work->run_words, sizeof(uint32_t)) : NULL;
+        if (pass == 0)
+            GWI_TRY(gwi_device_alloc(run->setup->engine->device, GWI_PINNED, layout.bytes,
+                                     &run->pinned));
+    }
+    return GW_OK;
+}
+
+static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
+                                   gwi_warp_tally *tally) {
+    gwi_stream_copy(stream, (void *)work->queries, run->queries, run->count * sizeof *run->queries);
+    for (*tally = (gwi_warp_tally){0}; tally->answered < run->count;) {
+        GWI_TRY(gwi_check_cancelled(run->setup));
+        // The queries get shorter, so ever more warps can have pages for theirs.
+        const uint32_t more = pages_for(run, work, GWI_MIN(tally->tickets, run->count - 1)) - 1;
+        work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
+        gwi_launch_tile_warps(stream, work);
+        gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
+        GWI_TRY(gwi_stream_wait(stream));
+        run->report->launches++;
+    }
+    run->report->steps += tally->visits;
+    run->report->expanded += tally->visits * GWI_SMALL_TILE * GWI_SMALL_TILE;
+    gwi_stream_copy(stream, (void *)run->answers, work->answers, run->count * sizeof *run->answers);
+    return gwi_stream_wait(stream);
+}
+
+static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream, void **block) {
+    const uint32_t resident = gwi_resident_tile_warps(stream);
+    size_t bytes = GWI_MIN(gwi_device_available(stream->device) / 8 * 7, MOST_BYTES);
+    gwi_layout layout;
+    gw_status status = GW_OK;
+    do {
+        size_work(run, work, resident, bytes);
+        layout = (gwi_layout){0};
+        lay_out(work, &layout);
+        status = gwi_device_alloc(stream->device, GWI_ON_DEVICE, layout.bytes, block);
+        bytes = layout.bytes / 2;
+    } while (status == GW_OUT_OF_MEMORY && work->warps > 1);
+    GWI_TRY(status);
+    gwi_warp_tally *tally = NULL;
+    GWI_TRY(allocate_pinned(run, work, &tally));
+    gwi_stream_fill(stream, *block, 0, lay_out(work, &(gwi_layout){*block, 0}));
+    const gwi_layer *layer = run->setup->layer;
+    const size_t resident_bytes = gwi_layer_area(layer) * sizeof(gwi_cell) +
+                                  (work->has_landmarks ? gwi_landmark_bytes(layer) : 0);
+    run->report->device_bytes = GWI_MAX(run->report->device_bytes, resident_bytes + layout.bytes);
+    return launch_until_done(run, work, stream, tally);
+}
+
+gw_status gwi_run_warps(gwi_warp_run *run) {
+    const gwi_setup *setup = run->setup;
+    gwi_layer *layer = setup->layer;
+    const gwi_heuristic heuristic = gwi_layer_heuristic(layer, &(gw_point){0, 0}, 1);
+    gwi_warp_work work = {
+        .width = layer->width,
+        .pitch = layer->pitch,
+        .across = gwi_small_tiles(layer->width),
+        .down = gwi_small_tiles(layer->height),
+        .straight = heuristic.straight,
+        .saving = heuristic.saving,
+        .limit = (uint32_t)GWI_MIN(setup->limit, GWI_NO_NARROW_COST - 1),
+        .count = run->count,
+        .nanoseconds = (uint64_t)(gwi_full_budget(setup).ms * 1e6),
+    };
+    GWI_TRY(gwi_layer_device_cells(layer, &work.cells));
+    // The host's threads may repair landmarks for as long as the device would take without them,
+    // and the device makes this many visits while they make one.
+    const uint64_t speed_up = 16;
+    const uint64_t visits = unguided_visits(layer, run->queries[run->count / 2]) * run->count;
+    work.has_landmarks = gwi_ready_landmarks(setup, visits / speed_up, &work.landmarks) > 0;
+
+    gwi_stream *stream = NULL;
+    void *block = NULL;
+    GWI_TRY(gwi_stream_acquire(setup->engine->device, &stream));
+    const gw_status status = run_on(run, &work, stream, &block);
+    gwi_stream_release(stream);
+    gwi_device_free(setup->engine->device, block);
+    return status;
+}

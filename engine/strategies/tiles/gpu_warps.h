@@ -1,0 +1,24 @@
+// Runs queries through the kernel that gives a warp to each.
+#ifndef GWI_TILES_GPU_WARPS_H
+#define GWI_TILES_GPU_WARPS_H
+
+#include "engine/search/strategy.h"
+#include "kernels/tiles/warp_work.h"
+
+typedef struct gwi_warp_run {
+    const gwi_setup *setup;
+    gw_report *report;
+    bool waypoints;
+    uint32_t growth;               // The lists are this many times their usual length.
+    const gwi_warp_query *queries; // The longest first.
+    uint32_t count;
+
+    // The results are in this block of pinned memory, which the caller frees, even after a failure.
+    void *pinned;
+    const gwi_warp_answer *answers;
+    const uint32_t *runs;
+} gwi_warp_run;
+
+gw_status gwi_run_warps(gwi_warp_run *run);
+
+#endif

@@ -1,0 +1,141 @@
+// The memory of one warp's search: the rims of the tiles that it has reached, in pages from a pool
+// that all warps share, and its queue of tiles. All the lanes hold the same state.
+#pragma once
+
+#include "kernels/lanes.cuh"
+#include "warp_work.h"
+
+struct WarpMemory : gwi_warp_state {
+    const gwi_warp_work &work;
+    uint32_t warp;
+
+    __device__ uint32_t &entry_of(gwi_position tile) const {
+        const size_t first = size_t{warp} * static_cast<uint32_t>(work.across * work.down);
+        return work.directories[first + gwi_position_y(tile) * work.across + gwi_position_x(tile)];
+    }
+
+    __device__ gwi_queued_tile *queue() const {
+        return work.queues + size_t{warp} * work.queue_capacity;
+    }
+
+    __device__ uint32_t *page_list() const {
+        return work.page_lists + size_t{warp} * work.page_capacity;
+    }
+
+    __device__ uint32_t *page_for(uint32_t index) const {
+        const uint32_t page = index < GWI_PAGE_TILES ? warp : page_list()[index / GWI_PAGE_TILES];
+        return work.pages + size_t{page} * GWI_PAGE_WORDS;
+    }
+
+    // Where the rim of a tile starts in the pool, in words, given its directory entry.
+    __device__ uint32_t rim_of(uint32_t entry) const {
+        const uint32_t index = (entry & 0xFFFF) - 1;
+        return static_cast<uint32_t>(page_for(index) - work.pages) +
+               index % GWI_PAGE_TILES * GWI_RIM;
+    }
+
+    __device__ uint32_t &number_of(uint32_t index) const {
+        return page_for(index)[GWI_PAGE_TILES * GWI_RIM + index % GWI_PAGE_TILES];
+    }
+
+    // Looks for a free page at some scattered places in the pool.
+    __device__ bool take_page(uint32_t place_in_list) const {
+        constexpr uint32_t TRIES = 16;
+        const uint32_t shared = work.page_count - work.warps;
+        for (uint32_t turn = 0; turn < TRIES && shared > 0 && place_in_list < work.page_capacity;
+             turn++) {
+            const uint32_t start = ((warp * 509 + place_in_list) * TRIES + turn) * 2654435761U >> 4;
+            const uint32_t page = work.warps + (start + lane_index()) % shared;
+            const int lane = first_lane(load_fresh(&work.page_flags[page]) == 0);
+            const bool mine = static_cast<int>(lane_index()) == lane &&
+                              atomicExch(&work.page_flags[page], 1U) == 0;
+            if (mine) {
+                __threadfence();
+                page_list()[place_in_list] = page;
+            }
+            __syncwarp();
+            if (__any_sync(ALL_LANES, mine))
+                return true;
+        }
+        return false;
+    }
+
+    // Each lane that wants one gets an unreached rim for its tile, and its entry says so. False if
+    // there is no page for them.
+    __device__ bool add_tiles(bool wanted, gwi_position tile, uint32_t &entry) {
+        uint32_t after = tiles;
+        const uint32_t index = claim_index(wanted, after);
+        if (after == tiles)
+            return true;
+        const uint32_t last_page = (after - 1) / GWI_PAGE_TILES;
+        if (tiles > 0 && last_page > (tiles - 1) / GWI_PAGE_TILES && !take_page(last_page))
+            return false;
+        if (wanted) {
+            entry = index + 1;
+            number_of(index) = tile;
+        }
+        for (; tiles < after; tiles++) {
+            uint32_t *rim = work.pages + rim_of(tiles + 1);
+            rim[lane_index()] = rim[WARP + lane_index()] = GWI_NO_NARROW_COST;
+        }
+        __syncwarp();
+        return true;
+    }
+
+    // Leaves the directory empty, and gives the pages back.
+    __device__ void clear() {
+        __syncwarp();
+        for (uint32_t index = lane_index(); index < tiles; index += WARP)
+            entry_of(number_of(index)) = 0;
+        __threadfence();
+        __syncwarp();
+        for (uint32_t i = 1 + lane_index(); i * GWI_PAGE_TILES < tiles; i += WARP)
+            atomicExch(&work.page_flags[page_list()[i]], 0U);
+        __syncwarp();
+        tiles = queued = 0;
+    }
+
+    // Each lane with a key under the unreached cost queues its tile, or lowers its key. A queue is
+    // only some tens or hundreds long, so it is left unsorted. False if it is full.
+    __device__ bool offer(uint32_t key, gwi_position tile, uint32_t entry) {
+        const bool wanted = key < GWI_NO_NARROW_COST, joins = wanted && entry >> 16 == 0;
+        const uint32_t index = claim_index(joins, queued);
+        if (queued > work.queue_capacity)
+            return false;
+        if (joins) {
+            queue()[index] = {key, tile};
+            entry_of(tile) = entry | (index + 1) << 16;
+        } else if (wanted && key < queue()[(entry >> 16) - 1].key) {
+            queue()[(entry >> 16) - 1].key = key;
+        }
+        __syncwarp();
+        return true;
+    }
+
+    // Takes the tile with the lowest key out of the queue, or GWI_NOWHERE if that is over the
+    // bound.
+    __device__ gwi_position take_best(uint32_t bound) {
+        gwi_queued_tile best = {UINT32_MAX, GWI_NOWHERE};
+        uint32_t index = 0;
+        for (uint32_t i = lane_index(); i < queued; i += WARP) {
+            const gwi_queued_tile item = queue()[i];
+            index = item.key < best.key ? i : index;
+            best = item.key < best.key ? item : best;
+        }
+        const uint32_t lowest = warp_min(best.key);
+        if (lowest > bound)
+            return GWI_NOWHERE;
+        const int lane = first_lane(best.key == lowest);
+        queued--;
+        __syncwarp();
+        if (static_cast<int>(lane_index()) == lane) {
+            // The entries' high halves are written alone, so that they need not be read first.
+            const gwi_queued_tile last = queue()[index] = queue()[queued];
+            reinterpret_cast<uint16_t *>(&entry_of(last.tile))[1] =
+                static_cast<uint16_t>(index + 1);
+            reinterpret_cast<uint16_t *>(&entry_of(best.tile))[1] = 0;
+        }
+        __syncwarp();
+        return from_lane(best.tile, lane);
+    }
+};

@@ -1,0 +1,93 @@
+// A batch on any map, with a warp to each query, as the host sets it out. warps.cu has the idea.
+#ifndef GWI_WARP_WORK_H
+#define GWI_WARP_WORK_H
+
+#include "engine/rules/position.h"
+#include "engine/rules/rims.h"
+
+GWI_BEGIN_C
+
+enum {
+    GWI_PAGE_TILES = 128,
+    GWI_PAGE_WORDS = GWI_PAGE_TILES * (GWI_RIM + 1), // Each tile's rim, and then each one's number.
+    GWI_MOST_WARP_PAGES = 511, // So that a query's tiles are counted in 16 bits.
+    GWI_LONGEST_RUN = 32,
+    // Answers, besides costs.
+    GWI_WARP_NO_PATH = GWI_NO_NARROW_COST,
+    GWI_WARP_GAVE_UP // A list or the pool was full, or the costs outgrew 32 bits.
+};
+
+typedef struct gwi_warp_query {
+    gwi_position source, target;
+} gwi_warp_query;
+
+// A path is a list of runs from the target back to the source. Each is a byte: its direction in the
+// low three bits, and one less than its steps above them.
+typedef struct gwi_warp_answer {
+    uint32_t cost;
+    uint32_t first_word, runs; // In the list of all the runs.
+    uint32_t waypoints;
+    uint32_t diagonal_weight; // Of all the cells that diagonal steps enter.
+} gwi_warp_answer;
+
+typedef enum gwi_warp_phase { GWI_WARP_IDLE, GWI_WARP_SEARCHING, GWI_WARP_TRACING } gwi_warp_phase;
+
+// What a warp keeps between launches, besides its lists. It starts as zeros.
+typedef struct gwi_warp_state {
+    gwi_warp_phase phase;
+    uint32_t query;
+    gwi_warp_query ends;
+    uint32_t tiles, queued;
+    gwi_position traced; // The trace has come back as far as this.
+    int32_t heading;
+    uint32_t run_steps;
+    gwi_warp_answer answer;
+} gwi_warp_state;
+
+typedef struct GWI_ALIGNED(8) gwi_queued_tile {
+    uint32_t key;
+    gwi_position tile; // In tiles.
+} gwi_queued_tile;
+
+// It starts as zeros.
+typedef struct gwi_warp_tally {
+    uint32_t tickets, answered;
+    unsigned long long run_words, visits;
+} gwi_warp_tally;
+
+typedef struct gwi_warp_work {
+    const gwi_cell *cells;
+    int32_t width, pitch, across, down; // The last two are in tiles.
+    uint32_t straight, saving;          // As in gwi_heuristic.
+    uint32_t limit;                     // Under GWI_NO_NARROW_COST.
+    bool has_landmarks;
+    gwi_landmark_tables landmarks;
+
+    const gwi_warp_query *queries;
+    gwi_warp_answer *answers;
+    uint32_t count;
+    gwi_warp_tally *tally;
+    uint32_t *runs; // In pinned memory. Null if only costs are wanted.
+    uint32_t run_words;
+    uint64_t nanoseconds;
+
+    // Warp w always has page w. The others go to whoever sets their flag, which starts as 0.
+    uint32_t *pages, *page_flags;
+    uint32_t page_count;
+
+    // Each warp's share of these follows the last warp's.
+    uint32_t warps, takers; // Only the first `takers` start new queries, so that the pages last.
+    uint32_t queue_capacity, page_capacity, path_words;
+    gwi_warp_state *states;
+    gwi_chosen_landmarks *chosen;
+    // For each tile: one more than its index among the query's tiles, and 16 bits up, one more than
+    // its index in the queue. It is all zeros between queries.
+    uint32_t *directories;
+    gwi_queued_tile *queues;
+    uint32_t *page_lists;
+    uint32_t *paths;
+} gwi_warp_work;
+
+GWI_END_C
+
+#endif

@@ -1,0 +1,440 @@
+// A batch on any map, with a warp to each query. The warp runs the search of tile_search.h alone:
+// it visits the tile that has been offered the lowest f, and offers what its edges gain to its
+// neighbours. Only the rims are stored, and a visit works the tile's inside out again from its rim.
+// That takes a quarter of the memory, and the trace gets each tile in shared memory the same way.
+#include "warps.h"
+
+#include "warp_memory.cuh"
+#include "warp_tile.cuh"
+
+namespace {
+
+constexpr unsigned WARPS = 4, THREADS = WARPS * WARP;
+constexpr unsigned BLOCKS_PER_MULTIPROCESSOR = 8;
+constexpr int NEIGHBOURHOOD = 9, ITSELF = 4; // A tile and its neighbours, row by row.
+constexpr uint32_t VISITS_BETWEEN_CLOCKS = 8;
+
+struct Shared {
+    SmallTile tile;
+    gwi_chosen_landmarks landmarks;
+    uint32_t halo[GWI_RIM + NEIGHBOURHOOD]; // For the trace: beyond each edge, and each corner.
+};
+
+// The cells just outside a tile are shared out in three parts. In the first two, each lane has the
+// one beyond its cell of an edge. In the third, four lanes have one beyond a corner: those whose
+// numbers are the diagonal neighbours'.
+constexpr int PARTS = 3, CORNERS = 2;
+
+struct Outside {
+    int neighbour;
+    int rim_index; // In that neighbour.
+    gw_point cell; // From our tile's top left.
+    bool exists;
+
+    __device__ __forceinline__ explicit Outside(int part) {
+        if (part == CORNERS) {
+            neighbour = static_cast<int>(lane_index());
+            exists = neighbour < NEIGHBOURHOOD && neighbour % 2 == 0 && neighbour != ITSELF;
+            const bool east = neighbour % 3 != 0, south = neighbour > ITSELF;
+            cell = {east ? SMALL : -1, south ? SMALL : -1};
+            rim_index = (south ? 0 : 2 * SMALL) + (east ? 0 : SMALL - 1);
+        } else {
+            const int edge = edge_of_half(part == 1), dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge);
+            const gw_point inside = gwi_rim_cell(edge * SMALL + lane_in_half());
+            neighbour = ITSELF + 3 * dy + dx;
+            exists = true;
+            cell = {inside.x + dx, inside.y + dy};
+            rim_index = (edge ^ 2) * SMALL + lane_in_half();
+        }
+    }
+};
+
+__device__ __forceinline__ gwi_position tile_of(gwi_position cell) {
+    return cell >> 4 & 0x0FFF0FFF;
+}
+
+__device__ __forceinline__ int slot_of(gwi_position cell) {
+    return SmallTile::slot_of(gwi_position_x(cell) % SMALL, gwi_position_y(cell) % SMALL);
+}
+
+__device__ __forceinline__ const gwi_cell *top_left(const gwi_warp_work &work, gwi_position tile) {
+    return work.cells + (gwi_position_y(tile) * work.pitch + gwi_position_x(tile)) * SMALL;
+}
+
+// ---- Choosing landmarks, as landmark_choice.c does
+
+// Settles a cell's tile from that cell alone. Returns the index in a table of the rim's cheapest
+// cell.
+template <bool BACKWARD>
+__device__ size_t measure(const gwi_warp_work &work, SmallTile &tile, gwi_position cell) {
+    tile.load(top_left(work, tile_of(cell)), work.pitch);
+    if (lane_index() == 0)
+        tile.costs[slot_of(cell)] = 0;
+    __syncwarp();
+    tile.settle<BACKWARD>(false);
+    const int row = edge_of_half(false), column = edge_of_half(true);
+    const uint32_t in_row = tile.costs[SmallTile::edge_slot(row)];
+    const uint32_t in_column = tile.costs[SmallTile::edge_slot(column)];
+    const uint32_t lowest = min(in_row, in_column);
+    const int index = (in_row == lowest ? row : column) * SMALL + lane_in_half();
+    return gwi_rim_index(work.width, gwi_point_of(cell)) +
+           from_lane(index, first_lane(lowest == warp_min(lowest)));
+}
+
+// Each lane weighs up the table of its own number.
+__device__ void choose_landmarks(const gwi_warp_work &work, Shared &shared, gwi_warp_query ends) {
+    static_assert(GWI_MOST_GRID_LANDMARKS == WARP);
+    const size_t near_source = measure<false>(work, shared.tile, ends.source);
+    const size_t near_target = measure<true>(work, shared.tile, ends.target);
+    const int own = static_cast<int>(lane_index());
+    const uint32_t *table = work.landmarks.items[own];
+    int32_t rise =
+        table ? gwi_potential(table[near_target], own) - gwi_potential(table[near_source], own)
+              : INT32_MAX;
+    int count = 0;
+    for (int turn = 0; turn < GWI_CHOSEN_LANDMARKS; turn++) {
+        const int32_t bid = own % 2 == turn % 2 ? rise : INT32_MAX, best = warp_min(bid);
+        if (best == INT32_MAX)
+            continue;
+        const int number = first_lane(bid == best);
+        rise = own == number ? INT32_MAX : rise;
+        const uint32_t *rim = work.landmarks.items[number] + near_target / GWI_RIM * GWI_RIM;
+        int32_t least = GWI_NO_NARROW_COST;
+        for (int part = 0; part < 2; part++) {
+            const int edge = edge_of_half(part == 1);
+            const auto cost = static_cast<int32_t>(shared.tile.costs[SmallTile::edge_slot(edge)]);
+            least = min(least, cost - gwi_potential(rim[edge * SMALL + lane_in_half()], number));
+        }
+        least = warp_min(least);
+        if (own == 0) {
+            shared.landmarks.numbers[count] = number;
+            shared.landmarks.tables[count] = work.landmarks.items[number];
+            shared.landmarks.offsets[count] = -least;
+        }
+        count++;
+    }
+    if (own == 0)
+        shared.landmarks.count = count;
+    __syncwarp();
+}
+
+// ---- Visits
+
+class Visit {
+  public:
+    // Loads a tile and what lies round it, and settles it.
+    __device__ __forceinline__ Visit(WarpMemory &own, Shared &in, gwi_position at)
+        : memory(own), work(own.work), shared(in), tile(at) {
+        const int lane = static_cast<int>(lane_index());
+        const int x = gwi_position_x(tile) + lane % 3 - 1, y = gwi_position_y(tile) + lane / 3 - 1;
+        const bool on_map =
+            lane < NEIGHBOURHOOD && x >= 0 && x < work.across && y >= 0 && y < work.down;
+        beside = on_map ? gwi_position_at(x, y) : GWI_NOWHERE;
+        entry = on_map ? memory.entry_of(beside) : 0;
+        const gwi_cell *cells = top_left(work, tile);
+        shared.tile.load(cells, work.pitch);
+        rim = entry ? memory.rim_of(entry) : NO_RIM;
+        const unsigned neighbours = __ballot_sync(ALL_LANES, on_map);
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            const Outside outside(part);
+            const uint32_t theirs = from_lane(rim, outside.neighbour);
+            const bool exists = outside.exists && (neighbours >> outside.neighbour & 1);
+            known[part] =
+                exists && theirs != NO_RIM ? work.pages[theirs + outside.rim_index] : NO_COST;
+            outer_cells[part] =
+                exists ? __ldg(cells + outside.cell.y * work.pitch + outside.cell.x) : 0;
+        }
+        settle();
+    }
+
+    // Stores the rim, and passes the gains on. False if the query must be given up.
+    __device__ __forceinline__ bool offer(uint32_t bound) {
+        uint32_t *own_rim = work.pages + from_lane(rim, ITSELF);
+        uint32_t offers[PARTS], keys[PARTS];
+#pragma unroll
+        for (int part = 0; part < CORNERS; part++) {
+            const int edge = edge_of_half(part == 1);
+            const uint32_t ours = shared.tile.costs[SmallTile::edge_slot(edge)];
+            own_rim[edge * SMALL + lane_in_half()] = ours;
+            offers[part] = Pulls(edge ^ 2).lower<false>(known[part], outer_cells[part], ours, 0);
+        }
+        offers[CORNERS] = corner_offer();
+        bool overflowed = false;
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            keys[part] = NO_COST;
+            if (offers[part] < known[part]) {
+                const uint32_t f = offers[part] + estimate(Outside(part));
+                keys[part] = f <= bound ? f : NO_COST;
+                overflowed |=
+                    offers[part] >= GWI_NARROW_CEILING || (f >= NO_COST && bound == NO_COST - 1);
+            }
+        }
+        uint32_t key = keys[CORNERS];
+#pragma unroll
+        for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
+            const int part = neighbour / 3 == 1 ? 1 : 0;
+            const uint32_t lowest =
+                warp_min(Outside(part).neighbour == neighbour ? keys[part] : NO_COST);
+            key = static_cast<int>(lane_index()) == neighbour ? lowest : key;
+        }
+        const bool is_new = key < NO_COST && entry == 0;
+        if (__any_sync(ALL_LANES, overflowed) || !memory.add_tiles(is_new, beside, entry))
+            return false;
+        rim = is_new ? memory.rim_of(entry) : rim;
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            const Outside outside(part);
+            const uint32_t theirs = from_lane(rim, outside.neighbour);
+            if (keys[part] < NO_COST)
+                work.pages[theirs + outside.rim_index] = offers[part];
+        }
+        return memory.offer(key, beside, entry);
+    }
+
+    // Leaves the costs just outside the tile in shared memory.
+    __device__ __forceinline__ void keep_halo() const {
+        for (int part = 0; part < CORNERS; part++)
+            shared.halo[edge_of_half(part == 1) * SMALL + lane_in_half()] = known[part];
+        if (lane_index() < NEIGHBOURHOOD)
+            shared.halo[GWI_RIM + lane_index()] = known[CORNERS];
+        __syncwarp();
+    }
+
+  private:
+    static constexpr uint32_t NO_RIM = UINT32_MAX;
+
+    WarpMemory &memory;
+    const gwi_warp_work &work;
+    Shared &shared;
+    const gwi_position tile;
+    // Each of the first nine lanes keeps one tile of the neighbourhood.
+    gwi_position beside;
+    uint32_t entry, rim;
+    uint32_t known[PARTS], outer_cells[PARTS];
+
+    // It sweeps first from the pair of edges that has the lowest cost.
+    __device__ __forceinline__ void settle() const {
+        const uint32_t *own_rim = work.pages + from_lane(rim, ITSELF);
+        const int row = edge_of_half(false), column = edge_of_half(true);
+        const uint32_t in_row = own_rim[row * SMALL + lane_in_half()];
+        const uint32_t in_column = own_rim[column * SMALL + lane_in_half()];
+        uint32_t *costs = shared.tile.costs;
+        costs[SmallTile::edge_slot(row)] = in_row;
+        __syncwarp();
+        costs[SmallTile::edge_slot(column)] = min(costs[SmallTile::edge_slot(column)], in_column);
+        __syncwarp();
+        if (lane_index() == 0 && tile == tile_of(memory.ends.source))
+            costs[slot_of(memory.ends.source)] = 0;
+        __syncwarp();
+        shared.tile.settle<false>(warp_min(in_column) < warp_min(in_row));
+    }
+
+    __device__ __forceinline__ uint32_t corner_offer() const {
+        const Outside outside(CORNERS);
+        const int dx = outside.cell.x < 0 ? -1 : 1, dy = outside.cell.y < 0 ? -1 : 1;
+        const uint32_t ours =
+            shared.tile.costs[SmallTile::slot_of(outside.cell.x - dx, outside.cell.y - dy)];
+        const uint32_t cell = outer_cells[CORNERS];
+        return gwi_can_move(cell, gwi_direction(-dx, -dy)) ? ours + gwi_weight(cell) * GWI_DIAGONAL
+                                                           : NO_COST;
+    }
+
+    __device__ __forceinline__ uint32_t estimate(const Outside &outside) const {
+        const gw_point cell = {gwi_position_x(tile) * SMALL + outside.cell.x,
+                               gwi_position_y(tile) * SMALL + outside.cell.y};
+        const gw_point target = gwi_point_of(memory.ends.target);
+        const gwi_heuristic heuristic = {target.x, target.y,      target.x,
+                                         target.y, work.straight, work.saving};
+        auto best = static_cast<int32_t>(min(gwi_estimate(&heuristic, cell.x, cell.y), NO_COST));
+        if (!work.has_landmarks || tile_of(gwi_position_of(cell)) == tile_of(memory.ends.target))
+            return static_cast<uint32_t>(best);
+        const gwi_chosen_landmarks &chosen = shared.landmarks;
+        const size_t at = gwi_rim_index(work.width, cell) + outside.rim_index;
+#pragma unroll
+        for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
+            if (k < chosen.count)
+                best = max(best, gwi_potential(__ldg(chosen.tables[k] + at), chosen.numbers[k]) -
+                                     chosen.offsets[k]);
+
+        return static_cast<uint32_t>(best);
+    }
+};
+
+// ---- The trace
+
+// The cost of a cell of the tile, or just outside it.
+__device__ __forceinline__ uint32_t cost_near(const Shared &shared, int x, int y) {
+    const int column = int{x >= 0} + int{x >= SMALL}, row = int{y >= 0} + int{y >= SMALL};
+    if (column == 1 && row == 1)
+        return shared.tile.costs[SmallTile::slot_of(x, y)];
+    return shared.halo[column == 1 ? row * SMALL + x
+                       : row == 1  ? (3 - column) * SMALL + y
+                                   : GWI_RIM + 3 * row + column];
+}
+
+__device__ __forceinline__ uint8_t *path_of(const WarpMemory &memory) {
+    return reinterpret_cast<uint8_t *>(memory.work.paths +
+                                       size_t{memory.warp} * memory.work.path_words);
+}
+
+__device__ __forceinline__ void end_run(WarpMemory &memory) {
+    if (memory.run_steps == 0)
+        return;
+    if (lane_index() == 0 && memory.answer.runs < memory.work.path_words * 4)
+        path_of(memory)[memory.answer.runs] =
+            static_cast<uint8_t>((memory.run_steps - 1) << 3 | memory.heading);
+    memory.answer.runs++;
+    memory.run_steps = 0;
+}
+
+// Follows the canonical path back until it leaves the tile. Eight lanes each try one direction.
+__device__ __forceinline__ void trace_tile(WarpMemory &memory, const Shared &shared) {
+    const gwi_position tile = tile_of(memory.traced);
+    const int own = static_cast<int>(lane_index() % GWI_DIRECTIONS);
+    while (memory.traced != memory.ends.source && tile_of(memory.traced) == tile) {
+        const int x = gwi_position_x(memory.traced) % SMALL,
+                  y = gwi_position_y(memory.traced) % SMALL;
+        const uint32_t cell = shared.tile.cells[SmallTile::slot_of(x, y)];
+        const uint32_t offer = cost_near(shared, x + gwi_dx(own), y + gwi_dy(own)) +
+                               gwi_step_cost(0, cell, own, false);
+        const bool optimal =
+            gwi_can_move(cell, own) && offer == shared.tile.costs[SmallTile::slot_of(x, y)];
+        const int direction =
+            gwi_canonical_direction(__ballot_sync(ALL_LANES, optimal), memory.heading);
+        const bool turns = direction != memory.heading;
+        memory.answer.waypoints += turns || memory.traced == memory.ends.target;
+        if (turns || memory.run_steps == GWI_LONGEST_RUN)
+            end_run(memory);
+        memory.heading = direction;
+        memory.run_steps++;
+        memory.answer.diagonal_weight += direction % 2 ? gwi_weight(cell) : 0;
+        memory.traced = gwi_position_step(memory.traced, direction, 1);
+    }
+}
+
+// Moves the finished path to the list of all the runs. False if either list is too short.
+__device__ __forceinline__ bool deliver_path(WarpMemory &memory) {
+    const gwi_warp_work &work = memory.work;
+    end_run(memory);
+    const uint32_t words = (memory.answer.runs + 3) / 4;
+    if (words > work.path_words)
+        return false;
+    Wide first = 0;
+    if (lane_index() == 0) {
+        first = atomicAdd(&work.tally->run_words, Wide{words});
+        for (uint32_t i = memory.answer.runs; i < 4 * words; i++)
+            path_of(memory)[i] = 0;
+    }
+    first = from_lane(first, 0);
+    __syncwarp();
+    if (first + words > work.run_words)
+        return false;
+    for (uint32_t i = lane_index(); i < words; i += WARP)
+        work.runs[first + i] = reinterpret_cast<const uint32_t *>(path_of(memory))[i];
+    memory.answer.first_word = static_cast<uint32_t>(first);
+    return true;
+}
+
+// ---- A warp's queries
+
+// False if none is left for this warp.
+__device__ __forceinline__ bool take_query(WarpMemory &memory, Shared &shared) {
+    const gwi_warp_work &work = memory.work;
+    uint32_t ticket = work.count;
+    if (lane_index() == 0 && memory.warp < work.takers)
+        ticket = atomicAdd(&work.tally->tickets, 1U);
+    memory.query = from_lane(ticket, 0);
+    if (memory.query >= work.count)
+        return false;
+    memory.phase = GWI_WARP_SEARCHING;
+    memory.ends = work.queries[memory.query];
+    memory.traced = memory.ends.target;
+    memory.heading = GWI_NORTH;
+    memory.run_steps = 0;
+    memory.answer = {GWI_WARP_NO_PATH, 0, 0, 1, 0};
+    if (work.has_landmarks)
+        choose_landmarks(work, shared, memory.ends);
+    uint32_t entry = 0;
+    memory.add_tiles(lane_index() == 0, tile_of(memory.ends.source), entry);
+    memory.offer(lane_index() == 0 ? 0 : NO_COST, tile_of(memory.ends.source), entry);
+    return true;
+}
+
+// Makes one visit, for the search or the trace. Returns whether the query has its answer.
+__device__ __forceinline__ bool advance(WarpMemory &memory, Shared &shared) {
+    const gwi_warp_work &work = memory.work;
+    gwi_warp_answer &answer = memory.answer;
+    gwi_position tile = GWI_NOWHERE;
+    if (memory.phase == GWI_WARP_SEARCHING)
+        tile = memory.take_best(min(answer.cost, work.limit));
+    if (tile == GWI_NOWHERE) {
+        if (answer.cost == GWI_WARP_NO_PATH || !work.runs)
+            return true;
+        memory.phase = GWI_WARP_TRACING;
+        tile = tile_of(memory.traced);
+    }
+    Visit visit(memory, shared, tile);
+    bool sound = true;
+    if (memory.phase == GWI_WARP_SEARCHING) {
+        if (tile == tile_of(memory.ends.target) &&
+            shared.tile.costs[slot_of(memory.ends.target)] <= work.limit)
+            answer.cost = shared.tile.costs[slot_of(memory.ends.target)];
+        if (visit.offer(min(answer.cost, work.limit)))
+            return false;
+        sound = false;
+    } else {
+        visit.keep_halo();
+        trace_tile(memory, shared);
+        if (memory.traced != memory.ends.source)
+            return false;
+        sound = deliver_path(memory);
+    }
+    answer.cost = sound ? answer.cost : uint32_t{GWI_WARP_GAVE_UP};
+    return true;
+}
+
+__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
+    answer_queries(const __grid_constant__ gwi_warp_work work) {
+    __shared__ Shared all[WARPS];
+    Shared &shared = all[threadIdx.x / WARP];
+    const uint32_t warp = (blockIdx.x * THREADS + threadIdx.x) / WARP;
+    if (warp >= work.warps)
+        return;
+    WarpMemory memory = {work.states[warp], work, warp};
+    if (lane_index() == 0)
+        shared.landmarks = work.chosen[warp];
+    __syncwarp();
+    const uint64_t deadline = clock_ns() + work.nanoseconds;
+    uint32_t visits = 0, answered = 0;
+    while (memory.phase != GWI_WARP_IDLE || take_query(memory, shared)) {
+        if (advance(memory, shared)) {
+            if (lane_index() == 0)
+                work.answers[memory.query] = memory.answer;
+            memory.clear();
+            memory.phase = GWI_WARP_IDLE;
+            answered++;
+        }
+        if (++visits % VISITS_BETWEEN_CLOCKS == 0 && __any_sync(ALL_LANES, clock_ns() > deadline))
+            break;
+    }
+    __syncwarp();
+    if (lane_index() == 0) {
+        work.states[warp] = static_cast<const gwi_warp_state &>(memory);
+        work.chosen[warp] = shared.landmarks;
+        atomicAdd(&work.tally->answered, answered);
+        atomicAdd(&work.tally->visits, Wide{visits});
+    }
+}
+
+} // namespace
+
+unsigned gwi_resident_tile_warps(gwi_stream *stream) {
+    return resident_blocks(stream, answer_queries, {.threads = THREADS}) * WARPS;
+}
+
+void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
+    launch(stream, answer_queries, {.blocks = blocks_for(work->warps, WARPS), .threads = THREADS},
+           *work);
+}

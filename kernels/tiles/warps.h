@@ -1,0 +1,15 @@
+// The launcher of the kernel that gives a warp to each query of a batch.
+#ifndef GWI_WARPS_H
+#define GWI_WARPS_H
+
+#include "engine/device/stream.h"
+#include "warp_work.h"
+
+GWI_BEGIN_C
+
+unsigned gwi_resident_tile_warps(gwi_stream *stream);
+void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work);
+
+GWI_END_C
+
+#endif

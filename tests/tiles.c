@@ -1,0 +1,248 @@
+// test-tiles: what is particular to the tile searches. That is each kind of vector, threads that
+// share a search, landmarks under edits, and batches with a warp to each query.
+#include "engine/platform/processor.h"
+#include "harness.h"
+
+#include <stdlib.h>
+
+// The emulator is slow, so it gets smaller maps and fewer queries.
+#ifdef EMULATED
+enum { SIDE = 52, ROUNDS = 4, PAIRS = 12 };
+#else
+enum { SIDE = 150, ROUNDS = 20, PAIRS = 280 };
+#endif
+
+static gwi_vector_level highest_level = GWI_AVX512;
+
+gwi_vector_level __real_gwi_best_vector_level(void);
+gwi_vector_level __wrap_gwi_best_vector_level(void);
+
+gwi_vector_level __wrap_gwi_best_vector_level(void) {
+    const gwi_vector_level level = __real_gwi_best_vector_level();
+    return level < highest_level ? level : highest_level;
+}
+
+static const char *tiles(void) {
+    return testing_gpu() ? "tiles" : "tiles-cpu";
+}
+
+static gw_engine *engine_with(gw_engine_options options) {
+    gw_engine *engine;
+    expect_ok(gw_engine_create(&options, &engine));
+    return engine;
+}
+
+// It checks the batch too. With GW_REPRODUCIBLE the judge wants the canonical paths.
+static uint64_t steps_for_batch(test_board *board, gw_query query, const gw_pair *pairs,
+                                size_t count) {
+    gw_batch *batch = NULL;
+    query.flags |= GW_WAYPOINTS | GW_REPRODUCIBLE;
+    expect_ok(gw_find_paths(board->map, &query, pairs, count, &batch));
+    expect_no_fault(judge_batch(board, &query, pairs, count, batch));
+    const uint64_t steps = batch->report->steps;
+    gw_batch_free(batch);
+    return steps;
+}
+
+// ---- The CPU's search
+
+START_TEST(every_kind_of_vector_gives_the_same_answers) {
+    for (int level = GWI_BASELINE; level <= GWI_AVX512 && !testing_gpu(); level++) {
+        highest_level = (gwi_vector_level)level;
+        if (__wrap_gwi_best_vector_level() != highest_level)
+            report_skip("a kind of vector", "this processor lacks it");
+        for (uint64_t seed = 0; seed < 8; seed++) {
+            test_board board = board_random(test_engine(), 83, 67, seed % 2 ? 255 : 5, seed);
+            expect_no_fault(trial_mixture(&board, tiles(), 30, NULL));
+            expect_ok(gw_map_prepare(board.map, &(gw_query){sizeof(gw_query), .strategy = tiles()},
+                                     NULL));
+            expect_no_fault(trial_mixture(&board, tiles(), 30, NULL));
+            board_free(&board);
+        }
+    }
+    highest_level = GWI_AVX512;
+}
+
+START_TEST(threads_share_a_large_search) {
+    if (testing_gpu())
+        return;
+    gw_engine_options options = test_engine_options();
+    options.threads = 6;
+    gw_engine *engine = engine_with(options);
+    for (uint64_t seed = 0; seed < 3; seed++) {
+        test_board board = board_random(engine, 700, 620, 20, seed);
+        gw_query query = board_query(&board, tiles());
+        expect_no_fault(trial_field(&board, &query));
+        query.flags = GW_REPRODUCIBLE;
+        expect_no_fault(trial_path(&board, &query));
+        board_free(&board);
+    }
+    gw_engine_destroy(engine);
+}
+
+// The corridor costs more than 2^32, so the tables stop short too.
+START_TEST(costs_past_32_bits_are_exact_with_landmarks) {
+    if (SIDE < 100)
+        return;
+    test_board board = board_serpentine(test_engine(), 301, 255);
+    const gw_query query = query_across(&board, tiles());
+    gw_pair *pairs = board_pairs(&board, 300);
+    for (int prepared = 0; prepared <= 1; prepared++) {
+        expect_no_fault(trial_path(&board, &query));
+        expect_no_fault(trial_field(&board, &query));
+        steps_for_batch(&board, query, pairs, testing_gpu() ? 300 : 20);
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+    }
+    free(pairs);
+    board_free(&board);
+}
+
+// ---- Landmarks
+
+START_TEST(landmarks_save_visits_before_and_after_an_edit) {
+    test_board board = board_loaded(test_engine(), SIDE < 100 ? "terrain:96" : "terrain:250");
+    const gw_query query = board_query(&board, tiles());
+    gw_pair *pairs = board_pairs(&board, PAIRS);
+    const uint64_t unguided = steps_for_batch(&board, query, pairs, PAIRS);
+    size_t bytes;
+    expect_ok(gw_map_prepare(board.map, &query, &bytes));
+    ck_assert(bytes > 0 && bytes <= (size_t)board.width * (size_t)board.height * 32);
+    const uint64_t most = SIDE < 100 ? unguided - 1 : unguided / 2;
+    ck_assert_uint_le(steps_for_batch(&board, query, pairs, PAIRS), most);
+    board_fill(&board, (gw_rect){40, 40, 16, 16}, 1);
+    steps_for_batch(&board, query, pairs, PAIRS);
+    if (SIDE >= 100) // The emulator's batch is too small to repay the repairs.
+        ck_assert_uint_le(steps_for_batch(&board, query, pairs, PAIRS), most);
+    free(pairs);
+    board_free(&board);
+}
+
+// A long, cheap road makes every stale bound far too high.
+static void edit_by_turns(test_board *board, int turn) {
+    const bool upright = board_roll(board, 2);
+    const int32_t length = 1 + board_roll(board, SIDE - 12), thickness = 1 + board_roll(board, 3);
+    const int32_t along = board_roll(board, SIDE - length), across = board_roll(board, SIDE - 3);
+    const gw_rect road = upright ? (gw_rect){across, along, thickness, length}
+                                 : (gw_rect){along, across, length, thickness};
+    if (turn % 4 == 3)
+        board_edit(board);
+    else
+        board_fill(board, road, (uint8_t[]){1, 0, board->heaviest}[turn % 4]);
+}
+
+START_TEST(landmarks_give_no_wrong_path_after_any_edit) {
+    for (uint64_t seed = 0; seed < (SIDE < 100 ? 2 : 8); seed++) {
+        test_board board = board_random(test_engine(), SIDE + 5, SIDE, 40, seed);
+        gw_query query = board_query(&board, tiles());
+        query.moves = (gw_moves)(seed % 4);
+        query.agent_size = 1 + (seed == 5);
+        query.flags = GW_REPRODUCIBLE;
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        for (int turn = 0; turn < ROUNDS; turn++) {
+            edit_by_turns(&board, turn);
+            if (turn % 3 == 0)
+                expect_ok(gw_map_prepare(board.map, &query, NULL));
+            for (int i = 0; i < (SIDE < 100 ? 1 : 6); i++) {
+                const gw_point goals[] = {board_point(&board), board_point(&board)};
+                query.start = board_point(&board);
+                query.goals = goals;
+                query.goal_count = 1 + (size_t)(turn + i) % 2;
+                expect_no_fault(trial_path(&board, &query));
+            }
+            query.goal_count = 0;
+            if (turn % 10 == 0)
+                expect_no_fault(trial_batch(&board, &query, testing_gpu() ? PAIRS / 4 + 4 : 10));
+        }
+        board_free(&board);
+    }
+}
+
+// Each search and job holds the map, so the edit that follows shares the tables with a copy.
+START_TEST(edits_during_queries_leave_their_landmarks_alone) {
+    test_board board = board_random(test_engine(), SIDE, SIDE, 40, 11);
+    for (int turn = 0; turn < ROUNDS; turn++) {
+        const gw_query query = board_query(&board, tiles());
+        gw_search *search;
+        gw_job *job;
+        gw_path *paths[2];
+        bool done;
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        test_board before = board_snapshot(&board);
+        expect_ok(gw_search_begin(board.map, &query, &search));
+        expect_ok(gw_search_advance(search, 1, 0, &done));
+        expect_ok(gw_submit_path(board.map, &query, &job));
+        edit_by_turns(&board, turn);
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        expect_no_fault(trial_path(&board, &query));
+        expect_ok(gw_search_finish(search, &paths[0]));
+        expect_ok(gw_job_take_path(job, &paths[1]));
+        for (int i = 0; i < 2; i++) {
+            expect_no_fault(judge_path(&before, &query, paths[i]));
+            gw_path_free(paths[i]);
+        }
+        gw_search_free(search);
+        gw_job_free(job);
+        board_free(&before);
+    }
+    board_free(&board);
+}
+
+// ---- Batches
+
+START_TEST(a_large_batch_takes_every_rule_and_a_limit) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        test_board board = board_random(test_engine(), SIDE, SIDE - 9, 9, seed);
+        gw_query query = board_query(&board, tiles());
+        query.moves = (gw_moves)seed;
+        query.flags = seed % 2 ? GW_LIMIT_COST : 0;
+        query.max_cost = 2 * SIDE;
+        gw_pair *pairs = board_pairs(&board, PAIRS);
+        pairs[1].goal = pairs[1].start;
+        pairs[2].goal.x = -1;
+        steps_for_batch(&board, query, pairs, PAIRS);
+        expect_no_fault(trial_pairs(&board, &query, pairs, PAIRS));
+        free(pairs);
+        board_free(&board);
+    }
+}
+
+// A maze's paths outgrow a warp's lists, the pages run out, and launches stop at once.
+START_TEST(a_large_batch_survives_short_lists_and_little_memory) {
+    gw_engine_options options = test_engine_options();
+    options.memory_budget = SIDE < 100 ? 1 << 20 : 24 << 20;
+    options.max_launch_ms = 0.05;
+    gw_engine *engine = engine_with(options);
+    const char *const sources[] = {SIDE < 100 ? "maze:41" : "maze:201",
+                                   SIDE < 100 ? "terrain:200" : "terrain:600"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        test_board board = board_loaded(engine, sources[i]);
+        const size_t count = testing_gpu() ? PAIRS : 10;
+        gw_pair *pairs = board_pairs(&board, count);
+        for (size_t k = 0; k < count; k++) // Runs of one start keep the judge quick.
+            pairs[k].start = k < 2 ? (gw_point){0, 0} : pairs[k / 50 * 50].start;
+        pairs[0].goal = (gw_point){board.width - 1, board.height - 1};
+        steps_for_batch(&board, board_query(&board, tiles()), pairs, count);
+        ck_assert_uint_le(engine_info(engine).device_bytes, options.memory_budget);
+        free(pairs);
+        board_free(&board);
+    }
+    gw_engine_destroy(engine);
+}
+
+static Suite *tiles_suite(void) {
+    return make_suite("tiles",
+                      TESTS(every_kind_of_vector_gives_the_same_answers,
+                            threads_share_a_large_search,
+                            costs_past_32_bits_are_exact_with_landmarks,
+                            landmarks_save_visits_before_and_after_an_edit,
+                            landmarks_give_no_wrong_path_after_any_edit,
+                            edits_during_queries_leave_their_landmarks_alone,
+                            a_large_batch_takes_every_rule_and_a_limit,
+                            a_large_batch_survives_short_lists_and_little_memory),
+                      NULL);
+}
+
+int main(int argc, char **argv) {
+    static suite_maker *const suites[] = {tiles_suite};
+    return run_suites(argc, argv, suites, COUNT_OF(suites));
+}
