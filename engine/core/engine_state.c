@@ -59,6 +59,8 @@ static gw_status copy_share(void *context, size_t share, size_t worker) {
 }
 
 void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t bytes) {
+    if (bytes >= LEAST_SHARED_BYTES)
+        gwi_pool_stand_by(engine->pool);
     (void)gwi_parallel_if(engine, bytes >= LEAST_SHARED_BYTES,
                           (bytes + BYTES_PER_SHARE - 1) / BYTES_PER_SHARE, copy_share,
                           &(shared_copy){to, from, bytes});

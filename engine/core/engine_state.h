@@ -31,6 +31,9 @@ struct gw_engine {
     const struct gwi_strategy *built_in; // The first serves any query, and the last is "auto".
     size_t built_in_count;
 
+    _Atomic gw_moves
+        last_moves; // The rule of the latest search, for which a new map is made ready.
+
     gwi_mutex lock; // Guards what follows.
     gwi_workspace *workspaces;
     struct gwi_strategy **plugins;

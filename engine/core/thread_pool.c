@@ -1,16 +1,21 @@
 #include "thread_pool.h"
 
 #include "engine/platform/atomics.h"
+#include "engine/platform/clock.h"
+#include "engine/platform/processor.h"
 #include "engine/platform/threads.h"
 #include "status.h"
+
+static const double STAND_BY_MS = 1;
+enum { TURNS_BEFORE_SLEEPING = 1024 };
 
 typedef struct loop {
     gwi_work work;
     void *context;
     size_t items;
     atomic_size_t next_item;
-    // The pool's lock guards the rest.
-    size_t helpers;
+    // The pool's lock guards changes to the rest.
+    atomic_size_t helpers;
     bool numbers_taken[GWI_MOST_THREADS]; // The worker numbers in use. The caller has 0.
     gw_status status;
     char message[GWI_MESSAGE_SIZE];
@@ -22,12 +27,23 @@ struct gwi_thread_pool {
     gwi_condition work_came, helper_left;
     gwi_pool_job *first, *last;
     atomic_bool jobs_wait;
-    atomic_size_t sleeping;
+    atomic_size_t sleeping; // Or standing by.
+    size_t standing_by;
+    double stand_by_until;
+    atomic_uint arrivals; // Counts loops and jobs.
     loop *loops;
     bool stopping;
     size_t count, started;
     gwi_thread threads[];
 };
+
+// Threads come for the lock all at once and hold it briefly, and to sleep on it takes far longer.
+static void lock(gwi_thread_pool *pool) {
+    for (unsigned turns = 0; turns < TURNS_BEFORE_SLEEPING; gwi_pause(&turns))
+        if (gwi_try_lock(&pool->lock))
+            return;
+    gwi_lock(&pool->lock);
+}
 
 // A helper leaves as soon as an job waits, so that a long batch does not hold up a short job.
 static void run_items(gwi_thread_pool *pool, loop *shared, size_t worker) {
@@ -77,11 +93,27 @@ static bool help_loop(gwi_thread_pool *pool) {
     shared->helpers++;
     gwi_unlock(&pool->lock);
     run_items(pool, shared, worker);
-    gwi_lock(&pool->lock);
+    lock(pool);
     shared->numbers_taken[worker] = false;
     if (--shared->helpers == 0)
         gwi_wake_all(&pool->helper_left);
     return true;
+}
+
+// One thread always sleeps, which leaves a processor to the caller.
+static void await_work(gwi_thread_pool *pool) {
+    const double until = pool->stand_by_until;
+    if (pool->standing_by + 1 >= pool->count || gwi_now_ms() >= until) {
+        gwi_wait(&pool->work_came, &pool->lock);
+        return;
+    }
+    const unsigned arrivals = gwi_load_relaxed(&pool->arrivals);
+    pool->standing_by++;
+    gwi_unlock(&pool->lock);
+    for (unsigned turns = 0; gwi_load_relaxed(&pool->arrivals) == arrivals && gwi_now_ms() < until;)
+        gwi_pause(&turns);
+    lock(pool);
+    pool->standing_by--;
 }
 
 static void *serve(void *argument) {
@@ -90,7 +122,7 @@ static void *serve(void *argument) {
     while (!pool->stopping || pool->first)
         if (!run_job(pool) && !help_loop(pool)) {
             atomic_fetch_add(&pool->sleeping, 1);
-            gwi_wait(&pool->work_came, &pool->lock);
+            await_work(pool);
             atomic_fetch_sub(&pool->sleeping, 1);
         }
     gwi_unlock(&pool->lock);
@@ -140,6 +172,7 @@ bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
     if (open) {
         *(pool->first ? &pool->last->next : &pool->first) = job;
         pool->last = job;
+        atomic_fetch_add(&pool->arrivals, 1);
         atomic_store(&pool->jobs_wait, true);
     }
     gwi_unlock(&pool->lock);
@@ -153,6 +186,15 @@ size_t gwi_pool_idle_helpers(gwi_thread_pool *pool) {
     return sleeping ? sleeping - 1 : 0;
 }
 
+void gwi_pool_stand_by(gwi_thread_pool *pool) {
+    lock(pool);
+    pool->stand_by_until = gwi_now_ms() + STAND_BY_MS;
+    const bool wake = pool->standing_by + 1 < pool->count;
+    gwi_unlock(&pool->lock);
+    if (wake)
+        gwi_wake_all(&pool->work_came);
+}
+
 bool gwi_pool_has_jobs(gwi_thread_pool *pool) {
     return gwi_load_relaxed(&pool->jobs_wait);
 }
@@ -161,16 +203,20 @@ gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void
     if (items <= 1)
         return items ? work(context, 0, 0) : GW_OK;
     loop shared = {.work = work, .context = context, .items = items};
-    gwi_lock(&pool->lock);
+    lock(pool);
     shared.next = pool->loops;
     pool->loops = &shared;
+    atomic_fetch_add(&pool->arrivals, 1);
+    const bool wake = pool->standing_by + 1 < pool->count;
     gwi_unlock(&pool->lock);
-    if (pool->count > 1)
+    if (wake)
         gwi_wake_all(&pool->work_came);
 
     run_items(pool, &shared, 0);
 
-    gwi_lock(&pool->lock);
+    for (unsigned turns = 0; atomic_load(&shared.helpers) && turns < 4 * TURNS_BEFORE_SLEEPING;)
+        gwi_pause(&turns);
+    lock(pool);
     while (shared.helpers)
         gwi_wait(&pool->helper_left, &pool->lock);
     loop **link = &pool->loops;

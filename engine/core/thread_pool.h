@@ -28,6 +28,10 @@ bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
 size_t gwi_pool_idle_helpers(gwi_thread_pool *pool);
 bool gwi_pool_has_jobs(gwi_thread_pool *pool);
 
+// Keeps idle threads awake for a millisecond, since waking them takes longer than a short loop
+// does.
+void gwi_pool_stand_by(gwi_thread_pool *pool);
+
 // Calls `work` for each item, on the caller's thread and any idle ones. `worker` is less than the
 // count of threads, and no two threads have the same one at once. The loop stops at the first
 // failure, and returns it with its message.

@@ -40,6 +40,8 @@ gw_status gwi_download(gw_engine *engine, gwi_stream *stream, void *to, const vo
                        size_t bytes) {
     char *buffer = take_buffer(engine, bytes);
     gwi_stream_copy(stream, buffer ? buffer : to, from, buffer ? GWI_MIN(bytes, HALF) : bytes);
+    if (buffer)
+        gwi_pool_stand_by(engine->pool);
     gw_status status = gwi_stream_wait(stream);
     for (size_t done = 0; buffer && status == GW_OK && done < bytes; done += HALF) {
         const size_t next = done + HALF;

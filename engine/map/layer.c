@@ -182,9 +182,12 @@ gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect
     }
     derivation job = {layer, weights, rect, ROWS_PER_UNIT * layer->agent_size,
                       GWI_MUTEX_INITIALISER};
+    const bool shared = rect.width * rect.height >= GWI_CELLS_WORTH_SHARING;
+    if (shared && layer->engine->device) // An upload is likely to follow.
+        gwi_pool_stand_by(layer->engine->pool);
     const gw_status status = gwi_parallel_if(
-        layer->engine, rect.width * rect.height >= GWI_CELLS_WORTH_SHARING,
-        (size_t)((rect.height + job.band_rows - 1) / job.band_rows), derive_band, &job);
+        layer->engine, shared, (size_t)((rect.height + job.band_rows - 1) / job.band_rows),
+        derive_band, &job);
     gwi_mutex_destroy(&job.lock);
     summarise_weights(layer);
     *changed = rect;

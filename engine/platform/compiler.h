@@ -40,5 +40,6 @@
 
 // The address need not be valid.
 #define gwi_prefetch(address) __builtin_prefetch(address)
+#define gwi_prefetch_for_later(address) __builtin_prefetch(address, 0, 2) // Into the second level.
 
 #endif

@@ -7,7 +7,7 @@
 //     gwi_splat, gwi_load, gwi_store      No address need be aligned.
 //     gwi_load_halves                     Widens 16-bit numbers.
 //     gwi_add, gwi_and, gwi_or, gwi_xor, gwi_min
-//     gwi_any                             Whether any lane is not 0.
+//     gwi_less                            A bit for each lane where a < b.
 //     gwi_times(a, factor)                Both must be under 2^15.
 //     gwi_min_if(a, b, flags, bit)        The minimum where `flags` has that bit (under 16), else
 //     a.

@@ -5,7 +5,6 @@
 #include "compiler.h"
 
 #include <immintrin.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define GWI_VECTOR_TARGET __attribute__((target("avx2")))
@@ -55,8 +54,8 @@ GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
     return _mm256_min_epi32(a, b);
 }
 
-GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
-    return !_mm256_testz_si256(a, a);
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(b, a)));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {

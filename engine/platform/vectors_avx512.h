@@ -5,7 +5,6 @@
 #include "compiler.h"
 
 #include <immintrin.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define GWI_VECTOR_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
@@ -55,8 +54,8 @@ GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
     return _mm512_min_epi32(a, b);
 }
 
-GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
-    return _mm512_test_epi32_mask(a, a) != 0;
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    return _mm512_cmplt_epi32_mask(a, b);
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {

@@ -5,7 +5,6 @@
 #include "compiler.h"
 
 #include <arm_neon.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define GWI_VECTOR_TARGET
@@ -51,8 +50,9 @@ GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
     return vminq_u32(a, b);
 }
 
-GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
-    return vmaxvq_u32(a) != 0;
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    const uint32_t bits[GWI_LANES] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vcltq_u32(a, b), vld1q_u32(bits)));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {

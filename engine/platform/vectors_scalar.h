@@ -4,7 +4,6 @@
 
 #include "compiler.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define GWI_VECTOR_TARGET
@@ -54,8 +53,8 @@ GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
     return a < b ? a : b;
 }
 
-GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
-    return a != 0;
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    return a < b;
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {

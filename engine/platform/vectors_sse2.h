@@ -5,7 +5,6 @@
 #include "compiler.h"
 
 #include <emmintrin.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define GWI_VECTOR_TARGET
@@ -55,8 +54,8 @@ GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
     return gwi_xor(a, gwi_and(gwi_xor(a, b), _mm_cmpgt_epi32(a, b)));
 }
 
-GWI_VECTOR_INLINE bool gwi_any(gwi_vector a) {
-    return _mm_movemask_epi8(_mm_cmpeq_epi32(a, _mm_setzero_si128())) != 0xFFFF;
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(b, a)));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {

@@ -85,7 +85,7 @@ static gw_status prepare(gwi_request *request, size_t *bytes) {
                           : prepare_for_auto(request, bytes);
 }
 
-// A new map gets its default layer, and the GPU's copy and workspace, so that no query pays for
+// A new map gets a layer, and the GPU's copy and workspace, so that no query pays for
 // them.
 gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height, const uint8_t *weights,
                         gw_map **map) {
@@ -94,7 +94,8 @@ gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height, const 
     GWI_REQUIRE(engine);
     GWI_TRY(gwi_map_create(engine, width, height, weights, map));
     gwi_request request;
-    const gw_status status = open_about(&request, *map, NULL, NULL, 0);
+    const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves)};
+    const gw_status status = open_about(&request, *map, &usual, NULL, 0);
     if (status == GW_OK) {
         gwi_warm_layer(request.setup.layer);
     } else {

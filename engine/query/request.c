@@ -130,6 +130,9 @@ gw_status gwi_request_open(gwi_request *request) {
     gwi_device *device = request->setup.engine->device;
     if (!request->named && device && gwi_device_lost(device))
         (void)snprintf(request->fallback, sizeof request->fallback, "%s", gwi_device_lost(device));
+    if (request->kind != GWI_ABOUT_MAP &&
+        gwi_load_relaxed(&request->setup.engine->last_moves) != request->query.moves)
+        gwi_store_relaxed(&request->setup.engine->last_moves, request->query.moves);
     const bool searches = request->named && request->kind != GWI_ABOUT_MAP;
     return searches ? gwi_request_fits(request, request->named) : GW_OK;
 }

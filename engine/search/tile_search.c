@@ -10,14 +10,15 @@ enum {
     VISITS_PER_CLOCK_READING = 32,
     // Waking the other threads takes as long as this many visits, so a shorter search does without.
     VISITS_BEFORE_SHARING = 256,
+    // Landmarks keep a search to a narrow band, where most of what other threads do is wasted.
+    GUIDED_VISITS_BEFORE_SHARING = 4096,
     // How far past a block's key a thread goes on in that block, in cells of the mean weight.
     SLACK_WITH_LANDMARKS = 2,
     SLACK = 12,
-    SLACK_WHEN_SHARED = 48,
+    SLACK_WHEN_SHARED = 128,
     // A helper that has found nothing to do for this many turns leaves, as it must in a maze.
     MOST_IDLE_TURNS = 4096
 };
-#define TUNE(name, value) (getenv(name) ? atof(getenv(name)) : value)
 
 // ---- The queue of blocks
 
@@ -135,6 +136,13 @@ static void lower_bound_to_targets(const gwi_tile_search *search, worker *own, c
     }
 }
 
+// Each row of a tile is in a different cache line, and the processor would not foresee them.
+static inline void prefetch_cells(const gwi_layer *layer, int x, int y) {
+    const gwi_cell *cells = layer->cells + ((ptrdiff_t)y * layer->pitch + x) * GWI_SMALL_TILE;
+    for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
+        gwi_prefetch_for_later(cells + row * layer->pitch);
+}
+
 static void visit_tile(const gwi_tile_search *search, worker *own, uint32_t tile) {
     static const uint8_t edge_facing_us[GWI_NEIGHBOURHOOD] = {2, 2, 2, 1, 0, 3, 0, 0, 0};
     const gwi_tile_store *store = &search->store;
@@ -168,6 +176,8 @@ static void visit_tile(const gwi_tile_search *search, worker *own, uint32_t tile
             continue;
         const int dx = i % 3 - 1, dy = i / 3 - 1, theirs = block_at(inner_x + dx, inner_y + dy);
         const uint32_t neighbour = gwi_tile_in_block(x + dx, y + dy);
+        if (own->blocks[theirs]->keys[neighbour] == GWI_NO_COST)
+            prefetch_cells(visit->layer, x + dx, y + dy);
         if (key < own->blocks[theirs]->keys[neighbour]) {
             own->blocks[theirs]->keys[neighbour] = key;
             own->blocks[theirs]->entered_by[neighbour] = edge_facing_us[i];
@@ -303,7 +313,7 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
     const shared_run *run = context;
     gwi_tile_search *search = run->search;
     gwi_thread_pool *pool = search->task.setup->engine->pool;
-    const uint64_t slack = cost_of_cells(search, TUNE("SH", SLACK_WHEN_SHARED));
+    const uint64_t slack = cost_of_cells(search, SLACK_WHEN_SHARED);
     worker own = make_worker(search);
     for (bool claimed = false;;) {
         const bool leaving =
@@ -341,7 +351,7 @@ static gw_status wake_tile(gwi_tile_search *search, gw_point cell, uint64_t key,
     const uint32_t tile = gwi_tile_in_block(cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
     *block = search->store.entries[entry].block;
     (*block)->keys[tile] = key;
-    (*block)->entered_by[tile] = 0;
+    (*block)->entered_by[tile] = GWI_FROM_INSIDE;
     offer_block(search, entry, key);
     return GW_OK;
 }
@@ -447,7 +457,9 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
         GWI_TRY(run_alone(search, GWI_MIN(budget.steps - taken, VISITS_PER_CLOCK_READING)));
         // Every second block of a frontier can run at once, and the frontier may yet grow.
         const size_t helpers = gwi_pool_idle_helpers(engine->pool);
-        if (helpers && budget.steps == UINT64_MAX && search->visits >= VISITS_BEFORE_SHARING &&
+        if (helpers && budget.steps == UINT64_MAX &&
+            search->visits >=
+                (search->landmarks.count ? GUIDED_VISITS_BEFORE_SHARING : VISITS_BEFORE_SHARING) &&
             search->queued >= 8)
             GWI_TRY(gwi_parallel(engine, helpers + 1, run_shared, &run));
         taken = search->visits - before;
@@ -470,7 +482,8 @@ void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
         .layer = layer,
         .backward = backward,
         .origin = {cell.x - cell.x % GWI_SMALL_TILE, cell.y - cell.y % GWI_SMALL_TILE},
-        .costs = costs};
+        .costs = costs,
+        .entered_by = GWI_FROM_INSIDE};
     visit.rims[GWI_ITSELF] = rim;
     gwi_narrow_sweeps()->visit(&visit);
 }

@@ -9,6 +9,7 @@
 enum {
     GWI_NEIGHBOURHOOD = 9, // A tile and its neighbours, row by row.
     GWI_ITSELF = 4,
+    GWI_FROM_INSIDE = GWI_EDGES,
     GWI_EXPORT_COLUMNS = 256,
     GWI_EXPORT_PITCH = GWI_EXPORT_COLUMNS + 2 * GWI_SMALL_TILE
 };
@@ -25,7 +26,7 @@ typedef struct gwi_tile_visit {
     uint64_t bound; // A neighbour is woken only by a cell whose f is at most this.
     void *costs;    // Row by row.
     bool is_new;    // The costs are not set yet.
-    int entered_by; // The edge that has gained most. Sweeping from it first saves passes.
+    int entered_by; // The edge that has gained most, or GWI_FROM_INSIDE if the tile has a source.
     // The lowest costs known on each rim, which may be ahead of that tile's costs. Null off the
     // map.
     void *rims[GWI_NEIGHBOURHOOD];

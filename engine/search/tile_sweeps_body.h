@@ -41,19 +41,20 @@ GWI_VECTOR_INLINE void store_line(gwi_lane *to, line value) {
     EACH_PART gwi_store(to + v * GWI_LANES, value.part[v]);
 }
 
-GWI_VECTOR_INLINE bool differ(line a, line b) {
-    gwi_vector bits = gwi_splat(0);
-    EACH_PART bits = gwi_or(bits, gwi_xor(a.part[v], b.part[v]));
-    return gwi_any(bits);
+// A bit for each lane.
+GWI_VECTOR_INLINE uint32_t lanes_that_fell(line now, line before) {
+    uint32_t lanes = 0;
+    EACH_PART lanes |= gwi_less(now.part[v], before.part[v]) << v * GWI_LANES;
+    return lanes;
 }
 
-// Returns whether any cost fell.
-GWI_VECTOR_INLINE bool lower_line(gwi_lane *costs, const gwi_lane *offers) {
+// Returns the lanes that fell.
+GWI_VECTOR_INLINE uint32_t lower_line(gwi_lane *costs, const gwi_lane *offers) {
     const line old = load_line(costs);
     line lowered = load_line(offers);
     EACH_PART lowered.part[v] = gwi_min(lowered.part[v], old.part[v]);
     store_line(costs, lowered);
-    return differ(old, lowered);
+    return lanes_that_fell(lowered, old);
 }
 
 GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
@@ -72,32 +73,50 @@ GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
 
 // ---- Sweeps
 
+// A line of cells, and what a step into each costs.
+typedef struct steps {
+    line cells, straight, diagonal;
+} steps;
+
+GWI_VECTOR_INLINE steps steps_of(line cells) {
+    steps made;
+    made.cells = cells;
+    EACH_PART {
+        const gwi_vector weight = gwi_and(cells.part[v], gwi_splat(255));
+        made.straight.part[v] = gwi_times(weight, GWI_STRAIGHT);
+        made.diagonal.part[v] = gwi_times(weight, GWI_DIAGONAL);
+    }
+    return made;
+}
+
+// A tile by rows and by columns.
+typedef struct tile {
+    square *costs[2];
+    steps lines[2][SIDE];
+} tile;
+
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
 // Lanes run east if that is north or south, and else south.
-GWI_VECTOR_INLINE line pull(line costs, line cells, line last, line last_cells, int side,
-                            bool backward) {
+GWI_VECTOR_INLINE line pull(line costs, const steps *own, line last, const steps *last_steps,
+                            int side, bool backward) {
     const int turn = side == GWI_NORTH || side == GWI_EAST ? -1 : 1;
     const int to_before = (side + turn) & 7, to_after = (side - turn) & 7;
     const gwi_vector none = gwi_splat(UNREACHED);
-    line straight, diagonal;
-    EACH_PART {
-        const gwi_vector weight = gwi_and((backward ? last_cells : cells).part[v], gwi_splat(255));
-        straight.part[v] = gwi_times(weight, GWI_STRAIGHT);
-        diagonal.part[v] = gwi_times(weight, GWI_DIAGONAL);
-    }
+    const steps *paid = backward ? last_steps : own;
     // A backward step is paid for before it changes lanes, and a forward one after.
     line leaving = last;
     if (backward)
-        EACH_PART leaving.part[v] = gwi_add(last.part[v], diagonal.part[v]);
+        EACH_PART leaving.part[v] = gwi_add(last.part[v], paid->diagonal.part[v]);
     EACH_PART {
         gwi_vector before = gwi_lane_before(v > 0 ? leaving.part[v - 1] : none, leaving.part[v]);
         gwi_vector after =
             gwi_lane_after(leaving.part[v], v + 1 < VECTORS ? leaving.part[v + 1] : none);
         if (!backward) {
-            before = gwi_add(before, diagonal.part[v]);
-            after = gwi_add(after, diagonal.part[v]);
+            before = gwi_add(before, paid->diagonal.part[v]);
+            after = gwi_add(after, paid->diagonal.part[v]);
         }
-        const gwi_vector moves = cells.part[v], ahead = gwi_add(last.part[v], straight.part[v]);
+        const gwi_vector moves = own->cells.part[v];
+        const gwi_vector ahead = gwi_add(last.part[v], paid->straight.part[v]);
         costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
         costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + to_before);
         costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + to_after);
@@ -105,38 +124,38 @@ GWI_VECTOR_INLINE line pull(line costs, line cells, line last, line last_cells, 
     return costs;
 }
 
-// Sweeps away from a side. Returns whether any cost fell.
-GWI_VECTOR_INLINE bool sweep_from(square *costs, const square *cells, int side, bool backward) {
-    const int step = side == GWI_NORTH || side == GWI_WEST ? 1 : -1, first = step > 0 ? 0 : LAST;
-    gwi_vector changed = gwi_splat(0);
+// Sweeps away from a side: from the first of the `dirty` lines to the last, and then for as long as
+// costs fall. Returns the lanes in which any fell.
+GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int side, uint32_t dirty,
+                                      bool backward) {
+    const int step = side == GWI_NORTH || side == GWI_WEST ? 1 : -1;
+    const int first = step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty);
+    uint32_t fell = 0, go_on = dirty;
+    // The bits of the lines after which the sweep must go on in any case.
+    const uint32_t before_last =
+        step > 0 ? (1U << gwi_highest_bit(dirty)) - 1 : ~1U << gwi_lowest_bit(dirty);
     line last = load_line(costs->at[first]);
-    GWI_UNROLL(5)
-    for (int i = first + step; i != first + SIDE * step; i += step) {
+    for (int i = first + step; (uint32_t)i < SIDE && go_on; i += step) {
         const line old = load_line(costs->at[i]);
-        last = pull(old, load_line(cells->at[i]), last, load_line(cells->at[i - step]), side,
-                    backward);
+        last = pull(old, &lines[i], last, &lines[i - step], side, backward);
         store_line(costs->at[i], last);
-        EACH_PART changed = gwi_or(changed, gwi_xor(old.part[v], last.part[v]));
+        const uint32_t lanes = lanes_that_fell(last, old);
+        fell |= lanes;
+        go_on = lanes | (before_last >> (i - step) & 1);
     }
-    return gwi_any(changed);
+    return fell;
 }
 
-// A tile by rows and by columns.
-typedef struct tile {
-    square *costs[2];
-    square cells[2];
-} tile;
-
-GWI_VECTOR_INLINE bool sweep(const tile *own, int edge, bool backward) {
+GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, bool backward) {
     switch (edge) {
     case 0:
-        return sweep_from(own->costs[0], &own->cells[0], GWI_NORTH, backward);
+        return sweep_from(own->costs[0], own->lines[0], GWI_NORTH, dirty, backward);
     case 1:
-        return sweep_from(own->costs[1], &own->cells[1], GWI_EAST, backward);
+        return sweep_from(own->costs[1], own->lines[1], GWI_EAST, dirty, backward);
     case 2:
-        return sweep_from(own->costs[0], &own->cells[0], GWI_SOUTH, backward);
+        return sweep_from(own->costs[0], own->lines[0], GWI_SOUTH, dirty, backward);
     default:
-        return sweep_from(own->costs[1], &own->cells[1], GWI_WEST, backward);
+        return sweep_from(own->costs[1], own->lines[1], GWI_WEST, dirty, backward);
     }
 }
 
@@ -144,23 +163,28 @@ static inline int line_of(int edge) {
     return edge == 1 || edge == 2 ? LAST : 0;
 }
 
-// A pass is two opposite sweeps, and passes go by rows and by columns in turn. Once one changes
-// nothing the tile is settled. It has tried every move but the two straight ones of the pass
-// before, and the only such move that that pass can have missed follows a diagonal step the other
-// way. That is never optimal, since a single straight step joins the same two cells.
-GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int edge, bool backward) {
-    for (int passes = 0;; passes++) {
+// A pass is two opposite sweeps, and passes go by rows and by columns in turn. The lanes that fell
+// in one pass are the dirty lines of the next, and the tile is settled when there are none. So each
+// cell that falls has all its moves tried but the straight one against the sweep that lowered it.
+// That one is never optimal, since a single straight step joins the cells before and after it.
+GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_by, bool backward) {
+    const uint32_t sources = entered_by == GWI_FROM_INSIDE ? (1U << SIDE) - 1 : 0;
+    uint32_t dirty = 0;
+    for (int passes = 0, edge = entered_by % GWI_EDGES;; passes++, edge ^= 1) {
         square *costs = own->costs[edge % 2];
-        bool changed = false;
-        for (int turn = 0; turn <= 2 && passes < 2; turn += 2)
-            changed |= lower_line(costs->at[line_of(edge ^ turn)], rim + (edge ^ turn) * SIDE);
-        for (int turn = 0; turn <= 2; turn += 2)
-            changed |= sweep(own, edge ^ turn, backward);
-
-        if (!changed && passes > 0)
+        uint32_t fell = 0;
+        for (int turn = 0; turn <= 2 && passes < 2; turn += 2) {
+            const int at = line_of(edge ^ turn);
+            const uint32_t lanes = lower_line(costs->at[at], rim + (edge ^ turn) * SIDE);
+            dirty |= sources | (uint32_t)(lanes != 0) << at;
+            fell |= lanes;
+        }
+        for (int turn = 0; turn <= 2 && dirty; turn += 2)
+            fell |= sweep(own, edge ^ turn, dirty, backward);
+        if (!fell && passes > 0)
             return;
         transpose(costs, own->costs[1 - edge % 2]);
-        edge ^= 1;
+        dirty = fell;
     }
 }
 
@@ -220,10 +244,10 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
         return;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
     const line old = load_line(theirs);
+    const steps their_steps = steps_of(load_cells(their_cells));
     const line offered =
-        pull(old, load_cells(their_cells), ours, load_line(own->cells[edge % 2].at[line_of(edge)]),
-             2 * facing, backward);
-    if (!differ(old, offered))
+        pull(old, &their_steps, ours, &own->lines[edge % 2][line_of(edge)], 2 * facing, backward);
+    if (!lanes_that_fell(offered, old))
         return;
 
     gwi_lane before[SIDE], after[SIDE];
@@ -249,7 +273,7 @@ GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, cons
                                     int direction, bool backward) {
     const int dx = gwi_dx(direction), dy = gwi_dy(direction), neighbour = GWI_ITSELF + 3 * dy + dx;
     const int x = dx > 0 ? LAST : 0, y = dy > 0 ? LAST : 0;
-    const uint32_t from = (uint32_t)own->cells[0].at[y][x];
+    const uint32_t from = cells[(ptrdiff_t)y * visit->layer->pitch + x];
     if (!gwi_can_move(from, direction) || !visit->rims[neighbour])
         return;
     const gwi_cell to = cells[(ptrdiff_t)(y + dy) * visit->layer->pitch + x + dx];
@@ -270,7 +294,7 @@ GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, cons
 GWI_VECTOR_INLINE void visit_one_way(gwi_tile_visit *visit, bool backward) {
     const ptrdiff_t pitch = visit->layer->pitch;
     const gwi_cell *cells = visit->layer->cells + visit->origin.y * pitch + visit->origin.x;
-    square columns;
+    square columns, cells_by_row;
     tile own;
     own.costs[0] = visit->costs;
     own.costs[1] = &columns;
@@ -279,12 +303,15 @@ GWI_VECTOR_INLINE void visit_one_way(gwi_tile_visit *visit, bool backward) {
     const int east_x = visit->rims[GWI_ITSELF + 1] ? SIDE : LAST;
     gwi_cell west[SIDE], east[SIDE];
     for (int y = 0; y < SIDE; y++) {
-        store_line(own.cells[0].at[y], load_cells(cells + y * pitch));
+        own.lines[0][y] = steps_of(load_cells(cells + y * pitch));
+        store_line(cells_by_row.at[y], own.lines[0][y].cells);
         west[y] = cells[y * pitch + west_x];
         east[y] = cells[y * pitch + east_x];
     }
     prefetch_landmarks(visit);
-    transpose(&own.cells[0], &own.cells[1]);
+    transpose(&cells_by_row, &columns);
+    for (int x = 0; x < SIDE; x++)
+        own.lines[1][x] = steps_of(load_line(columns.at[x]));
     if (visit->is_new)
         for (int y = 0; y < SIDE; y++)
             EACH_PART gwi_store(&own.costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
@@ -331,10 +358,16 @@ GWI_VECTOR_INLINE void export_directions(const gwi_row_export *row, gwi_lane lim
     }
 }
 
-// It has no branch, so that the loops round it vectorise: an unreached cost is divided by zero.
+// A narrow cost is multiplied by the reciprocal in two parts, which is quicker than dividing. The
+// first product is exact, so the sum is off by far less than any quotient's distance from a tie in
+// rounding, and it equals the quotient that other strategies give.
 GWI_VECTOR_INLINE double real_cost(gwi_lane cost, gwi_lane limit) {
-    const int32_t divisor = cost <= limit ? GWI_STRAIGHT : 0;
-    return (sizeof cost == sizeof(int32_t) ? (double)(int32_t)cost : (double)cost) / divisor;
+    const double unreached = cost <= limit ? 0 : INFINITY;
+    if (sizeof cost > sizeof(int32_t))
+        return (double)cost / GWI_STRAIGHT + unreached;
+    const double high = (double)((1 << 30) / GWI_STRAIGHT) / (1 << 30);
+    const double low = (double)((1 << 30) % GWI_STRAIGHT) / GWI_STRAIGHT / (1 << 30);
+    return (int32_t)cost * high + (int32_t)cost * low + unreached;
 }
 
 GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {

@@ -5,37 +5,37 @@
 #include "kernels/lanes.cuh"
 #include "warp_work.h"
 
+// All its arrays together take under 2 GiB, so 32 bits index any of them.
 struct WarpMemory : gwi_warp_state {
     const gwi_warp_work &work;
     uint32_t warp;
 
     __device__ uint32_t &entry_of(gwi_position tile) const {
-        const size_t first = size_t{warp} * static_cast<uint32_t>(work.across * work.down);
-        return work.directories[first + gwi_position_y(tile) * work.across + gwi_position_x(tile)];
+        return work.directories[(warp * work.down + gwi_position_y(tile)) * work.across +
+                                gwi_position_x(tile)];
     }
 
     __device__ gwi_queued_tile *queue() const {
-        return work.queues + size_t{warp} * work.queue_capacity;
+        return work.queues + warp * work.queue_capacity;
     }
 
     __device__ uint32_t *page_list() const {
-        return work.page_lists + size_t{warp} * work.page_capacity;
+        return work.page_lists + warp * work.page_capacity;
     }
 
-    __device__ uint32_t *page_for(uint32_t index) const {
+    __device__ uint32_t page_start(uint32_t index) const {
         const uint32_t page = index < GWI_PAGE_TILES ? warp : page_list()[index / GWI_PAGE_TILES];
-        return work.pages + size_t{page} * GWI_PAGE_WORDS;
+        return page * GWI_PAGE_WORDS;
     }
 
     // Where the rim of a tile starts in the pool, in words, given its directory entry.
     __device__ uint32_t rim_of(uint32_t entry) const {
         const uint32_t index = (entry & 0xFFFF) - 1;
-        return static_cast<uint32_t>(page_for(index) - work.pages) +
-               index % GWI_PAGE_TILES * GWI_RIM;
+        return page_start(index) + index % GWI_PAGE_TILES * GWI_RIM;
     }
 
     __device__ uint32_t &number_of(uint32_t index) const {
-        return page_for(index)[GWI_PAGE_TILES * GWI_RIM + index % GWI_PAGE_TILES];
+        return work.pages[page_start(index) + GWI_PAGE_TILES * GWI_RIM + index % GWI_PAGE_TILES];
     }
 
     // Looks for a free page at some scattered places in the pool.

@@ -18,16 +18,17 @@ static __device__ __forceinline__ int edge_of_half(bool by_columns) {
     return by_columns ? (second ? 1 : 3) : (second ? 2 : 0);
 }
 
-// The three moves from a cell of a line to the line that lies beyond an edge, as masks of a cell.
-// Those that would leave the ends of the line are 0.
-struct Pulls {
+// The three moves from a cell of a line to the line that lies beyond an edge. Multiplying a cell by
+// one of these takes that move's bit to the top. Those that would leave the ends of the line are 0.
+struct alignas(16) Pulls {
     uint32_t ahead, before, after;
+    int slot; // Of this lane's cell in an edge of the tile.
 
-    __device__ explicit Pulls(int edge) {
+    static __device__ Pulls from_beyond(int edge, int slot) {
         const int side = 2 * edge, turn = edge < 2 ? -1 : 1;
-        ahead = gwi_move_bit(side);
-        before = lane_in_half() > 0 ? gwi_move_bit((side + turn) & 7) : 0;
-        after = lane_in_half() < SMALL - 1 ? gwi_move_bit((side - turn) & 7) : 0;
+        const auto lift = [](int direction) { return 1U << (23 - (direction & 7)); };
+        return {lift(side), lane_in_half() > 0 ? lift(side + turn) : 0,
+                lane_in_half() < SMALL - 1 ? lift(side - turn) : 0, slot};
     }
 
     // Lowers the cost of a cell by the steps from the last line, of which each lane holds one cell.
@@ -39,15 +40,17 @@ struct Pulls {
         const uint32_t entering = BACKWARD ? 0 : weight * GWI_DIAGONAL;
         const uint32_t from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
         const uint32_t from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
-        if (cell & ahead)
-            cost = min(cost, last + weight * GWI_STRAIGHT);
-        if (cell & before)
-            cost = min(cost, from_before);
-        if (cell & after)
-            cost = min(cost, from_after);
-        return cost;
+        const auto if_legal = [cell](uint32_t offer, uint32_t lift) {
+            return offer | (~(cell * lift) & 1U << 31);
+        };
+        return min(min(cost, if_legal(last + weight * GWI_STRAIGHT, ahead)),
+                   min(if_legal(from_before, before), if_legal(from_after, after)));
     }
 };
+
+// Each lane's pulls in a pass by rows, and by columns. Looking them up takes far fewer instructions
+// than working them out, and there are no registers to keep them in.
+using SweepTable = Pulls[2][WARP];
 
 struct SmallTile {
     uint32_t costs[SMALL * SMALL];
@@ -81,9 +84,8 @@ struct SmallTile {
 
     // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
     template <bool BY_COLUMNS, bool BACKWARD>
-    __device__ __forceinline__ bool pass() {
-        const Pulls pulls(edge_of_half(BY_COLUMNS));
-        const int first = edge_slot(edge_of_half(BY_COLUMNS));
+    __device__ __forceinline__ bool pass(const Pulls pulls) {
+        const int first = pulls.slot;
         uint32_t last = costs[first], last_cell = cells[first], changed = 0;
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
@@ -102,9 +104,11 @@ struct SmallTile {
 
     // Passes go by rows and by columns in turn, until one after the first changes nothing.
     template <bool BACKWARD>
-    __device__ __forceinline__ void settle(bool by_columns) {
+    __device__ __forceinline__ void settle(const SweepTable &table, bool by_columns) {
         for (bool first = true;; first = false, by_columns = !by_columns)
-            if (!(by_columns ? pass<true, BACKWARD>() : pass<false, BACKWARD>()) && !first)
+            if (!(by_columns ? pass<true, BACKWARD>(table[1][lane_index()])
+                             : pass<false, BACKWARD>(table[0][lane_index()])) &&
+                !first)
                 return;
     }
 };

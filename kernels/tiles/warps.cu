@@ -25,29 +25,46 @@ struct Shared {
 // numbers are the diagonal neighbours'.
 constexpr int PARTS = 3, CORNERS = 2;
 
-struct Outside {
-    int neighbour;
-    int rim_index; // In that neighbour.
-    gw_point cell; // From our tile's top left.
-    bool exists;
+struct alignas(16) Outside {
+    int neighbour;     // Or NEIGHBOURHOOD, for a lane with no corner.
+    int rim_index;     // In that neighbour.
+    int offset;        // From our tile's top left, in the layer's cells.
+    gwi_position step; // The same, to be added to a position.
+};
 
-    __device__ __forceinline__ explicit Outside(int part) {
-        if (part == CORNERS) {
-            neighbour = static_cast<int>(lane_index());
-            exists = neighbour < NEIGHBOURHOOD && neighbour % 2 == 0 && neighbour != ITSELF;
-            const bool east = neighbour % 3 != 0, south = neighbour > ITSELF;
-            cell = {east ? SMALL : -1, south ? SMALL : -1};
-            rim_index = (south ? 0 : 2 * SMALL) + (east ? 0 : SMALL - 1);
-        } else {
+// What each lane does with the edges of any tile, worked out once for the block.
+struct LaneTable {
+    SweepTable sweeps;
+    Outside outside[PARTS][WARP];
+    // The moves from that cell into the tile. A corner has only `before`, as a plain mask.
+    Pulls offers[PARTS][WARP];
+    int own_rim[CORNERS][WARP];
+
+    __device__ void fill(int pitch) {
+        const int lane = static_cast<int>(lane_index());
+        for (int part = 0; part < CORNERS; part++) {
             const int edge = edge_of_half(part == 1), dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge);
             const gw_point inside = gwi_rim_cell(edge * SMALL + lane_in_half());
-            neighbour = ITSELF + 3 * dy + dx;
-            exists = true;
-            cell = {inside.x + dx, inside.y + dy};
-            rim_index = (edge ^ 2) * SMALL + lane_in_half();
+            const int slot = SmallTile::slot_of(inside.x, inside.y), x = inside.x + dx,
+                      y = inside.y + dy;
+            sweeps[part][lane] = Pulls::from_beyond(edge, slot);
+            offers[part][lane] = Pulls::from_beyond(edge ^ 2, slot);
+            own_rim[part][lane] = edge * SMALL + lane_in_half();
+            outside[part][lane] = {ITSELF + 3 * dy + dx, (edge ^ 2) * SMALL + lane_in_half(),
+                                   y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
         }
+        const bool has_corner = lane < NEIGHBOURHOOD && lane % 2 == 0 && lane != ITSELF;
+        const int dx = lane % 3 ? 1 : -1, dy = lane > ITSELF ? 1 : -1;
+        const int x = dx > 0 ? SMALL : -1, y = dy > 0 ? SMALL : -1;
+        offers[CORNERS][lane] = {0, gwi_move_bit(gwi_direction(-dx, -dy)), 0,
+                                 SmallTile::slot_of(x - dx, y - dy)};
+        outside[CORNERS][lane] = {has_corner ? lane : NEIGHBOURHOOD,
+                                  (dy > 0 ? 0 : 2 * SMALL) + (dx > 0 ? 0 : SMALL - 1),
+                                  y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
     }
 };
+
+__shared__ LaneTable lanes;
 
 __device__ __forceinline__ gwi_position tile_of(gwi_position cell) {
     return cell >> 4 & 0x0FFF0FFF;
@@ -71,7 +88,7 @@ __device__ size_t measure(const gwi_warp_work &work, SmallTile &tile, gwi_positi
     if (lane_index() == 0)
         tile.costs[slot_of(cell)] = 0;
     __syncwarp();
-    tile.settle<BACKWARD>(false);
+    tile.settle<BACKWARD>(lanes.sweeps, false);
     const int row = edge_of_half(false), column = edge_of_half(true);
     const uint32_t in_row = tile.costs[SmallTile::edge_slot(row)];
     const uint32_t in_column = tile.costs[SmallTile::edge_slot(column)];
@@ -81,7 +98,8 @@ __device__ size_t measure(const gwi_warp_work &work, SmallTile &tile, gwi_positi
            from_lane(index, first_lane(lowest == warp_min(lowest)));
 }
 
-// Each lane weighs up the table of its own number.
+// Each lane weighs up the table of its own number. So that a visit needs no branch, every turn gets
+// a table of its own kind, or else any table with an offset that makes it say nothing.
 __device__ void choose_landmarks(const gwi_warp_work &work, Shared &shared, gwi_warp_query ends) {
     static_assert(GWI_MOST_GRID_LANDMARKS == WARP);
     const size_t near_source = measure<false>(work, shared.tile, ends.source);
@@ -91,12 +109,10 @@ __device__ void choose_landmarks(const gwi_warp_work &work, Shared &shared, gwi_
     int32_t rise =
         table ? gwi_potential(table[near_target], own) - gwi_potential(table[near_source], own)
               : INT32_MAX;
-    int count = 0;
+    const int any = first_lane(table != nullptr);
     for (int turn = 0; turn < GWI_CHOSEN_LANDMARKS; turn++) {
         const int32_t bid = own % 2 == turn % 2 ? rise : INT32_MAX, best = warp_min(bid);
-        if (best == INT32_MAX)
-            continue;
-        const int number = first_lane(bid == best);
+        const int number = best < INT32_MAX ? first_lane(bid == best) : any;
         rise = own == number ? INT32_MAX : rise;
         const uint32_t *rim = work.landmarks.items[number] + near_target / GWI_RIM * GWI_RIM;
         int32_t least = GWI_NO_NARROW_COST;
@@ -107,14 +123,10 @@ __device__ void choose_landmarks(const gwi_warp_work &work, Shared &shared, gwi_
         }
         least = warp_min(least);
         if (own == 0) {
-            shared.landmarks.numbers[count] = number;
-            shared.landmarks.tables[count] = work.landmarks.items[number];
-            shared.landmarks.offsets[count] = -least;
+            shared.landmarks.tables[turn] = work.landmarks.items[number];
+            shared.landmarks.offsets[turn] = best < INT32_MAX ? -least : GWI_NO_NARROW_COST;
         }
-        count++;
     }
-    if (own == 0)
-        shared.landmarks.count = count;
     __syncwarp();
 }
 
@@ -137,13 +149,12 @@ class Visit {
         const unsigned neighbours = __ballot_sync(ALL_LANES, on_map);
 #pragma unroll
         for (int part = 0; part < PARTS; part++) {
-            const Outside outside(part);
+            const Outside outside = lanes.outside[part][lane_index()];
             const uint32_t theirs = from_lane(rim, outside.neighbour);
-            const bool exists = outside.exists && (neighbours >> outside.neighbour & 1);
+            const bool exists = neighbours >> outside.neighbour & 1;
             known[part] =
                 exists && theirs != NO_RIM ? work.pages[theirs + outside.rim_index] : NO_COST;
-            outer_cells[part] =
-                exists ? __ldg(cells + outside.cell.y * work.pitch + outside.cell.x) : 0;
+            outer_cells[part] = exists ? __ldg(cells + outside.offset) : 0;
         }
         settle();
     }
@@ -154,10 +165,10 @@ class Visit {
         uint32_t offers[PARTS], keys[PARTS];
 #pragma unroll
         for (int part = 0; part < CORNERS; part++) {
-            const int edge = edge_of_half(part == 1);
-            const uint32_t ours = shared.tile.costs[SmallTile::edge_slot(edge)];
-            own_rim[edge * SMALL + lane_in_half()] = ours;
-            offers[part] = Pulls(edge ^ 2).lower<false>(known[part], outer_cells[part], ours, 0);
+            const Pulls pulls = lanes.offers[part][lane_index()];
+            const uint32_t ours = shared.tile.costs[pulls.slot];
+            own_rim[lanes.own_rim[part][lane_index()]] = ours;
+            offers[part] = pulls.lower<false>(known[part], outer_cells[part], ours, 0);
         }
         offers[CORNERS] = corner_offer();
         bool overflowed = false;
@@ -165,7 +176,7 @@ class Visit {
         for (int part = 0; part < PARTS; part++) {
             keys[part] = NO_COST;
             if (offers[part] < known[part]) {
-                const uint32_t f = offers[part] + estimate(Outside(part));
+                const uint32_t f = offers[part] + estimate(lanes.outside[part][lane_index()]);
                 keys[part] = f <= bound ? f : NO_COST;
                 overflowed |=
                     offers[part] >= GWI_NARROW_CEILING || (f >= NO_COST && bound == NO_COST - 1);
@@ -176,7 +187,7 @@ class Visit {
         for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
             const int part = neighbour / 3 == 1 ? 1 : 0;
             const uint32_t lowest =
-                warp_min(Outside(part).neighbour == neighbour ? keys[part] : NO_COST);
+                warp_min((lane_index() >= SMALL) == (neighbour > ITSELF) ? keys[part] : NO_COST);
             key = static_cast<int>(lane_index()) == neighbour ? lowest : key;
         }
         const bool is_new = key < NO_COST && entry == 0;
@@ -185,7 +196,7 @@ class Visit {
         rim = is_new ? memory.rim_of(entry) : rim;
 #pragma unroll
         for (int part = 0; part < PARTS; part++) {
-            const Outside outside(part);
+            const Outside outside = lanes.outside[part][lane_index()];
             const uint32_t theirs = from_lane(rim, outside.neighbour);
             if (keys[part] < NO_COST)
                 work.pages[theirs + outside.rim_index] = offers[part];
@@ -217,46 +228,43 @@ class Visit {
     // It sweeps first from the pair of edges that has the lowest cost.
     __device__ __forceinline__ void settle() const {
         const uint32_t *own_rim = work.pages + from_lane(rim, ITSELF);
-        const int row = edge_of_half(false), column = edge_of_half(true);
-        const uint32_t in_row = own_rim[row * SMALL + lane_in_half()];
-        const uint32_t in_column = own_rim[column * SMALL + lane_in_half()];
+        const int row = lanes.sweeps[0][lane_index()].slot,
+                  column = lanes.sweeps[1][lane_index()].slot;
+        const uint32_t in_row = own_rim[lanes.own_rim[0][lane_index()]];
+        const uint32_t in_column = own_rim[lanes.own_rim[1][lane_index()]];
         uint32_t *costs = shared.tile.costs;
-        costs[SmallTile::edge_slot(row)] = in_row;
+        costs[row] = in_row;
         __syncwarp();
-        costs[SmallTile::edge_slot(column)] = min(costs[SmallTile::edge_slot(column)], in_column);
+        costs[column] = min(costs[column], in_column);
         __syncwarp();
         if (lane_index() == 0 && tile == tile_of(memory.ends.source))
             costs[slot_of(memory.ends.source)] = 0;
         __syncwarp();
-        shared.tile.settle<false>(warp_min(in_column) < warp_min(in_row));
+        shared.tile.settle<false>(lanes.sweeps, warp_min(in_column) < warp_min(in_row));
     }
 
     __device__ __forceinline__ uint32_t corner_offer() const {
-        const Outside outside(CORNERS);
-        const int dx = outside.cell.x < 0 ? -1 : 1, dy = outside.cell.y < 0 ? -1 : 1;
-        const uint32_t ours =
-            shared.tile.costs[SmallTile::slot_of(outside.cell.x - dx, outside.cell.y - dy)];
+        const Pulls pulls = lanes.offers[CORNERS][lane_index()];
         const uint32_t cell = outer_cells[CORNERS];
-        return gwi_can_move(cell, gwi_direction(-dx, -dy)) ? ours + gwi_weight(cell) * GWI_DIAGONAL
-                                                           : NO_COST;
+        return cell & pulls.before ? shared.tile.costs[pulls.slot] + gwi_weight(cell) * GWI_DIAGONAL
+                                   : NO_COST;
     }
 
     __device__ __forceinline__ uint32_t estimate(const Outside &outside) const {
-        const gw_point cell = {gwi_position_x(tile) * SMALL + outside.cell.x,
-                               gwi_position_y(tile) * SMALL + outside.cell.y};
+        const gwi_position position = tile * SMALL + outside.step;
+        const gw_point cell = gwi_point_of(position);
         const gw_point target = gwi_point_of(memory.ends.target);
         const gwi_heuristic heuristic = {target.x, target.y,      target.x,
                                          target.y, work.straight, work.saving};
         auto best = static_cast<int32_t>(min(gwi_estimate(&heuristic, cell.x, cell.y), NO_COST));
-        if (!work.has_landmarks || tile_of(gwi_position_of(cell)) == tile_of(memory.ends.target))
+        if (!work.has_landmarks || tile_of(position) == tile_of(memory.ends.target))
             return static_cast<uint32_t>(best);
         const gwi_chosen_landmarks &chosen = shared.landmarks;
-        const size_t at = gwi_rim_index(work.width, cell) + outside.rim_index;
+        const uint32_t at =
+            (cell.y / SMALL * work.across + cell.x / SMALL) * GWI_RIM + outside.rim_index;
 #pragma unroll
         for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
-            if (k < chosen.count)
-                best = max(best, gwi_potential(__ldg(chosen.tables[k] + at), chosen.numbers[k]) -
-                                     chosen.offsets[k]);
+            best = max(best, gwi_potential(__ldg(chosen.tables[k] + at), k) - chosen.offsets[k]);
 
         return static_cast<uint32_t>(best);
     }
@@ -396,9 +404,12 @@ __device__ __forceinline__ bool advance(WarpMemory &memory, Shared &shared) {
 }
 
 __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
-    answer_queries(const __grid_constant__ gwi_warp_work work) {
+    answer_by_tiles(const __grid_constant__ gwi_warp_work work) {
     __shared__ Shared all[WARPS];
     Shared &shared = all[threadIdx.x / WARP];
+    if (threadIdx.x < WARP)
+        lanes.fill(work.pitch);
+    __syncthreads();
     const uint32_t warp = (blockIdx.x * THREADS + threadIdx.x) / WARP;
     if (warp >= work.warps)
         return;
@@ -431,10 +442,10 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
 } // namespace
 
 unsigned gwi_resident_tile_warps(gwi_stream *stream) {
-    return resident_blocks(stream, answer_queries, {.threads = THREADS}) * WARPS;
+    return resident_blocks(stream, answer_by_tiles, {.threads = THREADS}) * WARPS;
 }
 
 void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
-    launch(stream, answer_queries, {.blocks = blocks_for(work->warps, WARPS), .threads = THREADS},
+    launch(stream, answer_by_tiles, {.blocks = blocks_for(work->warps, WARPS), .threads = THREADS},
            *work);
 }

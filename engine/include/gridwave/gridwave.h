@@ -262,8 +262,9 @@ typedef struct gw_report {
 typedef struct gw_map gw_map;
 
 // Copies width * height weights, row by row. Null weights make an open map. The map comes back
-// ready for the default move rule and agent size; others are prepared when first used. It keeps the
-// 16 pairs of rule and size that were used last, at 2 bytes a cell each, with their indexes.
+// ready for units of size 1, under the move rule of the engine's latest search, or else the
+// default. Others are prepared when first used. It keeps the 16 pairs of rule and size that were
+// used last, at 2 bytes a cell each, with their indexes.
 GW_API gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height,
                                const uint8_t *weights, gw_map **map);
 
@@ -298,7 +299,7 @@ GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *inde
 // Counts the sets of open cells that can reach each other.
 GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
 
-// Whether any path joins two cells. The first call after an edit relabels the whole map.
+// Whether any path joins two cells. The first call on a new or edited map may label all of it.
 GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point from, gw_point to,
                                   bool *reachable);
 

@@ -9,7 +9,7 @@
 // One warp is slow, so a batch must be this large to repay using them.
 static inline size_t gwi_fewest_for_warps(const gw_engine *engine, bool with_landmarks) {
     const size_t multiprocessors = (size_t)gwi_device_gpu(engine->device)->multiprocessors;
-    return with_landmarks ? multiprocessors / 2 + 2 : 2 * multiprocessors + 1;
+    return with_landmarks ? multiprocessors + 1 : 2 * multiprocessors + 1;
 }
 
 // A smaller batch goes to `otherwise`, and so do the queries that the warps give up.
