@@ -239,8 +239,9 @@ const command batch_command = {
                        "four\nintegers; - is standard input. With --json, only the totals are "
                        "printed.",
     .operands = {"a map", "a file of queries, or - for standard input"},
-    .options =
-        (const option_spec[]){
-            {"paths", OPTION_PATHS, NULL, "add each path's cells, as X Y;X Y;..."}, {0}},
+    .options = (const option_spec[]){{"paths", OPTION_PATHS, NULL,
+                                      "add each path's cells, as X Y;X Y;..."},
+                                     PREPARE_OPTION,
+                                     {0}},
     .shared = {limit_options, path_options},
     .run = run_batch};

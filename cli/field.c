@@ -116,6 +116,7 @@ static const option_spec options[] = {
     {"directions", OPTION_DIRECTIONS, NULL, "fill the CSV with steps (N, NE, ...), not costs"},
     {"outward", OPTION_OUTWARD, NULL,
      "cost the way out from the goals; with --max-cost, a unit's movement range"},
+    PREPARE_OPTION,
     {0}};
 
 const command field_command = {

@@ -24,6 +24,9 @@ static int apply_command_option(void *target, const option_spec *spec, const cha
     case OPTION_DIRECTIONS:
         asked->directions = true;
         return EXIT_OK;
+    case OPTION_PREPARE:
+        asked->prepare = true;
+        return EXIT_OK;
     default:
         if (asked->output)
             return fail(EXIT_BAD_INPUT, "-o is given twice: a command writes one file");
@@ -142,8 +145,11 @@ int open_map(invocation *asked, search_count searches) {
     }
     TRY(check_status(
         gw_map_create(asked->engine, grid->width, grid->height, grid->weights, &asked->map)));
-    return searches == NO_SEARCH ? EXIT_OK
-                                 : check_status(gw_map_supports(asked->map, &asked->chosen.query));
+    if (searches == NO_SEARCH)
+        return EXIT_OK;
+    const gw_query *query = &asked->chosen.query;
+    TRY(check_status(gw_map_supports(asked->map, query)));
+    return asked->prepare ? check_status(gw_map_prepare(asked->map, query, NULL)) : EXIT_OK;
 }
 
 size_t count_cells(const gw_grid *grid) {

@@ -6,13 +6,17 @@
 #include "common/settings.h"
 
 // The keys of the options that apply_command_option() knows, besides 'o'.
-enum { OPTION_JSON = LONG_ONLY, OPTION_PATHS, OPTION_OUTWARD, OPTION_DIRECTIONS };
+enum { OPTION_JSON = LONG_ONLY, OPTION_PATHS, OPTION_OUTWARD, OPTION_DIRECTIONS, OPTION_PREPARE };
+
+// For the options of each command that searches.
+#define PREPARE_OPTION                                                                             \
+    {"prepare", OPTION_PREPARE, NULL, "build the indexes first, and leave that out of the time"}
 
 typedef struct invocation {
     settings chosen;
     operands words; // The first is the map.
     const char *output;
-    bool json, directions;
+    bool json, directions, prepare;
 
     // Both describe the chosen strategy.
     bool needs_gpu, may_use_gpu;
@@ -46,7 +50,7 @@ int load_grid(invocation *asked);
 // How many searches the command will run, which decides whether a GPU is worth its start-up time.
 typedef enum search_count { NO_SEARCH, ONE_SEARCH, MANY_SEARCHES } search_count;
 
-// Makes the map from the grid, on the engine that suits the work.
+// Makes the map from the grid, on the engine that suits the work, and prepares it if asked.
 int open_map(invocation *asked, search_count searches);
 
 // Replaces the CPU engine that every invocation starts with by the one that --device names.

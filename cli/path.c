@@ -108,6 +108,8 @@ const command path_command = {
     "a generated map's corner. With no ends and no dots, the two openings in a maze's\n"
     "border are used.",
     .operands = {"a map"},
-    .options = (const option_spec[]){{"output", 'o', "FILE", "draw the path in a .png"}, {0}},
+    .options = (const option_spec[]){{"output", 'o', "FILE", "draw the path in a .png"},
+                                     PREPARE_OPTION,
+                                     {0}},
     .shared = {start_options, goal_options, limit_options, path_options},
     .run = run_path};

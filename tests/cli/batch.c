@@ -9,6 +9,7 @@
 
 static const example examples[] = {
     {"echo 0 0 0 2 | gridwave batch room.ppm -", 0, HEADER "\n0,0,0,2,found,2.000000\n"},
+    {"echo 0 0 0 2 | gridwave batch room.ppm - --prepare", 0, "\n0,0,0,2,found,2.000000\n"},
     {"echo 0 0 4 0 | gridwave batch split.ppm -", 0, "\n0,0,4,0,no-path,\n"},
     {"echo 2 0 0 0 | gridwave batch split.ppm - --paths", 0, "\n2,0,0,0,start-blocked,,\n"},
     {"echo 0 0 0 2 | gridwave batch room.ppm - --paths", 0,

@@ -7,6 +7,7 @@
 
 static const example examples[] = {
     {"gridwave field room.ppm", 0, "13 cells reached"},
+    {"gridwave field room.ppm --prepare", 0, "13 cells reached"},
     {"gridwave field split.ppm --to 0,0 -o f.csv >log; cat f.csv", 0,
      "0.000000,1.000000,,,\n1.000000,1.414"},
     {"gridwave field split.ppm --to 0,0 --to 4,1 --directions -o -", 0,

@@ -6,6 +6,10 @@
 
 static const example examples[] = {
     {"gridwave path room.ppm", 0, "found: cost 6.828427, 6 steps from 0,0 to 4,0\n"},
+    {"gridwave path room.ppm --prepare", 0, "found: cost 6.828427, 6 steps from 0,0 to 4,0\n"},
+    {"gridwave path terrain:64 --prepare --strategy tiles-cpu", 0, "cost 680.25"},
+    {"gridwave path terrain:64 --prepare --strategy corners-cpu", 2, "corners-cpu"},
+    {"gridwave info room.ppm --prepare", 2, "--prepare"},
     {"gridwave path room.ppm --moves four", 0, "cost 8.000000"},
     {"gridwave path room.ppm --moves all", 0, "cost 5.656854"},
     {"gridwave path room.ppm --to 0,0", 0, "cost 0.000000, 0 steps"},
