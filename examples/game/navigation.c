@@ -6,6 +6,7 @@
 static gw_query chase_query(const game_swarm *swarm) {
     gw_query query = gw_default_query();
     query.goal = cell_at(swarm->target);
+    query.flags = GW_FLOAT_COSTS; // Half as much to bring from the GPU as doubles.
     return query;
 }
 
@@ -82,7 +83,7 @@ static void steer_units(const gw_field *field, game_swarm *swarm) {
         const gw_point next = gw_field_next(field, cell);
         vector offset = {swarm->target.x - unit->position.x, swarm->target.y - unit->position.y};
         if (offset.x * offset.x + offset.y * offset.y > dash * dash ||
-            field->costs[cell.y * SIDE + cell.x] > dash)
+            field->float_costs[cell.y * SIDE + cell.x] > dash)
             offset = (vector){(float)(next.x - cell.x), (float)(next.y - cell.y)};
         const float length = SDL_max(1, sqrtf(offset.x * offset.x + offset.y * offset.y));
         unit->heading = (vector){offset.x / length, offset.y / length};

@@ -73,6 +73,27 @@ START_TEST(each_cell_shows_the_state_of_the_search) {
 }
 END_TEST
 
+START_TEST(tiles_on_the_cpu_are_stepped_one_at_a_time) {
+    chosen.query.strategy = "tiles-cpu";
+    open_viewer("terrain:96");
+    panes_add_due_steps(&app->panes, 5);
+    viewer_settle(app);
+    compose();
+    ck_assert_uint_eq(first_pane()->steps, 5);
+    const int32_t side = pane_tile_side(first_pane());
+    const uint8_t *marks = first_pane()->view->marks;
+    int waiting = 0;
+    for (int32_t i = 0; i < 96 * 96; i++) {
+        const gw_point corner = {i % 96 / side * side, i / 96 / side * side};
+        ck_assert_int_eq(marks[i] & GW_MARK_ACTIVE, marks[cell_index(corner, 96)] & GW_MARK_ACTIVE);
+        waiting += (marks[i] & GW_MARK_ACTIVE) != 0;
+    }
+    ck_assert_int_gt(waiting, 0);
+    type("i");
+    assert_optimal(first_pane());
+}
+END_TEST
+
 START_TEST(weights_show_under_the_search) {
     open_viewer("open:32");
     type("3t");
@@ -161,6 +182,7 @@ TCase *drawing_case(void) {
     tcase_add_checked_fixture(tests, make_picture, free_picture);
     tcase_add_test(tests, thin_walls_and_the_path_show_on_a_large_map);
     tcase_add_loop_test(tests, each_cell_shows_the_state_of_the_search, 0, 3);
+    tcase_add_test(tests, tiles_on_the_cpu_are_stepped_one_at_a_time);
     tcase_add_test(tests, weights_show_under_the_search);
     tcase_add_loop_test(tests, controls_fit_the_window_and_keep_apart, 0, 2);
     tcase_add_test(tests, numbers_are_grouped);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GRID_ZOOM = 8, ARROW_SPACING = 17, DOT_SPACING = 4, TILE_SIDE = 32 };
+enum { GRID_ZOOM = 8, ARROW_SPACING = 17, DOT_SPACING = 4 };
 
 typedef struct scene {
     const canvas *surface;
@@ -61,14 +61,14 @@ static void draw_grid(const scene *view) {
         fill_box(view->surface, (box){area.x, area.y + y * zoom, area.width, hair}, tone);
 }
 
-static void outline_active_tiles(const scene *view, const gw_search_view *search) {
+static void outline_active_tiles(const scene *view, const gw_search_view *search, int32_t side) {
     const gw_rect seen = view->cells;
-    if (view->app->viewpoint.zoom * TILE_SIDE < 6)
+    if (view->app->viewpoint.zoom * side < 6)
         return;
-    for (int32_t y = seen.y - seen.y % TILE_SIDE; y < seen.y + seen.height; y += TILE_SIDE) {
-        for (int32_t x = seen.x - seen.x % TILE_SIDE; x < seen.x + seen.width; x += TILE_SIDE) {
-            const gw_rect tile = {x, y, clamp(search->width - x, 0, TILE_SIDE),
-                                  clamp(search->height - y, 0, TILE_SIDE)};
+    for (int32_t y = seen.y - seen.y % side; y < seen.y + seen.height; y += side) {
+        for (int32_t x = seen.x - seen.x % side; x < seen.x + seen.width; x += side) {
+            const gw_rect tile = {x, y, clamp(search->width - x, 0, side),
+                                  clamp(search->height - y, 0, side)};
             if (search->marks[cell_index((gw_point){x, y}, search->width)] & GW_MARK_ACTIVE)
                 outline_box(view->surface, box_of_cells(view, tile), 1, faded(COLOUR_PATH, 0.55));
         }
@@ -77,7 +77,8 @@ static void outline_active_tiles(const scene *view, const gw_search_view *search
 
 static bool searches_corners(const viewer *app, const pane *this_pane) {
     const size_t strategy = panes_find_strategy(&app->panes, this_pane->strategy);
-    return strategy != SIZE_MAX && app->panes.strategies[strategy]->uses_index;
+    return strategy != SIZE_MAX && app->panes.strategies[strategy]->uses_index &&
+           !app->panes.strategies[strategy]->builds_fields;
 }
 
 // A search of the corner graph reaches only scattered cells, which would be lost as single pixels.
@@ -267,8 +268,8 @@ void draw_overlay(const canvas *surface, box viewport, const viewer *app, const 
     const box map = box_of_cells(&view, (gw_rect){0, 0, app->doc.width, app->doc.height});
     outline_box(surface, box_inset(map, -1, -1), 1, TONE_HOVER);
     draw_grid(&view);
-    if (this_pane->view)
-        outline_active_tiles(&view, this_pane->view);
+    if (this_pane->view && pane_tile_side(this_pane) > 0)
+        outline_active_tiles(&view, this_pane->view, pane_tile_side(this_pane));
     if (this_pane->view && searches_corners(app, this_pane))
         draw_corners(&view, this_pane->view, highest_cost);
     if (this_pane->field)

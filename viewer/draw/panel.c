@@ -205,7 +205,7 @@ void draw_legend(const canvas *surface, box area, const viewer *app, double high
                      COLOUR_PATH);
         bool tiled = false;
         for (size_t i = 0; i < count_panes(&app->asked); i++)
-            tiled = tiled || strcmp(app->panes.items[i].strategy, "tiles") == 0;
+            tiled = tiled || pane_tile_side(&app->panes.items[i]) > 0;
         if (tiled)
             fill_rounded(surface, legend_entry(surface, &area, "active tile", 12), 2,
                          COLOUR_ACTIVE);

@@ -183,9 +183,9 @@ static void squeeze_row(const pane *this_pane, int32_t width, footprint seen, fo
         // Costs vary smoothly, so two rows stand for all: one alone might be a wall.
         const bool sampled = y < down.first + 2;
         if (this_pane->field) {
-            const double *costs = this_pane->field->costs + start;
+            const float *costs = this_pane->field->float_costs + start;
             for (int32_t x = seen.first; sampled && x < seen.end; x++)
-                row->costs[x] = (float)costs[x] < row->costs[x] ? (float)costs[x] : row->costs[x];
+                row->costs[x] = costs[x] < row->costs[x] ? costs[x] : row->costs[x];
             continue;
         }
         const float *costs = this_pane->view->costs + start;

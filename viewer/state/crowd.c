@@ -15,7 +15,7 @@ static bool has_next_step(const gw_field *field, gw_point cell) {
 }
 
 static double cost_from(const gw_field *field, gw_point cell) {
-    return field->costs[cell_index(cell, field->width)];
+    return field->float_costs[cell_index(cell, field->width)];
 }
 
 static bool place_walker(crowd *people, const gw_field *field, walker *person) {

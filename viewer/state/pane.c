@@ -10,6 +10,8 @@
 // The first unwatched run may be cold, so a quick search is run again and the best is kept.
 enum { TIMED_RUNS = 3, QUICK_MS = 250, COUNTING_MS = 50 };
 
+enum { GPU_TILE_SIDE = 32, CPU_TILE_SIDE = 16 };
+
 static void drop_work(pane *this_pane) {
     gw_job_free(this_pane->job);
     gw_search_free(this_pane->slice.search);
@@ -45,6 +47,8 @@ void pane_restart(pane *this_pane, gw_map *map, const gw_query *query, bool buil
         drop_answer(this_pane);
     this_pane->map = map;
     this_pane->query = *query;
+    if (builds_field) // Floats are fine enough to draw, and quicker to bring from the device.
+        this_pane->query.flags |= GW_FLOAT_COSTS;
     this_pane->builds_field = builds_field;
     this_pane->steps_due = 0;
 }
@@ -199,8 +203,14 @@ bool pane_poll_jobs(pane *this_pane) {
     return ended;
 }
 
+int32_t pane_tile_side(const pane *this_pane) {
+    if (strcmp(this_pane->strategy, "tiles") == 0)
+        return GPU_TILE_SIDE;
+    return strcmp(this_pane->strategy, "tiles-cpu") == 0 ? CPU_TILE_SIDE : 0;
+}
+
 double pane_cost(const pane *this_pane, gw_point cell) {
     if (this_pane->field)
-        return this_pane->field->costs[cell_index(cell, this_pane->field->width)];
+        return this_pane->field->float_costs[cell_index(cell, this_pane->field->width)];
     return this_pane->view ? this_pane->view->costs[cell_index(cell, this_pane->view->width)] : NAN;
 }

@@ -82,4 +82,7 @@ bool pane_poll_jobs(pane *this_pane);
 // The cost known for a cell of the map: infinite if it is not reached, NaN if nothing is known.
 double pane_cost(const pane *this_pane, gw_point cell);
 
+// The side of the tiles that the pane's search visits, or 0 if it has none.
+int32_t pane_tile_side(const pane *this_pane);
+
 #endif

@@ -70,7 +70,10 @@ static double expected_steps(const pane *this_pane) {
         return (double)this_pane->total_steps + 1;
     const double width = gw_map_width(this_pane->map);
     const double height = gw_map_height(this_pane->map);
-    return strcmp(this_pane->device, "cpu") == 0 ? width * height / 2 : width + height;
+    if (strcmp(this_pane->device, "cpu") != 0)
+        return width + height;
+    const double side = pane_tile_side(this_pane);
+    return side > 0 ? 2 * width * height / (side * side) : width * height / 2;
 }
 
 static double steps_a_second(const pane_set *panes, const pane *this_pane, speed pace) {
