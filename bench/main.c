@@ -13,6 +13,7 @@
 #include "bench/suites/scale.h"
 #include "bench/suites/scenarios.h"
 #include "bench/suites/sizes.h"
+#include "bench/suites/weighted.h"
 #include "common/progress.h"
 
 #include <stdlib.h>
@@ -36,6 +37,7 @@ static const suite suites[] = {
     {"scenarios", run_scenarios, SCENARIOS},
     {"batches", run_batches, SCENARIOS},
     {"fields", run_fields, ONLY_BY_NAME},
+    {"weighted", run_weighted, ONLY_BY_NAME},
     {"scale", run_scale, ONLY_BY_NAME},
 };
 

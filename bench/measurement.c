@@ -6,19 +6,37 @@
 #include <math.h>
 #include <stdlib.h>
 
+gw_status open_engine_map(engine_map *target, bench *run, gw_engine *engine, test_map *input) {
+    const gw_grid *grid = input->grid;
+    *target = (engine_map){.run = run, .engine = engine, .input = input};
+    const double start = now_ms();
+    const gw_status status =
+        gw_map_create(engine, grid->width, grid->height, grid->weights, &target->map);
+    target->upload_ms = now_ms() - start;
+    return status;
+}
+
+static void free_own_map(engine_map *target) {
+    gw_map_destroy(target->map);
+    free(target->prepared);
+}
+
+void close_engine_map(engine_map *target) {
+    if (target->without_landmarks)
+        free_own_map(target->without_landmarks);
+    free(target->without_landmarks);
+    free_own_map(target);
+    *target = (engine_map){0};
+}
+
 int visit_engine_maps(bench *run, test_map *inputs, size_t count,
                       void (*work)(engine_map *target)) {
     for (size_t i = 0; i < count; i++) {
-        const gw_grid *grid = inputs[i].grid;
-        engine_map target = {.run = run, .input = &inputs[i]};
+        engine_map target;
         run->suite_share = fmax(run->suite_share, (double)i / (double)count);
-        const double start = now_ms();
-        TRY(check_status(
-            gw_map_create(run->engine, grid->width, grid->height, grid->weights, &target.map)));
-        target.upload_ms = now_ms() - start;
+        TRY(check_status(open_engine_map(&target, run, run->engine, &inputs[i])));
         work(&target);
-        gw_map_destroy(target.map);
-        free(target.prepared);
+        close_engine_map(&target);
     }
     return EXIT_OK;
 }
@@ -32,9 +50,25 @@ int visit_maps(bench *run, test_map_list list, query_choice choice,
     return code;
 }
 
+// "auto" builds landmarks once they would pay, and every strategy on that map then uses them. So
+// that a row does not depend on those before it, the strategies that would gain move to a copy.
+static engine_map *choose_map(engine_map *target, const gw_strategy_info *strategy) {
+    target->seen_by_auto |= same_text(strategy->name, AUTOMATIC);
+    if (!target->seen_by_auto || !uses_landmarks(strategy))
+        return target;
+    if (!target->without_landmarks) {
+        target->without_landmarks = allocate(1, sizeof *target);
+        const int code = check_status(
+            open_engine_map(target->without_landmarks, target->run, target->engine, target->input));
+        if (code != EXIT_OK)
+            exit(code);
+    }
+    return target->without_landmarks;
+}
+
 bool begin_measurement(measurement *current, engine_map *target, const gw_strategy_info *strategy,
                        const char *measure) {
-    current->target = target;
+    current->target = choose_map(target, strategy);
     current->query = target->run->asked->shared.query;
     current->query.strategy = strategy->name;
     current->line = begin_row(target->run, target->input, measure, strategy->name);
@@ -47,7 +81,8 @@ bool begin_measurement(measurement *current, engine_map *target, const gw_strate
     return false;
 }
 
-bool prepare_measurement(measurement *current, const gw_strategy_info *strategy) {
+static bool prepare_once(measurement *current, const gw_strategy_info *strategy,
+                         const gw_query *query) {
     engine_map *target = current->target;
     size_t i = 0;
     while (i < target->prepared_count && target->prepared[i].strategy != strategy)
@@ -55,7 +90,7 @@ bool prepare_measurement(measurement *current, const gw_strategy_info *strategy)
     if (i == target->prepared_count) {
         size_t bytes = 0;
         const double start = now_ms();
-        if (!succeeded(&current->line, gw_map_prepare(target->map, &current->query, &bytes)))
+        if (!succeeded(&current->line, gw_map_prepare(target->map, query, &bytes)))
             return false;
         const preparation done = {strategy, now_ms() - start, (double)bytes};
         target->prepared = grow_array(target->prepared, target->prepared_count++, sizeof done);
@@ -64,6 +99,21 @@ bool prepare_measurement(measurement *current, const gw_strategy_info *strategy)
     current->line.prepare_ms = target->prepared[i].ms;
     current->line.index_bytes = target->prepared[i].index_bytes;
     return true;
+}
+
+bool prepare_measurement(measurement *current, const gw_strategy_info *strategy) {
+    gw_query query = current->query;
+    query.strategy = "corners-cpu";
+    // Where no corner strategy serves the map, preparing "auto" would build landmarks.
+    const bool would_build_landmarks =
+        uses_landmarks(strategy) || (same_text(strategy->name, AUTOMATIC) &&
+                                     gw_map_supports(current->target->map, &query) != GW_OK);
+    query.strategy = would_build_landmarks ? BASELINE : strategy->name;
+    return prepare_once(current, strategy, &query);
+}
+
+bool prepare_with_landmarks(measurement *current, const gw_strategy_info *strategy) {
+    return prepare_once(current, strategy, &current->query);
 }
 
 verifier make_verifier(measurement *current, query_set *queries) {
@@ -164,6 +214,14 @@ void time_batch(measurement *current, query_set *queries) {
     gw_batch_free(calls.batch);
 }
 
+double time_once(measurement *current, query_set *queries, bool as_batch) {
+    timed_calls calls = {
+        .current = current, .checker = make_verifier(current, queries), .first = FIRST_PLAIN};
+    const double ms = (as_batch ? try_batch : try_paths)(&calls, &current->line, true);
+    gw_batch_free(calls.batch);
+    return ms;
+}
+
 void check_batch(measurement *current, query_set *queries) {
     timed_calls calls = {.current = current, .checker = make_verifier(current, queries)};
     current->query.flags |= GW_WAYPOINTS;
@@ -171,4 +229,52 @@ void check_batch(measurement *current, query_set *queries) {
     current->line.mismatches = 0;
     current->line.first_ms = try_batch(&calls, &current->line, true);
     gw_batch_free(calls.batch);
+}
+
+typedef struct field_calls {
+    measurement *current;
+    const uint64_t *units; // The reference's field.
+    gw_field *field;
+    samples search_times, copy_times;
+} field_calls;
+
+static bool has_arrays_for(const gw_field *field, uint64_t flags) {
+    return ((flags & GW_NO_DIRECTIONS) || field->directions) &&
+           ((flags & GW_NO_COSTS) ||
+            (flags & GW_FLOAT_COSTS ? field->float_costs != NULL : field->costs != NULL));
+}
+
+static double try_field(void *context, row *line, bool first) {
+    field_calls *calls = context;
+    measurement *current = calls->current;
+    const double start = now_ms();
+    const gw_status status = gw_build_field(current->target->map, &current->query, &calls->field);
+    const double ms = now_ms() - start;
+    if (!succeeded(line, status))
+        return ms;
+    const gw_report *report = calls->field->report;
+    note_report(line, report);
+    if (first) {
+        const verifier checker = make_verifier(current, &current->target->input->queries);
+        if (!has_arrays_for(calls->field, current->query.flags))
+            add_mismatch(line, checker.queries->pairs[0], "the field lacks an array");
+        verify_field(&checker, calls->field, calls->units);
+    } else {
+        add_sample(&calls->search_times, ms - report->copy_ms);
+        add_sample(&calls->copy_times, report->copy_ms);
+    }
+    return ms;
+}
+
+void time_field(measurement *current, const uint64_t *units) {
+    field_calls calls = {.current = current, .units = units};
+    row *line = &current->line;
+    current->query.goal = current->target->input->queries.pairs[0].goal;
+    line->queries = 1;
+    time_trials(current->target->run, line, HUGE_VAL, try_field, &calls);
+    line->device_ms = percentile(&calls.search_times, 0.5);
+    line->copy_ms = percentile(&calls.copy_times, 0.5);
+    free(calls.search_times.ms);
+    free(calls.copy_times.ms);
+    gw_field_free(calls.field);
 }

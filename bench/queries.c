@@ -28,12 +28,15 @@ query_set single_query(gw_point start, gw_point goal) {
     return set;
 }
 
+static size_t spread_index(size_t index, size_t count, size_t total) {
+    return count < total ? (index + 1) * total / count - 1 : index % total;
+}
+
 query_set spread_queries(const query_set *source, size_t count) {
     assert(source->count > 0 || count == 0);
     query_set set = {.listed = source->listed};
     for (size_t i = 0; i < count; i++) {
-        const size_t from =
-            count < source->count ? (i + 1) * source->count / count - 1 : i % source->count;
+        const size_t from = spread_index(i, count, source->count);
         append_query(&set, source->pairs[from], source->costs[from]);
     }
     return set;
@@ -126,4 +129,12 @@ static void solve_query(void *context, size_t index) {
 void solve_queries(const reference_map *map, query_set *set, size_t count, size_t threads) {
     run_in_parallel(threads, count < set->count ? count : set->count, solve_query,
                     &(solving){map, set});
+}
+
+void solve_spread_queries(const reference_map *map, query_set *set, size_t count, size_t threads) {
+    query_set sample = spread_queries(set, count < set->count ? count : set->count);
+    solve_queries(map, &sample, SIZE_MAX, threads);
+    for (size_t i = 0; i < sample.count; i++)
+        set->costs[spread_index(i, sample.count, set->count)] = sample.costs[i];
+    free_queries(&sample);
 }

@@ -26,4 +26,7 @@ void free_queries(query_set *set);
 // Has the reference search find the unknown costs among the first `count`.
 void solve_queries(const reference_map *map, query_set *set, size_t count, size_t threads);
 
+// The same for the `count` that spread_queries() would take.
+void solve_spread_queries(const reference_map *map, query_set *set, size_t count, size_t threads);
+
 #endif

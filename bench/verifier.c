@@ -142,16 +142,22 @@ static bool is_right_direction(const reference_map *map, const uint64_t *units, 
     return step != 0 && units[reference_index(map, next)] + step == own;
 }
 
+static bool is_right_field_cost(const gw_field *field, size_t index, uint64_t units) {
+    const double right = reference_units_to_cost(units);
+    return (!field->costs || reference_same_cost(field->costs[index], right)) &&
+           (!field->float_costs || reference_same_cost((double)field->float_costs[index], right));
+}
+
 static void verify_field_row(void *context, size_t y) {
     const verification *given = context;
     const reference_map *map = given->checker->map;
+    const uint8_t *directions = given->field->directions;
     for (gw_point cell = {0, (int32_t)y}; cell.x < map->width; cell.x++) {
         const size_t index = reference_index(map, cell);
         const gw_pair pair = {cell, given->checker->queries->pairs[0].goal};
-        if (!reference_same_cost(given->field->costs[index],
-                                 reference_units_to_cost(given->units[index])))
+        if (!is_right_field_cost(given->field, index, given->units[index]))
             add_mismatch(given->checker->line, pair, "the field's cost is not the reference's");
-        else if (!is_right_direction(map, given->units, cell, given->field->directions[index]))
+        else if (directions && !is_right_direction(map, given->units, cell, directions[index]))
             add_mismatch(given->checker->line, pair, "the field's direction is not optimal");
     }
 }

@@ -24,7 +24,8 @@ void add_mismatch(row *line, gw_pair pair, const char *fault);
 void verify_path(const verifier *checker, size_t index, const gw_path *path, bool walk);
 void verify_batch(const verifier *checker, const gw_batch *batch, bool walk);
 
-// Every cost must be the reference flood's, and every direction an optimal step.
+// In the arrays that the field has, every cost must be the reference flood's, and every direction
+// an optimal step.
 void verify_field(const verifier *checker, const gw_field *field, const uint64_t *units);
 
 // Proves the first query's cost optimal where a reference search would take minutes. If no step

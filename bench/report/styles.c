@@ -37,6 +37,7 @@ static const style styles[] = {
     {"streams", PURPLE, WEDGE + FILLED, false},
     {"kernel-per-neighbour", INDIGO, PENTAGON + FILLED, false},
     {"tiles", RED, CIRCLE + FILLED, false},
+    {"tiles-cpu", RED, CIRCLE, true},
     {"corners", ORANGE, DIAMOND + FILLED, false},
     {"corners-cpu", OLIVE, DIAMOND, true},
     {BASELINE, BLACK, CIRCLE, true},

@@ -121,8 +121,8 @@ static void print_automatic(const row_list *rows, const row *suite) {
 }
 
 static bool same_rate(const row *a, const row *b) {
-    return !isnan(a->per_second) && isnan(a->seed) && same_suite_and_strategy(a, b) &&
-           same_text(a->measure, b->measure);
+    return same_text(a->suite, "batches") && !isnan(a->per_second) && isnan(a->seed) &&
+           same_suite_and_strategy(a, b) && same_text(a->measure, b->measure);
 }
 
 static void print_geometric_means(const row_list *rows) {

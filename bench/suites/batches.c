@@ -115,8 +115,8 @@ static void time_random_pairs(engine_map *target, size_t usual_count) {
     free_queries(&queries);
 }
 
-static bool is_indexed_on_cpu(const gw_strategy_info *strategy) {
-    return strategy->uses_index && !strategy->needs_gpu && !same_text(strategy->name, AUTOMATIC);
+static bool searches_corners_on_cpu(const gw_strategy_info *strategy) {
+    return searches_corners(strategy) && !strategy->needs_gpu;
 }
 
 static void time_one_core(engine_map *target) {
@@ -124,9 +124,9 @@ static void time_one_core(engine_map *target) {
     query_set queries =
         spread_queries(all, all->count < ONE_CORE_QUERIES ? all->count : ONE_CORE_QUERIES);
     const gw_strategy_info *strategy;
-    for (size_t at = 0; (strategy = next_strategy(target->run, is_indexed_on_cpu, &at));) {
+    for (size_t at = 0; (strategy = next_strategy(target->run, searches_corners_on_cpu, &at));) {
         measurement current;
-        if (!is_indexed_on_cpu(strategy) ||
+        if (!searches_corners_on_cpu(strategy) ||
             !begin_measurement(&current, target, strategy, "one core"))
             continue;
         if (prepare_measurement(&current, strategy))

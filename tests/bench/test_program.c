@@ -47,7 +47,9 @@ START_TEST(times_the_cpu_and_says_what_it_skipped) {
             terrain_rows += same_text(line->suite, "sizes");
         }
     }
-    ck_assert_uint_eq(terrain_rows, 3); // With auto and heap-astar.
+    ck_assert_uint_eq(terrain_rows, 4); // With tiles-cpu, auto and heap-astar.
+    for (const row *line = rows.items; line < rows.items + rows.count; line++)
+        ck_assert(!same_text(line->map, "terrain") || !(line->index_bytes > 0)); // No landmarks.
 #ifdef BENCH_LIBTCOD
     ck_assert(find("peers", "end to end", "libtcod")->median_ms > 0);
 #else
@@ -76,6 +78,32 @@ START_TEST(runs_every_suite) {
         ck_assert(find("game", "submit", "auto")->runs == 2);
         ck_assert(find("game", "added by an edit", "auto")->runs == 2);
     }
+}
+
+START_TEST(measures_weighted_maps_with_and_without_landmarks) {
+    run_and_read("bench --suite weighted --size 96 rooms:100 --queries 40 --runs 8 --threads 4", 0);
+    expect_in("err", "skipped the weighted suite's GPU rows");
+    for (const row *line = rows.items; line < rows.items + rows.count; line++) {
+        ck_assert(is_ok(line) && line->runs == 8 && line->mismatches == 0);
+        ck_assert(line->speed_up > 0 || strstr(line->measure, "edit") ||
+                  strstr(line->measure, "last weights"));
+    }
+    const row *plain = find("weighted", "random queries, one core, warm, no index", "tiles-cpu");
+    const row *prepared = find("weighted", "random queries, one core, prepared", "tiles-cpu");
+    ck_assert(same_text(plain->map, "rooms:100") && plain->queries == 40);
+    ck_assert(isnan(plain->index_bytes) && prepared->index_bytes > 0);
+    ck_assert_double_eq_tol(plain->cost, prepared->cost, 1e-3);
+    ck_assert(
+        find("weighted", "batch with waypoints, all threads, prepared", "tiles-cpu")->per_second >
+        0);
+    ck_assert(find("weighted", "field of directions, all threads, warm, no index", "tiles-cpu")
+                  ->median_ms > 0);
+    ck_assert(
+        find("weighted", "bytes to first path, four, one core, cold map", "sequential")->first_ms >
+        0);
+    const row *edited = find("weighted", "an edit and queries, one core, prepared", "tiles-cpu");
+    ck_assert(same_text(edited->map, "terrain") && strstr(edited->note, "over 8 edits; raise"));
+    expect_in("out", "the time prepared afresh");
 }
 
 START_TEST(filters_rows) {
@@ -149,6 +177,7 @@ void add_program_tests(Suite *suite) {
     tcase_add_checked_fixture(tests, write_room, NULL);
     tcase_add_test(tests, times_the_cpu_and_says_what_it_skipped);
     tcase_add_loop_test(tests, runs_every_suite, 0, COUNT_OF(rules));
+    tcase_add_test(tests, measures_weighted_maps_with_and_without_landmarks);
     tcase_add_test(tests, filters_rows);
     tcase_add_test(tests, takes_a_map_and_queries_of_the_users_own);
     tcase_add_test(tests, fails_on_a_wrong_answer_and_does_not_time_it);

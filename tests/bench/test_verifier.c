@@ -89,6 +89,17 @@ START_TEST(verifies_fields) {
     expect_fault((const char *[]){NULL, "cost", "direction"}[_i]);
 }
 
+START_TEST(verifies_fields_of_floats_or_directions_alone) {
+    const float floats[CELLS] = {4, INFINITY, 0, _i == 1 ? 3.01F : 3, 2, 1};
+    field_directions[4] = _i == 3 ? 6 : field_directions[4];
+    const gw_field lean = {WIDTH, HEIGHT, .directions = _i < 2 ? NULL : field_directions,
+                           .float_costs = _i < 2 ? floats : NULL};
+    uint64_t *units = reference_flood(&map, &goal, 1, true);
+    verify_field(&checker, &lean, units);
+    free(units);
+    expect_fault((const char *[]){NULL, "cost", NULL, "direction"}[_i]);
+}
+
 // A path of cost 6 must fail beside the true field, and beside one that is wrong in the same way.
 START_TEST(proves_optimality_by_a_lower_bound) {
     queries.costs[0] = _i > 0 ? 6 : 4;
@@ -141,6 +152,7 @@ void add_verifier_tests(Suite *suite) {
     tcase_add_test(tests, does_not_take_an_unwalked_cost_on_trust);
     tcase_add_loop_test(tests, allows_only_listed_costs_to_be_rounded, 0, 2);
     tcase_add_loop_test(tests, verifies_fields, 0, 3);
+    tcase_add_loop_test(tests, verifies_fields_of_floats_or_directions_alone, 0, 4);
     tcase_add_loop_test(tests, proves_optimality_by_a_lower_bound, 0, 3);
     tcase_add_loop_test(tests, draws_distinct_connected_pairs, 0, 8);
     tcase_add_test(tests, spreads_and_repeats_rows);

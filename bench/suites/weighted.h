@@ -1,0 +1,10 @@
+// The weighted suite. A suite returns an exit code, which a wrong answer does not change: that is
+// recorded in its row.
+#ifndef BENCH_SUITES_WEIGHTED_H
+#define BENCH_SUITES_WEIGHTED_H
+
+#include "bench/bench.h"
+
+int run_weighted(bench *run);
+
+#endif
