@@ -4,17 +4,16 @@
 //
 // Each kind has the same functions. Lanes must stay under half of their range.
 //
-//     gwi_splat, gwi_load, gwi_store      No address need be aligned.
-//     gwi_load_halves                     Widens 16-bit numbers.
+//     gwi_splat, gwi_load, gwi_store   No address need be aligned.
+//     gwi_load_halves                  Widens 16-bit numbers.
 //     gwi_add, gwi_and, gwi_or, gwi_xor, gwi_min
-//     gwi_less                            A bit for each lane where a < b.
-//     gwi_times(a, factor)                Both must be under 2^15.
-//     gwi_min_if(a, b, flags, bit)        The minimum where `flags` has that bit (under 16), else
-//     a.
-//                                         `a` must be under 2^30, and `b` too.
-//     gwi_lane_before(before, a)          Each lane gets the one before it, the first from
-//     `before`. gwi_lane_after(a, after)            Each lane gets the one after it, the last from
-//     `after`. gwi_transpose(square)               Transposes GWI_LANES vectors in place.
+//     gwi_less                         A bit for each lane where a < b.
+//     gwi_times(a, factor)             Both must be under 2^15.
+//     gwi_min_if(a, b, flags, bit)     The minimum where `flags` has that bit, which is under 16;
+//                                      else `a`, which must be under 2^30.
+//     gwi_lane_before(before, a)       Each lane gets the one before it; the first, from `before`.
+//     gwi_lane_after(a, after)         Each lane gets the one after it; the last, from `after`.
+//     gwi_transpose(square)            Transposes GWI_LANES vectors in place.
 #ifndef GWI_PLATFORM_VECTORS_H
 #define GWI_PLATFORM_VECTORS_H
 

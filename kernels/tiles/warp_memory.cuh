@@ -35,7 +35,8 @@ struct WarpMemory : gwi_warp_state {
     }
 
     __device__ uint32_t &number_of(uint32_t index) const {
-        return work.pages[page_start(index) + GWI_PAGE_TILES * GWI_RIM + index % GWI_PAGE_TILES];
+        return work
+            .pages[page_start(index) + uint32_t{GWI_PAGE_TILES} * GWI_RIM + index % GWI_PAGE_TILES];
     }
 
     // Looks for a free page at some scattered places in the pool.

@@ -14,7 +14,6 @@ enum {
     GROWTH = 8, // Of the lists, each time that queries are tried again.
     MOST_GROWTH = GROWTH * GROWTH * GROWTH
 };
-#define TUNE(name, value) (getenv(name) ? atof(getenv(name)) : value)
 
 typedef gw_status (*batch_solver)(const gwi_batch_task *task);
 
@@ -199,9 +198,7 @@ static gw_status solve_chunk(chunk *own, batch_solver otherwise) {
 
 static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver otherwise) {
     const gwi_setup *setup = task->setup;
-    if (task->count <
-            (size_t)TUNE("FW", (double)gwi_fewest_for_warps(
-                                   setup->engine, gwi_landmarks_built(setup->layer) > 0)) ||
+    if (task->count < gwi_fewest_for_warps(setup->engine, gwi_landmarks_built(setup->layer) > 0) ||
         growth > MOST_GROWTH)
         return otherwise(task);
     const size_t chunks = (task->count + MOST_PAIRS - 1) / MOST_PAIRS;

@@ -13,7 +13,6 @@
 // With the map and its landmarks, a batch then fits in 2 GiB. The pool's words are counted in 32
 // bits.
 static const size_t MOST_BYTES = (size_t)7 << 28;
-#define TUNE(name, value) (getenv(name) ? atof(getenv(name)) : value)
 
 // Returns the size of the arrays that must start as zeros, which come first.
 static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
@@ -42,9 +41,7 @@ static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
 // The pages that a query is expected to hold. One that needs more usually finds them spare.
 static uint32_t pages_for(const gwi_warp_run *run, const gwi_warp_work *work, uint32_t query) {
     const uint64_t visits = unguided_visits(run->setup->layer, run->queries[query]);
-    const uint64_t tiles =
-        (uint64_t)((double)visits * (work->has_landmarks ? TUNE("GF", 0.25) : TUNE("UF", 0.8))) *
-        run->growth;
+    const uint64_t tiles = (work->has_landmarks ? visits / 4 : visits * 4 / 5) * run->growth;
     return (uint32_t)GWI_MIN(tiles / GWI_PAGE_TILES + 1, work->page_capacity);
 }
 
