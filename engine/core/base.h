@@ -14,7 +14,7 @@
                                   #condition),                                                     \
                     abort()))
 #else
-#define GWI_ASSERT(condition) ((void)sizeof(!(condition)))
+#define GWI_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 #define GWI_MIN(a, b) ((a) < (b) ? (a) : (b))

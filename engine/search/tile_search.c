@@ -338,6 +338,16 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
 
 // ---- A search's life
 
+// The quickest for 32-bit costs on this processor.
+static const gwi_tile_sweeps *narrow_sweeps(void) {
+#ifdef GWI_X86
+    const gwi_vector_level level = gwi_best_vector_level();
+    if (level != GWI_BASELINE)
+        return level == GWI_AVX512 ? &gwi_avx512_sweeps : &gwi_avx2_sweeps;
+#endif
+    return &gwi_baseline_sweeps;
+}
+
 static gw_status entry_of_cell(gwi_tile_search *search, gw_point cell, uint32_t *entry) {
     *entry = gwi_block_entry_of(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
     return search->store.entries[*entry].block ? GW_OK : gwi_tile_store_add(&search->store, *entry);
@@ -429,7 +439,7 @@ gw_status gwi_tile_search_open(const gwi_task *task, uint32_t *shared_rims,
     made->landmarks.count = 0;
     made->shared_rims = shared_rims;
     made->visits = 0;
-    const gw_status status = start(made, gwi_narrow_sweeps());
+    const gw_status status = start(made, narrow_sweeps());
     if (status == GW_OK)
         *search = made;
     else
@@ -485,5 +495,5 @@ void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
         .costs = costs,
         .entered_by = GWI_FROM_INSIDE};
     visit.rims[GWI_ITSELF] = rim;
-    gwi_narrow_sweeps()->visit(&visit);
+    narrow_sweeps()->visit(&visit);
 }

@@ -61,7 +61,4 @@ typedef struct gwi_tile_sweeps {
 extern const gwi_tile_sweeps gwi_baseline_sweeps, gwi_avx2_sweeps, gwi_avx512_sweeps,
     gwi_wide_sweeps;
 
-// The quickest for 32-bit costs on this processor.
-const gwi_tile_sweeps *gwi_narrow_sweeps(void);
-
 #endif

@@ -365,7 +365,8 @@ GWI_VECTOR_INLINE double real_cost(gwi_lane cost, gwi_lane limit) {
     const double unreached = cost <= limit ? 0 : INFINITY;
     if (sizeof cost > sizeof(int32_t))
         return (double)cost / GWI_STRAIGHT + unreached;
-    const double high = (double)((1 << 30) / GWI_STRAIGHT) / (1 << 30);
+    const int32_t quotient = (1 << 30) / GWI_STRAIGHT;
+    const double high = (double)quotient / (1 << 30);
     const double low = (double)((1 << 30) % GWI_STRAIGHT) / GWI_STRAIGHT / (1 << 30);
     return (int32_t)cost * high + (int32_t)cost * low + unreached;
 }

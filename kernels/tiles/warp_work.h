@@ -14,7 +14,8 @@ enum {
     GWI_LONGEST_RUN = 32,
     // Answers, besides costs.
     GWI_WARP_NO_PATH = GWI_NO_NARROW_COST,
-    GWI_WARP_GAVE_UP // A list or the pool was full, or the costs outgrew 32 bits.
+    GWI_WARP_GAVE_UP =
+        GWI_NO_NARROW_COST + 1 // A list or the pool was full, or the costs outgrew 32 bits.
 };
 
 typedef struct gwi_warp_query {

@@ -92,13 +92,15 @@ static size_t bytes_for_batch(int strategy, size_t budget, size_t rows, uint64_t
 START_TEST(a_small_budget_makes_a_batch_take_smaller_chunks) {
     if (!strategy_at(_i)->needs_gpu || strategy_at(_i)->uses_waves)
         return;
-    const size_t rows = !strategy_at(_i)->builds_fields ? 600 : 16;
-    uint64_t launches, more_launches;
-    const size_t budget = bytes_for_batch(_i, 0, rows, &launches) * 2 / 3;
-    ck_assert_uint_le(bytes_for_batch(_i, budget, rows, &more_launches), budget);
-    // The corners may save their memory by going without a table, which takes fewer launches.
-    if (strategy_at(_i)->builds_fields)
-        ck_assert_uint_gt(more_launches, launches);
+    // `tiles` gives a few rows a plane each, and many rows a warp each.
+    for (size_t rows = strategy_at(_i)->builds_fields ? 4 : 600; rows <= 600; rows *= 16) {
+        uint64_t launches, more_launches;
+        const size_t budget = bytes_for_batch(_i, 0, rows, &launches) * 2 / 3;
+        ck_assert_uint_le(bytes_for_batch(_i, budget, rows, &more_launches), budget);
+        // Fewer warps need no more launches, and nor do corners that go without a table.
+        if (rows == 4)
+            ck_assert_uint_gt(more_launches, launches);
+    }
 }
 
 START_TEST(a_budget_that_fits_nothing_stops_a_named_strategy_but_not_auto) {

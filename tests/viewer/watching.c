@@ -92,11 +92,13 @@ END_TEST
 START_TEST(keys_pass_over_strategies_that_cannot_run) {
     open_viewer("rooms:64");
     type("s");
+    ck_assert(is_strategy(0, "tiles-cpu"));
+    type("s");
     ck_assert(is_strategy(0, "corners-cpu"));
     type("m");
     ck_assert_int_eq(first_pane()->state, PANE_FAILED);
     ck_assert_ptr_nonnull(strstr(first_pane()->why.text, "no-corners"));
-    type("Si");
+    type("SSi");
     ck_assert(is_strategy(0, "sequential"));
     assert_optimal(first_pane());
 }

@@ -131,7 +131,8 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
             gather_cells(search->task.setup->layer, x / SIDE, (end - 1) / SIDE, y, copy.cells);
         for (int32_t row = GWI_MAX(y * SIDE, rect.y);
              row < GWI_MIN((y + 1) * SIDE, rect.y + rect.height); row++) {
-            const size_t from = (size_t)((row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + x % SIDE);
+            const size_t from =
+                ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
             const size_t to = (size_t)(row - rect.y) * (size_t)rect.width + (size_t)(x - rect.x);
             search->sweeps->export_row(&(gwi_row_export){
                 .costs = (const char *)copy.costs + from * cost_bytes,

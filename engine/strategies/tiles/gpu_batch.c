@@ -201,7 +201,7 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver
     if (task->count < gwi_fewest_for_warps(setup->engine, gwi_landmarks_built(setup->layer) > 0) ||
         growth > MOST_GROWTH)
         return otherwise(task);
-    const size_t chunks = (task->count + MOST_PAIRS - 1) / MOST_PAIRS;
+    const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;
     const size_t each = (task->count + chunks - 1) / chunks;
     uint32_t *tickets =
         gwi_alloc(setup->engine->heap, each, sizeof *tickets + sizeof(gwi_warp_query));

@@ -1,6 +1,7 @@
 // Moving AI maps, PNM images and the names of generated maps.
 #include "harness.h"
 
+#include "engine/core/engine_state.h"
 #include "formats.h"
 #include "generate.h"
 

@@ -10,11 +10,6 @@
 
 #include <cstdio>
 
-// The library uses this name inside. Linking fails if it lets it out.
-extern "C" double gwi_now_ms() {
-    return 0;
-}
-
 int main() {
     const unsigned char black_over_white[] = {0, 255};
     if (!stbi_write_png("level.png", 1, 2, 1, black_over_white, 0))
