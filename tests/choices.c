@@ -107,15 +107,18 @@ START_TEST(a_prepared_index_is_used_at_once) {
     unload();
 }
 
-START_TEST(edits_keep_an_index_from_being_repaid) {
+START_TEST(an_index_that_survives_edits_is_repaid_across_them) {
     load("rooms:128");
     const int count = paths_before_index(1000);
     unload();
     load("rooms:128");
-    for (int round = 0; round < 6; round++) {
-        ck_assert_int_eq(paths_before_index(count / 2), count / 2);
-        board_fill(&board, (gw_rect){60, 60, 2, 2}, (uint8_t)(round % 2));
-    }
+    int edited = 0;
+    for (; edited < 1000 && !is_corners(long_path()); edited++)
+        board_fill(&board, (gw_rect){60, 60, 2, 2}, (uint8_t)(edited % 2));
+    ck_assert_int_gt(edited, count / 2);
+    ck_assert_int_lt(edited, 2 * count);
+    board_fill(&board, (gw_rect){30, 30, 2, 2}, 0);
+    ck_assert_int_lt(paths_before_index(1000), count / 2);
     unload();
 }
 
@@ -145,7 +148,8 @@ static Suite *choices_suite(void) {
     return make_suite("choices",
                       TESTS(a_large_batch_builds_an_index_at_once,
                             single_paths_build_an_index_only_once_it_is_repaid,
-                            a_prepared_index_is_used_at_once, edits_keep_an_index_from_being_repaid,
+                            a_prepared_index_is_used_at_once,
+                            an_index_that_survives_edits_is_repaid_across_them,
                             a_strategy_that_proves_slow_is_left_and_later_forgiven,
                             a_short_path_stays_with_the_plainest_search),
                       NULL);

@@ -174,6 +174,25 @@ void gwi_free(const void *block) {
     discard(worth_keeping(start->heap, start->bytes) ? keep(start->heap, start) : start);
 }
 
+void gwi_spread_faults(void *block) {
+    if (block && !hooked(gwi_heap_of(block)))
+        gwi_advise_small_pages(block, gwi_block_bytes(block));
+}
+
+bool gwi_free_gradually(void *block, size_t *progress) {
+    // The pieces overlap a little, since only the whole pages within each are given back.
+    const size_t piece = 1 << 20, overlap = 1 << 16, quickly_freed = 4 << 20;
+    const size_t bytes = gwi_block_bytes(block);
+    if (bytes > quickly_freed && *progress < bytes && !hooked(gwi_heap_of(block))) {
+        gwi_discard_pages((char *)block + *progress, GWI_MIN(piece + overlap, bytes - *progress));
+        *progress += piece;
+        return false;
+    }
+    gwi_free(block);
+    *progress = 0;
+    return true;
+}
+
 void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size) {
     void *resized = gwi_alloc(heap, count, size);
     if (resized && block) {

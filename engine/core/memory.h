@@ -25,6 +25,14 @@ void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size);
 void gwi_free(const void *block);
 size_t gwi_block_bytes(const void *block); // 0 for null.
 
+// For work that must keep to a budget. The first write to a large page can take milliseconds, so
+// this gives a new block small ones. It takes null.
+void gwi_spread_faults(void *block);
+
+// Freeing a large block takes milliseconds too. This does a little of it, and returns true once the
+// block is freed. `progress` starts at 0, and is then 0 again.
+bool gwi_free_gradually(void *block, size_t *progress);
+
 // Grows a block to hold `count` items, at least doubling. Returns the block, or null as gwi_resize
 // does.
 void *gwi_reserve(gwi_heap *heap, void *block, size_t count, size_t size);

@@ -9,6 +9,7 @@ typedef struct index_slot {
     _Atomic(const gwi_index_kind *) kind; // Set once. Slots fill in order.
     _Atomic(void *) index;
     gwi_mutex building;
+    atomic_bool busy; // The holder of `building` is building the index.
 } index_slot;
 
 typedef struct whole_layer {
@@ -148,13 +149,23 @@ void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind) {
     return NULL;
 }
 
+bool gwi_layer_is_building(gwi_layer *layer, const gwi_index_kind *kind) {
+    for (size_t i = 0; i < MOST_INDEXES; i++)
+        if (atomic_load(&whole_of(layer)->slots[i].kind) == kind)
+            return atomic_load(&whole_of(layer)->slots[i].busy);
+    return false;
+}
+
 static gw_status fill_slot(gwi_layer *layer, index_slot *slot, void *context, void **index) {
     *index = atomic_load(&slot->index);
     if (*index)
         return GW_OK;
-    GWI_TRY(atomic_load(&slot->kind)->build(layer, context, index));
-    atomic_store(&slot->index, *index);
-    return GW_OK;
+    atomic_store(&slot->busy, true);
+    const gw_status status = atomic_load(&slot->kind)->build(layer, context, index);
+    if (status == GW_OK)
+        atomic_store(&slot->index, *index);
+    atomic_store(&slot->busy, false);
+    return status;
 }
 
 gw_status gwi_layer_index(gwi_layer *layer, const gwi_index_kind *kind, void *context,

@@ -37,4 +37,7 @@ gw_status gwi_layer_index(gwi_layer *layer, const gwi_index_kind *kind, void *co
 // The index if it has been built, else null. Never waits.
 void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind);
 
+// Whether some thread is building the index now, so that to ask for it would be to wait.
+bool gwi_layer_is_building(gwi_layer *layer, const gwi_index_kind *kind);
+
 #endif

@@ -10,6 +10,11 @@
 GWI_INLINE int gwi_bit_count(uint32_t bits) {
 #ifdef __CUDA_ARCH__
     return __popc(bits);
+#elif defined(__x86_64__) && !defined(__POPCNT__)
+    // The builtin would be a call here.
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24);
 #else
     return __builtin_popcount(bits);
 #endif

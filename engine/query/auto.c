@@ -27,6 +27,7 @@ typedef struct experience {
     // The microseconds that each strategy's index would have saved. An edit starts the count again,
     // unless the index would have survived it.
     _Atomic float savings[MOST_PRICED];
+    _Atomic float lasting_savings[MOST_PRICED]; // For a price that says so of its next index.
 } experience;
 
 static gw_status begin_experience(gwi_layer *layer, void *context, void **index) {
@@ -55,6 +56,8 @@ static void *copy_experience(gwi_layer *clone, void *index) {
             gwi_store_relaxed(&to->errors[work][i], gwi_load_relaxed(&from->errors[work][i]));
     for (size_t i = 0; to && i < MOST_PRICED; i++)
         gwi_store_relaxed(&to->savings[i], gwi_load_relaxed(&from->savings[i]));
+    for (size_t i = 0; to && i < MOST_PRICED; i++)
+        gwi_store_relaxed(&to->lasting_savings[i], gwi_load_relaxed(&from->lasting_savings[i]));
     return to;
 }
 
@@ -116,7 +119,8 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
 static bool index_is_repaid(experience *learnt, const offer *bid, double best, bool single) {
     if (!bid->strategy->methods->prepare || bid->price.prepare <= 0 || bid->prepared >= best)
         return false;
-    _Atomic float *savings = &learnt->savings[bid->index];
+    _Atomic float *savings =
+        &(bid->price.lasting ? learnt->lasting_savings : learnt->savings)[bid->index];
     const double before = gwi_load_relaxed(savings), after = before + best - bid->prepared;
     const bool repaid = (single ? before : after) >= bid->price.prepare;
     gwi_store_relaxed(savings, repaid ? 0 : (float)after);
@@ -150,7 +154,9 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
         size_t bytes = 0;
         request->setup.strategy = bid->strategy;
         request->setup.gradual = single;
-        if (bid->strategy->methods->prepare(&request->setup, &bytes) == GW_OK)
+        const gwi_methods *methods = bid->strategy->methods;
+        if ((methods->improve ? methods->improve(&request->setup)
+                              : methods->prepare(&request->setup, &bytes)) == GW_OK)
             return;
     }
     request->setup.strategy = best->strategy;

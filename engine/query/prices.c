@@ -5,7 +5,7 @@
 #include "engine/core/status.h"
 #include "engine/platform/processor.h"
 #include "engine/search/landmarks.h"
-#include "engine/strategies/corners/index.h"
+#include "engine/strategies/corners/history.h"
 #include "engine/strategies/tiles/gpu_batch.h"
 
 #include <math.h>
@@ -167,7 +167,7 @@ typedef struct corner_rates {
     double link;      // Linking both ends and a look in the table, for each edge that corners have.
     double expansion; // One corner of a search.
     double hop;       // One corner of a traced path.
-    double table_cost; // One corner for each source of a table.
+    double flooded;   // One corner of a flood, which gives a landmark or a row of a full table.
 } corner_rates;
 
 static const corner_rates CPU_RATES = {.call = 1,
@@ -179,7 +179,7 @@ static const corner_rates CPU_RATES = {.call = 1,
                                        .link = 0.55,
                                        .expansion = 0.1,
                                        .hop = 0.05,
-                                       .table_cost = 0.07};
+                                       .flooded = 0.07};
 static const corner_rates GPU_RATES = {.call = 28,
                                        .start = 0,
                                        .pair = 0.008,
@@ -190,7 +190,7 @@ static const corner_rates GPU_RATES = {.call = 28,
                                        .link = 1.8,
                                        .expansion = 0.5,
                                        .hop = 0.7,
-                                       .table_cost = 0.2};
+                                       .flooded = 0.2};
 
 static const corner_rates *rates_of(const gwi_strategy *strategy) {
     return strategy->info.needs_gpu ? &GPU_RATES : &CPU_RATES;
@@ -226,10 +226,10 @@ static double expected_hops(const gwi_workload *work) {
     return work->distance * sqrt(density) + winding(census) * expected_expansions(work) / 5;
 }
 
-// One worker's time for one query.
+// One worker's time for one query, when that part of the index is the best.
 static double query_price(const corner_rates *rates, const gwi_workload *work,
-                          const gwi_corner_survey *found, gwi_table_kind kind) {
-    const double searched = kind == GWI_FULL_TABLE ? 0 : kind == GWI_LANDMARK_TABLE ? 1.0 / 3 : 1;
+                          const gwi_corner_survey *found, gwi_corner_part part) {
+    const double searched = part == GWI_TABLE ? 0 : part == GWI_LANDMARKS ? 1.0 / 3 : 1;
     return rates->link * (1 + found->degree) +
            rates->expansion * searched * expected_expansions(work) +
            rates->hop * expected_hops(work);
@@ -251,60 +251,126 @@ static double shared_price(const corner_rates *rates, const gwi_workload *work, 
 // A few look-ups are over before the workers have started. A search may take far longer than its
 // price, so searches are always shared.
 static bool quicker_alone(const corner_rates *rates, const gwi_workload *work, double each,
-                          gwi_table_kind kind) {
-    return kind == GWI_FULL_TABLE && each * (double)work->count < shared_price(rates, work, each);
+                          gwi_corner_part part) {
+    return part == GWI_TABLE && each * (double)work->count < shared_price(rates, work, each);
 }
 
 static double run_price(const corner_rates *rates, const gwi_workload *work,
-                        const gwi_corner_survey *found, gwi_table_kind kind) {
+                        const gwi_corner_survey *found, gwi_corner_part part) {
     const double count = (double)work->count;
-    const double each = query_price(rates, work, found, kind);
+    const double each = query_price(rates, work, found, part);
     return rates->call + (rates->pair + rates->waypoint * expected_hops(work)) * count +
-           (quicker_alone(rates, work, each, kind) ? each * count
+           (quicker_alone(rates, work, each, part) ? each * count
                                                    : shared_price(rates, work, each));
 }
 
-static double table_price(const corner_rates *rates, const gwi_layer *layer, gwi_table_kind kind) {
-    const uint32_t corners = (uint32_t)layer->census.corners;
-    return rates->call + shared_out(rates, layer, gwi_table_sources(kind, corners),
-                                    rates->table_cost * corners, 1);
+// The host ranks the corners and lists their hubs on one thread, for either strategy.
+static double hierarchy_price(const gwi_layer *layer, const gwi_corner_survey *found) {
+    const double corners = (double)layer->census.corners;
+    const double side = fmin(corners, 2500);
+    return corners * (0.5 + found->degree) + shared_out(&CPU_RATES, layer, side, 0.005 * side, 1);
 }
 
-static double graph_price(const corner_rates *rates, const gwi_layer *layer) {
-    const double work = rates->graph_cell * (double)gwi_layer_area(layer) +
-                        rates->graph_corner * (double)layer->census.corners;
-    return rates->graph + work / corner_workers(rates, layer->engine);
+static double part_price(const corner_rates *rates, const gwi_layer *layer,
+                         const gwi_corner_survey *found, gwi_corner_part part) {
+    const double corners = (double)layer->census.corners;
+    if (!found->buildable[part])
+        return 0;
+    if (part == GWI_GRAPH) {
+        const double work =
+            rates->graph_cell * (double)gwi_layer_area(layer) + rates->graph_corner * corners;
+        return rates->graph + work / corner_workers(rates, layer->engine);
+    }
+    if (part == GWI_TABLE && !(found->full_table && rates == &GPU_RATES))
+        return hierarchy_price(layer, found);
+    const double floods = part == GWI_TABLE ? corners : found->landmarks;
+    return rates->call + shared_out(rates, layer, floods, rates->flooded * corners, 1);
 }
 
-// The table that gets the work done soonest, with the time to build it.
-static gwi_table_kind best_table(const corner_rates *rates, const gwi_workload *work,
-                                 const gwi_corner_survey *found) {
-    gwi_table_kind best = found->table;
-    double least = run_price(rates, work, found, best);
-    for (gwi_table_kind kind = GWI_LANDMARK_TABLE; kind <= GWI_FULL_TABLE; kind++) {
-        if (!found->buildable[kind])
+// A repair copies the graph and its landmarks, and finds the edges round the changed cells.
+static double repair_price(const gwi_layer *layer, gwi_repair_outlook outlook) {
+    const double copied = 0.02 + 0.001 * outlook.degree + (outlook.has_landmarks ? 0.015 : 0);
+    return 2e-4 * (double)gwi_layer_area(layer) + copied * (double)layer->census.corners +
+           0.3 * outlook.changed_cells;
+}
+
+// The indexes as a query would find them. A graph that only needs a repair counts as built, since
+// the repair is cheap enough for a single query to pay.
+typedef struct corner_stock {
+    gwi_corner_survey found;
+    gwi_corner_part best; // Of those at hand, or the graph if there are none.
+    double repair;
+} corner_stock;
+
+static corner_stock take_stock(const gwi_strategy *strategy, const gwi_workload *work) {
+    gwi_layer *layer = work->layer;
+    corner_stock stock = {.found = gwi_corners_survey(gwi_corners_backend(strategy), layer)};
+    const gwi_corner_index *index = stock.found.index;
+    if (index) {
+        stock.best = index->table.costs ? GWI_TABLE : index->landmarks ? GWI_LANDMARKS : GWI_GRAPH;
+    } else if (!strategy->info.needs_gpu) {
+        const gwi_repair_outlook outlook = gwi_corner_repair_outlook(layer);
+        if (!outlook.possible)
+            return stock;
+        // As many queries as used the last repair are expected to share this one.
+        stock.repair =
+            repair_price(layer, outlook) / fmax(outlook.queries / (double)work->count, 1);
+        stock.best = outlook.has_landmarks ? GWI_LANDMARKS : GWI_GRAPH;
+        stock.found.degree = outlook.degree;
+        stock.found.buildable[GWI_GRAPH] = stock.found.buildable[stock.best] = false;
+    }
+    return stock;
+}
+
+// The parts above the graph are built in order.
+static double parts_price(const corner_rates *rates, const gwi_layer *layer,
+                          const gwi_corner_survey *found, gwi_corner_part last) {
+    double price = 0;
+    for (gwi_corner_part part = GWI_LANDMARKS; part <= last; part++)
+        price += part_price(rates, layer, found, part);
+    return price;
+}
+
+// The part that gets the work done soonest, with the time to build it.
+static gwi_corner_part quickest_part(const corner_rates *rates, const gwi_workload *work,
+                                     const corner_stock *stock) {
+    const gwi_corner_survey *found = &stock->found;
+    gwi_corner_part quickest = stock->best;
+    double least = INFINITY;
+    for (gwi_corner_part part = stock->best; part <= GWI_TABLE && work->count > 1; part++) {
+        if (part > stock->best && !found->buildable[part])
             continue;
         const double price =
-            table_price(rates, work->layer, kind) + run_price(rates, work, found, kind);
+            run_price(rates, work, found, part) + parts_price(rates, work->layer, found, part);
         if (price < least) {
-            best = kind;
+            quickest = part;
             least = price;
         }
     }
-    return best;
+    return quickest;
 }
 
+// What is prepared is only the next step: a repair, or else the cheapest part that is missing.
 gwi_price gwi_price_corners(const gwi_strategy *strategy, const gwi_workload *workload) {
     const corner_rates *rates = rates_of(strategy);
     gwi_layer *layer = workload->layer;
-    const gwi_corner_survey found = gwi_corners_survey(gwi_corners_backend(strategy), layer);
-    const gwi_table_kind now = best_table(rates, workload, &found), fullest = found.fullest;
-    const double graph = found.index ? 0 : graph_price(rates, layer);
-    return (gwi_price){
-        .run = run_price(rates, workload, &found, now),
-        .build = graph + (found.buildable[now] ? table_price(rates, layer, now) : 0),
-        .prepared = run_price(rates, workload, &found, fullest),
-        .prepare = graph + (found.buildable[fullest] ? table_price(rates, layer, fullest) : 0)};
+    const corner_stock stock = take_stock(strategy, workload);
+    const gwi_corner_survey *found = &stock.found;
+    const gwi_corner_part now = quickest_part(rates, workload, &stock);
+    const double run = run_price(rates, workload, found, now);
+    gwi_price price = {.run = run + stock.repair,
+                       .build = part_price(rates, layer, found, GWI_GRAPH) +
+                                parts_price(rates, layer, found, now),
+                       .prepared = run,
+                       .prepare = stock.repair};
+    for (gwi_corner_part part = GWI_GRAPH; part <= GWI_TABLE && price.prepare <= 0; part++) {
+        if (!found->buildable[part])
+            continue;
+        price.prepared = run_price(rates, workload, found, part);
+        price.prepare = part_price(rates, layer, found, part);
+        price.lasting = part < GWI_TABLE && !strategy->info.needs_gpu;
+    }
+    return price;
 }
 
 gw_status gwi_plan_corners(gwi_batch_task *task, const gwi_workload *workload) {
@@ -312,13 +378,15 @@ gw_status gwi_plan_corners(gwi_batch_task *task, const gwi_workload *workload) {
     const corner_rates *rates = rates_of(setup->strategy);
     const gwi_corner_index *index = NULL;
     GWI_TRY(gwi_corners_best(setup, &index));
-    const gwi_corner_survey found =
-        gwi_corners_survey(gwi_corners_backend(setup->strategy), setup->layer);
-    const gwi_table_kind best = best_table(rates, workload, &found);
-    const gw_status status = found.buildable[best] ? gwi_corners_need(setup, best, &index) : GW_OK;
-    const gwi_table_kind kind = index->table.kind;
+    const corner_stock stock = take_stock(setup->strategy, workload);
+    const gwi_corner_part part = quickest_part(rates, workload, &stock);
+    const gw_status status =
+        part > stock.best
+            ? gwi_corners_need(gwi_corners_backend(setup->strategy), setup, part, &index)
+            : GW_OK;
+    const gwi_corner_part used = index->table.costs ? GWI_TABLE : GWI_GRAPH;
     task->one_thread =
-        quicker_alone(rates, workload, query_price(rates, workload, &found, kind), kind);
-    // A table only saves time, so the batch goes on if there is no memory for one.
+        quicker_alone(rates, workload, query_price(rates, workload, &stock.found, used), used);
+    // A better index only saves time, so the batch goes on if there is no memory for one.
     return status == GW_OUT_OF_MEMORY ? GW_OK : status;
 }

@@ -83,11 +83,10 @@ GWI_INLINE uint32_t gwi_add_edge(const gwi_corner_graph *graph, gwi_position fro
     return count + (to != GWI_NOWHERE);
 }
 
-// Counts the edges in one sector of one corner, and writes them unless `edges` is null. A cell lies
-// on the walks of at most eight sectors, so a graph has fewer than 2^32 edges.
-GWI_INLINE uint32_t gwi_find_edges(const gwi_corner_graph *graph, uint32_t item, gwi_edge *edges) {
-    const gwi_position from = graph->positions[item / GWI_SECTORS];
-    const int sector = (int)(item % GWI_SECTORS);
+// Counts the edges from an open cell to the corners in one sector, and writes them unless `edges`
+// is null. A cell lies on the walks of at most eight sectors, so a graph has fewer than 2^32 edges.
+GWI_INLINE uint32_t gwi_find_edges(const gwi_corner_graph *graph, gwi_position from, int sector,
+                                   gwi_edge *edges) {
     const int diagonal = sector / 4 * 2 + 1;
     const int straight = gwi_beside(diagonal, sector % 4 == 3);
     const bool between = sector % 2;
@@ -109,6 +108,21 @@ GWI_INLINE uint32_t gwi_find_edges(const gwi_corner_graph *graph, uint32_t item,
     return count;
 }
 
+// The corner's edges must have been counted and summed.
+GWI_INLINE void gwi_note_sectors(const gwi_corner_graph *graph, uint32_t corner) {
+    const uint32_t *firsts = graph->first_edge + (size_t)corner * GWI_SECTORS;
+    const uint32_t cell = gwi_cell_at(graph, graph->positions[corner]);
+    uint32_t with_edges = 0;
+    uint32_t leading_on = 0;
+    for (int sector = 0; sector < GWI_SECTORS; sector++)
+        with_edges |= (uint32_t)(firsts[sector] != firsts[sector + 1]) << sector;
+    for (int sector = 0; sector < GWI_SECTORS; sector++)
+        leading_on |= (uint32_t)((with_edges & gwi_arc_sectors(gwi_arc_onward(cell, sector))) != 0)
+                      << sector;
+    const gwi_corner_sectors sectors = {(uint16_t)with_edges, (uint16_t)leading_on};
+    graph->sectors[corner] = sectors;
+}
+
 GWI_INLINE void gwi_build_item(const gwi_corner_graph *graph, gwi_build_step step, uint32_t item) {
     switch (step) {
     case GWI_MARK_STOPS:
@@ -121,11 +135,15 @@ GWI_INLINE void gwi_build_item(const gwi_corner_graph *graph, gwi_build_step ste
         gwi_locate_corners(graph, item);
         break;
     case GWI_COUNT_EDGES:
-        graph->first_edge[item] = gwi_find_edges(graph, item, NULL);
+        graph->first_edge[item] = gwi_find_edges(graph, graph->positions[item / GWI_SECTORS],
+                                                 (int)(item % GWI_SECTORS), NULL);
         break;
     case GWI_WRITE_EDGES:
+        if (item % GWI_SECTORS == 0)
+            gwi_note_sectors(graph, item / GWI_SECTORS);
         if (graph->first_edge[item] != graph->first_edge[item + 1])
-            gwi_find_edges(graph, item, graph->edges + graph->first_edge[item]);
+            gwi_find_edges(graph, graph->positions[item / GWI_SECTORS], (int)(item % GWI_SECTORS),
+                           graph->edges + graph->first_edge[item]);
         break;
     }
 }

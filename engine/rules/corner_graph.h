@@ -31,6 +31,13 @@ typedef struct GWI_ALIGNED(8) gwi_strip {
     int16_t before, after; // The line's nearest stops outside the strip, or just off the map.
 } gwi_strip;
 
+// Sets of a corner's sectors, with a bit for each. Most corners of a slanted wall are dead ends to
+// a path that comes from across the way, and these tell so without a look at the edges.
+typedef struct GWI_ALIGNED(4) gwi_corner_sectors {
+    uint16_t with_edges;
+    uint16_t leading_on; // A path that arrives with its heading in one of these has an edge onward.
+} gwi_corner_sectors;
+
 typedef struct gwi_corner_graph {
     const gwi_cell *cells;
     int32_t pitch, rows;
@@ -42,6 +49,7 @@ typedef struct gwi_corner_graph {
     gwi_position *positions;
     uint32_t *first_edge; // For each sector of each corner, and one more.
     gwi_edge *edges;
+    gwi_corner_sectors *sectors;
 } gwi_corner_graph;
 
 // ---- Geometry
@@ -108,16 +116,23 @@ GWI_INLINE gwi_strip *gwi_strip_of(const gwi_corner_graph *graph, bool upright, 
            ((upright ? gwi_row_strips(graph) : 0) + along / GWI_STRIP * lines + line);
 }
 
+// Where a position is in corner_bits and first_corner.
+GWI_INLINE uint32_t gwi_corner_strip(const gwi_corner_graph *graph, gwi_position position) {
+    const uint32_t x = (uint32_t)gwi_position_x(position);
+    const uint32_t y = (uint32_t)gwi_position_y(position);
+    return y / GWI_STRIP * (uint32_t)graph->pitch + x / GWI_STRIP * GWI_STRIP + y % GWI_STRIP;
+}
+
 // The number of the corner at a position.
 GWI_INLINE uint32_t gwi_corner_at(const gwi_corner_graph *graph, gwi_position position) {
     const int x = gwi_position_x(position);
-    const int y = gwi_position_y(position);
-    const int strip = y / GWI_STRIP * graph->pitch + x / GWI_STRIP * GWI_STRIP + y % GWI_STRIP;
+    const uint32_t strip = gwi_corner_strip(graph, position);
     const uint32_t earlier = graph->corner_bits[strip] & ((1U << (x % GWI_STRIP)) - 1);
     return graph->first_corner[strip] + (uint32_t)gwi_bit_count(earlier);
 }
 
-// Steps in a straight direction to the next stop.
+// Steps in a straight direction to the next stop. A branch on whether that is within the strip
+// could not be predicted, so both answers are worked out.
 GWI_INLINE int gwi_steps_to_stop(const gwi_corner_graph *graph, gwi_position position,
                                  int direction) {
     const bool upright = direction % 4 == 0;
@@ -127,10 +142,12 @@ GWI_INLINE int gwi_steps_to_stop(const gwi_corner_graph *graph, gwi_position pos
     const int bit = along % GWI_STRIP;
     if (direction == GWI_EAST || direction == GWI_SOUTH) {
         const uint32_t ahead = strip.stops >> bit >> 1;
-        return ahead ? gwi_lowest_bit(ahead) + 1 : strip.after - along;
+        const int within = gwi_lowest_bit(ahead | 1U << 31) + 1;
+        return within + (ahead == 0) * (strip.after - along - within);
     }
     const uint32_t behind = strip.stops & ((1U << bit) - 1);
-    return behind ? bit - gwi_highest_bit(behind) : along - strip.before;
+    const int within = bit - gwi_highest_bit(behind | 1);
+    return within + (behind == 0) * (along - strip.before - within);
 }
 
 // The stop that many steps away if it is a corner, else GWI_NOWHERE.
@@ -173,17 +190,31 @@ GWI_INLINE bool gwi_arc_allows(gwi_arc arc, int sector) {
     return ((uint32_t)sector - (arc >> 4)) % GWI_SECTORS <= arc % GWI_SECTORS;
 }
 
-// The edge along a leg to a corner in direct reach. A path that then turns by more than 45 degrees
-// from any of the edge's steps has a short cut, unless it is a right angle round a wall. Only paths
-// that are strictly longer are ruled out, so every tie is kept.
-GWI_INLINE gwi_edge gwi_edge_along(const gwi_corner_graph *graph, gwi_leg leg, gwi_position to) {
-    const int sector = gwi_leg_sector(leg);
-    const uint32_t cell = gwi_cell_at(graph, to);
+// The arc's sectors, with a bit for each.
+GWI_INLINE uint32_t gwi_arc_sectors(gwi_arc arc) {
+    const uint32_t run = ((2U << arc % GWI_SECTORS) - 1) << (arc >> 4) % GWI_SECTORS;
+    return (run | run >> GWI_SECTORS) & 0xFFFF;
+}
+
+GWI_INLINE bool gwi_arc_has_exits(const gwi_corner_graph *graph, gwi_arc arc) {
+    return (graph->sectors[gwi_arc_corner(arc)].with_edges & gwi_arc_sectors(arc)) != 0;
+}
+
+// The arc of a path that enters a corner's cell with its heading in a sector, less the corner's
+// number. A path that then turns by more than 45 degrees from any of its last leg's steps has a
+// short cut, unless it is a right angle round a wall. Only paths that are strictly longer are ruled
+// out, so every tie is kept.
+GWI_INLINE gwi_arc gwi_arc_onward(uint32_t cell, int sector) {
     int left = GWI_DIRECTIONS + (sector + 1) / 2 - 1;
     int right = GWI_DIRECTIONS + sector / 2 + 1;
-    left -= left % 2 && !gwi_can_move(cell, (left - 2) % GWI_DIRECTIONS);
-    right += right % 2 && !gwi_can_move(cell, (right + 2) % GWI_DIRECTIONS);
-    const uint32_t sectors = (uint32_t)(2 * left % GWI_SECTORS << 4 | 2 * (right - left));
+    left -= left & !gwi_can_move(cell, (left - 2) % GWI_DIRECTIONS);
+    right += right & !gwi_can_move(cell, (right + 2) % GWI_DIRECTIONS);
+    return (uint32_t)(2 * left % GWI_SECTORS << 4 | 2 * (right - left));
+}
+
+// The edge along a leg to a corner in direct reach.
+GWI_INLINE gwi_edge gwi_edge_along(const gwi_corner_graph *graph, gwi_leg leg, gwi_position to) {
+    const gwi_arc sectors = gwi_arc_onward(gwi_cell_at(graph, to), gwi_leg_sector(leg));
     const uint32_t corner = gwi_corner_at(graph, to);
     const uint32_t length = gwi_leg_length(leg);
     const gwi_edge edge = {length == 0 ? gwi_whole_arc(corner) : corner << 8 | sectors, length};

@@ -16,7 +16,7 @@ typedef struct gwi_setup {
     uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
     uint64_t wave_delta; // 0: the strategy's choice.
     bool canonical;
-    bool stepped;        // Each call must be brief, so no index is built or repaired for it.
+    bool stepped;        // Each call must be brief, so an index is built only in slices, if at all.
     bool gradual;        // `prepare` may leave its work to the searches that follow.
     double labelling_us; // What making the layer's region labels would take.
     const struct gwi_cancel_flag *cancel; // Null if the request cannot be cancelled.
@@ -88,6 +88,7 @@ typedef struct gwi_price {
     double prepared; // The work, after `prepare`.
     double prepare;  // What `prepare` would take: 0 if there is nothing left to build.
     bool unsuited;   // Another strategy is always quicker at such work, so it is not worth a try.
+    bool lasting;    // What it would build survives edits.
 } gwi_price;
 
 // How a strategy searches.
@@ -110,6 +111,8 @@ typedef struct gwi_methods {
 
     // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
     gw_status (*batch)(const gwi_batch_task *task);
+    // Optional. Builds only the cheapest index that is missing. "auto" prefers it to `prepare`.
+    gw_status (*improve)(const gwi_setup *setup);
     // Optional. Builds the best index that fits the budget, and gives its size.
     gw_status (*prepare)(const gwi_setup *setup, size_t *bytes);
 } gwi_methods;

@@ -149,8 +149,7 @@ static __device__ __forceinline__ void look_up(Worker &worker) {
     for (uint32_t i = lane_index() % columns; i < worker.goal_count; i += columns) {
         const gwi_link link = worker.goals()[i];
         const uint32_t cost =
-            gwi_table_cost(worker.work.table.costs, worker.graph()->count, worker.starts() + first,
-                           count, gwi_arc_corner(link.edge.arc));
+            table_cost(worker, worker.starts() + first, count, gwi_arc_corner(link.edge.arc));
         best = gwi_better_arrival(best, gwi_arrival_by(link, cost));
     }
     worker.arrive(best);

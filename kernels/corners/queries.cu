@@ -1,8 +1,9 @@
 // Many queries on the corner graph, a warp to each. A warp takes a ticket for a query, links its
 // ends, finds the cost by the table or a search, traces the path if one is wanted, and takes the
-// next. A table is built by queries too: floods, with no ends to link.
+// next. A full table and the landmarks are built by queries too: floods, with no ends to link.
 #include "queries.h"
 
+#include "hubs.cuh"
 #include "link.cuh"
 #include "search.cuh"
 #include "trace.cuh"
@@ -81,8 +82,10 @@ __device__ __forceinline__ bool link(Worker &worker) {
         worker.phase = GWI_SEARCHING;
         return true;
     }
-    if (linked)
+    if (linked && Mode == GWI_LOOK_UP)
         look_up(worker);
+    if (linked && Mode == GWI_LOOK_UP_HUBS)
+        look_up_hubs(worker);
     conclude<Mode>(worker);
     return true;
 }
@@ -92,7 +95,7 @@ template <gwi_corner_mode Mode>
 __device__ __forceinline__ bool finish_query(Worker &worker) {
     if (Mode != GWI_FLOOD && worker.phase == GWI_LINKING && !link<Mode>(worker))
         return false;
-    if (Mode != GWI_LOOK_UP && worker.phase == GWI_SEARCHING) {
+    if (!gwi_mode_looks_up(Mode) && worker.phase == GWI_SEARCHING) {
         if (!search<Mode>(worker))
             return false;
         if (worker.frontier.overflowed && worker.arrival.cost > GWI_CEILING && lane_index() == 0)
@@ -113,8 +116,11 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
         return;
     Worker worker = {
         work.warp_states[warp], work, warp, clock_ns() + work.nanoseconds, 0, 0, 0, false};
-    if constexpr (Mode == GWI_LOOK_UP)
-        worker.frontier = {}; // So that it takes no registers.
+    // State that the mode does not use then takes no registers.
+    if (gwi_mode_looks_up(Mode))
+        worker.frontier = {};
+    if (Mode != GWI_LOOK_UP_HUBS)
+        worker.hubs = {};
     uint32_t answered = 0;
     while ((worker.phase != GWI_IDLE || take_query<Mode>(worker)) && finish_query<Mode>(worker)) {
         answered++;
@@ -133,9 +139,10 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
 using Kernel = void (*)(gwi_corner_work);
 
 Kernel kernel_for(gwi_corner_mode mode) {
-    return mode == GWI_LOOK_UP  ? answer_queries<GWI_LOOK_UP>
-           : mode == GWI_SEARCH ? answer_queries<GWI_SEARCH>
-                                : answer_queries<GWI_FLOOD>;
+    return mode == GWI_LOOK_UP        ? answer_queries<GWI_LOOK_UP>
+           : mode == GWI_LOOK_UP_HUBS ? answer_queries<GWI_LOOK_UP_HUBS>
+           : mode == GWI_SEARCH       ? answer_queries<GWI_SEARCH>
+                                      : answer_queries<GWI_FLOOD>;
 }
 
 } // namespace

@@ -15,9 +15,9 @@ static __device__ __forceinline__ uint32_t estimate(const Worker &worker, uint32
     const gwi_position position = worker.graph()->positions[corner];
     uint32_t bound = gwi_estimate(&worker.frontier.heuristic, gwi_position_x(position),
                                   gwi_position_y(position));
-    if (worker.work.table.kind == GWI_LANDMARK_TABLE)
+    if (worker.work.landmarks)
         for (const gwi_landmark_range &range : worker.frontier.ranges)
-            bound = gwi_raise_estimate(worker.work.table.costs, range, corner, bound);
+            bound = gwi_raise_estimate(worker.work.landmarks, range, corner, bound);
     return bound;
 }
 
@@ -56,14 +56,6 @@ static __device__ __forceinline__ void relax(Worker &worker, bool active, gwi_ed
             worker.touched()[at] = corner;
     }
     queue_visits(worker, visit.cost < known && visit.f <= worker.bound, visit);
-}
-
-// The lane whose edges include the one of that index, given where each lane's edges end.
-static __device__ __forceinline__ int owner_of(uint32_t index, uint32_t end) {
-    int owner = 0;
-    for (int step = WARP / 2; step > 0; step /= 2)
-        owner += from_lane(end, owner + step - 1) <= index ? step : 0;
-    return owner;
 }
 
 template <gwi_corner_mode Mode>
@@ -164,7 +156,7 @@ static __device__ __forceinline__ void clear_costs(const Worker &worker) {
 // Each lane offers the best of some neighbouring landmarks, and the best offers are taken. Returns
 // the highest bound that any puts on the path.
 static __device__ __forceinline__ uint32_t choose_landmarks(Worker &worker) {
-    const uint32_t *costs = worker.work.table.costs;
+    const uint32_t *costs = worker.work.landmarks;
     const uint32_t landmarks = gwi_landmark_count(worker.graph()->count);
     const uint32_t share = (landmarks + WARP - 1) / WARP;
     gwi_landmark_range offer = {
@@ -215,7 +207,7 @@ static __device__ __forceinline__ void seed_search(Worker &worker) {
     const gwi_position source = worker.ends()[0];
     uint32_t lowest =
         gwi_estimate(&worker.frontier.heuristic, gwi_position_x(source), gwi_position_y(source));
-    if (worker.work.table.kind == GWI_LANDMARK_TABLE)
+    if (worker.work.landmarks)
         lowest = max(lowest, choose_landmarks(worker));
     worker.frontier.band = gwi_first_band(lowest);
     for (uint32_t first = 0; first < worker.start_count && lowest < GWI_SEPARATED; first += WARP) {
@@ -228,7 +220,11 @@ static __device__ __forceinline__ void seed_search(Worker &worker) {
 
 static __device__ __forceinline__ void seed_flood(Worker &worker) {
     worker.frontier = {.band = gwi_first_band(0)};
-    const uint32_t corner = gwi_table_source(worker.graph(), worker.work.table.kind, worker.query);
+    const uint32_t corner =
+        worker.work.table.costs
+            ? worker.query
+            : gwi_landmark_corner(worker.graph(), static_cast<int>(worker.query),
+                                  static_cast<int>(gwi_landmark_count(worker.graph()->count)));
     relax<GWI_FLOOD>(worker, lane_index() == 0, {gwi_whole_arc(corner), 0}, 0);
     __syncwarp();
 }

@@ -1,13 +1,12 @@
 // Traces a path back from its target, always by the first edge that is on a shortest path.
 #pragma once
 
-#include "worker.cuh"
+#include "hubs.cuh"
 
 template <gwi_corner_mode Mode>
 static __device__ __forceinline__ uint32_t cost_of(const Worker &worker, uint32_t corner) {
     if constexpr (Mode == GWI_LOOK_UP)
-        return gwi_table_cost(worker.work.table.costs, worker.graph()->count, worker.starts(),
-                              worker.start_count, corner);
+        return table_cost(worker, worker.starts(), worker.start_count, corner);
     else
         return __ldcg(&worker.costs<Mode>()[corner]);
 }
@@ -18,8 +17,7 @@ static __device__ __forceinline__ void narrow_starts(Worker &worker) {
     worker.start_count = 0;
     for (uint32_t first = 0; first < count; first += WARP) {
         const gwi_link link = worker.starts()[min(first + lane_index(), count - 1)];
-        const uint32_t cost = gwi_table_cost(worker.work.table.costs, worker.graph()->count, &link,
-                                             1, gwi_arc_corner(worker.traced.arc));
+        const uint32_t cost = table_cost(worker, &link, 1, gwi_arc_corner(worker.traced.arc));
         const bool kept = first + lane_index() < count && cost == worker.traced.length;
         __syncwarp();
         const uint32_t at = claim_index(kept, worker.start_count);
@@ -42,23 +40,48 @@ static __device__ __forceinline__ void start_trace(Worker &worker) {
         return;
     const uint32_t last_leg = gwi_leg_length(gwi_leg_between(worker.tracer.at, arrival.position));
     worker.traced = {arrival.arc, arrival.cost - last_leg};
+    uint32_t longest = 0;
+    for (uint32_t i = lane_index(); i < worker.start_count; i += WARP)
+        longest = max(longest, worker.starts()[i].edge.length);
+    worker.longest_link = ~warp_min(~longest);
     if constexpr (Mode == GWI_LOOK_UP)
         narrow_starts(worker);
+    if constexpr (Mode == GWI_LOOK_UP_HUBS)
+        narrow_entries(worker);
 }
 
-// False at the path's first corner.
+// The first of the active lanes whose edge is on a shortest path, or -1.
+template <gwi_corner_mode Mode>
+static __device__ __forceinline__ int first_shortest(const Worker &worker, bool active,
+                                                     gwi_edge edge) {
+    const uint32_t corner = gwi_arc_corner(edge.arc);
+    const uint32_t rest = worker.traced.length - edge.length;
+    active = active && edge.length <= worker.traced.length;
+    if constexpr (Mode == GWI_LOOK_UP_HUBS) {
+        // Hubs are dear to read, so dead ends are ruled out first.
+        active =
+            active && (rest <= worker.longest_link || gwi_arc_has_exits(worker.graph(), edge.arc));
+        return first_with_cost(worker, active, corner, rest);
+    } else {
+        return first_lane(active && cost_of<Mode>(worker, corner) == rest);
+    }
+}
+
+// False at the path's first corner, which costs no more than the longest link. Before then, an edge
+// that is the only one needs no test.
 template <gwi_corner_mode Mode>
 static __device__ __forceinline__ bool step_back(Worker &worker) {
     const gwi_exits exits = gwi_arc_exits(worker.graph(), worker.traced.arc);
+    if (exits.count == 1 && worker.traced.length > worker.longest_link) {
+        const gwi_edge edge = gwi_exit(worker.graph(), exits, 0);
+        worker.traced = {edge.arc, worker.traced.length - edge.length};
+        return true;
+    }
     for (uint32_t first = 0; first < exits.count; first += WARP) {
-        gwi_edge edge = {};
-        bool shortest = false;
-        if (first + lane_index() < exits.count) {
-            edge = gwi_exit(worker.graph(), exits, first + lane_index());
-            shortest = cost_of<Mode>(worker, gwi_arc_corner(edge.arc)) + edge.length ==
-                       worker.traced.length;
-        }
-        const int lane = first_lane(shortest);
+        const bool active = first + lane_index() < exits.count;
+        const gwi_edge edge =
+            active ? gwi_exit(worker.graph(), exits, first + lane_index()) : gwi_edge{};
+        const int lane = first_shortest<Mode>(worker, active, edge);
         if (lane >= 0) {
             worker.traced = {from_lane(edge.arc, lane),
                              worker.traced.length - from_lane(edge.length, lane)};
@@ -98,7 +121,8 @@ static __device__ __forceinline__ bool trace(Worker &worker) {
         gwi_trace_leg(&worker.tracer, position, worker.turn_list(), writable_turns(worker));
     }
     gwi_trace_leg(&worker.tracer, worker.ends()[0], worker.turn_list(), writable_turns(worker));
-    gwi_note_waypoint(&worker.tracer, worker.tracer.at, worker.turn_list(), writable_turns(worker));
+    gwi_note_waypoint(&worker.tracer, worker.tracer.at, true, worker.turn_list(),
+                      writable_turns(worker));
     deliver_turn_list(worker);
     return true;
 }

@@ -1,14 +1,27 @@
 // The work of the corner kernels, as the host sets it out. A warp answers one query at a time; the
-// flood from each source of a table counts as a query too. Each warp keeps its state in device
-// memory, so a launch can stop at any time and the next can go on.
+// flood from each source of a table or of the landmarks counts as a query too. Each warp keeps its
+// state in device memory, so a launch can stop at any time and the next can go on.
 #ifndef GWI_KERNELS_CORNERS_WORK_H
 #define GWI_KERNELS_CORNERS_WORK_H
 
-#include "engine/rules/corner_query.h"
+#include "landmarks.h"
 
 GWI_BEGIN_C
 
-typedef enum gwi_corner_mode { GWI_LOOK_UP, GWI_SEARCH, GWI_FLOOD } gwi_corner_mode;
+typedef enum gwi_corner_mode {
+    GWI_LOOK_UP,      // In a full table.
+    GWI_LOOK_UP_HUBS, // In a table with hubs.
+    GWI_SEARCH,
+    GWI_FLOOD // It fills the table if there is one, and else the landmarks.
+} gwi_corner_mode;
+
+static inline gwi_corner_mode gwi_quickest_mode(const gwi_corner_table *table) {
+    return !table->costs ? GWI_SEARCH : table->hub_bounds ? GWI_LOOK_UP_HUBS : GWI_LOOK_UP;
+}
+
+GWI_INLINE bool gwi_mode_looks_up(gwi_corner_mode mode) {
+    return mode == GWI_LOOK_UP || mode == GWI_LOOK_UP_HUBS;
+}
 
 // A warp's lists. One that proves too short spoils its query, and the host tries again with a
 // longer one.
@@ -16,6 +29,7 @@ typedef enum gwi_corner_list {
     GWI_LINK_LIST,
     GWI_VISIT_LIST, // Its capacity is a power of two.
     GWI_TURN_LIST,
+    GWI_HUB_LIST, // Its capacity is a power of two.
     GWI_WARP_LISTS
 } gwi_corner_list;
 
@@ -36,6 +50,13 @@ typedef struct gwi_corner_frontier {
     gwi_landmark_range ranges[GWI_ACTIVE_LANDMARKS];
 } gwi_corner_frontier;
 
+// The source's hubs, in a look-up that has them.
+typedef struct gwi_source_hubs {
+    uint32_t entry_count;
+    uint32_t slot_count;     // Of the hash table of lower hubs: a power of two.
+    uint32_t farthest_lower; // The highest cost there.
+} gwi_source_hubs;
+
 // It starts as zeros, and keeps its last query's state until it takes another.
 typedef struct gwi_corner_warp {
     gwi_corner_phase phase;
@@ -45,6 +66,8 @@ typedef struct gwi_corner_warp {
     gwi_arrival arrival;
     gwi_tracer tracer;
     gwi_edge traced; // The arc that leads on from the tracer's corner, and that corner's cost.
+    uint32_t longest_link; // Of the source's.
+    gwi_source_hubs hubs;
     gwi_corner_frontier frontier;
 } gwi_corner_warp;
 
@@ -64,7 +87,8 @@ typedef struct gwi_corner_path {
 
 typedef struct gwi_corner_work {
     gwi_corner_graph graph;
-    gwi_distance_table table;
+    uint32_t *landmarks;
+    gwi_corner_table table;
     gwi_corner_mode mode;
     uint32_t queries, targets_per_query;
     uint32_t bound;
@@ -86,7 +110,9 @@ typedef struct gwi_corner_work {
     gwi_link *links;   // The source's, then the targets'.
     gwi_visit *visits; // Due, then deferred.
     gwi_position *turn_lists;
-    uint32_t *costs; // Only for GWI_SEARCH. They start as GWI_FAR.
+    gwi_hub *entries;               // This and the next are only for GWI_LOOK_UP_HUBS.
+    unsigned long long *lower_hubs; // Twice as many as the list's capacity.
+    uint32_t *costs;                // Only for GWI_SEARCH. They start as GWI_FAR.
     uint32_t *touched;
 } gwi_corner_work;
 

@@ -45,11 +45,20 @@ struct Worker : gwi_corner_warp {
         return work.touched + size_t{warp} * work.touched_capacity;
     }
 
+    __device__ gwi_hub *entries() const {
+        return work.entries + size_t{warp} * work.capacities[GWI_HUB_LIST];
+    }
+
+    __device__ unsigned long long *lower_hubs() const {
+        return work.lower_hubs + size_t{warp} * 2 * work.capacities[GWI_HUB_LIST];
+    }
+
     // A flood works in its source's part of the table. Atomics write these, so read them with
     // __ldcg.
     template <gwi_corner_mode Mode>
     __device__ uint32_t *costs() const {
-        return Mode == GWI_FLOOD ? work.table.costs + size_t{query} * work.graph.count
+        uint32_t *flooded = work.table.costs ? work.table.costs : work.landmarks;
+        return Mode == GWI_FLOOD ? flooded + size_t{query} * work.graph.count
                                  : work.costs + warp * gwi_corner_cost_capacity(graph());
     }
 
@@ -85,3 +94,23 @@ struct Worker : gwi_corner_warp {
         bound = cost;
     }
 };
+
+// The lane whose items include the one of that index, given where each lane's items end.
+static __device__ __forceinline__ int owner_of(uint32_t index, uint32_t end) {
+    int owner = 0;
+    for (int step = WARP / 2; step > 0; step /= 2)
+        owner += from_lane(end, owner + step - 1) <= index ? step : 0;
+    return owner;
+}
+
+// The cost to a corner through the best of some of the source's links, by a full table.
+static __device__ __forceinline__ uint32_t table_cost(const Worker &worker, const gwi_link *links,
+                                                      uint32_t count, uint32_t corner) {
+    uint32_t best = GWI_FAR;
+    for (uint32_t i = 0; i < count; i++) {
+        const gwi_edge edge = links[i].edge;
+        best = min(best, edge.length +
+                             gwi_table_row(&worker.work.table, gwi_arc_corner(edge.arc))[corner]);
+    }
+    return best;
+}

@@ -1,5 +1,7 @@
 // The corner strategies' indexes, lists, launches and limits.
 #include "harness.h"
+#include "test_builds.h"
+#include "test_edits.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -235,6 +237,6 @@ static Suite *corners_suite(void) {
 }
 
 int main(int argc, char **argv) {
-    static suite_maker *const makers[] = {corners_suite};
+    static suite_maker *const makers[] = {corners_suite, builds_suite, edits_suite};
     return run_suites(argc, argv, makers, COUNT_OF(makers));
 }

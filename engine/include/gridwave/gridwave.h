@@ -290,7 +290,8 @@ GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
 GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 
 // Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
-// region labels, the upload, and any index that fits the budget. Landmarks survive edits.
+// region labels, the upload, and any index that fits the budget and is built in a few seconds. An
+// index_budget over 1 GiB asks for larger and slower ones. Landmarks survive edits.
 // `index_bytes` may be null, and gets their size.
 GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes);
 

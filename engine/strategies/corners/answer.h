@@ -10,7 +10,7 @@ static inline uint32_t gwi_corners_bound(const gwi_setup *setup) {
     return (uint32_t)GWI_MIN(setup->limit, UINT32_MAX);
 }
 
-// A search that is not stepped may take its answer from the full table.
+// A search that is not stepped may take its answer from the table.
 static inline bool gwi_corners_unstepped(gwi_budget budget) {
     return budget.steps == UINT64_MAX;
 }

@@ -3,41 +3,59 @@
 
 #include "answer.h"
 #include "cpu_backend.h"
-#include "cpu_search.h"
+#include "cpu_slices.h"
+#include "cpu_trace.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/platform/clock.h"
 #include "engine/search/batch_fill.h"
+#include "history.h"
 
-enum { STEPS_BETWEEN_CLOCKS = 2048 };
+enum { STEPS_BETWEEN_CHECKS = 2048 };
 
 // ---- Single searches
 
+static void end(void *state) {
+    gwi_end_corner_slices(state);
+    gwi_corner_search_close(state);
+}
+
 static gw_status begin(const gwi_task *task, void **state) {
     const gwi_corner_index *index = NULL;
+    if (!task->setup->stepped)
+        GWI_TRY(gwi_corners_best(task->setup, &index));
     gwi_corner_search *search = NULL;
-    GWI_TRY(gwi_corners_best(task->setup, &index));
-    GWI_TRY(gwi_corner_search_open(task->setup, index, &search));
+    GWI_TRY(gwi_corner_search_open(task->setup, &search));
     search->task = task;
-    *state = search;
+    if (index)
+        search->index = *index;
+    const gw_status status = index ? GW_OK : gwi_begin_corner_slices(search);
+    if (status == GW_OK)
+        *state = search;
+    else
+        end(search);
+    return status;
+}
+
+// A search that is not stepped has only to stop now and then, in case it has been cancelled.
+static gw_status run(gwi_corner_search *search, gwi_budget budget, bool *done) {
+    const gwi_task *task = search->task;
+    if (!search->started)
+        GWI_TRY(gwi_corner_search_start(search, *task->sources, task->targets, task->target_count,
+                                        gwi_corners_unstepped(budget)));
+    GWI_TRY(gwi_corner_search_run(search, GWI_MIN(budget.steps, STEPS_BETWEEN_CHECKS)));
+    *done = search->done;
     return GW_OK;
 }
 
 static gw_status advance(void *state, gwi_budget budget, bool *done) {
     gwi_corner_search *search = state;
     const gwi_task *task = search->task;
-    if (!search->started)
-        GWI_TRY(gwi_corner_search_start(search, *task->sources, task->targets, task->target_count,
-                                        gwi_corners_unstepped(budget)));
-    const double deadline = search->done ? 0 : gwi_now_ms() + budget.ms;
     search->expanded = 0;
-    do
-        GWI_TRY(gwi_corner_search_run(
-            search, GWI_MIN(budget.steps - search->expanded, STEPS_BETWEEN_CLOCKS)));
-    while (!search->done && search->expanded < budget.steps && gwi_now_ms() < deadline);
+    GWI_TRY(search->slices ? gwi_run_corner_slice(search, budget, done)
+                           : run(search, budget, done));
     task->report->expanded += search->expanded;
     task->report->steps += search->expanded;
-    *done = search->done;
+    gwi_note_corner_work(task->setup->layer, *done, search->expanded);
     return GW_OK;
 }
 
@@ -64,13 +82,13 @@ static gw_status route(void *state, bool waypoints, gwi_route *found) {
     found->target = search->arrival.target;
     if (!waypoints || found->cost == GWI_NO_COST)
         return GW_OK;
+    if (search->slices) {
+        gwi_take_sliced_path(search, &found->waypoints);
+        return GW_OK;
+    }
     uint32_t diagonal_steps = 0;
     return gwi_corner_search_trace(search, search->task->targets[found->target], &found->waypoints,
                                    &diagonal_steps);
-}
-
-static void end(void *state) {
-    gwi_corner_search_close(state);
 }
 
 // ---- Batches
@@ -88,8 +106,10 @@ static gw_status solve_pair(void *context, gwi_answer *answer) {
     answer->outcome = gwi_layer_screen(setup->layer, pair);
     if (answer->outcome != GW_FOUND)
         return GW_OK;
-    if (!work->searches[answer->worker])
-        GWI_TRY(gwi_corner_search_open(setup, work->index, &work->searches[answer->worker]));
+    if (!work->searches[answer->worker]) {
+        GWI_TRY(gwi_corner_search_open(setup, &work->searches[answer->worker]));
+        work->searches[answer->worker]->index = *work->index;
+    }
     gwi_corner_search *search = work->searches[answer->worker];
     search->expanded = 0;
     GWI_TRY(gwi_corner_search_start(search, pair.start, &pair.goal, 1, true));
@@ -124,6 +144,7 @@ static gw_status batch(const gwi_batch_task *task) {
     for (size_t i = 0; i < workers; i++)
         gwi_corner_search_close(work.searches[i]);
     gwi_free(work.searches);
+    gwi_note_corner_work(task->setup->layer, task->count, task->report->expanded);
     return status;
 }
 
@@ -136,5 +157,6 @@ const gwi_methods gwi_corners_cpu = {
     .route = route,
     .end = end,
     .batch = batch,
+    .improve = gwi_corners_improve,
     .prepare = gwi_corners_prepare,
 };

@@ -3,7 +3,7 @@
 #include "answer.h"
 #include "engine/core/status.h"
 
-enum { LEAST_BAND = 4, STEPS_BETWEEN_CHECKS = 1 << 16 };
+enum { LEAST_BAND = 6, STEPS_BETWEEN_CHECKS = 2048, COSTS_AT_ONCE = 8192, VISITS_AT_ONCE = 16 };
 
 // ---- The workspace
 
@@ -14,12 +14,13 @@ static void destroy(gwi_workspace *workspace) {
     gwi_free(search->costs);
     gwi_free(search->due.items);
     gwi_free(search->deferred.items);
+    gwi_free(search->offers);
     gwi_free(search->turn_list);
+    gwi_look_up_free(&search->look_up);
     gwi_free(search);
 }
 
-gw_status gwi_corner_search_open(const gwi_setup *setup, const gwi_corner_index *index,
-                                 gwi_corner_search **search) {
+gw_status gwi_corner_search_open(const gwi_setup *setup, gwi_corner_search **search) {
     gwi_corner_search *made = (gwi_corner_search *)gwi_workspace_take(setup->engine, destroy);
     gwi_heap *heap = setup->engine->heap;
     if (!made)
@@ -29,7 +30,7 @@ gw_status gwi_corner_search_open(const gwi_setup *setup, const gwi_corner_index 
     made->workspace.destroy = destroy;
     made->heap = heap;
     made->setup = setup;
-    made->index = *index;
+    made->slices = NULL;
     made->started = false;
     made->expanded = 0;
     *search = made;
@@ -41,31 +42,68 @@ void gwi_corner_search_close(gwi_corner_search *search) {
         gwi_workspace_keep(search->setup->engine, &search->workspace);
 }
 
-static void reset(gwi_corner_search *search, uint32_t bound, uint32_t ceiling) {
-    while (search->touched_count > 0)
-        search->costs[search->touched[--search->touched_count]] = GWI_FAR;
-    search->starts.count = search->goals.count = 0;
-    search->due.count = search->deferred.count = search->next_due = 0;
-    search->heuristic = (gwi_heuristic){0};
-    search->bound = bound;
-    search->ceiling = ceiling;
-    search->arrival = gwi_direct_arrival(GWI_FAR, 0);
-    search->started = true;
-    search->looked_up = search->overflowed = search->done = false;
+static void clear_touched(gwi_corner_search *search, size_t most) {
+    const size_t left = search->touched_count - GWI_MIN(most, search->touched_count);
+    for (size_t i = left; i < search->touched_count; i++)
+        search->costs[search->touched[i]] = GWI_FAR;
+    search->touched_count = left;
 }
 
-static gw_status reserve_costs(gwi_corner_search *search) {
+void gwi_corner_search_reset(gwi_corner_search *search, gw_point source) {
+    clear_touched(search, SIZE_MAX);
+    search->source = gwi_position_at(source.x, source.y);
+    for (uint32_t i = 0; search->goals_marked && i < search->goals.count; i++)
+        search->goal_sectors[gwi_arc_corner(search->goals.items[i].edge.arc)] = 0;
+    gwi_clear_links(&search->starts);
+    gwi_clear_links(&search->goals);
+    search->due.count = search->deferred.count = search->next_due = 0;
+    search->bound = gwi_corners_bound(search->setup);
+    search->arrival = gwi_direct_arrival(GWI_FAR, 0);
+    search->started = true;
+    search->source_swept = search->goals_marked = search->looked_up = false;
+    search->overflowed = search->done = false;
+}
+
+// Makes the arrays ready for at most that many more corners. None may be touched.
+static gw_status reserve_costs(gwi_corner_search *search, size_t most) {
     const size_t corners = search->index.graph.count;
-    if (corners <= search->capacity)
+    if (corners <= search->cleared)
         return GW_OK;
-    // `touched` has a spare entry, which relax() may write without counting it.
-    uint32_t *block = gwi_alloc(search->heap, 2 * corners + 1, sizeof *block);
-    if (!block)
-        return GW_OUT_OF_MEMORY;
-    gwi_free(search->costs);
-    search->costs = memset(block, GWI_FAR_BYTE, corners * sizeof *block);
-    search->touched = block + corners;
-    search->capacity = corners;
+    if (corners > search->capacity) {
+        // An edit may add a few corners. `touched` has a spare entry, which relax() may write
+        // without counting it.
+        const size_t capacity = corners + corners / 16;
+        uint32_t *block =
+            gwi_alloc(search->heap, 2 * capacity + 1 + (capacity + 1) / 2, sizeof *block);
+        if (!block)
+            return GW_OUT_OF_MEMORY;
+        if (search->setup->stepped)
+            gwi_spread_faults(block);
+        gwi_free(search->costs);
+        search->costs = block;
+        search->touched = block + capacity;
+        search->goal_sectors = (uint16_t *)(block + 2 * capacity + 1);
+        search->capacity = capacity;
+        search->cleared = 0;
+    }
+    const size_t count = GWI_MIN(most, corners - search->cleared);
+    memset(search->costs + search->cleared, GWI_FAR_BYTE, count * sizeof *search->costs);
+    memset(search->goal_sectors + search->cleared, 0, count * sizeof *search->goal_sectors);
+    search->cleared += count;
+    return GW_OK;
+}
+
+gw_status gwi_corner_search_clear(gwi_corner_search *search, bool use_table, bool *done) {
+    *done = false;
+    if (search->touched_count > 0) {
+        clear_touched(search, COSTS_AT_ONCE);
+    } else if (use_table && search->index.table.costs) {
+        GWI_TRY(gwi_look_up_reserve(&search->look_up, search->heap, &search->index, COSTS_AT_ONCE));
+        *done = search->look_up.cleared >= search->index.graph.count;
+    } else {
+        GWI_TRY(reserve_costs(search, COSTS_AT_ONCE));
+        *done = search->cleared >= search->index.graph.count;
+    }
     return GW_OK;
 }
 
@@ -85,65 +123,18 @@ static inline gw_status reserve_frontier(gwi_corner_search *search, size_t more)
     return reserve_visits(search->heap, &search->deferred, more);
 }
 
-// ---- Linking
-
-// One end's links, as they are found.
-typedef struct sweep {
-    gwi_corner_graph graph;
-    gwi_position other;
-    uint32_t target;
-    gwi_link *next;
-} sweep;
-
-static inline void add_link(sweep *found, gwi_leg leg, gwi_position position) {
-    const gwi_link link = {gwi_edge_along(&found->graph, leg, position), position, found->target};
-    *found->next = link;
-    found->next += gwi_link_leads_on(&found->graph, link, found->other);
-}
-
-// The end's own rays are each beside two diagonals, and link for the one that is clockwise.
-static inline void walk_diagonal(sweep *found, gwi_position at, int diagonal) {
-    const gwi_corner_graph *graph = &found->graph;
-    int shortest[2] = {GWI_NO_RAY, gwi_steps_to_stop(graph, at, gwi_beside(diagonal, 1))};
-    const gwi_position ahead = gwi_cast_ray(graph, at, gwi_beside(diagonal, 0), &shortest[0]);
-    if (ahead != GWI_NOWHERE)
-        add_link(found, (gwi_leg){diagonal, 0, gwi_beside(diagonal, 0), shortest[0]}, ahead);
-    for (int steps = 1; gwi_can_move(gwi_cell_at(graph, at), diagonal); steps++) {
-        at = gwi_position_step(at, diagonal, 1);
-        if (gwi_is_corner(gwi_cell_at(graph, at))) {
-            add_link(found, (gwi_leg){diagonal, steps, 0, 0}, at);
-            return;
-        }
-        GWI_UNROLL(2)
-        for (int side = 0; side < 2; side++) {
-            const int straight = gwi_beside(diagonal, side);
-            const gwi_position position = gwi_cast_ray(graph, at, straight, &shortest[side]);
-            if (position != GWI_NOWHERE)
-                add_link(found, (gwi_leg){diagonal, steps, straight, shortest[side]}, position);
-        }
-    }
-}
-
-// With the directions constant in each copy of the walk, a step takes a few instructions.
-GWI_FLATTEN static gw_status link_end(gwi_corner_search *search, gwi_links *links, gwi_position end,
-                                      uint32_t target, gwi_position other) {
-    const gwi_corner_graph *graph = &search->index.graph;
-    // A cell's diagonals have at most twice the shorter side in all, and two rays from each cell.
-    const size_t most = 4 * (size_t)GWI_MIN(graph->pitch, graph->rows) + GWI_DIRECTIONS;
-    gwi_link *items = gwi_reserve(search->heap, links->items, links->count + most, sizeof *items);
-    if (!items)
+static inline gw_status reserve_offers(gwi_corner_search *search, size_t count) {
+    if (count <= search->offer_capacity)
+        return GW_OK;
+    gwi_edge *offers = gwi_reserve(search->heap, search->offers, count, sizeof *offers);
+    if (!offers)
         return GW_OUT_OF_MEMORY;
-    sweep found = {*graph, other, target, items + links->count};
-    if (gwi_is_corner(gwi_cell_at(graph, end))) {
-        add_link(&found, (gwi_leg){0}, end);
-    } else {
-        GWI_UNROLL(4)
-        for (int diagonal = GWI_NORTH_EAST; diagonal < GWI_DIRECTIONS; diagonal += 2)
-            walk_diagonal(&found, end, diagonal);
-    }
-    *links = (gwi_links){items, (uint32_t)(found.next - items)};
+    search->offers = offers;
+    search->offer_capacity = gwi_block_bytes(offers) / sizeof *offers;
     return GW_OK;
 }
+
+// ---- Linking
 
 static void arrive(gwi_corner_search *search, gwi_arrival arrival) {
     if (arrival.cost > search->bound || arrival.cost >= GWI_FAR)
@@ -152,14 +143,25 @@ static void arrive(gwi_corner_search *search, gwi_arrival arrival) {
     search->bound = arrival.cost;
 }
 
-static gw_status link_target(gwi_corner_search *search, gw_point point, uint32_t target) {
+static gw_status link_through_corners(gwi_corner_search *search, gwi_position position,
+                                      uint32_t target) {
+    const gwi_corner_graph *graph = &search->index.graph;
+    if (!search->source_swept)
+        GWI_TRY(gwi_find_links(search->heap, graph, &search->starts, search->source));
+    search->source_swept = true;
+    GWI_TRY(gwi_find_links(search->heap, graph, &search->goals, position));
+    gwi_finish_links(graph, &search->goals, position, target, search->starts.box, search->source);
+    return GW_OK;
+}
+
+gw_status gwi_corner_search_link(gwi_corner_search *search, gw_point point, uint32_t target) {
     const gwi_position position = gwi_position_at(point.x, point.y);
     const gwi_leg leg = gwi_leg_between(search->source, position);
     if (gwi_leg_length(leg) > search->bound)
         return GW_OK;
     for (int step = 0; step < leg.diagonal_steps + leg.straight_steps; step++)
         if (!gwi_leg_step_open(&search->index.graph, search->source, leg, step))
-            return link_end(search, &search->goals, position, target, search->source);
+            return link_through_corners(search, position, target);
     arrive(search, gwi_direct_arrival(gwi_leg_length(leg), target));
     return GW_OK;
 }
@@ -167,93 +169,80 @@ static gw_status link_target(gwi_corner_search *search, gw_point point, uint32_t
 // ---- Searching
 
 static inline uint32_t estimate(const gwi_corner_search *search, uint32_t corner) {
-    if (!search->heuristic.straight)
-        return 0;
     const gwi_position position = search->index.graph.positions[corner];
-    uint32_t bound =
+    const uint32_t direct =
         gwi_estimate(&search->heuristic, gwi_position_x(position), gwi_position_y(position));
-    if (search->index.table.kind == GWI_LANDMARK_TABLE)
-        for (int i = 0; i < GWI_ACTIVE_LANDMARKS; i++)
-            bound = gwi_raise_estimate(search->index.table.costs, search->ranges[i], corner, bound);
-    return bound;
+    if (!search->index.landmarks)
+        return direct;
+    const uint32_t bound = gwi_landmark_bound(search->index.landmarks, &search->ranges, corner);
+    return GWI_MAX(direct, bound);
 }
 
-// Both lists must have space for one more.
-static inline void relax(gwi_corner_search *search, gwi_edge edge, uint32_t from_cost) {
+// The edge's length is the whole cost from the source. Both lists must have space for one more.
+static inline void relax(gwi_corner_search *search, gwi_edge edge) {
     const uint32_t corner = gwi_arc_corner(edge.arc);
-    const uint32_t cost = from_cost + edge.length;
+    const uint32_t cost = edge.length;
     const uint32_t known = search->costs[corner];
     if (cost >= known)
         return;
     const uint32_t f = cost + estimate(search, corner);
     if (f > search->bound)
         return;
-    if (cost > search->ceiling) {
+    if (cost > GWI_CEILING) {
         search->overflowed = true;
         return;
     }
     search->costs[corner] = cost;
     search->touched[search->touched_count] = corner;
     search->touched_count += known == GWI_FAR;
-    gwi_visits *list = f <= search->band.threshold ? &search->due : &search->deferred;
-    list->items[list->count++] = (gwi_visit){edge.arc, cost, f};
+    const bool due = f <= search->band.threshold;
+    const gwi_visit visit = {edge.arc, cost, f};
+    search->due.items[search->due.count] = search->deferred.items[search->deferred.count] = visit;
+    search->due.count += due;
+    search->deferred.count += !due;
 }
 
-// Keeps the best landmarks. Returns the highest bound that any puts on the path.
-static uint32_t choose_landmarks(gwi_corner_search *search) {
-    const uint32_t *costs = search->index.table.costs;
-    const uint32_t landmarks = gwi_landmark_count(search->index.graph.count);
-    uint32_t worths[GWI_ACTIVE_LANDMARKS] = {0};
-    for (uint32_t landmark = 0; landmark < landmarks; landmark++) {
-        const gwi_landmark_range range = gwi_measure_landmark(
-            costs, landmark * search->index.graph.count, search->goals.items, search->goals.count);
-        const uint32_t worth =
-            1 + gwi_landmark_path_bound(costs, range, search->starts.items, search->starts.count);
-        int at = GWI_ACTIVE_LANDMARKS;
-        for (; at > 0 && worths[at - 1] < worth; at--) {
-            if (at < GWI_ACTIVE_LANDMARKS) {
-                worths[at] = worths[at - 1];
-                search->ranges[at] = search->ranges[at - 1];
-            }
-        }
-        if (at < GWI_ACTIVE_LANDMARKS) {
-            worths[at] = worth;
-            search->ranges[at] = range;
-        }
+// Aims the landmarks at the goals' links. Returns the bound that they put on the whole path.
+static uint32_t aim_landmarks(gwi_corner_search *search) {
+    gwi_landmark_ranges *ranges = &search->ranges;
+    *ranges = gwi_measure_landmarks(search->index.landmarks, search->goals);
+    uint32_t lowest = GWI_FAR;
+    for (uint32_t i = 0; i < search->starts.count; i++) {
+        const gwi_edge link = search->starts.items[i].edge;
+        const uint32_t bound =
+            gwi_landmark_bound(search->index.landmarks, ranges, gwi_arc_corner(link.arc));
+        lowest = GWI_MIN(lowest, link.length + bound);
     }
-    return worths[0] - 1;
+    return lowest;
 }
 
 static gw_status seed(gwi_corner_search *search) {
     const gwi_position source = search->source;
     uint32_t lowest =
         gwi_estimate(&search->heuristic, gwi_position_x(source), gwi_position_y(source));
-    if (search->index.table.kind == GWI_LANDMARK_TABLE) {
-        const uint32_t bound = choose_landmarks(search);
+    if (search->index.landmarks) {
+        const uint32_t bound = aim_landmarks(search);
         lowest = GWI_MAX(lowest, bound);
     }
     search->done = lowest >= GWI_SEPARATED;
     if (search->done)
         return GW_OK;
-    GWI_TRY(reserve_costs(search));
+    GWI_TRY(reserve_costs(search, SIZE_MAX));
     GWI_TRY(reserve_frontier(search, search->starts.count));
+    for (uint32_t i = 0; i < search->goals.count; i++)
+        search->goal_sectors[gwi_arc_corner(search->goals.items[i].edge.arc)] = UINT16_MAX;
+    search->goals_marked = true;
     search->band = gwi_first_band(lowest);
     for (uint32_t i = 0; i < search->starts.count; i++)
-        relax(search, search->starts.items[i].edge, 0);
+        relax(search, search->starts.items[i].edge);
     return GW_OK;
-}
-
-static inline uint32_t cost_of(const gwi_corner_search *search, uint32_t corner) {
-    if (!search->looked_up)
-        return search->costs[corner];
-    return gwi_table_cost(search->index.table.costs, search->index.graph.count,
-                          search->starts.items, search->starts.count, corner);
 }
 
 static void gather_arrivals(gwi_corner_search *search) {
     for (uint32_t i = 0; i < search->goals.count; i++) {
         const gwi_link link = search->goals.items[i];
-        arrive(search, gwi_arrival_by(link, cost_of(search, gwi_arc_corner(link.edge.arc))));
+        arrive(search,
+               gwi_arrival_by(link, gwi_corner_cost(search, gwi_arc_corner(link.edge.arc))));
     }
 }
 
@@ -281,6 +270,64 @@ static gw_status raise_threshold(gwi_corner_search *search) {
     return GW_OK;
 }
 
+typedef struct expansion {
+    gwi_exits exits;
+    uint32_t cost;
+} expansion;
+
+// A search waits mostly for memory, and most edges gain nothing or lead to a dead end, which no
+// branch can predict. So a few visits are expanded together, in passes that each ask for what the
+// next will read. This first one takes the visits that are not stale, and gives their count.
+static inline uint32_t take_visits(gwi_corner_search *search, const gwi_corner_graph *graph,
+                                   uint32_t most, expansion *taken) {
+    uint32_t count = 0;
+    while (count < most && search->next_due < search->due.count) {
+        const gwi_visit visit = search->due.items[search->next_due++];
+        taken[count] = (expansion){gwi_arc_exits(graph, visit.arc), visit.cost};
+        gwi_prefetch(graph->edges + taken[count].exits.first);
+        count += search->costs[gwi_arc_corner(visit.arc)] == visit.cost;
+    }
+    return count;
+}
+
+// Appends the edges that gain something, each with the cost that it would give.
+static inline gwi_edge *pick_edges(const gwi_corner_search *search, const gwi_corner_graph *graph,
+                                   expansion from, gwi_edge *useful) {
+    const uint32_t *costs = search->costs;
+    const uint16_t *goal_sectors = search->goal_sectors;
+    for (uint32_t i = 0; i < from.exits.count; i++) {
+        const gwi_edge edge = gwi_exit(graph, from.exits, i);
+        const uint32_t corner = gwi_arc_corner(edge.arc);
+        const uint32_t onward = graph->sectors[corner].with_edges | goal_sectors[corner];
+        *useful = (gwi_edge){edge.arc, from.cost + edge.length};
+        useful +=
+            (from.cost + edge.length < costs[corner]) & ((onward & gwi_arc_sectors(edge.arc)) != 0);
+    }
+    return useful;
+}
+
+static inline gw_status expand(gwi_corner_search *search, const gwi_corner_graph *graph,
+                               const expansion *taken, uint32_t count) {
+    size_t edges = 1;
+    for (uint32_t i = 0; i < count; i++)
+        edges += taken[i].exits.count;
+    GWI_TRY(reserve_frontier(search, edges));
+    GWI_TRY(reserve_offers(search, edges));
+    gwi_edge *end = search->offers;
+    for (uint32_t i = 0; i < count; i++)
+        end = pick_edges(search, graph, taken[i], end);
+    for (const gwi_edge *offer = search->offers; offer < end; offer++) {
+        const size_t corner = gwi_arc_corner(offer->arc);
+        gwi_prefetch(graph->positions + corner);
+        gwi_prefetch(graph->first_edge + corner * GWI_SECTORS + GWI_SECTORS / 2);
+        if (search->index.landmarks)
+            gwi_prefetch(search->index.landmarks + corner * GWI_HOST_LANDMARKS);
+    }
+    for (const gwi_edge *offer = search->offers; offer < end; offer++)
+        relax(search, *offer);
+    return GW_OK;
+}
+
 gw_status gwi_corner_search_run(gwi_corner_search *search, uint64_t steps) {
     const gwi_corner_graph graph = search->index.graph;
     while (!search->done) {
@@ -290,16 +337,13 @@ gw_status gwi_corner_search_run(gwi_corner_search *search, uint64_t steps) {
         }
         if (steps == 0)
             break;
-        const gwi_visit visit = search->due.items[search->next_due++];
-        if (search->costs[gwi_arc_corner(visit.arc)] != visit.cost)
-            continue;
-        const gwi_exits exits = gwi_arc_exits(&graph, visit.arc);
-        GWI_TRY(reserve_frontier(search, exits.count));
-        for (uint32_t i = 0; i < exits.count; i++)
-            relax(search, gwi_exit(&graph, exits, i), visit.cost);
-        search->band.expanded++;
-        search->expanded++;
-        steps--;
+        expansion taken[VISITS_AT_ONCE];
+        const uint32_t count =
+            take_visits(search, &graph, (uint32_t)GWI_MIN(steps, VISITS_AT_ONCE), taken);
+        GWI_TRY(expand(search, &graph, taken, count));
+        search->band.expanded += count;
+        search->expanded += count;
+        steps -= count;
     }
     return GW_OK;
 }
@@ -312,19 +356,18 @@ gw_status gwi_corner_search_finish(gwi_corner_search *search) {
     return GW_OK;
 }
 
-gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
-                                  const gw_point *targets, size_t target_count, bool use_table) {
-    reset(search, gwi_corners_bound(search->setup), GWI_CEILING);
-    search->source = gwi_position_at(source.x, source.y);
-    for (size_t i = 0; i < target_count; i++)
-        GWI_TRY(link_target(search, targets[i], (uint32_t)i));
+gw_status gwi_corner_search_launch(gwi_corner_search *search, const gw_point *targets,
+                                   size_t target_count, bool use_table) {
     if (search->goals.count > 0)
-        GWI_TRY(
-            link_end(search, &search->starts, search->source, 0,
-                     target_count == 1 ? gwi_position_at(targets->x, targets->y) : GWI_NOWHERE));
-    search->looked_up = use_table && search->index.table.kind == GWI_FULL_TABLE;
-    if (search->looked_up)
+        gwi_finish_links(&search->index.graph, &search->starts, search->source, 0,
+                         search->goals.box,
+                         target_count == 1 ? gwi_position_of(*targets) : GWI_NOWHERE);
+    search->looked_up = use_table && search->index.table.costs;
+    if (search->looked_up) {
+        GWI_TRY(gwi_look_up_begin(&search->look_up, search->heap, &search->index, search->starts,
+                                  search->goals));
         gather_arrivals(search);
+    }
     search->done = search->looked_up || search->starts.count == 0;
     if (search->done)
         return GW_OK;
@@ -332,13 +375,12 @@ gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
     return seed(search);
 }
 
-gw_status gwi_corner_search_flood(gwi_corner_search *search, uint32_t corner) {
-    reset(search, UINT32_MAX, GWI_TABLE_CEILING);
-    GWI_TRY(reserve_costs(search));
-    GWI_TRY(reserve_frontier(search, 1));
-    search->band = gwi_first_band(0);
-    relax(search, (gwi_edge){gwi_whole_arc(corner), 0}, 0);
-    return GW_OK;
+gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
+                                  const gw_point *targets, size_t target_count, bool use_table) {
+    gwi_corner_search_reset(search, source);
+    for (size_t i = 0; i < target_count; i++)
+        GWI_TRY(gwi_corner_search_link(search, targets[i], (uint32_t)i));
+    return gwi_corner_search_launch(search, targets, target_count, use_table);
 }
 
 // ---- The answer
@@ -347,78 +389,5 @@ gw_status gwi_corner_search_cost(const gwi_corner_search *search, uint64_t *cost
     if (search->overflowed && search->arrival.cost > GWI_CEILING)
         return gwi_corners_too_long(search->setup);
     *cost = search->arrival.cost == GWI_FAR ? GWI_NO_COST : search->arrival.cost;
-    return GW_OK;
-}
-
-// Keeps only the source's links that start a shortest path to a corner.
-static void narrow_starts(gwi_corner_search *search, uint32_t corner, uint32_t cost) {
-    gwi_links *starts = &search->starts;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < starts->count; i++)
-        if (gwi_table_cost(search->index.table.costs, search->index.graph.count, &starts->items[i],
-                           1, corner) == cost)
-            starts->items[kept++] = starts->items[i];
-    starts->count = kept;
-}
-
-// Steps back by the first edge that is on a shortest path. False at the path's first corner.
-static bool step_back(const gwi_corner_search *search, gwi_arc *arc, uint32_t *cost) {
-    const gwi_corner_graph *graph = &search->index.graph;
-    // The costs lie in one array after a search, and also once a look-up is down to one link of the
-    // source.
-    const bool one_source = !search->looked_up || search->starts.count == 1;
-    const gwi_edge link = search->looked_up ? search->starts.items[0].edge : (gwi_edge){0};
-    const uint32_t *costs = search->looked_up ? search->index.table.costs : search->costs;
-    const uint32_t *from_source = costs + (size_t)gwi_arc_corner(link.arc) * graph->count;
-
-    const gwi_exits exits = gwi_arc_exits(graph, *arc);
-    for (uint32_t i = 0; i < exits.count; i++) {
-        const gwi_edge edge = gwi_exit(graph, exits, i);
-        const uint32_t corner = gwi_arc_corner(edge.arc);
-        if ((one_source ? link.length + from_source[corner] : cost_of(search, corner)) +
-                edge.length ==
-            *cost) {
-            *arc = edge.arc;
-            *cost -= edge.length;
-            return true;
-        }
-    }
-    return false;
-}
-
-// Leaves space for one more waypoint.
-static gw_status trace_leg(gwi_corner_search *search, gwi_tracer *tracer, gwi_position to) {
-    if (tracer->count + 3 > search->turn_list_capacity) {
-        gwi_position *turn_list =
-            gwi_reserve(search->heap, search->turn_list, tracer->count + 3, sizeof *turn_list);
-        if (!turn_list)
-            return GW_OUT_OF_MEMORY;
-        search->turn_list = turn_list;
-        search->turn_list_capacity = gwi_block_bytes(turn_list) / sizeof *turn_list;
-    }
-    gwi_trace_leg(tracer, to, search->turn_list, UINT32_MAX);
-    return GW_OK;
-}
-
-GWI_FLATTEN gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target,
-                                              gwi_points *waypoints, uint32_t *diagonal_steps) {
-    gwi_tracer tracer = gwi_begin_tracer(gwi_position_at(target.x, target.y));
-    if (search->arrival.position != GWI_NOWHERE) {
-        gwi_arc arc = search->arrival.arc;
-        uint32_t cost = cost_of(search, gwi_arc_corner(arc));
-        do {
-            if (search->looked_up && search->starts.count > 1)
-                narrow_starts(search, gwi_arc_corner(arc), cost);
-            GWI_TRY(trace_leg(search, &tracer, search->index.graph.positions[gwi_arc_corner(arc)]));
-        } while (step_back(search, &arc, &cost));
-    }
-    GWI_TRY(trace_leg(search, &tracer, search->source));
-    gwi_note_waypoint(&tracer, tracer.at, search->turn_list, UINT32_MAX);
-    gw_point *points = gwi_points_extend(waypoints, tracer.count);
-    if (!points)
-        return GW_OUT_OF_MEMORY;
-    gwi_corners_unwind(search->turn_list, tracer.count, points);
-    GWI_ASSERT(tracer.at == search->source);
-    *diagonal_steps = tracer.diagonal_steps;
     return GW_OK;
 }

@@ -61,8 +61,8 @@ static gw_status advance(void *state, gwi_budget budget, bool *done) {
     single *search = state;
     gwi_batch_slot *slot = &search->slot;
     if (!slot->stream) {
-        const bool table = search->index->table.kind == GWI_FULL_TABLE;
-        GWI_TRY(start(search, table && gwi_corners_unstepped(budget) ? GWI_LOOK_UP : GWI_SEARCH));
+        const gwi_corner_mode quickest = gwi_quickest_mode(&search->index->table);
+        GWI_TRY(start(search, gwi_corners_unstepped(budget) ? quickest : GWI_SEARCH));
     }
     gwi_slot_launch(slot, budget);
     GWI_TRY(gwi_slot_wait(slot, search->task->report));
@@ -164,5 +164,6 @@ const gwi_methods gwi_corners = {
     .route = route,
     .end = end,
     .batch = gwi_corner_batch,
+    .improve = gwi_corners_improve,
     .prepare = gwi_corners_prepare,
 };

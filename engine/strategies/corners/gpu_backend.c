@@ -1,9 +1,12 @@
-// Keeps the corner indexes on the device, and builds them with kernels.
+// Keeps the corner indexes on the device, and builds them with kernels. Only a hierarchy is built
+// on the host, and then uploaded.
 #include "gpu_backend.h"
 
+#include "cpu_backend.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/device_cells.h"
+#include "engine/platform/clock.h"
 #include "engine/search/solve.h"
 #include "gpu_slot.h"
 #include "kernels/corners/build.h"
@@ -49,6 +52,7 @@ static gw_status run_step(const gwi_setup *setup, const gwi_corner_graph *graph,
     return status;
 }
 
+// Replaces each count by the sum of those before it, and puts the total after them.
 static gw_status sum(const gwi_setup *setup, uint32_t *counts, uint32_t count, uint32_t *total) {
     gwi_stream *stream = NULL;
     void *scratch = NULL;
@@ -65,10 +69,28 @@ static gw_status sum(const gwi_setup *setup, uint32_t *counts, uint32_t count, u
     return status;
 }
 
+static gw_status make_graph(const gwi_setup *setup, gwi_stored_index **stored) {
+    const double start = gwi_now_ms();
+    GWI_TRY(gwi_corners_begin_graph(&gwi_device_corners, setup, stored));
+    const gwi_corner_graph *graph = &(*stored)->index.graph;
+    uint32_t total = 0;
+    GWI_TRY(run_step(setup, graph, GWI_MARK_STOPS));
+    GWI_TRY(sum(setup, graph->first_corner, gwi_row_strips(graph), &total));
+    GWI_ASSERT(total == graph->count);
+    GWI_TRY(run_step(setup, graph, GWI_JOIN_STRIPS));
+    GWI_TRY(run_step(setup, graph, GWI_LOCATE_CORNERS));
+    GWI_TRY(run_step(setup, graph, GWI_COUNT_EDGES));
+    GWI_TRY(sum(setup, graph->first_edge, graph->count * GWI_SECTORS, &total));
+    GWI_TRY(gwi_corners_allocate_edges(setup, *stored, total));
+    GWI_TRY(run_step(setup, graph, GWI_WRITE_EDGES));
+    return gwi_corners_end_graph(setup, *stored, false, gwi_now_ms() - start);
+}
+
 static gw_status flood_sources(gwi_batch_slot *slot, gwi_slot_options options) {
     GWI_TRY(gwi_slot_open(slot, options));
-    gwi_stream_fill(slot->stream, slot->work.table.costs, GWI_FAR_BYTE,
-                    gwi_table_bytes(slot->work.table.kind, slot->work.graph.count));
+    const gwi_corner_index *index = options.index;
+    gwi_stream_fill(slot->stream, index->table.costs ? index->table.costs : index->landmarks,
+                    GWI_FAR_BYTE, (size_t)options.queries * index->graph.count * sizeof(uint32_t));
     // Floods pass through no buffers, so a slot can take any number.
     gwi_slot_send(slot, options.queries);
     do {
@@ -79,14 +101,9 @@ static gw_status flood_sources(gwi_batch_slot *slot, gwi_slot_options options) {
     return GW_OK;
 }
 
-static gw_status fill_table(const gwi_setup *setup, const gwi_corner_graph *graph,
-                            gwi_distance_table table) {
-    const gwi_corner_index index = {.graph = *graph, .table = table};
-    const gwi_slot_options options = {.setup = setup,
-                                      .index = &index,
-                                      .mode = GWI_FLOOD,
-                                      .queries = gwi_table_sources(table.kind, graph->count),
-                                      .slots = 1};
+static gw_status flood(const gwi_setup *setup, const gwi_corner_index *index, uint32_t sources) {
+    const gwi_slot_options options = {
+        .setup = setup, .index = index, .mode = GWI_FLOOD, .queries = sources, .slots = 1};
     for (;;) {
         gwi_batch_slot slot;
         const gw_status status = flood_sources(&slot, options);
@@ -97,13 +114,75 @@ static gw_status fill_table(const gwi_setup *setup, const gwi_corner_graph *grap
     }
 }
 
+static gw_status fill_landmarks(const gwi_setup *setup, gwi_corner_index *index) {
+    return flood(setup, index, gwi_landmark_count(index->graph.count));
+}
+
+// The device floods a full table in milliseconds, and reads it quicker than hubs. So it has one if
+// that takes no more than half of the budget.
+static bool table_is_full(const gwi_layer *layer, size_t room) {
+    const size_t bytes = gwi_square_table_bytes((uint32_t)layer->census.corners);
+    return bytes <= room && bytes <= layer->engine->options.index_budget / 2;
+}
+
+static gw_status flood_table(const gwi_setup *setup, gwi_stored_index *stored) {
+    gwi_corner_index *index = &stored->index;
+    const size_t bytes = gwi_square_table_bytes(index->graph.count);
+    GWI_TRY(allocate(setup->engine, bytes, &stored->blocks[0]));
+    index->table = (gwi_corner_table){.side = index->graph.count, .costs = stored->blocks[0]};
+    index->bytes += bytes;
+    return flood(setup, index, index->graph.count);
+}
+
+static gw_status upload(gw_engine *engine, const void *from, size_t bytes, void **block) {
+    *block = NULL;
+    if (!from)
+        return GW_OK;
+    gwi_stream *stream = NULL;
+    GWI_TRY(allocate(engine, bytes, block));
+    GWI_TRY(gwi_stream_acquire(engine->device, &stream));
+    gwi_stream_copy(stream, *block, from, bytes);
+    const gw_status status = gwi_stream_wait(stream);
+    gwi_stream_release(stream);
+    return status;
+}
+
+// Both graphs number their corners alike, so the host's table serves the device too.
+static gw_status upload_table(const gwi_setup *setup, size_t room, gwi_stored_index *stored) {
+    GWI_TRY(gwi_check_hierarchy_prospects(setup, &stored->index));
+    const gwi_corner_index *host = NULL;
+    GWI_TRY(gwi_corners_need(&gwi_host_corners, setup, GWI_TABLE, &host));
+    const gwi_corner_table *table = &host->table;
+    const size_t costs = gwi_square_table_bytes(table->side);
+    const size_t bounds = table->hub_bounds ? gwi_hub_bounds_bytes(host->graph.count) : 0;
+    const size_t hubs = host->hub_count * sizeof(gwi_hub);
+    if (!table->costs || costs + bounds + hubs > room)
+        return gwi_fail(GW_UNSUPPORTED, "no table of corners fits on the device");
+    void **blocks = stored->blocks;
+    GWI_TRY(upload(setup->engine, table->costs, costs, &blocks[0]));
+    GWI_TRY(upload(setup->engine, table->hub_bounds, bounds, &blocks[1]));
+    GWI_TRY(upload(setup->engine, table->hubs, hubs, &blocks[2]));
+    stored->index.table = (gwi_corner_table){table->side, blocks[0], blocks[1], blocks[2]};
+    stored->index.hub_count = host->hub_count;
+    stored->index.bytes += costs + bounds + hubs;
+    return GW_OK;
+}
+
+static gw_status add_table(const gwi_setup *setup, size_t room, gwi_stored_index *stored) {
+    return table_is_full(setup->layer, room) ? flood_table(setup, stored)
+                                             : upload_table(setup, room, stored);
+}
+
 const gwi_corner_backend gwi_device_corners = {
-    .indexes = GWI_CORNER_INDEXES,
+    .kinds = GWI_CORNER_KINDS,
+    .hierarchy_source = &gwi_host_corners,
+    .landmark_count = gwi_landmark_count,
+    .table_is_full = table_is_full,
     .available = available,
     .allocate = allocate,
     .release = release,
     .cells = gwi_layer_device_cells,
-    .run_step = run_step,
-    .sum = sum,
-    .fill_table = fill_table,
+    .make_graph = make_graph,
+    .fill_landmarks = fill_landmarks,
+    .add_table = add_table,
 };

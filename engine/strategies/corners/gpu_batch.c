@@ -32,7 +32,7 @@ typedef struct pipeline {
 } pipeline;
 
 // A look-up is quicker than a look at the host's cells, so the device screens those pairs. Region
-// labels can save a search from run a whole region.
+// labels can save a search from flooding a whole region.
 static gw_outcome screen(const pipeline *pipe, gw_pair pair) {
     gwi_layer *layer = pipe->task->setup->layer;
     if (pipe->options.mode == GWI_SEARCH)
@@ -150,7 +150,7 @@ static gw_status start_slots(pipeline *pipe) {
 // Even chunks, since a short last one would be copied whole.
 static gw_status plan_chunks(pipeline *pipe, const gwi_corner_index *index) {
     const gwi_batch_task *task = pipe->task;
-    const bool table = index->table.kind == GWI_FULL_TABLE;
+    const bool table = index->table.costs != NULL;
     uint32_t most = UINT32_MAX;
     if (task->offsets)
         GWI_TRY(gwi_slot_queries_with_paths(task->setup->layer, &most));
@@ -162,7 +162,7 @@ static gw_status plan_chunks(pipeline *pipe, const gwi_corner_index *index) {
     const size_t chunks = (queries + most - 1) / most;
     pipe->options = (gwi_slot_options){.setup = task->setup,
                                        .index = index,
-                                       .mode = table ? GWI_LOOK_UP : GWI_SEARCH,
+                                       .mode = gwi_quickest_mode(&index->table),
                                        .queries = (uint32_t)((queries + chunks - 1) / chunks),
                                        .targets_per_query = 1,
                                        .slots = (uint32_t)GWI_MIN(chunks, MOST_SLOTS),

@@ -36,6 +36,7 @@ static gw_status guess_capacities(gwi_layer *layer, void *context, void **index)
     atomic_init(&guess->capacities[GWI_VISIT_LIST],
                 power_of_two_above(fmin(corners + 32, 14 * across)));
     atomic_init(&guess->capacities[GWI_TURN_LIST], power_of_two_above(8 * across));
+    atomic_init(&guess->capacities[GWI_HUB_LIST], power_of_two_above(fmin(corners / 8, 1000)));
     atomic_init(&guess->capacities[POOL_PER_QUERY], power_of_two_above(across));
     *index = guess;
     return GW_OK;
@@ -122,7 +123,7 @@ static size_t lay_out_device(gwi_batch_slot *slot) {
 
     const size_t warps = work->warps;
     const size_t linkers = work->mode != GWI_FLOOD ? warps : 0;
-    const size_t visitors = work->mode != GWI_LOOK_UP ? warps : 0;
+    const size_t visitors = !gwi_mode_looks_up(work->mode) ? warps : 0;
     const size_t searchers = work->mode == GWI_SEARCH ? warps : 0;
     const size_t tracers = slot->options.waypoints ? warps : 0;
     work->warp_states = gwi_layout_add(&layout, warps, sizeof(gwi_corner_warp));
@@ -132,6 +133,9 @@ static size_t lay_out_device(gwi_batch_slot *slot) {
         gwi_layout_add(&layout, 2 * visitors * work->capacities[GWI_VISIT_LIST], sizeof(gwi_visit));
     work->turn_lists =
         gwi_layout_add(&layout, tracers * work->capacities[GWI_TURN_LIST], sizeof(gwi_position));
+    const size_t hubs = work->mode == GWI_LOOK_UP_HUBS ? warps * work->capacities[GWI_HUB_LIST] : 0;
+    work->entries = gwi_layout_add(&layout, hubs, sizeof(gwi_hub));
+    work->lower_hubs = gwi_layout_add(&layout, 2 * hubs, sizeof *work->lower_hubs);
     work->costs = gwi_layout_add(&layout, searchers * gwi_corner_cost_capacity(&work->graph),
                                  sizeof(uint32_t));
     work->touched = gwi_layout_add(&layout, searchers * work->touched_capacity, sizeof(uint32_t));
@@ -146,7 +150,7 @@ static uint32_t choose_warps(gwi_batch_slot *slot) {
     slot->work.warps = 32; // Enough that the padding of the arrays does not count.
     const size_t affordable = capacity / options->slots / ((lay_out_device(slot) - shared) / 32);
     // Look-ups need little memory, so any one slot can fill the device while the rest are refilled.
-    const uint32_t sharers = options->mode == GWI_LOOK_UP ? 1 : options->slots;
+    const uint32_t sharers = gwi_mode_looks_up(options->mode) ? 1 : options->slots;
     const uint32_t resident = gwi_corner_resident_warps(slot->stream, options->mode) / sharers;
     return (uint32_t)GWI_MAX(GWI_MIN(affordable, GWI_MIN(resident, options->queries)), 1);
 }
@@ -172,6 +176,7 @@ gw_status gwi_slot_open(gwi_batch_slot *slot, gwi_slot_options options) {
     *slot = (gwi_batch_slot){
         .options = options,
         .work = {.graph = index->graph,
+                 .landmarks = index->landmarks,
                  .table = index->table,
                  .mode = options.mode,
                  .targets_per_query = options.targets_per_query,

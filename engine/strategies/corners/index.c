@@ -5,19 +5,19 @@
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
 
-enum { USUAL_DEGREE = 8 }; // Edges to a corner, for a graph that is yet to be built.
-
-typedef struct built_index {
-    gwi_corner_index index;
-    const gwi_corner_backend *backend;
-    void *block, *edges; // A table has only the first: it shares the graph's.
-} built_index;
+enum {
+    USUAL_DEGREE = 8, // Edges to a corner, for a graph that is yet to be built.
+    // A hierarchy takes at least this much for each corner.
+    LEAST_HUB_BYTES = 2 * sizeof(uint32_t) + 2 * sizeof(gwi_hub)
+};
 
 typedef struct build_order {
     const gwi_corner_backend *backend;
     const gwi_setup *setup;
-    gwi_table_kind kind;
+    gwi_corner_part part;
 } build_order;
+
+// ---- Sizes and limits
 
 // Lays out every array but the edges.
 static void lay_out(const gwi_layer *layer, gwi_layout *layout, gwi_corner_graph *graph) {
@@ -29,6 +29,7 @@ static void lay_out(const gwi_layer *layer, gwi_layout *layout, gwi_corner_graph
     graph->corner_bits = gwi_layout_add(layout, strips, sizeof(uint32_t));
     graph->first_corner = gwi_layout_add(layout, strips + 1, sizeof(uint32_t));
     graph->positions = gwi_layout_add(layout, graph->count, sizeof(gwi_position));
+    graph->sectors = gwi_layout_add(layout, graph->count, sizeof(gwi_corner_sectors));
     graph->first_edge =
         gwi_layout_add(layout, (size_t)graph->count * GWI_SECTORS + 1, sizeof(uint32_t));
 }
@@ -38,10 +39,6 @@ static size_t graph_bytes(const gwi_layer *layer, size_t edges) {
     gwi_corner_graph graph;
     lay_out(layer, &layout, &graph);
     return gwi_size_sum(layout.bytes, gwi_size_product(edges, sizeof(gwi_edge)));
-}
-
-size_t gwi_table_bytes(gwi_table_kind kind, uint32_t corners) {
-    return gwi_size_product(gwi_table_sources(kind, corners), corners * sizeof(uint32_t));
 }
 
 static size_t index_budget(const gwi_layer *layer) {
@@ -74,131 +71,226 @@ gw_status gwi_corners_check(const gwi_setup *setup) {
     return check_size(setup, graph_bytes(layer, 0));
 }
 
-static gw_status fill_graph(const gwi_setup *setup, built_index *built) {
-    const gwi_corner_backend *backend = built->backend;
-    gwi_corner_graph *graph = &built->index.graph;
-    GWI_TRY(backend->cells(setup->layer, &graph->cells));
-    GWI_TRY(backend->allocate(setup->engine, graph_bytes(setup->layer, 0), &built->block));
-    lay_out(setup->layer, &(gwi_layout){.base = built->block}, graph);
-
-    uint32_t total = 0;
-    GWI_TRY(backend->run_step(setup, graph, GWI_MARK_STOPS));
-    GWI_TRY(backend->sum(setup, graph->first_corner, gwi_row_strips(graph), &total));
-    GWI_ASSERT(total == graph->count);
-    GWI_TRY(backend->run_step(setup, graph, GWI_JOIN_STRIPS));
-    GWI_TRY(backend->run_step(setup, graph, GWI_LOCATE_CORNERS));
-    GWI_TRY(backend->run_step(setup, graph, GWI_COUNT_EDGES));
-    GWI_TRY(backend->sum(setup, graph->first_edge, graph->count * GWI_SECTORS, &total));
-
-    built->index.edge_count = total;
-    built->index.bytes = graph_bytes(setup->layer, total);
-    GWI_TRY(check_size(setup, built->index.bytes));
-    GWI_TRY(backend->allocate(setup->engine, gwi_size_product(GWI_MAX(total, 1), sizeof(gwi_edge)),
-                              &built->edges));
-    graph->edges = built->edges;
-    return backend->run_step(setup, graph, GWI_WRITE_EDGES);
+// What a new part may take, beside those that take `used`.
+static size_t room_for_part(const gwi_corner_backend *backend, const gwi_layer *layer,
+                            size_t used) {
+    const size_t left = index_budget(layer) - GWI_MIN(used, index_budget(layer));
+    const size_t available = backend->available ? backend->available(layer->engine) : SIZE_MAX;
+    return GWI_MIN(left, available);
 }
 
-static gw_status fill_table(const gwi_setup *setup, gwi_table_kind kind, built_index *built) {
-    const gwi_corner_backend *backend = built->backend;
-    const gwi_corner_index *plain = NULL;
-    GWI_TRY(gwi_corners_need(setup, GWI_NO_TABLE, &plain));
-    built->index = *plain;
-    const size_t bytes = gwi_table_bytes(kind, plain->graph.count);
-    GWI_TRY(backend->allocate(setup->engine, bytes, &built->block));
-    const gwi_distance_table table = {kind, built->block};
-    const gw_status status = backend->fill_table(setup, &plain->graph, table);
+// A repair holds the graph and the landmarks twice over, so a backend that repairs leaves room.
+static bool landmarks_fit(const gwi_corner_backend *backend, const gwi_layer *layer, size_t graph) {
+    const size_t copies = backend->keep ? 2 : 1;
+    const size_t bytes = gwi_corner_landmark_bytes(backend, (uint32_t)layer->census.corners);
+    return gwi_size_product(copies, bytes) <=
+           room_for_part(backend, layer, gwi_size_product(copies, graph));
+}
+
+// ---- Building
+
+static gw_status make_empty(const gwi_corner_backend *backend, gw_engine *engine,
+                            gwi_stored_index **stored) {
+    *stored = gwi_alloc_zeroed(engine->heap, 1, sizeof **stored);
+    if (!*stored)
+        return GW_OUT_OF_MEMORY;
+    (*stored)->backend = backend;
+    atomic_init(&(*stored)->references, 1);
+    return GW_OK;
+}
+
+static void log_part(const gwi_setup *setup, const gwi_corner_index *index, const char *verb,
+                     const char *name, double ms) {
+    gwi_log(setup->engine, GW_LOG_INFO,
+            "%s %s the %s of %u corners in %.2f ms; its index takes %.1f MB",
+            setup->strategy->info.name, verb, name, index->graph.count, ms,
+            (double)index->bytes / 1e6);
+}
+
+gw_status gwi_corners_begin_graph(const gwi_corner_backend *backend, const gwi_setup *setup,
+                                  gwi_stored_index **stored) {
+    GWI_TRY(make_empty(backend, setup->engine, stored));
+    gwi_stored_index *made = *stored;
+    GWI_TRY(backend->cells(setup->layer, &made->index.graph.cells));
+    GWI_TRY(backend->allocate(setup->engine, graph_bytes(setup->layer, 0), &made->blocks[0]));
+    lay_out(setup->layer, &(gwi_layout){.base = made->blocks[0]}, &made->index.graph);
+    return GW_OK;
+}
+
+gw_status gwi_corners_allocate_edges(const gwi_setup *setup, gwi_stored_index *stored,
+                                     size_t count) {
+    stored->index.bytes = graph_bytes(setup->layer, count);
+    GWI_TRY(check_size(setup, stored->index.bytes));
+    const size_t bytes = gwi_size_product(GWI_MAX(count, 1), sizeof(gwi_edge));
+    GWI_TRY(stored->backend->allocate(setup->engine, bytes, &stored->blocks[1]));
+    stored->index.graph.edges = stored->blocks[1];
+    stored->index.edge_count = (uint32_t)count;
+    return GW_OK;
+}
+
+gw_status gwi_corners_end_graph(const gwi_setup *setup, gwi_stored_index *stored, bool repaired,
+                                double ms) {
+    const gwi_corner_backend *backend = stored->backend;
+    gwi_corner_index *index = &stored->index;
+    if (!landmarks_fit(backend, setup->layer, index->bytes))
+        index->landmarks = NULL;
+    index->bytes += index->landmarks ? gwi_corner_landmark_bytes(backend, index->graph.count) : 0;
+    if (backend->keep)
+        GWI_TRY(backend->keep(setup->layer, stored));
+    log_part(setup, index, repaired ? "repaired" : "built", "graph", ms);
+    return GW_OK;
+}
+
+static gw_status add_landmarks(const gwi_setup *setup, gwi_stored_index *stored) {
+    gwi_corner_index *index = &stored->index;
+    const size_t bytes = gwi_corner_landmark_bytes(stored->backend, index->graph.count);
+    GWI_TRY(stored->backend->allocate(setup->engine, bytes, &stored->blocks[0]));
+    index->bytes += index->landmarks ? 0 : bytes;
+    index->landmarks = stored->blocks[0];
+    index->lost_landmarks = 0;
+    return stored->backend->fill_landmarks(setup, index);
+}
+
+static void release_blocks(gw_engine *engine, gwi_stored_index *stored) {
+    for (size_t i = 0; i < GWI_INDEX_BLOCKS; i++) {
+        stored->backend->release(engine, stored->blocks[i]);
+        stored->blocks[i] = NULL;
+    }
+}
+
+// The best that has been built of a part and those below it, or null.
+static gwi_stored_index *best_up_to(const gwi_corner_backend *backend, gwi_layer *layer, int part) {
+    gwi_stored_index *stored = NULL;
+    for (; part >= GWI_GRAPH && !stored; part--)
+        stored = gwi_layer_peek_index(layer, &backend->kinds[part]);
+    return stored;
+}
+
+// A part that does not suit the map is stored as a copy of its base, so that it is not tried again.
+static gw_status add_to_base(const build_order *order, gwi_stored_index *stored) {
+    const gwi_setup *setup = order->setup;
+    const gwi_corner_backend *backend = order->backend;
+    const double start = gwi_now_ms();
+    stored->base = gwi_corners_retain(best_up_to(backend, setup->layer, (int)order->part - 1));
+    stored->index = stored->base->index;
+    const size_t room = room_for_part(backend, setup->layer, stored->index.bytes);
+    const bool table = order->part == GWI_TABLE;
+    const gw_status status =
+        table ? backend->add_table(setup, room, stored) : add_landmarks(setup, stored);
     if (status == GW_UNSUPPORTED) {
-        backend->release(setup->engine, built->block);
-        built->block = NULL;
+        release_blocks(setup->engine, stored);
+        stored->index = stored->base->index;
         return GW_OK;
     }
-    built->index.table = table;
-    built->index.bytes += bytes;
+    GWI_TRY(status);
+    if (!table && backend->keep)
+        GWI_TRY(backend->keep(setup->layer, stored));
+    const char *name = stored->index.table.hub_bounds ? "hierarchy" : "table";
+    log_part(setup, &stored->index, "built", table ? name : "landmarks", gwi_now_ms() - start);
+    return GW_OK;
+}
+
+static gw_status make_part(const build_order *order, gwi_stored_index **stored) {
+    if (order->part == GWI_GRAPH)
+        return order->backend->make_graph(order->setup, stored);
+    GWI_TRY(make_empty(order->backend, order->setup->engine, stored));
+    return add_to_base(order, *stored);
+}
+
+gw_status gwi_corners_build(gwi_layer *layer, void *context, void **stored) {
+    gwi_stored_index *made = NULL;
+    const gw_status status = make_part(context, &made);
+    if (status == GW_OK)
+        *stored = made;
+    else
+        gwi_corners_release(layer->engine, made);
     return status;
 }
 
-void gwi_corners_destroy(gw_engine *engine, void *index) {
-    built_index *built = index;
-    built->backend->release(engine, built->block);
-    built->backend->release(engine, built->edges);
-    gwi_free(built);
+gwi_stored_index *gwi_corners_retain(gwi_stored_index *stored) {
+    if (stored)
+        atomic_fetch_add(&stored->references, 1);
+    return stored;
 }
 
-static const char *name_of(gwi_table_kind kind) {
-    return kind == GWI_NO_TABLE ? "graph" : kind == GWI_FULL_TABLE ? "table" : "landmarks";
-}
-
-gw_status gwi_corners_build(gwi_layer *layer, void *context, void **index) {
-    const build_order *order = context;
-    built_index *built = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *built);
-    if (!built)
-        return GW_OUT_OF_MEMORY;
-    built->backend = order->backend;
-    const double start = gwi_now_ms();
-    const gw_status status = order->kind == GWI_NO_TABLE
-                                 ? fill_graph(order->setup, built)
-                                 : fill_table(order->setup, order->kind, built);
-    if (status != GW_OK) {
-        gwi_corners_destroy(layer->engine, built);
-        return status;
+void gwi_corners_release(gw_engine *engine, void *stored) {
+    for (gwi_stored_index *held = stored; held && atomic_fetch_sub(&held->references, 1) == 1;) {
+        gwi_stored_index *base = held->base;
+        release_blocks(engine, held);
+        gwi_free(held);
+        held = base;
     }
-    if (built->block)
-        gwi_log(layer->engine, GW_LOG_INFO,
-                "%s built the %s of %u corners in %.2f ms; its index takes %.1f MB",
-                order->setup->strategy->info.name, name_of(order->kind), built->index.graph.count,
-                gwi_now_ms() - start, (double)built->index.bytes / 1e6);
-    *index = built;
-    return GW_OK;
 }
 
-gw_status gwi_corners_need(const gwi_setup *setup, gwi_table_kind kind,
-                           const gwi_corner_index **index) {
-    const gwi_corner_backend *backend = gwi_corners_backend(setup->strategy);
-    build_order order = {backend, setup, kind};
-    void *built = NULL;
-    GWI_TRY(gwi_layer_index(setup->layer, &backend->indexes[kind], &order, &built));
-    *index = built;
-    return GW_OK;
-}
+// ---- Choosing
 
-gwi_corner_survey gwi_corners_survey(const gwi_corner_backend *backend, gwi_layer *layer) {
-    gwi_corner_survey found = {.index =
-                                   gwi_layer_peek_index(layer, &backend->indexes[GWI_NO_TABLE])};
+static gwi_corner_survey survey_parts(const gwi_corner_backend *backend, gwi_layer *layer) {
+    const gwi_corner_index *index = (gwi_corner_index *)best_up_to(backend, layer, GWI_TABLE);
     const uint32_t corners = (uint32_t)layer->census.corners;
-    const size_t graph =
-        found.index ? found.index->bytes : graph_bytes(layer, (size_t)corners * USUAL_DEGREE);
-    found.degree = found.index ? found.index->edge_count / (corners + 1.0) : USUAL_DEGREE;
-    for (gwi_table_kind kind = GWI_FULL_TABLE; kind > GWI_NO_TABLE && corners > 0; kind--) {
-        const gwi_corner_index *built = gwi_layer_peek_index(layer, &backend->indexes[kind]);
-        if (built) {
-            found.index = built;
-            found.table = built->table.kind;
-            break;
-        }
-        const size_t bytes = gwi_table_bytes(kind, corners);
-        found.buildable[kind] = gwi_size_sum(graph, bytes) <= layer->engine->options.index_budget &&
-                                (!backend->available || bytes <= backend->available(layer->engine));
-    }
-    found.fullest = found.buildable[GWI_FULL_TABLE]       ? GWI_FULL_TABLE
-                    : found.buildable[GWI_LANDMARK_TABLE] ? GWI_LANDMARK_TABLE
-                                                          : found.table;
+    gwi_corner_survey found = {.index = index,
+                               .degree = index ? index->edge_count / (corners + 1.0) : USUAL_DEGREE,
+                               .buildable = {[GWI_GRAPH] = !index},
+                               .landmarks = backend->landmark_count(corners),
+                               .full_table =
+                                   index && index->table.costs && !index->table.hub_bounds};
+    if (corners == 0 || gwi_layer_peek_index(layer, &backend->kinds[GWI_TABLE]))
+        return found;
+    const size_t used = index ? index->bytes : graph_bytes(layer, (size_t)corners * USUAL_DEGREE);
+    const size_t room = room_for_part(backend, layer, used);
+    found.full_table = backend->table_is_full(layer, room);
+    found.buildable[GWI_TABLE] = found.full_table || room / LEAST_HUB_BYTES >= corners;
+    found.buildable[GWI_LANDMARKS] = !(index && index->landmarks) &&
+                                     !gwi_layer_peek_index(layer, &backend->kinds[GWI_LANDMARKS]) &&
+                                     landmarks_fit(backend, layer, used);
+    // Landmarks that do not survive edits are of no use beside a full table.
+    if (found.full_table && !backend->keep)
+        found.buildable[GWI_LANDMARKS] = false;
     return found;
 }
 
+static bool is_busy(const gwi_corner_backend *backend, gwi_layer *layer) {
+    return gwi_layer_is_building(layer, &backend->kinds[GWI_LANDMARKS]) ||
+           gwi_layer_is_building(layer, &backend->kinds[GWI_TABLE]);
+}
+
+gwi_corner_survey gwi_corners_survey(const gwi_corner_backend *backend, gwi_layer *layer) {
+    gwi_corner_survey found = survey_parts(backend, layer);
+    if (is_busy(backend, layer))
+        found.buildable[GWI_LANDMARKS] = found.buildable[GWI_TABLE] = false;
+    if (!found.full_table && backend->hierarchy_source && is_busy(backend->hierarchy_source, layer))
+        found.buildable[GWI_TABLE] = false;
+    return found;
+}
+
+gw_status gwi_corners_need(const gwi_corner_backend *backend, const gwi_setup *setup,
+                           gwi_corner_part last, const gwi_corner_index **index) {
+    for (gwi_corner_part part = GWI_GRAPH; part <= last; part++) {
+        build_order order = {backend, setup, part};
+        void *stored = NULL;
+        if (part == GWI_GRAPH || survey_parts(backend, setup->layer).buildable[part])
+            GWI_TRY(gwi_layer_index(setup->layer, &backend->kinds[part], &order, &stored));
+    }
+    *index = &best_up_to(backend, setup->layer, GWI_TABLE)->index;
+    return GW_OK;
+}
+
 gw_status gwi_corners_best(const gwi_setup *setup, const gwi_corner_index **index) {
-    GWI_TRY(gwi_corners_need(setup, GWI_NO_TABLE, index));
-    *index = gwi_corners_survey(gwi_corners_backend(setup->strategy), setup->layer).index;
+    return gwi_corners_need(gwi_corners_backend(setup->strategy), setup, GWI_GRAPH, index);
+}
+
+gw_status gwi_corners_improve(const gwi_setup *setup) {
+    const gwi_corner_backend *backend = gwi_corners_backend(setup->strategy);
+    const gwi_corner_survey found = gwi_corners_survey(backend, setup->layer);
+    const gwi_corner_index *index = NULL;
+    for (gwi_corner_part part = GWI_GRAPH; part <= GWI_TABLE; part++)
+        if (found.buildable[part])
+            return gwi_corners_need(backend, setup, part, &index);
     return GW_OK;
 }
 
 gw_status gwi_corners_prepare(const gwi_setup *setup, size_t *bytes) {
     const gwi_corner_index *index = NULL;
-    GWI_TRY(gwi_corners_best(setup, &index));
-    const gwi_corner_survey found =
-        gwi_corners_survey(gwi_corners_backend(setup->strategy), setup->layer);
-    if (found.buildable[found.fullest])
-        GWI_TRY(gwi_corners_need(setup, found.fullest, &index));
+    GWI_TRY(gwi_corners_need(gwi_corners_backend(setup->strategy), setup, GWI_TABLE, &index));
     *bytes = index->bytes;
     return GW_OK;
 }

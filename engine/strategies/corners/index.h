@@ -3,69 +3,120 @@
 #define GWI_CORNERS_INDEX_H
 
 #include "engine/map/layer_cache.h"
+#include "engine/platform/atomics.h"
 #include "engine/rules/corner_build.h"
 #include "engine/rules/corner_query.h"
 #include "engine/search/strategy.h"
 
+// The parts of an index, from the cheapest to build to the dearest.
+typedef enum gwi_corner_part { GWI_GRAPH, GWI_LANDMARKS, GWI_TABLE } gwi_corner_part;
+enum { GWI_CORNER_PARTS = GWI_TABLE + 1, GWI_INDEX_BLOCKS = 3 };
+
+// The graph, and perhaps landmarks and a table: what a search runs on. It never changes once built.
+typedef struct gwi_corner_index {
+    gwi_corner_graph graph;
+    uint32_t edge_count;
+    uint32_t *landmarks;     // Null, or their costs to every corner, as the backend lays them out.
+    uint32_t lost_landmarks; // A bit for each whose costs were too dear to repair, and are all 0.
+    gwi_corner_table table;
+    uint32_t hub_count;
+    size_t bytes; // Of all the parts.
+} gwi_corner_index;
+
+// An index with its memory. It owns the part that it adds, and holds a base that has the rest.
+typedef struct gwi_stored_index {
+    gwi_corner_index index;
+    atomic_size_t references;
+    const struct gwi_corner_backend *backend;
+    struct gwi_stored_index *base;
+    void *blocks[GWI_INDEX_BLOCKS];
+} gwi_stored_index;
+
 // Where a strategy's indexes are kept and built: on the host or on the device.
 typedef struct gwi_corner_backend {
-    // By gwi_table_kind, with the graph for GWI_NO_TABLE. Set it to GWI_CORNER_INDEXES.
-    gwi_index_kind indexes[GWI_FULL_TABLE + 1];
+    gwi_index_kind kinds[GWI_CORNER_PARTS]; // Set it to GWI_CORNER_KINDS.
 
-    size_t (*available)(const gw_engine *engine); // The most that a new table may take. Optional.
+    const struct gwi_corner_backend *hierarchy_source; // Null if it builds its own.
+
+    size_t (*available)(const gw_engine *engine); // The most that a new part may take. Optional.
+    uint32_t (*landmark_count)(uint32_t corners);
+    // Whether a table with that much room would be a full one.
+    bool (*table_is_full)(const gwi_layer *layer, size_t room);
 
     gw_status (*allocate)(gw_engine *engine, size_t bytes, void **block);
     void (*release)(gw_engine *engine, void *block); // Takes null.
     gw_status (*cells)(gwi_layer *layer, const gwi_cell **cells);
-    gw_status (*run_step)(const gwi_setup *setup, const gwi_corner_graph *graph,
-                          gwi_build_step step);
-    // Replaces each count by the sum of those before it, and puts the total after them.
-    gw_status (*sum)(const gwi_setup *setup, uint32_t *counts, uint32_t count, uint32_t *total);
-    // Fails with GW_UNSUPPORTED if a cost is over GWI_TABLE_CEILING.
-    gw_status (*fill_table)(const gwi_setup *setup, const gwi_corner_graph *graph,
-                            gwi_distance_table table);
-} gwi_corner_backend;
+    // Gives an index that has the graph, to be released.
+    gw_status (*make_graph)(const gwi_setup *setup, gwi_stored_index **stored);
 
-// The graph, and perhaps a table: what a search runs on.
-typedef struct gwi_corner_index {
-    gwi_corner_graph graph;
-    gwi_distance_table table;
-    uint32_t edge_count;
-    size_t bytes; // Of the graph and the table.
-} gwi_corner_index;
+    // These fail with GW_UNSUPPORTED if the map does not suit, and the index then goes without.
+    gw_status (*fill_landmarks)(const gwi_setup *setup, gwi_corner_index *index);
+    gw_status (*add_table)(const gwi_setup *setup, size_t room, gwi_stored_index *stored);
+
+    // Optional, for a backend whose graph and landmarks survive edits. It hears of each that is
+    // built.
+    gw_status (*keep)(gwi_layer *layer, gwi_stored_index *stored);
+} gwi_corner_backend;
 
 // A corner strategy's variant is its backend.
 static inline const gwi_corner_backend *gwi_corners_backend(const gwi_strategy *strategy) {
     return strategy->methods->variant;
 }
 
-gw_status gwi_corners_build(gwi_layer *layer, void *context, void **index);
-void gwi_corners_destroy(gw_engine *engine, void *index);
-#define GWI_CORNER_INDEX {.build = gwi_corners_build, .destroy = gwi_corners_destroy}
-#define GWI_CORNER_INDEXES {GWI_CORNER_INDEX, GWI_CORNER_INDEX, GWI_CORNER_INDEX}
+gw_status gwi_corners_build(gwi_layer *layer, void *context, void **stored);
+gwi_stored_index *gwi_corners_retain(gwi_stored_index *stored); // Takes null.
+void gwi_corners_release(gw_engine *engine, void *stored);      // Takes null.
+#define GWI_CORNER_KIND {.build = gwi_corners_build, .destroy = gwi_corners_release}
+#define GWI_CORNER_KINDS {GWI_CORNER_KIND, GWI_CORNER_KIND, GWI_CORNER_KIND}
 
 gw_status gwi_corners_check(const gwi_setup *setup);
 
-size_t gwi_table_bytes(gwi_table_kind kind, uint32_t corners);
+// For a backend's `make_graph`, in this order. The first gives an index whose graph is laid out but
+// for its edges; release it even after a failure. The last is told how the graph was made.
+gw_status gwi_corners_begin_graph(const gwi_corner_backend *backend, const gwi_setup *setup,
+                                  gwi_stored_index **stored);
+gw_status gwi_corners_allocate_edges(const gwi_setup *setup, gwi_stored_index *stored,
+                                     size_t count);
+gw_status gwi_corners_end_graph(const gwi_setup *setup, gwi_stored_index *stored, bool repaired,
+                                double ms);
 
-// Builds an index unless it is there. A table whose costs are too high comes out as none.
-gw_status gwi_corners_need(const gwi_setup *setup, gwi_table_kind kind,
-                           const gwi_corner_index **index);
+static inline size_t gwi_corner_landmark_bytes(const gwi_corner_backend *backend,
+                                               uint32_t corners) {
+    // The spare corner lets a backend align the costs.
+    return gwi_size_product(backend->landmark_count(corners), (corners + 1) * sizeof(uint32_t));
+}
 
-// The indexes that a layer has, and those that it could have.
+static inline size_t gwi_square_table_bytes(uint32_t side) {
+    return gwi_size_product(side, side * sizeof(uint32_t));
+}
+
+static inline size_t gwi_hub_bounds_bytes(uint32_t corners) {
+    return (2 * (size_t)corners + 1) * sizeof(uint32_t);
+}
+
+// Builds the parts that are missing and fit, in order, as far as `last`. Gives the best index at
+// hand, which lasts while the layer is held. It waits only for a thread that is building one of
+// those parts.
+gw_status gwi_corners_need(const gwi_corner_backend *backend, const gwi_setup *setup,
+                           gwi_corner_part last, const gwi_corner_index **index);
+
+// The parts that a layer has, and those that it could have.
 typedef struct gwi_corner_survey {
-    const gwi_corner_index *index;      // The best at hand. Null if the graph is not built.
-    gwi_table_kind table;               // That index's.
-    double degree;                      // The mean count of edges at a corner.
-    bool buildable[GWI_FULL_TABLE + 1]; // It is better than the one at hand, and fits the budget.
-    gwi_table_kind fullest;             // The best that is at hand or buildable.
+    const gwi_corner_index *index;    // The best at hand. Null if the graph is not built.
+    double degree;                    // The mean count of edges at a corner.
+    bool buildable[GWI_CORNER_PARTS]; // It is untried, better than what is at hand, and may fit.
+    uint32_t landmarks;               // How many there are, or would be.
+    bool full_table;                  // The table is a full one, or would be.
 } gwi_corner_survey;
 
+// It never waits. While some thread builds a part above the graph, none of those is buildable.
 gwi_corner_survey gwi_corners_survey(const gwi_corner_backend *backend, gwi_layer *layer);
 
-// Builds the graph if need be, and gives it with the best table at hand. The index lasts while the
-// layer is held.
+// Builds or repairs the graph if need be, and gives the best index at hand.
 gw_status gwi_corners_best(const gwi_setup *setup, const gwi_corner_index **index);
+
+// Builds the cheapest part that is missing.
+gw_status gwi_corners_improve(const gwi_setup *setup);
 gw_status gwi_corners_prepare(const gwi_setup *setup, size_t *bytes);
 
 #endif

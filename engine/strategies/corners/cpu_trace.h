@@ -1,0 +1,32 @@
+// Traces the path of a finished search or look-up on the CPU.
+#ifndef GWI_CORNERS_CPU_TRACE_H
+#define GWI_CORNERS_CPU_TRACE_H
+
+#include "cpu_search.h"
+
+// A walk back from the target of a path to its source.
+typedef struct gwi_corner_trace {
+    gwi_corner_graph graph;
+    const gwi_look_up *look_up;
+    // If not null, a corner costs `offset` more than it says here. That is so after a search, and
+    // when only one row of a full table is left.
+    const uint32_t *costs;
+    uint32_t offset;
+    uint32_t longest_link; // The path's first corner costs no more.
+    gwi_edge at;           // The arc that leads on, and its corner's cost.
+    bool at_corner;        // False once only the leg to the source is left.
+    uint32_t hops;
+    gwi_tracer tracer;
+} gwi_corner_trace;
+
+gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
+                                 gwi_corner_trace *back);
+
+// Passes at most that many corners. Once it returns true, the turns are in the search's list.
+bool gwi_advance_corner_trace(gwi_corner_search *search, gwi_corner_trace *trace, uint32_t hops);
+
+// Does it all. Appends the path to the target that was reached.
+gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target, gwi_points *waypoints,
+                                  uint32_t *diagonal_steps);
+
+#endif

@@ -1,0 +1,14 @@
+// Builds a corner table on the host, from a contraction hierarchy. corner_table.h describes it.
+#ifndef GWI_CORNERS_HIERARCHY_H
+#define GWI_CORNERS_HIERARCHY_H
+
+#include "engine/rules/corner_table.h"
+#include "engine/search/strategy.h"
+
+// Builds a table of that side, with hubs unless it is full. Its costs and its hub bounds are one
+// block, and its hubs another: free both. A failure leaves neither. Fails with GW_UNSUPPORTED if
+// the hubs would take more than `hub_bytes`, or as gwi_contract() does.
+gw_status gwi_build_hierarchy(const gwi_setup *setup, const gwi_corner_graph *graph, uint32_t side,
+                              size_t hub_bytes, uint64_t most_reads, gwi_corner_table *table);
+
+#endif
