@@ -6,8 +6,8 @@ add_library(bench-parts STATIC
   verifier.c
   peers/heap_astar.c peers/peer.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
-  suites/batches.c suites/fields.c suites/game.c suites/kernels.c suites/scale.c suites/scenarios.c
-  suites/sizes.c
+  suites/batches.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c suites/scale.c
+  suites/scenarios.c suites/sizes.c
   suites/weighted.c suites/weighted_edits.c suites/weighted_first_path.c)
 target_compile_options(bench-parts PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(bench-parts PUBLIC gridwave-common gridwave-reference Threads::Threads

@@ -9,6 +9,7 @@
 #include "bench/suites/batches.h"
 #include "bench/suites/fields.h"
 #include "bench/suites/game.h"
+#include "bench/suites/hard.h"
 #include "bench/suites/kernels.h"
 #include "bench/suites/scale.h"
 #include "bench/suites/scenarios.h"
@@ -38,6 +39,7 @@ static const suite suites[] = {
     {"batches", run_batches, SCENARIOS},
     {"fields", run_fields, ONLY_BY_NAME},
     {"weighted", run_weighted, ONLY_BY_NAME},
+    {"hard", run_hard, ONLY_BY_NAME},
     {"scale", run_scale, ONLY_BY_NAME},
 };
 

@@ -106,6 +106,16 @@ START_TEST(measures_weighted_maps_with_and_without_landmarks) {
     expect_in("out", "the time prepared afresh");
 }
 
+START_TEST(measures_a_scenario_prepared_and_edited) {
+    run_and_read("bench --suite hard --runs 4 --no-charts *.scen", 0);
+    expect_in("err", "skipped the hard suite's GPU rows");
+    ck_assert_uint_eq(rows.count, 3);
+    for (const row *line = rows.items; line < rows.items + rows.count; line++)
+        ck_assert(is_ok(line) && line->runs == 4 && line->mismatches == 0);
+    ck_assert(find("hard", "one core, prepared", "corners-cpu")->index_bytes > 0);
+    ck_assert(strstr(find("hard", "an edit and queries, one core", "auto")->note, "all 4 edits"));
+}
+
 START_TEST(filters_rows) {
     run_and_read("bench --map rooms --size 40 --seed 7,8 --strategy sequential --no-charts", 0);
     ck_assert_uint_eq(rows.count, 2);
@@ -178,6 +188,7 @@ void add_program_tests(Suite *suite) {
     tcase_add_test(tests, times_the_cpu_and_says_what_it_skipped);
     tcase_add_loop_test(tests, runs_every_suite, 0, COUNT_OF(rules));
     tcase_add_test(tests, measures_weighted_maps_with_and_without_landmarks);
+    tcase_add_test(tests, measures_a_scenario_prepared_and_edited);
     tcase_add_test(tests, filters_rows);
     tcase_add_test(tests, takes_a_map_and_queries_of_the_users_own);
     tcase_add_test(tests, fails_on_a_wrong_answer_and_does_not_time_it);
