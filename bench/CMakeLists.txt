@@ -7,7 +7,7 @@ add_library(bench-parts STATIC
   peers/heap_astar.c peers/peer.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
   suites/batches.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c suites/scale.c
-  suites/scenarios.c suites/sizes.c
+  suites/scenarios.c suites/sharing.c suites/sizes.c
   suites/weighted.c suites/weighted_edits.c suites/weighted_first_path.c)
 target_compile_options(bench-parts PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(bench-parts PUBLIC gridwave-common gridwave-reference Threads::Threads
@@ -35,6 +35,7 @@ endif()
 
 if(GRIDWAVE_CUDA)
   add_subdirectory(micro)
-  target_compile_definitions(bench-parts PRIVATE BENCH_MICRO)
-  target_link_libraries(bench-parts PRIVATE bench-micro)
+  target_sources(bench-parts PRIVATE renderer.c)
+  target_compile_definitions(bench-parts PUBLIC BENCH_MICRO)
+  target_link_libraries(bench-parts PRIVATE bench-micro bench-rival)
 endif()

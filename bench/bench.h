@@ -22,7 +22,8 @@ typedef struct bench {
     size_t suites_done, suite_count;
     // The share of the running suite that is done, from 0 to 1.
     double suite_share;
-    int code; // The exit code that the rows call for.
+    double pause_ms; // Before each timed run.
+    int code;        // The exit code that the rows call for.
 } bench;
 
 // Starts the engine, adds the plugins and loads the user's files. Returns an exit code; the bench

@@ -2,6 +2,7 @@
 #include "bench/memory.h"
 #include "bench/peers/heap_astar.h"
 #include "bench/peers/libtcod.h"
+#include "bench/renderer.h"
 #include "bench/report/charts.h"
 #include "bench/report/csv.h"
 #include "bench/report/summary.h"
@@ -13,6 +14,7 @@
 #include "bench/suites/kernels.h"
 #include "bench/suites/scale.h"
 #include "bench/suites/scenarios.h"
+#include "bench/suites/sharing.h"
 #include "bench/suites/sizes.h"
 #include "bench/suites/weighted.h"
 #include "common/progress.h"
@@ -40,6 +42,7 @@ static const suite suites[] = {
     {"fields", run_fields, ONLY_BY_NAME},
     {"weighted", run_weighted, ONLY_BY_NAME},
     {"hard", run_hard, ONLY_BY_NAME},
+    {"sharing", run_sharing, ONLY_BY_NAME},
     {"scale", run_scale, ONLY_BY_NAME},
 };
 
@@ -128,6 +131,10 @@ static int show_saved(const plan *asked) {
 }
 
 int main(int argc, char **argv) {
+#ifdef BENCH_MICRO
+    if (argc == 3 && same_text(argv[1], RENDERER_ARGUMENT))
+        return be_the_renderer((int)strtol(argv[2], NULL, 10));
+#endif
     begin_program("gridwave-bench");
     plan asked;
     int code = read_plan(&asked, argc, argv);

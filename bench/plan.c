@@ -28,7 +28,7 @@ enum {
 static const option_spec choice_specs[] = {
     {"suite", SUITE, "LIST",
      "sizes, peers, dispatch, compaction (the default four), scenarios, batches, fields, game, "
-     "weighted, hard, scale, or all"},
+     "weighted, hard, sharing, scale, or all"},
     {"strategy", STRATEGY, "LIST", "only these strategies, peers or kernel methods"},
     {"size", SIZE, "LIST", "sides of the generated maps"},
     {"map", MAP, "LIST", "kinds of generated map, or maps of your own"},

@@ -1,6 +1,7 @@
 #include "bench/timing.h"
 
 #include "bench/memory.h"
+#include "engine/platform/clock.h"
 
 #include <assert.h>
 #include <math.h>
@@ -9,6 +10,9 @@
 // Unless --runs says otherwise, a row is run until it has used its time, and at least a few times
 // unless it is slow.
 enum { FEW_RUNS = 3, MANY_RUNS = 101, USUAL_MS = 40, SLOW_MS = 250 };
+
+// Runs with pauses between them go on for this long, the pauses included.
+static const double PAUSED_MS = 600;
 
 void add_sample(samples *times, double ms) {
     times->ms = grow_array(times->ms, times->count, sizeof ms);
@@ -43,9 +47,12 @@ void summarise(samples *times, row *line) {
     *times = (samples){0};
 }
 
-static bool wants_more(const plan *asked, const samples *times) {
-    if (asked->runs)
-        return times->count < asked->runs;
+static bool wants_more(const bench *run, const samples *times) {
+    if (run->asked->runs)
+        return times->count < run->asked->runs;
+    if (run->pause_ms > 0)
+        return times->count < FEW_RUNS ||
+               times->total_ms + (double)times->count * run->pause_ms < PAUSED_MS;
     return times->count < MANY_RUNS &&
            times->total_ms < (times->count < FEW_RUNS ? SLOW_MS : USUAL_MS);
 }
@@ -60,8 +67,11 @@ void time_trials(const bench *run, row *line, double once_ms, trial *work, void 
     if (first_ms > once_ms && !run->asked->runs)
         add_sample(&times, first_ms);
     else
-        while (is_ok(line) && wants_more(run->asked, &times))
+        while (is_ok(line) && wants_more(run, &times)) {
+            if (run->pause_ms > 0)
+                gwi_sleep_ms(run->pause_ms);
             add_sample(&times, work(context, line, false));
+        }
     summarise(&times, line);
 }
 

@@ -16,6 +16,7 @@ enum {
     CROP,
     DEVICE,
     THREADS,
+    MULTIPROCESSORS,
     MOVES,
     AGENT_SIZE,
     STRATEGY,
@@ -88,9 +89,10 @@ static int apply_engine_option(void *target, const option_spec *spec, const char
     gw_engine_options *engine = target;
     if (spec->key == DEVICE)
         return set_device(engine, value);
-    int32_t threads = 0;
-    TRY(parse_int32(spec->name, value, 1, MAX_THREADS, &threads));
-    engine->threads = (size_t)threads;
+    const bool threads = spec->key == THREADS;
+    int32_t count = 0;
+    TRY(parse_int32(spec->name, value, 1, threads ? MAX_THREADS : INT32_MAX, &count));
+    *(threads ? &engine->threads : &engine->max_multiprocessors) = (size_t)count;
     return EXIT_OK;
 }
 
@@ -165,6 +167,7 @@ option_group engine_options(settings *chosen) {
     static const option_spec specs[] = {
         {"device", DEVICE, "WHICH", "auto (the default), cpu, gpu, or a GPU's number"},
         {"threads", THREADS, "N", "CPU threads (default: one for each processor)"},
+        {"multiprocessors", MULTIPROCESSORS, "N", "use at most N of the GPU's (default: all)"},
         {0}};
     return (option_group){"Engine", specs, apply_engine_option, &chosen->engine};
 }

@@ -3,6 +3,7 @@
 #include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
+#include "engine/query/contention.h"
 #include "engine/query/warm_up.h"
 #include "strategies.h"
 
@@ -41,9 +42,11 @@ static gw_status open_gpu(gw_engine *engine) {
         return gwi_fail(GW_NO_DEVICE, "the CPU was chosen as the device");
     GWI_TRY(gwi_device_open(engine->heap, &engine->options, &engine->device));
     gwi_warm_kernels(engine);
+    gwi_contention_start(engine);
     const char *loss = gwi_device_lost(engine->device);
     if (loss) {
         gwi_set_message("%s", loss);
+        gwi_contention_stop(engine);
         gwi_stream_drop_idle(engine->device);
         gwi_device_close(engine->device);
         engine->device = NULL;
@@ -66,6 +69,7 @@ static gw_status start(gw_engine *engine) {
 }
 
 static void destroy(gw_engine *engine) {
+    gwi_contention_stop(engine);
     gw_engine_trim(engine);
     gwi_device_close(engine->device);
     gwi_pool_free(engine->pool);
@@ -139,6 +143,7 @@ gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
         ours.device = gpu->name;
         ours.gpu_index = gpu->index;
         ours.driver_version = gpu->driver_version;
+        ours.multiprocessors = (size_t)gpu->multiprocessors;
     }
     memcpy(info, &ours, GWI_MIN(info->size, sizeof ours));
     return GW_OK;

@@ -13,14 +13,30 @@ using Wide = unsigned long long;
 template <class Cost>
 constexpr Cost UNREACHED = static_cast<Cost>(0x7F7F7F7F7F7F7F7FULL);
 
-static inline unsigned blocks_for(size_t items, unsigned per_block) {
-    return static_cast<unsigned>((items + per_block - 1) / per_block);
-}
-
 // Reads a word that another block may be writing.
 template <class T>
 static __device__ __forceinline__ T load_fresh(const T *address) {
     return *static_cast<const volatile T *>(address);
+}
+
+// When the launch began, as far as this thread can tell. The first block's first thread must call
+// this. A block that has started before that takes its own start, which is nearly the same.
+static __device__ __forceinline__ uint64_t start_of(const gwi_time_limit &limit) {
+    const uint64_t now = clock_ns();
+    if ((blockIdx.x | blockIdx.y) != 0) {
+        const uint64_t noted = load_fresh(&limit.starts[limit.turn]);
+        return noted ? noted : now;
+    }
+    if (threadIdx.x == 0) {
+        limit.starts[limit.turn] = now;
+        limit.starts[limit.turn ^ 1] = 0;
+    }
+    return now;
+}
+
+// A block that starts after this should still take one step, or it might never get a turn.
+static __device__ __forceinline__ uint64_t deadline_of(const gwi_time_limit &limit) {
+    return start_of(limit) + limit.ns;
 }
 
 // The lowest value in the warp, for every lane.

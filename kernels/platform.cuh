@@ -2,21 +2,18 @@
 // so that the tests' emulator can put its own in front.
 #pragma once
 
-#include "engine/device/stream.h"
+#include "engine/device/kernel.h"
 
 #include <cooperative_groups.h>
 
-// Queues a kernel, which takes its arguments as one struct.
-template <class Arguments>
-static void launch(gwi_stream *stream, void (*kernel)(Arguments), gwi_shape shape,
-                   const Arguments &arguments) {
-    gwi_stream_launch(stream, reinterpret_cast<const void *>(kernel), shape, &arguments);
-}
-
-template <class Arguments>
-static unsigned resident_blocks(gwi_stream *stream, void (*kernel)(Arguments), gwi_shape shape) {
-    return gwi_stream_resident_blocks(stream, reinterpret_cast<const void *>(kernel), shape);
-}
+// Defines a kernel that GWI_KERNEL() has declared, as a call of a device function, which may be a
+// template's. `bounds` are those of __launch_bounds__, in brackets. The build finds the kernels by
+// this word at the start of a line.
+#define KERNEL(name, bounds, ...)                                                                  \
+    extern "C" __global__ void __launch_bounds__ bounds name(                                      \
+        const __grid_constant__ name##_arguments arguments) {                                      \
+        __VA_ARGS__(arguments);                                                                    \
+    }
 
 // Nanoseconds on a clock that all blocks share. It may tick only once a microsecond.
 static __device__ __forceinline__ uint64_t clock_ns() {

@@ -35,8 +35,8 @@ add_test(NAME jobs-cpu COMMAND test-library cpu)
 set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "cpu;threads")
 
 if(GRIDWAVE_CUDA)
-  gridwave_library_test(guest DEVICES gpu SOURCES guest.c guest_work.cu)
-  target_link_libraries(test-guest PRIVATE CUDA::cudart_static)
+  add_subdirectory(driver)
+  add_subdirectory(guest)
 endif()
 
 # First, since the corners' and the plugins' tests run on it too.

@@ -8,3 +8,7 @@ set_target_properties(bench-micro PROPERTIES
 target_include_directories(bench-micro PUBLIC .)
 target_compile_options(bench-micro PRIVATE "$<$<COMPILE_LANGUAGE:C>:${GRIDWAVE_WARNINGS}>")
 target_link_libraries(bench-micro PRIVATE CUDA::cudart_static gridwave-common)
+
+# The sharing suite's kernels, which the tests use too.
+add_library(bench-rival STATIC rival.cu)
+target_link_libraries(bench-rival PRIVATE CUDA::cudart_static)

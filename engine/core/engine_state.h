@@ -26,7 +26,8 @@ struct gw_engine {
     gwi_heap *heap;
     gwi_thread_pool *pool;
     gwi_cancel_flag closing;
-    struct gwi_device *device; // Null without a GPU.
+    struct gwi_device *device;         // Null without a GPU.
+    struct gwi_contention *contention; // Null unless the GPU's load is being watched.
     char no_gpu_reason[256];
     const struct gwi_strategy *built_in; // The first serves any query, and the last is "auto".
     size_t built_in_count;

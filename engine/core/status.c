@@ -32,9 +32,9 @@ void gwi_set_message(const char *format, ...) {
 }
 
 const char *gw_status_name(gw_status status) {
-    static const char *const names[] = {"ok",          "bad-argument",  "bad-file",
-                                        "too-large",   "out-of-memory", "no-device",
-                                        "device-lost", "unsupported",   "cancelled"};
+    static const char *const names[] = {
+        "ok",        "bad-argument", "bad-file",    "too-large", "out-of-memory",
+        "no-device", "device-lost",  "unsupported", "cancelled", "device-failed"};
     return (size_t)status < GWI_COUNT(names) ? names[status] : NULL;
 }
 

@@ -1,11 +1,13 @@
-// A device and its memory. cudaMalloc is slow and cudaFree waits for the whole GPU, so blocks are
-// rounded to size classes and kept for reuse.
+// A device and its memory. CUDA is slow to allocate and to free, so blocks are rounded to size
+// classes and kept for reuse. Freeing pinned memory would also wait for the program's own kernels,
+// so only trimming does that.
 #include "device.h"
 
 #include "device_state.h"
 #include "engine/core/status.h"
 
-// Idle blocks past this many bytes are given back when a new one is needed.
+// With this many bytes idle, a new block on the device first frees old ones, and a new pinned one
+// makes do with any idle block that is large enough.
 static const size_t MOST_KEPT = (size_t)2 << 30;
 // Device memory that a large allocation leaves to the program's renderer, and to other programs.
 static const size_t HEADROOM = (size_t)64 << 20;
@@ -20,14 +22,17 @@ typedef struct gwi_block {
 
 gw_status gwi_device_open(gwi_heap *heap, const gw_engine_options *options, gwi_device **device) {
     gwi_gpu gpu;
-    GWI_TRY(gwi_driver_open(options->gpu_index, &gpu));
+    GWI_TRY(gwi_driver_open(heap, options, &gpu));
     *device = gwi_alloc(heap, 1, sizeof **device);
-    if (!*device)
+    if (!*device) {
+        gwi_driver_close(&gpu);
         return GW_OUT_OF_MEMORY;
+    }
     **device = (gwi_device){
         .gpu = gpu,
         .heap = heap,
         .budget = options->memory_budget ? options->memory_budget : gpu.free_bytes / 2,
+        .launch_ms = options->max_launch_ms,
         .lock = GWI_MUTEX_INITIALISER,
     };
     return GW_OK;
@@ -38,6 +43,7 @@ void gwi_device_close(gwi_device *device) {
         return;
     gwi_device_trim(device);
     GWI_ASSERT(!device->busy && !device->idle_streams);
+    gwi_driver_close(&device->gpu);
     gwi_mutex_destroy(&device->lock);
     gwi_free(device);
 }
@@ -98,13 +104,13 @@ static gwi_block *unlink_block(gwi_block **link) {
     return block;
 }
 
-// Gives back the idle block that has waited longest. False if there is none.
-static bool evict(gwi_device *device) {
+// Gives back the idle block of that kind that has waited longest. False if there is none.
+static bool evict(gwi_device *device, gwi_memory kind) {
     gwi_lock(&device->lock);
-    gwi_block **link = &device->idle;
-    while (*link && (*link)->next)
-        link = &(*link)->next;
-    gwi_block *block = *link ? unlink_block(link) : NULL;
+    gwi_block **oldest = NULL;
+    for (gwi_block **link = &device->idle; *link; link = &(*link)->next)
+        oldest = (*link)->kind == kind ? link : oldest;
+    gwi_block *block = oldest ? unlink_block(oldest) : NULL;
     if (block) {
         device->held[block->kind] -= block->bytes;
         device->kept[block->kind] -= block->bytes;
@@ -117,9 +123,16 @@ static bool evict(gwi_device *device) {
     return true;
 }
 
+static bool evict_all(gwi_device *device, gwi_memory kind) {
+    bool any = false;
+    while (evict(device, kind))
+        any = true;
+    return any;
+}
+
 void gwi_device_trim(gwi_device *device) {
-    while (evict(device)) {
-    }
+    evict_all(device, GWI_ON_DEVICE);
+    evict_all(device, GWI_PINNED);
 }
 
 // Takes the smallest idle block that is large enough, and not wastefully so.
@@ -127,6 +140,8 @@ static void *reuse(gwi_device *device, gwi_memory kind, size_t bytes) {
     gwi_lock(&device->lock);
     gwi_block **best = NULL;
     size_t too_large = GWI_MAX(bytes + bytes / 2, 16 * SMALLEST_BLOCK) + 1;
+    if (kind == GWI_PINNED && device->kept[kind] > MOST_KEPT)
+        too_large = SIZE_MAX;
     for (gwi_block **link = &device->idle; *link && too_large > bytes; link = &(*link)->next)
         if ((*link)->kind == kind && (*link)->bytes >= bytes && (*link)->bytes < too_large) {
             best = link;
@@ -147,8 +162,8 @@ static void *reuse(gwi_device *device, gwi_memory kind, size_t bytes) {
 static bool claim(gwi_device *device, const gwi_block *block) {
     gwi_lock(&device->lock);
     const bool fits =
-        device->kept[block->kind] <= MOST_KEPT &&
-        (block->kind == GWI_PINNED || block->bytes <= device->budget - device->held[GWI_ON_DEVICE]);
+        block->kind == GWI_PINNED || (device->kept[GWI_ON_DEVICE] <= MOST_KEPT &&
+                                      block->bytes <= device->budget - device->held[GWI_ON_DEVICE]);
     if (fits)
         device->held[block->kind] += block->bytes;
     gwi_unlock(&device->lock);
@@ -168,16 +183,15 @@ static gw_status ask_driver(gwi_device *device, gwi_block *block) {
 
 static gw_status obtain(gwi_device *device, gwi_block *block) {
     // With nothing left to evict it tries once more, since another thread may have just freed some.
-    for (bool evicted = true; !claim(device, block); evicted = evict(device))
+    for (bool evicted = true; !claim(device, block); evicted = evict(device, GWI_ON_DEVICE))
         if (!evicted)
             return gwi_fail(GW_OUT_OF_MEMORY,
                             "%zu more bytes do not fit the GPU memory budget of %zu", block->bytes,
                             device->budget);
     gw_status status = ask_driver(device, block);
-    if (status == GW_OUT_OF_MEMORY && evict(device)) {
-        gwi_device_trim(device);
+    if (status == GW_OUT_OF_MEMORY && block->kind == GWI_ON_DEVICE &&
+        evict_all(device, GWI_ON_DEVICE))
         status = ask_driver(device, block);
-    }
     gwi_lock(&device->lock);
     device->allocations++;
     if (status == GW_OK)

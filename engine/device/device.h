@@ -26,7 +26,7 @@ gw_status gwi_device_note(gwi_device *device, gw_status status);
 gw_status gwi_device_alloc(gwi_device *device, gwi_memory kind, size_t bytes, void **block);
 void gwi_device_free(gwi_device *device, void *block);
 
-// Gives back the idle blocks.
+// Gives back the idle blocks. It may wait for the whole device, so no query calls it.
 void gwi_device_trim(gwi_device *device);
 
 // What is left of the budget, counting kept blocks as free.

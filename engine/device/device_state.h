@@ -11,6 +11,7 @@ struct gwi_device {
     gwi_gpu gpu;
     gwi_heap *heap;
     size_t budget;
+    double launch_ms; // The longest that a launch should take.
     atomic_bool lost;
     char loss[256]; // Written once, before `lost` is set.
 

@@ -1,11 +1,11 @@
 // Everything that the library asks of a device. The build links driver_cuda.c or driver_none.c,
-// and tests link an emulator. Each call selects its GPU and then restores the caller's. Failures
-// set the message.
+// and tests link an emulator. Each call leaves the thread's CUDA context, and any graph that the
+// program is capturing, as they were. Failures set the message.
 #ifndef GWI_DEVICE_DRIVER_H
 #define GWI_DEVICE_DRIVER_H
 
-#include "engine/platform/compiler.h"
-#include "gridwave/gridwave.h"
+#include "engine/core/memory.h"
+#include "kernel.h"
 
 GWI_BEGIN_C
 
@@ -15,9 +15,10 @@ typedef struct gwi_gpu {
     int index;
     char name[256];
     int driver_version;
-    int multiprocessors;
-    size_t shared_bytes; // The most shared memory that a block can be given.
-    size_t free_bytes;   // When it was opened.
+    int multiprocessors;         // Those that the engine may use.
+    size_t shared_bytes;         // The most shared memory that a block can be given.
+    size_t free_bytes;           // When it was opened.
+    struct gwi_context *context; // The driver's own.
 } gwi_gpu;
 
 typedef struct gwi_shape {
@@ -39,9 +40,22 @@ typedef struct gwi_queue {
     void *stream, *event;
 } gwi_queue;
 
-gw_status gwi_driver_open(int index, gwi_gpu *gpu);
+// Loads every kernel, so that no launch has to.
+gw_status gwi_driver_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu);
+void gwi_driver_close(const gwi_gpu *gpu);
+
+// Between these two, other code that calls CUDA, such as a plugin's, finds our GPU current and is
+// as harmless to a capture as we are. Leave only if entering succeeded.
+typedef struct gwi_caller {
+    int capture_mode;
+} gwi_caller;
+
+gw_status gwi_driver_enter(const gwi_gpu *gpu, gwi_caller *caller);
+void gwi_driver_leave(const gwi_gpu *gpu, gwi_caller caller);
+
 gw_status gwi_driver_free_bytes(const gwi_gpu *gpu, size_t *bytes);
 gw_status gwi_driver_alloc(const gwi_gpu *gpu, gwi_memory kind, size_t bytes, void **block);
+// No queued work may use the block. Freeing pinned memory waits for the whole device.
 void gwi_driver_free(const gwi_gpu *gpu, gwi_memory kind, void *block);
 
 gw_status gwi_driver_create_queue(const gwi_gpu *gpu, gwi_queue *queue);
@@ -53,21 +67,26 @@ gw_status gwi_driver_copy(const gwi_queue *queue, void *to, size_t to_pitch, con
 gw_status gwi_driver_fill(const gwi_queue *queue, void *to, int byte, size_t bytes);
 
 // Every kernel takes one struct by value, so one launcher serves them all.
-gw_status gwi_driver_launch(const gwi_queue *queue, const void *kernel, gwi_shape shape,
+gw_status gwi_driver_launch(const gwi_queue *queue, const gwi_kernel *kernel, gwi_shape shape,
                             const void *arguments);
 
-// How many blocks of that shape the whole device runs at once.
-gw_status gwi_driver_resident_blocks(const gwi_gpu *gpu, const void *kernel, gwi_shape shape,
+// How many blocks of that shape our multiprocessors run at once.
+gw_status gwi_driver_resident_blocks(const gwi_gpu *gpu, const gwi_kernel *kernel, gwi_shape shape,
                                      unsigned *blocks);
 
 // Marks the work queued so far; makes a queue's later work wait for another's last mark.
 gw_status gwi_driver_mark(const gwi_queue *queue);
 gw_status gwi_driver_follow(const gwi_queue *queue, const gwi_queue *leader);
+
+// Waiting may move the queue's mark. Polling never waits.
 gw_status gwi_driver_wait(const gwi_queue *queue);
+gw_status gwi_driver_poll(const gwi_queue *queue, bool *done);
 
 // A draft is a graph in the making: launches, each after some of the earlier ones. It is not
 // captured from a stream, since the program's own cudaDeviceSynchronize() would then fail, and
-// spoil the capture. Finishing a draft frees it, whatever the status.
+// spoil the capture. Finishing a draft frees it, whatever the status. *graph is null, or an earlier
+// graph, which is rewritten if it has the same form and else freed. Freeing a graph that has
+// branches waits for the whole device.
 typedef struct gwi_nodes {
     void *items[GWI_MOST_BRANCHES];
     size_t count;
@@ -75,7 +94,7 @@ typedef struct gwi_nodes {
 
 gw_status gwi_driver_begin_draft(const gwi_gpu *gpu, void **draft);
 gw_status gwi_driver_draft_launch(const gwi_gpu *gpu, void *draft, const gwi_nodes *after,
-                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  const gwi_kernel *kernel, gwi_shape shape, const void *arguments,
                                   void **node);
 gw_status gwi_driver_finish_draft(const gwi_gpu *gpu, void *draft, void **graph);
 gw_status gwi_driver_replay_graph(const gwi_queue *queue, void *graph);

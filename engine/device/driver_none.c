@@ -9,9 +9,11 @@ static gw_status absent(void) {
     return gwi_fail(GW_NO_DEVICE, "this build of Gridwave has no CUDA");
 }
 
-gw_status gwi_driver_open(int index, gwi_gpu *gpu) {
+gw_status gwi_driver_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu) {
     return absent();
 }
+
+void gwi_driver_close(const gwi_gpu *gpu) {}
 
 gw_status gwi_driver_free_bytes(const gwi_gpu *gpu, size_t *bytes) {
     return absent();
@@ -38,23 +40,27 @@ gw_status gwi_driver_fill(const gwi_queue *queue, void *to, int byte, size_t byt
     return absent();
 }
 
-gw_status gwi_driver_launch(const gwi_queue *queue, const void *kernel, gwi_shape shape,
+gw_status gwi_driver_launch(const gwi_queue *queue, const gwi_kernel *kernel, gwi_shape shape,
                             const void *arguments) {
     return absent();
 }
 
-gw_status gwi_driver_resident_blocks(const gwi_gpu *gpu, const void *kernel, gwi_shape shape,
+gw_status gwi_driver_resident_blocks(const gwi_gpu *gpu, const gwi_kernel *kernel, gwi_shape shape,
                                      unsigned *blocks) {
     return absent();
 }
 
 gw_status gwi_driver_draft_launch(const gwi_gpu *gpu, void *draft, const gwi_nodes *after,
-                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  const gwi_kernel *kernel, gwi_shape shape, const void *arguments,
                                   void **node) {
     return absent();
 }
 
 gw_status gwi_driver_wait(const gwi_queue *queue) {
+    return absent();
+}
+
+gw_status gwi_driver_poll(const gwi_queue *queue, bool *done) {
     return absent();
 }
 
@@ -73,5 +79,7 @@ gw_status gwi_driver_begin_draft(const gwi_gpu *gpu, void **draft) {
 gw_status gwi_driver_finish_draft(const gwi_gpu *gpu, void *draft, void **graph) {
     return absent();
 }
+
+void gwi_driver_free_graph(const gwi_gpu *gpu, void *graph) {}
 
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -3,6 +3,11 @@
 #include "device_state.h"
 #include "engine/core/status.h"
 
+// What one multiprocessor of a slow card gets through in a millisecond.
+static const double CELLS_PER_MS = 1 << 18, FILLED_BYTES_PER_MS = 1 << 22;
+// Shorter slices would be mostly the gaps between them.
+static const double SHORTEST_SLICE_MS = 0.05;
+
 gw_status gwi_stream_acquire(gwi_device *device, gwi_stream **stream) {
     *stream = NULL;
     if (gwi_device_lost(device))
@@ -14,7 +19,7 @@ gw_status gwi_stream_acquire(gwi_device *device, gwi_stream **stream) {
     gwi_unlock(&device->lock);
 
     if (!idle) {
-        idle = gwi_alloc(device->heap, 1, sizeof *idle);
+        idle = gwi_alloc_zeroed(device->heap, 1, sizeof *idle);
         if (!idle)
             return GW_OUT_OF_MEMORY;
         const gw_status status = gwi_driver_create_queue(&device->gpu, &idle->queue);
@@ -23,7 +28,8 @@ gw_status gwi_stream_acquire(gwi_device *device, gwi_stream **stream) {
             return gwi_device_note(device, status);
         }
     }
-    *idle = (gwi_stream){.device = device, .queue = idle->queue};
+    *idle = (gwi_stream){
+        .device = device, .queue = idle->queue, .graphs = {idle->graphs[0], idle->graphs[1]}};
     *stream = idle;
     return GW_OK;
 }
@@ -48,6 +54,9 @@ void gwi_stream_drop_idle(gwi_device *device) {
     while (idle) {
         gwi_stream *stream = idle;
         idle = stream->next_idle;
+        for (size_t i = 0; i < GWI_COUNT(stream->graphs); i++)
+            if (stream->graphs[i])
+                gwi_driver_free_graph(&device->gpu, stream->graphs[i]);
         gwi_driver_destroy_queue(&stream->queue);
         gwi_free(stream);
     }
@@ -72,12 +81,22 @@ void gwi_stream_copy_rows(gwi_stream *stream, void *to, size_t to_pitch, const v
             stream, gwi_driver_copy(&stream->queue, to, to_pitch, from, from_pitch, bytes, rows));
 }
 
-void gwi_stream_fill(gwi_stream *stream, void *to, int byte, size_t bytes) {
-    if (stream->status == GW_OK && bytes)
-        gwi_stream_note(stream, gwi_driver_fill(&stream->queue, to, byte, bytes));
+// How many items fit in one launch: at least 1, and a multiple of `unit` unless it is all of them.
+static size_t slice_of(const gwi_stream *stream, size_t items, double per_ms, size_t unit) {
+    const gwi_device *device = stream->device;
+    const double fit =
+        GWI_MAX(device->launch_ms, SHORTEST_SLICE_MS) * per_ms * device->gpu.multiprocessors;
+    return fit >= (double)items ? items : ((size_t)fit / unit + 1) * unit;
 }
 
-void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
+void gwi_stream_fill(gwi_stream *stream, void *to, int byte, size_t bytes) {
+    const size_t slice = slice_of(stream, bytes, FILLED_BYTES_PER_MS, 4096);
+    for (size_t done = 0; done < bytes && stream->status == GW_OK; done += slice)
+        gwi_stream_note(stream, gwi_driver_fill(&stream->queue, (char *)to + done, byte,
+                                                GWI_MIN(slice, bytes - done)));
+}
+
+void gwi_stream_launch(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape,
                        const void *arguments) {
     if (stream->status != GW_OK || !shape.blocks)
         return;
@@ -93,7 +112,19 @@ void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
     stream->drafted = (gwi_nodes){{node}, 1};
 }
 
-unsigned gwi_stream_resident_blocks(gwi_stream *stream, const void *kernel, gwi_shape shape) {
+void gwi_stream_launch_slices(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape,
+                              size_t cells_per_block, const void *arguments,
+                              uint32_t *first_block) {
+    const unsigned blocks = shape.blocks;
+    const double cells = (double)cells_per_block * GWI_MAX(shape.blocks_y, 1);
+    const unsigned slice = (unsigned)slice_of(stream, blocks, CELLS_PER_MS / cells, 1);
+    for (*first_block = 0; *first_block < blocks; *first_block += slice) {
+        shape.blocks = GWI_MIN(slice, blocks - *first_block);
+        gwi_stream_launch(stream, kernel, shape, arguments);
+    }
+}
+
+unsigned gwi_stream_resident_blocks(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape) {
     unsigned blocks = 0;
     gwi_stream_note(stream, gwi_driver_resident_blocks(stream->queue.gpu, kernel, shape, &blocks));
     return GWI_MAX(blocks, 1);
@@ -108,6 +139,7 @@ gw_status gwi_stream_wait(gwi_stream *stream) {
 // ---- Forks, joins and graphs
 
 void gwi_stream_fork(gwi_stream *parent, gwi_stream *const *sides, size_t count) {
+    parent->branched = true;
     if (parent->status == GW_OK && !parent->draft)
         gwi_stream_note(parent, gwi_driver_mark(&parent->queue));
     for (size_t i = 0; i < count; i++) {
@@ -141,13 +173,15 @@ void gwi_stream_join(gwi_stream *parent, gwi_stream *const *sides, size_t count)
 
 void gwi_stream_begin_graph(gwi_stream *stream) {
     stream->drafted.count = 0;
+    stream->branched = false;
     if (stream->status == GW_OK)
         gwi_stream_note(stream, gwi_driver_begin_draft(stream->queue.gpu, &stream->draft));
 }
 
 void gwi_stream_end_graph(gwi_stream *stream, void **graph) {
-    *graph = NULL;
+    void **kept = &stream->graphs[stream->branched];
     if (stream->draft)
-        gwi_stream_note(stream, gwi_driver_finish_draft(stream->queue.gpu, stream->draft, graph));
+        gwi_stream_note(stream, gwi_driver_finish_draft(stream->queue.gpu, stream->draft, kept));
     stream->draft = NULL;
+    *graph = stream->status == GW_OK ? *kept : NULL;
 }

@@ -17,6 +17,10 @@ typedef struct gwi_stream {
     char message[256];
     void *draft;       // Null, or the graph that takes its launches.
     gwi_nodes drafted; // The last of them.
+    bool branched;     // Whether the draft has forked.
+    // The last graph without branches, and the last with them. They stay with the stream in its
+    // pool, to be rewritten, so that no query has to free one that has branches.
+    void *graphs[2];
     struct gwi_stream *next_idle;
 } gwi_stream;
 
@@ -31,10 +35,15 @@ void gwi_stream_copy(gwi_stream *stream, void *to, const void *from, size_t byte
 void gwi_stream_copy_rows(gwi_stream *stream, void *to, size_t to_pitch, const void *from,
                           size_t from_pitch, size_t bytes, size_t rows);
 void gwi_stream_fill(gwi_stream *stream, void *to, int byte, size_t bytes);
-void gwi_stream_launch(gwi_stream *stream, const void *kernel, gwi_shape shape,
+void gwi_stream_launch(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape,
                        const void *arguments);
+// For a kernel that makes one simple pass over cells, and so cannot stop by the clock. Launches its
+// blocks in slices that keep to the engine's bound. The kernel adds *first_block, which is one of
+// its arguments, to blockIdx.x.
+void gwi_stream_launch_slices(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape,
+                              size_t cells_per_block, const void *arguments, uint32_t *first_block);
 // At least 1, also after a failure.
-unsigned gwi_stream_resident_blocks(gwi_stream *stream, const void *kernel, gwi_shape shape);
+unsigned gwi_stream_resident_blocks(gwi_stream *stream, const gwi_kernel *kernel, gwi_shape shape);
 gw_status gwi_stream_wait(gwi_stream *stream);
 
 // Work on the side streams starts after what `parent` has queued, and the parent's work after the
@@ -44,7 +53,8 @@ void gwi_stream_fork(gwi_stream *parent, gwi_stream *const *sides, size_t count)
 void gwi_stream_join(gwi_stream *parent, gwi_stream *const *sides, size_t count);
 
 // Launches between these two, here or on sides that fork and join, do not run: they become a graph.
-// They may not be resident, and no other work may be queued. Free *graph unless it is null.
+// They may not be resident, and no other work may be queued. *graph is null after a failure. It is
+// the stream's own, and lasts until the stream makes another or is released.
 void gwi_stream_begin_graph(gwi_stream *stream);
 void gwi_stream_end_graph(gwi_stream *stream, void **graph);
 

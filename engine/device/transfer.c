@@ -39,6 +39,9 @@ gw_status gwi_upload(gw_engine *engine, gwi_stream *stream, void *to, const void
 gw_status gwi_download(gw_engine *engine, gwi_stream *stream, void *to, const void *from,
                        size_t bytes) {
     char *buffer = take_buffer(engine, bytes);
+    // A copy to ordinary memory would itself wait for the earlier work, and keep a core busy.
+    if (!buffer && stream->busy)
+        (void)gwi_stream_wait(stream); // The stream keeps its failure.
     gwi_stream_copy(stream, buffer ? buffer : to, from, buffer ? GWI_MIN(bytes, HALF) : bytes);
     if (buffer)
         gwi_pool_stand_by(engine->pool);

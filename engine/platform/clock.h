@@ -9,6 +9,9 @@ GWI_BEGIN_C
 // Milliseconds on a monotonic clock.
 double gwi_now_ms(void);
 
+// It may sleep for longer, or end early if a signal comes.
+void gwi_sleep_ms(double ms);
+
 GWI_END_C
 
 #endif

@@ -1,5 +1,6 @@
 #include "auto.h"
 
+#include "contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/map/layer_cache.h"
 
@@ -82,6 +83,12 @@ static size_t class_of(const gwi_workload *workload) {
     return kind * sizes + GWI_MIN((size_t)ilogb(size + 1), sizes - 1);
 }
 
+static void add_load(offer *bid, gwi_gpu_load load) {
+    bid->now = bid->now * load.slowdown + load.delay_us;
+    bid->prepared = bid->prepared * load.slowdown + load.delay_us;
+    bid->hoped = bid->hoped * load.slowdown + load.delay_us;
+}
+
 static size_t collect_offers(const gwi_request *request, const gwi_workload *workload,
                              const _Atomic float *errors, offer *offers) {
     const gw_engine *engine = request->setup.engine;
@@ -108,6 +115,8 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
                     .now = price.run * correction + price.build,
                     .prepared = price.prepared * correction,
                     .hoped = price.run * (error == 0 ? UNTRIED_SHARE : correction) + price.build};
+        if (strategy->info.needs_gpu)
+            add_load(&offers[count], gwi_current_load(request->setup.engine));
         quick = quick || (!strategy->info.needs_gpu && offers[count].now <= QUICK_US);
         count++;
     }
@@ -171,6 +180,9 @@ void gwi_learn(gwi_request *request, double ms) {
     if (!choice.error || ms <= 0 || choice.price <= 0)
         return;
     const float error = gwi_load_relaxed(choice.error);
+    if (request->setup.strategy->info.needs_gpu &&
+        gwi_blame_load(request->setup.engine, choice.price * exp2f(error), ms * 1e3))
+        return;
     const float surprise = (float)log2(ms * 1e3 / choice.price) - error;
     gwi_store_relaxed(choice.error,
                       error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));

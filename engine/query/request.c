@@ -180,7 +180,8 @@ bool gwi_request_falls_back(gwi_request *request, gw_status status) {
         request->without_index = true;
         return true;
     }
-    if (!chosen->needs_gpu || (status != GW_DEVICE_LOST && status != GW_OUT_OF_MEMORY))
+    if (!chosen->needs_gpu ||
+        (status != GW_DEVICE_LOST && status != GW_DEVICE_FAILED && status != GW_OUT_OF_MEMORY))
         return false;
     (void)snprintf(request->fallback, sizeof request->fallback, "%s", gw_error_message());
     gwi_log(request->setup.engine, GW_LOG_WARNING, "going on with the CPU: %s", request->fallback);

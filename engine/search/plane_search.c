@@ -126,8 +126,7 @@ gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks) {
     const uint64_t launches = stream->launches;
     gwi_stream_fill(stream, set->parents, 0, cells);
     set->solver->mark(&set->run, set->parents);
-    gwi_stream_copy(stream, marks, set->parents, cells);
-    GWI_TRY(gwi_stream_wait(stream));
+    GWI_TRY(gwi_download(set->run.setup->engine, stream, marks, set->parents, cells));
     const gw_status status =
         read_out(set, (gwi_export){.window = whole, .limit = GWI_NO_COST, .float_costs = costs});
     stream->launches = launches;

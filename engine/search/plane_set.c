@@ -52,8 +52,7 @@ gw_status gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t co
                            .backward = task->backward}},
         .solver = setup->strategy->methods->variant,
         .report = task->report,
-        .tracing = {.limit = setup->limit,
-                    .budget_ns = (uint64_t)(gwi_full_budget(setup).ms * 1e6)},
+        .tracing = {.limit = setup->limit},
     };
     gwi_device *device = setup->engine->device;
     GWI_TRY(gwi_layer_device_cells(layer, &set->run.planes.cells));
@@ -105,6 +104,7 @@ gw_status gwi_plane_set_start(gwi_plane_set *set, size_t count) {
         };
     }
     set->counted_expanded = set->counted_steps = 0;
+    run->time = (gwi_time_limit){.starts = planes->tallies->launch_starts};
     gwi_launch_seed(run->stream, planes, set->tallies, set->points);
     run->device_bytes =
         gwi_planes_area(planes) * (sizeof(gwi_cell) + count * (gwi_cost_bytes(planes) + 1));
@@ -170,6 +170,7 @@ gw_status gwi_plane_set_trace(gwi_plane_set *set, bool waypoints, gwi_route *rou
     for (bool first = true; ended < planes->count; first = false) {
         const gwi_trace before = tracing->traces[ended];
         GWI_TRY(gwi_check_cancelled(set->run.setup));
+        tracing->time = gwi_renew_limit(&set->run.time, gwi_full_budget(set->run.setup).ms);
         gwi_launch_trace(set->run.stream, planes, tracing);
         GWI_TRY(wait_and_count(set));
         const gwi_trace *after = &tracing->traces[ended];

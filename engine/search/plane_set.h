@@ -12,6 +12,7 @@ typedef struct gwi_plane_run {
     gwi_stream *stream;
     gwi_planes planes;
     const gwi_tally *tallies; // The host's copy, as of the last advance.
+    gwi_time_limit time;      // For the solver's launches, and then the trace's.
     void *state;              // The solver's own.
     size_t device_bytes;      // The solver adds what it allocates.
 } gwi_plane_run;

@@ -5,36 +5,19 @@
 
 namespace {
 
-constexpr unsigned BUILD_THREADS = 128;
-constexpr unsigned SUM_THREADS = 256;
-constexpr unsigned SUM_PER_THREAD = 8;
-constexpr unsigned SUM_PER_BLOCK = SUM_THREADS * SUM_PER_THREAD;
-
-struct Step {
-    gwi_corner_graph graph;
-    gwi_build_step step;
-    uint32_t first_item, items;
-};
-
-__global__ void __launch_bounds__(BUILD_THREADS) build_items(const Step work) {
-    const uint32_t item = blockIdx.x * BUILD_THREADS + threadIdx.x;
+__device__ void build_items(const gwi_build_work &work) {
+    const uint32_t item = blockIdx.x * GWI_BUILD_THREADS + threadIdx.x;
     if (item < work.items)
         gwi_build_item(&work.graph, work.step, work.first_item + item);
 }
 
-struct Sum {
-    uint32_t *counts;
-    uint32_t count;   // The entry after them, for the total, counts as a 0.
-    uint32_t *totals; // One for each block.
-};
-
 // Sums within each block.
-__global__ void __launch_bounds__(SUM_THREADS) sum_blocks(const Sum sum) {
-    __shared__ uint32_t warp_totals[SUM_THREADS / WARP];
-    const uint32_t first = blockIdx.x * SUM_PER_BLOCK + threadIdx.x * SUM_PER_THREAD;
-    uint32_t own[SUM_PER_THREAD];
+__device__ void sum_blocks(const gwi_sum_work &sum) {
+    __shared__ uint32_t warp_totals[GWI_SUM_THREADS / WARP];
+    const uint32_t first = blockIdx.x * GWI_SUM_PER_BLOCK + threadIdx.x * GWI_SUM_PER_THREAD;
+    uint32_t own[GWI_SUM_PER_THREAD];
     uint32_t total = 0;
-    for (unsigned i = 0; i < SUM_PER_THREAD; i++) {
+    for (unsigned i = 0; i < GWI_SUM_PER_THREAD; i++) {
         own[i] = first + i < sum.count ? sum.counts[first + i] : 0;
         total += own[i];
     }
@@ -44,43 +27,24 @@ __global__ void __launch_bounds__(SUM_THREADS) sum_blocks(const Sum sum) {
     __syncthreads();
     for (unsigned warp = 0; warp < threadIdx.x / WARP; warp++)
         before += warp_totals[warp];
-    for (unsigned i = 0; i < SUM_PER_THREAD; i++) {
+    for (unsigned i = 0; i < GWI_SUM_PER_THREAD; i++) {
         if (first + i <= sum.count)
             sum.counts[first + i] = before;
         before += own[i];
     }
-    if (threadIdx.x == SUM_THREADS - 1)
+    if (threadIdx.x == GWI_SUM_THREADS - 1)
         sum.totals[blockIdx.x] = before;
 }
 
 // Adds what came before each block, once the totals have been summed in their turn.
-__global__ void __launch_bounds__(SUM_THREADS) add_totals(const Sum sum) {
-    const uint32_t at = blockIdx.x * SUM_THREADS + threadIdx.x;
+__device__ void add_totals(const gwi_sum_work &sum) {
+    const uint32_t at = blockIdx.x * GWI_SUM_THREADS + threadIdx.x;
     if (at <= sum.count)
-        sum.counts[at] += sum.totals[at / SUM_PER_BLOCK];
+        sum.counts[at] += sum.totals[at / GWI_SUM_PER_BLOCK];
 }
 
 } // namespace
 
-void gwi_launch_build_step(gwi_stream *stream, const gwi_corner_graph *graph, gwi_build_step step,
-                           uint32_t first_item, uint32_t items) {
-    launch(stream, build_items,
-           {.blocks = blocks_for(items, BUILD_THREADS), .threads = BUILD_THREADS},
-           Step{*graph, step, first_item, items});
-}
-
-size_t gwi_sum_scratch_words(uint32_t count) {
-    const unsigned blocks = blocks_for(count + 1, SUM_PER_BLOCK);
-    return blocks == 1 ? 1 : blocks + 1 + gwi_sum_scratch_words(blocks);
-}
-
-void gwi_launch_sum(gwi_stream *stream, uint32_t *counts, uint32_t count, uint32_t *scratch) {
-    const Sum sum = {counts, count, scratch};
-    const unsigned blocks = blocks_for(count + 1, SUM_PER_BLOCK);
-    launch(stream, sum_blocks, {.blocks = blocks, .threads = SUM_THREADS}, sum);
-    if (blocks == 1)
-        return;
-    gwi_launch_sum(stream, scratch, blocks, scratch + blocks + 1);
-    launch(stream, add_totals,
-           {.blocks = blocks_for(count + 1, SUM_THREADS), .threads = SUM_THREADS}, sum);
-}
+KERNEL(gwi_build_graph_items, (GWI_BUILD_THREADS), build_items)
+KERNEL(gwi_sum_blocks, (GWI_SUM_THREADS), sum_blocks)
+KERNEL(gwi_add_totals, (GWI_SUM_THREADS), add_totals)

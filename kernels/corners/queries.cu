@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr unsigned THREADS = 128;
+constexpr unsigned THREADS = GWI_CORNER_WARPS_PER_BLOCK * WARP;
 constexpr unsigned BLOCKS_PER_MULTIPROCESSOR = 8;
 
 // The outcome of a query that needs no search, or GW_FOUND.
@@ -109,13 +109,11 @@ __device__ __forceinline__ bool finish_query(Worker &worker) {
 }
 
 template <gwi_corner_mode Mode>
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
-    answer_queries(const __grid_constant__ gwi_corner_work work) {
+__device__ __forceinline__ void answer_queries(const gwi_corner_work &work) {
     const uint32_t warp = (blockIdx.x * THREADS + threadIdx.x) / WARP;
     if (warp >= work.warps)
         return;
-    Worker worker = {
-        work.warp_states[warp], work, warp, clock_ns() + work.nanoseconds, 0, 0, 0, false};
+    Worker worker = {work.warp_states[warp], work, warp, deadline_of(work.time), 0, 0, 0, false};
     // State that the mode does not use then takes no registers.
     if (gwi_mode_looks_up(Mode))
         worker.frontier = {};
@@ -136,22 +134,9 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
     }
 }
 
-using Kernel = void (*)(gwi_corner_work);
-
-Kernel kernel_for(gwi_corner_mode mode) {
-    return mode == GWI_LOOK_UP        ? answer_queries<GWI_LOOK_UP>
-           : mode == GWI_LOOK_UP_HUBS ? answer_queries<GWI_LOOK_UP_HUBS>
-           : mode == GWI_SEARCH       ? answer_queries<GWI_SEARCH>
-                                      : answer_queries<GWI_FLOOD>;
-}
-
 } // namespace
 
-unsigned gwi_corner_resident_warps(gwi_stream *stream, gwi_corner_mode mode) {
-    return resident_blocks(stream, kernel_for(mode), {.threads = THREADS}) * (THREADS / WARP);
-}
-
-void gwi_launch_corner_queries(gwi_stream *stream, const gwi_corner_work *work) {
-    launch(stream, kernel_for(work->mode),
-           {.blocks = blocks_for(work->warps, THREADS / WARP), .threads = THREADS}, *work);
-}
+KERNEL(gwi_look_up_queries, (THREADS, BLOCKS_PER_MULTIPROCESSOR), answer_queries<GWI_LOOK_UP>)
+KERNEL(gwi_hub_queries, (THREADS, BLOCKS_PER_MULTIPROCESSOR), answer_queries<GWI_LOOK_UP_HUBS>)
+KERNEL(gwi_search_queries, (THREADS, BLOCKS_PER_MULTIPROCESSOR), answer_queries<GWI_SEARCH>)
+KERNEL(gwi_flood_queries, (THREADS, BLOCKS_PER_MULTIPROCESSOR), answer_queries<GWI_FLOOD>)

@@ -4,6 +4,7 @@
 #ifndef GWI_KERNELS_CORNERS_WORK_H
 #define GWI_KERNELS_CORNERS_WORK_H
 
+#include "engine/device/kernel.h"
 #include "landmarks.h"
 
 GWI_BEGIN_C
@@ -78,6 +79,7 @@ typedef struct gwi_corner_tally {
     uint32_t needs[GWI_WARP_LISTS]; // Not 0 if a list was too short.
     unsigned long long pooled;      // Waypoints, with those for which there was no space.
     unsigned long long expanded, steps;
+    unsigned long long launch_starts[2];
 } gwi_corner_tally;
 
 typedef struct gwi_corner_path {
@@ -92,7 +94,8 @@ typedef struct gwi_corner_work {
     gwi_corner_mode mode;
     uint32_t queries, targets_per_query;
     uint32_t bound;
-    uint64_t steps, nanoseconds; // What each warp may spend in one launch.
+    uint64_t steps; // What each warp may take in one launch.
+    gwi_time_limit time;
 
     // For each query, its source and then its targets. A source of GWI_NOWHERE marks a query that
     // the host has answered, with the outcome in position of the target.

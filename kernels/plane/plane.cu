@@ -7,19 +7,11 @@
 
 namespace {
 
-constexpr unsigned THREADS = 256;
-
-struct Seeding {
-    gwi_planes planes;
-    const gwi_tally *tallies;
-    const gw_point *points;
-};
-
 template <class Cost>
-__global__ void seed(Seeding seeding) {
+__device__ void seed(const gwi_seeding &seeding) {
     const gwi_planes &planes = seeding.planes;
     const Plane<Cost> plane(planes);
-    const unsigned i = blockIdx.x * THREADS + threadIdx.x;
+    const unsigned i = blockIdx.x * GWI_PLANE_THREADS + threadIdx.x;
     if (i >= planes.source_count + planes.target_count)
         return;
     const gw_point point = seeding.points[plane.sources - planes.points + i];
@@ -30,15 +22,11 @@ __global__ void seed(Seeding seeding) {
         *plane.tally = seeding.tallies[blockIdx.y];
 }
 
-struct Exporting {
-    gwi_planes planes;
-    gwi_export what;
-};
-
 template <class Cost>
-__global__ void export_window(Exporting exporting) {
+__device__ void export_window(const gwi_exporting &exporting) {
     const gwi_export &what = exporting.what;
-    const int i = static_cast<int>(blockIdx.x * THREADS + threadIdx.x);
+    const int i =
+        static_cast<int>((exporting.first_block + blockIdx.x) * GWI_PLANE_THREADS + threadIdx.x);
     if (i >= what.window.width * what.window.height)
         return;
     const int at = index_in(exporting.planes, what.window.x + i % what.window.width,
@@ -57,18 +45,7 @@ __global__ void export_window(Exporting exporting) {
 
 } // namespace
 
-void gwi_launch_seed(gwi_stream *stream, const gwi_planes *planes, const gwi_tally *tallies,
-                     const gw_point *points) {
-    gwi_stream_fill(stream, planes->costs, GWI_UNREACHED_BYTE,
-                    planes->count * gwi_planes_area(planes) * gwi_cost_bytes(planes));
-    const unsigned blocks = blocks_for(planes->source_count + planes->target_count, THREADS);
-    launch(stream, planes->wide ? seed<Wide> : seed<Narrow>,
-           {blocks, planes->count, THREADS, 0, false}, {*planes, tallies, points});
-}
-
-void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what) {
-    const size_t cells =
-        static_cast<size_t>(what->window.width) * static_cast<size_t>(what->window.height);
-    launch(stream, planes->wide ? export_window<Wide> : export_window<Narrow>,
-           {blocks_for(cells, THREADS), 1, THREADS, 0, false}, {*planes, *what});
-}
+KERNEL(gwi_seed_narrow, (GWI_PLANE_THREADS), seed<Narrow>)
+KERNEL(gwi_seed_wide, (GWI_PLANE_THREADS), seed<Wide>)
+KERNEL(gwi_export_narrow, (GWI_PLANE_THREADS), export_window<Narrow>)
+KERNEL(gwi_export_wide, (GWI_PLANE_THREADS), export_window<Wide>)

@@ -17,6 +17,7 @@ typedef struct gwi_tally {
     // unreached cost. A search may lower it to a target's cost.
     unsigned long long bound;
     unsigned long long expanded, steps;
+    unsigned long long launch_starts[2]; // For gwi_time_limit, in the first search's tally.
     gwi_heuristic heuristic;
     uint32_t done;       // Set by the search once every cell with f <= the bound is settled.
     uint32_t overflowed; // Set by the search if it dropped a cost or f as too large for its type.
@@ -57,6 +58,27 @@ typedef struct gwi_export {
 } gwi_export;
 
 void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what);
+
+// ---- The kernels
+
+enum { GWI_PLANE_THREADS = 256 };
+
+typedef struct gwi_seeding {
+    gwi_planes planes;
+    const gwi_tally *tallies;
+    const gw_point *points;
+} gwi_seeding;
+
+typedef struct gwi_exporting {
+    gwi_planes planes;
+    gwi_export what;
+    uint32_t first_block;
+} gwi_exporting;
+
+GWI_KERNEL(gwi_seed_narrow, gwi_seeding);
+GWI_KERNEL(gwi_seed_wide, gwi_seeding);
+GWI_KERNEL(gwi_export_narrow, gwi_exporting);
+GWI_KERNEL(gwi_export_wide, gwi_exporting);
 
 GWI_END_C
 

@@ -9,14 +9,6 @@ namespace {
 
 // ---- Parents
 
-constexpr int PARENT_THREADS = 256;
-constexpr int PARENT_ROWS = 4; // For each thread, so that it has several loads in flight.
-
-struct Parents {
-    gwi_planes planes;
-    uint8_t *parents;
-};
-
 template <class Cost>
 __device__ unsigned optimal_directions(const gwi_planes &planes, const Cost *costs, int at,
                                        Cost cost) {
@@ -35,21 +27,22 @@ __device__ unsigned optimal_directions(const gwi_planes &planes, const Cost *cos
 
 // A block takes a tile.
 template <class Cost>
-__global__ void __launch_bounds__(PARENT_THREADS) find_parents(Parents arguments) {
+__device__ void find_parents(const gwi_parent_search &arguments) {
     const gwi_planes &planes = arguments.planes;
     const Plane<Cost> plane(planes);
     uint8_t *parents = arguments.parents + blockIdx.y * gwi_planes_area(&planes);
     const unsigned across = static_cast<unsigned>(planes.pitch) / WARP;
-    const int x = static_cast<int>(blockIdx.x % across * WARP + threadIdx.x % WARP);
-    const int top = static_cast<int>(blockIdx.x / across * WARP + threadIdx.x / WARP * PARENT_ROWS);
+    const unsigned tile = arguments.first_block + blockIdx.x;
+    const int x = static_cast<int>(tile % across * WARP + threadIdx.x % WARP);
+    const int top = static_cast<int>(tile / across * WARP + threadIdx.x / WARP * GWI_PARENT_ROWS);
     const Wide bound = plane.tally->bound;
     const gwi_heuristic heuristic = plane.tally->heuristic;
-    Cost costs[PARENT_ROWS];
+    Cost costs[GWI_PARENT_ROWS];
 #pragma unroll
-    for (int row = 0; row < PARENT_ROWS; row++)
+    for (int row = 0; row < GWI_PARENT_ROWS; row++)
         costs[row] = plane.costs[index_in(planes, x, top + row)];
 #pragma unroll
-    for (int row = 0; row < PARENT_ROWS; row++) {
+    for (int row = 0; row < GWI_PARENT_ROWS; row++) {
         const int at = index_in(planes, x, top + row);
         const bool matters = Wide{costs[row]} + gwi_estimate(&heuristic, x, top + row) <= bound;
         parents[at] = static_cast<uint8_t>(
@@ -63,7 +56,6 @@ constexpr int CHUNK = sizeof(uint4);
 constexpr int WINDOW = 7 * CHUNK;
 constexpr int WINDOW_PITCH = WINDOW + CHUNK / 2; // So that a step's offset fits a signed byte.
 constexpr int WINDOW_START = WINDOW_PITCH + CHUNK / 2;
-constexpr int WALK_THREADS = 512;
 constexpr int STRIDE = 8; // Steps between tests for the end.
 
 // A cell's code holds its optimal directions in the low byte, and the offset of the first of them
@@ -91,11 +83,6 @@ struct Window {
 __device__ int window_offset(int direction) {
     return gwi_dy(direction) * WINDOW_PITCH + gwi_dx(direction);
 }
-
-struct Walk {
-    gwi_planes planes;
-    gwi_tracing tracing;
-};
 
 // The warp finds the cheapest target, and then the first.
 template <class Cost>
@@ -128,7 +115,7 @@ __device__ gw_point window_corner(gw_point at, gw_point source) {
 
 __device__ void clear_window(Window &window) {
     auto *chunks = reinterpret_cast<uint4 *>(window.codes);
-    for (unsigned i = threadIdx.x; i < sizeof window.codes / CHUNK; i += WALK_THREADS)
+    for (unsigned i = threadIdx.x; i < sizeof window.codes / CHUNK; i += GWI_WALK_THREADS)
         chunks[i] = {0, 0, 0, 0};
     const int optimal = static_cast<int>(threadIdx.x);
     if (optimal < 256)
@@ -137,12 +124,12 @@ __device__ void clear_window(Window &window) {
 }
 
 __device__ void load_window(const gwi_planes &planes, const uint8_t *parents, Window &window) {
-    constexpr int EACH = (WINDOW * WINDOW / CHUNK + WALK_THREADS - 1) / WALK_THREADS;
+    constexpr int EACH = (WINDOW * WINDOW / CHUNK + GWI_WALK_THREADS - 1) / GWI_WALK_THREADS;
     uint4 loaded[EACH];
     gw_point first[EACH];
 #pragma unroll
     for (int k = 0; k < EACH; k++) {
-        const int i = (k * WALK_THREADS + static_cast<int>(threadIdx.x)) * CHUNK;
+        const int i = (k * GWI_WALK_THREADS + static_cast<int>(threadIdx.x)) * CHUNK;
         first[k] = {window.corner.x + i % WINDOW, window.corner.y + i / WINDOW};
         loaded[k] = i < WINDOW * WINDOW && is_in(planes, first[k].x, first[k].y)
                         ? *reinterpret_cast<const uint4 *>(parents +
@@ -193,13 +180,13 @@ __device__ void walk_window(Window &window, gw_point source, gwi_trace &trace) {
 
 // Writes the cells where the heading changes, and the source. The host adds the target.
 template <class Cost>
-__global__ void __launch_bounds__(WALK_THREADS) walk(Walk arguments) {
-    static_assert(GWI_TURNS_PER_WINDOW <= WALK_THREADS, "a thread writes out each turn");
+__device__ void walk(const gwi_walk &arguments) {
+    static_assert(int{GWI_TURNS_PER_WINDOW} <= GWI_WALK_THREADS, "a thread writes out each turn");
     __shared__ Window window;
     __shared__ bool stopping;
     const gwi_planes &planes = arguments.planes;
     const gwi_tracing &tracing = arguments.tracing;
-    const uint64_t deadline = clock_ns() + tracing.budget_ns;
+    const uint64_t deadline = deadline_of(tracing.time);
     const gw_point source = *Plane<Cost>(planes).sources;
     gw_point *waypoints = tracing.waypoints + static_cast<size_t>(blockIdx.y) * tracing.capacity;
     gwi_trace trace = {};
@@ -237,13 +224,7 @@ __global__ void __launch_bounds__(WALK_THREADS) walk(Walk arguments) {
 
 } // namespace
 
-void gwi_launch_parents(gwi_stream *stream, const gwi_planes *planes, uint8_t *parents) {
-    const unsigned tiles = blocks_for(gwi_planes_area(planes), PARENT_THREADS * PARENT_ROWS);
-    launch(stream, planes->wide ? find_parents<Wide> : find_parents<Narrow>,
-           {tiles, planes->count, PARENT_THREADS, 0, false}, {*planes, parents});
-}
-
-void gwi_launch_trace(gwi_stream *stream, const gwi_planes *planes, const gwi_tracing *tracing) {
-    launch(stream, planes->wide ? walk<Wide> : walk<Narrow>,
-           {1, planes->count, WALK_THREADS, 0, false}, {*planes, *tracing});
-}
+KERNEL(gwi_find_parents_narrow, (GWI_PARENT_THREADS), find_parents<Narrow>)
+KERNEL(gwi_find_parents_wide, (GWI_PARENT_THREADS), find_parents<Wide>)
+KERNEL(gwi_walk_narrow, (GWI_WALK_THREADS), walk<Narrow>)
+KERNEL(gwi_walk_wide, (GWI_WALK_THREADS), walk<Wide>)

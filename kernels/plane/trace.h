@@ -24,7 +24,8 @@ typedef struct gwi_tracing {
     gwi_trace *traces;
     gw_point *waypoints; // `capacity` for each search, from the target backwards.
     uint32_t capacity;
-    uint64_t limit, budget_ns;
+    uint64_t limit;
+    gwi_time_limit time;
 } gwi_tracing;
 
 // Gives each cell within the bound a bit for each direction that starts a best path to a source.
@@ -32,6 +33,30 @@ void gwi_launch_parents(gwi_stream *stream, const gwi_planes *planes, uint8_t *p
 
 // Follows the canonical paths until they end, the list is full or the time is up.
 void gwi_launch_trace(gwi_stream *stream, const gwi_planes *planes, const gwi_tracing *tracing);
+
+// ---- The kernels
+
+enum {
+    GWI_PARENT_THREADS = 256,
+    GWI_PARENT_ROWS = 4, // For each thread, so that it has several loads in flight.
+    GWI_WALK_THREADS = 512
+};
+
+typedef struct gwi_parent_search {
+    gwi_planes planes;
+    uint8_t *parents;
+    uint32_t first_block;
+} gwi_parent_search;
+
+typedef struct gwi_walk {
+    gwi_planes planes;
+    gwi_tracing tracing;
+} gwi_walk;
+
+GWI_KERNEL(gwi_find_parents_narrow, gwi_parent_search);
+GWI_KERNEL(gwi_find_parents_wide, gwi_parent_search);
+GWI_KERNEL(gwi_walk_narrow, gwi_walk);
+GWI_KERNEL(gwi_walk_wide, gwi_walk);
 
 GWI_END_C
 

@@ -1,15 +1,15 @@
-// `tiles`: A* over 32x32 tiles. A team of resident blocks runs one search, with no barrier between
-// them and no shared queue. Each block owns a scattered set of tiles, and visits whichever has been
-// offered the lowest f. A visit (visit.cuh) makes offers to the tile's neighbours in turn.
-// The search is over when no tile waits.
+// `tiles`: A* over 32x32 tiles. A team of blocks runs one search, with no barrier between them and
+// no shared queue. Each block owns a scattered set of tiles (team.cuh), and visits whichever has
+// been offered the lowest f. A visit (visit.cuh) makes offers to the tile's neighbours in turn. The
+// search is over when no tile waits.
 #include "tiles.h"
 
+#include "team.cuh"
 #include "visit.cuh"
 
 namespace {
 
-constexpr unsigned THREADS = 256;
-constexpr int TILE_THREADS = SWEEPERS + WARP;
+static_assert(GWI_TILE_THREADS == SWEEPERS + WARP);
 constexpr unsigned LEADER = SWEEPERS + ITSELF;
 constexpr int NO_TILE = -1;
 
@@ -22,37 +22,39 @@ class Waiting {
   public:
     __device__ explicit Waiting(const gwi_tile_teams &search)
         : keys(static_cast<Cost *>(search.keys) +
-               static_cast<size_t>(blockIdx.y) * search.team * search.owned),
-          pending(search.pending + static_cast<size_t>(blockIdx.y) * GWI_PENDING_STRIDE),
-          team(search.team), owned(search.owned) {}
+               static_cast<size_t>(blockIdx.y) * search.team * search.share_size),
+          pending(&search.states[blockIdx.y].pending), shares(search.team),
+          share_size(search.share_size) {}
 
     __device__ Cost *key_of(int tile) const {
         const unsigned number = static_cast<unsigned>(tile);
-        return keys + number % team * owned + number / team;
+        return keys + number % shares * share_size + number / shares;
     }
 
-    // The warp finds this block's waiting tile with the lowest key, or NO_TILE.
-    __device__ int best_owned() const {
-        const Cost *mine = keys + blockIdx.x * owned;
+    // The warp finds the waiting tile with the lowest key, or NO_TILE, in the share `first` and
+    // every stride-th after it.
+    __device__ int best_in(unsigned first, unsigned stride) const {
         Cost best = UNREACHED<Cost>;
-        unsigned place = 0;
+        unsigned tile = 0;
+        for (unsigned share = first; share < shares; share += stride) {
 #pragma unroll 4
-        for (unsigned i = threadIdx.x % WARP; i < owned; i += WARP) {
-            const Cost key = load_fresh(&mine[i]);
-            place = key < best ? i : place;
-            best = min(best, key);
+            for (unsigned i = lane_index(); i < share_size; i += WARP) {
+                const Cost key = load_fresh(&keys[share * share_size + i]);
+                tile = key < best ? i * shares + share : tile;
+                best = min(best, key);
+            }
         }
         const Cost lowest = warp_min(best);
         if (lowest == UNREACHED<Cost>)
             return NO_TILE;
-        return static_cast<int>(warp_min(best == lowest ? place : UINT32_MAX) * team + blockIdx.x);
+        return static_cast<int>(warp_min(best == lowest ? tile : UINT32_MAX));
     }
 
     Cost *const keys;
     uint32_t *const pending;
 
   private:
-    const unsigned team, owned;
+    const unsigned shares, share_size;
 };
 
 __device__ int tile_at(const gwi_planes &planes, int x, int y) {
@@ -61,15 +63,15 @@ __device__ int tile_at(const gwi_planes &planes, int x, int y) {
 
 // The warp waits for a tile, until the search is over or the time is up.
 template <class Cost>
-__device__ int await_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting,
-                          uint64_t deadline) {
+__device__ int await_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting, Team &team) {
     constexpr unsigned POLLS_PER_CHECK = 8; // Every block reads the count, so it must not be often.
     for (unsigned polls = 1;; polls++) {
-        const int tile = waiting.best_owned();
+        team.read_roll();
+        const int tile = waiting.best_in(team.place, team.stride());
         if (tile != NO_TILE || search.one_visit)
             return tile;
         if (polls % POLLS_PER_CHECK == 0 &&
-            __any_sync(ALL_LANES, load_fresh(waiting.pending) == 0 || clock_ns() > deadline))
+            __any_sync(ALL_LANES, load_fresh(waiting.pending) == 0 || clock_ns() > team.deadline))
             return NO_TILE;
     }
 }
@@ -172,20 +174,30 @@ __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &wai
 }
 
 template <class Cost, bool BACKWARD>
-__global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_teams search) {
+__device__ void search_tiles(const gwi_tile_teams &search) {
     __shared__ int next;
+    __shared__ Team kept; // Between visits, which have no registers to spare.
     const Waiting<Cost> waiting(search);
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
     const gwi_heuristic heuristic = tally->heuristic;
-    const uint64_t deadline = clock_ns() + search.budget_ns;
+    // The first block's first thread notes the start, and the ninth warps read it.
+    if (threadIdx.x == 0 && (blockIdx.x | blockIdx.y) == 0)
+        start_of(search.time);
     unsigned visits = 0, rounds = 0;
     for (;; visits++) {
         if (threadIdx.x >= SWEEPERS) {
+            Team team = visits ? kept
+                               : Team::join(search.states[blockIdx.y].rolls, search.team,
+                                            search.time, !search.one_visit);
             const bool stops =
-                visits && (search.one_visit || __any_sync(ALL_LANES, clock_ns() > deadline));
-            const int tile = stops ? NO_TILE : await_tile(search, waiting, deadline);
-            if (threadIdx.x == LEADER)
+                visits ? search.one_visit || __any_sync(ALL_LANES, clock_ns() > team.deadline)
+                       : team.is_latecomer();
+            const int tile = stops ? NO_TILE : await_tile(search, waiting, team);
+            __syncwarp();
+            if (threadIdx.x == LEADER) {
                 next = tile;
+                kept = team;
+            }
         }
         __syncthreads();
         if (next == NO_TILE)
@@ -204,13 +216,13 @@ __global__ void __launch_bounds__(TILE_THREADS, 2) search_tiles(gwi_tile_teams s
 }
 
 template <class Cost>
-__global__ void offer_sources(gwi_tile_teams search) {
+__device__ void offer_sources(const gwi_tile_teams &search) {
     const Plane<Cost> plane(search.planes);
     const Waiting<Cost> waiting(search);
     if (threadIdx.x == 0)
-        *waiting.pending = 0;
+        search.states[blockIdx.y] = {};
     __syncthreads();
-    for (uint32_t i = threadIdx.x; i < search.planes.source_count; i += THREADS) {
+    for (uint32_t i = threadIdx.x; i < search.planes.source_count; i += GWI_TILE_HELPER_THREADS) {
         const gw_point source = plane.sources[i];
         const Wide f = gwi_estimate(&plane.tally->heuristic, source.x, source.y);
         if (f >= UNREACHED<Cost>)
@@ -220,11 +232,6 @@ __global__ void offer_sources(gwi_tile_teams search) {
             atomicAdd(waiting.pending, 1);
     }
 }
-
-struct Marking {
-    gwi_tile_teams search;
-    uint8_t *marks;
-};
 
 // The frontier is the cells that have a neighbour to improve.
 template <class Cost>
@@ -246,9 +253,10 @@ __device__ bool is_frontier(const gwi_planes &planes, const Plane<Cost> &plane, 
 }
 
 template <class Cost>
-__global__ void mark_tiles(Marking marking) {
+__device__ void mark_tiles(const gwi_tile_marking &marking) {
     const gwi_planes &planes = marking.search.planes;
-    const int i = static_cast<int>(blockIdx.x * THREADS + threadIdx.x);
+    const int i = static_cast<int>((marking.first_block + blockIdx.x) * GWI_TILE_HELPER_THREADS +
+                                   threadIdx.x);
     if (i >= planes.width * planes.height)
         return;
     const int x = i % planes.width;
@@ -260,35 +268,13 @@ __global__ void mark_tiles(Marking marking) {
         static_cast<uint8_t>((active ? GW_MARK_ACTIVE : 0) | (frontier ? GW_MARK_FRONTIER : 0));
 }
 
-auto search_kernel(const gwi_planes &planes) {
-    if (planes.backward)
-        return planes.wide ? search_tiles<Wide, true> : search_tiles<Narrow, true>;
-    return planes.wide ? search_tiles<Wide, false> : search_tiles<Narrow, false>;
-}
-
 } // namespace
 
-unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes) {
-    return resident_blocks(stream, search_kernel(*planes), {1, 1, TILE_THREADS, 0, true});
-}
-
-void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search) {
-    const gwi_planes &planes = search->planes;
-    gwi_stream_fill(stream, search->keys, GWI_UNREACHED_BYTE,
-                    gwi_cost_bytes(&planes) * planes.count * search->team * search->owned);
-    launch(stream, planes.wide ? offer_sources<Wide> : offer_sources<Narrow>,
-           {1, planes.count, THREADS, 0, false}, *search);
-}
-
-void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search) {
-    const bool blocks_wait = search->team > 1 && !search->one_visit;
-    launch(stream, search_kernel(search->planes),
-           {search->team, search->planes.count, TILE_THREADS, 0, blocks_wait}, *search);
-}
-
-void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {
-    const gwi_planes &planes = search->planes;
-    const size_t cells = static_cast<size_t>(planes.width) * static_cast<size_t>(planes.height);
-    launch(stream, planes.wide ? mark_tiles<Wide> : mark_tiles<Narrow>,
-           {blocks_for(cells, THREADS), 1, THREADS, 0, false}, {*search, marks});
-}
+KERNEL(gwi_offer_sources_narrow, (GWI_TILE_HELPER_THREADS), offer_sources<Narrow>)
+KERNEL(gwi_offer_sources_wide, (GWI_TILE_HELPER_THREADS), offer_sources<Wide>)
+KERNEL(gwi_search_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, false>)
+KERNEL(gwi_search_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, false>)
+KERNEL(gwi_search_tiles_backward_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, true>)
+KERNEL(gwi_search_tiles_backward_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, true>)
+KERNEL(gwi_mark_tiles_narrow, (GWI_TILE_HELPER_THREADS), mark_tiles<Narrow>)
+KERNEL(gwi_mark_tiles_wide, (GWI_TILE_HELPER_THREADS), mark_tiles<Wide>)

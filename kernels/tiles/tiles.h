@@ -6,21 +6,24 @@
 
 GWI_BEGIN_C
 
-// Each search's count of waiting tiles has a cache line to itself.
-enum { GWI_PENDING_STRIDE = 32 };
+// What the blocks of one search share. It has a cache line to itself.
+typedef struct gwi_team_state {
+    uint32_t pending;  // At least the tiles that wait or are being visited.
+    uint32_t rolls[2]; // Launches take turns to count their blocks in one, and clear the other.
+    uint32_t padding[29];
+} gwi_team_state;
 
 typedef struct gwi_tile_teams {
     gwi_planes planes;
-    // For each search, each block of its team and each tile that the block owns: the lowest f that
-    // the tile has been offered since its last visit, or the unreached cost. Typed as costs are.
+    // For each search, each of its shares and each tile of the share: the lowest f that the tile
+    // has been offered since its last visit, or the unreached cost. Typed as costs are.
     void *keys;
-    uint32_t *pending; // For each search: at least the tiles that wait or are being visited.
-    uint32_t team;     // Blocks for each search.
-    uint32_t owned;    // Keys for each block.
-    uint64_t budget_ns;
+    gwi_team_state *states;
+    uint32_t team;       // Blocks for each search, and shares of its tiles. Under 65536.
+    uint32_t share_size; // Keys in each share.
+    gwi_time_limit time;
     uint64_t steps_before;
     bool one_visit; // Each block makes at most one visit, and does not wait for work.
-
 } gwi_tile_teams;
 
 // How many blocks of the search the device runs at once.
@@ -29,6 +32,28 @@ unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes);
 void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks);
+
+// ---- The kernels
+
+enum {
+    GWI_TILE_THREADS = 9 * 32, // Eight warps sweep, and the ninth talks to other blocks.
+    GWI_TILE_HELPER_THREADS = 256
+};
+
+typedef struct gwi_tile_marking {
+    gwi_tile_teams search;
+    uint8_t *marks;
+    uint32_t first_block;
+} gwi_tile_marking;
+
+GWI_KERNEL(gwi_offer_sources_narrow, gwi_tile_teams);
+GWI_KERNEL(gwi_offer_sources_wide, gwi_tile_teams);
+GWI_KERNEL(gwi_search_tiles_narrow, gwi_tile_teams);
+GWI_KERNEL(gwi_search_tiles_wide, gwi_tile_teams);
+GWI_KERNEL(gwi_search_tiles_backward_narrow, gwi_tile_teams);
+GWI_KERNEL(gwi_search_tiles_backward_wide, gwi_tile_teams);
+GWI_KERNEL(gwi_mark_tiles_narrow, gwi_tile_marking);
+GWI_KERNEL(gwi_mark_tiles_wide, gwi_tile_marking);
 
 GWI_END_C
 

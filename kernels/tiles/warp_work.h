@@ -2,6 +2,7 @@
 #ifndef GWI_WARP_WORK_H
 #define GWI_WARP_WORK_H
 
+#include "engine/device/kernel.h"
 #include "engine/rules/position.h"
 #include "engine/rules/rims.h"
 
@@ -54,6 +55,7 @@ typedef struct GWI_ALIGNED(8) gwi_queued_tile {
 typedef struct gwi_warp_tally {
     uint32_t tickets, answered;
     unsigned long long run_words, visits;
+    unsigned long long launch_starts[2];
 } gwi_warp_tally;
 
 typedef struct gwi_warp_work {
@@ -70,7 +72,7 @@ typedef struct gwi_warp_work {
     gwi_warp_tally *tally;
     uint32_t *runs; // In pinned memory. Null if only costs are wanted.
     uint32_t run_words;
-    uint64_t nanoseconds;
+    gwi_time_limit time;
 
     // Warp w always has page w. The others go to whoever sets their flag, which starts as 0.
     uint32_t *pages, *page_flags;

@@ -9,10 +9,9 @@
 
 namespace {
 
-constexpr unsigned WARPS = 4, THREADS = WARPS * WARP;
+constexpr unsigned WARPS = GWI_WARPS_PER_BLOCK, THREADS = WARPS * WARP;
 constexpr unsigned BLOCKS_PER_MULTIPROCESSOR = 8;
 constexpr int NEIGHBOURHOOD = 9, ITSELF = 4; // A tile and its neighbours, row by row.
-constexpr uint32_t VISITS_BETWEEN_CLOCKS = 8;
 
 struct Shared {
     SmallTile tile;
@@ -403,8 +402,7 @@ __device__ __forceinline__ bool advance(WarpMemory &memory, Shared &shared) {
     return true;
 }
 
-__global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
-    answer_by_tiles(const __grid_constant__ gwi_warp_work work) {
+__device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     __shared__ Shared all[WARPS];
     Shared &shared = all[threadIdx.x / WARP];
     if (threadIdx.x < WARP)
@@ -417,7 +415,7 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
     if (lane_index() == 0)
         shared.landmarks = work.chosen[warp];
     __syncwarp();
-    const uint64_t deadline = clock_ns() + work.nanoseconds;
+    const uint64_t deadline = deadline_of(work.time);
     uint32_t visits = 0, answered = 0;
     while (memory.phase != GWI_WARP_IDLE || take_query(memory, shared)) {
         if (advance(memory, shared)) {
@@ -427,7 +425,8 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
             memory.phase = GWI_WARP_IDLE;
             answered++;
         }
-        if (++visits % VISITS_BETWEEN_CLOCKS == 0 && __any_sync(ALL_LANES, clock_ns() > deadline))
+        visits++;
+        if (__any_sync(ALL_LANES, clock_ns() > deadline))
             break;
     }
     __syncwarp();
@@ -441,11 +440,4 @@ __global__ void __launch_bounds__(THREADS, BLOCKS_PER_MULTIPROCESSOR)
 
 } // namespace
 
-unsigned gwi_resident_tile_warps(gwi_stream *stream) {
-    return resident_blocks(stream, answer_by_tiles, {.threads = THREADS}) * WARPS;
-}
-
-void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
-    launch(stream, answer_by_tiles, {.blocks = blocks_for(work->warps, WARPS), .threads = THREADS},
-           *work);
-}
+KERNEL(gwi_answer_by_tiles, (THREADS, BLOCKS_PER_MULTIPROCESSOR), answer_by_tiles)

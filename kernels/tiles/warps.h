@@ -10,6 +10,10 @@ GWI_BEGIN_C
 unsigned gwi_resident_tile_warps(gwi_stream *stream);
 void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work);
 
+enum { GWI_WARPS_PER_BLOCK = 4 };
+
+GWI_KERNEL(gwi_answer_by_tiles, gwi_warp_work);
+
 GWI_END_C
 
 #endif

@@ -6,14 +6,8 @@
 
 namespace {
 
-struct Half {
-    gwi_waves waves;
-    gwi_selection selection;
-    unsigned phase;
-};
-
 template <class Cost>
-__global__ void __launch_bounds__(MOST_THREADS, 1) select_cells(Half half) {
+__device__ void select_cells(const gwi_half_wave &half) {
     const gwi_planes &planes = half.waves.planes;
     const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
     if (is_leader())
@@ -51,7 +45,7 @@ __device__ Offer<Cost> collect_neighbour(const Wave<Cost> &wave, Cost *known, gw
 }
 
 template <class Cost>
-__global__ void __launch_bounds__(MOST_THREADS, 1) collect_gains(Half half) {
+__device__ void collect_gains(const gwi_half_wave &half) {
     const gwi_planes &planes = half.waves.planes;
     const Wave<Cost> wave(half.waves, planes.tallies->heuristic, half.phase);
     wave.for_each(*half.selection.count * GWI_DIRECTIONS, [&](uint32_t item, bool present) {
@@ -66,14 +60,7 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) collect_gains(Half half) {
 
 } // namespace
 
-void gwi_waves_select(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
-                      const gwi_selection *selection) {
-    launch(stream, waves->planes.wide ? select_cells<Wide> : select_cells<Narrow>,
-           wave_shape(stream, waves->planes, 1), Half{*waves, *selection, phase});
-}
-
-void gwi_waves_collect(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
-                       const gwi_selection *selection) {
-    launch(stream, waves->planes.wide ? collect_gains<Wide> : collect_gains<Narrow>,
-           wave_shape(stream, waves->planes, GWI_DIRECTIONS), Half{*waves, *selection, phase});
-}
+KERNEL(gwi_select_cells_narrow, (GWI_MOST_WAVE_THREADS, 1), select_cells<Narrow>)
+KERNEL(gwi_select_cells_wide, (GWI_MOST_WAVE_THREADS, 1), select_cells<Wide>)
+KERNEL(gwi_collect_gains_narrow, (GWI_MOST_WAVE_THREADS, 1), collect_gains<Narrow>)
+KERNEL(gwi_collect_gains_wide, (GWI_MOST_WAVE_THREADS, 1), collect_gains<Wide>)

@@ -19,6 +19,19 @@ void gwi_waves_select(gwi_stream *stream, const gwi_waves *waves, unsigned phase
 void gwi_waves_collect(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
                        const gwi_selection *selection);
 
+// ---- The kernels
+
+typedef struct gwi_half_wave {
+    gwi_waves waves;
+    gwi_selection selection;
+    unsigned phase;
+} gwi_half_wave;
+
+GWI_KERNEL(gwi_select_cells_narrow, gwi_half_wave);
+GWI_KERNEL(gwi_select_cells_wide, gwi_half_wave);
+GWI_KERNEL(gwi_collect_gains_narrow, gwi_half_wave);
+GWI_KERNEL(gwi_collect_gains_wide, gwi_half_wave);
+
 GWI_END_C
 
 #endif

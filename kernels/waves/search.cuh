@@ -11,8 +11,6 @@
 
 #include "frontier.cuh"
 
-constexpr unsigned MOST_THREADS = 1024; // In a block.
-
 struct Neighbour {
     gwi_position position; // Always inside the map, so its loads need not wait for `legal`.
     bool legal;
@@ -186,23 +184,4 @@ static __device__ __forceinline__ void report(const gwi_waves &waves, unsigned p
     waves.planes.tallies->bound = frontier->bound;
     waves.planes.tallies->done = done;
     *waves.done = done;
-}
-
-// Threads for a frontier that is a line across the map.
-static inline size_t threads_for_line(const gwi_planes &planes, unsigned per_cell) {
-    return static_cast<size_t>(planes.width + planes.height) * per_cell;
-}
-
-// A grid with `per_cell` threads for each cell of a typical frontier, which is a few such lines
-// deep. Longer frontiers take several rounds.
-static inline gwi_shape wave_shape(const gwi_stream *stream, const gwi_planes &planes,
-                                   unsigned per_cell) {
-    constexpr unsigned FEWEST_THREADS = 128;
-    constexpr unsigned LINES = 3;
-    const size_t threads = LINES * threads_for_line(planes, per_cell);
-    const auto processors = static_cast<unsigned>(gwi_device_gpu(stream->device)->multiprocessors);
-    gwi_shape shape = {};
-    shape.blocks = GWI_MIN(blocks_for(threads, FEWEST_THREADS), processors);
-    shape.threads = GWI_MIN(blocks_for(threads, shape.blocks * WARP) * WARP, MOST_THREADS);
-    return shape;
 }

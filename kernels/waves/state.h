@@ -39,6 +39,8 @@ typedef struct gwi_waves {
     unsigned long long delta;
 } gwi_waves;
 
+enum { GWI_MOST_WAVE_THREADS = 1024 }; // In a block.
+
 GWI_END_C
 
 #endif

@@ -3,11 +3,9 @@
 
 #include "search.cuh"
 
-// ---- Seeding, reporting and marking a search
-
 namespace {
 
-constexpr unsigned THREADS = 128;
+// ---- Seeding, reporting and marking a search
 
 // Several sources come only in a flood, where every f is 0: the first source's is the lowest.
 __device__ void seed_summaries(const gwi_waves &waves) {
@@ -25,7 +23,7 @@ __device__ void seed_summaries(const gwi_waves &waves) {
         tally->overflowed = 1;
 }
 
-__global__ void seed_search(gwi_waves waves) {
+__device__ void seed_search(const gwi_waves &waves) {
     const gwi_planes &planes = waves.planes;
     const Frontier first = frontier_of(waves, 0);
     const size_t item = static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -40,21 +38,11 @@ __global__ void seed_search(gwi_waves waves) {
         first.list[atomicAdd(&first.summary->count, 1U)] = position;
 }
 
-struct Reporting {
-    gwi_waves waves;
-    unsigned phase;
-};
-
-__global__ void report_search(Reporting reporting) {
-    report(reporting.waves, reporting.phase);
+__device__ void report_search(const gwi_wave_part &part) {
+    report(part.waves, part.phase);
 }
 
-struct Marking {
-    gwi_waves waves;
-    uint8_t *marks;
-};
-
-__global__ void mark_frontier(Marking marking) {
+__device__ void mark_frontier(const gwi_wave_marking &marking) {
     const gwi_waves &waves = marking.waves;
     const Frontier frontier = frontier_of(waves, waves.control->phase);
     if (frontier.summary->lowest > frontier.summary->bound)
@@ -67,48 +55,14 @@ __global__ void mark_frontier(Marking marking) {
     }
 }
 
-} // namespace
-
-void gwi_waves_seed(gwi_stream *stream, const gwi_waves *waves) {
-    const size_t points =
-        static_cast<size_t>(waves->planes.source_count) + waves->planes.target_count;
-    gwi_shape shape = {};
-    shape.blocks = GWI_MAX(blocks_for(points, THREADS), 1U);
-    shape.threads = THREADS;
-    launch(stream, seed_search, shape, *waves);
-}
-
-void gwi_waves_report(gwi_stream *stream, const gwi_waves *waves, unsigned phase) {
-    gwi_shape shape = {};
-    shape.blocks = 1;
-    shape.threads = 1;
-    launch(stream, report_search, shape, Reporting{*waves, phase});
-}
-
-void gwi_waves_mark(gwi_stream *stream, const gwi_waves *waves, uint8_t *marks) {
-    launch(stream, mark_frontier, wave_shape(stream, waves->planes, 1), Marking{*waves, marks});
-}
-
 // ---- The global neighbour lists
 
 // Builds the global neighbour lists: for each cell, one 32-byte sector with its eight neighbours.
-
-namespace {
-
-constexpr unsigned LISTING_THREADS = 256;
-constexpr unsigned BLOCKS_PER_PROCESSOR = 8;
-
-struct Listing {
-    const gwi_cell *cells;
-    gwi_position *neighbours;
-    uint32_t pitch;
-    size_t entries;
-};
-
-__global__ void list_neighbours(Listing listing) {
-    const size_t stride = static_cast<size_t>(gridDim.x) * blockDim.x;
-    for (size_t entry = blockIdx.x * blockDim.x + threadIdx.x; entry < listing.entries;
-         entry += stride) {
+__device__ void list_neighbours(const gwi_listing &listing) {
+    constexpr size_t PER_BLOCK = GWI_LISTING_THREADS * GWI_LISTED_PER_THREAD;
+    const size_t first = (listing.first_block + blockIdx.x) * PER_BLOCK;
+    const size_t end = min(first + PER_BLOCK, listing.entries);
+    for (size_t entry = first + threadIdx.x; entry < end; entry += GWI_LISTING_THREADS) {
         const auto cell = static_cast<uint32_t>(entry / GWI_DIRECTIONS);
         const auto direction = static_cast<int>(entry % GWI_DIRECTIONS);
         const auto x = static_cast<int>(cell % listing.pitch);
@@ -120,33 +74,13 @@ __global__ void list_neighbours(Listing listing) {
     }
 }
 
-} // namespace
-
-void gwi_waves_list_neighbours(gwi_stream *stream, const gwi_cell *cells, int32_t pitch,
-                               int32_t rows, gwi_position *neighbours) {
-    const size_t entries = static_cast<size_t>(pitch) * static_cast<size_t>(rows) * GWI_DIRECTIONS;
-    const auto processors = static_cast<unsigned>(gwi_device_gpu(stream->device)->multiprocessors);
-    gwi_shape shape = {};
-    shape.blocks = GWI_MIN(blocks_for(entries, LISTING_THREADS), processors * BLOCKS_PER_PROCESSOR);
-    shape.threads = LISTING_THREADS;
-    launch(stream, list_neighbours, shape,
-           Listing{cells, neighbours, static_cast<uint32_t>(pitch), entries});
-}
-
 // ---- Waves in a resident kernel
 
 // `device-function` and `neighbour-lists`: the kernel stays on the device from wave to wave, and
 // evaluates a neighbour by calling a function. A wave costs one barrier, and no launch.
 
-namespace {
-
-struct Residence {
-    gwi_waves waves;
-    uint64_t steps, ns;
-};
-
 template <class Cost, class Neighbours>
-__global__ void __launch_bounds__(MOST_THREADS, 1) run_waves(Residence residence) {
+__device__ void run_waves(const gwi_residence &residence) {
     const gwi_waves &waves = residence.waves;
     const gwi_heuristic heuristic = waves.planes.tallies->heuristic;
     const uint64_t deadline = clock_ns() + residence.ns;
@@ -172,48 +106,13 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) run_waves(Residence residence
         report(waves, phase);
 }
 
-template <class Neighbours>
-auto kernel_for(const gwi_planes &planes) {
-    return planes.wide ? run_waves<Wide, Neighbours> : run_waves<Narrow, Neighbours>;
-}
-
-// A barrier across the grid is a third of a wave's time, so a small map is left to one block.
-gwi_shape resident_shape(const gwi_stream *stream, const gwi_planes &planes) {
-    gwi_shape shape = wave_shape(stream, planes, GWI_DIRECTIONS);
-    const size_t line = threads_for_line(planes, GWI_DIRECTIONS);
-    if (line <= MOST_THREADS) {
-        shape.blocks = 1;
-        shape.threads = blocks_for(line, WARP) * WARP;
-    }
-    shape.resident = shape.blocks > 1;
-    return shape;
-}
-
-} // namespace
-
-void gwi_waves_run_resident(gwi_stream *stream, const gwi_waves *waves, uint64_t steps, double ms) {
-    const auto kernel = waves->neighbours != nullptr ? kernel_for<ListedNeighbours>(waves->planes)
-                                                     : kernel_for<LocalNeighbours>(waves->planes);
-    constexpr double LONGEST_MS = 1e9; // Any longer might not fit the clock.
-    const auto ns = static_cast<uint64_t>(GWI_MIN(ms, LONGEST_MS) * 1e6);
-    launch(stream, kernel, resident_shape(stream, waves->planes), Residence{*waves, steps, ns});
-}
-
 // ---- Waves that the host launches
 
 // `single-kernel`, `streams` and `kernel-per-neighbour`: the host launches each wave, as one kernel
 // for all the neighbours or as one for each direction. The end of a kernel is the barrier.
 
-namespace {
-
-struct Launch {
-    gwi_waves waves;
-    unsigned phase;
-    int direction; // The first, if the kernel takes several.
-};
-
 template <class Cost, class Neighbours, unsigned DIRECTIONS>
-__global__ void __launch_bounds__(MOST_THREADS, 1) run_wave(Launch part) {
+__device__ void run_wave(const gwi_wave_part &part) {
     const Wave<Cost> wave(part.waves, part.waves.planes.tallies->heuristic, part.phase);
     if (is_leader() && part.direction == GWI_NORTH)
         wave.lead();
@@ -221,22 +120,19 @@ __global__ void __launch_bounds__(MOST_THREADS, 1) run_wave(Launch part) {
         wave.template evaluate<Neighbours, DIRECTIONS>(part.direction);
 }
 
-template <class Neighbours, unsigned DIRECTIONS>
-void launch_wave(gwi_stream *stream, const Launch &part) {
-    const gwi_planes &planes = part.waves.planes;
-    launch(stream,
-           planes.wide ? run_wave<Wide, Neighbours, DIRECTIONS>
-                       : run_wave<Narrow, Neighbours, DIRECTIONS>,
-           wave_shape(stream, planes, DIRECTIONS), part);
-}
-
 } // namespace
 
-void gwi_waves_run_all_directions(gwi_stream *stream, const gwi_waves *waves, unsigned phase) {
-    launch_wave<ListedNeighbours, GWI_DIRECTIONS>(stream, {*waves, phase, GWI_NORTH});
-}
-
-void gwi_waves_run_direction(gwi_stream *stream, const gwi_waves *waves, unsigned phase,
-                             int direction) {
-    launch_wave<LocalNeighbours, 1>(stream, {*waves, phase, direction});
-}
+KERNEL(gwi_seed_waves, (GWI_WAVE_SEED_THREADS), seed_search)
+KERNEL(gwi_report_waves, (1), report_search)
+KERNEL(gwi_mark_frontier, (GWI_MOST_WAVE_THREADS), mark_frontier)
+KERNEL(gwi_list_neighbours, (GWI_LISTING_THREADS), list_neighbours)
+KERNEL(gwi_local_waves_narrow, (GWI_MOST_WAVE_THREADS, 1), run_waves<Narrow, LocalNeighbours>)
+KERNEL(gwi_local_waves_wide, (GWI_MOST_WAVE_THREADS, 1), run_waves<Wide, LocalNeighbours>)
+KERNEL(gwi_listed_waves_narrow, (GWI_MOST_WAVE_THREADS, 1), run_waves<Narrow, ListedNeighbours>)
+KERNEL(gwi_listed_waves_wide, (GWI_MOST_WAVE_THREADS, 1), run_waves<Wide, ListedNeighbours>)
+KERNEL(gwi_whole_wave_narrow, (GWI_MOST_WAVE_THREADS, 1),
+       run_wave<Narrow, ListedNeighbours, GWI_DIRECTIONS>)
+KERNEL(gwi_whole_wave_wide, (GWI_MOST_WAVE_THREADS, 1),
+       run_wave<Wide, ListedNeighbours, GWI_DIRECTIONS>)
+KERNEL(gwi_wave_direction_narrow, (GWI_MOST_WAVE_THREADS, 1), run_wave<Narrow, LocalNeighbours, 1>)
+KERNEL(gwi_wave_direction_wide, (GWI_MOST_WAVE_THREADS, 1), run_wave<Wide, LocalNeighbours, 1>)

@@ -52,6 +52,23 @@ unsigned finish(const Rig &rig) {
     return word;
 }
 
+// The arguments carry the function that a test wants to run, so one kernel serves them all.
+struct Call {
+    void (*function)(Words);
+    Words words;
+};
+
+constexpr gwi_kernel CALL = {[](const void *arguments) {
+                                 const auto *call = static_cast<const Call *>(arguments);
+                                 call->function(call->words);
+                             },
+                             sizeof(Call), THREADS};
+
+void launch(gwi_stream *stream, void (*function)(Words), gwi_shape shape, Words words) {
+    const Call call = {function, words};
+    gwi_stream_launch(stream, &CALL, shape, &call);
+}
+
 unsigned run(void (*kernel)(Words), unsigned blocks = 1) {
     const Rig rig = make_rig();
     launch(rig.stream, kernel, {blocks, 1, THREADS, sizeof(unsigned), true}, rig.words);
@@ -177,7 +194,6 @@ START_TEST(a_graph_over_two_queues_runs_in_order_and_only_when_replayed) {
     launch(rig.stream, publish, {1, 1, 1, 0, false}, rig.words);
     gwi_stream_end_graph(rig.stream, &graph);
     ck_assert(!gwi_driver_replay_graph(queue, graph) && !gwi_driver_replay_graph(queue, graph));
-    gwi_driver_free_graph(queue->gpu, graph);
     gwi_stream_release(side);
     ck_assert_uint_eq(finish(rig), 2 * 2 * 5 * (1 + 2 + 3) * 2);
 }

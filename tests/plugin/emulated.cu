@@ -6,8 +6,6 @@
 #include "kernels/common.cuh"
 #include "suites.h"
 
-namespace {
-
 constexpr unsigned THREADS = 32;
 
 struct Direction {
@@ -16,7 +14,7 @@ struct Direction {
 };
 
 template <class Cost>
-__global__ void relax_towards(Direction direction) {
+static __device__ void relax_towards(const Direction &direction) {
     const gw_wave &wave = direction.wave;
     const size_t item = blockIdx.x * blockDim.x + threadIdx.x;
     if (item >= wave.frontier_count)
@@ -30,20 +28,25 @@ __global__ void relax_towards(Direction direction) {
     atomicMin(&costs[to], costs[from] + length * (wave.cells[wave.backward ? from : to] & 0xFF));
 }
 
-gw_status evaluate(const gw_wave *wave, void * /*context*/) {
+extern "C" {
+GWI_KERNEL(relax_narrow, Direction);
+GWI_KERNEL(relax_wide, Direction);
+}
+KERNEL(relax_narrow, (THREADS), relax_towards<Narrow>)
+KERNEL(relax_wide, (THREADS), relax_towards<Wide>)
+
+static gw_status evaluate(const gw_wave *wave, void * /*context*/) {
     const gwi_queue queue = {nullptr, wave->stream, nullptr};
-    const auto kernel = wave->wide ? relax_towards<Wide> : relax_towards<Narrow>;
+    const gwi_kernel *kernel = wave->wide ? &relax_wide : &relax_narrow;
     gwi_shape shape = {};
-    shape.blocks = blocks_for(wave->frontier_count, THREADS);
+    shape.blocks = gwi_blocks_for(wave->frontier_count, THREADS);
     shape.threads = THREADS;
     for (int number = 0; number < GWI_DIRECTIONS; number++) {
         const Direction direction = {*wave, number, gwi_dx(number), gwi_dy(number)};
-        GWI_TRY(gwi_driver_launch(&queue, declared(kernel), shape, &direction));
+        GWI_TRY(gwi_driver_launch(&queue, kernel, shape, &direction));
     }
     return GW_OK;
 }
-
-} // namespace
 
 gw_plugin sound_plugin(gw_engine *engine) {
     gw_plugin plugin = gw_default_plugin();

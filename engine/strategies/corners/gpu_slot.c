@@ -239,7 +239,8 @@ void gwi_slot_send(gwi_batch_slot *slot, uint32_t queries) {
 
 void gwi_slot_launch(gwi_batch_slot *slot, gwi_budget budget) {
     slot->work.steps = budget.steps;
-    slot->work.nanoseconds = (uint64_t)(fmin(budget.ms, 1e9) * 1e6);
+    slot->work.time.starts = slot->work.tally->launch_starts;
+    gwi_renew_limit(&slot->work.time, budget.ms);
     gwi_launch_corner_queries(slot->stream, &slot->work);
     gwi_stream_copy(slot->stream, slot->host.tally, slot->work.tally,
                     slot->host.bytes - bytes_before(&slot->host, slot->host.tally));

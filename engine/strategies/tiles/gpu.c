@@ -33,17 +33,16 @@ static void size_teams(gwi_plane_run *run, gwi_tile_teams *search) {
     // A block sweeps fastest alone on its multiprocessor. A second pays only when work piles up.
     const uint32_t for_one = tiles > CROWDED_TILES * processors ? 2 * processors : processors;
     search->team = GWI_MIN(GWI_MIN(tiles, for_one), GWI_MAX(resident / planes->count, 1));
-    const uint32_t owned = (tiles + search->team - 1) / search->team;
-    search->owned = (owned + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
+    const uint32_t each = (tiles + search->team - 1) / search->team;
+    search->share_size = (each + KEYS_PER_LINE - 1) / KEYS_PER_LINE * KEYS_PER_LINE;
 }
 
 static size_t lay_out(gwi_tile_teams *search, void *block) {
     const gwi_planes *planes = &search->planes;
     gwi_layout layout = {block, 0};
-    search->keys = gwi_layout_add(&layout, (size_t)planes->count * search->team * search->owned,
-                                  gwi_cost_bytes(planes));
-    search->pending =
-        gwi_layout_add(&layout, (size_t)planes->count * GWI_PENDING_STRIDE, sizeof(uint32_t));
+    search->keys = gwi_layout_add(
+        &layout, (size_t)planes->count * search->team * search->share_size, gwi_cost_bytes(planes));
+    search->states = gwi_layout_add(&layout, planes->count, sizeof *search->states);
     return layout.bytes;
 }
 
@@ -64,13 +63,14 @@ static gw_status begin(gwi_plane_run *run) {
 
 static gw_status advance(gwi_plane_run *run, gwi_budget budget) {
     gwi_tile_teams *search = run->state;
-    search->budget_ns = (uint64_t)(budget.ms * 1e6);
     search->steps_before = run->tallies[0].steps;
     search->one_visit = budget.steps != UINT64_MAX;
     const uint64_t in_time = (uint64_t)fmin(budget.ms / STEP_MS + 1, MOST_STEPS_QUEUED);
     const uint64_t launches = search->one_visit ? GWI_MIN(budget.steps, in_time) : 1;
-    for (uint64_t i = 0; i < launches; i++, search->steps_before++)
+    for (uint64_t i = 0; i < launches; i++, search->steps_before++) {
+        search->time = gwi_renew_limit(&run->time, budget.ms);
         gwi_launch_tile_search(run->stream, search);
+    }
     return GW_OK;
 }
 

@@ -97,11 +97,13 @@ static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_war
 static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
                                    gwi_warp_tally *tally) {
     gwi_stream_copy(stream, (void *)work->queries, run->queries, run->count * sizeof *run->queries);
+    work->time.starts = work->tally->launch_starts;
     for (*tally = (gwi_warp_tally){0}; tally->answered < run->count;) {
         GWI_TRY(gwi_check_cancelled(run->setup));
         // The queries get shorter, so ever more warps can have pages for theirs.
         const uint32_t more = pages_for(run, work, GWI_MIN(tally->tickets, run->count - 1)) - 1;
         work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
+        gwi_renew_limit(&work->time, gwi_full_budget(run->setup).ms);
         gwi_launch_tile_warps(stream, work);
         gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
         GWI_TRY(gwi_stream_wait(stream));
@@ -149,7 +151,6 @@ gw_status gwi_run_warps(gwi_warp_run *run) {
         .saving = heuristic.saving,
         .limit = (uint32_t)GWI_MIN(setup->limit, GWI_NO_NARROW_COST - 1),
         .count = run->count,
-        .nanoseconds = (uint64_t)(gwi_full_budget(setup).ms * 1e6),
     };
     GWI_TRY(gwi_layer_device_cells(layer, &work.cells));
     // The host's threads may repair landmarks for as long as the device would take without them,

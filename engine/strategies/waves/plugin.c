@@ -61,7 +61,11 @@ static gw_status evaluate(gwi_plane_run *run) {
         .wide = planes->wide,
         .backward = planes->backward,
     };
+    const gwi_gpu *gpu = run->stream->queue.gpu;
+    gwi_caller caller;
+    GWI_TRY(gwi_device_note(run->stream->device, gwi_driver_enter(gpu, &caller)));
     const gw_status status = listed->plugin.evaluate(&wave, listed->plugin.context);
+    gwi_driver_leave(gpu, caller);
     if (status == GW_OK)
         return GW_OK;
     // It may have queued work before it failed, on memory that is about to be freed.

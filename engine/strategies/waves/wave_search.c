@@ -84,8 +84,6 @@ void gwi_wave_end(gwi_plane_run *run) {
     gwi_device *device = run->stream->device;
     for (size_t i = 1; i < GWI_COUNT(search->streams); i++)
         gwi_stream_release(search->streams[i]);
-    if (search->graph)
-        gwi_driver_free_graph(gwi_device_gpu(device), search->graph);
     gwi_device_free(device, search->block);
     gwi_device_free(device, search->waves.done);
     gwi_free(search);

@@ -13,7 +13,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <list>
-#include <map>
 #include <mutex>
 
 using namespace emulator;
@@ -29,7 +28,6 @@ using Lock = std::scoped_lock<std::mutex>;
 using Bytes = std::vector<char>;
 
 std::mutex device_lock;
-std::map<const void *, Kernel> kernels;
 std::list<Queue> queues;
 emulator_counts counts;
 uint64_t failing_allocation = NEVER, losing_call = NEVER;
@@ -104,24 +102,20 @@ void check_shape(gwi_shape shape) {
         fail("%u by %u blocks cannot be resident: %u fit", shape.blocks, shape.blocks_y, at_once);
 }
 
-Work launching(const void *kernel, gwi_shape shape, const void *arguments) {
+Work launching(const gwi_kernel *kernel, gwi_shape shape, const void *arguments) {
     check_shape(shape);
-    const Kernel declared = kernels.at(kernel);
+    if (shape.threads > kernel->most_threads)
+        fail("%u threads are more than the kernel's bound", shape.threads);
     const auto *first = static_cast<const char *>(arguments);
     return on_device(DeviceAccess::By::Kernel,
-                     [=, copied = Bytes(first, first + declared.argument_bytes)] {
-                         const uint64_t took = run_grid(declared, shape, copied.data());
+                     [=, copied = Bytes(first, first + kernel->argument_bytes)] {
+                         const uint64_t took = run_grid(*kernel, shape, copied.data());
                          counts.launches++;
                          counts.longest_launch_ns = std::max(counts.longest_launch_ns, took);
                      });
 }
 
 } // namespace
-
-void emulator::declare(Kernel kernel) {
-    const Lock lock(device_lock);
-    kernels[kernel.entry] = kernel;
-}
 
 // ---- The controls
 
@@ -154,14 +148,27 @@ void emulator_seed(uint64_t seed) {
     random_state = seed;
 }
 
-// ---- Memory
+// ---- The device
 
-gw_status gwi_driver_open(int index, gwi_gpu *gpu) {
+gw_status gwi_driver_open(gwi_heap * /*heap*/, const gw_engine_options *options, gwi_gpu *gpu) {
+    const int index = options->gpu_index;
     if (index != 0)
         return gwi_fail(GW_NO_DEVICE, "there is no GPU %d: the emulator has one device", index);
-    *gpu = {index, EMULATOR_NAME, 0, MULTIPROCESSORS, SHARED_BYTES, 0};
+    const int used = options->max_multiprocessors == 1 ? 1 : MULTIPROCESSORS;
+    *gpu = {index, EMULATOR_NAME, 0, used, SHARED_BYTES, 0, nullptr};
     return gwi_driver_free_bytes(gpu, &gpu->free_bytes) == GW_OK ? GW_OK : GW_NO_DEVICE;
 }
+
+void gwi_driver_close(const gwi_gpu * /*gpu*/) {}
+
+gw_status gwi_driver_enter(const gwi_gpu * /*gpu*/, gwi_caller *caller) {
+    *caller = {};
+    return GW_OK;
+}
+
+void gwi_driver_leave(const gwi_gpu * /*gpu*/, gwi_caller /*caller*/) {}
+
+// ---- Memory
 
 gw_status gwi_driver_free_bytes(const gwi_gpu * /*gpu*/, size_t *bytes) {
     const Lock lock(device_lock);
@@ -181,13 +188,14 @@ gw_status gwi_driver_alloc(const gwi_gpu * /*gpu*/, gwi_memory kind, size_t byte
     return GW_OK;
 }
 
-// Like cudaFree(), this waits for the whole device.
+// As in CUDA, only freeing pinned memory waits for the device.
 void gwi_driver_free(const gwi_gpu * /*gpu*/, gwi_memory kind, void *block) {
     const Lock lock(device_lock);
     if (!block)
         return;
     for (Queue &queue : queues)
-        queue.finish();
+        if (kind == GWI_PINNED)
+            queue.finish();
     release(kind, block);
     counts.held--;
 }
@@ -264,13 +272,13 @@ gw_status gwi_driver_fill(const gwi_queue *queue, void *to, int byte, size_t byt
                    }));
 }
 
-gw_status gwi_driver_launch(const gwi_queue *queue, const void *kernel, gwi_shape shape,
+gw_status gwi_driver_launch(const gwi_queue *queue, const gwi_kernel *kernel, gwi_shape shape,
                             const void *arguments) {
     const Lock lock(device_lock);
     return enqueue(queue, launching(kernel, shape, arguments));
 }
 
-gw_status gwi_driver_resident_blocks(const gwi_gpu * /*gpu*/, const void * /*kernel*/,
+gw_status gwi_driver_resident_blocks(const gwi_gpu * /*gpu*/, const gwi_kernel * /*kernel*/,
                                      gwi_shape shape, unsigned *blocks) {
     const Lock lock(device_lock);
     GWI_TRY(begin_call());
@@ -299,6 +307,11 @@ gw_status gwi_driver_wait(const gwi_queue *queue) {
     return status;
 }
 
+gw_status gwi_driver_poll(const gwi_queue *queue, bool *done) {
+    *done = true;
+    return gwi_driver_wait(queue);
+}
+
 // ---- Graphs
 
 gw_status gwi_driver_begin_draft(const gwi_gpu * /*gpu*/, void **draft) {
@@ -310,7 +323,7 @@ gw_status gwi_driver_begin_draft(const gwi_gpu * /*gpu*/, void **draft) {
 }
 
 gw_status gwi_driver_draft_launch(const gwi_gpu * /*gpu*/, void *draft, const gwi_nodes *after,
-                                  const void *kernel, gwi_shape shape, const void *arguments,
+                                  const gwi_kernel *kernel, gwi_shape shape, const void *arguments,
                                   void **node) {
     const Lock lock(device_lock);
     if (shape.resident)
@@ -326,8 +339,9 @@ gw_status gwi_driver_finish_draft(const gwi_gpu * /*gpu*/, void *draft, void **g
     const std::unique_ptr<Draft> finished(static_cast<Draft *>(draft));
     counts.held--;
     GWI_TRY(begin_allocation());
+    counts.held += *graph == nullptr;
+    delete static_cast<Graph *>(*graph);
     *graph = new Graph(finished->finish());
-    counts.held++;
     return GW_OK;
 }
 

@@ -31,7 +31,7 @@ constexpr uint64_t WATCHDOG_NS = 250'000'000;
 Fiber host;
 uint64_t now_ns, launched_ns;
 unsigned block_turn;
-// Kernel files hold launchers too, which other host threads may be running.
+// Other host threads may be running code from a kernel file, such as a test's.
 thread_local bool in_kernel;
 thread_local int thread_turn;
 
@@ -61,7 +61,7 @@ void enter_block(Block &next) {
 // A fiber serves one CUDA thread after another.
 [[noreturn]] void serve_threads() {
     for (;;) {
-        grid.kernel.call(grid.kernel.entry, grid.arguments);
+        grid.kernel.call(grid.arguments);
         leave_barriers();
         suspend(State::Exited);
     }
@@ -105,11 +105,10 @@ void start_block(Block &block, unsigned number) {
 bool choose_block() {
     if (now_ns - launched_ns > WATCHDOG_NS)
         fail_with_census("the launch does not end");
-    const unsigned slots = grid.shape.resident ? MOST_BLOCKS_AT_ONCE : 2;
     std::array<Block *, MOST_BLOCKS_AT_ONCE> runnable{};
     unsigned count = 0;
     bool live = false;
-    for (unsigned slot = 0; slot < slots; slot++) {
+    for (unsigned slot = 0; slot < grid.slots; slot++) {
         Block &block = grid.blocks[slot];
         if (!block.live && !grid.unstarted.empty())
             start_block(block, take_any(grid.unstarted));
@@ -160,10 +159,12 @@ void suspend(State state) {
     thread.fiber.switch_to(choose_fiber());
 }
 
-uint64_t run_grid(Kernel kernel, gwi_shape shape, const void *arguments) {
+uint64_t run_grid(gwi_kernel kernel, gwi_shape shape, const void *arguments) {
     grid.kernel = kernel;
     grid.arguments = arguments;
     grid.shape = shape;
+    // As on a GPU that others use too, any number of blocks may have to wait for the rest to end.
+    grid.slots = MOST_BLOCKS_AT_ONCE - (shape.resident ? 0 : random_below(MOST_BLOCKS_AT_ONCE));
     gridDim = {shape.blocks, std::max(shape.blocks_y, 1U), 1};
     blockDim = {shape.threads, 1, 1};
     grid.unstarted.resize(size_t{gridDim.x} * gridDim.y);

@@ -51,11 +51,12 @@ struct Block {
 };
 
 struct Grid {
-    Kernel kernel{};
+    gwi_kernel kernel{};
     const void *arguments = nullptr;
     gwi_shape shape{};
     std::array<Block, MOST_BLOCKS_AT_ONCE> blocks;
     std::vector<unsigned> unstarted;
+    unsigned slots = 0; // How many blocks run at once.
     size_t at_barrier = 0;
     Block *block = nullptr; // The one that is running.
     Thread *thread = nullptr;
@@ -64,7 +65,7 @@ struct Grid {
 extern Grid grid;
 
 // Returns the time taken on the emulator's clock.
-uint64_t run_grid(Kernel kernel, gwi_shape shape, const void *arguments);
+uint64_t run_grid(gwi_kernel kernel, gwi_shape shape, const void *arguments);
 
 // Runs other threads until this one has been woken and is picked again.
 void suspend(State state);

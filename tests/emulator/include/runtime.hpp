@@ -11,15 +11,14 @@ struct uint3 {
 // The scheduler rewrites these whenever it changes thread.
 extern uint3 threadIdx, blockIdx, blockDim, gridDim;
 
-namespace emulator {
-
-struct Kernel {
-    const void *entry;
-    void (*call)(const void *entry, const void *arguments);
+// The emulator's idea of a kernel, which KERNEL() defines.
+struct gwi_kernel {
+    void (*call)(const void *arguments);
     size_t argument_bytes;
+    unsigned most_threads;
 };
 
-void declare(Kernel kernel);
+namespace emulator {
 
 enum class Collective : uint8_t { Sync, Shuffle, Ballot, Match, Add, Min, Max, And, Or, Xor };
 

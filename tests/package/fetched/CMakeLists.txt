@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(fetched LANGUAGES C)
 
+# This is what CMake sets, before CUDA 13, in a project that enables CUDA and names no architecture.
+set(CMAKE_CUDA_ARCHITECTURES 52 CACHE STRING "CUDA architectures")
+
 include(FetchContent)
 FetchContent_Declare(gridwave GIT_REPOSITORY ${GRIDWAVE_URL} GIT_TAG ${GRIDWAVE_COMMIT})
 FetchContent_MakeAvailable(gridwave)
@@ -8,6 +11,11 @@ FetchContent_MakeAvailable(gridwave)
 get_directory_property(folders DIRECTORY ${gridwave_SOURCE_DIR} SUBDIRECTORIES)
 if(folders OR CMAKE_BUILD_TYPE OR GRIDWAVE_WERROR)
   message(FATAL_ERROR "Gridwave added more than its library, or changed this project's settings")
+endif()
+
+get_directory_property(ours DIRECTORY ${gridwave_SOURCE_DIR} DEFINITION GRIDWAVE_ARCHITECTURES)
+if(NOT CMAKE_CUDA_ARCHITECTURES STREQUAL 52 OR (GRIDWAVE_CUDA AND (NOT ours OR 52 IN_LIST ours)))
+  message(FATAL_ERROR "Gridwave took this project's CUDA architecture, or changed it")
 endif()
 
 foreach(library gridwave shared)

@@ -1,7 +1,7 @@
-// test-guest: two engines and a program's own kernels share one GPU, with no hang and no wrong
+// Two engines and a program's own kernels share one GPU, with no hang and no wrong
 // answer on either side. Resident kernels that wait for each other's blocks would hang here.
-#include "guest_work.h"
-#include "harness.h"
+#include "own_work.h"
+#include "suites.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -68,10 +68,23 @@ START_TEST(two_engines_and_the_program_share_the_gpu) {
 }
 END_TEST
 
-static Suite *guest_suite(void) {
-    return make_suite("guest", TESTS(two_engines_and_the_program_share_the_gpu), NULL);
+START_TEST(an_engine_keeps_to_a_few_multiprocessors) {
+    gw_engine_options options = test_engine_options();
+    for (options.max_multiprocessors = 1; options.max_multiprocessors < 40;
+         options.max_multiprocessors += 19) {
+        gw_engine *engine = make_engine(options);
+        ck_assert_uint_gt(engine_info(engine).multiprocessors, 0);
+        ck_assert_uint_le(engine_info(engine).multiprocessors, options.max_multiprocessors);
+        guest_thread guest = {.engine = engine};
+        try_every_strategy(&guest);
+        ck_assert_str_eq(guest.fault, "");
+        gw_engine_destroy(engine);
+    }
 }
 
-int main(int argc, char **argv) {
-    return run_suites(argc, argv, (suite_maker *const[]){guest_suite}, 1);
+Suite *engines_suite(void) {
+    return make_suite(
+        "engines",
+        TESTS(two_engines_and_the_program_share_the_gpu, an_engine_keeps_to_a_few_multiprocessors),
+        NULL);
 }

@@ -1,0 +1,32 @@
+// An engine's place in a GPU's primary context, which it shares with the program: its kernels and
+// its pool of memory.
+#ifndef GWI_DEVICE_CUDA_CONTEXT_H
+#define GWI_DEVICE_CUDA_CONTEXT_H
+
+#include "cuda_api.h"
+#include "driver.h"
+
+typedef struct gwi_context {
+    gwi_cuda_api api;
+    CUdevice device;
+    CUcontext primary;
+    CUcontext current; // The primary context, or a green one within it.
+    void *green;
+    // Freeing a pool's memory waits for nothing, while cuMemFree() waits for the whole device. The
+    // pool is null on a device that has none. The stream only orders the pool's calls.
+    CUmemoryPool pool;
+    CUstream pool_stream;
+    CUmodule *modules;      // As gwi_cuda_images.
+    CUfunction functions[]; // As gwi_cuda_kernels.
+} gwi_context;
+
+// Fills in all of the gpu but its free bytes. After a failure, close gpu->context unless it is
+// null.
+gw_status gwi_context_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu);
+void gwi_context_close(gwi_context *context);
+
+// As gwi_driver_enter() and gwi_driver_leave().
+CUresult gwi_context_enter(const gwi_context *context, gwi_caller *caller);
+void gwi_context_leave(const gwi_context *context, gwi_caller caller);
+
+#endif

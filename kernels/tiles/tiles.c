@@ -1,0 +1,39 @@
+#include "tiles.h"
+
+static const gwi_kernel *search_kernel(const gwi_planes *planes) {
+    if (planes->backward)
+        return planes->wide ? &gwi_search_tiles_backward_wide : &gwi_search_tiles_backward_narrow;
+    return planes->wide ? &gwi_search_tiles_wide : &gwi_search_tiles_narrow;
+}
+
+unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes) {
+    return gwi_stream_resident_blocks(stream, search_kernel(planes),
+                                      (gwi_shape){.threads = GWI_TILE_THREADS});
+}
+
+void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search) {
+    const gwi_planes *planes = &search->planes;
+    gwi_stream_fill(stream, search->keys, GWI_UNREACHED_BYTE,
+                    gwi_cost_bytes(planes) * planes->count * search->team * search->share_size);
+    const gwi_shape shape = {
+        .blocks = 1, .blocks_y = planes->count, .threads = GWI_TILE_HELPER_THREADS};
+    gwi_stream_launch(stream, planes->wide ? &gwi_offer_sources_wide : &gwi_offer_sources_narrow,
+                      shape, search);
+}
+
+void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search) {
+    const gwi_shape shape = {
+        .blocks = search->team, .blocks_y = search->planes.count, .threads = GWI_TILE_THREADS};
+    gwi_stream_launch(stream, search_kernel(&search->planes), shape, search);
+}
+
+void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {
+    const gwi_planes *planes = &search->planes;
+    const size_t cells = (size_t)planes->width * (size_t)planes->height;
+    const gwi_shape shape = {.blocks = gwi_blocks_for(cells, GWI_TILE_HELPER_THREADS),
+                             .threads = GWI_TILE_HELPER_THREADS};
+    gwi_tile_marking marking = {.search = *search, .marks = marks};
+    // Each cell also reads its neighbours, which takes some four times as long as a simple pass.
+    gwi_stream_launch_slices(stream, planes->wide ? &gwi_mark_tiles_wide : &gwi_mark_tiles_narrow,
+                             shape, 4 * GWI_TILE_HELPER_THREADS, &marking, &marking.first_block);
+}

@@ -1,0 +1,213 @@
+// It is plain C that needs only cuda.h, so it builds as libcuda.so.1 or as nvcuda.dll.
+#include "mock_driver.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static mock_driver mock;
+
+mock_driver *mock_driver_reset(void) {
+    mock = (mock_driver){
+        .version = CUDA_VERSION, .work_error = CUDA_ERROR_NOT_SUPPORTED, .has_pools = true};
+    return &mock;
+}
+
+// ---- Cards and contexts
+
+static CUresult succeed(void) {
+    return CUDA_SUCCESS;
+}
+
+static CUresult describe_error(CUresult error, const char **text) {
+    (void)error;
+    *text = "the mock says no";
+    return CUDA_SUCCESS;
+}
+
+static CUresult count_cards(int *count) {
+    *count = MOCK_CARDS;
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_card(CUdevice *card, int index) {
+    *card = index;
+    return CUDA_SUCCESS;
+}
+
+static CUresult name_card(char *name, int size, CUdevice card) {
+    (void)snprintf(name, (size_t)size, "Mock card %d (not a GPU)", card);
+    return CUDA_SUCCESS;
+}
+
+static CUresult get_attribute(int *value, CUdevice_attribute which, CUdevice card) {
+    (void)card;
+    *value = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ? 8
+             : which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT   ? MOCK_MULTIPROCESSORS
+             : which == CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED ? mock.has_pools
+                                                                   : 1;
+    return CUDA_SUCCESS;
+}
+
+static CUresult retain_context(CUcontext *context, CUdevice card) {
+    mock.context_starts[card] += mock.context_users[card]++ == 0;
+    *context = (CUcontext)&mock.context_users[card];
+    return CUDA_SUCCESS;
+}
+
+static CUresult release_context(CUdevice card) {
+    mock.context_users[card]--;
+    return CUDA_SUCCESS;
+}
+
+static CUresult push_context(CUcontext context) {
+    mock.contexts[mock.depth++] = (int)((int *)context - mock.context_users);
+    return CUDA_SUCCESS;
+}
+
+static CUresult pop_context(CUcontext *context) {
+    *context = (CUcontext)&mock.context_users[mock.contexts[--mock.depth]];
+    return CUDA_SUCCESS;
+}
+
+static CUresult exchange_mode(CUstreamCaptureMode *mode) {
+    const CUstreamCaptureMode old = mock.capture_mode;
+    mock.capture_mode = *mode;
+    *mode = old;
+    return CUDA_SUCCESS;
+}
+
+// ---- Calls within a context
+
+static CUresult in_context(void) {
+    mock.stray_calls += mock.depth == 0 || !mock.context_users[mock.contexts[mock.depth - 1]] ||
+                        mock.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    return CUDA_SUCCESS;
+}
+
+static CUresult create(void **handle) {
+    *handle = &mock;
+    mock.held++;
+    return in_context();
+}
+
+static CUresult destroy(void) {
+    mock.held--;
+    return in_context();
+}
+
+static CUresult load_module(void **module, const uint32_t *image) {
+    const uint32_t fatbin_magic = 0xBA55ED50;
+    mock.waiting_calls++;
+    if (*image != fatbin_magic)
+        return CUDA_ERROR_INVALID_IMAGE;
+    return mock.load_error ? mock.load_error : create(module);
+}
+
+static CUresult get_function(void **function) {
+    *function = &mock;
+    mock.waiting_calls++;
+    return in_context();
+}
+
+static CUresult count_blocks(int *blocks) {
+    *blocks = 2;
+    return in_context();
+}
+
+static CUresult measure_memory(size_t *left, size_t *total) {
+    *left = *total = (size_t)1 << 30;
+    return in_context();
+}
+
+// The host must never touch device memory, so there is none behind these addresses.
+static CUresult allocate(CUdeviceptr *address, size_t bytes) {
+    static CUdeviceptr next = 1 << 12;
+    *address = next;
+    next += bytes;
+    mock.held++;
+    return in_context();
+}
+
+static CUresult free_waiting(void) {
+    mock.waiting_calls++;
+    return destroy();
+}
+
+static CUresult allocate_pinned(void **block, size_t bytes) {
+    *block = calloc(bytes, 1);
+    mock.held += *block != NULL;
+    return *block ? in_context() : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+static CUresult free_pinned(void *block) {
+    free(block);
+    return free_waiting();
+}
+
+static CUresult launch(void) {
+    in_context();
+    return mock.work_error;
+}
+
+// ---- What it exports
+
+// Each function takes only the leading arguments that it needs, which every 64-bit calling
+// convention allows.
+typedef void (*function)(void);
+
+static const struct {
+    const char *names; // Each is followed by a space.
+    function address;
+} table[] = {
+    {"cuInit ", (function)succeed},
+    {"cuGetErrorString ", (function)describe_error},
+    {"cuDeviceGetCount ", (function)count_cards},
+    {"cuDeviceGet ", (function)get_card},
+    {"cuDeviceGetName ", (function)name_card},
+    {"cuDeviceGetAttribute ", (function)get_attribute},
+    {"cuDevicePrimaryCtxRetain ", (function)retain_context},
+    {"cuDevicePrimaryCtxRelease ", (function)release_context},
+    {"cuCtxPushCurrent ", (function)push_context},
+    {"cuCtxPopCurrent ", (function)pop_context},
+    {"cuThreadExchangeStreamCaptureMode ", (function)exchange_mode},
+    {"cuModuleLoadData ", (function)load_module},
+    {"cuModuleGetFunction ", (function)get_function},
+    {"cuOccupancyMaxActiveBlocksPerMultiprocessor ", (function)count_blocks},
+    {"cuMemGetInfo ", (function)measure_memory},
+    {"cuMemAlloc cuMemAllocFromPoolAsync ", (function)allocate},
+    {"cuMemFree ", (function)free_waiting},
+    {"cuMemHostAlloc ", (function)allocate_pinned},
+    {"cuMemFreeHost ", (function)free_pinned},
+    {"cuMemPoolCreate cuStreamCreate cuEventCreate cuGraphCreate cuGraphInstantiateWithFlags ",
+     (function)create},
+    {"cuMemPoolDestroy cuStreamDestroy cuEventDestroy cuGraphDestroy cuGraphExecDestroy "
+     "cuModuleUnload cuMemFreeAsync ",
+     (function)destroy},
+    {"cuLaunchKernel cuLaunchCooperativeKernel cuGraphLaunch ", (function)launch},
+    {"cuFuncGetAttribute cuFuncSetAttribute cuMemcpyAsync cuMemcpy2DAsync cuMemsetD8Async "
+     "cuStreamQuery cuStreamSynchronize cuStreamWaitEvent cuEventRecord cuEventSynchronize "
+     "cuGraphAddKernelNode cuGraphExecUpdate ",
+     (function)in_context},
+};
+
+CUresult CUDAAPI cuDriverGetVersion(int *driverVersion) {
+    *driverVersion = mock.version;
+    return CUDA_SUCCESS;
+}
+
+// Like the real one, it succeeds with a null address for a function that it lacks.
+CUresult CUDAAPI cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
+                                  CUdriverProcAddressQueryResult *symbolStatus) {
+    (void)flags;
+    char word[128];
+    (void)snprintf(word, sizeof word, "%s ", symbol);
+    *pfn = NULL;
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++)
+        if (strstr(table[i].names, word) && !(mock.missing && strcmp(symbol, mock.missing) == 0))
+            memcpy((void *)pfn, (const void *)&table[i].address, sizeof *pfn);
+    if (symbolStatus)
+        *symbolStatus = *pfn ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    return cudaVersion > mock.version ? CUDA_ERROR_INVALID_VALUE : CUDA_SUCCESS;
+}
