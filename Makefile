@@ -37,7 +37,8 @@ lint: configure
 # A package has kernels for every card, so it has a build of its own.
 package:
 	@cmake/install-packages package
-	cmake -S . -B $(BUILD)/package -DGRIDWAVE_TESTS=OFF $(CMAKE_FLAGS) -DGRIDWAVE_ALL_ARCHITECTURES=ON
+	cmake -S . -B $(BUILD)/package -DGRIDWAVE_TESTS=OFF $$(cmake/package-nvcc $(BUILD)/cuda-12) \
+	    $(CMAKE_FLAGS) -DGRIDWAVE_ALL_ARCHITECTURES=ON
 	cmake --build $(BUILD)/package --parallel $(JOBS)
 	cd $(BUILD)/package && cpack
 	cp $(BUILD)/package/gridwave*.deb $(BUILD)/package/gridwave*.tar.gz $(BUILD)

@@ -1,5 +1,10 @@
-# CPack reads this before it packs. A build for one card would make a package that is slow to start
-# on other cards, or cannot use them.
+# CPack reads this before it packs.
+if(CPACK_GRIDWAVE_CUDA_VERSION VERSION_GREATER_EQUAL 13)
+  message(WARNING "This build is from CUDA ${CPACK_GRIDWAVE_CUDA_VERSION}, so on a CUDA 12 driver it "
+                  "will use only the CPU. To publish one, name a CUDA 12 nvcc in CUDACXX.")
+endif()
+
+# A build for one card would make a package that is slow to start on other cards, or cannot use them.
 if(NOT CPACK_GRIDWAVE_MISSING_ARCHITECTURES)
   return()
 endif()
