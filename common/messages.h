@@ -45,8 +45,8 @@ void say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // For a status other than GW_OK.
 static inline int exit_code_of(gw_status status) {
-    const bool resources =
-        status == GW_OUT_OF_MEMORY || status == GW_NO_DEVICE || status == GW_DEVICE_LOST;
+    const bool resources = status == GW_OUT_OF_MEMORY || status == GW_NO_DEVICE ||
+                           status == GW_DEVICE_LOST || status == GW_DEVICE_FAILED;
     return resources ? EXIT_NO_RESOURCES : EXIT_BAD_INPUT;
 }
 
