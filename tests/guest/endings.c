@@ -149,7 +149,11 @@ START_TEST(a_refused_launch_does_not_lose_the_device) {
 Suite *endings_suite(void) {
     return make_suite("endings",
                       TESTS(a_refused_launch_does_not_lose_the_device,
-                            a_spoilt_context_loses_the_device, unloadings_are_clean,
-                            exits_with_jobs_running_are_clean),
+                            a_spoilt_context_loses_the_device, unloadings_are_clean),
                       NULL);
+}
+
+// Each exit starts a context, which is slow, so they can be run or left out on their own.
+Suite *exits_suite(void) {
+    return make_suite("exits", TESTS(exits_with_jobs_running_are_clean), NULL);
 }

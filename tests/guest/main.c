@@ -38,7 +38,7 @@ double long_path_cost(gw_map *map, const char *strategy) {
 int main(int argc, char **argv) {
     if (argc == 3 && strcmp(argv[1], "child") == 0)
         return play_child(argv[2]);
-    static suite_maker *const suites[] = {engines_suite, captures_suite, rivals_suite,
-                                          launches_suite, endings_suite};
+    static suite_maker *const suites[] = {engines_suite,  captures_suite, rivals_suite,
+                                          launches_suite, endings_suite,  exits_suite};
     return run_suites(argc, argv, suites, COUNT_OF(suites));
 }

@@ -6,6 +6,7 @@
 Suite *captures_suite(void);
 Suite *endings_suite(void);
 Suite *engines_suite(void);
+Suite *exits_suite(void);
 Suite *launches_suite(void);
 Suite *rivals_suite(void);
 
