@@ -73,6 +73,7 @@ static void destroy(gw_engine *engine) {
     gw_engine_trim(engine);
     gwi_device_close(engine->device);
     gwi_pool_free(engine->pool);
+gwi_pool_free(engine->background);
     for (size_t i = 0; i < engine->plugin_count; i++)
         gwi_free(engine->plugins[i]);
     gwi_free((void *)engine->plugins);
@@ -120,6 +121,10 @@ void gw_engine_destroy(gw_engine *engine) {
         return;
     atomic_store(&engine->closing.raised, true);
     gwi_pool_stop(engine->pool);
+    gwi_lock(&engine->lock);
+    gwi_thread_pool *background = engine->background;
+    gwi_unlock(&engine->lock);
+    gwi_pool_stop(background);
     gwi_engine_release(engine);
 }
 

@@ -1,4 +1,5 @@
 // Files to and from an engine's maps. The rest of this folder needs no engine.
+#include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/map.h"
 #include "save.h"
@@ -19,7 +20,7 @@ gw_status gw_map_save(gw_map *map, const char *file) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(file);
     const gw_rect whole = {0, 0, gw_map_width(map), gw_map_height(map)};
-    gwi_heap *heap = gwi_map_heap(map);
+    gwi_heap *heap = gwi_map_engine(map)->heap;
     uint8_t *weights = gwi_alloc(heap, (size_t)whole.width, (size_t)whole.height);
     if (!weights)
         return GW_OUT_OF_MEMORY;

@@ -4,13 +4,7 @@
 
 #include "engine/platform/atomics.h"
 #include "engine/platform/threads.h"
-#include "thread_pool.h"
-
-// It counts as raised when it or its parent is.
-typedef struct gwi_cancel_flag {
-    atomic_bool raised;
-    const struct gwi_cancel_flag *parent;
-} gwi_cancel_flag;
+#include "pace.h"
 
 // A host workspace that the engine keeps between searches. Put this first in its struct. The
 // `destroy` function names its kind.
@@ -32,11 +26,14 @@ struct gw_engine {
     const struct gwi_strategy *built_in; // The first serves any query, and the last is "auto".
     size_t built_in_count;
 
-    _Atomic gw_moves
-        last_moves; // The rule of the latest search, for which a new map is made ready.
+    // The rule of the latest search, for which a new map is made ready.
+_Atomic gw_moves last_moves;
+atomic_bool building_in_background;
+_Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.
 
-    gwi_mutex lock; // Guards what follows.
+gwi_mutex lock; // Guards what follows.
     gwi_workspace *workspaces;
+gwi_thread_pool *background; // One thread for building indexes. Null until it is needed.
     struct gwi_strategy **plugins;
     size_t plugin_count;
 };

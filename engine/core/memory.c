@@ -30,6 +30,8 @@ struct gwi_heap {
     size_t next_kept;
 };
 
+static GWI_THREAD_LOCAL bool uses_small_pages;
+
 static bool hooked(const gwi_heap *heap) {
     return heap && heap->allocate;
 }
@@ -126,6 +128,10 @@ gwi_heap *gwi_heap_of(const void *block) {
     return ((const header *)block - 1)->heap;
 }
 
+bool gwi_heap_zeroes_lazily(const gwi_heap *heap) {
+    return !hooked(heap);
+}
+
 size_t gwi_block_bytes(const void *block) {
     return block ? ((const header *)block - 1)->bytes - sizeof(header) : 0;
 }
@@ -150,7 +156,7 @@ static void *allocate(gwi_heap *heap, size_t count, size_t size, bool zeroed) {
     if (!block)
         return out_of_memory(count, size);
     if (!hooked(heap))
-        gwi_advise_large_pages(block, bytes);
+        (uses_small_pages ? gwi_advise_small_pages : gwi_advise_large_pages)(block, bytes);
     else if (zeroed)
         memset(block, 0, bytes);
     *block = (header){heap, bytes};
@@ -174,9 +180,8 @@ void gwi_free(const void *block) {
     discard(worth_keeping(start->heap, start->bytes) ? keep(start->heap, start) : start);
 }
 
-void gwi_spread_faults(void *block) {
-    if (block && !hooked(gwi_heap_of(block)))
-        gwi_advise_small_pages(block, gwi_block_bytes(block));
+void gwi_use_small_pages(bool small) {
+    uses_small_pages = small;
 }
 
 bool gwi_free_gradually(void *block, size_t *progress) {

@@ -16,6 +16,8 @@ void gwi_heap_release(gwi_heap *heap);
 bool gwi_heap_trim(gwi_heap *heap); // Gives back the freed blocks that it keeps. False if none.
 size_t gwi_heap_bytes(gwi_heap *heap);
 gwi_heap *gwi_heap_of(const void *block);
+// Whether a large zeroed block is quick to get, as it is unless the caller has hooks.
+bool gwi_heap_zeroes_lazily(const gwi_heap *heap);
 
 // A null heap is malloc. On failure these set the message and return null; the caller returns
 // GW_OUT_OF_MEMORY. A failed resize leaves the block as it was.
@@ -25,9 +27,9 @@ void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size);
 void gwi_free(const void *block);
 size_t gwi_block_bytes(const void *block); // 0 for null.
 
-// For work that must keep to a budget. The first write to a large page can take milliseconds, so
-// this gives a new block small ones. It takes null.
-void gwi_spread_faults(void *block);
+// The first write to a large page can take milliseconds. So while a thread does work that must keep
+// to a budget, it asks for small ones under the blocks that it allocates.
+void gwi_use_small_pages(bool small);
 
 // Freeing a large block takes milliseconds too. This does a little of it, and returns true once the
 // block is freed. `progress` starts at 0, and is then 0 again.

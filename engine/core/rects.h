@@ -15,6 +15,16 @@ typedef struct gwi_rects {
 // not past `bounds`.
 gw_rect gwi_rect_grow(gw_rect rect, int32_t before, int32_t after, gw_rect bounds);
 
+static inline bool gwi_rect_holds(gw_rect rect, gw_point point) {
+    return (uint32_t)(point.x - rect.x) < (uint32_t)rect.width &&
+           (uint32_t)(point.y - rect.y) < (uint32_t)rect.height;
+}
+
+static inline gw_rect gwi_rect_at(gw_point point) {
+    const gw_rect rect = {point.x, point.y, 1, 1};
+return rect;
+}
+
 // The list may come to cover more than was added, but never less.
 void gwi_rects_add(gwi_rects *rects, gw_rect rect);
 

@@ -5,9 +5,15 @@
 #include "engine/platform/processor.h"
 #include "engine/platform/threads.h"
 #include "status.h"
+#include "engine/platform/bits.h"
 
 static const double STAND_BY_MS = 1;
-enum { TURNS_BEFORE_SLEEPING = 1024 };
+enum { TURNS_BEFORE_SLEEPING = 1024, PRIORITIES = GW_PRIORITY_HIGH - GW_PRIORITY_LOW + 1 };
+
+// A queue's number is its priority's, counted from the lowest. This thread makes way for the jobs in
+// queues from this number on, which are none unless it is running a job.
+static GWI_THREAD_LOCAL int first_urgent_queue = PRIORITIES;
+static GWI_THREAD_LOCAL bool works_alone;
 
 typedef struct loop {
     gwi_work work;
@@ -25,8 +31,8 @@ typedef struct loop {
 struct gwi_thread_pool {
     gwi_mutex lock;
     gwi_condition work_came, helper_left;
-    gwi_pool_job *first, *last;
-    atomic_bool jobs_wait;
+    gwi_pool_job queues[PRIORITIES]; // Each is the head of a ring.
+    atomic_uint jobs_wait; // A bit for each queue that is not empty.
     atomic_size_t sleeping; // Or standing by.
     size_t standing_by;
     double stand_by_until;
@@ -45,7 +51,7 @@ static void lock(gwi_thread_pool *pool) {
     gwi_lock(&pool->lock);
 }
 
-// A helper leaves as soon as an job waits, so that a long batch does not hold up a short job.
+// A helper leaves as soon as a job waits, so that a long batch does not hold up a short job.
 static void run_items(gwi_thread_pool *pool, loop *shared, size_t worker) {
     while (worker == 0 || !atomic_load(&pool->jobs_wait)) {
         const size_t item = atomic_fetch_add(&shared->next_item, 1);
@@ -64,16 +70,32 @@ static void run_items(gwi_thread_pool *pool, loop *shared, size_t worker) {
     }
 }
 
+static int queue_of(const gwi_pool_job *job) {
+    return job->priority - GW_PRIORITY_LOW;
+}
+
+// The lock must be held.
+static void unlink_job(gwi_thread_pool *pool, gwi_pool_job *job) {
+    job->previous->next = job->next;
+    job->next->previous = job->previous;
+    if (job->previous == job->next)
+        atomic_fetch_and(&pool->jobs_wait, ~(1U << queue_of(job)));
+    job->previous = job->next = NULL;
+}
+
 // These two are entered and left with the lock held. They return false if there was nothing to do.
 
-static bool run_job(gwi_thread_pool *pool) {
-    gwi_pool_job *job = pool->first;
-    if (!job)
+static bool run_job(gwi_thread_pool *pool, int first_queue) {
+    const unsigned waiting = atomic_load(&pool->jobs_wait);
+    if (!(waiting >> first_queue))
         return false;
-    pool->first = job->next;
-    atomic_store(&pool->jobs_wait, pool->first != NULL);
+    gwi_pool_job *job = pool->queues[gwi_highest_bit(waiting)].next;
+    unlink_job(pool, job);
     gwi_unlock(&pool->lock);
+    const int before = first_urgent_queue;
+    first_urgent_queue = queue_of(job) + 1;
     job->run(job);
+    first_urgent_queue = before;
     gwi_lock(&pool->lock);
     return true;
 }
@@ -119,8 +141,8 @@ static void await_work(gwi_thread_pool *pool) {
 static void *serve(void *argument) {
     gwi_thread_pool *pool = argument;
     gwi_lock(&pool->lock);
-    while (!pool->stopping || pool->first)
-        if (!run_job(pool) && !help_loop(pool)) {
+    while (!pool->stopping || atomic_load(&pool->jobs_wait))
+        if (!run_job(pool, 0) && !help_loop(pool)) {
             atomic_fetch_add(&pool->sleeping, 1);
             await_work(pool);
             atomic_fetch_sub(&pool->sleeping, 1);
@@ -137,6 +159,8 @@ gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result)
     gwi_mutex_init(&pool->lock);
     gwi_condition_init(&pool->work_came);
     gwi_condition_init(&pool->helper_left);
+    for (gwi_pool_job *head = pool->queues; head < pool->queues + PRIORITIES; head++)
+        head->previous = head->next = head;
     pool->count = count;
     for (; pool->started < count; pool->started++)
         if (!gwi_thread_start(&pool->threads[pool->started], serve, pool))
@@ -166,27 +190,53 @@ void gwi_pool_free(gwi_thread_pool *pool) {
 }
 
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
-    job->next = NULL;
+    gwi_pool_job *head = &pool->queues[queue_of(job)];
     gwi_lock(&pool->lock);
     const bool open = !pool->stopping;
     if (open) {
-        *(pool->first ? &pool->last->next : &pool->first) = job;
-        pool->last = job;
+        job->previous = head->previous;
+        job->next = head;
+        head->previous->next = job;
+head->previous = job;
         atomic_fetch_add(&pool->arrivals, 1);
-        atomic_store(&pool->jobs_wait, true);
+        atomic_fetch_or(&pool->jobs_wait, 1U << queue_of(job));
     }
     gwi_unlock(&pool->lock);
     gwi_wake_one(&pool->work_came);
     return open;
 }
 
+bool gwi_pool_withdraw(gwi_thread_pool *pool, gwi_pool_job *job) {
+    gwi_lock(&pool->lock);
+    const bool queued = job->next != NULL;
+    if (queued)
+        unlink_job(pool, job);
+    gwi_unlock(&pool->lock);
+    return queued;
+}
+
+void gwi_pool_make_way(gwi_thread_pool *pool) {
+    if (!(gwi_load_relaxed(&pool->jobs_wait) >> first_urgent_queue) ||
+        gwi_load_relaxed(&pool->sleeping) || gwi_holds_a_lock())
+        return;
+    gwi_lock(&pool->lock);
+    while (run_job(pool, first_urgent_queue)) {}
+    gwi_unlock(&pool->lock);
+}
+
+void gwi_pool_work_alone(void) {
+    works_alone = true;
+}
+
 // A caller from outside the pool takes the place of one of its threads, which stays asleep.
 size_t gwi_pool_idle_helpers(gwi_thread_pool *pool) {
     const size_t sleeping = gwi_load_relaxed(&pool->sleeping);
-    return sleeping ? sleeping - 1 : 0;
+    return sleeping && !works_alone ? sleeping - 1 : 0;
 }
 
 void gwi_pool_stand_by(gwi_thread_pool *pool) {
+if (works_alone)
+return;
     lock(pool);
     pool->stand_by_until = gwi_now_ms() + STAND_BY_MS;
     const bool wake = pool->standing_by + 1 < pool->count;
@@ -196,12 +246,15 @@ void gwi_pool_stand_by(gwi_thread_pool *pool) {
 }
 
 bool gwi_pool_has_jobs(gwi_thread_pool *pool) {
-    return gwi_load_relaxed(&pool->jobs_wait);
+    return gwi_load_relaxed(&pool->jobs_wait) != 0;
 }
 
 gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void *context) {
-    if (items <= 1)
-        return items ? work(context, 0, 0) : GW_OK;
+    if (items <= 1 || works_alone) {
+        for (size_t item = 0; item < items; item++)
+            GWI_TRY(work(context, item, 0));
+        return GW_OK;
+    }
     loop shared = {.work = work, .context = context, .items = items};
     lock(pool);
     shared.next = pool->loops;

@@ -1,4 +1,4 @@
-// An engine's threads. They run jobs in order, and when there are none they help with loops.
+// An engine's threads. They run jobs by priority, and when there are none they help with loops.
 #ifndef GWI_CORE_THREAD_POOL_H
 #define GWI_CORE_THREAD_POOL_H
 
@@ -11,7 +11,8 @@ typedef struct gwi_thread_pool gwi_thread_pool;
 // The owner of a job puts this first in its own struct.
 typedef struct gwi_pool_job {
     void (*run)(struct gwi_pool_job *job);
-    struct gwi_pool_job *next;
+    gw_priority priority;
+struct gwi_pool_job *previous, *next; // Null unless it is queued.
 } gwi_pool_job;
 
 gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result);
@@ -22,6 +23,16 @@ void gwi_pool_free(gwi_thread_pool *pool);
 
 // False once they have been stopped.
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
+
+// Takes a job out of the queue. False if it has started.
+bool gwi_pool_withdraw(gwi_thread_pool *pool, gwi_pool_job *job);
+
+// If this thread is running a job and holds no lock, it runs any waiting jobs of a higher priority
+// before it goes on. Those could not be left to wait for a lock that the same thread holds.
+void gwi_pool_make_way(gwi_thread_pool *pool);
+
+// From now on, this thread runs its loops alone and leaves the other processors to the program.
+void gwi_pool_work_alone(void);
 
 // Hints, which may be out of date at once. The first says how many threads would help with a loop
 // now, and the second whether a helper should leave its loop for a job.

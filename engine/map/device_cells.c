@@ -5,12 +5,19 @@
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
 #include "layer_cache.h"
+#include "link_set.h"
 
 typedef struct device_copy {
     gwi_mutex lock;  // Guards what follows.
-    gwi_cell *cells; // Null until they are first used, and after a failure.
+    gwi_cell *cells; // Null until they are first used, and after a failure. Any weights follow.
     gwi_rects unsent;
+    gwi_link_set *sent_links; // Held, so that no other set can take its address.
+    char *links;              // The copy of that.
 } device_copy;
+
+static float *weights_after(const gwi_layer *layer, gwi_cell *cells) {
+    return (float *)(cells + gwi_layer_area(layer));
+}
 
 // Fills a copy that has no cells from `source`, which is the host's cells or another copy's. Then
 // sends what is unsent.
@@ -20,7 +27,7 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell 
     GWI_TRY(gwi_stream_acquire(device, &stream));
     gw_status status = GW_OK;
     if (!copy->cells) {
-        const size_t bytes = gwi_layer_area(layer) * sizeof(gwi_cell);
+        const size_t bytes = gwi_layer_bytes(layer);
         status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&copy->cells);
         if (status == GW_OK && source == layer->cells)
             status = gwi_upload(layer->engine, stream, copy->cells, source, bytes);
@@ -33,6 +40,10 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell 
         const size_t first = (size_t)rect.y * (size_t)layer->pitch + (size_t)rect.x;
         gwi_stream_copy_rows(stream, copy->cells + first, pitch, layer->cells + first, pitch,
                              (size_t)rect.width * sizeof(gwi_cell), (size_t)rect.height);
+        if (layer->steps.weights)
+            gwi_stream_copy_rows(stream, weights_after(layer, copy->cells) + first, 2 * pitch,
+                                 layer->steps.weights + first, 2 * pitch,
+                                 (size_t)rect.width * sizeof(float), (size_t)rect.height);
     }
     if (status == GW_OK)
         status = gwi_stream_wait(stream);
@@ -43,6 +54,37 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell 
     }
     copy->unsent.count = 0;
     return status;
+}
+
+static gw_status send_links(const gwi_layer *layer, device_copy *copy) {
+    gwi_device *device = layer->engine->device;
+    gwi_device_free(device, copy->links);
+    gwi_link_set_release(copy->sent_links);
+    copy->links = NULL;
+    copy->sent_links = NULL;
+    if (!layer->link_set)
+        return GW_OK;
+    const size_t bytes = gwi_block_bytes(layer->link_set);
+    gwi_stream *stream = NULL;
+    GWI_TRY(gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&copy->links));
+    GWI_TRY(gwi_stream_acquire(device, &stream));
+    const gwi_link *first = layer->link_set->own;
+    const gw_status status = gwi_upload(layer->engine, stream, copy->links + sizeof(gwi_link_set),
+                                        first, bytes - sizeof(gwi_link_set));
+    gwi_stream_release(stream);
+    if (status == GW_OK)
+        copy->sent_links = gwi_link_set_retain(layer->link_set);
+    return status;
+}
+
+static gwi_links links_in(const device_copy *copy) {
+    const char *host = (const char *)copy->sent_links;
+    gwi_links links = host ? copy->sent_links->links : (gwi_links){0};
+    for (gwi_link_list *list = links.lists; host && list < links.lists + 2; list++)
+        *list =
+            (gwi_link_list){(const gwi_link *)(copy->links + ((const char *)list->items - host)),
+                            (const uint32_t *)(copy->links + ((const char *)list->first - host))};
+    return links;
 }
 
 static gw_status build(gwi_layer *layer, void *context, void **index) {
@@ -58,6 +100,8 @@ static gw_status build(gwi_layer *layer, void *context, void **index) {
 static void destroy(gw_engine *engine, void *index) {
     device_copy *copy = index;
     gwi_device_free(engine->device, copy->cells);
+    gwi_device_free(engine->device, copy->links);
+    gwi_link_set_release(copy->sent_links);
     gwi_mutex_destroy(&copy->lock);
     gwi_free(copy);
 }
@@ -83,15 +127,26 @@ static void *copy_for(gwi_layer *clone, void *index) {
     return made;
 }
 
-gw_status gwi_layer_device_cells(gwi_layer *layer, const gwi_cell **cells) {
+gw_status gwi_layer_on_device(gwi_layer *layer, gwi_device_layer *result) {
     static const gwi_index_kind kind = {build, destroy, update, copy_for};
     void *index = NULL;
     GWI_TRY(gwi_layer_index(layer, &kind, NULL, &index));
     device_copy *copy = index;
     gwi_lock(&copy->lock);
     const bool ready = copy->cells && !copy->unsent.count;
-    const gw_status status = ready ? GW_OK : send(layer, copy, layer->cells);
-    *cells = copy->cells;
+    gw_status status = ready ? GW_OK : send(layer, copy, layer->cells);
+    if (status == GW_OK && copy->sent_links != layer->link_set)
+        status = send_links(layer, copy);
+    *result = (gwi_device_layer){copy->cells, layer->steps, links_in(copy)};
+    if (status == GW_OK && layer->steps.weights)
+        result->steps.weights = weights_after(layer, copy->cells);
     gwi_unlock(&copy->lock);
     return status;
+}
+
+gw_status gwi_layer_device_cells(gwi_layer *layer, const gwi_cell **cells) {
+    gwi_device_layer copy;
+    GWI_TRY(gwi_layer_on_device(layer, &copy));
+    *cells = copy.cells;
+    return GW_OK;
 }

@@ -1,210 +1,122 @@
-// Works out a layer's cells from the map's weights: where a unit fits, and how it may move.
 #include "layer.h"
 
-#include "engine/core/engine_state.h"
-#include "engine/core/rects.h"
+#include <math.h>
 
-// A copy of some weights, less one. A wall wraps round to the highest byte, so that a single
-// maximum over a unit's cells finds both a wall under it and its heaviest cell.
-typedef struct window {
-    gw_rect rect; // It may reach one cell past the map, where there are walls.
-    uint8_t *bytes;
-} window;
+// With more links than this, a heuristic only asks which is the cheapest.
+enum { MOST_LINKS_WEIGHED = 1024 };
 
-enum { WALL = 255 };
-
-// A band's height in units. Its window is one unit taller, which then adds little.
-enum { ROWS_PER_UNIT = 32 };
-
-static uint8_t *window_at(const window *copy, int32_t x, int32_t y) {
-    return copy->bytes + (size_t)(y - copy->rect.y) * (size_t)copy->rect.width +
-           (size_t)(x - copy->rect.x);
+// A float holds 1.3 only to seven digits, so a table's fractions are made exact again.
+double gwi_layer_weight(const gwi_layer *layer, gw_point cell) {
+    const double denominator = layer->kind.denominator;
+    if (!layer->steps.weights)
+        return gwi_weight(gwi_layer_cell(layer, cell)) / denominator;
+    const double weight = layer->steps.weights[gwi_layer_offset(layer, cell)];
+    return denominator > 1 ? round(weight * denominator) / denominator : weight;
 }
 
-static void fill_window(const window *copy, const gwi_weights *weights) {
-    memset(copy->bytes, WALL, (size_t)copy->rect.width * (size_t)copy->rect.height);
-    const gw_rect inside =
-        gwi_rect_grow(copy->rect, 0, 0, (gw_rect){0, 0, weights->width, weights->height});
-    for (int32_t y = inside.y; y < inside.y + inside.height; y++) {
-        const uint8_t *from = weights->bytes + (size_t)y * (size_t)weights->width + inside.x;
-        uint8_t *to = window_at(copy, inside.x, y);
-        for (int32_t x = 0; x < inside.width; x++)
-            to[x] = (uint8_t)(from[x] - 1);
+double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction) {
+    const double entered = gwi_layer_weight(layer, to);
+    const double weight =
+        layer->kind.mean_step ? (gwi_layer_weight(layer, from) + entered) / 2 : entered;
+    return direction % 2 && !layer->kind.equal_diagonals ? weight * GWI_ROOT_TWO : weight;
+}
+
+bool gwi_layer_can_step(const gwi_layer *layer, gw_point from, int direction) {
+    if (gwi_can_move(gwi_layer_cell(layer, from), direction))
+        return true;
+    if (!layer->link_set)
+        return false;
+    const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), false, from);
+    for (const gwi_link *link = range.first; link < range.end; link++)
+        if (link->direction == direction && !link->jumps)
+            return true;
+    return false;
+}
+
+const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point to) {
+    if (!layer->link_set)
+        return NULL;
+    const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), false, from);
+    const gwi_link *best = NULL;
+    for (const gwi_link *link = range.first; link < range.end; link++)
+        if (link->jumps && link->there == gwi_position_of(to) && (!best || link->cost < best->cost))
+            best = link;
+    return best;
+}
+
+// A path that jumps costs at least its last jump and the way on from there. A link that is no
+// quicker than open ground would be does not count.
+static uint64_t cheapest_with_a_jump(const gwi_layer *layer, const gwi_heuristic *open) {
+    uint64_t least = UINT32_MAX;
+    if (layer->kind.wrap & GW_WRAP_X)
+        least = (uint64_t)GWI_MIN(open->left + 1, layer->width - open->right) * open->straight;
+    if (layer->kind.wrap & GW_WRAP_Y)
+        least = GWI_MIN(least, (uint64_t)GWI_MIN(open->top + 1, layer->height - open->bottom) *
+                                   open->straight);
+    const gwi_link_set *set = layer->link_set;
+    if (set->own_count > MOST_LINKS_WEIGHED)
+        return GWI_MIN(least, set->cheapest_own);
+    for (const gwi_link *link = set->own; link < set->own + set->own_count; link++) {
+        const gw_point from = gwi_point_of(link->here), to = gwi_point_of(link->there);
+        const uint64_t onward = link->cost + gwi_estimate(open, to.x, to.y);
+        if (onward < gwi_estimate(open, from.x, from.y))
+            least = GWI_MIN(least, onward);
     }
-}
-
-static void take_maximum(uint8_t *to, const uint8_t *from, int32_t count) {
-    for (int32_t i = 0; i < count; i++)
-        to[i] = GWI_MAX(to[i], from[i]);
-}
-
-// Makes each byte the maximum of the square that starts there, doubling the side in each pass.
-static void spread_over_unit(const window *copy, int32_t size) {
-    const gw_rect rect = copy->rect;
-    for (int32_t side = 1; side < size;) {
-        const int32_t shift = GWI_MIN(side, size - side);
-        for (int32_t y = rect.y; y < rect.y + rect.height && shift < rect.width; y++)
-            take_maximum(window_at(copy, rect.x, y), window_at(copy, rect.x + shift, y),
-                         rect.width - shift);
-        for (int32_t y = rect.y; y + shift < rect.y + rect.height; y++)
-            take_maximum(window_at(copy, rect.x, y), window_at(copy, rect.x, y + shift),
-                         rect.width);
-        side += shift;
-    }
-}
-
-static inline uint8_t bit_if_open(uint8_t byte, int direction) {
-    return (uint8_t)(byte != WALL ? 1 << direction : 0);
-}
-
-static void derive_row(gwi_cell *restrict cells, const uint8_t *restrict row, int32_t pitch,
-                       int32_t count, gw_moves rule) {
-    for (int32_t x = 0; x < count; x++) {
-        uint8_t open = 0;
-        GWI_UNROLL(8)
-        for (int d = 0; d < GWI_DIRECTIONS; d++)
-            open |= bit_if_open(row[x + gwi_dy(d) * pitch + gwi_dx(d)], d);
-        const uint8_t moves = row[x] != WALL ? gwi_legal_moves(rule, open) : 0;
-        cells[x] = (gwi_cell)(moves << 8 | (uint8_t)(row[x] + 1));
-    }
-}
-
-// Neighbouring cells often weigh the same, and each increment of one counter would wait for the
-// last. So there are several tallies, which the cells use in turn.
-enum { TALLIES = 4 };
-typedef int32_t weight_tally[TALLIES][UINT8_MAX + 1];
-
-// Adds the cells to the census and the tally, or with a sign of -1 takes them out.
-static void count_row(gwi_census *census, weight_tally tally, const gwi_cell *cells, int32_t count,
-                      int32_t sign) {
-    uint16_t open = 0, corridors = 0, corners = 0;
-    gwi_cell any = 0, all = 255;
-    for (int32_t x = 0; x < count; x++) {
-        const uint8_t moves = (uint8_t)(cells[x] >> 8);
-        const uint8_t after_first = moves & (uint8_t)(moves - 1);
-        const uint8_t after_second = after_first & (uint8_t)(after_first - 1);
-        const uint8_t unhindered = gwi_legal_moves(GW_MOVES_NO_CORNERS, moves | 0xAA);
-        open = (uint16_t)(open + (cells[x] != 0));
-        corridors = (uint16_t)(corridors + ((cells[x] != 0) & (after_second == 0)));
-        corners = (uint16_t)(corners + ((uint8_t)(unhindered & ~moves) != 0));
-        any |= cells[x];
-        all &= cells[x] ? cells[x] : 255;
-    }
-    census->open += (int64_t)sign * open;
-    census->corridors += (int64_t)sign * corridors;
-    census->corners += (int64_t)sign * corners;
-    if (gwi_weight(any) == all) // One weight throughout, which is the usual case.
-        tally[0][all] += sign * open;
-    else if (open)
-        GWI_UNROLL(4)
-    for (uint32_t x = 0; x < (uint32_t)count; x++)
-        tally[x % TALLIES][gwi_weight(cells[x])] += sign;
-}
-
-static void add_to_census(gwi_census *census, const gwi_census *change, weight_tally tally) {
-    census->open += change->open;
-    census->corridors += change->corridors;
-    census->corners += change->corners;
-    for (int i = 0; i < TALLIES; i++)
-        for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
-            census->weights[weight] += tally[i][weight];
-}
-
-static void summarise_weights(gwi_layer *layer) {
-    const int64_t *counts = layer->census.weights;
-    int64_t total = 0;
-    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
-        total += counts[weight] * weight;
-    GWI_ASSERT(total >= layer->census.open && layer->census.open >= layer->census.corners);
-    layer->mean_weight = total ? (double)total / (double)layer->census.open : 1;
-    layer->lightest = 1;
-    layer->heaviest = layer->census.open ? UINT8_MAX : 1;
-    while (layer->census.open && !counts[layer->lightest])
-        layer->lightest++;
-    while (layer->census.open && !counts[layer->heaviest])
-        layer->heaviest--;
-}
-
-// The weights that decide some cells.
-static gw_rect window_for(const gwi_layer *layer, gw_rect cells) {
-    return gwi_rect_grow(cells, 1, layer->agent_size,
-                         (gw_rect){-1, -1, layer->width + 2, layer->height + 2});
-}
-
-typedef struct derivation {
-    gwi_layer *layer;
-    const gwi_weights *weights;
-    gw_rect rect;
-    int32_t band_rows;
-    gwi_mutex lock; // Guards the layer's census.
-} derivation;
-
-// A band's window stays in the cache. A band that fails changes nothing.
-static gw_status derive_band(void *context, size_t band, size_t worker) {
-    (void)worker;
-    derivation *job = context;
-    gwi_layer *layer = job->layer;
-    gw_rect rect = job->rect;
-    rect.y += (int32_t)band * job->band_rows;
-    rect.height = GWI_MIN(job->band_rows, job->rect.y + job->rect.height - rect.y);
-    window copy = {.rect = window_for(layer, rect)};
-    copy.bytes = gwi_alloc(layer->engine->heap, (size_t)copy.rect.width, (size_t)copy.rect.height);
-    if (!copy.bytes)
-        return GW_OUT_OF_MEMORY;
-    fill_window(&copy, job->weights);
-    spread_over_unit(&copy, layer->agent_size);
-
-    gwi_census change = {0};
-    weight_tally tally = {{0}};
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
-        gwi_cell *cells = layer->cells + (size_t)y * (size_t)layer->pitch + rect.x;
-        if (layer->version)
-            count_row(&change, tally, cells, rect.width, -1);
-        else
-            memset(cells + rect.width, 0, (size_t)(layer->pitch - rect.width) * sizeof *cells);
-        derive_row(cells, window_at(&copy, rect.x, y), copy.rect.width, rect.width, layer->moves);
-        count_row(&change, tally, cells, rect.width, 1);
-    }
-    gwi_free(copy.bytes);
-    gwi_lock(&job->lock);
-    add_to_census(&layer->census, &change, tally);
-    gwi_unlock(&job->lock);
-    return GW_OK;
-}
-
-gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect *changed) {
-    const gw_rect rect =
-        gwi_rect_grow(*changed, layer->agent_size, 1, (gw_rect){0, 0, layer->width, layer->height});
-    if (!layer->version) {
-        GWI_ASSERT(rect.width == layer->width && rect.height == layer->height);
-        const size_t used = (size_t)layer->height * (size_t)layer->pitch;
-        memset(layer->cells + used, 0, (gwi_layer_area(layer) - used) * sizeof(gwi_cell));
-    }
-    derivation job = {layer, weights, rect, ROWS_PER_UNIT * layer->agent_size,
-                      GWI_MUTEX_INITIALISER};
-    const bool shared = rect.width * rect.height >= GWI_CELLS_WORTH_SHARING;
-    if (shared && layer->engine->device) // An upload is likely to follow.
-        gwi_pool_stand_by(layer->engine->pool);
-    const gw_status status = gwi_parallel_if(
-        layer->engine, shared, (size_t)((rect.height + job.band_rows - 1) / job.band_rows),
-        derive_band, &job);
-    gwi_mutex_destroy(&job.lock);
-    summarise_weights(layer);
-    *changed = rect;
-    return status;
+    return least;
 }
 
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count) {
     if (!count)
         return (gwi_heuristic){0};
-    const uint32_t saving = layer->moves == GW_MOVES_FOUR ? 0 : 2 * GWI_STRAIGHT - GWI_DIAGONAL;
-    gwi_heuristic heuristic = {
-        INT32_MAX, INT32_MAX, 0, 0, layer->lightest * GWI_STRAIGHT, layer->lightest * saving};
+    const uint32_t most = UINT32_MAX / (uint32_t)(layer->pitch + layer->rows);
+    const uint32_t straight = GWI_MIN(layer->cheapest_straight, most);
+    const uint32_t diagonal = GWI_MIN(layer->cheapest_diagonal, 2 * straight);
+    gwi_heuristic heuristic = {INT32_MAX, INT32_MAX, 0, 0, straight,
+                               layer->kind.moves == GW_MOVES_FOUR ? 0 : 2 * straight - diagonal,
+                               UINT32_MAX};
     for (size_t i = 0; i < count; i++) {
         heuristic.left = GWI_MIN(heuristic.left, targets[i].x);
         heuristic.top = GWI_MIN(heuristic.top, targets[i].y);
         heuristic.right = GWI_MAX(heuristic.right, targets[i].x);
         heuristic.bottom = GWI_MAX(heuristic.bottom, targets[i].y);
     }
+    if (layer->link_set)
+        heuristic.cap = (uint32_t)GWI_MIN(cheapest_with_a_jump(layer, &heuristic), UINT32_MAX);
     return heuristic;
+}
+
+static void sum_up_fine(gwi_layer *layer) {
+    const gwi_weight_range range = layer->scale.range;
+    gwi_steps *steps = &layer->steps;
+    const double straight = layer->scale.unit / (layer->kind.mean_step ? 2 : 1);
+    steps->mean = layer->kind.mean_step;
+    steps->straight = (float)straight;
+    steps->diagonal =
+        (float)(layer->kind.equal_diagonals ? straight : straight / GWI_STRAIGHT * GWI_DIAGONAL);
+    layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
+    layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
+    layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);
+    const double mean = layer->census.fine_weight / (double)GWI_MAX(layer->census.open, 1);
+    layer->mean_step = fmax(mean, range.lightest) * layer->scale.unit;
+    GWI_ASSERT(layer->cheapest_straight > 0 && layer->dearest_step < GWI_STEP_CEILING);
+}
+
+void gwi_layer_sum_up(gwi_layer *layer) {
+    const int64_t *counts = layer->census.weights, open = layer->census.open;
+    int64_t total = 0;
+    for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
+        total += counts[weight] * weight;
+    GWI_ASSERT(total >= open && open >= layer->census.corners);
+    layer->lightest = 1;
+    layer->heaviest = open ? UINT8_MAX : 1;
+    while (open && !counts[layer->lightest])
+        layer->lightest++;
+    while (open && !counts[layer->heaviest])
+        layer->heaviest--;
+    layer->cheapest_straight = layer->lightest * GWI_STRAIGHT;
+    layer->cheapest_diagonal = layer->lightest * GWI_DIAGONAL;
+    layer->dearest_step = layer->heaviest * GWI_DIAGONAL;
+    layer->mean_step = (open ? (double)total / (double)open : 1) * GWI_STRAIGHT;
+    if (layer->scale.fine)
+        sum_up_fine(layer);
 }

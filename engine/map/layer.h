@@ -1,31 +1,52 @@
-// A layer is a map as one move rule and agent size see it: a weight and the legal moves of each
-// cell. While anyone holds a layer its cells never change. layer_cache.h has its life and indexes.
+// A layer is a snapshot as one set of rules sees it: a weight and the legal moves of each cell, and
+// a list of links. Once it is ready, it never changes while anyone holds it. layer_cache.h has its
+// life and its indexes.
 #ifndef GWI_MAP_LAYER_H
 #define GWI_MAP_LAYER_H
 
 #include "engine/core/base.h"
-#include "engine/rules/moves.h"
-#include "weights.h"
+#include "engine/rules/links.h"
+#include "engine/rules/steps.h"
+#include "layer_kind.h"
 
 // Counts that say what kind of map this is. Edits keep them exact.
 typedef struct gwi_census {
-    int64_t weights[256]; // Cells of each weight; weights[0] is not kept.
+    int64_t weights[GWI_BYTE_VALUES]; // Cells with each low byte; weights[0] is not kept.
+    double fine_weight;               // Of all the cells of a fine layer, roughly.
     int64_t open;
     int64_t corridors; // Open cells with at most two legal moves.
     int64_t corners;   // As gwi_is_corner() defines them.
 } gwi_census;
 
+// A layer's links, in one block that its copies share. It never changes.
+typedef struct gwi_link_set {
+    atomic_size_t references;
+    gwi_links links;
+    const gwi_link *own; // The map's own, as they are listed where they start.
+    size_t own_count;
+    uint64_t cheapest_own;
+    double unit; // Of their costs.
+} gwi_link_set;
+
 typedef struct gwi_layer {
     gw_engine *engine;
-    gw_moves moves;
-    int32_t agent_size;
+    gwi_layer_kind kind;
     int32_t width, height;
     int32_t pitch, rows; // The array's size: multiples of GWI_TILE, padded with walls.
-    gwi_cell *cells;
+    gwi_cell *cells;     // On a fine layer, an open cell's low byte is 1.
+
+    // The rest is set once the layer is ready.
+    gwi_scale scale;
+    gwi_steps steps;
+    gwi_link_set *link_set; // Null if there are no links.
+    // Two open cells side by side may have no step between them, or a diagonal step no two straight
+    // ones beside it.
+    bool irregular;
     gwi_census census;
-    uint32_t lightest, heaviest; // Of the open cells; both 1 if there are none.
-    double mean_weight;          // Likewise.
-    uint64_t version;            // Of the weights that the cells match. 0 if there are none yet.
+    uint32_t lightest, heaviest; // Of the open cells' low bytes; both 1 if there are none.
+    // In whole units: bounds on what steps cost, and what a straight one does on average.
+    uint32_t cheapest_straight, cheapest_diagonal, dearest_step;
+    double mean_step;
 } gwi_layer;
 
 static inline bool gwi_layer_contains(const gwi_layer *layer, gw_point point) {
@@ -33,19 +54,57 @@ static inline bool gwi_layer_contains(const gwi_layer *layer, gw_point point) {
            (uint32_t)point.y < (uint32_t)layer->height;
 }
 
+static inline ptrdiff_t gwi_layer_offset(const gwi_layer *layer, gw_point point) {
+    return (ptrdiff_t)point.y * layer->pitch + point.x;
+}
+
 static inline gwi_cell gwi_layer_cell(const gwi_layer *layer, gw_point point) {
     GWI_ASSERT(gwi_layer_contains(layer, point));
-    return layer->cells[(size_t)point.y * (size_t)layer->pitch + (size_t)point.x];
+    return layer->cells[gwi_layer_offset(layer, point)];
 }
 
 static inline size_t gwi_layer_area(const gwi_layer *layer) {
     return (size_t)layer->pitch * (size_t)layer->rows;
 }
 
+// Of its cells, and of any weights, which follow them.
+static inline size_t gwi_layer_bytes(const gwi_layer *layer) {
+    return gwi_layer_area(layer) * (sizeof(gwi_cell) + (layer->scale.fine ? sizeof(float) : 0));
+}
+
+static inline gw_rect gwi_layer_rect(const gwi_layer *layer) {
+    const gw_rect whole = {0, 0, layer->width, layer->height};
+    return whole;
+}
+
+// Null if it has none.
+static inline const gwi_links *gwi_layer_links(const gwi_layer *layer) {
+    return layer->link_set ? &layer->link_set->links : NULL;
+}
+
+// What a search pays to come to a cell from its neighbour in some direction.
+static inline uint32_t gwi_cost_from(const gwi_layer *layer, gw_point cell, int direction,
+                                     bool backward) {
+    return gwi_any_step_cost(&layer->steps, layer->cells,
+                             gwi_layer_offset(layer, gwi_step(cell, direction)),
+                             gwi_layer_offset(layer, cell), direction, backward);
+}
+
+// A cell's weight as the caller gave it, or 0 for a wall.
+double gwi_layer_weight(const gwi_layer *layer, gw_point cell);
+
+// What the caller is told that a step between two cells costs.
+double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction);
+
+// Whether a unit may step that way without leaving the map, though perhaps not back.
+bool gwi_layer_can_step(const gwi_layer *layer, gw_point from, int direction);
+
+// The cheapest link that jumps from one cell to another, or null.
+const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point to);
+
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count);
 
-// Works out again the cells, and their part of the census, that some changed weights decide.
-// `changed` grows to cover the cells that were written.
-gw_status gwi_layer_derive(gwi_layer *layer, const gwi_weights *weights, gw_rect *changed);
+// Sets the steps, and the bounds on their costs, from the scale and the census.
+void gwi_layer_sum_up(gwi_layer *layer);
 
 #endif

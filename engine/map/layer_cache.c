@@ -2,8 +2,10 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "link_set.h"
+#include "patch.h"
 
-enum { MOST_INDEXES = 16 };
+enum { MOST_INDEXES = 24 };
 
 typedef struct index_slot {
     _Atomic(const gwi_index_kind *) kind; // Set once. Slots fill in order.
@@ -15,13 +17,26 @@ typedef struct index_slot {
 typedef struct whole_layer {
     gwi_layer layer;
     atomic_size_t references;
+    gwi_layer_standing standing;
     index_slot slots[MOST_INDEXES];
-    gwi_rects changed; // The cells that a patch has written, and the indexes have not heard of.
+    gwi_snapshot wanted;
+    gwi_scale wanted_scale;
+    atomic_bool ready;
+
+    gwi_mutex working; // Guards what follows, and the layer until it is ready.
+    gwi_layer *model;  // Until it has been copied.
+    int32_t copied_rows;
+    gwi_snapshot shown; // What the cells match, or will when the patch is done.
+    gwi_patch *patch;
+    bool rescaled; // By that patch.
+    float table[];
 } whole_layer;
 
 static whole_layer *whole_of(const gwi_layer *layer) {
     return (whole_layer *)layer;
 }
+
+// ---- Life
 
 static int32_t whole_tiles(int32_t cells) {
     return (cells + GWI_TILE - 1) / GWI_TILE * GWI_TILE;
@@ -33,54 +48,53 @@ static int32_t pitch_for(int32_t width) {
     return pitch % 256 ? pitch : pitch + GWI_TILE;
 }
 
-// Makes a layer like `model`, with cells of its own and no indexes.
-static gw_status make(const gwi_layer *model, gwi_layer **layer) {
-    gwi_heap *heap = model->engine->heap;
-    whole_layer *whole = gwi_alloc_zeroed(heap, 1, sizeof *whole);
-    gwi_cell *cells = whole ? gwi_alloc(heap, gwi_layer_area(model), sizeof *cells) : NULL;
-    if (!cells) {
+gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snapshot snapshot,
+                           gwi_layer *model, gwi_layer **layer) {
+    const gwi_weights *weights = snapshot.weights;
+    gw_engine *engine = weights->engine;
+    const size_t table_bytes = kind->table ? GWI_BYTE_VALUES * sizeof(float) : 0;
+    whole_layer *whole = gwi_alloc_zeroed(engine->heap, 1, sizeof *whole + table_bytes);
+    if (!whole)
+        return GW_OUT_OF_MEMORY;
+    gwi_layer *made = &whole->layer;
+    *made = (gwi_layer){engine, *kind, weights->width, weights->height, pitch_for(weights->width),
+                        whole_tiles(weights->height), .scale = scale};
+    const size_t area = gwi_layer_area(made);
+    made->cells = gwi_alloc(engine->heap, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
+    if (!made->cells) {
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;
     }
-    whole->layer = *model;
-    whole->layer.cells = cells;
+    made->steps.weights = scale.fine ? (float *)(made->cells + area) : NULL;
+    if (kind->table)
+        made->kind.table = memcpy(whole->table, kind->table, table_bytes);
     atomic_init(&whole->references, 1);
-
+    whole->standing.dropped.parent = &gwi_engine_retain(engine)->closing;
+    whole->standing.outdated.parent = &whole->standing.dropped;
     for (size_t i = 0; i < MOST_INDEXES; i++)
         gwi_mutex_init(&whole->slots[i].building);
-    gwi_engine_retain(model->engine);
-    *layer = &whole->layer;
-    return GW_OK;
-}
-
-gw_status gwi_layer_create(gw_engine *engine, const gwi_weights *weights, gw_moves moves,
-                           int32_t agent_size, gwi_layer **layer) {
-    const gwi_layer model = {
-        .engine = engine,
-        .moves = moves,
-        .agent_size = agent_size,
-        .width = weights->width,
-        .height = weights->height,
-        .pitch = pitch_for(weights->width),
-        .rows = whole_tiles(weights->height),
-    };
-    return make(&model, layer);
-}
-
-gw_status gwi_layer_clone(gwi_layer *layer, gwi_layer **clone) {
-    GWI_TRY(make(layer, clone));
-    gwi_parallel_copy(layer->engine, (*clone)->cells, layer->cells,
-                      gwi_layer_area(layer) * sizeof(gwi_cell));
-    whole_of(*clone)->changed = whole_of(layer)->changed;
-    for (size_t i = 0; i < MOST_INDEXES; i++) {
-        index_slot *from = &whole_of(layer)->slots[i], *to = &whole_of(*clone)->slots[i];
-        const gwi_index_kind *kind = atomic_load(&from->kind);
-        void *index = kind ? atomic_load(&from->index) : NULL;
-        atomic_store(&to->kind, kind);
-        if (index && kind->copy)
-            atomic_store(&to->index, kind->copy(*clone, index));
+    gwi_mutex_init(&whole->working);
+    if (model) {
+        whole->model = gwi_layer_retain(model);
+        atomic_store(&whole->standing.enriched, atomic_load(&gwi_standing_of(model)->enriched));
     }
+    gwi_layer_aim(made, scale, snapshot);
+    *layer = made;
     return GW_OK;
+}
+
+void gwi_layer_aim(gwi_layer *layer, gwi_scale scale, gwi_snapshot snapshot) {
+    whole_layer *whole = whole_of(layer);
+    GWI_ASSERT(!gwi_layer_is_shared(layer) && scale.fine == layer->scale.fine);
+    gwi_snapshot_release(&whole->wanted);
+    whole->wanted = gwi_snapshot_retain(snapshot);
+    whole->wanted_scale = scale;
+    atomic_store(&whole->ready, false);
+    atomic_store(&whole->standing.outdated.raised, false);
+}
+
+gwi_snapshot gwi_layer_snapshot(const gwi_layer *layer) {
+    return whole_of(layer)->wanted;
 }
 
 // The latest goes first, since an index may rest on an earlier one.
@@ -104,43 +118,135 @@ gwi_layer *gwi_layer_retain(gwi_layer *layer) {
 }
 
 void gwi_layer_release(gwi_layer *layer) {
-    if (!layer || atomic_fetch_sub(&whole_of(layer)->references, 1) != 1)
+    whole_layer *whole = whole_of(layer);
+    if (!layer || atomic_fetch_sub(&whole->references, 1) != 1)
         return;
     gw_engine *engine = layer->engine;
     discard_indexes(layer, true);
     for (size_t i = 0; i < MOST_INDEXES; i++)
-        gwi_mutex_destroy(&whole_of(layer)->slots[i].building);
-
+        gwi_mutex_destroy(&whole->slots[i].building);
+    gwi_mutex_destroy(&whole->working);
+    gwi_layer_release(whole->model);
+    gwi_patch_end(whole->patch);
+    gwi_snapshot_release(&whole->shown);
+    gwi_snapshot_release(&whole->wanted);
+    gwi_link_set_release(layer->link_set);
     gwi_free(layer->cells);
     gwi_free(layer);
     gwi_engine_release(engine);
 }
 
-static gw_status patch_rect(void *context, const gwi_weights *weights, gw_rect rect) {
-    gwi_layer *layer = context;
-    GWI_TRY(gwi_layer_derive(layer, weights, &rect));
-    gwi_rects_add(&whole_of(layer)->changed, rect);
+gwi_layer_standing *gwi_standing_of(gwi_layer *layer) {
+    return &whole_of(layer)->standing;
+}
+
+void gwi_layer_note_enriched(gwi_layer *layer) {
+    atomic_store(&gwi_standing_of(layer)->enriched,
+                 atomic_fetch_add(&layer->engine->lasting_indexes, 1) + 1);
+}
+
+// ---- Getting ready
+
+static void copy_all_but_cells(whole_layer *whole) {
+    gwi_layer *layer = &whole->layer;
+    whole_layer *model = whole_of(whole->model);
+    layer->scale.unit = model->layer.scale.unit;
+    layer->census = model->layer.census;
+    layer->link_set = gwi_link_set_retain(model->layer.link_set);
+    whole->shown = gwi_snapshot_retain(model->shown);
+    for (size_t i = 0; i < MOST_INDEXES; i++) {
+        const gwi_index_kind *kind = atomic_load(&model->slots[i].kind);
+        void *index = kind ? atomic_load(&model->slots[i].index) : NULL;
+        atomic_store(&whole->slots[i].kind, kind);
+        if (index && kind->copy)
+            atomic_store(&whole->slots[i].index, kind->copy(layer, index));
+    }
+    gwi_layer_release(whole->model);
+    whole->model = NULL;
+}
+
+// The model is ready.
+static void copy_slice(whole_layer *whole, size_t cells) {
+    const gwi_layer *layer = &whole->layer, *model = whole->model;
+    const size_t pitch = (size_t)layer->pitch, first = (size_t)whole->copied_rows * pitch;
+    const size_t rows = GWI_MIN(2 * cells / pitch + 1, (size_t)(layer->rows - whole->copied_rows));
+    GWI_COUNT_WORK(rows * pitch / 4);
+    gwi_parallel_copy(layer->engine, layer->cells + first, model->cells + first,
+                      rows * pitch * sizeof(gwi_cell));
+    if (layer->steps.weights)
+        gwi_parallel_copy(layer->engine, (float *)layer->steps.weights + first,
+                          model->steps.weights + first, rows * pitch * sizeof(float));
+    whole->copied_rows += (int32_t)rows;
+    if (whole->copied_rows == layer->rows)
+        copy_all_but_cells(whole);
+}
+
+// No index survives a change of units.
+static void tell_indexes(whole_layer *whole) {
+    const gwi_rects *changed = gwi_patch_changes(whole->patch);
+    if (changed || whole->rescaled)
+        discard_indexes(&whole->layer, whole->rescaled);
+    for (index_slot *slot = whole->slots; changed && slot < whole->slots + MOST_INDEXES; slot++) {
+        void *index = atomic_load(&slot->index);
+        if (index)
+            atomic_load(&slot->kind)->update(&whole->layer, index, changed);
+    }
+}
+
+// A layer that was aimed again in the middle of a patch finishes that one first.
+static gw_status patch_slice(whole_layer *whole, size_t cells) {
+    gwi_layer *layer = &whole->layer;
+    if (!whole->patch) {
+        GWI_TRY(gwi_patch_begin(layer, whole->shown, whole->wanted, &whole->patch));
+        whole->rescaled = layer->scale.unit != whole->wanted_scale.unit;
+        layer->scale.unit = whole->wanted_scale.unit;
+        layer->scale.range = whole->wanted_scale.range;
+        gwi_snapshot_release(&whole->shown);
+        whole->shown = gwi_snapshot_retain(whole->wanted);
+    }
+    bool done = false;
+    GWI_TRY(gwi_patch_advance(whole->patch, cells, &done));
+    if (!done)
+        return GW_OK;
+    tell_indexes(whole);
+    gwi_patch_end(whole->patch);
+    whole->patch = NULL;
+    atomic_store(&whole->ready, gwi_same_snapshot(whole->shown, whole->wanted));
     return GW_OK;
 }
 
-gw_status gwi_layer_patch(gwi_layer *layer, const gwi_weights *weights) {
-    GWI_ASSERT(!gwi_layer_is_shared(layer) && layer->version < weights->version);
-    whole_layer *whole = whole_of(layer);
-    discard_indexes(layer, false);
-    if (layer->version)
-        GWI_TRY(
-            gwi_weights_each_change(weights, layer->version, layer->agent_size, patch_rect, layer));
+// Does one slice, or gives a model that must be made ready first. The lock must be held.
+static gw_status work(whole_layer *whole, size_t cells, gwi_layer **unready) {
+    if (atomic_load(&whole->ready))
+        return GW_OK;
+    if (!whole->model)
+        return patch_slice(whole, cells);
+    if (atomic_load(&whole_of(whole->model)->ready))
+        copy_slice(whole, cells);
     else
-        GWI_TRY(patch_rect(layer, weights, (gw_rect){0, 0, layer->width, layer->height}));
-    layer->version = weights->version;
-    for (index_slot *slot = whole->slots; slot < whole->slots + MOST_INDEXES; slot++) {
-        void *index = atomic_load(&slot->index);
-        if (index)
-            atomic_load(&slot->kind)->update(layer, index, &whole->changed);
-    }
-    whole->changed.count = 0;
+        *unready = gwi_layer_retain(whole->model);
     return GW_OK;
 }
+
+gw_status gwi_layer_make_ready(gwi_layer *layer, const gwi_pace *pace) {
+    whole_layer *whole = whole_of(layer);
+    for (bool first = true; !atomic_load(&whole->ready); first = false) {
+        if (!first)
+            GWI_TRY(gwi_pace_check(pace));
+        if (!gwi_pace_lock(pace, &whole->working))
+            continue;
+        gwi_layer *unready = NULL;
+        gw_status status = work(whole, gwi_slice_cells(pace, layer->engine->pool), &unready);
+        gwi_unlock(&whole->working);
+        if (unready)
+            status = gwi_layer_make_ready(unready, pace);
+        gwi_layer_release(unready);
+        GWI_TRY(status);
+    }
+    return GW_OK;
+}
+
+// ---- Indexes
 
 void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind) {
     for (size_t i = 0; i < MOST_INDEXES; i++)

@@ -4,28 +4,38 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 
+#include <math.h>
+
+// So that no path's cost outgrows 64 bits, and a layer counts its links in 32.
+enum { MOST_LINKS = 1 << 20, MOST_EDGES = 1 << 26 };
+
 struct gw_map {
     gw_engine *engine;
     int32_t width, height;
-    gwi_mutex editing; // One edit at a time.
-    gwi_mutex lock;    // Guards `snapshot`, and is held while it is edited in place.
-    gwi_snapshot *snapshot;
+    bool real;
+    gwi_layer_pool *layers;
+    gwi_mutex lock; // Guards `weights`, and is held throughout an edit.
+    gwi_weights *weights;
 };
 
-gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, const uint8_t *weights,
-                         gw_map **map) {
-
+gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
+                         const void *cells, gw_map **map) {
     if (width < 1 || height < 1)
         return gwi_fail(GW_BAD_ARGUMENT, "a map of %dx%d has no cells", width, height);
     if (width > GW_MAX_SIDE || height > GW_MAX_SIDE)
         return gwi_fail(GW_TOO_LARGE, "a map of %dx%d is too large: the longest side is %d", width,
                         height, GW_MAX_SIDE);
+    if (real && cells)
+        GWI_TRY(gwi_check_real_weights((gw_rect){0, 0, width, height}, cells, (size_t)width));
     gw_map *made = gwi_alloc(engine->heap, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
-    *made = (gw_map){engine, width, height, GWI_MUTEX_INITIALISER, GWI_MUTEX_INITIALISER, NULL};
-    const gw_status status = gwi_snapshot_create(engine, width, height, weights, &made->snapshot);
-
+    *made = (gw_map){engine, width, height, real, .lock = GWI_MUTEX_INITIALISER};
+    gw_status status = gwi_layer_pool_create(engine->heap, &made->layers);
+    if (status == GW_OK)
+        status = gwi_weights_create(engine, width, height, real, cells, &made->weights);
+    if (status == GW_OK)
+        status = gwi_check_weight_range(made->weights->range);
     if (status == GW_OK)
         *map = made;
     else
@@ -36,9 +46,9 @@ gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, const
 void gw_map_destroy(gw_map *map) {
     if (!map)
         return;
-    gwi_snapshot_release(map->snapshot);
+    gwi_layer_pool_release(map->layers);
+    gwi_weights_release(map->weights);
     gwi_mutex_destroy(&map->lock);
-    gwi_mutex_destroy(&map->editing);
     gwi_free(map);
 }
 
@@ -50,26 +60,35 @@ int32_t gw_map_height(const gw_map *map) {
     return map ? map->height : 0;
 }
 
+bool gw_map_is_real(const gw_map *map) {
+    return map && map->real;
+}
+
 uint64_t gw_map_version(gw_map *map) {
     if (!map)
         return 0;
     gwi_lock(&map->lock);
-    const uint64_t number = map->snapshot->weights.version;
+    const uint64_t number = map->weights->version;
     gwi_unlock(&map->lock);
     return number;
 }
 
-gwi_heap *gwi_map_heap(gw_map *map) {
-    return map->engine->heap;
+gw_engine *gwi_map_engine(gw_map *map) {
+    return map->engine;
 }
 
-gwi_snapshot *gwi_map_hold(gw_map *map) {
+gwi_weights *gwi_map_hold(gw_map *map) {
     gwi_lock(&map->lock);
-    gwi_snapshot *snapshot = map->snapshot;
-    atomic_fetch_add(&snapshot->references, 1);
+    gwi_weights *weights = gwi_weights_retain(map->weights);
     gwi_unlock(&map->lock);
-    return snapshot;
+    return weights;
 }
+
+gwi_layer_pool *gwi_map_hold_layers(gw_map *map) {
+    return gwi_layer_pool_retain(map->layers);
+}
+
+// ---- Weights
 
 static gw_status check_rect(const gw_map *map, gw_rect rect, size_t *stride) {
     if (rect.x < 0 || rect.y < 0 || rect.width < 0 || rect.height < 0 ||
@@ -84,86 +103,123 @@ static gw_status check_rect(const gw_map *map, gw_rect rect, size_t *stride) {
     return GW_OK;
 }
 
-static uint8_t *row_of(const gwi_snapshot *snapshot, gw_rect rect, size_t row) {
-    return snapshot->weights.bytes + ((size_t)rect.y + row) * (size_t)snapshot->weights.width +
-           (size_t)rect.x;
+static void convert_to_floats(float *to, const uint8_t *from, int32_t count) {
+    for (int32_t x = 0; x < count; x++)
+        to[x] = from[x];
+}
+
+static gw_status read_cells(gw_map *map, gw_rect rect, bool real, void *cells, size_t stride) {
+    GWI_TRY(check_rect(map, rect, &stride));
+    gwi_weights *weights = gwi_map_hold(map);
+    const size_t size = real ? sizeof(float) : 1;
+    for (int32_t row = 0; row < rect.height; row++) {
+        void *to = (char *)cells + (size_t)row * stride * size;
+        const uint8_t *from = gwi_weight_address(weights, rect.x, rect.y + row);
+        if (real == map->real)
+            memcpy(to, from, (size_t)rect.width * size);
+        else
+            convert_to_floats(to, from, rect.width);
+    }
+    gwi_weights_release(weights);
+    return GW_OK;
 }
 
 gw_status gw_map_read(gw_map *map, gw_rect rect, uint8_t *weights, size_t stride) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(weights);
-    GWI_TRY(check_rect(map, rect, &stride));
-    gwi_snapshot *snapshot = gwi_map_hold(map);
-    for (size_t row = 0; row < (size_t)rect.height; row++)
-        memcpy(weights + row * stride, row_of(snapshot, rect, row), (size_t)rect.width);
-    gwi_snapshot_release(snapshot);
-    return GW_OK;
+    if (map->real)
+        return gwi_fail(GW_UNSUPPORTED, "this map has real weights, which bytes cannot hold");
+    return read_cells(map, rect, false, weights, stride);
 }
 
-// New weights for a rectangle. With a stride of 0, every row is the same.
+gw_status gw_map_read_real(gw_map *map, gw_rect rect, float *weights, size_t stride) {
+    GWI_REQUIRE(map);
+    GWI_REQUIRE(weights);
+    return read_cells(map, rect, true, weights, stride);
+}
+
+// New weights for a rectangle, of the map's own type. With a stride of 0, every row is the same.
 typedef struct edit {
     gw_rect rect;
-    const uint8_t *weights;
-    size_t stride;
+    const uint8_t *cells;
+    size_t stride; // In bytes.
 } edit;
 
-// The box round the cells that the edit changes, which has no height if there are none.
-static gw_rect changed_by(const gwi_snapshot *snapshot, const edit *change) {
-    const gw_rect rect = change->rect;
-    int32_t left = rect.width, right = 0, top = -1, bottom = -1;
-    for (int32_t y = 0; y < rect.height; y++) {
-        const uint8_t *before = row_of(snapshot, rect, (size_t)y);
-        const uint8_t *after = change->weights + (size_t)y * change->stride;
-        if (memcmp(before, after, (size_t)rect.width) == 0)
-            continue;
-        top = top < 0 ? y : top;
-        bottom = y + 1;
-        int32_t first = 0, end = rect.width;
-        while (first < left && before[first] == after[first])
-            first++;
-        while (end > right && before[end - 1] == after[end - 1])
-            end--;
-        left = first;
-        right = end;
+static const uint8_t *new_row(const edit *change, int32_t y) {
+    return change->cells + (size_t)(y - change->rect.y) * change->stride;
+}
+
+static bool row_differs(const gwi_weights *weights, const edit *change, int32_t y) {
+    const void *before = gwi_weight_address(weights, change->rect.x, y), *after = new_row(change, y);
+    if (!weights->real)
+        return memcmp(before, after, (size_t)change->rect.width) != 0;
+    int32_t differs = 0;
+    for (int32_t x = 0; x < change->rect.width; x++) {
+        const float weight = ((const float *)after)[x];
+        differs |= ((const float *)before)[x] != (weight == INFINITY ? 0 : weight);
     }
-    return (gw_rect){rect.x + left, rect.y + top, right - left, bottom - top};
+    return differs;
 }
 
-static void write_edit(gwi_snapshot *snapshot, const edit *change, gw_rect changed) {
-    for (size_t row = 0; row < (size_t)change->rect.height; row++)
-        memcpy(row_of(snapshot, change->rect, row), change->weights + row * change->stride,
-               (size_t)change->rect.width);
-    gwi_weights_note_edit(&snapshot->weights, changed);
-}
-
-// Works in place unless someone holds the snapshot.
-static gw_status apply(gw_map *map, const edit *change) {
-    gwi_snapshot *old = map->snapshot;
-    const gw_rect changed = changed_by(old, change);
-    if (!changed.height)
+// All the memory is got before anything is written, so a failure changes nothing.
+static gw_status write_cells(gwi_weights **weights, const edit *change) {
+    const gw_rect rect = change->rect;
+    bool changes[GW_MAX_SIDE / GWI_BAND_ROWS] = {false}, any = false;
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        const size_t band = (size_t)y / GWI_BAND_ROWS;
+        if (changes[band] || !row_differs(*weights, change, y))
+            continue;
+        GWI_TRY(gwi_weights_own(weights));
+        GWI_TRY(gwi_weights_own_band(*weights, band));
+        changes[band] = any = true;
+    }
+    if (!any)
         return GW_OK;
-    gwi_lock(&map->lock);
-    const bool alone = atomic_load(&old->references) == 1;
-    if (alone)
-        write_edit(old, change, changed);
-    gwi_unlock(&map->lock);
-    if (alone)
-        return GW_OK;
-
-    gwi_snapshot *next = NULL;
-    GWI_TRY(gwi_snapshot_copy(old, &next));
-    write_edit(next, change, changed);
-    gwi_lock(&map->lock);
-    map->snapshot = next;
-    gwi_unlock(&map->lock);
-    gwi_snapshot_release(old);
-    return GW_OK;
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        const size_t band = (size_t)y / GWI_BAND_ROWS;
+        if (!changes[band])
+            continue;
+        gwi_weights_write(*weights, (gw_point){rect.x, y}, rect.width, new_row(change, y));
+        if (y + 1 == rect.y + rect.height || (y + 1) % GWI_BAND_ROWS == 0)
+            gwi_weights_survey_band(*weights, band);
+    }
+    gwi_weights_sum_up(*weights);
+    (*weights)->version++;
+    return gwi_check_weight_range((*weights)->range);
 }
 
-static gw_status apply_in_turn(gw_map *map, edit change) {
-    gwi_lock(&map->editing);
-    const gw_status status = apply(map, &change);
-    gwi_unlock(&map->editing);
+// An edit that can be refused after it has been made holds on to the old weights, which makes it
+// work on a copy. This keeps whichever should stay, and unlocks the map.
+static gw_status end_edit(gw_map *map, gwi_weights *old, gw_status status) {
+    gwi_weights *dropped = old;
+    if (old && status != GW_OK) {
+        dropped = map->weights;
+        map->weights = old;
+    }
+    gwi_unlock(&map->lock);
+    gwi_weights_release(dropped);
+    return status;
+}
+
+static gw_status apply(gw_map *map, edit change) {
+    gwi_lock(&map->lock);
+    gwi_weights *old = map->real ? gwi_weights_retain(map->weights) : NULL;
+    return end_edit(map, old, write_cells(&map->weights, &change));
+}
+
+static gw_status apply_bytes(gw_map *map, edit change) {
+    const gw_rect rect = change.rect;
+    if (!map->real)
+        return apply(map, change);
+    const size_t rows = change.stride ? (size_t)rect.height : 1, width = (size_t)rect.width;
+    float *floats = gwi_alloc(map->engine->heap, rows * width, sizeof *floats);
+    if (!floats)
+        return GW_OUT_OF_MEMORY;
+    for (size_t row = 0; row < rows; row++)
+        convert_to_floats(floats + row * width, change.cells + row * change.stride, rect.width);
+    const gw_status status =
+        apply(map, (edit){rect, (uint8_t *)floats, change.stride ? width * sizeof *floats : 0});
+    gwi_free(floats);
     return status;
 }
 
@@ -171,7 +227,7 @@ gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, size_t 
     GWI_REQUIRE(map);
     GWI_REQUIRE(weights);
     GWI_TRY(check_rect(map, rect, &stride));
-    return apply_in_turn(map, (edit){rect, weights, stride});
+    return apply_bytes(map, (edit){rect, weights, stride});
 }
 
 gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight) {
@@ -180,5 +236,96 @@ gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight) {
     GWI_TRY(check_rect(map, rect, &stride));
     uint8_t row[GW_MAX_SIDE];
     memset(row, weight, (size_t)rect.width);
-    return apply_in_turn(map, (edit){rect, row, 0});
+    return apply_bytes(map, (edit){rect, row, 0});
+}
+
+gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size_t stride) {
+    GWI_REQUIRE(map);
+    GWI_REQUIRE(weights);
+    if (!map->real)
+        return gwi_fail(GW_UNSUPPORTED, "this map was made from bytes, and cannot hold floats");
+    GWI_TRY(check_rect(map, rect, &stride));
+    GWI_TRY(gwi_check_real_weights(rect, weights, stride));
+    return apply(map, (edit){rect, (const uint8_t *)weights, stride * sizeof *weights});
+}
+
+// ---- Edges
+
+static size_t edge_count(const gwi_weights *weights) {
+    const size_t *counts = weights->edges.counts;
+    return counts[GW_EDGE_LINK] + counts[GW_EDGE_BLOCKED_STEP] + counts[GW_EDGE_THIN_WALL];
+}
+
+static gw_status check_edge_counts(size_t links, size_t edges) {
+    if (links <= MOST_LINKS && edges <= MOST_EDGES)
+        return GW_OK;
+    return gwi_fail(GW_TOO_LARGE, "a map may have at most %d links, and %d edges in all",
+                    MOST_LINKS, MOST_EDGES);
+}
+
+static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t count, bool adding) {
+    bool any = false;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const int32_t band = edges[first].from.y / GWI_BAND_ROWS;
+        while (end < count && edges[end].from.y / GWI_BAND_ROWS == band)
+            end++;
+        gwi_edge_list *list = NULL, *old = (*weights)->bands[band].edges;
+        GWI_TRY(gwi_edge_list_change((*weights)->engine->heap, old, edges + first, end - first,
+                                     adding, &list));
+        const gw_status status = list == old ? GW_OK : gwi_weights_own(weights);
+        if (list != old && status == GW_OK) {
+            (*weights)->bands[band].edges = list;
+            list = old;
+            any = true;
+        }
+        gwi_edge_list_release(list);
+        GWI_TRY(status);
+    }
+    if (!any)
+        return GW_OK;
+    gwi_weights_sum_up(*weights);
+    (*weights)->version++;
+    return check_edge_counts((*weights)->edges.counts[GW_EDGE_LINK], edge_count(*weights));
+}
+
+static gw_status edit_edges(gw_map *map, const gw_edge *edges, size_t count, bool adding) {
+    GWI_TRY(check_edge_counts(0, count));
+    gw_edge *sorted = NULL;
+    GWI_TRY(gwi_sort_edges(map->engine->heap, (gw_point){map->width, map->height}, edges, &count,
+                           adding, &sorted));
+    gwi_lock(&map->lock);
+    gwi_weights *old = gwi_weights_retain(map->weights);
+    const gw_status status = end_edit(map, old, write_edges(&map->weights, sorted, count, adding));
+    gwi_free(sorted);
+    return status;
+}
+
+gw_status gw_map_add_edges(gw_map *map, const gw_edge *edges, size_t count) {
+    GWI_REQUIRE(map);
+    if (count)
+        GWI_REQUIRE(edges);
+    return edit_edges(map, edges, count, true);
+}
+
+gw_status gw_map_remove_edges(gw_map *map, const gw_edge *edges, size_t count) {
+    GWI_REQUIRE(map);
+    if (count)
+        GWI_REQUIRE(edges);
+    return edit_edges(map, edges, count, false);
+}
+
+gw_status gw_map_read_edges(gw_map *map, gw_edge *edges, size_t capacity, size_t *count) {
+    GWI_REQUIRE(map);
+    GWI_REQUIRE(count);
+    if (capacity)
+        GWI_REQUIRE(edges);
+    gwi_weights *weights = gwi_map_hold(map);
+    for (size_t band = 0, copied = 0; band < gwi_band_count(weights); band++) {
+        const gwi_edge_list *list = weights->bands[band].edges;
+        for (size_t i = 0; list && i < list->count && copied < capacity; i++)
+            edges[copied++] = list->items[i];
+    }
+    *count = edge_count(weights);
+    gwi_weights_release(weights);
+    return GW_OK;
 }

@@ -1,16 +1,16 @@
-// A map is the caller's handle to its latest snapshot.
+// A map is the caller's handle to its latest weights, and to the layers made from them.
 #ifndef GWI_MAP_MAP_H
 #define GWI_MAP_MAP_H
 
-#include "engine/core/memory.h"
-#include "snapshot.h"
+#include "layer_pool.h"
 
-// The map has no layers yet.
-gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, const uint8_t *weights,
-                         gw_map **map);
-gwi_heap *gwi_map_heap(gw_map *map);
+// `cells` are bytes, or floats if `real`. The map has no layers yet.
+gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
+                         const void *cells, gw_map **map);
+gw_engine *gwi_map_engine(gw_map *map);
 
-// The map's snapshot now, to be released.
-gwi_snapshot *gwi_map_hold(gw_map *map);
+// The map's weights now, and its pool of layers. Both are to be released.
+gwi_weights *gwi_map_hold(gw_map *map);
+gwi_layer_pool *gwi_map_hold_layers(gw_map *map);
 
 #endif

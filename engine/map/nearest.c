@@ -1,171 +1,149 @@
-// Scans rows outwards from each point, until a row is farther than the best cell so far.
+// Branch and bound over the quarters of squares, the nearest first. Each square passes on only the
+// goals that it could bring as near as the best cell so far.
 #include "nearest.h"
 
+#include "distance.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/rects.h"
 #include "engine/core/status.h"
-#include "regions.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-// The matches on either side of some place in a row.
-typedef struct gap {
-    int32_t left, right;
-} gap;
+enum { SMALLEST_SIDE = 8, MOST_DEPTH = 13 };
 
-enum { NONE_LEFT = -1, NONE_RIGHT = GW_MAX_SIDE };
-
+// The cells to choose from are the open ones within `bounds`, and those that the others allow.
 typedef struct scanner {
+    gwi_nearest *nearest;
     gw_rect bounds;
-    // Along a row from `from` by `step`, as far as x = `last`: the first match's x, or -1.
-    int32_t (*scan)(const struct scanner *state, gw_point from, int step, int32_t last);
-    const void *data;
-    uint32_t region;
-    int64_t best; // The squared distance of the cells in `nearest`.
-    gwi_points *nearest;
-    gap *gaps; // With several points, the one last found in each row. Else null.
+    const gwi_reachable *reachable;
+    const double *costs; // Of the bounds.
 } scanner;
 
-static int64_t squared_distance(gw_point a, gw_point b) {
-    return (int64_t)(a.x - b.x) * (a.x - b.x) + (int64_t)(a.y - b.y) * (a.y - b.y);
+typedef struct goal_list {
+    const gw_rect *items;
+    size_t count;
+    gw_rect *spare; // Space for the lists of the squares inside this one.
+} goal_list;
+
+static int64_t lower_bound(const gwi_layer *layer, gw_rect rect, goal_list goals) {
+    int64_t least = INT64_MAX;
+    GWI_COUNT_WORK(goals.count);
+    for (size_t i = 0; i < goals.count; i++)
+        least = GWI_MIN(least, gwi_distance_at_least(layer, rect, goals.items[i]));
+    return least;
 }
 
-static int32_t clamp(int32_t value, int32_t first, int32_t count) {
-    return GWI_MIN(GWI_MAX(value, first), first + count - 1);
-}
-
-// A gap that is kept must be whole. Any other is scanned only as far as could beat the best.
-static gap gap_at(const scanner *state, gw_point point, int32_t y) {
+static gw_status consider(const scanner *state, gw_point cell, goal_list goals) {
+    gwi_nearest *nearest = state->nearest;
     const gw_rect bounds = state->bounds;
-    const gw_point from = {clamp(point.x, bounds.x, bounds.width), y};
-    gap *kept = state->gaps ? &state->gaps[y - bounds.y] : NULL;
-    if (kept && kept->left <= from.x && from.x <= kept->right)
-        return *kept;
-    const int32_t reach =
-        kept ? GW_MAX_SIDE : (int32_t)fmin(sqrt((double)state->best), GW_MAX_SIDE);
-    const int32_t left =
-        state->scan(state, from, -1, clamp(point.x - reach, bounds.x, bounds.width));
-    const int32_t right =
-        state->scan(state, from, 1, clamp(point.x + reach, bounds.x, bounds.width));
-    const gap found = {left < 0 ? NONE_LEFT : left, right < 0 ? NONE_RIGHT : right};
-    if (kept)
-        *kept = found;
-    return found;
-}
-
-static gw_status consider(scanner *state, gw_point point, gw_point cell) {
-    const int64_t distance = squared_distance(point, cell);
-    if (distance > state->best)
+    if (!gwi_layer_cell(nearest->layer, cell) ||
+        (state->costs &&
+         isinf(state->costs[(cell.y - bounds.y) * bounds.width + cell.x - bounds.x])))
         return GW_OK;
-    if (distance < state->best)
-        state->nearest->count = 0;
-    state->best = distance;
-    return gwi_points_add(state->nearest, cell);
-}
-
-static gw_status scan_row(scanner *state, gw_point point, int32_t y) {
-    if (y < state->bounds.y || y >= state->bounds.y + state->bounds.height)
+    int64_t distance = INT64_MAX;
+    for (size_t i = 0; i < goals.count; i++)
+        distance = GWI_MIN(distance, gwi_distance_to(nearest->layer, cell, goals.items[i]));
+    if (distance > nearest->best ||
+        (state->reachable && !gwi_reachable_holds(state->reachable, cell)))
         return GW_OK;
-    const gap found = gap_at(state, point, y);
-    if (found.left != NONE_LEFT)
-        GWI_TRY(consider(state, point, (gw_point){found.left, y}));
-    if (found.right != NONE_RIGHT && found.right != found.left)
-        GWI_TRY(consider(state, point, (gw_point){found.right, y}));
-    return GW_OK;
+    if (distance < nearest->best)
+        nearest->cells->count = 0;
+    nearest->best = distance;
+    return gwi_points_add(nearest->cells, cell);
 }
 
-static gw_status scan_round(scanner *state, gw_point point) {
-    const int32_t top = state->bounds.y, bottom = top + state->bounds.height - 1;
-    const int32_t farthest = GWI_MAX(point.y - top, bottom - point.y);
-    for (int32_t rows = (int32_t)gwi_gap(point.y, top, bottom);
-         rows <= farthest && (int64_t)rows * rows <= state->best; rows++) {
-        GWI_TRY(scan_row(state, point, point.y - rows));
-        if (rows)
-            GWI_TRY(scan_row(state, point, point.y + rows));
+static gw_status scan_square(const scanner *state, gw_rect square, goal_list goals);
+
+static gw_status scan_quarters(const scanner *state, gw_rect square, goal_list goals) {
+    const int32_t half = square.width / 2;
+    gw_rect quarters[4];
+    int64_t bounds[4];
+    for (int i = 0; i < 4; i++) {
+        quarters[i] = (gw_rect){square.x + i % 2 * half, square.y + i / 2 * half, half, half};
+        const gw_rect part = gwi_rect_grow(quarters[i], 0, 0, state->bounds);
+        bounds[i] = part.width > 0 && part.height > 0
+                        ? lower_bound(state->nearest->layer, part, goals)
+                        : INT64_MAX;
     }
+    for (;;) {
+        int next = 0;
+        for (int i = 1; i < 4; i++)
+            next = bounds[i] < bounds[next] ? i : next;
+        if (bounds[next] == INT64_MAX || bounds[next] > state->nearest->best)
+            return GW_OK;
+        bounds[next] = INT64_MAX;
+        GWI_TRY(scan_square(state, quarters[next], goals));
+    }
+}
+
+static gw_status scan_square(const scanner *state, gw_rect square, goal_list goals) {
+    if (state->reachable && !gwi_reachable_may_meet(state->reachable, square))
+        return GW_OK;
+    const gw_rect part = gwi_rect_grow(square, 0, 0, state->bounds);
+    if (goals.count > 1) {
+        goal_list near = {goals.spare, 0, NULL};
+        for (size_t i = 0; i < goals.count; i++)
+            if (gwi_distance_at_least(state->nearest->layer, part, goals.items[i]) <=
+                state->nearest->best)
+                goals.spare[near.count++] = goals.items[i];
+        near.spare = goals.spare + near.count;
+        goals = near;
+    }
+    if (square.width > SMALLEST_SIDE)
+        return scan_quarters(state, square, goals);
+    GWI_COUNT_WORK(part.width * part.height);
+    for (int32_t y = part.y; y < part.y + part.height; y++)
+        for (int32_t x = part.x; x < part.x + part.width; x++)
+            GWI_TRY(consider(state, (gw_point){x, y}, goals));
     return GW_OK;
 }
 
-static int compare_x(const void *a, const void *b) {
-    return ((const gw_point *)a)->x - ((const gw_point *)b)->x;
-}
-
-// Taking the points from left to right, no stretch of a row is scanned twice.
-static gw_status scan_round_each(scanner *state, const gw_point *points, size_t count) {
-    const size_t rows = (size_t)state->bounds.height;
-    gw_point *sorted =
-        gwi_alloc(state->nearest->heap, 1,
-                  gwi_size_sum(gwi_size_product(count, sizeof *sorted), rows * sizeof(gap)));
-    if (!sorted)
+static gw_status scan(scanner state) {
+    gwi_nearest *nearest = state.nearest;
+    goal_list goals = {nearest->goals, nearest->goal_count, NULL};
+    if (goals.count > 1 &&
+        !(goals.spare = gwi_alloc(nearest->cells->heap, goals.count, MOST_DEPTH * sizeof(gw_rect))))
         return GW_OUT_OF_MEMORY;
-    qsort(memcpy(sorted, points, count * sizeof *sorted), count, sizeof *sorted, compare_x);
-    state->gaps = (gap *)(sorted + count);
-    for (size_t row = 0; row < rows; row++)
-        state->gaps[row] = (gap){NONE_RIGHT, NONE_LEFT};
-    gw_status status = GW_OK;
-    for (size_t i = 0; i < count && status == GW_OK; i++)
-        status = scan_round(state, sorted[i]);
-    gwi_free(sorted);
+    int32_t side = SMALLEST_SIDE;
+    while (side < nearest->layer->width || side < nearest->layer->height)
+        side *= 2;
+    const gw_status status = scan_square(&state, (gw_rect){0, 0, side, side}, goals);
+    gwi_free(goals.spare);
+    if (nearest->cells->count > 1)
+        qsort(nearest->cells->items, nearest->cells->count, sizeof(gw_point), gwi_compare_points);
     return status;
 }
 
-static gw_status run(scanner state, const gw_point *points, size_t count) {
-    state.best = INT64_MAX;
-    state.nearest->count = 0;
-    const gw_status status =
-        count == 1 ? scan_round(&state, *points) : scan_round_each(&state, points, count);
-    if (status != GW_OK)
-        state.nearest->count = 0;
-    if (state.nearest->count > 1)
-        qsort(state.nearest->items, state.nearest->count, sizeof(gw_point), gwi_compare_points);
+gw_status gwi_nearest_open(gwi_nearest *nearest) {
+    return scan((scanner){nearest, .bounds = gwi_layer_rect(nearest->layer)});
+}
+
+gw_status gwi_nearest_reachable(gwi_nearest *nearest, const gwi_regions *regions, gw_point start) {
+    gwi_reachable reachable;
+    gw_status status = gwi_reachable_open(&reachable, regions, start);
+    if (status == GW_OK)
+        status = scan((scanner){nearest, gwi_layer_rect(nearest->layer), .reachable = &reachable});
+    gwi_reachable_close(&reachable);
     return status;
 }
 
-static int32_t scan_open(const scanner *state, gw_point from, int step, int32_t last) {
-    for (; from.x != last + step; from.x += step)
-        if (gwi_layer_cell(state->data, from))
-            return from.x;
-    return -1;
+gw_status gwi_nearest_costed(gwi_nearest *nearest, gw_rect window, const double *costs) {
+    return scan((scanner){nearest, window, .costs = costs});
 }
 
-gw_status gwi_nearest_open(const gwi_layer *layer, gw_point point, gwi_points *nearest) {
-    const gw_rect bounds = {0, 0, layer->width, layer->height};
-    return run((scanner){bounds, scan_open, layer, .nearest = nearest}, &point, 1);
+bool gwi_may_hold_nearest(const gwi_nearest *nearest, gw_rect window) {
+    return lower_bound(nearest->layer, window,
+                       (goal_list){nearest->goals, nearest->goal_count, NULL}) <= nearest->best;
 }
 
-static int32_t scan_region(const scanner *state, gw_point from, int step, int32_t last) {
-    (void)last;
-    return gwi_region_scan(state->data, state->region, from, step);
-}
-
-gw_status gwi_nearest_reachable(gwi_layer *layer, gw_point start, const gw_point *points,
-                                size_t count, gwi_points *nearest) {
-    const gwi_regions *regions = NULL;
-    GWI_TRY(gwi_layer_label(layer, &regions));
-    const gw_rect bounds = {0, 0, layer->width, layer->height};
-    return run(
-        (scanner){bounds, scan_region, regions, gwi_region_of(regions, start), .nearest = nearest},
-        points, count);
-}
-
-static int32_t scan_costed(const scanner *state, gw_point from, int step, int32_t last) {
-    const gw_rect window = state->bounds;
-    const double *row =
-        (const double *)state->data + (size_t)(from.y - window.y) * (size_t)window.width;
-    for (int32_t x = from.x; x != last + step; x += step)
-        if (isfinite(row[x - window.x]))
-            return x;
-    return -1;
-}
-
-gw_status gwi_nearest_costed(gw_rect window, const double *costs, const gw_point *points,
-                             size_t count, gwi_points *nearest) {
-    return run((scanner){window, scan_costed, costs, .nearest = nearest}, points, count);
-}
-
-size_t gwi_nearest_point(gw_point cell, const gw_point *points, size_t count) {
-    size_t nearest = 0;
-    for (size_t i = 1; i < count; i++)
-        if (squared_distance(cell, points[i]) < squared_distance(cell, points[nearest]))
-            nearest = i;
-    return nearest;
+gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point) {
+    if (!layer->census.open)
+        return GW_OK;
+    const gw_rect goal = gwi_rect_at(*point);
+    gwi_points cells = {.heap = layer->engine->heap};
+    const gw_status status = gwi_nearest_open(&(gwi_nearest){layer, &goal, 1, INT64_MAX, &cells});
+    if (status == GW_OK)
+        *point = cells.items[0];
+    gwi_free(cells.items);
+    return status;
 }

@@ -1,25 +1,30 @@
-// Finds the cells of some kind that are nearest to given points, in a straight line.
+// Finds the cells of some kind that are nearest to any of some goals, in a straight line.
 #ifndef GWI_MAP_NEAREST_H
 #define GWI_MAP_NEAREST_H
 
 #include "engine/core/points.h"
-#include "layer.h"
+#include "regions.h"
 
-// Each of these fills `nearest` with all the cells that tie, by y and then x. A failure leaves
-// it empty.
+// It starts with `best` at INT64_MAX and no cells.
+typedef struct gwi_nearest {
+    const gwi_layer *layer;
+    const gw_rect *goals;
+    size_t goal_count;
+    int64_t best;      // As distance.h has it.
+    gwi_points *cells; // All that are that near, by y and then x.
+} gwi_nearest;
 
-// Open cells. There may be none.
-gw_status gwi_nearest_open(const gwi_layer *layer, gw_point point, gwi_points *nearest);
+// Each of these looks among some more cells.
 
-// Cells that can be reached from `start`.
-gw_status gwi_nearest_reachable(gwi_layer *layer, gw_point start, const gw_point *points,
-                                size_t count, gwi_points *nearest);
+gw_status gwi_nearest_open(gwi_nearest *nearest);
+gw_status gwi_nearest_reachable(gwi_nearest *nearest, const gwi_regions *regions, gw_point start);
+// Those of a window whose cost is finite.
+gw_status gwi_nearest_costed(gwi_nearest *nearest, gw_rect window, const double *costs);
 
-// Cells of a window whose cost is finite.
-gw_status gwi_nearest_costed(gw_rect window, const double *costs, const gw_point *points,
-                             size_t count, gwi_points *nearest);
+// Whether a window may hold a cell that is as near as the best so far.
+bool gwi_may_hold_nearest(const gwi_nearest *nearest, gw_rect window);
 
-// The index of the first of the points that are nearest to `cell`.
-size_t gwi_nearest_point(gw_point cell, const gw_point *points, size_t count);
+// The first of the open cells that are nearest to a point, or the point itself if there are none.
+gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point);
 
 #endif

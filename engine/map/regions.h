@@ -1,27 +1,47 @@
-// Region labels say which open cells can reach each other, without a search.
+// Region labels say which cells can reach which, without a search. They survive edits: the parts
+// that an edit has touched are labelled again when they are next wanted.
 #ifndef GWI_MAP_REGIONS_H
 #define GWI_MAP_REGIONS_H
 
+#include "engine/core/key_table.h"
+#include "engine/core/pace.h"
 #include "layer.h"
 
 typedef struct gwi_regions gwi_regions;
 
-// Labels the layer, unless it has labels. `regions` may be null.
-gw_status gwi_layer_label(gwi_layer *layer, const gwi_regions **regions);
-bool gwi_layer_has_labels(gwi_layer *layer);
+// Labels whatever part of the layer is not labelled. It may be paused. `regions` may be null.
+gw_status gwi_layer_label(gwi_layer *layer, const gwi_pace *pace, const gwi_regions **regions);
 
-// A large layer starts without labels, and an edit discards them. They are made once the time
-// wasted since then, on searches that they would have saved, reaches their price.
-void gwi_layer_relabel_if_repaid(gwi_layer *layer, double wasted_us, double price_us);
+// Null unless the whole layer is labelled.
+const gwi_regions *gwi_layer_labels(gwi_layer *layer);
+
+// Adds to the time wasted on searches that labels might have saved, and says whether that has now
+// paid for making them. False if the layer has them. `price_us` gets what is left to pay.
+bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us);
+
+// The same, and makes them if so. A failure is ignored, since answers are only slower without.
+void gwi_layer_relabel_if_repaid(gwi_layer *layer, const gwi_pace *pace, double wasted_us);
 
 // The outcome that needs no search, or GW_FOUND if the pair needs one. It gives GW_NO_PATH only if
-// region labels are at hand.
+// the layer is labelled.
 gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair);
 
 size_t gwi_region_count(const gwi_regions *regions);
-uint32_t gwi_region_of(const gwi_regions *regions, gw_point open_cell);
+// A region is named by its first cell.
+gwi_position gwi_region_of(const gwi_regions *regions, gw_point open_cell);
+gw_status gwi_can_reach(const gwi_regions *regions, gw_pair open_cells, bool *reachable);
 
-// Going along a row from `from` by `step` (1 or -1), the x of the region's first cell, or -1.
-int32_t gwi_region_scan(const gwi_regions *regions, uint32_t region, gw_point from, int step);
+// The cells that can be reached from one. Close it even after a failure.
+typedef struct gwi_reachable {
+    const gwi_regions *regions;
+    gwi_key_table components;
+} gwi_reachable;
+
+gw_status gwi_reachable_open(gwi_reachable *set, const gwi_regions *regions, gw_point open_cell);
+void gwi_reachable_close(gwi_reachable *set);
+bool gwi_reachable_holds(const gwi_reachable *set, gw_point open_cell);
+
+// False only if it holds no cell of a square that is aligned to its side, a power of two.
+bool gwi_reachable_may_meet(const gwi_reachable *set, gw_rect square);
 
 #endif

@@ -1,38 +1,34 @@
-// A snapshot is a map's weights at one moment, with the layers made from them. Whoever holds one
-// sees no later edit.
+// A snapshot is a map as one query sees it: its weights at that moment, and any occupied cells.
 #ifndef GWI_MAP_SNAPSHOT_H
 #define GWI_MAP_SNAPSHOT_H
 
-#include "engine/platform/atomics.h"
-#include "engine/platform/threads.h"
-#include "layer.h"
+#include "engine/rules/position.h"
+#include "weights.h"
 
-enum { GWI_MOST_LAYERS = 16 };
-
-// Snapshots share a layer until one of them needs it patched.
-typedef struct gwi_layer_slot {
-    gwi_layer *layer;
-    uint64_t last_use;
-} gwi_layer_slot;
+typedef struct gwi_occupied {
+    atomic_size_t references;
+    size_t count;
+    gwi_position items[]; // In order, with no repeats.
+} gwi_occupied;
 
 typedef struct gwi_snapshot {
-    atomic_size_t references;
-    gw_engine *engine;
-    gwi_weights weights;
-    gwi_mutex building; // Held while a whole layer is made or copied. Edits never take it.
-    gwi_mutex lock;     // Guards what follows.
-    gwi_layer_slot slots[GWI_MOST_LAYERS];
-    uint64_t uses;
+    gwi_weights *weights;
+    gwi_occupied *occupied; // Null if no cell is.
 } gwi_snapshot;
 
-// Null weights make an open map.
-gw_status gwi_snapshot_create(gw_engine *engine, int32_t width, int32_t height,
-                              const uint8_t *weights, gwi_snapshot **snapshot);
-gw_status gwi_snapshot_copy(gwi_snapshot *snapshot, gwi_snapshot **copy);
+gwi_snapshot gwi_snapshot_retain(gwi_snapshot snapshot);
+// Leaves it empty. It may be empty already.
 void gwi_snapshot_release(gwi_snapshot *snapshot);
+bool gwi_same_snapshot(gwi_snapshot a, gwi_snapshot b);
 
-// An up-to-date layer, to be released. It does not need the snapshot to stay.
-gw_status gwi_snapshot_layer(gwi_snapshot *snapshot, gw_moves moves, int32_t agent_size,
-                             gwi_layer **layer);
+// Gives a snapshot with no occupied cells these, which are on the map.
+gw_status gwi_snapshot_occupy(gwi_snapshot *snapshot, const gw_point *cells, size_t count);
+
+// Frees the occupied cells in some rectangles, which may run off the map, in this snapshot alone.
+gw_status gwi_snapshot_vacate(gwi_snapshot *snapshot, const gw_rect *units, size_t count,
+                              gw_wrap wrap);
+
+// The index of the first occupied cell that is not before that one.
+size_t gwi_first_occupied(const gwi_occupied *occupied, gw_point cell);
 
 #endif

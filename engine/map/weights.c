@@ -3,96 +3,225 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 
-enum { BLOCK = 16 };
+#include <math.h>
 
-static int32_t blocks_in(int32_t cells) {
-    return (cells + BLOCK - 1) / BLOCK;
+static const float LIGHTEST = 1e-20F, HEAVIEST = 1e20F;
+
+// The rows of one band. A new map's are all carved from one block, which is quicker to get.
+typedef struct gwi_band_memory {
+    atomic_size_t references;
+    struct gwi_band_memory *block; // The first in the same block.
+    atomic_size_t bands_in_block;  // In the first: how many are still in use.
+} gwi_band_memory;
+
+static size_t cells_in_band(const gwi_weights *weights, size_t band) {
+    const int32_t rows = GWI_MIN(GWI_BAND_ROWS, weights->height - (int32_t)band * GWI_BAND_ROWS);
+    return (size_t)rows * (size_t)weights->width;
 }
 
-static size_t stamp_count(int32_t width, int32_t height) {
-    return (size_t)(1 + blocks_in(width)) * (size_t)blocks_in(height);
+// Gives some bands new memory, and does not release their old.
+static gw_status allocate_bands(gwi_weights *weights, size_t first, size_t count) {
+    const size_t each = cells_in_band(weights, first) * gwi_weight_bytes(weights);
+    gwi_band_memory *block = gwi_alloc(weights->engine->heap, count, sizeof *block + each);
+    if (!block)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        block[i] = (gwi_band_memory){1, block, count};
+        weights->bands[first + i].memory = &block[i];
+        weights->bands[first + i].rows = (uint8_t *)(block + count) + i * each;
+    }
+    return GW_OK;
 }
 
-// The column WHOLE_ROW stands for all the blocks of its row.
-enum { WHOLE_ROW = -1 };
-
-static uint64_t *stamp_of(const gwi_weights *weights, int32_t column, int32_t row) {
-    return weights->stamps + (size_t)(column + 1) +
-           (size_t)row * (size_t)(1 + blocks_in(weights->width));
+static void release_memory(gwi_band_memory *memory) {
+    if (memory && atomic_fetch_sub(&memory->references, 1) == 1 &&
+        atomic_fetch_sub(&memory->block->bands_in_block, 1) == 1)
+        gwi_free(memory->block);
 }
 
-size_t gwi_weights_bytes(int32_t width, int32_t height) {
-    return stamp_count(width, height) * sizeof(uint64_t) + (size_t)width * (size_t)height;
-}
+// ---- Life
 
-static gwi_weights lay_out(int32_t width, int32_t height, uint64_t version, uint64_t *memory) {
-    return (gwi_weights){width, height, version, (uint8_t *)(memory + stamp_count(width, height)),
-                         memory};
-}
+typedef struct filling {
+    gwi_weights *weights;
+    const uint8_t *cells;
+} filling;
 
-gwi_weights gwi_weights_make(gw_engine *engine, int32_t width, int32_t height, const uint8_t *bytes,
-                             void *memory) {
-    const gwi_weights weights = lay_out(width, height, 1, memory);
-    const size_t cells = (size_t)width * (size_t)height;
-    memset(weights.stamps, 0, stamp_count(width, height) * sizeof(uint64_t));
-    if (bytes)
-        gwi_parallel_copy(engine, weights.bytes, bytes, cells);
+static gw_status fill_band(void *context, size_t band, size_t worker) {
+    (void)worker;
+    const filling *job = context;
+    gwi_weights *weights = job->weights;
+    const size_t count = cells_in_band(weights, band);
+    const gw_point first = {0, (int32_t)band * GWI_BAND_ROWS};
+    uint8_t *rows = weights->bands[band].rows;
+    if (job->cells)
+        gwi_weights_write(weights, first, (int32_t)count,
+                          job->cells + band * cells_in_band(weights, 0) * gwi_weight_bytes(weights));
+    else if (weights->real)
+        for (size_t i = 0; i < count; i++)
+            ((float *)rows)[i] = 1;
     else
-        memset(weights.bytes, 1, cells);
+        memset(rows, 1, count);
+    gwi_weights_survey_band(weights, band);
+    return GW_OK;
+}
+
+gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
+                             const void *cells, gwi_weights **weights) {
+    const size_t bands = (size_t)(height + GWI_BAND_ROWS - 1) / GWI_BAND_ROWS;
+    gwi_weights *made = gwi_alloc_zeroed(engine->heap, 1, sizeof *made + bands * sizeof(gwi_band));
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    *made = (gwi_weights){1, gwi_engine_retain(engine), width, height, real, .version = 1};
+    if (allocate_bands(made, 0, bands) != GW_OK) {
+        gwi_weights_release(made);
+        return GW_OUT_OF_MEMORY;
+    }
+    const bool shared = width * height >= 8 * GWI_CELLS_WORTH_SHARING;
+    if (shared)
+        gwi_pool_stand_by(engine->pool);
+    (void)gwi_parallel_if(engine, shared, bands, fill_band, &(filling){made, cells});
+    gwi_weights_sum_up(made);
+    *weights = made;
+    return GW_OK;
+}
+
+gwi_weights *gwi_weights_retain(gwi_weights *weights) {
+    if (weights)
+        atomic_fetch_add(&weights->references, 1);
     return weights;
 }
 
-gwi_weights gwi_weights_copy(const gwi_weights *weights, void *memory) {
-    memcpy(memory, weights->stamps, gwi_weights_bytes(weights->width, weights->height));
-    return lay_out(weights->width, weights->height, weights->version, memory);
+void gwi_weights_release(gwi_weights *weights) {
+    if (!weights || atomic_fetch_sub(&weights->references, 1) != 1)
+        return;
+    gw_engine *engine = weights->engine;
+    for (size_t band = 0; band < gwi_band_count(weights); band++) {
+        release_memory(weights->bands[band].memory);
+        gwi_edge_list_release(weights->bands[band].edges);
+    }
+    gwi_free(weights);
+    gwi_engine_release(engine);
 }
 
-void gwi_weights_note_edit(gwi_weights *weights, gw_rect changed) {
-    GWI_ASSERT(changed.width > 0 && changed.height > 0);
-    const int32_t right = blocks_in(changed.x + changed.width);
-    const uint64_t version = ++weights->version;
-    for (int32_t row = changed.y / BLOCK; row < blocks_in(changed.y + changed.height); row++) {
-        *stamp_of(weights, WHOLE_ROW, row) = version;
-        for (int32_t column = changed.x / BLOCK; column < right; column++)
-            *stamp_of(weights, column, row) = version;
+// ---- Edits
+
+gw_status gwi_weights_own(gwi_weights **weights) {
+    gwi_weights *old = *weights;
+    if (atomic_load(&old->references) == 1)
+        return GW_OK;
+    const size_t bands = gwi_band_count(old);
+    gwi_weights *copy = gwi_alloc(old->engine->heap, 1, sizeof *copy + bands * sizeof(gwi_band));
+    if (!copy)
+        return GW_OUT_OF_MEMORY;
+    *copy = (gwi_weights){1, gwi_engine_retain(old->engine), old->width, old->height, old->real,
+                          old->version, old->range, old->edges};
+    for (size_t band = 0; band < bands; band++) {
+        copy->bands[band] = old->bands[band];
+        atomic_fetch_add(&copy->bands[band].memory->references, 1);
+        gwi_edge_list_retain(copy->bands[band].edges);
+    }
+    gwi_weights_release(old);
+    *weights = copy;
+    return GW_OK;
+}
+
+gw_status gwi_weights_own_band(gwi_weights *weights, size_t band) {
+    const gwi_band old = weights->bands[band];
+    if (atomic_load(&old.memory->references) == 1)
+        return GW_OK;
+    GWI_TRY(allocate_bands(weights, band, 1));
+    memcpy(weights->bands[band].rows, old.rows,
+           cells_in_band(weights, band) * gwi_weight_bytes(weights));
+    release_memory(old.memory);
+    return GW_OK;
+}
+
+void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells) {
+    void *to = gwi_weight_address(weights, first.x, first.y);
+    if (!weights->real) {
+        memcpy(to, cells, (size_t)count);
+        return;
+    }
+    // Adding 0 turns -0 into 0.
+    for (int32_t i = 0; i < count; i++) {
+        const float weight = ((const float *)cells)[i];
+        ((float *)to)[i] = (weight == INFINITY ? 0 : weight) + 0.0F;
     }
 }
 
-// Some rows of blocks.
-typedef struct band {
-    const gwi_weights *weights;
-    uint64_t since;
-    int32_t top, bottom;
-} band;
-
-static bool has_changed(const band *rows, int32_t column) {
-    for (int32_t row = rows->top; row < rows->bottom; row++)
-        if (*stamp_of(rows->weights, column, row) > rows->since)
-            return true;
-    return false;
+// Taking 1 from a wall makes it the highest, and so leaves it out of the minimum.
+static gwi_weight_range range_of_bytes(const uint8_t *bytes, size_t count) {
+    uint8_t lowest = UINT8_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
+        highest = GWI_MAX(highest, bytes[i]);
+    }
+    return (gwi_weight_range){(uint8_t)(lowest + 1), highest};
 }
 
-gw_status gwi_weights_each_change(const gwi_weights *weights, uint64_t since, int32_t reach,
-                                  gw_status (*visit)(void *context, const gwi_weights *weights,
-                                                     gw_rect rect),
-                                  void *context) {
-    const int32_t across = blocks_in(weights->width), down = blocks_in(weights->height);
-    const int32_t span = blocks_in(reach);
-    for (int32_t top = 0; top < down; top += span) {
-        const band rows = {weights, since, top, GWI_MIN(top + span, down)};
-        if (!has_changed(&rows, WHOLE_ROW))
-            continue;
-        for (int32_t left = 0, right = 0; left < across; left = right) {
-            right = left + 1;
-            if (!has_changed(&rows, left))
-                continue;
-            for (int32_t column = right; column < GWI_MIN(right + span, across); column++)
-                right = has_changed(&rows, column) ? column + 1 : right;
-            const gw_rect rect = {left * BLOCK, top * BLOCK,
-                                  GWI_MIN(right * BLOCK, weights->width) - left * BLOCK,
-                                  GWI_MIN(rows.bottom * BLOCK, weights->height) - top * BLOCK};
-            GWI_TRY(visit(context, weights, rect));
-        }
+// Floats that are not negative are in the same order as their bits.
+static gwi_weight_range range_of_floats(const uint8_t *floats, size_t count) {
+    int32_t lowest = INT32_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        int32_t bits = 0;
+        memcpy(&bits, floats + i * sizeof bits, sizeof bits);
+        lowest = GWI_MIN(lowest, (bits - 1) & INT32_MAX);
+        highest = GWI_MAX(highest, bits);
+    }
+    const int32_t bits[2] = {highest ? lowest + 1 : 0, highest};
+    gwi_weight_range range;
+    memcpy(&range, bits, sizeof range);
+    return range;
+}
+
+void gwi_weights_survey_band(gwi_weights *weights, size_t band) {
+    gwi_band *own = &weights->bands[band];
+    const size_t count = cells_in_band(weights, band);
+    GWI_COUNT_WORK(count / 8);
+    own->range = (weights->real ? range_of_floats : range_of_bytes)(own->rows, count);
+}
+
+void gwi_weights_sum_up(gwi_weights *weights) {
+    gwi_weight_range range = {0, 0};
+    weights->edges = (gwi_edge_summary){0};
+    for (size_t i = 0; i < gwi_band_count(weights); i++) {
+        const gwi_band *band = &weights->bands[i];
+        if (band->range.heaviest > 0 && (range.heaviest == 0 || band->range.lightest < range.lightest))
+            range.lightest = band->range.lightest;
+        range.heaviest = GWI_MAX(range.heaviest, band->range.heaviest);
+        if (band->edges)
+            gwi_add_edge_summary(&weights->edges, &band->edges->summary);
+    }
+    weights->range = range;
+}
+
+// ---- Checks
+
+bool gwi_is_valid_weight(float weight) {
+    return (weight == 0) | (weight == INFINITY) | ((weight >= LIGHTEST) & (weight <= HEAVIEST));
+}
+
+gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride) {
+    for (int32_t y = 0; y < rect.height; y++, cells += y < rect.height ? stride : 0) {
+        int32_t bad = 0;
+        for (int32_t x = 0; x < rect.width; x++)
+            bad |= !gwi_is_valid_weight(cells[x]);
+        for (int32_t x = 0; bad && x < rect.width; x++)
+            if (!gwi_is_valid_weight(cells[x]))
+                return gwi_fail(GW_BAD_ARGUMENT,
+                                "the weight at %d,%d is %g: it must be from %g to %g, or 0 or "
+                                "infinity for a wall",
+                                rect.x + x, rect.y + y, (double)cells[x], (double)LIGHTEST,
+                                (double)HEAVIEST);
     }
     return GW_OK;
+}
+
+gw_status gwi_check_weight_range(gwi_weight_range range) {
+    if (range.heaviest <= range.lightest * GW_MAX_WEIGHT_RATIO)
+        return GW_OK;
+    return gwi_fail(GW_TOO_LARGE,
+                    "the weights run from %g to %g, but the heaviest may be at most %d times the "
+                    "lightest",
+                    (double)range.lightest, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
 }

@@ -1,33 +1,69 @@
-// A map's weights at one moment, and where they differ from those of any earlier moment.
+// A map's weights and edges at one moment. They are kept in bands of rows, which one moment shares
+// with the next, so an edit copies only the bands that it changes. Whoever holds a reference sees no
+// later edit.
 #ifndef GWI_MAP_WEIGHTS_H
 #define GWI_MAP_WEIGHTS_H
 
-#include "gridwave/gridwave.h"
+#include "edge_list.h"
+
+enum { GWI_BAND_ROWS = 16 };
+
+// The lightest and heaviest of some open cells. Both are 0 if there are none.
+typedef struct gwi_weight_range {
+    float lightest, heaviest;
+} gwi_weight_range;
+
+typedef struct gwi_band {
+    struct gwi_band_memory *memory;
+    uint8_t *rows; // Of bytes, or of floats in which a wall is 0.
+    gwi_weight_range range;
+    gwi_edge_list *edges; // Those whose `from` is in the band, or null.
+} gwi_band;
 
 typedef struct gwi_weights {
+    atomic_size_t references;
+    gw_engine *engine;
     int32_t width, height;
+    bool real;
     uint64_t version;
-    uint8_t *bytes; // Row by row.
-    // For each row of small square blocks: the version that last changed any, and then each one.
-    uint64_t *stamps;
+    gwi_weight_range range;
+    gwi_edge_summary edges;
+    gwi_band bands[];
 } gwi_weights;
 
-// The bytes that the arrays need.
-size_t gwi_weights_bytes(int32_t width, int32_t height);
+static inline size_t gwi_band_count(const gwi_weights *weights) {
+    return (size_t)(weights->height + GWI_BAND_ROWS - 1) / GWI_BAND_ROWS;
+}
 
-// Lays the arrays out in that memory, as version 1. Null `bytes` make an open map.
-gwi_weights gwi_weights_make(gw_engine *engine, int32_t width, int32_t height, const uint8_t *bytes,
-                             void *memory);
-gwi_weights gwi_weights_copy(const gwi_weights *weights, void *memory);
+static inline size_t gwi_weight_bytes(const gwi_weights *weights) {
+    return weights->real ? sizeof(float) : 1;
+}
 
-// These cells have been changed, which makes the next version.
-void gwi_weights_note_edit(gwi_weights *weights, gw_rect changed);
+// The address of a cell's weight, which the rest of its row follows.
+static inline uint8_t *gwi_weight_address(const gwi_weights *weights, int32_t x, int32_t y) {
+    const size_t index = (size_t)y % GWI_BAND_ROWS * (size_t)weights->width + (size_t)x;
+    return weights->bands[y / GWI_BAND_ROWS].rows + index * gwi_weight_bytes(weights);
+}
 
-// Calls `visit` with rectangles that cover every cell changed after version `since`. Changes that
-// lie within `reach` cells of each other tend to share one. Stops at the first failure.
-gw_status gwi_weights_each_change(const gwi_weights *weights, uint64_t since, int32_t reach,
-                                  gw_status (*visit)(void *context, const gwi_weights *weights,
-                                                     gw_rect rect),
-                                  void *context);
+// `cells` are bytes or floats that gwi_check_real_weights() would pass. Null makes an open map.
+gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
+                             const void *cells, gwi_weights **weights);
+gwi_weights *gwi_weights_retain(gwi_weights *weights); // Takes null.
+void gwi_weights_release(gwi_weights *weights);        // Takes null.
+
+// An edit first makes the weights its own, and then each band that it will write. Either may make a
+// copy, and neither changes what the weights say.
+gw_status gwi_weights_own(gwi_weights **weights);
+gw_status gwi_weights_own_band(gwi_weights *weights, size_t band);
+
+// Then it writes, surveys those bands, and sums them all up.
+void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells);
+void gwi_weights_survey_band(gwi_weights *weights, size_t band);
+void gwi_weights_sum_up(gwi_weights *weights);
+
+// Names the first cell of a rectangle whose weight is negative, NaN or out of range.
+gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride);
+bool gwi_is_valid_weight(float weight);
+gw_status gwi_check_weight_range(gwi_weight_range range);
 
 #endif

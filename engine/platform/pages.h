@@ -7,7 +7,7 @@
 // Asks for large pages under a block. A search's frontier spans more rows than the TLB has entries.
 void gwi_advise_large_pages(void *block, size_t bytes);
 
-// Undoes that, for the pages that are not yet in use.
+// Asks for small ones, whatever the system would use.
 void gwi_advise_small_pages(void *block, size_t bytes);
 
 // Gives the system back the memory behind a range, whose contents are lost.

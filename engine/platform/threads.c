@@ -1,7 +1,11 @@
 #define _GNU_SOURCE // NOLINT: for sched_getaffinity().
 #include "threads.h"
 
+#include "compiler.h"
+
 #include <sched.h>
+
+static GWI_THREAD_LOCAL unsigned locks_held;
 
 size_t gwi_processor_count(void) {
     cpu_set_t allowed;
@@ -16,6 +20,10 @@ void gwi_thread_join(gwi_thread thread) {
     pthread_join(thread, NULL);
 }
 
+void gwi_thread_yield(void) {
+sched_yield();
+}
+
 void gwi_mutex_init(gwi_mutex *mutex) {
     pthread_mutex_init(mutex, NULL);
 }
@@ -26,14 +34,22 @@ void gwi_mutex_destroy(gwi_mutex *mutex) {
 
 void gwi_lock(gwi_mutex *mutex) {
     pthread_mutex_lock(mutex);
+locks_held++;
 }
 
 bool gwi_try_lock(gwi_mutex *mutex) {
-    return pthread_mutex_trylock(mutex) == 0;
+    const bool taken = pthread_mutex_trylock(mutex) == 0;
+locks_held += taken;
+return taken;
 }
 
 void gwi_unlock(gwi_mutex *mutex) {
-    pthread_mutex_unlock(mutex);
+    locks_held--;
+pthread_mutex_unlock(mutex);
+}
+
+bool gwi_holds_a_lock(void) {
+return locks_held > 0;
 }
 
 void gwi_condition_init(gwi_condition *condition) {

@@ -19,12 +19,14 @@ size_t gwi_processor_count(void);
 // False if the system refuses.
 bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument);
 void gwi_thread_join(gwi_thread thread);
+void gwi_thread_yield(void);
 
 void gwi_mutex_init(gwi_mutex *mutex);
 void gwi_mutex_destroy(gwi_mutex *mutex);
 void gwi_lock(gwi_mutex *mutex);
 bool gwi_try_lock(gwi_mutex *mutex); // False if another thread holds it.
 void gwi_unlock(gwi_mutex *mutex);
+bool gwi_holds_a_lock(void); // Whether this thread does.
 
 void gwi_condition_init(gwi_condition *condition);
 void gwi_condition_destroy(gwi_condition *condition);

@@ -1,6 +1,7 @@
 #include "auto.h"
 
 #include "contention.h"
+#include "background.h"
 #include "engine/core/engine_state.h"
 #include "engine/map/layer_cache.h"
 
@@ -16,19 +17,22 @@ static const float FORGIVEN = 0.01F;
 // price. Any that comes near to the best then gets one try.
 static const double UNTRIED_SHARE = 0.5;
 
+// A query waits for an index that takes no more than this, in microseconds, or about as long as the
+// query itself would. Any other is built in the background.
+static const double BRIEF_BUILD_US = 1000;
+
 // ---- Experience, which is kept with a layer as an index that survives edits
 
-enum { MOST_PRICED = 16, WORK_CLASSES = 48 };
+enum { MOST_PRICED = GWI_MOST_BUILT_IN, WORK_CLASSES = 48 };
 
 // What "auto" has learnt about one layer. Threads may lose each other's updates, which is harmless.
 typedef struct experience {
     // log2 of time over price, by kind and size of work, and by index in the strategy table. It is
     // 0 until a time is seen.
     _Atomic float errors[WORK_CLASSES][MOST_PRICED];
-    // The microseconds that each strategy's index would have saved. An edit starts the count again,
-    // unless the index would have survived it.
-    _Atomic float savings[MOST_PRICED];
-    _Atomic float lasting_savings[MOST_PRICED]; // For a price that says so of its next index.
+    // The microseconds that each strategy's next index would have saved. An edit starts the count
+    // again, but for an index that would have survived it.
+    _Atomic float savings[MOST_PRICED], lasting_savings[MOST_PRICED];
 } experience;
 
 static gw_status begin_experience(gwi_layer *layer, void *context, void **index) {
@@ -46,8 +50,8 @@ static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *chang
     (void)changed;
     experience *learnt = index;
     for (size_t i = 0; i < layer->engine->built_in_count; i++)
-        if (!layer->engine->built_in[i].uses_landmarks)
-            gwi_store_relaxed(&learnt->savings[i], 0);
+
+        gwi_store_relaxed(&learnt->savings[i], 0);
 }
 
 static void *copy_experience(gwi_layer *clone, void *index) {
@@ -124,16 +128,25 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
 }
 
 // An index is built once the time that it would have saved has paid for it, so that at worst half
-// of the time is wasted. A single query never pays for one by itself.
-static bool index_is_repaid(experience *learnt, const offer *bid, double best, bool single) {
-    if (!bid->strategy->methods->prepare || bid->price.prepare <= 0 || bid->prepared >= best)
+// of the time is wasted. Returns whether it is there for this request.
+static bool build_if_repaid(gwi_request *request, experience *learnt, const offer *bid, double best,
+                            bool single) {
+    const double price = bid->price.prepare, saved = best - bid->prepared;
+    if (!bid->strategy->methods->prepare || price <= 0 || saved <= 0)
         return false;
     _Atomic float *savings =
         &(bid->price.lasting ? learnt->lasting_savings : learnt->savings)[bid->index];
-    const double before = gwi_load_relaxed(savings), after = before + best - bid->prepared;
-    const bool repaid = (single ? before : after) >= bid->price.prepare;
-    gwi_store_relaxed(savings, repaid ? 0 : (float)after);
-    return repaid;
+    const double before = gwi_load_relaxed(savings);
+    gwi_store_relaxed(savings, (float)(before + saved));
+    // A single query never pays for one by itself.
+    if (before + (single ? 0 : saved) < price)
+        return false;
+    gwi_setup setup = request->setup;
+    setup.strategy = bid->strategy;
+    const bool waits = !setup.stepped && price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
+    if (waits || gwi_improve_in_background(&setup, bid->price.lasting))
+        gwi_store_relaxed(savings, 0);
+    return waits && gwi_improve_index(&setup) == GW_OK;
 }
 
 void gwi_choose(gwi_request *request, const gwi_workload *workload) {
@@ -158,15 +171,10 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
         if (bid != best && gwi_load_relaxed(&errors[bid->index]) > 0)
             gwi_store_relaxed(&errors[bid->index],
                               gwi_load_relaxed(&errors[bid->index]) - FORGIVEN);
-        if (request->setup.stepped || !index_is_repaid(learnt, bid, best->now, single))
-            continue;
-        size_t bytes = 0;
-        request->setup.strategy = bid->strategy;
-        request->setup.gradual = single;
-        const gwi_methods *methods = bid->strategy->methods;
-        if ((methods->improve ? methods->improve(&request->setup)
-                              : methods->prepare(&request->setup, &bytes)) == GW_OK)
+        if (build_if_repaid(request, learnt, bid, best->now, single)) {
+            request->setup.strategy = bid->strategy;
             return;
+        }
     }
     request->setup.strategy = best->strategy;
     if (best->price.build <= 0)

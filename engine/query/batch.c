@@ -1,10 +1,12 @@
-// Batches. A strategy answers the plain queries; moved starts come before it, and partial paths
-// and smoothing after.
+// Batches. A strategy answers the plain queries. Moved starts come before it; smoothing comes
+// after, and so do the rows that need a path finder of their own.
 #include "batch.h"
 
+#include "arguments.h"
 #include "auto.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/map/layer_cache.h"
 #include "engine/map/nearest.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
@@ -25,6 +27,7 @@ typedef struct whole_batch {
     gwi_kept_report report;
     double *costs; // Followed by the offsets and the outcomes.
     gwi_points waypoints;
+    uint8_t *jumps;
     bool smoothed;
 } whole_batch;
 
@@ -35,9 +38,9 @@ static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task
         gwi_choose(request, &workload);
         const gwi_strategy *strategy = request->setup.strategy;
         if (task->count > 1 && strategy->info.builds_fields && strategy->price)
-            gwi_layer_relabel_if_repaid(
-                workload.layer, UNREACHABLE_SHARE * strategy->price(strategy, &workload).run,
-                request->setup.labelling_us);
+            gwi_layer_relabel_if_repaid(workload.layer, &request->setup.pace,
+                                        UNREACHABLE_SHARE *
+                                            strategy->price(strategy, &workload).run);
         const double began = gwi_now_ms();
         task->waypoints->count = 0;
         gwi_batch_task planned = *task;
@@ -52,56 +55,119 @@ static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task
 
 typedef struct refinement {
     const gwi_request *request;
-    const gwi_batch_task *plain;
+    const gwi_batch_task *plain; // Null if every row needs a path finder.
+    const gw_pair *pairs;
+    gwi_mutex lock; // Guards what follows, which the rows' finders leave for the report.
+    const gwi_strategy *strategy;
+    char fallback[GWI_NAME_SIZE];
 } refinement;
 
 static gw_status give_waypoints(const gwi_request *request, const gw_point *waypoints, size_t count,
                                 gwi_answer *answer) {
+    const gwi_setup *setup = &request->setup;
     if (gwi_request_has(request, GW_SMOOTH))
-        return gwi_smooth(request->setup.layer, waypoints, count, answer->waypoints, &answer->cost);
+        return gwi_smooth(setup->layer, &setup->pace, waypoints, count, answer->waypoints,
+                          &answer->cost);
     return gwi_append_points(answer->waypoints, waypoints, count);
 }
 
-static gw_status find_partial(const gwi_request *batch, gw_pair pair, gwi_answer *answer) {
-    gwi_request request = *batch; // It borrows the layer, and is not closed.
-    request.query.start = pair.start;
-    request.query.goal = pair.goal;
-    request.report = (gw_report){0};
+static gw_status find_row(gwi_request *row, gwi_answer *answer) {
     gwi_path_finder finder;
-    gw_status status = gwi_path_finder_begin(&finder, &request);
+    gw_status status = gwi_path_finder_begin(&finder, row);
     if (status == GW_OK)
-        status = gwi_path_finder_advance(&finder, UINT64_MAX, INFINITY);
-    if (status == GW_OK) {
-        const gwi_points *found = &finder.route.waypoints;
-        answer->outcome = finder.outcome;
+        status = gwi_path_finder_advance(&finder, UINT64_MAX);
+    const gwi_points *found = &finder.route.waypoints;
+    answer->outcome = finder.outcome;
+    if (status == GW_OK && found->count) {
         answer->cost = answer->waypoints
-                           ? gwi_waypoints_cost(request.setup.layer, found->items, found->count)
-                           : (double)finder.route.cost / GWI_STRAIGHT;
+                           ? gwi_waypoints_cost(row->setup.layer, found->items, found->count)
+                           : (double)finder.route.cost / row->setup.layer->scale.unit;
         if (answer->waypoints)
-            status = give_waypoints(batch, found->items, found->count, answer);
+            status = give_waypoints(row, found->items, found->count, answer);
     }
     gwi_path_finder_end(&finder);
-    gwi_add_work(answer->report, &request.report);
     return status;
 }
 
+// The row's request borrows all that the batch's holds, and is not closed. If its start may be
+// occupied, it needs a layer on which that is not so.
+static gw_status answer_row(refinement *refine, gwi_answer *answer) {
+    gwi_request row = *refine->request;
+    row.kind = GWI_FOR_PATH;
+    row.query.start = refine->pairs[answer->index].start;
+    row.query.goal = refine->pairs[answer->index].goal;
+    row.report = (gw_report){0};
+    const bool own_layer =
+        row.snapshot.occupied && !gwi_layer_cell(row.setup.layer, row.query.start);
+    gw_status status = GW_OK;
+    if (own_layer) {
+        row.setup.layer = NULL;
+        row.opened = false;
+        status = gwi_request_open(&row);
+    }
+    if (status == GW_OK)
+        status = find_row(&row, answer);
+    if (own_layer)
+        gwi_layer_release(row.setup.layer);
+    gwi_add_work(answer->report, &row.report);
+    gwi_lock(&refine->lock);
+    refine->strategy = row.report.steps ? row.setup.strategy : refine->strategy;
+    if (row.fallback[0])
+        memcpy(refine->fallback, row.fallback, sizeof row.fallback);
+    gwi_unlock(&refine->lock);
+    return status;
+}
+
+// Whether a start that is blocked on the batch's layer is left to the row's own finder.
+static bool frees_starts_by_rows(const gwi_request *request) {
+    return request->snapshot.occupied || gwi_request_has(request, GW_WALK_OUT) ||
+           request->query.within > 0;
+}
+
 static gw_status refine_pair(void *context, gwi_answer *answer) {
-    const refinement *refine = context;
+    refinement *refine = context;
+    const gwi_request *request = refine->request;
     const gwi_batch_task *plain = refine->plain;
-    answer->outcome = plain->outcomes[answer->index];
+    const gw_outcome outcome = answer->outcome =
+        plain ? plain->outcomes[answer->index]
+              : gwi_layer_screen(request->setup.layer, refine->pairs[answer->index]);
+    if (outcome == GW_OUTSIDE_MAP)
+        return GW_OK;
+    if (!plain || (outcome == GW_START_BLOCKED
+                       ? frees_starts_by_rows(request)
+                       : outcome != GW_FOUND && gwi_request_has(request, GW_ALLOW_PARTIAL)))
+        return answer_row(refine, answer);
     answer->cost = plain->costs[answer->index];
-    if ((answer->outcome == GW_NO_PATH || answer->outcome == GW_GOAL_BLOCKED) &&
-        gwi_request_has(refine->request, GW_ALLOW_PARTIAL))
-        return find_partial(refine->request, plain->pairs[answer->index], answer);
-    if (answer->outcome != GW_FOUND || !answer->waypoints)
+    if (outcome != GW_FOUND || !answer->waypoints)
         return GW_OK;
     const size_t *offset = &plain->offsets[answer->index];
-    return give_waypoints(refine->request, plain->waypoints->items + offset[0],
-                          offset[1] - offset[0], answer);
+    return give_waypoints(request, plain->waypoints->items + offset[0], offset[1] - offset[0],
+                          answer);
+}
+
+// Rows go one at a time on a named GPU strategy, so that they keep within the budget, and with
+// occupied cells, so that one layer serves them all.
+static gw_status refine_rows(gwi_request *request, const gwi_batch_task *task,
+                             const gwi_batch_task *plain) {
+    refinement refine = {
+        request, plain, task->pairs, GWI_MUTEX_INITIALISER, request->setup.strategy, ""};
+    const bool searches =
+        frees_starts_by_rows(request) || gwi_request_has(request, GW_ALLOW_PARTIAL);
+    const bool serial = request->snapshot.occupied ||
+                        (searches && request->named && request->named->info.needs_gpu);
+    const gw_status status = gwi_fill_batch(task, !serial, refine_pair, &refine);
+    gwi_mutex_destroy(&refine.lock);
+    if (!plain)
+        request->setup.strategy = refine.strategy;
+    if (refine.fallback[0])
+        memcpy(request->fallback, refine.fallback, sizeof refine.fallback);
+    return status;
 }
 
 static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *task) {
-    if (!gwi_request_has(request, GW_ALLOW_PARTIAL | GW_SMOOTH))
+    if (request->query.within > 0)
+        return refine_rows(request, task, NULL);
+    if (!gwi_request_has(request, GW_ALLOW_PARTIAL | GW_SMOOTH) && !frees_starts_by_rows(request))
         return answer_plainly(request, task);
     gwi_points waypoints = {.heap = task->waypoints->heap};
     gwi_batch_task plain = *task;
@@ -112,36 +178,25 @@ static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *t
             return GW_OUT_OF_MEMORY;
     }
     gw_status status = answer_plainly(request, &plain);
-    refinement refine = {request, &plain};
-    // Searches on a named GPU strategy go one at a time, so that they keep within the budget.
-    const bool parallel = !request->named || !request->named->info.needs_gpu ||
-                          !gwi_request_has(request, GW_ALLOW_PARTIAL);
     if (status == GW_OK)
-        status = gwi_fill_batch(task, parallel, refine_pair, &refine);
+        status = refine_rows(request, task, &plain);
     gwi_free(plain.offsets);
     gwi_free(waypoints.items);
     return status;
 }
 
 static gw_status move_blocked_starts(const gwi_setup *setup, gw_pair *pairs, size_t count) {
-    const gwi_layer *layer = setup->layer;
-    gwi_points nearest = {.heap = layer->engine->heap};
-    gw_status status = GW_OK;
-    for (gw_pair *pair = pairs; pair < pairs + count && status == GW_OK; pair++)
-        if (layer->census.open && gwi_layer_contains(layer, pair->start) &&
-            !gwi_layer_cell(layer, pair->start)) {
-            status = gwi_check_cancelled(setup);
-            if (status == GW_OK)
-                status = gwi_nearest_open(layer, pair->start, &nearest);
-            if (status == GW_OK)
-                pair->start = nearest.items[0];
+    for (gw_pair *pair = pairs; pair < pairs + count; pair++)
+        if (gwi_layer_contains(setup->layer, pair->start) &&
+            !gwi_layer_cell(setup->layer, pair->start)) {
+            GWI_TRY(gwi_check_cancelled(setup));
+            GWI_TRY(gwi_move_to_open(setup->layer, &pair->start));
         }
-    gwi_free(nearest.items);
-    return status;
+    return GW_OK;
 }
 
 static gw_status move_starts_and_answer(gwi_request *request, gwi_batch_task task) {
-    if (!gwi_request_has(request, GW_MOVE_BLOCKED_START))
+    if (!gwi_request_has(request, GW_MOVE_BLOCKED_START) || frees_starts_by_rows(request))
         return answer_and_refine(request, &task);
     gw_pair *moved = gwi_alloc(task.waypoints->heap, task.count, sizeof *moved);
     if (!moved)
@@ -152,6 +207,25 @@ static gw_status move_starts_and_answer(gwi_request *request, gwi_batch_task tas
         status = answer_and_refine(request, &task);
     gwi_free(moved);
     return status;
+}
+
+// Moves the marks of jumps out of the waypoints, into a list of their own.
+static gw_status list_jumps(whole_batch *whole) {
+    gwi_points *waypoints = &whole->waypoints;
+    size_t first = 0;
+    while (first < waypoints->count && !gwi_is_jump(waypoints->items[first]))
+        first++;
+    if (first == waypoints->count)
+        return GW_OK;
+    uint8_t *jumps = gwi_reserve(waypoints->heap, whole->jumps, waypoints->count, 1);
+    if (!jumps)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < waypoints->count; i++) {
+        jumps[i] = gwi_is_jump(waypoints->items[i]);
+        waypoints->items[i] = gwi_waypoint_cell(waypoints->items[i]);
+    }
+    whole->batch.jumps = whole->jumps = jumps;
+    return GW_OK;
 }
 
 static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
@@ -181,7 +255,10 @@ static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
                               costs,
                               offsets,
                               offsets ? whole->waypoints.items : NULL,
-                              &whole->report.report};
+                              &whole->report.report,
+                              NULL};
+    if (request->setup.layer->link_set || request->snapshot.occupied)
+        GWI_TRY(list_jumps(whole));
     gwi_request_report(request, &whole->report);
     return GW_OK;
 }
@@ -226,8 +303,9 @@ gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path) {
         .waypoints = batch->waypoints + batch->offsets[index],
         .waypoint_count = batch->offsets[index + 1] - batch->offsets[index],
         .report = batch->report,
+        .jumps = batch->jumps ? batch->jumps + batch->offsets[index] : NULL,
     };
-    return gwi_make_path(gwi_heap_of(batch), &outline, NULL, path);
+    return gwi_expand_path(gwi_heap_of(batch), &outline, path);
 }
 
 void gw_batch_free(gw_batch *batch) {
@@ -235,6 +313,7 @@ void gw_batch_free(gw_batch *batch) {
     if (!whole)
         return;
     gwi_free(whole->costs);
+    gwi_free(whole->jumps);
     gwi_free(whole->waypoints.items);
     gwi_free(whole);
 }

@@ -1,94 +1,314 @@
 // Fields: a flood from the goals, which runs backward unless GW_OUTWARD is set.
 #include "field.h"
 
+#include "arguments.h"
 #include "auto.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/map/regions.h"
 #include "engine/platform/clock.h"
 #include "engine/search/solve.h"
+#include "field_result.h"
+#include "goals.h"
 #include "prices.h"
 
 #include <math.h>
 
-typedef struct whole_field {
-    gw_field field;
-    gwi_kept_report report;
-    double arrays[]; // The costs of either kind, and then the directions.
-} whole_field;
+// A flood that may stop early is looked at this often.
+static const double STOPPING_MS = 0.25;
 
-static gw_status flood(gwi_request *request, const gwi_points *sources,
-                       const gwi_field_window *window) {
+typedef struct flood {
+    gwi_request *request;
+    gwi_whole_field *whole;
+    gwi_goal_cells sources;
+    uint64_t *source_costs;
+    gwi_task task;
+    const gwi_methods *methods;
+    void *search;
+    gwi_points probed; // Cells whose costs are wanted.
+    uint64_t *costs;   // Theirs.
+} flood;
+
+static gw_status probe(flood *job) {
+    const gwi_points *cells = &job->probed;
+    uint64_t *costs = gwi_reserve(cells->heap, job->costs, cells->count, sizeof *costs);
+    if (!costs)
+        return GW_OUT_OF_MEMORY;
+    job->costs = costs;
+    return cells->count ? job->methods->probe(job->search, cells->items, cells->count, costs)
+                        : GW_OK;
+}
+
+// ---- Sources and stops
+
+static gw_status find_sources(flood *job) {
+    const gwi_request *request = job->request;
+    const gw_query *query = &request->query;
+    gwi_points *cells = &job->sources.cells;
+    GWI_TRY(gwi_find_goal_cells(request, &job->sources));
+    if (!query->goal_costs)
+        return GW_OK;
+    job->source_costs = gwi_alloc(cells->heap, cells->count, sizeof *job->source_costs);
+    if (!job->source_costs)
+        return GW_OUT_OF_MEMORY;
+    // They are in the order of their costs, so those past the limit are the last.
+    for (size_t i = 0; i < cells->count; i++) {
+        const double cost = query->goal_costs[job->sources.goals[i]];
+        const double units = round((cost - request->base) * request->setup.layer->scale.unit);
+        if (gwi_request_has(request, GW_LIMIT_COST) && cost > query->max_cost)
+            cells->count = i;
+        else if (units > GWI_DEAREST_JUMP)
+            return gwi_fail(
+                GW_TOO_LARGE,
+                "the goals' starting costs differ by %g, but beside these weights the most is %.3g",
+                cost - request->base, GWI_DEAREST_JUMP / request->setup.layer->scale.unit);
+        else
+            job->source_costs[i] = (uint64_t)units;
+    }
+    return GW_OK;
+}
+
+// A stop that is known to have no way would only keep the flood going.
+static gw_status list_stops(flood *job) {
+    const gw_query *query = &job->request->query;
+    gwi_layer *layer = job->request->setup.layer;
+    const gw_point source = job->task.sources[0];
+    job->probed.count = 0;
+    for (const gw_point *stop = query->stops; stop < query->stops + query->stop_count; stop++) {
+        const gw_pair way =
+            job->task.backward ? (gw_pair){*stop, source} : (gw_pair){source, *stop};
+        if (gwi_layer_cell(layer, *stop) &&
+            (job->task.source_count > 1 || gwi_layer_screen(layer, way) == GW_FOUND))
+            GWI_TRY(gwi_points_add(&job->probed, *stop));
+    }
+    return GW_OK;
+}
+
+// Costs only fall, so once every stop has one, no cell that is dearer than them all can matter.
+static gw_status run_to_stops(flood *job) {
+    const gwi_setup *setup = &job->request->setup;
+    GWI_TRY(list_stops(job));
+    job->whole->all.limit = setup->limit;
+    const bool stops_early = job->probed.count && job->methods->lower_limit;
+    gwi_budget budget = gwi_full_budget(setup);
+    budget.ms = stops_early ? fmin(budget.ms, STOPPING_MS) : budget.ms;
+    for (bool done = false; !done;) {
+        GWI_TRY(gwi_check_cancelled(setup));
+        GWI_TRY(job->methods->advance(job->search, budget, &done));
+        if (!job->probed.count || (!done && !stops_early))
+            continue;
+        GWI_TRY(probe(job));
+        uint64_t dearest = 0;
+        size_t reached = 0;
+        for (size_t i = 0; i < job->probed.count; i++)
+            if (job->costs[i] != GWI_NO_COST && job->costs[i] <= setup->limit) {
+                dearest = GWI_MAX(dearest, job->costs[i]);
+                reached++;
+            }
+        if (done && reached)
+            job->whole->all.limit = dearest;
+        else if (reached == job->probed.count)
+            job->methods->lower_limit(job->search, dearest);
+    }
+    return GW_OK;
+}
+
+// ---- Links
+
+// Calls `visit` for each link that leads on from a tile that has been written.
+static gw_status each_possible_link(flood *job, gw_status (*visit)(flood *job, const gwi_link *link,
+                                                                   size_t number)) {
+    const gwi_links *links = gwi_layer_links(job->request->setup.layer);
+    const gwi_whole_field *whole = job->whole;
+    size_t number = 0;
+    for (const gw_rect *rect = whole->written.items;
+         rect < whole->written.items + whole->written.count; rect++)
+        for (int32_t y = rect->y & -GWI_SMALL_TILE; y < rect->y + rect->height;
+             y += GWI_SMALL_TILE) {
+            const gwi_link *end =
+                gwi_links_in_tile(links, whole->outward, (gw_point){rect->x + rect->width - 1, y})
+                    .end;
+            for (const gwi_link *link =
+                     gwi_links_in_tile(links, whole->outward, (gw_point){rect->x, y}).first;
+                 link < end; link++)
+                GWI_TRY(visit(job, link, number++));
+        }
+    return GW_OK;
+}
+
+static gw_status list_ends(flood *job, const gwi_link *link, size_t number) {
+    (void)number;
+    return gwi_append_points(&job->probed,
+                             (gw_point[]){gwi_point_of(link->here), gwi_point_of(link->there)}, 2);
+}
+
+static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number) {
+    gwi_whole_field *whole = job->whole;
+    const uint64_t here = job->costs[2 * number], there = job->costs[2 * number + 1];
+    uint8_t *direction = &whole->all.directions[gwi_field_index(whole, gwi_point_of(link->here))];
+    if (*direction != GW_NO_DIRECTION || here == GWI_NO_COST || here > whole->all.limit ||
+        there > here || here - there != link->cost)
+        return GW_OK;
+    *direction = link->direction;
+    return link->direction == GW_LINK_DIRECTION
+               ? gwi_key_table_lower(&whole->links, link->here, link->there, NULL)
+               : GW_OK;
+}
+
+static gw_status point_along_links(flood *job) {
+    job->probed.count = 0;
+    GWI_TRY(each_possible_link(job, list_ends));
+    GWI_TRY(probe(job));
+    return each_possible_link(job, take_if_optimal);
+}
+
+// ---- The flood
+
+static gw_status write_field(flood *job) {
+    gwi_whole_field *whole = job->whole;
+    const gwi_layer *layer = job->request->setup.layer;
+    gwi_rects rects = {{whole->all.rect}, 1};
+    if (whole->all.limit != GWI_NO_COST) {
+        const gwi_rects reached = gwi_flood_extent(&job->task, job->search);
+        double cells = 0;
+        for (size_t i = 0; i < reached.count; i++)
+            cells += (double)reached.items[i].width * reached.items[i].height;
+        if (2 * cells < (double)layer->width * layer->height)
+            rects = reached;
+    }
+    gwi_clear_field(whole, &rects);
+    for (size_t i = 0; i < rects.count; i++) {
+        const gwi_field_window window = gwi_window_of(whole, rects.items[i]);
+        GWI_TRY(job->methods->field(job->search, &window));
+    }
+    return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
+}
+
+static gw_status run(flood *job) {
+    job->methods = job->request->setup.strategy->methods;
+    GWI_TRY(job->methods->begin(&job->task, &job->search));
+    gw_status status = run_to_stops(job);
+    if (status == GW_OK)
+        status = write_field(job);
+    job->methods->end(job->search);
+    return status;
+}
+
+static gw_status run_with_any_strategy(flood *job) {
+    gwi_request *request = job->request;
     const gwi_setup *setup = &request->setup;
     const gw_point size = {setup->layer->width, setup->layer->height};
-    const gwi_workload workload = {.layer = setup->layer,
-                                   .count = 1,
-                                   .distance = gwi_work_distance(setup, (gw_point){0, 0}, size),
-                                   .flood = true};
-    const gwi_task task = {.setup = setup,
-                           .sources = sources->items,
-                           .source_count = sources->count,
-                           .backward = !gwi_request_has(request, GW_OUTWARD),
-                           .report = &request->report};
+    const double spread = sqrt((double)job->sources.cells.count);
+    const double distance =
+        fmin(spread * gwi_work_distance(setup, (gw_point){0, 0}, size), size.x + size.y);
+    const gwi_workload workload = {
+        .layer = setup->layer, .count = 1, .distance = distance, .flood = true};
+    job->task = (gwi_task){.setup = setup,
+                           .sources = job->sources.cells.items,
+                           .source_count = job->sources.cells.count,
+                           .backward = !job->whole->outward,
+                           .report = &request->report,
+                           .source_costs = job->source_costs};
     gw_status status = GW_OK;
     do {
         gwi_choose(request, &workload);
         const double began = gwi_now_ms();
-        status = gwi_flood(&task, window);
-        if (status == GW_OK)
+        status = run(job);
+        if (status == GW_OK && !request->query.stop_count)
             gwi_learn(request, gwi_now_ms() - began);
     } while (gwi_request_falls_back(request, status));
     return status;
 }
 
-static gw_status fill(gwi_request *request, size_t cells, const gwi_field_window *window) {
-    const gwi_layer *layer = request->setup.layer;
-    size_t count = 0;
-    const gw_point *goals = gwi_request_goals(request, &count);
-    gwi_points sources = {.heap = layer->engine->heap};
-    gw_status status = GW_OK;
-    for (size_t i = 0; i < count && status == GW_OK; i++)
-        if (gwi_layer_cell(layer, goals[i]))
-            status = gwi_points_add(&sources, goals[i]);
-    if (status == GW_OK && sources.count) {
-        status = flood(request, &sources, window);
-    } else {
-        for (size_t i = 0; window->costs && i < cells; i++)
-            window->costs[i] = INFINITY;
-        for (size_t i = 0; window->float_costs && i < cells; i++)
-            window->float_costs[i] = INFINITY;
-        if (window->directions)
-            memset(window->directions, GW_NO_DIRECTION, cells);
+// ---- What is read off the arrays
+
+// The cell has no goal yet. Its way is walked twice: to find one, and to pass it back.
+static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
+    gw_point end = cell;
+    while (whole->nearest[gwi_field_index(whole, end)] == GW_NO_GOAL)
+        end = gwi_follow_direction(whole, end, whole->all.directions[gwi_field_index(whole, end)]);
+    const uint32_t goal = whole->nearest[gwi_field_index(whole, end)];
+    while (!gwi_same_point(cell, end)) {
+        const size_t index = gwi_field_index(whole, cell);
+        whole->nearest[index] = goal;
+        cell = gwi_follow_direction(whole, cell, whole->all.directions[index]);
     }
-    gwi_free(sources.items);
-    return status;
+}
+
+static gw_status find_nearest_goals(const flood *job) {
+    const gwi_whole_field *whole = job->whole;
+    for (size_t i = job->sources.cells.count; i-- > 0;) {
+        const size_t index = gwi_field_index(whole, job->sources.cells.items[i]);
+        if (whole->all.directions[index] == GW_NO_DIRECTION &&
+            (!job->source_costs || job->source_costs[i] <= whole->all.limit))
+            whole->nearest[index] = job->sources.goals[i];
+    }
+    for (const gw_rect *rect = whole->written.items;
+         rect < whole->written.items + whole->written.count; rect++)
+        for (gw_point cell = {rect->x, rect->y}; cell.y < rect->y + rect->height; cell.y++) {
+            GWI_TRY(gwi_check_cancelled(&job->request->setup));
+            for (cell.x = rect->x; cell.x < rect->x + rect->width; cell.x++) {
+                const size_t index = gwi_field_index(whole, cell);
+                if (whole->nearest[index] == GW_NO_GOAL &&
+                    whole->all.directions[index] != GW_NO_DIRECTION)
+                    inherit_goal(whole, cell);
+            }
+        }
+    return GW_OK;
+}
+
+static int compare_lefts(const void *a, const void *b) {
+    return ((const gw_rect *)a)->x - ((const gw_rect *)b)->x;
+}
+
+// The written rectangles may overlap, so each row goes through them from left to right.
+static gw_status list_cells(gwi_whole_field *whole) {
+    gwi_rects rects = whole->written;
+    int32_t top = INT32_MAX, bottom = 0;
+    for (size_t i = 0; i < rects.count; i++) {
+        top = GWI_MIN(top, rects.items[i].y);
+        bottom = GWI_MAX(bottom, rects.items[i].y + rects.items[i].height);
+    }
+    qsort(rects.items, rects.count, sizeof *rects.items, compare_lefts);
+    if (!gwi_points_extend(&whole->cells, 0))
+        return GW_OUT_OF_MEMORY;
+    for (gw_point cell = {0, top}; cell.y < bottom; cell = (gw_point){0, cell.y + 1})
+        for (const gw_rect *rect = rects.items; rect < rects.items + rects.count; rect++) {
+            if (cell.y < rect->y || cell.y >= rect->y + rect->height)
+                continue;
+            for (cell.x = GWI_MAX(cell.x, rect->x); cell.x < rect->x + rect->width; cell.x++)
+                if (isfinite(gwi_field_cost(whole, gwi_field_index(whole, cell))))
+                    GWI_TRY(gwi_points_add(&whole->cells, cell));
+        }
+    whole->field.cells = whole->cells.items;
+    whole->field.cell_count = whole->cells.count;
+    return GW_OK;
+}
+
+static gw_status fill(flood *job) {
+    GWI_TRY(find_sources(job));
+    if (job->sources.cells.count)
+        GWI_TRY(run_with_any_strategy(job));
+    else
+        gwi_clear_field(job->whole, &(gwi_rects){0});
+    if (job->whole->nearest)
+        GWI_TRY(find_nearest_goals(job));
+    return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;
 }
 
 gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
-    const gwi_layer *layer = request->setup.layer;
-    const size_t cells = (size_t)layer->width * (size_t)layer->height;
-    const size_t cost_bytes = gwi_request_has(request, GW_NO_COSTS)      ? 0
-                              : gwi_request_has(request, GW_FLOAT_COSTS) ? sizeof(float)
-                                                                         : sizeof(double);
-    const bool directions = !gwi_request_has(request, GW_NO_DIRECTIONS);
-    const size_t bytes = sizeof(whole_field) + cells * (cost_bytes + directions);
-    if (gwi_block_bytes(*field) < bytes) {
-        gw_field_free(*field);
-        *field = gwi_alloc(layer->engine->heap, 1, bytes);
-    }
-    whole_field *whole = (whole_field *)*field;
-    if (!whole)
-        return GW_OUT_OF_MEMORY;
-    const gwi_field_window window = {
-        .rect = {0, 0, layer->width, layer->height},
-        .costs = cost_bytes == sizeof(double) ? whole->arrays : NULL,
-        .float_costs = cost_bytes == sizeof(float) ? (float *)whole->arrays : NULL,
-        .directions = directions ? (uint8_t *)whole->arrays + cells * cost_bytes : NULL,
-    };
-    GWI_TRY(fill(request, cells, &window));
-    whole->field = (gw_field){layer->width,      layer->height,         window.costs,
-                              window.directions, &whole->report.report, window.float_costs};
-    gwi_request_report(request, &whole->report);
-    return GW_OK;
+    gwi_heap *heap = request->setup.engine->heap;
+    GWI_TRY(gwi_shape_field(request, field));
+    flood job = {request, (gwi_whole_field *)*field, .sources = {.cells = {.heap = heap}},
+                 .probed = {.heap = heap}};
+    const gw_status status = fill(&job);
+    gwi_free_goal_cells(&job.sources);
+    gwi_free(job.source_costs);
+    gwi_free(job.probed.items);
+    gwi_free(job.costs);
+    if (status == GW_OK)
+        gwi_request_report(request, &job.whole->report);
+    return status;
 }
 
 gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field) {
@@ -103,16 +323,4 @@ gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field) {
         *field = NULL;
     }
     return status;
-}
-
-gw_point gw_field_next(const gw_field *field, gw_point cell) {
-    if (!field || !field->directions || cell.x < 0 || cell.y < 0 || cell.x >= field->width ||
-        cell.y >= field->height)
-        return cell;
-    const int direction = field->directions[(size_t)cell.y * (size_t)field->width + (size_t)cell.x];
-    return direction == GW_NO_DIRECTION ? cell : gwi_step(cell, direction);
-}
-
-void gw_field_free(gw_field *field) {
-    gwi_free(field);
 }

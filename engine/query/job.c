@@ -1,15 +1,19 @@
 // Jobs: requests that are made on the caller's thread, and answered on one of the engine's.
+#include "arguments.h"
 #include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/map.h"
 #include "field.h"
 #include "path.h"
+#include "prepare.h"
 
 struct gw_job {
     gwi_pool_job queued;
     atomic_int holders; // The caller, and the worker until it has finished.
+
     gwi_cancel_flag cancel;
+    _Atomic float progress;
     gwi_request request;
 
     atomic_bool ended; // Once it is set, the worker leaves what follows alone.
@@ -46,6 +50,8 @@ static void release(gw_job *job) {
 static gw_status answer(gw_job *job) {
     gwi_request *request = &job->request;
     GWI_TRY(gwi_request_open(request));
+    if (request->kind == GWI_FOR_PREPARING)
+        return gwi_prepare(request, &(size_t){0});
     if (request->kind == GWI_FOR_PATH)
         return gwi_answer_path(request, &job->path);
     if (request->kind == GWI_FOR_BATCH)
@@ -60,8 +66,8 @@ static void run(gwi_pool_job *queued) {
         (void)snprintf(job->message, sizeof job->message, "%s", gw_error_message());
         free_results(job);
     }
-    gwi_request_close(&job->request);
     gwi_lock(&job->lock);
+    gwi_request_close(&job->request);
     atomic_store(&job->ended, true);
     gwi_wake_all(&job->has_ended);
     gwi_unlock(&job->lock);
@@ -72,7 +78,8 @@ static gw_status queue(gw_job *job, gwi_request_kind kind, gw_map *map, const gw
     GWI_TRY(gwi_request_make(&job->request, kind, map, query));
     gw_engine *engine = job->request.setup.engine;
     job->cancel.parent = &engine->closing;
-    job->request.setup.cancel = &job->cancel;
+    job->request.setup.pace = (gwi_pace){&job->cancel, engine->pool, .progress = &job->progress};
+    job->queued.priority = job->request.query.priority;
     if (!gwi_pool_queue(engine->pool, &job->queued))
         return gwi_fail(GW_CANCELLED, "the map's engine has been destroyed, and runs no more jobs");
     return GW_OK;
@@ -84,7 +91,7 @@ static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *quer
     *job = NULL;
     GWI_REQUIRE(map);
     GWI_TRY(gwi_check_pairs(pairs, count));
-    gw_job *made = gwi_alloc(gwi_map_heap(map), 1, sizeof *made + count * sizeof *pairs);
+    gw_job *made = gwi_alloc(gwi_map_engine(map)->heap, 1, sizeof *made + count * sizeof *pairs);
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gw_job){.queued = {.run = run},
@@ -115,6 +122,16 @@ gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pai
 
 gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job) {
     return submit(GWI_FOR_FIELD, map, query, NULL, 0, job);
+}
+
+gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **job) {
+    return submit(GWI_FOR_PREPARING, map, query, NULL, 0, job);
+}
+
+double gw_job_progress(gw_job *job) {
+    return !job                                               ? 0
+           : atomic_load(&job->ended) && job->status == GW_OK ? 1
+                                                              : gwi_load_relaxed(&job->progress);
 }
 
 bool gw_job_poll(gw_job *job) {
@@ -174,9 +191,24 @@ gw_status gw_job_take_field(gw_job *job, gw_field **field) {
     return GW_OK;
 }
 
+// A job's request keeps its engine's queue alive, and is closed only under the job's lock. If the
+// worker has that lock, the job has left the queue.
+static bool withdraw(gw_job *job) {
+    if (!gwi_try_lock(&job->lock))
+        return false;
+    const bool withdrawn =
+        !atomic_load(&job->ended) && gwi_pool_withdraw(job->request.setup.pace.pool, &job->queued);
+    gwi_unlock(&job->lock);
+    return withdrawn;
+}
+
 void gw_job_free(gw_job *job) {
     if (!job)
         return;
     gw_job_cancel(job);
+    if (withdraw(job)) {
+        gwi_request_close(&job->request);
+        atomic_fetch_sub(&job->holders, 1);
+    }
     release(job);
 }

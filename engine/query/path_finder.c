@@ -1,16 +1,22 @@
 #include "path_finder.h"
 
+#include "arguments.h"
 #include "auto.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/rects.h"
 #include "engine/core/status.h"
-#include "engine/map/nearest.h"
-#include "engine/map/regions.h"
 #include "engine/platform/clock.h"
 #include "engine/search/solve.h"
 #include "prices.h"
 
 #include <math.h>
+
+enum {
+    FEW_TARGETS = 16,
+    // A flood that covers under this share of the map is quicker than labelling it would be.
+    SMALL_FLOODS_PER_MAP = 256
+};
+
+// ---- Searches
 
 static void end_search(gwi_path_finder *finder) {
     if (finder->search)
@@ -24,176 +30,297 @@ static gw_status finish(gwi_path_finder *finder, gw_outcome outcome) {
     return GW_OK;
 }
 
-static gwi_workload workload_of(const gwi_path_finder *finder) {
+static gwi_workload workload_of(const gwi_path_finder *finder, size_t targets) {
     const gwi_setup *setup = &finder->request->setup;
-    const gwi_points *targets = &finder->targets;
-    const gw_point far = {finder->start.x + setup->layer->width,
-                          finder->start.y + setup->layer->height};
-    const gw_point to =
-        targets->count
-            ? targets->items[gwi_nearest_point(finder->start, targets->items, targets->count)]
-            : far;
+    const gw_point start = finder->start, *cells = finder->targets.cells.items;
+    gw_point nearest = {setup->layer->width, setup->layer->height};
+    for (size_t i = 0, least = SIZE_MAX; i < targets; i++) {
+        const gw_point offset = {abs(cells[i].x - start.x), abs(cells[i].y - start.y)};
+        if ((size_t)(offset.x + offset.y) < least) {
+            least = (size_t)(offset.x + offset.y);
+            nearest = offset;
+        }
+    }
     return (gwi_workload){.layer = setup->layer,
                           .count = 1,
-                          .distance = gwi_work_distance(setup, finder->start, to),
-                          .flood = !targets->count,
+                          .distance = gwi_work_distance(setup, (gw_point){0, 0}, nearest),
+                          .flood = !targets,
                           .waypoints = true,
-                          .canonical = setup->canonical};
+                          .canonical = setup->canonical,
+                          .targets = targets};
 }
 
-// Starts a search for the targets, or a flood if there are none.
-static gw_status begin_stage(gwi_path_finder *finder, gwi_stage stage) {
-    GWI_ASSERT(stage != GWI_FINISHED && (stage == GWI_FLOOD_IN_LIMIT) == !finder->targets.count);
+static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     gwi_request *request = finder->request;
+    const gwi_points *cells = &finder->targets.cells;
+    const size_t targets = stage == GWI_FLOOD_IN_LIMIT ? 0 : cells->count;
     end_search(finder);
     finder->stage = finder->searched_stage = stage;
-    const gwi_workload workload = workload_of(finder);
+    finder->search_is_done = false;
+    finder->trial = (gwi_route){.waypoints = {cells->heap, finder->trial.waypoints.items}};
+    const gwi_workload workload = workload_of(finder, targets);
     gwi_choose(request, &workload);
     finder->strategy = request->setup.strategy;
-    finder->task = (gwi_task){&request->setup,       &finder->start,        1,
-                              finder->targets.items, finder->targets.count, false,
-                              &request->report};
+    finder->task = (gwi_task){&request->setup, &finder->start, 1,
+                              cells->items,    targets,        .report = &request->report};
     const double began = gwi_now_ms();
     void *search = NULL;
     GWI_TRY(finder->strategy->methods->begin(&finder->task, &search));
     finder->search = search;
-    finder->stage_ms = gwi_now_ms() - began;
+    finder->search_ms = gwi_now_ms() - began;
+    finder->charged_ms = 0;
     return GW_OK;
 }
 
-// No goal can be reached.
-static gw_status handle_no_path(gwi_path_finder *finder, gw_outcome outcome) {
-    gwi_request *request = finder->request;
-    if (!gwi_request_has(request, GW_ALLOW_PARTIAL))
-        return finish(finder, outcome);
-    end_search(finder);
-    finder->targets.count = 0;
-    if (request->setup.limit != GWI_NO_COST)
-        return begin_stage(finder, GWI_FLOOD_IN_LIMIT);
-    size_t count = 0;
-    const gw_point *goals = gwi_request_goals(request, &count);
-    GWI_TRY(
-        gwi_nearest_reachable(request->setup.layer, finder->start, goals, count, &finder->targets));
-    return begin_stage(finder, GWI_TO_NEAREST);
+// False if the labels or the limit rule every target out. With few targets, "auto" also drops those
+// that are ruled out. A named strategy must break ties in the same way whatever labels there are.
+static bool may_reach_a_target(gwi_path_finder *finder, uint64_t limit, bool may_drop) {
+    gwi_layer *layer = finder->request->setup.layer;
+    gwi_points *targets = &finder->targets.cells;
+    const bool drops = may_drop && !finder->request->named && targets->count <= FEW_TARGETS;
+    size_t kept = 0;
+    for (size_t i = 0; i < targets->count; i++) {
+        const gw_point target = targets->items[i];
+        if (limit != GWI_NO_COST) {
+            const gwi_heuristic heuristic = gwi_layer_heuristic(layer, &target, 1);
+            if (gwi_estimate(&heuristic, finder->start.x, finder->start.y) > limit)
+                continue;
+        }
+        if (gwi_layer_screen(layer, (gw_pair){finder->start, target}) != GW_FOUND)
+            continue;
+        if (!drops)
+            return true;
+        targets->items[kept++] = target;
+    }
+    targets->count = drops ? kept : targets->count;
+    return kept > 0;
 }
 
-static gw_status finish_flood(gwi_path_finder *finder) {
+// ---- Partial paths
+
+static gw_status begin_partial_path(gwi_path_finder *finder) {
+    const gwi_request *request = finder->request;
+    const gwi_layer *layer = request->setup.layer;
+    const size_t count = gwi_goal_count(&request->query);
+    end_search(finder);
+    gwi_free(finder->goals);
+    finder->goals = gwi_alloc(layer->engine->heap, count, sizeof *finder->goals);
+    if (!finder->goals)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        finder->goals[i] = gwi_goal_rect(&request->query, i);
+    finder->nearest = (gwi_nearest){layer, finder->goals, count, INT64_MAX, &finder->targets.cells};
+    finder->start = finder->starts.items[0];
+    finder->stage = GWI_FINDING_NEAREST;
+    const double side = 2 * (double)request->setup.limit / layer->mean_step;
+    return side * side * SMALL_FLOODS_PER_MAP < (double)gwi_layer_area(layer)
+               ? begin_search(finder, GWI_FLOOD_IN_LIMIT)
+               : GW_OK;
+}
+
+static gw_status find_nearest(gwi_path_finder *finder) {
     const gwi_setup *setup = &finder->request->setup;
-    const gwi_layer *layer = setup->layer;
-    const int32_t reach =
-        (int32_t)GWI_MIN(setup->limit / GWI_STRAIGHT / layer->lightest, GW_MAX_SIDE);
-    const gw_rect window = gwi_rect_grow((gw_rect){finder->start.x, finder->start.y, 1, 1}, reach,
-                                         reach, (gw_rect){0, 0, layer->width, layer->height});
+    const gwi_regions *regions = NULL;
+    GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, &regions));
+    GWI_TRY(gwi_nearest_reachable(&finder->nearest, regions, finder->start));
+    return begin_search(finder, may_reach_a_target(finder, setup->limit, false)
+                                    ? GWI_TO_NEAREST
+                                    : GWI_FLOOD_IN_LIMIT);
+}
+
+// The start is affordable, so only the parts of the flood that are as near need be read.
+static gw_status begin_reading_flood(gwi_path_finder *finder) {
+    finder->stage = GWI_FINDING_AFFORDABLE;
+    finder->unread = gwi_flood_extent(&finder->task, finder->search);
+    finder->nearest.best = INT64_MAX;
+    return gwi_nearest_costed(&finder->nearest, gwi_rect_at(finder->start), &(double){0});
+}
+
+static gw_status read_window(gwi_path_finder *finder, gw_rect rect) {
+    const gwi_setup *setup = &finder->request->setup;
     double *costs =
-        gwi_alloc(setup->engine->heap, (size_t)window.width * (size_t)window.height, sizeof *costs);
+        gwi_alloc(setup->engine->heap, (size_t)rect.width * (size_t)rect.height, sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     gw_status status = finder->strategy->methods->field(
-        finder->search, &(gwi_field_window){window, .costs = costs});
-    size_t count = 0;
-    const gw_point *goals = gwi_request_goals(finder->request, &count);
+        finder->search,
+        &(gwi_field_window){rect, (size_t)rect.width, setup->limit, .costs = costs});
     if (status == GW_OK)
-        status = gwi_nearest_costed(window, costs, goals, count, &finder->targets);
+        status = gwi_nearest_costed(&finder->nearest, rect, costs);
     gwi_free(costs);
-    return status == GW_OK ? begin_stage(finder, GWI_TO_NEAREST) : status;
+    return status;
 }
 
-static gw_status finish_stage(gwi_path_finder *finder) {
-    if (finder->stage == GWI_FLOOD_IN_LIMIT)
-        return finish_flood(finder);
-    gwi_request *request = finder->request;
-    gwi_route *route = &finder->route;
-    const double began = gwi_now_ms();
-    route->waypoints.count = 0;
-    GWI_TRY(finder->strategy->methods->route(finder->search, true, route));
-    finder->stage_ms += gwi_now_ms() - began;
-    if (route->cost == GWI_NO_COST) {
-        gwi_layer_relabel_if_repaid(request->setup.layer, finder->stage_ms * 1e3,
-                                    request->setup.labelling_us);
-        return finder->stage == GWI_TO_GOAL ? handle_no_path(finder, GW_NO_PATH)
-                                            : finish(finder, GW_NO_PATH);
+static gw_status find_affordable(gwi_path_finder *finder) {
+    const gwi_setup *setup = &finder->request->setup;
+    const int32_t cells =
+        finder->strategy->info.needs_gpu ? 16 * GWI_SLICE_CELLS : GWI_SLICE_CELLS / 4;
+    while (finder->unread.count) {
+        gw_rect *rest = &finder->unread.items[finder->unread.count - 1], window = *rest;
+        window.height = GWI_MIN(cells / window.width + 1, window.height);
+        if (gwi_may_hold_nearest(&finder->nearest, window))
+            GWI_TRY(read_window(finder, window));
+        rest->y += window.height;
+        rest->height -= window.height;
+        finder->unread.count -= rest->height == 0;
+        GWI_TRY(gwi_pace_check(&setup->pace));
     }
-    gwi_learn(request, finder->stage_ms);
-    size_t count = 0;
-    const gw_point *goals = gwi_request_goals(request, &count);
-    finder->goal_index = gwi_nearest_point(finder->targets.items[route->target], goals, count);
+    // Windows overlap, and what a search is given must not depend on how.
+    gwi_points *targets = &finder->targets.cells;
+    size_t kept = 1;
+    for (size_t i = 1; i < targets->count; i++)
+        if (!gwi_same_point(targets->items[i], targets->items[kept - 1]))
+            targets->items[kept++] = targets->items[i];
+    targets->count = kept;
+    return begin_search(finder, GWI_TO_AFFORDABLE);
+}
+
+// ---- Whole paths
+
+static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
+    const gwi_points *waypoints = &finder->route.waypoints;
+    if (finder->route.cost == GWI_NO_COST)
+        return gwi_request_has(finder->request, GW_ALLOW_PARTIAL) ? begin_partial_path(finder)
+                                                                  : finish(finder, otherwise);
+    finder->goal_index =
+        gwi_goal_at(finder->request, gwi_waypoint_cell(waypoints->items[waypoints->count - 1]));
     return finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
 }
 
-static gw_status begin_first_stage(gwi_path_finder *finder) {
-    gwi_request *request = finder->request;
-    gwi_layer *layer = request->setup.layer;
-    gwi_points *targets = &finder->targets;
-    if (!gwi_layer_cell(layer, finder->start) && gwi_request_has(request, GW_MOVE_BLOCKED_START)) {
-        GWI_TRY(gwi_nearest_open(layer, finder->start, targets));
-        finder->start = targets->count ? targets->items[0] : finder->start;
-        targets->count = 0;
+static gw_status try_next_start(gwi_path_finder *finder) {
+    finder->stage = GWI_TO_GOAL;
+    while (finder->next_start < finder->starts.count) {
+        finder->start = finder->starts.items[finder->next_start++];
+        const uint64_t limit = GWI_MIN(finder->request->setup.limit, finder->route.cost);
+        if (may_reach_a_target(finder, limit, finder->starts.count == 1))
+            return begin_search(finder, GWI_TO_GOAL);
     }
-    if (!gwi_layer_cell(layer, finder->start))
-        return finish(finder, GW_START_BLOCKED);
-
-    size_t count = 0;
-    const gw_point *goals = gwi_request_goals(request, &count);
-    gw_outcome otherwise = GW_GOAL_BLOCKED;
-    bool reachable = false;
-    for (const gw_point *goal = goals; goal < goals + count; goal++) {
-        const gw_outcome outcome = gwi_layer_screen(layer, (gw_pair){finder->start, *goal});
-        if (outcome == GW_GOAL_BLOCKED)
-            continue;
-        otherwise = GW_NO_PATH;
-        const gwi_heuristic heuristic = gwi_layer_heuristic(layer, goal, 1);
-        if (gwi_estimate(&heuristic, finder->start.x, finder->start.y) > request->setup.limit)
-            continue;
-        reachable = reachable || outcome == GW_FOUND;
-        // Labels come and go, and a named strategy must break ties in the same way without them.
-        if (outcome == GW_FOUND || request->named)
-            GWI_TRY(gwi_points_add(targets, *goal));
-    }
-    return reachable ? begin_stage(finder, GWI_TO_GOAL) : handle_no_path(finder, otherwise);
+    return conclude(finder, GW_NO_PATH);
 }
 
-// After a failure, "auto" may start the stage again with another strategy.
-static gw_status recover(gwi_path_finder *finder, gw_status status) {
-    while (gwi_request_falls_back(finder->request, status))
-        status = begin_stage(finder, finder->stage);
+static gw_status find_starts(gwi_path_finder *finder) {
+    gwi_request *request = finder->request;
+    const gwi_layer *layer = request->setup.layer;
+    gw_point start = request->query.start;
+    if (!gwi_layer_cell(layer, start) && gwi_request_has(request, GW_WALK_OUT)) {
+        GWI_TRY(gwi_walk_out_more(&finder->walk, request, &finder->starts));
+        gwi_end_walk_out(&finder->walk);
+    }
+    if (!finder->starts.count) {
+        if (!gwi_layer_cell(layer, start) && gwi_request_has(request, GW_MOVE_BLOCKED_START))
+            GWI_TRY(gwi_move_to_open(layer, &start));
+        if (!gwi_layer_cell(layer, start))
+            return finish(finder, GW_START_BLOCKED);
+        GWI_TRY(gwi_points_add(&finder->starts, start));
+    }
+    GWI_TRY(gwi_find_goal_cells(request, &finder->targets));
+    return finder->targets.cells.count ? try_next_start(finder) : conclude(finder, GW_GOAL_BLOCKED);
+}
+
+// ---- Going on with a search
+
+static gw_status take_route(gwi_path_finder *finder) {
+    gwi_request *request = finder->request;
+    const double began = gwi_now_ms();
+    const gw_status status = finder->strategy->methods->route(finder->search, true, &finder->trial);
+    finder->search_ms += gwi_now_ms() - began;
+    GWI_TRY(status);
+    const gwi_route found = finder->trial;
+    if (found.cost == GWI_NO_COST)
+        gwi_layer_relabel_if_repaid(request->setup.layer, &request->setup.pace,
+                                    (finder->search_ms - finder->charged_ms) * 1e3);
+    else
+        gwi_learn(request, finder->search_ms);
+    if (found.cost < finder->route.cost) {
+        finder->trial = finder->route;
+        finder->route = found;
+    }
+    if (finder->stage == GWI_TO_GOAL)
+        return try_next_start(finder);
+    if (found.cost != GWI_NO_COST)
+        return conclude(finder, GW_NO_PATH);
+    return finder->stage == GWI_TO_NEAREST ? begin_search(finder, GWI_FLOOD_IN_LIMIT)
+                                           : finish(finder, GW_NO_PATH);
+}
+
+// A search for a goal that is cut off fills its whole region. So one on the CPU goes on only for as
+// long as labelling would take, and then the layer is labelled. That at most doubles its time.
+static gw_status watch_labels(gwi_path_finder *finder, gwi_budget *budget, bool *cut_off) {
+    const gwi_setup *setup = &finder->request->setup;
+    if (finder->stage != GWI_TO_GOAL || finder->strategy->info.needs_gpu ||
+        budget->steps != UINT64_MAX)
+        return GW_OK;
+    double left_us = 0;
+    const bool repaid = gwi_labels_are_repaid(
+        setup->layer, (finder->search_ms - finder->charged_ms) * 1e3, &left_us);
+    finder->charged_ms = finder->search_ms;
+    if (left_us > 0)
+        budget->ms = fmin(budget->ms, left_us / 1e3);
+    if (!repaid)
+        return GW_OK;
+    GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, NULL));
+    *cut_off = !may_reach_a_target(finder, GWI_NO_COST, false);
+    return GW_OK;
+}
+
+static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
+    const gwi_setup *setup = &finder->request->setup;
+    if (!finder->search_is_done) {
+        gwi_budget budget = {steps, gwi_full_budget(setup).ms};
+        bool cut_off = false;
+        GWI_TRY(watch_labels(finder, &budget, &cut_off));
+        if (cut_off)
+            return try_next_start(finder);
+        const double began = gwi_now_ms();
+        if (setup->pace.deadline > 0)
+            budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-3);
+        GWI_TRY(
+            finder->strategy->methods->advance(finder->search, budget, &finder->search_is_done));
+        finder->search_ms += gwi_now_ms() - began;
+    }
+    if (!finder->search_is_done)
+        return GW_OK;
+    return finder->stage == GWI_FLOOD_IN_LIMIT ? begin_reading_flood(finder) : take_route(finder);
+}
+
+// After a failure, "auto" may start the latest search again with another strategy.
+static gw_status work(gwi_path_finder *finder, uint64_t steps) {
+    gw_status status = finder->stage == GWI_FINDING_STARTS       ? find_starts(finder)
+                       : finder->stage == GWI_FINDING_NEAREST    ? find_nearest(finder)
+                       : finder->stage == GWI_FINDING_AFFORDABLE ? find_affordable(finder)
+                                                                 : search_more(finder, steps);
+    while (status != GW_OK && finder->searched_stage != GWI_FINDING_STARTS &&
+           gwi_request_falls_back(finder->request, status))
+        status = begin_search(finder, finder->searched_stage);
     return status;
 }
+
+// ---- A finder's life
 
 gw_status gwi_path_finder_begin(gwi_path_finder *finder, gwi_request *request) {
     gwi_heap *heap = request->setup.engine->heap;
     *finder = (gwi_path_finder){
         .request = request,
-        .start = request->query.start,
-        .targets = {.heap = heap},
-        .route = {.waypoints = {.heap = heap}},
+        .starts = {.heap = heap},
+        .targets = {.cells = {.heap = heap}},
+        .route = {.cost = GWI_NO_COST, .waypoints = {.heap = heap}},
     };
-    return recover(finder, begin_first_stage(finder));
+    GWI_TRY(work(finder, 0));
+    return finder->stage == GWI_FINDING_NEAREST ? work(finder, 0) : GW_OK;
 }
 
-static gw_status advance_stage(gwi_path_finder *finder, gwi_budget budget) {
-    const double began = gwi_now_ms();
-    bool done = false;
-    GWI_TRY(finder->strategy->methods->advance(finder->search, budget, &done));
-    finder->stage_ms += gwi_now_ms() - began;
-    return done ? finish_stage(finder) : GW_OK;
-}
-
-gw_status gwi_path_finder_advance(gwi_path_finder *finder, uint64_t steps, double ms) {
+gw_status gwi_path_finder_advance(gwi_path_finder *finder, uint64_t steps) {
     gwi_request *request = finder->request;
-    const double deadline = gwi_now_ms() + ms;
-    const uint64_t steps_before = request->report.steps;
+    const uint64_t before = request->report.steps;
     if (steps != UINT64_MAX) // Small steps say little about a strategy's speed.
         request->choice = (gwi_choice){0};
-    while (finder->stage != GWI_FINISHED) {
-        GWI_TRY(gwi_check_cancelled(&request->setup));
-        gwi_budget budget = gwi_full_budget(&request->setup);
-        budget.ms = fmin(budget.ms, ms);
-        if (steps != UINT64_MAX)
-            budget.steps = steps - (request->report.steps - steps_before);
-        GWI_TRY(recover(finder, advance_stage(finder, budget)));
-        ms = deadline - gwi_now_ms();
-        if (ms <= 0 || request->report.steps - steps_before >= steps)
-            break;
+    for (bool first = true; finder->stage != GWI_FINISHED; first = false) {
+        const uint64_t taken = request->report.steps - before;
+        GWI_TRY(first ? gwi_check_cancelled(&request->setup)
+                      : gwi_pace_check(&request->setup.pace));
+        if (taken >= steps)
+            return GWI_PAUSED;
+        GWI_TRY(work(finder, steps == UINT64_MAX ? steps : steps - taken));
     }
     return GW_OK;
 }
@@ -213,14 +340,18 @@ gw_status gwi_path_finder_inspect(gwi_path_finder *finder, float *costs, uint8_t
     // The search's state was lost with the GPU, so restart it on the CPU. If the GPU had already
     // finished, run the CPU's search to the end too: the caller was told that it is done.
     const bool finished = finder->stage == GWI_FINISHED;
-    GWI_TRY(begin_stage(finder, finder->searched_stage));
+    GWI_TRY(begin_search(finder, finder->searched_stage));
     if (finished)
-        GWI_TRY(gwi_path_finder_advance(finder, UINT64_MAX, INFINITY));
+        GWI_TRY(gwi_path_finder_advance(finder, UINT64_MAX));
     return gwi_path_finder_inspect(finder, costs, marks);
 }
 
 void gwi_path_finder_end(gwi_path_finder *finder) {
     end_search(finder);
-    gwi_free(finder->targets.items);
+    gwi_end_walk_out(&finder->walk);
+    gwi_free_goal_cells(&finder->targets);
+    gwi_free(finder->starts.items);
+    gwi_free(finder->goals);
+    gwi_free(finder->trial.waypoints.items);
     gwi_free(finder->route.waypoints.items);
 }

@@ -1,14 +1,22 @@
-// A path finder answers one path query in stages, each of which is a search, and can stop and
-// resume. Most queries need one stage; a blocked end needs none; a partial path needs up to three.
+// A path finder answers one path query in stages, and can stop and resume in any of them. Most
+// queries need one search; a blocked end needs none; a partial path needs up to four.
 #ifndef GWI_QUERY_PATH_FINDER_H
 #define GWI_QUERY_PATH_FINDER_H
 
-#include "request.h"
+#include "engine/map/nearest.h"
+#include "goals.h"
+#include "walk_out.h"
 
 typedef enum gwi_stage {
-    GWI_TO_GOAL,
-    GWI_FLOOD_IN_LIMIT, // A flood, to learn which cells are affordable.
-    GWI_TO_NEAREST,     // To the cells that come nearest to a goal.
+    GWI_FINDING_STARTS,
+    GWI_TO_GOAL, // From each start in turn. There are several only if the unit walks out.
+    // The rest are for a partial path. The nearest cells that can be reached are tried first. If
+    // those cost too much, a flood finds the ones that do not.
+    GWI_FINDING_NEAREST,
+    GWI_TO_NEAREST,
+    GWI_FLOOD_IN_LIMIT,
+    GWI_FINDING_AFFORDABLE,
+    GWI_TO_AFFORDABLE,
     GWI_FINISHED
 } gwi_stage;
 
@@ -16,24 +24,37 @@ typedef enum gwi_stage {
 typedef struct gwi_path_finder {
     gwi_request *request;
     gwi_stage stage;
+    gwi_walk_out walk;
+    gwi_points starts;
+    size_t next_start;
     gw_point start;
-    gwi_points targets;
+    gwi_goal_cells targets;
+
+    // The latest search.
     gwi_task task;
-    const gwi_strategy *strategy; // Of `search`, which is the latest stage's, or null.
-    void *search;
+    const gwi_strategy *strategy;
+    void *search; // Or null.
     gwi_stage searched_stage;
-    double stage_ms;
+    bool search_is_done;
+    double search_ms, charged_ms; // The second is the part that the labels' account has heard of.
+    gwi_route trial;
+
+    // For a partial path.
+    gw_rect *goals;
+    gwi_nearest nearest;
+    gwi_rects unread; // Of the flood's cells.
 
     gw_outcome outcome;
-    gwi_route route;
+    gwi_route route; // The best so far.
     size_t goal_index;
 } gwi_path_finder;
 
-// End the finder even after a failure.
+// It goes as far as the first search, unless it is paused. End the finder even after a failure.
 gw_status gwi_path_finder_begin(gwi_path_finder *finder, gwi_request *request);
 
-// Works for that many steps or about that long, unless it finishes first.
-gw_status gwi_path_finder_advance(gwi_path_finder *finder, uint64_t steps, double ms);
+// Works until it has finished. It is paused after that many steps, as well as by the request's
+// pace.
+gw_status gwi_path_finder_advance(gwi_path_finder *finder, uint64_t steps);
 
 // Fills a cost and a mark for each cell, from the latest search.
 gw_status gwi_path_finder_inspect(gwi_path_finder *finder, float *costs, uint8_t *marks);

@@ -16,7 +16,7 @@ enum { SAMPLED_PAIRS = 64 };
 
 double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
     const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
-    return (double)GWI_MIN(distance, setup->limit / setup->layer->lightest) / GWI_STRAIGHT;
+    return fmin((double)distance / GWI_STRAIGHT, (double)setup->limit / setup->layer->mean_step);
 }
 
 gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
@@ -57,19 +57,17 @@ static search_extent guess_extent(const gwi_workload *workload) {
 
     // A* covers a share of the distance squared, which grows as its heuristic loses touch.
     const double walls = 1 - open / ((double)layer->width * layer->height);
-    const double heavier = fmax(layer->mean_weight / layer->lightest - 1, 0);
-    const double ties = workload->canonical ? 0.05 : 0;
+    const double heavier = fmax(layer->mean_step / layer->cheapest_straight - 1, 0);
+    // Jumps cap the heuristic, and on hexes it is that of squares.
+    const bool vague =
+        (layer->link_set && layer->link_set->own_count) || gwi_is_hex(layer->kind.moves);
+    const double ties =
+        (workload->canonical ? 0.05 : 0) + (vague ? 1 : 0) + (workload->targets > 1 ? 1 : 0);
     const double share = ties + fmin(4 * walls, 0.2) + fmin(heavier, 1.5) + winding;
     extent.cells = workload->flood
                        ? fmin(open, 3 * distance * distance + 1)
                        : fmin(open * (1 - 0.4 * winding), distance + share * distance * distance);
     return extent;
-}
-
-// ---- Region labels
-
-double gwi_price_labels(const gwi_layer *layer) {
-    return 3e-4 * (double)gwi_layer_area(layer) + 8e-3 * (double)layer->census.corners;
 }
 
 // ---- Searches of the grid
@@ -78,11 +76,18 @@ static double multiprocessors(const gw_engine *engine) {
     return gwi_device_gpu(engine->device)->multiprocessors;
 }
 
+// A field that reaches little writes only the tiles round it.
+static double cells_written(const gwi_workload *workload) {
+    const double side = 2 * workload->distance + GWI_SMALL_TILE;
+    return workload->flood ? fmin(side * side, (double)gwi_layer_area(workload->layer)) : 0;
+}
+
 gwi_price gwi_price_sequential(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
     const search_extent extent = guess_extent(workload);
-    const double area = (double)gwi_layer_area(workload->layer);
-    const double each = 1 + 0.045 * extent.cells + (workload->flood ? 0.02 * area : 0);
+    const bool by_heap = workload->layer->steps.weights || workload->layer->link_set;
+    const double each = 1 + (by_heap ? 0.1 : 0.045) * extent.cells +
+                        0.01 * cells_written(workload) + 0.004 * (double)workload->targets;
     const double rounds =
         ceil((double)workload->count / (double)workload->layer->engine->options.threads);
     return (gwi_price){.run = each * rounds, .prepared = each * rounds};
@@ -110,18 +115,20 @@ static gwi_price price_with_landmarks(const gwi_workload *workload,
     const double tables = gwi_landmarks_planned(layer);
     const gwi_workload flood = {layer, 1, layer->width + layer->height, .flood = true};
     const double each = cpu_visit_price() * small_visits(&flood, false);
-    return (gwi_price){
-        .run = run(workload, built),
-        .prepared = run(workload, tables > 0),
-        .prepare = built ? 0 : each * ceil(tables / (double)layer->engine->options.threads)};
+    return (gwi_price){.run = run(workload, built),
+                       .prepared = run(workload, tables > 0),
+                       .prepare =
+                           built ? 0 : each * ceil(tables / (double)layer->engine->options.threads),
+                       .lasting = true};
 }
 
 static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
     const double threads = (double)workload->layer->engine->options.threads;
     const double visits = small_visits(workload, with_landmarks);
-    const double read_out = workload->flood ? 2.5e-3 * (double)gwi_layer_area(workload->layer)
-                                            : 0.02 * guess_extent(workload).length;
-    const double each = 2 + cpu_visit_price() * visits + read_out;
+    const double read_out =
+        workload->flood ? 2.5e-3 * cells_written(workload) : 0.02 * guess_extent(workload).length;
+    const double each =
+        2 + cpu_visit_price() * visits + read_out + 0.015 * (double)workload->targets;
     // Threads share one search only as far as its frontier has blocks for them.
     if (workload->count == 1)
         return each / fmin(threads, fmax(sqrt(visits) / 20, 1));
@@ -145,8 +152,8 @@ static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
     const double chain = 60 + 0.27 * extent.length;
     const double work = (1e-3 * area + 0.012 * extent.cells) / processors;
     if (workload->flood)
-        return count * (chain + work + 4e-4 * area);
-    if (workload->count < gwi_fewest_for_warps(workload->layer->engine, with_landmarks))
+        return count * (chain + work + 4e-4 * cells_written(workload));
+    if (workload->count < gwi_fewest_for_warps(workload->layer, with_landmarks))
         return chain * ceil(count / 500) + count * work;
     return 100 + small_visits(workload, with_landmarks) * (12 + 0.6 * count / processors);
 }

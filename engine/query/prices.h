@@ -8,8 +8,6 @@
 double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to);
 gwi_workload gwi_batch_workload(const gwi_batch_task *task);
 
-double gwi_price_labels(const gwi_layer *layer);
-
 // For the strategy table: see gwi_strategy.
 gwi_price gwi_price_sequential(const gwi_strategy *strategy, const gwi_workload *workload);
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload);

@@ -1,31 +1,26 @@
-// The calls that make a map ready, or ask about it, without searching.
+// The calls that ask about a map without searching it.
+#include "arguments.h"
 #include "engine/core/engine_state.h"
+#include "engine/core/options.h"
 #include "engine/core/status.h"
-#include "engine/map/device_cells.h"
-#include "engine/map/map.h"
 #include "engine/map/regions.h"
 #include "engine/map/sight.h"
 #include "request.h"
-#include "warm_up.h"
-
-#include <math.h>
 
 // Lines of sight for units up to this size read the map's weights, so that a game's main thread
 // never waits for a layer after an edit.
 enum { LARGEST_DIRECT_UNIT = 8 };
 
+// A unit at the first point is not in its own way.
 static gw_status make_about(gwi_request *request, gw_map *map, const gw_query *query,
                             const gw_point *points, size_t count) {
     GWI_TRY(gwi_request_make(request, GWI_ABOUT_MAP, map, query));
-    for (size_t i = 0; i < count; i++)
-        GWI_TRY(gwi_check_point(&request->snapshot->weights, "point", points[i]));
-    return GW_OK;
-}
-
-static gw_status open_about(gwi_request *request, gw_map *map, const gw_query *query,
-                            const gw_point *points, size_t count) {
-    GWI_TRY(make_about(request, map, query, points, count));
-    return gwi_request_open(request);
+    GWI_TRY(gwi_check_points(request->snapshot.weights, "point", points, count));
+    const int32_t size = request->rules.agent_size;
+    return count ? gwi_snapshot_vacate(&request->snapshot,
+                                       &(gw_rect){points->x, points->y, size, size}, 1,
+                                       request->rules.wrap)
+                 : GW_OK;
 }
 
 static gw_status close_with(gwi_request *request, gw_status status) {
@@ -35,117 +30,103 @@ static gw_status close_with(gwi_request *request, gw_status status) {
 
 gw_status gw_map_supports(gw_map *map, const gw_query *query) {
     gwi_request request;
-    gw_status status = open_about(&request, map, query, NULL, 0);
-    if (status == GW_OK && request.named)
-        status = gwi_request_fits(&request, request.named);
-    return close_with(&request, status);
-}
-
-static gw_status prepare_for(gwi_request *request, const gwi_strategy *strategy, size_t *bytes) {
-    GWI_TRY(gwi_request_fits(request, strategy));
-    const gwi_cell *cells = NULL;
-    if (strategy->info.needs_gpu)
-        GWI_TRY(gwi_layer_device_cells(request->setup.layer, &cells));
-    size_t more = 0;
-    request->setup.strategy = strategy;
-    if (strategy->methods->prepare)
-        GWI_TRY(strategy->methods->prepare(&request->setup, &more));
-    *bytes += more;
-    return GW_OK;
-}
-
-// "auto" does without a strategy that does not fit, and without a GPU that fails. Strategies that
-// use landmarks come last, since a map that any other index serves does better without those.
-static gw_status prepare_for_auto(gwi_request *request, size_t *bytes) {
-    const gw_engine *engine = request->setup.engine;
-    size_t landmark_bytes = 0; // Several strategies share them.
-    for (int landmarks = 0; landmarks <= 1 && *bytes == 0; landmarks++)
-        for (size_t i = 0; i < engine->built_in_count; i++) {
-            const gwi_strategy *strategy = &engine->built_in[i];
-            if (!strategy->price || strategy->uses_landmarks != landmarks)
-                continue;
-            size_t own = 0;
-            const gw_status status = prepare_for(request, strategy, &own);
-            if (status == GW_OUT_OF_MEMORY && !strategy->info.needs_gpu)
-                return status;
-            if (landmarks)
-                landmark_bytes = GWI_MAX(landmark_bytes, own);
-            else
-                *bytes += own;
-        }
-    *bytes += landmark_bytes;
-    return GW_OK;
-}
-
-static gw_status prepare(gwi_request *request, size_t *bytes) {
-    GWI_TRY(gwi_layer_label(request->setup.layer, NULL));
-    if (!request->named || request->named->info.needs_gpu)
-        gwi_warm_layer(request->setup.layer);
-    return request->named ? prepare_for(request, request->named, bytes)
-                          : prepare_for_auto(request, bytes);
-}
-
-// A new map gets a layer, and the GPU's copy and workspace, so that no query pays for
-// them.
-gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height, const uint8_t *weights,
-                        gw_map **map) {
-    GWI_REQUIRE(map);
-    *map = NULL;
-    GWI_REQUIRE(engine);
-    GWI_TRY(gwi_map_create(engine, width, height, weights, map));
-    gwi_request request;
-    const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves)};
-    const gw_status status = open_about(&request, *map, &usual, NULL, 0);
-    if (status == GW_OK) {
-        gwi_warm_layer(request.setup.layer);
-    } else {
-        gw_map_destroy(*map);
-        *map = NULL;
-    }
-    return close_with(&request, status);
-}
-
-gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes) {
-    gwi_request request;
-    size_t bytes = 0;
-    gw_status status = open_about(&request, map, query, NULL, 0);
+    gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, map, query);
+    if (status != GW_OK || !request.named)
+        return close_with(&request, status);
+    // These are dropped from a request that has no ends, but bear on who can serve it.
+    gw_query given;
+    status = gwi_read_options(&given, sizeof given, query, "gw_query");
+    request.query.goal_costs = given.goal_costs;
     if (status == GW_OK)
-        status = prepare(&request, &bytes);
-    if (index_bytes)
-        *index_bytes = bytes;
+        status = gwi_request_fits(&request, request.named);
+    if (status == GW_OK && request.named->methods->confirm)
+        status = request.named->methods->confirm(&request.setup);
     return close_with(&request, status);
+}
+
+// ---- Regions
+
+static gw_status label(gwi_request *request, const gwi_regions **regions) {
+    GWI_TRY(gwi_request_open(request));
+    return gwi_layer_label(request->setup.layer, NULL, regions);
 }
 
 gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions) {
     GWI_REQUIRE(regions);
     gwi_request request;
     const gwi_regions *labels = NULL;
-    gw_status status = open_about(&request, map, query, NULL, 0);
+    gw_status status = make_about(&request, map, query, NULL, 0);
     if (status == GW_OK)
-        status = gwi_layer_label(request.setup.layer, &labels);
+        status = label(&request, &labels);
     *regions = status == GW_OK ? gwi_region_count(labels) : 0;
+    return close_with(&request, status);
+}
+
+gw_status gw_map_region(gw_map *map, const gw_query *query, gw_point cell, uint32_t *region) {
+    GWI_REQUIRE(region);
+    *region = GW_NO_REGION;
+    gwi_request request;
+    const gwi_regions *labels = NULL;
+    gw_status status = make_about(&request, map, query, NULL, 0);
+    if (status == GW_OK)
+        status = gwi_check_point(request.snapshot.weights, "point", cell);
+    if (status == GW_OK)
+        status = label(&request, &labels);
+    if (status == GW_OK && gwi_layer_cell(request.setup.layer, cell)) {
+        const gw_point first = gwi_point_of(gwi_region_of(labels, cell));
+        *region = (uint32_t)(first.y * request.setup.layer->width + first.x);
+    }
     return close_with(&request, status);
 }
 
 gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point from, gw_point to,
                            bool *reachable) {
     GWI_REQUIRE(reachable);
+    *reachable = false;
     gwi_request request;
-    gw_status status = open_about(&request, map, query, (gw_point[]){from, to}, 2);
+    const gwi_regions *labels = NULL;
+    gw_status status = make_about(&request, map, query, (gw_point[]){from, to}, 2);
     if (status == GW_OK)
-        status = gwi_layer_label(request.setup.layer, NULL);
-    *reachable =
-        status == GW_OK && gwi_layer_screen(request.setup.layer, (gw_pair){from, to}) == GW_FOUND;
+        status = label(&request, &labels);
+    if (status == GW_OK && gwi_layer_cell(request.setup.layer, from) &&
+        gwi_layer_cell(request.setup.layer, to))
+        status = gwi_can_reach(labels, (gw_pair){from, to}, reachable);
     return close_with(&request, status);
+}
+
+// ---- Lines
+
+static gw_status get_surface(gwi_request *request, gwi_sight_map *surface) {
+    const gwi_layer_kind *rules = &request->rules;
+    const gwi_weights *weights = request->snapshot.weights;
+    const size_t *edges = weights->edges.counts;
+    if (rules->agent_size > LARGEST_DIRECT_UNIT || rules->table || rules->wrap ||
+        gwi_is_hex(rules->moves) || weights->real || request->snapshot.occupied ||
+        edges[GW_EDGE_LINK] || edges[GW_EDGE_BLOCKED_STEP] || edges[GW_EDGE_THIN_WALL])
+        GWI_TRY(gwi_request_open(request));
+    *surface = (gwi_sight_map){rules, request->setup.layer, weights};
+    return GW_OK;
 }
 
 gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_point from, gw_point to,
                                bool *clear) {
     GWI_REQUIRE(clear);
-    size_t walkable = 0;
-    const gw_status status = gw_map_check_path(map, query, (gw_point[]){from, to}, 2, &walkable);
-    *clear = walkable == 2;
-    return status;
+    gwi_request request;
+    gwi_sight_map surface;
+    gw_status status = make_about(&request, map, query, (gw_point[]){from, to}, 2);
+    if (status == GW_OK) {
+        request.rules.for_sight = request.snapshot.weights->edges.counts[GW_EDGE_BLOCKED_STEP] > 0;
+        status = get_surface(&request, &surface);
+    }
+    *clear = status == GW_OK && gwi_line_is_clear(&surface, from, to);
+    return close_with(&request, status);
+}
+
+// On hexes, a run between waypoints may not be the straightest line between them.
+static bool can_follow(const gwi_sight_map *surface, gw_point from, gw_point to) {
+    const gwi_layer *layer = surface->layer;
+    return (layer && (gwi_jump_between(layer, from, to) || gwi_run_is_clear(layer, from, to))) ||
+           gwi_line_is_clear(surface, from, to);
 }
 
 gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *points,
@@ -155,14 +136,12 @@ gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *
     if (count)
         GWI_REQUIRE(points);
     gwi_request request;
+    gwi_sight_map surface;
     gw_status status = make_about(&request, map, query, points, count);
-    if (status == GW_OK && request.query.agent_size > LARGEST_DIRECT_UNIT)
-        status = gwi_request_open(&request);
-    const gwi_sight_map surface = {request.query.moves, request.setup.layer,
-                                   request.snapshot ? &request.snapshot->weights : NULL,
-                                   request.query.agent_size};
-    for (size_t i = 0; status == GW_OK && i < count; *walkable = ++i)
-        if (isinf(gwi_sight_cost(&surface, points[i ? i - 1 : 0], points[i])))
-            break;
+    if (status == GW_OK)
+        status = get_surface(&request, &surface);
+    for (size_t i = 0;
+         status == GW_OK && i < count && can_follow(&surface, points[i ? i - 1 : 0], points[i]);)
+        *walkable = ++i;
     return close_with(&request, status);
 }

@@ -1,89 +1,75 @@
 #include "request.h"
 
+#include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/device.h"
 #include "engine/map/layer_cache.h"
 #include "engine/map/map.h"
+#include "engine/map/regions.h"
 #include "engine/platform/clock.h"
-#include "prices.h"
 
 #include <math.h>
 
-static const uint64_t KNOWN_FLAGS = 2 * GW_NO_DIRECTIONS - 1;
-static const uint64_t FIELD_FLAGS =
-    GW_LIMIT_COST | GW_OUTWARD | GW_FLOAT_COSTS | GW_NO_COSTS | GW_NO_DIRECTIONS;
+static const uint64_t PATH_FLAGS = GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
+                                   GW_MOVE_BLOCKED_START | GW_WAYPOINTS | GW_WALK_OUT;
 
-// No path costs this much, so larger limits and deltas change nothing.
-static const double DEAREST_PATH = 1e11;
+// No path costs this many units, so larger limits and deltas change nothing.
+static const double DEAREST_PATH = 0x1p61;
 
-gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point) {
-    if (point.x < 0 || point.y < 0 || point.x >= map->width || point.y >= map->height)
-        return gwi_fail(GW_BAD_ARGUMENT, "the %s %d,%d is outside the %dx%d map", what, point.x,
-                        point.y, map->width, map->height);
-    return GW_OK;
-}
+// Labels take longer than the cells do, so a larger layer gets them only when they would pay.
+enum { MOST_CELLS_LABELLED_AT_ONCE = 1 << 16 };
 
-gw_status gwi_check_pairs(const gw_pair *pairs, size_t count) {
-    if (count && !pairs)
-        return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but pairs is null", count);
-    if (count > SIZE_MAX / 2 / sizeof *pairs)
-        return gwi_fail(GW_TOO_LARGE, "%zu pairs cannot be held in memory", count);
-    return GW_OK;
-}
+// ---- Making a request
 
-static gw_status check_options(const gw_query *query) {
-    if (!gw_moves_name(query->moves))
-        return gwi_fail(GW_BAD_ARGUMENT, "unknown move rule %d", (int)query->moves);
-    if (query->agent_size < 0 || query->agent_size > GW_MAX_SIDE)
-        return gwi_fail(GW_BAD_ARGUMENT, "the agent size %d is not from 1 to %d", query->agent_size,
-                        GW_MAX_SIDE);
-    if (query->flags & ~KNOWN_FLAGS)
-        return gwi_fail(GW_BAD_ARGUMENT, "unknown query flags 0x%llx",
-                        (unsigned long long)(query->flags & ~KNOWN_FLAGS));
-    if ((query->flags & GW_NO_COSTS) && (query->flags & (GW_FLOAT_COSTS | GW_NO_DIRECTIONS)))
-        return gwi_fail(GW_BAD_ARGUMENT, "GW_NO_COSTS cannot be joined with %s",
-                        query->flags & GW_FLOAT_COSTS ? "GW_FLOAT_COSTS" : "GW_NO_DIRECTIONS");
-    if ((query->flags & GW_LIMIT_COST) && (isnan(query->max_cost) || query->max_cost < 0))
-        return gwi_fail(GW_BAD_ARGUMENT, "the cost limit must be 0 or more");
-    if (isnan(query->wave_delta) || query->wave_delta < 0)
-        return gwi_fail(GW_BAD_ARGUMENT, "the wave delta must be 0 or more");
-    return GW_OK;
-}
-
-// Checks the ends that the request uses, and gives it its own copy of the goals.
-static gw_status take_ends(gwi_request *request, const gw_point *goals, size_t count) {
-    if (request->kind == GWI_FOR_BATCH && count)
+// Leaves out what this kind of request does not use.
+static gw_status drop_unused(gw_query *query, gwi_request_kind kind) {
+    if (kind == GWI_FOR_BATCH && (query->goal_count || query->area_count))
         return gwi_fail(GW_BAD_ARGUMENT, "a batch takes one goal from each pair, not a list");
-    if (request->kind != GWI_FOR_PATH && request->kind != GWI_FOR_FIELD)
+    if (kind == GWI_FOR_FIELD) {
+        query->flags &= ~PATH_FLAGS;
         return GW_OK;
-    const gwi_weights *map = &request->snapshot->weights;
+    }
+    query->goal_costs = NULL;
+    query->stop_count = 0;
+    if (kind != GWI_FOR_PATH)
+        query->goal_count = query->area_count = 0;
+    return GW_OK;
+}
+
+static void survey_starting_costs(gwi_request *request) {
+    const double *costs = request->query.goal_costs;
+    const size_t count = gwi_goal_count(&request->query);
+    request->base = costs[0];
+    for (size_t i = 1; i < count; i++)
+        request->base = fmin(request->base, costs[i]);
+    for (size_t i = 0; i < count; i++)
+        request->rules.fractional_starts |= !gwi_is_whole(costs[i] - request->base, GWI_STRAIGHT);
+}
+
+static gw_status read_query(gwi_request *request, const gw_query *given) {
+    const gwi_weights *map = request->snapshot.weights;
     gw_query *query = &request->query;
+    float table[GWI_BYTE_VALUES];
+    GWI_TRY(gwi_read_options(query, sizeof *query, given, "gw_query"));
+    GWI_TRY(drop_unused(query, request->kind));
+    GWI_TRY(gwi_read_layer_kind(query, map, table, &request->rules));
+    GWI_TRY(gwi_check_options(query, map));
+    GWI_TRY(gwi_find_strategy(map->engine, query->strategy, &request->named));
     if (request->kind == GWI_FOR_PATH)
         GWI_TRY(gwi_check_point(map, "start", query->start));
-    if (!count)
-        return gwi_check_point(map, "goal", query->goal);
-    if (!goals)
-        return gwi_fail(GW_BAD_ARGUMENT, "goal_count is %zu, but goals is null", count);
-    if (count > INT32_MAX)
-        return gwi_fail(GW_TOO_LARGE, "%zu goals are too many: the most is %d", count, INT32_MAX);
-    for (size_t i = 0; i < count; i++)
-        GWI_TRY(gwi_check_point(map, "goal", goals[i]));
-    gw_point *copy = gwi_alloc(request->setup.engine->heap, count, sizeof *copy);
-    if (!copy)
-        return GW_OUT_OF_MEMORY;
-    query->goals = memcpy(copy, goals, count * sizeof *copy);
-    query->goal_count = count;
+    if (request->kind == GWI_FOR_PATH || request->kind == GWI_FOR_FIELD)
+        GWI_TRY(gwi_check_goals(query, map));
+    GWI_TRY(gwi_copy_lists(map->engine->heap, query, &request->rules, &request->lists));
+    if (query->occupied_count)
+        GWI_TRY(gwi_snapshot_occupy(&request->snapshot, query->occupied, query->occupied_count));
+    if (query->goal_costs)
+        survey_starting_costs(request);
+    query->strategy = NULL;
+    query->costs = NULL;
+    query->occupied = NULL;
     return GW_OK;
-}
-
-// A path's reported cost, even when printed to six places, must admit that path as a limit. Its
-// integer cost is up to 1.6 ppm higher.
-static uint64_t integer_limit(const gw_query *query) {
-    if (!(query->flags & GW_LIMIT_COST) || query->max_cost >= DEAREST_PATH)
-        return GWI_NO_COST;
-    return (uint64_t)((query->max_cost * (1 + 1.6e-6) + 1e-6) * GWI_STRAIGHT);
 }
 
 gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *map,
@@ -93,48 +79,88 @@ gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *
         return gwi_fail(GW_BAD_ARGUMENT, "the map is null");
     if (!query && (kind == GWI_FOR_PATH || kind == GWI_FOR_FIELD))
         return gwi_fail(GW_BAD_ARGUMENT, "the query is null");
-    gw_query given;
-    GWI_TRY(gwi_read_options(&given, sizeof given, query, "gw_query"));
-    GWI_TRY(check_options(&given));
-    request->query = given;
-    request->query.goals = NULL;
-    request->query.goal_count = 0;
-    request->query.strategy = NULL;
-    request->query.agent_size = GWI_MAX(given.agent_size, 1);
-    if (kind == GWI_FOR_FIELD)
-        request->query.flags &= FIELD_FLAGS;
-
-    request->snapshot = gwi_map_hold(map);
-    request->report.map_version = request->snapshot->weights.version;
+    request->snapshot.weights = gwi_map_hold(map);
+    request->layers = gwi_map_hold_layers(map);
+    request->report.map_version = request->snapshot.weights->version;
+    GWI_TRY(read_query(request, query));
+    gw_engine *engine = gwi_map_engine(map);
     request->setup = (gwi_setup){
-        .engine = request->snapshot->engine,
-        .limit = integer_limit(&given),
-        .wave_delta = (uint64_t)ceil(fmin(given.wave_delta, DEAREST_PATH) * GWI_STRAIGHT),
+        .engine = engine,
+        .strategy = request->named ? request->named : engine->built_in,
         .canonical = gwi_request_has(request, GW_REPRODUCIBLE),
     };
-    GWI_TRY(gwi_find_strategy(request->setup.engine, given.strategy, &request->named));
-    request->setup.strategy = request->named ? request->named : request->setup.engine->built_in;
-    return take_ends(request, given.goals, given.goal_count);
+    return GW_OK;
+}
+
+// ---- Opening it
+
+static gw_status vacate_own_cells(const gwi_request *request, gwi_snapshot *snapshot) {
+    const gw_query *query = &request->query;
+    const bool outward = request->kind == GWI_FOR_FIELD && gwi_request_has(request, GW_OUTWARD);
+    const size_t count = request->kind == GWI_FOR_PATH ? 1 : outward ? gwi_goal_count(query) : 0;
+    if (!snapshot->occupied || !count)
+        return GW_OK;
+    gw_rect *units = gwi_alloc(request->setup.engine->heap, count, sizeof *units);
+    if (!units)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        units[i] = outward ? gwi_goal_rect(query, i) : gwi_rect_at(query->start);
+        units[i].width += request->rules.agent_size - 1;
+        units[i].height += request->rules.agent_size - 1;
+    }
+    const gw_status status = gwi_snapshot_vacate(snapshot, units, count, request->rules.wrap);
+    gwi_free(units);
+    return status;
+}
+
+gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kind *rules,
+                                 gwi_layer **layer) {
+    gwi_snapshot snapshot = gwi_snapshot_retain(request->snapshot);
+    gw_status status = vacate_own_cells(request, &snapshot);
+    if (status == GW_OK)
+        status = gwi_take_layer(request->layers, rules, snapshot, layer);
+    gwi_snapshot_release(&snapshot);
+    return status;
+}
+
+// A path's reported cost, even when printed to six places, must admit that path as a limit. Its
+// integer cost is up to 1.6 ppm higher, and more where steps are rounded.
+static uint64_t integer_limit(const gwi_request *request) {
+    const gwi_layer *layer = request->setup.layer;
+    const double slack = !layer->scale.fine ? 1.6e-6 : layer->kind.denominator ? 3e-6 : 5e-5;
+    const double cost = fmax(request->query.max_cost - request->base, 0) * (1 + slack);
+    const double units = (cost + 1e-6 * fmin(layer->scale.range.lightest, 1)) * layer->scale.unit +
+                         layer->scale.fine;
+    return gwi_request_has(request, GW_LIMIT_COST) && units < DEAREST_PATH ? (uint64_t)units
+                                                                           : GWI_NO_COST;
 }
 
 gw_status gwi_request_open(gwi_request *request) {
-    GWI_ASSERT(request->snapshot && !request->setup.layer);
-    request->busy_since = gwi_now_ms();
-    GWI_TRY(gwi_check_cancelled(&request->setup));
-    GWI_TRY(gwi_snapshot_layer(request->snapshot, request->query.moves, request->query.agent_size,
-                               &request->setup.layer));
-    gwi_snapshot_release(request->snapshot);
-    request->snapshot = NULL;
-    request->setup.labelling_us = gwi_price_labels(request->setup.layer);
+    gwi_setup *setup = &request->setup;
+    GWI_ASSERT(!request->opened);
+    if (!setup->layer) {
+        request->busy_since = gwi_now_ms();
+        GWI_TRY(gwi_check_cancelled(setup));
+        GWI_TRY(gwi_request_take_layer(request, &request->rules, &setup->layer));
+    }
+    gwi_layer *layer = setup->layer;
+    GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
+    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE && !request->snapshot.occupied)
+        GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
+    request->opened = true;
+    setup->limit = integer_limit(request);
+    setup->wave_delta =
+        (uint64_t)ceil(fmin(request->query.wave_delta * layer->scale.unit, DEAREST_PATH));
 
-    gwi_device *device = request->setup.engine->device;
+    gwi_device *device = setup->engine->device;
     if (!request->named && device && gwi_device_lost(device))
         (void)snprintf(request->fallback, sizeof request->fallback, "%s", gwi_device_lost(device));
-    if (request->kind != GWI_ABOUT_MAP &&
-        gwi_load_relaxed(&request->setup.engine->last_moves) != request->query.moves)
-        gwi_store_relaxed(&request->setup.engine->last_moves, request->query.moves);
-    const bool searches = request->named && request->kind != GWI_ABOUT_MAP;
-    return searches ? gwi_request_fits(request, request->named) : GW_OK;
+    if (request->kind == GWI_ABOUT_MAP || request->kind == GWI_FOR_PREPARING)
+        return GW_OK;
+    if (!gwi_is_hex(layer->kind.moves) &&
+        gwi_load_relaxed(&setup->engine->last_moves) != layer->kind.moves)
+        gwi_store_relaxed(&setup->engine->last_moves, layer->kind.moves);
+    return request->named ? gwi_request_fits(request, request->named) : GW_OK;
 }
 
 gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map *map,
@@ -144,14 +170,25 @@ gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map 
 }
 
 void gwi_request_close(gwi_request *request) {
-    gwi_free(request->query.goals);
+    gwi_free(request->lists);
     gwi_layer_release(request->setup.layer);
-    gwi_snapshot_release(request->snapshot);
+    gwi_layer_pool_release(request->layers);
+    gwi_snapshot_release(&request->snapshot);
 }
 
-const gw_point *gwi_request_goals(const gwi_request *request, size_t *count) {
-    *count = GWI_MAX(request->query.goal_count, 1);
-    return request->query.goal_count ? request->query.goals : &request->query.goal;
+// ---- Strategies and reports
+
+// The waves, and so the plugins, know only the cells' bytes and bits.
+static gw_status check_waves(const gwi_request *request, const char *name) {
+    const gwi_layer *layer = request->setup.layer;
+    const char *lacking = request->query.goal_costs       ? "starting costs"
+                          : layer->link_set               ? "links, one-way steps or wrap"
+                          : gwi_is_hex(layer->kind.moves) ? "hexes"
+                          : layer->steps.weights
+                              ? "weights other than bytes, the mean step or equal diagonals"
+                              : NULL;
+    return lacking ? gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not support %s", name, lacking)
+                   : GW_OK;
 }
 
 gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy) {
@@ -167,6 +204,8 @@ gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strat
         request->setup.limit != GWI_NO_COST)
         return gwi_fail(GW_UNSUPPORTED, "unsupported: %s finds no partial path within a cost limit",
                         name);
+    if (strategy->info.uses_waves)
+        GWI_TRY(check_waves(request, name));
     gwi_setup setup = request->setup;
     setup.strategy = strategy;
     return strategy->methods->check ? strategy->methods->check(&setup) : GW_OK;

@@ -3,11 +3,12 @@
 #ifndef GWI_QUERY_REQUEST_H
 #define GWI_QUERY_REQUEST_H
 
-#include "engine/map/snapshot.h"
+#include "engine/map/layer_pool.h"
 #include "engine/search/strategy.h"
 
 typedef enum gwi_request_kind {
-    GWI_ABOUT_MAP, // The ends are unused.
+    GWI_ABOUT_MAP, // The ends are unused in this and the next.
+    GWI_FOR_PREPARING,
     GWI_FOR_PATH,
     GWI_FOR_BATCH,
     GWI_FOR_FIELD
@@ -29,9 +30,14 @@ typedef struct gwi_choice {
 
 typedef struct gwi_request {
     gwi_request_kind kind;
-    gw_query query;            // With the defaults filled in, and goals of its own if it has any.
+    gw_query query; // With the defaults filled in, and its own copies of the lists that it uses.
+    void *lists;    // Those copies, and the cost table of `rules`.
     const gwi_strategy *named; // Null for "auto".
-    gwi_snapshot *snapshot;    // Held until the request is opened.
+    gwi_layer_kind rules;
+    gwi_snapshot snapshot;
+    gwi_layer_pool *layers;
+    bool opened;
+    double base; // What a field's cheapest goal starts at. Its search counts from there.
     gwi_setup setup;
     gwi_choice choice;
     gw_report report;
@@ -44,7 +50,8 @@ typedef struct gwi_request {
 gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *map,
                            const gw_query *query);
 
-// Trades the snapshot for its layer, and checks that a named strategy can serve. Starts the clock.
+// Gets the layer ready, and checks that a named strategy can serve. It starts the clock, and may be
+// paused.
 gw_status gwi_request_open(gwi_request *request);
 
 // Both of those.
@@ -56,8 +63,10 @@ static inline bool gwi_request_has(const gwi_request *request, uint64_t flags) {
     return (request->query.flags & flags) != 0;
 }
 
-// The query's one goal, or its several.
-const gw_point *gwi_request_goals(const gwi_request *request, size_t *count);
+// Another layer of the request's map, to be made ready and released. A path's start is not occupied
+// on it, and nor are an outward field's goals.
+gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kind *rules,
+                                 gwi_layer **layer);
 
 // Whether the strategy can serve this request on this engine.
 gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy);
@@ -68,8 +77,5 @@ bool gwi_request_falls_back(gwi_request *request, gw_status status);
 // Adds the time since busy_since to the report, and copies the report out.
 void gwi_request_report(gwi_request *request, gwi_kept_report *kept);
 void gwi_keep_report(gwi_kept_report *kept, const gw_report *report);
-
-gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
-gw_status gwi_check_pairs(const gw_pair *pairs, size_t count);
 
 #endif

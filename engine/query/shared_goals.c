@@ -121,24 +121,24 @@ static void lay_out_parts(const sharing *share, void *memory) {
 
 typedef struct group_field {
     const gwi_batch_task *task;
-    gw_field field;
+    gwi_field_window field;
 } group_field;
 
 static gw_status follow_field(void *context, gwi_answer *answer) {
     const group_field *group = context;
-    const gw_field *field = &group->field;
+    const gwi_field_window *field = &group->field;
     gw_point at = group->task->pairs[answer->index].start;
-    answer->cost = field->costs[(size_t)at.y * (size_t)field->width + (size_t)at.x];
+    answer->cost = field->costs[(size_t)at.y * field->pitch + (size_t)at.x];
     answer->outcome = isfinite(answer->cost) ? GW_FOUND : GW_NO_PATH;
     if (answer->outcome != GW_FOUND || !answer->waypoints)
         return GW_OK;
     const size_t first = answer->waypoints->count;
     for (int heading = -1; heading != GW_NO_DIRECTION;) {
-        const int direction = field->directions[(size_t)at.y * (size_t)field->width + (size_t)at.x];
+        const int direction = field->directions[(size_t)at.y * field->pitch + (size_t)at.x];
         if (direction != heading)
             GWI_TRY(gwi_points_add(answer->waypoints, at));
         heading = direction;
-        at = gw_field_next(field, at);
+        at = direction == GW_NO_DIRECTION ? at : gwi_step(at, direction);
     }
     gwi_settle_answer(group->task->setup->layer, answer, 0, first);
     return GW_OK;
@@ -153,10 +153,12 @@ static gw_status serve_group(void *context, size_t item, size_t worker) {
     if (!costs)
         return GW_OUT_OF_MEMORY;
     uint8_t *directions = task->offsets ? (uint8_t *)(costs + cells) : NULL;
-    const gwi_task flood = {task->setup, &task->pairs[0].goal, 1, NULL, 0, true, task->report};
-    gw_status status = gwi_flood(
-        &flood, &(gwi_field_window){{0, 0, layer->width, layer->height}, costs, NULL, directions});
-    group_field group = {task, {layer->width, layer->height, costs, directions, NULL, NULL}};
+    const gwi_task flood = {task->setup, &task->pairs[0].goal, 1, .backward = true,
+                            .report = task->report};
+    group_field group = {task,
+                         {gwi_layer_rect(layer), (size_t)layer->width, task->setup->limit,
+                          .costs = costs, .directions = directions}};
+    gw_status status = gwi_flood(&flood, &group.field);
     if (status == GW_OK)
         status = gwi_fill_batch(task, directions != NULL, follow_field, &group);
     gwi_free(costs);
@@ -213,9 +215,10 @@ static gw_status solve_in_parts(sharing *share) {
 
 gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload *workload) {
     const gwi_setup *setup = task->setup;
-    // A path that follows a field is optimal, but not the canonical one.
+    // A path that follows a field is optimal, but not the canonical one. Nor does a strategy's
+    // field point along links.
     if (!setup->strategy->info.builds_fields || !setup->strategy->price ||
-        (setup->canonical && task->offsets))
+        ((setup->canonical || setup->layer->link_set) && task->offsets))
         return gwi_solve_batch(task);
     sharing share = {.whole = task, .smallest_group = smallest_group(setup, *workload)};
     if (task->count < share.smallest_group)

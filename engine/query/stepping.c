@@ -7,10 +7,15 @@
 
 #include <math.h>
 
+// What gw_search_begin() may spend, which is enough for a small map or a recent edit.
+static const double BEGINNING_MS = 0.5;
+
 struct gw_search {
     gwi_request request;
-    gwi_path_finder finder;
-    bool failed;
+    gwi_path_finder finder;   // It has no request until it is begun.
+    gwi_path_builder builder; // It has no heap until the finder has finished.
+    gw_path *path;
+    bool has_given_path, failed;
     gw_search_view view;
     gwi_kept_report report;
     float *costs; // The view's, followed by its marks. Null until the search is first inspected.
@@ -24,22 +29,68 @@ static gw_status resume(gw_search *search) {
 }
 
 static gw_status suspend(gw_search *search, gw_status status) {
-    search->failed = status != GW_OK;
+    search->failed = status != GW_OK && status != GWI_PAUSED;
+    search->request.setup.pace.deadline = 0;
+    gwi_use_small_pages(false);
     gwi_request_report(&search->request, &search->report);
-    return status;
+    return search->failed ? status : GW_OK;
+}
+
+static void set_budget(gw_search *search, double ms) {
+    search->request.setup.pace.deadline = ms > 0 ? gwi_now_ms() + ms : 0;
+    gwi_use_small_pages(ms > 0);
+}
+
+static gw_status get_ready(gw_search *search) {
+    if (!search->request.opened)
+        GWI_TRY(gwi_request_open(&search->request));
+    return search->finder.request ? GW_OK
+                                  : gwi_path_finder_begin(&search->finder, &search->request);
+}
+
+static gw_status work(gw_search *search, uint64_t steps) {
+    const gwi_pace *pace = &search->request.setup.pace;
+    if (search->path)
+        return GW_OK;
+    if (!search->finder.request) {
+        GWI_TRY(get_ready(search));
+        GWI_TRY(gwi_pace_check(pace));
+    }
+    if (search->finder.stage != GWI_FINISHED)
+        GWI_TRY(gwi_path_finder_advance(&search->finder, steps));
+    if (!search->builder.heap || search->has_given_path) {
+        gwi_end_path_builder(&search->builder);
+        search->builder = gwi_builder_for(&search->finder);
+        search->has_given_path = false;
+    }
+    return gwi_build_path(&search->builder, pace, &search->path);
+}
+
+// A strategy that serves only some maps must refuse now. Most of what it refuses can be told from
+// the map's weights, and then its layer is got ready however long that takes.
+static bool may_be_refused(const gwi_request *request) {
+    const gwi_weights *weights = request->snapshot.weights;
+    const gwi_strategy *named = request->named;
+    return named &&
+           (named->info.needs_gpu ||
+            (named->methods->check && (weights->range.heaviest > 1 || request->setup.canonical ||
+                                       request->rules.moves != GW_MOVES_NO_CORNERS ||
+                                       gwi_request_has(request, GW_LIMIT_COST))));
 }
 
 gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search) {
     GWI_REQUIRE(search);
     *search = NULL;
     GWI_REQUIRE(map);
-    gw_search *made = gwi_alloc_zeroed(gwi_map_heap(map), 1, sizeof *made);
+    gw_search *made = gwi_alloc_zeroed(gwi_map_engine(map)->heap, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
-    gw_status status = gwi_request_begin(&made->request, GWI_FOR_PATH, map, query);
-    made->request.setup.stepped = true;
-    if (status == GW_OK)
-        status = suspend(made, gwi_path_finder_begin(&made->finder, &made->request));
+    gw_status status = gwi_request_make(&made->request, GWI_FOR_PATH, map, query);
+    if (status == GW_OK) {
+        made->request.setup.stepped = true;
+        set_budget(made, may_be_refused(&made->request) ? 0 : BEGINNING_MS);
+        status = suspend(made, get_ready(made));
+    }
     if (status == GW_OK)
         *search = made;
     else
@@ -54,10 +105,9 @@ gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms
     if (isnan(max_ms) || max_ms < 0)
         return gwi_fail(GW_BAD_ARGUMENT, "max_ms must be 0 or more");
     GWI_TRY(resume(search));
-    GWI_TRY(
-        suspend(search, gwi_path_finder_advance(&search->finder, max_steps ? max_steps : UINT64_MAX,
-                                                max_ms > 0 ? max_ms : INFINITY)));
-    *done = search->finder.stage == GWI_FINISHED;
+    set_budget(search, max_ms);
+    GWI_TRY(suspend(search, work(search, max_steps ? max_steps : UINT64_MAX)));
+    *done = search->path != NULL;
     return GW_OK;
 }
 
@@ -67,6 +117,8 @@ gw_status gw_search_inspect(gw_search *search, const gw_search_view **view) {
     *view = NULL;
     GWI_REQUIRE(search);
     GWI_TRY(resume(search));
+    if (!search->finder.request)
+        GWI_TRY(suspend(search, get_ready(search)));
     const gwi_layer *layer = search->request.setup.layer;
     const size_t cells = (size_t)layer->width * (size_t)layer->height;
     if (!search->costs)
@@ -90,12 +142,18 @@ gw_status gw_search_finish(gw_search *search, gw_path **path) {
     *path = NULL;
     bool done = false;
     GWI_TRY(gw_search_advance(search, 0, 0, &done));
-    return gwi_finished_path(&search->finder, path);
+    gwi_keep_report(gwi_report_of_path(search->path), &search->report.report);
+    *path = search->path;
+    search->path = NULL;
+    search->has_given_path = true;
+    return GW_OK;
 }
 
 void gw_search_free(gw_search *search) {
     if (!search)
         return;
+    gw_path_free(search->path);
+    gwi_end_path_builder(&search->builder);
     gwi_path_finder_end(&search->finder);
     gwi_request_close(&search->request);
     gwi_free(search->costs);

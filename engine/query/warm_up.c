@@ -14,7 +14,7 @@ static gwi_setup setup_for(gwi_layer *layer, const gwi_strategy *strategy) {
 
 static void warm_path(const gwi_setup *setup, gw_pair pair) {
     gw_report report = {0};
-    const gwi_task task = {setup, &pair.start, 1, &pair.goal, 1, false, &report};
+    const gwi_task task = {setup, &pair.start, 1, &pair.goal, 1, .report = &report};
     gwi_route route = {.waypoints = {.heap = setup->engine->heap}};
     (void)gwi_solve(&task, true, &route);
     gwi_free(route.waypoints.items);
@@ -24,8 +24,11 @@ static void warm_field(const gwi_setup *setup, gw_point goal) {
     gw_report report = {0};
     double costs[SIDE * SIDE];
     uint8_t directions[SIDE * SIDE];
-    const gwi_task task = {setup, &goal, 1, NULL, 0, true, &report};
-    (void)gwi_flood(&task, &(gwi_field_window){{0, 0, SIDE, SIDE}, costs, NULL, directions});
+    const gwi_task task = {setup, &goal, 1, .backward = true, .report = &report};
+    (void)gwi_flood(
+        &task,
+        &(gwi_field_window){
+            {0, 0, SIDE, SIDE}, SIDE, GWI_NO_COST, .costs = costs, .directions = directions});
 }
 
 static void warm_batch(const gwi_setup *setup, const gw_pair *pairs, bool with_waypoints) {
@@ -66,15 +69,19 @@ void gwi_warm_kernels(gw_engine *engine) {
     memset(weights, 1, sizeof weights);
     for (int y = 0; y < SIDE / 2; y++)
         weights[y][SIDE / 2] = 0;
-    gwi_snapshot *snapshot = NULL;
+    const gwi_layer_kind kind = {.agent_size = 1, .denominator = 1};
+    gwi_snapshot snapshot = {0};
+    gwi_scale scale;
     gwi_layer *layer = NULL;
-    if (gwi_snapshot_create(engine, SIDE, SIDE, &weights[0][0], &snapshot) == GW_OK &&
-        gwi_snapshot_layer(snapshot, GW_MOVES_NO_CORNERS, 1, &layer) == GW_OK)
+    if (gwi_weights_create(engine, SIDE, SIDE, false, weights, &snapshot.weights) == GW_OK &&
+        gwi_choose_scale(&kind, snapshot.weights, &scale) == GW_OK &&
+        gwi_layer_create(&kind, scale, snapshot, NULL, &layer) == GW_OK &&
+        gwi_layer_make_ready(layer, NULL) == GW_OK)
         for (size_t i = 0; i < engine->built_in_count; i++)
             if (engine->built_in[i].info.needs_gpu)
                 warm_strategy(layer, &engine->built_in[i]);
     gwi_layer_release(layer);
-    gwi_snapshot_release(snapshot);
+    gwi_snapshot_release(&snapshot);
 }
 
 // A search that is over at once still takes a whole workspace, which then stays in the pool.

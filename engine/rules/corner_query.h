@@ -1,8 +1,8 @@
 // The parts of a query on the corner graph that host and device share.
 //
-// A query links its ends to the corners in their direct reach, and finds the cheapest pair of links
-// by the table or by a search. The search is A* in bands: it expands, in any order, all the
-// corners whose f is under a threshold, and then raises that. So it ends with the exact cost of
+// A query connects its ends to the corners in their direct reach, and finds the cheapest pair of
+// connectors by the table or by a search. The search is A* in bands: it expands, in any order, all
+// the corners whose f is under a threshold, and then raises that. So it ends with the exact cost of
 // every corner on every shortest path, which is what the table gives. The path is traced back
 // through those costs, and is the same whichever found them.
 #ifndef GWI_RULES_CORNER_QUERY_H
@@ -20,13 +20,13 @@ enum {
     GWI_SEPARATED = 1 << 30
 };
 
-// ---- Links
+// ---- Connectors
 
-typedef struct GWI_ALIGNED(16) gwi_link {
+typedef struct GWI_ALIGNED(16) gwi_connector {
     gwi_edge edge; // From the end to the corner.
     gwi_position position;
-    uint32_t target; // Which target's link it is.
-} gwi_link;
+    uint32_t target; // Which target's connector it is.
+} gwi_connector;
 
 // Whether a step of the diagonal-first way along a leg is legal. If all are, it is a shortest path.
 GWI_INLINE bool gwi_leg_step_open(const gwi_corner_graph *graph, gwi_position from, gwi_leg leg,
@@ -39,15 +39,16 @@ GWI_INLINE bool gwi_leg_step_open(const gwi_corner_graph *graph, gwi_position fr
     return gwi_can_move(gwi_cell_at(graph, at), bent ? leg.straight : leg.diagonal);
 }
 
-// Whether a shortest path could go on from a link, to another corner or to the query's other end.
-// Most corners of a slanted wall fail this. With several other ends, give GWI_NOWHERE.
-GWI_INLINE bool gwi_link_leads_on(const gwi_corner_graph *graph, gwi_link link,
-                                  gwi_position other) {
-    if (other == GWI_NOWHERE || other == link.position || gwi_arc_has_exits(graph, link.edge.arc))
+// Whether a shortest path could go on from a connector, to another corner or to the query's other
+// end. Most corners of a slanted wall fail this. With several other ends, give GWI_NOWHERE.
+GWI_INLINE bool gwi_connector_leads_on(const gwi_corner_graph *graph, gwi_connector connector,
+                                       gwi_position other) {
+    if (other == GWI_NOWHERE || other == connector.position ||
+        gwi_arc_has_exits(graph, connector.edge.arc))
         return true;
-    const int sector = gwi_leg_sector(gwi_leg_between(link.position, other));
-    const uint32_t cell = gwi_cell_at(graph, link.position);
-    return gwi_arc_allows(link.edge.arc, sector) && gwi_can_move(cell, sector / 2) &&
+    const int sector = gwi_leg_sector(gwi_leg_between(connector.position, other));
+    const uint32_t cell = gwi_cell_at(graph, connector.position);
+    return gwi_arc_allows(connector.edge.arc, sector) && gwi_can_move(cell, sector / 2) &&
            gwi_can_move(cell, (sector + 1) / 2 % GWI_DIRECTIONS);
 }
 
@@ -64,9 +65,9 @@ GWI_INLINE gwi_arrival gwi_direct_arrival(uint32_t cost, uint32_t target) {
     return arrival;
 }
 
-GWI_INLINE gwi_arrival gwi_arrival_by(gwi_link link, uint32_t corner_cost) {
-    const gwi_arrival arrival = {corner_cost + link.edge.length, link.target, link.position,
-                                 link.edge.arc};
+GWI_INLINE gwi_arrival gwi_arrival_by(gwi_connector connector, uint32_t corner_cost) {
+    const gwi_arrival arrival = {corner_cost + connector.edge.length, connector.target,
+                                 connector.position, connector.edge.arc};
     return arrival;
 }
 
@@ -108,20 +109,20 @@ typedef struct gwi_visit {
     uint32_t cost, f;
 } gwi_visit;
 
-typedef struct gwi_band {
+typedef struct gwi_cost_band {
     uint32_t threshold, width;
     uint32_t expanded; // Since the threshold was last raised.
-} gwi_band;
+} gwi_cost_band;
 
-GWI_INLINE gwi_band gwi_first_band(uint32_t lowest_f) {
-    const gwi_band band = {lowest_f, GWI_STRAIGHT / 2, 0};
+GWI_INLINE gwi_cost_band gwi_first_band(uint32_t lowest_f) {
+    const gwi_cost_band band = {lowest_f, GWI_STRAIGHT / 2, 0};
     return band;
 }
 
 // Each band costs a pass over the deferred visits, and a wide one expands corners too early. So the
 // width follows the work: at least `least` corners a band, and enough to repay the pass.
-GWI_INLINE gwi_band gwi_next_band(gwi_band band, uint32_t deferred, uint32_t least,
-                                  uint32_t bound) {
+GWI_INLINE gwi_cost_band gwi_next_band(gwi_cost_band band, uint32_t deferred, uint32_t least,
+                                       uint32_t bound) {
     const uint32_t wanted = least + deferred / 8;
     uint32_t width = band.width;
     if (band.expanded < wanted && width < GWI_CEILING / 2)
@@ -129,7 +130,7 @@ GWI_INLINE gwi_band gwi_next_band(gwi_band band, uint32_t deferred, uint32_t lea
     else if (band.expanded > 2 * wanted && width > GWI_STRAIGHT / 2)
         width -= width / 3;
     const bool last = band.threshold >= bound || bound - band.threshold < width;
-    const gwi_band next = {last ? bound : band.threshold + width, width, 0};
+    const gwi_cost_band next = {last ? bound : band.threshold + width, width, 0};
     return next;
 }
 

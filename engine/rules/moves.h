@@ -50,7 +50,7 @@ GWI_INLINE gw_point gwi_step(gw_point from, int direction) {
 enum { GWI_TILE = 32 };
 
 // A cell as searches see it: its weight in the low byte, and a bit for each legal move in the high
-// byte. A wall is 0. Moves are symmetric, and never leave the map.
+// byte. A wall is 0. These moves are symmetric, and never leave the map: links.h has the rest.
 typedef uint16_t gwi_cell;
 
 GWI_INLINE uint32_t gwi_weight(uint32_t cell) {
@@ -65,7 +65,31 @@ GWI_INLINE bool gwi_can_move(uint32_t cell, int direction) {
     return (cell >> (8 + direction)) & 1;
 }
 
-// The legal moves of an open cell, given a bit for each of its open neighbours.
+GWI_INLINE bool gwi_is_hex(gw_moves rule) {
+    return rule >= GW_MOVES_HEX_ODD_ROWS;
+}
+
+GWI_INLINE bool gwi_has_hex_rows(gw_moves rule) {
+    return rule == GW_MOVES_HEX_ODD_ROWS || rule == GW_MOVES_HEX_EVEN_ROWS;
+}
+
+// 1 if a hex lies half a cell to the right, or half a cell down. Else 0.
+GWI_INLINE int gwi_hex_shift(gw_moves rule, int x, int y) {
+    const int even = rule == GW_MOVES_HEX_EVEN_ROWS || rule == GW_MOVES_HEX_EVEN_COLUMNS;
+    return ((gwi_has_hex_rows(rule) ? y : x) & 1) ^ even;
+}
+
+// A bit for each direction in which a cell has a neighbour. A hex has the four straight ones, and
+// the two diagonal ones on the side that it is shifted to.
+GWI_INLINE uint8_t gwi_neighbours(gw_moves rule, int x, int y) {
+    if (!gwi_is_hex(rule))
+        return rule == GW_MOVES_FOUR ? 0x55 : 0xFF;
+    if (gwi_has_hex_rows(rule))
+        return gwi_hex_shift(rule, x, y) ? 0x5F : 0xF5;
+    return gwi_hex_shift(rule, x, y) ? 0x7D : 0xD7;
+}
+
+// The legal moves of an open square, given a bit for each of its open neighbours.
 GWI_INLINE uint8_t gwi_legal_moves(gw_moves rule, uint8_t open) {
     const uint8_t straight = open & 0x55;
     const uint8_t before = (uint8_t)(straight << 1);
@@ -97,6 +121,7 @@ typedef struct gwi_heuristic {
     int32_t left, top, right, bottom;
     uint32_t straight; // The cheapest straight step.
     uint32_t saving;   // What a diagonal step saves over two of them.
+    uint32_t cap; // No path that jumps costs less than this, so no estimate is higher.
 } gwi_heuristic;
 
 GWI_INLINE uint32_t gwi_gap(int at, int low, int high) {
@@ -110,7 +135,8 @@ GWI_INLINE uint32_t gwi_estimate(const gwi_heuristic *heuristic, int x, int y) {
     const uint32_t across = gwi_gap(x, heuristic->left, heuristic->right);
     const uint32_t down = gwi_gap(y, heuristic->top, heuristic->bottom);
     const uint32_t diagonals = across < down ? across : down;
-    return (across + down) * heuristic->straight - diagonals * heuristic->saving;
+    const uint32_t cost = (across + down) * heuristic->straight - diagonals * heuristic->saving;
+    return cost < heuristic->cap ? cost : heuristic->cap;
 }
 
 // The canonical path's next step back from a cell, given a bit for each optimal direction. The

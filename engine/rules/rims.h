@@ -14,11 +14,14 @@ enum {
     GWI_RIM = GWI_EDGES * GWI_SMALL_TILE,
     // An unreached cell's cost is this byte throughout. Two such costs add up to less than 2^31.
     GWI_NO_COST_BYTE = 0x3F,
-    GWI_NO_NARROW_COST = 0x3F3F3F3F,
-    // A tile that is entered at this cost or more may have cells that cost too much for 32 bits.
-    GWI_NARROW_CEILING =
-        GWI_NO_NARROW_COST - (GWI_SMALL_TILE * GWI_SMALL_TILE + 1) * GWI_DEAREST_STEP
+    GWI_NO_NARROW_COST = 0x3F3F3F3F
 };
+
+// A tile that is entered at this cost or more may have cells that cost too much for 32 bits.
+GWI_INLINE uint32_t gwi_narrow_ceiling(uint32_t dearest_step) {
+    const uint64_t within_tile = (uint64_t)dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
+    return within_tile < GWI_NO_NARROW_COST ? GWI_NO_NARROW_COST - (uint32_t)within_tile : 0;
+}
 
 GWI_INLINE int gwi_small_tiles(int cells) {
     return (cells + GWI_SMALL_TILE - 1) / GWI_SMALL_TILE;
@@ -54,7 +57,7 @@ GWI_INLINE bool gwi_tile_meets_targets(const gwi_heuristic *heuristic, int left,
 //
 // A path from outside a target's tile enters it for the last time at some cell of its rim. So the
 // path costs at least the potential at its start less an offset: the highest, over that rim, of a
-// cell's potential less its cost to the target within the tile.
+// cell's potential less its cost to the target within the tile. The ends of links count as rims.
 
 enum { GWI_MOST_GRID_LANDMARKS = 32, GWI_CHOSEN_LANDMARKS = 6 };
 

@@ -32,7 +32,7 @@ static size_t end_of_run(const batch_fill *fill, size_t item) {
 // Without labels, each pair with no path fills a whole region, however near its ends are. Only such
 // a pair reads the clock, so it is charged with the time of those before it too.
 static void charge_wasted_time(const gwi_setup *setup, double *since) {
-    gwi_layer_relabel_if_repaid(setup->layer, (gwi_now_ms() - *since) * 1e3, setup->labelling_us);
+    gwi_layer_relabel_if_repaid(setup->layer, &setup->pace, (gwi_now_ms() - *since) * 1e3);
     *since = gwi_now_ms();
 }
 
@@ -51,7 +51,7 @@ static gw_status answer_pairs(const batch_fill *fill, size_t item, size_t worker
         GWI_ASSERT(isfinite(answer.cost) == (answer.outcome <= GW_PARTIAL));
         task->outcomes[index] = (uint8_t)answer.outcome;
         task->costs[index] = answer.cost;
-        if (answer.outcome == GW_NO_PATH && !gwi_layer_has_labels(layer))
+        if (answer.outcome == GW_NO_PATH && !gwi_layer_labels(layer))
             charge_wasted_time(task->setup, &since);
     }
     return GW_OK;

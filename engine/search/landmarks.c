@@ -1,11 +1,10 @@
 #include "landmarks.h"
 
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
 #include "engine/map/layer_cache.h"
-#include "engine/map/nearest.h"
-#include "engine/map/regions.h"
 #include "engine/platform/clock.h"
+#include "landmark_places.h"
+#include "landmark_table.h"
 #include "solve.h"
 #include "tile_search.h"
 
@@ -14,84 +13,18 @@
 enum {
     MOST_BYTES_PER_CELL = 32,
     FEWEST_LANDMARKS = 4,
-    POINTS = GWI_MOST_GRID_LANDMARKS / 2, // Each has a table of both kinds.
-    MOST_REGIONS = 8,                     // That have a source of each table. The largest do.
-    SAMPLES_ACROSS = 32,
+    // A table is lowered for at most this many visits at a time, or more by work that cannot be
+    // interrupted. Going on again takes a visit to each tile of its frontier.
+    BRIEF_SLICE = 1024,
+    LONG_SLICE = 8192,
+    TILES_COPIED_PER_VISIT = 16
 };
-
-// ---- Tables
-
-// Layers share a table until one of them must change it.
-typedef struct table {
-    atomic_size_t references;
-    uint32_t *rims;
-    gwi_mutex uploading; // Guards what follows.
-    uint32_t *device_rims;
-    size_t first_unsent, end_unsent;
-} table;
-
-static size_t table_length(const gwi_layer *layer) {
-    return (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height) * GWI_RIM;
-}
-
-static size_t table_bytes(const gwi_layer *layer) {
-    return table_length(layer) * sizeof(uint32_t);
-}
-
-static void release_table(gw_engine *engine, table *own) {
-    if (!own || atomic_fetch_sub(&own->references, 1) != 1)
-        return;
-    gwi_device_free(engine->device, own->device_rims);
-    gwi_mutex_destroy(&own->uploading);
-    gwi_free(own);
-}
-
-// Gives the layer a table that it alone holds, with the old one's potentials if `keep`.
-static gw_status own_table(const gwi_layer *layer, table **own, bool keep) {
-    if (*own && atomic_load(&(*own)->references) == 1)
-        return GW_OK;
-    table *made =
-        gwi_alloc(layer->engine->heap, 1, sizeof *made + GWI_CACHE_LINE + table_bytes(layer));
-    if (!made)
-        return GW_OUT_OF_MEMORY;
-    *made = (table){1, gwi_align_to_line(made + 1), .uploading = GWI_MUTEX_INITIALISER};
-    if (keep && *own)
-        memcpy(made->rims, (*own)->rims, table_bytes(layer));
-    release_table(layer->engine, *own);
-    *own = made;
-    return GW_OK;
-}
-
-// The table's lock must be held.
-static gw_status upload(const gwi_layer *layer, table *own) {
-    gwi_device *device = layer->engine->device;
-    if (!own->device_rims) {
-        GWI_TRY(gwi_device_alloc(device, GWI_ON_DEVICE, table_bytes(layer),
-                                 (void **)&own->device_rims));
-        own->first_unsent = 0;
-        own->end_unsent = table_length(layer);
-    }
-    if (own->first_unsent >= own->end_unsent)
-        return GW_OK;
-    gwi_stream *stream = NULL;
-    GWI_TRY(gwi_stream_acquire(device, &stream));
-    const gw_status status = gwi_upload(layer->engine, stream, own->device_rims + own->first_unsent,
-                                        own->rims + own->first_unsent,
-                                        (own->end_unsent - own->first_unsent) * sizeof(uint32_t));
-
-    gwi_stream_release(stream);
-    if (status == GW_OK) {
-        own->first_unsent = table_length(layer);
-        own->end_unsent = 0;
-    }
-    return status;
-}
 
 // ---- The index
 
 typedef struct landmark {
-    table *potentials; // Null until it is first built.
-    gwi_rects changed; // The cells that it has not been repaired for.
+    gwi_landmark_table *table; // Null until it is first built.
+    gwi_tile_set waiting;      // The tiles whose potentials may be too high.
     // Potentials never rise, so each edit that raises a cost leaves the bounds a little weaker.
     size_t edited_cells; // Since it was built.
 } landmark;
@@ -99,30 +32,37 @@ typedef struct landmark {
 typedef struct landmark_set {
     int count;
     atomic_uint ready;   // A bit for each landmark. Searches read those, and touch no others.
+    atomic_int copiers;  // Threads that wait for the lock to copy the set. They go first.
     gwi_mutex repairing; // Guards the landmarks that are not ready, and what follows.
     int64_t credit;      // Visits that searches have offered for repairs, less those spent.
     int next;            // The landmark whose turn it is.
     landmark items[GWI_MOST_GRID_LANDMARKS];
+    uint64_t words[];
 } landmark_set;
 
 int gwi_landmarks_planned(const gwi_layer *layer) {
     const uint64_t bytes =
         GWI_MIN((uint64_t)layer->width * (uint64_t)layer->height * MOST_BYTES_PER_CELL,
                 layer->engine->options.index_budget);
-    const uint64_t count = GWI_MIN(bytes / table_bytes(layer), GWI_MOST_GRID_LANDMARKS);
+    const uint64_t count =
+        GWI_MIN(bytes / gwi_landmark_table_bytes(layer), GWI_MOST_GRID_LANDMARKS);
     return count < FEWEST_LANDMARKS ? 0 : (int)count;
 }
 
 size_t gwi_landmark_bytes(const gwi_layer *layer) {
-    return (size_t)gwi_landmarks_planned(layer) * table_bytes(layer);
+    return (size_t)gwi_landmarks_planned(layer) * gwi_landmark_table_bytes(layer);
 }
 
 static gw_status create_set(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    landmark_set *set = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *set);
+    const size_t count = (size_t)gwi_landmarks_planned(layer), words = gwi_tile_set_words(layer);
+    landmark_set *set =
+        gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *set + count * words * sizeof(uint64_t));
     if (!set)
         return GW_OUT_OF_MEMORY;
-    set->count = gwi_landmarks_planned(layer);
+    set->count = (int)count;
+    for (size_t k = 0; k < count; k++)
+        set->items[k].waiting = (gwi_tile_set){set->words + k * words, gwi_tile_set_pitch(layer)};
     gwi_mutex_init(&set->repairing);
     *index = set;
     return GW_OK;
@@ -131,7 +71,7 @@ static gw_status create_set(gwi_layer *layer, void *context, void **index) {
 static void destroy_set(gw_engine *engine, void *index) {
     landmark_set *set = index;
     for (int k = 0; k < set->count; k++)
-        release_table(engine, set->items[k].potentials);
+        gwi_release_landmark_table(engine, set->items[k].table);
     gwi_mutex_destroy(&set->repairing);
     gwi_free(set);
 }
@@ -139,13 +79,14 @@ static void destroy_set(gw_engine *engine, void *index) {
 static void note_edit(gwi_layer *layer, void *index, const gwi_rects *changed) {
     (void)layer;
     landmark_set *set = index;
-    atomic_store(&set->ready, 0);
-    for (landmark *own = set->items; own < set->items + set->count; own++)
-        for (const gw_rect *rect = changed->items; rect < changed->items + changed->count; rect++) {
-            gwi_rects_add(&own->changed, *rect);
+    for (const gw_rect *rect = changed->items; rect < changed->items + changed->count; rect++) {
+        atomic_store(&set->ready, 0);
+        for (landmark *own = set->items; own < set->items + set->count; own++) {
+            gwi_add_tiles(own->waiting, *rect);
             own->edited_cells =
                 gwi_size_sum(own->edited_cells, (size_t)rect->width * (size_t)rect->height);
         }
+    }
 }
 
 static void *copy_set(gwi_layer *clone, void *index) {
@@ -154,12 +95,17 @@ static void *copy_set(gwi_layer *clone, void *index) {
     if (create_set(clone, NULL, &made) != GW_OK)
         return NULL;
     landmark_set *to = made;
+    atomic_fetch_add(&from->copiers, 1);
     gwi_lock(&from->repairing);
+    atomic_fetch_sub(&from->copiers, 1);
     for (int k = 0; k < from->count; k++) {
-        to->items[k] = from->items[k];
-        if (to->items[k].potentials)
-            atomic_fetch_add(&to->items[k].potentials->references, 1);
+        to->items[k].edited_cells = from->items[k].edited_cells;
+        if ((to->items[k].table = from->items[k].table))
+            atomic_fetch_add(&to->items[k].table->references, 1);
     }
+    memcpy(to->words, from->words,
+           (size_t)from->count * gwi_tile_set_words(clone) * sizeof(uint64_t));
+    atomic_store(&to->ready, atomic_load(&from->ready));
     to->credit = from->credit;
     to->next = from->next;
     gwi_unlock(&from->repairing);
@@ -175,107 +121,52 @@ int gwi_landmarks_built(gwi_layer *layer) {
 
 // ---- Building and repairing
 
+// One slice of work on each of some landmarks, side by side.
 typedef struct repair_round {
-    const gwi_setup *setup;
+    gwi_setup setup;
     landmark_set *set;
     int members[GWI_MOST_GRID_LANDMARKS];
-    gw_point regions[MOST_REGIONS]; // A cell of each of the largest, if a member is to be built.
-    size_t region_count;
+    size_t count;
+    uint64_t slice;
+    gwi_landmark_places regions; // If a member is to be built afresh.
     _Atomic uint64_t visits;
 } repair_round;
-
-// A region's share of some evenly spread cells stands for its size. One with under a fiftieth of
-// the open samples is small enough to search unaided.
-static gw_status find_large_regions(repair_round *round) {
-    gwi_layer *layer = round->setup->layer;
-    const gwi_regions *labels = NULL;
-    GWI_TRY(gwi_layer_label(layer, &labels));
-    struct {
-        gw_point cell;
-        uint32_t region, samples;
-    } found[SAMPLES_ACROSS * SAMPLES_ACROSS];
-    size_t count = 0, open = 0;
-    for (int32_t i = 0; i < SAMPLES_ACROSS * SAMPLES_ACROSS; i++) {
-        // Each sample is shifted within its square, or they might all land on a regular wall.
-        const int32_t x = i % SAMPLES_ACROSS * SAMPLES_ACROSS + i / SAMPLES_ACROSS;
-        const gw_point cell = {x * layer->width / (SAMPLES_ACROSS * SAMPLES_ACROSS),
-                               i * layer->height / (SAMPLES_ACROSS * SAMPLES_ACROSS)};
-        if (!gwi_layer_cell(layer, cell))
-            continue;
-        found[count].cell = cell;
-        found[count].region = gwi_region_of(labels, cell);
-        found[count].samples = 0;
-        size_t same = 0;
-        while (found[same].region != found[count].region)
-            same++;
-        found[same].samples++;
-        count += same == count;
-        open++;
-    }
-    for (round->region_count = 0; round->region_count < GWI_MIN(count, MOST_REGIONS);) {
-        size_t largest = 0;
-        for (size_t i = 1; i < count; i++)
-            largest = found[i].samples > found[largest].samples ? i : largest;
-        if ((size_t)found[largest].samples * 50 < open)
-            break;
-        found[largest].samples = 0;
-        round->regions[round->region_count++] = found[largest].cell;
-    }
-    return GW_OK;
-}
-
-// Landmarks are spread round the border, since a landmark serves best when it lies beyond
-// either end. Their numbers are bit-reversed, so that any run of them is spread evenly too.
-static gw_point ideal_landmark(const gwi_layer *layer, int number) {
-    int reversed = 0;
-    for (int bit = 1; bit < POINTS; bit *= 2)
-        reversed = 2 * reversed + ((number & bit) != 0);
-    const int32_t right = layer->width - 1, bottom = layer->height - 1;
-    const int32_t along = 2 * (right + bottom) * reversed / POINTS;
-    const int32_t half = along % GWI_MAX(right + bottom, 1);
-    const gw_point point = {GWI_MIN(half, right), GWI_MAX(half - right, 0)};
-    return along == half ? point : (gw_point){right - point.x, bottom - point.y};
-}
-
-static gw_status find_sources(const repair_round *round, int number, gw_point *sources) {
-    gwi_layer *layer = round->setup->layer;
-    const gw_point ideal = ideal_landmark(layer, number / 2);
-    gwi_points nearest = {.heap = layer->engine->heap};
-    gw_status status = GW_OK;
-    for (size_t i = 0; i < round->region_count && status == GW_OK; i++) {
-        status = gwi_nearest_reachable(layer, round->regions[i], &ideal, 1, &nearest);
-        if (status == GW_OK)
-            sources[i] = nearest.items[0];
-    }
-    gwi_free(nearest.items);
-    return status;
-}
 
 // The limits differ, so that the landmarks do not all fall due after the same edit.
 static bool needs_building(const gwi_layer *layer, const landmark_set *set, int number) {
     const double share = 0.5 * (1 + (double)number / set->count);
-    return !set->items[number].potentials ||
+    return !set->items[number].table ||
            (double)set->items[number].edited_cells > share * layer->width * layer->height;
 }
 
-// Lowers a table's potentials until none is too high, starting from the task's sources and from
-// the changed cells.
-static gw_status lower_potentials(const gwi_task *task, const gwi_rects *changed, table *own) {
+// Moves waiting tiles into the search, but no more than it can visit.
+static gw_status wake_waiting(gwi_tile_search *search, gwi_tile_set waiting, uint64_t most,
+                              bool *all) {
+    const size_t words = gwi_tile_set_words(search->task.setup->layer);
+    for (size_t word = 0; word < words; word++)
+        for (; waiting.words[word]; waiting.words[word] &= waiting.words[word] - 1) {
+            if (!(*all = most-- > 0))
+                return GW_OK;
+            GWI_TRY(
+                gwi_tile_search_wake(search, gwi_lowest_tile(waiting, word, waiting.words[word])));
+        }
+    return GW_OK;
+}
+
+// Lowers a table's potentials, from the task's sources and the waiting tiles, for one slice.
+static gw_status lower_potentials(const gwi_task *task, landmark *own, uint64_t slice, bool *done) {
     gwi_tile_search *search = NULL;
-    GWI_TRY(gwi_tile_search_open(task, own->rims, &search));
-    gw_status status = GW_OK;
-    for (size_t i = 0; i < changed->count && status == GW_OK; i++)
-        status = gwi_tile_search_wake(search, changed->items[i]);
-    for (bool done = false; !done && status == GW_OK;) {
-        status = gwi_check_cancelled(task->setup);
-        if (status == GW_OK)
-            status = gwi_tile_search_run(search, gwi_full_budget(task->setup), &done);
-    }
-    const size_t row = (size_t)search->store.across * GWI_RIM;
-    const int32_t end_row = GWI_MIN(search->last_row + 1, search->store.down);
-    own->first_unsent =
-        GWI_MIN(own->first_unsent, (size_t)GWI_MIN(GWI_MAX(search->first_row, 0), end_row) * row);
-    own->end_unsent = GWI_MAX(own->end_unsent, (size_t)end_row * row);
+    GWI_TRY(gwi_tile_search_open(task, &own->table->potentials, &search));
+    bool all = true;
+    gw_status status = wake_waiting(search, own->waiting, slice, &all);
+    // A source is lost unless its tile is visited, and they come first.
+    if (status == GW_OK)
+        status =
+            gwi_tile_search_run(search, (gwi_budget){slice + task->source_count, INFINITY}, done);
+    if (!*done)
+        gwi_tile_search_list_waiting(search, own->waiting);
+    *done = *done && all;
+    gwi_note_landmark_rows(task->setup->layer, own->table, search->first_row, search->last_row);
     gwi_tile_search_close(search);
     return status;
 }
@@ -283,103 +174,136 @@ static gw_status lower_potentials(const gwi_task *task, const gwi_rects *changed
 static gw_status repair_member(void *context, size_t member, size_t worker) {
     (void)worker;
     repair_round *round = context;
+    gwi_layer *layer = round->setup.layer;
     const int number = round->members[member];
     landmark *own = &round->set->items[number];
-    gwi_setup setup = *round->setup;
-    setup.limit = GWI_NO_COST;
-    const bool afresh = needs_building(setup.layer, round->set, number);
-    gw_point sources[MOST_REGIONS];
-    gw_report work = {0};
-    const gwi_task task = {&setup,          sources, afresh ? round->region_count : 0, NULL, 0,
-                           number % 2 == 0, &work};
-    if (afresh)
-        GWI_TRY(find_sources(round, number, sources));
-    GWI_TRY(own_table(setup.layer, &own->potentials, !afresh));
+    const bool afresh = needs_building(layer, round->set, number);
+    gwi_landmark_places sources = afresh ? round->regions : (gwi_landmark_places){0};
+    GWI_TRY(gwi_place_landmark(layer, number, &sources));
+    const gwi_landmark_table *before = own->table;
+    GWI_TRY(gwi_own_landmark_table(layer, &own->table, !afresh));
+    gw_report work = {
+        .steps = own->table == before ? 0 : gwi_small_tile_count(layer) / TILES_COPIED_PER_VISIT};
     if (afresh) {
-        memset(own->potentials->rims, GWI_NO_COST_BYTE, table_bytes(setup.layer));
-        own->potentials->first_unsent = 0;
-        own->potentials->end_unsent = table_length(setup.layer);
-        own->changed.count = own->edited_cells = 0;
+        memset(own->waiting.words, 0, gwi_tile_set_words(layer) * sizeof(uint64_t));
+        own->edited_cells = 0;
     }
-    const gw_status status = lower_potentials(&task, &own->changed, own->potentials);
+    const gwi_task task = {&round->setup, sources.cells, sources.count, .backward = number % 2 == 0,
+                           .report = &work};
+    bool done = false;
+    const gw_status status = lower_potentials(&task, own, round->slice, &done);
     atomic_fetch_add(&round->visits, work.steps);
-    own->changed.count = 0;
-    // A flood that stopped part of the way has left potentials too high along its whole frontier.
-    if (status == GW_OK)
-        atomic_fetch_or(&round->set->ready, 1U << number);
-    else
+    if (status != GW_OK) // Some waiting tiles may have been forgotten.
         own->edited_cells = SIZE_MAX;
+    else if (done)
+        atomic_fetch_or(&round->set->ready, 1U << number);
     return status;
 }
 
-// Works in rounds of a landmark for each idle thread, while there is credit. The lock must be held.
-static gw_status repair(const gwi_setup *setup, landmark_set *set, uint64_t visits) {
-    const size_t tiles = table_length(setup->layer) / GWI_RIM;
-    set->credit = GWI_MIN(set->credit, 0) + (int64_t)GWI_MIN(visits, INT64_MAX);
-    while (set->credit > 0) {
-        repair_round round = {.setup = setup, .set = set};
-        // A repair may be as much work as a build, and is usually far less.
-        const size_t most = (uint64_t)set->credit / tiles > 2 * GWI_MOST_GRID_LANDMARKS
-                                ? GWI_MOST_GRID_LANDMARKS
-                                : gwi_pool_idle_helpers(setup->engine->pool) + 1;
-        size_t count = 0;
-        bool builds = false;
-        for (int i = 0; i < set->count && count < most; i++) {
-            const int number = set->next;
-            set->next = (number + 1) % set->count;
-            if (atomic_load(&set->ready) >> number & 1)
-                continue;
-            round.members[count++] = number;
-            builds |= needs_building(setup->layer, set, number);
-        }
-        if (count == 0)
-            break;
-        if (builds)
-            GWI_TRY(find_large_regions(&round));
-        GWI_TRY(gwi_parallel(setup->engine, count, repair_member, &round));
-        set->credit -= (int64_t)atomic_load(&round.visits);
+// Takes the next landmarks that are not ready, one for each idle thread. A search that offers few
+// visits passes over those that would first need a whole table filled, or the layer labelled.
+static gw_status plan_round(repair_round *round, uint64_t visits) {
+    gwi_layer *layer = round->setup.layer;
+    landmark_set *set = round->set;
+    const size_t most = gwi_pool_idle_helpers(layer->engine->pool) + 1;
+    const bool may_fill = visits >= gwi_small_tile_count(layer) / TILES_COPIED_PER_VISIT;
+    bool builds = false;
+    for (int i = 0; i < set->count && round->count < most; i++) {
+        const int number = (set->next + i) % set->count;
+        if (atomic_load(&set->ready) >> number & 1)
+            continue;
+        const bool afresh = needs_building(layer, set, number);
+        if (!may_fill && (afresh || atomic_load(&set->items[number].table->references) > 1))
+            continue;
+        double price = 0;
+        if (afresh && !gwi_labels_are_repaid(layer, 0, &price) && price > (double)visits)
+            continue;
+        round->members[round->count++] = number;
+        builds |= afresh;
+    }
+    if (builds) {
+        GWI_TRY(gwi_layer_label(layer, NULL, NULL));
+        round->regions = gwi_find_large_regions(layer);
     }
     return GW_OK;
 }
 
-// Null after a failure. The tables leave at least as much memory as they take to the searches.
-static const uint32_t *on_device(const gwi_layer *layer, table *own) {
-    gwi_lock(&own->uploading);
-    const bool fits = own->device_rims ||
-                      gwi_device_available(layer->engine->device) / 2 > gwi_landmark_bytes(layer);
-    const uint32_t *rims = fits && upload(layer, own) == GW_OK ? own->device_rims : NULL;
-    gwi_unlock(&own->uploading);
-    return rims;
+// Does one round, and takes its visits from the credit. The lock must be held.
+static gw_status repair_once(const gwi_setup *setup, landmark_set *set, uint64_t visits,
+                             bool *idle) {
+    const uint64_t longest = setup->pace.cancel ? BRIEF_SLICE : LONG_SLICE;
+    repair_round round = {*setup, set, .slice = GWI_MIN(GWI_MAX(visits, 64), longest)};
+    round.setup.limit = GWI_NO_COST;
+    GWI_TRY(plan_round(&round, visits));
+    *idle = round.count == 0;
+    GWI_TRY(gwi_parallel(setup->engine, round.count, repair_member, &round));
+    set->credit -= (int64_t)atomic_load(&round.visits);
+    // One that is unfinished keeps its turn, since it is of no use until it is ready.
+    for (size_t i = 0; i < round.count && atomic_load(&set->ready) >> round.members[i] & 1; i++)
+        set->next = (round.members[i] + 1) % set->count;
+    return GW_OK;
 }
 
+static bool is_whole(const landmark_set *set) {
+    return gwi_bit_count(atomic_load(&set->ready)) == set->count;
+}
+
+// A search spends its own visits, less any that earlier searches overspent. It waits for nobody.
+static void repair_for_search(const gwi_setup *setup, landmark_set *set, uint64_t visits) {
+    for (bool first = true, idle = false; !idle && !is_whole(set); first = false) {
+        if (atomic_load(&set->copiers) || !gwi_try_lock(&set->repairing))
+            return;
+        if (first)
+            set->credit = GWI_MIN(set->credit, 0) + (int64_t)GWI_MIN(visits, INT64_MAX);
+        const bool stops = set->credit <= 0 || repair_once(setup, set, visits, &idle) != GW_OK;
+        gwi_unlock(&set->repairing);
+        if (stops || gwi_check_cancelled(setup) != GW_OK)
+            return;
+    }
+}
+
+static gw_status repair_all(const gwi_setup *setup, landmark_set *set) {
+    GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, NULL));
+    while (!is_whole(set)) {
+        GWI_TRY(gwi_check_cancelled(setup));
+        gwi_note_progress(&setup->pace,
+                          (double)gwi_bit_count(atomic_load(&set->ready)) / set->count);
+        if (atomic_load(&set->copiers) || !gwi_pace_lock(&setup->pace, &set->repairing))
+            continue;
+        bool idle = false;
+        const gw_status status = repair_once(setup, set, UINT64_MAX, &idle);
+        set->credit = 0;
+        gwi_unlock(&set->repairing);
+        GWI_TRY(status);
+    }
+    return GW_OK;
+}
+
+// On the device, the tables leave at least as much memory as they take to the searches.
 int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_tables *tables) {
     *tables = (gwi_landmark_tables){0};
-    landmark_set *set = gwi_layer_peek_index(setup->layer, &landmarks_kind);
+    gwi_layer *layer = setup->layer;
+    landmark_set *set = gwi_layer_peek_index(layer, &landmarks_kind);
     if (!set)
         return 0;
-    if (visits > 0 && !setup->stepped && gwi_bit_count(atomic_load(&set->ready)) < set->count &&
-        gwi_try_lock(&set->repairing)) {
-        (void)repair(setup, set, visits);
-        gwi_unlock(&set->repairing);
-    }
+    if (visits > 0 && !setup->stepped)
+        repair_for_search(setup, set, visits);
     int count = 0;
     for (uint32_t ready = atomic_load(&set->ready); ready; ready &= ready - 1) {
         const int number = gwi_lowest_bit(ready);
-        table *own = set->items[number].potentials;
+        gwi_landmark_table *own = set->items[number].table;
         tables->items[number] =
-            setup->strategy->info.needs_gpu ? on_device(setup->layer, own) : own->rims;
+            setup->strategy->info.needs_gpu
+                ? gwi_landmark_table_on_device(layer, own, 2 * gwi_landmark_bytes(layer))
+                : own->potentials.rims;
         count += tables->items[number] != NULL;
     }
     return count;
 }
 
-gwi_landmark_tables gwi_host_landmarks(gwi_layer *layer, const gwi_landmark_tables *ready) {
+const gwi_potentials *gwi_landmark_potentials(gwi_layer *layer, int number) {
     const landmark_set *set = gwi_layer_peek_index(layer, &landmarks_kind);
-    gwi_landmark_tables tables = {0};
-    for (int number = 0; number < GWI_MOST_GRID_LANDMARKS; number++)
-        if (ready->items[number])
-            tables.items[number] = set->items[number].potentials->rims;
-    return tables;
+    return &set->items[number].table->potentials;
 }
 
 gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
@@ -389,17 +313,15 @@ gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
     GWI_TRY(gwi_layer_index(setup->layer, &landmarks_kind, NULL, &index));
     landmark_set *set = index;
     *bytes = gwi_landmark_bytes(setup->layer);
-    if (setup->gradual || set->count == 0)
+    if (set->count == 0)
         return GW_OK;
-    gwi_lock(&set->repairing);
-    const gw_status status = repair(setup, set, UINT64_MAX);
-    gwi_unlock(&set->repairing);
-    GWI_TRY(status);
+    GWI_TRY(repair_all(setup, set));
     gwi_landmark_tables tables;
     (void)gwi_ready_landmarks(setup, 0, &tables);
-    if (!had_them)
-        gwi_log(setup->engine, GW_LOG_INFO,
-                "%s built %d landmarks in %.2f ms; its index takes %.1f MB",
-                setup->strategy->info.name, set->count, gwi_now_ms() - began, (double)*bytes / 1e6);
+    if (had_them)
+        return GW_OK;
+    gwi_layer_note_enriched(setup->layer);
+    gwi_log(setup->engine, GW_LOG_INFO, "%s built %d landmarks in %.2f ms; its index takes %.1f MB",
+            setup->strategy->info.name, set->count, gwi_now_ms() - began, (double)*bytes / 1e6);
     return GW_OK;
 }

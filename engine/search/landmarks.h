@@ -7,7 +7,7 @@
 #define GWI_SEARCH_LANDMARKS_H
 
 #include "engine/rules/rims.h"
-#include "strategy.h"
+#include "tile_frontier.h"
 
 // How many landmarks the layer has, or would have. It is 0 if too few fit the budget.
 int gwi_landmarks_planned(const gwi_layer *layer);
@@ -25,7 +25,7 @@ gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes);
 // save time, so after a failure there are just fewer.
 int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_tables *tables);
 
-// The host's tables of those that gwi_ready_landmarks() has given.
-gwi_landmark_tables gwi_host_landmarks(gwi_layer *layer, const gwi_landmark_tables *ready);
+// The host's copy of a table that gwi_ready_landmarks() has given.
+const gwi_potentials *gwi_landmark_potentials(gwi_layer *layer, int number);
 
 #endif

@@ -37,7 +37,7 @@ static gw_status open_planes(chunks *work) {
 static gw_status redo_wide(const chunks *work, size_t search) {
     const gwi_batch_task *batch = work->task;
     const gw_pair *pair = &batch->pairs[work->indexes[search]];
-    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, false, batch->report};
+    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, .report = batch->report};
     return gwi_solve(&task, batch->offsets != NULL, &work->routes[search]);
 }
 

@@ -60,36 +60,48 @@ gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {
     return GW_OK;
 }
 
-// Brings a window to the host arrays that `host` names.
-static gw_status read_out(const gwi_plane_set *set, gwi_export host) {
+// Brings packed rows from the device to a window's, which may lie further apart.
+static gw_status download_rows(const gwi_plane_set *set, void *to, size_t pitch, const void *from,
+                               size_t width, size_t rows) {
+    if (pitch == width)
+        return gwi_download(set->run.setup->engine, set->run.stream, to, from, width * rows);
+    gwi_stream_copy_rows(set->run.stream, to, pitch, from, width, width, rows);
+    return gwi_stream_wait(set->run.stream);
+}
+
+static gw_status read_out(const gwi_plane_set *set, const gwi_field_window *host) {
     gwi_stream *stream = set->run.stream;
-    const gw_rect window = host.window;
+    const gw_rect window = host->rect;
+    const size_t width = (size_t)window.width;
     // A tight budget makes do with smaller bands.
     const size_t band_cells = GWI_MIN(gwi_device_available(stream->device) / 16, BAND_CELLS);
     const int32_t rows = GWI_MIN(GWI_MAX((int32_t)band_cells / window.width, 1), window.height);
-    const size_t most = (size_t)rows * (size_t)window.width;
-    const size_t cost_bytes = host.costs ? sizeof(double) : host.float_costs ? sizeof(float) : 0;
-    char *costs = host.costs ? (char *)host.costs : (char *)host.float_costs;
+    const size_t most = (size_t)rows * width;
+    const size_t cost_bytes = host->costs ? sizeof(double) : host->float_costs ? sizeof(float) : 0;
+    char *costs = host->costs ? (char *)host->costs : (char *)host->float_costs;
     void *staging = NULL;
     GWI_TRY(gwi_device_alloc(stream->device, GWI_ON_DEVICE, most * (cost_bytes + 1), &staging));
 
-    gwi_export band = host;
-    band.costs = host.costs ? staging : NULL;
-    band.float_costs = host.float_costs ? staging : NULL;
-    band.directions = host.directions ? (uint8_t *)staging + most * cost_bytes : NULL;
-    gw_engine *engine = set->run.setup->engine;
+    gwi_export band = {window,
+                       host->limit,
+                       set->run.setup->layer->scale.unit,
+                       host->base,
+                       set->parents,
+                       host->costs ? staging : NULL,
+                       host->float_costs ? staging : NULL,
+                       host->directions ? (uint8_t *)staging + most * cost_bytes : NULL};
     gw_status status = GW_OK;
     for (int32_t row = 0; row < window.height && status == GW_OK; row += rows) {
         band.window.y = window.y + row;
         band.window.height = GWI_MIN(rows, window.height - row);
-        const size_t first = (size_t)row * (size_t)window.width;
-        const size_t cells = (size_t)band.window.height * (size_t)window.width;
+        const size_t first = (size_t)row * host->pitch, height = (size_t)band.window.height;
         gwi_launch_export(stream, &set->run.planes, &band);
         if (costs)
-            status = gwi_download(engine, stream, costs + first * cost_bytes, staging,
-                                  cells * cost_bytes);
-        if (host.directions && status == GW_OK)
-            status = gwi_download(engine, stream, host.directions + first, band.directions, cells);
+            status = download_rows(set, costs + first * cost_bytes, host->pitch * cost_bytes,
+                                   staging, width * cost_bytes, height);
+        if (host->directions && status == GW_OK)
+            status = download_rows(set, host->directions + first, host->pitch, band.directions,
+                                   width, height);
     }
     gwi_device_free(stream->device, staging);
     return status;
@@ -105,16 +117,27 @@ gw_status gwi_plane_field(void *handle, const gwi_field_window *window) {
         GWI_TRY(gwi_stream_wait(stream));
     }
     const double began = gwi_now_ms();
-    GWI_TRY(read_out(set, (gwi_export){.window = window->rect,
-                                       .limit = state->task->setup->limit,
-                                       .parents = set->parents,
-                                       .costs = window->costs,
-                                       .float_costs = window->float_costs,
-                                       .directions = window->directions}));
+    GWI_TRY(read_out(set, window));
     report->copy_ms += gwi_now_ms() - began;
     report->launches += stream->launches;
     stream->launches = 0;
     return GW_OK;
+}
+
+gw_status gwi_plane_probe(void *handle, const gw_point *cells, size_t count, uint64_t *costs) {
+    const gwi_plane_set *set = &((search *)handle)->set;
+    gwi_stream *stream = set->run.stream;
+    uint64_t *pinned = NULL;
+    GWI_TRY(gwi_device_alloc(stream->device, GWI_PINNED, count * (sizeof *costs + sizeof *cells),
+                             (void **)&pinned));
+    gwi_launch_cost_reading(stream, &set->run.planes,
+                            memcpy(pinned + count, cells, count * sizeof *cells), (uint32_t)count,
+                            pinned);
+    const gw_status status = gwi_stream_wait(stream);
+    if (status == GW_OK)
+        memcpy(costs, pinned, count * sizeof *costs);
+    gwi_device_free(stream->device, pinned);
+    return status;
 }
 
 // The marks borrow the parents' array, which holds nothing between traces.
@@ -127,8 +150,8 @@ gw_status gwi_plane_inspect(void *handle, float *costs, uint8_t *marks) {
     gwi_stream_fill(stream, set->parents, 0, cells);
     set->solver->mark(&set->run, set->parents);
     GWI_TRY(gwi_download(set->run.setup->engine, stream, marks, set->parents, cells));
-    const gw_status status =
-        read_out(set, (gwi_export){.window = whole, .limit = GWI_NO_COST, .float_costs = costs});
+    const gw_status status = read_out(
+        set, &(gwi_field_window){whole, (size_t)whole.width, GWI_NO_COST, .float_costs = costs});
     stream->launches = launches;
     return status;
 }

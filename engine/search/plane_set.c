@@ -30,6 +30,7 @@ static size_t lay_out_pinned(gwi_plane_set *set) {
     gwi_layout layout = {set->pinned_block, 0};
     set->run.tallies = set->tallies = gwi_layout_add(&layout, planes->count, sizeof(gwi_tally));
     set->points = gwi_layout_add(&layout, planes->count * points_each(planes), sizeof(gw_point));
+    set->source_costs = gwi_layout_add(&layout, planes->source_count, sizeof(uint64_t));
     tracing->traces = gwi_layout_add(&layout, planes->count, sizeof(gwi_trace));
     tracing->waypoints =
         gwi_layout_add(&layout, (size_t)planes->count * tracing->capacity, sizeof(gw_point));
@@ -48,19 +49,26 @@ gw_status gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t co
                            .height = layer->height,
                            .pitch = layer->pitch,
                            .rows = layer->rows,
-                           .wide = wide,
+                           .wide = wide || layer->dearest_step >= GWI_NARROW_STEP_CEILING,
                            .backward = task->backward}},
         .solver = setup->strategy->methods->variant,
         .report = task->report,
         .tracing = {.limit = setup->limit},
     };
     gwi_device *device = setup->engine->device;
-    GWI_TRY(gwi_layer_device_cells(layer, &set->run.planes.cells));
+    gwi_device_layer copy;
+    GWI_TRY(gwi_layer_on_device(layer, &copy));
+    set->run.planes.cells = copy.cells;
+    set->run.planes.steps = copy.steps;
+    set->run.planes.links = copy.links;
     GWI_TRY(gwi_stream_acquire(device, &set->run.stream));
     GWI_TRY(gwi_device_alloc(device, GWI_ON_DEVICE, lay_out_device(set), &set->device_block));
     GWI_TRY(gwi_device_alloc(device, GWI_PINNED, lay_out_pinned(set), &set->pinned_block));
     lay_out_device(set);
     lay_out_pinned(set);
+    if (task->source_costs)
+        set->run.planes.source_costs =
+            memcpy(set->source_costs, task->source_costs, task->source_count * sizeof(uint64_t));
     return GW_OK;
 }
 
@@ -106,8 +114,8 @@ gw_status gwi_plane_set_start(gwi_plane_set *set, size_t count) {
     set->counted_expanded = set->counted_steps = 0;
     run->time = (gwi_time_limit){.starts = planes->tallies->launch_starts};
     gwi_launch_seed(run->stream, planes, set->tallies, set->points);
-    run->device_bytes =
-        gwi_planes_area(planes) * (sizeof(gwi_cell) + count * (gwi_cost_bytes(planes) + 1));
+    run->device_bytes = gwi_layer_bytes(setup->layer) +
+                        gwi_planes_area(planes) * count * (gwi_cost_bytes(planes) + 1);
     set->solver_begun = true;
     return set->solver->begin(run);
 }
@@ -154,9 +162,19 @@ static gw_status collect(const gwi_plane_set *set, size_t search, bool first, gw
     const gw_point *written = set->tracing.waypoints + search * set->tracing.capacity;
     const gw_point target =
         set->points[search * points_each(planes) + planes->source_count + trace->target];
-    if (first && !(trace->written && gwi_same_point(written[0], target)))
+    if (first)
         GWI_TRY(gwi_points_add(list, target));
-    return gwi_append_points(list, written, trace->written);
+    size_t kept = list->count;
+    GWI_TRY(gwi_append_points(list, written, trace->written));
+    for (size_t i = kept; i < list->count; i++) {
+        gw_point *last = &list->items[kept - 1];
+        if (gwi_same_point(*last, gwi_waypoint_cell(list->items[i])))
+            *last = list->items[i];
+        else
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
+    return GW_OK;
 }
 
 gw_status gwi_plane_set_trace(gwi_plane_set *set, bool waypoints, gwi_route *routes) {

@@ -41,6 +41,7 @@ typedef struct gwi_plane_set {
     uint8_t *parents;
     gwi_tally *tallies;
     gw_point *points; // The caller writes each search's sources and targets here.
+    uint64_t *source_costs;
     gwi_tracing tracing;
 } gwi_plane_set;
 

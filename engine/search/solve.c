@@ -5,9 +5,13 @@
 #include "engine/map/regions.h"
 #include "waypoints.h"
 
-// Also the longest that a cancelled job goes on.
+// A job on the CPU looks up this often, to see if it is cancelled or should make way.
+static const double JOB_SLICE_MS = 0.5;
+
 gwi_budget gwi_full_budget(const gwi_setup *setup) {
-    return (gwi_budget){UINT64_MAX, setup->engine->options.max_launch_ms};
+    const double launch = setup->engine->options.max_launch_ms;
+    const bool brief = setup->pace.cancel && !setup->strategy->info.needs_gpu;
+    return (gwi_budget){UINT64_MAX, brief ? GWI_MIN(launch, JOB_SLICE_MS) : launch};
 }
 
 static gw_status run_to_end(const gwi_setup *setup, void *search) {
@@ -42,13 +46,30 @@ gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window) {
     return status;
 }
 
+gwi_rects gwi_flood_extent(const gwi_task *task, void *search) {
+    const gwi_setup *setup = task->setup;
+    const gwi_layer *layer = setup->layer;
+    gwi_rects rects = {0};
+    if (setup->strategy->methods->reached) {
+        setup->strategy->methods->reached(search, &rects);
+        return rects;
+    }
+    const uint64_t steps = layer->link_set ? GW_MAX_SIDE : setup->limit / layer->cheapest_straight;
+    const int32_t reach = (int32_t)GWI_MIN(steps, GW_MAX_SIDE);
+    const gwi_heuristic box = gwi_layer_heuristic(layer, task->sources, task->source_count);
+    gwi_rects_add(&rects, gwi_rect_grow((gw_rect){box.left, box.top, box.right - box.left + 1,
+                                                  box.bottom - box.top + 1},
+                                        reach, reach, gwi_layer_rect(layer)));
+    return rects;
+}
+
 void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first) {
     answer->outcome = cost == GWI_NO_COST ? GW_NO_PATH : GW_FOUND;
     if (cost == GWI_NO_COST)
         return;
     const gwi_points *list = answer->waypoints;
     answer->cost = list ? gwi_waypoints_cost(layer, list->items + first, list->count - first)
-                        : (double)cost / GWI_STRAIGHT;
+                        : (double)cost / layer->scale.unit;
 }
 
 static gw_status search_pair(void *context, gwi_answer *answer) {
@@ -57,7 +78,7 @@ static gw_status search_pair(void *context, gwi_answer *answer) {
     answer->outcome = gwi_layer_screen(batch->setup->layer, *pair);
     if (answer->outcome != GW_FOUND)
         return GW_OK;
-    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, false, answer->report};
+    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, .report = answer->report};
     gwi_route route = {0};
     if (answer->waypoints)
         route.waypoints = *answer->waypoints;

@@ -10,6 +10,9 @@ gwi_budget gwi_full_budget(const gwi_setup *setup);
 gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route);
 gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window);
 
+// Rectangles that cover all the cells that a flood has reached. They may overlap.
+gwi_rects gwi_flood_extent(const gwi_task *task, void *search);
+
 // Uses the strategy's own method for batches, or else one search for each pair.
 gw_status gwi_solve_batch(const gwi_batch_task *task);
 

@@ -4,10 +4,7 @@
 #include "engine/core/status.h"
 
 gw_status gwi_check_cancelled(const gwi_setup *setup) {
-    for (const gwi_cancel_flag *flag = setup->cancel; flag; flag = flag->parent)
-        if (atomic_load(&flag->raised))
-            return gwi_fail(GW_CANCELLED, "the job was cancelled");
-    return GW_OK;
+    return gwi_pace_poll(&setup->pace);
 }
 
 void gwi_add_work(gw_report *total, const gw_report *part) {

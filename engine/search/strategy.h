@@ -3,7 +3,9 @@
 #ifndef GWI_SEARCH_STRATEGY_H
 #define GWI_SEARCH_STRATEGY_H
 
+#include "engine/core/pace.h"
 #include "engine/core/points.h"
+#include "engine/core/rects.h"
 #include "engine/map/layer.h"
 
 typedef struct gwi_strategy gwi_strategy;
@@ -16,10 +18,8 @@ typedef struct gwi_setup {
     uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
     uint64_t wave_delta; // 0: the strategy's choice.
     bool canonical;
-    bool stepped;        // Each call must be brief, so an index is built only in slices, if at all.
-    bool gradual;        // `prepare` may leave its work to the searches that follow.
-    double labelling_us; // What making the layer's region labels would take.
-    const struct gwi_cancel_flag *cancel; // Null if the request cannot be cancelled.
+    bool stepped; // Each call must be brief, so an index is built only in slices, if at all.
+    gwi_pace pace;
 } gwi_setup;
 
 // GW_CANCELLED once the request has been cancelled. Check it between launches and between pairs.
@@ -32,8 +32,9 @@ typedef struct gwi_task {
     size_t source_count;
     const gw_point *targets; // With none, a flood: settle every cell within the limit.
     size_t target_count;
-    bool backward;     // Only in a flood.
-    gw_report *report; // Add to its counters; set device_bytes.
+    bool backward;                // Only in a flood.
+    gw_report *report;            // Add to its counters; set device_bytes.
+    const uint64_t *source_costs; // In a flood: null, or what each source starts at.
 } gwi_task;
 
 // How much one call of `advance` may do. It may do less, but must make progress.
@@ -42,23 +43,38 @@ typedef struct gwi_budget {
     double ms;      // Never more than the engine's bound on a launch.
 } gwi_budget;
 
+// Where a trace that was paused has got to. It starts as zeros.
+typedef struct gwi_trace_state {
+    bool begun, turning_round;
+    gw_point at;
+    int heading;
+    size_t first, turned; // The index of its first waypoint, and how many it has put in order.
+} gwi_trace_state;
+
 typedef struct gwi_route {
-    uint64_t cost;        // GWI_NO_COST if no target is reached within the limit.
-    size_t target;        // The cheapest, then the first.
-    gwi_points waypoints; // Appended: source, turns, target. One point if the two are the same.
+    uint64_t cost; // GWI_NO_COST if no target is reached within the limit.
+    size_t target; // The cheapest, then the first.
+    // Appended: source, turns, both ends of each link, target. One point if the ends are the same.
+    // Those that a jump leads to are marked with GWI_JUMP.
+    gwi_points waypoints;
+    gwi_trace_state trace;
 } gwi_route;
 
-// A window of a field, and where to put it: packed row by row, as in gw_field. Null skips an array.
+// A window of a field, and where to put it. Null skips an array. A cell whose only optimal move is
+// a link gets GW_NO_DIRECTION.
 typedef struct gwi_field_window {
     gw_rect rect;
+    size_t pitch;   // Of the arrays, which start at the window's top left.
+    uint64_t limit; // Cells that cost more count as unreached.
+    double base;    // Added to every cost.
     double *costs;
     float *float_costs;
     uint8_t *directions;
 } gwi_field_window;
 
 // Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never
-// GW_PARTIAL), and its cost: with waypoints, straight + diagonal * GWI_ROOT_TWO; without, the
-// integer / GWI_STRAIGHT; infinite if there is no path.
+// GW_PARTIAL), and its cost: with waypoints, as gwi_waypoints_cost() has it; without, the
+// integer over the layer's unit; infinite if there is no path.
 typedef struct gwi_batch_task {
     const gwi_setup *setup;
     const gw_pair *pairs;
@@ -79,6 +95,7 @@ typedef struct gwi_workload {
     bool flood;      // A field, with its copy to the host.
     bool waypoints;
     bool canonical;
+    size_t targets; // Of a single search.
 } gwi_workload;
 
 // Prices in microseconds, from measurements. The engine corrects them by the times that it sees.
@@ -104,18 +121,29 @@ typedef struct gwi_methods {
     // Fills width * height costs and marks, as in gw_search_view.
     gw_status (*inspect)(void *search, float *costs, uint8_t *marks);
     // After a search with targets. Without `waypoints`, the cost and the target are enough.
+    // It may be paused.
     gw_status (*route)(void *search, bool waypoints, gwi_route *route);
     // After a flood, if info.builds_fields.
     gw_status (*field)(void *search, const gwi_field_window *window);
+    // Likewise, and during one: the integer costs of some cells so far, or GWI_NO_COST.
+    gw_status (*probe)(void *search, const gw_point *cells, size_t count, uint64_t *costs);
+    // Optional, for a flood. The first lowers its limit. The second lists rectangles that cover all
+    // the cells that it has reached.
+    void (*lower_limit)(void *search, uint64_t limit);
+    void (*reached)(void *search, gwi_rects *rects);
     void (*end)(void *search);
 
     // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
     gw_status (*batch)(const gwi_batch_task *task);
+    // Optional. Settles what `check` cannot tell without building an index, and fails as it does.
+    gw_status (*confirm)(const gwi_setup *setup);
     // Optional. Builds only the cheapest index that is missing. "auto" prefers it to `prepare`.
     gw_status (*improve)(const gwi_setup *setup);
     // Optional. Builds the best index that fits the budget, and gives its size.
     gw_status (*prepare)(const gwi_setup *setup, size_t *bytes);
 } gwi_methods;
+
+enum { GWI_MOST_BUILT_IN = 16 };
 
 // An entry of the strategy table.
 struct gwi_strategy {

@@ -20,65 +20,6 @@ enum {
     MOST_IDLE_TURNS = 4096
 };
 
-// ---- The queue of blocks
-
-static void push(gwi_tile_search *search, gwi_queued_block item) {
-    gwi_queued_block *queue = search->queue;
-    GWI_ASSERT((search->queued + 1) * sizeof item <= gwi_block_bytes(queue));
-    size_t at = search->queued++;
-    for (; at > 0 && queue[(at - 1) / 2].key > item.key; at = (at - 1) / 2)
-        queue[at] = queue[(at - 1) / 2];
-    queue[at] = item;
-}
-
-static void pop(gwi_tile_search *search) {
-    gwi_queued_block *queue = search->queue;
-    const size_t count = --search->queued;
-    const gwi_queued_block last = queue[count];
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += queue[child + 1].key < queue[child].key;
-        if (queue[child].key >= last.key)
-            break;
-        queue[at] = queue[child];
-    }
-    queue[at] = last;
-}
-
-// The lowest key that is queued, after dropping stale items. GWI_NO_COST if none is within the
-// bound.
-static uint64_t lowest_key(gwi_tile_search *search) {
-    for (; search->queued > 0 && search->queue->key <= search->bound; pop(search)) {
-        const gwi_block_entry *entry = &search->store.entries[search->queue->entry];
-        if (entry->queued && entry->key == search->queue->key)
-            return entry->key;
-    }
-    return GWI_NO_COST;
-}
-
-static gw_status reserve_queue(gwi_tile_search *search, size_t more) {
-    gwi_queued_block *queue =
-        gwi_reserve(search->store.heap, search->queue, search->queued + more, sizeof *queue);
-    if (!queue)
-        return GW_OUT_OF_MEMORY;
-    search->queue = queue;
-    return GW_OK;
-}
-
-// Lowers a block's key, which GWI_NO_COST does not, and queues the block if it waits.
-static void offer_block(gwi_tile_search *search, uint32_t index, uint64_t key) {
-    gwi_block_entry *entry = &search->store.entries[index];
-    if (key < (entry->waiting ? entry->key : GWI_NO_COST)) {
-        entry->key = key;
-        entry->waiting = true;
-        entry->queued = false;
-    }
-    if (entry->waiting && !entry->queued) {
-        entry->queued = true;
-        push(search, (gwi_queued_block){entry->key, index});
-    }
-}
-
 // ---- Visits
 
 // One thread's part in a search. While it runs a block, no other runs any of the eight round it. So
@@ -91,31 +32,8 @@ typedef struct worker {
     uint64_t keys[GWI_NEIGHBOURHOOD]; // The lowest that it has offered to a tile of each.
     uint64_t threshold;               // It leaves the block when no tile's key is this low.
     uint64_t visits;
+    uint32_t visited; // A bit for each tile of the block.
 } worker;
-
-static uint32_t entry_beside(const gwi_tile_search *search, uint32_t entry, int neighbour) {
-    return entry + (uint32_t)((neighbour / 3 - 1) * search->store.pitch + neighbour % 3 - 1);
-}
-
-// Each size is a constant, so that the compiler needs no call.
-static void set_unreached(const gwi_tile_store *store, void *costs, size_t count) {
-    if (store->cost_bytes == sizeof(uint32_t))
-        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint32_t));
-    else
-        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint64_t));
-}
-
-static inline void *rim_for(const gwi_tile_search *search, gwi_tile_block *block, int x, int y) {
-    if (search->shared_rims)
-        return search->shared_rims + (size_t)(y * search->store.across + x) * GWI_RIM;
-    const uint32_t tile = gwi_tile_in_block(x, y);
-    void *rim = gwi_tile_rim(&search->store, block, tile);
-    if (block->states[tile] == GWI_TILE_UNSET) {
-        set_unreached(&search->store, rim, GWI_RIM);
-        block->states[tile] = GWI_TILE_HAS_RIM;
-    }
-    return rim;
-}
 
 // Which block of the neighbourhood holds the tile at that offset from the middle one's corner.
 static int block_at(int x, int y) {
@@ -155,18 +73,24 @@ static void visit_tile(const gwi_tile_search *search, worker *own, uint32_t tile
         const int dx = i % 3 - 1, dy = i / 3 - 1;
         const bool on_map = (uint32_t)(x + dx) < (uint32_t)store->across &&
                             (uint32_t)(y + dy) < (uint32_t)store->down;
-        visit->rims[i] = on_map ? rim_for(search, own->blocks[block_at(inner_x + dx, inner_y + dy)],
-                                          x + dx, y + dy)
-                                : NULL;
+        visit->rims[i] =
+            on_map ? gwi_rim_for(search, own->blocks[block_at(inner_x + dx, inner_y + dy)], x + dx,
+                                 y + dy)
+                   : NULL;
     }
     visit->origin = (gw_point){x * GWI_SMALL_TILE, y * GWI_SMALL_TILE};
+    if (search->shared && visit->layer->link_set && gwi_load_link_ends(search, block, x, y))
+        block->entered_by[tile] = GWI_FROM_INSIDE;
     visit->costs = gwi_tile_costs(store, block, tile);
     visit->is_new = block->states[tile] != GWI_TILE_HAS_COSTS;
     visit->entered_by = block->entered_by[tile];
     block->states[tile] = GWI_TILE_HAS_COSTS;
     block->keys[tile] = GWI_NO_COST;
+    block->entered_by[tile] = 0;
     search->sweeps->visit(visit);
     own->visits++;
+    own->visited |= 1U << tile;
+    GWI_COUNT_WORK(4 * GWI_TILE_COSTS);
 
     lower_bound_to_targets(search, own, visit->rims[GWI_ITSELF]);
     GWI_UNROLL(9)
@@ -180,7 +104,8 @@ static void visit_tile(const gwi_tile_search *search, worker *own, uint32_t tile
             prefetch_cells(visit->layer, x + dx, y + dy);
         if (key < own->blocks[theirs]->keys[neighbour]) {
             own->blocks[theirs]->keys[neighbour] = key;
-            own->blocks[theirs]->entered_by[neighbour] = edge_facing_us[i];
+            uint8_t *entered_by = &own->blocks[theirs]->entered_by[neighbour];
+            *entered_by = *entered_by == GWI_FROM_INSIDE ? *entered_by : edge_facing_us[i];
         }
         own->keys[theirs] = GWI_MIN(own->keys[theirs], key);
     }
@@ -205,46 +130,31 @@ static void run_block(const gwi_tile_search *search, worker *own, uint64_t most_
 
 // ---- Taking turns at the blocks
 
-static bool neighbour_is_running(const gwi_tile_search *search, uint32_t entry) {
-    bool any = false;
-    for (int i = 0; i < GWI_NEIGHBOURHOOD && search->running; i++)
-        any |= search->store.entries[entry_beside(search, entry, i)].running;
-    return any;
-}
-
-// Takes the waiting block with the lowest key that is free to run, if there is one. A block that is
-// passed over leaves the queue, and is put back when its neighbour is released.
 static gw_status claim(gwi_tile_search *search, worker *own, uint64_t slack, bool *claimed) {
     gwi_tile_store *store = &search->store;
     *claimed = false;
-    GWI_TRY(reserve_queue(search, (search->running + 1) * GWI_NEIGHBOURHOOD));
-    do {
-        if (lowest_key(search) == GWI_NO_COST)
-            return GW_OK;
-        own->entry = search->queue->entry;
-        store->entries[own->entry].queued = false;
-        pop(search);
-    } while (neighbour_is_running(search, own->entry));
-
+    GWI_TRY(gwi_reserve_queue(search));
+    if (!gwi_take_block(search, &own->entry))
+        return GW_OK;
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++) {
-        const uint32_t beside = entry_beside(search, own->entry, i);
+        const uint32_t beside = gwi_entry_beside(search, own->entry, i);
         if (!store->entries[beside].block)
             GWI_TRY(gwi_tile_store_add(store, beside));
         own->blocks[i] = store->entries[beside].block;
         own->keys[i] = GWI_NO_COST;
     }
     gwi_block_entry *entry = &store->entries[own->entry];
-    own->corner = (gw_point){((int)own->entry % store->pitch - 1) * GWI_BLOCK_SIDE,
-                             ((int)own->entry / store->pitch - 1) * GWI_BLOCK_SIDE};
+    own->corner = gwi_block_corner(store, own->entry);
     own->threshold = entry->key + slack;
     own->visit.bound = search->bound;
+    own->visited = 0;
     entry->waiting = false;
     entry->running = *claimed = true;
     search->running++;
     return GW_OK;
 }
 
-static void release(gwi_tile_search *search, const worker *own) {
+static gw_status release(gwi_tile_search *search, const worker *own) {
     search->store.entries[own->entry].running = false;
     search->running--;
     search->bound = GWI_MIN(search->bound, own->visit.bound);
@@ -253,19 +163,22 @@ static void release(gwi_tile_search *search, const worker *own) {
     search->first_row = GWI_MIN(search->first_row, own->corner.y - 1);
     search->last_row = GWI_MAX(search->last_row, own->corner.y + GWI_BLOCK_SIDE);
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
-        offer_block(search, entry_beside(search, own->entry, i), own->keys[i]);
+        gwi_offer_block(search, gwi_entry_beside(search, own->entry, i), own->keys[i]);
+    return own->visit.layer->link_set ? gwi_follow_links(search, own->corner, own->visited) : GW_OK;
 }
 
 static worker make_worker(const gwi_tile_search *search) {
-    return (worker){.visit = {.layer = search->task.setup->layer,
-                              .backward = search->task.backward,
-                              .heuristic = search->heuristic,
-                              .landmarks = search->landmarks}};
+    return (worker){
+        .visit = {.layer = search->task.setup->layer,
+                  .backward = search->task.backward,
+                  .heuristic = search->heuristic,
+                  .landmarks = search->landmarks,
+                  .narrow_ceiling = gwi_narrow_ceiling(search->task.setup->layer->dearest_step)}};
 }
 
 // The cost of crossing that many cells of the mean weight.
 static uint64_t cost_of_cells(const gwi_tile_search *search, double cells) {
-    return (uint64_t)(cells * search->task.setup->layer->mean_weight * GWI_STRAIGHT);
+    return (uint64_t)(cells * search->task.setup->layer->mean_step);
 }
 
 // A little slack keeps it in one block for several visits, which saves more than it wastes.
@@ -279,7 +192,7 @@ static gw_status run_alone(gwi_tile_search *search, uint64_t steps) {
         if (!claimed)
             break;
         run_block(search, &own, end - search->visits);
-        release(search, &own);
+        GWI_TRY(release(search, &own));
     }
     return GW_OK;
 }
@@ -319,12 +232,14 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
         const bool leaving =
             gwi_now_ms() > run->deadline || (number > 0 && gwi_pool_has_jobs(pool));
         lock(search);
+        gw_status status = GW_OK;
         if (claimed) {
-            release(search, &own);
+            status = release(search, &own);
             gwi_store_relaxed(&search->releases, gwi_load_relaxed(&search->releases) + 1);
         }
         claimed = false;
-        const gw_status status = leaving ? GW_OK : claim(search, &own, slack, &claimed);
+        if (status == GW_OK && !leaving)
+            status = claim(search, &own, slack, &claimed);
         const bool others = search->running > 0;
         const unsigned releases = gwi_load_relaxed(&search->releases);
         unlock(search);
@@ -348,61 +263,41 @@ static const gwi_tile_sweeps *narrow_sweeps(void) {
     return &gwi_baseline_sweeps;
 }
 
-static gw_status entry_of_cell(gwi_tile_search *search, gw_point cell, uint32_t *entry) {
-    *entry = gwi_block_entry_of(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
-    return search->store.entries[*entry].block ? GW_OK : gwi_tile_store_add(&search->store, *entry);
+// Tiles go in the order of their cheapest rim, which is near to that of the search that left them.
+gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_point cell) {
+    const uint32_t *rim =
+        search->shared->rims + gwi_rim_index(search->task.setup->layer->width, cell);
+    uint32_t lowest = UINT32_MAX;
+    for (int i = 0; i < GWI_RIM; i++)
+        lowest = GWI_MIN(lowest, rim[i]);
+    return gwi_wake_tile(search, cell, lowest);
 }
 
-static gw_status wake_tile(gwi_tile_search *search, gw_point cell, uint64_t key,
-                           gwi_tile_block **block) {
-    uint32_t entry = 0;
-    GWI_TRY(entry_of_cell(search, cell, &entry));
-    GWI_TRY(reserve_queue(search, 1));
-    const uint32_t tile = gwi_tile_in_block(cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
-    *block = search->store.entries[entry].block;
-    (*block)->keys[tile] = key;
-    (*block)->entered_by[tile] = GWI_FROM_INSIDE;
-    offer_block(search, entry, key);
-    return GW_OK;
-}
-
-gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_rect cells) {
-    gwi_tile_block *block = NULL;
-    for (int32_t y = cells.y - cells.y % GWI_SMALL_TILE; y < cells.y + cells.height;
-         y += GWI_SMALL_TILE)
-        for (int32_t x = cells.x - cells.x % GWI_SMALL_TILE; x < cells.x + cells.width;
-             x += GWI_SMALL_TILE)
-            GWI_TRY(wake_tile(search, (gw_point){x, y}, 0, &block));
-    return GW_OK;
-}
-
-static gw_status add_source(gwi_tile_search *search, gw_point cell) {
+void gwi_tile_search_list_waiting(const gwi_tile_search *search, gwi_tile_set waiting) {
     const gwi_tile_store *store = &search->store;
-    gwi_tile_block *block = NULL;
-    GWI_TRY(wake_tile(search, cell, 0, &block));
-    const int x = cell.x / GWI_SMALL_TILE, y = cell.y / GWI_SMALL_TILE;
-    const uint32_t tile = gwi_tile_in_block(x, y);
-    char *costs = gwi_tile_costs(store, block, tile);
-    if (block->states[tile] != GWI_TILE_HAS_COSTS) {
-        rim_for(search, block, x, y);
-        set_unreached(store, costs, GWI_TILE_COSTS);
-        block->states[tile] = GWI_TILE_HAS_COSTS;
+    for (size_t i = 0; i < store->used_count; i++) {
+        const gwi_block_entry *entry = &store->entries[store->used[i]];
+        const gw_point corner = gwi_block_corner(store, store->used[i]);
+        for (int tile = 0; entry->waiting && tile < GWI_BLOCK_TILES; tile++)
+            if (entry->block->keys[tile] != GWI_NO_COST)
+                gwi_add_tiles(waiting,
+                              (gw_rect){(corner.x + tile % GWI_BLOCK_SIDE) * GWI_SMALL_TILE,
+                                        (corner.y + tile / GWI_BLOCK_SIDE) * GWI_SMALL_TILE, 1, 1});
     }
-    memset(costs + gwi_cell_in_tile(cell) * store->cost_bytes, 0, store->cost_bytes);
-    return GW_OK;
 }
 
 static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
     const gwi_task *task = &search->task;
     GWI_TRY(gwi_tile_store_reset(&search->store, task->setup->layer, sweeps->cost_bytes));
     search->sweeps = sweeps;
-    search->queued = search->running = 0;
-    search->bound = GWI_MIN(task->setup->limit, GWI_NO_COST - 1);
+    search->queued = search->running = search->deferred_count = 0;
+
     search->first_row = INT32_MAX;
     search->last_row = 0;
     search->overflowed = false;
     for (size_t i = 0; i < task->source_count; i++)
-        GWI_TRY(add_source(search, task->sources[i]));
+        GWI_TRY(gwi_offer_cell(search, task->sources[i],
+                               task->source_costs ? task->source_costs[i] : 0));
     uint32_t *next =
         gwi_reserve(search->store.heap, search->next_target, task->target_count, sizeof *next);
     if (!next)
@@ -410,7 +305,7 @@ static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
     search->next_target = next;
     for (size_t i = 0; i < task->target_count; i++) {
         uint32_t entry = 0;
-        GWI_TRY(entry_of_cell(search, task->targets[i], &entry));
+        GWI_TRY(gwi_entry_of_cell(search, task->targets[i], &entry));
         next[i] = search->store.entries[entry].first_target;
         search->store.entries[entry].first_target = (uint32_t)i + 1;
     }
@@ -421,11 +316,12 @@ static void destroy(gwi_workspace *workspace) {
     gwi_tile_search *search = (gwi_tile_search *)workspace;
     gwi_tile_store_free(&search->store);
     gwi_free(search->queue);
+    gwi_free(search->deferred);
     gwi_free(search->next_target);
     gwi_free(search);
 }
 
-gw_status gwi_tile_search_open(const gwi_task *task, uint32_t *shared_rims,
+gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *shared,
                                gwi_tile_search **search) {
     gw_engine *engine = task->setup->engine;
     gwi_tile_search *made = (gwi_tile_search *)gwi_workspace_take(engine, destroy);
@@ -437,9 +333,12 @@ gw_status gwi_tile_search_open(const gwi_task *task, uint32_t *shared_rims,
     made->task = *task;
     made->heuristic = gwi_layer_heuristic(task->setup->layer, task->targets, task->target_count);
     made->landmarks.count = 0;
-    made->shared_rims = shared_rims;
+    made->shared = shared;
+    made->bound = GWI_MIN(task->setup->limit, GWI_NO_COST - 1);
     made->visits = 0;
-    const gw_status status = start(made, narrow_sweeps());
+    const bool too_dear =
+        gwi_narrow_ceiling(task->setup->layer->dearest_step) < GWI_NO_NARROW_COST / 4;
+    const gw_status status = start(made, too_dear && !shared ? &gwi_wide_sweeps : narrow_sweeps());
     if (status == GW_OK)
         *search = made;
     else
@@ -452,9 +351,9 @@ void gwi_tile_search_close(gwi_tile_search *search) {
 }
 
 // What overflowed cannot matter if a target or the cost limit has bounded the search below it.
-// Shared rims are potentials, which may stop short at the unreached cost.
+// Potentials may stop short at the unreached cost.
 static bool needs_wide_costs(const gwi_tile_search *search) {
-    return search->overflowed && search->bound >= GWI_NO_NARROW_COST && !search->shared_rims &&
+    return search->overflowed && search->bound >= GWI_NO_NARROW_COST && !search->shared &&
            search->sweeps != &gwi_wide_sweeps;
 }
 
@@ -473,9 +372,9 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
             search->queued >= 8)
             GWI_TRY(gwi_parallel(engine, helpers + 1, run_shared, &run));
         taken = search->visits - before;
-        if (lowest_key(search) == GWI_NO_COST && needs_wide_costs(search))
+        if (gwi_lowest_key(search) == GWI_NO_COST && needs_wide_costs(search))
             GWI_TRY(start(search, &gwi_wide_sweeps));
-        *done = lowest_key(search) == GWI_NO_COST;
+        *done = gwi_lowest_key(search) == GWI_NO_COST;
     } while (!*done && taken < budget.steps && gwi_now_ms() < run.deadline);
     search->task.report->steps += taken;
     search->task.report->expanded += taken * GWI_TILE_COSTS;
@@ -483,17 +382,15 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
 }
 
 void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
-                         uint32_t rim[GWI_RIM]) {
-    GWI_ALIGNED(64) uint32_t costs[GWI_TILE_COSTS];
-    memset(costs, GWI_NO_COST_BYTE, sizeof costs);
-    memset(rim, GWI_NO_COST_BYTE, GWI_RIM * sizeof *rim);
-    costs[gwi_cell_in_tile(cell)] = 0;
+                         gwi_swept_tile *tile) {
+    memset(tile, GWI_NO_COST_BYTE, sizeof *tile);
+    tile->costs[gwi_cell_in_tile(cell)] = 0;
     gwi_tile_visit visit = {
         .layer = layer,
         .backward = backward,
         .origin = {cell.x - cell.x % GWI_SMALL_TILE, cell.y - cell.y % GWI_SMALL_TILE},
-        .costs = costs,
+        .costs = tile->costs,
         .entered_by = GWI_FROM_INSIDE};
-    visit.rims[GWI_ITSELF] = rim;
+    visit.rims[GWI_ITSELF] = tile->rim;
     narrow_sweeps()->visit(&visit);
 }

@@ -8,52 +8,32 @@
 #ifndef GWI_SEARCH_TILE_SEARCH_H
 #define GWI_SEARCH_TILE_SEARCH_H
 
-#include "engine/core/engine_state.h"
-#include "strategy.h"
-#include "tile_store.h"
-#include "tile_sweeps.h"
+#include "engine/map/tile_set.h"
+#include "tile_frontier.h"
 
-typedef struct gwi_queued_block {
-    uint64_t key;
-    uint32_t entry;
-} gwi_queued_block;
-
-typedef struct gwi_tile_search {
-    gwi_workspace workspace;
-    gwi_task task;
-    const gwi_tile_sweeps *sweeps;
-    gwi_heuristic heuristic;
-    gwi_chosen_landmarks landmarks; // None at first. The caller may set them before it runs.
-    uint32_t *shared_rims;          // Null, or the caller's array of all rims, in place of our own.
-    uint32_t *next_target;          // For each target, as first_target, another in its block.
-    gwi_tile_store store;
-
-    // While threads share the search, the lock guards the store's entries and what follows.
-    atomic_bool locked;
-    atomic_uint releases;    // Counts the blocks that threads have finished with.
-    gwi_queued_block *queue; // A binary heap. An item is stale unless its entry has the same key.
-    size_t queued, running;
-    uint64_t bound;
-    uint64_t visits;
-    int32_t first_row, last_row; // Of the tiles whose rims may have changed.
-    bool overflowed;
-} gwi_tile_search;
-
-// Starts a search in an idle workspace or a new one. With `shared_rims` it lowers the costs in that
-// array, and needs no sources. After a failure there is nothing to close.
-gw_status gwi_tile_search_open(const gwi_task *task, uint32_t *shared_rims,
+// Starts a search in an idle workspace or a new one. With `shared` it lowers those potentials, and
+// needs no sources. After a failure there is nothing to close.
+gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *shared,
                                gwi_tile_search **search);
 void gwi_tile_search_close(gwi_tile_search *search);
 
-// Has the tiles that meet a rectangle of cells visited.
-gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_rect cells);
+// For a search of shared potentials. The first has a cell's tile visited. The second adds the tiles
+// that are waiting to a set, from which a later search can go on.
+gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_point cell);
+void gwi_tile_search_list_waiting(const gwi_tile_search *search, gwi_tile_set waiting);
 
 // A step is one visit. Idle threads help a long search that has no limit on its steps. If 32-bit
-// costs overflow, the search starts again with 64-bit ones, unless it has shared rims.
+// costs overflow, the search starts again with 64-bit ones, unless it has shared potentials.
 gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *done);
 
-// Settles one tile from a single cell in it, without leaving the tile, and gives its rim.
+// One tile's costs, as a search keeps them.
+typedef struct gwi_swept_tile {
+    GWI_ALIGNED(64) uint32_t rim[GWI_RIM];
+    uint32_t costs[GWI_TILE_COSTS];
+} gwi_swept_tile;
+
+// Settles one tile from a single cell in it, without leaving the tile.
 void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
-                         uint32_t rim[GWI_RIM]);
+                         gwi_swept_tile *tile);
 
 #endif

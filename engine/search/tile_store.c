@@ -68,6 +68,7 @@ gw_status gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
     for (size_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
         block->keys[tile] = GWI_NO_COST;
         block->states[tile] = GWI_TILE_UNSET;
+        block->entered_by[tile] = 0;
     }
     store->entries[entry].block = block;
     store->used[store->used_count++] = entry;

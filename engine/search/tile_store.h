@@ -19,7 +19,7 @@ typedef enum gwi_tile_state { GWI_TILE_UNSET, GWI_TILE_HAS_RIM, GWI_TILE_HAS_COS
 typedef struct GWI_ALIGNED(64) gwi_tile_block {
     uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
     uint8_t states[GWI_BLOCK_TILES];
-    uint8_t entered_by[GWI_BLOCK_TILES]; // The edge of that offer.
+    uint8_t entered_by[GWI_BLOCK_TILES]; // The edge of that offer, or GWI_FROM_INSIDE.
 } gwi_tile_block;
 
 // It is all zeros until the search comes near.
@@ -59,6 +59,12 @@ static inline uint32_t gwi_tile_in_block(int x, int y) {
     return (uint32_t)y % GWI_BLOCK_SIDE * GWI_BLOCK_SIDE + (uint32_t)x % GWI_BLOCK_SIDE;
 }
 
+// The top left tile of an entry's block.
+static inline gw_point gwi_block_corner(const gwi_tile_store *store, uint32_t entry) {
+    return (gw_point){((int)entry % store->pitch - 1) * GWI_BLOCK_SIDE,
+                      ((int)entry / store->pitch - 1) * GWI_BLOCK_SIDE};
+}
+
 static inline void *gwi_tile_rim(const gwi_tile_store *store, gwi_tile_block *block,
                                  uint32_t tile) {
     return (char *)(block + 1) + (size_t)tile * (GWI_RIM + GWI_TILE_COSTS) * store->cost_bytes;
@@ -67,6 +73,14 @@ static inline void *gwi_tile_rim(const gwi_tile_store *store, gwi_tile_block *bl
 static inline void *gwi_tile_costs(const gwi_tile_store *store, gwi_tile_block *block,
                                    uint32_t tile) {
     return (char *)gwi_tile_rim(store, block, tile) + GWI_RIM * store->cost_bytes;
+}
+
+// Each size is a constant, so that the compiler needs no call.
+static inline void gwi_set_unreached(const gwi_tile_store *store, void *costs, size_t count) {
+    if (store->cost_bytes == sizeof(uint32_t))
+        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint32_t));
+    else
+        memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint64_t));
 }
 
 // The rim of a tile that has at least that state, or null.

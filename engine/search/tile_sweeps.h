@@ -21,6 +21,7 @@ typedef struct gwi_tile_visit {
     bool backward;
     gwi_heuristic heuristic;
     gwi_chosen_landmarks landmarks;
+    uint32_t narrow_ceiling;
 
     gw_point origin;
     uint64_t bound; // A neighbour is woken only by a cell whose f is at most this.
@@ -37,13 +38,15 @@ typedef struct gwi_tile_visit {
     bool overflowed; // It sets this too, if 32 bits may not have been enough.
 } gwi_tile_visit;
 
-// Part of one row of a field. Both inputs have a margin of a cell all round, and their rows lie
+// Part of one row of a field. The inputs have a margin of a cell all round, and their rows lie
 // GWI_EXPORT_PITCH apart. Any output may be null.
 typedef struct gwi_row_export {
     const void *costs;
     const gwi_cell *cells;
+    gwi_steps steps; // Its weights are a third such input.
     int32_t count;
     bool backward;
+    double unit, base;
     uint64_t limit; // Cells that cost more count as unreached.
     double *doubles;
     float *floats;

@@ -5,12 +5,9 @@
 // along any path that stays within 45 degrees of its heading. Sweeps to the east and west are the
 // same code, on the transposed tile.
 #include "engine/platform/vectors.h"
-#include "tile_sweeps.h"
-
-#include <math.h>
+#include "tile_export_body.h"
 
 enum { SIDE = GWI_SMALL_TILE, LAST = SIDE - 1, VECTORS = SIDE / GWI_LANES };
-#define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
 
 typedef struct line {
     gwi_vector part[VECTORS];
@@ -73,7 +70,10 @@ GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
 
 // ---- Sweeps
 
-// A line of cells, and what a step into each costs.
+// Which of its two cells a step pays for, as the search goes. The code is compiled for each.
+typedef enum payment { PAYS_ENTERING, PAYS_LEAVING, PAYS_BOTH } payment;
+
+// A line of cells, and what a step pays for each.
 typedef struct steps {
     line cells, straight, diagonal;
 } steps;
@@ -89,6 +89,27 @@ GWI_VECTOR_INLINE steps steps_of(line cells) {
     return made;
 }
 
+GWI_VECTOR_INLINE void round_line(const float *restrict weights, float length,
+                                  gwi_lane *restrict costs) {
+    EACH_LANE costs[i] = gwi_rounded_cost(weights[i], length);
+}
+
+// The cells of one line of a layer, which lie `stride` apart.
+GWI_VECTOR_INLINE steps load_steps(const gwi_layer *layer, ptrdiff_t first, ptrdiff_t stride) {
+    gwi_cell cells[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        cells[i] = layer->cells[first + i * stride];
+    if (!layer->steps.weights)
+        return steps_of(load_cells(cells));
+    float weights[SIDE];
+    gwi_lane straight[SIDE], diagonal[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        weights[i] = layer->steps.weights[first + i * stride];
+    round_line(weights, layer->steps.straight, straight);
+    round_line(weights, layer->steps.diagonal, diagonal);
+    return (steps){load_cells(cells), load_line(straight), load_line(diagonal)};
+}
+
 // A tile by rows and by columns.
 typedef struct tile {
     square *costs[2];
@@ -98,25 +119,27 @@ typedef struct tile {
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
 // Lanes run east if that is north or south, and else south.
 GWI_VECTOR_INLINE line pull(line costs, const steps *own, line last, const steps *last_steps,
-                            int side, bool backward) {
+                            int side, payment pays) {
     const int turn = side == GWI_NORTH || side == GWI_EAST ? -1 : 1;
     const int to_before = (side + turn) & 7, to_after = (side - turn) & 7;
     const gwi_vector none = gwi_splat(UNREACHED);
-    const steps *paid = backward ? last_steps : own;
-    // A backward step is paid for before it changes lanes, and a forward one after.
+    // A step pays for the cell that it leaves before it changes lanes, and for the other after.
     line leaving = last;
-    if (backward)
-        EACH_PART leaving.part[v] = gwi_add(last.part[v], paid->diagonal.part[v]);
+    if (pays != PAYS_ENTERING)
+        EACH_PART leaving.part[v] = gwi_add(last.part[v], last_steps->diagonal.part[v]);
     EACH_PART {
         gwi_vector before = gwi_lane_before(v > 0 ? leaving.part[v - 1] : none, leaving.part[v]);
         gwi_vector after =
             gwi_lane_after(leaving.part[v], v + 1 < VECTORS ? leaving.part[v + 1] : none);
-        if (!backward) {
-            before = gwi_add(before, paid->diagonal.part[v]);
-            after = gwi_add(after, paid->diagonal.part[v]);
+        gwi_vector ahead = last.part[v];
+        if (pays != PAYS_ENTERING)
+            ahead = gwi_add(ahead, last_steps->straight.part[v]);
+        if (pays != PAYS_LEAVING) {
+            before = gwi_add(before, own->diagonal.part[v]);
+            after = gwi_add(after, own->diagonal.part[v]);
+            ahead = gwi_add(ahead, own->straight.part[v]);
         }
         const gwi_vector moves = own->cells.part[v];
-        const gwi_vector ahead = gwi_add(last.part[v], paid->straight.part[v]);
         costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
         costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + to_before);
         costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + to_after);
@@ -127,7 +150,7 @@ GWI_VECTOR_INLINE line pull(line costs, const steps *own, line last, const steps
 // Sweeps away from a side: from the first of the `dirty` lines to the last, and then for as long as
 // costs fall. Returns the lanes in which any fell.
 GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int side, uint32_t dirty,
-                                      bool backward) {
+                                      payment pays) {
     const int step = side == GWI_NORTH || side == GWI_WEST ? 1 : -1;
     const int first = step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty);
     uint32_t fell = 0, go_on = dirty;
@@ -137,7 +160,7 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int sid
     line last = load_line(costs->at[first]);
     for (int i = first + step; (uint32_t)i < SIDE && go_on; i += step) {
         const line old = load_line(costs->at[i]);
-        last = pull(old, &lines[i], last, &lines[i - step], side, backward);
+        last = pull(old, &lines[i], last, &lines[i - step], side, pays);
         store_line(costs->at[i], last);
         const uint32_t lanes = lanes_that_fell(last, old);
         fell |= lanes;
@@ -146,16 +169,16 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int sid
     return fell;
 }
 
-GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, bool backward) {
+GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, payment pays) {
     switch (edge) {
     case 0:
-        return sweep_from(own->costs[0], own->lines[0], GWI_NORTH, dirty, backward);
+        return sweep_from(own->costs[0], own->lines[0], GWI_NORTH, dirty, pays);
     case 1:
-        return sweep_from(own->costs[1], own->lines[1], GWI_EAST, dirty, backward);
+        return sweep_from(own->costs[1], own->lines[1], GWI_EAST, dirty, pays);
     case 2:
-        return sweep_from(own->costs[0], own->lines[0], GWI_SOUTH, dirty, backward);
+        return sweep_from(own->costs[0], own->lines[0], GWI_SOUTH, dirty, pays);
     default:
-        return sweep_from(own->costs[1], own->lines[1], GWI_WEST, dirty, backward);
+        return sweep_from(own->costs[1], own->lines[1], GWI_WEST, dirty, pays);
     }
 }
 
@@ -167,9 +190,11 @@ static inline int line_of(int edge) {
 // in one pass are the dirty lines of the next, and the tile is settled when there are none. So each
 // cell that falls has all its moves tried but the straight one against the sweep that lowered it.
 // That one is never optimal, since a single straight step joins the cells before and after it.
-GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_by, bool backward) {
+// On an irregular layer that step may be missing, so there it takes two passes in which none falls.
+GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_by, bool irregular,
+                              payment pays) {
     const uint32_t sources = entered_by == GWI_FROM_INSIDE ? (1U << SIDE) - 1 : 0;
-    uint32_t dirty = 0;
+    uint32_t dirty = 0, fell_before = 0;
     for (int passes = 0, edge = entered_by % GWI_EDGES;; passes++, edge ^= 1) {
         square *costs = own->costs[edge % 2];
         uint32_t fell = 0;
@@ -180,11 +205,12 @@ GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_
             fell |= lanes;
         }
         for (int turn = 0; turn <= 2 && dirty; turn += 2)
-            fell |= sweep(own, edge ^ turn, dirty, backward);
-        if (!fell && passes > 0)
+            fell |= sweep(own, edge ^ turn, dirty, pays);
+        if (!fell && passes > 0 && !(irregular && fell_before))
             return;
         transpose(costs, own->costs[1 - edge % 2]);
-        dirty = fell;
+        dirty = irregular && fell_before ? (1U << SIDE) - 1 : fell;
+        fell_before = fell;
     }
 }
 
@@ -194,6 +220,7 @@ GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_
 GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origin, int edge,
                                      int32_t *restrict estimates) {
     const gwi_heuristic aim = visit->heuristic;
+    const uint32_t cap = GWI_MIN(aim.cap, GWI_NO_NARROW_COST);
     const gw_point first = gwi_rim_cell(edge * SIDE);
     const int32_t x = origin.x + first.x, y = origin.y + first.y;
     const int32_t start = edge % 2 ? y : x;
@@ -203,7 +230,7 @@ GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origi
     EACH_LANE {
         const uint32_t along = gwi_gap(start + i, low, high);
         const uint32_t cost = (across + along) * aim.straight - GWI_MIN(across, along) * aim.saving;
-        estimates[i] = (int32_t)GWI_MIN(cost, GWI_NO_NARROW_COST);
+        estimates[i] = (int32_t)GWI_MIN(cost, cap);
     }
     if (gwi_tile_meets_targets(&aim, origin.x, origin.y))
         return;
@@ -234,8 +261,7 @@ static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
 }
 
 // Sweeps one line further, into the facing edge of the tile beyond one of ours.
-GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
-                                  const gwi_cell *their_cells, bool backward) {
+GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge, payment pays) {
     const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
     const int neighbour = GWI_ITSELF + 3 * dy + dx;
     const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
@@ -244,9 +270,12 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
         return;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
     const line old = load_line(theirs);
-    const steps their_steps = steps_of(load_cells(their_cells));
+    const gw_point inside = gwi_rim_cell(edge * SIDE);
+    const gw_point beyond = {visit->origin.x + inside.x + dx, visit->origin.y + inside.y + dy};
+    const steps their_steps = load_steps(visit->layer, gwi_layer_offset(visit->layer, beyond),
+                                         edge % 2 ? visit->layer->pitch : 1);
     const line offered =
-        pull(old, &their_steps, ours, &own->lines[edge % 2][line_of(edge)], 2 * facing, backward);
+        pull(old, &their_steps, ours, &own->lines[edge % 2][line_of(edge)], 2 * facing, pays);
     if (!lanes_that_fell(offered, old))
         return;
 
@@ -262,22 +291,23 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
     EACH_LANE {
         const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
         lowest = GWI_MIN(lowest, (after[i] + (gwi_lane)estimates[i]) | ~gained);
-        dear |= gained & (after[i] >= GWI_NARROW_CEILING);
+        dear |= gained & (after[i] >= visit->narrow_ceiling);
     }
     visit->overflowed |= dear != 0;
     note_gain(visit, neighbour, lowest);
 }
 
 // The one step that leads to a diagonal neighbour lands in its north or south edge.
-GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, const gwi_cell *cells,
-                                    int direction, bool backward) {
+GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int direction) {
     const int dx = gwi_dx(direction), dy = gwi_dy(direction), neighbour = GWI_ITSELF + 3 * dy + dx;
     const int x = dx > 0 ? LAST : 0, y = dy > 0 ? LAST : 0;
-    const uint32_t from = cells[(ptrdiff_t)y * visit->layer->pitch + x];
-    if (!gwi_can_move(from, direction) || !visit->rims[neighbour])
+    const gw_point from = {visit->origin.x + x, visit->origin.y + y};
+    if (!visit->rims[neighbour] ||
+        !gwi_can_move(visit->layer->cells[gwi_layer_offset(visit->layer, from)], direction))
         return;
-    const gwi_cell to = cells[(ptrdiff_t)(y + dy) * visit->layer->pitch + x + dx];
-    const gwi_lane offer = own->costs[0]->at[y][x] + gwi_step_cost(from, to, direction, backward);
+    const gwi_lane offer =
+        own->costs[0]->at[y][x] +
+        gwi_cost_from(visit->layer, gwi_step(from, direction), direction ^ 4, visit->backward);
     const int edge = dy > 0 ? 0 : 2;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
     if (offer >= *theirs)
@@ -287,103 +317,75 @@ GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, cons
     if (visit->heuristic.straight)
         estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
                       edge, estimates);
-    visit->overflowed |= offer >= GWI_NARROW_CEILING;
+    visit->overflowed |= offer >= visit->narrow_ceiling;
     note_gain(visit, neighbour, (uint64_t)offer + (uint64_t)estimates[LAST - x]);
 }
 
-GWI_VECTOR_INLINE void visit_one_way(gwi_tile_visit *visit, bool backward) {
-    const ptrdiff_t pitch = visit->layer->pitch;
-    const gwi_cell *cells = visit->layer->cells + visit->origin.y * pitch + visit->origin.x;
-    square columns, cells_by_row;
-    tile own;
-    own.costs[0] = visit->costs;
-    own.costs[1] = &columns;
-    // Without a neighbour, these read the tile's own edge and are not used.
-    const int west_x = visit->rims[GWI_ITSELF - 1] ? -1 : 0;
-    const int east_x = visit->rims[GWI_ITSELF + 1] ? SIDE : LAST;
-    gwi_cell west[SIDE], east[SIDE];
+GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_layer *layer, ptrdiff_t first, tile *own) {
+    square rows[2], columns[2];
     for (int y = 0; y < SIDE; y++) {
-        own.lines[0][y] = steps_of(load_cells(cells + y * pitch));
-        store_line(cells_by_row.at[y], own.lines[0][y].cells);
-        west[y] = cells[y * pitch + west_x];
-        east[y] = cells[y * pitch + east_x];
+        const float *weights = layer->steps.weights + first + (ptrdiff_t)y * layer->pitch;
+        round_line(weights, layer->steps.straight, rows[0].at[y]);
+        round_line(weights, layer->steps.diagonal, rows[1].at[y]);
+    }
+    transpose(&rows[0], &columns[0]);
+    transpose(&rows[1], &columns[1]);
+    for (int i = 0; i < SIDE; i++) {
+        own->lines[0][i].straight = load_line(rows[0].at[i]);
+        own->lines[0][i].diagonal = load_line(rows[1].at[i]);
+        own->lines[1][i].straight = load_line(columns[0].at[i]);
+        own->lines[1][i].diagonal = load_line(columns[1].at[i]);
+    }
+}
+
+// Leaves the costs in the square that the first pass will sweep.
+GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
+    const ptrdiff_t pitch = visit->layer->pitch,
+                    first = gwi_layer_offset(visit->layer, visit->origin);
+    square cells_by_row, *columns = own->costs[1];
+    for (int y = 0; y < SIDE; y++) {
+        own->lines[0][y] = steps_of(load_cells(visit->layer->cells + first + y * pitch));
+        store_line(cells_by_row.at[y], own->lines[0][y].cells);
     }
     prefetch_landmarks(visit);
-    transpose(&cells_by_row, &columns);
+    transpose(&cells_by_row, columns);
     for (int x = 0; x < SIDE; x++)
-        own.lines[1][x] = steps_of(load_line(columns.at[x]));
+        own->lines[1][x] = steps_of(load_line(columns->at[x]));
+    if (visit->layer->steps.weights)
+        load_fine_steps(visit->layer, first, own);
     if (visit->is_new)
         for (int y = 0; y < SIDE; y++)
-            EACH_PART gwi_store(&own.costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
+            EACH_PART gwi_store(&own->costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
                                 gwi_splat(UNREACHED));
     else if (visit->entered_by % 2)
-        transpose(own.costs[0], own.costs[1]);
-    settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, backward);
+        transpose(own->costs[0], own->costs[1]);
+}
 
-    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
-        visit->keys[i] = GWI_NO_COST;
-    offer_edge(visit, &own, 0, visit->rims[GWI_ITSELF - 3] ? cells - pitch : cells, backward);
-    offer_edge(visit, &own, 1, east, backward);
-    offer_edge(visit, &own, 2, cells + SIDE * pitch, backward);
-    offer_edge(visit, &own, 3, west, backward);
-    GWI_UNROLL(4)
-    for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)
-        offer_corner(visit, &own, cells, direction, backward);
+GWI_VECTOR_INLINE void settle_and_offer(gwi_tile_visit *visit, const tile *own, payment pays) {
+    settle(own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, pays);
+    offer_edge(visit, own, 0, pays);
+    offer_edge(visit, own, 1, pays);
+    offer_edge(visit, own, 2, pays);
+    offer_edge(visit, own, 3, pays);
 }
 
 GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
-    if (visit->backward)
-        visit_one_way(visit, true);
+    square columns;
+    tile own;
+    own.costs[0] = visit->costs;
+    own.costs[1] = &columns;
+    load_tile(visit, &own);
+    for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
+        visit->keys[i] = GWI_NO_COST;
+    if (visit->layer->steps.mean)
+        settle_and_offer(visit, &own, PAYS_BOTH);
+    else if (visit->backward)
+        settle_and_offer(visit, &own, PAYS_LEAVING);
     else
-        visit_one_way(visit, false);
-}
-
-// ---- Reading a field out
-
-GWI_VECTOR_INLINE void export_directions(const gwi_row_export *row, gwi_lane limit, bool backward) {
-    const gwi_lane *restrict costs = row->costs;
-    const gwi_cell *restrict cells = row->cells;
-    uint8_t *restrict directions = row->directions;
-    for (int32_t x = 0, count = row->count; x < count; x++) {
-        const gwi_lane cost = costs[x];
-        gwi_lane first = GW_NO_DIRECTION;
-        GWI_UNROLL(8)
-        for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
-            const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-            const gwi_lane offer = costs[from] + gwi_step_cost(cells[from], cells[x], d, backward);
-            const gwi_lane barred = ~(gwi_lane)cells[x] & gwi_move_bit(d);
-            first = ((offer ^ cost) | barred) == 0 ? (gwi_lane)d : first;
-        }
-        directions[x] = (uint8_t)(cost <= limit ? first : GW_NO_DIRECTION);
-    }
-}
-
-// A narrow cost is multiplied by the reciprocal in two parts, which is quicker than dividing. The
-// first product is exact, so the sum is off by far less than any quotient's distance from a tie in
-// rounding, and it equals the quotient that other strategies give.
-GWI_VECTOR_INLINE double real_cost(gwi_lane cost, gwi_lane limit) {
-    const double unreached = cost <= limit ? 0 : INFINITY;
-    if (sizeof cost > sizeof(int32_t))
-        return (double)cost / GWI_STRAIGHT + unreached;
-    const int32_t quotient = (1 << 30) / GWI_STRAIGHT;
-    const double high = (double)quotient / (1 << 30);
-    const double low = (double)((1 << 30) % GWI_STRAIGHT) / GWI_STRAIGHT / (1 << 30);
-    return (int32_t)cost * high + (int32_t)cost * low + unreached;
-}
-
-GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
-    const gwi_lane *restrict costs = row->costs;
-    const gwi_lane limit = (gwi_lane)GWI_MIN(row->limit, UNREACHED - 1);
-    double *restrict doubles = row->doubles;
-    float *restrict floats = row->floats;
-    for (int32_t x = 0, count = doubles ? row->count : 0; x < count; x++)
-        doubles[x] = real_cost(costs[x], limit);
-    for (int32_t x = 0, count = floats ? row->count : 0; x < count; x++)
-        floats[x] = (float)real_cost(costs[x], limit);
-    if (row->directions && row->backward)
-        export_directions(row, limit, true);
-    else if (row->directions)
-        export_directions(row, limit, false);
+        settle_and_offer(visit, &own, PAYS_ENTERING);
+    GWI_UNROLL(4)
+    for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)
+        offer_corner(visit, &own, direction);
 }
 
 const gwi_tile_sweeps GWI_SWEEPS = {sizeof(gwi_lane), visit_tile, export_row};

@@ -1,52 +1,50 @@
 #include "waypoints.h"
 
-#include <stdlib.h>
-
-static int32_t sign(int32_t value) {
-    return (value > 0) - (value < 0);
-}
-
-static int32_t run_length(gw_point from, gw_point to) {
-    const int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
-    GWI_ASSERT(across == 0 || down == 0 || across == down);
-    return GWI_MAX(across, down);
-}
-
 static gw_point run_step(gw_point from, gw_point to) {
-    return (gw_point){sign(to.x - from.x), sign(to.y - from.y)};
+    return (gw_point){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
 }
 
-size_t gwi_count_cells(const gw_point *waypoints, size_t count) {
-    size_t cells = count > 0;
-    for (size_t i = 1; i < count; i++)
-        cells += (size_t)run_length(waypoints[i - 1], waypoints[i]);
-    return cells;
+size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells) {
+    const size_t length = gwi_run_length(from, to);
+    from = gwi_waypoint_cell(from);
+    const gw_point step = run_step(from, to);
+    for (int32_t k = 1; k < (int32_t)length; k++)
+        cells[k - 1] = (gw_point){from.x + k * step.x, from.y + k * step.y};
+    if (length)
+        cells[length - 1] = to;
+    return length;
 }
 
-void gwi_expand_waypoints(const gw_point *waypoints, size_t count, gw_point *cells) {
-    if (count)
-        *cells = waypoints[0];
-    for (size_t i = 1; i < count; i++) {
-        const gw_point from = waypoints[i - 1];
-        const gw_point step = run_step(from, waypoints[i]);
-        for (int32_t k = 1, length = run_length(from, waypoints[i]); k <= length; k++)
-            *++cells = (gw_point){from.x + k * step.x, from.y + k * step.y};
+void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to, gwi_path_cost *cost) {
+    const int32_t length = (int32_t)gwi_run_length(from, to);
+    from = gwi_waypoint_cell(from);
+    if (gwi_is_jump(to)) {
+        cost->rest += gwi_jump_between(layer, from, gwi_waypoint_cell(to))->real_cost;
+        return;
     }
+    const gw_point step = run_step(from, to);
+    uint64_t *sum = &cost->weights[step.x && step.y];
+    if (layer->steps.weights)
+        for (int32_t k = 0; k < length; k++, from = (gw_point){from.x + step.x, from.y + step.y})
+            cost->rest +=
+                gwi_real_step_cost(layer, from, (gw_point){from.x + step.x, from.y + step.y},
+                                   gwi_direction(step.x, step.y));
+    else if (layer->lightest == layer->heaviest)
+        *sum += (uint64_t)length * layer->lightest;
+    else
+        for (int32_t k = 1; k <= length; k++)
+            *sum += gwi_weight(
+                gwi_layer_cell(layer, (gw_point){from.x + k * step.x, from.y + k * step.y}));
+}
+
+double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost) {
+    const double plain = (double)cost->weights[0] + (double)cost->weights[1] * GWI_ROOT_TWO;
+    return plain / GWI_MAX(layer->kind.denominator, 1) + cost->rest;
 }
 
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count) {
-    uint64_t weights[2] = {0, 0}; // Entered by straight steps, and by diagonal ones.
-    for (size_t i = 1; i < count; i++) {
-        const gw_point from = waypoints[i - 1];
-        const gw_point step = run_step(from, waypoints[i]);
-        const int32_t length = run_length(from, waypoints[i]);
-        uint64_t *sum = &weights[step.x && step.y];
-        if (layer->lightest == layer->heaviest)
-            *sum += (uint64_t)length * layer->lightest;
-        else
-            for (int32_t k = 1; k <= length; k++)
-                *sum += gwi_weight(
-                    gwi_layer_cell(layer, (gw_point){from.x + k * step.x, from.y + k * step.y}));
-    }
-    return (double)weights[0] + (double)weights[1] * GWI_ROOT_TWO;
+    gwi_path_cost cost = {0};
+    for (size_t i = 1; i < count; i++)
+        gwi_add_run_cost(layer, waypoints[i - 1], waypoints[i], &cost);
+    return gwi_total_cost(layer, &cost);
 }

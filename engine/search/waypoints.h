@@ -1,13 +1,30 @@
-// Paths as waypoints that straight and diagonal runs join.
+// Paths as waypoints, which straight and diagonal runs or else jumps join.
 #ifndef GWI_SEARCH_WAYPOINTS_H
 #define GWI_SEARCH_WAYPOINTS_H
 
 #include "engine/map/layer.h"
 
-// The cost of waypoints that straight and diagonal runs join.
+// A path's cost, in parts that add up exactly on a plain layer.
+typedef struct gwi_path_cost {
+    uint64_t weights[2]; // Entered by straight steps, and by diagonal ones.
+    double rest;
+} gwi_path_cost;
+
+// Adds the cost from one waypoint to the next.
+void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to, gwi_path_cost *cost);
+double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost);
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count);
 
-size_t gwi_count_cells(const gw_point *waypoints, size_t count);
-void gwi_expand_waypoints(const gw_point *waypoints, size_t count, gw_point *cells);
+// The cells after one waypoint, as far as the next.
+static inline size_t gwi_run_length(gw_point from, gw_point to) {
+    if (gwi_is_jump(to))
+        return 1;
+    const int32_t across = abs(to.x - gwi_waypoint_cell(from).x), down = abs(to.y - from.y);
+    GWI_ASSERT(across == 0 || down == 0 || across == down);
+    return (size_t)GWI_MAX(across, down);
+}
+
+// Writes those cells, and returns how many. The cell after a jump keeps its mark.
+size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells);
 
 #endif

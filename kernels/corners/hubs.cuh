@@ -30,15 +30,17 @@ static __device__ __forceinline__ void share_hubs(const Worker &worker, gwi_hub_
 
 enum class Hubs { Top, Lower };
 
-// Visits one kind of the hubs of some links, with the link's length added, and the link's index.
+// Visits one kind of the hubs of some connectors, with the connector's length added, and the
+// connector's index.
 template <Hubs Kind, class Visit>
-static __device__ __forceinline__ void visit_link_hubs(const Worker &worker, const gwi_link *links,
-                                                       uint32_t count, Visit visit) {
+static __device__ __forceinline__ void visit_connector_hubs(const Worker &worker,
+                                                            const gwi_connector *connectors,
+                                                            uint32_t count, Visit visit) {
     for (uint32_t first = 0; first < count; first += WARP) {
         gwi_edge edge = {};
         gwi_hub_range range = {};
         if (first + lane_index() < count) {
-            edge = links[first + lane_index()].edge;
+            edge = connectors[first + lane_index()].edge;
             range = gwi_hubs_of(&worker.work.table, gwi_arc_corner(edge.arc));
             (Kind == Hubs::Top ? range.end : range.first) = range.lower;
         }
@@ -96,13 +98,13 @@ static __device__ __forceinline__ void store_lower_hubs(Worker &worker) {
         worker.lower_hubs()[i] = EMPTY_SLOT;
     __syncwarp();
     uint32_t farthest = 0;
-    visit_link_hubs<Hubs::Lower>(worker, worker.starts(), worker.start_count,
-                                 [&](bool active, gwi_hub hub, uint32_t) {
-                                     if (!active)
-                                         return;
-                                     store_lower_hub(worker, hub);
-                                     farthest = max(farthest, hub.cost);
-                                 });
+    visit_connector_hubs<Hubs::Lower>(worker, worker.starts(), worker.start_count,
+                                      [&](bool active, gwi_hub hub, uint32_t) {
+                                          if (!active)
+                                              return;
+                                          store_lower_hub(worker, hub);
+                                          farthest = max(farthest, hub.cost);
+                                      });
     worker.hubs.farthest_lower = ~warp_min(~farthest);
     __syncwarp();
 }
@@ -111,12 +113,12 @@ static __device__ __forceinline__ void store_lower_hubs(Worker &worker) {
 
 static __device__ __forceinline__ void list_entries(Worker &worker) {
     uint32_t count = 0;
-    visit_link_hubs<Hubs::Top>(worker, worker.starts(), worker.start_count,
-                               [&](bool active, gwi_hub hub, uint32_t) {
-                                   const uint32_t at = claim_index(active, count);
-                                   if (active && at < worker.work.capacities[GWI_HUB_LIST])
-                                       worker.entries()[at] = hub;
-                               });
+    visit_connector_hubs<Hubs::Top>(worker, worker.starts(), worker.start_count,
+                                    [&](bool active, gwi_hub hub, uint32_t) {
+                                        const uint32_t at = claim_index(active, count);
+                                        if (active && at < worker.work.capacities[GWI_HUB_LIST])
+                                            worker.entries()[at] = hub;
+                                    });
     worker.hubs.entry_count = count;
     worker.fits(GWI_HUB_LIST, count);
     __syncwarp();
@@ -169,13 +171,13 @@ static __device__ __forceinline__ void drop_detours(Worker &worker) {
     const uint32_t *row = gwi_table_row(table, worker.entries()[0].number);
     LeastHub before;
     LeastHub beyond;
-    visit_link_hubs<Hubs::Top>(worker, worker.goals(), worker.goal_count,
-                               [&](bool active, gwi_hub hub, uint32_t) {
-                                   if (!active)
-                                       return;
-                                   before.offer(row[hub.number] + hub.cost, hub);
-                                   beyond.offer(GWI_FAR - row[hub.number] + hub.cost, hub);
-                               });
+    visit_connector_hubs<Hubs::Top>(worker, worker.goals(), worker.goal_count,
+                                    [&](bool active, gwi_hub hub, uint32_t) {
+                                        if (!active)
+                                            return;
+                                        before.offer(row[hub.number] + hub.cost, hub);
+                                        beyond.offer(GWI_FAR - row[hub.number] + hub.cost, hub);
+                                    });
     if (warp_min(before.key) == UINT32_MAX)
         return;
     const gwi_hub exit = before.agree();
@@ -204,26 +206,28 @@ static __device__ __forceinline__ void look_up_hubs(Worker &worker) {
         drop_detours(worker);
 
     gwi_arrival best = gwi_direct_arrival(GWI_FAR, 0);
-    const auto offer = [&](uint32_t cost, uint32_t link) {
+    const auto offer = [&](uint32_t cost, uint32_t connector) {
         if (cost > best.cost)
             return;
-        gwi_arrival arrival = gwi_arrival_by(worker.goals()[link], 0);
+        gwi_arrival arrival = gwi_arrival_by(worker.goals()[connector], 0);
         arrival.cost = cost;
         best = gwi_better_arrival(best, arrival);
     };
-    visit_link_hubs<Hubs::Top>(worker, worker.goals(), worker.goal_count,
-                               [&](bool active, gwi_hub hub, uint32_t link) {
-                                   if (active)
-                                       offer(top_hub_cost(worker, hub.number) + hub.cost, link);
-                               });
+    visit_connector_hubs<Hubs::Top>(worker, worker.goals(), worker.goal_count,
+                                    [&](bool active, gwi_hub hub, uint32_t connector) {
+                                        if (active)
+                                            offer(top_hub_cost(worker, hub.number) + hub.cost,
+                                                  connector);
+                                    });
     // No path is shorter than a straight line, so distant ends share no lower hub.
     const uint32_t apart =
         one_goal ? gwi_leg_length(gwi_leg_between(worker.ends()[0], worker.ends()[1])) : 0;
-    visit_link_hubs<Hubs::Lower>(worker, worker.goals(), worker.goal_count,
-                                 [&](bool active, gwi_hub hub, uint32_t link) {
-                                     if (active && hub.cost + worker.hubs.farthest_lower >= apart)
-                                         offer(lower_hub_cost(worker, hub.number) + hub.cost, link);
-                                 });
+    visit_connector_hubs<Hubs::Lower>(
+        worker, worker.goals(), worker.goal_count,
+        [&](bool active, gwi_hub hub, uint32_t connector) {
+            if (active && hub.cost + worker.hubs.farthest_lower >= apart)
+                offer(lower_hub_cost(worker, hub.number) + hub.cost, connector);
+        });
     worker.arrive(best);
 }
 

@@ -19,11 +19,12 @@ typedef struct gwi_landmark_range {
 } gwi_landmark_range;
 
 GWI_INLINE gwi_landmark_range gwi_measure_landmark(const uint32_t *costs, uint32_t offset,
-                                                   const gwi_link *links, uint32_t count) {
+                                                   const gwi_connector *connectors,
+                                                   uint32_t count) {
     gwi_landmark_range range = {offset, GWI_FAR, 0};
     for (uint32_t i = 0; i < count; i++) {
-        const int32_t cost = (int32_t)costs[offset + gwi_arc_corner(links[i].edge.arc)];
-        const int32_t length = (int32_t)links[i].edge.length;
+        const int32_t cost = (int32_t)costs[offset + gwi_arc_corner(connectors[i].edge.arc)];
+        const int32_t length = (int32_t)connectors[i].edge.length;
         range.nearest = cost < range.nearest - length ? cost + length : range.nearest;
         range.farthest = cost - length > range.farthest ? cost - length : range.farthest;
     }
@@ -42,10 +43,10 @@ GWI_INLINE uint32_t gwi_raise_estimate(const uint32_t *costs, gwi_landmark_range
 
 // The lower bound that a landmark puts on the whole path. A search consults those with the highest.
 GWI_INLINE uint32_t gwi_landmark_path_bound(const uint32_t *costs, gwi_landmark_range range,
-                                            const gwi_link *links, uint32_t count) {
+                                            const gwi_connector *connectors, uint32_t count) {
     uint32_t worth = GWI_FAR;
     for (uint32_t i = 0; i < count; i++) {
-        const gwi_edge edge = links[i].edge;
+        const gwi_edge edge = connectors[i].edge;
         const uint32_t bound =
             edge.length + gwi_raise_estimate(costs, range, gwi_arc_corner(edge.arc), 0);
         worth = bound < worth ? bound : worth;

@@ -1,10 +1,11 @@
-// Many queries on the corner graph, a warp to each. A warp takes a ticket for a query, links its
-// ends, finds the cost by the table or a search, traces the path if one is wanted, and takes the
-// next. A full table and the landmarks are built by queries too: floods, with no ends to link.
+// Many queries on the corner graph, a warp to each. A warp takes a ticket for a query, connectors
+// its ends, finds the cost by the table or a search, traces the path if one is wanted, and takes
+// the next. A full table and the landmarks are built by queries too: floods, with no ends to
+// connector.
 #include "queries.h"
 
+#include "connector.cuh"
 #include "hubs.cuh"
-#include "link.cuh"
 #include "search.cuh"
 #include "trace.cuh"
 
@@ -49,7 +50,7 @@ __device__ __forceinline__ bool take_query(Worker &worker) {
     } else if (const uint32_t outcome = screen(worker); outcome != GW_FOUND) {
         write_answer(worker, GWI_FAR + outcome);
     } else {
-        worker.phase = GWI_LINKING;
+        worker.phase = GWI_CONNECTORING;
     }
     return true;
 }
@@ -70,21 +71,21 @@ __device__ __forceinline__ void conclude(Worker &worker) {
 
 // False if the launch must stop first.
 template <gwi_corner_mode Mode>
-__device__ __forceinline__ bool link(Worker &worker) {
+__device__ __forceinline__ bool connector(Worker &worker) {
     while (worker.next_target < worker.work.targets_per_query && !worker.list_full) {
         if (worker.next_target > 0 && worker.out_of_time())
             return false;
-        link_target(worker);
+        connector_target(worker);
     }
-    const bool linked = worker.start_count > 0 && worker.goal_count > 0 && !worker.list_full;
-    if (linked && Mode == GWI_SEARCH) {
+    const bool connected = worker.start_count > 0 && worker.goal_count > 0 && !worker.list_full;
+    if (connected && Mode == GWI_SEARCH) {
         seed_search(worker);
         worker.phase = GWI_SEARCHING;
         return true;
     }
-    if (linked && Mode == GWI_LOOK_UP)
+    if (connected && Mode == GWI_LOOK_UP)
         look_up(worker);
-    if (linked && Mode == GWI_LOOK_UP_HUBS)
+    if (connected && Mode == GWI_LOOK_UP_HUBS)
         look_up_hubs(worker);
     conclude<Mode>(worker);
     return true;
@@ -93,7 +94,7 @@ __device__ __forceinline__ bool link(Worker &worker) {
 // Takes the query through the phases that are left. False if the launch must stop first.
 template <gwi_corner_mode Mode>
 __device__ __forceinline__ bool finish_query(Worker &worker) {
-    if (Mode != GWI_FLOOD && worker.phase == GWI_LINKING && !link<Mode>(worker))
+    if (Mode != GWI_FLOOD && worker.phase == GWI_CONNECTORING && !connector<Mode>(worker))
         return false;
     if (!gwi_mode_looks_up(Mode) && worker.phase == GWI_SEARCHING) {
         if (!search<Mode>(worker))

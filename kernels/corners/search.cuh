@@ -95,9 +95,10 @@ static __device__ __forceinline__ void expand(Worker &worker) {
 static __device__ __forceinline__ void gather_arrivals(Worker &worker) {
     gwi_arrival best = gwi_direct_arrival(GWI_FAR, 0);
     for (uint32_t i = lane_index(); i < worker.goal_count; i += WARP) {
-        const gwi_link link = worker.goals()[i];
-        const uint32_t cost = __ldcg(&worker.costs<GWI_SEARCH>()[gwi_arc_corner(link.edge.arc)]);
-        best = gwi_better_arrival(best, gwi_arrival_by(link, cost));
+        const gwi_connector connector = worker.goals()[i];
+        const uint32_t cost =
+            __ldcg(&worker.costs<GWI_SEARCH>()[gwi_arc_corner(connector.edge.arc)]);
+        best = gwi_better_arrival(best, gwi_arrival_by(connector, cost));
     }
     worker.arrive(best);
 }
@@ -197,10 +198,11 @@ static __device__ __forceinline__ gwi_heuristic aim_at_targets(const Worker &wor
             static_cast<int32_t>(~warp_min(~right)),
             static_cast<int32_t>(~warp_min(~bottom)),
             GWI_STRAIGHT,
-            2 * GWI_STRAIGHT - GWI_DIAGONAL};
+            2 * GWI_STRAIGHT - GWI_DIAGONAL,
+            UINT32_MAX};
 }
 
-// Starts from the source's links, unless a landmark shows that no target can be reached.
+// Starts from the source's connectors, unless a landmark shows that no target can be reached.
 static __device__ __forceinline__ void seed_search(Worker &worker) {
     clear_costs(worker);
     worker.frontier = {.heuristic = aim_at_targets(worker)};

@@ -11,18 +11,18 @@ static __device__ __forceinline__ uint32_t cost_of(const Worker &worker, uint32_
         return __ldcg(&worker.costs<Mode>()[corner]);
 }
 
-// Keeps only the source's links that start a shortest path to the last corner.
+// Keeps only the source's connectors that start a shortest path to the last corner.
 static __device__ __forceinline__ void narrow_starts(Worker &worker) {
     const uint32_t count = worker.start_count;
     worker.start_count = 0;
     for (uint32_t first = 0; first < count; first += WARP) {
-        const gwi_link link = worker.starts()[min(first + lane_index(), count - 1)];
-        const uint32_t cost = table_cost(worker, &link, 1, gwi_arc_corner(worker.traced.arc));
+        const gwi_connector connector = worker.starts()[min(first + lane_index(), count - 1)];
+        const uint32_t cost = table_cost(worker, &connector, 1, gwi_arc_corner(worker.traced.arc));
         const bool kept = first + lane_index() < count && cost == worker.traced.length;
         __syncwarp();
         const uint32_t at = claim_index(kept, worker.start_count);
         if (kept)
-            worker.starts()[at] = link;
+            worker.starts()[at] = connector;
     }
     __syncwarp();
 }
@@ -43,7 +43,7 @@ static __device__ __forceinline__ void start_trace(Worker &worker) {
     uint32_t longest = 0;
     for (uint32_t i = lane_index(); i < worker.start_count; i += WARP)
         longest = max(longest, worker.starts()[i].edge.length);
-    worker.longest_link = ~warp_min(~longest);
+    worker.longest_connector = ~warp_min(~longest);
     if constexpr (Mode == GWI_LOOK_UP)
         narrow_starts(worker);
     if constexpr (Mode == GWI_LOOK_UP_HUBS)
@@ -59,20 +59,20 @@ static __device__ __forceinline__ int first_shortest(const Worker &worker, bool 
     active = active && edge.length <= worker.traced.length;
     if constexpr (Mode == GWI_LOOK_UP_HUBS) {
         // Hubs are dear to read, so dead ends are ruled out first.
-        active =
-            active && (rest <= worker.longest_link || gwi_arc_has_exits(worker.graph(), edge.arc));
+        active = active &&
+                 (rest <= worker.longest_connector || gwi_arc_has_exits(worker.graph(), edge.arc));
         return first_with_cost(worker, active, corner, rest);
     } else {
         return first_lane(active && cost_of<Mode>(worker, corner) == rest);
     }
 }
 
-// False at the path's first corner, which costs no more than the longest link. Before then, an edge
-// that is the only one needs no test.
+// False at the path's first corner, which costs no more than the longest connector. Before then, an
+// edge that is the only one needs no test.
 template <gwi_corner_mode Mode>
 static __device__ __forceinline__ bool step_back(Worker &worker) {
     const gwi_exits exits = gwi_arc_exits(worker.graph(), worker.traced.arc);
-    if (exits.count == 1 && worker.traced.length > worker.longest_link) {
+    if (exits.count == 1 && worker.traced.length > worker.longest_connector) {
         const gwi_edge edge = gwi_exit(worker.graph(), exits, 0);
         worker.traced = {edge.arc, worker.traced.length - edge.length};
         return true;

@@ -27,7 +27,7 @@ GWI_INLINE bool gwi_mode_looks_up(gwi_corner_mode mode) {
 // A warp's lists. One that proves too short spoils its query, and the host tries again with a
 // longer one.
 typedef enum gwi_corner_list {
-    GWI_LINK_LIST,
+    GWI_CONNECTOR_LIST,
     GWI_VISIT_LIST, // Its capacity is a power of two.
     GWI_TURN_LIST,
     GWI_HUB_LIST, // Its capacity is a power of two.
@@ -36,13 +36,13 @@ typedef enum gwi_corner_list {
 
 typedef enum gwi_corner_phase {
     GWI_IDLE,
-    GWI_LINKING,
+    GWI_CONNECTORING,
     GWI_SEARCHING,
     GWI_TRACING
 } gwi_corner_phase;
 
 typedef struct gwi_corner_frontier {
-    gwi_band band;
+    gwi_cost_band band;
     uint32_t due_head, due_tail; // The due visits are a ring.
     uint32_t deferred_count;
     uint32_t touched_count; // If over the capacity for them, all the costs must be cleared.
@@ -67,7 +67,7 @@ typedef struct gwi_corner_warp {
     gwi_arrival arrival;
     gwi_tracer tracer;
     gwi_edge traced; // The arc that leads on from the tracer's corner, and that corner's cost.
-    uint32_t longest_link; // Of the source's.
+    uint32_t longest_connector; // Of the source's.
     gwi_source_hubs hubs;
     gwi_corner_frontier frontier;
 } gwi_corner_warp;
@@ -110,8 +110,8 @@ typedef struct gwi_corner_work {
     uint32_t warps;
     uint32_t capacities[GWI_WARP_LISTS], touched_capacity;
     gwi_corner_warp *warp_states;
-    gwi_link *links;   // The source's, then the targets'.
-    gwi_visit *visits; // Due, then deferred.
+    gwi_connector *connectors; // The source's, then the targets'.
+    gwi_visit *visits;         // Due, then deferred.
     gwi_position *turn_lists;
     gwi_hub *entries;               // This and the next are only for GWI_LOOK_UP_HUBS.
     unsigned long long *lower_hubs; // Twice as many as the list's capacity.

@@ -21,12 +21,12 @@ struct Worker : gwi_corner_warp {
         return work.ends + size_t{query} * (1 + work.targets_per_query);
     }
 
-    __device__ gwi_link *starts() const {
-        return work.links + size_t{warp} * 2 * work.capacities[GWI_LINK_LIST];
+    __device__ gwi_connector *starts() const {
+        return work.connectors + size_t{warp} * 2 * work.capacities[GWI_CONNECTOR_LIST];
     }
 
-    __device__ gwi_link *goals() const {
-        return starts() + work.capacities[GWI_LINK_LIST];
+    __device__ gwi_connector *goals() const {
+        return starts() + work.capacities[GWI_CONNECTOR_LIST];
     }
 
     __device__ gwi_visit *due() const {
@@ -103,12 +103,13 @@ static __device__ __forceinline__ int owner_of(uint32_t index, uint32_t end) {
     return owner;
 }
 
-// The cost to a corner through the best of some of the source's links, by a full table.
-static __device__ __forceinline__ uint32_t table_cost(const Worker &worker, const gwi_link *links,
+// The cost to a corner through the best of some of the source's connectors, by a full table.
+static __device__ __forceinline__ uint32_t table_cost(const Worker &worker,
+                                                      const gwi_connector *connectors,
                                                       uint32_t count, uint32_t corner) {
     uint32_t best = GWI_FAR;
     for (uint32_t i = 0; i < count; i++) {
-        const gwi_edge edge = links[i].edge;
+        const gwi_edge edge = connectors[i].edge;
         best = min(best, edge.length +
                              gwi_table_row(&worker.work.table, gwi_arc_corner(edge.arc))[corner]);
     }

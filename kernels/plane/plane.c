@@ -20,3 +20,11 @@ void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_e
     gwi_stream_launch_slices(stream, planes->wide ? &gwi_export_wide : &gwi_export_narrow, shape,
                              GWI_PLANE_THREADS, &exporting, &exporting.first_block);
 }
+
+void gwi_launch_cost_reading(gwi_stream *stream, const gwi_planes *planes, const gw_point *cells,
+                             uint32_t count, uint64_t *costs) {
+    const gwi_shape shape = {.blocks = gwi_blocks_for(count, GWI_PLANE_THREADS),
+                             .threads = GWI_PLANE_THREADS};
+    gwi_stream_launch(stream, &gwi_read_costs, shape,
+                      &(gwi_cost_reading){*planes, cells, count, costs});
+}

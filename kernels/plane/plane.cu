@@ -16,8 +16,11 @@ __device__ void seed(const gwi_seeding &seeding) {
         return;
     const gw_point point = seeding.points[plane.sources - planes.points + i];
     const_cast<gw_point *>(plane.sources)[i] = point;
-    if (i < planes.source_count)
-        plane.costs[index_in(planes, point.x, point.y)] = 0;
+    if (i < planes.source_count) {
+        const Wide cost = planes.source_costs ? planes.source_costs[i] : 0;
+        atomicMin(&plane.costs[index_in(planes, point.x, point.y)],
+                  static_cast<Cost>(min(cost, Wide{UNREACHED<Cost>})));
+    }
     if (i == 0)
         *plane.tally = seeding.tallies[blockIdx.y];
 }
@@ -33,7 +36,7 @@ __device__ void export_window(const gwi_exporting &exporting) {
                             what.window.y + i / what.window.width);
     const Cost cost = Plane<Cost>(exporting.planes).costs[at];
     const bool reached = cost < UNREACHED<Cost> && cost <= what.limit;
-    const double real = reached ? static_cast<double>(cost) / double{GWI_STRAIGHT} : INFINITY;
+    const double real = reached ? static_cast<double>(cost) / what.unit + what.base : INFINITY;
     if (what.costs)
         what.costs[i] = real;
     if (what.float_costs)
@@ -43,8 +46,22 @@ __device__ void export_window(const gwi_exporting &exporting) {
                                              : uint8_t{GW_NO_DIRECTION};
 }
 
+template <class Cost>
+__device__ uint64_t cost_of(const gwi_planes &planes, gw_point cell) {
+    const Cost cost = Plane<Cost>(planes).costs[index_in(planes, cell.x, cell.y)];
+    return cost < UNREACHED<Cost> ? cost : GWI_NO_COST;
+}
+
+__device__ void read_costs(const gwi_cost_reading &reading) {
+    const unsigned i = blockIdx.x * GWI_PLANE_THREADS + threadIdx.x;
+    if (i < reading.count)
+        reading.costs[i] = reading.planes.wide ? cost_of<Wide>(reading.planes, reading.cells[i])
+                                               : cost_of<Narrow>(reading.planes, reading.cells[i]);
+}
+
 } // namespace
 
+KERNEL(gwi_read_costs, (GWI_PLANE_THREADS), read_costs)
 KERNEL(gwi_seed_narrow, (GWI_PLANE_THREADS), seed<Narrow>)
 KERNEL(gwi_seed_wide, (GWI_PLANE_THREADS), seed<Wide>)
 KERNEL(gwi_export_narrow, (GWI_PLANE_THREADS), export_window<Narrow>)

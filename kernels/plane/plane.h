@@ -4,12 +4,17 @@
 #define GWI_KERNELS_PLANE_PLANE_H
 
 #include "engine/device/stream.h"
-#include "engine/rules/rims.h"
+#include "engine/rules/links.h"
+#include "engine/rules/steps.h"
 
 GWI_BEGIN_C
 
 // The cost of an unreached cell is this byte throughout, so two costs add without wrapping.
 enum { GWI_UNREACHED_BYTE = 0x7F };
+
+// Nor does a narrow cost wrap when a step and the sweeps' top bit are added, if the step is under
+// this.
+enum { GWI_NARROW_STEP_CEILING = 0x808080 };
 
 // What a search's kernels tell each other and the host.
 typedef struct gwi_tally {
@@ -26,9 +31,12 @@ typedef struct gwi_tally {
 // One or more searches of one map. Search i has costs[i * area], tallies[i] and its own points.
 typedef struct gwi_planes {
     const gwi_cell *cells;
+    gwi_steps steps;
+    gwi_links links;
     void *costs; // uint32_t, or unsigned long long if `wide`. Laid out as the cells are.
     gwi_tally *tallies;
-    const gw_point *points; // For each search, its sources and then its targets.
+    const gw_point *points;       // For each search, its sources and then its targets.
+    const uint64_t *source_costs; // Null, or in pinned memory. Only for a single search.
     uint32_t count, source_count, target_count;
     int32_t width, height, pitch, rows;
     bool wide, backward;
@@ -51,6 +59,7 @@ void gwi_launch_seed(gwi_stream *stream, const gwi_planes *planes, const gwi_tal
 typedef struct gwi_export {
     gw_rect window;
     uint64_t limit; // Cells that cost more count as unreached.
+    double unit, base;
     const uint8_t *parents;
     double *costs;
     float *float_costs;
@@ -58,6 +67,11 @@ typedef struct gwi_export {
 } gwi_export;
 
 void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what);
+
+// Reads the costs of some cells of the first search, or GWI_NO_COST. Both lists are in pinned
+// memory.
+void gwi_launch_cost_reading(gwi_stream *stream, const gwi_planes *planes, const gw_point *cells,
+                             uint32_t count, uint64_t *costs);
 
 // ---- The kernels
 
@@ -75,6 +89,14 @@ typedef struct gwi_exporting {
     uint32_t first_block;
 } gwi_exporting;
 
+typedef struct gwi_cost_reading {
+    gwi_planes planes;
+    const gw_point *cells;
+    uint32_t count;
+    uint64_t *costs;
+} gwi_cost_reading;
+
+GWI_KERNEL(gwi_read_costs, gwi_cost_reading);
 GWI_KERNEL(gwi_seed_narrow, gwi_seeding);
 GWI_KERNEL(gwi_seed_wide, gwi_seeding);
 GWI_KERNEL(gwi_export_narrow, gwi_exporting);

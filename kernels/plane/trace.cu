@@ -19,7 +19,7 @@ __device__ unsigned optimal_directions(const gwi_planes &planes, const Cost *cos
         // An illegal move looks at the cell itself, which never matches.
         const int from = gwi_can_move(cell, d) ? at + index_in(planes, gwi_dx(d), gwi_dy(d)) : at;
         const uint32_t step =
-            gwi_step_cost(planes.backward ? planes.cells[from] : 0, cell, d, planes.backward);
+            gwi_any_step_cost(&planes.steps, planes.cells, from, at, d, planes.backward);
         optimal |= static_cast<unsigned>(costs[from] + step == cost) << d;
     }
     return optimal;
@@ -56,7 +56,8 @@ constexpr int CHUNK = sizeof(uint4);
 constexpr int WINDOW = 7 * CHUNK;
 constexpr int WINDOW_PITCH = WINDOW + CHUNK / 2; // So that a step's offset fits a signed byte.
 constexpr int WINDOW_START = WINDOW_PITCH + CHUNK / 2;
-constexpr int STRIDE = 8; // Steps between tests for the end.
+constexpr uint32_t LINK_WAYPOINTS = 128; // The most that are written between two windows.
+constexpr int STRIDE = 8;                // Steps between tests for the end.
 
 // A cell's code holds its optimal directions in the low byte, and the offset of the first of them
 // in the high byte. It is 0 at the source and all round the window, where the walk then stays put.
@@ -178,7 +179,34 @@ __device__ void walk_window(Window &window, gw_point source, gwi_trace &trace) {
     window.turn_count = count + trace.done;
 }
 
-// Writes the cells where the heading changes, and the source. The host adds the target.
+// One thread goes back along links, for as long as no step is optimal. It writes both ends of each,
+// and returns how many waypoints that made.
+template <class Cost>
+__device__ uint32_t walk_links(const gwi_planes &planes, const uint8_t *parents, gwi_trace &trace,
+                               gw_point *waypoints) {
+    const Plane<Cost> plane(planes);
+    const auto cost_of = [&](gw_point cell) {
+        return Wide{plane.costs[index_in(planes, cell.x, cell.y)]};
+    };
+    uint32_t count = 0;
+    while (count < LINK_WAYPOINTS && !trace.done &&
+           !parents[index_in(planes, trace.at.x, trace.at.y)]) {
+        gwi_link_range range = gwi_links_at(&planes.links, true, trace.at);
+        while (range.first < range.end &&
+               cost_of(gwi_point_of(range.first->there)) + range.first->cost != cost_of(trace.at))
+            range.first++;
+        if (range.first == range.end)
+            break;
+        waypoints[count++] = {trace.at.x | (range.first->jumps ? GWI_JUMP : 0), trace.at.y};
+        waypoints[count++] = trace.at = gwi_point_of(range.first->there);
+        trace.heading = GWI_NORTH;
+        trace.done = trace.at.x == plane.sources->x && trace.at.y == plane.sources->y;
+    }
+    return count;
+}
+
+// Writes the cells where the heading changes, and the source. The host adds the target, and drops
+// any cell that is written twice running.
 template <class Cost>
 __device__ void walk(const gwi_walk &arguments) {
     static_assert(int{GWI_TURNS_PER_WINDOW} <= GWI_WALK_THREADS, "a thread writes out each turn");
@@ -198,16 +226,24 @@ __device__ void walk(const gwi_walk &arguments) {
     }
     clear_window(window);
     uint32_t written = 0;
+    const uint8_t *parents =
+        tracing.parents ? tracing.parents + blockIdx.y * gwi_planes_area(&planes) : nullptr;
     for (bool first = true;; first = false) {
         if (threadIdx.x == 0) {
+            const bool goes_on =
+                written + GWI_TURNS_PER_WINDOW + LINK_WAYPOINTS <= tracing.capacity &&
+                (first || clock_ns() <= deadline);
+            window.turn_count = goes_on && planes.links.count
+                                    ? walk_links<Cost>(planes, parents, trace, waypoints + written)
+                                    : 0;
             window.corner = window_corner(trace.at, source);
-            stopping = trace.done || written + GWI_TURNS_PER_WINDOW > tracing.capacity ||
-                       (!first && clock_ns() > deadline);
+            stopping = trace.done || !goes_on;
         }
         __syncthreads();
-        if (stopping || !tracing.parents)
+        written += window.turn_count;
+        if (stopping || !parents)
             break;
-        load_window(planes, tracing.parents + blockIdx.y * gwi_planes_area(&planes), window);
+        load_window(planes, parents, window);
         __syncthreads();
         if (threadIdx.x == 0)
             walk_window(window, source, trace);

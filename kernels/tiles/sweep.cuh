@@ -8,8 +8,10 @@
 // of a real path, and a tile is settled only by a round that lowered nothing.
 #pragma once
 
-#include "engine/rules/moves.h"
+#include "engine/rules/steps.h"
 #include "kernels/common.cuh"
+
+#include <type_traits>
 
 constexpr int TILE = GWI_TILE;
 constexpr int SIDE = TILE + 2; // With the halo. Being even, it spreads a diagonal over all banks.
@@ -20,10 +22,53 @@ constexpr int ITSELF = 4;
 // Above its gwi_cell, a cell has a bit for each move that is illegal or leaves the tile.
 constexpr int FIRST_BARRED = 16;
 
-template <class Cost>
+// The code is compiled for each way of paying for a step. On a plain layer it pays for the byte of
+// the cell that the search enters, or leaves. On a fine one, it may pay for either cell or both.
+enum class Pays { ENTERING, LEAVING, FINE };
+
+struct PlainCell {
+    uint32_t bits;
+
+    __device__ uint32_t cost(bool diagonal) const {
+        return gwi_weight(bits) * (diagonal ? GWI_DIAGONAL : GWI_STRAIGHT);
+    }
+};
+
+struct FineCell {
+    uint32_t bits, straight, slanting;
+
+    __device__ uint32_t cost(bool diagonal) const {
+        return diagonal ? slanting : straight;
+    }
+};
+
+template <Pays PAYS>
+struct Payment {
+    using Cell = std::conditional_t<PAYS == Pays::FINE, FineCell, PlainCell>;
+    uint32_t left, entered; // Masks, which only a fine layer needs.
+
+    __device__ Payment(const gwi_steps &steps, bool backward)
+        : left(backward || steps.mean ? ~0U : 0), entered(!backward || steps.mean ? ~0U : 0) {}
+
+    __device__ uint32_t leaving(Cell cell, bool diagonal) const {
+        return PAYS == Pays::ENTERING ? 0 : cell.cost(diagonal) & (PAYS == Pays::FINE ? left : ~0U);
+    }
+
+    __device__ uint32_t entering(Cell cell, bool diagonal) const {
+        return PAYS == Pays::LEAVING ? 0
+                                     : cell.cost(diagonal) & (PAYS == Pays::FINE ? entered : ~0U);
+    }
+
+    // `turn` is in eighths, from a straight direction.
+    __device__ uint32_t step(Cell from, Cell to, int turn) const {
+        return leaving(from, turn != 0) + entering(to, turn != 0);
+    }
+};
+
+template <class Cost, Pays PAYS>
 struct Tile {
     Cost costs[SIDE * SIDE];
-    uint32_t cells[SIDE * SIDE];
+    typename Payment<PAYS>::Cell cells[SIDE * SIDE];
     Cost offers[NEIGHBOURHOOD]; // For each that would gain: the lowest f of a cell that offers it.
 };
 
@@ -51,23 +96,24 @@ static __device__ __forceinline__ uint32_t with_barred_moves(uint32_t cell, gw_p
 }
 
 // One of the three moves that a sweep pulls along.
-template <class Cost, bool BACKWARD>
+template <class Cost, Pays PAYS>
 struct Pull {
-    uint32_t length;
+    using Cell = typename Payment<PAYS>::Cell;
+    Payment<PAYS> payment;
+    bool diagonal;
     uint32_t lift; // Multiplying by it takes the move's barred bit to the top.
 
-    __device__ Pull(int direction, uint32_t step_length)
-        : length(step_length), lift(1U << (31 - FIRST_BARRED - direction)) {}
+    __device__ Pull(Payment<PAYS> paying, int direction, bool is_diagonal)
+        : payment(paying), diagonal(is_diagonal), lift(1U << (31 - FIRST_BARRED - direction)) {}
 
-    // A step is paid for as it leaves a cell, or as it enters one: see gwi_step_cost().
-    __device__ Cost leaving(Cost cost, uint32_t cell) const {
-        return BACKWARD ? cost + gwi_weight(cell) * length : cost;
+    __device__ Cost leaving(Cost cost, Cell cell) const {
+        return cost + payment.leaving(cell, diagonal);
     }
 
     // A barred move costs more than an unreached cell does, so a sweep needs no branch.
-    __device__ Cost entering(uint32_t cell) const {
-        const Cost penalty = Cost{cell * lift & 1U << 31} << (8 * sizeof(Cost) - 32);
-        return BACKWARD ? penalty : penalty | gwi_weight(cell) * length;
+    __device__ Cost entering(Cell cell) const {
+        const Cost penalty = Cost{cell.bits * lift & 1U << 31} << (8 * sizeof(Cost) - 32);
+        return penalty | payment.entering(cell, diagonal);
     }
 };
 
@@ -75,8 +121,9 @@ struct Pull {
 // clockwise. A lane keeps to one line of cells, and hands its last cost to the lanes beside it. In
 // a diagonal sweep each lane is a step behind the last, and wraps round, so that two sweeps in a
 // row are one pass from corner to corner.
-template <bool DIAGONAL, bool BACKWARD, class Cost>
-static __device__ __forceinline__ void sweep(Tile<Cost> &tile, int side) {
+template <bool DIAGONAL, Pays PAYS, class Cost>
+static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<PAYS> payment,
+                                             int side) {
     const int lane = static_cast<int>(threadIdx.x % WARP);
     const gw_point start = {side == GWI_NORTH || side == GWI_EAST ? TILE - 1 : 0,
                             side == GWI_EAST || side == GWI_SOUTH ? TILE - 1 : 0};
@@ -85,29 +132,28 @@ static __device__ __forceinline__ void sweep(Tile<Cost> &tile, int side) {
     const auto slot_at = [&](int step) {
         return line + (DIAGONAL ? (step - lane) & (TILE - 1) : step) * forward;
     };
-    const Pull<Cost, BACKWARD> behind(side, GWI_STRAIGHT);
-    const Pull<Cost, BACKWARD> slanting(turned(side, 1), GWI_DIAGONAL);
-    const Pull<Cost, BACKWARD> third(turned(side, DIAGONAL ? 2 : -1),
-                                     DIAGONAL ? GWI_STRAIGHT : GWI_DIAGONAL);
+    const Pull<Cost, PAYS> behind(payment, side, false);
+    const Pull<Cost, PAYS> slanting(payment, turned(side, 1), true);
+    const Pull<Cost, PAYS> third(payment, turned(side, DIAGONAL ? 2 : -1), !DIAGONAL);
     const auto from_lane_before = [](Cost cost) { return __shfl_up_sync(ALL_LANES, cost, 1); };
 
     Cost last = tile.costs[slot_at(-1)];
-    uint32_t last_cell = tile.cells[slot_at(-1)];
+    auto last_cell = tile.cells[slot_at(-1)];
     Cost delayed = 0; // What the lane before offered a step ago.
     if (DIAGONAL)
         delayed =
             from_lane_before(slanting.leaving(tile.costs[slot_at(-2)], tile.cells[slot_at(-2)]));
     Cost cost = tile.costs[slot_at(0)];
-    uint32_t cell = tile.cells[slot_at(0)];
+    auto cell = tile.cells[slot_at(0)];
 #pragma unroll
     for (int step = 0; step < TILE; step++) {
         const Cost before = from_lane_before(slanting.leaving(last, last_cell));
-        const Cost other = !DIAGONAL
-                               ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
-                           : BACKWARD ? from_lane_before(third.leaving(last, last_cell))
-                                      : before;
+        const Cost other =
+            !DIAGONAL ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
+            : PAYS != Pays::ENTERING ? from_lane_before(third.leaving(last, last_cell))
+                                     : before;
         const Cost next_cost = tile.costs[slot_at(step + 1)];
-        const uint32_t next_cell = tile.cells[slot_at(step + 1)];
+        const auto next_cell = tile.cells[slot_at(step + 1)];
         cost = min(cost, behind.leaving(last, last_cell) + behind.entering(cell));
         cost = min(cost, (DIAGONAL ? delayed : before) + slanting.entering(cell));
         cost = min(cost, other + third.entering(cell));

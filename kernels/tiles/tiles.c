@@ -1,6 +1,8 @@
 #include "tiles.h"
 
 static const gwi_kernel *search_kernel(const gwi_planes *planes) {
+    if (planes->steps.weights)
+        return planes->wide ? &gwi_search_fine_tiles_wide : &gwi_search_fine_tiles_narrow;
     if (planes->backward)
         return planes->wide ? &gwi_search_tiles_backward_wide : &gwi_search_tiles_backward_narrow;
     return planes->wide ? &gwi_search_tiles_wide : &gwi_search_tiles_narrow;
@@ -25,6 +27,14 @@ void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search) {
     const gwi_shape shape = {
         .blocks = search->team, .blocks_y = search->planes.count, .threads = GWI_TILE_THREADS};
     gwi_stream_launch(stream, search_kernel(&search->planes), shape, search);
+    const gwi_planes *planes = &search->planes;
+    const gwi_shape by_links = {.blocks =
+                                    gwi_blocks_for(planes->links.count, GWI_TILE_HELPER_THREADS),
+                                .blocks_y = planes->count,
+                                .threads = GWI_TILE_HELPER_THREADS};
+    if (planes->links.count)
+        gwi_stream_launch(stream, planes->wide ? &gwi_follow_links_wide : &gwi_follow_links_narrow,
+                          by_links, search);
 }
 
 void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {

@@ -134,15 +134,14 @@ class OfferSender {
 };
 
 // Returns the rounds that it took.
-template <bool BACKWARD, class Cost>
+template <Pays PAYS, class Cost>
 __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting,
                           const gwi_heuristic &heuristic, int number) {
-    __shared__ Tile<Cost> tile;
+    __shared__ Tile<Cost, PAYS> tile;
     __shared__ Wide bound;
     const int across = search.planes.pitch / TILE;
     const bool sweeps = threadIdx.x < SWEEPERS;
-    Visit<Cost, BACKWARD> visit(search.planes, tile,
-                                {number % across * TILE, number / across * TILE});
+    Visit<Cost, PAYS> visit(search.planes, tile, {number % across * TILE, number / across * TILE});
     OfferSender<Cost> sender(waiting, number, across);
 
     if (sweeps)
@@ -173,7 +172,7 @@ __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &wai
     return rounds;
 }
 
-template <class Cost, bool BACKWARD>
+template <class Cost, Pays PAYS>
 __device__ void search_tiles(const gwi_tile_teams &search) {
     __shared__ int next;
     __shared__ Team kept; // Between visits, which have no registers to spare.
@@ -202,7 +201,7 @@ __device__ void search_tiles(const gwi_tile_teams &search) {
         __syncthreads();
         if (next == NO_TILE)
             break;
-        rounds += static_cast<unsigned>(visit_tile<BACKWARD>(search, waiting, heuristic, next));
+        rounds += static_cast<unsigned>(visit_tile<PAYS>(search, waiting, heuristic, next));
     }
     if (threadIdx.x != LEADER)
         return;
@@ -215,21 +214,52 @@ __device__ void search_tiles(const gwi_tile_teams &search) {
         tally->done = 1;
 }
 
+// Has the tile of a cell visited, if a cost there would matter. No search may be running.
+template <class Cost>
+__device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost) {
+    gwi_tally *tally = Plane<Cost>(search.planes).tally;
+    const Waiting<Cost> waiting(search);
+    const Wide f = cost + gwi_estimate(&tally->heuristic, cell.x, cell.y);
+    if (f >= UNREACHED<Cost> - GWI_NARROW_STEP_CEILING)
+        tally->overflowed = 1;
+    if (f > tally->bound)
+        return false;
+    if (atomicMin(waiting.key_of(tile_at(search.planes, cell.x, cell.y)), static_cast<Cost>(f)) ==
+        UNREACHED<Cost>)
+        atomicAdd(waiting.pending, 1);
+    return true;
+}
+
 template <class Cost>
 __device__ void offer_sources(const gwi_tile_teams &search) {
-    const Plane<Cost> plane(search.planes);
-    const Waiting<Cost> waiting(search);
+    const gwi_planes &planes = search.planes;
     if (threadIdx.x == 0)
         search.states[blockIdx.y] = {};
     __syncthreads();
-    for (uint32_t i = threadIdx.x; i < search.planes.source_count; i += GWI_TILE_HELPER_THREADS) {
-        const gw_point source = plane.sources[i];
-        const Wide f = gwi_estimate(&plane.tally->heuristic, source.x, source.y);
-        if (f >= UNREACHED<Cost>)
-            plane.tally->overflowed = 1;
-        else if (atomicMin(waiting.key_of(tile_at(search.planes, source.x, source.y)),
-                           static_cast<Cost>(f)) == UNREACHED<Cost>)
-            atomicAdd(waiting.pending, 1);
+    for (uint32_t i = threadIdx.x; i < planes.source_count; i += GWI_TILE_HELPER_THREADS)
+        wake_tile<Cost>(search, Plane<Cost>(planes).sources[i],
+                        planes.source_costs ? planes.source_costs[i] : 0);
+}
+
+// A thread to each link. It runs after each launch of the search, which is over only when no link
+// gains either.
+template <class Cost>
+__device__ void follow_links(const gwi_tile_teams &search) {
+    const gwi_planes &planes = search.planes;
+    const Plane<Cost> plane(planes);
+    const unsigned i = blockIdx.x * GWI_TILE_HELPER_THREADS + threadIdx.x;
+    if (i >= planes.links.count)
+        return;
+    const gwi_link link = planes.links.lists[planes.backward].items[i];
+    const gw_point from = gwi_point_of(link.here), to = gwi_point_of(link.there);
+    const Cost cost = load_fresh(&plane.costs[index_in(planes, from.x, from.y)]);
+    Cost *known = &plane.costs[index_in(planes, to.x, to.y)];
+    const Wide offer = Wide{cost} + link.cost;
+    const Cost theirs = load_fresh(known);
+    if (cost < UNREACHED<Cost> && (offer < theirs || theirs == UNREACHED<Cost>) &&
+        wake_tile<Cost>(search, to, offer)) {
+        atomicMin(known, static_cast<Cost>(offer));
+        plane.tally->done = 0;
     }
 }
 
@@ -242,8 +272,8 @@ __device__ bool is_frontier(const gwi_planes &planes, const Plane<Cost> &plane, 
         if (!gwi_can_move(cell, d))
             continue;
         const int to = at + index_in(planes, gwi_dx(d), gwi_dy(d));
-        const Cost offer =
-            plane.costs[at] + gwi_step_cost(cell, planes.cells[to], d, planes.backward);
+        const Cost offer = plane.costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to,
+                                                               d, planes.backward);
         if (offer < plane.costs[to] &&
             Wide{offer} + gwi_estimate(&plane.tally->heuristic, x + gwi_dx(d), y + gwi_dy(d)) <=
                 plane.tally->bound)
@@ -272,9 +302,13 @@ __device__ void mark_tiles(const gwi_tile_marking &marking) {
 
 KERNEL(gwi_offer_sources_narrow, (GWI_TILE_HELPER_THREADS), offer_sources<Narrow>)
 KERNEL(gwi_offer_sources_wide, (GWI_TILE_HELPER_THREADS), offer_sources<Wide>)
-KERNEL(gwi_search_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, false>)
-KERNEL(gwi_search_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, false>)
-KERNEL(gwi_search_tiles_backward_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, true>)
-KERNEL(gwi_search_tiles_backward_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, true>)
+KERNEL(gwi_search_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::ENTERING>)
+KERNEL(gwi_search_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::ENTERING>)
+KERNEL(gwi_search_tiles_backward_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::LEAVING>)
+KERNEL(gwi_search_tiles_backward_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::LEAVING>)
+KERNEL(gwi_search_fine_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::FINE>)
+KERNEL(gwi_search_fine_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::FINE>)
+KERNEL(gwi_follow_links_narrow, (GWI_TILE_HELPER_THREADS), follow_links<Narrow>)
+KERNEL(gwi_follow_links_wide, (GWI_TILE_HELPER_THREADS), follow_links<Wide>)
 KERNEL(gwi_mark_tiles_narrow, (GWI_TILE_HELPER_THREADS), mark_tiles<Narrow>)
 KERNEL(gwi_mark_tiles_wide, (GWI_TILE_HELPER_THREADS), mark_tiles<Wide>)

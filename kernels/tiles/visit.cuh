@@ -7,10 +7,10 @@
 #include "sweep.cuh"
 
 // The even warps look after the edge on their own side, and the odd ones after the halo.
-template <class Cost, bool BACKWARD>
+template <class Cost, Pays PAYS>
 class Visit {
   public:
-    __device__ Visit(const gwi_planes &all, Tile<Cost> &shared, gw_point corner)
+    __device__ Visit(const gwi_planes &all, Tile<Cost, PAYS> &shared, gw_point corner)
         : planes(all), plane(all), tile(shared), origin(corner) {}
 
     __device__ void load(const gwi_heuristic &heuristic) {
@@ -20,12 +20,12 @@ class Visit {
         halo_slot = has_halo ? slot_of(halo) : NO_SLOT;
         halo_source = on_map ? &plane.costs[index(halo)] : nullptr;
         fetch_halo();
-        const uint32_t halo_weight = on_map ? __ldg(&planes.cells[index(halo)]) : 0;
-        uint32_t cells[ROWS_EACH];
+        const Cell halo_weight = on_map ? load_cell(halo) : Cell{};
+        Cell cells[ROWS_EACH];
 #pragma unroll
         for (int i = 0; i < ROWS_EACH; i++) {
             stored[i] = __ldcg(&plane.costs[index(own(i))]);
-            cells[i] = __ldg(&planes.cells[index(own(i))]);
+            cells[i] = load_cell(own(i));
         }
         edge_estimate = gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y);
         edge_estimate = max(edge_estimate, landmark_estimate(heuristic));
@@ -34,7 +34,8 @@ class Visit {
 #pragma unroll
         for (int i = 0; i < ROWS_EACH; i++) {
             tile.costs[slot_of(own(i))] = stored[i];
-            tile.cells[slot_of(own(i))] = with_barred_moves(cells[i], own(i));
+            cells[i].bits = with_barred_moves(cells[i].bits, own(i));
+            tile.cells[slot_of(own(i))] = cells[i];
         }
         if (has_halo) {
             tile.costs[halo_slot] = halo_cost;
@@ -47,9 +48,9 @@ class Visit {
         fetch_halo();
         if (keeps_edge()) {
             pull_from_halo();
-            sweep<false, BACKWARD>(tile, side);
+            sweep<false>(tile, payment(), side);
         } else {
-            sweep<true, BACKWARD>(tile, side);
+            sweep<true>(tile, payment(), side);
         }
     }
 
@@ -69,7 +70,7 @@ class Visit {
             gained = true;
             stored[i] = cost;
             __stcg(&plane.costs[index(own(i))], cost);
-            if (cost >= UNREACHED<Cost> - GWI_DEAREST_STEP)
+            if (cost >= UNREACHED<Cost> - GWI_NARROW_STEP_CEILING)
                 plane.tally->overflowed = 1;
         }
         return gained;
@@ -83,12 +84,13 @@ class Visit {
     }
 
   private:
+    using Cell = typename Payment<PAYS>::Cell;
     static constexpr int ROWS_EACH = TILE * TILE / SWEEPERS;
     static constexpr int NO_SLOT = -1;
 
     const gwi_planes &planes;
     const Plane<Cost> plane;
-    Tile<Cost> &tile;
+    Tile<Cost, PAYS> &tile;
     const gw_point origin;
     const int warp = static_cast<int>(threadIdx.x / WARP);
     const int lane = static_cast<int>(threadIdx.x % WARP);
@@ -125,6 +127,21 @@ class Visit {
         return index_in(planes, origin.x + cell.x, origin.y + cell.y);
     }
 
+    __device__ Payment<PAYS> payment() const {
+        return {planes.steps, planes.backward};
+    }
+
+    __device__ Cell load_cell(gw_point cell) const {
+        const uint32_t bits = __ldg(&planes.cells[index(cell)]);
+        if constexpr (PAYS == Pays::FINE) {
+            const float weight = __ldg(&planes.steps.weights[index(cell)]);
+            return {bits, gwi_rounded_cost(weight, planes.steps.straight),
+                    gwi_rounded_cost(weight, planes.steps.diagonal)};
+        } else {
+            return {bits};
+        }
+    }
+
     // The tile's edge is made of the edges of two small tiles.
     __device__ uint32_t landmark_estimate(const gwi_heuristic &heuristic) const {
         const gw_point cell = {origin.x + edge.x, origin.y + edge.y};
@@ -151,15 +168,14 @@ class Visit {
 
     __device__ void pull_from_halo() const {
         const int at = slot_of(edge);
-        const uint32_t cell = tile.cells[at];
+        const Cell cell = tile.cells[at];
         Cost best = UNREACHED<Cost>;
 #pragma unroll
         for (int turn = -1; turn <= 1; turn++) {
             const int direction = turned(side, turn);
             const int from = at + slot_offset(direction);
-            const Cost offer =
-                tile.costs[from] + gwi_step_cost(tile.cells[from], cell, direction, BACKWARD);
-            best = gwi_can_move(cell, direction) ? min(best, offer) : best;
+            const Cost offer = tile.costs[from] + payment().step(tile.cells[from], cell, turn);
+            best = gwi_can_move(cell.bits, direction) ? min(best, offer) : best;
         }
         atomicMin(&tile.costs[at], best);
         __syncwarp();
@@ -168,7 +184,7 @@ class Visit {
     // The halo takes each offer, so that it is made only once.
     __device__ void offer_across_edge(Wide bound) const {
         const int at = slot_of(edge);
-        const uint32_t cell = tile.cells[at];
+        const Cell cell = tile.cells[at];
         const Cost cost = tile.costs[at];
         const Wide f = Wide{cost} + edge_estimate;
         if (cost < UNREACHED<Cost> && f >= UNREACHED<Cost>)
@@ -179,9 +195,9 @@ class Visit {
         for (int turn = -1; turn <= 1; turn++) {
             const int direction = turned(side, turn);
             const int to = at + slot_offset(direction);
-            const Cost offer = cost + gwi_step_cost(cell, tile.cells[to], direction, BACKWARD);
+            const Cost offer = cost + payment().step(cell, tile.cells[to], turn);
             offers[turn + 1] =
-                f <= bound && gwi_can_move(cell, direction) ? offer : UNREACHED<Cost>;
+                f <= bound && gwi_can_move(cell.bits, direction) ? offer : UNREACHED<Cost>;
             known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
         }
         const int facing = ITSELF + 3 * gwi_dy(side) + gwi_dx(side);

@@ -102,13 +102,17 @@ struct SmallTile {
         return __any_sync(ALL_LANES, changed != 0);
     }
 
-    // Passes go by rows and by columns in turn, until one after the first changes nothing.
+    // Passes go by rows and by columns in turn, until one after the first changes nothing. On an
+    // irregular layer it takes two such in a row: see settle() in tile_sweeps_body.h.
     template <bool BACKWARD>
-    __device__ __forceinline__ void settle(const SweepTable &table, bool by_columns) {
-        for (bool first = true;; first = false, by_columns = !by_columns)
-            if (!(by_columns ? pass<true, BACKWARD>(table[1][lane_index()])
-                             : pass<false, BACKWARD>(table[0][lane_index()])) &&
-                !first)
+    __device__ __forceinline__ void settle(const SweepTable &table, bool by_columns,
+                                           bool irregular) {
+        for (bool may_end = false;; by_columns = !by_columns) {
+            const bool fell = by_columns ? pass<true, BACKWARD>(table[1][lane_index()])
+                                         : pass<false, BACKWARD>(table[0][lane_index()]);
+            if (!fell && may_end)
                 return;
+            may_end = !fell || !irregular;
+        }
     }
 };

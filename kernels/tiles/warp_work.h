@@ -63,7 +63,7 @@ typedef struct gwi_warp_work {
     int32_t width, pitch, across, down; // The last two are in tiles.
     uint32_t straight, saving;          // As in gwi_heuristic.
     uint32_t limit;                     // Under GWI_NO_NARROW_COST.
-    bool has_landmarks;
+    bool irregular, has_landmarks;
     gwi_landmark_tables landmarks;
 
     const gwi_warp_query *queries;

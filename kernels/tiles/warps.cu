@@ -87,7 +87,7 @@ __device__ size_t measure(const gwi_warp_work &work, SmallTile &tile, gwi_positi
     if (lane_index() == 0)
         tile.costs[slot_of(cell)] = 0;
     __syncwarp();
-    tile.settle<BACKWARD>(lanes.sweeps, false);
+    tile.settle<BACKWARD>(lanes.sweeps, false, work.irregular);
     const int row = edge_of_half(false), column = edge_of_half(true);
     const uint32_t in_row = tile.costs[SmallTile::edge_slot(row)];
     const uint32_t in_column = tile.costs[SmallTile::edge_slot(column)];
@@ -177,8 +177,8 @@ class Visit {
             if (offers[part] < known[part]) {
                 const uint32_t f = offers[part] + estimate(lanes.outside[part][lane_index()]);
                 keys[part] = f <= bound ? f : NO_COST;
-                overflowed |=
-                    offers[part] >= GWI_NARROW_CEILING || (f >= NO_COST && bound == NO_COST - 1);
+                overflowed |= offers[part] >= gwi_narrow_ceiling(GWI_DEAREST_STEP) ||
+                              (f >= NO_COST && bound == NO_COST - 1);
             }
         }
         uint32_t key = keys[CORNERS];
@@ -239,7 +239,8 @@ class Visit {
         if (lane_index() == 0 && tile == tile_of(memory.ends.source))
             costs[slot_of(memory.ends.source)] = 0;
         __syncwarp();
-        shared.tile.settle<false>(lanes.sweeps, warp_min(in_column) < warp_min(in_row));
+        shared.tile.settle<false>(lanes.sweeps, warp_min(in_column) < warp_min(in_row),
+                                  work.irregular);
     }
 
     __device__ __forceinline__ uint32_t corner_offer() const {
@@ -253,8 +254,8 @@ class Visit {
         const gwi_position position = tile * SMALL + outside.step;
         const gw_point cell = gwi_point_of(position);
         const gw_point target = gwi_point_of(memory.ends.target);
-        const gwi_heuristic heuristic = {target.x, target.y,      target.x,
-                                         target.y, work.straight, work.saving};
+        const gwi_heuristic heuristic = {target.x,      target.y,    target.x,  target.y,
+                                         work.straight, work.saving, UINT32_MAX};
         auto best = static_cast<int32_t>(min(gwi_estimate(&heuristic, cell.x, cell.y), NO_COST));
         if (!work.has_landmarks || tile_of(position) == tile_of(memory.ends.target))
             return static_cast<uint32_t>(best);

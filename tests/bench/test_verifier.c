@@ -59,7 +59,8 @@ START_TEST(verifies_batches) {
     const uint8_t outcome = (uint8_t)answers[_i].outcome;
     const size_t offsets[] = {0, answers[_i].count};
     verify_batch(&checker,
-                 &(gw_batch){1, &outcome, &answers[_i].cost, offsets, answers[_i].points, 0}, true);
+                 &(gw_batch){1, &outcome, &answers[_i].cost, offsets, answers[_i].points, 0, 0},
+                 true);
     expect_fault(answers[_i].fault);
 }
 
@@ -78,7 +79,7 @@ START_TEST(allows_only_listed_costs_to_be_rounded) {
 
 static double field_costs[CELLS] = {4, INFINITY, 0, 3, 2, 1};
 static uint8_t field_directions[CELLS] = {4, GW_NO_DIRECTION, GW_NO_DIRECTION, 2, 2, 0};
-static const gw_field field = {WIDTH, HEIGHT, field_costs, field_directions, NULL, NULL};
+static const gw_field field = {WIDTH, HEIGHT, field_costs, .directions = field_directions};
 
 START_TEST(verifies_fields) {
     field_costs[3] += _i == 1 ? 0.01 : 0;

@@ -9,7 +9,8 @@
 //
 // The model. A map is a grid of one-byte weights: 0 is a wall, 1 to 255 is the cost of entering.
 // (x, y) counts from the top left. A step costs its length (1 or the square root of 2) times the
-// weight of the cell entered. Paths are optimal to 2 parts per million.
+// weight of the cell entered. Paths are optimal to 2 parts per million. A map may instead have real
+// weights, and may have edges: links, blocked steps and thin walls. A query may change the rules.
 //
 // Rules that hold for every function, unless it says otherwise:
 // - Pointer arguments must not be null, except the argument of a `_free` or `_destroy` function,
@@ -88,8 +89,22 @@ typedef enum gw_moves {
     GW_MOVES_NO_CORNERS = 0, // A diagonal step needs both cells beside it open.
     GW_MOVES_ONE_CORNER = 1, // It needs one of them.
     GW_MOVES_ALL = 2,        // It needs neither.
-    GW_MOVES_FOUR = 3        // No diagonal steps.
+    GW_MOVES_FOUR = 3,       // No diagonal steps.
+    // Six steps of length 1, in offset coordinates. The named rows lie half a cell to the right,
+    // and the named columns half a cell down. They serve units of size 1, without GW_SMOOTH.
+    // Since 1.1.
+    GW_MOVES_HEX_ODD_ROWS = 4,
+    GW_MOVES_HEX_EVEN_ROWS = 5,
+    GW_MOVES_HEX_ODD_COLUMNS = 6,
+    GW_MOVES_HEX_EVEN_COLUMNS = 7
 } gw_moves;
+
+// Which opposite sides of the map join. Since 1.1.
+typedef enum gw_wrap { GW_WRAP_NONE = 0, GW_WRAP_X = 1, GW_WRAP_Y = 2, GW_WRAP_XY = 3 } gw_wrap;
+
+// The heaviest weight that a query meets may be this many times the lightest. Each must lie between
+// 1e-20 and 1e20. Since 1.1.
+#define GW_MAX_WEIGHT_RATIO 16000
 
 // The version of the library that is running, such as "1.1.0".
 GW_API const char *gw_version(void);
@@ -214,13 +229,38 @@ typedef enum gw_query_flags {
     // In a field, cost the way out from the goals, and point each cell back along it. With a unit's
     // cell as the goal and a cost limit, the field is its movement range.
     GW_OUTWARD = 1 << 6,
+    // The flags from here on are since 1.1.
+
     // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
     // longer
-    // than finding it, so this and the next two make it quicker. Since 1.1.
+    // than finding it, so this and the next two make it quicker.
     GW_FLOAT_COSTS = 1 << 7,
-    GW_NO_COSTS = 1 << 8,     // In a field, give the directions alone.
-    GW_NO_DIRECTIONS = 1 << 9 // In a field, give the costs alone.
+    GW_NO_COSTS = 1 << 8,      // In a field, give the directions alone.
+    GW_NO_DIRECTIONS = 1 << 9, // In a field, give the costs alone.
+    // A step costs its length times the mean of its two cells' weights, so both ways cost the same.
+    GW_MEAN_STEP = 1 << 10,
+    GW_EQUAL_DIAGONALS = 1 << 11, // A diagonal step has length 1.
+    // A unit that does not fit at its start first takes the fewest steps to a cell where it does.
+    // If its own cell is open, those steps are legal for a unit of size 1. Ties go to the cheapest
+    // path, then the lowest y, then the lowest x. The path and its cost begin at that cell.
+    GW_WALK_OUT = 1 << 12,
+    GW_NEAREST_GOALS = 1 << 13, // In a field, give `nearest` too.
+    GW_LIST_CELLS = 1 << 14     // In a field, give `cells` too.
 } gw_query_flags;
+
+// An entry of a cost table. Since 1.1.
+typedef struct gw_cost {
+    int32_t byte; // 0 to 255.
+    float weight; // What cells of that byte weigh. 0 and infinity are walls.
+} gw_cost;
+
+// A job starts before all that have a lower priority. If no thread is free, one of those makes way
+// for it, within half a millisecond on the CPU or one launch on the GPU. Since 1.1.
+typedef enum gw_priority {
+    GW_PRIORITY_LOW = -1,
+    GW_PRIORITY_NORMAL = 0,
+    GW_PRIORITY_HIGH = 1
+} gw_priority;
 
 // What to search for, and how. A batch takes its ends from its pairs; a field has no start.
 typedef struct gw_query {
@@ -238,6 +278,30 @@ typedef struct gw_query {
     uint64_t flags;    // gw_query_flags, joined with |.
     double max_cost;   // With GW_LIMIT_COST. Inclusive, to 2 parts per million.
     double wave_delta; // A wave expands the cells whose f is within this of the lowest. 0: tuned.
+
+    // The fields from here on are since 1.1.
+
+    // A cost table, for a map of bytes. A byte that is not listed weighs itself.
+    const gw_cost *costs;
+    size_t cost_count;
+    gw_wrap wrap; // On hexes, the rows or columns that alternate must be even in number to wrap.
+    gw_priority priority; // Of a job.
+    // Walls for this query alone. Those under the unit at its start are exempt, and so are those
+    // under it at the goals of an outward field.
+    const gw_point *occupied;
+    size_t occupied_count;
+    // Rectangles in place of `goal` and `goals`, if area_count is not 0. Each counts as one goal.
+    const gw_rect *areas;
+    size_t area_count;
+    // Any cell whose centre is within this distance of the centre of a goal's cell counts as that
+    // goal, which may then be a wall. The centres of hexes that touch are 1 apart.
+    double within;
+    // In a field: null, or for each goal a finite cost, of either sign, at which it starts.
+    const double *goal_costs;
+    // In a field: cells after which it stops. It holds those of them that have a way, and every
+    // cell that costs no more than the dearest. If none has a way, it is whole.
+    const gw_point *stops;
+    size_t stop_count;
 } gw_query;
 
 static inline gw_query gw_default_query(void) {
@@ -267,10 +331,16 @@ typedef struct gw_map gw_map;
 
 // Copies width * height weights, row by row. Null weights make an open map. The map comes back
 // ready for units of size 1, under the move rule of the engine's latest search, or else the
-// default. Others are prepared when first used. It keeps the 16 pairs of rule and size that were
-// used last, at 2 bytes a cell each, with their indexes.
+// default. Others are prepared when first used. It keeps the 16 sets of rules (moves, size, costs
+// and so on) that were used last, with their indexes. docs/embedding.md gives their memory.
 GW_API gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height,
                                const uint8_t *weights, gw_map **map);
+
+// The same for real weights. 0 and infinity are walls. A negative weight or NaN is an error, and so
+// are weights past GW_MAX_WEIGHT_RATIO. Costs are within 1 part in 10,000 of the best. Since 1.1.
+GW_API gw_status gw_map_create_real(gw_engine *engine, int32_t width, int32_t height,
+                                    const float *weights, gw_map **map);
+GW_API bool gw_map_is_real(const gw_map *map);
 
 // Searches and jobs in flight go on, with the map as they found it.
 GW_API void gw_map_destroy(gw_map *map);
@@ -278,7 +348,7 @@ GW_API void gw_map_destroy(gw_map *map);
 GW_API int32_t gw_map_width(const gw_map *map);
 GW_API int32_t gw_map_height(const gw_map *map);
 
-// Starts at 1, and grows by 1 with each edit that changes a cell.
+// Starts at 1, and grows by 1 with each edit that changes a cell or an edge.
 GW_API uint64_t gw_map_version(gw_map *map);
 
 // Copy a rectangle of weights out or in. It must lie inside the map, and may be empty. Rows are
@@ -290,7 +360,39 @@ GW_API gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, 
 // An edit that gives one weight to the whole rectangle.
 GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
 
+// The same for floats, whose rows are `stride` floats apart. Walls read as 0. Any map can be read
+// as floats and edited with bytes; the reverse is GW_UNSUPPORTED. Since 1.1.
+GW_API gw_status gw_map_read_real(gw_map *map, gw_rect rect, float *weights, size_t stride);
+GW_API gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size_t stride);
+
+// Since 1.1. The cells of a blocked step or a thin wall must touch, if only at a corner or across
+// opposite sides of the map.
+typedef enum gw_edge_kind {
+    // A one-way jump, for `cost` in all. It can be taken while the unit fits at both ends.
+    GW_EDGE_LINK = 0,
+    GW_EDGE_BLOCKED_STEP = 1, // That one step is forbidden, to every cell of a unit.
+    // No step, smoothed line or sight passes between the cells, and no unit stands astride it. A
+    // diagonal step treats its end as the move rule treats the corner of a wall.
+    GW_EDGE_THIN_WALL = 2
+} gw_edge_kind;
+
+typedef struct gw_edge {
+    gw_point from, to;
+    gw_edge_kind kind;
+    float cost; // Of a link: above 0.
+} gw_edge;
+
+// Edits, like those of weights. A new link replaces one with the same ends, and of several in one
+// call the cheapest stays. To remove an edge that is not there is no error.
+GW_API gw_status gw_map_add_edges(gw_map *map, const gw_edge *edges, size_t count);
+GW_API gw_status gw_map_remove_edges(gw_map *map, const gw_edge *edges, size_t count);
+
+// Copies out up to `capacity` edges, by the y and then the x of `from`. *count gets how many the
+// map has. A thin wall's `from` is the first of its cells in that order.
+GW_API gw_status gw_map_read_edges(gw_map *map, gw_edge *edges, size_t capacity, size_t *count);
+
 // GW_OK if the query's strategy can run here, with these options, on this map. The ends are unused.
+// It may build an index, to learn whether that fits the budget.
 GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 
 // Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
@@ -299,21 +401,30 @@ GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 // `index_bytes` may be null, and gets their size.
 GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes);
 
-// The next four calls take the move rule and the agent size from `query`.
+// The next five calls take their rules from `query`. Those that start from a cell count it as a
+// path's start, which is never occupied.
 
-// Counts the sets of open cells that can reach each other.
+// Counts the regions, which are the sets of open cells that can all reach each other.
 GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
 
-// Whether any path joins two cells. The first call on a new or edited map may label all of it.
+#define GW_NO_REGION UINT32_MAX
+
+// A region's number is y * width + x of its first cell. A wall has GW_NO_REGION. Since 1.1.
+GW_API gw_status gw_map_region(gw_map *map, const gw_query *query, gw_point cell, uint32_t *region);
+
+// Whether any path leads from one cell to another. The first call under new rules labels the whole
+// map; after that, only the parts that are edited.
 GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point from, gw_point to,
                                   bool *reachable);
 
 // Whether the straight line between the centres of two cells crosses only open cells. Where it
 // meets a corner exactly, the diagonal step must be legal (under GW_MOVES_FOUR: cut no corner).
+// Thin walls stop it, and blocked steps do not. It never wraps.
 GW_API gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_point from,
                                       gw_point to, bool *clear);
 
 // How many of a path's cells or waypoints, from the first, can still be walked: `count` if all.
+// Each must follow the last by a clear line that takes no blocked step, or by a jump.
 GW_API gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *points,
                                    size_t count, size_t *walkable);
 
@@ -432,6 +543,10 @@ typedef struct gw_path {
     size_t waypoint_count;
     size_t goal_index; // Which of several goals was reached, or is the first nearest the end.
     const gw_report *report;
+    // Null, or for each waypoint: 1 if a jump leads to it, which is a link or a step that wraps,
+    // and else 0. Both ends of a jump, or of a step that is blocked the other way, are waypoints.
+    // Since 1.1.
+    const uint8_t *jumps;
 } gw_path;
 
 // A point outside the map is GW_BAD_ARGUMENT.
@@ -449,9 +564,10 @@ typedef struct gw_batch {
     const size_t *offsets;
     const gw_point *waypoints;
     const gw_report *report;
+    const uint8_t *jumps; // Null, or one for each of the waypoints, as in gw_path. Since 1.1.
 } gw_batch;
 
-// Answers each pair with the options of `query`, which must not list several goals. On entry
+// Answers each pair with the options of `query`, which must not list goals or areas. On entry
 // *batch must be null, or an earlier result whose memory is to be reused. A failure frees it.
 GW_API gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs,
                                size_t count, gw_batch **batch);
@@ -463,25 +579,39 @@ GW_API void gw_batch_free(gw_batch *batch);
 // ---- Fields
 
 #define GW_NO_DIRECTION 255
+#define GW_LINK_DIRECTION 8 // The way on is a link: gw_field_next() follows it.
+#define GW_NO_GOAL UINT32_MAX
 
 // Each array holds width * height cells, row by row, or is null if the flags leave it out.
 typedef struct gw_field {
     int32_t width, height;
     const double *costs; // From each cell to the nearest goal. Infinite if there is no way.
-    // The first optimal step from each cell, 0 to 7 clockwise from north. GW_NO_DIRECTION at a goal
-    // and where there is no way.
+    // The first optimal step from each cell, 0 to 7 clockwise from north. A jump or a one-way step
+    // is taken only where no other step is optimal. GW_NO_DIRECTION where the way ends, at a goal,
+    // and where there is none.
     const uint8_t *directions;
     const gw_report *report;
+
+    // The fields from here on are since 1.1.
     const float *float_costs; // With GW_FLOAT_COSTS: each cost, rounded to the nearest float.
+    const uint32_t *nearest; // With GW_NEAREST_GOALS: the goal that its way ends at, or GW_NO_GOAL.
+    const gw_point *cells;   // With GW_LIST_CELLS: those that have a way, by y and then x.
+    size_t cell_count;
 } gw_field;
 
-// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Only that flag
-// and those that name fields matter: every strategy gives the same field. On entry *field must be
-// null, or an earlier result whose memory is to be reused. A failure frees it.
+// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. The flags for
+// paths do not matter, and every strategy gives the same field. On entry *field must be null, or an
+// earlier result whose memory is to be reused: a small field of a large map then takes time only
+// for its own cells. A failure frees it.
 GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field);
 
 // The cell to step to from `cell`; `cell` itself where it has no direction or is outside the map.
 GW_API gw_point gw_field_next(const gw_field *field, gw_point cell);
+
+// The way from `cell` to its goal or, in an outward field, from the goal out to `cell`, with the
+// field's cost there, and its `nearest` if it has that. It must have costs and directions.
+// Since 1.1.
+GW_API gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path);
 GW_API void gw_field_free(gw_field *field);
 
 // ---- Searches in steps: to watch one, or to spread it over frames
@@ -501,8 +631,9 @@ typedef struct gw_search_view {
     const gw_report *report;
 } gw_search_view;
 
-// The search sees the map as it is now, and finds the path that gw_find_path() would. Until it is
-// freed it holds a workspace: 8 bytes for each cell of the map with "sequential".
+// The search sees the map as it is now, and finds the path that gw_find_path() would. This call
+// does little: getting the map ready, and tracing and smoothing the path, are left to the budgets
+// of gw_search_advance(). Until it is freed it holds a workspace.
 GW_API gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search);
 
 // Works until the search is done, or for max_steps, or for about max_ms; 0 sets no limit. A step
@@ -522,12 +653,20 @@ GW_API void gw_search_free(gw_search *search);
 
 typedef struct gw_job gw_job;
 
-// These copy their arguments and return at once. A job sees the map as it is now. Jobs start in
-// the order of submission. An edit copies the map if a job is waiting to see it.
+// These copy their arguments and return at once. A job sees the map as it is now. Jobs of one
+// priority start in the order of submission.
 GW_API gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job);
 GW_API gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs,
                                  size_t count, gw_job **job);
 GW_API gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job);
+
+// gw_map_prepare() as a job, which has no result. What it has built stays if it is cancelled. Since
+// 1.1.
+GW_API gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **job);
+
+// The share of a preparation's stages that are done, from 0 to 1. For other jobs, 0 until they end.
+// Never blocks. Since 1.1.
+GW_API double gw_job_progress(gw_job *job);
 
 // Whether the job has ended, with a result or a failure. Never blocks.
 GW_API bool gw_job_poll(gw_job *job);
@@ -544,7 +683,8 @@ GW_API gw_status gw_job_take_path(gw_job *job, gw_path **path);
 GW_API gw_status gw_job_take_batch(gw_job *job, gw_batch **batch);
 GW_API gw_status gw_job_take_field(gw_job *job, gw_field **field);
 
-// Cancels the job if it still runs, and frees any result that was not taken. Never blocks.
+// Cancels the job if it still runs, and frees any result that was not taken. Never blocks. A job
+// that has not started lets go of everything at once.
 GW_API void gw_job_free(gw_job *job);
 
 #ifdef __cplusplus

@@ -54,7 +54,7 @@ static gwi_ranked_edge *edges_of(const contractor *work, uint32_t corner) {
 
 // ---- Lists of edges
 
-static gw_status move_list(contractor *work, gwi_edge_list *list, uint32_t capacity) {
+static gw_status move_list(contractor *work, gwi_corner_edges *list, uint32_t capacity) {
     if (capacity > UINT32_MAX - work->edge_count)
         return give_up();
     void *block = work->made->edges;
@@ -64,14 +64,14 @@ static gw_status move_list(contractor *work, gwi_edge_list *list, uint32_t capac
     gwi_ranked_edge *edges = block;
     memcpy(edges + work->edge_count, edges + list->first, list->count * sizeof *edges);
     work->made->edges = edges;
-    *list = (gwi_edge_list){work->edge_count, list->count, capacity};
+    *list = (gwi_corner_edges){work->edge_count, list->count, capacity};
     work->edge_count += capacity;
     return GW_OK;
 }
 
 static gw_status copy_edges(contractor *work, const gwi_corner_graph *graph, uint32_t corner) {
     const gwi_exits exits = gwi_arc_exits(graph, gwi_whole_arc(corner));
-    gwi_edge_list *list = &work->made->lists[corner];
+    gwi_corner_edges *list = &work->made->lists[corner];
     GWI_TRY(move_list(work, list, exits.count));
     const gwi_position here = graph->positions[corner];
     for (; list->count < exits.count; list->count++) {
@@ -98,7 +98,7 @@ static gwi_ranked_edge *find_edge(contractor *work, uint32_t from, uint32_t to) 
 
 // Adds an edge, in place of any longer one between the same corners.
 static gw_status put_edge(contractor *work, uint32_t from, gwi_ranked_edge edge) {
-    gwi_edge_list *list = &work->made->lists[from];
+    gwi_corner_edges *list = &work->made->lists[from];
     const size_t place = (size_t)(find_edge(work, from, edge.to) - edges_of(work, from));
     if (place == list->capacity)
         GWI_TRY(move_list(work, list, list->count + list->count / 2 + 2));
@@ -286,7 +286,7 @@ static gw_status contract(contractor *work, const gwi_corner_graph *graph) {
         return GW_OUT_OF_MEMORY;
     for (uint32_t corner = 0; corner < count; corner++) {
         GWI_TRY(gwi_check_cancelled(work->setup));
-        made->lists[corner] = (gwi_edge_list){0};
+        made->lists[corner] = (gwi_corner_edges){0};
         work->lengths[corner] = GWI_FAR;
         work->levels[corner] = 0;
         GWI_TRY(copy_edges(work, graph, corner));

@@ -13,15 +13,15 @@ typedef struct gwi_ranked_edge {
     uint16_t sector; // The bit of the sector by which this edge leaves.
 } gwi_ranked_edge;
 
-typedef struct gwi_edge_list {
+typedef struct gwi_corner_edges {
     uint32_t first, count, capacity;
-} gwi_edge_list;
+} gwi_corner_edges;
 
 // Each corner keeps only its edges to higher corners. Any two corners that a path joins have a
 // shortest one that only rises and then only falls.
 typedef struct gwi_contraction {
     uint32_t *order; // The corners, from the lowest rank to the highest.
-    gwi_edge_list *lists;
+    gwi_corner_edges *lists;
     gwi_ranked_edge *edges;
 } gwi_contraction;
 

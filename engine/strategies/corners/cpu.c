@@ -151,6 +151,7 @@ static gw_status batch(const gwi_batch_task *task) {
 const gwi_methods gwi_corners_cpu = {
     .variant = &gwi_host_corners,
     .check = gwi_corners_check,
+    .confirm = gwi_corners_confirm,
     .begin = begin,
     .advance = advance,
     .inspect = inspect,

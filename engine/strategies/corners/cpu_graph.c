@@ -40,7 +40,6 @@ typedef struct attempt {
     gwi_stored_index *stored;
     uint32_t sum; // Of the counts that a summing pass has taken.
     double ms;
-    const void *spread[GWI_INDEX_BLOCKS + 1]; // See spread_faults().
 
     bool repaired;
     gwi_repair_source source;
@@ -241,17 +240,6 @@ static gw_status take_step(const gwi_corner_backend *backend, const gwi_setup *s
     }
 }
 
-// It follows each step, and acts on any block that the step has allocated.
-static void spread_faults(attempt *work) {
-    void *const *own = work->stored->blocks;
-    void *blocks[] = {own[0], own[1], own[2], work->repair.successors};
-    for (size_t i = 0; i < GWI_COUNT(blocks); i++) {
-        if (blocks[i] != work->spread[i])
-            gwi_spread_faults(blocks[i]);
-        work->spread[i] = blocks[i];
-    }
-}
-
 // With no deadline, each pass of a new graph is shared out whole among the threads.
 static gw_status work_until(const gwi_corner_backend *backend, const gwi_setup *setup,
                             attempt *work, double deadline) {
@@ -259,8 +247,6 @@ static gw_status work_until(const gwi_corner_backend *backend, const gwi_setup *
     for (double now = gwi_now_ms(); work->progress.pass != DONE;) {
         GWI_TRY(gwi_check_cancelled(setup));
         status = take_step(backend, setup, work, isinf(deadline));
-        if (status == GW_OK && !isinf(deadline))
-            spread_faults(work);
         const double before = now;
         now = gwi_now_ms();
         work->ms += now - before;

@@ -36,8 +36,6 @@ gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_heap *heap, const gwi_co
         uint32_t *block = gwi_alloc(heap, 2 * corners + 1, sizeof *block);
         if (!block)
             return GW_OUT_OF_MEMORY;
-        if (most < corners)
-            gwi_spread_faults(block);
         gwi_free(look_up->costs);
         look_up->costs = block;
         look_up->touched = block + corners;
@@ -55,24 +53,24 @@ void gwi_look_up_free(gwi_look_up *look_up) {
     gwi_free(look_up->entries);
 }
 
-static void prefetch_hubs(const gwi_corner_table *table, gwi_links links) {
-    for (uint32_t i = 0; i < links.count; i++)
-        gwi_prefetch_hubs(table, gwi_arc_corner(links.items[i].edge.arc));
+static void prefetch_hubs(const gwi_corner_table *table, gwi_connectors connectors) {
+    for (uint32_t i = 0; i < connectors.count; i++)
+        gwi_prefetch_hubs(table, gwi_arc_corner(connectors.items[i].edge.arc));
 }
 
 // Gives each of the source's hubs its cost, and then moves those of the top to the entries.
-static void reach_source_hubs(gwi_look_up *look_up, gwi_links starts) {
+static void reach_source_hubs(gwi_look_up *look_up, gwi_connectors starts) {
     uint32_t *costs = look_up->costs;
     uint32_t *touched = look_up->touched;
     size_t count = 0;
     for (uint32_t i = 0; i < starts.count; i++) {
-        const gwi_edge link = starts.items[i].edge;
+        const gwi_edge connector = starts.items[i].edge;
         gwi_hub own;
-        const hub_list hubs = hubs_of(&look_up->table, gwi_arc_corner(link.arc), &own);
+        const hub_list hubs = hubs_of(&look_up->table, gwi_arc_corner(connector.arc), &own);
         for (const gwi_hub *hub = hubs.first; hub < hubs.end; hub++) {
             const uint32_t number = hub->number;
             const uint32_t known = costs[number];
-            costs[number] = GWI_MIN(known, link.length + hub->cost);
+            costs[number] = GWI_MIN(known, connector.length + hub->cost);
             touched[count] = number;
             count += known == GWI_FAR;
         }
@@ -91,17 +89,17 @@ static void reach_source_hubs(gwi_look_up *look_up, gwi_links starts) {
 }
 
 // Lists the goals' top hubs, each with its cost to the nearest goal. Returns their count.
-static uint32_t list_exits(const gwi_look_up *look_up, gwi_links goals, gwi_hub *exits) {
+static uint32_t list_exits(const gwi_look_up *look_up, gwi_connectors goals, gwi_hub *exits) {
     uint32_t *costs = look_up->costs;
     uint32_t count = 0;
     for (uint32_t i = 0; i < goals.count; i++) {
-        const gwi_edge link = goals.items[i].edge;
+        const gwi_edge connector = goals.items[i].edge;
         gwi_hub own;
-        const hub_list hubs = hubs_of(&look_up->table, gwi_arc_corner(link.arc), &own);
+        const hub_list hubs = hubs_of(&look_up->table, gwi_arc_corner(connector.arc), &own);
         for (const gwi_hub *hub = hubs.first; hub < hubs.lower; hub++) {
             const uint32_t number = hub->number;
             const uint32_t known = costs[number];
-            costs[number] = GWI_MIN(known, link.length + hub->cost);
+            costs[number] = GWI_MIN(known, connector.length + hub->cost);
             exits[count].number = number;
             count += known == GWI_FAR;
         }
@@ -156,7 +154,7 @@ static void drop_detours(gwi_look_up *look_up, gwi_hub *exits, uint32_t *exit_co
     *exit_count = keep_hubs_within(table, source.beyond, bound, exits, *exit_count);
 }
 
-static void reach_goal_hubs(gwi_look_up *look_up, gwi_links goals) {
+static void reach_goal_hubs(gwi_look_up *look_up, gwi_connectors goals) {
     gwi_hub *exits = look_up->entries + look_up->table.side + 1;
     uint32_t count = list_exits(look_up, goals, exits);
     const bool one_goal =
@@ -179,7 +177,7 @@ static void reach_goal_hubs(gwi_look_up *look_up, gwi_links goals) {
 }
 
 gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                            gwi_links starts, gwi_links goals) {
+                            gwi_connectors starts, gwi_connectors goals) {
     prefetch_hubs(&index->table, starts);
     prefetch_hubs(&index->table, goals);
     GWI_TRY(gwi_look_up_reserve(look_up, heap, index, SIZE_MAX));

@@ -2,7 +2,7 @@
 #ifndef GWI_CORNERS_CPU_LOOK_UP_H
 #define GWI_CORNERS_CPU_LOOK_UP_H
 
-#include "cpu_links.h"
+#include "cpu_connectors.h"
 #include "index.h"
 
 // It starts as zeros, and may be used again for any index.
@@ -21,11 +21,11 @@ typedef struct gwi_look_up {
 gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
                               size_t most);
 gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                            gwi_links starts, gwi_links goals);
+                            gwi_connectors starts, gwi_connectors goals);
 void gwi_look_up_free(gwi_look_up *look_up);
 
-// The cost of the corner of one of the goals' links. It may be too high, up to GWI_FAR, unless the
-// link ends a shortest path.
+// The cost of the corner of one of the goals' connectors. It may be too high, up to GWI_FAR, unless
+// the connector ends a shortest path.
 uint32_t gwi_look_up_cost(const gwi_look_up *look_up, uint32_t corner);
 
 // Keeps only the entries that start a shortest path to a corner of that cost.

@@ -54,8 +54,8 @@ void gwi_corner_search_reset(gwi_corner_search *search, gw_point source) {
     search->source = gwi_position_at(source.x, source.y);
     for (uint32_t i = 0; search->goals_marked && i < search->goals.count; i++)
         search->goal_sectors[gwi_arc_corner(search->goals.items[i].edge.arc)] = 0;
-    gwi_clear_links(&search->starts);
-    gwi_clear_links(&search->goals);
+    gwi_clear_connectors(&search->starts);
+    gwi_clear_connectors(&search->goals);
     search->due.count = search->deferred.count = search->next_due = 0;
     search->bound = gwi_corners_bound(search->setup);
     search->arrival = gwi_direct_arrival(GWI_FAR, 0);
@@ -77,8 +77,6 @@ static gw_status reserve_costs(gwi_corner_search *search, size_t most) {
             gwi_alloc(search->heap, 2 * capacity + 1 + (capacity + 1) / 2, sizeof *block);
         if (!block)
             return GW_OUT_OF_MEMORY;
-        if (search->setup->stepped)
-            gwi_spread_faults(block);
         gwi_free(search->costs);
         search->costs = block;
         search->touched = block + capacity;
@@ -134,7 +132,7 @@ static inline gw_status reserve_offers(gwi_corner_search *search, size_t count) 
     return GW_OK;
 }
 
-// ---- Linking
+// ---- Connecting
 
 static void arrive(gwi_corner_search *search, gwi_arrival arrival) {
     if (arrival.cost > search->bound || arrival.cost >= GWI_FAR)
@@ -143,25 +141,26 @@ static void arrive(gwi_corner_search *search, gwi_arrival arrival) {
     search->bound = arrival.cost;
 }
 
-static gw_status link_through_corners(gwi_corner_search *search, gwi_position position,
-                                      uint32_t target) {
+static gw_status connector_through_corners(gwi_corner_search *search, gwi_position position,
+                                           uint32_t target) {
     const gwi_corner_graph *graph = &search->index.graph;
     if (!search->source_swept)
-        GWI_TRY(gwi_find_links(search->heap, graph, &search->starts, search->source));
+        GWI_TRY(gwi_find_connectors(search->heap, graph, &search->starts, search->source));
     search->source_swept = true;
-    GWI_TRY(gwi_find_links(search->heap, graph, &search->goals, position));
-    gwi_finish_links(graph, &search->goals, position, target, search->starts.box, search->source);
+    GWI_TRY(gwi_find_connectors(search->heap, graph, &search->goals, position));
+    gwi_finish_connectors(graph, &search->goals, position, target, search->starts.box,
+                          search->source);
     return GW_OK;
 }
 
-gw_status gwi_corner_search_link(gwi_corner_search *search, gw_point point, uint32_t target) {
+gw_status gwi_corner_search_connector(gwi_corner_search *search, gw_point point, uint32_t target) {
     const gwi_position position = gwi_position_at(point.x, point.y);
     const gwi_leg leg = gwi_leg_between(search->source, position);
     if (gwi_leg_length(leg) > search->bound)
         return GW_OK;
     for (int step = 0; step < leg.diagonal_steps + leg.straight_steps; step++)
         if (!gwi_leg_step_open(&search->index.graph, search->source, leg, step))
-            return link_through_corners(search, position, target);
+            return connector_through_corners(search, position, target);
     arrive(search, gwi_direct_arrival(gwi_leg_length(leg), target));
     return GW_OK;
 }
@@ -202,16 +201,16 @@ static inline void relax(gwi_corner_search *search, gwi_edge edge) {
     search->deferred.count += !due;
 }
 
-// Aims the landmarks at the goals' links. Returns the bound that they put on the whole path.
+// Aims the landmarks at the goals' connectors. Returns the bound that they put on the whole path.
 static uint32_t aim_landmarks(gwi_corner_search *search) {
     gwi_landmark_ranges *ranges = &search->ranges;
     *ranges = gwi_measure_landmarks(search->index.landmarks, search->goals);
     uint32_t lowest = GWI_FAR;
     for (uint32_t i = 0; i < search->starts.count; i++) {
-        const gwi_edge link = search->starts.items[i].edge;
+        const gwi_edge connector = search->starts.items[i].edge;
         const uint32_t bound =
-            gwi_landmark_bound(search->index.landmarks, ranges, gwi_arc_corner(link.arc));
-        lowest = GWI_MIN(lowest, link.length + bound);
+            gwi_landmark_bound(search->index.landmarks, ranges, gwi_arc_corner(connector.arc));
+        lowest = GWI_MIN(lowest, connector.length + bound);
     }
     return lowest;
 }
@@ -240,9 +239,9 @@ static gw_status seed(gwi_corner_search *search) {
 
 static void gather_arrivals(gwi_corner_search *search) {
     for (uint32_t i = 0; i < search->goals.count; i++) {
-        const gwi_link link = search->goals.items[i];
-        arrive(search,
-               gwi_arrival_by(link, gwi_corner_cost(search, gwi_arc_corner(link.edge.arc))));
+        const gwi_connector connector = search->goals.items[i];
+        arrive(search, gwi_arrival_by(connector,
+                                      gwi_corner_cost(search, gwi_arc_corner(connector.edge.arc))));
     }
 }
 
@@ -359,9 +358,9 @@ gw_status gwi_corner_search_finish(gwi_corner_search *search) {
 gw_status gwi_corner_search_launch(gwi_corner_search *search, const gw_point *targets,
                                    size_t target_count, bool use_table) {
     if (search->goals.count > 0)
-        gwi_finish_links(&search->index.graph, &search->starts, search->source, 0,
-                         search->goals.box,
-                         target_count == 1 ? gwi_position_of(*targets) : GWI_NOWHERE);
+        gwi_finish_connectors(&search->index.graph, &search->starts, search->source, 0,
+                              search->goals.box,
+                              target_count == 1 ? gwi_position_of(*targets) : GWI_NOWHERE);
     search->looked_up = use_table && search->index.table.costs;
     if (search->looked_up) {
         GWI_TRY(gwi_look_up_begin(&search->look_up, search->heap, &search->index, search->starts,
@@ -379,7 +378,7 @@ gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
                                   const gw_point *targets, size_t target_count, bool use_table) {
     gwi_corner_search_reset(search, source);
     for (size_t i = 0; i < target_count; i++)
-        GWI_TRY(gwi_corner_search_link(search, targets[i], (uint32_t)i));
+        GWI_TRY(gwi_corner_search_connector(search, targets[i], (uint32_t)i));
     return gwi_corner_search_launch(search, targets, target_count, use_table);
 }
 

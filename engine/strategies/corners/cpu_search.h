@@ -20,7 +20,7 @@ typedef struct gwi_corner_search {
     struct gwi_corner_slices *slices; // Only for a stepped search.
 
     gwi_position source;
-    gwi_links starts, goals;
+    gwi_connectors starts, goals;
     gwi_heuristic heuristic;
     gwi_landmark_ranges ranges;
     uint32_t bound; // The highest f that matters.
@@ -30,12 +30,12 @@ typedef struct gwi_corner_search {
 
     uint32_t *costs;   // GWI_FAR throughout, but for the corners in `touched`.
     uint32_t *touched; // As long as `costs`.
-    // All set for the corners of the goals' links while `goals_marked`, since a path may end there
-    // by any sector. Otherwise 0.
+    // All set for the corners of the goals' connectors while `goals_marked`, since a path may end
+    // there by any sector. Otherwise 0.
     uint16_t *goal_sectors;
     size_t touched_count, capacity;
     size_t cleared; // The corners whose costs and sectors have been given their first values.
-    gwi_band band;
+    gwi_cost_band band;
     gwi_visits due, deferred; // Within the band, in order of arrival; and beyond it.
     size_t next_due;
     gwi_edge *offers; // The edges of a few visits, which are yet to be relaxed.
@@ -48,14 +48,15 @@ typedef struct gwi_corner_search {
 gw_status gwi_corner_search_open(const gwi_setup *setup, gwi_corner_search **search);
 void gwi_corner_search_close(gwi_corner_search *search); // Takes null.
 
-// Links the ends. With `use_table`, the table answers at once if there is one.
+// Connects the ends. With `use_table`, the table answers at once if there is one.
 gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
                                   const gw_point *targets, size_t target_count, bool use_table);
 
-// The same in parts, each of which is brief: clear until `done`, reset, link each target, launch.
+// The same in parts, each of which is brief: clear until `done`, reset, connect each target,
+// launch.
 gw_status gwi_corner_search_clear(gwi_corner_search *search, bool use_table, bool *done);
 void gwi_corner_search_reset(gwi_corner_search *search, gw_point source);
-gw_status gwi_corner_search_link(gwi_corner_search *search, gw_point point, uint32_t target);
+gw_status gwi_corner_search_connector(gwi_corner_search *search, gw_point point, uint32_t target);
 gw_status gwi_corner_search_launch(gwi_corner_search *search, const gw_point *targets,
                                    size_t target_count, bool use_table);
 
@@ -68,8 +69,8 @@ gw_status gwi_corner_search_finish(gwi_corner_search *search);
 // After a search is done: its cost, or GWI_NO_COST.
 gw_status gwi_corner_search_cost(const gwi_corner_search *search, uint64_t *cost);
 
-// The cost of the corner of a goal's link. It may be too high, unless the link ends a shortest
-// path.
+// The cost of the corner of a goal's connector. It may be too high, unless the connector ends a
+// shortest path.
 static inline uint32_t gwi_corner_cost(const gwi_corner_search *search, uint32_t corner) {
     return search->looked_up ? gwi_look_up_cost(&search->look_up, corner) : search->costs[corner];
 }

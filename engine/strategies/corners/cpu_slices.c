@@ -7,7 +7,7 @@
 #include "engine/platform/clock.h"
 #include "passes.h"
 
-enum { WAITING, BUILDING, CLEARING, LINKING, LAUNCHING, SEARCHING, TRACING, UNWINDING, DONE };
+enum { WAITING, BUILDING, CLEARING, CONNECTORING, LAUNCHING, SEARCHING, TRACING, UNWINDING, DONE };
 enum { CORNERS_AT_ONCE = 128, HOPS_AT_ONCE = 256, WAYPOINTS_AT_ONCE = 8192 };
 
 typedef struct gwi_corner_slices {
@@ -43,7 +43,7 @@ static gw_status clear(gwi_corner_search *search) {
     GWI_TRY(gwi_corner_search_clear(search, search->slices->use_table, &cleared));
     if (cleared) {
         gwi_corner_search_reset(search, *search->task->sources);
-        search->slices->progress.pass = LINKING;
+        search->slices->progress.pass = CONNECTORING;
     }
     return GW_OK;
 }
@@ -69,7 +69,6 @@ static gw_status trace(gwi_corner_search *search) {
     slices->progress.pass = UNWINDING;
     if (!gwi_points_extend(&slices->waypoints, slices->trace.tracer.count))
         return GW_OUT_OF_MEMORY;
-    gwi_spread_faults(slices->waypoints.items);
     return GW_OK;
 }
 
@@ -89,9 +88,9 @@ static gw_status take_step(gwi_corner_search *search, uint64_t steps, double dea
         return build(search, deadline);
     case CLEARING:
         return clear(search);
-    case LINKING: {
+    case CONNECTORING: {
         const size_t target = gwi_take_items(progress, task->target_count, 1).first;
-        return gwi_corner_search_link(search, task->targets[target], (uint32_t)target);
+        return gwi_corner_search_connector(search, task->targets[target], (uint32_t)target);
     }
     case LAUNCHING:
         progress->pass = SEARCHING;

@@ -1,5 +1,5 @@
 // A stepped search on the CPU. Every part of it keeps to the caller's budget: making the graph,
-// clearing the workspace, linking, searching and tracing.
+// clearing the workspace, connecting, searching and tracing.
 #ifndef GWI_CORNERS_CPU_SLICES_H
 #define GWI_CORNERS_CPU_SLICES_H
 

@@ -28,7 +28,7 @@ static void prefetch_row(const gwi_look_up *look_up) {
 
 // Before the path's first corner some edge is on a shortest path, so the last needs no test.
 static inline bool must_go_on(const gwi_corner_trace *back) {
-    return back->at.length > back->longest_link;
+    return back->at.length > back->longest_connector;
 }
 
 // The first edge that is on a shortest path, or their count, going by one array of costs.
@@ -56,7 +56,7 @@ static inline uint32_t first_by_hubs(const gwi_corner_trace *back, gwi_exits exi
         for (uint32_t i = first; i < end; i++) {
             const gwi_edge edge = gwi_exit(graph, exits, i);
             likely[kept] = i;
-            kept += (edge.length <= cost) & ((cost - edge.length <= back->longest_link) |
+            kept += (edge.length <= cost) & ((cost - edge.length <= back->longest_connector) |
                                              gwi_arc_has_exits(graph, edge.arc));
         }
         const bool last_is_sure = kept > 0 && end == exits.count && must_go_on(back);
@@ -97,8 +97,6 @@ gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
         search->turn_list = gwi_alloc(search->heap, most + most / 2, sizeof *search->turn_list);
         if (!search->turn_list)
             return GW_OUT_OF_MEMORY;
-        if (search->setup->stepped)
-            gwi_spread_faults(search->turn_list);
     }
     *back = (gwi_corner_trace){.graph = search->index.graph,
                                .look_up = &search->look_up,
@@ -110,7 +108,8 @@ gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
     const gwi_arc last = search->arrival.arc;
     back->at = (gwi_edge){last, gwi_corner_cost(search, gwi_arc_corner(last))};
     for (uint32_t i = 0; i < search->starts.count; i++)
-        back->longest_link = GWI_MAX(back->longest_link, search->starts.items[i].edge.length);
+        back->longest_connector =
+            GWI_MAX(back->longest_connector, search->starts.items[i].edge.length);
     return GW_OK;
 }
 

@@ -12,9 +12,9 @@ typedef struct gwi_corner_trace {
     // when only one row of a full table is left.
     const uint32_t *costs;
     uint32_t offset;
-    uint32_t longest_link; // The path's first corner costs no more.
-    gwi_edge at;           // The arc that leads on, and its corner's cost.
-    bool at_corner;        // False once only the leg to the source is left.
+    uint32_t longest_connector; // The path's first corner costs no more.
+    gwi_edge at;                // The arc that leads on, and its corner's cost.
+    bool at_corner;             // False once only the leg to the source is left.
     uint32_t hops;
     gwi_tracer tracer;
 } gwi_corner_trace;

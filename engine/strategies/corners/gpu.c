@@ -158,6 +158,7 @@ static void end(void *state) {
 const gwi_methods gwi_corners = {
     .variant = &gwi_device_corners,
     .check = gwi_corners_check,
+    .confirm = gwi_corners_confirm,
     .begin = begin,
     .advance = advance,
     .inspect = inspect,

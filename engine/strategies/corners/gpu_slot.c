@@ -32,7 +32,7 @@ static gw_status guess_capacities(gwi_layer *layer, void *context, void **index)
         return GW_OUT_OF_MEMORY;
     const double corners = (double)layer->census.corners;
     const double across = sqrt(corners) + 4;
-    atomic_init(&guess->capacities[GWI_LINK_LIST], power_of_two_above(fmin(corners, 500)));
+    atomic_init(&guess->capacities[GWI_CONNECTOR_LIST], power_of_two_above(fmin(corners, 500)));
     atomic_init(&guess->capacities[GWI_VISIT_LIST],
                 power_of_two_above(fmin(corners + 32, 14 * across)));
     atomic_init(&guess->capacities[GWI_TURN_LIST], power_of_two_above(8 * across));
@@ -122,13 +122,13 @@ static size_t lay_out_device(gwi_batch_slot *slot) {
     work->paths = exchange.paths;
 
     const size_t warps = work->warps;
-    const size_t linkers = work->mode != GWI_FLOOD ? warps : 0;
+    const size_t connectorers = work->mode != GWI_FLOOD ? warps : 0;
     const size_t visitors = !gwi_mode_looks_up(work->mode) ? warps : 0;
     const size_t searchers = work->mode == GWI_SEARCH ? warps : 0;
     const size_t tracers = slot->options.waypoints ? warps : 0;
     work->warp_states = gwi_layout_add(&layout, warps, sizeof(gwi_corner_warp));
-    work->links =
-        gwi_layout_add(&layout, 2 * linkers * work->capacities[GWI_LINK_LIST], sizeof(gwi_link));
+    work->connectors = gwi_layout_add(
+        &layout, 2 * connectorers * work->capacities[GWI_CONNECTOR_LIST], sizeof(gwi_connector));
     work->visits =
         gwi_layout_add(&layout, 2 * visitors * work->capacities[GWI_VISIT_LIST], sizeof(gwi_visit));
     work->turn_lists =

@@ -89,6 +89,8 @@ gw_status gwi_keep_corner_index(gwi_layer *layer, gwi_stored_index *stored) {
     past->latest = gwi_corners_retain(stored);
     past->changed.count = 0;
     gwi_unlock(&past->lock);
+    if (!replaced || (stored->base && !replaced->index.landmarks))
+        gwi_layer_note_enriched(layer);
     gwi_corners_release(layer->engine, replaced);
     return GW_OK;
 }

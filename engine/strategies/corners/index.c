@@ -58,11 +58,14 @@ static gw_status check_size(const gwi_setup *setup, size_t bytes) {
 gw_status gwi_corners_check(const gwi_setup *setup) {
     const gwi_layer *layer = setup->layer;
     const char *name = setup->strategy->info.name;
-    if (layer->heaviest > 1)
+    if (layer->heaviest > 1 || layer->kind.denominator != 1)
         return gwi_fail(GW_UNSUPPORTED, "%s does not support weighted maps", name);
-    if (layer->moves != GW_MOVES_NO_CORNERS)
+    if (layer->kind.moves != GW_MOVES_NO_CORNERS)
         return gwi_fail(GW_UNSUPPORTED, "%s supports only the no-corners move rule, not %s", name,
-                        gw_moves_name(layer->moves));
+                        gw_moves_name(layer->kind.moves));
+    if (layer->steps.weights || layer->link_set || layer->irregular)
+        return gwi_fail(GW_UNSUPPORTED,
+                        "%s does not support the mean step, equal diagonals, wrap or edges", name);
     if (setup->canonical)
         return gwi_fail(GW_UNSUPPORTED, "%s does not support reproducible paths", name);
     if (layer->census.corners > GWI_MOST_CORNERS)
@@ -276,6 +279,16 @@ gw_status gwi_corners_need(const gwi_corner_backend *backend, const gwi_setup *s
 
 gw_status gwi_corners_best(const gwi_setup *setup, const gwi_corner_index **index) {
     return gwi_corners_need(gwi_corners_backend(setup->strategy), setup, GWI_GRAPH, index);
+}
+
+// Only the graph's edges are in doubt, and no corner has more than one to each of the others.
+gw_status gwi_corners_confirm(const gwi_setup *setup) {
+    const size_t corners = (size_t)setup->layer->census.corners;
+    const gwi_corner_index *index = NULL;
+    if (graph_bytes(setup->layer, gwi_size_product(corners, corners)) <=
+        setup->engine->options.index_budget)
+        return GW_OK;
+    return gwi_corners_best(setup, &index);
 }
 
 gw_status gwi_corners_improve(const gwi_setup *setup) {

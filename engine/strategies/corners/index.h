@@ -70,6 +70,7 @@ void gwi_corners_release(gw_engine *engine, void *stored);      // Takes null.
 #define GWI_CORNER_KINDS {GWI_CORNER_KIND, GWI_CORNER_KIND, GWI_CORNER_KIND}
 
 gw_status gwi_corners_check(const gwi_setup *setup);
+gw_status gwi_corners_confirm(const gwi_setup *setup);
 
 // For a backend's `make_graph`, in this order. The first gives an index whose graph is laid out but
 // for its edges; release it even after a failure. The last is told how the graph was made.

@@ -6,14 +6,14 @@
 
 enum { CORNERS_BETWEEN_CHECKS = 4096 };
 
-gwi_landmark_ranges gwi_measure_landmarks(const uint32_t *landmarks, gwi_links goals) {
+gwi_landmark_ranges gwi_measure_landmarks(const uint32_t *landmarks, gwi_connectors goals) {
     gwi_landmark_ranges ranges;
     for (int i = 0; i < GWI_HOST_LANDMARKS; i++) {
         ranges.nearest[i] = GWI_FAR;
         ranges.farthest[i] = 0;
     }
-    for (uint32_t link = 0; link < goals.count; link++) {
-        const gwi_edge edge = goals.items[link].edge;
+    for (uint32_t connector = 0; connector < goals.count; connector++) {
+        const gwi_edge edge = goals.items[connector].edge;
         const uint32_t *costs = landmarks + (size_t)gwi_arc_corner(edge.arc) * GWI_HOST_LANDMARKS;
         for (int i = 0; i < GWI_HOST_LANDMARKS; i++) {
             const int32_t before = (int32_t)GWI_MIN(costs[i] + edge.length, GWI_FAR);

@@ -3,7 +3,7 @@
 #ifndef GWI_CORNERS_LANDMARKS_H
 #define GWI_CORNERS_LANDMARKS_H
 
-#include "cpu_links.h"
+#include "cpu_connectors.h"
 #include "index.h"
 
 enum { GWI_HOST_LANDMARKS = 16, GWI_LANDMARK_LINE = GWI_HOST_LANDMARKS * sizeof(uint32_t) };
@@ -21,7 +21,7 @@ typedef struct gwi_landmark_ranges {
     int32_t nearest[GWI_HOST_LANDMARKS], farthest[GWI_HOST_LANDMARKS];
 } gwi_landmark_ranges;
 
-gwi_landmark_ranges gwi_measure_landmarks(const uint32_t *landmarks, gwi_links goals);
+gwi_landmark_ranges gwi_measure_landmarks(const uint32_t *landmarks, gwi_connectors goals);
 
 // A lower bound on the cost from a corner to the goals, by the triangle inequality.
 static inline uint32_t gwi_landmark_bound(const uint32_t *landmarks,

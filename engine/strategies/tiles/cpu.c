@@ -28,41 +28,34 @@ static void end(void *search) {
 
 // ---- Paths
 
-static inline bool is_optimal(const gwi_tile_store *store, gw_point cell, uint32_t packed,
+static uint64_t cost_of(const void *search, gw_point cell) {
+    return gwi_cell_cost(&((const gwi_tile_search *)search)->store, cell);
+}
+
+static inline bool is_optimal(const gwi_tile_search *search, gw_point cell, uint32_t packed,
                               uint64_t cost, int direction) {
-    const uint32_t step = gwi_step_cost(0, packed, direction, false);
-    return gwi_can_move(packed, direction) && step <= cost &&
-           gwi_cell_cost(store, gwi_step(cell, direction)) == cost - step;
+    if (!gwi_can_move(packed, direction))
+        return false;
+    const uint32_t step = gwi_cost_from(search->task.setup->layer, cell, direction, false);
+    return step <= cost && cost_of(search, gwi_step(cell, direction)) == cost - step;
 }
 
 static uint32_t optimal_at(const void *handle, gw_point cell, int heading) {
     const gwi_tile_search *search = handle;
     const uint32_t packed = gwi_layer_cell(search->task.setup->layer, cell);
-    const uint64_t cost = gwi_cell_cost(&search->store, cell);
-    if (is_optimal(&search->store, cell, packed, cost, heading))
+    const uint64_t cost = cost_of(search, cell);
+    if (is_optimal(search, cell, packed, cost, heading))
         return 1U << heading;
-    uint32_t optimal = 0;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++)
-        optimal |= (uint32_t)is_optimal(&search->store, cell, packed, cost, d) << d;
-    return optimal;
+        if (is_optimal(search, cell, packed, cost, d))
+            return 1U << d;
+    return 0;
 }
 
 static gw_status route(void *handle, bool waypoints, gwi_route *result) {
     const gwi_tile_search *search = handle;
-    const gwi_task *task = &search->task;
-    result->cost = GWI_NO_COST;
-    for (size_t i = 0; i < task->target_count; i++) {
-        const uint64_t cost = gwi_cell_cost(&search->store, task->targets[i]);
-        if (cost < result->cost && cost <= task->setup->limit) {
-            result->cost = cost;
-            result->target = i;
-        }
-    }
-    if (!waypoints || result->cost == GWI_NO_COST)
-        return GW_OK;
-    return gwi_trace_path(task->sources[0], task->targets[result->target], optimal_at, search,
-                          &result->waypoints);
+    return gwi_trace_route(&search->task, waypoints, cost_of, optimal_at, search, result);
 }
 
 // ---- Fields
@@ -70,7 +63,6 @@ static gw_status route(void *handle, bool waypoints, gwi_route *result) {
 typedef struct field_export {
     const gwi_tile_search *search;
     gwi_field_window window;
-    uint64_t limit;
 } field_export;
 
 // Some tiles side by side, row by row, with a margin of one row above and below and of one tile to
@@ -78,6 +70,7 @@ typedef struct field_export {
 typedef struct strip {
     GWI_ALIGNED(64) uint64_t costs[(SIDE + 2) * GWI_EXPORT_PITCH]; // Or half of it, if narrow.
     gwi_cell cells[(SIDE + 2) * GWI_EXPORT_PITCH];
+    float weights[(SIDE + 2) * GWI_EXPORT_PITCH];
 } strip;
 
 // Copies the tiles from `left` to `right`, and the margin, in one row of tiles.
@@ -97,15 +90,22 @@ static GWI_ALWAYS_INLINE void gather_costs(const gwi_tile_store *store, int left
         }
 }
 
-static void gather_cells(const gwi_layer *layer, int left, int right, int y, gwi_cell *to) {
+// The same for an array that is laid out as the layer's cells are, whose items are `size` bytes.
+static void gather_cells(const gwi_layer *layer, const void *items, size_t size, int left,
+                         int right, int y, void *strip_items) {
     const int32_t margin = (left - 1) * SIDE, first = GWI_MAX(left * SIDE - 1, 0);
     const int32_t end = GWI_MIN((right + 1) * SIDE + 1, layer->pitch);
-    for (int32_t row = y * SIDE - 1; row <= (y + 1) * SIDE; row++, to += GWI_EXPORT_PITCH) {
+    char *to = strip_items;
+    for (int32_t row = y * SIDE - 1; row <= (y + 1) * SIDE; row++, to += GWI_EXPORT_PITCH * size) {
         // No legal move leaves the map, so any row will do in place of one that is off it.
-        const size_t from = (size_t)GWI_MIN(GWI_MAX(row, 0), layer->rows - 1);
-        to[SIDE - 1] = to[(right + 1) * SIDE - margin] = 0;
-        memcpy(to + first - margin, layer->cells + from * (size_t)layer->pitch + first,
-               (size_t)(end - first) * sizeof *to);
+        const gw_point from = {first, GWI_MIN(GWI_MAX(row, 0), layer->rows - 1)};
+        if (left == 0)
+            memset(to + (SIDE - 1) * size, 0, size);
+        if (end == layer->pitch)
+            memset(to + (size_t)((right + 1) * SIDE - margin) * size, 0, size);
+        memcpy(to + (size_t)(first - margin) * size,
+               (const char *)items + (size_t)gwi_layer_offset(layer, from) * size,
+               (size_t)(end - first) * size);
     }
 }
 
@@ -118,6 +118,9 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
     const gw_rect rect = out->rect;
     const size_t cost_bytes = search->store.cost_bytes;
     const int y = rect.y / SIDE + (int)band;
+    const gwi_layer *layer = search->task.setup->layer;
+    GWI_TRY(gwi_check_cancelled(search->task.setup));
+    GWI_COUNT_WORK(SIDE * rect.width);
     strip copy;
     for (int32_t x = rect.x, end = 0; x < rect.x + rect.width; x = end) {
         end = GWI_MIN(x - x % SIDE + GWI_EXPORT_COLUMNS, rect.x + rect.width);
@@ -128,18 +131,27 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
             gather_costs(&search->store, x / SIDE, (end - 1) / SIDE, y, sizeof(uint64_t),
                          (char *)copy.costs);
         if (out->directions)
-            gather_cells(search->task.setup->layer, x / SIDE, (end - 1) / SIDE, y, copy.cells);
+            gather_cells(layer, layer->cells, sizeof(gwi_cell), x / SIDE, (end - 1) / SIDE, y,
+                         copy.cells);
+        gwi_steps steps = layer->steps;
+        if (out->directions && steps.weights)
+            gather_cells(layer, steps.weights, sizeof(float), x / SIDE, (end - 1) / SIDE, y,
+                         copy.weights);
         for (int32_t row = GWI_MAX(y * SIDE, rect.y);
              row < GWI_MIN((y + 1) * SIDE, rect.y + rect.height); row++) {
             const size_t from =
                 ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
-            const size_t to = (size_t)(row - rect.y) * (size_t)rect.width + (size_t)(x - rect.x);
+            const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
+            steps.weights = steps.weights ? copy.weights + from : NULL;
             search->sweeps->export_row(&(gwi_row_export){
                 .costs = (const char *)copy.costs + from * cost_bytes,
                 .cells = copy.cells + from,
+                .steps = steps,
                 .count = end - x,
                 .backward = search->task.backward,
-                .limit = job->limit,
+                .unit = layer->scale.unit,
+                .base = out->base,
+                .limit = out->limit,
                 .doubles = out->costs ? out->costs + to : NULL,
                 .floats = out->float_costs ? out->float_costs + to : NULL,
                 .directions = out->directions ? out->directions + to : NULL,
@@ -157,9 +169,40 @@ static gw_status export_window(field_export job) {
                            &job);
 }
 
-static gw_status field(void *handle, const gwi_field_window *window) {
+static gw_status field(void *search, const gwi_field_window *window) {
+    return export_window((field_export){search, *window});
+}
+
+static gw_status probe(void *search, const gw_point *cells, size_t count, uint64_t *costs) {
+    for (size_t i = 0; i < count; i++)
+        costs[i] = cost_of(search, cells[i]);
+    return GW_OK;
+}
+
+static void lower_limit(void *handle, uint64_t limit) {
+    gwi_tile_search *search = handle;
+    search->bound = GWI_MIN(search->bound, limit);
+}
+
+static void reached(void *handle, gwi_rects *rects) {
     const gwi_tile_search *search = handle;
-    return export_window((field_export){search, *window, search->task.setup->limit});
+    const gwi_tile_store *store = &search->store;
+    for (size_t i = 0; i < store->used_count; i++) {
+        const gwi_tile_block *block = store->entries[store->used[i]].block;
+        gw_point low = {GWI_BLOCK_SIDE, GWI_BLOCK_SIDE}, high = {0, 0};
+        for (int tile = 0; tile < GWI_BLOCK_TILES; tile++)
+            if (block->states[tile] == GWI_TILE_HAS_COSTS) {
+                const gw_point own = {tile % GWI_BLOCK_SIDE, tile / GWI_BLOCK_SIDE};
+                low = (gw_point){GWI_MIN(low.x, own.x), GWI_MIN(low.y, own.y)};
+                high = (gw_point){GWI_MAX(high.x, own.x + 1), GWI_MAX(high.y, own.y + 1)};
+            }
+        const gw_point corner = gwi_block_corner(store, store->used[i]);
+        const gw_rect cells = {(corner.x + low.x) * SIDE, (corner.y + low.y) * SIDE,
+                               (high.x - low.x) * SIDE, (high.y - low.y) * SIDE};
+        if (high.x > 0)
+            gwi_rects_add(rects,
+                          gwi_rect_grow(cells, 0, 0, gwi_layer_rect(search->task.setup->layer)));
+    }
 }
 
 // ---- Views
@@ -178,7 +221,7 @@ static void show_waiting_tile(const gwi_tile_search *search, int x, int y, float
         if (cost >= gwi_cell_cost(&search->store, cell))
             continue;
         const size_t at = (size_t)cell.y * (size_t)layer->width + (size_t)cell.x;
-        costs[at] = fminf(costs[at], (float)((double)cost / GWI_STRAIGHT));
+        costs[at] = fminf(costs[at], (float)((double)cost / layer->scale.unit));
         marks[at] |= GW_MARK_FRONTIER;
     }
 }
@@ -187,8 +230,9 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     const gwi_tile_search *search = handle;
     const gwi_tile_store *store = &search->store;
     const gwi_layer *layer = search->task.setup->layer;
-    const gwi_field_window whole = {{0, 0, layer->width, layer->height}, .float_costs = costs};
-    GWI_TRY(export_window((field_export){search, whole, GWI_NO_COST}));
+    const gwi_field_window whole = {gwi_layer_rect(layer), (size_t)layer->width, GWI_NO_COST,
+                                    .float_costs = costs};
+    GWI_TRY(export_window((field_export){search, whole}));
     memset(marks, 0, (size_t)layer->width * (size_t)layer->height);
     for (int y = 0; y < store->down; y++)
         for (int x = 0; x < store->across; x++) {
@@ -205,6 +249,9 @@ const gwi_methods gwi_tiles_cpu = {
     .inspect = inspect,
     .route = route,
     .field = field,
+    .probe = probe,
+    .lower_limit = lower_limit,
+    .reached = reached,
     .end = end,
     .prepare = gwi_prepare_landmarks,
 };

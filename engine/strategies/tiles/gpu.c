@@ -16,6 +16,7 @@ enum {
     BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
     CROWDED_TILES = 128, // For each multiprocessor.
     MOST_STEPS_QUEUED = 32,
+    LINK_ROUNDS_QUEUED = 4, // Each carries a path through one more link.
 };
 
 // A generous guess, which keeps a run of single steps within its time.
@@ -66,9 +67,12 @@ static gw_status advance(gwi_plane_run *run, gwi_budget budget) {
     search->steps_before = run->tallies[0].steps;
     search->one_visit = budget.steps != UINT64_MAX;
     const uint64_t in_time = (uint64_t)fmin(budget.ms / STEP_MS + 1, MOST_STEPS_QUEUED);
-    const uint64_t launches = search->one_visit ? GWI_MIN(budget.steps, in_time) : 1;
+    const uint64_t launches = search->one_visit         ? GWI_MIN(budget.steps, in_time)
+                              : run->planes.links.count ? LINK_ROUNDS_QUEUED
+                                                        : 1;
     for (uint64_t i = 0; i < launches; i++, search->steps_before++) {
-        search->time = gwi_renew_limit(&run->time, budget.ms);
+        search->time = gwi_renew_limit(
+            &run->time, search->one_visit ? budget.ms : budget.ms / (double)launches);
         gwi_launch_tile_search(run->stream, search);
     }
     return GW_OK;

@@ -3,6 +3,7 @@
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "engine/search/landmarks.h"
+#include "engine/search/waypoints.h"
 #include "gpu_warps.h"
 
 #include <math.h>
@@ -134,8 +135,10 @@ static size_t settle_pair(const chunk *own, size_t index) {
     }
     const uint32_t straight_weight =
         (answer->cost - answer->diagonal_weight * GWI_DIAGONAL) / GWI_STRAIGHT;
-    task->costs[index] = task->offsets ? straight_weight + answer->diagonal_weight * GWI_ROOT_TWO
-                                       : (double)answer->cost / GWI_STRAIGHT;
+    const gwi_layer *layer = task->setup->layer;
+    const gwi_path_cost cost = {{straight_weight, answer->diagonal_weight}, 0};
+    task->costs[index] =
+        task->offsets ? gwi_total_cost(layer, &cost) : answer->cost / layer->scale.unit;
     return answer->waypoints;
 }
 
@@ -198,7 +201,7 @@ static gw_status solve_chunk(chunk *own, batch_solver otherwise) {
 
 static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver otherwise) {
     const gwi_setup *setup = task->setup;
-    if (task->count < gwi_fewest_for_warps(setup->engine, gwi_landmarks_built(setup->layer) > 0) ||
+    if (task->count < gwi_fewest_for_warps(setup->layer, gwi_landmarks_built(setup->layer) > 0) ||
         growth > MOST_GROWTH)
         return otherwise(task);
     const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;

@@ -6,9 +6,12 @@
 #include "engine/device/device.h"
 #include "engine/search/strategy.h"
 
-// One warp is slow, so a batch must be this large to repay using them.
-static inline size_t gwi_fewest_for_warps(const gw_engine *engine, bool with_landmarks) {
-    const size_t multiprocessors = (size_t)gwi_device_gpu(engine->device)->multiprocessors;
+// One warp is slow, so a batch must be this large to repay using them. They keep only tiles'
+// rims and cells' bytes, so they serve no links and no fine layer.
+static inline size_t gwi_fewest_for_warps(const gwi_layer *layer, bool with_landmarks) {
+    if (layer->link_set || layer->steps.weights)
+        return SIZE_MAX;
+    const size_t multiprocessors = (size_t)gwi_device_gpu(layer->engine->device)->multiprocessors;
     return with_landmarks ? multiprocessors + 1 : 2 * multiprocessors + 1;
 }
 

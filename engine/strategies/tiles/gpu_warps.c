@@ -150,6 +150,7 @@ gw_status gwi_run_warps(gwi_warp_run *run) {
         .straight = heuristic.straight,
         .saving = heuristic.saving,
         .limit = (uint32_t)GWI_MIN(setup->limit, GWI_NO_NARROW_COST - 1),
+        .irregular = layer->irregular,
         .count = run->count,
     };
     GWI_TRY(gwi_layer_device_cells(layer, &work.cells));

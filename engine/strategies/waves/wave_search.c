@@ -12,7 +12,7 @@ enum { DELTA_STEPS = 32 };
 
 static uint64_t choose_delta(const gwi_setup *setup) {
     return setup->wave_delta ? setup->wave_delta
-                             : (uint64_t)(setup->layer->mean_weight * DELTA_STEPS * GWI_STRAIGHT);
+                             : (uint64_t)(setup->layer->mean_step * DELTA_STEPS);
 }
 
 // Returns the size of the arrays that must start as zeros, which come first.

@@ -1,4 +1,5 @@
-// Links a query's ends to the corners in their direct reach, and looks the pairs up in the table.
+// Connects a query's ends to the corners in their direct reach, and looks the pairs up in the
+// table.
 #pragma once
 
 #include "worker.cuh"
@@ -43,18 +44,18 @@ static __device__ __forceinline__ bool shortest_yet(int steps, int &shortest) {
 
 // Adds each lane's position, unless that is GWI_NOWHERE, to its half's list.
 static __device__ __forceinline__ void note_positions(const Worker &worker, gwi_position position,
-                                                      gwi_link *links, uint32_t &count) {
+                                                      gwi_connector *connectors, uint32_t &count) {
     const unsigned votes = group_votes<HALF_WARP>(position != GWI_NOWHERE);
     const uint32_t at = count + __popc(earlier_votes<HALF_WARP>(votes));
-    if (position != GWI_NOWHERE && at < worker.work.capacities[GWI_LINK_LIST])
-        links[at].position = position;
+    if (position != GWI_NOWHERE && at < worker.work.capacities[GWI_CONNECTOR_LIST])
+        connectors[at].position = position;
     count += __popc(votes);
 }
 
-// Adds the positions of the corners in direct reach of an end to a list of `count` links, and
+// Adds the positions of the corners in direct reach of an end to a list of `count` connectors, and
 // returns the new count. See gwi_cast_ray(). A half with GWI_NOWHERE for its end rests.
 static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_position end,
-                                                 gwi_link *links, uint32_t count) {
+                                                 gwi_connector *connectors, uint32_t count) {
     const gwi_corner_graph *graph = worker.graph();
     const int diagonal = static_cast<int>(lane_index() % HALF_WARP / QUAD * 2 + 1);
     gwi_position at = gwi_position_step(end, diagonal, static_cast<int>(lane_index() % QUAD));
@@ -80,8 +81,8 @@ static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_posit
             if (shortest_yet(casts ? steps[side] : int{GWI_NO_RAY}, shortest[side]) &&
                 (at != end || side == 0))
                 found[side] = gwi_corner_ahead(graph, at, gwi_beside(diagonal, side), steps[side]);
-        note_positions(worker, found[0], links, count);
-        note_positions(worker, found[1], links, count);
+        note_positions(worker, found[0], connectors, count);
+        note_positions(worker, found[1], connectors, count);
         walking = walking && !halts;
         at = gwi_position_step(at, diagonal, QUAD);
     }
@@ -89,30 +90,31 @@ static __device__ __forceinline__ uint32_t sweep(const Worker &worker, gwi_posit
     return count;
 }
 
-// Makes links of the positions from `count` to `swept`, and keeps those that lead on.
-static __device__ __forceinline__ void finish_links(const gwi_corner_graph *graph, gwi_link *links,
-                                                    uint32_t &count, uint32_t swept,
-                                                    gwi_position end, uint32_t target,
-                                                    gwi_position other) {
+// Makes connectors of the positions from `count` to `swept`, and keeps those that lead on.
+static __device__ __forceinline__ void finish_connectors(const gwi_corner_graph *graph,
+                                                         gwi_connector *connectors, uint32_t &count,
+                                                         uint32_t swept, gwi_position end,
+                                                         uint32_t target, gwi_position other) {
     for (uint32_t first = count; first < swept; first += WARP) {
-        gwi_link link = {};
+        gwi_connector connector = {};
         bool kept = first + lane_index() < swept;
         if (kept) {
-            const gwi_position position = links[first + lane_index()].position;
-            link = {gwi_edge_along(graph, gwi_leg_between(end, position), position), position,
-                    target};
-            kept = gwi_link_leads_on(graph, link, other);
+            const gwi_position position = connectors[first + lane_index()].position;
+            connector = {gwi_edge_along(graph, gwi_leg_between(end, position), position), position,
+                         target};
+            kept = gwi_connector_leads_on(graph, connector, other);
         }
         __syncwarp();
         const uint32_t at = claim_index(kept, count);
         if (kept)
-            links[at] = link;
+            connectors[at] = connector;
     }
     __syncwarp();
 }
 
-// Links the next target unless it is in a clear line, and with it the source if that has no links.
-static __device__ __forceinline__ void link_target(Worker &worker) {
+// Connects the next target unless it is in a clear line, and with it the source if that has no
+// connectors.
+static __device__ __forceinline__ void connector_target(Worker &worker) {
     const uint32_t index = worker.next_target++;
     const gwi_position source = worker.ends()[0];
     const gwi_position target = worker.ends()[1 + index];
@@ -129,15 +131,16 @@ static __device__ __forceinline__ void link_target(Worker &worker) {
                                  for_source ? worker.start_count : worker.goal_count);
     const uint32_t starts = from_lane(swept, 0);
     const uint32_t goals = from_lane(swept, HALF_WARP);
-    if (!worker.fits(GWI_LINK_LIST, max(starts, goals)))
+    if (!worker.fits(GWI_CONNECTOR_LIST, max(starts, goals)))
         return;
-    finish_links(worker.graph(), worker.starts(), worker.start_count, starts, source, 0,
-                 worker.work.targets_per_query == 1 ? target : GWI_NOWHERE);
-    finish_links(worker.graph(), worker.goals(), worker.goal_count, goals, target, index, source);
+    finish_connectors(worker.graph(), worker.starts(), worker.start_count, starts, source, 0,
+                      worker.work.targets_per_query == 1 ? target : GWI_NOWHERE);
+    finish_connectors(worker.graph(), worker.goals(), worker.goal_count, goals, target, index,
+                      source);
 }
 
-// Neighbouring lanes take neighbouring goal links, which lie close in a query of the table. Lanes
-// that are left over share out the start links.
+// Neighbouring lanes take neighbouring goal connectors, which lie close in a query of the table.
+// Lanes that are left over share out the start connectors.
 static __device__ __forceinline__ void look_up(Worker &worker) {
     unsigned columns = WARP;
     while (columns / 2 >= worker.goal_count)
@@ -147,10 +150,10 @@ static __device__ __forceinline__ void look_up(Worker &worker) {
     const uint32_t count = min(share, worker.start_count - first);
     gwi_arrival best = gwi_direct_arrival(GWI_FAR, 0);
     for (uint32_t i = lane_index() % columns; i < worker.goal_count; i += columns) {
-        const gwi_link link = worker.goals()[i];
+        const gwi_connector connector = worker.goals()[i];
         const uint32_t cost =
-            table_cost(worker, worker.starts() + first, count, gwi_arc_corner(link.edge.arc));
-        best = gwi_better_arrival(best, gwi_arrival_by(link, cost));
+            table_cost(worker, worker.starts() + first, count, gwi_arc_corner(connector.edge.arc));
+        best = gwi_better_arrival(best, gwi_arrival_by(connector, cost));
     }
     worker.arrive(best);
 }

@@ -1,0 +1,54 @@
+#include "pace.h"
+
+#include "engine/platform/clock.h"
+#include "status.h"
+
+#ifdef GWI_ASSERTIONS
+GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
+#endif
+
+gw_status gwi_pace_poll(const gwi_pace *pace) {
+    if (!pace)
+        return GW_OK;
+    if (pace->pool)
+        gwi_pool_make_way(pace->pool);
+    if (pace->in_background)
+        gwi_thread_yield();
+    for (const gwi_cancel_flag *flag = pace->cancel; flag; flag = flag->parent)
+        if (atomic_load(&flag->raised))
+            return gwi_fail(GW_CANCELLED, "the job was cancelled");
+    return GW_OK;
+}
+
+gw_status gwi_pace_check(const gwi_pace *pace) {
+    GWI_TRY(gwi_pace_poll(pace));
+    return pace && pace->deadline > 0 && gwi_now_ms() >= pace->deadline ? GWI_PAUSED : GW_OK;
+}
+
+bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock) {
+    if (!pace || (!pace->cancel && pace->deadline == 0)) {
+        gwi_lock(lock);
+        return true;
+    }
+    if (gwi_try_lock(lock))
+        return true;
+    gwi_thread_yield();
+    return false;
+}
+
+// A caller with a deadline cannot wait for other threads, which the system may have set aside.
+size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool) {
+    if (pace && pace->deadline > 0)
+        return GWI_SLICE_CELLS;
+    return (size_t)(pace && pace->cancel ? 4 : 16) * GWI_SLICE_CELLS *
+           (gwi_pool_idle_helpers(pool) + 1);
+}
+
+void gwi_note_progress(const gwi_pace *pace, double share) {
+    if (!pace || !pace->progress)
+        return;
+    const float now =
+        pace->progress_from + (float)share * (pace->progress_to - pace->progress_from);
+    if (now > gwi_load_relaxed(pace->progress))
+        gwi_store_relaxed(pace->progress, now);
+}

@@ -1,0 +1,60 @@
+// How long work is cancelled, makes way for urgent jobs, and keeps to a caller's budget.
+//
+// Long work goes in slices, and calls one of these functions between them. Work that may be paused
+// keeps its place in some lasting state. It returns GWI_PAUSED, which GWI_TRY passes up like a
+// failure, and goes on when it is called again. Each call must do at least one slice.
+#ifndef GWI_CORE_PACE_H
+#define GWI_CORE_PACE_H
+
+#include "engine/platform/atomics.h"
+#include "thread_pool.h"
+#include "engine/platform/threads.h"
+
+#define GWI_PAUSED ((gw_status)15) // It never reaches the caller.
+
+// A simple pass over this many cells takes a tenth of a millisecond or so.
+enum { GWI_SLICE_CELLS = 1 << 16 };
+
+// It counts as raised when it or its parent is.
+typedef struct gwi_cancel_flag {
+    atomic_bool raised;
+    const struct gwi_cancel_flag *parent;
+} gwi_cancel_flag;
+
+// A null pace, or one of zeros, never interrupts.
+typedef struct gwi_pace {
+    const gwi_cancel_flag *cancel;
+    gwi_thread_pool *pool; // That of the job that the work belongs to.
+    bool in_background;    // The work gives its processor to any thread that wants it.
+    double deadline;       // By gwi_now_ms(), or 0.
+    // A job's share of work done, and the span of it that the work in hand stands for.
+    _Atomic float *progress;
+    float progress_from, progress_to;
+} gwi_pace;
+
+// GW_CANCELLED, or else GW_OK after making way. For work that cannot be paused.
+gw_status gwi_pace_poll(const gwi_pace *pace);
+
+// The same, or GWI_PAUSED if the deadline has passed.
+gw_status gwi_pace_check(const gwi_pace *pace);
+
+// Takes the lock of some work that threads share, for one slice. Work that can be interrupted does
+// not wait for it, and gets false.
+bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock);
+
+// How many cells a slice should have, which is more if idle threads will share it.
+size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool);
+
+// The work in hand has done this share of itself.
+void gwi_note_progress(const gwi_pace *pace, double share);
+
+// The tests' builds count the cells that each thread passes over, so that a test can bound a call's
+// work without timing it.
+#ifdef GWI_ASSERTIONS
+extern GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
+#define GWI_COUNT_WORK(cells) (gwi_cells_passed += (uint64_t)(cells))
+#else
+#define GWI_COUNT_WORK(cells) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,155 @@
+#include "layer_kind.h"
+
+#include "engine/core/status.h"
+#include "engine/rules/steps.h"
+
+#include <math.h>
+
+enum {
+    LARGEST_DENOMINATOR = 1000,
+    // Where costs must be rounded, the lightest step has at least this many units. Rounding then
+    // moves a path's cost by under 1 part in 21,000, so the path that is found costs under 1 part in
+    // 10,000 more than the best. More units would make 32-bit costs overflow sooner.
+    REAL_UNITS = 10500,
+    // A cost table's fractions keep to 2 parts per million, if its heaviest weight leaves space.
+    TABLE_UNITS = 1 << 19,
+    // For links and starting costs, which are rounded only once each.
+    JUMP_UNITS = 1 << 15
+};
+
+// ---- Kinds
+
+static uint32_t common_denominator(uint32_t denominator, float weight) {
+    for (uint32_t tried = denominator; denominator && tried <= LARGEST_DENOMINATOR; tried += denominator)
+        if (gwi_is_whole(weight, tried))
+            return tried;
+    return 0;
+}
+
+static gw_status read_table(const gw_query *query, float *table, gwi_layer_kind *kind) {
+    if (!query->costs)
+        return gwi_fail(GW_BAD_ARGUMENT, "cost_count is %zu, but costs is null", query->cost_count);
+    bool listed[GWI_BYTE_VALUES] = {false};
+    for (int byte = 0; byte < GWI_BYTE_VALUES; byte++)
+        table[byte] = (float)byte;
+    for (const gw_cost *cost = query->costs; cost < query->costs + query->cost_count; cost++) {
+        if (cost->byte < 0 || cost->byte >= GWI_BYTE_VALUES)
+            return gwi_fail(GW_BAD_ARGUMENT, "the cost table lists %d, which is not from 0 to 255",
+                            cost->byte);
+        if (!gwi_is_valid_weight(cost->weight))
+            return gwi_fail(GW_BAD_ARGUMENT,
+                            "the cost table gives %d the weight %g: it must be from 1e-20 to 1e+20, "
+                            "or 0 or infinity for a wall",
+                            cost->byte, (double)cost->weight);
+        const float weight = cost->weight > 0 && isfinite(cost->weight) ? cost->weight : 0;
+        if (listed[cost->byte] && table[cost->byte] != weight)
+            return gwi_fail(GW_BAD_ARGUMENT, "the cost table gives %d two weights", cost->byte);
+        listed[cost->byte] = true;
+        table[cost->byte] = weight;
+    }
+    for (int byte = 0; byte < GWI_BYTE_VALUES; byte++)
+        if (listed[byte] && table[byte] != (float)byte) {
+            kind->table = table;
+            kind->denominator = common_denominator(kind->denominator, table[byte]);
+        }
+    return GW_OK;
+}
+
+static gw_status check_hexes(const gwi_layer_kind *kind, const gwi_weights *weights) {
+    if (kind->agent_size > 1)
+        return gwi_fail(GW_UNSUPPORTED, "unsupported: a unit on hexes has size 1, not %d",
+                        kind->agent_size);
+    const bool rows = gwi_has_hex_rows(kind->moves);
+    const int32_t lines = rows ? weights->height : weights->width;
+    if ((kind->wrap & (rows ? GW_WRAP_Y : GW_WRAP_X)) && lines % 2)
+        return gwi_fail(GW_BAD_ARGUMENT, "%s cannot wrap in %s on a map whose %s, %d, is odd",
+                        gw_moves_name(kind->moves), rows ? "y" : "x", rows ? "height" : "width",
+                        lines);
+    return GW_OK;
+}
+
+gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
+                              float table[GWI_BYTE_VALUES], gwi_layer_kind *kind) {
+    if (!gw_moves_name(query->moves))
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown move rule %d", (int)query->moves);
+    if (query->agent_size < 0 || query->agent_size > GW_MAX_SIDE)
+        return gwi_fail(GW_BAD_ARGUMENT, "the agent size %d is not from 1 to %d", query->agent_size,
+                        GW_MAX_SIDE);
+    if ((uint32_t)query->wrap > GW_WRAP_XY)
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown wrap %d", (int)query->wrap);
+    const bool equal = (query->flags & GW_EQUAL_DIAGONALS) && query->moves != GW_MOVES_FOUR;
+    *kind = (gwi_layer_kind){
+        .moves = query->moves,
+        .agent_size = GWI_MAX(query->agent_size, 1),
+        .wrap = query->wrap,
+        .mean_step = (query->flags & GW_MEAN_STEP) != 0,
+        .equal_diagonals = equal || gwi_is_hex(query->moves),
+        .denominator = weights->real ? 0 : 1,
+    };
+    if (gwi_is_hex(kind->moves))
+        GWI_TRY(check_hexes(kind, weights));
+    if (query->cost_count && weights->real)
+        return gwi_fail(GW_UNSUPPORTED,
+                        "unsupported: a cost table needs a map of bytes, and this has real weights");
+    return query->cost_count ? read_table(query, table, kind) : GW_OK;
+}
+
+bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
+    if (a->moves != b->moves || a->agent_size != b->agent_size || a->wrap != b->wrap ||
+        a->mean_step != b->mean_step || a->equal_diagonals != b->equal_diagonals ||
+        a->fractional_starts != b->fractional_starts || a->for_sight != b->for_sight ||
+        !a->table != !b->table)
+        return false;
+    int32_t differs = 0;
+    for (int byte = 0; a->table && byte < GWI_BYTE_VALUES; byte++)
+        differs |= a->table[byte] != b->table[byte];
+    return !differs;
+}
+
+// ---- Scales
+
+static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
+    gwi_weight_range range = weights->range;
+    if (kind->table) {
+        range = (gwi_weight_range){kind->table[0], kind->table[0]};
+        for (int byte = (int)weights->range.lightest; byte <= (int)weights->range.heaviest; byte++) {
+            const float weight = kind->table[byte];
+            if (weight > 0 && (range.heaviest == 0 || weight < range.lightest))
+                range.lightest = weight;
+            range.heaviest = GWI_MAX(range.heaviest, weight);
+        }
+    }
+    return range.heaviest > 0 ? range : (gwi_weight_range){1, 1};
+}
+
+// The least unit of at least that size that is 408 times a number of four bits times a power of 2.
+// A float holds such lengths exactly, and an edit seldom changes which one is needed.
+static double round_unit_up(double least) {
+    int exponent = 0;
+    const double fraction = frexp(least / GWI_STRAIGHT, &exponent);
+    return GWI_STRAIGHT * ldexp(ceil(fraction * 16), exponent - 4);
+}
+
+gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights, gwi_scale *scale) {
+    const gwi_weight_range range = range_under(kind, weights);
+    GWI_TRY(gwi_check_weight_range(range));
+    const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
+    const double halves = kind->mean_step ? 2 : 1;
+    // A diagonal step, with a unit that has been rounded up, is under 1.6 times a straight one.
+    const double most = GWI_STEP_CEILING / 1.6 / range.heaviest;
+    double unit = GWI_STRAIGHT * halves * kind->denominator;
+    while (fractional && unit > 0 && unit * range.lightest < JUMP_UNITS && 2 * unit <= most)
+        unit *= 2;
+    const bool exact = unit > 0 && unit <= most;
+    if (!exact)
+        unit = round_unit_up(
+            fmin((weights->real ? REAL_UNITS * halves : TABLE_UNITS) / range.lightest, most));
+    *scale = (gwi_scale){unit,
+                         !exact || fractional || kind->mean_step || kind->equal_diagonals ||
+                             (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,
+                         range};
+    if (weights->edges.dearest_link * unit > GWI_DEAREST_JUMP)
+        return gwi_fail(GW_TOO_LARGE, "a link costs %g, but beside these weights the most is %.3g",
+                        (double)weights->edges.dearest_link, GWI_DEAREST_JUMP / unit);
+    return GW_OK;
+}

@@ -1,0 +1,22 @@
+// The layers that a map keeps, for all its versions.
+//
+// A layer that nobody holds is patched to whichever snapshot is asked for next. One that is held is
+// copied, and the two then serve by turns. So each kind of layer is built once, and a game that edits
+// its map while jobs run pays only for its edits.
+#ifndef GWI_MAP_LAYER_POOL_H
+#define GWI_MAP_LAYER_POOL_H
+
+#include "layer.h"
+#include "snapshot.h"
+
+typedef struct gwi_layer_pool gwi_layer_pool;
+
+gw_status gwi_layer_pool_create(gwi_heap *heap, gwi_layer_pool **pool);
+gwi_layer_pool *gwi_layer_pool_retain(gwi_layer_pool *pool);
+void gwi_layer_pool_release(gwi_layer_pool *pool); // Takes null.
+
+// A layer of that snapshot, to be made ready and then released. It is quick.
+gw_status gwi_take_layer(gwi_layer_pool *pool, const gwi_layer_kind *kind, gwi_snapshot snapshot,
+                         gwi_layer **layer);
+
+#endif

@@ -1,0 +1,258 @@
+#include "patch.h"
+
+#include "derive.h"
+#include "distance.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+
+enum {
+    TILE = GWI_SMALL_TILE,
+    // A piece's side in units. Its window is one unit larger, which then adds little.
+    UNITS_PER_PIECE = 4
+};
+
+// Cells that one thread derives at once. No two pieces overlap.
+typedef struct piece {
+    gw_rect rect;
+    bool done;
+} piece;
+
+struct gwi_patch {
+    gwi_derivation job;
+    gwi_snapshot before;
+    size_t compared; // Bands.
+    gwi_tile_set dirty;
+    bool cut;
+    piece *pieces;
+    size_t piece_count, next_piece;
+    gwi_rects changed;
+    bool links_changed;
+    uint64_t words[];
+};
+
+// ---- Comparing
+
+// Marks the cells whose windows hold any of these.
+static void mark(gwi_patch *patch, gw_rect cells) {
+    const gwi_layer *layer = patch->job.layer;
+    const int32_t size = layer->kind.agent_size;
+    gwi_stretch across[2], down[2];
+    const size_t columns = gwi_fold(
+        layer, GW_WRAP_X, (gwi_stretch){cells.x - size, cells.x + cells.width + 1}, across);
+    const size_t rows =
+        gwi_fold(layer, GW_WRAP_Y, (gwi_stretch){cells.y - size, cells.y + cells.height + 1}, down);
+    for (const gwi_stretch *y = down; y < down + rows; y++)
+        for (const gwi_stretch *x = across; x < across + columns; x++)
+            gwi_add_tiles(patch->dirty,
+                          (gw_rect){x->first, y->first, x->end - x->first, y->end - y->first});
+}
+
+// Marks each stretch of a row that differs, taking stretches that nearly meet as one.
+static void compare_row(gwi_patch *patch, int32_t y) {
+    enum { CHUNK = 64 };
+    const gwi_weights *after = patch->job.snapshot.weights;
+    const size_t size = gwi_weight_bytes(after), bytes = (size_t)after->width * size;
+    const uint8_t *old = gwi_weight_address(patch->before.weights, 0, y);
+    const uint8_t *now = gwi_weight_address(after, 0, y);
+    if (memcmp(old, now, bytes) == 0)
+        return;
+    for (size_t first = 0, end = 0; first < bytes; first = end) {
+        end = GWI_MIN(first + CHUNK, bytes);
+        if (memcmp(old + first, now + first, end - first) == 0)
+            continue;
+        size_t last = end - 1;
+        while (old[first] == now[first])
+            first++;
+        while (old[last] == now[last])
+            last--;
+        mark(patch,
+             (gw_rect){(int32_t)(first / size), y, (int32_t)(last / size - first / size) + 1, 1});
+    }
+}
+
+// The map's own links are compared once the cells are done.
+static void compare_barriers(gwi_patch *patch, const gwi_edge_list *old, const gwi_edge_list *now) {
+    const size_t old_count = old ? old->count : 0, now_count = now ? now->count : 0;
+    for (size_t i = 0, j = 0; i < old_count || j < now_count;) {
+        const int order = i == old_count   ? 1
+                          : j == now_count ? -1
+                                           : gwi_compare_edges(&old->items[i], &now->items[j]);
+        const gw_edge *edge = order <= 0 ? &old->items[i] : &now->items[j];
+        if (order != 0 && edge->kind != GW_EDGE_LINK) {
+            mark(patch, gwi_rect_at(edge->from));
+            mark(patch, gwi_rect_at(edge->to));
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+static void compare_occupied(gwi_patch *patch, const gwi_occupied *old, const gwi_occupied *now) {
+    const size_t old_count = old ? old->count : 0, now_count = now ? now->count : 0;
+    for (size_t i = 0, j = 0; i < old_count || j < now_count;) {
+        const gwi_position a = i < old_count ? old->items[i] : GWI_NOWHERE;
+        const gwi_position b = j < now_count ? now->items[j] : GWI_NOWHERE;
+        if (a != b)
+            mark(patch, gwi_rect_at(gwi_point_of(GWI_MIN(a, b))));
+        i += a <= b;
+        j += b <= a;
+    }
+}
+
+static void compare_bands(gwi_patch *patch, size_t cells) {
+    const gwi_weights *after = patch->job.snapshot.weights;
+    for (size_t work = 0; patch->compared < gwi_band_count(after) && work < cells;
+         patch->compared++) {
+        const gwi_band *old = &patch->before.weights->bands[patch->compared];
+        const gwi_band *now = &after->bands[patch->compared];
+        const int32_t top = (int32_t)patch->compared * GWI_BAND_ROWS;
+        if (old->edges != now->edges)
+            compare_barriers(patch, old->edges, now->edges);
+        if (old->memory == now->memory)
+            continue;
+        for (int32_t y = top; y < GWI_MIN(top + GWI_BAND_ROWS, after->height); y++)
+            compare_row(patch, y);
+        work += GWI_BAND_ROWS * (size_t)after->width;
+        GWI_COUNT_WORK(GWI_BAND_ROWS * after->width / 8);
+    }
+}
+
+// ---- Cutting the marked tiles into pieces
+
+static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
+    const gwi_layer *layer = patch->job.layer;
+    piece *pieces =
+        gwi_reserve(layer->engine->heap, patch->pieces, patch->piece_count + 1, sizeof *pieces);
+    if (!pieces)
+        return GW_OUT_OF_MEMORY;
+    rect = gwi_rect_grow(rect, 0, 0, gwi_layer_rect(layer));
+    pieces[patch->piece_count++] = (piece){rect, false};
+    patch->pieces = pieces;
+    gwi_add_tiles(patch->dirty, rect);
+    gwi_rects_add(&patch->changed, rect);
+    return GW_OK;
+}
+
+// Takes the rows of tiles `span` at a time, and joins tiles that are under `span` apart in them.
+static gw_status cut_into_pieces(gwi_patch *patch) {
+    const gwi_layer *layer = patch->job.layer;
+    const gwi_tile_set dirty = patch->dirty;
+    const int32_t span = gwi_small_tiles(UNITS_PER_PIECE * layer->kind.agent_size);
+    const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / TILE / span, span * TILE);
+    const int32_t down = gwi_small_tiles(layer->height);
+    patch->piece_count = 0;
+    for (int32_t top = 0; top < down; top += span) {
+        gw_rect rect = {0, top * TILE, 0, span * TILE};
+        for (int32_t word = 0; word < dirty.pitch; word++) {
+            uint64_t bits = 0;
+            for (int32_t row = top; row < GWI_MIN(top + span, down); row++)
+                bits |= dirty.words[row * dirty.pitch + word];
+            for (; bits; bits &= bits - 1) {
+                const int32_t x = gwi_lowest_tile(dirty, (size_t)word, bits).x;
+                if (rect.width &&
+                    (x - rect.x - rect.width >= span * TILE || x + TILE - rect.x > widest)) {
+                    GWI_TRY(add_piece(patch, rect));
+                    rect.width = 0;
+                }
+                rect.x = rect.width ? rect.x : x;
+                rect.width = x + TILE - rect.x;
+            }
+        }
+        if (rect.width)
+            GWI_TRY(add_piece(patch, rect));
+    }
+    patch->cut = true;
+    return GW_OK;
+}
+
+// ---- Deriving
+
+static gw_status derive_piece(void *context, size_t item, size_t worker) {
+    (void)worker;
+    gwi_patch *patch = context;
+    piece *own = &patch->pieces[patch->next_piece + item];
+    if (!own->done)
+        GWI_TRY(gwi_derive(&patch->job, own->rect));
+    own->done = true;
+    return GW_OK;
+}
+
+static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
+    gw_engine *engine = patch->job.layer->engine;
+    size_t count = 0, work = 0;
+    for (; patch->next_piece + count < patch->piece_count && work < cells; count++) {
+        const gw_rect rect = patch->pieces[patch->next_piece + count].rect;
+        work += (size_t)rect.width * (size_t)rect.height;
+    }
+    const bool shared = work >= GWI_CELLS_WORTH_SHARING && cells >= GWI_CELLS_WORTH_SHARING;
+    if (shared && engine->device) // An upload is likely to follow.
+        gwi_pool_stand_by(engine->pool);
+    GWI_TRY(gwi_parallel_if(engine, shared, count, derive_piece, patch));
+    patch->next_piece += count;
+    return GW_OK;
+}
+
+static gw_status finish(gwi_patch *patch) {
+    gwi_layer *layer = patch->job.layer;
+    const gwi_weights *weights = patch->job.snapshot.weights;
+    layer->irregular = gwi_is_hex(layer->kind.moves) || weights->edges.counts[GW_EDGE_THIN_WALL] ||
+                       weights->edges.counts[GW_EDGE_BLOCKED_STEP];
+    gwi_layer_sum_up(layer);
+    const gwi_link_set *before = layer->link_set;
+    GWI_TRY(gwi_update_links(layer, weights, patch->dirty, &patch->job.steps, &patch->changed));
+    patch->links_changed = layer->link_set != before;
+    return GW_OK;
+}
+
+// ---- A patch's life
+
+gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot after,
+                          gwi_patch **patch) {
+    gwi_heap *heap = layer->engine->heap;
+    gwi_patch *made =
+        gwi_alloc_zeroed(heap, 1, sizeof *made + gwi_tile_set_words(layer) * sizeof(uint64_t));
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    made->job = (gwi_derivation){
+        layer, gwi_snapshot_retain(after), !before.weights, GWI_MUTEX_INITIALISER, {.heap = heap}};
+    made->before = gwi_snapshot_retain(before);
+    made->dirty = (gwi_tile_set){made->words, gwi_tile_set_pitch(layer)};
+    if (before.weights) {
+        compare_occupied(made, before.occupied, after.occupied);
+    } else {
+        gwi_add_tiles(made->dirty, gwi_layer_rect(layer));
+        made->compared = gwi_band_count(after.weights);
+    }
+    *patch = made;
+    return GW_OK;
+}
+
+gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done) {
+    *done = false;
+    compare_bands(patch, 2 * cells);
+    if (patch->compared < gwi_band_count(patch->job.snapshot.weights))
+        return GW_OK;
+    if (!patch->cut)
+        GWI_TRY(cut_into_pieces(patch));
+    GWI_TRY(derive_pieces(patch, cells));
+    if (patch->next_piece < patch->piece_count)
+        return GW_OK;
+    GWI_TRY(finish(patch));
+    *done = true;
+    return GW_OK;
+}
+
+const gwi_rects *gwi_patch_changes(const gwi_patch *patch) {
+    return patch->changed.count || patch->links_changed ? &patch->changed : NULL;
+}
+
+void gwi_patch_end(gwi_patch *patch) {
+    if (!patch)
+        return;
+    gwi_snapshot_release(&patch->before);
+    gwi_snapshot_release(&patch->job.snapshot);
+    gwi_mutex_destroy(&patch->job.lock);
+    gwi_free(patch->job.steps.items);
+    gwi_free(patch->pieces);
+    gwi_free(patch);
+}

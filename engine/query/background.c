@@ -1,0 +1,63 @@
+#include "background.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/map/layer_cache.h"
+
+typedef struct building {
+    gwi_pool_job queued;
+    gwi_setup setup;
+} building;
+
+gw_status gwi_improve_index(const gwi_setup *setup) {
+    const gwi_methods *methods = setup->strategy->methods;
+    return methods->improve ? methods->improve(setup) : methods->prepare(setup, &(size_t){0});
+}
+
+static void end(building *job) {
+    gw_engine *engine = job->setup.engine;
+    gwi_layer_release(job->setup.layer);
+    gwi_free(job);
+    atomic_store(&engine->building_in_background, false);
+}
+
+// An index only saves time, so nobody hears of a failure. The engine outlives this thread.
+static void run(gwi_pool_job *queued) {
+    building *job = (building *)queued;
+    gwi_pool_work_alone();
+    (void)gwi_improve_index(&job->setup);
+    end(job);
+}
+
+// Null if the thread cannot be started, or the engine has been destroyed.
+static gwi_thread_pool *background_thread(gw_engine *engine) {
+    gwi_lock(&engine->lock);
+    if (!engine->background && !atomic_load(&engine->closing.raised) &&
+        gwi_pool_start(engine->heap, 1, &engine->background) != GW_OK) {
+        gwi_pool_free(engine->background);
+        engine->background = NULL;
+    }
+    gwi_thread_pool *pool = engine->background;
+    gwi_unlock(&engine->lock);
+    return pool;
+}
+
+bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
+    gw_engine *engine = setup->engine;
+    if (atomic_exchange(&engine->building_in_background, true))
+        return false;
+    building *job = gwi_alloc(engine->heap, 1, sizeof *job);
+    if (!job) {
+        atomic_store(&engine->building_in_background, false);
+        return false;
+    }
+    const gwi_layer_standing *standing = gwi_standing_of(setup->layer);
+    *job = (building){
+        {.run = run},
+        {engine, setup->strategy, gwi_layer_retain(setup->layer), GWI_NO_COST,
+         .pace = {lasting ? &standing->dropped : &standing->outdated, .in_background = true}}};
+    gwi_thread_pool *pool = background_thread(engine);
+    if (pool && gwi_pool_queue(pool, &job->queued))
+        return true;
+    end(job);
+    return false;
+}

@@ -1,0 +1,197 @@
+#include "field_result.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "path_builder.h"
+
+#include <math.h>
+
+// ---- Memory
+
+static gwi_field_shape shape_for(const gwi_request *request) {
+    const gwi_layer *layer = request->setup.layer;
+    const bool nearest = gwi_request_has(request, GW_NEAREST_GOALS);
+    const bool doubles = !gwi_request_has(request, GW_NO_COSTS | GW_FLOAT_COSTS);
+    const bool floats = gwi_request_has(request, GW_FLOAT_COSTS | GW_LIST_CELLS);
+    return (gwi_field_shape){layer->width, layer->height,
+                             doubles  ? sizeof(double)
+                             : floats ? sizeof(float)
+                                      : 0,
+                             nearest || !gwi_request_has(request, GW_NO_DIRECTIONS), nearest};
+}
+
+static bool same_shape(gwi_field_shape a, gwi_field_shape b) {
+    return a.width == b.width && a.height == b.height && a.cost_bytes == b.cost_bytes &&
+           a.directions == b.directions && a.nearest == b.nearest;
+}
+
+static void lay_out(gwi_whole_field *whole, gwi_field_shape shape) {
+    const size_t cells = (size_t)shape.width * (size_t)shape.height;
+    uint8_t *after_costs = (uint8_t *)whole->arrays + cells * shape.cost_bytes;
+    whole->shape = shape;
+    whole->nearest = shape.nearest ? (uint32_t *)after_costs : NULL;
+    whole->all = (gwi_field_window){
+        .rect = {0, 0, shape.width, shape.height},
+        .pitch = (size_t)shape.width,
+        .costs = shape.cost_bytes == sizeof(double) ? whole->arrays : NULL,
+        .float_costs = shape.cost_bytes == sizeof(float) ? (float *)whole->arrays : NULL,
+        .directions =
+            shape.directions ? after_costs + (shape.nearest ? cells * sizeof(uint32_t) : 0) : NULL,
+    };
+    whole->written = (gwi_rects){{whole->all.rect}, 1};
+}
+
+gw_status gwi_shape_field(const gwi_request *request, gw_field **field) {
+    gwi_heap *heap = request->setup.engine->heap;
+    const gwi_field_shape shape = shape_for(request);
+    const size_t bytes = gwi_size_sum(sizeof(gwi_whole_field),
+                                      gwi_size_product((size_t)shape.width * (size_t)shape.height,
+                                                       shape.cost_bytes + shape.directions +
+                                                           (shape.nearest ? sizeof(uint32_t) : 0)));
+    gwi_whole_field *whole = (gwi_whole_field *)*field;
+    if (gwi_block_bytes(whole) < bytes) {
+        gw_field_free(*field);
+        *field = NULL;
+        whole = gwi_alloc(heap, 1, bytes);
+        if (!whole)
+            return GW_OUT_OF_MEMORY;
+        *whole = (gwi_whole_field){0};
+        *field = &whole->field;
+    }
+    if (!same_shape(whole->shape, shape))
+        lay_out(whole, shape);
+    whole->links.heap = whole->cells.heap = heap;
+    whole->cells.count = 0;
+    whole->outward = gwi_request_has(request, GW_OUTWARD);
+    whole->all.base = request->base;
+    whole->field = (gw_field){
+        .width = shape.width,
+        .height = shape.height,
+        .costs = whole->all.costs,
+        .directions = gwi_request_has(request, GW_NO_DIRECTIONS) ? NULL : whole->all.directions,
+        .report = &whole->report.report,
+        .float_costs = gwi_request_has(request, GW_FLOAT_COSTS) ? whole->all.float_costs : NULL,
+        .nearest = whole->nearest,
+    };
+    return whole->links.count ? gwi_key_table_reset(&whole->links, 0) : GW_OK;
+}
+
+gwi_field_window gwi_window_of(const gwi_whole_field *whole, gw_rect rect) {
+    const size_t first = gwi_field_index(whole, (gw_point){rect.x, rect.y});
+    gwi_field_window window = whole->all;
+    window.rect = rect;
+    window.costs = window.costs ? window.costs + first : NULL;
+    window.float_costs = window.float_costs ? window.float_costs + first : NULL;
+    window.directions = window.directions ? window.directions + first : NULL;
+    return window;
+}
+
+static void clear_row(const gwi_field_window *row) {
+    const size_t count = (size_t)row->rect.width;
+    GWI_COUNT_WORK(count);
+    for (size_t x = 0; row->costs && x < count; x++)
+        row->costs[x] = INFINITY;
+    for (size_t x = 0; row->float_costs && x < count; x++)
+        row->float_costs[x] = INFINITY;
+    if (row->directions)
+        memset(row->directions, GW_NO_DIRECTION, count);
+}
+
+void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
+    const gw_rect *first = to_be_written->items;
+    const bool all = to_be_written->count && first->width == whole->shape.width &&
+                     first->height == whole->shape.height;
+    for (const gw_rect *rect = whole->written.items;
+         rect < whole->written.items + whole->written.count; rect++)
+        for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
+            const gwi_field_window row =
+                gwi_window_of(whole, (gw_rect){rect->x, y, rect->width, 1});
+            if (!all)
+                clear_row(&row);
+            if (whole->nearest)
+                memset(whole->nearest + gwi_field_index(whole, (gw_point){rect->x, y}), 0xFF,
+                       (size_t)rect->width * sizeof *whole->nearest);
+        }
+    whole->written = *to_be_written;
+}
+
+void gw_field_free(gw_field *field) {
+    gwi_whole_field *whole = (gwi_whole_field *)field;
+    if (!whole)
+        return;
+    gwi_free(whole->links.values);
+    gwi_free(whole->cells.items);
+    gwi_free(whole);
+}
+
+// ---- Following it
+
+gw_point gwi_follow_direction(const gwi_whole_field *whole, gw_point cell, int direction) {
+    if (direction == GW_LINK_DIRECTION)
+        return gwi_point_of((gwi_position)gwi_key_value(&whole->links, gwi_position_of(cell)));
+    const gw_point to = gwi_step(cell, direction);
+    const gw_rect map = whole->all.rect;
+    return gwi_rect_holds(map, to)
+               ? to
+               : (gw_point){(to.x + map.width) % map.width, (to.y + map.height) % map.height};
+}
+
+gw_point gw_field_next(const gw_field *field, gw_point cell) {
+    const gwi_whole_field *whole = (const gwi_whole_field *)field;
+    if (!field || !field->directions || !gwi_rect_holds(whole->all.rect, cell))
+        return cell;
+    const int direction = field->directions[gwi_field_index(whole, cell)];
+    return direction == GW_NO_DIRECTION ? cell : gwi_follow_direction(whole, cell, direction);
+}
+
+// Lists the turns from the cell to its goal. An outward path will be walked the other way, so there
+// a jump marks the waypoint before it.
+static gw_status list_turns(const gwi_whole_field *whole, gw_point cell, gwi_points *turns) {
+    bool jumped = false;
+    for (int heading = -1;;) {
+        const int direction = whole->all.directions[gwi_field_index(whole, cell)];
+        const gw_point next =
+            direction == GW_NO_DIRECTION ? cell : gwi_follow_direction(whole, cell, direction);
+        const bool jumps =
+            direction == GW_LINK_DIRECTION ||
+            (direction != GW_NO_DIRECTION && !gwi_same_point(next, gwi_step(cell, direction)));
+        if (direction != heading || jumps || jumped)
+            GWI_TRY(gwi_points_add(
+                turns,
+                (gw_point){cell.x | ((whole->outward ? jumps : jumped) ? GWI_JUMP : 0), cell.y}));
+        if (direction == GW_NO_DIRECTION)
+            return GW_OK;
+        heading = direction;
+        jumped = jumps;
+        cell = next;
+    }
+}
+
+gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
+    GWI_REQUIRE(path);
+    *path = NULL;
+    GWI_REQUIRE(field);
+    const gwi_whole_field *whole = (const gwi_whole_field *)field;
+    if (!field->directions || (!field->costs && !field->float_costs))
+        return gwi_fail(GW_BAD_ARGUMENT, "only a field with costs and directions gives paths");
+    if (!gwi_rect_holds(whole->all.rect, cell))
+        return gwi_fail(GW_BAD_ARGUMENT, "the cell %d,%d is outside the %dx%d field", cell.x,
+                        cell.y, field->width, field->height);
+    const size_t index = gwi_field_index(whole, cell);
+    gw_path outline = {GW_NO_PATH, gwi_field_cost(whole, index), .report = field->report};
+    gwi_points turns = {.heap = gwi_heap_of(field)};
+    gw_status status = GW_OK;
+    if (isfinite(outline.cost)) {
+        status = list_turns(whole, cell, &turns);
+        if (whole->outward)
+            gwi_reverse_points(&turns, 0);
+        outline.outcome = GW_FOUND;
+        outline.waypoints = turns.items;
+        outline.waypoint_count = turns.count;
+        outline.goal_index = field->nearest ? field->nearest[index] : 0;
+    }
+    if (status == GW_OK)
+        status = gwi_expand_path(turns.heap, &outline, path);
+    gwi_free(turns.items);
+    return status;
+}

@@ -1,0 +1,150 @@
+#include "goals.h"
+
+#include "arguments.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/map/distance.h"
+
+#include <math.h>
+
+typedef struct ranked_goal {
+    double cost;
+    size_t index;
+} ranked_goal;
+
+typedef struct listing {
+    const gwi_request *request;
+    gwi_goal_cells *found;
+    int64_t reach; // As distance.h has it.
+    // Null, or a bit for each cell of the layer that has been dealt with, so that goals whose
+    // surroundings overlap do not cover the same ground again.
+    uint32_t *taken;
+} listing;
+
+// A distance of exactly `within` counts, though it may have been rounded.
+static int64_t reach_of(const gw_query *query) {
+    const double within = fmin(query->within, 2 * GW_MAX_SIDE);
+    return (int64_t)(4 * within * within * (1 + 1e-9));
+}
+
+static gw_status add_cell(const listing *list, gw_point cell, size_t goal) {
+    gwi_goal_cells *found = list->found;
+    if (!gwi_layer_cell(list->request->setup.layer, cell))
+        return GW_OK;
+    if (list->request->kind == GWI_FOR_FIELD) {
+        uint32_t *goals =
+            gwi_reserve(found->cells.heap, found->goals, found->cells.count + 1, sizeof *goals);
+        if (!goals)
+            return GW_OUT_OF_MEMORY;
+        found->goals = goals;
+        goals[found->cells.count] = (uint32_t)goal;
+    }
+    return gwi_points_add(&found->cells, cell);
+}
+
+static gw_status add_part_of_row(const listing *list, size_t goal, int32_t y, int32_t first,
+                                 int32_t end) {
+    const gwi_layer *layer = list->request->setup.layer;
+    const gw_rect rect = gwi_goal_rect(&list->request->query, goal);
+    for (gw_point cell = {first, y}; cell.x < end; cell.x++) {
+        uint32_t *word =
+            list->taken ? &list->taken[gwi_layer_offset(layer, cell) / 32] : &(uint32_t){0};
+        if (*word == UINT32_MAX)
+            cell.x |= 31;
+        if (*word >> cell.x % 32 & 1 || gwi_distance_to(layer, cell, rect) > list->reach)
+            continue;
+        *word |= 1U << cell.x % 32;
+        GWI_TRY(add_cell(list, cell, goal));
+    }
+    return GW_OK;
+}
+
+static gw_status add_surroundings(const listing *list, size_t goal) {
+    const gwi_layer *layer = list->request->setup.layer;
+    const gw_rect rect = gwi_goal_rect(&list->request->query, goal);
+    const int32_t margin = (int32_t)sqrt((double)list->reach / 3) + 1;
+    gwi_stretch across[2], down[2];
+    const size_t columns = gwi_fold(
+        layer, GW_WRAP_X, (gwi_stretch){rect.x - margin, rect.x + rect.width + margin}, across);
+    const size_t rows = gwi_fold(
+        layer, GW_WRAP_Y, (gwi_stretch){rect.y - margin, rect.y + rect.height + margin}, down);
+    GWI_TRY(gwi_check_cancelled(&list->request->setup));
+    for (size_t row = 0; row < rows; row++)
+        for (int32_t y = down[row].first; y < down[row].end; y++)
+            for (size_t column = 0; column < columns; column++)
+                GWI_TRY(add_part_of_row(list, goal, y, across[column].first, across[column].end));
+    return GW_OK;
+}
+
+static int compare_goals(const void *first, const void *second) {
+    const ranked_goal *a = first, *b = second;
+    return a->cost != b->cost ? (a->cost > b->cost) - (a->cost < b->cost)
+                              : (a->index > b->index) - (a->index < b->index);
+}
+
+// The usual case, which may have thousands of goals and must be quick.
+static gw_status list_open_goals(const gwi_request *request, gwi_points *cells) {
+    const gw_query *query = &request->query;
+    const size_t count = gwi_goal_count(query);
+    const gw_point *goals = query->goal_count ? query->goals : &query->goal;
+    gw_point *next = gwi_points_extend(cells, count);
+    if (!next)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        *next = goals[i];
+        next += gwi_layer_cell(request->setup.layer, goals[i]) != 0;
+    }
+    cells->count = (size_t)(next - cells->items);
+    return GW_OK;
+}
+
+gw_status gwi_find_goal_cells(const gwi_request *request, gwi_goal_cells *found) {
+    const gw_query *query = &request->query;
+    const size_t count = gwi_goal_count(query);
+    listing list = {request, found, reach_of(query), NULL};
+    const bool single_cells = !query->area_count && list.reach == 0;
+    found->cells.count = 0;
+    if (single_cells && request->kind != GWI_FOR_FIELD)
+        return list_open_goals(request, &found->cells);
+
+    ranked_goal *order = gwi_alloc(found->cells.heap, count, sizeof *order);
+    if (order && count > 1 && !single_cells)
+        list.taken = gwi_alloc_zeroed(found->cells.heap, gwi_layer_area(request->setup.layer) / 32,
+                                      sizeof *list.taken);
+    gw_status status =
+        order && (list.taken || count == 1 || single_cells) ? GW_OK : GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count && status == GW_OK; i++)
+        order[i] = (ranked_goal){query->goal_costs ? query->goal_costs[i] : 0, i};
+    if (query->goal_costs && status == GW_OK)
+        qsort(order, count, sizeof *order, compare_goals);
+    for (size_t i = 0; i < count && status == GW_OK; i++) {
+        const gw_rect rect = gwi_goal_rect(query, order[i].index);
+        status = single_cells ? add_cell(&list, (gw_point){rect.x, rect.y}, order[i].index)
+                              : add_surroundings(&list, order[i].index);
+    }
+    gwi_free(list.taken);
+    gwi_free(order);
+    return status;
+}
+
+void gwi_free_goal_cells(gwi_goal_cells *found) {
+    gwi_free(found->cells.items);
+    gwi_free(found->goals);
+}
+
+size_t gwi_goal_at(const gwi_request *request, gw_point cell) {
+    const gw_query *query = &request->query;
+    const int64_t reach = reach_of(query);
+    for (size_t i = 0; reach == 0 && i < query->goal_count; i++)
+        if (gwi_same_point(query->goals[i], cell))
+            return i;
+    size_t nearest = 0;
+    int64_t least = INT64_MAX;
+    for (size_t i = 0; i < gwi_goal_count(query) && least > reach; i++) {
+        const int64_t distance =
+            gwi_distance_to(request->setup.layer, cell, gwi_goal_rect(query, i));
+        nearest = distance < least ? i : nearest;
+        least = GWI_MIN(least, distance);
+    }
+    return nearest;
+}
