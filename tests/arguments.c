@@ -36,7 +36,7 @@ START_TEST(bad_queries_are_refused) {
         {{.goal_count = 1}, "goals"},
         {{.strategy = "fastest"}, "fastest"},
         {{.strategy = ""}, "strategy"},
-        {{.moves = GW_MOVES_FOUR + 1}, "rule"},
+        {{.moves = GW_MOVES_HEX_EVEN_COLUMNS + 1}, "rule"},
         {{.agent_size = -1}, "agent size"},
         {{.agent_size = GW_MAX_SIDE + 1}, "agent size"},
         {{.flags = (uint64_t)1 << 40}, "flags"},

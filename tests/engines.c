@@ -227,9 +227,11 @@ START_TEST(every_value_has_its_name) {
     ck_assert_str_eq(gw_status_name(GW_OUT_OF_MEMORY), "out-of-memory");
     ck_assert_str_eq(gw_outcome_name(GW_START_BLOCKED), "start-blocked");
     ck_assert_str_eq(gw_moves_name(GW_MOVES_ONE_CORNER), "one-corner");
+    ck_assert_str_eq(gw_moves_name(GW_MOVES_HEX_EVEN_COLUMNS), "hex-even-columns");
     ck_assert_str_eq(gw_outcome_name(GW_OUTSIDE_MAP), "outside-map");
     ck_assert_ptr_null(gw_outcome_name(GW_OUTSIDE_MAP + 1));
-    ck_assert(!gw_status_name(GW_DEVICE_FAILED + 1) && !gw_moves_name(GW_MOVES_FOUR + 1));
+    ck_assert(!gw_status_name(GW_DEVICE_FAILED + 1) &&
+              !gw_moves_name(GW_MOVES_HEX_EVEN_COLUMNS + 1));
 }
 END_TEST
 

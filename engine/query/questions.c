@@ -1,7 +1,6 @@
 // The calls that ask about a map without searching it.
 #include "arguments.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "engine/map/sight.h"
@@ -33,12 +32,7 @@ gw_status gw_map_supports(gw_map *map, const gw_query *query) {
     gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, map, query);
     if (status != GW_OK || !request.named)
         return close_with(&request, status);
-    // These are dropped from a request that has no ends, but bear on who can serve it.
-    gw_query given;
-    status = gwi_read_options(&given, sizeof given, query, "gw_query");
-    request.query.goal_costs = given.goal_costs;
-    if (status == GW_OK)
-        status = gwi_request_fits(&request, request.named);
+    status = gwi_request_fits(&request, request.named);
     if (status == GW_OK && request.named->methods->confirm)
         status = request.named->methods->confirm(&request.setup);
     return close_with(&request, status);

@@ -31,8 +31,9 @@ static gw_status drop_unused(gw_query *query, gwi_request_kind kind) {
         query->flags &= ~PATH_FLAGS;
         return GW_OK;
     }
-    query->goal_costs = NULL;
     query->stop_count = 0;
+    if (kind == GWI_FOR_PATH || kind == GWI_FOR_BATCH)
+        query->goal_costs = NULL;
     if (kind != GWI_FOR_PATH)
         query->goal_count = query->area_count = 0;
     return GW_OK;
@@ -61,6 +62,10 @@ static gw_status read_query(gwi_request *request, const gw_query *given) {
         GWI_TRY(gwi_check_point(map, "start", query->start));
     if (request->kind == GWI_FOR_PATH || request->kind == GWI_FOR_FIELD)
         GWI_TRY(gwi_check_goals(query, map));
+    // A request with no ends does not read the starting costs, but they bear on who can serve it.
+    request->has_starting_costs = query->goal_costs != NULL;
+    if (request->kind != GWI_FOR_FIELD)
+        query->goal_costs = NULL;
     GWI_TRY(gwi_copy_lists(map->engine->heap, query, &request->rules, &request->lists));
     if (query->occupied_count)
         GWI_TRY(gwi_snapshot_occupy(&request->snapshot, query->occupied, query->occupied_count));
@@ -181,7 +186,7 @@ void gwi_request_close(gwi_request *request) {
 // The waves, and so the plugins, know only the cells' bytes and bits.
 static gw_status check_waves(const gwi_request *request, const char *name) {
     const gwi_layer *layer = request->setup.layer;
-    const char *lacking = request->query.goal_costs       ? "starting costs"
+    const char *lacking = request->has_starting_costs     ? "starting costs"
                           : layer->link_set               ? "links, one-way steps or wrap"
                           : gwi_is_hex(layer->kind.moves) ? "hexes"
                           : layer->steps.weights

@@ -36,7 +36,7 @@ typedef struct gwi_request {
     gwi_layer_kind rules;
     gwi_snapshot snapshot;
     gwi_layer_pool *layers;
-    bool opened;
+    bool opened, has_starting_costs;
     double base; // What a field's cheapest goal starts at. Its search counts from there.
     gwi_setup setup;
     gwi_choice choice;

@@ -1,0 +1,14 @@
+set(sources main.c cases.c fields.c graph.c large.c paths.c questions.c world.c worlds.c)
+gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
+
+# So that ThreadSanitizer sees threads share a search along links.
+add_test(NAME model-threads-cpu COMMAND test-model cpu)
+set_tests_properties(model-threads-cpu PROPERTIES
+  ENVIRONMENT "CK_RUN_SUITE=large;GRIDWAVE_STRATEGIES=tiles-cpu" LABELS "cpu;threads")
+
+if(GRIDWAVE_EMULATOR)
+  add_emulated_program(test-model-emulated "" ${sources})
+  target_compile_definitions(test-model-emulated PRIVATE EMULATED)
+  add_test(NAME model-emulated COMMAND test-model-emulated gpu)
+  set_tests_properties(model-emulated PROPERTIES ENVIRONMENT GRIDWAVE_STRATEGIES=tiles,device-function)
+endif()

@@ -1,0 +1,186 @@
+// Small cases whose answers are known, and bad input.
+#include "harness.h"
+#include "suites.h"
+
+#include <math.h>
+
+static gw_map *open_map(int32_t width, int32_t height) {
+    gw_map *map = NULL;
+    expect_ok(gw_map_create(test_engine(), width, height, NULL, &map));
+    return map;
+}
+
+static double cost_of(gw_map *map, gw_query query, gw_point start, gw_point goal) {
+    gw_path *path = NULL;
+    query.size = sizeof query;
+    query.start = start;
+    query.goal = goal;
+    expect_ok(gw_find_path(map, &query, &path));
+    const double cost = path->cost;
+    gw_path_free(path);
+    return cost;
+}
+
+START_TEST(a_tables_fractions_and_a_links_cost_are_reported_exactly) {
+    gw_map *map = open_map(1001, 1);
+    const gw_query query = {.costs = &(gw_cost){1, 1.3F}, .cost_count = 1};
+    ck_assert_double_eq(cost_of(map, query, (gw_point){0, 0}, (gw_point){1000, 0}), 1300);
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{0, 0}, {1000, 0}, GW_EDGE_LINK, 0.1F}, 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){0, 0}, (gw_point){1000, 0}), 0.1);
+    ck_assert_double_eq_tol(cost_of(map, query, (gw_point){1000, 0}, (gw_point){0, 0}), 1300, 1e-9);
+    gw_map_destroy(map);
+}
+
+START_TEST(each_rule_of_hexes_shifts_the_lines_that_it_names) {
+    gw_map *map = open_map(4, 4);
+    const gw_point cell = {1, 1};
+    const gw_point neighbours[] = {{2, 0}, {0, 0}, {0, 2}, {0, 0}};
+    for (int rule = 0; rule < 4; rule++) {
+        const gw_query query = {.moves = (gw_moves)(GW_MOVES_HEX_ODD_ROWS + rule)};
+        const gw_point near = neighbours[rule];
+        ck_assert_double_eq(cost_of(map, query, cell, near), 1);
+        ck_assert_double_eq(cost_of(map, query, cell, (gw_point){2 - near.x, 2 - near.y}), 2);
+    }
+    gw_map_destroy(map);
+}
+
+START_TEST(a_thin_wall_stops_sight_and_a_ledge_does_not) {
+    gw_map *map = open_map(5, 1);
+    const gw_point ends[] = {{0, 0}, {4, 0}};
+    bool clear = false;
+    size_t walkable = 0;
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 0}, {2, 0}, GW_EDGE_BLOCKED_STEP, 0}, 1));
+    expect_ok(gw_map_line_of_sight(map, NULL, ends[0], ends[1], &clear));
+    expect_ok(gw_map_check_path(map, NULL, ends, 2, &walkable));
+    ck_assert(clear && walkable == 1);
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{3, 0}, {2, 0}, GW_EDGE_THIN_WALL, 0}, 1));
+    expect_ok(gw_map_line_of_sight(map, NULL, ends[1], ends[0], &clear));
+    ck_assert(!clear);
+    gw_map_destroy(map);
+}
+
+START_TEST(a_wall_stops_sight_on_hexes) {
+    gw_map *map = open_map(9, 9);
+    gw_query query = gw_default_query();
+    expect_ok(gw_map_fill(map, (gw_rect){3, 3, 3, 3}, 0));
+    for (query.moves = GW_MOVES_HEX_ODD_ROWS; query.moves <= GW_MOVES_HEX_EVEN_COLUMNS;
+         query.moves++) {
+        bool through = true, beside = false;
+        expect_ok(gw_map_line_of_sight(map, &query, (gw_point){0, 1}, (gw_point){8, 7}, &through));
+        expect_ok(gw_map_line_of_sight(map, &query, (gw_point){0, 0}, (gw_point){1, 8}, &beside));
+        ck_assert(!through && beside);
+    }
+    gw_map_destroy(map);
+}
+
+START_TEST(edges_are_kept_once_and_in_order) {
+    gw_map *map = open_map(40, 40);
+    const gw_edge given[] = {{{5, 30}, {1, 1}, GW_EDGE_LINK, 4},
+                             {{3, 2}, {2, 2}, GW_EDGE_THIN_WALL, 9},
+                             {{5, 30}, {1, 1}, GW_EDGE_LINK, 3},
+                             {{2, 2}, {3, 2}, GW_EDGE_THIN_WALL, 0}};
+    gw_edge kept[3];
+    size_t count = 0;
+    expect_ok(gw_map_add_edges(map, given, 4));
+    expect_ok(gw_map_add_edges(map, given + 2, 2));
+    ck_assert_uint_eq(gw_map_version(map), 2);
+    expect_ok(gw_map_read_edges(map, kept, 3, &count));
+    ck_assert(count == 2 && kept[0].from.x == 2 && kept[0].cost == 0 && kept[1].cost == 3);
+    expect_ok(gw_map_add_edges(map, given, 1));
+    expect_ok(gw_map_remove_edges(map, given + 1, 1));
+    expect_ok(gw_map_read_edges(map, kept, 3, &count));
+    ck_assert(count == 1 && kept[0].cost == 4);
+    gw_map_destroy(map);
+}
+
+START_TEST(a_bad_edge_is_named_and_changes_nothing) {
+    const struct {
+        gw_edge edge;
+        const char *words;
+    } faults[] = {
+        {{{0, 0}, {9, 2}, GW_EDGE_LINK, 1}, "link from 0,0 to 9,2 is outside"},
+        {{{0, 0}, {3, 2}, GW_EDGE_LINK, 0}, "above 0"},
+        {{{0, 0}, {3, 2}, GW_EDGE_LINK, NAN}, "above 0"},
+        {{{0, 0}, {2, 0}, GW_EDGE_BLOCKED_STEP, 0}, "blocked step from 0,0 to 2,0"},
+        {{{1, 1}, {1, 1}, GW_EDGE_THIN_WALL, 0}, "touch"},
+        {{{1, 1}, {1, 2}, GW_EDGE_THIN_WALL + 1, 0}, "kind"},
+    };
+    gw_map *map = open_map(9, 9);
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        expect_status(gw_map_add_edges(
+                          map, (gw_edge[]){{{0, 0}, {8, 8}, GW_EDGE_LINK, 1}, faults[i].edge}, 2),
+                      GW_BAD_ARGUMENT, faults[i].words);
+    size_t count = 1;
+    expect_ok(gw_map_read_edges(map, NULL, 0, &count));
+    ck_assert(count == 0 && gw_map_version(map) == 1);
+    gw_map_destroy(map);
+}
+
+START_TEST(a_bad_real_weight_is_named_and_changes_nothing) {
+    gw_map *map = NULL;
+    const gw_rect cell = {1, 1, 1, 1};
+    expect_status(gw_map_create_real(test_engine(), 2, 2, (float[]){1, 1, -2, 1}, &map),
+                  GW_BAD_ARGUMENT, "0,1 is -2");
+    expect_status(gw_map_create_real(test_engine(), 2, 1, (float[]){1, 20000}, &map), GW_TOO_LARGE,
+                  "16000 times");
+    expect_ok(gw_map_create_real(test_engine(), 2, 2, (float[]){0.5F, INFINITY, -0.0F, 2}, &map));
+    expect_status(gw_map_edit_real(map, cell, &(float){NAN}, 0), GW_BAD_ARGUMENT, "1,1");
+    expect_status(gw_map_edit_real(map, cell, &(float){9000}, 0), GW_TOO_LARGE, "0.5 to 9000");
+    expect_status(gw_map_read(map, cell, &(uint8_t){0}, 0), GW_UNSUPPORTED, "real");
+    float read[4];
+    expect_ok(gw_map_read_real(map, (gw_rect){0, 0, 2, 2}, read, 0));
+    ck_assert(gw_map_is_real(map) && gw_map_version(map) == 1 && read[1] == 0 && read[3] == 2);
+    expect_ok(gw_map_fill(map, (gw_rect){1, 0, 1, 2}, 3));
+    ck_assert_double_eq(cost_of(map, gw_default_query(), (gw_point){0, 0}, (gw_point){1, 1}), 6);
+    gw_map_destroy(map);
+}
+
+START_TEST(rules_that_cannot_hold_are_refused) {
+    const struct {
+        gw_query query;
+        gw_status status;
+        const char *words;
+    } faults[] = {
+        {{.moves = GW_MOVES_HEX_ODD_ROWS, .wrap = GW_WRAP_Y}, GW_BAD_ARGUMENT, "height, 5, is odd"},
+        {{.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_XY}, GW_BAD_ARGUMENT, "width, 7"},
+        {{.moves = GW_MOVES_HEX_ODD_ROWS, .agent_size = 2}, GW_UNSUPPORTED, "size 1"},
+        {{.moves = GW_MOVES_HEX_ODD_ROWS, .flags = GW_SMOOTH}, GW_UNSUPPORTED, "smoothed"},
+        {{.wrap = GW_WRAP_XY + 1}, GW_BAD_ARGUMENT, "wrap"},
+        {{.priority = GW_PRIORITY_HIGH + 1}, GW_BAD_ARGUMENT, "priority"},
+        {{.costs = &(gw_cost){256, 1}, .cost_count = 1}, GW_BAD_ARGUMENT, "256"},
+        {{.costs = &(gw_cost){1, -1}, .cost_count = 1}, GW_BAD_ARGUMENT, "weight -1"},
+        {{.costs = (gw_cost[]){{1, 2}, {1, 3}}, .cost_count = 2}, GW_BAD_ARGUMENT, "two weights"},
+        {{.costs = (gw_cost[]){{1, 1e6F}, {0, 1}}, .cost_count = 2}, GW_TOO_LARGE, "times"},
+        {{.cost_count = 1}, GW_BAD_ARGUMENT, "costs is null"},
+        {{.occupied = &(gw_point){7, 0}, .occupied_count = 1},
+         GW_BAD_ARGUMENT,
+         "occupied cell 7,0"},
+        {{.areas = &(gw_rect){5, 0, 3, 1}, .area_count = 1}, GW_BAD_ARGUMENT, "3x1 goal at 5,0"},
+        {{.areas = &(gw_rect){0, 0, 0, 1}, .area_count = 1}, GW_BAD_ARGUMENT, "no cells"},
+        {{.within = -1}, GW_BAD_ARGUMENT, "within"},
+        {{.strategy = "corners-cpu", .wrap = GW_WRAP_X}, GW_UNSUPPORTED, "wrap"},
+    };
+    gw_map *map = open_map(7, 5);
+    gw_path *path = NULL;
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        gw_query query = faults[i].query;
+        query.size = sizeof query;
+        expect_status(gw_find_path(map, &query, &path), faults[i].status, faults[i].words);
+    }
+    gw_field *field = NULL;
+    gw_query query = gw_default_query();
+    query.goal_costs = &(double){INFINITY};
+    expect_status(gw_build_field(map, &query, &field), GW_BAD_ARGUMENT, "not finite");
+    gw_map_destroy(map);
+}
+
+Suite *model_cases_suite(void) {
+    return make_suite(
+        "cases",
+        TESTS(a_tables_fractions_and_a_links_cost_are_reported_exactly,
+              each_rule_of_hexes_shifts_the_lines_that_it_names,
+              a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
+              edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
+              a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
+        NULL);
+}

@@ -1,0 +1,284 @@
+#include "graph.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void *zeros(size_t count, size_t size) {
+    void *block = calloc(count + 1, size);
+    if (!block)
+        abort();
+    return block;
+}
+
+// ---- Geometry
+
+bool shifted(const graph *own, gw_point cell, int dx, int dy, gw_point *to) {
+    const int width = own->map->width, height = own->map->height;
+    *to = (gw_point){cell.x + dx, cell.y + dy};
+    if (own->rules.wrap & GW_WRAP_X)
+        to->x = (to->x + width) % width;
+    if (own->rules.wrap & GW_WRAP_Y)
+        to->y = (to->y + height) % height;
+    return to->x >= 0 && to->y >= 0 && to->x < width && to->y < height;
+}
+
+static bool on_hexes(const graph *own) {
+    return own->rules.moves > GW_MOVES_FOUR;
+}
+
+static void centre_of(gw_moves moves, gw_point cell, double *x, double *y) {
+    const bool odd_row = cell.y % 2 != 0, odd_column = cell.x % 2 != 0;
+    *x = cell.x;
+    *y = cell.y;
+    if (moves == GW_MOVES_HEX_ODD_ROWS || moves == GW_MOVES_HEX_EVEN_ROWS) {
+        *x += odd_row == (moves == GW_MOVES_HEX_ODD_ROWS) ? 0.5 : 0;
+        *y *= sqrt(0.75);
+    } else if (moves > GW_MOVES_FOUR) {
+        *y += odd_column == (moves == GW_MOVES_HEX_ODD_COLUMNS) ? 0.5 : 0;
+        *x *= sqrt(0.75);
+    }
+}
+
+static double direct_distance(const graph *own, gw_point a, gw_point b) {
+    double ax, ay, bx, by;
+    centre_of(own->rules.moves, a, &ax, &ay);
+    centre_of(own->rules.moves, b, &bx, &by);
+    return sqrt((ax - bx) * (ax - bx) + (ay - by) * (ay - by));
+}
+
+double distance_between(const graph *own, gw_point a, gw_point b) {
+    const int across = (own->rules.wrap & GW_WRAP_X) != 0,
+              down = (own->rules.wrap & GW_WRAP_Y) != 0;
+    double least = INFINITY;
+    for (int y = -down; y <= down; y++)
+        for (int x = -across; x <= across; x++)
+            least = fmin(least, direct_distance(own, a,
+                                                (gw_point){b.x + x * own->map->width,
+                                                           b.y + y * own->map->height}));
+    return least;
+}
+
+double distance_to_rect(const graph *own, gw_point cell, gw_rect rect) {
+    double least = INFINITY;
+    for (int i = 0; i < rect.width * rect.height; i++)
+        least = fmin(
+            least, distance_between(own, cell,
+                                    (gw_point){rect.x + i % rect.width, rect.y + i / rect.width}));
+    return least;
+}
+
+// ---- The rules
+
+// What a graph is made from. Each cell has a bit for each offset of a thin wall or blocked step.
+typedef struct terrain {
+    graph *own;
+    int size;
+    double *weights;
+    unsigned *thin, *blocked;
+} terrain;
+
+static unsigned bit_for(int dx, int dy) {
+    return 1U << (3 * dy + dx + 4);
+}
+
+static void note_barriers(const terrain *ground) {
+    const graph *own = ground->own;
+    for (const gw_edge *edge = own->map->edges; edge < own->map->edges + own->map->edge_count;
+         edge++)
+        for (int i = 0; i < 9 && edge->kind != GW_EDGE_LINK; i++) {
+            const int dx = i % 3 - 1, dy = i / 3 - 1;
+            gw_point to;
+            if (!shifted(own, edge->from, dx, dy, &to) || to.x != edge->to.x || to.y != edge->to.y)
+                continue;
+            if (edge->kind == GW_EDGE_BLOCKED_STEP) {
+                ground->blocked[index_of(own, edge->from)] |= bit_for(dx, dy);
+            } else {
+                ground->thin[index_of(own, edge->from)] |= bit_for(dx, dy);
+                ground->thin[index_of(own, to)] |= bit_for(-dx, -dy);
+            }
+        }
+}
+
+static void weigh_cells(const terrain *ground, const gw_rect *exempt, size_t exempt_count) {
+    const graph *own = ground->own;
+    bool *occupied = zeros((size_t)own->cells, sizeof *occupied);
+    for (size_t i = 0; i < own->rules.occupied_count; i++)
+        occupied[index_of(own, own->rules.occupied[i])] = true;
+    for (const gw_rect *rect = exempt; rect < exempt + exempt_count; rect++)
+        for (int dy = 0; dy < rect->height + ground->size - 1; dy++)
+            for (int dx = 0; dx < rect->width + ground->size - 1; dx++) {
+                gw_point under;
+                if (shifted(own, (gw_point){rect->x, rect->y}, dx, dy, &under))
+                    occupied[index_of(own, under)] = false;
+            }
+    for (int i = 0; i < own->cells; i++) {
+        double weight = own->map->weights[i];
+        for (size_t k = 0; k < own->rules.cost_count; k++)
+            if (own->map->weights[i] == (float)own->rules.costs[k].byte)
+                weight = own->rules.costs[k].weight;
+        ground->weights[i] = isinf(weight) || occupied[i] ? 0 : weight;
+    }
+    free(occupied);
+}
+
+static double weight_of_unit(const terrain *ground, gw_point cell) {
+    double heaviest = 0;
+    for (int i = 0; i < ground->size * ground->size; i++) {
+        const int dx = i % ground->size, dy = i / ground->size;
+        gw_point under;
+        if (!shifted(ground->own, cell, dx, dy, &under))
+            return 0;
+        const int at = index_of(ground->own, under);
+        const unsigned inside = (dx + 1 < ground->size ? bit_for(1, 0) : 0) |
+                                (dy + 1 < ground->size ? bit_for(0, 1) : 0);
+        if (ground->weights[at] == 0 || (ground->thin[at] & inside))
+            return 0;
+        heaviest = fmax(heaviest, ground->weights[at]);
+    }
+    return heaviest;
+}
+
+static bool crosses_thin_wall(const terrain *ground, gw_point from, int dx, int dy) {
+    return ground->size == 1 && (ground->thin[index_of(ground->own, from)] & bit_for(dx, dy));
+}
+
+// Whether a unit could go round a corner by (dx, dy) and then the rest of the diagonal.
+static bool goes_round(const terrain *ground, gw_point from, gw_point diagonal, int dx, int dy) {
+    const graph *own = ground->own;
+    gw_point between;
+    shifted(own, from, dx, dy, &between);
+    return (own->rules.moves == GW_MOVES_ALL || own->weights[index_of(own, between)] > 0) &&
+           !crosses_thin_wall(ground, from, dx, dy) &&
+           !crosses_thin_wall(ground, between, diagonal.x - dx, diagonal.y - dy);
+}
+
+static bool is_legal(const terrain *ground, gw_point from, int dx, int dy) {
+    const graph *own = ground->own;
+    for (int i = 0; i < ground->size * ground->size; i++) {
+        gw_point under;
+        shifted(own, from, i % ground->size, i / ground->size, &under);
+        if (ground->blocked[index_of(own, under)] & bit_for(dx, dy))
+            return false;
+    }
+    if (crosses_thin_wall(ground, from, dx, dy))
+        return false;
+    if (on_hexes(own))
+        return direct_distance(own, from, (gw_point){from.x + dx, from.y + dy}) < 1.01;
+    if (!dx || !dy)
+        return true;
+    const int ways = goes_round(ground, from, (gw_point){dx, dy}, dx, 0) +
+                     goes_round(ground, from, (gw_point){dx, dy}, 0, dy);
+    return own->rules.moves != GW_MOVES_FOUR &&
+           ways >= (own->rules.moves == GW_MOVES_NO_CORNERS ? 2 : 1);
+}
+
+static int add_arcs(const terrain *ground, int at, int count) {
+    const graph *own = ground->own;
+    const gw_point from = cell_at(own, at);
+    for (int i = 0; i < 9; i++) {
+        const int dx = i % 3 - 1, dy = i / 3 - 1;
+        gw_point to;
+        if (i == 4 || !shifted(own, from, dx, dy, &to) || own->weights[index_of(own, to)] == 0 ||
+            !is_legal(ground, from, dx, dy))
+            continue;
+        const double entered = own->weights[index_of(own, to)];
+        const double weight =
+            own->rules.flags & GW_MEAN_STEP ? (entered + own->weights[at]) / 2 : entered;
+        const bool is_long = dx && dy && !on_hexes(own) && !(own->rules.flags & GW_EQUAL_DIAGONALS);
+        own->arcs[count++] = (arc){at, index_of(own, to), weight * (is_long ? sqrt(2) : 1), false};
+    }
+    for (const gw_edge *edge = own->map->edges; edge < own->map->edges + own->map->edge_count;
+         edge++)
+        if (index_of(own, edge->from) == at && edge->kind == GW_EDGE_LINK &&
+            own->weights[index_of(own, edge->to)] > 0)
+            own->arcs[count++] = (arc){at, index_of(own, edge->to), edge->cost, true};
+    return count;
+}
+
+graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exempt,
+                 size_t exempt_count) {
+    const size_t cells = (size_t)map->width * (size_t)map->height;
+    graph own = {map,
+                 *rules,
+                 (int)cells,
+                 zeros(cells, sizeof(double)),
+                 zeros(8 * cells + map->edge_count, sizeof(arc)),
+                 zeros(cells + 1, sizeof(int))};
+    const terrain ground = {&own, rules->agent_size ? rules->agent_size : 1,
+                            zeros(cells, sizeof(double)), zeros(cells, sizeof(unsigned)),
+                            zeros(cells, sizeof(unsigned))};
+    note_barriers(&ground);
+    weigh_cells(&ground, exempt, exempt_count);
+    for (int i = 0; i < own.cells; i++)
+        own.weights[i] = weight_of_unit(&ground, cell_at(&own, i));
+    for (int i = 0; i < own.cells; i++)
+        own.first_arc[i + 1] =
+            own.weights[i] > 0 ? add_arcs(&ground, i, own.first_arc[i]) : own.first_arc[i];
+    free(ground.weights);
+    free(ground.thin);
+    free(ground.blocked);
+    return own;
+}
+
+void free_graph(graph *own) {
+    free(own->weights);
+    free(own->arcs);
+    free(own->first_arc);
+}
+
+double arc_cost(const graph *own, gw_point from, gw_point to) {
+    double least = INFINITY;
+    for (int i = own->first_arc[index_of(own, from)]; i < own->first_arc[index_of(own, from) + 1];
+         i++)
+        if (own->arcs[i].to == index_of(own, to))
+            least = fmin(least, own->arcs[i].cost);
+    return least;
+}
+
+// ---- Dijkstra's algorithm
+
+// A tournament: each node holds the cheaper unsettled cell of the two below it, or -1.
+typedef struct tournament {
+    int *winners;
+    int leaves;
+    const double *costs;
+} tournament;
+
+static void enter(const tournament *all, int cell, bool settled) {
+    int node = all->leaves + cell;
+    all->winners[node] = settled ? -1 : cell;
+    for (node /= 2; node > 0; node /= 2) {
+        const int a = all->winners[2 * node], b = all->winners[2 * node + 1];
+        all->winners[node] = a < 0 || (b >= 0 && all->costs[b] < all->costs[a]) ? b : a;
+    }
+}
+
+void spread_costs(const graph *own, bool backward, double *costs) {
+    // Each cell heads a list of the arcs that a search follows from it, counted from 1.
+    const int arcs = own->first_arc[own->cells];
+    int *heads = zeros((size_t)own->cells, sizeof(int)), *next = zeros((size_t)arcs, sizeof(int));
+    for (int i = 0; i < arcs; i++) {
+        int *head = &heads[backward ? own->arcs[i].to : own->arcs[i].from];
+        next[i] = *head;
+        *head = i + 1;
+    }
+    const tournament all = {zeros(2 * (size_t)own->cells, sizeof(int)), own->cells, costs};
+    memset(all.winners, -1, 2 * (size_t)own->cells * sizeof(int));
+    for (int i = 0; i < own->cells; i++)
+        if (isfinite(costs[i]))
+            enter(&all, i, false);
+    for (int cell; (cell = all.winners[1]) >= 0;) {
+        enter(&all, cell, true);
+        for (int i = heads[cell]; i; i = next[i - 1]) {
+            const arc *step = &own->arcs[i - 1];
+            const int other = backward ? step->from : step->to;
+            if (costs[cell] + step->cost < costs[other]) {
+                costs[other] = costs[cell] + step->cost;
+                enter(&all, other, false);
+            }
+        }
+    }
+    free(all.winners);
+    free(heads);
+    free(next);
+}

@@ -1,0 +1,59 @@
+// The reference for the whole map model: a map and a query's rules spelt out as a list of arcs, and
+// Dijkstra's algorithm over them in doubles. It shares no code with the engine.
+#ifndef GRIDWAVE_MODEL_GRAPH_H
+#define GRIDWAVE_MODEL_GRAPH_H
+
+#include <gridwave/gridwave.h>
+
+// Both sides are 4 or more, so that no two cells touch in two ways.
+typedef struct plain_map {
+    int width, height;
+    bool real;
+    float *weights;
+    gw_edge *edges;
+    size_t edge_count;
+} plain_map;
+
+typedef struct arc {
+    int from, to;
+    double cost;
+    bool is_link;
+} arc;
+
+typedef struct graph {
+    const plain_map *map;
+    gw_query rules;
+    int cells;
+    double *weights; // Of the unit at each cell. 0 where it does not fit.
+    arc *arcs;       // By `from`.
+    int *first_arc;
+} graph;
+
+// No cell is occupied that lies under the unit at a cell of `exempt`.
+graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exempt,
+                 size_t exempt_count);
+void free_graph(graph *own);
+
+// `costs` has the sources' starting costs and is else infinite. It gets the cost from them to each
+// cell or, if `backward`, from each cell to them.
+void spread_costs(const graph *own, bool backward, double *costs);
+
+// The cheapest arc between two cells. Infinite if there is none.
+double arc_cost(const graph *own, gw_point from, gw_point to);
+
+// Between centres, the shorter way round.
+double distance_between(const graph *own, gw_point a, gw_point b);
+double distance_to_rect(const graph *own, gw_point cell, gw_rect rect);
+
+// The cell at that offset, and whether it is on the map.
+bool shifted(const graph *own, gw_point cell, int dx, int dy, gw_point *to);
+
+static inline int index_of(const graph *own, gw_point cell) {
+    return cell.y * own->map->width + cell.x;
+}
+
+static inline gw_point cell_at(const graph *own, int index) {
+    return (gw_point){index % own->map->width, index / own->map->width};
+}
+
+#endif

@@ -1,0 +1,13 @@
+// The suites of test-model.
+#ifndef GRIDWAVE_MODEL_SUITES_H
+#define GRIDWAVE_MODEL_SUITES_H
+
+#include <check.h>
+
+Suite *model_paths_suite(void);
+Suite *model_fields_suite(void);
+Suite *model_questions_suite(void);
+Suite *model_cases_suite(void);
+Suite *model_large_suite(void);
+
+#endif
