@@ -22,7 +22,8 @@ target_compile_definitions(test-library PRIVATE SOURCE_DIRECTORY="${PROJECT_SOUR
 target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
 
 gridwave_library_test(choices DEVICES cpu SOURCES choices.c)
-target_link_options(test-choices PRIVATE LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose)
+target_link_options(test-choices PRIVATE
+  LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose,--wrap=gwi_improve_in_background)
 
 gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c LABEL threads)
 target_link_options(test-tiles PRIVATE LINKER:--wrap=gwi_best_vector_level)

@@ -1,6 +1,7 @@
 // test-choices: what "auto" chooses. The linker's --wrap gives the engine a clock that moves only
 // as these tests say, so that no choice depends on the speed of this machine.
 #include "engine/query/auto.h"
+#include "engine/query/background.h"
 #include "harness.h"
 
 #include <stdlib.h>
@@ -13,6 +14,13 @@ static int readings;              // Since that choice. The first starts the wor
 double __wrap_gwi_now_ms(void);
 void __real_gwi_choose(gwi_request *request, const gwi_workload *workload);
 void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload);
+
+// A build in the background ends at once, so that no choice depends on when its thread runs.
+bool __wrap_gwi_improve_in_background(const gwi_setup *setup, bool lasting);
+bool __wrap_gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
+    (void)lasting;
+    return gwi_improve_index(setup) == GW_OK;
+}
 
 double __wrap_gwi_now_ms(void) {
     if (++readings == 2)

@@ -25,7 +25,7 @@ struct gwi_patch {
     bool cut;
     piece *pieces;
     size_t piece_count, next_piece;
-    gwi_rects changed;
+    gwi_rects changed; // Closer than the tiles, since an index's repair costs by the cell.
     bool links_changed;
     uint64_t words[];
 };
@@ -42,9 +42,11 @@ static void mark(gwi_patch *patch, gw_rect cells) {
     const size_t rows =
         gwi_fold(layer, GW_WRAP_Y, (gwi_stretch){cells.y - size, cells.y + cells.height + 1}, down);
     for (const gwi_stretch *y = down; y < down + rows; y++)
-        for (const gwi_stretch *x = across; x < across + columns; x++)
-            gwi_add_tiles(patch->dirty,
-                          (gw_rect){x->first, y->first, x->end - x->first, y->end - y->first});
+        for (const gwi_stretch *x = across; x < across + columns; x++) {
+            const gw_rect rect = {x->first, y->first, x->end - x->first, y->end - y->first};
+            gwi_add_tiles(patch->dirty, rect);
+            gwi_rects_add(&patch->changed, rect);
+        }
 }
 
 // Marks each stretch of a row that differs, taking stretches that nearly meet as one.
@@ -129,7 +131,6 @@ static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
     pieces[patch->piece_count++] = (piece){rect, false};
     patch->pieces = pieces;
     gwi_add_tiles(patch->dirty, rect);
-    gwi_rects_add(&patch->changed, rect);
     return GW_OK;
 }
 
@@ -221,6 +222,7 @@ gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot af
         compare_occupied(made, before.occupied, after.occupied);
     } else {
         gwi_add_tiles(made->dirty, gwi_layer_rect(layer));
+        gwi_rects_add(&made->changed, gwi_layer_rect(layer));
         made->compared = gwi_band_count(after.weights);
     }
     *patch = made;

@@ -134,6 +134,9 @@ static bool build_if_repaid(gwi_request *request, experience *learnt, const offe
     const double price = bid->price.prepare, saved = best - bid->prepared;
     if (!bid->strategy->methods->prepare || price <= 0 || saved <= 0)
         return false;
+    // A program that searches in steps has budgeted all the time that the library may take.
+    if (request->setup.stepped)
+        return false;
     _Atomic float *savings =
         &(bid->price.lasting ? learnt->lasting_savings : learnt->savings)[bid->index];
     const double before = gwi_load_relaxed(savings);
@@ -143,7 +146,7 @@ static bool build_if_repaid(gwi_request *request, experience *learnt, const offe
         return false;
     gwi_setup setup = request->setup;
     setup.strategy = bid->strategy;
-    const bool waits = !setup.stepped && price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
+    const bool waits = price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
     if (waits || gwi_improve_in_background(&setup, bid->price.lasting))
         gwi_store_relaxed(savings, 0);
     return waits && gwi_improve_index(&setup) == GW_OK;

@@ -273,7 +273,7 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
             return try_next_start(finder);
         const double began = gwi_now_ms();
         if (setup->pace.deadline > 0)
-            budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-3);
+            budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-9);
         GWI_TRY(
             finder->strategy->methods->advance(finder->search, budget, &finder->search_is_done));
         finder->search_ms += gwi_now_ms() - began;
