@@ -212,12 +212,15 @@ typedef struct shared_run {
     double deadline;
 } shared_run;
 
-// False if the thread has waited in vain for another to release a block.
-static bool await_release(gwi_tile_search *search, unsigned releases) {
-    unsigned turns = 0;
-    while (gwi_load_relaxed(&search->releases) == releases && turns < MOST_IDLE_TURNS)
-        gwi_pause(&turns);
-    return turns < MOST_IDLE_TURNS;
+// Takes the lock once there may be work. It does not queue for it, since whoever has
+// it will probably take that work.
+// False if the thread has waited in vain.
+static bool await_work(gwi_tile_search *search) {
+    for (unsigned turns = 0; turns < MOST_IDLE_TURNS; gwi_pause(&turns))
+        if (gwi_load_relaxed(&search->worth_a_look) && !gwi_load_relaxed(&search->locked) &&
+            !atomic_exchange(&search->locked, true))
+            return true;
+    return false;
 }
 
 // No thread needs another to be there, so helpers may come late and leave early.
@@ -228,26 +231,27 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
     gwi_thread_pool *pool = search->task.setup->engine->pool;
     const uint64_t slack = cost_of_cells(search, SLACK_WHEN_SHARED);
     worker own = make_worker(search);
-    for (bool claimed = false;;) {
-        const bool leaving =
-            gwi_now_ms() > run->deadline || (number > 0 && gwi_pool_has_jobs(pool));
-        lock(search);
-        gw_status status = GW_OK;
-        if (claimed) {
-            status = release(search, &own);
-            gwi_store_relaxed(&search->releases, gwi_load_relaxed(&search->releases) + 1);
-        }
+    lock(search);
+    for (bool claimed = false, leaving = false;;) {
+        gw_status status = claimed ? release(search, &own) : GW_OK;
         claimed = false;
         if (status == GW_OK && !leaving)
             status = claim(search, &own, slack, &claimed);
         const bool others = search->running > 0;
-        const unsigned releases = gwi_load_relaxed(&search->releases);
+        const bool worth_a_look = !others || gwi_lowest_key(search) != GWI_NO_COST;
+        if (worth_a_look != gwi_load_relaxed(&search->worth_a_look))
+            gwi_store_relaxed(&search->worth_a_look, worth_a_look);
         unlock(search);
         if (claimed)
             run_block(search, &own, UINT64_MAX);
-        else if (status != GW_OK || leaving || !others ||
-                 (!await_release(search, releases) && number > 0))
+        else if (status != GW_OK || leaving || !others)
             return status;
+        leaving = gwi_now_ms() > run->deadline || (number > 0 && gwi_pool_has_jobs(pool));
+        if (!claimed && await_work(search))
+            continue;
+        if (!claimed && number > 0)
+            return GW_OK;
+        lock(search);
     }
 }
 
