@@ -25,13 +25,16 @@ gridwave_library_test(choices DEVICES cpu SOURCES choices.c)
 target_link_options(test-choices PRIVATE
   LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose,--wrap=gwi_improve_in_background)
 
-gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c LABEL threads)
+gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c)
 target_link_options(test-tiles PRIVATE LINKER:--wrap=gwi_best_vector_level)
 
 gridwave_library_test(threads  DEVICES cpu gpu SOURCES threads.c LABEL threads)
 gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)
 
-# The jobs' suite alone, so that ThreadSanitizer sees it without the rest.
+# Single suites, so that ThreadSanitizer sees them without the rest.
+add_test(NAME tiles-threads-cpu COMMAND test-tiles cpu)
+set_tests_properties(tiles-threads-cpu PROPERTIES
+  ENVIRONMENT CK_RUN_SUITE=threads LABELS "cpu;threads")
 add_test(NAME jobs-cpu COMMAND test-library cpu)
 set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "cpu;threads")
 

@@ -232,17 +232,22 @@ START_TEST(a_large_batch_survives_short_lists_and_little_memory) {
 static Suite *tiles_suite(void) {
     return make_suite("tiles",
                       TESTS(every_kind_of_vector_gives_the_same_answers,
-                            threads_share_a_large_search,
                             costs_past_32_bits_are_exact_with_landmarks,
                             landmarks_save_visits_before_and_after_an_edit,
                             landmarks_give_no_wrong_path_after_any_edit,
-                            edits_during_queries_leave_their_landmarks_alone,
                             a_large_batch_takes_every_rule_and_a_limit,
                             a_large_batch_survives_short_lists_and_little_memory),
                       NULL);
 }
 
+static Suite *threads_suite(void) {
+    return make_suite(
+        "threads",
+        TESTS(threads_share_a_large_search, edits_during_queries_leave_their_landmarks_alone),
+        NULL);
+}
+
 int main(int argc, char **argv) {
-    static suite_maker *const suites[] = {tiles_suite};
+    static suite_maker *const suites[] = {tiles_suite, threads_suite};
     return run_suites(argc, argv, suites, COUNT_OF(suites));
 }
