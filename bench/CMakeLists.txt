@@ -4,6 +4,8 @@ include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
 add_library(bench-parts STATIC
   bench.c measurement.c memory.c parallel.c plan.c queries.c random_edits.c test_map.c timing.c
   verifier.c
+  game/budgets.c game/checks.c game/colony.c game/indexes.c game/jobs.c game/small_calls.c
+  game/strategy.c game/tactics.c game/world.c
   peers/heap_astar.c peers/peer.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
   suites/batches.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c suites/scale.c

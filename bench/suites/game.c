@@ -1,7 +1,14 @@
 // Game: how long a game's main thread waits for the first query, for submitting and polling, for a
-// query after an edit, and for a large batch after an edit.
+// query after an edit, and for a large batch after an edit. Then the cases in bench/game.
 #include "bench/suites/game.h"
 
+#include "bench/game/budgets.h"
+#include "bench/game/colony.h"
+#include "bench/game/indexes.h"
+#include "bench/game/jobs.h"
+#include "bench/game/small_calls.h"
+#include "bench/game/strategy.h"
+#include "bench/game/tactics.h"
 #include "bench/measurement.h"
 #include "bench/memory.h"
 #include "common/progress.h"
@@ -260,9 +267,69 @@ static void visit_map(engine_map *target) {
     }
 }
 
+static bool is_flat(const gw_grid *grid) {
+    for (size_t i = 0; i < (size_t)grid->width * (size_t)grid->height; i++)
+        if (grid->weights[i] > 1)
+            return false;
+    return true;
+}
+
+typedef void map_case(bench *run, const char *name, const gw_grid *grid);
+
+// Plays on each of the user's maps and scenarios' maps that is flat, or each that is not. If there
+// is none, a generated map stands in.
+static void play_on_maps(bench *run, bool flat, map_case *play) {
+    name_list sources = {0};
+    for (size_t i = 0; i < run->scenarios.count; i++)
+        add_name(&sources, run->scenarios.items[i].source);
+    for (size_t i = 0; i < run->asked->own_maps.count; i++)
+        add_name(&sources, run->asked->own_maps.items[i]);
+    size_t played = 0;
+    for (size_t i = 0; i < sources.count; i++) {
+        gw_grid *grid = load_grid(run, sources.items[i]);
+        if (is_flat(grid) == flat) {
+            play(run, sources.items[i], grid);
+            played++;
+        }
+        gw_grid_free(grid);
+    }
+    free_names(&sources);
+    if (played)
+        return;
+    row_text source;
+    set_text(source, "%s:%d", flat ? "rooms" : "terrain", side_for(run, flat ? 512 : 1024));
+    gw_grid *grid = load_grid(run, source);
+    play(run, source, grid);
+    gw_grid_free(grid);
+}
+
+static void play_strategy_on_each_host(bench *run, const char *name, const gw_grid *grid) {
+    play_strategy(run, FOUR_THREADS, name, grid);
+    if (!run->info.no_gpu_reason)
+        play_strategy(run, FOUR_THREADS_AND_GPU, name, grid);
+}
+
+static void time_stalls_and_games(bench *run) {
+    play_on_maps(run, true, time_indexes);
+    time_preparing(run);
+    time_small_calls(run);
+    time_budgets(run);
+    time_jobs_in_flight(run);
+    play_colony(run, FOUR_THREADS);
+    play_tactics(run, FOUR_THREADS);
+    if (has_gpu_for(run, "the games' GPU rows")) {
+        play_colony(run, FOUR_THREADS_AND_GPU);
+        play_tactics(run, FOUR_THREADS_AND_GPU);
+    }
+    play_on_maps(run, false, play_strategy_on_each_host);
+}
+
 int run_game(bench *run) {
     TRY(visit_maps(run, list_maps(run->asked, &game_maps), OWN_ENDS, visit_map));
     if (run->scenarios.count == 0)
         say_skipped(run, "the army's frames", "they take a scenario's map, and none was given");
-    return visit_engine_maps(run, run->scenarios.items, run->scenarios.count, visit_map);
+    TRY(visit_engine_maps(run, run->scenarios.items, run->scenarios.count, visit_map));
+    if (is_wanted(run, AUTOMATIC))
+        time_stalls_and_games(run);
+    return EXIT_OK;
 }

@@ -77,6 +77,9 @@ START_TEST(runs_every_suite) {
         ck_assert(find("batches", "one core", "corners-cpu")->median_ms > 0);
         ck_assert(find("game", "submit", "auto")->runs == 2);
         ck_assert(find("game", "added by an edit", "auto")->runs == 2);
+        ck_assert(find("game", "a tick of the colony game, four threads", "auto")->runs == 2);
+        ck_assert(find("game", "an order's field, four threads", "auto")->runs == 8);
+        ck_assert(find("game", "preparing, one core", "auto")->index_bytes > 0);
     }
 }
 
