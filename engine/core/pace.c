@@ -7,13 +7,28 @@
 GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
 #endif
 
+// A thread that yields may lose a whole turn of the system's. If it did so at every poll, it would
+// hardly run at all on a processor that it shares.
+static void yield_now_and_then(void) {
+    static const double TURN_MS = 1;
+    static GWI_THREAD_LOCAL double last_poll, turn_began;
+    const double now = gwi_now_ms();
+    if (now - last_poll > TURN_MS)
+        turn_began = now;
+    last_poll = now;
+    if (now - turn_began < TURN_MS)
+        return;
+    gwi_thread_yield();
+    last_poll = turn_began = gwi_now_ms();
+}
+
 gw_status gwi_pace_poll(const gwi_pace *pace) {
     if (!pace)
         return GW_OK;
     if (pace->pool)
         gwi_pool_make_way(pace->pool);
     if (pace->in_background)
-        gwi_thread_yield();
+ yield_now_and_then();
     for (const gwi_cancel_flag *flag = pace->cancel; flag; flag = flag->parent)
         if (atomic_load(&flag->raised))
             return gwi_fail(GW_CANCELLED, "the job was cancelled");

@@ -248,18 +248,24 @@ gw_status gwi_layer_make_ready(gwi_layer *layer, const gwi_pace *pace) {
 
 // ---- Indexes
 
-void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind) {
-    for (size_t i = 0; i < MOST_INDEXES; i++)
-        if (atomic_load(&whole_of(layer)->slots[i].kind) == kind)
-            return atomic_load(&whole_of(layer)->slots[i].index);
+static index_slot *find_slot(gwi_layer *layer, const gwi_index_kind *kind) {
+    index_slot *slots = whole_of(layer)->slots;
+    for (index_slot *slot = slots; slot < slots + MOST_INDEXES; slot++) {
+        const gwi_index_kind *held = atomic_load(&slot->kind);
+        if (held == kind || !held)
+            return held ? slot : NULL;
+    }
     return NULL;
 }
 
+void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind) {
+    index_slot *slot = find_slot(layer, kind);
+    return slot ? atomic_load(&slot->index) : NULL;
+}
+
 bool gwi_layer_is_building(gwi_layer *layer, const gwi_index_kind *kind) {
-    for (size_t i = 0; i < MOST_INDEXES; i++)
-        if (atomic_load(&whole_of(layer)->slots[i].kind) == kind)
-            return atomic_load(&whole_of(layer)->slots[i].busy);
-    return false;
+    index_slot *slot = find_slot(layer, kind);
+    return slot && atomic_load(&slot->busy);
 }
 
 static gw_status fill_slot(gwi_layer *layer, index_slot *slot, void *context, void **index) {

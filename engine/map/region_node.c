@@ -67,13 +67,14 @@ typedef struct leaf_runs {
     uint16_t parents[SIDE * SIDE]; // A run's is never a later run.
 } leaf_runs;
 
-static uint16_t root_of_run(leaf_runs *runs, int x, int y) {
+// Nearly every root is within two steps. Taking those blindly spares the processor a guess.
+static inline uint16_t root_of_run(leaf_runs *runs, int x, int y) {
     uint16_t *parents = runs->parents;
-    uint16_t run =
-        (uint16_t)(runs->first[y] + gwi_bit_count64(runs->starts[y] << (SIDE - 1 - x)) - 1);
-    while (parents[run] != run)
-        run = parents[run] = parents[parents[run]];
-    return run;
+    const int run = runs->first[y] + gwi_bit_count64(runs->starts[y] << (SIDE - 1 - x)) - 1;
+    uint16_t root = parents[parents[run]];
+    while (parents[root] != root)
+        root = parents[root] = parents[parents[root]];
+    return parents[run] = root;
 }
 
 // Joins the run of each of those cells to that of the cell `dx` along in the row above.

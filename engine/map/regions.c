@@ -106,6 +106,10 @@ const gwi_regions *gwi_layer_labels(gwi_layer *layer) {
     return regions && atomic_load(&regions->whole) ? regions : NULL;
 }
 
+bool gwi_layer_has_had_labels(gwi_layer *layer) {
+    return gwi_layer_peek_index(layer, &labels) != NULL;
+}
+
 bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us) {
     void *index = NULL;
     *price_us = 0;

@@ -15,6 +15,9 @@ gw_status gwi_layer_label(gwi_layer *layer, const gwi_pace *pace, const gwi_regi
 // Null unless the whole layer is labelled.
 const gwi_regions *gwi_layer_labels(gwi_layer *layer);
 
+// Whether labelling has been begun, on it or before some edit.
+bool gwi_layer_has_had_labels(gwi_layer *layer);
+
 // Adds to the time wasted on searches that labels might have saved, and says whether that has now
 // paid for making them. False if the layer has them. `price_us` gets what is left to pay.
 bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us);

@@ -10,6 +10,9 @@
 // Work that the CPU does in this many microseconds never waits for a GPU, which may be busy.
 static const double QUICK_US = 40;
 
+// To ask for more prices would take as long as another strategy could save on work this small.
+static const double TRIVIAL_US = 2;
+
 // A strategy that was once slow is slowly forgiven, so that one bad run does not bar it for good.
 static const float FORGIVEN = 0.01F;
 
@@ -122,7 +125,8 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
         if (strategy->info.needs_gpu)
             add_load(&offers[count], gwi_current_load(request->setup.engine));
         quick = quick || (!strategy->info.needs_gpu && offers[count].now <= QUICK_US);
-        count++;
+        if (offers[count++].now <= TRIVIAL_US && price.run <= TRIVIAL_US)
+            break;
     }
     return count;
 }

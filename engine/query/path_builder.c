@@ -22,7 +22,7 @@ static gw_point grid_waypoint(const gwi_path_builder *builder, size_t index) {
 // The passes take the waypoints in turn. Each of these deals with one, and returns how many cells
 // that took.
 
-static size_t survey(gwi_path_builder *builder, size_t index) {
+static inline size_t survey(gwi_path_builder *builder, size_t index) {
     const gw_point from = grid_waypoint(builder, index ? index - 1 : 0),
                    to = grid_waypoint(builder, index);
     const size_t cells = index ? gwi_run_length(from, to) : 1;
@@ -33,7 +33,7 @@ static size_t survey(gwi_path_builder *builder, size_t index) {
     return cells;
 }
 
-static size_t write_cells(gwi_path_builder *builder, size_t index) {
+static inline size_t write_cells(gwi_path_builder *builder, size_t index) {
     gw_path *path = &builder->made->path;
     gw_point *cells = builder->made->points + path->cell_count;
     const gw_point to = grid_waypoint(builder, index);
@@ -43,7 +43,7 @@ static size_t write_cells(gwi_path_builder *builder, size_t index) {
     return count;
 }
 
-static size_t write_waypoint(gwi_path_builder *builder, size_t index) {
+static inline size_t write_waypoint(gwi_path_builder *builder, size_t index) {
     const gw_path *path = &builder->made->path;
     const gw_point point =
         builder->smooths ? builder->smoothing.points[index] : grid_waypoint(builder, index);
@@ -59,12 +59,13 @@ static GWI_ALWAYS_INLINE gw_status run_pass(gwi_path_builder *builder, const gwi
                                                            size_t index)) {
     if (builder->pass != pass)
         return GW_OK;
-    for (size_t work = 0; builder->at < count;) {
-        const size_t cells = take(builder, builder->at++);
+    for (size_t work = 0, at = builder->at; at < count;) {
+        const size_t cells = take(builder, at++);
         GWI_COUNT_WORK(4 * cells);
         if ((work += cells) >= CELLS_PER_PAUSE) {
             work = 0;
-            GWI_TRY(gwi_pace_check(pace));
+ builder->at = at;
+ GWI_TRY(gwi_pace_check(pace));
         }
     }
     builder->pass++;

@@ -49,7 +49,7 @@ static search_extent guess_extent(const gwi_workload *workload) {
     const double distance = workload->distance;
     const double corridors = (double)layer->census.corridors / open;
     const double winding = fmin(fmax(2 * corridors - 0.6, 0), 1);
-    const double maze_length = fmin(0.2 * open, pow(distance, 1.65));
+    const double maze_length = winding > 0 ? fmin(0.2 * open, pow(distance, 1.65)) : 0;
     search_extent extent = {
         .length = distance + winding * maze_length,
         .winding = winding,

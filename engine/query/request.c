@@ -19,6 +19,7 @@ static const uint64_t PATH_FLAGS = GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBL
 static const double DEAREST_PATH = 0x1p61;
 
 // Labels take longer than the cells do, so a larger layer gets them only when they would pay.
+// So does any layer that an edit has left without them.
 enum { MOST_CELLS_LABELLED_AT_ONCE = 1 << 16 };
 
 // ---- Making a request
@@ -150,8 +151,8 @@ gw_status gwi_request_open(gwi_request *request) {
     }
     gwi_layer *layer = setup->layer;
     GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
-    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE && !request->snapshot.occupied)
-        GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
+    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE && !request->snapshot.occupied && !gwi_layer_has_had_labels(layer))
+ GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
     request->opened = true;
     setup->limit = integer_limit(request);
     setup->wave_delta =

@@ -133,19 +133,28 @@ static uint64_t cost_of(const void *handle, gw_point cell) {
                          : GWI_NO_COST;
 }
 
-// A bit for each direction in which a best way back to a source starts.
-static uint32_t optimal_directions(const search *state, ptrdiff_t at) {
+static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptrdiff_t at, bool fine,
+                                                        bool backward) {
     const gwi_layer *layer = state->layer;
+    const gwi_cell *cells = layer->cells;
     uint32_t optimal = 0;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const ptrdiff_t offset = (ptrdiff_t)gwi_dy(d) * layer->pitch + gwi_dx(d);
-        const ptrdiff_t from = at + (offset & -(ptrdiff_t)gwi_can_move(layer->cells[at], d));
-        const uint32_t step =
-            gwi_any_step_cost(&layer->steps, layer->cells, from, at, d, state->task->backward);
+        const ptrdiff_t from = at + (offset & -(ptrdiff_t)gwi_can_move(cells[at], d));
+        const uint32_t step = fine ? gwi_any_step_cost(&layer->steps, cells, from, at, d, backward)
+                                   : gwi_step_cost(cells[from], cells[at], d, backward);
         optimal |= (uint32_t)(state->scores[from] - step == state->scores[at]) << d;
     }
     return optimal;
+}
+
+// A bit for each direction in which a best way back to a source starts.
+static uint32_t optimal_directions(const search *state, ptrdiff_t at) {
+    const bool backward = state->task->backward;
+    return state->layer->steps.weights ? optimal_directions_by(state, at, true, backward)
+           : backward                  ? optimal_directions_by(state, at, false, true)
+                                       : optimal_directions_by(state, at, false, false);
 }
 
 static uint32_t optimal_at(const void *handle, gw_point cell, int heading) {
