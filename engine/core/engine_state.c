@@ -96,3 +96,37 @@ void gwi_workspace_drop_idle(gw_engine *engine) {
         idle = next;
     }
 }
+
+// ---- The background thread
+
+// Null if the thread cannot be started, or the engine has been destroyed.
+static gwi_thread_pool *background_thread(gw_engine *engine) {
+    gwi_lock(&engine->lock);
+    if (!engine->background && !atomic_load(&engine->closing.raised) &&
+        gwi_pool_start(engine->heap, 1, &engine->background) != GW_OK) {
+        gwi_pool_free(engine->background);
+        engine->background = NULL;
+    }
+    gwi_thread_pool *pool = engine->background;
+    gwi_unlock(&engine->lock);
+    return pool;
+}
+
+bool gwi_queue_in_background(gw_engine *engine, gwi_pool_job *job) {
+    gwi_thread_pool *pool = background_thread(engine);
+    return pool && gwi_pool_queue(pool, job);
+}
+
+static void free_block(gwi_pool_job *block) {
+    gwi_free(block);
+}
+
+// The block itself serves as the job, so this cannot run out of memory.
+void gwi_free_without_waiting(gw_engine *engine, void *block) {
+    if (gwi_block_bytes(block) > GWI_LARGEST_KEPT_BLOCK) {
+        *(gwi_pool_job *)block = (gwi_pool_job){.run = free_block};
+        if (gwi_queue_in_background(engine, block))
+            return;
+    }
+    gwi_free(block);
+}

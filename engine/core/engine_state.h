@@ -27,13 +27,14 @@ struct gw_engine {
     size_t built_in_count;
 
     // The rule of the latest search, for which a new map is made ready.
-_Atomic gw_moves last_moves;
-atomic_bool building_in_background;
-_Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.
+    _Atomic gw_moves last_moves;
+    atomic_bool building_in_background;
+    _Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.
 
-gwi_mutex lock; // Guards what follows.
+    gwi_mutex lock; // Guards what follows.
     gwi_workspace *workspaces;
-gwi_thread_pool *background; // One thread for building indexes. Null until it is needed.
+    gwi_thread_pool
+        *background; // One thread for building and freeing indexes. Null until it is needed.
     struct gwi_strategy **plugins;
     size_t plugin_count;
 };
@@ -58,6 +59,13 @@ gw_status gwi_parallel_if(gw_engine *engine, bool worth_sharing, size_t items, g
 
 // As memcpy(), on idle threads too if the copy is large.
 void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t bytes);
+
+// False if the background thread cannot be started, or the engine has been destroyed.
+bool gwi_queue_in_background(gw_engine *engine, gwi_pool_job *job);
+
+// As gwi_free(). A block that is too large for the heap to keep takes milliseconds to give back to
+// the system, so that is left to the background thread.
+void gwi_free_without_waiting(gw_engine *engine, void *block);
 
 // An idle workspace of that kind, or null. It may last have served another map.
 gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace));

@@ -4,6 +4,7 @@
 #include "engine/platform/atomics.h"
 #include "engine/platform/pages.h"
 #include "engine/platform/threads.h"
+#include "pace.h"
 #include "status.h"
 
 #include <stdalign.h>
@@ -11,7 +12,7 @@
 
 // Mapping and unmapping megabytes takes milliseconds, and a game frees a field or a map's version
 // every frame. So the last few large blocks are kept for a request of the same size.
-enum { MOST_KEPT = 8, SMALLEST_KEPT = 1 << 18, LARGEST_KEPT = 1 << 26 };
+enum { MOST_KEPT = 8, SMALLEST_KEPT = 1 << 18 };
 
 typedef struct header {
     alignas(max_align_t) gwi_heap *heap;
@@ -72,7 +73,7 @@ static void discard(header *block) {
 }
 
 static bool worth_keeping(const gwi_heap *heap, size_t bytes) {
-    return heap && bytes >= SMALLEST_KEPT && bytes <= LARGEST_KEPT;
+    return heap && bytes >= SMALLEST_KEPT && bytes <= GWI_LARGEST_KEPT_BLOCK;
 }
 
 // Returns the block that makes way for it, or null.
@@ -201,6 +202,7 @@ bool gwi_free_gradually(void *block, size_t *progress) {
 void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size) {
     void *resized = gwi_alloc(heap, count, size);
     if (resized && block) {
+        GWI_COUNT_WORK(gwi_block_bytes(block) / 4);
         memcpy(resized, block, GWI_MIN(gwi_block_bytes(block), count * size));
         gwi_free(block);
     }

@@ -9,6 +9,9 @@
 GWI_BEGIN_C
 
 // An engine's allocator and its count of bytes. It lasts until its last block is freed.
+// A heap keeps a few large blocks for reuse, up to this size.
+enum { GWI_LARGEST_KEPT_BLOCK = 1 << 26 };
+
 typedef struct gwi_heap gwi_heap;
 
 gwi_heap *gwi_heap_create(const gw_engine_options *options);

@@ -28,7 +28,7 @@ gw_status gwi_pace_poll(const gwi_pace *pace) {
     if (pace->pool)
         gwi_pool_make_way(pace->pool);
     if (pace->in_background)
- yield_now_and_then();
+        yield_now_and_then();
     for (const gwi_cancel_flag *flag = pace->cancel; flag; flag = flag->parent)
         if (atomic_load(&flag->raised))
             return gwi_fail(GW_CANCELLED, "the job was cancelled");
@@ -54,7 +54,7 @@ bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock) {
 // A caller with a deadline cannot wait for other threads, which the system may have set aside.
 size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool) {
     if (pace && pace->deadline > 0)
-        return GWI_SLICE_CELLS;
+        return GWI_SLICE_CELLS / 2;
     return (size_t)(pace && pace->cancel ? 4 : 16) * GWI_SLICE_CELLS *
            (gwi_pool_idle_helpers(pool) + 1);
 }

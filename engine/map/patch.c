@@ -139,7 +139,7 @@ static gw_status cut_into_pieces(gwi_patch *patch) {
     const gwi_layer *layer = patch->job.layer;
     const gwi_tile_set dirty = patch->dirty;
     const int32_t span = gwi_small_tiles(UNITS_PER_PIECE * layer->kind.agent_size);
-    const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / TILE / span, span * TILE);
+    const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / 2 / TILE / span, span * TILE);
     const int32_t down = gwi_small_tiles(layer->height);
     patch->piece_count = 0;
     for (int32_t top = 0; top < down; top += span) {

@@ -28,19 +28,6 @@ static void run(gwi_pool_job *queued) {
     end(job);
 }
 
-// Null if the thread cannot be started, or the engine has been destroyed.
-static gwi_thread_pool *background_thread(gw_engine *engine) {
-    gwi_lock(&engine->lock);
-    if (!engine->background && !atomic_load(&engine->closing.raised) &&
-        gwi_pool_start(engine->heap, 1, &engine->background) != GW_OK) {
-        gwi_pool_free(engine->background);
-        engine->background = NULL;
-    }
-    gwi_thread_pool *pool = engine->background;
-    gwi_unlock(&engine->lock);
-    return pool;
-}
-
 bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
     gw_engine *engine = setup->engine;
     if (atomic_exchange(&engine->building_in_background, true))
@@ -55,8 +42,7 @@ bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
         {.run = run},
         {engine, setup->strategy, gwi_layer_retain(setup->layer), GWI_NO_COST,
          .pace = {lasting ? &standing->dropped : &standing->outdated, .in_background = true}}};
-    gwi_thread_pool *pool = background_thread(engine);
-    if (pool && gwi_pool_queue(pool, &job->queued))
+    if (gwi_queue_in_background(engine, &job->queued))
         return true;
     end(job);
     return false;

@@ -151,8 +151,9 @@ gw_status gwi_request_open(gwi_request *request) {
     }
     gwi_layer *layer = setup->layer;
     GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
-    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE && !request->snapshot.occupied && !gwi_layer_has_had_labels(layer))
- GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
+    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE &&
+        !request->snapshot.occupied && !gwi_layer_has_had_labels(layer))
+        GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
     request->opened = true;
     setup->limit = integer_limit(request);
     setup->wave_delta =
@@ -215,6 +216,25 @@ gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strat
     gwi_setup setup = request->setup;
     setup.strategy = strategy;
     return strategy->methods->check ? strategy->methods->check(&setup) : GW_OK;
+}
+
+bool gwi_request_may_be_refused(const gwi_request *request) {
+    const gwi_strategy *named = request->named;
+    if (!named)
+        return false;
+    gwi_device *device = request->setup.engine->device;
+    const gwi_layer_kind *rules = &request->rules;
+    const gwi_weights *weights = request->snapshot.weights;
+    const size_t *edges = weights->edges.counts;
+    const bool only_bytes = !weights->real && !rules->table && !rules->wrap && !rules->mean_step &&
+                            !rules->equal_diagonals && !edges[GW_EDGE_LINK] &&
+                            !edges[GW_EDGE_BLOCKED_STEP] && !edges[GW_EDGE_THIN_WALL];
+    const bool suits_corners = only_bytes && weights->range.heaviest <= 1 &&
+                               rules->moves == GW_MOVES_NO_CORNERS && !request->setup.canonical;
+    return (named->info.needs_gpu && (!device || gwi_device_lost(device))) ||
+           (!named->info.builds_fields && gwi_request_has(request, GW_ALLOW_PARTIAL) &&
+            gwi_request_has(request, GW_LIMIT_COST)) ||
+           (named->info.uses_waves && !only_bytes) || (named->methods->check && !suits_corners);
 }
 
 bool gwi_request_falls_back(gwi_request *request, gw_status status) {

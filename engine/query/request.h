@@ -71,6 +71,10 @@ gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kin
 // Whether the strategy can serve this request on this engine.
 gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy);
 
+// Whether its named strategy may fail that test, as far as can be told before the layer is ready.
+// Only an index that proves too large is missed.
+bool gwi_request_may_be_refused(const gwi_request *request);
+
 // Whether "auto" should choose again, since the GPU or an index has failed.
 bool gwi_request_falls_back(gwi_request *request, gw_status status);
 

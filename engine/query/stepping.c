@@ -66,18 +66,6 @@ static gw_status work(gw_search *search, uint64_t steps) {
     return gwi_build_path(&search->builder, pace, &search->path);
 }
 
-// A strategy that serves only some maps must refuse now. Most of what it refuses can be told from
-// the map's weights, and then its layer is got ready however long that takes.
-static bool may_be_refused(const gwi_request *request) {
-    const gwi_weights *weights = request->snapshot.weights;
-    const gwi_strategy *named = request->named;
-    return named &&
-           (named->info.needs_gpu ||
-            (named->methods->check && (weights->range.heaviest > 1 || request->setup.canonical ||
-                                       request->rules.moves != GW_MOVES_NO_CORNERS ||
-                                       gwi_request_has(request, GW_LIMIT_COST))));
-}
-
 gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search) {
     GWI_REQUIRE(search);
     *search = NULL;
@@ -88,7 +76,8 @@ gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search
     gw_status status = gwi_request_make(&made->request, GWI_FOR_PATH, map, query);
     if (status == GW_OK) {
         made->request.setup.stepped = true;
-        set_budget(made, may_be_refused(&made->request) ? 0 : BEGINNING_MS);
+        // A strategy must refuse now, if at all, however long its layer takes to get ready.
+        set_budget(made, gwi_request_may_be_refused(&made->request) ? 0 : BEGINNING_MS);
         status = suspend(made, get_ready(made));
     }
     if (status == GW_OK)

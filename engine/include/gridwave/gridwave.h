@@ -633,7 +633,8 @@ typedef struct gw_search_view {
 
 // The search sees the map as it is now, and finds the path that gw_find_path() would. This call
 // does little: getting the map ready, and tracing and smoothing the path, are left to the budgets
-// of gw_search_advance(). Until it is freed it holds a workspace.
+// of gw_search_advance(), and so is finding that a named strategy's index is over its budget. Until
+// it is freed it holds a workspace.
 GW_API gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search);
 
 // Works until the search is done, or for max_steps, or for about max_ms; 0 sets no limit. A step

@@ -21,11 +21,6 @@ static gw_status allocate(gw_engine *engine, size_t bytes, void **block) {
     return *block ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
-static void release(gw_engine *engine, void *block) {
-    (void)engine;
-    gwi_free(block);
-}
-
 static gw_status host_cells(gwi_layer *layer, const gwi_cell **cells) {
     *cells = layer->cells;
     return GW_OK;
@@ -152,7 +147,7 @@ const gwi_corner_backend gwi_host_corners = {
     .landmark_count = landmark_count,
     .table_is_full = table_is_full,
     .allocate = allocate,
-    .release = release,
+    .release = gwi_free_without_waiting,
     .cells = host_cells,
     .make_graph = make_graph,
     .fill_landmarks = gwi_fill_corner_landmarks,

@@ -4,6 +4,7 @@
 #ifndef GWI_SEQUENTIAL_BUCKET_QUEUE_H
 #define GWI_SEQUENTIAL_BUCKET_QUEUE_H
 
+#include "engine/core/base.h"
 #include "engine/core/memory.h"
 #include "engine/platform/bits.h"
 
@@ -48,10 +49,11 @@ static inline void gwi_bucket_reset(gwi_bucket_queue *queue, uint64_t lowest, ui
     *queue = (gwi_bucket_queue){ring, queue->nodes, lowest, .mask = size - 1, .used_nodes = 1};
 }
 
-// Makes sure of that many spare nodes.
-static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t pushes) {
+// Makes sure of that many spare nodes, in a block with room for at least `room` in all.
+static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t pushes,
+                                      size_t room) {
     const size_t needed = 1 + queue->count + pushes;
-    gwi_bucket_node *nodes = gwi_reserve(heap, queue->nodes, needed, sizeof *nodes);
+    gwi_bucket_node *nodes = gwi_reserve(heap, queue->nodes, GWI_MAX(needed, room), sizeof *nodes);
     if (!nodes)
         return false;
     queue->nodes = nodes;

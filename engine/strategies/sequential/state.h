@@ -52,6 +52,15 @@ static inline uint64_t gwi_cost_of_score(const gwi_sequential_search *state, ptr
     return cost < state->range ? cost : GWI_NO_COST;
 }
 
+// How many items the queue should have room for. Moving millions to a larger block would take
+// longer than a step's budget, so a stepped search's queue grows for the last time while it is
+// small.
+static inline size_t gwi_queue_room(const gwi_sequential_search *state, size_t needed) {
+    return needed > GWI_SLICE_CELLS / 4 && state->task->setup->stepped
+               ? GWI_MAX(needed, gwi_layer_area(state->layer))
+               : needed;
+}
+
 static inline void gwi_note_reached(gwi_sequential_search *state, gw_point cell) {
     const gw_point corner = {cell.x & -GWI_SMALL_TILE, cell.y & -GWI_SMALL_TILE};
     gwi_position *noted =
