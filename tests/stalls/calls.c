@@ -1,0 +1,116 @@
+// Calls with a small job take little work on a large map.
+#include "suites.h"
+
+// A tenth of one pass over the map.
+enum { SIDE = 1024, LITTLE = SIDE * SIDE / 10 };
+
+static const gw_point MIDDLE = {500, 500};
+
+// The first search of each strategy clears its workspace, which later ones reuse.
+static gw_query query_on_a_warm_map(int32_t cells_along) {
+    start_meter("open:1024", 0);
+    gw_query query =
+        query_between("sequential", MIDDLE, (gw_point){MIDDLE.x + cells_along, MIDDLE.y});
+    (void)path_work(&query, GW_FOUND);
+    query.strategy = NULL;
+    return query;
+}
+
+static void seal_in(gw_point cell) {
+    board_fill(&meter.board, (gw_rect){cell.x - 1, cell.y - 1, 3, 3}, 0);
+    board_fill(&meter.board, (gw_rect){cell.x, cell.y, 1, 1}, 1);
+}
+
+START_TEST(a_goal_that_was_just_sealed_in_floods_nothing) {
+    gw_query query = query_on_a_warm_map(8);
+    query.strategy = strategy_at(_i)->uses_index && !strategy_at(_i)->builds_fields
+                         ? NULL
+                         : strategy_at(_i)->name;
+    seal_in(query.goal);
+    ck_assert_uint_lt(path_work(&query, GW_NO_PATH), LITTLE);
+    stop_meter();
+}
+
+START_TEST(reach_is_kept_up_to_date_round_each_edit) {
+    gw_query query = query_on_a_warm_map(8);
+    for (int frame = 0; frame < 20; frame++, query.goal.x += 20) {
+        bool reachable = true;
+        seal_in(query.goal);
+        (void)work_done();
+        expect_ok(gw_map_reachable(meter.board.map, NULL, query.start, query.goal, &reachable));
+        ck_assert_uint_lt(work_done(), LITTLE);
+        ck_assert(!reachable);
+    }
+    stop_meter();
+}
+
+START_TEST(a_small_field_that_is_reused_touches_only_its_own_cells) {
+    gw_query query = query_on_a_warm_map(0);
+    query.flags = GW_LIMIT_COST | GW_LIST_CELLS;
+    query.max_cost = 9.5;
+    gw_field *field = NULL;
+    for (int frame = 0; frame < 20; frame++, query.goal.x += 20) {
+        (void)work_done();
+        expect_ok(gw_build_field(meter.board.map, &query, &field));
+        ck_assert(frame == 0 || work_done() < LITTLE);
+        ck_assert_uint_eq(field->cell_count, 261);
+    }
+    gw_field_free(field);
+    stop_meter();
+}
+
+START_TEST(a_limit_adds_no_flood_to_a_short_partial_path) {
+    gw_query query = query_on_a_warm_map(5);
+    board_fill(&meter.board, (gw_rect){query.goal.x, query.goal.y, 1, 1}, 0);
+    query.flags = GW_ALLOW_PARTIAL | GW_LIMIT_COST;
+    query.max_cost = 400;
+    ck_assert_uint_lt(path_work(&query, GW_PARTIAL), LITTLE);
+    stop_meter();
+}
+
+START_TEST(the_nearest_of_many_goals_is_a_short_search) {
+    gw_query query = query_on_a_warm_map(0);
+    gw_point goals[2000];
+    for (size_t i = 0; i < COUNT_OF(goals); i++)
+        goals[i] = board_point(&meter.board);
+    query.goals = goals;
+    query.goal_count = COUNT_OF(goals);
+    ck_assert_uint_lt(path_work(&query, GW_FOUND), LITTLE);
+    stop_meter();
+}
+
+START_TEST(an_edit_copies_only_what_it_changes) {
+    const gw_query query = query_on_a_warm_map(8);
+    gw_search *holder;
+    expect_ok(gw_search_begin(meter.board.map, &query, &holder));
+    const size_t before = meter.bytes;
+    (void)work_done();
+    board_fill(&meter.board, (gw_rect){7, 7, 1, 1}, 0);
+    ck_assert_uint_lt(work_done(), LITTLE / 10);
+    ck_assert_uint_lt(meter.bytes - before, SIDE * SIDE / 32);
+    gw_search_free(holder);
+    stop_meter();
+}
+
+START_TEST(reproducible_paths_get_landmarks_on_a_prepared_flat_map) {
+    start_meter("rooms:512", 0);
+    gw_query query = query_across(&meter.board, "tiles-cpu");
+    query.flags = GW_REPRODUCIBLE;
+    const uint64_t unguided = path_work(&query, GW_FOUND);
+    query.strategy = NULL;
+    expect_ok(gw_map_prepare(meter.board.map, &query, NULL));
+    ck_assert_uint_lt(path_work(&query, GW_FOUND), unguided / 2);
+    expect_no_fault(trial_path(&meter.board, &query));
+    stop_meter();
+}
+
+Suite *calls_suite(void) {
+    return make_suite("calls",
+                      TESTS(reach_is_kept_up_to_date_round_each_edit,
+                            a_small_field_that_is_reused_touches_only_its_own_cells,
+                            a_limit_adds_no_flood_to_a_short_partial_path,
+                            the_nearest_of_many_goals_is_a_short_search,
+                            an_edit_copies_only_what_it_changes,
+                            reproducible_paths_get_landmarks_on_a_prepared_flat_map),
+                      TESTS(a_goal_that_was_just_sealed_in_floods_nothing));
+}
