@@ -1,5 +1,6 @@
 // test-choices: what "auto" chooses. The linker's --wrap gives the engine a clock that moves only
 // as these tests say, so that no choice depends on the speed of this machine.
+#include "engine/core/status.h"
 #include "engine/query/auto.h"
 #include "engine/query/background.h"
 #include "harness.h"
@@ -10,6 +11,17 @@ static double now_ms;
 static const char *slow_strategy; // It takes a thousand times its price, and any other its price.
 static double due_ms;             // What the work that was last chosen will take.
 static int readings;              // Since that choice. The first starts the work's timing.
+
+static gw_status refuse(const gwi_task *task, void **search) {
+    (void)task;
+    (void)search;
+    return gwi_fail(GW_DEVICE_FAILED, "a launch was refused");
+}
+
+// If it is set, single searches go first to a GPU that refuses them.
+static bool has_failing_gpu;
+static const gwi_methods failing_methods = {.begin = refuse};
+static const gwi_strategy failing = {{"failing", .needs_gpu = true}, .methods = &failing_methods};
 
 double __wrap_gwi_now_ms(void);
 void __real_gwi_choose(gwi_request *request, const gwi_workload *workload);
@@ -34,6 +46,8 @@ void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload) {
     const bool slow = slow_strategy && strcmp(chosen->info.name, slow_strategy) == 0;
     due_ms = chosen->price(chosen, workload).run * (slow ? 1 : 1e-3);
     readings = 0;
+    if (has_failing_gpu && request->kind == GWI_FOR_PATH && !request->fallback[0])
+        request->setup.strategy = &failing;
 }
 
 static gw_engine *engine;
@@ -46,6 +60,7 @@ static void load(const char *source) {
     expect_ok(gw_engine_create(&options, &engine));
     board = board_loaded(engine, source);
     slow_strategy = NULL;
+    has_failing_gpu = false;
 }
 
 static void unload(void) {
@@ -152,6 +167,24 @@ START_TEST(a_short_path_stays_with_the_plainest_search) {
     unload();
 }
 
+START_TEST(a_fall_back_in_a_partial_row_reaches_the_batchs_report) {
+    load("open:32");
+    board_fill(&board, (gw_rect){20, 20, 1, 1}, 0);
+    has_failing_gpu = true;
+    const gw_pair pairs[] = {{{0, 0}, {9, 9}}, {{0, 20}, {20, 20}}};
+    gw_query query = gw_default_query();
+    query.flags = GW_ALLOW_PARTIAL;
+    gw_batch *batch = NULL;
+    expect_ok(gw_find_paths(board.map, &query, pairs, 1, &batch));
+    ck_assert_ptr_null(batch->report->fallback);
+    expect_ok(gw_find_paths(board.map, &query, pairs, 2, &batch));
+    ck_assert(batch->outcomes[1] == GW_PARTIAL && batch->costs[1] == 19);
+    ck_assert_pstr_eq(batch->report->fallback, "a launch was refused");
+    ck_assert_str_eq(batch->report->device, "cpu");
+    gw_batch_free(batch);
+    unload();
+}
+
 static Suite *choices_suite(void) {
     return make_suite("choices",
                       TESTS(a_large_batch_builds_an_index_at_once,
@@ -159,7 +192,8 @@ static Suite *choices_suite(void) {
                             a_prepared_index_is_used_at_once,
                             an_index_that_survives_edits_is_repaid_across_them,
                             a_strategy_that_proves_slow_is_left_and_later_forgiven,
-                            a_short_path_stays_with_the_plainest_search),
+                            a_short_path_stays_with_the_plainest_search,
+                            a_fall_back_in_a_partial_row_reaches_the_batchs_report),
                       NULL);
 }
 

@@ -111,7 +111,8 @@ static gw_status answer_row(refinement *refine, gwi_answer *answer) {
         gwi_layer_release(row.setup.layer);
     gwi_add_work(answer->report, &row.report);
     gwi_lock(&refine->lock);
-    refine->strategy = row.report.steps ? row.setup.strategy : refine->strategy;
+    if (row.fallback[0] || (row.report.steps && !refine->fallback[0]))
+        refine->strategy = row.setup.strategy;
     if (row.fallback[0])
         memcpy(refine->fallback, row.fallback, sizeof row.fallback);
     gwi_unlock(&refine->lock);
@@ -157,7 +158,7 @@ static gw_status refine_rows(gwi_request *request, const gwi_batch_task *task,
                         (searches && request->named && request->named->info.needs_gpu);
     const gw_status status = gwi_fill_batch(task, !serial, refine_pair, &refine);
     gwi_mutex_destroy(&refine.lock);
-    if (!plain)
+    if (!plain || refine.fallback[0])
         request->setup.strategy = refine.strategy;
     if (refine.fallback[0])
         memcpy(request->fallback, refine.fallback, sizeof refine.fallback);
