@@ -57,10 +57,16 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
     if (!whole)
         return GW_OUT_OF_MEMORY;
     gwi_layer *made = &whole->layer;
-    *made = (gwi_layer){engine, *kind, weights->width, weights->height, pitch_for(weights->width),
-                        whole_tiles(weights->height), .scale = scale};
+    *made = (gwi_layer){engine,
+                        *kind,
+                        weights->width,
+                        weights->height,
+                        pitch_for(weights->width),
+                        whole_tiles(weights->height),
+                        .scale = scale};
     const size_t area = gwi_layer_area(made);
-    made->cells = gwi_alloc(engine->heap, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
+    made->cells =
+        gwi_alloc(engine->heap, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
     if (!made->cells) {
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;

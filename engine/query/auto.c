@@ -1,7 +1,7 @@
 #include "auto.h"
 
-#include "contention.h"
 #include "background.h"
+#include "contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/map/layer_cache.h"
 

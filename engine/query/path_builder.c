@@ -64,8 +64,8 @@ static GWI_ALWAYS_INLINE gw_status run_pass(gwi_path_builder *builder, const gwi
         GWI_COUNT_WORK(4 * cells);
         if ((work += cells) >= CELLS_PER_PAUSE) {
             work = 0;
- builder->at = at;
- GWI_TRY(gwi_pace_check(pace));
+            builder->at = at;
+            GWI_TRY(gwi_pace_check(pace));
         }
     }
     builder->pass++;

@@ -133,8 +133,8 @@ static uint64_t cost_of(const void *handle, gw_point cell) {
                          : GWI_NO_COST;
 }
 
-static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptrdiff_t at, bool fine,
-                                                        bool backward) {
+static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptrdiff_t at,
+                                                        bool fine, bool backward) {
     const gwi_layer *layer = state->layer;
     const gwi_cell *cells = layer->cells;
     uint32_t optimal = 0;
