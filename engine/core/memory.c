@@ -4,8 +4,8 @@
 #include "engine/platform/atomics.h"
 #include "engine/platform/pages.h"
 #include "engine/platform/threads.h"
-#include "pace.h"
 #include "status.h"
+#include "work_count.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

@@ -3,10 +3,6 @@
 #include "engine/platform/clock.h"
 #include "status.h"
 
-#ifdef GWI_ASSERTIONS
-GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
-#endif
-
 // A thread that yields may lose a whole turn of the system's. If it did so at every poll, it would
 // hardly run at all on a processor that it shares.
 static void yield_now_and_then(void) {

@@ -7,8 +7,9 @@
 #define GWI_CORE_PACE_H
 
 #include "engine/platform/atomics.h"
-#include "thread_pool.h"
 #include "engine/platform/threads.h"
+#include "thread_pool.h"
+#include "work_count.h"
 
 #define GWI_PAUSED ((gw_status)15) // It never reaches the caller.
 
@@ -47,14 +48,5 @@ size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool);
 
 // The work in hand has done this share of itself.
 void gwi_note_progress(const gwi_pace *pace, double share);
-
-// The tests' builds count the cells that each thread passes over, so that a test can bound a call's
-// work without timing it.
-#ifdef GWI_ASSERTIONS
-extern GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
-#define GWI_COUNT_WORK(cells) (gwi_cells_passed += (uint64_t)(cells))
-#else
-#define GWI_COUNT_WORK(cells) ((void)0)
-#endif
 
 #endif
