@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-enum { STEPS_PER_CLOCK_READING = 128 };
+// Each step may touch new pages of a large map's scores, which a caller's budget must allow for.
+enum { STEPS_PER_CLOCK_READING = 128, STEPS_PER_READING_IN_A_BUDGET = 32 };
 enum { BAND_ROWS = 128 }; // What one thread copies into a view at a time.
 
 typedef gwi_sequential_search search;
@@ -109,12 +110,14 @@ static gw_status begin(const gwi_task *task, void **handle) {
 static gw_status advance(void *handle, gwi_budget budget, bool *done) {
     search *state = handle;
     const double deadline = gwi_now_ms() + budget.ms;
+    const uint64_t at_once =
+        state->task->setup->stepped ? STEPS_PER_READING_IN_A_BUDGET : STEPS_PER_CLOCK_READING;
     *done = false;
     do {
         uint64_t taken = 0;
         if (state->seeded)
             GWI_TRY((state->uses_heap ? gwi_heap_expand : gwi_buckets_expand)(
-                state, GWI_MIN(budget.steps, STEPS_PER_CLOCK_READING), &taken, done));
+                state, GWI_MIN(budget.steps, at_once), &taken, done));
         else
             GWI_TRY(get_ready(state));
         GWI_COUNT_WORK(32 * taken);
