@@ -108,17 +108,36 @@ bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
 
 // ---- Scales
 
-static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
-    gwi_weight_range range = weights->range;
-    if (kind->table) {
-        range = (gwi_weight_range){kind->table[0], kind->table[0]};
-        for (int byte = (int)weights->range.lightest; byte <= (int)weights->range.heaviest; byte++) {
-            const float weight = kind->table[byte];
-            if (weight > 0 && (range.heaviest == 0 || weight < range.lightest))
-                range.lightest = weight;
-            range.heaviest = GWI_MAX(range.heaviest, weight);
-        }
+static gwi_weight_range widened(gwi_weight_range range, float weight) {
+    if (weight > 0 && (range.heaviest == 0 || weight < range.lightest))
+        range.lightest = weight;
+    range.heaviest = GWI_MAX(range.heaviest, weight);
+    return range;
+}
+
+// What a table lists between the map's least and greatest bytes counts whether the map has it or not.
+// The map is read only if a byte that keeps its own weight would widen that range.
+static gwi_weight_range range_of_table(const float *table, const gwi_weights *weights) {
+    const int least = (int)weights->range.lightest, greatest = (int)weights->range.heaviest;
+    gwi_weight_range range = {table[0], table[0]};
+    for (int byte = least; byte <= greatest; byte++)
+        if (table[byte] != (float)byte || byte == least || byte == greatest)
+            range = widened(range, table[byte]);
+    gwi_byte_set held = {{0}};
+    for (int byte = least + 1; byte < greatest; byte++) {
+        if (table[byte] == 0 || (table[byte] >= range.lightest && table[byte] <= range.heaviest))
+            continue;
+        if (!held.words[0])
+            held = gwi_weights_bytes(weights);
+        if (held.words[byte / 32] >> byte % 32 & 1)
+            range = widened(range, table[byte]);
     }
+    return range;
+}
+
+static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
+    const gwi_weight_range range =
+        kind->table ? range_of_table(kind->table, weights) : weights->range;
     return range.heaviest > 0 ? range : (gwi_weight_range){1, 1};
 }
 

@@ -12,6 +12,9 @@ typedef struct gwi_band_memory {
     atomic_size_t references;
     struct gwi_band_memory *block; // The first in the same block.
     atomic_size_t bands_in_block;  // In the first: how many are still in use.
+    // A bit for each byte that the rows hold, worked out when first wanted. That of 0 says that it
+    // has been.
+    _Atomic uint32_t bytes[GWI_BYTE_SET_WORDS];
 } gwi_band_memory;
 
 static size_t cells_in_band(const gwi_weights *weights, size_t band) {
@@ -178,6 +181,7 @@ void gwi_weights_survey_band(gwi_weights *weights, size_t band) {
     gwi_band *own = &weights->bands[band];
     const size_t count = cells_in_band(weights, band);
     GWI_COUNT_WORK(count / 8);
+    gwi_store_relaxed(&own->memory->bytes[0], 0);
     own->range = (weights->real ? range_of_floats : range_of_bytes)(own->rows, count);
 }
 
@@ -193,6 +197,34 @@ void gwi_weights_sum_up(gwi_weights *weights) {
             gwi_add_edge_summary(&weights->edges, &band->edges->summary);
     }
     weights->range = range;
+}
+
+// ---- The bytes that a map holds
+
+// Threads that do this at once write the same values.
+static void list_bytes(const gwi_band *band, size_t count) {
+    bool seen[UINT8_MAX + 1] = {true};
+    GWI_COUNT_WORK(count / 2);
+    for (size_t i = 0; i < count; i++)
+        seen[band->rows[i]] = true;
+    for (int word = GWI_BYTE_SET_WORDS - 1; word >= 0; word--) {
+        uint32_t bits = 0;
+        for (int bit = 0; bit < 32; bit++)
+            bits |= (uint32_t)seen[32 * word + bit] << bit;
+        atomic_store(&band->memory->bytes[word], bits);
+    }
+}
+
+gwi_byte_set gwi_weights_bytes(const gwi_weights *weights) {
+    gwi_byte_set set = {{0}};
+    for (size_t i = 0; i < gwi_band_count(weights); i++) {
+        const gwi_band *band = &weights->bands[i];
+        if (!atomic_load(&band->memory->bytes[0]))
+            list_bytes(band, cells_in_band(weights, i));
+        for (int word = 0; word < GWI_BYTE_SET_WORDS; word++)
+            set.words[word] |= gwi_load_relaxed(&band->memory->bytes[word]);
+    }
+    return set;
 }
 
 // ---- Checks

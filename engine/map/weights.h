@@ -6,7 +6,11 @@
 
 #include "edge_list.h"
 
-enum { GWI_BAND_ROWS = 16 };
+enum { GWI_BAND_ROWS = 16, GWI_BYTE_SET_WORDS = 8 };
+
+typedef struct gwi_byte_set {
+    uint32_t words[GWI_BYTE_SET_WORDS];
+} gwi_byte_set;
 
 // The lightest and heaviest of some open cells. Both are 0 if there are none.
 typedef struct gwi_weight_range {
@@ -60,6 +64,9 @@ gw_status gwi_weights_own_band(gwi_weights *weights, size_t band);
 void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells);
 void gwi_weights_survey_band(gwi_weights *weights, size_t band);
 void gwi_weights_sum_up(gwi_weights *weights);
+
+// The bytes that a map of bytes holds, and 0. It reads each band that was edited since the last call.
+gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 
 // Names the first cell of a rectangle whose weight is negative, NaN or out of range.
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride);

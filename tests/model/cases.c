@@ -31,6 +31,24 @@ START_TEST(a_tables_fractions_and_a_links_cost_are_reported_exactly) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_byte_that_the_map_lacks_does_not_count_towards_the_span) {
+    gw_map *map = open_map(3, 1);
+    const gw_point start = {0, 0}, goal = {2, 0};
+    const gw_rect middle = {1, 0, 1, 1};
+    gw_query query = gw_default_query();
+    query.costs = (gw_cost[]){{1, 0.01F}, {200, 0.02F}};
+    query.cost_count = 2;
+    query.goal = goal;
+    expect_ok(gw_map_fill(map, (gw_rect){2, 0, 1, 1}, 200));
+    ck_assert_double_eq_tol(cost_of(map, query, start, goal), 0.03, 1e-9);
+    gw_path *path = NULL;
+    expect_ok(gw_map_fill(map, middle, 199));
+    expect_status(gw_find_path(map, &query, &path), GW_TOO_LARGE, "from 0.01 to 199");
+    expect_ok(gw_map_fill(map, middle, 7));
+    ck_assert_double_eq_tol(cost_of(map, query, start, goal), 7.02, 1e-9);
+    gw_map_destroy(map);
+}
+
 START_TEST(each_rule_of_hexes_shifts_the_lines_that_it_names) {
     gw_map *map = open_map(4, 4);
     const gw_point cell = {1, 1};
@@ -178,8 +196,8 @@ Suite *model_cases_suite(void) {
     return make_suite(
         "cases",
         TESTS(a_tables_fractions_and_a_links_cost_are_reported_exactly,
-              each_rule_of_hexes_shifts_the_lines_that_it_names,
-              a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
+              a_byte_that_the_map_lacks_does_not_count_towards_the_span, each_rule_of_hexes_shifts_the_lines_that_it_names,
+ a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
         NULL);
