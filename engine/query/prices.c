@@ -160,7 +160,10 @@ static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
 
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
-    return price_with_landmarks(workload, tiles_run);
+    gwi_price price = price_with_landmarks(workload, tiles_run);
+    // A lone search gains too little to be worth holding the layer in the background across edits.
+    price.lasting = workload->count > 1;
+    return price;
 }
 
 // ---- Searches of the corner graph
