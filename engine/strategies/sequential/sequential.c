@@ -19,7 +19,8 @@ typedef gwi_sequential_search search;
 static void destroy(gwi_workspace *workspace) {
     search *state = (search *)workspace;
     gwi_free(state->scores);
-    gwi_free(state->targets.values);
+    gwi_free(state->target_bits);
+    gwi_free(state->set_words);
     gwi_free(state->heap);
     gwi_free(state->queue.nodes);
     gwi_free(state);
@@ -52,6 +53,31 @@ static gw_status take_scores(search *state, gwi_heap *heap) {
     return state->scores ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
+static gw_status mark_targets(search *state) {
+    const gwi_task *task = state->task;
+    gwi_heap *heap = state->layer->engine->heap;
+    const size_t words = gwi_layer_area(state->layer) / 64 + 1;
+    while (state->set_count)
+        state->target_bits[state->set_words[--state->set_count]] = 0;
+    if (gwi_block_bytes(state->target_bits) / sizeof(uint64_t) < words) {
+        gwi_free(state->target_bits);
+        state->target_bits = gwi_alloc_zeroed(heap, words, sizeof(uint64_t));
+    }
+    uint32_t *set = state->target_bits
+                        ? gwi_reserve(heap, state->set_words, task->target_count + 1, sizeof *set)
+                        : NULL;
+    if (!set)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < task->target_count; i++) {
+        const size_t at = (size_t)gwi_layer_offset(state->layer, task->targets[i]);
+        state->target_bits[at / 64] |= (uint64_t)1 << at % 64;
+        set[i] = (uint32_t)(at / 64);
+    }
+    state->set_words = set;
+    state->set_count = task->target_count;
+    return GW_OK;
+}
+
 // Clears a slice of the scores, and seeds the search once they are all clear.
 static gw_status get_ready(search *state) {
     const gwi_task *task = state->task;
@@ -65,9 +91,7 @@ static gw_status get_ready(search *state) {
     }
     state->seeded = true;
     state->heap_count = 0;
-    GWI_TRY(gwi_key_table_reset(&state->targets, task->target_count));
-    for (size_t i = 0; i < task->target_count; i++)
-        GWI_TRY(gwi_key_table_lower(&state->targets, gwi_position_of(task->targets[i]), 0, NULL));
+    GWI_TRY(mark_targets(state));
     if (!state->uses_heap)
         return gwi_buckets_seed(state);
     for (size_t i = 0; i < task->source_count; i++)
@@ -86,7 +110,7 @@ static gw_status begin(const gwi_task *task, void **handle) {
         return GW_OUT_OF_MEMORY;
     state->workspace.destroy = destroy;
     state->queue.ring = &state->ring;
-    state->targets.heap = heap;
+    
     state->task = task;
     state->layer = setup->layer;
     state->heuristic = gwi_layer_heuristic(setup->layer, task->targets, task->target_count);

@@ -4,7 +4,7 @@
 
 #include "bucket_queue.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/key_table.h"
+
 #include "engine/search/strategy.h"
 
 typedef struct gwi_move {
@@ -25,7 +25,9 @@ typedef struct gwi_sequential_search {
     uint64_t *scores;
     size_t cleared; // The scores before this one are no higher than the last top.
     uint64_t top, range;
-    gwi_key_table targets;
+    uint64_t *target_bits; // One for each cell.
+    uint32_t *set_words;   // Those of `target_bits` that the last search set, by their index.
+    size_t set_count;
 
     const gwi_task *task;
     const gwi_layer *layer;
@@ -74,7 +76,8 @@ static inline void gwi_note_reached(gwi_sequential_search *state, gw_point cell)
 
 // Whether a cell that is being expanded is a target, which then bounds the search.
 static inline bool gwi_meets_target(gwi_sequential_search *state, gw_point cell, uint64_t cost) {
-    if (gwi_key_value(&state->targets, gwi_position_of(cell)) != 0)
+    const size_t at = (size_t)gwi_layer_offset(state->layer, cell);
+    if (!(state->target_bits[at / 64] >> at % 64 & 1))
         return false;
     state->bound = state->settle_ties || cost == 0 ? cost : cost - 1;
     return true;
