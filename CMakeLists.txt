@@ -24,23 +24,34 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  # In C, an enum is the way to name a whole number.
+endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
+  # To GCC, -Wconversion leaves out an enum that names a whole number, and -Wextra leaves out a
+  # nested initialiser whose other fields are meant to be zero, and a `&` that avoids a branch.
+  set(like_gcc -Wno-enum-float-conversion -Wno-missing-field-initializers
+      -Wno-bitwise-instead-of-logical)
   set(GRIDWAVE_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-      -Wmissing-prototypes -Wformat=2 -Wvla $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
+      -Wmissing-prototypes -Wformat=2 -Wvla)
+  if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    list(APPEND GRIDWAVE_WARNINGS ${like_gcc})
+  endif()
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS ON)
 set(CMAKE_CXX_STANDARD 20)
 if(GRIDWAVE_WERROR)
-  list(APPEND GRIDWAVE_WARNINGS -Werror)
+  list(APPEND GRIDWAVE_WARNINGS $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 
 include(cmake/cuda.cmake)
 include(cmake/library.cmake)
 
 if(GRIDWAVE_PROGRAMS)
-  enable_language(CXX)
+  if(NOT CMAKE_CROSSCOMPILING)
+    enable_language(CXX)
+  endif()
   enable_testing()
+  find_package(Threads REQUIRED)
   find_package(PkgConfig REQUIRED)
   foreach(part common cli viewer bench examples examples/plugin)
     add_subdirectory(${part})

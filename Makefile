@@ -8,7 +8,7 @@ SAMPLE = maps/samples/level.png
 MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: build run view bench test lint package clean configure
+.PHONY: build run view bench test lint package windows-dll clean configure
 .NOTPARALLEL:
 
 build: configure
@@ -42,6 +42,15 @@ package:
 	cmake --build $(BUILD)/package --parallel $(JOBS)
 	cd $(BUILD)/package && cpack
 	cp $(BUILD)/package/gridwave*.deb $(BUILD)/package/gridwave*.tar.gz $(BUILD)
+
+# Cross-builds, with the same kernels as a package. The DLL lands in $(BUILD)/windows/bin.
+CONFIGURE_WINDOWS = cmake -S . -B $(BUILD)/windows --toolchain cmake/windows.cmake \
+    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) $(CMAKE_FLAGS)
+
+windows-dll:
+	@cmake/install-packages $@
+	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=OFF
+	cmake --build $(BUILD)/windows --parallel $(JOBS) --target gridwave-shared
 
 configure:
 	@cmake/install-packages $(MAKECMDGOALS)

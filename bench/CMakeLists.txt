@@ -35,7 +35,7 @@ if(LIBTCOD_FOUND)
   target_link_libraries(bench-parts PRIVATE PkgConfig::LIBTCOD)
 endif()
 
-if(GRIDWAVE_CUDA)
+if(GRIDWAVE_CUDA_RUNTIME)
   add_subdirectory(micro)
   target_sources(bench-parts PRIVATE renderer.c)
   target_compile_definitions(bench-parts PUBLIC BENCH_MICRO)

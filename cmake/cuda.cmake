@@ -132,8 +132,10 @@ if(GRIDWAVE_WERROR)
   list(APPEND nvcc_flags -Werror=all-warnings)
 endif()
 
-# The plugin, the benchmark and some tests have kernels of their own, and use CUDA's runtime.
-if(GRIDWAVE_PROGRAMS)
+# The plugin, the benchmark and some tests have kernels of their own, and use CUDA's runtime. This
+# machine's toolkit has that only for this machine, so a cross-build goes without them.
+if(GRIDWAVE_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
+  set(GRIDWAVE_CUDA_RUNTIME ON)
   set(CMAKE_CUDA_ARCHITECTURES ${architectures})
   enable_language(CXX CUDA)
   find_package(CUDAToolkit 12 REQUIRED)

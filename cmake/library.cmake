@@ -3,7 +3,6 @@
 # The kernels are arrays of data, NVIDIA's driver is opened at run time, and stb is compiled static.
 # So both are plain C, and clash with neither a program's own stb nor its CUDA runtime.
 
-find_package(Threads REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
 if(NOT STB_INCLUDE_DIR)
   message(FATAL_ERROR "Gridwave needs stb_image.h: install libstb-dev, or set STB_INCLUDE_DIR.")
@@ -13,6 +12,14 @@ endif()
 file(GLOB_RECURSE GRIDWAVE_HOST_SOURCES CONFIGURE_DEPENDS engine/*.c)
 file(GLOB cuda_driver CONFIGURE_DEPENDS engine/device/*cuda*.c)
 list(REMOVE_ITEM GRIDWAVE_HOST_SOURCES ${cuda_driver} ${PROJECT_SOURCE_DIR}/engine/device/driver_none.c)
+if(WIN32)
+  list(FILTER GRIDWAVE_HOST_SOURCES EXCLUDE REGEX "_posix\\.c$")
+  set(system_libraries advapi32)
+else()
+  list(FILTER GRIDWAVE_HOST_SOURCES EXCLUDE REGEX "_windows\\.c$")
+  find_package(Threads REQUIRED)
+  set(system_libraries Threads::Threads m ${CMAKE_DL_LIBS})
+endif()
 set(launches_kernels "/(gpu[a-z_]*|plane_[a-z]+|waves/[a-z_]+)\\.c$")
 set(GRIDWAVE_GPU_SOURCES ${GRIDWAVE_HOST_SOURCES})
 list(FILTER GRIDWAVE_GPU_SOURCES INCLUDE REGEX ${launches_kernels})
@@ -24,6 +31,19 @@ file(GLOB GRIDWAVE_MAPS_SOURCES CONFIGURE_DEPENDS maps/*.c)
 set(GRIDWAVE_INCLUDES
   ${PROJECT_SOURCE_DIR}/engine/include ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/kernels)
 
+# Fused multiply-adds would make costs differ between machines, and a link-time optimiser could
+# bring them back. An embedding project with no build type still gets a fast library.
+if(MSVC)
+  set(code_flags /fp:precise /utf-8 /D_CRT_SECURE_NO_WARNINGS
+      $<IF:$<C_COMPILER_ID:MSVC>,/experimental:c11atomics,/clang:-ffp-contract=off>)
+else()
+  set(code_flags -ffp-contract=off -fno-fast-math -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
+endif()
+# On Windows, GCC spills AVX registers as though the stack were aligned for them, and it is not.
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND code_flags -Wa,-muse-unaligned-vector-move)
+endif()
+
 function(gridwave_objects name)
   add_library(${name} OBJECT ${ARGN})
   set_target_properties(${name} PROPERTIES
@@ -33,17 +53,13 @@ function(gridwave_objects name)
     UNITY_BUILD OFF)
   target_include_directories(${name} PRIVATE ${GRIDWAVE_INCLUDES})
   target_include_directories(${name} SYSTEM PRIVATE ${STB_INCLUDE_DIR})
-  # Fused multiply-adds would make costs differ between machines, and a link-time optimiser could
-  # bring them back. An embedding project with no build type still gets a fast library.
-  target_compile_options(${name} PRIVATE ${GRIDWAVE_WARNINGS} -ffp-contract=off -fno-fast-math
-    -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
+  target_compile_options(${name} PRIVATE ${GRIDWAVE_WARNINGS} ${code_flags})
   if(GRIDWAVE_CUDA)
     target_compile_definitions(${name} PRIVATE GWI_KERNELS)
     target_include_directories(${name} SYSTEM PRIVATE ${GRIDWAVE_CUDA_HEADERS})
   endif()
 endfunction()
 
-set(system_libraries Threads::Threads m ${CMAKE_DL_LIBS})
 set(sources ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_MAPS_SOURCES})
 set(kernel_objects)
 if(GRIDWAVE_CUDA)
@@ -63,6 +79,25 @@ add_library(gridwave::shared ALIAS gridwave-shared)
 set_target_properties(gridwave-shared PROPERTIES
   OUTPUT_NAME gridwave EXPORT_NAME shared
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(WIN32)
+  # gridwave.dll and gridwave.lib. Marking the exports in the source would make every program that
+  # links the static library export them too, so they are listed from the headers.
+  set_target_properties(gridwave-shared PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+  set_target_properties(gridwave PROPERTIES OUTPUT_NAME gridwave-static)
+  file(GLOB headers CONFIGURE_DEPENDS engine/include/gridwave/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports)
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nGW_API [^(]+" declarations "${text}")
+    list(TRANSFORM declarations REPLACE "^.*[ *\n]" "")
+    list(APPEND exports ${declarations})
+  endforeach()
+  list(REMOVE_ITEM exports gw_describe_plugin) # Plugins define it.
+  list(JOIN exports "\n" exports)
+  file(CONFIGURE OUTPUT gridwave.def CONTENT "EXPORTS\n${exports}\n")
+  target_sources(gridwave-shared PRIVATE ${PROJECT_BINARY_DIR}/gridwave.def)
+endif()
 if(NOT GRIDWAVE_INSTALL)
   set_target_properties(gridwave-shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

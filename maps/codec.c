@@ -8,10 +8,9 @@
 #include "engine/core/status.h"
 
 #include <setjmp.h>
-#include <stdalign.h>
 
 typedef struct link {
-    alignas(max_align_t) struct link *previous;
+    GWI_ALIGNED_AS_MALLOC struct link *previous;
     struct link *next;
 } link;
 

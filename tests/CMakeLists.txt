@@ -40,6 +40,8 @@ set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "c
 
 if(GRIDWAVE_CUDA)
   add_subdirectory(driver)
+endif()
+if(GRIDWAVE_CUDA_RUNTIME)
   add_subdirectory(guest)
 endif()
 

@@ -7,7 +7,6 @@
 #include "status.h"
 #include "work_count.h"
 
-#include <stdalign.h>
 #include <stdlib.h>
 
 // Mapping and unmapping megabytes takes milliseconds, and a game frees a field or a map's version
@@ -15,7 +14,7 @@
 enum { MOST_KEPT = 8, SMALLEST_KEPT = 1 << 18 };
 
 typedef struct header {
-    alignas(max_align_t) gwi_heap *heap;
+    GWI_ALIGNED_AS_MALLOC gwi_heap *heap;
     size_t bytes; // With the header.
 } header;
 

@@ -1,5 +1,20 @@
 #include "clock.h"
 
+#include "windows_api.h"
+
+#ifdef _WIN32
+double gwi_now_ms(void) {
+    LARGE_INTEGER ticks, each_second;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&each_second);
+    return (double)ticks.QuadPart * 1e3 / (double)each_second.QuadPart;
+}
+
+// Windows counts whole milliseconds, and does not sleep at all for 0.
+void gwi_sleep_ms(double ms) {
+    Sleep((DWORD)ms + 1);
+}
+#else
 #include <time.h>
 
 double gwi_now_ms(void) {
@@ -13,3 +28,4 @@ void gwi_sleep_ms(double ms) {
     const struct timespec span = {seconds, (long)((ms - (double)seconds * 1e3) * 1e6)};
     nanosleep(&span, NULL);
 }
+#endif

@@ -1,4 +1,4 @@
-// Opening and replacing files.
+// Opening and replacing files. On Windows, their names are UTF-8.
 #ifndef GWI_PLATFORM_FILES_H
 #define GWI_PLATFORM_FILES_H
 

@@ -1,9 +1,39 @@
 #include "processor.h"
 
-#include <sched.h>
+#include "threads.h"
+
+#ifdef GWI_X86
+#include <immintrin.h>
+#endif
 
 enum { TURNS_BEFORE_YIELDING = 2048 };
 
+#if defined(GWI_X86) && defined(_MSC_VER)
+#include <intrin.h>
+
+static bool has_all(uint64_t bits, uint64_t wanted) {
+    return (bits & wanted) == wanted;
+}
+
+// The processor must have the instructions, and the system must save their registers.
+gwi_vector_level gwi_best_vector_level(void) {
+    const uint32_t osxsave = 1U << 27, avx2 = 1U << 5;
+    const uint32_t avx512 = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31; // F, DQ, BW and VL.
+    const uint32_t avx_registers = 0x06, avx512_registers = 0xE6;
+    int highest[4], basic[4], extended[4];
+    __cpuid(highest, 0);
+    __cpuid(basic, 1);
+    if (highest[0] < 7 || !has_all((uint32_t)basic[2], osxsave))
+        return GWI_BASELINE;
+    __cpuidex(extended, 7, 0);
+    const uint64_t saved = _xgetbv(0);
+    if (has_all((uint32_t)extended[1], avx512) && has_all(saved, avx512_registers))
+        return GWI_AVX512;
+    if (has_all((uint32_t)extended[1], avx2) && has_all(saved, avx_registers))
+        return GWI_AVX2;
+    return GWI_BASELINE;
+}
+#else
 gwi_vector_level gwi_best_vector_level(void) {
 #ifdef GWI_X86
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
@@ -14,11 +44,12 @@ gwi_vector_level gwi_best_vector_level(void) {
 #endif
     return GWI_BASELINE;
 }
+#endif
 
 void gwi_pause(unsigned *turns) {
     if (++*turns > TURNS_BEFORE_YIELDING)
-        sched_yield();
+        gwi_thread_yield();
 #ifdef GWI_X86
-    __builtin_ia32_pause();
+    _mm_pause();
 #endif
 }

@@ -5,7 +5,7 @@
 // The x86 extensions that have their own code. Any other processor runs the baseline's.
 typedef enum gwi_vector_level { GWI_BASELINE, GWI_AVX2, GWI_AVX512 } gwi_vector_level;
 
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__) || defined(__i386__) || defined(_M_X64) || defined(_M_IX86)
 #define GWI_X86
 #endif
 

@@ -1,8 +1,8 @@
 #include "shared_library.h"
 
-#ifdef _WIN32
-#include <windows.h>
+#include "windows_api.h"
 
+#ifdef _WIN32
 // The default folders leave out the working one, where anyone might have put a file of that name.
 void *gwi_open_library(const char *name) {
     return LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);

@@ -2,9 +2,29 @@
 #ifndef GWI_PLATFORM_THREADS_H
 #define GWI_PLATFORM_THREADS_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+
+#ifdef _WIN32
+typedef struct gwi_thread {
+    uintptr_t handle;
+    void *(*run)(void *argument);
+    void *argument;
+} gwi_thread;
+
+// These stand for an SRWLOCK and a CONDITION_VARIABLE, which keeps windows.h out of this header.
+typedef struct gwi_mutex {
+    void *state;
+} gwi_mutex;
+typedef struct gwi_condition {
+    void *state;
+} gwi_condition;
+
+#define GWI_MUTEX_INITIALISER {NULL}
+#define GWI_CONDITION_INITIALISER {NULL}
+#else
+#include <pthread.h>
 
 typedef pthread_t gwi_thread;
 typedef pthread_mutex_t gwi_mutex;
@@ -12,11 +32,12 @@ typedef pthread_cond_t gwi_condition;
 
 #define GWI_MUTEX_INITIALISER PTHREAD_MUTEX_INITIALIZER
 #define GWI_CONDITION_INITIALISER PTHREAD_COND_INITIALIZER
+#endif
 
 // The processors that this process may run on.
 size_t gwi_processor_count(void);
 
-// False if the system refuses.
+// False if the system refuses. `thread` must stay where it is until it has been joined.
 bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument);
 void gwi_thread_join(gwi_thread thread);
 void gwi_thread_yield(void);

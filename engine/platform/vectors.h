@@ -21,9 +21,9 @@
 #include "vectors_avx512.h"
 #elif defined(GWI_USE_AVX2)
 #include "vectors_avx2.h"
-#elif defined(__SSE2__) && !defined(GWI_USE_WIDE)
+#elif (defined(__SSE2__) || defined(_M_X64)) && !defined(GWI_USE_WIDE)
 #include "vectors_sse2.h"
-#elif defined(__aarch64__) && !defined(GWI_USE_WIDE)
+#elif (defined(__aarch64__) || defined(_M_ARM64)) && !defined(GWI_USE_WIDE)
 #include "vectors_neon.h"
 #else
 #include "vectors_scalar.h"

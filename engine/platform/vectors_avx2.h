@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #include <stdint.h>
 
-#define GWI_VECTOR_TARGET __attribute__((target("avx2")))
+#define GWI_VECTOR_TARGET GWI_TARGET("avx2")
 #define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
 enum { GWI_LANES = 8 };

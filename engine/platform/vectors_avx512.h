@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #include <stdint.h>
 
-#define GWI_VECTOR_TARGET __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl")))
+#define GWI_VECTOR_TARGET GWI_TARGET("avx512f,avx512bw,avx512dq,avx512vl")
 #define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
 enum { GWI_LANES = 16 };

@@ -1,4 +1,4 @@
-if(NOT GRIDWAVE_CUDA)
+if(NOT GRIDWAVE_CUDA_RUNTIME)
   return()
 endif()
 

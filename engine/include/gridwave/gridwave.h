@@ -23,6 +23,7 @@
 // - On failure, a handle or result that was to be made is set to null.
 // - Any number of threads may use one engine or map at once. A search, job or result takes one
 //   thread at a time. No thread may use a handle while another destroys it.
+// - On Windows, the names of files are UTF-8.
 // - The library never prints, exits or resets the device.
 #ifndef GRIDWAVE_GRIDWAVE_H
 #define GRIDWAVE_GRIDWAVE_H
@@ -36,7 +37,7 @@
 #define GW_VERSION_MINOR 1
 #define GW_VERSION_PATCH 0
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #define GW_API __attribute__((visibility("default")))
 #else
 #define GW_API

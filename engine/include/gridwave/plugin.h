@@ -66,7 +66,11 @@ GW_API gw_status gw_engine_add_plugin(gw_engine *engine, const gw_plugin *plugin
 
 // A plugin in a shared object defines this function, and needs no link to the library, which does
 // not define it. A program finds it by the name GW_PLUGIN_ENTRY, and adds what it returns.
+#ifdef _WIN32
+__declspec(dllexport) const gw_plugin *gw_describe_plugin(void);
+#else
 GW_API const gw_plugin *gw_describe_plugin(void);
+#endif
 typedef const gw_plugin *(*gw_plugin_entry)(void);
 #define GW_PLUGIN_ENTRY "gw_describe_plugin"
 

@@ -4,12 +4,18 @@
 #include "compiler.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 static GWI_THREAD_LOCAL unsigned locks_held;
 
 size_t gwi_processor_count(void) {
+#ifdef CPU_COUNT
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+#else
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+#endif
 }
 
 bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument) {
