@@ -8,10 +8,9 @@ set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(mingw x86_64-w64-mingw32)
 
-set(CMAKE_C_COMPILER clang)
-set(CMAKE_CXX_COMPILER clang++)
+# Without the sysroot, clang takes from /usr/include any header that Windows lacks.
+set(CMAKE_C_COMPILER clang --sysroot=/usr/${mingw})
 set(CMAKE_C_COMPILER_TARGET ${mingw})
-set(CMAKE_CXX_COMPILER_TARGET ${mingw})
 set(CMAKE_RC_COMPILER ${mingw}-windres)
 foreach(tool ar ranlib strip)
   string(TOUPPER ${tool} name)
