@@ -16,8 +16,8 @@ function(gridwave_library_test name)
 endfunction()
 
 gridwave_library_test(library DEVICES cpu gpu SOURCES
-  library.c arguments.c batches.c edits.c engines.c fields.c jobs.c kernels.c lockstep.c options.c
-  paths.c questions.c scenarios.c steps.c)
+  library.c arguments.c batches.c edits.c engines.c fields.c jobs.c kernels.c lockstep.c
+  lockstep_model.c options.c paths.c questions.c scenarios.c steps.c)
 target_compile_definitions(test-library PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
 

@@ -30,8 +30,8 @@ const char *source_file(const char *name) {
 
 int main(int argc, char **argv) {
     static suite_maker *const suites[] = {
-        kernels_suite, paths_suite,     options_suite,  lockstep_suite,  steps_suite,
-        batches_suite, fields_suite,    edits_suite,    questions_suite, jobs_suite,
-        engines_suite, arguments_suite, scenarios_suite};
+        kernels_suite, paths_suite,     options_suite,   lockstep_suite,      steps_suite,
+        batches_suite, fields_suite,    edits_suite,     questions_suite,     jobs_suite,
+        engines_suite, arguments_suite, scenarios_suite, lockstep_model_suite};
     return run_suites(argc, argv, suites, COUNT_OF(suites));
 }

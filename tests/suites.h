@@ -5,8 +5,8 @@
 #include "harness.h"
 
 suite_maker arguments_suite, batches_suite, edits_suite, engines_suite, fields_suite, jobs_suite,
-    kernels_suite, lockstep_suite, options_suite, paths_suite, questions_suite, scenarios_suite,
-    steps_suite;
+    kernels_suite, lockstep_suite, lockstep_model_suite, options_suite, paths_suite,
+    questions_suite, scenarios_suite, steps_suite;
 
 // The path for a query that must succeed.
 gw_path *find_path(const test_board *board, const gw_query *query);
