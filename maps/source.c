@@ -12,20 +12,11 @@ gwi_source gwi_source_of_memory(gwi_heap *heap, const void *bytes, size_t size) 
         .heap = heap, .bytes = bytes, .size = size, .length = (int64_t)size, .ended = true};
 }
 
-// Pipes cannot seek, and devices claim to be empty.
-static int64_t length_left(FILE *stream) {
-    const long here = ftell(stream);
-    if (here < 0 || fseek(stream, 0, SEEK_END) != 0)
-        return -1;
-    const long end = ftell(stream);
-    return fseek(stream, here, SEEK_SET) == 0 && end > here ? end - here : -1;
-}
-
 gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file) {
     *source = (gwi_source){.heap = heap, .stream = file ? gwi_open_file(file) : stdin};
     if (!source->stream)
         return gwi_fail(GW_BAD_FILE, "%s", strerror(errno));
-    source->length = length_left(source->stream);
+    source->length = gwi_bytes_left(source->stream);
     (void)gwi_source_extend(source);
     return gwi_source_status(source, GW_OK);
 }

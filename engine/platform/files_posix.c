@@ -11,6 +11,14 @@ FILE *gwi_open_file(const char *path) {
     return fopen(path, "rb");
 }
 
+int64_t gwi_bytes_left(FILE *stream) {
+    const off_t here = ftello(stream);
+    if (here < 0 || fseeko(stream, 0, SEEK_END) != 0)
+        return -1;
+    const off_t end = ftello(stream);
+    return fseeko(stream, here, SEEK_SET) == 0 && end > here ? end - here : -1;
+}
+
 static int write_and_close(FILE *stream, bool on_disk, bool (*write)(FILE *, void *),
                            void *context) {
     errno = 0;

@@ -104,6 +104,16 @@ FILE *gwi_open_file(const char *path) {
     return NULL;
 }
 
+// Seeking in a pipe seems to work here, and gives nonsense.
+int64_t gwi_bytes_left(FILE *stream) {
+    HANDLE file = (HANDLE)_get_osfhandle(_fileno(stream));
+    LARGE_INTEGER end;
+    if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &end))
+        return -1;
+    const int64_t here = _ftelli64(stream);
+    return here >= 0 && end.QuadPart > here ? end.QuadPart - here : -1;
+}
+
 static int write_and_close(HANDLE file, bool (*write)(FILE *, void *), void *context) {
     const bool on_disk = GetFileType(file) == FILE_TYPE_DISK;
     FILE *stream = stream_of(file, _O_WRONLY, "wb");

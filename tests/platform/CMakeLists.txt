@@ -1,0 +1,1 @@
+gridwave_library_test(files DEVICES cpu SOURCES files.c)
