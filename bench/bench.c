@@ -6,27 +6,16 @@
 #include "commit.h"
 #include "common/output.h"
 #include "common/progress.h"
+#include "common/system.h"
 
 #include <gridwave/plugin.h>
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-static void find_cpu_name(row_text name) {
-    set_text(name, "unknown CPU");
-    FILE *stream = fopen("/proc/cpuinfo", "r");
-    if (!stream)
-        return;
-    for (row_text line; fgets(line, sizeof line, stream);)
-        if (sscanf(line, "model name : %255[^\n]", name) == 1)
-            break;
-    fclose(stream);
-}
-
 static void describe_machine(const gw_engine_info *info, row *line) {
-    find_cpu_name(line->cpu);
+    set_text(line->cpu, "unknown CPU");
+    find_processor_name(line->cpu, sizeof line->cpu);
     line->threads = (double)info->threads;
     set_text(line->commit, "%s", GRIDWAVE_COMMIT);
     if (info->no_gpu_reason)
@@ -38,14 +27,10 @@ static void describe_machine(const gw_engine_info *info, row *line) {
 
 // The plugin is never unloaded, because the CUDA runtime in it runs code when the program exits.
 static int add_plugin(gw_engine *engine, const char *file) {
-    char path[PATH_MAX]; // Without a slash, dlopen() would look in the system's folders.
-    snprintf(path, sizeof path, "%s%s", strchr(file, '/') ? "" : "./", file);
-    void *object = dlopen(path, RTLD_NOW);
-    void *symbol = object ? dlsym(object, GW_PLUGIN_ENTRY) : NULL;
-    if (!symbol)
-        return fail(EXIT_BAD_INPUT, "cannot load the plugin: %s", dlerror());
-    gw_plugin_entry describe;
-    memcpy(&describe, &symbol, sizeof describe);
+    const char *cause = NULL;
+    const gw_plugin_entry describe = (gw_plugin_entry)load_function(file, GW_PLUGIN_ENTRY, &cause);
+    if (!describe)
+        return fail(EXIT_BAD_INPUT, "cannot load the plugin: %s", cause);
     return check_status(gw_engine_add_plugin(engine, describe()));
 }
 
@@ -62,8 +47,6 @@ static int check_own_maps(const plan *asked) {
 
 int open_bench(bench *run, const plan *asked) {
     *run = (bench){.asked = asked, .info = gw_default_engine_info(), .template = blank_row()};
-    run->csv = must_have(open_memstream(&run->csv_text, &run->csv_length));
-    print_csv_header(run->csv);
     TRY(check_own_maps(asked));
 
     const double start = now_ms();
@@ -85,8 +68,6 @@ void close_bench(bench *run) {
     free_test_maps(&run->sized_maps);
     free(run->rows.items);
     free_names(&run->skips);
-    fclose(run->csv);
-    free(run->csv_text);
 }
 
 row begin_row(const bench *run, const test_map *input, const char *measure, const char *strategy) {
@@ -127,6 +108,13 @@ static void report_fault(bench *run, const row *line) {
     run->code = wrong || run->code == EXIT_NEGATIVE ? EXIT_NEGATIVE : EXIT_NO_RESOURCES;
 }
 
+static void print_rows(FILE *stream, const void *list) {
+    const row_list *rows = list;
+    print_csv_header(stream);
+    for (size_t i = 0; i < rows->count; i++)
+        print_csv_row(stream, &rows->items[i]);
+}
+
 void record_row(bench *run, row *line) {
     if (!is_ok(line))
         line->median_ms = line->spread = line->lowest_ms = line->highest_ms = line->p99_ms =
@@ -135,10 +123,8 @@ void record_row(bench *run, row *line) {
     line = &run->rows.items[run->rows.count - 1];
     compare_with_others(&run->rows, line);
 
-    print_csv_row(run->csv, line);
-    problem why = {"out of memory"};
-    if (fflush(run->csv) != 0 ||
-        !save_bytes(run->asked->csv_file, run->csv_text, run->csv_length, &why))
+    problem why;
+    if (!save_text(run->asked->csv_file, print_rows, &run->rows, &why))
         exit(fail(EXIT_BAD_INPUT, "%s", why.text));
     hide_progress();
     print_table_row(&run->rows, run->rows.count - 1);

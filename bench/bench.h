@@ -16,9 +16,6 @@ typedef struct bench {
     row_list rows;
     name_list skips;
     bool missed_gpu; // Something was skipped for want of one.
-    FILE *csv;       // Writes to csv_text.
-    char *csv_text;
-    size_t csv_length;
     size_t suites_done, suite_count;
     // The share of the running suite that is done, from 0 to 1.
     double suite_share;

@@ -2,6 +2,7 @@
 
 #include "bench/memory.h"
 #include "bench/parallel.h"
+#include "common/system.h"
 
 #include <assert.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "bench/random_edits.h"
 
 #include "bench/memory.h"
+#include "common/system.h"
 
 #include <stdlib.h>
 

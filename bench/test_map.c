@@ -4,6 +4,7 @@
 #include "bench/parallel.h"
 #include "common/ends.h"
 #include "common/progress.h"
+#include "common/system.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -22,8 +23,7 @@ static test_map *add_test_map(test_map_list *list, const char *source, const cha
     list->items = grow_array(list->items, list->count, sizeof *list->items);
     test_map *added = &list->items[list->count++];
     *added = (test_map){.source = must_have(strdup(source)), .seed = NAN};
-    const char *slash = strrchr(name, '/');
-    set_text(added->name, "%s", slash ? slash + 1 : name);
+    set_text(added->name, "%s", base_name(name));
     return added;
 }
 
@@ -55,8 +55,8 @@ test_map_list list_maps(const plan *asked, const usual_maps *usual) {
 
 // The map of x.map.scen is x.map, and so is that of x.scen; else it is the one map that was given.
 static void add_scenario(test_map_list *list, const plan *asked, const char *file) {
-    const char *dot = strrchr(file, '.');
-    const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - file) : strlen(file));
+    const char *dot = strrchr(base_name(file), '.');
+    const int stem = (int)(dot ? (size_t)(dot - file) : strlen(file));
     char map[PATH_MAX];
     snprintf(map, sizeof map, "%.*s", stem, file);
     if (!file[stem] || access(map, F_OK) != 0)

@@ -3,6 +3,10 @@
 add_library(gridwave-common STATIC ends.c messages.c options.c output.c palette.c progress.c
                                    settings.c values.c)
 target_include_directories(gridwave-common PUBLIC ${PROJECT_SOURCE_DIR})
+target_sources(gridwave-common PRIVATE system.c)
+if(WIN32)
+  target_sources(gridwave-common INTERFACE windows.rc)
+endif()
 target_include_directories(gridwave-common SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(gridwave-common PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m)

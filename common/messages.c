@@ -1,10 +1,10 @@
 #include "common/messages.h"
 
 #include "common/progress.h"
+#include "common/system.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ bool set_problem(problem *why, const char *format, ...) {
 
 void begin_program(const char *name) {
     program = name;
-    signal(SIGXFSZ, SIG_IGN);
+    set_up_process();
 }
 
 int flush_output(void) {

@@ -1,11 +1,11 @@
 #include "common/output.h"
 
+#include "common/system.h"
 #include "engine/platform/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 // The analyser is kept out of stb's code, which is not ours to fix.
 #ifndef __clang_analyzer__
@@ -85,10 +85,9 @@ bool save_png(const char *file, int32_t width, int32_t height, const uint32_t *p
 }
 
 bool same_file(const char *first, const char *second) {
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    file_identity a, b;
+    return identify_file(first, &a) && identify_file(second, &b) && a.volume == b.volume &&
+           a.number == b.number;
 }
 
 bool has_extension(const char *file, const char *extension) {

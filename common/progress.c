@@ -1,13 +1,12 @@
 #include "common/progress.h"
 
+#include "common/system.h"
 #include "engine/platform/clock.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 24, REDRAW_MS = 100, USUAL_COLUMNS = 80 };
 
@@ -18,14 +17,11 @@ double now_ms(void) {
     return gwi_now_ms();
 }
 
-static int terminal_columns(void) {
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
-                                                                       : USUAL_COLUMNS;
-}
-
 void show_progress(double share, const char *format, ...) {
-    if ((visible && now_ms() - drawn_ms < REDRAW_MS) || !isatty(STDERR_FILENO))
+    if ((visible && now_ms() - drawn_ms < REDRAW_MS))
+        return;
+    const int reported = terminal_columns(), columns = reported ? reported : USUAL_COLUMNS;
+    if (reported < 0)
         return;
     char line[256];
     size_t used = 0;
@@ -41,7 +37,7 @@ void show_progress(double share, const char *format, ...) {
     vsnprintf(line + used, sizeof line - used, format, arguments);
     va_end(arguments);
     // A line that wrapped could not be cleared again.
-    fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    fprintf(stderr, "\r%.*s\033[K", columns - 1, line);
     visible = true;
     drawn_ms = now_ms();
 }

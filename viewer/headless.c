@@ -2,13 +2,13 @@
 
 #include "common/output.h"
 #include "common/progress.h"
+#include "common/system.h"
 #include "state/lifecycle.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static int settle(viewer *app) {
@@ -67,7 +67,7 @@ static int check_folder(const char *folder, int count, const char *map) {
 
 int record_frames(viewer *app, frame *picture, const char *folder, int count) {
     TRY(check_folder(folder, count, app->doc.source));
-    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+    if (!make_folder(folder))
         return fail(EXIT_BAD_INPUT, "cannot make %s: %s", folder, strerror(errno));
     for (int index = 1; index <= count; index++) {
         char file[PATH_MAX];

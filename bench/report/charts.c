@@ -5,6 +5,7 @@
 #include "bench/report/styles.h"
 #include "bench/report/table.h"
 #include "common/output.h"
+#include "common/system.h"
 
 #include <gridwave/gridwave.h>
 
@@ -12,12 +13,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { COMMAND_NOT_FOUND = 127 };
 
 // In pixels.
 enum { CHART_WIDTH = 1280, PANEL_HEIGHT = 340, TOP = 104, AXIS = 66, KEY_LINE = 24 };
@@ -273,21 +269,21 @@ static bool gather_points(drawing *plot, const row_list *rows) {
 // gnuplot draws under a name of our own making, so that a failure leaves an old chart whole.
 static int run_gnuplot(drawing *plot, const char *file, bool *missing) {
     char draft[PATH_MAX + 16];
-    snprintf(draft, sizeof draft, "%s%s.part", *file == '/' ? "" : "./", file);
-    plot->script =
-        popen("gnuplot 2>/dev/null", "w"); // NOLINT(cert-env33-c,bugprone-command-processor)
-    if (!plot->script)
+    const bool is_absolute =
+        *file == '/' || *file == '\\' || (isalpha((unsigned char)*file) && file[1] == ':');
+    snprintf(draft, sizeof draft, "%s%s.part", is_absolute ? "" : "./", file);
+    plot->script = start_program("gnuplot");
+    if (!plot->script && errno != ENOENT)
         return fail(EXIT_NO_RESOURCES, "cannot start gnuplot: %s", strerror(errno));
-    void (*handler)(int) = signal(SIGPIPE, SIG_IGN);
-    print_script(plot, draft);
-    const int status = pclose(plot->script);
-    signal(SIGPIPE, handler);
-    *missing = WIFEXITED(status) && WEXITSTATUS(status) == COMMAND_NOT_FOUND;
-    if (status == 0 && rename(draft, file) == 0) {
+    if (plot->script)
+        print_script(plot, draft);
+    const int status = plot->script ? finish_program(plot->script) : PROGRAM_NOT_FOUND;
+    *missing = status == PROGRAM_NOT_FOUND;
+    if (status == 0 && move_file(draft, file)) {
         printf("Drew %s\n", file);
         return EXIT_OK;
     }
-    unlink(draft);
+    remove(draft);
     return *missing ? EXIT_OK : fail(EXIT_BAD_INPUT, "gnuplot could not write %s", file);
 }
 

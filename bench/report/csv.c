@@ -1,5 +1,6 @@
 #include "bench/report/csv.h"
 
+#include "bench/memory.h"
 #include "common/messages.h"
 
 #include <errno.h>
@@ -123,15 +124,25 @@ static int take_line(csv_reader *reader, char *text, row_list *rows) {
     return EXIT_OK;
 }
 
+// With its newline, if it has one. False at the end of the file.
+static bool read_line(FILE *stream, char **text) {
+    size_t length = 0;
+    for (int letter = 0; letter != '\n' && (letter = getc(stream)) != EOF;) {
+        *text = must_have(realloc(*text, (length | 255) + 2));
+        (*text)[length++] = (char)letter;
+        (*text)[length] = '\0';
+    }
+    return length > 0;
+}
+
 int read_csv(const char *file, row_list *rows) {
-    FILE *stream = fopen(file, "r");
+    FILE *stream = fopen(file, "rb");
     if (!stream)
         return fail(EXIT_BAD_INPUT, "cannot open %s: %s", file, strerror(errno));
     csv_reader reader = {.file = file};
     char *text = NULL;
-    size_t capacity = 0;
     int code = EXIT_OK;
-    while (code == EXIT_OK && getline(&text, &capacity, stream) >= 0) {
+    while (code == EXIT_OK && read_line(stream, &text)) {
         reader.line_number++;
         code = take_line(&reader, text, rows);
     }

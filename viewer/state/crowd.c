@@ -1,5 +1,7 @@
 #include "crowd.h"
 
+#include "common/system.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,5 +1,7 @@
 #include "document.h"
 
+#include "common/system.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -155,8 +157,5 @@ gw_status document_flush(document *doc) {
 
 const char *document_name(const document *doc) {
     const char *file = doc->target[0] ? doc->target : doc->source;
-    const char *slash = strrchr(file, '/');
-    if (slash)
-        return slash + 1;
-    return file[0] ? file : "sample";
+    return file[0] ? base_name(file) : "sample";
 }

@@ -1,5 +1,6 @@
 #include "storage.h"
 
+#include "common/system.h"
 #include "layout.h"
 
 #include <assert.h>
@@ -56,19 +57,18 @@ void begin_quit(viewer *app) {
 
 // At its dot, or at the end of a name that has none.
 static const char *find_extension(const char *file) {
-    const char *slash = strrchr(file, '/');
-    const char *dot = strrchr(slash ? slash : file, '.');
+    const char *dot = strrchr(base_name(file), '.');
     return dot ? dot : file + strlen(file);
 }
 
 // Beside the original, and never the same as it.
 static void suggest_name(viewer *app) {
     const char *source = app->doc.source[0] ? app->doc.source : "sample";
-    const char *slash = strrchr(source, '/');
+    const bool has_folder = base_name(source) != source;
     const int length = (int)(find_extension(source) - source);
     char stem[PATH_MAX + sizeof "-edited"];
     snprintf(stem, sizeof stem, "%.*s-edited", length, source);
-    for (char *colon = strchr(stem, ':'); colon && !slash; colon = strchr(colon, ':'))
+    for (char *colon = strchr(stem, ':'); colon && !has_folder; colon = strchr(colon, ':'))
         *colon = '-';
     unused_name(app->typed, stem);
 }
@@ -92,7 +92,7 @@ void begin_save(viewer *app, bool rename) {
 
 // No shell has seen what was typed, and people type "~/".
 static void expand_home(char name[PATH_MAX]) {
-    const char *home = getenv("HOME");
+    const char *home = home_folder();
     char whole[PATH_MAX];
     if (home && strncmp(name, "~/", 2) == 0 &&
         snprintf(whole, sizeof whole, "%s%s", home, name + 1) < PATH_MAX)
@@ -102,8 +102,7 @@ static void expand_home(char name[PATH_MAX]) {
 static void accept_dialog(viewer *app, dialog accepted) {
     expand_home(app->typed);
     const size_t length = strlen(app->typed);
-    if (accepted == DIALOG_SAVE && length && app->typed[length - 1] != '/' &&
-        !*find_extension(app->typed))
+    if (accepted == DIALOG_SAVE && *base_name(app->typed) && !*find_extension(app->typed))
         snprintf(app->typed + length, sizeof app->typed - length, ".png");
     if (accepted == DIALOG_UNSAVED)
         begin_save(app, false);
