@@ -8,7 +8,7 @@ SAMPLE = maps/samples/level.png
 MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: build run view bench test lint package windows-dll clean configure
+.PHONY: build run view bench test lint package windows windows-dll clean configure
 .NOTPARALLEL:
 
 build: configure
@@ -45,11 +45,20 @@ package:
 
 # Cross-builds, with the same kernels as a package. The DLL lands in $(BUILD)/windows/bin.
 CONFIGURE_WINDOWS = cmake -S . -B $(BUILD)/windows --toolchain cmake/windows.cmake \
-    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) $(CMAKE_FLAGS)
+    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) \
+    -DCMAKE_PREFIX_PATH=$(abspath $(BUILD)/windows-libraries) --no-warn-unused-cli
+
+windows:
+	@cmake/install-packages $@
+	cmake/cross-libraries cmake/windows.cmake $(BUILD)/windows-libraries jansson libyaml libsdl2
+	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=ON -DGRIDWAVE_TESTS=OFF $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/windows --parallel $(JOBS)
+	cd $(BUILD)/windows && cpack $(ARGS)
+	cp $(BUILD)/windows/gridwave*.zip $(BUILD)
 
 windows-dll:
 	@cmake/install-packages $@
-	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=OFF
+	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=OFF $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/windows --parallel $(JOBS) --target gridwave-shared
 
 configure:

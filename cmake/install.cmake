@@ -1,9 +1,13 @@
-# cmake --install, find_package(gridwave), pkg-config, and CPack's .deb and tarball.
+# cmake --install, find_package(gridwave), pkg-config, and CPack's .deb, tarball and zip.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-install(TARGETS gridwave gridwave-shared EXPORT gridwave
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# On Windows a static library serves only the compiler that made it, and the DLL serves any.
+set(libraries gridwave-shared)
+if(NOT WIN32)
+  list(PREPEND libraries gridwave)
+endif()
+install(TARGETS ${libraries} EXPORT gridwave INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY engine/include/gridwave TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave RENAME copyright)
 foreach(program gridwave-cli gridwave-view gridwave-bench)
@@ -14,6 +18,15 @@ endforeach()
 if(TARGET gridwave-view) # It embeds DejaVu Sans, whose licence must go with it.
   install(FILES /usr/share/doc/fonts-dejavu-core/copyright OPTIONAL
           DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave RENAME copyright-dejavu)
+endif()
+
+if(MINGW) # The notices of what is linked in.
+  install(FILES /usr/share/doc/mingw-w64-common/copyright OPTIONAL
+          DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave RENAME copyright-mingw-w64)
+  foreach(prefix ${CMAKE_PREFIX_PATH})
+    install(DIRECTORY ${prefix}/licences/ OPTIONAL
+            DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridwave PATTERN copyright-check EXCLUDE)
+  endforeach()
 endif()
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gridwave)
@@ -29,9 +42,14 @@ configure_file(cmake/gridwave.pc.in gridwave.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gridwave.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR DEB TGZ)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  else()
+    set(CPACK_GENERATOR DEB TGZ)
+  endif()
+  string(TOLOWER ${CMAKE_SYSTEM_NAME} system)
   set(CPACK_PACKAGE_CONTACT "The Gridwave project")
-  set(CPACK_PACKAGE_FILE_NAME gridwave-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_PACKAGE_FILE_NAME gridwave-${PROJECT_VERSION}-${system}-${CMAKE_SYSTEM_PROCESSOR})
   set(CPACK_PACKAGE_DESCRIPTION
       "A C library and programs that find optimal paths, batches of paths and flow fields.")
   set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)

@@ -1,5 +1,8 @@
 # The library's tests. Each program runs once for each device: see support/harness.h.
 include(support/support.cmake)
+if(WIN32)
+  include_directories(support/windows)
+endif()
 find_package(Threads REQUIRED)
 pkg_check_modules(TESTS_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
@@ -49,6 +52,10 @@ endif()
 if(GRIDWAVE_EMULATOR)
   add_subdirectory(emulator)
 endif()
-foreach(part bench cli corners maps model plugin release stalls viewer)
+set(parts corners maps model platform release)
+if(NOT WIN32) # These need POSIX. windows/run tests the programs.
+  list(APPEND parts bench cli plugin stalls viewer)
+endif()
+foreach(part ${parts})
   add_subdirectory(${part})
 endforeach()

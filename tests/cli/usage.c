@@ -90,7 +90,8 @@ START_TEST(a_failed_write_keeps_the_old_file) {
     write_text("old.csv", "old");
     const shell_result result = run("ulimit -f 2; gridwave %s", writers[_i]);
     ck_assert_int_eq(result.code, 2);
-    expect_words(result.err, "too large");
+    // Windows has no such limit, and so no words for it.
+    expect_words(result.err, getenv("GRIDWAVE_UNDER_WINE") ? "cannot write old." : "too large");
     ck_assert_str_eq(run("cat old.png old.csv; ls -A | grep -v -e ppm -e old").out,
                      "oldold.err\n.out\n");
 }

@@ -12,4 +12,9 @@ endif()
 add_executable(test-driver test_driver.c)
 target_compile_options(test-driver PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(test-driver PRIVATE gridwave-harness gridwave-checked mock-driver)
+# Windows finds a DLL beside the program, where the other programs must not find this one.
+if(WIN32)
+  set_target_properties(mock-driver test-driver PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
 add_test(NAME driver COMMAND test-driver cpu)

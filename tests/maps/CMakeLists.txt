@@ -6,4 +6,7 @@ add_executable(test-maps
 target_compile_options(test-maps PRIVATE ${GRIDWAVE_WARNINGS})
 target_compile_definitions(test-maps PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-maps PRIVATE gridwave-checked gridwave-reference PkgConfig::CHECK m)
+if(WIN32) # So that the fixtures' own fopen() takes UTF-8.
+  target_sources(test-maps PRIVATE ${PROJECT_SOURCE_DIR}/common/windows.rc)
+endif()
 add_test(NAME maps COMMAND test-maps)

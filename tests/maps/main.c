@@ -4,6 +4,10 @@
 #include <ftw.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define mkdtemp(name) (_mktemp(name) && mkdir(name) == 0)
+#endif
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
     (void)status;
     (void)kind;
@@ -44,6 +48,7 @@ int main(void) {
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (chdir("..") == 0)
+        nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

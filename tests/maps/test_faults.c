@@ -2,8 +2,10 @@
 #include "fixtures.h"
 
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 // These tests use the engine from one thread.
 static struct {
@@ -130,6 +132,7 @@ START_TEST(a_claimed_size_takes_no_memory) {
 }
 END_TEST
 
+#ifndef _WIN32 // It has no fork().
 static const struct {
     gw_status (*work)(gw_engine *engine, const char *name);
     const char *start, *repeated, *phrase;
@@ -168,9 +171,12 @@ START_TEST(endless_input_is_refused) {
     ck_assert_int_eq(waitpid(writer, NULL, 0), writer);
 }
 END_TEST
+#endif
 
 void add_fault_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_allocation_may_fail, 0, COUNT(jobs));
     tcase_add_loop_test(tests, a_claimed_size_takes_no_memory, 0, COUNT(empty_claims));
+#ifndef _WIN32
     tcase_add_loop_test(tests, endless_input_is_refused, 0, COUNT(endless));
+#endif
 }

@@ -2,8 +2,10 @@
 
 #include <glob.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#endif
 
 START_TEST(a_png_reopens_with_its_exact_weights) {
     uint8_t weights[256];
@@ -54,11 +56,14 @@ START_TEST(what_cannot_be_saved_is_refused) {
     expect_failure(gw_save_weights(NULL, "no.png", 0, 1, heavy), GW_BAD_ARGUMENT, "no cells");
     expect_failure(gw_save_weights(NULL, "no.png", 1, 16385, heavy), GW_TOO_LARGE, "16384");
     expect_failure(gw_save_weights(NULL, "no/a.png", 1, 1, heavy), GW_BAD_FILE, "no/a.png: No");
+#ifndef _WIN32
     ck_assert_int_eq(symlink("/dev/full", "full.png"), 0);
     expect_failure(gw_save_weights(NULL, "full.png", 1, 1, heavy), GW_BAD_FILE, "No space");
+#endif
 }
 END_TEST
 
+#ifndef _WIN32 // It cannot limit the size of files. tests/platform has other failures.
 START_TEST(a_failed_save_leaves_the_old_file) {
     gw_grid *grid = load("scatter:1024", NULL);
     write_file(names[_i], text("old"));
@@ -75,6 +80,7 @@ START_TEST(a_failed_save_leaves_the_old_file) {
     gw_grid_free(grid);
 }
 END_TEST
+#endif
 
 void add_saving_tests(TCase *tests) {
     tcase_add_test(tests, a_png_reopens_with_its_exact_weights);
@@ -82,5 +88,7 @@ void add_saving_tests(TCase *tests) {
     tcase_add_test(tests, a_map_file_has_the_usual_form);
     tcase_add_loop_test(tests, large_files_reopen, 0, COUNT(names));
     tcase_add_test(tests, what_cannot_be_saved_is_refused);
+#ifndef _WIN32
     tcase_add_loop_test(tests, a_failed_save_leaves_the_old_file, 0, COUNT(names));
+#endif
 }

@@ -86,6 +86,9 @@ END_TEST
 
 // Few systems have a locale with decimal commas installed, so this one makes its own.
 START_TEST(the_locale_changes_nothing) {
+#ifdef _WIN32
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "German"));
+#else
     write_file("commas.def", text("LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\n"
                                   "grouping 3\nEND LC_NUMERIC\n"));
     // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): a fixed command.
@@ -94,6 +97,7 @@ START_TEST(the_locale_changes_nothing) {
         puts("SKIP reading under another locale: localedef could not make one");
         return;
     }
+#endif
     ck_assert_str_eq(localeconv()->decimal_point, ",");
     ck_assert_double_eq(read_text(scenarios[0]).costs[0], 2.82843);
     setlocale(LC_NUMERIC, "C");

@@ -73,6 +73,13 @@ static void expect_value(const row *line, const char *name, const char *text) {
         ck_assert_double_nan(column_number(line, which));
 }
 
+static const char *take_field(char **rest) {
+    char *field = *rest, *end = field + strcspn(field, ",\n");
+    *rest = *end ? end + 1 : end;
+    *end = '\0';
+    return field;
+}
+
 // No field of this file is quoted, so commas alone divide them.
 START_TEST(a_benchmark_keeps_every_value) {
     row_list rows = {0};
@@ -86,10 +93,10 @@ START_TEST(a_benchmark_keeps_every_value) {
     char *rest = text;
     const char *names[BENCH_COLUMNS];
     for (size_t i = 0; i < BENCH_COLUMNS; i++)
-        names[i] = strsep(&rest, ",\n");
+        names[i] = take_field(&rest);
     for (size_t line = 0; line < BENCH_ROWS; line++)
         for (size_t i = 0; i < BENCH_COLUMNS; i++)
-            expect_value(&rows.items[line], names[i], strsep(&rest, ",\n"));
+            expect_value(&rows.items[line], names[i], take_field(&rest));
     ck_assert_str_eq(rest, "");
     free(rows.items);
 }
