@@ -27,7 +27,7 @@ void gwi_thread_join(gwi_thread thread) {
 }
 
 void gwi_thread_yield(void) {
-sched_yield();
+    sched_yield();
 }
 
 void gwi_mutex_init(gwi_mutex *mutex) {
@@ -40,22 +40,22 @@ void gwi_mutex_destroy(gwi_mutex *mutex) {
 
 void gwi_lock(gwi_mutex *mutex) {
     pthread_mutex_lock(mutex);
-locks_held++;
+    locks_held++;
 }
 
 bool gwi_try_lock(gwi_mutex *mutex) {
     const bool taken = pthread_mutex_trylock(mutex) == 0;
-locks_held += taken;
-return taken;
+    locks_held += taken;
+    return taken;
 }
 
 void gwi_unlock(gwi_mutex *mutex) {
     locks_held--;
-pthread_mutex_unlock(mutex);
+    pthread_mutex_unlock(mutex);
 }
 
 bool gwi_holds_a_lock(void) {
-return locks_held > 0;
+    return locks_held > 0;
 }
 
 void gwi_condition_init(gwi_condition *condition) {

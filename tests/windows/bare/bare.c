@@ -1,4 +1,4 @@
-// A user of the DLL that is compiled for MSVC's ABI, and linked with nothing but the import library.
+// A user of the DLL, compiled for MSVC's ABI and linked with nothing but the import library.
 // Its exit code is 0 if the answer is right.
 #include <gridwave/gridwave.h>
 
