@@ -6,6 +6,7 @@
 #include "suites.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { WIDTH = 100, HEIGHT = 76, SEEDS = 3, PATHS = 6, EDGES = 60 };
 
@@ -133,11 +134,15 @@ START_TEST(the_map_model_has_the_stored_hashes) {
     const gw_strategy_info *strategy = strategy_at(_i);
     if (strategy->uses_waves || uses_corners(&(gw_query){.strategy = strategy->name}))
         return;
+    int changed = 0;
     for (size_t i = 0; i < COUNT_OF(features); i++) {
         const uint64_t hash = hash_of(&features[i], strategy);
-        ck_assert_msg(hash == features[i].hash, "%s, with %s: the hash is 0x%016llX",
-                      strategy->name, features[i].name, (unsigned long long)hash);
+        if (hash != features[i].hash)
+            printf("%s, with %s: the hash is 0x%016llX\n", strategy->name, features[i].name,
+                   (unsigned long long)hash);
+        changed += hash != features[i].hash;
     }
+    ck_assert_int_eq(changed, 0);
 }
 END_TEST
 
