@@ -1,6 +1,7 @@
 // gridwave batch: a stream of queries, answered a chunk at a time.
 #include "batch.h"
 
+#include "common/places.h"
 #include "common/progress.h"
 #include "report.h"
 
@@ -34,10 +35,15 @@ typedef struct batch_run {
     const invocation *asked;
     const char *file; // As messages name it.
     gw_scenario *scenario;
+    gwi_table *table; // In place of the scenario, for queries in metres.
+    gwi_table_form form;
+    gw_status failure;
+    problem why;
     chunk *rows;
     gw_batch *answers;
 
     size_t queries, found, checked, mismatches, errors;
+    size_t placeholders; // Mismatches where the scenario lists a cost of 0.
     double ms;
     bool fell_back;
     // "auto" chooses for each chunk. The largest chunk's choice stands for the batch.
@@ -77,13 +83,16 @@ static void tally_row(batch_run *run, size_t i) {
     if (outcome == GW_OUTSIDE_MAP) {
         const gw_pair pair = run->rows->pairs[i];
         run->errors++;
-        say("%s: line %" PRIu64 ": %d,%d to %d,%d is outside the map, which runs from 0,0 to %d,%d",
-            run->file, run->rows->lines[i], pair.start.x, pair.start.y, pair.goal.x, pair.goal.y,
-            run->asked->grid->width - 1, run->asked->grid->height - 1);
-    } else if (!isnan(listed)) {
+        const coordinates *frame = &run->asked->file.frame;
+        say("%s: line %" PRIu64 ": %s to %s %s", run->file, run->rows->lines[i],
+            write_point(frame, pair.start, ',').text, write_point(frame, pair.goal, ',').text,
+            outside_map(run->asked->grid, frame).text);
+    } else if (!isnan(listed) && !run->asked->no_check) {
         run->checked++;
-        if (!agrees(&run->asked->chosen.query, listed, outcome, run->answers->costs[i]) &&
-            ++run->mismatches <= MISMATCHES_SHOWN)
+        if (agrees(&run->asked->chosen.query, listed, outcome, run->answers->costs[i]))
+            return;
+        run->placeholders += isinf(listed) != 0;
+        if (++run->mismatches <= MISMATCHES_SHOWN)
             say_mismatch(run, i);
     }
 }
@@ -100,44 +109,46 @@ static void tally_report(batch_run *run, const gw_report *report) {
     }
 }
 
-static void print_points(const gw_point *points, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        printf("%s%d %d", i ? ";" : "", points[i].x, points[i].y);
+static void print_path_columns(const invocation *asked, const gw_path *path, bool with_jumps) {
+    putchar(',');
+    print_points(asked, path, false);
+    if (with_jumps) {
+        putchar(',');
+        print_jumps(asked, path, ';');
+    }
 }
 
-static int print_path(const gw_query *query, const gw_batch *answers, size_t i) {
+static int print_path(const invocation *asked, const gw_batch *answers, size_t i, bool with_jumps) {
     const size_t first = answers->offsets[i];
-    const size_t count = answers->offsets[i + 1] - first;
-    if (count == 0)
-        return EXIT_OK;
-    if (query->flags & GW_SMOOTH) {
-        print_points(answers->waypoints + first, count);
-        return EXIT_OK;
-    }
+    const gw_path waypoints = {.waypoints = answers->waypoints + first,
+                               .waypoint_count = answers->offsets[i + 1] - first,
+                               .jumps = answers->jumps ? answers->jumps + first : NULL};
     gw_path *path = NULL;
-    TRY(check_status(gw_batch_path(answers, i, &path)));
-    print_points(path->cells, path->cell_count);
+    if (waypoints.waypoint_count && !(asked->chosen.query.flags & GW_SMOOTH))
+        TRY(check_status(gw_batch_path(answers, i, &path)));
+    print_path_columns(asked, path ? path : &waypoints, with_jumps);
     gw_path_free(path);
     return EXIT_OK;
 }
 
 static int print_rows(const batch_run *run, bool with_header) {
-    const gw_query *query = &run->asked->chosen.query;
-    const bool with_paths = query->flags & GW_WAYPOINTS;
+    const invocation *asked = run->asked;
+    const bool with_paths = asked->chosen.query.flags & GW_WAYPOINTS;
+    const bool with_jumps = with_paths && may_jump(asked);
     hide_progress();
     if (with_header)
-        printf("from_x,from_y,to_x,to_y,outcome,cost%s\n", with_paths ? ",path" : "");
+        printf("from_x,from_y,to_x,to_y,outcome,cost%s%s\n", with_paths ? ",path" : "",
+               with_jumps ? ",jumps" : "");
     for (size_t i = 0; i < run->rows->count && !ferror(stdout); i++) {
         const gw_pair pair = run->rows->pairs[i];
         const gw_outcome outcome = run->answers->outcomes[i];
-        printf("%d,%d,%d,%d,%s,", pair.start.x, pair.start.y, pair.goal.x, pair.goal.y,
+        printf("%s,%s,%s,", write_point(&asked->file.frame, pair.start, ',').text,
+               write_point(&asked->file.frame, pair.goal, ',').text,
                outcome == GW_OUTSIDE_MAP ? "error" : gw_outcome_name(outcome));
         if (isfinite(run->answers->costs[i]))
             printf("%.6f", run->answers->costs[i]);
-        if (with_paths) {
-            putchar(',');
-            TRY(print_path(query, run->answers, i));
-        }
+        if (with_paths)
+            TRY(print_path(asked, run->answers, i, with_jumps));
         putchar('\n');
     }
     return flush_output();
@@ -166,15 +177,42 @@ static size_t next_chunk_size(const gw_batch *last) {
     return clamp_chunk((double)last->count * growth, MAX_CHUNK);
 }
 
+static gw_status read_query_in_metres(const gwi_table *table, void *context) {
+    const batch_run *run = context;
+    chunk *rows = run->rows;
+    rows->listed[rows->count] = NAN;
+    rows->lines[rows->count] = table->lines->number;
+    return read_pair(table, &run->asked->file.frame, &rows->pairs[rows->count]);
+}
+
+// The queries before a bad line are answered first, so its failure is kept for the next chunk.
+static int read_chunk(batch_run *run, size_t size) {
+    chunk *rows = run->rows;
+    assert(size <= MAX_CHUNK);
+    if (run->scenario)
+        return check_status(gw_scenario_read(run->scenario, rows->pairs, rows->listed, rows->lines,
+                                             size, &rows->count));
+    rows->count = 0;
+    for (bool has_row = true; has_row && rows->count < size && run->failure == GW_OK;) {
+        run->failure = gwi_table_next(run->table, read_query_in_metres, run, &has_row);
+        if (run->failure == GW_OK)
+            rows->count += has_row;
+        else
+            set_problem(&run->why, "%s", gw_error_message());
+    }
+    return rows->count || run->failure == GW_OK
+               ? EXIT_OK
+               : fail(exit_code_of(run->failure), "%s", run->why.text);
+}
+
 static int answer_all(batch_run *run) {
     chunk *rows = run->rows;
     size_t size =
         clamp_chunk(FIRST_CHUNK_CELLS / (double)count_cells(run->asked->grid), MAX_FIRST_CHUNK);
     for (;;) {
-        const double share = gw_scenario_progress(run->scenario);
-        assert(size <= MAX_CHUNK);
-        TRY(check_status(gw_scenario_read(run->scenario, rows->pairs, rows->listed, rows->lines,
-                                          size, &rows->count)));
+        const double share =
+            run->scenario ? gw_scenario_progress(run->scenario) : gwi_table_progress(run->table);
+        TRY(read_chunk(run, size));
         if (rows->count == 0)
             break;
         show_progress(share, "%zu queries answered", run->queries);
@@ -205,13 +243,21 @@ static int summarise_batch(const batch_run *run) {
 }
 
 static int run_scenario(invocation *asked, batch_run *run) {
-    TRY(check_status(gw_scenario_open(NULL, asked->words.items[1], asked->grid->width,
-                                      asked->grid->height, &run->scenario)));
+    const char *file = asked->words.items[1];
+    TRY(check_status(asked->chosen.in_metres
+                         ? gwi_table_open(NULL, file, &run->form, &run->table)
+                         : gw_scenario_open(NULL, file, asked->grid->width, asked->grid->height,
+                                            &run->scenario)));
     TRY(open_map(asked, MANY_SEARCHES));
     run->rows = malloc(sizeof *run->rows);
     if (!run->rows)
         return fail(EXIT_NO_RESOURCES, "out of memory for the queries");
     TRY(answer_all(run));
+    if (run->placeholders && run->placeholders == run->mismatches)
+        say("hint: each mismatch lists a cost of 0, which means no path: if the costs in %s are "
+            "only "
+            "placeholders, give --no-check",
+            run->file);
     TRY(summarise_batch(run));
     if (run->errors)
         return EXIT_BAD_INPUT;
@@ -221,11 +267,14 @@ static int run_scenario(invocation *asked, batch_run *run) {
 static int run_batch(invocation *asked) {
     TRY(load_grid(asked));
     const char *file = asked->words.items[1];
-    batch_run run = {.asked = asked, .file = strcmp(file, "-") == 0 ? "standard input" : file};
+    batch_run run = {.asked = asked,
+                     .file = strcmp(file, "-") == 0 ? "standard input" : file,
+                     .form = form_of_pairs("query", false)};
     const int code = run_scenario(asked, &run);
     gw_batch_free(run.answers);
     free(run.rows);
     gw_scenario_free(run.scenario);
+    gwi_table_close(run.table);
     return code;
 }
 
@@ -239,9 +288,11 @@ const command batch_command = {
                        "four\nintegers; - is standard input. With --json, only the totals are "
                        "printed.",
     .operands = {"a map", "a file of queries, or - for standard input"},
-    .options = (const option_spec[]){{"paths", OPTION_PATHS, NULL,
-                                      "add each path's cells, as X Y;X Y;..."},
-                                     PREPARE_OPTION,
-                                     {0}},
+    .options =
+        (const option_spec[]){
+            {"paths", OPTION_PATHS, NULL, "add each path's cells, as X Y;X Y;..."},
+            {"no-check", OPTION_NO_CHECK, NULL, "ignore the costs that a scenario lists"},
+            PREPARE_OPTION,
+            {0}},
     .shared = {limit_options, path_options},
     .run = run_batch};

@@ -14,7 +14,7 @@ typedef struct box {
 } box;
 
 typedef struct cell_source {
-    int32_t width, height;
+    const lattice *cells;
     uint32_t (*colour)(const void *context, size_t cell);
     const void *context;
 } cell_source;
@@ -29,31 +29,47 @@ static size_t pixel_index(const canvas *picture, int32_t x, int32_t y) {
     return (size_t)y * (size_t)picture->width + (size_t)x;
 }
 
-static uint32_t mean_colour(const cell_source *cells, int32_t left, int32_t top, int32_t side) {
+// The mean over the places of a pixel: one for each of its cells, or more to smooth a hex's sides.
+static uint32_t pixel_colour(const canvas *picture, const cell_source *source, int32_t x,
+                             int32_t y) {
+    const lattice *cells = source->cells;
+    const bool hexes = is_hex(cells->moves);
+    const int32_t side = hexes && picture->zoom > 2 ? 2 : picture->shrink;
+    const double scale = (double)picture->shrink / picture->zoom;
     uint32_t red = 0;
     uint32_t green = 0;
     uint32_t blue = 0;
     uint32_t count = 0;
-    for (int32_t y = top; y < top + side && y < cells->height; y++) {
-        for (int32_t x = left; x < left + side && x < cells->width; x++, count++) {
+    for (int32_t down = 0; down < side; down++) {
+        for (int32_t across = 0; across < side; across++) {
+            const spot place = {(x + (across + 0.5) / side) * scale,
+                                (y + (down + 0.5) / side) * scale};
+            const gw_point cell = cell_at(cells->moves, place);
+            if (!hexes && !lattice_holds(cells, cell))
+                continue;
             const uint32_t colour =
-                cells->colour(cells->context, (size_t)y * (size_t)cells->width + (size_t)x);
+                lattice_holds(cells, cell)
+                    ? source->colour(source->context,
+                                     (size_t)cell.y * (size_t)cells->width + (size_t)cell.x)
+                    : COLOUR_BEYOND;
             red += (colour >> 16) & 0xff;
             green += (colour >> 8) & 0xff;
             blue += colour & 0xff;
+            count++;
         }
     }
     return count ? (red / count) << 16 | (green / count) << 8 | blue / count : 0;
 }
 
-bool canvas_create(canvas *picture, int32_t width, int32_t height,
+bool canvas_create(canvas *picture, const lattice *cells,
                    uint32_t (*cell_colour)(const void *context, size_t cell), const void *context) {
-    const int32_t side = width > height ? width : height;
+    const spot extent = lattice_extent(cells);
+    const int32_t side = (int32_t)ceil(fmax(extent.x, extent.y));
     const int32_t zoom = clamp(USUAL_SIDE / side, 1, MAX_ZOOM);
     const int32_t shrink = (side + MAX_SIDE - 1) / MAX_SIDE;
     assert(zoom == 1 || shrink == 1);
-    *picture = (canvas){.width = (width * zoom + shrink - 1) / shrink,
-                        .height = (height * zoom + shrink - 1) / shrink,
+    *picture = (canvas){.width = (int32_t)ceil(extent.x * zoom / shrink),
+                        .height = (int32_t)ceil(extent.y * zoom / shrink),
                         .zoom = zoom,
                         .shrink = shrink};
     const size_t count = pixel_index(picture, 0, picture->height);
@@ -63,11 +79,10 @@ bool canvas_create(canvas *picture, int32_t width, int32_t height,
         canvas_free(picture);
         return false;
     }
-    const cell_source cells = {width, height, cell_colour, context};
+    const cell_source source = {cells, cell_colour, context};
     for (int32_t y = 0; y < picture->height; y++)
         for (int32_t x = 0; x < picture->width; x++)
-            picture->pixels[pixel_index(picture, x, y)] =
-                mean_colour(&cells, x / zoom * shrink, y / zoom * shrink, shrink);
+            picture->pixels[pixel_index(picture, x, y)] = pixel_colour(picture, &source, x, y);
     return true;
 }
 
@@ -77,9 +92,9 @@ void canvas_free(canvas *picture) {
     *picture = (canvas){0};
 }
 
-spot canvas_centre(const canvas *picture, gw_point cell, int32_t side) {
+spot canvas_spot(const canvas *picture, spot place) {
     const double scale = (double)picture->zoom / picture->shrink;
-    return (spot){(cell.x + side / 2.0) * scale, (cell.y + side / 2.0) * scale};
+    return (spot){place.x * scale, place.y * scale};
 }
 
 static box box_around(const canvas *picture, spot a, spot b, double margin) {

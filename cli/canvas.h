@@ -1,9 +1,9 @@
 // A picture of a map, and smooth lines and marks on top. A small map is enlarged by a whole factor
-// and a huge one reduced by one, so that every picture can be looked at.
+// and a huge one reduced by one, so that every picture can be looked at. Spots are in pixels.
 #ifndef CLI_CANVAS_H
 #define CLI_CANVAS_H
 
-#include <gridwave/gridwave.h>
+#include "common/lattice.h"
 
 typedef struct canvas {
     int32_t width, height;
@@ -13,20 +13,15 @@ typedef struct canvas {
     uint8_t *line_cover; // How much of each pixel the lines since the last canvas_fill() cover.
 } canvas;
 
-// In pixels, from the picture's top left corner.
-typedef struct spot {
-    double x, y;
-} spot;
-
 typedef enum mark_shape { MARK_DISC, MARK_DIAMOND } mark_shape;
 
 // Shows each cell in its colour. False if there is no memory.
-bool canvas_create(canvas *picture, int32_t width, int32_t height,
+bool canvas_create(canvas *picture, const lattice *cells,
                    uint32_t (*cell_colour)(const void *context, size_t cell), const void *context);
 void canvas_free(canvas *picture);
 
-// The middle of the square of cells that has `cell` at its top left.
-spot canvas_centre(const canvas *picture, gw_point cell, int32_t side);
+// Where one of the lattice's places is.
+spot canvas_spot(const canvas *picture, spot place);
 
 // Lines are gathered and then filled together, so that they do not darken where they overlap.
 void canvas_line(canvas *picture, spot from, spot to, double radius);

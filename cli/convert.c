@@ -5,12 +5,15 @@
 
 static int run_convert(invocation *asked) {
     if (!asked->output)
-        return fail(EXIT_BAD_INPUT, "convert needs -o FILE.png or -o FILE.map");
-    TRY(check_output(asked, ".png", ".map"));
+        return fail(EXIT_BAD_INPUT, "convert needs -o FILE.png, -o FILE.csv or -o FILE.map");
+    TRY(check_output(asked, (const char *[]){".csv", ".png", ".map", NULL}));
     TRY(load_grid(asked));
+    TRY(open_map(asked, NO_SEARCH));
+    const gw_query *query = &asked->chosen.query;
+    if (query->cost_count || query->occupied_count)
+        say("warning: --costs and --avoid belong to a query, and are not saved with the map");
+    TRY(check_status(gw_map_save(asked->map, asked->output)));
     const gw_grid *grid = asked->grid;
-    TRY(check_status(
-        gw_save_weights(NULL, asked->output, grid->width, grid->height, grid->weights)));
     if (asked->json)
         return print_json(json_pack("{s:i, s:i}", "width", grid->width, "height", grid->height));
     return EXIT_OK;
@@ -18,10 +21,12 @@ static int run_convert(invocation *asked) {
 
 const command convert_command = {
     .name = "convert",
-    .summary = "save a map as a .png or a Moving AI .map",
-    .usage = "MAP -o FILE.png | FILE.map [OPTION]...",
-    .about = "Saves a map's weights. The file reopens as the same map, with no option.",
-    .notes = MAP_NOTES "\n\nA .map cannot hold weights above 1. Neither form keeps the dots.",
+    .summary = "save a map as a .png, a .csv or a Moving AI .map",
+    .usage = "MAP -o FILE.png | FILE.csv | FILE.map [OPTION]...",
+    .about = "Saves a map's weights and edges. The file reopens as the same map, with no option.",
+    .notes = MAP_NOTES "\n\nOnly a .png holds links, blocked steps and thin walls, and a .map "
+                       "holds no weight\nbut 1. No form keeps the dots.",
     .operands = {"a map"},
-    .options = (const option_spec[]){{"output", 'o', "FILE", "the .png or .map to write"}, {0}},
+    .options =
+        (const option_spec[]){{"output", 'o', "FILE", "the .png, .csv or .map to write"}, {0}},
     .run = run_convert};

@@ -1,13 +1,15 @@
 #include "invocation.h"
 
 #include "common/output.h"
+#include "common/places.h"
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 // On a map of up to SMALL_MAP_CELLS, the CPU finishes a search in less time than CUDA takes to
 // start.
-enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 12 };
+enum { SMALL_MAP_CELLS = 512 * 512, MAX_GROUPS = 14 };
 
 static int apply_command_option(void *target, const option_spec *spec, const char *value) {
     invocation *asked = target;
@@ -23,6 +25,15 @@ static int apply_command_option(void *target, const option_spec *spec, const cha
         return EXIT_OK;
     case OPTION_DIRECTIONS:
         asked->directions = true;
+        return EXIT_OK;
+    case OPTION_NEAREST:
+        asked->chosen.query.flags |= GW_NEAREST_GOALS;
+        return EXIT_OK;
+    case OPTION_LIST:
+        asked->chosen.query.flags |= GW_LIST_CELLS;
+        return EXIT_OK;
+    case OPTION_NO_CHECK:
+        asked->no_check = true;
         return EXIT_OK;
     case OPTION_PREPARE:
         asked->prepare = true;
@@ -44,9 +55,11 @@ static int parse_invocation(const command *chosen, int argc, char **argv, invoca
     for (const group_maker *make = chosen->shared; *make; make++)
         groups[count++] = (*make)(&asked->chosen);
     groups[count++] = rule_options(&asked->chosen);
+    const size_t needed = (size_t)(chosen->operands[0] != NULL) + (chosen->operands[1] != NULL);
+    if (needed > 0)
+        groups[count++] = model_options(&asked->chosen);
     groups[count++] = engine_options(&asked->chosen);
     groups[count++] = strategy_options(&asked->chosen);
-    const size_t needed = (size_t)(chosen->operands[0] != NULL) + (chosen->operands[1] != NULL);
     if (needed > 0)
         groups[count++] = image_options(&asked->chosen);
     assert(count <= MAX_GROUPS);
@@ -93,27 +106,53 @@ int run_command(const command *chosen, int argc, char **argv) {
     const int code = parse_and_run(chosen, argc, argv, &asked);
     gw_map_destroy(asked.map);
     gw_engine_destroy(asked.engine);
-    gw_grid_free(asked.grid);
+    gw_grid_free(asked.file.grid);
     free_settings(&asked.chosen);
     return code;
 }
 
-int check_output(const invocation *asked, const char *extension, const char *other_extension) {
+int check_output(const invocation *asked, const char *const *extensions) {
+    char listed[64] = "";
+    for (const char *const *each = extensions; asked->output && *each; each++) {
+        if (has_extension(asked->output, *each))
+            return EXIT_OK;
+        const size_t length = strlen(listed);
+        const char *before = each[1] ? ", " : " or ";
+        snprintf(listed + length, sizeof listed - length, "%s%s", length ? before : "", *each);
+    }
+    return asked->output ? fail(EXIT_BAD_INPUT, "cannot write %s: the name must end in %s",
+                                asked->output, listed)
+                         : EXIT_OK;
+}
+
+static int protect_inputs(const invocation *asked) {
     const char *file = asked->output;
-    if (!file)
-        return EXIT_OK;
-    if (!has_extension(file, extension) &&
-        !(other_extension && has_extension(file, other_extension)))
-        return fail(EXIT_BAD_INPUT, "cannot write %s: the name must end in %s%s%s", file, extension,
-                    other_extension ? " or " : "", other_extension ? other_extension : "");
-    if (same_file(file, asked->words.items[0]))
+    if (same_file(file, asked->words.items[0]) || same_file(file, asked->file.image))
         return fail(EXIT_BAD_INPUT, "cannot write %s: it is the map, which would be lost", file);
+    for (size_t i = 0; i < asked->chosen.place_count; i++) {
+        const typed_place *place = &asked->chosen.places[i];
+        if (place->kind == PLACE_EDGES && same_file(file, place->text))
+            return fail(EXIT_BAD_INPUT,
+                        "cannot write %s: it is the file of --%s, which would be lost", file,
+                        place->option);
+    }
     return EXIT_OK;
 }
 
 int load_grid(invocation *asked) {
-    TRY(check_status(gw_grid_load(NULL, asked->words.items[0], &asked->chosen.load, &asked->grid)));
+    problem why;
+    gw_status status =
+        open_map_file(NULL, asked->words.items[0], &asked->chosen.load, &asked->file, &why);
+    if (status == GW_OK)
+        status = read_places(&asked->chosen, &asked->file, &why);
+    if (status != GW_OK)
+        return fail(exit_code_of(status), "%s", why.text);
+    asked->grid = asked->file.grid;
+    if (asked->output)
+        TRY(protect_inputs(asked));
     say_warnings(asked->grid);
+    if (asked->file.warning.text[0])
+        say("warning: %s", asked->file.warning.text);
     return EXIT_OK;
 }
 
@@ -138,13 +177,11 @@ static bool wants_device(const invocation *asked, search_count searches) {
 
 int open_map(invocation *asked, search_count searches) {
     assert(asked->grid && !asked->map);
-    const gw_grid *grid = asked->grid;
     if (wants_device(asked, searches)) {
         asked->device_sought = asked->chosen.engine.device != GW_DEVICE_CPU;
         TRY(open_device(asked));
     }
-    TRY(check_status(
-        gw_map_create(asked->engine, grid->width, grid->height, grid->weights, &asked->map)));
+    TRY(check_status(make_map(asked->engine, asked->grid, &asked->chosen, &asked->map)));
     if (searches == NO_SEARCH)
         return EXIT_OK;
     const gw_query *query = &asked->chosen.query;
@@ -156,9 +193,32 @@ size_t count_cells(const gw_grid *grid) {
     return (size_t)grid->width * (size_t)grid->height;
 }
 
-uint8_t heaviest_weight(const gw_grid *grid) {
-    uint8_t heaviest = 0;
-    for (size_t i = 0, count = count_cells(grid); i < count; i++)
-        heaviest = grid->weights[i] > heaviest ? grid->weights[i] : heaviest;
+double heaviest_weight(const gw_grid *grid) {
+    float heaviest = 0;
+    for (size_t i = 0, count = count_cells(grid); i < count; i++) {
+        const float weight = grid->real_weights ? grid->real_weights[i] : grid->weights[i];
+        heaviest = weight > heaviest ? weight : heaviest;
+    }
     return heaviest;
+}
+
+int read_edges(const invocation *asked, gw_edge **edges, size_t *count) {
+    TRY(check_status(gw_map_read_edges(asked->map, NULL, 0, count)));
+    *edges = malloc((*count + 1) * sizeof **edges);
+    if (!*edges)
+        return fail(EXIT_NO_RESOURCES, "out of memory for the edges");
+    return check_status(gw_map_read_edges(asked->map, *edges, *count, count));
+}
+
+static bool has_link(const gw_edge *edges, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (edges[i].kind == GW_EDGE_LINK)
+            return true;
+    return false;
+}
+
+bool may_jump(const invocation *asked) {
+    return asked->chosen.query.wrap != GW_WRAP_NONE ||
+           has_link(asked->grid->edges, asked->grid->edge_count) ||
+           has_link(asked->chosen.edges, asked->chosen.edge_count);
 }

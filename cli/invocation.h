@@ -2,11 +2,21 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
+#include "common/map_file.h"
 #include "common/messages.h"
 #include "common/settings.h"
 
 // The keys of the options that apply_command_option() knows, besides 'o'.
-enum { OPTION_JSON = LONG_ONLY, OPTION_PATHS, OPTION_OUTWARD, OPTION_DIRECTIONS, OPTION_PREPARE };
+enum {
+    OPTION_JSON = LONG_ONLY,
+    OPTION_PATHS,
+    OPTION_OUTWARD,
+    OPTION_DIRECTIONS,
+    OPTION_NEAREST,
+    OPTION_LIST,
+    OPTION_NO_CHECK,
+    OPTION_PREPARE
+};
 
 // For the options of each command that searches.
 #define PREPARE_OPTION                                                                             \
@@ -16,12 +26,13 @@ typedef struct invocation {
     settings chosen;
     operands words; // The first is the map.
     const char *output;
-    bool json, directions, prepare;
+    bool json, directions, prepare, no_check;
 
     // Both describe the chosen strategy.
     bool needs_gpu, may_use_gpu;
     bool device_sought; // A GPU was looked for.
-    gw_grid *grid;
+    map_file file;
+    const gw_grid *grid; // The file's.
     gw_engine *engine;
     gw_map *map;
 } invocation;
@@ -42,9 +53,11 @@ typedef struct command {
 // Parses argv[1] onwards, runs the command, and frees what it opened.
 int run_command(const command *chosen, int argc, char **argv);
 
-// Refuses an output file that has neither extension (the second may be null) or is the map itself.
-int check_output(const invocation *asked, const char *extension, const char *other_extension);
+// Refuses an output file that has none of the extensions, of which a null ends the list.
+int check_output(const invocation *asked, const char *const *extensions);
 
+// Also reads the cells and edges that options name, and refuses an output that is one of the
+// inputs.
 int load_grid(invocation *asked);
 
 // How many searches the command will run, which decides whether a GPU is worth its start-up time.
@@ -57,6 +70,12 @@ int open_map(invocation *asked, search_count searches);
 int open_device(invocation *asked);
 
 size_t count_cells(const gw_grid *grid);
-uint8_t heaviest_weight(const gw_grid *grid);
+double heaviest_weight(const gw_grid *grid);
+
+// The map's links, blocked steps and thin walls, in a block for free(), even after a failure.
+int read_edges(const invocation *asked, gw_edge **edges, size_t *count);
+
+// Whether a way may take a link or wrap.
+bool may_jump(const invocation *asked);
 
 #endif

@@ -5,79 +5,118 @@
 #include "pictures.h"
 #include "report.h"
 
-static gw_point goal_at(const gw_query *query, size_t index) {
-    return query->goal_count ? query->goals[index] : query->goal;
+static void print_cell(const invocation *asked, const char *before, gw_point cell) {
+    printf("%s%s", before, write_point(&asked->file.frame, cell, ',').text);
 }
 
-static void describe_path(const gw_query *query, const gw_path *path) {
-    const gw_point first = path->cells[0];
-    const gw_point last = path->cells[path->cell_count - 1];
-    const gw_point goal = goal_at(query, path->goal_index);
+static void print_goal(const invocation *asked, size_t index) {
+    const gw_query *query = &asked->chosen.query;
+    const gw_rect area = goal_area(query, index);
+    if (query->within > 0)
+        printf("within %.10g of ",
+               query->within * (asked->chosen.in_metres ? asked->file.frame.resolution : 1));
+    if (area.width > 1 || area.height > 1)
+        printf("the %d by %d cells at ", area.width, area.height);
+    print_cell(asked, "", (gw_point){area.x, area.y});
+}
+
+static void describe_path(const invocation *asked, const gw_path *path) {
+    const gw_query *query = &asked->chosen.query;
     const bool smooth = query->flags & GW_SMOOTH;
     const size_t count = smooth ? path->waypoint_count : path->cell_count - 1;
-    printf("cost %.6f, %zu %s%s from %d,%d", path->cost, count, smooth ? "waypoint" : "step",
-           plural(count), first.x, first.y);
-    if (first.x != query->start.x || first.y != query->start.y)
-        printf(" (moved from %d,%d)", query->start.x, query->start.y);
-    printf(" to %d,%d", last.x, last.y);
-    if (path->outcome == GW_PARTIAL)
-        printf(", as near as it gets to %d,%d", goal.x, goal.y);
-    if (query->goal_count)
-        printf(" (goal %zu of %zu)", path->goal_index + 1, query->goal_count);
+    size_t jumps = 0;
+    for (size_t i = 0; path->jumps && i < path->waypoint_count; i++)
+        jumps += path->jumps[i];
+    printf("cost %.6f", path->cost);
+    if (asked->chosen.in_metres)
+        printf(" (%.6f in metres)", path->cost * asked->file.frame.resolution);
+    printf(", %zu %s%s", count, smooth ? "waypoint" : "step", plural(count));
+    if (jumps)
+        printf(" with %zu jump%s", jumps, plural(jumps));
+    print_cell(asked, " from ", path->cells[0]);
+    if (!same_cell(path->cells[0], query->start)) {
+        print_cell(asked, query->flags & GW_WALK_OUT ? " (walked out from " : " (moved from ",
+                   query->start);
+        putchar(')');
+    }
+    print_cell(asked, " to ", path->cells[path->cell_count - 1]);
+    if (path->outcome == GW_PARTIAL || query->within > 0) {
+        fputs(path->outcome == GW_PARTIAL ? ", as near as it gets to " : ", ", stdout);
+        print_goal(asked, path->goal_index);
+    }
+    if (count_goals(query) > 1)
+        printf(" (goal %zu of %zu)", path->goal_index + 1, count_goals(query));
 }
 
-static void describe_blocked_cell(const gw_query *query, const char *end, gw_point cell) {
+static void describe_blocked_cell(const invocation *asked, const char *end, gw_point cell) {
+    const gw_query *query = &asked->chosen.query;
+    const point_text point = write_point(&asked->file.frame, cell, ',');
+    bool occupied = false;
+    for (size_t i = 0; i < query->occupied_count; i++)
+        occupied |= same_cell(query->occupied[i], cell) && !same_cell(cell, query->start);
     if (query->agent_size > 1)
-        printf("a unit of size %d does not fit at the %s, %d,%d", query->agent_size, end, cell.x,
-               cell.y);
+        printf("a unit of size %d does not fit at the %s, %s", query->agent_size, end, point.text);
     else
-        printf("the %s, %d,%d, is a wall", end, cell.x, cell.y);
+        printf("the %s, %s, is %s", end, point.text, occupied ? "occupied" : "a wall");
 }
 
-static void describe_no_path(const gw_query *query) {
-    printf("nothing leads from %d,%d to ", query->start.x, query->start.y);
-    if (query->goal_count)
-        printf("any of the %zu goals", query->goal_count);
+static void describe_no_path(const invocation *asked) {
+    const gw_query *query = &asked->chosen.query;
+    print_cell(asked, "nothing leads from ", query->start);
+    fputs(" to ", stdout);
+    if (count_goals(query) > 1)
+        printf("any of the %zu goals", count_goals(query));
     else
-        printf("%d,%d", query->goal.x, query->goal.y);
+        print_goal(asked, 0);
     if (query->flags & GW_LIMIT_COST)
         printf(" within a cost of %.10g", query->max_cost);
 }
 
-static void describe_outcome(const gw_query *query, const gw_path *path) {
+static void describe_outcome(const invocation *asked, const gw_path *path) {
+    const gw_query *query = &asked->chosen.query;
     printf("%s: ", gw_outcome_name(path->outcome));
-    if (path->cell_count)
-        describe_path(query, path);
-    else if (path->outcome == GW_NO_PATH)
-        describe_no_path(query);
-    else if (path->outcome == GW_START_BLOCKED)
-        describe_blocked_cell(query, "start", query->start);
-    else if (query->goal_count)
-        printf("all %zu goals are blocked", query->goal_count);
-    else
-        describe_blocked_cell(query, "goal", query->goal);
+    if (path->cell_count) {
+        describe_path(asked, path);
+    } else if (path->outcome == GW_NO_PATH) {
+        describe_no_path(asked);
+    } else if (path->outcome == GW_START_BLOCKED) {
+        describe_blocked_cell(asked, "start", query->start);
+    } else if (count_goals(query) > 1) {
+        printf("all %zu goals are blocked", count_goals(query));
+    } else if (query->area_count || query->within > 0) {
+        fputs("the unit can stand nowhere ", stdout);
+        fputs(query->within > 0 ? "" : "in ", stdout);
+        print_goal(asked, 0);
+    } else {
+        describe_blocked_cell(asked, "goal", query->goal);
+    }
     putchar('\n');
 }
 
-static int print_path_json(const gw_query *query, const gw_path *path) {
+static int print_path_json(const invocation *asked, const gw_path *path) {
     json_t *goal = path->cell_count ? json_integer((json_int_t)path->goal_index) : json_null();
-    json_t *object = json_pack("{s:s, s:o, s:o}", "outcome", gw_outcome_name(path->outcome), "cost",
-                               cost_to_json(path->cost), "goal_index", goal);
-    const bool smooth = query->flags & GW_SMOOTH;
-    return print_json_with_points(add_report(object, path->report), "path",
-                                  smooth ? path->waypoints : path->cells,
-                                  smooth ? path->waypoint_count : path->cell_count);
+    json_t *metres =
+        asked->chosen.in_metres ? cost_to_json(path->cost * asked->file.frame.resolution) : NULL;
+    json_t *object =
+        json_pack("{s:s, s:o, s:o*, s:o}", "outcome", gw_outcome_name(path->outcome), "cost",
+                  cost_to_json(path->cost), "cost_metres", metres, "goal_index", goal);
+    TRY(print_members(add_report(object, path->report)));
+    fputs(", \"jumps\": [", stdout);
+    print_jumps(asked, path, ',');
+    fputs("], \"path\": [", stdout);
+    print_points(asked, path, true);
+    puts("]}");
+    return EXIT_OK;
 }
 
 static int present_path(const invocation *asked, const gw_path *path) {
-    const gw_query *query = &asked->chosen.query;
     say_fallback(path->report);
     if (asked->output)
-        TRY(save_path_picture(asked->output, asked->grid, query, path));
+        TRY(save_path_picture(asked, path));
     if (asked->json) {
-        TRY(print_path_json(query, path));
+        TRY(print_path_json(asked, path));
     } else {
-        describe_outcome(query, path);
+        describe_outcome(asked, path);
         print_report(stdout, asked, path->report);
     }
     return path->cell_count ? EXIT_OK : EXIT_NEGATIVE;
@@ -85,7 +124,7 @@ static int present_path(const invocation *asked, const gw_path *path) {
 
 static int run_path(invocation *asked) {
     gw_query *query = &asked->chosen.query;
-    TRY(check_output(asked, ".png", NULL));
+    TRY(check_output(asked, (const char *[]){".png", NULL}));
     TRY(load_grid(asked));
     problem why;
     if (!choose_ends(&asked->chosen, asked->grid, query, &why))
@@ -101,7 +140,7 @@ static int run_path(invocation *asked) {
 const command path_command = {
     .name = "path",
     .summary = "find the cheapest path between two cells, and draw it",
-    .usage = "MAP [--from X,Y] [--to X,Y]... [-o PICTURE.png] [OPTION]...",
+    .usage = "MAP [--from X,Y] [--to X,Y[,W,H]]... [-o PICTURE.png] [OPTION]...",
     .about = "Finds the cheapest path from the start to the goal.",
     .notes = MAP_NOTES
     "\n\nAn end that is not given is the image's green dot (start) or red dot (goal), or\n"

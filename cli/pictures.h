@@ -2,14 +2,13 @@
 #ifndef CLI_PICTURES_H
 #define CLI_PICTURES_H
 
-#include <gridwave/gridwave.h>
+#include "invocation.h"
 
 // Without a path, it shows the ends alone.
-int save_path_picture(const char *file, const gw_grid *grid, const gw_query *query,
-                      const gw_path *path);
+int save_path_picture(const invocation *asked, const gw_path *path);
 
-// `highest` is the field's highest finite cost.
-int save_field_picture(const char *file, const gw_grid *grid, const gw_query *query,
-                       const gw_field *field, double highest);
+// Its colours run from the field's lowest cost to its highest finite one.
+int save_field_picture(const invocation *asked, const gw_field *field, double lowest,
+                       double highest);
 
 #endif

@@ -1,4 +1,5 @@
 #include "report.h"
+#include "common/edge_lines.h"
 
 #include <math.h>
 
@@ -39,7 +40,7 @@ json_t *cost_to_json(double cost) {
 }
 
 // A failed write is left for the end of the program to find, with any others.
-static int print_members(json_t *object) {
+int print_members(json_t *object) {
     if (!object)
         return fail(EXIT_NO_RESOURCES, "out of memory for the JSON");
     putchar('{');
@@ -55,13 +56,42 @@ int print_json(json_t *object) {
     return EXIT_OK;
 }
 
-int print_json_with_points(json_t *object, const char *key, const gw_point *points, size_t count) {
-    TRY(print_members(object));
-    printf(", \"%s\": [", key);
-    for (size_t i = 0; i < count; i++)
-        printf("%s[%d,%d]", i ? "," : "", points[i].x, points[i].y);
-    puts("]}");
-    return EXIT_OK;
+json_t *point_to_json(const coordinates *frame, gw_point cell) {
+    char text[sizeof(point_text) + 2];
+    snprintf(text, sizeof text, "[%s]", write_point(frame, cell, ',').text);
+    return json_loads(text, 0, NULL);
+}
+
+static const gw_point *points_of(const invocation *asked, const gw_path *path, size_t *count) {
+    const bool smooth = asked->chosen.query.flags & GW_SMOOTH;
+    *count = smooth ? path->waypoint_count : path->cell_count;
+    return smooth ? path->waypoints : path->cells;
+}
+
+void print_points(const invocation *asked, const gw_path *path, bool as_json) {
+    size_t count = 0;
+    const gw_point *points = points_of(asked, path, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (i)
+            putchar(as_json ? ',' : ';');
+        const point_text point = write_point(&asked->file.frame, points[i], as_json ? ',' : ' ');
+        if (as_json)
+            printf("[%s]", point.text);
+        else
+            fputs(point.text, stdout);
+    }
+}
+
+void print_jumps(const invocation *asked, const gw_path *path, char between) {
+    size_t count = 0;
+    const gw_point *points = points_of(asked, path, &count);
+    for (size_t i = 0, waypoint = 0, jumps = 0; i < count; i++) {
+        if (!is_reached_by_jump(path, points[i], &waypoint))
+            continue;
+        if (jumps++)
+            putchar(between);
+        printf("%zu", i);
+    }
 }
 
 const char *plural(size_t count) {

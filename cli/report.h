@@ -24,8 +24,17 @@ json_t *cost_to_json(double cost);
 // These print one line and free the object. Null stands for one that could not be made.
 int print_json(json_t *object);
 
-// Adds the points as the last member. They are streamed: a path may have millions.
-int print_json_with_points(json_t *object, const char *key, const gw_point *points, size_t count);
+// Prints the object without its end, for members that are streamed: a path may have millions of
+// points. Those begin with ", ", and "}\n" follows them.
+int print_members(json_t *object);
+
+json_t *point_to_json(const coordinates *frame, gw_point cell);
+
+// Prints a path's cells, or its waypoints if it is smoothed, in the form "[X,Y],..." or "X Y;...".
+void print_points(const invocation *asked, const gw_path *path, bool as_json);
+
+// Prints the indexes of those points that a jump leads to.
+void print_jumps(const invocation *asked, const gw_path *path, char between);
 
 // "" for one of a thing, else "s".
 const char *plural(size_t count);

@@ -1,8 +1,10 @@
 # What the three programs share. They include it as "common/NAME.h". Its clock and files are
 # those of the engine's platform layer, which the static library holds.
-add_library(gridwave-common STATIC ends.c messages.c options.c output.c palette.c progress.c
-                                   settings.c values.c)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(gridwave-common STATIC ${sources})
 target_include_directories(gridwave-common PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(gridwave-common SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(gridwave-common PRIVATE ${GRIDWAVE_WARNINGS})
-target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m)
+target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m PRIVATE PkgConfig::YAML)

@@ -15,13 +15,6 @@ static bool reads_dots(const settings *given) {
     return !given || given->load.mode == GW_IMAGE_DEFAULT || given->load.mode == GW_IMAGE_THRESHOLD;
 }
 
-bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why) {
-    if (point.x >= 0 && point.y >= 0 && point.x < grid->width && point.y < grid->height)
-        return true;
-    return set_problem(why, "the %s %d,%d is outside the map, which runs from 0,0 to %d,%d", name,
-                       point.x, point.y, grid->width - 1, grid->height - 1);
-}
-
 static bool take_dot(const settings *given, const end_source *end, gw_point *point, problem *why) {
     const gw_point *dots = end->dots;
     if (end->dot_count == 1) {
@@ -47,7 +40,7 @@ static bool choose_start(const settings *given, const gw_grid *grid, gw_query *q
                          problem *why) {
     if (given && given->has_start) {
         query->start = given->query.start;
-        return check_inside("start", query->start, grid, why);
+        return true;
     }
     const end_source start = {"start", "from", "green", grid->starts, grid->start_count};
     return take_dot(given, &start, &query->start, why);
@@ -60,10 +53,14 @@ bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, p
         const end_source goal = {"goal", "to", "red", grid->goals, grid->goal_count};
         return take_dot(given, &goal, &query->goal, why);
     }
-    for (size_t i = 0; i < given->goal_count; i++)
-        if (!check_inside("goal", given->goals[i], grid, why))
-            return false;
     query->goal = given->goals[0];
+    for (size_t i = 0; i < given->goal_count; i++) {
+        if (given->areas[i].width != 1 || given->areas[i].height != 1) {
+            query->areas = given->areas;
+            query->area_count = given->goal_count;
+            return true;
+        }
+    }
     if (given->goal_count > 1) {
         query->goals = given->goals;
         query->goal_count = given->goal_count;
@@ -95,4 +92,16 @@ bool choose_ends(const settings *given, const gw_grid *grid, gw_query *query, pr
     if (!any_given && grid->start_count == 0 && grid->goal_count == 0)
         return take_openings(given, grid, query, why);
     return choose_start(given, grid, query, why) && choose_goals(given, grid, query, why);
+}
+
+size_t count_goals(const gw_query *query) {
+    const size_t listed = query->area_count + query->goal_count;
+    return listed ? listed : 1;
+}
+
+gw_rect goal_area(const gw_query *query, size_t index) {
+    if (query->area_count)
+        return query->areas[index];
+    const gw_point cell = query->goal_count ? query->goals[index] : query->goal;
+    return (gw_rect){cell.x, cell.y, 1, 1};
 }

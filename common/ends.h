@@ -6,13 +6,14 @@
 #include "common/messages.h"
 #include "common/settings.h"
 
-// Both return false if an end is missing, ambiguous or outside the map. `given` may be null, to
-// use the grid alone. They always set query->goal to the first goal; with several, query->goals
-// points into `given`.
+// Both return false if an end is missing or ambiguous. `given` has been through read_places(), or
+// is null to use the grid alone. They always set query->goal to the first goal; with several, or a
+// rectangle, the query points into `given`.
 bool choose_ends(const settings *given, const gw_grid *grid, gw_query *query, problem *why);
 bool choose_goals(const settings *given, const gw_grid *grid, gw_query *query, problem *why);
 
-// `name` is "start" or "goal".
-bool check_inside(const char *name, gw_point point, const gw_grid *grid, problem *why);
+// A query's goals, however it lists them.
+size_t count_goals(const gw_query *query);
+gw_rect goal_area(const gw_query *query, size_t index);
 
 #endif

@@ -59,6 +59,7 @@ static const option_flag option_flags[] = {{"GW_IMAGE_THRESHOLD", "--threshold"}
                                            {"GW_IMAGE_LEGEND", "--legend"},
                                            {"GW_LOAD_INVERT", "--invert"},
                                            {"GW_LOAD_CROP", "--crop"},
+                                           {"gw_load_options.symbols", "--legend"},
                                            {0}};
 
 // The option whose constant `text` begins with, or null.
@@ -69,15 +70,15 @@ static const option_flag *find_option_flag(const char *text) {
     return NULL;
 }
 
-problem warning_with_flags(const char *warning) {
+problem with_flags(const char *message) {
     problem result = {""};
-    for (size_t length = 0; *warning && length + 1 < sizeof result.text;) {
-        const option_flag *option = find_option_flag(warning);
+    for (size_t length = 0; *message && length + 1 < sizeof result.text;) {
+        const option_flag *option = find_option_flag(message);
         if (option)
             snprintf(result.text + length, sizeof result.text - length, "%s", option->flag);
         else
-            result.text[length] = *warning;
-        warning += option ? strlen(option->constant) : 1;
+            result.text[length] = *message;
+        message += option ? strlen(option->constant) : 1;
         length += strlen(result.text + length);
     }
     return result;
@@ -85,5 +86,5 @@ problem warning_with_flags(const char *warning) {
 
 void say_warnings(const gw_grid *grid) {
     for (size_t i = 0; i < grid->warning_count; i++)
-        say("warning: %s", warning_with_flags(grid->warnings[i]).text);
+        say("warning: %s", with_flags(grid->warnings[i]).text);
 }

@@ -55,9 +55,9 @@ static inline int check_status(gw_status status) {
     return status == GW_OK ? EXIT_OK : fail(exit_code_of(status), "%s", gw_error_message());
 }
 
-// A warning of the library's, with each option that it names replaced by the programs' flag for it:
+// A message of the library's, with each option that it names replaced by the programs' flag for it:
 // "GW_LOAD_CROP trims it" becomes "--crop trims it".
-problem warning_with_flags(const char *warning);
+problem with_flags(const char *message);
 
 // Says each of the grid's warnings, with flags.
 void say_warnings(const gw_grid *grid);

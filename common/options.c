@@ -6,7 +6,7 @@
 #include <getopt.h>
 #include <stdio.h>
 
-enum { MAX_OPTIONS = 64, HELP_INDENT = 26, HELP_WIDTH = 80 };
+enum { MAX_OPTIONS = 96, HELP_INDENT = 26, HELP_WIDTH = 80 };
 // What getopt_long returns for an operand, and for the long option at index 0.
 enum { OPERAND = 1, FIRST_LONG = 256 };
 

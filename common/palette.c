@@ -4,6 +4,17 @@
 
 enum { RAMP_STOPS = 5 };
 
+void weigh_bytes(const gw_query *query, float weights[UINT8_MAX + 1]) {
+    for (int byte = 0; byte <= UINT8_MAX; byte++)
+        weights[byte] = (float)byte;
+    for (size_t i = 0; i < query->cost_count; i++)
+        weights[query->costs[i].byte] = query->costs[i].weight;
+}
+
+uint8_t shade_of(double weight, double unit) {
+    return weight > 0 ? (uint8_t)fmin(fmax(round(weight / unit), 1), UINT8_MAX) : 0;
+}
+
 uint32_t mix_colours(uint32_t first, uint32_t second, double share) {
     uint32_t mixed = 0;
     for (unsigned shift = 0; shift < 24; shift += 8) {

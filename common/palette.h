@@ -3,7 +3,7 @@
 #ifndef COMMON_PALETTE_H
 #define COMMON_PALETTE_H
 
-#include <stdint.h>
+#include <gridwave/gridwave.h>
 
 enum {
     COLOUR_WALL = 0x1d2330,
@@ -12,8 +12,17 @@ enum {
     COLOUR_START = 0x009e73,    // Bluish green. Draw it round, and the goal as a diamond.
     COLOUR_GOAL = 0xcc79a7,     // Reddish purple.
     COLOUR_FRONTIER = 0xf0e442, // Yellow.
-    COLOUR_ACTIVE = 0xe69f00    // Orange.
+    COLOUR_ACTIVE = 0xe69f00,   // Orange.
+    COLOUR_LINK = 0x0072b2,     // Blue. Thin walls and blocked steps have the wall's colour.
+    COLOUR_OCCUPIED = 0x4b5265, // Slate grey.
+    COLOUR_BEYOND = 0x0e121a    // Beyond the map's edge.
 };
+
+// What each byte weighs under the query's cost table. A wall is 0.
+void weigh_bytes(const gw_query *query, float weights[UINT8_MAX + 1]);
+
+// The byte that shows a weight, where a byte of 1 stands for `unit`. Only a wall is 0.
+uint8_t shade_of(double weight, double unit);
 
 // From `first` at share 0 to `second` at 1.
 uint32_t mix_colours(uint32_t first, uint32_t second, double share);

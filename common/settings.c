@@ -4,6 +4,7 @@
 #include "common/values.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_THREADS = 1024 };
@@ -26,7 +27,20 @@ enum {
     MAX_COST,
     PARTIAL,
     SMOOTH,
-    MOVE_START
+    MOVE_START,
+    COSTS,
+    MEAN_STEP,
+    EQUAL_DIAGONALS,
+    WRAP,
+    LINKS,
+    BLOCK,
+    THIN_WALLS,
+    AVOID,
+    METRES,
+    WITHIN,
+    WALK_OUT,
+    GOAL_COST,
+    STOP
 };
 
 void init_settings(settings *chosen) {
@@ -36,14 +50,37 @@ void init_settings(settings *chosen) {
 }
 
 void free_settings(settings *chosen) {
+    free(chosen->legend);
+    free(chosen->places);
     free(chosen->goals);
+    free(chosen->areas);
+    free(chosen->goal_costs);
+    free(chosen->occupied);
+    free(chosen->stops);
+    free(chosen->edges);
     init_settings(chosen);
 }
 
 static int set_image_mode(gw_load_options *load, gw_image_mode mode) {
-    if (load->mode != GW_IMAGE_DEFAULT && load->mode != mode)
+    const gw_image_mode given = load->symbol_count ? GW_IMAGE_LEGEND : load->mode;
+    if (given != GW_IMAGE_DEFAULT && given != mode)
         return fail(EXIT_BAD_INPUT, "give only one of --threshold, --weights and --legend");
     load->mode = mode;
+    return EXIT_OK;
+}
+
+static int set_legend(settings *chosen, const char *option, const char *value) {
+    gw_load_options *load = &chosen->load;
+    TRY(set_image_mode(load, GW_IMAGE_LEGEND));
+    if (!chosen->legend && !(chosen->legend = malloc(sizeof *chosen->legend)))
+        return fail(EXIT_NO_RESOURCES, "out of memory for the legend");
+    const legend *entries = chosen->legend;
+    TRY(parse_legend(option, value, chosen->legend));
+    load->mode = entries->only_colours ? GW_IMAGE_LEGEND : GW_IMAGE_DEFAULT;
+    load->legend = entries->colours;
+    load->legend_count = entries->only_colours ? entries->colour_count : 0;
+    load->symbols = entries->symbols;
+    load->symbol_count = entries->symbol_count;
     return EXIT_OK;
 }
 
@@ -58,10 +95,7 @@ static int apply_image_option(void *target, const option_spec *spec, const char 
         TRY(set_image_mode(load, GW_IMAGE_WEIGHTS));
         return parse_int32(spec->name, value, 1, UINT8_MAX, &load->max_weight);
     case LEGEND:
-        TRY(set_image_mode(load, GW_IMAGE_LEGEND));
-        load->legend = chosen->legend;
-        return parse_legend(spec->name, value, chosen->legend, MAX_LEGEND_COLOURS,
-                            &load->legend_count);
+        return set_legend(chosen, spec->name, value);
     default:
         load->flags |= spec->key == INVERT ? GW_LOAD_INVERT : GW_LOAD_CROP;
         return EXIT_OK;
@@ -96,15 +130,32 @@ static int apply_engine_option(void *target, const option_spec *spec, const char
     return EXIT_OK;
 }
 
-static int add_goal(settings *chosen, const char *option, const char *value) {
-    gw_point goal;
-    TRY(parse_point(option, value, &goal));
-    gw_point *goals = realloc(chosen->goals, (chosen->goal_count + 1) * sizeof goal);
-    if (!goals)
-        return fail(EXIT_NO_RESOURCES, "out of memory for the goals");
-    goals[chosen->goal_count++] = goal;
-    chosen->goals = goals;
+static int add_place(settings *chosen, typed_place place) {
+    typed_place *places = realloc(chosen->places, (chosen->place_count + 1) * sizeof place);
+    if (!places)
+        return fail(EXIT_NO_RESOURCES, "out of memory for the options");
+    places[chosen->place_count++] = place;
+    chosen->places = places;
     return EXIT_OK;
+}
+
+static int add_cell(settings *chosen, place_kind kind, const option_spec *spec, const char *value) {
+    return add_place(chosen, (typed_place){.kind = kind, .option = spec->name, .text = value});
+}
+
+static int add_edge_file(settings *chosen, gw_edge_kind kind, const option_spec *spec,
+                         const char *file) {
+    if (!*file)
+        return fail(EXIT_BAD_INPUT, "--%s needs a file's name", spec->name);
+    return add_place(chosen, (typed_place){PLACE_EDGES, spec->name, file, kind, 0});
+}
+
+static int set_goal_cost(settings *chosen, const char *option, const char *value) {
+    typed_place *last = chosen->place_count ? &chosen->places[chosen->place_count - 1] : NULL;
+    if (!last || last->kind != PLACE_GOAL)
+        return fail(EXIT_BAD_INPUT, "--%s must follow the --to that it belongs to", option);
+    chosen->has_goal_costs = true;
+    return parse_number(option, value, -INFINITY, &last->goal_cost);
 }
 
 static uint64_t query_flag(int key) {
@@ -119,6 +170,12 @@ static uint64_t query_flag(int key) {
         return GW_SMOOTH;
     case MOVE_START:
         return GW_MOVE_BLOCKED_START;
+    case MEAN_STEP:
+        return GW_MEAN_STEP;
+    case EQUAL_DIAGONALS:
+        return GW_EQUAL_DIAGONALS;
+    case WALK_OUT:
+        return GW_WALK_OUT;
     default:
         return 0;
     }
@@ -140,9 +197,31 @@ static int apply_query_option(void *target, const option_spec *spec, const char 
         if (chosen->has_start)
             return fail(EXIT_BAD_INPUT, "--from is given twice: a path has one start");
         chosen->has_start = true;
-        return parse_point(spec->name, value, &query->start);
+        return add_cell(chosen, PLACE_START, spec, value);
     case TO:
-        return add_goal(chosen, spec->name, value);
+        return add_cell(chosen, PLACE_GOAL, spec, value);
+    case AVOID:
+        return add_cell(chosen, PLACE_OCCUPIED, spec, value);
+    case STOP:
+        return add_cell(chosen, PLACE_STOP, spec, value);
+    case GOAL_COST:
+        return set_goal_cost(chosen, spec->name, value);
+    case LINKS:
+        return add_edge_file(chosen, GW_EDGE_LINK, spec, value);
+    case BLOCK:
+        return add_edge_file(chosen, GW_EDGE_BLOCKED_STEP, spec, value);
+    case THIN_WALLS:
+        return add_edge_file(chosen, GW_EDGE_THIN_WALL, spec, value);
+    case COSTS:
+        query->costs = chosen->costs;
+        return parse_costs(spec->name, value, chosen->costs, &query->cost_count);
+    case WRAP:
+        return parse_wrap(spec->name, value, &query->wrap);
+    case WITHIN:
+        return parse_number(spec->name, value, 0, &query->within);
+    case METRES:
+        chosen->in_metres = true;
+        return EXIT_OK;
     case MAX_COST:
         return parse_number(spec->name, value, 0, &query->max_cost);
     default:
@@ -156,11 +235,13 @@ option_group image_options(settings *chosen) {
         {"weights", WEIGHTS, "MAX", "black is a wall, and greys weigh from 1 (white) to MAX"},
         {"legend", LEGEND, "LIST",
          "each pixel takes the weight of the nearest colour in a list such as "
-         "'#09785d=2,#0952c6=wall'"},
+         "'#09785d=2,#0952c6=wall'; for a text map, it gives weights to characters or tile "
+         "numbers, as in "
+         "'x=3,17=1.5,-1=wall'"},
         {"invert", INVERT, NULL, "swap light and dark"},
         {"crop", CROP, NULL, "trim the open margin round the outermost walls"},
         {0}};
-    return (option_group){"Reading images", specs, apply_image_option, chosen};
+    return (option_group){"Reading maps", specs, apply_image_option, chosen};
 }
 
 option_group engine_options(settings *chosen) {
@@ -174,10 +255,27 @@ option_group engine_options(settings *chosen) {
 
 option_group rule_options(settings *chosen) {
     static const option_spec specs[] = {
-        {"moves", MOVES, "RULE", "no-corners (the default), one-corner, all or four"},
+        {"moves", MOVES, "RULE",
+         "no-corners (the default), one-corner, all, four, hex-odd-rows, hex-even-rows, "
+         "hex-odd-columns or hex-even-columns"},
         {"agent-size", AGENT_SIZE, "N", "the unit is an N by N square, named by its top left"},
         {0}};
     return (option_group){"Movement", specs, apply_query_option, chosen};
+}
+
+option_group model_options(settings *chosen) {
+    static const option_spec specs[] = {
+        {"costs", COSTS, "LIST", "what the map's bytes weigh, such as '2=1.5,7=wall'"},
+        {"mean-step", MEAN_STEP, NULL, "a step pays the mean of its two cells' weights"},
+        {"equal-diagonals", EQUAL_DIAGONALS, NULL, "a diagonal step has length 1"},
+        {"wrap", WRAP, "AXES", "x, y or xy: opposite sides of the map join"},
+        {"links", LINKS, "FILE", "one-way jumps, in rows of from_x,from_y,to_x,to_y,cost"},
+        {"block", BLOCK, "FILE", "forbidden steps, in rows of from_x,from_y,to_x,to_y"},
+        {"thin-walls", THIN_WALLS, "FILE", "walls between two cells, in the same rows"},
+        {"avoid", AVOID, "X,Y", "an occupied cell; it may be repeated"},
+        {"metres", METRES, NULL, "points are in metres, in a robot map's own frame"},
+        {0}};
+    return (option_group){NULL, specs, apply_query_option, chosen};
 }
 
 option_group strategy_options(settings *chosen) {
@@ -196,13 +294,19 @@ option_group start_options(settings *chosen) {
 
 option_group goal_options(settings *chosen) {
     static const option_spec specs[] = {
-        {"to", TO, "X,Y", "the goal; repeat it for the nearest of several"}, {0}};
+        {"to", TO, "X,Y[,W,H]",
+         "the goal, a cell or a rectangle; repeat it for the nearest of several"},
+        {0}};
     return (option_group){NULL, specs, apply_query_option, chosen};
 }
 
 option_group limit_options(settings *chosen) {
-    static const option_spec specs[] = {{"max-cost", MAX_COST, "C", "go no further than this cost"},
-                                        {0}};
+    static const option_spec specs[] = {
+        {"max-cost", MAX_COST, "C", "go no further than this cost"},
+        {"within", WITHIN, "R", "any cell within R of a goal will do"},
+        {"walk-out", WALK_OUT, NULL,
+         "a unit that does not fit at its start first walks to a cell where it does"},
+        {0}};
     return (option_group){NULL, specs, apply_query_option, chosen};
 }
 
@@ -211,6 +315,14 @@ option_group path_options(settings *chosen) {
         {"partial", PARTIAL, NULL, "if the goal cannot be reached, end as near as possible"},
         {"smooth", SMOOTH, NULL, "give any-angle waypoints"},
         {"move-start", MOVE_START, NULL, "move a blocked start to the nearest open cell"},
+        {0}};
+    return (option_group){NULL, specs, apply_query_option, chosen};
+}
+
+option_group field_options(settings *chosen) {
+    static const option_spec specs[] = {
+        {"goal-cost", GOAL_COST, "C", "after a --to: the cost at which that goal starts"},
+        {"stop", STOP, "X,Y", "stop once this cell has its way; it may be repeated"},
         {0}};
     return (option_group){NULL, specs, apply_query_option, chosen};
 }

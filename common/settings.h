@@ -3,20 +3,44 @@
 #define COMMON_SETTINGS_H
 
 #include "common/options.h"
+#include "common/values.h"
 
-#include <gridwave/gridwave.h>
+// An option that names a cell or a file of edges. Those are read once the map is known.
+typedef enum place_kind {
+    PLACE_START,
+    PLACE_GOAL,
+    PLACE_OCCUPIED,
+    PLACE_STOP,
+    PLACE_EDGES
+} place_kind;
 
-enum { MAX_LEGEND_COLOURS = 256 };
+typedef struct typed_place {
+    place_kind kind;
+    const char *option, *text;
+    gw_edge_kind edge_kind;
+    double goal_cost;
+} typed_place;
 
 // It points into itself and into argv: do not copy one.
 typedef struct settings {
     gw_load_options load;
     gw_engine_options engine;
     gw_query query;
-    bool has_start;  // --from has set query.start.
-    gw_point *goals; // One for each --to.
+    legend *legend;
+    gw_cost costs[MAX_COSTS];
+    bool in_metres, has_goal_costs;
+    bool has_start; // --from was given.
+    typed_place *places;
+    size_t place_count;
+
+    // read_places() fills these in, and points the query at those that it needs.
+    gw_point *goals; // One for each --to: the top left cell, if that is a rectangle.
+    gw_rect *areas;
+    double *goal_costs;
     size_t goal_count;
-    gw_legend_entry legend[MAX_LEGEND_COLOURS];
+    gw_point *occupied, *stops;
+    gw_edge *edges;
+    size_t edge_count, edge_capacity;
 } settings;
 
 void init_settings(settings *chosen);
@@ -26,15 +50,18 @@ void free_settings(settings *chosen);
 option_group image_options(settings *chosen);    // --threshold --weights --legend --invert --crop
 option_group engine_options(settings *chosen);   // --device --threads
 option_group rule_options(settings *chosen);     // --moves --agent-size
+option_group model_options(settings *chosen);    // + --costs --wrap --links --avoid and the like
 option_group strategy_options(settings *chosen); // + --strategy --reproducible
 option_group start_options(settings *chosen);    // + --from
 option_group goal_options(settings *chosen);     // + --to
-option_group limit_options(settings *chosen);    // + --max-cost
+option_group limit_options(settings *chosen);    // + --max-cost --within --walk-out
 option_group path_options(settings *chosen);     // + --partial --smooth --move-start
+option_group field_options(settings *chosen);    // + --goal-cost --stop
 
 // For a command_line's notes: what MAP may be.
 #define MAP_NOTES                                                                                  \
-    "MAP is an image (PNG, BMP, TGA, GIF, JPEG, PNM), a Moving AI .map, or a\n"                    \
+    "MAP is an image (PNG, BMP, TGA, GIF, JPEG, PNM), a robot map's .yaml, a\n"                    \
+    "Moving AI .map, a grid of numbers (CSV) or of characters, or a\n"                             \
     "generated map KIND:SIZE[:SEED]. KIND is open, scatter, terrain, maze or rooms."
 
 #endif

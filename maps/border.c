@@ -2,6 +2,7 @@
 #include "border.h"
 
 #include "engine/core/memory.h"
+#include "engine/core/status.h"
 
 // A border counts as a maze's outer wall if more than this share of it is wall. Warning of a margin
 // and trimming a ragged edge need the higher share.
@@ -149,19 +150,39 @@ static gw_point bring_inside(const gwi_grid *grid, gw_rect kept, gw_point dot) {
     return (gw_point){best.x - kept.x, best.y - kept.y};
 }
 
-void gwi_crop(gwi_grid *grid) {
+static gw_status crop_edges(gwi_grid *grid, gw_rect kept) {
+    for (size_t i = 0; i < grid->view.edge_count; i++) {
+        gw_edge *edge = &grid->edges[i];
+        if (!gwi_rect_holds(kept, edge->from) || !gwi_rect_holds(kept, edge->to))
+            return gwi_fail(GW_BAD_ARGUMENT,
+                            "GW_LOAD_CROP would cut off the edge from %d,%d to %d,%d", edge->from.x,
+                            edge->from.y, edge->to.x, edge->to.y);
+        edge->from = (gw_point){edge->from.x - kept.x, edge->from.y - kept.y};
+        edge->to = (gw_point){edge->to.x - kept.x, edge->to.y - kept.y};
+    }
+    return GW_OK;
+}
+
+static void crop_cells(const gwi_grid *grid, gw_rect kept, void *cells, size_t size) {
+    const size_t row = (size_t)kept.width * size;
+    for (int32_t y = 0; cells && y < kept.height; y++)
+        memmove((char *)cells + (size_t)y * row,
+                (char *)cells + gwi_grid_index(grid, (gw_point){kept.x, kept.y + y}) * size, row);
+}
+
+gw_status gwi_crop(gwi_grid *grid) {
     const gw_rect kept = bound_maze(grid);
     if (!kept.width)
-        return;
+        return GW_OK;
+    GWI_TRY(crop_edges(grid, kept));
     for (size_t i = 0; i < grid->view.start_count; i++)
         grid->starts[i] = bring_inside(grid, kept, grid->starts[i]);
     for (size_t i = 0; i < grid->view.goal_count; i++)
         grid->goals[i] = bring_inside(grid, kept, grid->goals[i]);
-    const size_t width = (size_t)kept.width;
-    for (int32_t y = 0; y < kept.height; y++)
-        memmove(&grid->weights[(size_t)y * width],
-                &grid->weights[gwi_grid_index(grid, (gw_point){kept.x, kept.y + y})], width);
+    crop_cells(grid, kept, grid->weights, 1);
+    crop_cells(grid, kept, grid->real_weights, sizeof(float));
     grid->view.width = kept.width;
     grid->view.height = kept.height;
     grid->view.origin = (gw_point){kept.x, kept.y};
+    return gwi_grid_settle_weights(grid);
 }

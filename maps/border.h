@@ -4,8 +4,9 @@
 
 #include "grid.h"
 
-// Trims the grid to its outermost walls, and moves any dots in the margin inside them.
-void gwi_crop(gwi_grid *grid);
+// Trims the grid to its outermost walls, and moves any dots in the margin inside them. An edge
+// in the margin is an error.
+gw_status gwi_crop(gwi_grid *grid);
 
 // Warns of a maze with a margin, round which a path could walk.
 void gwi_suggest_crop(gwi_grid *grid);

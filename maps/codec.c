@@ -160,6 +160,25 @@ gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png,
     return GW_OK;
 }
 
+static const void *inflate(stb_context *context) {
+    int size = 0;
+    const char *bytes =
+        stbi_zlib_decode_malloc((const char *)context->file.at, (int)context->file.size, &size);
+    if (!bytes)
+        abandon(gwi_fail(GW_BAD_FILE, "the compressed text is damaged"));
+    context->file = (gwi_bytes){(const uint8_t *)bytes, (size_t)size};
+    return bytes;
+}
+
+gw_status gwi_inflate(gwi_heap *heap, gwi_bytes packed, size_t limit, gwi_bytes *unpacked,
+                      void **block) {
+    stb_context context = {.heap = heap, .largest_block = limit, .file = packed};
+    GWI_TRY(run(&context, inflate));
+    *unpacked = context.file;
+    *block = context.image.block;
+    return GW_OK;
+}
+
 uint32_t gwi_png_checksum(const uint8_t *bytes, size_t count) {
     return stbiw__crc32((unsigned char *)bytes, (int)count);
 }

@@ -10,6 +10,10 @@ gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_image_info
 
 // `png` lies in `*block`, which ends with gwi_free().
 gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block);
+// Unpacks zlib's data, in the same way, unless that takes a block of over `limit` bytes.
+gw_status gwi_inflate(gwi_heap *heap, gwi_bytes packed, size_t limit, gwi_bytes *unpacked,
+                      void **block);
+
 uint32_t gwi_png_checksum(const uint8_t *bytes, size_t count);
 
 #endif

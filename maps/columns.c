@@ -5,9 +5,6 @@
 
 enum { NOWHERE = GWI_MOST_FIELDS, LONGEST_NAME = 24 };
 
-const gwi_columns gwi_plain_columns = {GWI_ANY_DELIMITER, GWI_COORDINATES, {0, 1, 2, 3}};
-const char *const gwi_coordinate_names[GWI_COORDINATES] = {"from_x", "from_y", "to_x", "to_y"};
-
 // ---- Splitting
 
 static bool is_quote(char character) {
@@ -37,6 +34,10 @@ static size_t quoted_length(gwi_text rest) {
     for (size_t i = 1; i < rest.length; i++) {
         if (rest.start[i] != rest.start[0])
             continue;
+        // An apostrophe that follows a comma begins another field, as it does in '=a,'=b.
+        if (rest.start[0] == '\'' && rest.start[i - 1] == ',' && i + 1 < rest.length &&
+            rest.start[i + 1] != ',')
+            return 0;
         if (i + 1 == rest.length || rest.start[i + 1] != rest.start[0])
             return i + 1;
         i++; // A doubled quote stands for itself.
@@ -44,7 +45,10 @@ static size_t quoted_length(gwi_text rest) {
     return 0;
 }
 
-static gwi_text take_field(gwi_text *rest, char delimiter, bool *unclosed_quote) {
+gwi_text gwi_take_field(gwi_text *rest, char delimiter, bool *unclosed_quote) {
+    skip_padding(rest, delimiter);
+    if (!rest->length)
+        return *rest;
     const bool spaces_part = delimiter == GWI_ANY_DELIMITER || delimiter == ' ';
     const size_t quoted = is_quote(rest->start[0]) ? quoted_length(*rest) : 0;
     *unclosed_quote = rest->start[0] == '"' && !quoted; // An apostrophe may stand alone.
@@ -54,26 +58,29 @@ static gwi_text take_field(gwi_text *rest, char delimiter, bool *unclosed_quote)
         end++;
     const gwi_text field = gwi_text_trim((gwi_text){rest->start, end});
     *rest = gwi_text_after(*rest, end);
+    skip_padding(rest, delimiter);
+    if (rest->length && is_delimiter(rest->start[0], delimiter))
+        *rest = gwi_text_after(*rest, 1);
+    skip_padding(rest, delimiter);
     if (quoted && quoted == field.length)
         return gwi_text_trim((gwi_text){field.start + 1, field.length - 2});
     return field;
 }
 
 void gwi_split_fields(gwi_text line, char delimiter, gwi_fields *fields) {
+    const gwi_text trimmed = gwi_text_trim(line);
     fields->count = 0;
     fields->unclosed_quote = false;
-    skip_padding(&line, delimiter);
-    for (size_t index = 0; line.length; index++) {
-        const gwi_text field = take_field(&line, delimiter, &fields->unclosed_quote);
+    size_t index = 0;
+    for (; line.length; index++) {
+        const gwi_text field = gwi_take_field(&line, delimiter, &fields->unclosed_quote);
         if (index < GWI_MOST_FIELDS)
             fields->items[index] = field;
         if (field.length)
             fields->count = index + 1;
-        skip_padding(&line, delimiter);
-        if (line.length && is_delimiter(line.start[0], delimiter))
-            line = gwi_text_after(line, 1);
-        skip_padding(&line, delimiter);
     }
+    fields->count_with_empty =
+        index + (trimmed.length && is_delimiter(trimmed.start[trimmed.length - 1], delimiter));
 }
 
 // ---- Headers
@@ -149,12 +156,12 @@ static char find_first_number(const gwi_text *fields, size_t count) {
 }
 
 // A header such as "row,col,row,col" names no end, but must not pass for a title.
-static bool has_axes_out_of_order(gwi_text line) {
+static bool has_axes_out_of_order(gwi_text line, size_t columns) {
     gwi_fields fields;
     gwi_split_fields(line, GWI_ANY_DELIMITER, &fields);
     size_t counts[2] = {0, 0};
     bool in_order = true;
-    for (size_t i = 0; fields.count == GWI_COORDINATES && i < GWI_COORDINATES; i++) {
+    for (size_t i = 0; fields.count == columns && i < GWI_COORDINATES; i++) {
         char buffer[LONGEST_NAME];
         gwi_text rest;
         const int axis = find_axis(simplify(fields.items[i], buffer), &rest);
@@ -165,56 +172,82 @@ static bool has_axes_out_of_order(gwi_text line) {
     return counts[0] == 2 && counts[1] == 2 && !in_order;
 }
 
+static bool has_coordinates(gwi_column_names names) {
+    return strcmp(names.items[0], "from_x") == 0;
+}
+
+// Which of the names a field means, or -1.
+static int find_name(gwi_text field, gwi_column_names names, char first_number) {
+    char buffers[2][LONGEST_NAME];
+    const gwi_text simple = simplify(field, buffers[0]);
+    for (size_t i = 0; i < names.count; i++) {
+        const gwi_text name = simplify(gwi_text_of(names.items[i]), buffers[1]);
+        if (name.length == simple.length && memcmp(name.start, simple.start, name.length) == 0)
+            return (int)i;
+    }
+    return has_coordinates(names) ? find_coordinate(field, first_number) : -1;
+}
+
 typedef struct reading {
     gwi_columns columns;
-    size_t named;  // Coordinates that have a column.
+    size_t named;  // Names that have a column.
     int ambiguous; // One that has two, or -1.
 } reading;
 
-static reading read_with(gwi_text line, char delimiter) {
+static reading read_with(gwi_text line, gwi_column_names names, char delimiter) {
     gwi_fields fields;
     gwi_split_fields(line, delimiter, &fields);
     const size_t count = GWI_MIN(fields.count, (size_t)GWI_MOST_FIELDS);
     const char first_number = find_first_number(fields.items, count);
-    reading found = {{delimiter, fields.count, {NOWHERE, NOWHERE, NOWHERE, NOWHERE}}, 0, -1};
+    reading found = {{delimiter, fields.count, {0}}, 0, -1};
+    for (size_t i = 0; i < names.count; i++)
+        found.columns.places[i] = NOWHERE;
     for (size_t i = 0; i < count; i++) {
-        const int coordinate = find_coordinate(fields.items[i], first_number);
-        if (coordinate < 0)
+        const int name = find_name(fields.items[i], names, first_number);
+        if (name < 0)
             continue;
         // The names that we write ourselves win over any others.
-        const char *own_name = gwi_coordinate_names[coordinate];
-        const bool is_own = gwi_text_is(fields.items[i], own_name);
-        size_t *place = &found.columns.places[coordinate];
+        const bool is_own = gwi_text_is(fields.items[i], names.items[name]);
+        size_t *place = &found.columns.places[name];
         if (*place == NOWHERE)
             found.named++;
-        else if (is_own == gwi_text_is(fields.items[*place], own_name))
-            found.ambiguous = coordinate;
+        else if (is_own == gwi_text_is(fields.items[*place], names.items[name]))
+            found.ambiguous = name;
         if (*place == NOWHERE || is_own)
             *place = i;
     }
     return found;
 }
 
-gw_status gwi_read_columns(gwi_text line, gwi_columns *columns, bool *is_header) {
+gwi_columns gwi_plain_columns(gwi_column_names names) {
+    GWI_ASSERT(names.count <= GWI_MOST_COLUMNS);
+    gwi_columns columns = {GWI_ANY_DELIMITER, names.count, {0}};
+    for (size_t i = 0; i < names.count; i++)
+        columns.places[i] = i;
+    return columns;
+}
+
+gw_status gwi_read_columns(gwi_text line, gwi_column_names names, gwi_columns *columns,
+                           bool *is_header) {
     static const char delimiters[] = {',', ';', '\t', '|', ' ', GWI_ANY_DELIMITER};
     reading best = {0};
     for (size_t i = 0; i < GWI_COUNT(delimiters); i++) {
-        const reading found = read_with(line, delimiters[i]);
+        const reading found = read_with(line, names, delimiters[i]);
         if (found.named > best.named)
             best = found;
     }
     *is_header = best.named >= 2;
-    if (!*is_header && has_axes_out_of_order(line))
+    if (!*is_header && has_coordinates(names) && has_axes_out_of_order(line, names.count))
         return gwi_fail(GW_BAD_FILE, "the header's columns are not in the order x, y, x, y: name "
                                      "them from_x, from_y, to_x and to_y");
     if (!*is_header)
         return GW_OK;
-    for (size_t i = 0; i < GWI_COORDINATES; i++)
+    for (size_t i = 0; i < names.needed; i++)
         if (best.columns.places[i] == NOWHERE)
-            return gwi_fail(GW_BAD_FILE, "the header has no column %s", gwi_coordinate_names[i]);
+            return gwi_fail(GW_BAD_FILE, "the header has no column %s", names.items[i]);
     if (best.ambiguous >= 0)
         return gwi_fail(GW_BAD_FILE, "the header has two columns for %s",
-                        gwi_coordinate_names[best.ambiguous]);
+                        names.items[best.ambiguous]);
     *columns = best.columns;
     return GW_OK;
 }

@@ -1,4 +1,4 @@
-// The fields of a line in a query list, and the header that names them.
+// The fields of a line of text, and the header that names them.
 #ifndef GWI_MAPS_COLUMNS_H
 #define GWI_MAPS_COLUMNS_H
 
@@ -6,29 +6,43 @@
 
 enum {
     GWI_MOST_FIELDS = 256,
-    GWI_COORDINATES = 4,  // from_x, from_y, to_x, to_y
+    GWI_MOST_COLUMNS = 128, // That a reader may ask for.
+    GWI_COORDINATES = 4,    // from_x, from_y, to_x, to_y
     GWI_ANY_DELIMITER = 0 // Commas, semicolons and spaces all part fields, and quotes are ignored.
 };
 
+// Takes a field, trimmed and unquoted, and the delimiter after it. A delimiter of ' ' is any run of
+// spaces and tabs.
+gwi_text gwi_take_field(gwi_text *rest, char delimiter, bool *unclosed_quote);
+
 typedef struct gwi_fields {
     size_t count;                    // Empty fields at the end are not counted.
-    gwi_text items[GWI_MOST_FIELDS]; // The first of them, trimmed and unquoted.
+    size_t count_with_empty;         // Here they are.
+    gwi_text items[GWI_MOST_FIELDS]; // The first of them.
     bool unclosed_quote;
 } gwi_fields;
 
-// A delimiter of ' ' is any run of spaces and tabs.
 void gwi_split_fields(gwi_text line, char delimiter, gwi_fields *fields);
+
+// The columns that a reader asks for. Those named from_x, from_y, to_x and to_y come first, if it
+// has them, and also go by names such as "Start X" and "x2".
+typedef struct gwi_column_names {
+    const char *const *items;
+    size_t count;
+    size_t needed; // A header must have this many of them, from the first.
+} gwi_column_names;
 
 typedef struct gwi_columns {
     char delimiter;
     size_t count;
-    size_t places[GWI_COORDINATES]; // Of each coordinate among the fields.
+    size_t places[GWI_MOST_COLUMNS]; // Of each name among the fields, or GWI_MOST_FIELDS.
 } gwi_columns;
 
-extern const gwi_columns gwi_plain_columns;
-extern const char *const gwi_coordinate_names[GWI_COORDINATES];
+// The columns of a file with no header.
+gwi_columns gwi_plain_columns(gwi_column_names names);
 
-// Sets `columns` if the line is a header that names the coordinates. Naming only some is an error.
-gw_status gwi_read_columns(gwi_text line, gwi_columns *columns, bool *is_header);
+// Sets `columns` if the line is a header that has the names. Having only some is an error.
+gw_status gwi_read_columns(gwi_text line, gwi_column_names names, gwi_columns *columns,
+                           bool *is_header);
 
 #endif

@@ -1,4 +1,4 @@
-// From a file that stb_image decodes to opaque, upright pixels. The decoder sees only a file that
+// From a file that stb_image decodes to upright pixels. The decoder sees only a file that
 // has been inspected: one that is whole, and of a size that we accept.
 #include "decode.h"
 
@@ -31,24 +31,26 @@ static gw_status inspect_file(gwi_source *source, const gwi_format *format, gwi_
     return found->length ? GW_OK : gwi_fail(GW_BAD_FILE, "the %s image is cut off", format->name);
 }
 
-static bool alpha_is_zero(const gwi_image *image) {
-    for (size_t i = 1; i <= gwi_image_pixels(image); i++)
+// An alpha channel that is all zero was not meant as one.
+static void fill_unused_alpha(gwi_image *image) {
+    const size_t count = image->channels % 2 ? 0 : gwi_image_pixels(image);
+    for (size_t i = 1; i <= count; i++)
         if (image->pixels[i * image->channels - 1])
-            return false;
-    return true;
+            return;
+    for (size_t i = 1; i <= count; i++)
+        image->pixels[i * image->channels - 1] = UINT8_MAX;
 }
 
-static void lay_over_white(gwi_image *image, bool alpha_is_padding) {
+void gwi_lay_over_white(gwi_image *image) {
     if (image->channels % 2)
         return;
-    const bool opaque = alpha_is_padding && alpha_is_zero(image);
     const size_t colours = image->channels - 1;
     const size_t count = gwi_image_pixels(image);
     const uint8_t *from = image->pixels;
     uint8_t *to = image->pixels;
     bool transparent = false;
     for (size_t i = 0; i < count; i++, from += colours + 1) {
-        const int alpha = opaque ? 255 : from[colours];
+        const int alpha = from[colours];
         transparent |= alpha < 255;
         for (size_t channel = 0; channel < colours; channel++)
             *to++ = (uint8_t)((from[channel] * alpha + 255 * (255 - alpha) + 127) / 255);
@@ -85,7 +87,8 @@ static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation)
     return GW_OK;
 }
 
-gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image) {
+gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image,
+                         gwi_png_chunks *extras) {
     gwi_image_info found;
     GWI_TRY(inspect_file(source, format, &found));
     // The whole image is in the window, and its length fits the int that stb_image takes.
@@ -102,7 +105,8 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
                         gw_error_message());
     GWI_TRY(status);
     image->lossy = format->lossy;
-    image->stored_weight = found.stored_weight;
-    lay_over_white(image, found.alpha_is_padding);
+    *extras = found.extras;
+    if (found.alpha_is_padding)
+        fill_unused_alpha(image);
     return turn_upright(source->heap, image, found.orientation);
 }

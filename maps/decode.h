@@ -5,7 +5,11 @@
 #include "image.h"
 #include "image_format.h"
 
-// Reads an image upright and laid over white. Free its block even if this fails.
-gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image);
+// Reads an image upright. Free its block even if this fails. `extras` last as long as the source.
+gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image,
+                         gwi_png_chunks *extras);
+
+// Blends any alpha channel into the colours.
+void gwi_lay_over_white(gwi_image *image);
 
 #endif

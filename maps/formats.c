@@ -80,16 +80,18 @@ static const char *explain_mistake(gwi_text text) {
     if (gwi_text_begins(text, "version "))
         return "this is a scenario, not a map";
     if (gwi_text_begins(text, "image:"))
-        return "this is a robot map's YAML description: give the image that it names";
+        return "this is a robot map's YAML description, which only the programs read, and only "
+               "under "
+               "a name that ends in .yaml or .yml";
     if (gwi_text_begins(text, "\x1F\x8B") || gwi_text_begins(text, "pk\3\4"))
         return "this is a gzip or zip archive: unpack it first";
-    return "not a Moving AI map, nor a PNG, BMP, TGA, GIF, JPEG or PNM image";
+    return NULL;
 }
 
 gw_status gwi_refuse_format(gwi_bytes start) {
     const char *name = name_foreign_format(start);
     if (name)
         return gwi_fail(GW_BAD_FILE, "%s files are not supported: save the image as PNG", name);
-    return gwi_fail(GW_BAD_FILE, "%s",
-                    explain_mistake((gwi_text){(const char *)start.at, start.size}));
+    const char *mistake = explain_mistake((gwi_text){(const char *)start.at, start.size});
+    return mistake ? gwi_fail(GW_BAD_FILE, "%s", mistake) : GW_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/core/status.h"
 
+#include <math.h>
 #include <stdarg.h>
 
 gwi_grid *gwi_grid_create(gwi_heap *heap) {
@@ -20,6 +21,8 @@ void gw_grid_free(gw_grid *grid) {
     if (!grid)
         return;
     gwi_free(grid->weights);
+    gwi_free(grid->real_weights);
+    gwi_free(grid->edges);
     gwi_free(grid->openings);
     gwi_free(grid);
 }
@@ -41,6 +44,61 @@ gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height) {
     grid->view.height = (int32_t)height;
     grid->view.weights = grid->weights = gwi_alloc(grid->heap, gwi_grid_cells(grid), 1);
     return grid->weights ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+static gw_status reserve_real_weights(gwi_grid *grid, size_t filled, size_t count) {
+    float *real = gwi_reserve(grid->heap, grid->real_weights, count, sizeof *real);
+    if (!real)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; !grid->real_weights && i < filled; i++)
+        real[i] = grid->weights[i];
+    grid->view.real_weights = grid->real_weights = real;
+    return GW_OK;
+}
+
+gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights) {
+    const size_t width = (size_t)grid->view.width, first = gwi_grid_cells(grid);
+    GWI_TRY(gwi_check_sides(grid->view.width, grid->view.height + 1));
+    uint8_t *bytes = gwi_reserve(grid->heap, grid->weights, first + width, 1);
+    if (!bytes)
+        return GW_OUT_OF_MEMORY;
+    grid->view.weights = grid->weights = bytes;
+    bool fits = true;
+    for (size_t x = 0; x < width; x++) {
+        bytes[first + x] = (uint8_t)GWI_MIN(weights[x], (float)UINT8_MAX);
+        fits &= bytes[first + x] == weights[x];
+    }
+    if (!fits || grid->real_weights) {
+        GWI_TRY(reserve_real_weights(grid, first, first + width));
+        memcpy(grid->real_weights + first, weights, width * sizeof *weights);
+    }
+    grid->view.height++;
+    return GW_OK;
+}
+
+gw_status gwi_grid_settle_weights(gwi_grid *grid) {
+    const float *real = grid->real_weights;
+    if (!real)
+        return GW_OK;
+    const size_t count = gwi_grid_cells(grid), width = (size_t)grid->view.width;
+    size_t light = 0, heavy = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!(real[i] >= 0) || isinf(real[i]))
+            return gwi_fail(GW_BAD_FILE, "cell %zu,%zu weighs %g", i % width, i / width, real[i]);
+        light = real[i] > 0 && (real[light] == 0 || real[i] < real[light]) ? i : light;
+        heavy = real[i] > real[heavy] ? i : heavy;
+    }
+    if (real[heavy] > (double)real[light] * GW_MAX_WEIGHT_RATIO)
+        return gwi_fail(
+            GW_BAD_FILE,
+            "cell %zu,%zu weighs %g and cell %zu,%zu weighs %g, but the heaviest may be "
+            "at most %d times the lightest (a wall is 0 or inf)",
+            heavy % width, heavy / width, real[heavy], light % width, light / width, real[light],
+            GW_MAX_WEIGHT_RATIO);
+    for (size_t i = 0; i < count; i++)
+        grid->weights[i] =
+            real[i] > 0 ? (uint8_t)GWI_MAX(real[i] / real[heavy] * UINT8_MAX + 0.5F, 1.0F) : 0;
+    return GW_OK;
 }
 
 void gwi_grid_warn(gwi_grid *grid, const char *format, ...) {

@@ -18,6 +18,8 @@ typedef struct gwi_grid {
     gw_grid view;
     gwi_heap *heap;
     uint8_t *weights;
+    float *real_weights; // Null while bytes can hold every weight.
+    gw_edge *edges;
     gw_point starts[GWI_MOST_DOTS], goals[GWI_MOST_DOTS];
     gw_colour_share colours[GWI_MOST_COLOURS];
     const char *warnings[GWI_MOST_WARNINGS];
@@ -32,6 +34,12 @@ gw_status gwi_check_sides(double width, double height);
 
 // Checks the sides, and gives the grid unwritten weights.
 gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
+
+// Adds a row under the others, to a grid that has its width. Walls are 0.
+gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights);
+
+// Checks the range of any real weights, and sets the bytes from them.
+gw_status gwi_grid_settle_weights(gwi_grid *grid);
 
 // Adds a warning, unless the grid has as many as it can hold. One that suggests an option names its
 // constant, such as GW_LOAD_CROP, so that a program can put its own word for the option in its

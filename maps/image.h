@@ -6,10 +6,10 @@
 
 typedef struct gwi_image {
     int32_t width, height;
-    size_t channels;       // Grey, grey and alpha, RGB or RGBA. A read image has no alpha left.
+    size_t channels;       // Grey, grey and alpha, RGB or RGBA.
     uint8_t *pixels;       // Row by row.
     void *block;           // Holds the pixels. Ends with gwi_free().
-    int32_t stored_weight; // From GWI_WEIGHTS_CHUNK, or 0.
+    int32_t stored_weight; // The max-weight of a PNG that we saved, or 0.
     bool had_transparency;
     bool lossy;
 } gwi_image;

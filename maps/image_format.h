@@ -6,6 +6,13 @@
 #include "bytes.h"
 #include "engine/core/memory.h"
 
+// The chunks that we add to a PNG. They lie in the file's bytes, and are empty if it lacks them.
+typedef struct gwi_png_chunks {
+    gwi_bytes text; // What follows the keyword.
+    bool text_is_compressed;
+    gwi_bytes real_weights;
+} gwi_png_chunks;
+
 typedef struct gwi_image_info {
     int64_t width, height; // As the header claims.
     bool sized;            // The header has been reached.
@@ -13,7 +20,7 @@ typedef struct gwi_image_info {
     int orientation;       // As in Exif: 2 to 8 are the mirrorings and turns.
     // An alpha channel that is all zero is padding, and the image is opaque.
     bool alpha_is_padding;
-    int32_t stored_weight;
+    gwi_png_chunks extras;
 } gwi_image_info;
 
 // A format that stb_image decodes.

@@ -8,8 +8,10 @@
 #include "formats.h"
 #include "generate.h"
 #include "movingai.h"
+#include "png_extras.h"
 #include "pnm.h"
 #include "shades.h"
+#include "text_grid.h"
 
 enum { MOST_LEGEND_ENTRIES = 256 };
 
@@ -43,6 +45,7 @@ static gw_status read_options(gw_load_options *options, const gw_load_options *g
     GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_load_options"));
     if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP))
         return gwi_fail(GW_BAD_ARGUMENT, "unknown load flags 0x%x", options->flags);
+    GWI_TRY(gwi_check_symbols(options));
     switch (options->mode) {
     case GW_IMAGE_DEFAULT:
         if (options->threshold || options->max_weight || options->legend_count)
@@ -54,36 +57,67 @@ static gw_status read_options(gw_load_options *options, const gw_load_options *g
         return check_range("heaviest weight", options->max_weight, 1);
     case GW_IMAGE_LEGEND:
         return check_legend(options);
+    case GW_IMAGE_OCCUPANCY:
+        return options->grey_weights
+                   ? GW_OK
+                   : gwi_fail(GW_BAD_ARGUMENT, "GW_IMAGE_OCCUPANCY needs grey_weights");
     }
     return gwi_fail(GW_BAD_ARGUMENT, "unknown image mode %d", (int)options->mode);
 }
 
-static void note_idle_options(gwi_grid *grid, const gw_load_options *options) {
-    if (options->mode != GW_IMAGE_DEFAULT || options->flags & GW_LOAD_INVERT)
+// A program cannot tell the tile 100 from the colour 100, so it may give one legend in both forms.
+static void note_idle_options(gwi_grid *grid, const gw_load_options *options, bool reads_symbols) {
+    const bool has_mode =
+        options->mode != GW_IMAGE_DEFAULT && !(options->mode == GW_IMAGE_LEGEND && reads_symbols);
+    if (has_mode || options->flags & GW_LOAD_INVERT)
         gwi_grid_warn(grid, "this map is not an image, so GW_IMAGE_THRESHOLD, GW_IMAGE_WEIGHTS, "
-                            "GW_IMAGE_LEGEND and "
-                            "GW_LOAD_INVERT change nothing");
+                            "GW_IMAGE_LEGEND and GW_LOAD_INVERT change nothing");
+    else if (options->symbol_count && !reads_symbols)
+        gwi_grid_warn(grid, GWI_SYMBOLS_OPTION " changes nothing in this map");
+}
+
+static gw_status read_image(gwi_grid *grid, gwi_source *source, const gwi_format *format,
+                            const gw_load_options *options, gwi_image *image) {
+    if (options->symbol_count && options->mode != GW_IMAGE_LEGEND)
+        return gwi_fail(
+            GW_BAD_ARGUMENT,
+            "this is an image, whose legend must list only colours with whole weights up "
+            "to 255, such as #09785d=2");
+    gwi_png_chunks extras = {0};
+    GWI_TRY(gwi_source_status(source, format ? gwi_read_image(source, format, image, &extras)
+                                             : gwi_read_pnm(source, image)));
+    GWI_TRY(gwi_grid_allocate(grid, image->width, image->height));
+    const bool as_saved = options->mode == GW_IMAGE_DEFAULT && !(options->flags & GW_LOAD_INVERT);
+    GWI_TRY(gwi_read_png_extras(grid, &extras, as_saved, &image->stored_weight));
+    gwi_source_close(source); // The file's bytes need not be held while the weights are made.
+    return grid->real_weights ? GW_OK : gwi_grid_from_image(grid, image, options);
+}
+
+static gw_status read_text(gwi_grid *grid, gwi_source *source, const gw_load_options *options) {
+    bool is_movingai = false;
+    if (!gwi_source_has(source, 0, "P7\n", 3)) // A PAM's header has a width and a height too.
+        GWI_TRY(gwi_is_movingai(source, &is_movingai));
+    if (!is_movingai)
+        GWI_TRY(gwi_refuse_format((gwi_bytes){source->bytes, source->size}));
+    gwi_symbols *symbols = NULL;
+    gw_status status = gwi_symbols_create(grid->heap, options, is_movingai, &symbols);
+    if (status == GW_OK) {
+        note_idle_options(grid, options,
+                          is_movingai ? symbols->lists_characters : symbols->count > 0);
+        status = (is_movingai ? gwi_read_movingai : gwi_read_text_grid)(grid, source, symbols);
+    }
+    gwi_free(symbols);
+    return status;
 }
 
 static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_options *options) {
-    const gwi_bytes start = {source->bytes, source->size};
-    const gwi_format *format = gwi_find_format(start);
-    if (format || gwi_is_pnm(source)) {
-        gwi_image image = {0};
-        gw_status status =
-            format ? gwi_read_image(source, format, &image) : gwi_read_pnm(source, &image);
-        status = gwi_source_status(source, status);
-        gwi_source_close(source); // The file's bytes need not be held beside the weights.
-        if (status == GW_OK)
-            status = gwi_grid_from_image(grid, &image, options);
-        gwi_free(image.block);
-        return status;
-    }
-    bool is_map = false;
-    if (!gwi_source_has(source, 0, "P7\n", 3)) // A PAM's header has a width and a height too.
-        GWI_TRY(gwi_is_movingai(source, &is_map));
-    note_idle_options(grid, options);
-    return is_map ? gwi_read_movingai(grid, source) : gwi_refuse_format(start);
+    const gwi_format *format = gwi_find_format((gwi_bytes){source->bytes, source->size});
+    gwi_image image = {0};
+    const gw_status status = format || gwi_is_pnm(source)
+                                 ? read_image(grid, source, format, options, &image)
+                                 : read_text(grid, source, options);
+    gwi_free(image.block);
+    return status == GW_OK ? gwi_grid_settle_weights(grid) : status;
 }
 
 // A file wins over a generated map of the same name.
@@ -93,7 +127,7 @@ static gw_status read_named(gwi_grid *grid, const char *name, const gw_load_opti
     if (status == GW_OK) {
         status = read_content(grid, &source, options);
     } else if (status == GW_BAD_FILE && !source.stream && gwi_names_generator(name)) {
-        note_idle_options(grid, options);
+        note_idle_options(grid, options, false);
         status = gwi_generate(grid, name);
     }
     gwi_source_close(&source);
@@ -112,7 +146,7 @@ static gw_status load(gw_engine *engine, const char *name, gwi_bytes bytes,
     gw_status status =
         name ? read_named(grid, name, &options) : read_content(grid, &memory, &options);
     if (status == GW_OK && options.flags & GW_LOAD_CROP)
-        gwi_crop(grid);
+        status = gwi_crop(grid);
     if (status == GW_OK)
         status = gwi_find_openings(grid);
     if (status == GW_OK)

@@ -2,7 +2,25 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/map.h"
+#include "grid.h"
 #include "save.h"
+
+gw_status gw_map_from_grid(gw_engine *engine, const gw_grid *grid, gw_map **map) {
+    GWI_REQUIRE(map);
+    *map = NULL;
+    GWI_REQUIRE(engine);
+    GWI_REQUIRE(grid);
+    GWI_TRY(grid->real_weights
+                ? gw_map_create_real(engine, grid->width, grid->height, grid->real_weights, map)
+                : gw_map_create(engine, grid->width, grid->height, grid->weights, map));
+    const gw_status status =
+        grid->edge_count ? gw_map_add_edges(*map, grid->edges, grid->edge_count) : GW_OK;
+    if (status != GW_OK) {
+        gw_map_destroy(*map);
+        *map = NULL;
+    }
+    return status;
+}
 
 gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_options *options,
                       gw_map **map) {
@@ -11,22 +29,61 @@ gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_optio
     GWI_REQUIRE(engine);
     gw_grid *grid = NULL;
     GWI_TRY(gw_grid_load(engine, source, options, &grid));
-    const gw_status status = gw_map_create(engine, grid->width, grid->height, grid->weights, map);
+    const gw_status status = gw_map_from_grid(engine, grid, map);
     gw_grid_free(grid);
     return status;
+}
+
+static gw_status copy_cells(gwi_grid *grid, const gwi_weights *weights) {
+    const size_t width = (size_t)grid->view.width;
+    if (weights->real) {
+        grid->real_weights = gwi_alloc(grid->heap, gwi_grid_cells(grid), sizeof(float));
+        if (!(grid->view.real_weights = grid->real_weights))
+            return GW_OUT_OF_MEMORY;
+    }
+    for (int32_t y = 0; y < grid->view.height; y++) {
+        const size_t first = gwi_grid_index(grid, (gw_point){0, y});
+        if (weights->real)
+            memcpy(grid->real_weights + first, gwi_weight_address(weights, 0, y),
+                   width * sizeof(float));
+        else
+            memcpy(grid->weights + first, gwi_weight_address(weights, 0, y), width);
+    }
+    return gwi_grid_settle_weights(grid);
+}
+
+static gw_status copy_edges(gwi_grid *grid, const gwi_weights *weights) {
+    for (size_t band = 0; band < gwi_band_count(weights); band++) {
+        const gwi_edge_list *list = weights->bands[band].edges;
+        if (!list)
+            continue;
+        gw_edge *edges = gwi_reserve(grid->heap, grid->edges, grid->view.edge_count + list->count,
+                                     sizeof *edges);
+        if (!edges)
+            return GW_OUT_OF_MEMORY;
+        memcpy(edges + grid->view.edge_count, list->items, list->count * sizeof *edges);
+        grid->view.edges = grid->edges = edges;
+        grid->view.edge_count += list->count;
+    }
+    return GW_OK;
 }
 
 gw_status gw_map_save(gw_map *map, const char *file) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(file);
-    const gw_rect whole = {0, 0, gw_map_width(map), gw_map_height(map)};
-    gwi_heap *heap = gwi_map_engine(map)->heap;
-    uint8_t *weights = gwi_alloc(heap, (size_t)whole.width, (size_t)whole.height);
-    if (!weights)
+    gwi_grid *grid = gwi_grid_create(gwi_map_engine(map)->heap);
+    if (!grid)
         return GW_OUT_OF_MEMORY;
-    gw_status status = gw_map_read(map, whole, weights, 0);
+    // The cells and the edges come from one version, whatever other threads edit meanwhile.
+    gwi_weights *weights = gwi_map_hold(map);
+    gw_status status = gwi_grid_allocate(grid, gw_map_width(map), gw_map_height(map));
     if (status == GW_OK)
-        status = gwi_save_weights(heap, file, whole.width, whole.height, weights);
-    gwi_free(weights);
+        status = copy_cells(grid, weights);
+    if (status == GW_OK)
+        status = copy_edges(grid, weights);
+    gwi_weights_release(weights);
+    if (status == GW_OK)
+        status = gwi_save_grid(grid->heap, file, &grid->view);
+    gw_grid_free(&grid->view);
     return status;
 }

@@ -35,7 +35,7 @@ static gw_status skip_titles(gwi_lines *lines) {
 gw_status gwi_is_movingai(const gwi_source *source, bool *is_map) {
     gwi_source start = gwi_source_of_memory(source->heap, source->bytes,
                                             GWI_MIN(source->size, (size_t)GWI_LINE_CAPACITY));
-    gwi_lines *lines = gwi_lines_create(&start);
+    gwi_lines *lines = gwi_lines_create(&start, GWI_LINE_CAPACITY);
     if (!lines)
         return GW_OUT_OF_MEMORY;
     *is_map = skip_titles(lines) == GW_OK && opens_header(lines->line);
@@ -79,7 +79,7 @@ static gw_status read_header_line(gwi_text line, header *head) {
     return GW_OK;
 }
 
-static gw_status read_header(gwi_grid *grid, gwi_lines *lines) {
+static gw_status read_header(gwi_lines *lines, gw_point *size) {
     header head = {.width = NAN, .height = NAN};
     GWI_TRY(skip_titles(lines));
     while (!gwi_text_is(lines->line, "map")) {
@@ -91,57 +91,44 @@ static gw_status read_header(gwi_grid *grid, gwi_lines *lines) {
     if (isnan(head.width) || isnan(head.height))
         return gwi_fail(GW_BAD_FILE, "the header gives no %s",
                         isnan(head.width) ? "width" : "height");
-    return gwi_grid_allocate(grid, head.width, head.height);
-}
-
-static gw_status refuse_character(char character, size_t column) {
-    char name[16];
-    if (character >= ' ' && character <= '~')
-        (void)snprintf(name, sizeof name, "'%c'", character);
-    else
-        (void)snprintf(name, sizeof name, "0x%02X", (uint8_t)character);
-    return gwi_fail(GW_BAD_FILE,
-                    "unknown map character %s in column %zu: . G S are open, and @ O T W are walls",
-                    name, column);
-}
-
-static gw_status read_row(gwi_text line, size_t width, uint8_t *weights) {
-    enum { UNKNOWN, WALL, OPEN };
-    static const uint8_t kinds[256] = {['.'] = OPEN, ['G'] = OPEN, ['S'] = OPEN, ['@'] = WALL,
-                                       ['O'] = WALL, ['T'] = WALL, ['W'] = WALL};
-    for (size_t x = 0; x < GWI_MIN(line.length, width); x++) {
-        const uint8_t kind = kinds[(uint8_t)line.start[x]];
-        if (kind == UNKNOWN)
-            return refuse_character(line.start[x], x + 1);
-        weights[x] = kind == OPEN;
-    }
-    if (line.length != width)
-        return gwi_fail(GW_BAD_FILE, "the row is too %s: it has %zu cells, and the width is %zu",
-                        line.length < width ? "short" : "long", line.length, width);
+    *size = (gw_point){(int32_t)head.width, (int32_t)head.height};
     return GW_OK;
 }
 
-static gw_status read_map(gwi_grid *grid, gwi_lines *lines) {
-    GWI_TRY(read_header(grid, lines));
-    const int32_t height = grid->view.height;
-    for (int32_t y = 0; y < height; y++) {
+static gw_status read_map(gwi_grid *grid, gwi_lines *lines, const gwi_symbols *symbols,
+                          float *row) {
+    gw_point size = {0, 0};
+    GWI_TRY(read_header(lines, &size));
+    const size_t width = (size_t)size.x;
+    GWI_TRY(gwi_grid_allocate(grid, size.x, size.y));
+    lines->keeps_spaces = symbols->characters[' '] >= 0;
+    for (grid->view.height = 0; grid->view.height < size.y;) {
         GWI_TRY(gwi_lines_next(lines));
         if (!lines->line.length)
-            return gwi_fail(GW_BAD_FILE, "the file is cut off after %d of its %d rows", y, height);
-        GWI_TRY(read_row(lines->line, (size_t)grid->view.width,
-                         &grid->weights[gwi_grid_index(grid, (gw_point){0, y})]));
+            return gwi_fail(GW_BAD_FILE, "the file is cut off after %d of its %d rows",
+                            grid->view.height, size.y);
+        size_t count = 0;
+        GWI_TRY(gwi_weigh_characters(symbols, lines->line, row, width, &count));
+        if (count != width)
+            return gwi_fail(GW_BAD_FILE,
+                            "the row is too %s: it has %zu cells, and the width is %zu",
+                            count < width ? "short" : "long", count, width);
+        GWI_TRY(gwi_grid_add_row(grid, row));
     }
+    lines->keeps_spaces = false;
     GWI_TRY(gwi_lines_next(lines));
     if (lines->line.length)
-        return gwi_fail(GW_BAD_FILE, "there are more rows than the height, %d", height);
+        return gwi_fail(GW_BAD_FILE, "there are more rows than the height, %d", size.y);
     return GW_OK;
 }
 
-gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source) {
-    gwi_lines *lines = gwi_lines_create(source);
-    if (!lines)
-        return GW_OUT_OF_MEMORY;
-    const gw_status status = gwi_lines_locate_error(lines, read_map(grid, lines));
+gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source, const gwi_symbols *symbols) {
+    gwi_lines *lines = gwi_lines_create(source, GWI_LINE_CAPACITY);
+    float *row = gwi_alloc(grid->heap, GW_MAX_SIDE, sizeof *row);
+    const gw_status status =
+        lines && row ? gwi_lines_locate_error(lines, read_map(grid, lines, symbols, row))
+                     : GW_OUT_OF_MEMORY;
+    gwi_free(row);
     gwi_free(lines);
     return status;
 }

@@ -4,7 +4,7 @@
 #include "codec.h"
 #include "engine/core/status.h"
 #include "grid.h"
-#include "text.h"
+#include "png_extras.h"
 
 #include <limits.h>
 
@@ -30,30 +30,38 @@ static gw_status read_header(gwi_bytes header, gwi_image_info *found) {
     return GW_OK;
 }
 
-static gw_status read_text(gwi_bytes chunk, gwi_image_info *found) {
-    const size_t label = sizeof GWI_WEIGHTS_CHUNK - 1;
-    if (!gwi_bytes_are(chunk, 0, GWI_WEIGHTS_CHUNK, label))
-        return GW_OK;
-    double weight = 0;
-    const gwi_text value = {(const char *)chunk.at + label, chunk.size - label};
-    if (!gwi_parse_whole(value, &weight) || weight < 1 || weight > UINT8_MAX)
-        return gwi_fail(GW_BAD_FILE, "the PNG image's max-weight is not from 1 to 255");
-    found->stored_weight = (int32_t)weight;
-    return GW_OK;
+// Notes a chunk that is ours. Editors keep the text, but may compress it.
+static bool find_extras(gwi_bytes type, gwi_bytes data, gwi_png_chunks *chunks) {
+    if (gwi_bytes_are(type, 0, GWI_REAL_CHUNK, 4)) {
+        chunks->real_weights = data;
+        return true;
+    }
+    const bool compressed = gwi_bytes_are(type, 0, "zTXt", 4);
+    const size_t label = sizeof GWI_PNG_KEYWORD + compressed;
+    if ((!compressed && !gwi_bytes_are(type, 0, "tEXt", 4)) ||
+        !gwi_bytes_are(data, 0, GWI_PNG_KEYWORD "\0", label))
+        return false;
+    chunks->text = (gwi_bytes){data.at + label, data.size - label};
+    chunks->text_is_compressed = compressed;
+    return true;
 }
 
 // The chunk at `at` lies wholly in the file.
 static gw_status read_chunk(gwi_bytes file, size_t at, gwi_image_info *found) {
     const gwi_bytes data = {file.at + at + 8, gwi_big_endian(file, at, 4)};
     const bool is_header = gwi_bytes_are(file, at + 4, "IHDR", 4);
-    const bool is_text = gwi_bytes_are(file, at + 4, "tEXt", 4);
+    const bool is_ours = find_extras((gwi_bytes){file.at + at + 4, 4}, data, &found->extras);
     const bool is_critical = !(file.at[at + 4] & 0x20);
     if (is_header)
         GWI_TRY(read_header(data, found));
-    if (is_text)
-        GWI_TRY(read_text(data, found));
-    if (is_critical && (data.size > INT_MAX - 4 || gwi_png_checksum(data.at - 4, data.size + 4) !=
-                                                       gwi_big_endian(file, at + 8 + data.size, 4)))
+
+    // Damage to the type or the keyword would hide our text, so that is also known by how it
+    // begins.
+    const bool may_be_ours =
+        is_ours || gwi_bytes_are(data, sizeof GWI_PNG_KEYWORD, "max-weight", 10);
+    if ((is_critical || may_be_ours) &&
+        (data.size > INT_MAX - 4 || gwi_png_checksum(data.at - 4, data.size + 4) !=
+                                        gwi_big_endian(file, at + 8 + data.size, 4)))
         return gwi_fail(GW_BAD_FILE, "the PNG image is damaged: a checksum fails at byte %zu", at);
     if (!found->sized)
         return gwi_fail(GW_BAD_FILE, "the PNG image is damaged: its header is not first");

@@ -4,9 +4,6 @@
 
 #include "image_format.h"
 
-// The text chunk of a PNG that we saved. It ends with the max_weight that gives the weights back.
-#define GWI_WEIGHTS_CHUNK "Gridwave\0max-weight="
-
 extern const gwi_format gwi_png;
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "border.h"
 #include "colours.h"
+#include "decode.h"
 #include "dots.h"
 #include "engine/core/base.h"
 #include "engine/core/status.h"
@@ -112,11 +113,26 @@ static gw_load_options settle_mode(gw_load_options options, const gwi_image *ima
     return options;
 }
 
-gw_status gwi_grid_from_image(gwi_grid *grid, const gwi_image *image,
-                              const gw_load_options *options) {
-    GWI_TRY(gwi_grid_allocate(grid, image->width, image->height));
-    // The readers have blended any alpha channel into the colours.
-    GWI_ASSERT(image->channels == 1 || image->channels == 3);
+static void weigh_occupancy(gwi_grid *grid, const gwi_image *image,
+                            const gw_load_options *options) {
+    const bool has_alpha = image->channels % 2 == 0;
+    const bool is_grey = image->channels < 3;
+    const uint8_t *pixel = image->pixels;
+    for (size_t i = 0; i < gwi_image_pixels(image); i++, pixel += image->channels) {
+        const int grey = is_grey ? pixel[0] : (pixel[0] + pixel[1] + pixel[2] + 1) / 3;
+        const bool is_opaque = !has_alpha || pixel[image->channels - 1] == UINT8_MAX;
+        grid->weights[i] =
+            is_opaque ? options->grey_weights[options->flags & GW_LOAD_INVERT ? 255 - grey : grey]
+                      : 0;
+    }
+}
+
+gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_options *options) {
+    if (options->mode == GW_IMAGE_OCCUPANCY) {
+        weigh_occupancy(grid, image, options);
+        return GW_OK;
+    }
+    gwi_lay_over_white(image);
     const gw_load_options settled = settle_mode(*options, image);
     if (settled.mode == GW_IMAGE_LEGEND)
         weigh_colours(grid, image, &settled);

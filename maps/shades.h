@@ -5,7 +5,7 @@
 #include "grid.h"
 #include "image.h"
 
-gw_status gwi_grid_from_image(gwi_grid *grid, const gwi_image *image,
-                              const gw_load_options *options);
+// The grid has the image's size. Any alpha channel is taken out of the image.
+gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_options *options);
 
 #endif

@@ -3,6 +3,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/status.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -106,6 +107,11 @@ static bool may_be_thousands(gwi_text text) {
     return text.length > 4 && (*point == ',' || *point == '.') && gwi_is_digit(point[1]);
 }
 
+bool gwi_has_doubtful_comma(gwi_text number, char delimiter) {
+    return delimiter != ';' && may_be_thousands(number) && number.start[number.length - 4] == ',' &&
+           number.start[0] != '0';
+}
+
 bool gwi_parse_whole(gwi_text text, double *number) {
     double value = 0;
     if (!gwi_parse_number(text, &value) || (value != 0 && may_be_thousands(text)))
@@ -114,13 +120,36 @@ bool gwi_parse_whole(gwi_text text, double *number) {
     return fabs(value - *number) <= 1e-14 * fabs(value); // Long runs of digits round on the way.
 }
 
+gwi_decimal gwi_decimal_of(float number) {
+    gwi_decimal decimal;
+    double read = 0;
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        (void)snprintf(decimal.text, sizeof decimal.text, "%.*g", digits, (double)number);
+        if (gwi_parse_number(gwi_text_of(decimal.text), &read) && (float)read == number)
+            break;
+    }
+    char *comma = strchr(decimal.text, ','); // The program may have set a locale.
+    if (comma)
+        *comma = '.';
+    return decimal;
+}
+
 // ---- Lines
 
-gwi_lines *gwi_lines_create(gwi_source *source) {
-    gwi_lines *lines = gwi_alloc_zeroed(source->heap, 1, sizeof *lines);
+size_t gwi_character_length(gwi_text text) {
+    size_t length = 1;
+    while ((uint8_t)text.start[0] >= 0xC0 && length < GWI_MIN(text.length, (size_t)4) &&
+           ((uint8_t)text.start[length] & 0xC0) == 0x80)
+        length++;
+    return length;
+}
+
+gwi_lines *gwi_lines_create(gwi_source *source, size_t capacity) {
+    gwi_lines *lines = gwi_alloc(source->heap, 1, sizeof *lines + capacity);
     if (!lines)
         return NULL;
-    lines->source = source;
+    *lines = (gwi_lines){.source = source, .capacity = capacity};
+
     if (gwi_source_accept(source, "\xFF\xFE"))
         lines->encoding = GWI_UTF16_LOW_FIRST;
     else if (gwi_source_accept(source, "\xFE\xFF"))
@@ -128,8 +157,13 @@ gwi_lines *gwi_lines_create(gwi_source *source) {
     return lines;
 }
 
-// Only ASCII means anything in these files, so the rest of UTF-16 need not be kept.
+// The next byte of the text as UTF-8. A character that needs two units of UTF-16 becomes "??".
 static int take_wide_character(gwi_lines *lines) {
+    if (lines->pending) {
+        const int byte = (int)(lines->pending & 0xFF);
+        lines->pending >>= 8;
+        return byte;
+    }
     const int first = gwi_source_take(lines->source);
     const int second = gwi_source_take(lines->source);
     if (first == EOF || second == EOF)
@@ -138,7 +172,13 @@ static int take_wide_character(gwi_lines *lines) {
         lines->encoding == GWI_UTF16_LOW_FIRST ? first + 256 * second : second + 256 * first;
     if (unit == 0xA0 || unit == 0xFEFF) // A no-break space, or a second byte-order mark.
         return ' ';
-    return unit < 0x80 ? unit : '?';
+    if (unit < 0x80 || (unit >= 0xD800 && unit < 0xE000))
+        return unit < 0x80 ? unit : '?';
+    lines->pending = 0x80 | (unit & 0x3F);
+    if (unit < 0x800)
+        return 0xC0 | unit >> 6;
+    lines->pending = lines->pending << 8 | 0x80 | (unit >> 6 & 0x3F);
+    return 0xE0 | unit >> 12;
 }
 
 // The next character, with LF for every kind of line end.
@@ -146,7 +186,8 @@ static inline int take_character(gwi_lines *lines) {
     for (;;) {
         int character = lines->encoding == GWI_BYTES ? gwi_source_take(lines->source)
                                                      : take_wide_character(lines);
-        if (character == 0xC2 && gwi_source_peek(lines->source) == 0xA0) { // A no-break space.
+        if (character == 0xC2 && lines->encoding == GWI_BYTES &&
+            gwi_source_peek(lines->source) == 0xA0) { // A no-break space.
             lines->source->at++;
             character = ' ';
         }
@@ -158,7 +199,7 @@ static inline int take_character(gwi_lines *lines) {
 }
 
 static gw_status skip_tail(gwi_lines *lines) {
-    for (size_t length = GWI_LINE_CAPACITY; length <= LONGEST_LINE; length++) {
+    for (size_t length = lines->capacity; length <= LONGEST_LINE; length++) {
         const int character = take_character(lines);
         if (character == '\n' || character == EOF)
             return GW_OK;
@@ -171,7 +212,7 @@ static gw_status read_line(gwi_lines *lines, bool *ended) {
         GWI_TRY(skip_tail(lines));
     size_t length = 0;
     int character = 0;
-    while (length < GWI_LINE_CAPACITY) {
+    while (length < lines->capacity) {
         character = take_character(lines);
         if (character == '\n' || character == EOF)
             break;
@@ -179,17 +220,17 @@ static gw_status read_line(gwi_lines *lines, bool *ended) {
     }
     *ended = character == EOF;
     lines->number += length || !*ended;
-    lines->clipped = length == GWI_LINE_CAPACITY;
+    lines->clipped = length == lines->capacity;
     gwi_text line = {lines->buffer, length};
     // Files that were joined keep a byte-order mark in the middle.
     if (gwi_text_begins(line, GWI_UTF8_MARK))
         line = gwi_text_after(line, strlen(GWI_UTF8_MARK));
-    lines->line = gwi_text_trim(line);
+    lines->line = lines->keeps_spaces ? line : gwi_text_trim(line);
     lines->whole_line = line;
     if (memchr(lines->buffer, 0, length))
         return gwi_fail(GW_BAD_FILE, "this is binary data, where text was expected");
     if (lines->clipped && !lines->line.length)
-        return gwi_fail(GW_TOO_LARGE, "the line begins with %d spaces", GWI_LINE_CAPACITY);
+        return gwi_fail(GW_TOO_LARGE, "the line begins with %zu spaces", lines->capacity);
     return GW_OK;
 }
 

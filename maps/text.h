@@ -45,6 +45,19 @@ bool gwi_parse_number(gwi_text text, double *number);
 // The same with no fraction: 12, +12, 12.0 or 1.2e+01. It may be too large for any integer type.
 bool gwi_parse_whole(gwi_text text, double *number);
 
+// Whether a number such as 1,500 may mean thousands. Where semicolons part fields, it does not.
+bool gwi_has_doubtful_comma(gwi_text number, char delimiter);
+
+// The shortest decimal, with a point, that reads back as this float.
+typedef struct gwi_decimal {
+    char text[24];
+} gwi_decimal;
+
+gwi_decimal gwi_decimal_of(float number);
+
+// The bytes of the UTF-8 character that the text begins with. It must not be empty.
+size_t gwi_character_length(gwi_text text);
+
 enum { GWI_LINE_CAPACITY = 1 << 16 };
 
 typedef struct gwi_lines {
@@ -55,12 +68,15 @@ typedef struct gwi_lines {
     gwi_text line;     // Trimmed. It is empty only at the end of the input.
     // The line before trimming, since leading tabs may stand for empty fields.
     gwi_text whole_line;
-    bool clipped; // The line is longer than the buffer, and its tail has not been read.
-    char buffer[GWI_LINE_CAPACITY];
+    bool clipped;      // The line is longer than the buffer, and its tail has not been read.
+    bool keeps_spaces; // Set this to have lines given untrimmed, and only empty ones passed over.
+    uint32_t pending;  // The UTF-8 bytes that are left of a UTF-16 character, the next lowest.
+    size_t capacity;
+    char buffer[];
 } gwi_lines;
 
-// Null if out of memory. Ends with gwi_free().
-gwi_lines *gwi_lines_create(gwi_source *source);
+// Holds the first `capacity` bytes of a line. Null if out of memory. Ends with gwi_free().
+gwi_lines *gwi_lines_create(gwi_source *source, size_t capacity);
 
 // Moves to the next line that is not blank.
 gw_status gwi_lines_next(gwi_lines *lines);

@@ -165,6 +165,7 @@ static int run(settings *chosen, int argc, char **argv) {
     const option_group groups[] = {{"View", view_specs, apply_option, &asked},
                                    {"With no display", headless_specs, apply_option, &asked},
                                    rule_options(chosen),
+                                   model_options(chosen),
                                    strategy_options(chosen),
                                    start_options(chosen),
                                    goal_options(chosen),

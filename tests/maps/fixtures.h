@@ -58,6 +58,8 @@ void add_image_tests(TCase *tests);
 void add_movingai_tests(TCase *tests);
 void add_real_file_tests(TCase *tests);
 void add_saving_tests(TCase *tests);
+void add_saved_edge_tests(TCase *tests);
 void add_scenario_tests(TCase *tests);
+void add_text_grid_tests(TCase *tests);
 
 #endif

@@ -21,7 +21,9 @@ static Suite *make_suite(void) {
                   {"images", add_image_tests},
                   {"dots", add_dot_tests},
                   {"scenarios", add_scenario_tests},
+                  {"text-grids", add_text_grid_tests},
                   {"saving", add_saving_tests},
+                  {"saved-edges", add_saved_edge_tests},
                   {"faults", add_fault_tests},
                   {"real-files", add_real_file_tests}};
     Suite *suite = suite_create("maps");

@@ -34,7 +34,8 @@ START_TEST(every_cut_is_refused) {
     if (file.at[0] == 'P' && file.at[1] <= '3')
         while (strchr(" \n", file.at[file.size - 1]))
             file.size--;
-    for (size_t size = 0; size < file.size; size++)
+    // The first byte of a GIF, G, is a grid of one open cell.
+    for (size_t size = file.at[0] == 'G' ? 2 : 0; size < file.size; size++)
         expect_refusal((bytes){file.at, size}, GW_BAD_FILE, size < 18 ? "" : "cut off");
 }
 END_TEST

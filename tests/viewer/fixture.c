@@ -19,6 +19,7 @@ static void set_up(void) {
 static void tear_down(void) {
     viewer_destroy(app);
     app = NULL;
+    free_settings(&chosen);
     DIR *listing = opendir(folder);
     for (const struct dirent *entry; listing && (entry = readdir(listing));)
         unlink(entry->d_name);

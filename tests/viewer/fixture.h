@@ -42,5 +42,6 @@ TCase *watching_case(void);
 TCase *editing_case(void);
 TCase *files_case(void);
 TCase *drawing_case(void);
+TCase *model_case(void);
 
 #endif

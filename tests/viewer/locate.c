@@ -9,14 +9,16 @@ int main(int argc, char **argv) {
     begin_program("test-viewer-locate");
     if (argc != 3)
         return fail(EXIT_BAD_INPUT, "usage: test-viewer-locate MAP WIDTH,HEIGHT");
-    gw_point size;
-    TRY(parse_point("size", argv[2], &size));
+    double sides[2] = {0, 0};
+    if (read_numbers(argv[2], sides, 2) != 2)
+        return EXIT_BAD_INPUT;
+
     settings chosen;
     init_settings(&chosen);
     chosen.engine.device = GW_DEVICE_CPU;
     viewer *app = NULL;
     TRY(viewer_create(&chosen, argv[1], &app));
-    viewer_resize(app, size.x, size.y, 1);
+    viewer_resize(app, (int)sides[0], (int)sides[1], 1);
     for (int32_t y = 0; y < app->doc.height; y++) {
         for (int32_t x = 0; x < app->doc.width; x++) {
             const spot at = cell_spot(app, plan_layout(app).cards[0].viewport, (gw_point){x, y});
@@ -24,5 +26,6 @@ int main(int argc, char **argv) {
         }
     }
     viewer_destroy(app);
+    free_settings(&chosen);
     return end_program(EXIT_OK);
 }

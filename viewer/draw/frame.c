@@ -75,7 +75,7 @@ static bool draw_card(frame *picture, const viewer *app, const card *plan, size_
     const canvas *surface = &picture->surface;
     const canvas inside = clipped(surface, plan->viewport);
     fill_rounded(surface, plan->whole, 8, TONE_PANEL);
-    fill_box(surface, plan->viewport, TONE_VOID);
+    fill_box(surface, plan->viewport, COLOUR_BEYOND);
     if (!shade_map(&inside, plan->viewport, app, this_pane, &picture->table,
                    &picture->kept[pane_index]))
         return false;

@@ -1,10 +1,14 @@
 #include "overlay.h"
 
+#include "common/edge_lines.h"
+#include "edges.h"
+#include "state/edge_tools.h"
 #include "state/input.h"
 #include "state/layout.h"
 #include "theme.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { GRID_ZOOM = 8, ARROW_SPACING = 17, DOT_SPACING = 4 };
 
@@ -27,16 +31,25 @@ static gw_rect cells_in_view(const viewer *app, box viewport) {
     const spot far = {viewport.x + viewport.width, viewport.y + viewport.height};
     const gw_point first = camera_cell(&app->viewpoint, viewport, (spot){viewport.x, viewport.y});
     const gw_point last = camera_cell(&app->viewpoint, viewport, far);
-    const int32_t x = clamp(first.x, 0, app->doc.width);
-    const int32_t y = clamp(first.y, 0, app->doc.height);
-    return (gw_rect){x, y, clamp(last.x + 1, x, app->doc.width) - x,
-                     clamp(last.y + 1, y, app->doc.height) - y};
+    const int32_t margin = is_hex(app->asked.moves); // Hexes reach into the rows beside theirs.
+    const int32_t x = clamp(first.x - margin, 0, app->doc.width);
+    const int32_t y = clamp(first.y - margin, 0, app->doc.height);
+    return (gw_rect){x, y, clamp(last.x + 1 + margin, x, app->doc.width) - x,
+                     clamp(last.y + 1 + margin, y, app->doc.height) - y};
 }
 
 static box box_of_cells(const scene *view, gw_rect cells) {
     const camera *viewpoint = &view->app->viewpoint;
-    const spot corner = camera_to_window(viewpoint, view->viewport, (spot){cells.x, cells.y});
-    return (box){corner.x, corner.y, cells.width * viewpoint->zoom, cells.height * viewpoint->zoom};
+    const spot pitch = lattice_pitch(viewpoint->moves);
+    const spot centre = cell_centre(viewpoint->moves, (gw_point){cells.x, cells.y});
+    const spot corner = camera_to_window(viewpoint, view->viewport,
+                                         (spot){centre.x - pitch.x / 2, centre.y - pitch.y / 2});
+    return (box){corner.x, corner.y, cells.width * pitch.x * viewpoint->zoom,
+                 cells.height * pitch.y * viewpoint->zoom};
+}
+
+static line_style style_for(const scene *view, double width, colour tone) {
+    return (line_style){view->surface, view->viewport, view->app, width, tone};
 }
 
 bool hovered_cell(const viewer *app, gw_point *cell) {
@@ -55,6 +68,10 @@ static void draw_grid(const scene *view) {
     const box area = box_of_cells(view, view->cells);
     const colour tone = faded(COLOUR_WALL, 0.09);
     const double hair = 1 / view->surface->scale;
+    if (is_hex(view->app->asked.moves)) {
+        draw_hex_outlines(style_for(view, hair, faded(COLOUR_WALL, 0.18)), view->cells);
+        return;
+    }
     for (int32_t x = 1; x < view->cells.width; x++)
         fill_box(view->surface, (box){area.x + x * zoom, area.y, hair, area.height}, tone);
     for (int32_t y = 1; y < view->cells.height; y++)
@@ -108,6 +125,10 @@ static void draw_corners(const scene *view, const gw_search_view *search, double
     }
 }
 
+static double path_width(const viewer *app) {
+    return fmin(fmax(0.35 * app->viewpoint.zoom, 3), 10);
+}
+
 static polyline begin_polyline(const scene *view, gw_point cell, double width, colour tone) {
     return (polyline){view, width, tone, cell_spot(view->app, view->viewport, cell)};
 }
@@ -121,24 +142,41 @@ static void extend_polyline(polyline *line, gw_point cell, bool is_last) {
     line->last = next;
 }
 
+static void jump_polyline(polyline *line, gw_point from, gw_point to) {
+    const scene *view = line->view;
+    extend_polyline(line, from, true);
+    draw_jump(style_for(view, fmax(line->width - 0.5 * path_width(view->app), 1), line->tone), from,
+              to);
+    line->last = cell_spot(view->app, view->viewport, to);
+}
+
+// A run of steps in one direction is no straight line on hexes, so there every cell is joined.
 static void trace_path(const scene *view, const gw_path *path, double width, colour tone) {
-    polyline line = begin_polyline(view, path->waypoints[0], width, tone);
-    for (size_t i = 1; i < path->waypoint_count; i++)
-        extend_polyline(&line, path->waypoints[i], i + 1 == path->waypoint_count);
+    const bool hexes = is_hex(view->app->asked.moves);
+    const gw_point *points = hexes ? path->cells : path->waypoints;
+    const size_t count = hexes ? path->cell_count : path->waypoint_count;
+    polyline line = begin_polyline(view, points[0], width, tone);
+    for (size_t i = 1, waypoint = 1; i < count; i++) {
+        if (is_reached_by_jump(path, points[i], &waypoint))
+            jump_polyline(&line, points[i - 1], points[i]);
+        else
+            extend_polyline(&line, points[i], i + 1 == count);
+    }
 }
 
 static void trace_field(const scene *view, const gw_field *field, gw_point cell, double width,
                         colour tone) {
     polyline line = begin_polyline(view, cell, width, tone);
     for (gw_point next = gw_field_next(field, cell); !same_cell(next, cell);) {
+        const gw_point last = cell;
         cell = next;
         next = gw_field_next(field, cell);
-        extend_polyline(&line, cell, same_cell(next, cell));
+        if (field->directions[cell_index(last, field->width)] == GW_LINK_DIRECTION ||
+            abs(cell.x - last.x) > 1 || abs(cell.y - last.y) > 1)
+            jump_polyline(&line, last, cell);
+        else
+            extend_polyline(&line, cell, same_cell(next, cell));
     }
-}
-
-static double path_width(const viewer *app) {
-    return fmin(fmax(0.35 * app->viewpoint.zoom, 3), 10);
 }
 
 static void draw_path(const scene *view, const gw_path *path) {
@@ -176,6 +214,7 @@ static void draw_arrow(const canvas *surface, spot at, spot heading, double leng
 // legible.
 static void draw_arrows(const scene *view, const gw_field *field) {
     const double zoom = view->app->viewpoint.zoom;
+    const lattice cells = viewer_lattice(view->app);
     const int32_t stride = (int32_t)ceil(ARROW_SPACING / zoom);
     const gw_rect seen = view->cells;
     const gw_point first = {seen.x / stride * stride + stride / 2,
@@ -183,20 +222,21 @@ static void draw_arrows(const scene *view, const gw_field *field) {
     for (int32_t y = first.y; y < seen.y + seen.height; y += stride) {
         for (int32_t x = first.x; x < seen.x + seen.width; x += stride) {
             const gw_point cell = {x, y};
-            const gw_point next = gw_field_next(field, cell);
-            if (!same_cell(next, cell))
-                draw_arrow(view->surface, cell_spot(view->app, view->viewport, cell),
-                           (spot){next.x - x, next.y - y}, fmin(0.55 * stride * zoom, 24));
+            const spot heading = field_heading(&cells, field, cell);
+            if (heading.x != 0 || heading.y != 0)
+                draw_arrow(view->surface, cell_spot(view->app, view->viewport, cell), heading,
+                           fmin(0.55 * stride * zoom, 24));
         }
     }
 }
 
 static void draw_crowd(const scene *view, const gw_field *field, double radius, colour tone) {
     const viewer *app = view->app;
+    const lattice cells = viewer_lattice(app);
     const double spread = fmax(0.25 * app->viewpoint.zoom, 2.5);
     for (size_t i = 0; i < app->people.count; i++) {
         const walker *person = &app->people.walkers[i];
-        const spot at = agent_spot(app, view->viewport, walker_place(person, field));
+        const spot at = agent_spot(app, view->viewport, walker_place(person, field, &cells));
         draw_disc(view->surface,
                   (spot){at.x + spread * person->offset.x, at.y + spread * person->offset.y},
                   radius, tone);
@@ -239,9 +279,15 @@ void draw_goal(const canvas *surface, spot at, double radius) {
 static void draw_end(const scene *view, const gw_point *end, bool held) {
     const viewer *app = view->app;
     const bool is_start = end == &app->asked.start;
-    const int32_t size = app->asked.agent_size;
-    if (size > 1)
-        fill_box(view->surface, box_of_cells(view, (gw_rect){end->x, end->y, size, size}),
+    gw_rect area = is_start ? (gw_rect){end->x, end->y, 1, 1}
+                            : area_of_goal(&app->asked, (size_t)(end - app->asked.goals));
+    area.width += app->asked.agent_size - 1;
+    area.height += app->asked.agent_size - 1;
+    if (!is_start && app->asked.within > 0 && area.width == 1 && area.height == 1)
+        draw_ring(view->surface, cell_spot(app, view->viewport, *end),
+                  app->asked.within * app->viewpoint.zoom, 1.5, COLOUR_GOAL);
+    if (area.width > 1 || area.height > 1)
+        fill_box(view->surface, box_of_cells(view, area),
                  faded(is_start ? COLOUR_START : COLOUR_GOAL, 0.6));
     const double radius = fmin(fmax(0.3 * app->viewpoint.zoom, 6.5), 16) + (held ? 2 : 0);
     (is_start ? draw_start : draw_goal)(view->surface, cell_spot(app, view->viewport, *end),
@@ -250,10 +296,15 @@ static void draw_end(const scene *view, const gw_point *end, bool held) {
 
 static void draw_pointer(const scene *view, gw_point cell) {
     const viewer *app = view->app;
-    if (app->tool == TOOL_PAN || app->tool == TOOL_GOAL) {
-        if (app->viewpoint.zoom >= GRID_ZOOM)
-            outline_box(view->surface, box_of_cells(view, (gw_rect){cell.x, cell.y, 1, 1}), 1.5,
-                        COLOUR_OUTLINE);
+    if (has_edge_tool(app))
+        draw_edge_tool(style_for(view, 0, 0));
+    if (app->tool == TOOL_PAN || app->tool == TOOL_GOAL || has_edge_tool(app)) {
+        const box area = box_of_cells(view, (gw_rect){cell.x, cell.y, 1, 1});
+        if (app->viewpoint.zoom >= GRID_ZOOM && is_hex(app->asked.moves))
+            draw_ring(view->surface, box_centre(area), 0.46 * app->viewpoint.zoom, 1.5,
+                      COLOUR_OUTLINE);
+        else if (app->viewpoint.zoom >= GRID_ZOOM)
+            outline_box(view->surface, area, 1.5, COLOUR_OUTLINE);
         return;
     }
     const box bounds = box_of_cells(view, brush_bounds(app->paint_brush.size, cell));
@@ -266,8 +317,15 @@ void draw_overlay(const canvas *surface, box viewport, const viewer *app, const 
                   double highest_cost) {
     const scene view = {surface, viewport, app, cells_in_view(app, viewport)};
     const box map = box_of_cells(&view, (gw_rect){0, 0, app->doc.width, app->doc.height});
-    outline_box(surface, box_inset(map, -1, -1), 1, TONE_HOVER);
+    if (!is_hex(app->asked.moves))
+        outline_box(surface, box_inset(map, -1, -1), 1, TONE_HOVER);
     draw_grid(&view);
+    for (size_t i = 0; i < app->asked.occupied_count; i++) {
+        const gw_point cell = app->asked.occupied[i];
+        draw_disc(surface, box_centre(box_of_cells(&view, (gw_rect){cell.x, cell.y, 1, 1})),
+                  fmax(0.36 * app->viewpoint.zoom, 2), COLOUR_OCCUPIED);
+    }
+    draw_edges(style_for(&view, 0, 0));
     if (this_pane->view && pane_tile_side(this_pane) > 0)
         outline_active_tiles(&view, this_pane->view, pane_tile_side(this_pane));
     if (this_pane->view && searches_corners(app, this_pane))

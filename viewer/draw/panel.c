@@ -186,7 +186,9 @@ static colour weight_colour(double share) {
 
 static void legend_ramp(const canvas *surface, box *strip, const char *from, double to,
                         colour (*tone_at)(double share), int width) {
-    box ramp = legend_entry(surface, strip, number_phrase(to, 0).text, width);
+    box ramp = legend_entry(surface, strip,
+                            number_phrase(to, to < 10 && fabs(to - round(to)) > 0.005 ? 2 : 0).text,
+                            width);
     for (int i = 0; i < width; i++)
         fill_box(surface, cut_left(&ramp, 1), tone_at(i / (width - 1.0)));
     strip->width += 7;
@@ -215,7 +217,8 @@ void draw_legend(const canvas *surface, box area, const viewer *app, double high
     fill_box(surface, wall, COLOUR_WALL);
     outline_box(surface, wall, 1, TONE_GREYED);
     if (app->doc.heaviest > 1)
-        legend_ramp(surface, &area, "weight 1", app->doc.heaviest, weight_colour, 32);
+        legend_ramp(surface, &area, app->doc.reals ? "weight 0" : "weight 1",
+                    app->doc.heaviest * app->doc.shade_unit, weight_colour, 32);
     if (highest_cost > 0)
         legend_ramp(surface, &area, "cost 0", highest_cost, cost_colour, 64);
 }

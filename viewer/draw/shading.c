@@ -9,6 +9,7 @@ enum {
     // A ground is a level of wall times WEIGHT_LEVELS, plus a level of weight.
     WEIGHT_LEVELS = 32,
     SOLID_WALL = 7,
+    GROUND_BEYOND = 255, // Between the hexes at the map's edge.
     // A tint is 0 for unreached, a level of cost from 1, or the frontier; perhaps with TINT_ACTIVE.
     COST_LEVELS = 120,
     TINT_RIM = 125,     // Unreached, beside the frontier.
@@ -19,7 +20,11 @@ enum {
     COST_SAMPLES = 160 // Along each side of the map, to find the highest cost.
 };
 
+#define NO_CELL UINT32_MAX
+
 static colour colour_of(int ground, int tint) {
+    if (ground == GROUND_BEYOND)
+        return COLOUR_BEYOND;
     const uint8_t weight = (uint8_t)(1 + ground % WEIGHT_LEVELS);
     const int wall = ground / WEIGHT_LEVELS;
     const int level = tint % TINT_ACTIVE;
@@ -52,6 +57,7 @@ void fill_colour_table(colour_table *table) {
 void shading_free(shading *kept) {
     free(kept->columns);
     free(kept->grounds);
+    free(kept->cells);
     *kept = (shading){0};
 }
 
@@ -62,7 +68,8 @@ static bool reserve_pixels(shading *kept, gw_rect viewport) {
     shading_free(kept);
     kept->columns = malloc(2 * GW_MAX_SIDE * sizeof *kept->columns);
     kept->grounds = malloc(2 * (pixels + 1));
-    if (!kept->columns || !kept->grounds)
+    kept->cells = malloc((pixels + 1) * sizeof *kept->cells);
+    if (!kept->columns || !kept->grounds || !kept->cells)
         return false;
     kept->rows = kept->columns + GW_MAX_SIDE;
     kept->tints = kept->grounds + pixels + 1;
@@ -146,6 +153,38 @@ static void find_grounds(shading *kept, const document *doc) {
     }
 }
 
+// Smaller hexes are shaded by rows and columns, as squares are.
+static bool shows_hexes(const shading *kept) {
+    return kept->key.hexes && kept->key.cells_a_pixel < 0.5;
+}
+
+static void find_hexes(shading *kept, const lattice *cells) {
+    const shading_key *key = &kept->key;
+    uint32_t *index = kept->cells;
+    for (int32_t y = 0; y < key->area.height; y++) {
+        for (int32_t x = 0; x < key->area.width; x++) {
+            const gw_point cell =
+                cell_at(cells->moves, (spot){key->left + (x + 0.5) * key->cells_a_pixel,
+                                             key->top + (y + 0.5) * key->cells_a_pixel});
+            *index++ =
+                lattice_holds(cells, cell) ? (uint32_t)cell_index(cell, cells->width) : NO_CELL;
+        }
+    }
+}
+
+static size_t count_pixels(const shading *kept) {
+    return (size_t)kept->key.area.width * (size_t)kept->key.area.height;
+}
+
+static void find_hex_grounds(shading *kept, const document *doc) {
+    uint8_t grounds[UINT8_MAX + 1];
+    for (uint32_t weight = 0; weight <= doc->heaviest; weight++)
+        grounds[weight] = ground_of(1, weight != 0, weight, fmaxf(doc->heaviest, 2));
+    for (size_t i = 0; i < count_pixels(kept); i++)
+        kept->grounds[i] =
+            kept->cells[i] == NO_CELL ? GROUND_BEYOND : grounds[doc->weights[kept->cells[i]]];
+}
+
 // The ramp ends at the path's cost where that is known, so that colours stay put as a search runs.
 static double find_highest_cost(const viewer *app, const pane *this_pane) {
     const question *asked = &app->panes.asked;
@@ -197,6 +236,13 @@ static void squeeze_row(const pane *this_pane, int32_t width, footprint seen, fo
     }
 }
 
+static uint8_t tint_of(float level, unsigned marks) {
+    int tint = 1 + (int)(level < COST_LEVELS - 1 ? level : COST_LEVELS - 1);
+    tint = level < INFINITY ? tint : 0;
+    tint = marks & GW_MARK_FRONTIER ? TINT_FRONTIER : tint;
+    return (uint8_t)(marks & GW_MARK_ACTIVE ? tint | TINT_ACTIVE : tint);
+}
+
 static void find_tint_row(const shading *kept, const squeezed_row *row, uint8_t *restrict tints) {
     const float levels_a_cost = (float)((COST_LEVELS - 1) / kept->highest_cost);
     const footprint *columns = kept->columns;
@@ -210,10 +256,19 @@ static void find_tint_row(const shading *kept, const squeezed_row *row, uint8_t 
         unsigned marks = row->marks[across.first] | row->marks[across.end - 1];
         for (int32_t x = across.first + 1; x < across.end - 1; x++)
             marks |= row->marks[x];
-        int tint = 1 + (int)(level < COST_LEVELS - 1 ? level : COST_LEVELS - 1);
-        tint = level < INFINITY ? tint : 0;
-        tint = marks & GW_MARK_FRONTIER ? TINT_FRONTIER : tint;
-        tints[column] = (uint8_t)(marks & GW_MARK_ACTIVE ? tint | TINT_ACTIVE : tint);
+        tints[column] = tint_of(level, marks);
+    }
+}
+
+static void find_hex_tints(shading *kept, const pane *this_pane) {
+    const float levels_a_cost = (float)((COST_LEVELS - 1) / kept->highest_cost);
+    const float *costs = this_pane->field ? this_pane->field->float_costs : this_pane->view->costs;
+    for (size_t i = 0; i < count_pixels(kept); i++) {
+        const uint32_t cell = kept->cells[i];
+        kept->tints[i] = cell == NO_CELL
+                             ? 0
+                             : tint_of(costs[cell] * levels_a_cost,
+                                       this_pane->field ? 0 : this_pane->view->marks[cell]);
     }
 }
 
@@ -247,8 +302,11 @@ static void find_tints(shading *kept, const viewer *app, const pane *this_pane) 
         return;
     }
     kept->highest_cost = find_highest_cost(app, this_pane);
+    if (shows_hexes(kept))
+        find_hex_tints(kept, this_pane);
     squeezed_row squeezed;
-    for (int32_t row = 0; row < kept->key.area.height; row++, tints += width) {
+    for (int32_t row = 0; !shows_hexes(kept) && row < kept->key.area.height;
+         row++, tints += width) {
         if (repeats_row_above(kept, row)) {
             memcpy(tints, tints - width, width);
             continue;
@@ -272,13 +330,18 @@ static shading_key key_for(const canvas *surface, box viewport, const viewer *ap
     area.height = clamp(area.height, 0, GW_MAX_SIDE);
     const spot first = {area.x / surface->scale, area.y / surface->scale};
     const spot place = camera_to_map(viewpoint, viewport, first);
-    return (shading_key){place.x, place.y, 1 / (viewpoint->zoom * surface->scale), area,
-                         app->doc.revision};
+    return (shading_key){place.x,
+                         place.y,
+                         1 / (viewpoint->zoom * surface->scale),
+                         area,
+                         app->doc.revision,
+                         is_hex(viewpoint->moves) ? viewpoint->moves : GW_MOVES_NO_CORNERS};
 }
 
 static bool same_view(const shading_key *a, const shading_key *b) {
-    return a->left == b->left && a->top == b->top && a->cells_a_pixel == b->cells_a_pixel &&
-           a->area.width == b->area.width && a->area.height == b->area.height;
+    return a->hexes == b->hexes && a->left == b->left && a->top == b->top &&
+           a->cells_a_pixel == b->cells_a_pixel && a->area.width == b->area.width &&
+           a->area.height == b->area.height;
 }
 
 static void paint(const canvas *surface, const shading *kept, const colour_table *table) {
@@ -303,11 +366,17 @@ bool shade_map(const canvas *surface, box viewport, const viewer *app, const pan
     const bool moved = !same_view(&key, &kept->key);
     const bool edited = key.map_revision != kept->key.map_revision;
     kept->key = key;
-    if (moved || edited) {
-        const document *doc = &app->doc;
-        trace_footprints(kept->columns, key.area.width, key.left, key.cells_a_pixel, doc->width);
-        trace_footprints(kept->rows, key.area.height, key.top, key.cells_a_pixel, doc->height);
-        find_grounds(kept, doc);
+    const lattice cells = viewer_lattice(app);
+    if ((moved || edited) && shows_hexes(kept)) {
+        find_hexes(kept, &cells);
+        find_hex_grounds(kept, &app->doc);
+    } else if (moved || edited) {
+        const spot pitch = lattice_pitch(cells.moves);
+        trace_footprints(kept->columns, key.area.width, key.left / pitch.x,
+                         key.cells_a_pixel / pitch.x, cells.width);
+        trace_footprints(kept->rows, key.area.height, key.top / pitch.y,
+                         key.cells_a_pixel / pitch.y, cells.height);
+        find_grounds(kept, &app->doc);
     }
     // During a slice the search cannot be read, so the last tints are kept until the pane's
     // revision changes.

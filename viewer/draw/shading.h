@@ -17,6 +17,7 @@ typedef struct shading_key {
     double left, top, cells_a_pixel;
     gw_rect area;
     uint64_t map_revision;
+    gw_moves hexes; // Their layout, or 0 for squares.
 } shading_key;
 
 typedef struct shading {
@@ -25,6 +26,7 @@ typedef struct shading {
     double highest_cost; // The end of the colour ramp. 0 if nothing is tinted.
 
     footprint *columns, *rows;
+    uint32_t *cells; // The one under each pixel, where hexes are large enough to have a shape.
     uint8_t *grounds, *tints;
     // The number of pixels that the arrays above can hold.
     size_t capacity;

@@ -8,7 +8,7 @@
 enum {
     TONE_BACKDROP = 0x0a0d13,
     TONE_PANEL = 0x141924,
-    TONE_VOID = 0x0e121a, // Beyond the map's edge.
+
     TONE_FACE = 0x222a3a,
     TONE_HOVER = 0x303a4f,
     TONE_CHOSEN = 0x1d4755,

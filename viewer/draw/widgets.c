@@ -132,16 +132,22 @@ void draw_cell_tip(const canvas *surface, const viewer *app) {
         return;
     const layout plan = plan_layout(app);
     const double cost = pane_cost(&app->panes.items[pane_at(&plan, app->mouse.at)], cell);
-    const uint8_t weight = app->doc.weights[cell_index(cell, app->doc.width)];
-    char text[256];
+    const double weight = document_weight(&app->doc, cell);
+    const point_text point = write_point(&app->doc.frame, cell, ',');
+    char text[320];
     if (weight == 0)
-        snprintf(text, sizeof text, "%d, %d  ·  wall", cell.x, cell.y);
+        snprintf(text, sizeof text, "%s  ·  wall", point.text);
     else if (isfinite(cost))
-        snprintf(text, sizeof text, "%d, %d  ·  weight %d  ·  cost %s", cell.x, cell.y, weight,
+        snprintf(text, sizeof text, "%s  ·  weight %g  ·  cost %s", point.text, weight,
                  number_phrase(cost, 2).text);
     else
-        snprintf(text, sizeof text, "%d, %d  ·  weight %d%s", cell.x, cell.y, weight,
+        snprintf(text, sizeof text, "%s  ·  weight %g%s", point.text, weight,
                  isinf(cost) ? "  ·  not reached" : "");
+    const edge_set *edges = &app->doc.edges;
+    for (const gw_edge *edge = edges->items; edge < edges->items + edges->count; edge++)
+        if (edge->kind == GW_EDGE_LINK && same_cell(edge->from, cell))
+            snprintf(text + strlen(text), sizeof text - strlen(text), "  ·  link to %s for %g",
+                     write_point(&app->doc.frame, edge->to, ',').text, edge->cost);
     const spot at = app->mouse.at;
     draw_tip(surface, app, (spot){at.x + 16, at.y + 20}, at.y - 12, text);
 }
@@ -209,8 +215,10 @@ void draw_dialog(const canvas *surface, const viewer *app) {
         const char *title, *words;
     } dialogs[] = {
         [DIALOG_KEYS] = {"Keys", ""},
-        [DIALOG_OPEN] = {"Open a map", "An image, a Moving AI .map, or KIND:SIZE[:SEED]."},
-        [DIALOG_SAVE] = {"Save the map", "A .png keeps the weights. A .map holds only walls."},
+        [DIALOG_OPEN] = {"Open a map",
+                         "An image, a .map, a .csv, a robot's .yaml, or KIND:SIZE[:SEED]."},
+        [DIALOG_SAVE] = {"Save the map",
+                         "A .png keeps everything, a .csv the weights, and a .map only walls."},
         [DIALOG_REPLACE] = {"Replace this file?", "It exists. R replaces it; Escape goes back."},
         [DIALOG_UNSAVED] = {"Save your edits?", "Return saves them; D discards them."}};
     const box plate = plan_layout(app).dialog;

@@ -10,11 +10,13 @@ static double fitting_zoom(const camera *viewpoint, box viewport) {
                 MOST_ZOOM);
 }
 
-void camera_fit(camera *viewpoint, box viewport, int32_t width, int32_t height) {
-    viewpoint->extent = (spot){width, height};
-    viewpoint->centre = (spot){width / 2.0, height / 2.0};
+void camera_follow(camera *viewpoint, box viewport, const lattice *cells) {
+    viewpoint->moves = cells->moves;
+    viewpoint->extent = lattice_extent(cells);
+    if (!viewpoint->fitted)
+        return;
+    viewpoint->centre = (spot){viewpoint->extent.x / 2, viewpoint->extent.y / 2};
     viewpoint->zoom = fitting_zoom(viewpoint, viewport);
-    viewpoint->fitted = true;
 }
 
 void camera_zoom(camera *viewpoint, box viewport, spot anchor, double factor) {
@@ -47,6 +49,5 @@ spot camera_to_window(const camera *viewpoint, box viewport, spot place) {
 }
 
 gw_point camera_cell(const camera *viewpoint, box viewport, spot at) {
-    const spot place = camera_to_map(viewpoint, viewport, at);
-    return (gw_point){(int32_t)floor(place.x), (int32_t)floor(place.y)};
+    return cell_at(viewpoint->moves, camera_to_map(viewpoint, viewport, at));
 }

@@ -5,13 +5,15 @@
 #include "geometry.h"
 
 typedef struct camera {
-    spot centre; // In cells. The middle of cell (0, 0) is at (0.5, 0.5).
-    double zoom; // Points to a cell.
-    spot extent; // The map's size.
-    bool fitted; // It shows the whole map, and is to go on doing so when the viewport changes.
+    gw_moves moves; // Whether the cells are squares or hexes.
+    spot centre;    // One of the lattice's places.
+    double zoom;    // Points to a cell.
+    spot extent;    // The map's size.
+    bool fitted;    // It shows the whole map, and is to go on doing so when the viewport changes.
 } camera;
 
-void camera_fit(camera *viewpoint, box viewport, int32_t width, int32_t height);
+// Takes up the cells' shape and number, and shows them all if the camera is fitted.
+void camera_follow(camera *viewpoint, box viewport, const lattice *cells);
 
 // Keeps the place under `anchor` where it is.
 void camera_zoom(camera *viewpoint, box viewport, spot anchor, double factor);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_BRUSH = 255, LEAST_SIDE = 32, MOST_SIDE = 4096 };
+enum { MOST_BRUSH = 255, MOST_LINK_COST = 1000000, LEAST_SIDE = 32, MOST_SIDE = 4096 };
 
 // The next of 1, 2, ... 10, 15, 20, ... 100, 150, 200 and so on, up or down.
 static double next_round_number(double value, int direction) {
@@ -131,6 +131,14 @@ static bool change_options(question *asked, command order) {
     case ACT_NEXT_MOVES:
         asked->moves = gw_moves_name(asked->moves + 1) ? asked->moves + 1 : GW_MOVES_NO_CORNERS;
         return true;
+    case ACT_NEXT_HEXES:
+        asked->moves = is_hex(asked->moves) && gw_moves_name(asked->moves + 1)
+                           ? asked->moves + 1
+                           : GW_MOVES_HEX_ODD_ROWS;
+        return true;
+    case ACT_NEXT_WRAP:
+        asked->wrap = asked->wrap == GW_WRAP_XY ? GW_WRAP_NONE : asked->wrap + 1;
+        return true;
     case ACT_FLAG:
         asked->flags ^= (uint64_t)order.value;
         return true;
@@ -187,18 +195,28 @@ static void run_watching_command(viewer *app, command order) {
     }
 }
 
+static void change_weight(viewer *app, int direction) {
+    if (app->tool == TOOL_LINK) {
+        app->link_cost = step_within(app->link_cost, direction, 1, MOST_LINK_COST);
+        return;
+    }
+    app->paint_brush.weight =
+        (uint8_t)step_within(app->paint_brush.weight, direction, 2, UINT8_MAX);
+    app->tool = TOOL_WEIGHT;
+}
+
 static void run_editing_command(viewer *app, command order) {
     switch (order.action) {
     case ACT_TOOL:
         app->tool = (tool)order.value;
+        if (app->mouse.drag == DRAG_LINK || app->mouse.drag == DRAG_SIDES)
+            app->mouse.drag = DRAG_NONE;
         break;
     case ACT_BRUSH_SIZE:
         app->paint_brush.size = step_within(app->paint_brush.size, order.value, 1, MOST_BRUSH);
         break;
     case ACT_BRUSH_WEIGHT:
-        app->paint_brush.weight =
-            (uint8_t)step_within(app->paint_brush.weight, order.value, 2, UINT8_MAX);
-        app->tool = TOOL_WEIGHT;
+        change_weight(app, order.value);
         break;
     case ACT_UNDO:
         undo_or_redo(app, document_undo);
@@ -251,8 +269,10 @@ static void run_file_command(viewer *app, command order) {
 }
 
 void run_command(viewer *app, command order) {
-    if (change_options(&app->asked, order))
+    if (change_options(&app->asked, order)) {
         app->stale = true;
+        viewer_follow_rules(app);
+    }
     run_watching_command(app, order);
     run_editing_command(app, order);
     run_file_command(app, order);

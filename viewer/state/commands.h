@@ -19,6 +19,8 @@ typedef enum action {
     ACT_NEXT_RIVAL,    // Up or down.
     ACT_MOVES,
     ACT_NEXT_MOVES,
+    ACT_NEXT_HEXES,
+    ACT_NEXT_WRAP,
     ACT_FLAG,       // Toggles one of gw_query_flags.
     ACT_AGENT_SIZE, // Up or down.
     ACT_MAX_COST,   // Up or down.
@@ -28,7 +30,7 @@ typedef enum action {
     ACT_NEXT_SEED,
     ACT_TOOL,
     ACT_BRUSH_SIZE,   // Up or down.
-    ACT_BRUSH_WEIGHT, // Up or down.
+    ACT_BRUSH_WEIGHT, // Up or down. With the link tool, it is the link's cost.
     ACT_UNDO,
     ACT_REDO,
     ACT_ZOOM, // Up or down.

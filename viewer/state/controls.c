@@ -6,7 +6,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-enum { STRIP_HEIGHT = 24, GAP = 4 };
+enum { STRIP_HEIGHT = 23, LIST_HEIGHT = 21, GAP = 4 };
 
 static control *add(controls *list, box area, look style, const char *label, command order) {
     assert(list->count < MAX_CONTROLS);
@@ -51,7 +51,7 @@ static void add_strategies(const viewer *app, controls *list, box *column) {
     for (size_t i = 0; i < app->panes.strategy_count; i++) {
         const gw_strategy_info *strategy = app->panes.strategies[i];
         const char *reason = app->panes.unavailable.reasons[i];
-        box strip = cut_top(column, STRIP_HEIGHT);
+        box strip = cut_top(column, LIST_HEIGHT);
         control *rival = NULL;
         if (racing) {
             rival = add(list, box_inset(cut_right(&strip, 32), 0, 1), LOOK_TAB, "vs",
@@ -73,6 +73,25 @@ static void add_strategies(const viewer *app, controls *list, box *column) {
     }
 }
 
+static void add_model(const question *asked, controls *list, box *column) {
+    static const char *const layouts[] = {"odd rows", "even rows", "odd columns", "even columns"};
+    static const char *const wraps[] = {"no wrap", "wrap x", "wrap y", "wrap xy"};
+    const bool hexes = is_hex(asked->moves);
+    box strip = next_strip(column);
+    add(list, part_of(strip, 0, 2), LOOK_BUTTON,
+        hexes ? layouts[asked->moves - GW_MOVES_HEX_ODD_ROWS] : "hexes",
+        (command){ACT_NEXT_HEXES, 0})
+        ->chosen = hexes;
+    add(list, part_of(strip, 1, 2), LOOK_BUTTON, wraps[asked->wrap], (command){ACT_NEXT_WRAP, 0})
+        ->chosen = asked->wrap != GW_WRAP_NONE;
+    strip = next_strip(column);
+    add(list, part_of(strip, 0, 2), LOOK_BUTTON, "mean step", (command){ACT_FLAG, GW_MEAN_STEP})
+        ->chosen = asked->flags & GW_MEAN_STEP;
+    add(list, part_of(strip, 1, 2), LOOK_BUTTON, "equal diagonals",
+        (command){ACT_FLAG, GW_EQUAL_DIAGONALS})
+        ->chosen = asked->flags & GW_EQUAL_DIAGONALS;
+}
+
 static void add_rules(const viewer *app, controls *list, box *column) {
     static const char *const tips[] = {
         "A diagonal step needs both cells beside it open", "A diagonal step needs one of them open",
@@ -87,6 +106,7 @@ static void add_rules(const viewer *app, controls *list, box *column) {
         item->chosen = asked->moves == i;
         item->tip = tips[i];
     }
+    add_model(asked, list, column);
     show_number(add_stepper(list, next_strip(column), "Agent size", ACT_AGENT_SIZE),
                 asked->agent_size);
     control *limit = add_stepper(list, next_strip(column), "Cost limit", ACT_MAX_COST);
@@ -125,19 +145,23 @@ static void add_maps(const viewer *app, controls *list, box *column) {
 }
 
 static void add_tools(const viewer *app, controls *list, box *column) {
-    static const char *const labels[] = {"pan", "wall", "weight", "erase", "goal"};
-    static const double widths[] = {36, 38, 52, 44, 38};
+    static const char *const labels[] = {"pan",  "wall", "weight",  "erase",
+                                         "goal", "link", "one-way", "thin wall"};
+    static const double widths[] = {36, 38, 52, 44, 38, 72, 72, 72};
     add_heading(list, column, "TOOL");
-    box strip = next_strip(column);
+    box strip = {0};
     for (size_t i = 0; i < COUNT(labels); i++) {
+        strip = i == TOOL_PAN || i == TOOL_LINK ? next_strip(column) : strip;
         add(list, cut_left(&strip, widths[i]), LOOK_BUTTON, labels[i], (command){ACT_TOOL, (int)i})
             ->chosen = app->tool == i;
         cut_left(&strip, GAP);
     }
     show_number(add_stepper(list, next_strip(column), "Brush size", ACT_BRUSH_SIZE),
                 app->paint_brush.size);
-    show_number(add_stepper(list, next_strip(column), "Brush weight", ACT_BRUSH_WEIGHT),
-                app->paint_brush.weight);
+    const bool links = app->tool == TOOL_LINK;
+    show_number(add_stepper(list, next_strip(column), links ? "Link cost" : "Brush weight",
+                            ACT_BRUSH_WEIGHT),
+                links ? app->link_cost : app->paint_brush.weight);
 }
 
 static void add_top_bar(const viewer *app, controls *list, const layout *plan) {

@@ -4,7 +4,7 @@
 
 #include "commands.h"
 
-enum { MAX_CONTROLS = 112 };
+enum { MAX_CONTROLS = 128 };
 
 typedef enum look {
     LOOK_BUTTON,

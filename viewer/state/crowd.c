@@ -1,5 +1,7 @@
 #include "crowd.h"
 
+#include "common/edge_lines.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,9 +74,8 @@ void crowd_walk(crowd *people, const gw_field *field, double cost) {
         people->walking += walk(&people->walkers[i], field, cost * people->walkers[i].pace);
 }
 
-spot walker_place(const walker *person, const gw_field *field) {
-    const gw_point cell = person->cell;
-    const gw_point next = gw_field_next(field, cell);
-    return (spot){cell.x + 0.5 + (next.x - cell.x) * person->progress,
-                  cell.y + 0.5 + (next.y - cell.y) * person->progress};
+spot walker_place(const walker *person, const gw_field *field, const lattice *cells) {
+    const spot centre = cell_centre(cells->moves, person->cell);
+    const spot heading = field_heading(cells, field, person->cell);
+    return (spot){centre.x + heading.x * person->progress, centre.y + heading.y * person->progress};
 }

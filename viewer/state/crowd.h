@@ -30,7 +30,6 @@ void crowd_follow(crowd *people, const gw_field *field);
 // Moves each walker along the field by `cost` times its pace.
 void crowd_walk(crowd *people, const gw_field *field, double cost);
 
-// In cells.
-spot walker_place(const walker *person, const gw_field *field);
+spot walker_place(const walker *person, const gw_field *field, const lattice *cells);
 
 #endif

@@ -1,29 +1,62 @@
 #include "document.h"
 
+#include "common/palette.h"
+
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 
-bool document_init(document *doc, gw_map *map, const gw_grid *grid) {
+static void shade_cell(document *doc, size_t cell) {
+    if (doc->weights != doc->bytes)
+        doc->weights[cell] = shade_of(
+            doc->reals ? doc->reals[cell] : doc->byte_weights[doc->bytes[cell]], doc->shade_unit);
+    doc->heaviest = doc->weights[cell] > doc->heaviest ? doc->weights[cell] : doc->heaviest;
+}
+
+bool document_init(document *doc, const gw_grid *grid, const gw_query *rules) {
     const size_t cells = (size_t)grid->width * (size_t)grid->height;
-    doc->map = map;
     doc->width = grid->width;
     doc->height = grid->height;
-    doc->weights = malloc(cells);
-    if (!doc->weights)
+    doc->heaviest = 1;
+    doc->shade_unit = grid->real_weights ? 0 : 1;
+    weigh_bytes(rules, doc->byte_weights);
+    if (grid->real_weights)
+        doc->reals = malloc(cells * sizeof *doc->reals);
+    else
+        doc->bytes = malloc(cells);
+    doc->weights = grid->real_weights || rules->cost_count ? malloc(cells) : doc->bytes;
+    if ((!doc->reals && !doc->bytes) || !doc->weights || !edge_set_read(&doc->edges, doc->map))
         return false;
-    memcpy(doc->weights, grid->weights, cells);
-    uint8_t heaviest = 1;
+    if (doc->reals)
+        memcpy(doc->reals, grid->real_weights, cells * sizeof *doc->reals);
+    else
+        memcpy(doc->bytes, grid->weights, cells);
+    for (size_t i = 0; doc->reals && i < cells; i++)
+        doc->shade_unit = fmax(doc->shade_unit, doc->reals[i] / UINT8_MAX);
+    doc->shade_unit = doc->shade_unit > 0 ? doc->shade_unit : 1;
     for (size_t i = 0; i < cells; i++)
-        heaviest = grid->weights[i] > heaviest ? grid->weights[i] : heaviest;
-    doc->heaviest = heaviest;
+        shade_cell(doc, i);
     return true;
 }
 
 void document_free(document *doc) {
     gw_map_destroy(doc->map);
-    free(doc->weights);
+    if (doc->weights != doc->bytes)
+        free(doc->weights);
+    free(doc->bytes);
+    free(doc->reals);
     free(doc->changes);
+    edge_set_free(&doc->edges);
     memset(doc, 0, sizeof *doc);
+}
+
+static float stored_weight(const document *doc, size_t cell) {
+    return doc->reals ? doc->reals[cell] : doc->bytes[cell];
+}
+
+double document_weight(const document *doc, gw_point cell) {
+    const size_t index = cell_index(cell, doc->width);
+    return doc->reals ? doc->reals[index] : doc->byte_weights[doc->bytes[index]];
 }
 
 bool document_holds(const document *doc, gw_point cell) {
@@ -41,18 +74,23 @@ static void widen(int32_t *first, int32_t *length, int32_t place) {
 
 static void swap_change(document *doc, change *record) {
     assert(doc->applied <= doc->change_count && doc->change_count <= doc->change_capacity);
-    const uint8_t weight = record->weight;
-    record->weight = doc->weights[record->cell];
-    doc->weights[record->cell] = weight;
-    doc->heaviest = weight > doc->heaviest ? weight : doc->heaviest;
+    doc->revision++;
+    if (record->is_edge) {
+        edge_set_swap(&doc->edges, record->cell);
+        return;
+    }
+    const float weight = record->weight;
+    record->weight = stored_weight(doc, record->cell);
+    if (doc->reals)
+        doc->reals[record->cell] = weight;
+    else
+        doc->bytes[record->cell] = (uint8_t)weight;
+    shade_cell(doc, record->cell);
     widen(&doc->dirty.x, &doc->dirty.width, (int32_t)record->cell % doc->width);
     widen(&doc->dirty.y, &doc->dirty.height, (int32_t)record->cell / doc->width);
-    doc->revision++;
 }
 
-static bool set_cell(document *doc, gw_point cell, uint8_t weight) {
-    if (!document_holds(doc, cell) || doc->weights[cell_index(cell, doc->width)] == weight)
-        return true;
+static bool apply_change(document *doc, change wanted) {
     if (doc->applied == doc->change_capacity) {
         const size_t capacity = 2 * doc->change_capacity + 4096;
         change *changes = realloc(doc->changes, capacity * sizeof *changes);
@@ -68,11 +106,27 @@ static bool set_cell(document *doc, gw_point cell, uint8_t weight) {
     if (doc->saving > doc->applied)
         doc->saving = SIZE_MAX;
     change *record = &doc->changes[doc->applied++];
-    *record = (change){(uint32_t)cell_index(cell, doc->width), weight, !doc->in_stroke};
+    *record = wanted;
+    record->begins_stroke = !doc->in_stroke;
     doc->change_count = doc->applied;
     doc->in_stroke = true;
     swap_change(doc, record);
     return true;
+}
+
+static bool set_cell(document *doc, gw_point cell, uint8_t weight) {
+    const size_t index = cell_index(cell, doc->width);
+    return !document_holds(doc, cell) || stored_weight(doc, index) == weight ||
+           apply_change(doc, (change){.cell = (uint32_t)index, .weight = weight});
+}
+
+bool document_set_edge(document *doc, gw_edge edge, bool present) {
+    const gw_edge *found = edge_set_find(&doc->edges, edge);
+    if (present ? found && found->cost == edge.cost : !found)
+        return true;
+    return edge_set_add_change(&doc->edges, edge, present) &&
+           apply_change(doc,
+                        (change){.cell = (uint32_t)doc->edges.change_count - 1, .is_edge = true});
 }
 
 gw_rect brush_bounds(int32_t size, gw_point centre) {
@@ -144,10 +198,12 @@ bool document_unsaved(const document *doc) {
 
 gw_status document_flush(document *doc) {
     const gw_rect dirty = doc->dirty;
-    if (dirty.width == 0)
-        return GW_OK;
-    const uint8_t *first = doc->weights + cell_index((gw_point){dirty.x, dirty.y}, doc->width);
-    const gw_status status = gw_map_edit(doc->map, dirty, first, (size_t)doc->width);
+    const size_t first = cell_index((gw_point){dirty.x, dirty.y}, doc->width);
+    const size_t stride = (size_t)doc->width;
+    gw_status status = edge_set_send(&doc->edges, doc->map);
+    if (status == GW_OK && dirty.width > 0)
+        status = doc->reals ? gw_map_edit_real(doc->map, dirty, doc->reals + first, stride)
+                            : gw_map_edit(doc->map, dirty, doc->bytes + first, stride);
     if (status == GW_OK)
         doc->dirty = (gw_rect){0};
     return status;

@@ -2,13 +2,9 @@
 #ifndef VIEWER_GEOMETRY_H
 #define VIEWER_GEOMETRY_H
 
-#include <gridwave/gridwave.h>
+#include "common/lattice.h"
 
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
-
-typedef struct spot {
-    double x, y;
-} spot;
 
 typedef struct box {
     double x, y, width, height;
@@ -18,10 +14,6 @@ static inline int clamp(int value, int least, int most) {
     if (value < least)
         return least;
     return value > most ? most : value;
-}
-
-static inline bool same_cell(gw_point a, gw_point b) {
-    return a.x == b.x && a.y == b.y;
 }
 
 static inline size_t cell_index(gw_point cell, int32_t width) {

@@ -2,6 +2,7 @@
 
 #include "bindings.h"
 #include "controls.h"
+#include "edge_tools.h"
 #include "layout.h"
 #include "storage.h"
 
@@ -94,6 +95,8 @@ static void remove_goal(viewer *app, size_t index) {
     asked->goal_count--;
     memmove(&asked->goals[index], &asked->goals[index + 1],
             (asked->goal_count - index) * sizeof asked->goals[0]);
+    memmove(&asked->areas[index], &asked->areas[index + 1],
+            (asked->goal_count - index) * sizeof asked->areas[0]);
     app->stale = true;
 }
 
@@ -105,15 +108,18 @@ static void drag_end(viewer *app) {
     const double shift = app->viewpoint.zoom * (app->asked.agent_size - 1) / 2;
     const spot corner = {app->mouse.at.x - shift, app->mouse.at.y - shift};
     gw_point cell = camera_cell(&app->viewpoint, dragged_viewport(app), corner);
-    cell.x = clamp(cell.x, 0, app->doc.width - 1);
-    cell.y = clamp(cell.y, 0, app->doc.height - 1);
+    const question *asked = &app->asked;
+    const gw_rect area = app->mouse.end == &asked->start
+                             ? (gw_rect){0, 0, 1, 1}
+                             : area_of_goal(asked, (size_t)(app->mouse.end - asked->goals));
+    cell.x = clamp(cell.x, 0, app->doc.width - area.width);
+    cell.y = clamp(cell.y, 0, app->doc.height - area.height);
     app->stale = app->stale || !same_cell(cell, *app->mouse.end);
     *app->mouse.end = cell;
 }
 
 static void drag_brush(viewer *app) {
-    // The map that is loading would replace these edits unasked.
-    if (app->running == WORK_LOAD || app->files.wanted == WORK_LOAD)
+    if (viewer_loading(app))
         return;
     brush paint_brush = app->paint_brush;
     if (app->tool != TOOL_WEIGHT)
@@ -135,6 +141,7 @@ static void add_goal(viewer *app) {
         return;
     }
     app->mouse.drag = DRAG_END;
+    asked->areas[asked->goal_count] = (gw_rect){0};
     app->mouse.end = &asked->goals[asked->goal_count++];
     app->stale = true;
     drag_end(app);
@@ -153,6 +160,8 @@ static void press_on_map(viewer *app, button pressed) {
         mouse->drag = DRAG_MAP;
     } else if (app->tool == TOOL_GOAL) {
         add_goal(app);
+    } else if (has_edge_tool(app)) {
+        press_edge_tool(app, dragged_viewport(app));
     } else {
         mouse->drag = DRAG_BRUSH;
         mouse->cell = camera_cell(&app->viewpoint, dragged_viewport(app), mouse->at);
@@ -195,9 +204,13 @@ void input_move(viewer *app, spot at) {
         drag_end(app);
     else if (mouse->drag == DRAG_BRUSH)
         drag_brush(app);
+    else if (mouse->drag == DRAG_SIDES)
+        drag_sides(app, dragged_viewport(app), before);
 }
 
 void input_release(viewer *app) {
+    if (app->mouse.drag == DRAG_LINK && app->dialog == DIALOG_NONE)
+        release_link(app, dragged_viewport(app));
     app->mouse.drag = DRAG_NONE;
     document_end_stroke(&app->doc);
 }

@@ -17,7 +17,7 @@ static card plan_card(box whole, bool racing) {
 layout plan_layout(const viewer *app) {
     layout plan = {.card_count = count_panes(&app->asked)};
     box rest = {0, 0, app->size.x, app->size.y};
-    const spot size = app->dialog == DIALOG_KEYS ? (spot){820, 640} : (spot){560, 184};
+    const spot size = app->dialog == DIALOG_KEYS ? (spot){820, 740} : (spot){560, 184};
     plan.dialog = box_inset(rest, (rest.width - size.x) / 2, (rest.height - size.y) / 2);
     plan.top_bar = cut_top(&rest, 48);
     plan.side_bar = cut_left(&rest, 248);
@@ -47,7 +47,7 @@ spot agent_spot(const viewer *app, box viewport, spot place) {
 }
 
 spot cell_spot(const viewer *app, box viewport, gw_point cell) {
-    return agent_spot(app, viewport, (spot){cell.x + 0.5, cell.y + 0.5});
+    return agent_spot(app, viewport, cell_centre(app->asked.moves, cell));
 }
 
 bool shows_start(const viewer *app) {
@@ -58,9 +58,14 @@ bool shows_goals(const viewer *app) {
     return app->asked.mode != MODE_RANGE;
 }
 
+void viewer_follow_rules(viewer *app) {
+    const lattice cells = viewer_lattice(app);
+    camera_follow(&app->viewpoint, plan_layout(app).cards[0].viewport, &cells);
+}
+
 void viewer_fit(viewer *app) {
-    camera_fit(&app->viewpoint, plan_layout(app).cards[0].viewport, app->doc.width,
-               app->doc.height);
+    app->viewpoint.fitted = true;
+    viewer_follow_rules(app);
 }
 
 void viewer_resize(viewer *app, int width, int height, double density) {

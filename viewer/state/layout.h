@@ -21,6 +21,9 @@ layout plan_layout(const viewer *app);
 // In pixels. The scale is `density`, or less if the controls would not fit.
 void viewer_resize(viewer *app, int width, int height, double density);
 
+// Tells the camera whether the cells are now squares or hexes.
+void viewer_follow_rules(viewer *app);
+
 // Shows the whole map.
 void viewer_fit(viewer *app);
 

@@ -1,5 +1,6 @@
 #include "lifecycle.h"
 
+#include "layout.h"
 #include "storage.h"
 
 #include <math.h>
@@ -16,6 +17,11 @@ static int choose_question(viewer *app, const settings *chosen) {
     asked->moves = query->moves;
     asked->agent_size = query->agent_size ? query->agent_size : 1;
     asked->flags = query->flags;
+    asked->wrap = query->wrap;
+    asked->within = query->within;
+    asked->costs = query->costs;
+    asked->cost_count = query->cost_count;
+    viewer_fit(app);
     if (query->flags & GW_LIMIT_COST)
         asked->max_cost = query->max_cost;
 
@@ -30,9 +36,9 @@ static int choose_question(viewer *app, const settings *chosen) {
     return EXIT_OK;
 }
 
-static int open_first_map(viewer *app, const settings *chosen, const char *source) {
+static int open_first_map(viewer *app, settings *chosen, const char *source) {
     loading *load = &app->files.load;
-    *load = (loading){.engine = app->engine, .options = &chosen->load, .given = chosen};
+    *load = (loading){.engine = app->engine, .chosen = chosen, .is_first = true};
     if (snprintf(load->doc.source, PATH_MAX, "%s", source) >= PATH_MAX)
         return fail(EXIT_BAD_INPUT, "the map's name is too long");
     load_map(load);
@@ -44,14 +50,15 @@ static int open_first_map(viewer *app, const settings *chosen, const char *sourc
     return choose_question(app, chosen);
 }
 
-int viewer_create(const settings *chosen, const char *source, viewer **made) {
+int viewer_create(settings *chosen, const char *source, viewer **made) {
     viewer *app = calloc(1, sizeof *app);
     *made = NULL;
     if (!app || !worker_open(&app->background)) {
         free(app);
         return fail(EXIT_NO_RESOURCES, "out of memory or threads");
     }
-    app->load_options = &chosen->load;
+    app->chosen = chosen;
+    app->link_cost = 1;
     app->pace = SPEED_NORMAL;
     app->paint_brush.weight = 8;
     app->generated_side = 256;

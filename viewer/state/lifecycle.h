@@ -5,7 +5,7 @@
 #include "viewer.h"
 
 // Opens `source`, or the sample for "". `chosen` must outlast the viewer. Returns an exit code.
-int viewer_create(const settings *chosen, const char *source, viewer **made);
+int viewer_create(settings *chosen, const char *source, viewer **made);
 void viewer_destroy(viewer *app);
 
 // Lets `seconds` pass. It waits for background work for a frame or so at most, and returns true if

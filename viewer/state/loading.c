@@ -2,6 +2,7 @@
 
 #include "assets.h"
 #include "common/ends.h"
+#include "common/places.h"
 
 #include <math.h>
 
@@ -57,8 +58,8 @@ static void find_ends(loading *load, const gw_grid *grid) {
     load->ends.goal_count = 1;
 }
 
-static bool take_given_ends(loading *load, const gw_grid *grid) {
-    const settings *given = load->given;
+static bool take_given_cells(loading *load) {
+    const settings *given = load->chosen;
     question *ends = &load->ends;
     if (given->goal_count > MAX_GOALS)
         return set_problem(&load->message, "the viewer takes at most %d goals", MAX_GOALS);
@@ -67,42 +68,58 @@ static bool take_given_ends(loading *load, const gw_grid *grid) {
     if (given->goal_count) {
         ends->goal_count = given->goal_count;
         memcpy(ends->goals, given->goals, given->goal_count * sizeof *given->goals);
+        memcpy(ends->areas, given->areas, given->goal_count * sizeof *given->areas);
     }
-    bool inside = check_inside("start", ends->start, grid, &load->message);
-    for (size_t i = 0; i < ends->goal_count; i++)
-        inside = inside && check_inside("goal", ends->goals[i], grid, &load->message);
-    return inside;
+    ends->occupied = given->query.occupied;
+    ends->occupied_count = given->query.occupied_count;
+    return true;
 }
 
-static gw_status adopt_grid(loading *load, gw_map *map, const gw_grid *grid) {
-    if (!document_init(&load->doc, map, grid)) {
+static void add_warning(loading *load, const char *warning) {
+    const problem before = load->message;
+    if (*warning)
+        set_problem(&load->message, "%s%s%s", before.text, before.text[0] ? "; " : "",
+                    with_flags(warning).text);
+}
+
+static gw_status adopt_file(loading *load, const map_file *file) {
+    const gw_grid *grid = file->grid;
+    gw_map **map = &load->doc.map;
+    const gw_status status = load->is_first ? make_map(load->engine, grid, load->chosen, map)
+                                            : gw_map_from_grid(load->engine, grid, map);
+    if (status != GW_OK) {
+        set_problem(&load->message, "%s", gw_error_message());
+        return status;
+    }
+    if (!document_init(&load->doc, grid, &load->chosen->query)) {
         set_problem(&load->message, "out of memory for a %d by %d map", grid->width, grid->height);
         return GW_OUT_OF_MEMORY;
     }
+    load->doc.frame = file->frame;
     find_ends(load, grid);
-    for (size_t i = 0; i < grid->warning_count; i++) {
-        const problem before = load->message;
-        set_problem(&load->message, "%s%s%s", before.text, i ? "; " : "",
-                    warning_with_flags(grid->warnings[i]).text);
-    }
-    return !load->given || take_given_ends(load, grid) ? GW_OK : GW_BAD_ARGUMENT;
+    for (size_t i = 0; i < grid->warning_count; i++)
+        add_warning(load, grid->warnings[i]);
+    add_warning(load, file->warning.text);
+    return !load->is_first || take_given_cells(load) ? GW_OK : GW_BAD_ARGUMENT;
 }
 
 void load_map(void *context) {
     loading *load = context;
     const char *source = load->doc.source;
-    gw_grid *grid = NULL;
-    gw_map *map = NULL;
-    load->status = source[0]
-                       ? gw_grid_load(load->engine, source, load->options, &grid)
-                       : gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &grid);
+    map_file file = {0};
+    if (source[0]) {
+        load->status =
+            open_map_file(load->engine, source, &load->chosen->load, &file, &load->message);
+    } else {
+        load->status = gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &file.grid);
+        if (load->status != GW_OK)
+            set_problem(&load->message, "%s", gw_error_message());
+    }
+    if (load->status == GW_OK && load->is_first)
+        load->status = read_places(load->chosen, &file, &load->message);
     if (load->status == GW_OK)
-        load->status = gw_map_create(load->engine, grid->width, grid->height, grid->weights, &map);
-    if (load->status == GW_OK)
-        load->status = adopt_grid(load, map, grid);
-    else
-        set_problem(&load->message, "%s", gw_error_message());
+        load->status = adopt_file(load, &file);
     if (load->status != GW_OK)
         document_free(&load->doc);
-    gw_grid_free(grid);
+    gw_grid_free(file.grid);
 }

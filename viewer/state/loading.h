@@ -9,11 +9,10 @@
 
 typedef struct loading {
     gw_engine *engine;
-    const gw_load_options *options;
-    // Null, or the command line's ends, which replace the map's own.
-    const settings *given;
+    settings *chosen;
+    bool is_first; // The command line's cells and edges belong to this map.
     document doc;  // Set its source; the rest is filled in.
-    question ends; // Only the start and the goals are set.
+    question ends; // Only the start, the goals and the occupied cells are set.
     gw_status status;
     // The cause of a failure. After success it holds the map's warnings, if there are any.
     problem message;

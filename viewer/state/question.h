@@ -20,11 +20,19 @@ typedef struct question {
     size_t strategies[MAX_PANES]; // Places in the engine's list.
     gw_point start;
     gw_point goals[MAX_GOALS];
+    // The size of each goal that is a rectangle, or else zeros. Its corner is in `goals`.
+    gw_rect areas[MAX_GOALS];
     size_t goal_count;
     gw_moves moves;
+    gw_wrap wrap;
     int32_t agent_size;
     uint64_t flags;
     double max_cost; // Always set: a range heeds it even without GW_LIMIT_COST.
+    // These come from the command line, and the lists lie in its settings.
+    double within;
+    const gw_cost *costs;
+    const gw_point *occupied;
+    size_t cost_count, occupied_count;
 } question;
 
 static inline bool asks_for_field(const question *asked) {
@@ -39,13 +47,33 @@ static inline bool limits_cost(const question *asked) {
     return asked->mode == MODE_RANGE || (asked->flags & GW_LIMIT_COST);
 }
 
-// The query points into the question.
-static inline gw_query make_query(const question *asked, const char *strategy) {
+static inline gw_rect area_of_goal(const question *asked, size_t index) {
+    const gw_rect size = asked->areas[index];
+    return (gw_rect){asked->goals[index].x, asked->goals[index].y, size.width ? size.width : 1,
+                     size.height ? size.height : 1};
+}
+
+// The query points into the question, whose areas it completes.
+static inline gw_query make_query(question *asked, const char *strategy) {
     const bool range = asked->mode == MODE_RANGE;
     gw_query query = gw_default_query();
     query.start = asked->start;
     query.goals = range ? &asked->start : asked->goals;
     query.goal_count = range ? 1 : asked->goal_count;
+    for (size_t i = 0; !range && i < asked->goal_count; i++) {
+        const gw_rect area = asked->areas[i] = area_of_goal(asked, i);
+        if (area.width > 1 || area.height > 1) {
+            query.goal_count = 0;
+            query.areas = asked->areas;
+            query.area_count = asked->goal_count;
+        }
+    }
+    query.within = range ? 0 : asked->within;
+    query.costs = asked->costs;
+    query.cost_count = asked->cost_count;
+    query.occupied = asked->occupied;
+    query.occupied_count = asked->occupied_count;
+    query.wrap = asked->wrap;
     query.strategy = strategy;
     query.moves = asked->moves;
     query.agent_size = asked->agent_size;

@@ -159,7 +159,7 @@ background_work storage_start(viewer *app) {
     if (wanted == WORK_SAVE)
         return start_save(app);
     if (wanted == WORK_LOAD) {
-        files->load = (loading){.engine = app->engine, .options = app->load_options};
+        files->load = (loading){.engine = app->engine, .chosen = app->chosen};
         copy_name(files->load.doc.source, files->next_source);
         worker_start(&app->background, load_map, &files->load);
     }
@@ -168,8 +168,7 @@ background_work storage_start(viewer *app) {
 
 int current_generator(const viewer *app) {
     // A second press of a key goes on from the map that the first asked for.
-    const bool opening = app->files.wanted == WORK_LOAD || app->running == WORK_LOAD;
-    const char *source = opening ? app->files.next_source : app->doc.source;
+    const char *source = viewer_loading(app) ? app->files.next_source : app->doc.source;
     for (size_t i = 0; gw_generator_name(i); i++) {
         const size_t length = strlen(gw_generator_name(i));
         if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
@@ -190,9 +189,12 @@ void viewer_adopt(viewer *app, loading *load) {
     asked->start = load->ends.start;
     asked->goal_count = load->ends.goal_count;
     memcpy(asked->goals, load->ends.goals, sizeof asked->goals);
+    memcpy(asked->areas, load->ends.areas, sizeof asked->areas);
+    asked->occupied = load->ends.occupied;
+    asked->occupied_count = load->ends.occupied_count;
     const int32_t span = app->doc.width + app->doc.height;
     if (!(asked->flags & GW_LIMIT_COST))
-        asked->max_cost = ceil(span * sqrt(app->doc.heaviest) / 40) * 10;
+        asked->max_cost = ceil(span * sqrt(app->doc.heaviest) * app->doc.shade_unit / 40) * 10;
     app->paint_brush.size = 1 + span / 256;
     if (app->files.wanted != WORK_LOAD && current_generator(app) >= 0)
         app->generated_side = app->doc.width;

@@ -3,6 +3,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+lattice viewer_lattice(const viewer *app) {
+    return (lattice){app->doc.width, app->doc.height, app->asked.moves, app->asked.wrap};
+}
+
+bool viewer_loading(const viewer *app) {
+    return app->running == WORK_LOAD || app->files.wanted == WORK_LOAD;
+}
+
 bool viewer_crowd_moves(const viewer *app) {
     return app->panes.asked.mode == MODE_FIELD && app->panes.items[0].field &&
            app->people.walking > 0;

@@ -12,7 +12,16 @@
 // The window is never smaller than this in points: fewer pixels make a smaller scale.
 enum { BASE_WIDTH = 1280, BASE_HEIGHT = 800 };
 
-typedef enum tool { TOOL_PAN, TOOL_WALL, TOOL_WEIGHT, TOOL_ERASE, TOOL_GOAL } tool;
+typedef enum tool {
+    TOOL_PAN,
+    TOOL_WALL,
+    TOOL_WEIGHT,
+    TOOL_ERASE,
+    TOOL_GOAL,
+    TOOL_LINK,
+    TOOL_ONE_WAY,
+    TOOL_THIN_WALL
+} tool;
 
 typedef enum dialog {
     DIALOG_NONE,
@@ -25,7 +34,7 @@ typedef enum dialog {
 
 typedef enum background_work { WORK_NONE, WORK_SLICE, WORK_LOAD, WORK_SAVE } background_work;
 typedef enum close_action { CLOSE_NOTHING, CLOSE_AND_OPEN, CLOSE_AND_QUIT } close_action;
-typedef enum drag { DRAG_NONE, DRAG_MAP, DRAG_BRUSH, DRAG_END } drag;
+typedef enum drag { DRAG_NONE, DRAG_MAP, DRAG_BRUSH, DRAG_END, DRAG_LINK, DRAG_SIDES } drag;
 
 typedef struct pointer {
     spot at;
@@ -33,7 +42,10 @@ typedef struct pointer {
     drag drag;
     size_t pane;   // Where the drag began.
     gw_point *end; // For DRAG_END: the start or a goal.
-    gw_point cell; // For DRAG_BRUSH: where the stroke has got to.
+    gw_point cell; // For DRAG_BRUSH: where the stroke has got to. For DRAG_LINK: where it began.
+    // For DRAG_SIDES: whether it adds edges or removes them, and which way the first one faced.
+    bool adds;
+    spot heading;
 } pointer;
 
 typedef struct storage {
@@ -48,7 +60,7 @@ typedef struct storage {
 
 typedef struct viewer {
     gw_engine *engine;
-    const gw_load_options *load_options;
+    settings *chosen;
     document doc;
     question asked;
     bool stale; // The panes are to start again.
@@ -67,6 +79,7 @@ typedef struct viewer {
     pointer mouse;
     tool tool;
     brush paint_brush;
+    int link_cost;
     int32_t generated_side;
     unsigned seed;
 
@@ -77,6 +90,11 @@ typedef struct viewer {
     bool wants_picture;
     bool quit;
 } viewer;
+
+lattice viewer_lattice(const viewer *app);
+
+// Whether a map is on its way that would replace any edits unasked.
+bool viewer_loading(const viewer *app);
 
 // How long the search, or the crowd's walk, is to take at the present speed.
 double viewer_seconds(const viewer *app);
