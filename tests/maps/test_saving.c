@@ -1,8 +1,12 @@
 #include "fixtures.h"
 
+#include "engine/platform/files.h"
+
 #include <glob.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 START_TEST(a_png_reopens_with_its_exact_weights) {
@@ -76,7 +80,46 @@ START_TEST(a_failed_save_leaves_the_old_file) {
 }
 END_TEST
 
+#ifndef _WIN32
+START_TEST(a_dangling_link_gets_its_target) {
+    ck_assert(mkdir("links", 0777) == 0 && symlink("second.map", "links/first.map") == 0 &&
+              symlink("../target.map", "links/second.map") == 0);
+    OK(gw_save_weights(NULL, "links/first.map", 1, 1, (const uint8_t[]){1}));
+    ck_assert_str_eq(read_file("target.map").at, "type octile\nheight 1\nwidth 1\nmap\n.\n");
+    ck_assert_int_eq(readlink("links/first.map", (char[16]){0}, 16), strlen("second.map"));
+    ck_assert_int_eq(symlink("loop.map", "loop.map"), 0);
+    expect_failure(gw_save_weights(NULL, "loop.map", 1, 1, (const uint8_t[]){1}), GW_BAD_FILE,
+                   "symbolic links");
+}
+END_TEST
+
+static bool write_until_interrupted(FILE *stream, void *context) {
+    (void)context;
+    signal(SIGINT, SIG_DFL);
+    return fputs("half", stream) >= 0 && fflush(stream) == 0 && raise(SIGINT) == 0;
+}
+
+START_TEST(an_interrupt_leaves_only_the_old_file) {
+    ck_assert_int_eq(mkdir("interrupted", 0777), 0);
+    write_file("interrupted/kept.map", text("old"));
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(gwi_replace_file("interrupted/kept.map", write_until_interrupted, NULL));
+    int status = 0;
+    ck_assert(waitpid(child, &status, 0) == child && WIFSIGNALED(status) &&
+              WTERMSIG(status) == SIGINT);
+    ck_assert_str_eq(read_file("interrupted/kept.map").at, "old");
+    ck_assert_msg(unlink("interrupted/kept.map") == 0 && rmdir("interrupted") == 0,
+                  "a draft is left");
+}
+END_TEST
+#endif
+
 void add_saving_tests(TCase *tests) {
+#ifndef _WIN32
+    tcase_add_test(tests, a_dangling_link_gets_its_target);
+    tcase_add_test(tests, an_interrupt_leaves_only_the_old_file);
+#endif
     tcase_add_test(tests, a_png_reopens_with_its_exact_weights);
     tcase_add_test(tests, an_option_overrides_the_stored_weights);
     tcase_add_test(tests, a_map_file_has_the_usual_form);
