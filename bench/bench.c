@@ -55,7 +55,12 @@ static int check_own_maps(const plan *asked) {
         gw_grid *grid;
         TRY(check_status(gw_grid_load(NULL, asked->own_maps.items[i], &asked->shared.load, &grid)));
         say_warnings(grid);
+        const bool is_plain = !grid->real_weights && !grid->edge_count;
         gw_grid_free(grid);
+        if (!is_plain)
+            return fail(EXIT_BAD_INPUT,
+                        "%s has real weights or edges, which the benchmark does not take",
+                        asked->own_maps.items[i]);
     }
     return EXIT_OK;
 }

@@ -34,10 +34,6 @@ static size_t quoted_length(gwi_text rest) {
     for (size_t i = 1; i < rest.length; i++) {
         if (rest.start[i] != rest.start[0])
             continue;
-        // An apostrophe that follows a comma begins another field, as it does in '=a,'=b.
-        if (rest.start[0] == '\'' && rest.start[i - 1] == ',' && i + 1 < rest.length &&
-            rest.start[i + 1] != ',')
-            return 0;
         if (i + 1 == rest.length || rest.start[i + 1] != rest.start[0])
             return i + 1;
         i++; // A doubled quote stands for itself.

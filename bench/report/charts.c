@@ -63,11 +63,12 @@ typedef struct range {
 } range;
 
 // gnuplot acts on quotes, backquotes and @ as it scans a line, and reads octal escapes only later.
-// One that starts with 0 has four digits.
+// Version 5 lets one that starts with 0 run to four digits and version 6 does not, so no digit may
+// follow one: digits are escaped too.
 static void print_quoted(FILE *script, const char *text) {
     fputc('"', script);
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
-        fprintf(script, isalnum(*byte) ? "%c" : "\\%04o", *byte);
+        fprintf(script, isalpha(*byte) ? "%c" : "\\%03o", *byte);
     fputc('"', script);
 }
 
@@ -291,6 +292,23 @@ static int run_gnuplot(drawing *plot, const char *file, bool *missing) {
     return *missing ? EXIT_OK : fail(EXIT_BAD_INPUT, "gnuplot could not write %s", file);
 }
 
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+    interrupted = number;
+}
+
+// Ctrl-C takes effect only once the draft has been renamed or removed.
+static int draw_uninterrupted(drawing *plot, const char *file, bool *missing) {
+    void (*const handler)(int) = signal(SIGINT, note_interrupt);
+    const int code = run_gnuplot(plot, file, missing);
+    signal(SIGINT, handler);
+    if (interrupted)
+        raise(SIGINT);
+    interrupted = 0;
+    return code;
+}
+
 int draw_charts(const row_list *rows, const char *csv_file, bool required) {
     const size_t stem = strlen(csv_file) - (has_extension(csv_file, ".csv") ? strlen(".csv") : 0);
     bool missing = false;
@@ -301,7 +319,7 @@ int draw_charts(const row_list *rows, const char *csv_file, bool required) {
         char file[PATH_MAX];
         snprintf(file, sizeof file, "%.*s-%s.png", (int)stem, csv_file, charts[i].name);
         if (gather_points(&plot, rows))
-            code = run_gnuplot(&plot, file, &missing);
+            code = draw_uninterrupted(&plot, file, &missing);
         free(plot.points.items);
     }
     if (missing)

@@ -1,12 +1,10 @@
 #include "bench/report/csv.h"
 
 #include "common/messages.h"
+#include "maps/table.h"
 
-#include <errno.h>
+#include <assert.h>
 #include <math.h>
-#include <stdlib.h>
-
-enum { MAX_FIELDS = 128 };
 
 // A spreadsheet would run text that starts with one of these. An apostrophe before it stops that.
 static const char formula_starts[] = "=+-@'";
@@ -17,7 +15,8 @@ void print_csv_header(FILE *stream) {
 }
 
 static void print_text(FILE *stream, const char *text) {
-    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+    const char *quote =
+        strpbrk(text, ",;\"") || (*text && strchr(formula_starts, *text)) ? "\"" : "";
     fprintf(stream, "%s%s", quote, *text && strchr(formula_starts, *text) ? "'" : "");
     for (; *text; text++) {
         if (*text == '"')
@@ -40,106 +39,51 @@ void print_csv_row(FILE *stream, const row *line) {
 }
 
 typedef struct csv_reader {
-    const char *file;
-    size_t line_number;
-    const column *header[MAX_FIELDS]; // Null for an unknown column.
-    size_t header_count;              // 0 until the header has been read.
+    const char *names[GWI_MOST_COLUMNS];
+    size_t count;
+    row_list *rows;
 } csv_reader;
 
-// Cuts a line into unquoted fields, in place. Returns their number, or 0 if it cannot.
-static size_t split_fields(char *text, char *fields[MAX_FIELDS]) {
-    size_t count = 0;
-    bool quoted = false;
-    char *end = fields[count++] = text;
-    for (; *text; text++) {
-        if (*text == '"' && !(quoted && text[1] == '"')) {
-            quoted = !quoted;
-        } else if (*text == ',' && !quoted) {
-            if (count == MAX_FIELDS)
-                return 0;
-            *end++ = '\0';
-            fields[count++] = end;
-        } else {
-            text += *text == '"';
-            *end++ = *text;
+static gw_status read_row(const gwi_table *table, void *context) {
+    const csv_reader *reader = context;
+    row line = blank_row();
+    for (size_t i = 0; i < reader->count; i++) {
+        const column *which = find_column(reader->names[i]);
+        char *field = (char *)&line + which->offset;
+        if (!gwi_table_has(table, i))
+            continue;
+        if (which->kind == COLUMN_TEXT) {
+            char text[TEXT_SIZE + 1];
+            gwi_table_text(table, i, text, sizeof text);
+            set_text(field, "%s", text + (text[0] == '\'' && strchr(formula_starts, text[1])));
+            continue;
         }
-    }
-    *end = '\0';
-    return quoted ? 0 : count;
-}
-
-static int take_header(csv_reader *reader, char *const *fields, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        reader->header[i] = find_column(fields[i]);
-    reader->header_count = count;
-    for (const char *const *name = (const char *[]){"suite", "strategy", "median_ms", NULL}; *name;
-         name++) {
-        size_t i = 0;
-        while (i < count && reader->header[i] != find_column(*name))
-            i++;
-        if (i == count)
-            return fail(EXIT_BAD_INPUT, "%s is not a benchmark's CSV file: it has no column '%s'",
-                        reader->file, *name);
-    }
-    return EXIT_OK;
-}
-
-static int take_field(const csv_reader *reader, const column *which, const char *text, row *line) {
-    char *field = (char *)line + which->offset;
-    if (which->kind == COLUMN_TEXT) {
-        set_text(field, "%s", text + (text[0] == '\'' && strchr(formula_starts, text[1])));
-    } else if (*text) {
-        char *end;
-        const double number = strtod(text, &end);
-        if (*end || !isfinite(number))
-            return fail(EXIT_BAD_INPUT, "%s:%zu: %s should be a number, not '%s'", reader->file,
-                        reader->line_number, which->name, text);
+        double number = 0;
+        const gw_status status = gwi_table_number(table, i, &number);
+        if (status != GW_OK)
+            return status;
         memcpy(field, &number, sizeof number);
     }
-    return EXIT_OK;
-}
-
-static int take_line(csv_reader *reader, char *text, row_list *rows) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
-    for (size_t length = strlen(text); length > 0 && strchr(" \t\r\n", text[length - 1]);)
-        text[--length] = '\0';
-    if (!*text)
-        return EXIT_OK;
-
-    char *fields[MAX_FIELDS];
-    const size_t count = split_fields(text, fields);
-    if (reader->header_count == 0)
-        return take_header(reader, fields, count);
-    if (count != reader->header_count)
-        return fail(EXIT_BAD_INPUT, "%s:%zu: the row does not have the header's %zu fields",
-                    reader->file, reader->line_number, reader->header_count);
-    row line = blank_row();
-    for (size_t i = 0; i < count; i++)
-        if (reader->header[i])
-            TRY(take_field(reader, reader->header[i], fields[i], &line));
-    append_row(rows, &line);
-    return EXIT_OK;
+    append_row(reader->rows, &line);
+    return GW_OK;
 }
 
 int read_csv(const char *file, row_list *rows) {
-    FILE *stream = fopen(file, "r");
-    if (!stream)
-        return fail(EXIT_BAD_INPUT, "cannot open %s: %s", file, strerror(errno));
-    csv_reader reader = {.file = file};
-    char *text = NULL;
-    size_t capacity = 0;
-    int code = EXIT_OK;
-    while (code == EXIT_OK && getline(&text, &capacity, stream) >= 0) {
-        reader.line_number++;
-        code = take_line(&reader, text, rows);
+    enum { NEEDED = 3 };
+    csv_reader reader = {{"suite", "strategy", "median_ms"}, NEEDED, rows};
+    for (const column *which = columns; which->name; which++) {
+        size_t i = 0;
+        while (i < NEEDED && strcmp(which->name, reader.names[i]) != 0)
+            i++;
+        assert(reader.count < GWI_MOST_COLUMNS);
+        if (i == NEEDED)
+            reader.names[reader.count++] = which->name;
     }
-    if (code == EXIT_OK && ferror(stream))
-        code = fail(EXIT_BAD_INPUT, "cannot read %s: %s", file, strerror(errno));
-    if (code == EXIT_OK && rows->count == 0)
-        code = fail(EXIT_BAD_INPUT, "%s has no rows", file);
-    free(text);
-    fclose(stream);
-    return code;
+    const gwi_table_form form = {
+        .names = {reader.names, reader.count, NEEDED},
+        .row_name = "result",
+        .expected = "a benchmark's CSV file, with the columns suite, strategy and median_ms",
+        .needs_header = true};
+    TRY(check_status(gwi_read_table(file, &form, read_row, &reader)));
+    return rows->count ? EXIT_OK : fail(EXIT_BAD_INPUT, "%s has no rows", file);
 }

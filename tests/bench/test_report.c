@@ -31,6 +31,7 @@ static void save_rows(const char *file, const char *name) {
 START_TEST(reads_back_what_it_wrote) {
     save_rows("run.csv", awkward_names[_i]);
     ck_assert_ptr_null(strstr(read_file("run.csv"), ",="));
+    ck_assert_ptr_null(strstr(read_file("run.csv"), "\"="));
     row_list rows = {0};
     ck_assert_int_eq(read_csv("run.csv", &rows), 0);
     ck_assert_uint_eq(rows.count, 2);
@@ -45,10 +46,19 @@ START_TEST(draws_names_as_text) {
         puts("SKIP: charts need gnuplot");
         return;
     }
-    save_rows("|it's.csv", awkward_names[_i]);
-    ck_assert_int_eq(run_shell("bench --from-csv \"|it's.csv\""), 0);
-    ck_assert_mem_eq(read_file("|it's-sizes.png"), "\x89PNG", 4);
+    save_rows("|it's 1.csv", awkward_names[_i]);
+    ck_assert_int_eq(run_shell("bench --from-csv \"|it's 1.csv\""), 0);
+    ck_assert_mem_eq(read_file("|it's 1-sizes.png"), "\x89PNG", 4);
     ck_assert_int_ne(access("ran", F_OK), 0);
+}
+
+// Versions 5 and 6 of gnuplot agree only on an octal escape of three digits with no digit after it.
+START_TEST(writes_escapes_that_every_gnuplot_reads) {
+    save_rows("run.csv", "map 1");
+    write_file("gnuplot", "#!/bin/sh\ncat >script; exit 1\n");
+    ck_assert_int_eq(run_shell("chmod +x gnuplot; PATH=$PWD:$PATH; bench --from-csv run.csv"), 2);
+    expect_in("script", "map\\040\\061");
+    ck_assert_int_eq(run_shell("grep -E '\\\\[0-9]{4}' script"), 1);
 }
 
 // As a spreadsheet might save it, with columns moved, dropped and added.
@@ -85,10 +95,10 @@ START_TEST(says_when_gnuplot_is_missing) {
 
 static const char *const bad_files[][2] = {
     {"", "has no rows"},
-    {"from_x,from_y\n1,2\n", "no column 'suite'"},
-    {"suite,strategy,median_ms\nsizes,tiles,fast\n", "run.csv:2: median_ms"},
-    {"suite,strategy,median_ms\nsizes,tiles,1\nsizes,til", "run.csv:3:"},
-    {"suite,strategy,median_ms\nsizes,\"tiles,1\n", "run.csv:2:"},
+    {"from_x,from_y\n1,2\n", "with the columns suite, strategy and median_ms"},
+    {"suite,strategy,median_ms\nsizes,tiles,fast\n", "run.csv: line 2: median_ms"},
+    {"suite,strategy,median_ms\nsizes,tiles,1\nsizes,til", "run.csv: line 3:"},
+    {"suite,strategy,median_ms\nsizes,\"tiles,1\n", "run.csv: line 2:"},
 };
 
 START_TEST(refuses_a_bad_file) {
@@ -101,6 +111,7 @@ void add_report_tests(Suite *suite) {
     TCase *tests = add_case(suite, "report");
     tcase_add_loop_test(tests, reads_back_what_it_wrote, 0, COUNT_OF(awkward_names));
     tcase_add_loop_test(tests, draws_names_as_text, 0, COUNT_OF(awkward_names));
+    tcase_add_test(tests, writes_escapes_that_every_gnuplot_reads);
     tcase_add_test(tests, sums_up_a_saved_run);
     tcase_add_test(tests, says_when_gnuplot_is_missing);
     tcase_add_loop_test(tests, refuses_a_bad_file, 0, COUNT_OF(bad_files));
