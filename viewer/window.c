@@ -25,6 +25,7 @@ typedef struct window {
     double display_density;
     double points_a_unit; // SDL's units for the pointer are not always pixels.
     bool dirty;
+    SDL_Keysym last_key; // The one that is down, which typed any text that follows.
 } window;
 
 static int sdl_failure(void) {
@@ -79,9 +80,37 @@ static int match_size(window *shown) {
     return shown->texture ? EXIT_OK : sdl_failure();
 }
 
+// What the key in that place types on an American keyboard, or 0 if no shortcut has that.
+static char latin_character(SDL_Keysym key) {
+    static const char plain[] = {[SDL_SCANCODE_LEFTBRACKET] = '[',
+                                 [SDL_SCANCODE_RIGHTBRACKET] = ']',
+                                 [SDL_SCANCODE_COMMA] = ',',
+                                 [SDL_SCANCODE_PERIOD] = '.'};
+    if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        return (char)((key.mod & KMOD_SHIFT ? 'A' : 'a') + (int)key.scancode - SDL_SCANCODE_A);
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9)
+        return (char)('1' + (int)key.scancode - SDL_SCANCODE_1);
+    return (size_t)key.scancode < sizeof plain ? plain[key.scancode] : (char)0;
+}
+
+static bool is_chord(SDL_Keysym key) {
+    return (key.mod & (KMOD_CTRL | KMOD_GUI)) && !(key.mod & KMOD_ALT);
+}
+
+// Under a layout such as Russian or Greek, a shortcut goes by the place of its key. There a chord
+// may type its letter as well, which is dropped.
+static void take_text(const window *shown, const char *text) {
+    const char latin[] = {latin_character(shown->last_key), '\0'};
+    const bool by_place = (unsigned char)text[0] >= 0x80 && latin[0] && !is_typing(shown->app);
+    if (!is_chord(shown->last_key))
+        input_text(shown->app, by_place ? latin : text);
+}
+
 // Keys that type something come as text instead, so that they work with any keyboard layout.
 static void take_key(viewer *app, SDL_Keysym key) {
-    const bool control = (key.mod & (KMOD_CTRL | KMOD_GUI)) && !(key.mod & KMOD_ALT);
+    if (key.sym >= 0x80 && !(key.sym & SDLK_SCANCODE_MASK) && latin_character(key))
+        key.sym = SDL_tolower(latin_character(key));
+    const bool control = is_chord(key);
     const char *name = key.sym == SDLK_KP_ENTER ? "Return" : SDL_GetKeyName(key.sym);
     const bool named =
         key.sym < ' ' || (key.sym >= SDLK_F1 && key.sym <= SDLK_UP) || key.sym == SDLK_KP_ENTER;
@@ -116,10 +145,14 @@ static int take_event(window *shown, const SDL_Event *event) {
         SDL_free(event->drop.file);
         break;
     case SDL_KEYDOWN:
+        shown->last_key = event->key.keysym;
         take_key(app, event->key.keysym);
         break;
+    case SDL_KEYUP:
+        shown->last_key = (SDL_Keysym){0}; // Text may also come from an input method.
+        return EXIT_OK;
     case SDL_TEXTINPUT:
-        input_text(app, event->text.text);
+        take_text(shown, event->text.text);
         break;
     case SDL_MOUSEMOTION:
         input_move(app, in_points(shown, event->motion.x, event->motion.y));

@@ -96,10 +96,18 @@ shows 'My level.map - 1,0 to 7,0: found, cost 12.00'
 map_file ...@.... ...@.... ...@.... ........ ........ | diff - 'My level.map'
 diff original level.map
 
+# Under a Russian layout, the shortcuts go by the places of the keys: 25 is W, 52 Z and 24 Q.
+setxkbmap ru
+xdotool key 25
+stroke 3 3 3 3
+shows 'My level.map* - 1,0 to 7,0: found, cost 14.00'
+xdotool keydown ctrl key 52 keyup ctrl
+shows 'My level.map - 1,0 to 7,0: found, cost 12.00'
+
 xdotool key F12
 wait_until test -s gridwave.png
 wait_until is_idle
 
-xdotool key q
+xdotool key 24
 wait_until has_quit
 wait "$viewer" || fail "it exited with $?"
