@@ -33,25 +33,34 @@ static void wait_until_due(game_state *game) {
 
 static void draw(game_state *game) {
     char status[160];
-    char help[] = "Left button: build walls     Right button: dig     Esc: quit";
-    snprintf(status, sizeof status,
-             "%d units     %u catches     pathfinding: %.2f ms a frame     %s", SWARMS * SWARM_SIZE,
-             world_catches(&game->world), game->shown_ms,
+    char help[160];
+    snprintf(help, sizeof help,
+             "Left button: build walls     Right button: dig     Esc: quit     %s",
              game->navigation.searches[0].field->report->device);
+    snprintf(status, sizeof status,
+             "%u catches     frame %.1f ms     swarms react in %.0f ms     searches %.1f + %.1f ms "
+             "a frame",
+             world_catches(&game->world), game->shown[TIME_FRAME], game->shown[TIME_DELAY],
+             game->shown[TIME_MAIN], game->shown[TIME_WORKERS]);
     picture_draw_ground(&game->picture, &game->world, game->changed);
     picture_draw_frame(&game->picture, &game->world, status, help);
 }
 
 bool game_play_frame(game_state *game) {
     wait_until_due(game);
-    game->navigation.main_thread_ms = 0;
+    const double began = game_clock_ms();
+    game->navigation.main_thread_ms = game->navigation.workers_ms = 0;
     if (!game_check(navigation_edit(&game->navigation, &game->world, game->changed)) ||
         !game_check(navigation_update(&game->navigation, &game->world)))
         return false;
-    game->pathfinding_ms = game->navigation.main_thread_ms;
-    game->shown_ms += 0.03 * (game->pathfinding_ms - game->shown_ms);
     world_move_units(&game->world);
     draw(game);
     game->changed = (gw_rect){0};
+    game->times[TIME_FRAME] = game_clock_ms() - began;
+    game->times[TIME_DELAY] = navigation_delay_ms(&game->navigation);
+    game->times[TIME_MAIN] = game->navigation.main_thread_ms;
+    game->times[TIME_WORKERS] = game->navigation.workers_ms;
+    for (int i = 0; i < FRAME_TIMES; i++)
+        game->shown[i] += 0.03 * (game->times[i] - game->shown[i]);
     return true;
 }

@@ -25,17 +25,28 @@ static int compare_times(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void report(game_state *game, double *times, size_t frames) {
+static void report_times(const char *name, double *times, size_t frames) {
+    double sum = 0;
+    for (size_t frame = 0; frame < frames; frame++)
+        sum += times[frame];
+    qsort(times, frames, sizeof *times, compare_times);
+    printf("%-36s %8.2f %8.2f %8.2f %8.2f\n", name, sum / (double)frames, times[frames / 2],
+           times[frames * 99 / 100], times[frames - 1]);
+}
+
+static void report(game_state *game, double times[FRAME_TIMES][MOST_FRAMES], size_t frames) {
     const game_navigation *navigation = &game->navigation;
     const gw_report *last = navigation->searches[0].field->report;
-    qsort(times, frames, sizeof *times, compare_times);
-    printf("%d units on a %dx%d map, %zu frames: %llu edits, %u catches\n", SWARMS * SWARM_SIZE,
-           SIDE, SIDE, frames, (unsigned long long)gw_map_version(navigation->map) - 1,
-           world_catches(&game->world));
+    printf("%d units on a %dx%d map, %zu frames: %u edits, %u catches\n", SWARMS * SWARM_SIZE, SIDE,
+           SIDE, frames, navigation->edits, world_catches(&game->world));
     printf("%u fields built; the last by %s on %s, in %.1f ms\n", navigation->fields_built,
            last->strategy, last->device, last->ms);
-    printf("pathfinding on the main thread, ms a frame: median %.3f, p99 %.3f, most %.3f\n",
-           times[frames / 2], times[frames * 99 / 100], times[frames - 1]);
+    static const char *const names[FRAME_TIMES] = {
+        "whole frame, on the main thread", "until every swarm knows of a wall",
+        "pathfinding, on the main thread", "searches, on the workers or the GPU"};
+    printf("%-36s %8s %8s %8s %8s\n", "ms", "mean", "median", "p99", "most");
+    for (int i = 0; i < FRAME_TIMES; i++)
+        report_times(names[i], times[i], frames);
 }
 
 static bool save_screenshot(game_picture *picture, const char *file) {
@@ -47,13 +58,14 @@ static bool save_screenshot(game_picture *picture, const char *file) {
 }
 
 bool play_headless(game_state *game, size_t frames, const char *screenshot) {
-    static double times[MOST_FRAMES];
+    static double times[FRAME_TIMES][MOST_FRAMES];
     vector centre = {0, 0};
     for (size_t frame = 0; frame < frames; frame++) {
         build_or_dig(game, frame, &centre);
         if (!game_play_frame(game))
             return false;
-        times[frame] = game->pathfinding_ms;
+        for (int i = 0; i < FRAME_TIMES; i++)
+            times[i][frame] = game->times[i];
     }
     report(game, times, frames);
     return !screenshot || save_screenshot(&game->picture, screenshot);

@@ -3,11 +3,43 @@
 #include <SDL.h>
 #include <math.h>
 
-static gw_query chase_query(const game_swarm *swarm) {
+double game_clock_ms(void) {
+    return 1e3 * (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
+}
+
+double navigation_delay_ms(const game_navigation *navigation) {
+    double oldest = navigation->searches[0].field_ms;
+    for (int i = 1; i < SWARMS; i++)
+        oldest = fmin(oldest, navigation->searches[i].field_ms);
+    return game_clock_ms() - oldest;
+}
+
+// The query points at `marsh`, so one map serves every swarm.
+static gw_query chase_query(const game_swarm *swarm, gw_cost *marsh) {
+    *marsh = (gw_cost){MARSH, swarm->marsh_weight};
     gw_query query = gw_default_query();
     query.goal = cell_at(swarm->target);
-    query.flags = GW_FLOAT_COSTS; // Half as much to bring from the GPU as doubles.
+    query.within =
+        CATCH_DISTANCE / 2.0; // So the field serves even if the player buries the target.
+    query.costs = marsh;
+    query.cost_count = 1;
+    query.flags = GW_NO_COSTS; // Directions alone are a ninth as much to write and to move.
     return query;
+}
+
+// Each cell of a pad is linked to the same cell of the other.
+static gw_status link_portals(gw_map *map, const game_world *world) {
+    gw_edge links[PORTALS * PORTAL_SIDE * PORTAL_SIDE];
+    size_t count = 0;
+    for (int i = 0; i < PORTALS; i++) {
+        const gw_point from = world->portals[i];
+        const gw_point to = world->portals[i ^ 1];
+        for (int y = 0; y < PORTAL_SIDE; y++)
+            for (int x = 0; x < PORTAL_SIDE; x++)
+                links[count++] =
+                    (gw_edge){{from.x + x, from.y + y}, {to.x + x, to.y + y}, GW_EDGE_LINK, 1};
+    }
+    return gw_map_add_edges(map, links, count);
 }
 
 gw_status navigation_start(game_navigation *navigation, const game_world *world, gw_device device) {
@@ -19,10 +51,15 @@ gw_status navigation_start(game_navigation *navigation, const game_world *world,
     if (status == GW_OK)
         status =
             gw_map_create(navigation->engine, SIDE, SIDE, &world->tiles[0][0], &navigation->map);
+    if (status == GW_OK)
+        status = link_portals(navigation->map, world);
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
-        const gw_query query = chase_query(&world->swarms[i]);
+        gw_cost marsh;
+        const gw_query query = chase_query(&world->swarms[i], &marsh);
         status = gw_build_field(navigation->map, &query, &navigation->searches[i].field);
     }
+    for (int i = 0; i < SWARMS; i++)
+        navigation->searches[i].field_ms = game_clock_ms();
     return status;
 }
 
@@ -38,25 +75,21 @@ void navigation_stop(game_navigation *navigation) {
     gw_engine_destroy(navigation->engine);
 }
 
-static void note_time(game_navigation *navigation, Uint64 since) {
-    navigation->main_thread_ms +=
-        1e3 * (double)(SDL_GetPerformanceCounter() - since) / (double)SDL_GetPerformanceFrequency();
-}
-
 gw_status navigation_edit(game_navigation *navigation, const game_world *world, gw_rect changed) {
     if (changed.width == 0 || changed.height == 0)
         return GW_OK;
-    const Uint64 start = SDL_GetPerformanceCounter();
+    const double start = game_clock_ms();
     const gw_status status =
         gw_map_edit(navigation->map, changed, &world->tiles[changed.y][changed.x], SIDE);
-    note_time(navigation, start);
+    navigation->edits++;
+    navigation->main_thread_ms += game_clock_ms() - start;
     return status;
 }
 
 // One job at a time, never cancelled: with an edit every frame, a job that was restarted on each
 // edit would never finish.
 static gw_status refresh_field(game_navigation *navigation, swarm_searches *searches,
-                               const game_world *world, const game_swarm *swarm) {
+                               const game_swarm *swarm) {
     if (searches->field_job && gw_job_poll(searches->field_job)) {
         gw_field *field;
         const gw_status status = gw_job_take_field(searches->field_job, &field);
@@ -66,39 +99,52 @@ static gw_status refresh_field(game_navigation *navigation, swarm_searches *sear
         gw_field_free(searches->field);
         searches->field_job = NULL;
         searches->field = field;
+        searches->field_ms = searches->job_ms;
+        navigation->workers_ms += field->report->ms;
         navigation->fields_built++;
     }
-    // A buried goal would give an empty field. The old one serves until the target is out.
-    if (searches->field_job || world_tile(world, swarm->target) == WALL)
+    if (searches->field_job)
         return GW_OK;
-    const gw_query query = chase_query(swarm);
+    gw_cost marsh;
+    const gw_query query = chase_query(swarm, &marsh);
+    searches->job_ms = game_clock_ms();
     return gw_submit_field(navigation->map, &query, &searches->field_job);
 }
 
-// The target has moved since its field was submitted, so the last stretch is a straight dash.
-static void steer_units(const gw_field *field, game_swarm *swarm) {
-    const float dash = 40;
-    for (game_unit *unit = swarm->units; unit < swarm->units + SWARM_SIZE; unit++) {
+// The target has moved since its field was submitted, so a unit that can see it dashes straight.
+static gw_status steer_units(gw_map *map, const gw_field *field, game_swarm *swarm) {
+    const float dash = 24;
+    gw_status status = GW_OK;
+    for (game_unit *unit = swarm->units; unit < swarm->units + SWARM_SIZE && status == GW_OK;
+         unit++) {
         const gw_point cell = cell_at(unit->position);
         const gw_point next = gw_field_next(field, cell);
+        if (field->directions[cell.y * SIDE + cell.x] == GW_LINK_DIRECTION) {
+            unit->position = centre_of(next);
+            continue;
+        }
         vector offset = {swarm->target.x - unit->position.x, swarm->target.y - unit->position.y};
-        if (offset.x * offset.x + offset.y * offset.y > dash * dash ||
-            field->float_costs[cell.y * SIDE + cell.x] > dash)
+        bool sees_target = false;
+        if (offset.x * offset.x + offset.y * offset.y < dash * dash)
+            status = gw_map_line_of_sight(map, NULL, cell, cell_at(swarm->target), &sees_target);
+        if (!sees_target)
             offset = (vector){(float)(next.x - cell.x), (float)(next.y - cell.y)};
         const float length = SDL_max(1, sqrtf(offset.x * offset.x + offset.y * offset.y));
         unit->heading = (vector){offset.x / length, offset.y / length};
     }
+    return status;
 }
 
-static gw_status plan_path(gw_map *map, swarm_searches *searches, game_world *world,
+static gw_status plan_path(game_navigation *navigation, swarm_searches *searches, game_world *world,
                            game_swarm *swarm) {
     if (!searches->path_job) {
         gw_query query = gw_default_query();
         query.start = cell_at(swarm->target);
         query.goal = cell_at(world_random_place(world));
         // The player may have buried the target, or walled it in.
-        query.flags = GW_SMOOTH | GW_MOVE_BLOCKED_START | GW_ALLOW_PARTIAL;
-        return gw_submit_path(map, &query, &searches->path_job);
+        query.flags = GW_SMOOTH | GW_WALK_OUT | GW_ALLOW_PARTIAL;
+        query.priority = GW_PRIORITY_HIGH; // It stands still until it has a path.
+        return gw_submit_path(navigation->map, &query, &searches->path_job);
     }
     if (!gw_job_poll(searches->path_job))
         return GW_OK;
@@ -108,6 +154,7 @@ static gw_status plan_path(gw_map *map, swarm_searches *searches, game_world *wo
     gw_job_free(searches->path_job);
     searches->path_job = NULL;
     searches->waypoint = 1;
+    navigation->workers_ms += searches->path->report->ms;
     if (searches->path->waypoint_count > 0)
         swarm->target = centre_of(searches->path->waypoints[0]);
     return GW_OK;
@@ -122,7 +169,9 @@ static gw_status follow_path(gw_map *map, swarm_searches *searches, game_swarm *
     if (searches->waypoint < path->waypoint_count)
         status =
             gw_map_check_path(map, NULL, &path->waypoints[searches->waypoint - 1], 2, &walkable);
-    if (walkable == 2) {
+    if (walkable == 2 && path->jumps && path->jumps[searches->waypoint]) {
+        swarm->target = centre_of(path->waypoints[searches->waypoint++]);
+    } else if (walkable == 2) {
         searches->waypoint +=
             world_move_target(swarm, centre_of(path->waypoints[searches->waypoint]));
     } else {
@@ -133,17 +182,18 @@ static gw_status follow_path(gw_map *map, swarm_searches *searches, game_swarm *
 }
 
 gw_status navigation_update(game_navigation *navigation, game_world *world) {
-    const Uint64 start = SDL_GetPerformanceCounter();
+    const double start = game_clock_ms();
     gw_status status = GW_OK;
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
         swarm_searches *searches = &navigation->searches[i];
         status = searches->path ? follow_path(navigation->map, searches, &world->swarms[i])
-                                : plan_path(navigation->map, searches, world, &world->swarms[i]);
+                                : plan_path(navigation, searches, world, &world->swarms[i]);
     }
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
-        status = refresh_field(navigation, &navigation->searches[i], world, &world->swarms[i]);
-        steer_units(navigation->searches[i].field, &world->swarms[i]);
+        status = refresh_field(navigation, &navigation->searches[i], &world->swarms[i]);
+        if (status == GW_OK)
+            status = steer_units(navigation->map, navigation->searches[i].field, &world->swarms[i]);
     }
-    note_time(navigation, start);
+    navigation->main_thread_ms += game_clock_ms() - start;
     return status;
 }

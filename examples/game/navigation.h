@@ -8,7 +8,8 @@
 typedef struct swarm_searches {
     gw_field *field; // In use until the next one is ready.
     gw_job *field_job;
-    gw_path *path; // The target's. Null while it waits for another.
+    double field_ms, job_ms; // When the field and the job were asked for.
+    gw_path *path;           // The target's. Null while it waits for another.
     gw_job *path_job;
     size_t waypoint; // The one that the target is walking to.
 } swarm_searches;
@@ -17,9 +18,16 @@ typedef struct game_navigation {
     gw_engine *engine;
     gw_map *map;
     swarm_searches searches[SWARMS];
-    unsigned fields_built;
+    unsigned edits, fields_built;
     double main_thread_ms; // Spent in the calls below, apart from starting and stopping.
+    double workers_ms;     // Spent by the jobs that have been collected.
 } game_navigation;
+
+// On a monotonic clock.
+double game_clock_ms(void);
+
+// The age of the oldest field in use: a swarm may not know of a wall that was built so long ago.
+double navigation_delay_ms(const game_navigation *navigation);
 
 // Blocks: call it behind the loading screen. Call navigation_stop() even if it fails.
 gw_status navigation_start(game_navigation *navigation, const game_world *world, gw_device device);

@@ -36,6 +36,10 @@ static uint32_t ground_colour(const game_world *world, int x, int y) {
         return lit ? 0xFFF6E0 : 0xCDBF9F;
     if (world->tiles[y][x] == WALL)
         return lit ? 0x56627C : 0x2B3347;
+    for (int i = 0; i < PORTALS; i++)
+        if ((unsigned)(x - world->portals[i].x) < PORTAL_SIDE &&
+            (unsigned)(y - world->portals[i].y) < PORTAL_SIDE)
+            return i < 2 ? 0xF0E442 : 0xD55E00;
     if (shaded)
         return 0x06080D;
     if (world->tiles[y][x] == MARSH)

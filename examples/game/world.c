@@ -9,7 +9,7 @@
 #include <stb_perlin.h>
 
 // In cells and frames.
-static const float UNIT_SPEED = 1.3F, TARGET_SPEED = 0.45F, CATCH_DISTANCE = 12;
+static const float UNIT_SPEED = 1.3F, TARGET_SPEED = 0.45F;
 enum { MOST_FRAMES_LOST = 30 };
 
 // A random number from 0 up to, but not including, 1.
@@ -43,8 +43,15 @@ void world_generate(game_world *world) {
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
             world->tiles[y][x] = natural_tile((float)x, (float)y);
+    static const gw_point portals[PORTALS] = {{120, 140}, {880, 860}, {890, 130}, {130, 880}};
+    for (int i = 0; i < PORTALS; i++) {
+        world->portals[i] = portals[i];
+        world_paint(world, portals[i], 8 * PORTAL_SIDE, FLOOR);
+    }
+    static const float marsh_weights[SWARMS] = {3, 1, 1.5F, 8};
     for (int i = 0; i < SWARMS; i++) {
         game_swarm *swarm = &world->swarms[i];
+        swarm->marsh_weight = marsh_weights[i];
         const gw_point quarter = {(1 + i % 2 * 2) * SIDE / 4, (1 + i / 2 * 2) * SIDE / 4};
         world_paint(world, quarter, 8, FLOOR);
         swarm->target = centre_of(quarter);
@@ -98,7 +105,7 @@ static void move_unit(game_world *world, game_swarm *swarm, game_unit *unit) {
         0.12F * (unit->heading.x - unit->velocity.x) + 0.3F * (random_share(world) - 0.5F);
     unit->velocity.y +=
         0.12F * (unit->heading.y - unit->velocity.y) + 0.3F * (random_share(world) - 0.5F);
-    slide(world, unit, UNIT_SPEED / (float)tile);
+    slide(world, unit, UNIT_SPEED / (tile == MARSH ? swarm->marsh_weight : 1));
 }
 
 void world_move_units(game_world *world) {

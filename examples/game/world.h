@@ -1,13 +1,16 @@
-// The game's own state: caves, and four swarms that each chase a target. A unit that catches its
-// target starts again somewhere else. Nothing here searches: see navigation.h.
+// The game's own state: caves with portals, and four swarms that each chase a target. A unit that
+// catches its target starts again somewhere else. Nothing here searches: see navigation.h.
 #ifndef GAME_WORLD_H
 #define GAME_WORLD_H
 
 #include <gridwave/gridwave.h>
 
-enum { SIDE = 1024, SWARMS = 4, SWARM_SIZE = 2500 };
+enum { SIDE = 1024, SWARMS = 4, SWARM_SIZE = 2500, CATCH_DISTANCE = 12 };
 
-// A tile is its own weight, so the array of tiles is the map that Gridwave is given.
+// Portals are square pads, and 0 and 1 lead to each other, as do 2 and 3.
+enum { PORTALS = 4, PORTAL_SIDE = 9 };
+
+// The array of tiles is the map that Gridwave is given. Each swarm has its own weight for marsh.
 enum { WALL = 0, FLOOR = 1, MARSH = 3 };
 
 typedef struct vector {
@@ -24,6 +27,7 @@ typedef struct game_unit {
 typedef struct game_swarm {
     game_unit units[SWARM_SIZE];
     vector target;
+    float marsh_weight; // How many times slower than on the floor it walks there.
     unsigned catches;
 } game_swarm;
 
@@ -31,6 +35,7 @@ typedef struct game_world {
     uint8_t tiles[SIDE][SIDE];
     bool built[SIDE][SIDE]; // The walls that the player made.
     game_swarm swarms[SWARMS];
+    gw_point portals[PORTALS]; // Their top left cells.
     uint32_t random_state;
 } game_world;
 
