@@ -79,7 +79,9 @@ static bool take_openings(const settings *given, const gw_grid *grid, gw_query *
                            "no start or goal: give --from X,Y and --to X,Y, mark an image with a "
                            "green and a red dot, or leave two openings in a maze's border (%zu "
                            "found%s)",
-                           grid->opening_count, cropped ? "" : "; --crop trims a margin");
+                           grid->opening_count,
+                           cropped ? "; a dark background would hide them"
+                                   : "; --crop trims a margin");
     query->start = grid->openings[0];
     query->goal = grid->openings[1];
     query->goals = NULL;

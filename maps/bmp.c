@@ -73,6 +73,7 @@ static gw_status inspect(gwi_bytes file, gwi_image_info *found) {
     if (file.size < (bmp.header_size == OS2_HEADER ? HEADER + OS2_HEADER : COMPRESSION + 4))
         return GW_OK;
     found->sized = true;
+    found->alpha_is_unofficial = bmp.bits == 32 && bmp.compression == UNCOMPRESSED;
     found->width = bmp.width;
     found->height = llabs(bmp.height);
     GWI_TRY(gwi_check_sides((double)found->width, (double)found->height));

@@ -31,14 +31,41 @@ static gw_status inspect_file(gwi_source *source, const gwi_format *format, gwi_
     return found->length ? GW_OK : gwi_fail(GW_BAD_FILE, "the %s image is cut off", format->name);
 }
 
-// An alpha channel that is all zero was not meant as one.
-static void fill_unused_alpha(gwi_image *image) {
-    const size_t count = image->channels % 2 ? 0 : gwi_image_pixels(image);
-    for (size_t i = 1; i <= count; i++)
-        if (image->pixels[i * image->channels - 1])
-            return;
-    for (size_t i = 1; i <= count; i++)
-        image->pixels[i * image->channels - 1] = UINT8_MAX;
+static uint8_t *alpha_at(const gwi_image *image, size_t index) {
+    return &image->pixels[(index + 1) * image->channels - 1];
+}
+
+static bool alpha_is_always(const gwi_image *image, uint8_t alpha) {
+    for (size_t i = 0; i < gwi_image_pixels(image); i++)
+        if (*alpha_at(image, i) != alpha)
+            return false;
+    return true;
+}
+
+// An editor gives all transparent pixels one colour, and leaves something dark to be seen.
+static bool looks_like_alpha(const gwi_image *image) {
+    uint32_t hidden = UINT32_MAX;
+    bool shows_dark = false;
+    for (size_t i = 0; i < gwi_image_pixels(image); i++) {
+        const uint32_t rgb = gwi_image_rgb(image, i);
+        if (*alpha_at(image, i) == 0 && hidden != UINT32_MAX && hidden != rgb)
+            return false;
+        hidden = *alpha_at(image, i) == 0 ? rgb : hidden;
+        shows_dark |= *alpha_at(image, i) == UINT8_MAX && gwi_grey(gwi_colour_of(rgb)) < 128;
+    }
+    return shows_dark && hidden != UINT32_MAX;
+}
+
+static void fill_unused_alpha(gwi_image *image, const gwi_image_info *found) {
+    if (image->channels % 2)
+        return;
+    bool is_unused = found->alpha_is_padding && alpha_is_always(image, 0);
+    if (found->alpha_is_unofficial && !alpha_is_always(image, UINT8_MAX)) {
+        is_unused = !looks_like_alpha(image);
+        image->alpha_guess = is_unused ? "ignored" : "read as transparency";
+    }
+    for (size_t i = 0; is_unused && i < gwi_image_pixels(image); i++)
+        *alpha_at(image, i) = UINT8_MAX;
 }
 
 void gwi_lay_over_white(gwi_image *image) {
@@ -106,7 +133,6 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
     GWI_TRY(status);
     image->lossy = format->lossy;
     *extras = found.extras;
-    if (found.alpha_is_padding)
-        fill_unused_alpha(image);
+    fill_unused_alpha(image, &found);
     return turn_upright(source->heap, image, found.orientation);
 }

@@ -11,6 +11,8 @@ typedef struct gwi_image {
     void *block;           // Holds the pixels. Ends with gwi_free().
     int32_t stored_weight; // The max-weight of a PNG that we saved, or 0.
     bool had_transparency;
+    // Null, or the guess that was made about a channel that may be alpha.
+    const char *alpha_guess;
     bool lossy;
 } gwi_image;
 

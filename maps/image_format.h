@@ -20,6 +20,8 @@ typedef struct gwi_image_info {
     int orientation;       // As in Exif: 2 to 8 are the mirrorings and turns.
     // An alpha channel that is all zero is padding, and the image is opaque.
     bool alpha_is_padding;
+    // The format calls the fourth channel unused, though some programs put alpha in it.
+    bool alpha_is_unofficial;
     gwi_png_chunks extras;
 } gwi_image_info;
 

@@ -1,4 +1,4 @@
-// From an image's pixels to weights, with a hint where the options seem not to suit the image.
+// From an image's pixels to weights.
 #include "shades.h"
 
 #include "border.h"
@@ -7,11 +7,9 @@
 #include "dots.h"
 #include "engine/core/base.h"
 #include "engine/core/status.h"
+#include "hints.h"
 
-enum { GREYS = 256, DEFAULT_THRESHOLD = 128 };
-
-// The share of coloured or mid-grey pixels from which they seem to mean something.
-static const double telling_share = 0.25;
+enum { GREYS = 256 };
 
 static uint8_t weigh_grey(const gw_load_options *options, int grey) {
     if (options->flags & GW_LOAD_INVERT)
@@ -66,49 +64,12 @@ static void weigh_colours(gwi_grid *grid, const gwi_image *image, const gw_load_
     }
 }
 
-static bool is_all_wall(const gwi_grid *grid) {
-    for (size_t i = 0; i < gwi_grid_cells(grid); i++)
-        if (grid->weights[i])
-            return false;
-    return true;
-}
-
-static void hint_at_extremes(gwi_grid *grid, const gwi_image *image, gw_image_mode mode) {
-    if (is_all_wall(grid))
-        gwi_grid_warn(grid, "every cell is a wall: %s",
-                      mode == GW_IMAGE_LEGEND
-                          ? "GW_IMAGE_LEGEND must list the colours of open ground too"
-                          : "try GW_LOAD_INVERT, another GW_IMAGE_THRESHOLD, GW_IMAGE_WEIGHTS or "
-                            "GW_IMAGE_LEGEND");
-    else if (image->had_transparency && !memchr(grid->weights, 0, gwi_grid_cells(grid)) &&
-             mode == GW_IMAGE_DEFAULT)
-        gwi_grid_warn(grid, "no cell is a wall, as transparent pixels count as white: draw the "
-                            "walls dark, or raise GW_IMAGE_THRESHOLD");
-}
-
-static void hint_at_tones(gwi_grid *grid, const gwi_tones *tones) {
-    const int grey = tones->commonest_mid_grey;
-    if (tones->coloured >= telling_share)
-        gwi_grid_warn(
-            grid,
-            "%.0f%% of the image is coloured, and was read as light or dark: GW_IMAGE_LEGEND "
-            "gives each colour a weight",
-            100 * tones->coloured);
-    else if (tones->mid_grey >= telling_share)
-        gwi_grid_warn(
-            grid,
-            "%.0f%% of the image is mid-grey, and was read as light or dark: GW_IMAGE_WEIGHTS "
-            "makes greys costs, and GW_IMAGE_THRESHOLD %d makes grey %d %s",
-            100 * tones->mid_grey, grey < DEFAULT_THRESHOLD ? grey / 2 : (grey + 255) / 2, grey,
-            grey < DEFAULT_THRESHOLD ? "open" : "a wall");
-}
-
 // The options with the default mode made definite.
 static gw_load_options settle_mode(gw_load_options options, const gwi_image *image) {
     if (options.mode == GW_IMAGE_DEFAULT) {
         options.mode = image->stored_weight > 1 ? GW_IMAGE_WEIGHTS : GW_IMAGE_THRESHOLD;
         options.max_weight = image->stored_weight;
-        options.threshold = DEFAULT_THRESHOLD;
+        options.threshold = GWI_DEFAULT_THRESHOLD;
     }
     return options;
 }
@@ -128,6 +89,11 @@ static void weigh_occupancy(gwi_grid *grid, const gwi_image *image,
 }
 
 gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_options *options) {
+    if (image->alpha_guess)
+        gwi_grid_warn(grid,
+                      "each pixel has a fourth byte that the format leaves unused, and it was %s: "
+                      "save the image as PNG to be sure",
+                      image->alpha_guess);
     if (options->mode == GW_IMAGE_OCCUPANCY) {
         weigh_occupancy(grid, image, options);
         return GW_OK;
@@ -141,13 +107,14 @@ gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_op
 
     gwi_tones tones;
     GWI_TRY(gwi_count_colours(grid, image, &tones));
-    hint_at_extremes(grid, image, options->mode);
+    gwi_hint_at_extremes(grid, image, options->mode);
     const bool by_default = options->mode == GW_IMAGE_DEFAULT;
-    if (by_default && !image->stored_weight)
-        hint_at_tones(grid, &tones);
+
     // We save only greys, so dots in a saved map were added on purpose.
     if (by_default || options->mode == GW_IMAGE_THRESHOLD)
         GWI_TRY(gwi_find_dots(grid, image, options->flags & GW_LOAD_INVERT));
+    if (by_default && !image->stored_weight)
+        gwi_hint_at_colours(grid, image, &tones);
     if (!(options->flags & GW_LOAD_CROP))
         gwi_suggest_crop(grid);
     return GW_OK;

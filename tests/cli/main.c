@@ -32,6 +32,7 @@ int main(int argc, char **argv) {
     add_field_tests(suite);
     add_map_tests(suite);
     add_model_tests(suite);
+    add_report_tests(suite);
     char shared[PATH_MAX];
     if (argc > 1 && realpath(argv[1], shared) && setenv("SHARED", shared, 1) == 0)
         add_shared_tests(suite);

@@ -61,6 +61,7 @@ void add_batch_tests(Suite *suite);
 void add_field_tests(Suite *suite);
 void add_map_tests(Suite *suite);
 void add_model_tests(Suite *suite);
+void add_report_tests(Suite *suite);
 
 // Tests on other people's maps, which the variable SHARED leads to.
 void add_shared_tests(Suite *suite);

@@ -70,6 +70,11 @@ static const struct {
      ". #"},
     // Bottom-up rows; right-to-left rows; a fourth channel that is only padding.
     {BYTES(TGA("\3") "\1\0\2\0\x08\0\0\xFF"), ". #"},
+    // A plain BMP's fourth byte is unused, unless it is plainly alpha round something dark.
+    {BYTES(BMP("\x36", "\x28") ONE_BY_TWO "\1\0\x20\0\0\0\0\0" BMP_REST "\0\0\0\0\xFF\xFF\xFF\xFF"),
+     ". #"},
+    {BYTES(BMP("\x36", "\x28") ONE_BY_TWO "\1\0\x20\0\0\0\0\0" BMP_REST "\0\0\0\0\0\0\0\xFF"),
+     "# ."},
     {BYTES(TGA("\3") "\2\0\1\0\x08\x10\0\xFF"), ".#"},
     {BYTES(TGA("\2") "\2\0\1\0\x20\0\0\0\0\0\xFF\xFF\xFF\0"), "#."}};
 

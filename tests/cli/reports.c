@@ -1,0 +1,87 @@
+// Files on which release 1.0 gave a user the wrong thing, and robot maps.
+#include "shell.h"
+
+#define REPORTS "cd '" SOURCE_DIR "/tests/cli/reports'; gridwave "
+
+static const example reports[] = {
+    {REPORTS "path robot.pgm --from 4,4 --to 35,4", 0, "cost 31.000000"},
+    {REPORTS "info robot.pgm 2>&1", 0, "open robot.yaml instead, or give --threshold 230"},
+    {REPORTS "path robot.yaml --from 4,4 --to 35,4", 0, "cost 58.355339"},
+    {REPORTS "path pocket.map --from 2,2 --to 7,2 --walk-out", 0,
+     "cost 4.000000, 4 steps from 3,2"},
+    {REPORTS "path through.map --from 7,4 --to 0,0 --agent-size 3 --walk-out", 1, "no-path"},
+    {REPORTS "path blue.png --from 11,11 --to 92,76 2>&1", 1,
+     "the blue mark (#0000ff) of 6x6 at 89,73"},
+    {REPORTS "path blue.png --from 11,11 --to 92,76 --legend 000=wall,fff=1,00f=1,f00=1", 0,
+     "cost 184.710678"},
+    {REPORTS "info bar.png 2>&1", 0, "the red bar (#ff0000) of 2x14 at 183,145 was read as wall"},
+    {REPORTS "info screenshot.png --crop 2>&1", 0, "dark background (#585858)"},
+    {REPORTS "path screenshot.png --crop --threshold 44", 0, "cost 105.355339"},
+    {REPORTS "path warehouse.map --from 1,0 --to 7,3 --moves four", 0, "cost 9.000000"},
+    {REPORTS "path warehouse.map --from 1,0 --to 7,3 --moves four --legend E=3", 0,
+     "cost 13.000000"},
+    {REPORTS "batch mapf.map zero.scen 2>&1", 1, "placeholders, give --no-check"},
+    {REPORTS "batch mapf.map zero.scen --no-check", 0, "0,0,3,2,found,5.000000"},
+    {REPORTS "info damaged.png", 2, "a checksum fails"},
+    {REPORTS "info unused-byte.bmp --json", 0, "\"open\": 244,"},
+    {REPORTS "info unused-byte.bmp 2>&1", 0, "leaves unused, and it was ignored"},
+    {"echo 100,-1,7 >t.csv; gridwave info t.csv --legend '100=2,-1=wall,7=1.5' --json", 0,
+     "\"max_weight\": 2.0,"},
+    {"echo 100,101 >t.csv; gridwave info t.csv --legend '100=2,101=wall' 2>&1 | head -1", 0,
+     "size"},
+    {"echo '# ,=' >t.txt; gridwave convert t.txt --legend ' =2,,=3,==4,#=5' -o t.csv; cat t.csv", 0,
+     "5,2,3,4\n"},
+    {"gridwave info room.ppm --legend x=3", 2, "must list only colours"},
+};
+
+// Four cells by two, half a metre across, with greys from free to occupied in the top row.
+#define ROBOT(lines)                                                                               \
+    "mkdir m; echo P2 4 2 255 254 205 128 0 254 254 254 254 >'m/a b.pgm'; printf '" lines          \
+    "image: \"a b.pgm\"\\nresolution: 0.5\\norigin: [-1, 2, 0]\\noccupied_thresh: 0.65\\n"         \
+    "free_thresh: 0.196 # usual\\n' >m/r.yaml; "
+#define WEIGHTS "gridwave convert m/r.yaml -o w.csv && cat w.csv"
+#define EDIT(script) "sed -i '" script "' m/r.yaml; "
+
+static const example robots[] = {
+    {ROBOT("") WEIGHTS, 0, "1,0,0,0\n1,1,1,1\n"},
+    {ROBOT("negate: true\\n") WEIGHTS, 0, "0,0,0,1\n0,0,0,0\n"},
+    {ROBOT("") EDIT("s/0.196/0.25/") WEIGHTS, 0, "1,1,0,0\n"},
+    {ROBOT("mode: scale\\n") WEIGHTS, 0, "1,1,68,0\n"},
+    {ROBOT("mode: raw\\n") WEIGHTS, 0, "0,0,0,1\n"},
+    {ROBOT("") "gridwave path m/r.yaml --metres --from -0.9,2.9 --to 0.5,2 --json", 0,
+     "\"path\": [[-0.75,2.75],[-0.75,2.25],[-0.25,2.25],[0.25,2.25],[0.75,2.25]]"},
+    {ROBOT("") "gridwave path m/r.yaml --from -0.9,2.9 --to 0.5,2 --within 0.5 --metres", 0,
+     "cost 3.000000 (1.500000 in metres)"},
+    {ROBOT("") "gridwave path m/r.yaml --metres --from -1,2 --to 0,2,1,0.5", 0, "to 0.25,2.25"},
+    {ROBOT("") EDIT("s/2, 0]/2, 1.5707963268]/") "gridwave path m/r.yaml --metres --from -1.1,2.1 "
+                                                 "--to -1.1,3.9",
+     0, "3 steps from -1.25,2.25 to -1.25,3.75"},
+    {ROBOT("") "echo -0.9,2.1,0.9,2.1,1 >l.csv; echo -1 2 0.6 2.1 | gridwave batch m/r.yaml - "
+               "--metres --links l.csv --paths",
+     0, "-0.75,2.25,0.75,2.25,found,1.000000,-0.75 2.25;0.75 2.25,1\n"},
+    {ROBOT("") "gridwave path m/r.yaml --metres --from 0,0 --to 0,2", 2,
+     "the start 0,0 is outside the map, which runs from -0.75,2.25 to 0.75,2.75"},
+    {ROBOT("mode: fuzzy\\n") WEIGHTS, 2, "m/r.yaml: line 1: mode must be"},
+    {ROBOT("") EDIT("/resolution/d") WEIGHTS, 2, "needs \"resolution\""},
+    {ROBOT("") EDIT("s/, 0]/]/") WEIGHTS, 2, "line 3: origin must be"},
+    {ROBOT("a: [\\n") WEIGHTS, 2, "this is not YAML"},
+    {ROBOT("") "rm m/*.pgm; " WEIGHTS, 2, "m/r.yaml: its image: m/a b.pgm"},
+    {ROBOT("") "gridwave info m/r.yaml --threshold 9", 2, "takes no --threshold"},
+    {"gridwave path open:4 --metres", 2, "--metres needs a robot map"},
+};
+
+START_TEST(reported_files_are_mended) {
+    check_example(&reports[_i]);
+}
+END_TEST
+
+START_TEST(robot_maps_are_read_as_their_yaml_says) {
+    check_example(&robots[_i]);
+}
+END_TEST
+
+void add_report_tests(Suite *suite) {
+    TCase *tests = add_case(suite, "reports");
+    tcase_add_loop_test(tests, reported_files_are_mended, 0, COUNT_OF(reports));
+    tcase_add_loop_test(tests, robot_maps_are_read_as_their_yaml_says, 0, COUNT_OF(robots));
+}
