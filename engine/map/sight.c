@@ -84,6 +84,18 @@ double gwi_sight_cost(const gwi_sight_map *surface, gw_point from, gw_point to) 
     return length * (weighted / (double)end) / (scaled ? surface->kind->denominator : 1);
 }
 
+double gwi_sight_surplus(const gwi_sight_map *surface, gw_point from, gw_point to) {
+    const double across = abs(to.x - from.x), down = abs(to.y - from.y);
+    if (surface->kind->mean_step || across + down == 0)
+        return 0;
+    const double stretch = surface->kind->equal_diagonals
+                               ? 0.5
+                               : sqrt(across * across + down * down) / GWI_MAX(across, down) / 2;
+    const bool scaled = surface->layer && !surface->layer->steps.weights;
+    return stretch * (weight_at(surface, from) - weight_at(surface, to)) /
+           (scaled ? surface->kind->denominator : 1);
+}
+
 // ---- Hexes
 
 // Axial coordinates: y counts the lines of hexes, and x the hexes along them from a slanting axis.

@@ -16,6 +16,10 @@ typedef struct gwi_sight_map {
 // line is not clear.
 double gwi_sight_cost(const gwi_sight_map *surface, gw_point from, gw_point to);
 
+// What a clear line would cost besides, if its first stretch paid the weight of the cell that it
+// lies in. It is negative if the line ends on heavier ground than it begins on.
+double gwi_sight_surplus(const gwi_sight_map *surface, gw_point from, gw_point to);
+
 // Whether the line is clear, on squares or on hexes.
 bool gwi_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to);
 

@@ -38,17 +38,33 @@ static double line_cost(const gwi_smoothing *path, size_t from, size_t to, size_
                                          : gwi_sight_cost(&surface, a, b);
 }
 
+static double line_surplus(const gwi_smoothing *path, size_t from, size_t to) {
+    const gwi_sight_map surface = {&path->layer->kind, path->layer, NULL};
+    return gwi_is_jump(path->points[to])
+               ? 0
+               : gwi_sight_surplus(&surface, gwi_waypoint_cell(path->points[from]),
+                                   gwi_waypoint_cell(path->points[to]));
+}
+
 static size_t measure(gwi_smoothing *path) {
     size_t work = 1;
     path->costs[path->at + 1] =
         path->costs[path->at] + line_cost(path, path->at, path->at + 1, &work);
+    path->surpluses[path->at + 1] =
+        path->surpluses[path->at] + line_surplus(path, path->at, path->at + 1);
     path->at++;
     return work;
 }
 
+// A cost leaves out the cell that a line starts in, so by cost alone a line could linger in a heavy
+// one. It must be no dearer by weight times length either.
 static bool shortcut(const gwi_smoothing *path, size_t to, size_t *work) {
-    return line_cost(path, path->at, to, work) <=
-           path->costs[to] - path->costs[path->at] + ROUNDING * path->costs[to];
+    const size_t at = path->at;
+    const double saving = path->costs[to] - path->costs[at] + ROUNDING * path->costs[to] -
+                          line_cost(path, at, to, work);
+    return saving >= 0 &&
+           line_surplus(path, at, to) - (path->surpluses[to] - path->surpluses[at]) <=
+               saving + ROUNDING * fabs(path->surpluses[to]);
 }
 
 // Keeps a far point that one line reaches, by doubling and then halving the stride. The next point
@@ -85,12 +101,13 @@ static size_t (*const passes[])(gwi_smoothing *path) = {count_run, expand_run, m
 static gw_status end_pass(gwi_smoothing *path) {
     if (passes[path->pass] == count_run) {
         path->costs = gwi_alloc(path->layer->engine->heap, path->count + 1,
-                                sizeof(double) + sizeof(gw_point));
+                                2 * sizeof(double) + sizeof(gw_point));
         if (!path->costs)
             return GW_OUT_OF_MEMORY;
-        path->points = (gw_point *)(path->costs + ++path->count);
+        path->surpluses = path->costs + ++path->count;
+        path->points = (gw_point *)(path->surpluses + path->count);
         path->points[0] = path->waypoints[0];
-        path->costs[0] = 0;
+        path->costs[0] = path->surpluses[0] = 0;
     } else if (passes[path->pass] == straighten) {
         path->count = path->kept;
     }

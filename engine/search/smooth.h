@@ -15,6 +15,7 @@ typedef struct gwi_smoothing {
     // The path as it stands, and the cost from its first point to each.
     gw_point *points;
     double *costs;
+    double *surpluses; // In the same way, the sums of gwi_sight_surplus().
     size_t count;
 
     int pass;

@@ -22,6 +22,10 @@ static const example reports[] = {
      "cost 13.000000"},
     {REPORTS "batch mapf.map zero.scen 2>&1", 1, "placeholders, give --no-check"},
     {REPORTS "batch mapf.map zero.scen --no-check", 0, "0,0,3,2,found,5.000000"},
+    // The straight line would stay in the heavy first cell for 0.625, and the grid path does for
+    // 0.5.
+    {REPORTS "path smooth.png --weights 255 --from 0,0 --to 4,3 --smooth --json", 0,
+     "\"path\": [[0,0],[1,0],[4,3]]"},
     {REPORTS "info damaged.png", 2, "a checksum fails"},
     {REPORTS "info unused-byte.bmp --json", 0, "\"open\": 244,"},
     {REPORTS "info unused-byte.bmp 2>&1", 0, "leaves unused, and it was ignored"},
