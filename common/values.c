@@ -98,8 +98,9 @@ size_t read_numbers(const char *text, double *numbers, size_t most) {
     const bool bracketed = take_word(&text, "(");
     size_t count = 0;
     do {
-        if (count == most || !take_number(&text, &numbers[count++]))
+        if (count == most || !take_number(&text, &numbers[count]))
             return 0;
+        count++;
     } while (take_word(&text, ","));
     return take_word(&text, ")") == bracketed && at_end(text) ? count : 0;
 }

@@ -56,6 +56,17 @@ static gw_status reserve_real_weights(gwi_grid *grid, size_t filled, size_t coun
     return GW_OK;
 }
 
+// Returns whether the bytes hold the weights exactly.
+static bool narrow_row(const float *restrict weights, size_t count, uint8_t *restrict bytes) {
+    int misfits = 0;
+    for (size_t x = 0; x < count; x++) {
+        const int whole = (int)(weights[x] < UINT8_MAX ? weights[x] : UINT8_MAX);
+        bytes[x] = (uint8_t)whole;
+        misfits |= (float)whole != weights[x];
+    }
+    return !misfits;
+}
+
 gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights) {
     const size_t width = (size_t)grid->view.width, first = gwi_grid_cells(grid);
     GWI_TRY(gwi_check_sides(grid->view.width, grid->view.height + 1));
@@ -63,12 +74,7 @@ gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights) {
     if (!bytes)
         return GW_OUT_OF_MEMORY;
     grid->view.weights = grid->weights = bytes;
-    bool fits = true;
-    for (size_t x = 0; x < width; x++) {
-        bytes[first + x] = (uint8_t)GWI_MIN(weights[x], (float)UINT8_MAX);
-        fits &= bytes[first + x] == weights[x];
-    }
-    if (!fits || grid->real_weights) {
+    if (!narrow_row(weights, width, bytes + first) || grid->real_weights) {
         GWI_TRY(reserve_real_weights(grid, first, first + width));
         memcpy(grid->real_weights + first, weights, width * sizeof *weights);
     }

@@ -104,7 +104,12 @@ static gw_status refuse_character(const gwi_symbols *symbols, gwi_text character
 gw_status gwi_weigh_characters(const gwi_symbols *symbols, gwi_text line, float *weights,
                                size_t capacity, size_t *count) {
     size_t x = 0;
-    for (size_t at = 0; at < line.length; x++) {
+    // Nearly every row is all known ASCII, which needs no decoding.
+    for (const size_t end = GWI_MIN(line.length, capacity); x < end; x++)
+        if ((uint8_t)line.start[x] >= 0x80 ||
+            (weights[x] = symbols->characters[(uint8_t)line.start[x]]) < 0)
+            break;
+    for (size_t at = x; at < line.length; x++) {
         gwi_text character = {line.start + at, 1};
         if ((uint8_t)line.start[at] >= 0x80)
             character.length = gwi_character_length(gwi_text_after(line, at));
