@@ -38,8 +38,7 @@ static void draw(game_state *game) {
              "Left button: build walls     Right button: dig     Esc: quit     %s",
              game->navigation.searches[0].field->report->device);
     snprintf(status, sizeof status,
-             "%u catches     frame %.1f ms     swarms react in %.0f ms     searches %.1f + %.1f ms "
-             "a frame",
+             "%u catches   frame %.1f ms   swarms react in %.0f ms   paths %.1f + workers %.0f ms",
              world_catches(&game->world), game->shown[TIME_FRAME], game->shown[TIME_DELAY],
              game->shown[TIME_MAIN], game->shown[TIME_WORKERS]);
     picture_draw_ground(&game->picture, &game->world, game->changed);

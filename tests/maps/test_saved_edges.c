@@ -20,7 +20,7 @@ static void save_map(const char *file, size_t edge_count, gw_status expected) {
     ck_assert_int_eq(gw_map_save(map, file), expected);
     gw_map_destroy(map);
     if (expected == GW_OK) {
-        gw_edge read[COUNT(edges)];
+        gw_edge read[COUNT(edges)] = {0};
         size_t count = 0;
         OK(gw_map_load(engine, file, NULL, &map));
         OK(gw_map_read_edges(map, read, COUNT(read), &count));

@@ -56,6 +56,7 @@ static void open_with(const char *source, char **words) {
 
 static void write_text(const char *file, const char *text) {
     FILE *stream = fopen(file, "w");
+    ck_assert_ptr_nonnull(stream);
     fputs(text, stream);
     ck_assert_int_eq(fclose(stream), 0);
 }
