@@ -34,7 +34,8 @@ START_TEST(every_cut_is_refused) {
     if (file.at[0] == 'P' && file.at[1] <= '3')
         while (strchr(" \n", file.at[file.size - 1]))
             file.size--;
-    for (size_t size = 0; size < file.size; size++)
+    // The first byte of a GIF, G, is a grid of one open cell.
+    for (size_t size = file.at[0] == 'G' ? 2 : 0; size < file.size; size++)
         expect_refusal((bytes){file.at, size}, GW_BAD_FILE, size < 18 ? "" : "cut off");
 }
 END_TEST
@@ -69,6 +70,11 @@ static const struct {
      ". #"},
     // Bottom-up rows; right-to-left rows; a fourth channel that is only padding.
     {BYTES(TGA("\3") "\1\0\2\0\x08\0\0\xFF"), ". #"},
+    // A plain BMP's fourth byte is unused, unless it is plainly alpha round something dark.
+    {BYTES(BMP("\x36", "\x28") ONE_BY_TWO "\1\0\x20\0\0\0\0\0" BMP_REST "\0\0\0\0\xFF\xFF\xFF\xFF"),
+     ". #"},
+    {BYTES(BMP("\x36", "\x28") ONE_BY_TWO "\1\0\x20\0\0\0\0\0" BMP_REST "\0\0\0\0\0\0\0\xFF"),
+     "# ."},
     {BYTES(TGA("\3") "\2\0\1\0\x08\x10\0\xFF"), ".#"},
     {BYTES(TGA("\2") "\2\0\1\0\x20\0\0\0\0\0\xFF\xFF\xFF\0"), "#."}};
 
