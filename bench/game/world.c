@@ -2,6 +2,7 @@
 
 #include "bench/memory.h"
 #include "common/progress.h"
+#include "common/system.h"
 
 #include <math.h>
 #include <stdlib.h>
