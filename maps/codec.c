@@ -8,10 +8,9 @@
 #include "engine/core/status.h"
 
 #include <setjmp.h>
-#include <stdalign.h>
 
 typedef struct link {
-    alignas(max_align_t) struct link *previous;
+    GWI_ALIGNED_AS_MALLOC struct link *previous;
     struct link *next;
 } link;
 
@@ -156,6 +155,25 @@ gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png,
     stb_context context = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
     GWI_TRY(run(&context, encode));
     *png = context.file;
+    *block = context.image.block;
+    return GW_OK;
+}
+
+static const void *inflate(stb_context *context) {
+    int size = 0;
+    const char *bytes =
+        stbi_zlib_decode_malloc((const char *)context->file.at, (int)context->file.size, &size);
+    if (!bytes)
+        abandon(gwi_fail(GW_BAD_FILE, "the compressed text is damaged"));
+    context->file = (gwi_bytes){(const uint8_t *)bytes, (size_t)size};
+    return bytes;
+}
+
+gw_status gwi_inflate(gwi_heap *heap, gwi_bytes packed, size_t limit, gwi_bytes *unpacked,
+                      void **block) {
+    stb_context context = {.heap = heap, .largest_block = limit, .file = packed};
+    GWI_TRY(run(&context, inflate));
+    *unpacked = context.file;
     *block = context.image.block;
     return GW_OK;
 }

@@ -1,4 +1,4 @@
-// From a file that stb_image decodes to opaque, upright pixels. The decoder sees only a file that
+// From a file that stb_image decodes to upright pixels. The decoder sees only a file that
 // has been inspected: one that is whole, and of a size that we accept.
 #include "decode.h"
 
@@ -31,24 +31,53 @@ static gw_status inspect_file(gwi_source *source, const gwi_format *format, gwi_
     return found->length ? GW_OK : gwi_fail(GW_BAD_FILE, "the %s image is cut off", format->name);
 }
 
-static bool alpha_is_zero(const gwi_image *image) {
-    for (size_t i = 1; i <= gwi_image_pixels(image); i++)
-        if (image->pixels[i * image->channels - 1])
+static uint8_t *alpha_at(const gwi_image *image, size_t index) {
+    return &image->pixels[(index + 1) * image->channels - 1];
+}
+
+static bool alpha_is_always(const gwi_image *image, uint8_t alpha) {
+    for (size_t i = 0; i < gwi_image_pixels(image); i++)
+        if (*alpha_at(image, i) != alpha)
             return false;
     return true;
 }
 
-static void lay_over_white(gwi_image *image, bool alpha_is_padding) {
+// An editor gives all transparent pixels one colour, and leaves something dark to be seen.
+static bool looks_like_alpha(const gwi_image *image) {
+    uint32_t hidden = UINT32_MAX;
+    bool shows_dark = false;
+    for (size_t i = 0; i < gwi_image_pixels(image); i++) {
+        const uint32_t rgb = gwi_image_rgb(image, i);
+        if (*alpha_at(image, i) == 0 && hidden != UINT32_MAX && hidden != rgb)
+            return false;
+        hidden = *alpha_at(image, i) == 0 ? rgb : hidden;
+        shows_dark |= *alpha_at(image, i) == UINT8_MAX && gwi_grey(gwi_colour_of(rgb)) < 128;
+    }
+    return shows_dark && hidden != UINT32_MAX;
+}
+
+static void fill_unused_alpha(gwi_image *image, const gwi_image_info *found) {
     if (image->channels % 2)
         return;
-    const bool opaque = alpha_is_padding && alpha_is_zero(image);
+    bool is_unused = found->alpha_is_padding && alpha_is_always(image, 0);
+    if (found->alpha_is_unofficial && !alpha_is_always(image, UINT8_MAX)) {
+        is_unused = !looks_like_alpha(image);
+        image->alpha_guess = is_unused ? "ignored" : "read as transparency";
+    }
+    for (size_t i = 0; is_unused && i < gwi_image_pixels(image); i++)
+        *alpha_at(image, i) = UINT8_MAX;
+}
+
+void gwi_lay_over_white(gwi_image *image) {
+    if (image->channels % 2)
+        return;
     const size_t colours = image->channels - 1;
     const size_t count = gwi_image_pixels(image);
     const uint8_t *from = image->pixels;
     uint8_t *to = image->pixels;
     bool transparent = false;
     for (size_t i = 0; i < count; i++, from += colours + 1) {
-        const int alpha = opaque ? 255 : from[colours];
+        const int alpha = from[colours];
         transparent |= alpha < 255;
         for (size_t channel = 0; channel < colours; channel++)
             *to++ = (uint8_t)((from[channel] * alpha + 255 * (255 - alpha) + 127) / 255);
@@ -85,7 +114,8 @@ static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation)
     return GW_OK;
 }
 
-gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image) {
+gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image,
+                         gwi_png_chunks *extras) {
     gwi_image_info found;
     GWI_TRY(inspect_file(source, format, &found));
     // The whole image is in the window, and its length fits the int that stb_image takes.
@@ -102,7 +132,7 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
                         gw_error_message());
     GWI_TRY(status);
     image->lossy = format->lossy;
-    image->stored_weight = found.stored_weight;
-    lay_over_white(image, found.alpha_is_padding);
+    *extras = found.extras;
+    fill_unused_alpha(image, &found);
     return turn_upright(source->heap, image, found.orientation);
 }

@@ -1,5 +1,8 @@
 # The library's tests. Each program runs once for each device: see support/harness.h.
 include(support/support.cmake)
+if(WIN32)
+  include_directories(support/windows)
+endif()
 find_package(Threads REQUIRED)
 pkg_check_modules(TESTS_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
@@ -16,8 +19,8 @@ function(gridwave_library_test name)
 endfunction()
 
 gridwave_library_test(library DEVICES cpu gpu SOURCES
-  library.c arguments.c batches.c edits.c engines.c fields.c jobs.c kernels.c lockstep.c options.c
-  paths.c questions.c scenarios.c steps.c)
+  library.c arguments.c batches.c edits.c engines.c fields.c jobs.c kernels.c lockstep.c
+  lockstep_model.c options.c paths.c questions.c scenarios.c steps.c)
 target_compile_definitions(test-library PRIVATE SOURCE_DIRECTORY="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test-library PRIVATE PkgConfig::TESTS_JANSSON)
 
@@ -40,6 +43,8 @@ set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "c
 
 if(GRIDWAVE_CUDA)
   add_subdirectory(driver)
+endif()
+if(GRIDWAVE_CUDA_RUNTIME)
   add_subdirectory(guest)
 endif()
 
@@ -47,6 +52,10 @@ endif()
 if(GRIDWAVE_EMULATOR)
   add_subdirectory(emulator)
 endif()
-foreach(part bench cli corners maps model plugin release stalls viewer)
+set(parts corners maps model platform release)
+if(NOT WIN32) # These need POSIX. windows/run tests the programs.
+  list(APPEND parts bench cli plugin stalls viewer)
+endif()
+foreach(part ${parts})
   add_subdirectory(${part})
 endforeach()

@@ -5,6 +5,7 @@
 #include "bench/report/styles.h"
 #include "bench/report/table.h"
 #include "common/output.h"
+#include "common/system.h"
 
 #include <gridwave/gridwave.h>
 
@@ -14,10 +15,6 @@
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { COMMAND_NOT_FOUND = 127 };
 
 // In pixels.
 enum { CHART_WIDTH = 1280, PANEL_HEIGHT = 340, TOP = 104, AXIS = 66, KEY_LINE = 24 };
@@ -63,11 +60,12 @@ typedef struct range {
 } range;
 
 // gnuplot acts on quotes, backquotes and @ as it scans a line, and reads octal escapes only later.
-// One that starts with 0 has four digits.
+// Version 5 lets one that starts with 0 run to four digits and version 6 does not, so no digit may
+// follow one: digits are escaped too.
 static void print_quoted(FILE *script, const char *text) {
     fputc('"', script);
     for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
-        fprintf(script, isalnum(*byte) ? "%c" : "\\%04o", *byte);
+        fprintf(script, isalpha(*byte) ? "%c" : "\\%03o", *byte);
     fputc('"', script);
 }
 
@@ -273,22 +271,39 @@ static bool gather_points(drawing *plot, const row_list *rows) {
 // gnuplot draws under a name of our own making, so that a failure leaves an old chart whole.
 static int run_gnuplot(drawing *plot, const char *file, bool *missing) {
     char draft[PATH_MAX + 16];
-    snprintf(draft, sizeof draft, "%s%s.part", *file == '/' ? "" : "./", file);
-    plot->script =
-        popen("gnuplot 2>/dev/null", "w"); // NOLINT(cert-env33-c,bugprone-command-processor)
-    if (!plot->script)
+    const bool is_absolute =
+        *file == '/' || *file == '\\' || (isalpha((unsigned char)*file) && file[1] == ':');
+    snprintf(draft, sizeof draft, "%s%s.part", is_absolute ? "" : "./", file);
+    plot->script = start_program("gnuplot");
+    if (!plot->script && errno != ENOENT)
         return fail(EXIT_NO_RESOURCES, "cannot start gnuplot: %s", strerror(errno));
-    void (*handler)(int) = signal(SIGPIPE, SIG_IGN);
-    print_script(plot, draft);
-    const int status = pclose(plot->script);
-    signal(SIGPIPE, handler);
-    *missing = WIFEXITED(status) && WEXITSTATUS(status) == COMMAND_NOT_FOUND;
-    if (status == 0 && rename(draft, file) == 0) {
+    if (plot->script)
+        print_script(plot, draft);
+    const int status = plot->script ? finish_program(plot->script) : PROGRAM_NOT_FOUND;
+    *missing = status == PROGRAM_NOT_FOUND;
+    if (status == 0 && move_file(draft, file)) {
         printf("Drew %s\n", file);
         return EXIT_OK;
     }
-    unlink(draft);
+    remove(draft);
     return *missing ? EXIT_OK : fail(EXIT_BAD_INPUT, "gnuplot could not write %s", file);
+}
+
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+    interrupted = number;
+}
+
+// Ctrl-C takes effect only once the draft has been renamed or removed.
+static int draw_uninterrupted(drawing *plot, const char *file, bool *missing) {
+    void (*const handler)(int) = signal(SIGINT, note_interrupt);
+    const int code = run_gnuplot(plot, file, missing);
+    signal(SIGINT, handler);
+    if (interrupted)
+        raise(SIGINT);
+    interrupted = 0;
+    return code;
 }
 
 int draw_charts(const row_list *rows, const char *csv_file, bool required) {
@@ -301,7 +316,7 @@ int draw_charts(const row_list *rows, const char *csv_file, bool required) {
         char file[PATH_MAX];
         snprintf(file, sizeof file, "%.*s-%s.png", (int)stem, csv_file, charts[i].name);
         if (gather_points(&plot, rows))
-            code = run_gnuplot(&plot, file, &missing);
+            code = draw_uninterrupted(&plot, file, &missing);
         free(plot.points.items);
     }
     if (missing)

@@ -1,5 +1,6 @@
 #include "storage.h"
 
+#include "common/system.h"
 #include "layout.h"
 
 #include <assert.h>
@@ -56,19 +57,18 @@ void begin_quit(viewer *app) {
 
 // At its dot, or at the end of a name that has none.
 static const char *find_extension(const char *file) {
-    const char *slash = strrchr(file, '/');
-    const char *dot = strrchr(slash ? slash : file, '.');
+    const char *dot = strrchr(base_name(file), '.');
     return dot ? dot : file + strlen(file);
 }
 
 // Beside the original, and never the same as it.
 static void suggest_name(viewer *app) {
     const char *source = app->doc.source[0] ? app->doc.source : "sample";
-    const char *slash = strrchr(source, '/');
+    const bool has_folder = base_name(source) != source;
     const int length = (int)(find_extension(source) - source);
     char stem[PATH_MAX + sizeof "-edited"];
     snprintf(stem, sizeof stem, "%.*s-edited", length, source);
-    for (char *colon = strchr(stem, ':'); colon && !slash; colon = strchr(colon, ':'))
+    for (char *colon = strchr(stem, ':'); colon && !has_folder; colon = strchr(colon, ':'))
         *colon = '-';
     unused_name(app->typed, stem);
 }
@@ -92,7 +92,7 @@ void begin_save(viewer *app, bool rename) {
 
 // No shell has seen what was typed, and people type "~/".
 static void expand_home(char name[PATH_MAX]) {
-    const char *home = getenv("HOME");
+    const char *home = home_folder();
     char whole[PATH_MAX];
     if (home && strncmp(name, "~/", 2) == 0 &&
         snprintf(whole, sizeof whole, "%s%s", home, name + 1) < PATH_MAX)
@@ -102,8 +102,7 @@ static void expand_home(char name[PATH_MAX]) {
 static void accept_dialog(viewer *app, dialog accepted) {
     expand_home(app->typed);
     const size_t length = strlen(app->typed);
-    if (accepted == DIALOG_SAVE && length && app->typed[length - 1] != '/' &&
-        !*find_extension(app->typed))
+    if (accepted == DIALOG_SAVE && *base_name(app->typed) && !*find_extension(app->typed))
         snprintf(app->typed + length, sizeof app->typed - length, ".png");
     if (accepted == DIALOG_UNSAVED)
         begin_save(app, false);
@@ -159,7 +158,7 @@ background_work storage_start(viewer *app) {
     if (wanted == WORK_SAVE)
         return start_save(app);
     if (wanted == WORK_LOAD) {
-        files->load = (loading){.engine = app->engine, .options = app->load_options};
+        files->load = (loading){.engine = app->engine, .chosen = app->chosen};
         copy_name(files->load.doc.source, files->next_source);
         worker_start(&app->background, load_map, &files->load);
     }
@@ -168,8 +167,7 @@ background_work storage_start(viewer *app) {
 
 int current_generator(const viewer *app) {
     // A second press of a key goes on from the map that the first asked for.
-    const bool opening = app->files.wanted == WORK_LOAD || app->running == WORK_LOAD;
-    const char *source = opening ? app->files.next_source : app->doc.source;
+    const char *source = viewer_loading(app) ? app->files.next_source : app->doc.source;
     for (size_t i = 0; gw_generator_name(i); i++) {
         const size_t length = strlen(gw_generator_name(i));
         if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
@@ -190,9 +188,12 @@ void viewer_adopt(viewer *app, loading *load) {
     asked->start = load->ends.start;
     asked->goal_count = load->ends.goal_count;
     memcpy(asked->goals, load->ends.goals, sizeof asked->goals);
+    memcpy(asked->areas, load->ends.areas, sizeof asked->areas);
+    asked->occupied = load->ends.occupied;
+    asked->occupied_count = load->ends.occupied_count;
     const int32_t span = app->doc.width + app->doc.height;
     if (!(asked->flags & GW_LIMIT_COST))
-        asked->max_cost = ceil(span * sqrt(app->doc.heaviest) / 40) * 10;
+        asked->max_cost = ceil(span * sqrt(app->doc.heaviest) * app->doc.shade_unit / 40) * 10;
     app->paint_brush.size = 1 + span / 256;
     if (app->files.wanted != WORK_LOAD && current_generator(app) >= 0)
         app->generated_side = app->doc.width;

@@ -4,12 +4,18 @@
 #include "compiler.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 static GWI_THREAD_LOCAL unsigned locks_held;
 
 size_t gwi_processor_count(void) {
+#ifdef CPU_COUNT
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
+#else
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+#endif
 }
 
 bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *argument) {
@@ -21,7 +27,7 @@ void gwi_thread_join(gwi_thread thread) {
 }
 
 void gwi_thread_yield(void) {
-sched_yield();
+    sched_yield();
 }
 
 void gwi_mutex_init(gwi_mutex *mutex) {
@@ -34,22 +40,22 @@ void gwi_mutex_destroy(gwi_mutex *mutex) {
 
 void gwi_lock(gwi_mutex *mutex) {
     pthread_mutex_lock(mutex);
-locks_held++;
+    locks_held++;
 }
 
 bool gwi_try_lock(gwi_mutex *mutex) {
     const bool taken = pthread_mutex_trylock(mutex) == 0;
-locks_held += taken;
-return taken;
+    locks_held += taken;
+    return taken;
 }
 
 void gwi_unlock(gwi_mutex *mutex) {
     locks_held--;
-pthread_mutex_unlock(mutex);
+    pthread_mutex_unlock(mutex);
 }
 
 bool gwi_holds_a_lock(void) {
-return locks_held > 0;
+    return locks_held > 0;
 }
 
 void gwi_condition_init(gwi_condition *condition) {
