@@ -20,10 +20,8 @@ bool document_init(document *doc, const gw_grid *grid, const gw_query *rules) {
     doc->heaviest = 1;
     doc->shade_unit = grid->real_weights ? 0 : 1;
     weigh_bytes(rules, doc->byte_weights);
-    if (grid->real_weights)
-        doc->reals = malloc(cells * sizeof *doc->reals);
-    else
-        doc->bytes = malloc(cells);
+    doc->reals = grid->real_weights ? malloc(cells * sizeof *doc->reals) : NULL;
+    doc->bytes = grid->real_weights ? NULL : malloc(cells);
     doc->weights = grid->real_weights || rules->cost_count ? malloc(cells) : doc->bytes;
     if ((!doc->reals && !doc->bytes) || !doc->weights || !edge_set_read(&doc->edges, doc->map))
         return false;
