@@ -25,7 +25,11 @@ static void save_map(const char *file, size_t edge_count, gw_status expected) {
         OK(gw_map_load(engine, file, NULL, &map));
         OK(gw_map_read_edges(map, read, COUNT(read), &count));
         ck_assert_uint_eq(count, edge_count);
-        ck_assert_mem_eq(read, edges, count * sizeof *edges);
+        for (size_t i = 0; i < edge_count; i++) {
+            expect_point(read[i].from, edges[i].from.x, edges[i].from.y);
+            expect_point(read[i].to, edges[i].to.x, edges[i].to.y);
+            ck_assert(read[i].kind == edges[i].kind && read[i].cost == edges[i].cost);
+        }
         gw_map_destroy(map);
     }
     gw_engine_destroy(engine);

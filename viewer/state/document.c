@@ -23,9 +23,10 @@ bool document_init(document *doc, const gw_grid *grid, const gw_query *rules) {
     doc->reals = grid->real_weights ? malloc(cells * sizeof *doc->reals) : NULL;
     doc->bytes = grid->real_weights ? NULL : malloc(cells);
     doc->weights = grid->real_weights || rules->cost_count ? malloc(cells) : doc->bytes;
-    if ((!doc->reals && !doc->bytes) || !doc->weights || !edge_set_read(&doc->edges, doc->map))
+    if ((grid->real_weights ? !doc->reals : !doc->bytes) || !doc->weights ||
+        !edge_set_read(&doc->edges, doc->map))
         return false;
-    if (doc->reals)
+    if (grid->real_weights)
         memcpy(doc->reals, grid->real_weights, cells * sizeof *doc->reals);
     else
         memcpy(doc->bytes, grid->weights, cells);
