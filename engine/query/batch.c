@@ -66,7 +66,8 @@ static gw_status give_waypoints(const gwi_request *request, const gw_point *wayp
                                 gwi_answer *answer) {
     const gwi_setup *setup = &request->setup;
     if (gwi_request_has(request, GW_SMOOTH))
-        return gwi_smooth(setup->layer, &setup->pace, waypoints, count, answer->waypoints,
+        return gwi_smooth(setup->layer, &setup->pace, waypoints, count,
+                          gwi_request_has(request, GW_REPRODUCIBLE), answer->waypoints,
                           &answer->cost);
     return gwi_append_points(answer->waypoints, waypoints, count);
 }

@@ -9,14 +9,16 @@ gwi_path_builder gwi_builder_for(const gwi_path_finder *finder) {
     GWI_ASSERT(finder->stage == GWI_FINISHED);
     const gwi_request *request = finder->request;
     const gwi_points *waypoints = &finder->route.waypoints;
-    return (gwi_path_builder){.heap = request->setup.engine->heap,
-                              .outline = {.outcome = finder->outcome,
-                                          .cost = INFINITY,
-                                          .waypoints = waypoints->items,
-                                          .waypoint_count = waypoints->count,
-                                          .goal_index = finder->goal_index},
-                              .layer = request->setup.layer,
-                              .smooths = gwi_request_has(request, GW_SMOOTH)};
+    return (gwi_path_builder){
+        .heap = request->setup.engine->heap,
+        .smoothing = {.is_canonical = gwi_request_has(request, GW_REPRODUCIBLE)},
+        .outline = {.outcome = finder->outcome,
+                    .cost = INFINITY,
+                    .waypoints = waypoints->items,
+                    .waypoint_count = waypoints->count,
+                    .goal_index = finder->goal_index},
+        .layer = request->setup.layer,
+        .smooths = gwi_request_has(request, GW_SMOOTH)};
 }
 
 gw_status gwi_answer_path(gwi_request *request, gw_path **path) {
