@@ -78,6 +78,15 @@ gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspa
     return workspace;
 }
 
+void *gwi_workspace_of_size(gw_engine *engine, void (*destroy)(gwi_workspace *workspace),
+                            size_t bytes) {
+    void *block = gwi_workspace_take(engine, destroy);
+    if (gwi_block_bytes(block) >= bytes)
+        return block;
+    gwi_free(block);
+    return gwi_alloc(engine->heap, 1, bytes);
+}
+
 void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace) {
     gwi_lock(&engine->lock);
     workspace->next = engine->workspaces;

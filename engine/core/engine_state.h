@@ -28,6 +28,7 @@ struct gw_engine {
 
     // The rule of the latest search, for which a new map is made ready.
     _Atomic gw_moves last_moves;
+    _Atomic uint32_t last_step_flags; // GW_MEAN_STEP and GW_EQUAL_DIAGONALS.
     atomic_bool building_in_background;
     _Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.
 
@@ -69,6 +70,9 @@ void gwi_free_without_waiting(gw_engine *engine, void *block);
 
 // An idle workspace of that kind, or null. It may last have served another map.
 gwi_workspace *gwi_workspace_take(gw_engine *engine, void (*destroy)(gwi_workspace *workspace));
+// For a kind that is a single block: an idle one with that many bytes, or a new one, or null.
+void *gwi_workspace_of_size(gw_engine *engine, void (*destroy)(gwi_workspace *workspace),
+                            size_t bytes);
 void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace);
 void gwi_workspace_drop_idle(gw_engine *engine);
 

@@ -22,3 +22,12 @@ gw_status gwi_read_options(void *ours, size_t our_size, const void *theirs, cons
     *(size_t *)ours = our_size;
     return GW_OK;
 }
+
+// Every default is zero, but for the size.
+gw_status gw_set_defaults(void *options, size_t size) {
+    GWI_REQUIRE(options);
+    if (size < sizeof size || size > LARGEST_OPTIONS)
+        return gwi_fail(GW_BAD_ARGUMENT, "no struct of options has size %zu", size);
+    memcpy(memset(options, 0, size), &size, sizeof size);
+    return GW_OK;
+}

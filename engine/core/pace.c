@@ -26,7 +26,8 @@ gw_status gwi_pace_poll(const gwi_pace *pace) {
     if (pace->in_background)
         yield_now_and_then();
     for (const gwi_cancel_flag *flag = pace->cancel; flag; flag = flag->parent)
-        if (atomic_load(&flag->raised))
+        if (atomic_load(&flag->raised) ||
+            (flag->callers && gwi_load_relaxed((const volatile atomic_bool *)flag->callers)))
             return gwi_fail(GW_CANCELLED, "the job was cancelled");
     return GW_OK;
 }

@@ -20,6 +20,7 @@ enum { GWI_SLICE_CELLS = 1 << 16 };
 typedef struct gwi_cancel_flag {
     atomic_bool raised;
     const struct gwi_cancel_flag *parent;
+    const volatile bool *callers; // Null, or a flag of the caller's that raises it too.
 } gwi_cancel_flag;
 
 // A null pace, or one of zeros, never interrupts.

@@ -1,5 +1,7 @@
 #include "layer.h"
 
+#include "engine/rules/units.h"
+
 #include <math.h>
 
 // With more links than this, a heuristic only asks which is the cheapest.
@@ -71,9 +73,10 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
     const uint32_t most = UINT32_MAX / (uint32_t)(layer->pitch + layer->rows);
     const uint32_t straight = GWI_MIN(layer->cheapest_straight, most);
     const uint32_t diagonal = GWI_MIN(layer->cheapest_diagonal, 2 * straight);
-    gwi_heuristic heuristic = {INT32_MAX, INT32_MAX, 0, 0, straight,
-                               layer->kind.moves == GW_MOVES_FOUR ? 0 : 2 * straight - diagonal,
-                               UINT32_MAX};
+    gwi_heuristic heuristic = {
+        INT32_MAX, INT32_MAX, 0,
+        0,         straight,  layer->kind.moves == GW_MOVES_FOUR ? 0 : 2 * straight - diagonal,
+        UINT32_MAX};
     for (size_t i = 0; i < count; i++) {
         heuristic.left = GWI_MIN(heuristic.left, targets[i].x);
         heuristic.top = GWI_MIN(heuristic.top, targets[i].y);
@@ -88,11 +91,9 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
 static void sum_up_fine(gwi_layer *layer) {
     const gwi_weight_range range = layer->scale.range;
     gwi_steps *steps = &layer->steps;
-    const double straight = layer->scale.unit / (layer->kind.mean_step ? 2 : 1);
-    steps->mean = layer->kind.mean_step;
-    steps->straight = (float)straight;
-    steps->diagonal =
-        (float)(layer->kind.equal_diagonals ? straight : straight / GWI_STRAIGHT * GWI_DIAGONAL);
+    const float *weights = steps->weights;
+    *steps = gwi_steps_in(layer->scale.unit, layer->kind.mean_step, layer->kind.equal_diagonals);
+    steps->weights = weights;
     layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);

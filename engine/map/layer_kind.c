@@ -1,18 +1,12 @@
 #include "layer_kind.h"
 
 #include "engine/core/status.h"
-#include "engine/rules/steps.h"
+#include "engine/rules/units.h"
 
 #include <math.h>
 
 enum {
     LARGEST_DENOMINATOR = 1000,
-    // Where costs must be rounded, the lightest step has at least this many units. Rounding then
-    // moves a path's cost by under 1 part in 21,000, so the path that is found costs under 1 part in
-    // 10,000 more than the best. More units would make 32-bit costs overflow sooner.
-    REAL_UNITS = 10500,
-    // A cost table's fractions keep to 2 parts per million, if its heaviest weight leaves space.
-    TABLE_UNITS = 1 << 19,
     // For links and starting costs, which are rounded only once each.
     JUMP_UNITS = 1 << 15
 };
@@ -20,7 +14,8 @@ enum {
 // ---- Kinds
 
 static uint32_t common_denominator(uint32_t denominator, float weight) {
-    for (uint32_t tried = denominator; denominator && tried <= LARGEST_DENOMINATOR; tried += denominator)
+    for (uint32_t tried = denominator; denominator && tried <= LARGEST_DENOMINATOR;
+         tried += denominator)
         if (gwi_is_whole(weight, tried))
             return tried;
     return 0;
@@ -37,10 +32,11 @@ static gw_status read_table(const gw_query *query, float *table, gwi_layer_kind 
             return gwi_fail(GW_BAD_ARGUMENT, "the cost table lists %d, which is not from 0 to 255",
                             cost->byte);
         if (!gwi_is_valid_weight(cost->weight))
-            return gwi_fail(GW_BAD_ARGUMENT,
-                            "the cost table gives %d the weight %g: it must be from 1e-20 to 1e+20, "
-                            "or 0 or infinity for a wall",
-                            cost->byte, (double)cost->weight);
+            return gwi_fail(
+                GW_BAD_ARGUMENT,
+                "the cost table gives %d the weight %g: it must be from 1e-20 to 1e+20, "
+                "or 0 or infinity for a wall",
+                cost->byte, (double)cost->weight);
         const float weight = cost->weight > 0 && isfinite(cost->weight) ? cost->weight : 0;
         if (listed[cost->byte] && table[cost->byte] != weight)
             return gwi_fail(GW_BAD_ARGUMENT, "the cost table gives %d two weights", cost->byte);
@@ -89,8 +85,9 @@ gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
     if (gwi_is_hex(kind->moves))
         GWI_TRY(check_hexes(kind, weights));
     if (query->cost_count && weights->real)
-        return gwi_fail(GW_UNSUPPORTED,
-                        "unsupported: a cost table needs a map of bytes, and this has real weights");
+        return gwi_fail(
+            GW_UNSUPPORTED,
+            "unsupported: a cost table needs a map of bytes, and this has real weights");
     return query->cost_count ? read_table(query, table, kind) : GW_OK;
 }
 
@@ -141,28 +138,19 @@ static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weight
     return range.heaviest > 0 ? range : (gwi_weight_range){1, 1};
 }
 
-// The least unit of at least that size that is 408 times a number of four bits times a power of 2.
-// A float holds such lengths exactly, and an edit seldom changes which one is needed.
-static double round_unit_up(double least) {
-    int exponent = 0;
-    const double fraction = frexp(least / GWI_STRAIGHT, &exponent);
-    return GWI_STRAIGHT * ldexp(ceil(fraction * 16), exponent - 4);
-}
-
-gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights, gwi_scale *scale) {
+gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
+                           gwi_scale *scale) {
     const gwi_weight_range range = range_under(kind, weights);
     GWI_TRY(gwi_check_weight_range(range));
     const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
     const double halves = kind->mean_step ? 2 : 1;
-    // A diagonal step, with a unit that has been rounded up, is under 1.6 times a straight one.
-    const double most = GWI_STEP_CEILING / 1.6 / range.heaviest;
+    const double most = gwi_largest_unit(range.heaviest);
     double unit = GWI_STRAIGHT * halves * kind->denominator;
     while (fractional && unit > 0 && unit * range.lightest < JUMP_UNITS && 2 * unit <= most)
         unit *= 2;
     const bool exact = unit > 0 && unit <= most;
     if (!exact)
-        unit = round_unit_up(
-            fmin((weights->real ? REAL_UNITS * halves : TABLE_UNITS) / range.lightest, most));
+        unit = gwi_rounded_unit(weights->real, kind->mean_step, range.lightest, range.heaviest);
     *scale = (gwi_scale){unit,
                          !exact || fractional || kind->mean_step || kind->equal_diagonals ||
                              (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,

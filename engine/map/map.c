@@ -18,15 +18,19 @@ struct gw_map {
     gwi_weights *weights;
 };
 
-gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
-                         const void *cells, gw_map **map) {
+gw_status gwi_check_map_size(int32_t width, int32_t height) {
     if (width < 1 || height < 1)
         return gwi_fail(GW_BAD_ARGUMENT, "a map of %dx%d has no cells", width, height);
     if (width > GW_MAX_SIDE || height > GW_MAX_SIDE)
         return gwi_fail(GW_TOO_LARGE, "a map of %dx%d is too large: the longest side is %d", width,
                         height, GW_MAX_SIDE);
-    if (real && cells)
-        GWI_TRY(gwi_check_real_weights((gw_rect){0, 0, width, height}, cells, (size_t)width));
+    return GW_OK;
+}
+
+gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
+                         const void *cells, gw_map **map) {
+    GWI_TRY(gwi_check_map_size(width, height));
+
     gw_map *made = gwi_alloc(engine->heap, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
@@ -150,7 +154,8 @@ static const uint8_t *new_row(const edit *change, int32_t y) {
 }
 
 static bool row_differs(const gwi_weights *weights, const edit *change, int32_t y) {
-    const void *before = gwi_weight_address(weights, change->rect.x, y), *after = new_row(change, y);
+    const void *before = gwi_weight_address(weights, change->rect.x, y),
+               *after = new_row(change, y);
     if (!weights->real)
         return memcmp(before, after, (size_t)change->rect.width) != 0;
     int32_t differs = 0;
@@ -263,7 +268,8 @@ static gw_status check_edge_counts(size_t links, size_t edges) {
                     MOST_LINKS, MOST_EDGES);
 }
 
-static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t count, bool adding) {
+static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t count,
+                             bool adding) {
     bool any = false;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const int32_t band = edges[first].from.y / GWI_BAND_ROWS;

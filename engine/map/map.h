@@ -4,6 +4,8 @@
 
 #include "layer_pool.h"
 
+gw_status gwi_check_map_size(int32_t width, int32_t height);
+
 // `cells` are bytes, or floats if `real`. The map has no layers yet.
 gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                          const void *cells, gw_map **map);

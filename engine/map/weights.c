@@ -2,10 +2,9 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/rules/units.h"
 
 #include <math.h>
-
-static const float LIGHTEST = 1e-20F, HEAVIEST = 1e20F;
 
 // The rows of one band. A new map's are all carved from one block, which is quicker to get.
 typedef struct gwi_band_memory {
@@ -58,14 +57,16 @@ static gw_status fill_band(void *context, size_t band, size_t worker) {
     uint8_t *rows = weights->bands[band].rows;
     if (job->cells)
         gwi_weights_write(weights, first, (int32_t)count,
-                          job->cells + band * cells_in_band(weights, 0) * gwi_weight_bytes(weights));
+                          job->cells +
+                              band * cells_in_band(weights, 0) * gwi_weight_bytes(weights));
     else if (weights->real)
         for (size_t i = 0; i < count; i++)
             ((float *)rows)[i] = 1;
     else
         memset(rows, 1, count);
     gwi_weights_survey_band(weights, band);
-    return GW_OK;
+    const gw_rect rect = {0, first.y, weights->width, (int32_t)count / weights->width};
+    return weights->real ? gwi_check_real_weights(rect, (float *)rows, (size_t)rect.width) : GW_OK;
 }
 
 gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
@@ -82,7 +83,12 @@ gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, b
     const bool shared = width * height >= 8 * GWI_CELLS_WORTH_SHARING;
     if (shared)
         gwi_pool_stand_by(engine->pool);
-    (void)gwi_parallel_if(engine, shared, bands, fill_band, &(filling){made, cells});
+    if (gwi_parallel_if(engine, shared, bands, fill_band, &(filling){made, cells}) != GW_OK) {
+        gwi_weights_release(made);
+        // The threads may have found any bad weight, and the message should name the first.
+        (void)gwi_check_real_weights((gw_rect){0, 0, width, height}, cells, (size_t)width);
+        return GW_BAD_ARGUMENT;
+    }
     gwi_weights_sum_up(made);
     *weights = made;
     return GW_OK;
@@ -116,8 +122,10 @@ gw_status gwi_weights_own(gwi_weights **weights) {
     gwi_weights *copy = gwi_alloc(old->engine->heap, 1, sizeof *copy + bands * sizeof(gwi_band));
     if (!copy)
         return GW_OUT_OF_MEMORY;
-    *copy = (gwi_weights){1, gwi_engine_retain(old->engine), old->width, old->height, old->real,
-                          old->version, old->range, old->edges};
+    *copy = (gwi_weights){1,          gwi_engine_retain(old->engine),
+                          old->width, old->height,
+                          old->real,  old->version,
+                          old->range, old->edges};
     for (size_t band = 0; band < bands; band++) {
         copy->bands[band] = old->bands[band];
         atomic_fetch_add(&copy->bands[band].memory->references, 1);
@@ -190,7 +198,8 @@ void gwi_weights_sum_up(gwi_weights *weights) {
     weights->edges = (gwi_edge_summary){0};
     for (size_t i = 0; i < gwi_band_count(weights); i++) {
         const gwi_band *band = &weights->bands[i];
-        if (band->range.heaviest > 0 && (range.heaviest == 0 || band->range.lightest < range.lightest))
+        if (band->range.heaviest > 0 &&
+            (range.heaviest == 0 || band->range.lightest < range.lightest))
             range.lightest = band->range.lightest;
         range.heaviest = GWI_MAX(range.heaviest, band->range.heaviest);
         if (band->edges)
@@ -230,7 +239,8 @@ gwi_byte_set gwi_weights_bytes(const gwi_weights *weights) {
 // ---- Checks
 
 bool gwi_is_valid_weight(float weight) {
-    return (weight == 0) | (weight == INFINITY) | ((weight >= LIGHTEST) & (weight <= HEAVIEST));
+    return (weight == 0) | (weight == INFINITY) |
+           ((weight >= GWI_LIGHTEST_WEIGHT) & (weight <= GWI_HEAVIEST_WEIGHT));
 }
 
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride) {
@@ -243,8 +253,8 @@ gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride
                 return gwi_fail(GW_BAD_ARGUMENT,
                                 "the weight at %d,%d is %g: it must be from %g to %g, or 0 or "
                                 "infinity for a wall",
-                                rect.x + x, rect.y + y, (double)cells[x], (double)LIGHTEST,
-                                (double)HEAVIEST);
+                                rect.x + x, rect.y + y, (double)cells[x],
+                                (double)GWI_LIGHTEST_WEIGHT, (double)GWI_HEAVIEST_WEIGHT);
     }
     return GW_OK;
 }

@@ -1,6 +1,6 @@
 // A map's weights and edges at one moment. They are kept in bands of rows, which one moment shares
-// with the next, so an edit copies only the bands that it changes. Whoever holds a reference sees no
-// later edit.
+// with the next, so an edit copies only the bands that it changes. Whoever holds a reference sees
+// no later edit.
 #ifndef GWI_MAP_WEIGHTS_H
 #define GWI_MAP_WEIGHTS_H
 
@@ -49,7 +49,7 @@ static inline uint8_t *gwi_weight_address(const gwi_weights *weights, int32_t x,
     return weights->bands[y / GWI_BAND_ROWS].rows + index * gwi_weight_bytes(weights);
 }
 
-// `cells` are bytes or floats that gwi_check_real_weights() would pass. Null makes an open map.
+// `cells` are bytes, or floats, which it checks. Null makes an open map.
 gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                              const void *cells, gwi_weights **weights);
 gwi_weights *gwi_weights_retain(gwi_weights *weights); // Takes null.

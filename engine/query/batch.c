@@ -229,8 +229,8 @@ static gw_status list_jumps(whole_batch *whole) {
     return GW_OK;
 }
 
-static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
-                      whole_batch *whole) {
+static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
+                      size_t count, whole_batch *whole) {
     gwi_heap *heap = request->setup.engine->heap;
     double *costs = gwi_reserve(heap, whole->costs, count + 1, sizeof(double) + sizeof(size_t) + 1);
     if (!costs)
@@ -248,9 +248,9 @@ static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
         return GW_OUT_OF_MEMORY;
 
     if (count)
-        GWI_TRY(move_starts_and_answer(
-            request, (gwi_batch_task){&request->setup, pairs, count, outcomes, costs, offsets,
-                                      &whole->waypoints, &request->report, false}));
+        GWI_TRY(
+            solve(request, (gwi_batch_task){&request->setup, pairs, count, outcomes, costs, offsets,
+                                            &whole->waypoints, &request->report, false}));
     whole->batch = (gw_batch){count,
                               outcomes,
                               costs,
@@ -258,17 +258,22 @@ static gw_status fill(gwi_request *request, const gw_pair *pairs, size_t count,
                               offsets ? whole->waypoints.items : NULL,
                               &whole->report.report,
                               NULL};
-    if (request->setup.layer->link_set || request->snapshot.occupied)
+    if (!request->setup.layer || request->setup.layer->link_set || request->snapshot.occupied)
         GWI_TRY(list_jumps(whole));
     gwi_request_report(request, &whole->report);
     return GW_OK;
 }
 
-gw_status gwi_answer_batch(gwi_request *request, const gw_pair *pairs, size_t count,
-                           gw_batch **batch) {
+gw_status gwi_answer_batch_by(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
+                              size_t count, gw_batch **batch) {
     if (!*batch)
         *batch = gwi_alloc_zeroed(request->setup.engine->heap, 1, sizeof(whole_batch));
-    return *batch ? fill(request, pairs, count, (whole_batch *)*batch) : GW_OUT_OF_MEMORY;
+    return *batch ? fill(solve, request, pairs, count, (whole_batch *)*batch) : GW_OUT_OF_MEMORY;
+}
+
+gw_status gwi_answer_batch(gwi_request *request, const gw_pair *pairs, size_t count,
+                           gw_batch **batch) {
+    return gwi_answer_batch_by(move_starts_and_answer, request, pairs, count, batch);
 }
 
 gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs, size_t count,

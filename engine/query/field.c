@@ -296,18 +296,33 @@ static gw_status fill(flood *job) {
     return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;
 }
 
-gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
+static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
     gwi_heap *heap = request->setup.engine->heap;
-    GWI_TRY(gwi_shape_field(request, field));
-    flood job = {request, (gwi_whole_field *)*field, .sources = {.cells = {.heap = heap}},
-                 .probed = {.heap = heap}};
+    flood job = {request, whole, .sources = {.cells = {.heap = heap}}, .probed = {.heap = heap}};
     const gw_status status = fill(&job);
     gwi_free_goal_cells(&job.sources);
     gwi_free(job.source_costs);
     gwi_free(job.probed.items);
     gwi_free(job.costs);
-    if (status == GW_OK)
-        gwi_request_report(request, &job.whole->report);
+    return status;
+}
+
+gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
+    GWI_TRY(gwi_shape_field(request, field));
+    gwi_whole_field *whole = (gwi_whole_field *)*field;
+    GWI_TRY(fill_arrays(request, whole));
+    gwi_request_report(request, &whole->report);
+    return GW_OK;
+}
+
+gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
+    gwi_whole_field whole = {.shape = {.width = arrays.rect.width, .height = arrays.rect.height},
+                             .all = arrays,
+                             .written = {{arrays.rect}, 1},
+                             .outward = gwi_request_has(request, GW_OUTWARD),
+                             .links = {.heap = request->setup.engine->heap}};
+    const gw_status status = fill_arrays(request, &whole);
+    gwi_free(whole.links.values);
     return status;
 }
 

@@ -90,7 +90,8 @@ static gw_status create(gw_engine *engine, gw_point size, bool real, const void 
                         gw_map **map) {
     GWI_TRY(gwi_map_create(engine, size.x, size.y, real, weights, map));
     gwi_request request;
-    const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves)};
+    const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves),
+                            .flags = gwi_load_relaxed(&engine->last_step_flags)};
     gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, *map, &usual);
     if (status == GW_OK && (!engine->device || size.x * size.y <= MOST_CELLS_LABELLED_BESIDE_GPU))
         status = gwi_layer_label(request.setup.layer, NULL, NULL);

@@ -9,14 +9,12 @@
 #include "engine/map/map.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
+#include "engine/rules/units.h"
 
 #include <math.h>
 
 static const uint64_t PATH_FLAGS = GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
                                    GW_MOVE_BLOCKED_START | GW_WAYPOINTS | GW_WALK_OUT;
-
-// No path costs this many units, so larger limits and deltas change nothing.
-static const double DEAREST_PATH = 0x1p61;
 
 // Labels take longer than the cells do, so a larger layer gets them only when they would pay.
 // So does any layer that an edit has left without them.
@@ -129,16 +127,12 @@ gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kin
     return status;
 }
 
-// A path's reported cost, even when printed to six places, must admit that path as a limit. Its
-// integer cost is up to 1.6 ppm higher, and more where steps are rounded.
 static uint64_t integer_limit(const gwi_request *request) {
     const gwi_layer *layer = request->setup.layer;
-    const double slack = !layer->scale.fine ? 1.6e-6 : layer->kind.denominator ? 3e-6 : 5e-5;
-    const double cost = fmax(request->query.max_cost - request->base, 0) * (1 + slack);
-    const double units = (cost + 1e-6 * fmin(layer->scale.range.lightest, 1)) * layer->scale.unit +
-                         layer->scale.fine;
-    return gwi_request_has(request, GW_LIMIT_COST) && units < DEAREST_PATH ? (uint64_t)units
-                                                                           : GWI_NO_COST;
+    if (!gwi_request_has(request, GW_LIMIT_COST))
+        return GWI_NO_COST;
+    return gwi_limit_in(layer->scale.unit, request->query.max_cost - request->base,
+                        layer->scale.range.lightest, layer->scale.fine, layer->kind.denominator);
 }
 
 gw_status gwi_request_open(gwi_request *request) {
@@ -152,12 +146,12 @@ gw_status gwi_request_open(gwi_request *request) {
     gwi_layer *layer = setup->layer;
     GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
     if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE &&
-        !request->snapshot.occupied && !gwi_layer_has_had_labels(layer))
+        !request->snapshot.occupied && !request->single_use && !gwi_layer_has_had_labels(layer))
         GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
     request->opened = true;
     setup->limit = integer_limit(request);
     setup->wave_delta =
-        (uint64_t)ceil(fmin(request->query.wave_delta * layer->scale.unit, DEAREST_PATH));
+        (uint64_t)ceil(fmin(request->query.wave_delta * layer->scale.unit, GWI_DEAREST_PATH));
 
     gwi_device *device = setup->engine->device;
     if (!request->named && device && gwi_device_lost(device))
@@ -167,6 +161,9 @@ gw_status gwi_request_open(gwi_request *request) {
     if (!gwi_is_hex(layer->kind.moves) &&
         gwi_load_relaxed(&setup->engine->last_moves) != layer->kind.moves)
         gwi_store_relaxed(&setup->engine->last_moves, layer->kind.moves);
+    const uint32_t step_flags = request->query.flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS);
+    if (gwi_load_relaxed(&setup->engine->last_step_flags) != step_flags)
+        gwi_store_relaxed(&setup->engine->last_step_flags, step_flags);
     return request->named ? gwi_request_fits(request, request->named) : GW_OK;
 }
 

@@ -37,7 +37,8 @@ typedef struct gwi_request {
     gwi_snapshot snapshot;
     gwi_layer_pool *layers;
     bool opened, has_starting_costs;
-    double base; // What a field's cheapest goal starts at. Its search counts from there.
+    bool single_use; // Its map will serve no other request.
+    double base;     // What a field's cheapest goal starts at. Its search counts from there.
     gwi_setup setup;
     gwi_choice choice;
     gw_report report;

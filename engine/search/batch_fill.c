@@ -51,7 +51,7 @@ static gw_status answer_pairs(const batch_fill *fill, size_t item, size_t worker
         GWI_ASSERT(isfinite(answer.cost) == (answer.outcome <= GW_PARTIAL));
         task->outcomes[index] = (uint8_t)answer.outcome;
         task->costs[index] = answer.cost;
-        if (answer.outcome == GW_NO_PATH && !gwi_layer_labels(layer))
+        if (answer.outcome == GW_NO_PATH && layer && !gwi_layer_labels(layer))
             charge_wasted_time(task->setup, &since);
     }
     return GW_OK;

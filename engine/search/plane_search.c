@@ -61,9 +61,9 @@ gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {
 }
 
 // Brings packed rows from the device to a window's, which may lie further apart.
-static gw_status download_rows(const gwi_plane_set *set, void *to, size_t pitch, const void *from,
-                               size_t width, size_t rows) {
-    if (pitch == width)
+static gw_status download_rows(const gwi_plane_set *set, bool on_device, void *to, size_t pitch,
+                               const void *from, size_t width, size_t rows) {
+    if (pitch == width && !on_device)
         return gwi_download(set->run.setup->engine, set->run.stream, to, from, width * rows);
     gwi_stream_copy_rows(set->run.stream, to, pitch, from, width, width, rows);
     return gwi_stream_wait(set->run.stream);
@@ -97,11 +97,11 @@ static gw_status read_out(const gwi_plane_set *set, const gwi_field_window *host
         const size_t first = (size_t)row * host->pitch, height = (size_t)band.window.height;
         gwi_launch_export(stream, &set->run.planes, &band);
         if (costs)
-            status = download_rows(set, costs + first * cost_bytes, host->pitch * cost_bytes,
-                                   staging, width * cost_bytes, height);
+            status = download_rows(set, host->on_device, costs + first * cost_bytes,
+                                   host->pitch * cost_bytes, staging, width * cost_bytes, height);
         if (host->directions && status == GW_OK)
-            status = download_rows(set, host->directions + first, host->pitch, band.directions,
-                                   width, height);
+            status = download_rows(set, host->on_device, host->directions + first, host->pitch,
+                                   band.directions, width, height);
     }
     gwi_device_free(stream->device, staging);
     return status;

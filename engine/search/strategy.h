@@ -70,6 +70,7 @@ typedef struct gwi_field_window {
     double *costs;
     float *float_costs;
     uint8_t *directions;
+    bool on_device; // The arrays are, which only a GPU's strategy allows.
 } gwi_field_window;
 
 // Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never

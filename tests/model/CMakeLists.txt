@@ -1,4 +1,5 @@
-set(sources main.c cases.c fields.c graph.c large.c paths.c questions.c world.c worlds.c)
+set(sources main.c cases.c fields.c graph.c large.c paths.c questions.c stack_limits.c stacks.c
+  world.c worlds.c)
 gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
 
 # So that ThreadSanitizer sees threads share a search along links.

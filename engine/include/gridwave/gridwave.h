@@ -114,6 +114,10 @@ GW_API const char *gw_version(void);
 // library. It is the only state that the library keeps outside its handles.
 GW_API const char *gw_error_message(void);
 
+// Does what the gw_default_*() functions do, for languages that cannot call inline functions.
+// `options` is any struct that has such a function, and `size` is its size. Since 1.1.
+GW_API gw_status gw_set_defaults(void *options, size_t size);
+
 // Static names, such as "out-of-memory", "no-path" and "one-corner".
 // Null for an unknown value.
 GW_API const char *gw_status_name(gw_status status);
@@ -641,6 +645,60 @@ GW_API gw_point gw_field_next(const gw_field *field, gw_point cell);
 // Since 1.1.
 GW_API gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path);
 GW_API void gw_field_free(gw_field *field);
+
+// ---- Stacks: many maps or many fields in one call, in host or device memory. Since 1.1.
+
+typedef enum gw_stack_flags {
+    GW_STACK_REAL = 1 << 0,      // The weights are floats, as gw_map_create_real() takes them.
+    GW_STACK_ON_DEVICE = 1 << 1, // The weights are in the memory of the engine's GPU.
+    GW_FIELDS_ON_DEVICE = 1 << 2 // So are the arrays that gw_stack_fields() fills.
+} gw_stack_flags;
+
+// The maps of one call: either one `map` for all its items, or plain weights for each.
+//
+// Nothing in device memory passes through the host, unless the query names a strategy other than
+// "tiles", or has a wrap, a `within` or a flag that moves a path's ends or smooths it; or the map
+// has links or blocked steps; or plain weights meet occupied cells or an agent size above 1.
+typedef struct gw_stack {
+    size_t size;
+    gw_map *map; // If it is not null, the next four are unused.
+    gw_engine *engine;
+    const void *weights; // For each item in turn, width * height bytes or floats, row by row.
+    int32_t width, height;
+    uint64_t flags; // gw_stack_flags, joined with |.
+    // A cudaStream_t or CUstream; null is CUDA's legacy default stream. Device memory is used only
+    // after the work that is queued there, and is finished with when the call returns.
+    void *stream;
+    // Null, or a flag that another thread may set to end the call with GW_CANCELLED.
+    const volatile bool *cancel;
+} gw_stack;
+
+static inline gw_stack gw_default_stack(void) {
+    gw_stack stack;
+    memset(&stack, 0, sizeof stack);
+    stack.size = sizeof stack;
+    return stack;
+}
+
+// In these calls the query must not list goals, areas, starting costs or stops. Lists of points are
+// in host memory. After a failure the caller's arrays may be partly written.
+
+// As gw_find_paths(), with pair i on the stack's map i.
+GW_API gw_status gw_stack_paths(const gw_stack *stack, const gw_query *query, const gw_pair *pairs,
+                                size_t count, gw_batch **batch);
+
+// Writes `count` fields, one after another, as gw_field's `float_costs` and `directions`. Either
+// array may be null. Field i is of map i, and has the `goals_each` goals that start at
+// goals[i * goals_each]. `strategy` may be null, and gets the name of one that was used.
+GW_API gw_status gw_stack_fields(const gw_stack *stack, const gw_query *query,
+                                 const gw_point *goals, size_t goals_each, size_t count,
+                                 float *costs, uint8_t *directions, const char **strategy);
+
+// Sets costs[s * goal_count + g], in host memory, to what gw_find_paths() gives from start s to
+// goal g. The stack must have a `map`.
+GW_API gw_status gw_stack_distances(const gw_stack *stack, const gw_query *query,
+                                    const gw_point *starts, size_t start_count,
+                                    const gw_point *goals, size_t goal_count, double *costs);
 
 // ---- Searches in steps: to watch one, or to spread it over frames
 

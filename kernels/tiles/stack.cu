@@ -1,0 +1,350 @@
+// Solves a stack of maps, or many fields of one map, with a block to each item.
+//
+// A block takes the next item, makes a map of its weights, searches it, writes out what is wanted,
+// and takes another. No block waits for any other. When there are many items a block is a single
+// warp; when there are few, its warps share out the tiles.
+//
+// The search goes in rounds. In each, the warps visit those of their tiles whose keys are near the
+// lowest. A tile that gains is visited again, so the costs end up exact in any order.
+//
+// An item passes through stages, each in short turns, and all that a block knows between two turns
+// is in its gwi_stack_place. So it can stop by the clock, and go on in the next launch.
+#include "stack_map.cuh"
+#include "stack_visit.cuh"
+
+namespace {
+
+enum Stage : uint8_t {
+    TAKE,
+    SURVEY,
+    SCALE,
+    CLEAR,
+    SEED,
+    SETTLE,
+    EXPORT,
+    PROBE,
+    TRACE,
+    DELIVER,
+    IDLE
+};
+
+// What a turn deals with: cells or points for each thread, and steps of a trace.
+constexpr uint32_t CELLS_PER_TURN = 128, STEPS_PER_TURN = 64;
+
+// A round visits tiles up to this many cells of a middling weight past the lowest key.
+constexpr float SLACK_PER_WARP = 4, MOST_SLACK = 16;
+
+template <class Cost>
+struct Solver : StackItem<Cost> {
+    using Item = StackItem<Cost>;
+    using Item::place;
+    using Item::work;
+
+    uint32_t next; // The place's, as it was before this turn.
+
+    __device__ void go_to(Stage stage) const {
+        if (threadIdx.x == 0) {
+            place.stage = stage;
+            place.next = 0;
+        }
+    }
+
+    // Gives this turn its share of some items, and goes to the following stage after the last.
+    __device__ uint32_t end_of_turn(uint32_t count, Stage following) const {
+        const uint32_t end = min(next + CELLS_PER_TURN * blockDim.x, count);
+        if (threadIdx.x == 0)
+            place.next = end;
+        if (end == count)
+            go_to(following);
+        return end;
+    }
+
+    // ---- Beginning an item. The first thread alone runs the first three.
+
+    __device__ void answer(gw_outcome outcome, double cost) const {
+        work.answers[place.item] = {cost, 0, 0, static_cast<uint32_t>(outcome)};
+        go_to(TAKE);
+    }
+
+    __device__ void take() const {
+        if (place.map.cells) {
+            atomicAdd(&work.tally->visits, Wide{place.visits});
+            atomicAdd(&work.tally->finished, 1U);
+        }
+        const uint32_t ticket = atomicAdd(&work.tally->tickets, 1U);
+        place = {};
+        if (ticket >= work.count)
+            return go_to(IDLE);
+        place.item = work.items ? work.items[ticket] : ticket;
+        place.map = work.shared;
+        place.map.cells = work.weights.items ? Item::own(work.own_cells) : work.shared.cells;
+        place.lightest = UINT32_MAX;
+        go_to(work.weights.items ? SURVEY : CLEAR);
+    }
+
+    __device__ void scale() const {
+        const bool allowed = choose_units(*this);
+        if (!allowed)
+            atomicMax(&work.tally->refused, ~place.item);
+        go_to(allowed ? CLEAR : TAKE);
+    }
+
+    __device__ void clear() const {
+        const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)), SEED);
+        if (work.weights.items)
+            derive_cells(*this, next, end);
+        for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
+            Item::costs()[i] = UNREACHED<Cost>;
+            if (i < Item::warps() * work.keys_each)
+                Item::keys()[i] = UNREACHED<Cost>;
+        }
+    }
+
+    __device__ gw_outcome screen_ends() const {
+        const gw_point start = Item::points()[0], goal = Item::points()[1];
+        return !Item::contains(start) || !Item::contains(goal) ? GW_OUTSIDE_MAP
+               : !Item::cell_at(start)                         ? GW_START_BLOCKED
+               : !Item::cell_at(goal)                          ? GW_GOAL_BLOCKED
+                                                               : GW_FOUND;
+    }
+
+    __device__ void seed() const {
+        if (work.answers && screen_ends() != GW_FOUND) {
+            if (threadIdx.x == 0)
+                answer(screen_ends(), INFINITY);
+            return;
+        }
+        const uint32_t end = end_of_turn(work.answers ? 1 : work.points_each, SETTLE);
+        for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
+            const gw_point source = Item::points()[i];
+            if (Item::cell_at(source)) {
+                atomicMin(Item::cost_at(source), Cost{0});
+                atomicMin(Item::key_at(source), Cost{0});
+            }
+        }
+    }
+
+    // ---- The search
+
+    __device__ Cost lowest_key(const Cost *keys) const {
+        __shared__ Cost of_warp[GWI_MOST_STACK_WARPS];
+        Cost lowest = UNREACHED<Cost>;
+        for (uint32_t i = lane_index(); i < work.keys_each; i += WARP)
+            lowest = min(lowest, load_fresh(keys + i));
+        lowest = warp_min(lowest);
+        if (lane_index() == 0)
+            of_warp[threadIdx.x / WARP] = lowest;
+        __syncthreads();
+        return warp_min(of_warp[lane_index() & (Item::warps() - 1)]);
+    }
+
+    // The first thread runs this.
+    __device__ void end_search(Cost goal_cost) const {
+        if (sizeof(Cost) < sizeof(Wide) && place.overflowed) {
+            work.overflows[atomicAdd(&work.tally->overflows, 1U)] = place.item;
+            go_to(TAKE);
+        } else if (!work.answers) {
+            go_to(work.probed ? PROBE : EXPORT);
+        } else if (!Item::is_within_limit(goal_cost)) {
+            answer(GW_NO_PATH, INFINITY);
+        } else if (!work.turns) {
+            answer(GW_FOUND, static_cast<double>(goal_cost) / place.map.unit);
+        } else {
+            place.at = gwi_position_of(Item::points()[1]);
+            Item::own(work.own_turns)[place.turn_count++] = place.at;
+            go_to(TRACE);
+        }
+    }
+
+    __device__ void settle() const {
+        const unsigned warp = threadIdx.x / WARP;
+        Cost *const keys = Item::keys() + warp * work.keys_each;
+        // Every warp reads this before the barrier in lowest_key(), so they all end together.
+        const Cost goal_cost =
+            work.answers ? load_fresh(Item::cost_at(Item::points()[1])) : UNREACHED<Cost>;
+        const Cost lowest = lowest_key(keys);
+        const Wide bound = min(Wide{min(goal_cost, UNREACHED<Cost> - 1)}, Wide{place.map.limit});
+        if (lowest > bound) {
+            if (threadIdx.x == 0)
+                end_search(goal_cost);
+            return;
+        }
+        const float slack = fminf(SLACK_PER_WARP * static_cast<float>(Item::warps()), MOST_SLACK) *
+                            sqrtf(place.map.lightest) * sqrtf(place.map.heaviest) *
+                            place.map.steps.straight;
+        const Wide threshold = min(lowest + static_cast<Wide>(slack), bound);
+        const unsigned pitch = gwi_stack_key_pitch(&work);
+        Wide visits = 0;
+        for (uint32_t first = 0; first < work.keys_each; first += WARP) {
+            const uint32_t own = first + lane_index();
+            const bool due = own < work.keys_each && load_fresh(keys + own) <= threshold;
+            for (unsigned votes = __ballot_sync(ALL_LANES, due); votes; votes &= votes - 1) {
+                const uint32_t index = first + __ffs(static_cast<int>(votes)) - 1;
+                const uint32_t tile = index * Item::warps() + warp;
+                if (lane_index() == 0)
+                    atomicExch(keys + index, UNREACHED<Cost>);
+                __threadfence_block();
+                __syncwarp();
+                visit_stack_tile(*this, {static_cast<int>(tile % pitch * SMALL),
+                                         static_cast<int>(tile / pitch * SMALL)});
+                visits++;
+            }
+        }
+        if (lane_index() == 0 && visits)
+            atomicAdd(&place.visits, visits);
+    }
+
+    // ---- Reading the answer out
+
+    __device__ double real_cost(Cost cost) const {
+        return Item::is_within_limit(cost) ? static_cast<double>(cost) / place.map.unit : INFINITY;
+    }
+
+    __device__ uint8_t direction_at(gw_point cell, Cost cost) const {
+        if (cost && Item::is_within_limit(cost))
+            for (uint8_t direction = 0; direction < GWI_DIRECTIONS; direction++)
+                if (Item::is_optimal(cell, cost, direction))
+                    return direction;
+        return GW_NO_DIRECTION;
+    }
+
+    __device__ void export_field() const {
+        const uint32_t end = end_of_turn(Item::cell_count(), TAKE);
+        const size_t first = size_t{place.item} * Item::cell_count();
+#pragma unroll 4
+        for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
+            const gw_point cell = {static_cast<int>(i % work.width),
+                                   static_cast<int>(i / work.width)};
+            const Cost cost = __ldcg(Item::cost_at(cell));
+            if (work.costs)
+                work.costs[first + i] = static_cast<float>(real_cost(cost));
+            if (work.directions)
+                work.directions[first + i] = direction_at(cell, cost);
+        }
+    }
+
+    __device__ void probe() const {
+        const uint32_t end = end_of_turn(work.probe_count, TAKE);
+        for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
+            const gw_point cell = work.probes[i];
+            work.probed[size_t{place.item} * work.probe_count + i] =
+                Item::contains(cell) ? real_cost(load_fresh(Item::cost_at(cell))) : INFINITY;
+        }
+    }
+
+    // The first warp walks the canonical path back from the goal, with a lane to each direction.
+    __device__ void trace() const {
+        gwi_position *const turns = Item::own(work.own_turns);
+        for (uint32_t step = 0; step < STEPS_PER_TURN; step++) {
+            const gw_point cell = gwi_point_of(place.at);
+            const Cost cost = load_fresh(Item::cost_at(cell));
+            const int own = static_cast<int>(lane_index());
+            const uint32_t optimal = __ballot_sync(
+                ALL_LANES, cost && own < GWI_DIRECTIONS && Item::is_optimal(cell, cost, own));
+            if (own == 0) {
+                const int direction = cost ? gwi_canonical_direction(optimal, place.heading) : -1;
+                if (direction != place.heading && turns[place.turn_count - 1] != place.at)
+                    turns[place.turn_count++] = place.at;
+                if (cost)
+                    walk(cell, direction);
+            }
+            __syncwarp();
+            if (!cost)
+                return go_to(DELIVER);
+        }
+    }
+
+    __device__ void walk(gw_point cell, int direction) const {
+        const gw_point earlier = gwi_step(cell, direction);
+        const double entered = Item::weight_at(cell);
+        place.walked[direction % 2] +=
+            place.map.steps.mean ? (entered + Item::weight_at(earlier)) / 2 : entered;
+        place.heading = direction;
+        place.at = gwi_position_of(earlier);
+    }
+
+    // Returns false if the list has no room for the turns.
+    __device__ bool deliver() const {
+        __shared__ Wide first;
+        const uint32_t count = place.turn_count;
+        if (threadIdx.x == 0)
+            first = atomicAdd(&work.tally->turns, Wide{count});
+        __syncthreads();
+        if (first + count > work.turn_capacity)
+            return false;
+        for (uint32_t i = threadIdx.x; i < count; i += blockDim.x)
+            work.turns[first + i] = Item::own(work.own_turns)[i];
+        if (threadIdx.x == 0) {
+            const double diagonals =
+                __dmul_rn(place.walked[1], work.equal_diagonals ? 1 : GWI_ROOT_TWO);
+            work.answers[place.item] = {place.walked[0] + diagonals, work.earlier_turns + first,
+                                        count, GW_FOUND};
+        }
+        go_to(TAKE);
+        return true;
+    }
+
+    // Returns false if the block can do no more in this launch.
+    __device__ bool take_turn(uint32_t stage) const {
+        switch (stage) {
+        case TAKE:
+            if (threadIdx.x == 0)
+                take();
+            break;
+        case SURVEY:
+            survey_weights(*this, next, end_of_turn(Item::cell_count(), SCALE));
+            break;
+        case SCALE:
+            if (threadIdx.x == 0)
+                scale();
+            break;
+        case CLEAR:
+            clear();
+            break;
+        case SEED:
+            seed();
+            break;
+        case SETTLE:
+            settle();
+            break;
+        case EXPORT:
+            export_field();
+            break;
+        case PROBE:
+            probe();
+            break;
+        case TRACE:
+            if (threadIdx.x < WARP)
+                trace();
+            break;
+        case DELIVER:
+            return deliver();
+        default:
+            return false;
+        }
+        return true;
+    }
+};
+
+template <class Cost>
+__device__ void solve_stack(const gwi_stack_work &work) {
+    __shared__ gwi_stack_place place;
+    const uint64_t deadline = deadline_of(work.time);
+    if (threadIdx.x == 0)
+        place = work.places[blockIdx.x];
+    for (bool begun = false;; begun = true) {
+        __syncthreads();
+        const uint32_t stage = place.stage;
+        const Solver<Cost> solver = {{work, place}, place.next};
+        if (__syncthreads_or(threadIdx.x == 0 && begun && clock_ns() > deadline) ||
+            !solver.take_turn(stage))
+            break;
+    }
+    if (threadIdx.x == 0)
+        work.places[blockIdx.x] = place;
+}
+
+} // namespace
+
+KERNEL(gwi_solve_stack_narrow, (GWI_MOST_STACK_WARPS * WARP, 2), solve_stack<Narrow>)
+KERNEL(gwi_solve_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<Wide>)

@@ -1,0 +1,119 @@
+// The work of the kernel that gives a block to each item of a stack: a map, with one search on it.
+#ifndef GWI_KERNELS_TILES_STACK_WORK_H
+#define GWI_KERNELS_TILES_STACK_WORK_H
+
+#include "engine/device/stream.h"
+#include "engine/rules/position.h"
+#include "engine/rules/rims.h"
+#include "engine/rules/steps.h"
+
+GWI_BEGIN_C
+
+enum { GWI_STACK_TILE_CELLS = GWI_SMALL_TILE * GWI_SMALL_TILE, GWI_MOST_STACK_WARPS = 16 };
+
+// A map as the search sees it. On a plain map, too, the steps have their lengths.
+typedef struct gwi_stack_map {
+    const gwi_cell *cells;
+    gwi_steps steps;
+    double unit;
+    uint64_t limit;
+    float lightest, heaviest; // In the terms of the cells' weights.
+} gwi_stack_map;
+
+// Plain weights, and the rules by which each block makes a map of its item's.
+typedef struct gwi_stack_weights {
+    const void *items;
+    const float *table; // Null, or the weight of each byte.
+    double max_cost;
+    uint32_t denominator; // As in gwi_layer_kind.
+    bool real, mean_step;
+} gwi_stack_weights;
+
+typedef struct gwi_stack_answer {
+    double cost;
+    uint64_t first_turn; // Counted over all launches.
+    uint32_t turn_count; // They run from the goal to the start.
+    uint32_t outcome;
+} gwi_stack_answer;
+
+// Where a block has got to. It starts as zeros.
+typedef struct gwi_stack_place {
+    gwi_stack_map map;
+    double walked[2]; // The weights that the trace has paid for, in straight and diagonal steps.
+    unsigned long long visits;
+    uint32_t item, stage;
+    uint32_t next;                   // The first cell or point that the stage has yet to deal with.
+    uint32_t lightest, heaviest;     // The bits of floats.
+    uint32_t overflowed, turn_count; // Of the item in hand.
+    gwi_position at;
+    int32_t heading;
+} gwi_stack_place;
+
+// It starts as zeros.
+typedef struct gwi_stack_tally {
+    unsigned long long launch_starts[2];
+    unsigned long long visits;
+    unsigned long long
+        turns; // The room that this launch's blocks have asked for. The host clears it.
+    uint32_t tickets, finished;
+    uint32_t overflows;
+    uint32_t refused; // The complement of the first item whose weights are not allowed, or 0.
+} gwi_stack_tally;
+
+typedef struct gwi_stack_work {
+    gwi_stack_map shared;      // Every item's map, unless there are weights.
+    gwi_stack_weights weights; // Their items are null if the map is shared.
+    int32_t width, height, pitch;
+    int32_t across, down; // In tiles.
+    gw_moves moves;
+    bool equal_diagonals, irregular, backward;
+
+    uint32_t count;
+    const uint32_t *items; // Null, or those that are to be done, in place of the first `count`.
+    uint32_t *overflows;   // Gets the items that need wide costs.
+    // With `answers`, an item's two points are a start and a goal. Else they are a flood's sources.
+    const gw_point *points;
+    uint32_t points_each;
+
+    // What is wanted of each item. Any may be null.
+    float *costs;
+    uint8_t *directions;
+    const gw_point *probes; // The same cells for each, whose costs go in `probed`.
+    uint32_t probe_count;
+    double *probed;
+    gwi_stack_answer *answers;
+    gwi_position *turns; // A block that finds no room here waits for the next launch.
+    uint64_t turn_capacity, earlier_turns;
+
+    // Each block's own memory. Costs lie tile by tile, and keys warp by warp.
+    gwi_stack_place *places;
+    gwi_cell *own_cells;
+    float *own_weights; // Null if bytes will do.
+    void *own_costs, *own_keys;
+    gwi_position *own_turns;
+    uint32_t keys_each; // For each warp.
+
+    gwi_stack_tally *tally;
+    gwi_time_limit time;
+} gwi_stack_work;
+
+// The shared memory of a warp: a tile's costs, its two kinds of step, and its moves.
+GWI_INLINE size_t gwi_stack_warp_bytes(bool wide) {
+    return GWI_STACK_TILE_CELLS * ((wide ? 8 : 4) + 2 * sizeof(uint32_t) + sizeof(gwi_cell));
+}
+
+GWI_INLINE size_t gwi_stack_area(const gwi_stack_work *work) {
+    return (size_t)work->across * (size_t)work->down * GWI_STACK_TILE_CELLS;
+}
+
+// The tiles are dealt to the warps in turn. With an odd pitch, every warp has some in each column.
+GWI_INLINE int gwi_stack_key_pitch(const gwi_stack_work *work) {
+    return work->across | 1;
+}
+
+GWI_KERNEL(gwi_solve_stack_narrow, gwi_stack_work);
+GWI_KERNEL(gwi_solve_stack_wide, gwi_stack_work);
+
+GWI_END_C
+
+#endif
