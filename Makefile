@@ -8,7 +8,7 @@ SAMPLE = maps/samples/level.png
 MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: build run view bench test lint package windows windows-dll clean configure
+.PHONY: build run view bench test lint package wheel windows windows-dll clean configure
 .NOTPARALLEL:
 
 build: configure
@@ -60,6 +60,10 @@ windows-dll:
 	@cmake/install-packages $@
 	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=OFF $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/windows --parallel $(JOBS) --target gridwave-shared
+
+wheel:
+	@cmake/install-packages wheel
+	bindings/python/build-wheel $(BUILD) $$(cmake/package-nvcc $(BUILD)/cuda-12) $(CMAKE_FLAGS)
 
 configure:
 	@cmake/install-packages $(MAKECMDGOALS)

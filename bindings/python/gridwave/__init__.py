@@ -1,0 +1,39 @@
+"""Exact paths on grids, on the GPU or the CPU.
+
+    >>> import numpy as np, gridwave as gw
+    >>> gw.Map(np.ones((100, 100)), moves="four").path((0, 0), (99, 99)).cost
+    198.0
+
+A map is an array of weights: the cost of entering each cell. 0, False and infinity are walls.
+Points are (row, column).
+"""
+
+from ._engines import strategies
+from ._errors import DeviceError, FileError
+from ._load import load
+from ._map import Map, path
+from ._native import library
+from ._options import Options
+from ._results import LINK_DIRECTION, NO_DIRECTION, STEPS, Field, Path, Paths
+from ._stacks import fields, paths
+
+__all__ = [
+    "LINK_DIRECTION",
+    "NO_DIRECTION",
+    "STEPS",
+    "DeviceError",
+    "Field",
+    "FileError",
+    "Map",
+    "Options",
+    "Path",
+    "Paths",
+    "fields",
+    "load",
+    "path",
+    "paths",
+    "strategies",
+]
+
+__version__: str = library.gw_version().decode()
+del library

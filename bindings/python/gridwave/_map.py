@@ -1,0 +1,387 @@
+"""A map, which keeps what it learns from one query to the next."""
+
+from __future__ import annotations
+
+import os
+from ctypes import byref, c_bool, c_size_t
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _arrays as arrays
+from . import _native as native
+from . import _stacks as stacks
+from ._engines import ANYWHERE, WORK_THAT_STARTS_GPU, Handle, Placement, lock
+from ._errors import check
+from ._gpu import Gpu, gpu_of
+from ._native import library
+from ._options import Options, make_query, set_goals, shared_query
+from ._results import Field, Path, Paths, make_path
+from ._storage import Storage, list_edges, read_edges, split_index
+from ._waiting import is_long, run_job, run_stack
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# A small map often serves one path and no more, which takes less time than making a gw_map does.
+# So up to this size, that is put off until the second query.
+_MOST_CELLS_PUT_OFF = 1 << 16
+
+
+class Map:
+    """A grid of weights, each the cost of entering its cell. 0, False and infinity are walls.
+
+    weights: Shape (H, W): a NumPy array of any real type, a tensor on the host or the GPU, or
+        nested lists. They are copied. Masked cells are walls.
+    links: One-way jumps, as rows of (from_row, from_column, to_row, to_column, cost).
+    block: Steps that are forbidden one way, as rows of (from_row, from_column, to_row, to_column).
+    thin_walls: Walls between two cells, as the same rows.
+    device: "cpu", "gpu" or a GPU's number. "auto" starts a GPU only for large work.
+    threads: The most CPU threads to use. The default is one for each processor.
+    options: The defaults for its queries: see gridwave.Options.
+
+    Index it as an array to read or edit its weights. Any number of threads may use it at once.
+    """
+
+    __slots__ = (
+        "__weakref__",
+        "_given_gpu",
+        "_options",
+        "_placement",
+        "_put_off",
+        "_query",
+        "_storage",
+        "shape",
+    )
+
+    shape: tuple[int, int]
+    _storage: Storage | tuple[bytes, bool]  # Or while that is put off: the weights, and if real.
+
+    def __init__(
+        self,
+        weights: Any,
+        *,
+        links: Any = None,
+        block: Any = None,
+        thin_walls: Any = None,
+        device: object = "auto",
+        threads: int | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        cells = arrays.host_weights(weights)
+        self._set_up(
+            arrays.check_shape(cells.shape, stacked=False),
+            None if cells is weights else gpu_of(weights),
+            device,
+            threads,
+            options,
+        )
+        real = cells.itemsize > 1
+        plain = links is None and block is None and thin_walls is None
+        if (
+            plain
+            and cells.size <= _MOST_CELLS_PUT_OFF
+            and self._placement.gpu is None
+            and (not real or cells.min() >= 0)
+        ):
+            self._storage = cells.tobytes(), real
+            self._put_off = True
+            return
+        edges = None if plain else read_edges(links, block, thin_walls, self.shape, adding=True)
+        engine = self._placement.engine(
+            min(cells.size, WORK_THAT_STARTS_GPU - 1), self._query.strategy
+        )
+        self._storage = Storage.of(engine, cells, edges)
+
+    def _set_up(
+        self,
+        shape: arrays.Shape,
+        gpu: Gpu | None,
+        device: object,
+        threads: int | None,
+        options: Options,
+    ) -> None:
+        self.shape = shape
+        self._given_gpu = gpu
+        self._options = options
+        self._query = shared_query(options)
+        usual = device == "auto" and threads is None and gpu is None
+        self._placement = ANYWHERE if usual else Placement(device, threads, stacks.index_of(gpu))
+        self._put_off = False
+
+    def _new_query(self, options: Options) -> native.Query:
+        return make_query({**self._options, **options})
+
+    def _stored(
+        self, work: int = 0, strategy: bytes | None = None, gpu: Gpu | None = None
+    ) -> Storage:
+        """The gw_map, moved if need be to the engine for that work, or for that GPU's memory."""
+        storage, placement = self._storage, self._placement
+        if gpu:
+            device = (
+                "auto" if placement.automatic else "cpu" if placement.gpu is None else placement.gpu
+            )
+            placement = stacks.place(device, placement.threads or None, gpu)
+        engine = placement.engine(
+            work, strategy, storage.engine if isinstance(storage, Storage) else None
+        )
+        if isinstance(storage, Storage) and storage.engine is engine:
+            return storage
+        with lock():
+            storage = self._storage
+            if not isinstance(storage, Storage):
+                cells = np.frombuffer(storage[0], np.float32 if storage[1] else np.uint8)
+                storage = Storage.of(engine, cells.reshape(self.shape))
+            elif storage.engine is not engine:
+                storage = Storage.of(engine, storage.read(), storage.edges())
+            self._storage = storage
+            return storage
+
+    @property
+    def _gpu(self) -> Gpu | None:
+        """Where its results go."""
+        return None if self._given_gpu is None or self._placement.inherited else self._given_gpu
+
+    @property
+    def _cells(self) -> int:
+        return self.shape[0] * self.shape[1]
+
+    # ---- Queries
+
+    def path(self, start: Any, goal: Any, **options: Unpack[Options]) -> Path:
+        """Finds the cheapest path. "No path" is an outcome, and not an error.
+
+        goal: A point, or a rectangle as (row, column, height, width). Given a list of either, the
+            path goes to the cheapest.
+        """
+        shape, storage = self.shape, self._storage
+        x, y = arrays.point(start, "start", shape)
+        single = arrays.is_point(goal)
+        if single and self._put_off and isinstance(storage, tuple):
+            self._put_off = False
+            query = self._new_query(options) if options else self._query
+            if not query.flags & native.SMOOTH:
+                engine = self._placement.engine(0, query.strategy)
+                ends = x, y, *arrays.point(goal, "goal", shape)
+                return stacks.find_one_path(engine, *storage, shape, query, ends, self._gpu)
+
+        query = self._new_query(options)
+        query.start = x, y
+        work = self._cells
+        if single:
+            query.goal = end = arrays.point(goal, "goal", shape)
+            work = min(work, 4 * max(abs(end[0] - x), abs(end[1] - y)) ** 2)
+        else:
+            set_goals(query, goal, shape)
+        stored = self._stored(work, query.strategy)
+        if is_long(self._cells):
+            job = run_job(lambda job: library.gw_submit_path(stored.pointer, byref(query), job))
+            return make_path(self._gpu, library.gw_job_take_path, job.pointer)
+        return make_path(self._gpu, library.gw_find_path, stored.pointer, byref(query))
+
+    def paths(
+        self, starts: Any, goals: Any, *, cells: bool = True, **options: Unpack[Options]
+    ) -> Paths:
+        """Finds the path from each start to its goal.
+
+        starts, goals: Shape (K, 2). Either may be one point, for every path.
+        cells: If false, only the costs and outcomes are found, which is quicker.
+        """
+        query, pairs = self._new_query(options), arrays.pairs(starts, goals, self.shape)
+        work = len(pairs) * self._cells
+        stack = self._stored(work // 4, query.strategy).stack()
+        return stacks.find_paths(stack, query, pairs, work, self._gpu, cells=cells)
+
+    def field(
+        self,
+        goals: Any,
+        *,
+        goal_costs: Any = None,
+        stops: Any = None,
+        dtype: DTypeLike = np.float32,
+        directions: bool = True,
+        nearest: bool = True,
+        **options: Unpack[Options],
+    ) -> Field:
+        """Finds the way from every cell to the nearest goal.
+
+        goals: As for path(). Blocked ones are ignored.
+        goal_costs: What each goal starts at, of either sign.
+        stops: Cells after which it stops. Cells that cost more than them all are left with no way.
+        dtype: Of the costs: float32 or float64.
+        directions, nearest: Leaving these out saves time.
+        """
+        query = self._new_query(options)
+        count = set_goals(query, goals, self.shape)
+        if np.dtype(dtype) not in (np.float32, np.float64):
+            raise TypeError(f"dtype must be float32 or float64, not {np.dtype(dtype)}")
+        query.flags |= native.FLOAT_COSTS if np.dtype(dtype) == np.float32 else 0
+        query.flags |= 0 if directions else native.NO_DIRECTIONS
+        query.flags |= native.NEAREST_GOALS if nearest and count > 1 else 0
+        if goal_costs is not None:
+            starting = arrays.to_host(goal_costs, "goal_costs").astype(np.float64).ravel()
+            if len(starting) != count:
+                raise ValueError(f"there are {len(starting)} goal_costs for {count} goals")
+            query.goal_costs = starting.tobytes()
+        if stops is not None:
+            listed = arrays.point_list(stops, "stops", self.shape)
+            query.stops, query.stop_count = listed.tobytes(), len(listed)
+        stored, field = self._stored(self._cells, query.strategy), Handle(library.gw_field_free)
+        if is_long(self._cells):
+            job = run_job(lambda job: library.gw_submit_field(stored.pointer, byref(query), job))
+            check(library.gw_job_take_field(job.pointer, byref(field.pointer)))
+        else:
+            check(library.gw_build_field(stored.pointer, byref(query), byref(field.pointer)))
+        return Field(field, self._gpu, count)
+
+    def fields(
+        self, goals: Any, *, out: Any = None, directions: Any = None, **options: Unpack[Options]
+    ) -> Any:
+        """Returns each cell's cost to each goal: float32, with shape (K, H, W).
+
+        goals: Shape (K, 2), or (K, G, 2) for the nearest of several in each field.
+        out: A contiguous array to write the costs to, on the host or the GPU.
+        directions: A uint8 array of the same shape, to be filled as Field.directions is.
+        """
+        query, sets = self._new_query(options), stacks.read_goal_sets(goals, self.shape)
+        outputs = stacks.FieldArrays(out, directions, (len(sets), *self.shape), self._gpu)
+        work = len(sets) * self._cells
+        return outputs.fill(
+            self._stored(work, query.strategy, outputs.gpu).stack(), query, sets, work
+        )
+
+    def distances(self, starts: Any, goals: Any, **options: Unpack[Options]) -> Any:
+        """Returns the cost from each start to each goal: float64, with shape (S, G)."""
+        query = self._new_query(options)
+        ends = (
+            arrays.point_list(starts, "starts", self.shape),
+            arrays.point_list(goals, "goals", self.shape),
+        )
+        costs = np.empty((len(ends[0]), len(ends[1])))
+        stack = self._stored(min(costs.shape) * self._cells, query.strategy).stack()
+        lists = [part for end in ends for part in (stacks.address_of(end), c_size_t(len(end)))]
+        arguments = byref(stack), byref(query), *lists, stacks.address_of(costs)
+        run_stack(stack, costs.size * self._cells, lambda: library.gw_stack_distances(*arguments))
+        return self._gpu.upload(costs) if self._gpu else costs
+
+    def reachable(self, start: Any, goal: Any, **options: Unpack[Options]) -> bool:
+        """Whether any path leads from one cell to another. Later calls need no search."""
+        return self._ask(library.gw_map_reachable, start, goal, options)
+
+    def line_of_sight(self, start: Any, goal: Any, **options: Unpack[Options]) -> bool:
+        """Whether the straight line between the centres of two cells is clear."""
+        return self._ask(library.gw_map_line_of_sight, start, goal, options)
+
+    def _ask(self, question: Any, start: Any, goal: Any, options: Options) -> bool:
+        first = native.Point(*arrays.point(start, "start", self.shape))
+        second = native.Point(*arrays.point(goal, "goal", self.shape))
+        stored, query, answer = self._stored(), self._new_query(options), c_bool()
+        check(question(stored.pointer, byref(query), first, second, byref(answer)))
+        return answer.value
+
+    def prepare(self, **options: Unpack[Options]) -> None:
+        """Builds now the indexes that make many queries with these options quicker."""
+        query = self._new_query(options)
+        stored = self._stored(WORK_THAT_STARTS_GPU, query.strategy)
+        run_job(lambda job: library.gw_submit_prepare(stored.pointer, byref(query), job))
+
+    # ---- Weights and edges
+
+    @property
+    def weights(self) -> NDArray[Any]:
+        """A read-only copy of the weights on the host: uint8, or float32 with 0 for a wall."""
+        weights = self._stored().read()
+        weights.flags.writeable = False  # To write to it would look like an edit, and do nothing.
+        return weights
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a map's weights cannot be read without a copy")
+        return np.asarray(self._stored().read(), dtype)
+
+    def __getitem__(self, key: Any) -> Any:
+        rect, inner = split_index(key, self.shape)
+        return self._stored().read(rect)[inner]
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        """Edits weights. A map of bytes becomes one of floats if they cannot hold the new ones."""
+        rect, inner = split_index(key, self.shape)
+        values = arrays.host_weights(value)
+        with lock():
+            stored = self._stored()
+            cells = stored.read(rect).astype(np.float32)
+            cells[inner] = values
+            cells[cells == np.inf] = 0
+            if stored.real:
+                stored.write(rect, cells)
+            elif ((cells >= 0) & (cells <= 255) & (cells == cells.round())).all():
+                stored.write(rect, cells.astype(np.uint8))
+            else:
+                widened = Storage.of(
+                    stored.engine, stored.read().astype(np.float32), stored.edges()
+                )
+                widened.write(rect, cells)
+                self._storage = widened
+
+    @property
+    def edges(self) -> dict[str, NDArray[Any]]:
+        """The map's "links", "block" and "thin_walls", as Map takes them."""
+        with lock():
+            return list_edges(self._stored().edges())
+
+    def add_edges(self, *, links: Any = None, block: Any = None, thin_walls: Any = None) -> None:
+        """Adds edges, as Map takes them. A link replaces one with the same ends."""
+        edges = read_edges(links, block, thin_walls, self.shape, adding=True)
+        with lock():
+            self._stored().change_edges(edges, adding=True)
+
+    def remove_edges(self, *, links: Any = None, block: Any = None, thin_walls: Any = None) -> None:
+        """Removes edges, if they are there. Links need no costs."""
+        edges = read_edges(links, block, thin_walls, self.shape, adding=False)
+        with lock():
+            self._stored().change_edges(edges, adding=False)
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        """Writes a file that load() reopens, in the format that its name ends with."""
+        stored = self._stored()
+        check(library.gw_map_save(stored.pointer, encode_name(file)), about_file=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy may be for another process, so its results are on the host.
+        placement = self._placement
+        device = (
+            "auto"
+            if placement.automatic or self._gpu
+            else "cpu"
+            if placement.gpu is None
+            else placement.gpu
+        )
+        settings = {"device": device, "threads": placement.threads or None, **self._options}
+        return {"weights": self.weights, **self.edges, **settings}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Map.__init__(self, **state)
+
+    def __repr__(self) -> str:
+        return f"<gridwave.Map: {self.shape[0]}x{self.shape[1]}>"
+
+
+def path(
+    weights: Any,
+    start: Any,
+    goal: Any,
+    *,
+    device: object = "auto",
+    threads: int | None = None,
+    **options: Unpack[Options],
+) -> Path:
+    """Finds one path on an array of weights, as Map(weights).path(start, goal) does."""
+    return Map(weights, device=device, threads=threads, **options).path(start, goal)
+
+
+def encode_name(file: str | os.PathLike[str]) -> bytes:
+    name = os.fsencode(file)
+    if b"\0" in name:
+        raise ValueError("a file's name cannot hold a null character")
+    return name

@@ -1,0 +1,242 @@
+"""Queries on plain arrays of weights, with no Map made; and the calls that Map shares with them."""
+
+from __future__ import annotations
+
+import struct
+from ctypes import byref, c_size_t, c_void_p, sizeof
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _arrays as arrays
+from . import _native as native
+from ._engines import ANYWHERE, Engine, Handle, Placement
+from ._errors import check
+from ._gpu import Gpu, Memory, gpu_of, is_torch
+from ._native import library
+from ._options import Options, make_query
+from ._results import Path, Paths, make_path
+from ._waiting import run_stack
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+STACK_SIZE = sizeof(native.Stack)
+
+_ZERO, _ONE = c_size_t(0), c_size_t(1)
+_pack_pair = struct.Struct("4i").pack
+
+
+def address_of(array: NDArray[Any]) -> c_void_p:
+    """An array's address, as an argument that keeps the array alive."""
+    return array.ctypes.data_as(c_void_p)
+
+
+def find_one_path(
+    engine: Engine,
+    weights: bytes,
+    real: bool,
+    shape: arrays.Shape,
+    query: native.Query,
+    ends: tuple[int, ...],
+    gpu: Gpu | None,
+) -> Path:
+    """The quickest way to one path on a small map that serves no other. It cannot smooth."""
+    stack = native.Stack()
+    stack.size, stack.engine, stack.weights, stack.flags = STACK_SIZE, engine.pointer, weights, real
+    stack.height, stack.width = shape
+    batch, pair = c_void_p(), _pack_pair(*ends)
+    if status := library.gw_stack_paths(byref(stack), byref(query), pair, _ONE, byref(batch)):
+        check(status)
+    try:
+        return make_path(gpu, library.gw_batch_path, batch, _ZERO)
+    finally:
+        library.gw_batch_free(batch)
+
+
+def find_paths(
+    stack: native.Stack,
+    query: native.Query,
+    pairs: NDArray[np.int32],
+    work: int,
+    gpu: Gpu | None,
+    *,
+    cells: bool,
+) -> Paths:
+    if not cells:
+        query.flags &= ~native.WAYPOINTS
+    batch = Handle(library.gw_batch_free)
+    arguments = byref(stack), byref(query), address_of(pairs), c_size_t(len(pairs))
+    run_stack(stack, work, lambda: library.gw_stack_paths(*arguments, byref(batch.pointer)))
+    return Paths(batch, gpu, smoothed=bool(query.flags & native.SMOOTH))
+
+
+def read_goal_sets(goals: Any, shape: arrays.Shape, count: int | None = None) -> NDArray[np.int32]:
+    """The goals of each field, with shape (K, G, 2). A single point serves every map."""
+    array = arrays.points(goals, "goals", shape)
+    if array.ndim > 3:
+        raise ValueError(f"goals must have shape (K, 2) or (K, G, 2), not {array.shape}")
+    array = array if array.ndim == 3 else array.reshape(-1, 1, 2)
+    if count is None or len(array) == count:
+        return array
+    if len(array) != 1:
+        raise ValueError(f"there are {len(array)} goals for {count} maps")
+    return array.repeat(count, 0)
+
+
+class Output:
+    """An array that the library will fill: the caller's, or a new one."""
+
+    def __init__(
+        self, given: Any, name: str, shape: tuple[int, ...], dtype: str, gpu: Gpu | None
+    ) -> None:
+        self.array = given
+        if given is None:
+            self.array = gpu.empty(shape, dtype) if gpu else np.empty(shape, dtype)
+        elif not hasattr(given, "__dlpack__"):
+            raise TypeError(f"{name} must be an array or a tensor, not {type(given).__name__}")
+        elif not (  # JAX's arrays, which cannot be changed, are known by their `at`.
+            given.flags.writeable if isinstance(given, np.ndarray) else not hasattr(given, "at")
+        ):
+            raise ValueError(f"{name} is read-only")
+        self.gpu = gpu_of(self.array)
+        if isinstance(self.array, np.ndarray):
+            own = self.array
+            found = own.shape, str(own.dtype), own.flags.c_contiguous and own.flags.aligned
+            self.address = address_of(own)
+        else:
+            own = self.array.detach() if is_torch(self.array) else self.array
+            self._memory = self.gpu.memory(own) if self.gpu else Memory(own, on_gpu=False)
+            found = self._memory.shape, self._memory.dtype, self._memory.contiguous
+            self.address = c_void_p(self._memory.address)
+        if found[1] != dtype:
+            raise TypeError(f"{name} must be {dtype}, not {found[1]}")
+        if found[0] != shape:
+            raise ValueError(f"{name} must have shape {shape}, not {found[0]}")
+        if not found[2]:
+            raise ValueError(f"{name} must be contiguous")
+
+
+class FieldArrays:
+    """Where a call's fields go."""
+
+    def __init__(self, out: Any, directions: Any, shape: tuple[int, ...], gpu: Gpu | None) -> None:
+        gpu = gpu if directions is None else gpu_of(directions)
+        self.costs = Output(out, "out", shape, "float32", gpu)
+        self.directions = (
+            None if directions is None else Output(directions, "directions", shape, "uint8", gpu)
+        )
+        self.gpu = self.costs.gpu
+        if self.directions and index_of(self.directions.gpu) != index_of(self.gpu):
+            raise ValueError("out and directions must be on the same device")
+
+    def fill(
+        self, stack: native.Stack, query: native.Query, goals: NDArray[np.int32], work: int
+    ) -> Any:
+        stack.flags |= native.FIELDS_ON_DEVICE if self.gpu else 0
+        count, each = map(c_size_t, goals.shape[:2])
+        arguments = byref(stack), byref(query), address_of(goals), each, count
+
+        def call() -> int:
+            directions = self.directions and self.directions.address
+            return int(library.gw_stack_fields(*arguments, self.costs.address, directions, None))
+
+        run_stack(stack, work, call)
+        return self.costs.array
+
+
+def index_of(gpu: Gpu | None) -> int | None:
+    return gpu.index if gpu else None
+
+
+def place(device: object, threads: int | None, *gpus: Gpu | None) -> Placement:
+    """Where work may run, when it uses the memory of those GPUs."""
+    indexes = {gpu.index for gpu in gpus if gpu}
+    if device == "auto" and threads is None and not indexes:
+        return ANYWHERE
+    placement = Placement(device, threads, min(indexes, default=None))
+    if indexes - {placement.gpu}:
+        where = "the CPU" if placement.gpu is None else f"GPU {placement.gpu}"
+        raise ValueError(
+            f"an array is on GPU {max(indexes - {placement.gpu})}, but the work is for {where}"
+        )
+    return placement
+
+
+class _Weights:
+    """A stack's weights, where the library can read them."""
+
+    def __init__(self, maps: Any) -> None:
+        self.gpu = gpu_of(maps)
+        array = arrays.gpu_weights(self.gpu, maps) if self.gpu else arrays.host_weights(maps)
+        self.shape = arrays.check_shape(array.shape, stacked=True)
+        self.count: int = array.shape[0]
+        self.work = self.count * self.shape[0] * self.shape[1]
+        self._flags = 0 if "uint8" in str(array.dtype) else native.STACK_REAL
+        if self.gpu:
+            self._flags |= native.STACK_ON_DEVICE
+            self._memory = self.gpu.memory(array)
+            if not self._memory.contiguous:
+                raise ValueError("these maps must be made contiguous first")
+            self._address = self._memory.address
+        else:
+            self._array = np.require(array, requirements=("C", "A"))
+            self._address = self._array.ctypes.data
+
+    def stack(self, engine: Engine) -> native.Stack:
+        height, width = self.shape
+        stack = native.Stack(
+            STACK_SIZE, None, engine.pointer, self._address, width, height, self._flags
+        )
+        stack.holds = self
+        return stack
+
+
+def paths(
+    maps: Any,
+    starts: Any,
+    goals: Any,
+    *,
+    cells: bool = True,
+    device: object = "auto",
+    threads: int | None = None,
+    **options: Unpack[Options],
+) -> Paths:
+    """Finds a path on each of many maps of one size.
+
+    maps: Weights with shape (B, H, W), on the host or the GPU.
+    starts, goals: Shape (B, 2), or one point for every map.
+    cells: If false, only the costs and outcomes are found.
+    device, threads, options: As for Map.
+    """
+    query, weights = make_query(options), _Weights(maps)
+    pairs = arrays.pairs(starts, goals, weights.shape, weights.count)
+    engine = place(device, threads, weights.gpu).engine(weights.work, query.strategy)
+    return find_paths(weights.stack(engine), query, pairs, weights.work, weights.gpu, cells=cells)
+
+
+def fields(
+    maps: Any,
+    goals: Any,
+    *,
+    out: Any = None,
+    directions: Any = None,
+    device: object = "auto",
+    threads: int | None = None,
+    **options: Unpack[Options],
+) -> Any:
+    """Returns each cell's cost to the goal, on each of many maps: float32, with shape (B, H, W).
+
+    maps: Weights with shape (B, H, W), on the host or the GPU.
+    goals: Shape (B, 2); or (B, G, 2) for the nearest of several; or one point for every map.
+    out: A contiguous array to write the costs to, on the host or the GPU.
+    directions: A uint8 array of the same shape, to be filled as Field.directions is.
+    device, threads, options: As for Map.
+    """
+    query, weights = make_query(options), _Weights(maps)
+    sets = read_goal_sets(goals, weights.shape, weights.count)
+    outputs = FieldArrays(out, directions, (weights.count, *weights.shape), weights.gpu)
+    placement = place(device, threads, weights.gpu, outputs.gpu)
+    stack = weights.stack(placement.engine(weights.work, query.strategy))
+    return outputs.fill(stack, query, sets, weights.work)

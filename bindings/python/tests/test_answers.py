@@ -1,0 +1,132 @@
+"""Every kind of query against SciPy's Dijkstra, and against the libraries that users come from."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+from reference import (
+    SQUARE_MOVES,
+    assert_close,
+    costs_to,
+    random_points,
+    random_weights,
+    walked_cost,
+)
+
+import gridwave as gw
+
+SHAPE = (37, 53)
+END = (36, 52)
+
+
+@pytest.fixture(params=["flat", "bytes", "floats"])
+def kind(request: pytest.FixtureRequest) -> Any:
+    return request.param
+
+
+@pytest.fixture(params=[(moves, mean) for moves in SQUARE_MOVES for mean in (False, True)], ids=str)
+def rules(request: pytest.FixtureRequest) -> dict[str, Any]:
+    return {"moves": request.param[0], "mean_step": request.param[1]}
+
+
+def test_a_map_answers_as_dijkstra_does(kind: str, rules: dict[str, Any], device: str) -> None:
+    weights = random_weights(1, SHAPE, kind)
+    grid = gw.Map(weights, device=device, **rules)
+    starts, goals = random_points(2, 20, SHAPE), random_points(3, 20, SHAPE)
+    right = np.stack([costs_to(weights, goal, **rules) for goal in goals])
+    table = right[:, starts[:, 0], starts[:, 1]].T
+    for start, goal, cost in zip(starts, goals, table.diagonal(), strict=True):
+        for path in grid.path(start, goal), gw.path(weights, start, goal, **rules):
+            assert_close(path.cost, cost, weights)
+            assert bool(path) == np.isfinite(cost) == bool(len(path.cells))
+            if path:
+                assert_close(walked_cost(weights, path.cells, **rules), cost, weights)
+                assert (path.cells[[0, -1]] == [start, goal]).all()
+    assert_close(grid.paths(starts, goals).costs, table.diagonal(), weights)
+    assert_close(grid.fields(goals), right, weights)
+    assert_close(grid.field(goals).costs, right.min(0), weights)
+    assert_close(
+        grid.fields([goals[:3], goals[3:6]]), [right[:3].min(0), right[3:6].min(0)], weights
+    )
+    assert_close(grid.distances(starts, goals), table, weights)
+    assert_close(grid.distances(starts[:2], goals), table[:2], weights)
+    assert_close(grid.distances(starts[:3], goals[:2]), table[:3, :2], weights)
+
+
+def test_a_stack_answers_as_dijkstra_does(kind: str, rules: dict[str, Any], device: str) -> None:
+    maps = random_weights(4, (20, *SHAPE), kind)
+    starts, goals = random_points(5, 20, SHAPE), random_points(6, 20, SHAPE)
+    right = np.stack([costs_to(*item, **rules) for item in zip(maps, goals, strict=True)])
+    assert_close(gw.fields(maps, goals, device=device, **rules), right, maps)
+    paths = gw.paths(maps, starts, goals, device=device, **rules)
+    assert_close(paths.costs, right[range(20), starts[:, 0], starts[:, 1]], maps)
+    assert paths.found.any() and not paths.found.all()
+    for weights, path, outcome in zip(maps, paths, paths.outcomes, strict=True):
+        assert path.outcome == outcome
+        if path:
+            assert_close(walked_cost(weights, path.cells, **rules), path.cost, maps)
+
+
+def test_directions_lead_to_the_nearest_goal(device: str) -> None:
+    weights, goals = random_weights(7, SHAPE), [(0, 0), END]
+    grid = gw.Map(weights, device=device)
+    field = grid.field(goals, dtype=np.float64)
+    assert ((field.nearest == -1) == np.isinf(field.costs)).all()
+    for cell in np.argwhere(np.isfinite(field.costs))[::50]:
+        cells = [cell]
+        while (direction := field.directions[tuple(cells[-1])]) != gw.NO_DIRECTION:
+            cells.append(cells[-1] + gw.STEPS[direction])
+        assert tuple(cells[-1]) == goals[field.nearest[tuple(cell)]]
+        assert_close(walked_cost(weights, np.array(cells)), field.costs[tuple(cell)], weights)
+        assert (field.path(cell).cells == cells).all()
+    directions = np.empty((1, *SHAPE), np.uint8)
+    gw.fields(weights[None], [goals], directions=directions, device=device)
+    assert (directions[0] == field.directions).all()
+    assert set(np.unique(grid.field(END).nearest)) == {-1, 0}
+
+
+def test_a_named_strategy_runs_as_named(device: str) -> None:
+    weights = random_weights(8, SHAPE, "flat")
+    right = gw.path(weights, (0, 0), END, reproducible=True, device="cpu")
+    assert right
+    for name in gw.strategies().keys() - {"auto"}:
+        if device == "gpu" or name.endswith("cpu") or name == "sequential":
+            canonical = "corners" not in name
+            path = gw.path(weights, (0, 0), END, reproducible=canonical, strategy=name)
+            assert path.strategy == name and path.cost == pytest.approx(right.cost)
+            assert not canonical or (path.cells == right.cells).all()
+
+
+def test_pyastar2d_agrees() -> None:
+    pyastar2d = pytest.importorskip("pyastar2d")
+    weights = np.random.default_rng(9).uniform(1, 9, SHAPE).astype(np.float32)
+    weights[5:30, 20] = np.inf
+    for diagonal, moves in (False, "four"), (True, "all"):
+        cells = pyastar2d.astar_path(weights, (0, 0), END, allow_diagonal=diagonal)
+        rules: dict[str, Any] = {"moves": moves, "equal_diagonals": True}
+        cost = weights[tuple(cells[1:].T)].sum()
+        assert_close(gw.path(weights, (0, 0), END, **rules).cost, cost, weights)
+
+
+def test_dijkstra3d_agrees() -> None:
+    dijkstra3d = pytest.importorskip("dijkstra3d")
+    weights = np.random.default_rng(10).uniform(1, 9, SHAPE).astype(np.float32)
+    right = dijkstra3d.distance_field(weights, (3, 4), connectivity=4)
+    assert_close(gw.Map(weights, moves="four").field((3, 4), outward=True).costs, right, weights)
+
+
+def test_tcod_agrees() -> None:
+    tcod = pytest.importorskip("tcod")
+    weights = random_weights(11, SHAPE)
+    costs = tcod.path.maxarray(SHAPE)
+    costs[0, 0] = 0
+    tcod.path.dijkstra2d(costs, weights, 1, None, out=costs)
+    right = np.where(costs == np.iinfo(costs.dtype).max, np.inf, costs)
+    assert_close(gw.Map(weights, moves="four").field((0, 0), outward=True).costs, right, weights)
+
+
+def test_scikit_image_agrees() -> None:
+    graph = pytest.importorskip("skimage.graph")
+    weights = random_weights(12, SHAPE, "floats")
+    right, _ = graph.MCP_Geometric(np.where(weights > 0, weights, np.inf)).find_costs([(0, 0)])
+    assert_close(gw.Map(weights, moves="all", mean_step=True).field((0, 0)).costs, right, weights)
