@@ -8,7 +8,8 @@ SAMPLE = maps/samples/level.png
 MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: build run view bench test lint package wheel windows windows-dll clean configure
+.PHONY: build run view bench test lint package wheel windows windows-dll windows-wheel \
+	clean configure
 .NOTPARALLEL:
 
 build: configure
@@ -64,6 +65,10 @@ windows-dll:
 wheel:
 	@cmake/install-packages wheel
 	bindings/python/build-wheel $(BUILD) $$(cmake/package-nvcc $(BUILD)/cuda-12) $(CMAKE_FLAGS)
+
+windows-wheel: windows-dll
+	@cmake/install-packages wheel
+	bindings/python/build-windows-wheel $(BUILD) $(BUILD)/windows/bin/gridwave.dll
 
 configure:
 	@cmake/install-packages $(MAKECMDGOALS)
