@@ -17,6 +17,7 @@ cmake_dependent_option(GRIDWAVE_TESTS "Build the tests" ON GRIDWAVE_PROGRAMS OFF
 cmake_dependent_option(GRIDWAVE_EMULATOR "Test the kernels on the CPU" ON GRIDWAVE_TESTS OFF)
 option(GRIDWAVE_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
 option(GRIDWAVE_WERROR "Treat warnings as errors" OFF)
+set(GRIDWAVE_GODOT "" CACHE FILEPATH "Godot 4.5 or later, to build the add-on for it")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -48,6 +49,9 @@ if(GRIDWAVE_PROGRAMS)
 endif()
 if(GRIDWAVE_TESTS)
   add_subdirectory(tests)
+endif()
+if(GRIDWAVE_GODOT)
+  add_subdirectory(bindings/godot)
 endif()
 
 if(GRIDWAVE_INSTALL)

@@ -1,0 +1,54 @@
+// A grid's points as scripts set them, and the library's map that is kept in step with them.
+//
+// A point keeps its weight scale and terrain while it is solid, so the map alone cannot hold it.
+// Scripts also set points one by one, so changes reach the map only when a query needs them.
+#ifndef GD_POINTS_H
+#define GD_POINTS_H
+
+#include "engine/platform/atomics.h"
+#include "engine/platform/threads.h"
+#include "layout.h"
+
+enum { GD_TERRAINS = 256, GD_BYTE_VALUES = 256 };
+
+typedef struct gd_point {
+    float weight_scale;
+    uint8_t terrain;
+    bool solid;
+} gd_point;
+
+typedef struct gd_points {
+    gd_layout layout;
+    gd_point *cells; // One for each cell of the map, row by row.
+    gw_map *map;
+
+    // A map of bytes stands each pair of weight scale and terrain for one byte, and queries give
+    // the bytes their weights by a cost table. With too many pairs, the map holds real weights.
+    gd_point palette[GD_BYTE_VALUES]; // An unused entry has a weight scale of 0.
+    int palette_end;
+    bool stale; // The map must be made again.
+
+    bool *changed_blocks;
+    size_t changed_count;
+    atomic_bool changed;
+    gwi_mutex lock; // Queries on several threads may all find that the map is behind.
+} gd_points;
+
+// Every point starts open, with a weight scale of 1. Null after an error.
+gd_points *gd_create_points(const gd_layout *layout);
+void gd_free_points(gd_points *points);
+
+gd_point gd_get_point(const gd_points *points, gw_point cell);
+void gd_set_point(gd_points *points, gw_point cell, gd_point point);
+
+// False, after an error that uses `name`, unless the library can take this weight.
+bool gd_check_weight(double weight, const char *name);
+
+// The map, with every change in it. Null after an error.
+gw_map *gd_current_map(gd_points *points);
+
+// Fills a cost table for the current map. `terrain_costs` is null, or a factor for each terrain.
+bool gd_fill_cost_table(const gd_points *points, const float *terrain_costs, gw_cost *table,
+                        size_t *count);
+
+#endif
