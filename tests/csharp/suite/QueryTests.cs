@@ -1,0 +1,166 @@
+using System;
+using System.Linq;
+using static Gridwave.Tests.Expect;
+
+namespace Gridwave.Tests;
+
+internal static class QueryTests
+{
+    private static readonly Cell Home = new(0, 0);
+
+    public static void APathHasCellsWaypointsAndAReport()
+    {
+        using Map map = Draw(".2.", "##.", "...");
+        using PathResult path =
+            map.FindPath(Home, new Cell(2, 1), new Query { Strategy = "sequential" });
+        Equal((Outcome.Found, 4.0, 0), (path.Outcome, path.Cost, path.Jumps.Count));
+        Items("(0, 0) (1, 0) (2, 0) (2, 1)", path.Cells);
+        Items("(0, 0) (2, 0) (2, 1)", path.Waypoints);
+        Report report = path.GetReport();
+        Equal(("sequential", "cpu", 1L), (report.Strategy, report.Device, report.MapVersion));
+        Equal(Outcome.GoalBlocked, map.FindPath(Home, new Cell(0, 1), null, path).Outcome);
+        Equal(0, path.Cells.ToArray().Length);
+    }
+
+    public static void EachPartOfAQueryReachesTheLibrary()
+    {
+        using Map map = Draw("..7...", "......");
+        using var path = new PathResult();
+        double Cost(Query query) => map.FindPath(Home, new Cell(4, 0), query, path).Cost;
+        Near(2 + (2 * Math.Sqrt(2)), Cost(new()));
+        Near(6, Cost(new() { Moves = Moves.Four }));
+        Near(4, Cost(new() { Options = QueryOptions.EqualDiagonals }));
+        Near(16, Cost(new() { AgentSize = 2 }));
+        Near(2, Cost(new() { Wrap = Wrap.X }));
+        Near(1, Cost(new() { Within = 3 }));
+        Near(3.5, Cost(new() { Costs = { [7] = 0.5f } }));
+        Near(10, Cost(new() { Occupied = { new Cell(2, 1) } }));
+        Near(double.PositiveInfinity, Cost(new() { MaxCost = 0 }));
+        Equal(1, map.FindPath(
+            Home, new Query { Goals = { new(5, 0), new(1, 1) } }, path).GoalIndex);
+        Near(1, map.FindPath(Home, new Query { Areas = { new(0, 1, 6, 1) } }, path).Cost);
+    }
+
+    public static void EditsAndEdgesChangeTheAnswers()
+    {
+        using Map map = Draw(".....", "#####");
+        var far = new Cell(4, 0);
+        using PathResult path = map.FindPath(Home, far);
+        map[3, 0] = 0;
+        Equal((2L, 0f, 3), (map.Version, map[3, 0], map.CountWalkable(path.Cells)));
+        Equal((2, 4, Map.NoRegion),
+            (map.CountRegions(), map.GetRegion(far), map.GetRegion(new(3, 0))));
+        Equal((false, false), (map.IsReachable(Home, far), map.HasLineOfSight(Home, far)));
+        Edge[] links = [new(Home, far, EdgeKind.Link, 2.5f)], read = new Edge[2];
+        map.AddEdges(links);
+        Items("False True", map.FindPath(Home, far, null, path).Jumps);
+        Equal((1, 1, links[0]), (map.ReadEdges([]), map.ReadEdges(read), read[0]));
+        map.RemoveEdges(links);
+        map.Fill(new CellRect(3, 0, 2, 2), 2);
+        map.Edit(new CellRect(1, 0, 1, 2), new byte[] { 5, 0, 0, 6 }, stride: 3);
+        var weights = new byte[10];
+        map.Read(map.Bounds, weights);
+        Items("1 5 1 2 2 0 6 0 2 2", weights);
+        Near(10, map.FindPath(Home, far, null, path).Cost);
+    }
+
+    public static void AMapMayHaveRealWeights()
+    {
+        using var map = new Map(Engine, 3, 1, new[] { 1, 0.25f, float.PositiveInfinity });
+        map[0, 0] = 300.5f;
+        map.Edit(new CellRect(2, 0, 1, 1), new[] { 1.5f });
+        var weights = new float[3];
+        map.Read(map.Bounds, weights);
+        True(map.IsReal && weights.SequenceEqual([300.5f, 0.25f, 1.5f]));
+        using PathResult path = map.FindPath(Home, new Cell(2, 0));
+        Near(1.75, path.Cost);
+    }
+
+    public static void ABatchAnswersEachPair()
+    {
+        using Map map = Draw("...#.");
+        CellPair[] pairs = [new(Home, new(2, 0)), new(Home, new(4, 0)), new(Home, new(9, 9))];
+        using BatchResult batch = map.FindPaths(pairs);
+        Items("Found NoPath OutsideMap", Enumerable.Range(0, batch.Count).Select(batch.GetOutcome));
+        Throws<InvalidOperationException>(() => batch.GetWaypoints(0), "Waypoints");
+        map.FindPaths(pairs, new Query { Options = QueryOptions.Waypoints, Wrap = Wrap.X }, batch);
+        Equal((2.0, 1.0), (batch.Costs[0], batch.Costs[1]));
+        Items("(0, 0) (4, 0)", batch.GetWaypoints(1));
+        Items("False True", batch.GetJumps(1));
+        using PathResult path = batch.GetPath(0);
+        Equal(3, path.Cells.Count);
+        Equal(0, map.FindPaths([], null, batch).Count);
+    }
+
+    public static void AFieldLeadsToItsGoals()
+    {
+        using Map map = Draw("....#.");
+        using FieldResult field = map.BuildField(Home);
+        Items("255 6 6 6 255 255", field.Directions);
+        Equal((3.0, new Cell(2, 0)), (field.Costs[3], field.Next(new(3, 0))));
+        Equal(double.PositiveInfinity, field.GetCost(new(-1, 0)));
+        using PathResult path = field.GetPath(new(2, 0));
+        Items("(2, 0) (1, 0) (0, 0)", path.Cells);
+        var query = new Query
+        {
+            Goals = { Home, new(3, 0) },
+            GoalCosts = { 0, 1.5 },
+            Options = QueryOptions.FloatCosts | QueryOptions.NearestGoals,
+        };
+        map.BuildField(query, field);
+        Items("0 0 0 1 -1 -1", field.NearestGoals);
+        Equal((0, 1.5f, 1.5), (field.Costs.Count, field.FloatCosts[3], field.GetCost(new(3, 0))));
+        query = new Query { Stops = { new(1, 0) }, Options = QueryOptions.ListCells };
+        Items("(0, 0) (1, 0)", map.BuildField(Home, query, field).Cells);
+    }
+
+    public static void ASearchGoesInSteps()
+    {
+        using var map = new Map(Engine, 50, 2);
+        using Search search =
+            map.BeginSearch(Home, new Cell(49, 0), new Query { Strategy = "sequential" });
+        True(!search.Advance(maxSteps: 5));
+        SearchView view = search.Inspect();
+        Equal((50, 2, 2f), (view.Width, view.Height, view.Costs[2]));
+        True(view.Marks.Contains(SearchMarks.Frontier));
+        True(search.Advance());
+        Throws<InvalidOperationException>(() => _ = view.Costs[0], "reused");
+        using PathResult path = search.Finish();
+        Near(49, path.Cost);
+    }
+
+    public static void AFrameAllocatesNothing()
+    {
+        var allocated = (Func<long>)Delegate.CreateDelegate(
+            typeof(Func<long>), typeof(GC), "GetAllocatedBytesForCurrentThread");
+        using var map = new Map(Engine, 32, 32);
+        using var path = new PathResult();
+        using var batch = new BatchResult();
+        using var field = new FieldResult();
+        var query = new Query
+        {
+            Options = QueryOptions.Waypoints,
+            Strategy = "auto",
+            Costs = { [2] = 1.5f },
+            Occupied = { new Cell(9, 9) },
+        };
+        CellPair[] pairs = [new(Home, new(5, 5))];
+        var cells = new Cell[100];
+        int sum = 0;
+        void Frame(int number)
+        {
+            map[4, number] = 2;
+            map.FindPath(Home, new Cell(31, 31), query, path).Cells.CopyTo(cells);
+            foreach (Cell cell in map.FindPaths(pairs, query, batch).GetWaypoints(0))
+                sum += map.BuildField(Home, query, field).Next(cell).X;
+            sum += map.CountWalkable(path.Cells, query);
+        }
+
+        Frame(0);
+        long before = allocated();
+        for (int number = 1; number < 30; number++)
+            Frame(number);
+        Equal(0, allocated() - before);
+        True(sum > 30 * 32 && new byte[1 << 16].Length > 0 && allocated() > before);
+    }
+}
