@@ -9,6 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
 .PHONY: build run view bench test lint package clean configure
+.PHONY: godot godot-demo csharp
 .NOTPARALLEL:
 
 build: configure
@@ -46,6 +47,34 @@ package:
 configure:
 	@cmake/install-packages $(MAKECMDGOALS)
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
+
+# The Godot add-on and the C# packages hold the library for each of these, with a package's kernels.
+PLATFORMS ?= linux windows
+FIND_GODOT = $$(bindings/godot/find-godot $(BUILD)/godot)
+LIBRARY_linux = libgridwave.so
+LIBRARY_windows = bin/gridwave.dll
+TOOLCHAIN_windows = --toolchain cmake/windows.cmake
+
+# $(call build_for,PLATFORM,TARGET,FLAGS)
+define build_for
+	@cmake/install-packages $(if $(TOOLCHAIN_$1),$1)
+	cmake -S . -B $(BUILD)/bindings-$1 $(TOOLCHAIN_$1) -DGRIDWAVE_PROGRAMS=OFF --no-warn-unused-cli \
+	    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) $3 $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/bindings-$1 --parallel $(JOBS) --target $2
+
+endef
+
+godot:
+	$(foreach p,$(PLATFORMS),$(call build_for,$p,gridwave-godot,-DGRIDWAVE_GODOT="$(FIND_GODOT)"))
+	cp -R $(PLATFORMS:%=$(BUILD)/bindings-%/bindings/godot/addons) $(BUILD)
+
+godot-demo: godot
+	"$(FIND_GODOT)" --path "$$(bindings/godot/make-project $(BUILD)/bindings-linux bindings/godot/demo)"
+
+csharp:
+	$(foreach p,$(PLATFORMS),$(call build_for,$p,gridwave-shared))
+	bindings/csharp/pack "$$(bindings/csharp/find-dotnet $(BUILD)/dotnet)" $(BUILD)/csharp \
+	    $(foreach p,$(PLATFORMS),$(BUILD)/bindings-$p/$(LIBRARY_$p))
 
 clean:
 	if [ -f $(BUILD)/CMakeCache.txt ]; then cmake --build $(BUILD) --target clean; fi
