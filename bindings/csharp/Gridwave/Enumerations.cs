@@ -176,6 +176,9 @@ public enum ImageMode
 
     /// <summary>Each pixel takes the weight of the nearest colour in the legend.</summary>
     Legend = 3,
+
+    /// <summary>As robots read their maps: a pixel's grey picks its weight from a table.</summary>
+    Occupancy = 4,
 }
 
 /// <summary>What a search in steps is doing with a cell.</summary>

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using Gridwave.Interop;
 
@@ -22,6 +23,14 @@ public sealed unsafe class LoadOptions
     /// </summary>
     public IDictionary<int, byte> Legend { get; } = new Dictionary<int, byte>();
 
+    /// <summary>
+    /// For <see cref="ImageMode.Occupancy"/>: the weight of each of the 256 greys.
+    /// </summary>
+    public IReadOnlyList<byte>? GreyWeights { get; set; }
+
+    /// <summary>For a text map: what each character, or word of a CSV grid, weighs.</summary>
+    public IDictionary<string, float> Symbols { get; } = new Dictionary<string, float>();
+
     /// <summary>Whether to swap light and dark.</summary>
     public bool Invert { get; set; }
 
@@ -45,6 +54,29 @@ public sealed unsafe class LoadOptions
                 | (options.Crop ? gw_load_flags.Crop : 0),
         };
         native.legend = Scratch.CopyAny(Slot.Legend, legend, out native.legend_count);
-        return native;
+        native.symbols = CopySymbols(options.Symbols, out native.symbol_count);
+        if (options.GreyWeights is null)
+            return native;
+        native.grey_weights = Scratch.Copy(Slot.GreyWeights, options.GreyWeights, out nuint greys);
+        return greys == byte.MaxValue + 1
+            ? native
+            : throw new ArgumentException(
+                $"GreyWeights has {greys} items, not 256.", nameof(options));
+    }
+
+    private static gw_symbol* CopySymbols(IDictionary<string, float> symbols, out nuint count)
+    {
+        var texts = new List<byte>();
+        var entries = new List<(int Start, float Weight)>();
+        foreach (KeyValuePair<string, float> symbol in symbols)
+        {
+            entries.Add((texts.Count, symbol.Value));
+            texts.AddRange(Utf8.Encode(symbol.Key, nameof(Symbols)));
+        }
+        byte* text = Scratch.CopyAny(Slot.SymbolTexts, texts, out _);
+        List<gw_symbol> native =
+            entries.ConvertAll(
+                entry => new gw_symbol { text = text + entry.Start, weight = entry.Weight });
+        return Scratch.CopyAny(Slot.Symbols, native, out count);
     }
 }

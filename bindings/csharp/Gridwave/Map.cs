@@ -38,7 +38,7 @@ public sealed unsafe partial class Map : IDisposable
     public Map(PathEngine engine, int width, int height, float[] weights)
         : this(engine, FromFloats(HandleOf(engine), width, height, weights)) { }
 
-    private Map(PathEngine engine, IntPtr map)
+    internal Map(PathEngine engine, IntPtr map)
     {
         Engine = engine;
         Handle = new NativeHandle(Free, map);

@@ -31,6 +31,15 @@ public sealed unsafe class MapFile : IDisposable
     /// <summary>The weights, row by row.</summary>
     public ResultList<byte> Weights => new(Handle, Native.weights, (nuint)(Width * Height));
 
+    /// <summary>
+    /// Empty, unless bytes cannot hold the weights. <see cref="Weights"/> is then scaled.
+    /// </summary>
+    public ResultList<float> RealWeights =>
+        new(Handle, Native.real_weights, (nuint)(Width * Height));
+
+    /// <summary>The links, blocked steps and thin walls.</summary>
+    public ResultList<Edge> Edges => new(Handle, Native.edges, Native.edge_count);
+
     /// <summary>The centres of an image's green dots, or a generated map's first corner.</summary>
     public ResultList<Cell> Starts => new(Handle, Native.starts, Native.start_count);
 
@@ -91,7 +100,12 @@ public sealed unsafe class MapFile : IDisposable
     }
 
     /// <summary>Makes a map that can be searched.</summary>
-    public Map ToMap(PathEngine engine) => new(engine, Width, Height, Weights.ToArray());
+    public Map ToMap(PathEngine engine)
+    {
+        Check(gw_map_from_grid(
+            Require.NotNull(engine, nameof(engine)).Handle, Handle, out IntPtr map));
+        return new Map(engine, map);
+    }
 
     /// <summary>Frees what was read.</summary>
     public void Dispose() => Handle.Dispose();

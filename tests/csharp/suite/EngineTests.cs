@@ -3,6 +3,7 @@ using System.Collections.Concurrent;
 using System.IO;
 using System.Linq;
 using System.Runtime.InteropServices;
+using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
 using static Gridwave.Tests.Expect;
@@ -84,6 +85,27 @@ internal static class EngineTests
             Equal((0, 1.0), (reader.Read(pairs), reader.Progress));
         }
         Directory.Delete(folder, recursive: true);
+    }
+
+    public static void FilesHoldRealWeightsAndEdges()
+    {
+        var options = new LoadOptions { Symbols = { ["mud"] = 2.5f, ["ö"] = 0 } };
+        using MapFile text = MapFile.Decode(Encoding.UTF8.GetBytes("1,mud,ö\n1,1,1\n"), options);
+        using Map map = text.ToMap(Engine);
+        Equal((2.5f, 0f, 2.5f), (text.RealWeights[1], text.RealWeights[2], map[1, 0]));
+        var link = new Edge(new(0, 0), new(2, 1), EdgeKind.Link, 0.5f);
+        map.AddEdges([link]);
+        string image = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName() + ".png");
+        map.Save(image);
+        byte[] bytes = File.ReadAllBytes(image);
+        File.Delete(image);
+        using MapFile saved = MapFile.Decode(bytes);
+        Equal(link, saved.Edges.Single());
+        options = new LoadOptions { Mode = ImageMode.Occupancy, GreyWeights = new byte[3] };
+        Throws<ArgumentException>(() => MapFile.Decode(bytes, options), "256");
+        options.GreyWeights = Enumerable.Repeat((byte)7, 256).ToArray();
+        using MapFile robot = MapFile.Decode(bytes, options);
+        Items("7 7 7 7 7 7", robot.Weights);
     }
 
     public static async Task EachKindOfJobIsATask()

@@ -143,6 +143,10 @@ internal static unsafe class NativeMethods
         NativeHandle engine, byte[] file, int width, int height, byte* weights);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_from_grid(
+        NativeHandle engine, NativeHandle grid, out IntPtr map);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_load(
         NativeHandle engine, byte[] source, in gw_load_options options, out IntPtr map);
 

@@ -84,6 +84,12 @@ internal struct gw_legend_entry
     public uint rgb, weight;
 }
 
+internal unsafe struct gw_symbol
+{
+    public byte* text;
+    public float weight;
+}
+
 internal unsafe struct gw_load_options
 {
     public nuint size;
@@ -93,6 +99,9 @@ internal unsafe struct gw_load_options
     public nuint legend_count;
     public int max_weight;
     public gw_load_flags flags;
+    public gw_symbol* symbols;
+    public nuint symbol_count;
+    public byte* grey_weights;
 }
 
 [Flags]
@@ -115,6 +124,9 @@ internal unsafe struct gw_grid
     public byte** warnings;
     public nuint warning_count;
     public Cell origin;
+    public float* real_weights;
+    public Edge* edges;
+    public nuint edge_count;
 }
 
 internal unsafe struct gw_path
