@@ -114,6 +114,34 @@ internal static class QueryTests
         Items("(0, 0) (1, 0)", map.BuildField(Home, query, field).Cells);
     }
 
+    public static void ASetServesManyMapsOrFields()
+    {
+        Cell far = new(2, 0);
+        CellPair[] pairs = [new(Home, far), new(Home, far)];
+        var bytes = new MapSet(Engine, 3, 1, new byte[] { 1, 2, 1, 1, 0, 1 });
+        using BatchResult batch = bytes.FindPaths(pairs);
+        Equal((3.0, Outcome.NoPath), (batch.Costs[0], batch.GetOutcome(1)));
+        var floats = new MapSet(Engine, 3, 1, new[] { 1, 0.5f, 1, 1, 4, 1 });
+        Equal(1.5, floats.FindPaths(pairs, null, batch).Costs[0]);
+        Throws<ArgumentException>(() => bytes.FindPaths([.. pairs, .. pairs]), "needs 12");
+
+        using Map map = Draw("...");
+        var one = new MapSet(map);
+        float[] costs = new float[6];
+        byte[] directions = new byte[6];
+        Equal("sequential",
+            one.BuildFields([Home, far], 1, costs, directions, new() { Strategy = "sequential" }));
+        Items("0 1 2 2 1 0", costs);
+        Items("255 6 6 2 2 255", directions);
+        Throws<ArgumentException>(() => one.BuildFields([Home, far], 1, new float[5]), "needs 6");
+        Throws<GridwaveException>(() => one.BuildFieldsOnDevice([Home], 1, (IntPtr)256), "GPU");
+        var matrix = new double[2];
+        one.FindCosts([Home], [far, Home], matrix);
+        Items("2 0", matrix);
+        Throws<OperationCanceledException>(
+            () => one.FindCosts([Home], [far], matrix, null, new(true)));
+    }
+
     public static void ASearchGoesInSteps()
     {
         using var map = new Map(Engine, 50, 2);

@@ -198,6 +198,20 @@ internal static unsafe class NativeMethods
     public static extern void gw_field_free(IntPtr field);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_stack_paths(
+        in gw_stack stack, in gw_query query, CellPair* pairs, nuint count, ref IntPtr batch);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_stack_fields(
+        in gw_stack stack, in gw_query query, Cell* goals, nuint goalsEach, nuint count,
+        float* costs, byte* directions, byte** strategy);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_stack_distances(
+        in gw_stack stack, in gw_query query, Cell* starts, nuint startCount, Cell* goals,
+        nuint goalCount, double* costs);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_search_begin(
         NativeHandle map, in gw_query query, out IntPtr search);
 

@@ -20,6 +20,7 @@ internal enum Slot
     GreyWeights,
     FirstArgument,
     SecondArgument,
+    Cancel,
     Count,
 }
 

@@ -164,6 +164,24 @@ internal unsafe struct gw_field
     public nuint cell_count;
 }
 
+[Flags]
+internal enum gw_stack_flags : ulong
+{
+    StackReal = 1 << 0,
+    StackOnDevice = 1 << 1,
+    FieldsOnDevice = 1 << 2,
+}
+
+internal unsafe struct gw_stack
+{
+    public nuint size;
+    public IntPtr map, engine, weights;
+    public int width, height;
+    public gw_stack_flags flags;
+    public IntPtr stream;
+    public byte* cancel;
+}
+
 internal unsafe struct gw_search_view
 {
     public int width, height;
