@@ -73,7 +73,7 @@ static void destroy(gw_engine *engine) {
     gw_engine_trim(engine);
     gwi_device_close(engine->device);
     gwi_pool_free(engine->pool);
-gwi_pool_free(engine->background);
+    gwi_pool_free(engine->background);
     for (size_t i = 0; i < engine->plugin_count; i++)
         gwi_free(engine->plugins[i]);
     gwi_free((void *)engine->plugins);

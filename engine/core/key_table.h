@@ -10,7 +10,7 @@
 typedef struct gwi_key_table {
     gwi_heap *heap;
     uint64_t *values;
-    uint32_t *keys; // In the same block.
+    uint32_t *keys;      // In the same block.
     size_t count, slots; // There are no slots, or a power of two, and at least half are free.
 } gwi_key_table;
 

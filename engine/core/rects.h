@@ -22,7 +22,7 @@ static inline bool gwi_rect_holds(gw_rect rect, gw_point point) {
 
 static inline gw_rect gwi_rect_at(gw_point point) {
     const gw_rect rect = {point.x, point.y, 1, 1};
-return rect;
+    return rect;
 }
 
 // The list may come to cover more than was added, but never less.

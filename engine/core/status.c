@@ -45,6 +45,8 @@ const char *gw_outcome_name(gw_outcome outcome) {
 }
 
 const char *gw_moves_name(gw_moves moves) {
-    static const char *const names[] = {"no-corners", "one-corner", "all", "four", "hex-odd-rows", "hex-even-rows", "hex-odd-columns", "hex-even-columns"};
+    static const char *const names[] = {
+        "no-corners",      "one-corner",      "all", "four", "hex-odd-rows", "hex-even-rows",
+        "hex-odd-columns", "hex-even-columns"};
     return (size_t)moves < GWI_COUNT(names) ? names[moves] : NULL;
 }

@@ -1,17 +1,17 @@
 #include "thread_pool.h"
 
 #include "engine/platform/atomics.h"
+#include "engine/platform/bits.h"
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
 #include "engine/platform/threads.h"
 #include "status.h"
-#include "engine/platform/bits.h"
 
 static const double STAND_BY_MS = 1;
 enum { TURNS_BEFORE_SLEEPING = 1024, PRIORITIES = GW_PRIORITY_HIGH - GW_PRIORITY_LOW + 1 };
 
-// A queue's number is its priority's, counted from the lowest. This thread makes way for the jobs in
-// queues from this number on, which are none unless it is running a job.
+// A queue's number is its priority's, counted from the lowest. This thread makes way for the jobs
+// in queues from this number on, which are none unless it is running a job.
 static GWI_THREAD_LOCAL int first_urgent_queue = PRIORITIES;
 static GWI_THREAD_LOCAL bool works_alone;
 
@@ -32,8 +32,8 @@ struct gwi_thread_pool {
     gwi_mutex lock;
     gwi_condition work_came, helper_left;
     gwi_pool_job queues[PRIORITIES]; // Each is the head of a ring.
-    atomic_uint jobs_wait; // A bit for each queue that is not empty.
-    atomic_size_t sleeping; // Or standing by.
+    atomic_uint jobs_wait;           // A bit for each queue that is not empty.
+    atomic_size_t sleeping;          // Or standing by.
     size_t standing_by;
     double stand_by_until;
     atomic_uint arrivals; // Counts loops and jobs.
@@ -197,7 +197,7 @@ bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
         job->previous = head->previous;
         job->next = head;
         head->previous->next = job;
-head->previous = job;
+        head->previous = job;
         atomic_fetch_add(&pool->arrivals, 1);
         atomic_fetch_or(&pool->jobs_wait, 1U << queue_of(job));
     }
@@ -220,7 +220,8 @@ void gwi_pool_make_way(gwi_thread_pool *pool) {
         gwi_load_relaxed(&pool->sleeping) || gwi_holds_a_lock())
         return;
     gwi_lock(&pool->lock);
-    while (run_job(pool, first_urgent_queue)) {}
+    while (run_job(pool, first_urgent_queue)) {
+    }
     gwi_unlock(&pool->lock);
 }
 
@@ -235,8 +236,8 @@ size_t gwi_pool_idle_helpers(gwi_thread_pool *pool) {
 }
 
 void gwi_pool_stand_by(gwi_thread_pool *pool) {
-if (works_alone)
-return;
+    if (works_alone)
+        return;
     lock(pool);
     pool->stand_by_until = gwi_now_ms() + STAND_BY_MS;
     const bool wake = pool->standing_by + 1 < pool->count;

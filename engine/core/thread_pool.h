@@ -12,7 +12,7 @@ typedef struct gwi_thread_pool gwi_thread_pool;
 typedef struct gwi_pool_job {
     void (*run)(struct gwi_pool_job *job);
     gw_priority priority;
-struct gwi_pool_job *previous, *next; // Null unless it is queued.
+    struct gwi_pool_job *previous, *next; // Null unless it is queued.
 } gwi_pool_job;
 
 gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result);

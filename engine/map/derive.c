@@ -61,9 +61,9 @@ static cell_steps steps_from(const gwi_layer *layer, const gwi_window *window, g
     cell_steps steps = {0, 0};
     if (window->bytes[at] == GWI_WINDOW_WALL)
         return steps;
-    const uint8_t moves =
-        gwi_legal_moves(square_rule(rule), open_neighbours(window->bytes + at, window->rect.width)) &
-        gwi_neighbours(rule, cell.x, cell.y);
+    const uint8_t moves = gwi_legal_moves(square_rule(rule),
+                                          open_neighbours(window->bytes + at, window->rect.width)) &
+                          gwi_neighbours(rule, cell.x, cell.y);
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         bool legal = moves >> d & 1, regular = gwi_layer_contains(layer, gwi_step(cell, d));
         if (legal && window->thin_walls) {
@@ -98,8 +98,8 @@ static int32_t next_special(const gwi_layer *layer, const gwi_window *window, gw
          (cell.x = next_special(layer, window, cell, rect.x + rect.width)) < rect.x + rect.width;  \
          cell.x++)
 
-static gw_status list_irregular_steps(const gwi_layer *layer, const gwi_window *window, gw_rect rect,
-                                      gwi_link_steps *list) {
+static gw_status list_irregular_steps(const gwi_layer *layer, const gwi_window *window,
+                                      gw_rect rect, gwi_link_steps *list) {
     for (int32_t y = rect.y; y < rect.y + rect.height; y++)
         EACH_SPECIAL(y) {
             const cell_steps steps = steps_from(layer, window, cell);
@@ -124,7 +124,8 @@ static void write_row(const gwi_layer *layer, const gwi_window *window, gw_rect 
     }
     EACH_SPECIAL(y) {
         gwi_cell *own = &cells[cell.x - rect.x];
-        *own = (gwi_cell)((uint32_t)steps_from(layer, window, cell).regular << 8 | gwi_weight(*own));
+        *own =
+            (gwi_cell)((uint32_t)steps_from(layer, window, cell).regular << 8 | gwi_weight(*own));
     }
     if (!window->fine)
         return;
@@ -178,7 +179,6 @@ static void add_to_census(gwi_census *census, const gwi_census *change, weight_t
         for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
             census->weights[weight] += tally[i][weight];
 }
-
 
 static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally tally,
                         gw_point first, int32_t count, int32_t sign) {

@@ -7,8 +7,9 @@
 #include "layer.h"
 #include "snapshot.h"
 
-// Both of these are quick, and leave the work to gwi_layer_make_ready(). A new layer starts as a copy
-// of `model`, with its indexes, if that is not null. Only a layer's sole holder may aim it again.
+// Both of these are quick, and leave the work to gwi_layer_make_ready(). A new layer starts as a
+// copy of `model`, with its indexes, if that is not null. Only a layer's sole holder may aim it
+// again.
 gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snapshot snapshot,
                            gwi_layer *model, gwi_layer **layer);
 void gwi_layer_aim(gwi_layer *layer, gwi_scale scale, gwi_snapshot snapshot);
@@ -16,8 +17,8 @@ void gwi_layer_aim(gwi_layer *layer, gwi_scale scale, gwi_snapshot snapshot);
 // The snapshot that it shows, or will once it is ready.
 gwi_snapshot gwi_layer_snapshot(const gwi_layer *layer);
 
-// Any holder may call this, and they share the work. It may be paused, and after a failure it can be
-// tried again.
+// Any holder may call this, and they share the work. It may be paused, and after a failure it can
+// be tried again.
 gw_status gwi_layer_make_ready(gwi_layer *layer, const gwi_pace *pace);
 
 gwi_layer *gwi_layer_retain(gwi_layer *layer);
@@ -28,7 +29,8 @@ bool gwi_layer_is_shared(const gwi_layer *layer);
 typedef struct gwi_layer_standing {
     gwi_cancel_flag dropped;  // The map keeps it no more.
     gwi_cancel_flag outdated; // Or queries have gone on to a later version.
-    // When an index that survives edits was last built on it, or on its model, by the engine's count.
+    // When an index that survives edits was last built on it, or on its model, by the engine's
+    // count.
     _Atomic uint64_t enriched;
 } gwi_layer_standing;
 
@@ -43,8 +45,9 @@ typedef struct gwi_index_kind {
     gw_status (*build)(gwi_layer *layer, void *context, void **index);
     void (*destroy)(gw_engine *engine, void *index);
     // An index that survives edits has both of the following; an edit discards any other.
-    // `update` is told which cells may have changed, while nobody else uses the layer. If only links
-// have gone, that is none.
+    // `update` is told which cells may have changed, while nobody else uses the layer. If only
+    // links
+    // have gone, that is none.
     void (*update)(gwi_layer *layer, void *index, const gwi_rects *changed);
     // `copy` makes the index of a layer's clone, or returns null. The original may be in use.
     void *(*copy)(gwi_layer *clone, void *index);

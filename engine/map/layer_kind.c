@@ -112,8 +112,8 @@ static gwi_weight_range widened(gwi_weight_range range, float weight) {
     return range;
 }
 
-// What a table lists between the map's least and greatest bytes counts whether the map has it or not.
-// The map is read only if a byte that keeps its own weight would widen that range.
+// What a table lists between the map's least and greatest bytes counts whether the map has it or
+// not. The map is read only if a byte that keeps its own weight would widen that range.
 static gwi_weight_range range_of_table(const float *table, const gwi_weights *weights) {
     const int least = (int)weights->range.lightest, greatest = (int)weights->range.heaviest;
     gwi_weight_range range = {table[0], table[0]};

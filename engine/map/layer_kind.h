@@ -31,7 +31,8 @@ typedef struct gwi_scale {
     gwi_weight_range range; // No open cell lies outside it. It is never 0.
 } gwi_scale;
 
-gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights, gwi_scale *scale);
+gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
+                           gwi_scale *scale);
 
 // No link, and no goal's starting cost, is dearer than this many units.
 #define GWI_DEAREST_JUMP 0x1p40

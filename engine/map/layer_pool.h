@@ -1,8 +1,8 @@
 // The layers that a map keeps, for all its versions.
 //
 // A layer that nobody holds is patched to whichever snapshot is asked for next. One that is held is
-// copied, and the two then serve by turns. So each kind of layer is built once, and a game that edits
-// its map while jobs run pays only for its edits.
+// copied, and the two then serve by turns. So each kind of layer is built once, and a game that
+// edits its map while jobs run pays only for its edits.
 #ifndef GWI_MAP_LAYER_POOL_H
 #define GWI_MAP_LAYER_POOL_H
 

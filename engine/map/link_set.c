@@ -44,9 +44,14 @@ static gwi_link link_of_step(const gwi_layer *layer, gwi_link_step step) {
 
 // A float holds 0.1 only to seven digits, so a cost of up to three decimals is made exact again.
 static gwi_link link_of_edge(const gwi_layer *layer, const gw_edge *edge) {
-    const double cost = gwi_is_whole(edge->cost, 1000) ? round(edge->cost * 1000.0) / 1000 : edge->cost;
-    return (gwi_link){gwi_position_of(edge->from), gwi_position_of(edge->to),
-                      (uint64_t)fmax(round(cost * layer->scale.unit), 1), cost, GW_LINK_DIRECTION, true};
+    const double cost =
+        gwi_is_whole(edge->cost, 1000) ? round(edge->cost * 1000.0) / 1000 : edge->cost;
+    return (gwi_link){gwi_position_of(edge->from),
+                      gwi_position_of(edge->to),
+                      (uint64_t)fmax(round(cost * layer->scale.unit), 1),
+                      cost,
+                      GW_LINK_DIRECTION,
+                      true};
 }
 
 static size_t list_own_links(const gwi_layer *layer, const gwi_weights *weights, gwi_link *links) {
@@ -66,7 +71,8 @@ static size_t list_own_links(const gwi_layer *layer, const gwi_weights *weights,
 static bool has_link(const gwi_layer *layer, const gwi_link *wanted) {
     if (!layer->link_set)
         return false;
-    const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), false, gwi_point_of(wanted->here));
+    const gwi_link_range range =
+        gwi_links_at(gwi_layer_links(layer), false, gwi_point_of(wanted->here));
     for (const gwi_link *link = range.first; link < range.end; link++)
         if (link->there == wanted->there && link->direction == wanted->direction)
             return link->cost == wanted->cost && link->real_cost == wanted->real_cost;
@@ -128,17 +134,20 @@ static void fill_list(const gwi_layer *layer, const gwi_link *links, size_t coun
 // The first `own_count` links are the map's own.
 static gwi_link_set *make_set(const gwi_layer *layer, const gwi_link *links, size_t count,
                               size_t own_count) {
-    const size_t tiles = (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height);
-    gwi_link_set *set = gwi_alloc(
-        layer->engine->heap, 1,
-        gwi_size_sum(sizeof *set + 2 * (tiles + 1) * sizeof(uint32_t),
-                     gwi_size_product(2 * count + own_count, sizeof *links)));
+    const size_t tiles =
+        (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height);
+    gwi_link_set *set =
+        gwi_alloc(layer->engine->heap, 1,
+                  gwi_size_sum(sizeof *set + 2 * (tiles + 1) * sizeof(uint32_t),
+                               gwi_size_product(2 * count + own_count, sizeof *links)));
     if (!set)
         return NULL;
     gwi_link *own = memcpy(set + 1, links, own_count * sizeof *links), *items = own + own_count;
     uint32_t *first = (uint32_t *)(items + 2 * count);
-    *set = (gwi_link_set){1, {.count = (uint32_t)count, .across = gwi_small_tiles(layer->width)},
-                          own, own_count, UINT64_MAX, layer->scale.unit};
+    *set = (gwi_link_set){
+        1,          {.count = (uint32_t)count, .across = gwi_small_tiles(layer->width)},
+        own,        own_count,
+        UINT64_MAX, layer->scale.unit};
     for (size_t i = 0; i < own_count; i++)
         set->cheapest_own = GWI_MIN(set->cheapest_own, own[i].cost);
     for (size_t end = 0; end < 2; end++, items += count, first += tiles + 1) {
@@ -155,12 +164,12 @@ static size_t list_kept_steps(const gwi_layer *layer, gwi_tile_set derived, gwi_
     size_t count = 0;
     for (uint32_t i = 0; old && i < old->count; i++) {
         const gwi_link *link = &old->lists[0].items[i];
-        if (link->direction != GW_LINK_DIRECTION && !gwi_has_tile_of(derived, gwi_point_of(link->here)))
+        if (link->direction != GW_LINK_DIRECTION &&
+            !gwi_has_tile_of(derived, gwi_point_of(link->here)))
             links[count++] = link_of_step(layer, (gwi_link_step){link->here, link->direction});
     }
     return count;
 }
-
 
 gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_tile_set derived,
                            const gwi_link_steps *steps, gwi_rects *changed) {
@@ -175,7 +184,8 @@ gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_til
     size_t count = own_count;
     for (size_t i = 0; i < steps->count; i++)
         links[count++] = link_of_step(layer, steps->items[i]);
-    bool differs = count != count_replaced(layer, derived) || (old_count && layer->link_set->unit != layer->scale.unit);
+    bool differs = count != count_replaced(layer, derived) ||
+                   (old_count && layer->link_set->unit != layer->scale.unit);
     for (size_t i = 0; i < (differs ? own_count : count); i++) {
         if (has_link(layer, &links[i]))
             continue;

@@ -20,9 +20,9 @@ typedef struct gwi_link_steps {
 
 gw_status gwi_add_link_steps(gwi_link_steps *list, const gwi_link_step *steps, size_t count);
 
-// The cells of the `derived` tiles have been worked out again, and have those steps. Gives the layer
-// a new set if its links or their costs differ, and adds the ends of the map's own new links to
-// `changed`. A failure leaves the set as it was.
+// The cells of the `derived` tiles have been worked out again, and have those steps. Gives the
+// layer a new set if its links or their costs differ, and adds the ends of the map's own new links
+// to `changed`. A failure leaves the set as it was.
 gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_tile_set derived,
                            const gwi_link_steps *steps, gwi_rects *changed);
 

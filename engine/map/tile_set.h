@@ -24,11 +24,13 @@ static inline bool gwi_has_tile_of(gwi_tile_set set, gw_point cell) {
 
 // Adds the tiles that meet a rectangle of cells.
 static inline void gwi_add_tiles(gwi_tile_set set, gw_rect cells) {
-    const int32_t first = cells.x / GWI_SMALL_TILE, last = (cells.x + cells.width - 1) / GWI_SMALL_TILE;
+    const int32_t first = cells.x / GWI_SMALL_TILE,
+                  last = (cells.x + cells.width - 1) / GWI_SMALL_TILE;
     for (int32_t y = cells.y / GWI_SMALL_TILE; y < gwi_small_tiles(cells.y + cells.height); y++)
         for (int32_t word = first / 64; word <= last / 64; word++)
-            set.words[y * set.pitch + word] |= (word == first / 64 ? ~0ULL << first % 64 : ~0ULL) &
-                                               (word == last / 64 ? ~0ULL >> (63 - last % 64) : ~0ULL);
+            set.words[y * set.pitch + word] |=
+                (word == first / 64 ? ~0ULL << first % 64 : ~0ULL) &
+                (word == last / 64 ? ~0ULL >> (63 - last % 64) : ~0ULL);
 }
 
 // The top left cell of the tile of the lowest bit of `bits`, which come from that word.

@@ -65,7 +65,8 @@ void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, cons
 void gwi_weights_survey_band(gwi_weights *weights, size_t band);
 void gwi_weights_sum_up(gwi_weights *weights);
 
-// The bytes that a map of bytes holds, and 0. It reads each band that was edited since the last call.
+// The bytes that a map of bytes holds, and 0. It reads each band that was edited since the last
+// call.
 gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 
 // Names the first cell of a rectangle whose weight is negative, NaN or out of range.

@@ -27,7 +27,8 @@ static gw_status each_stretch(filling *job, gw_status (*visit)(filling *job, str
     const gwi_layer *layer = job->layer;
     const gw_rect rect = job->window->rect;
     const bool wraps_x = layer->kind.wrap & GW_WRAP_X, wraps_y = layer->kind.wrap & GW_WRAP_Y;
-    const int32_t right = wraps_x ? rect.x + rect.width : GWI_MIN(rect.x + rect.width, layer->width);
+    const int32_t right =
+        wraps_x ? rect.x + rect.width : GWI_MIN(rect.x + rect.width, layer->width);
     for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
         if (!wraps_y && (y < 0 || y >= layer->height))
             continue;
@@ -159,14 +160,16 @@ static void add_barrier(const gwi_window *window, int32_t size, gw_edge_kind kin
              (uint8_t)(1 << direction));
     if (kind == GW_EDGE_THIN_WALL)
         set_bits(window, window->thin_walls, gwi_rect_at(to), (uint8_t)(1 << (direction ^ 4)));
-    set_bits(window, (uint8_t *)window->near_barrier, gwi_rect_grow(units, 1, 1, window->rect), true);
+    set_bits(window, (uint8_t *)window->near_barrier, gwi_rect_grow(units, 1, 1, window->rect),
+             true);
 }
 
 static gw_status add_barriers(filling *job, stretch part) {
     gwi_window *window = job->window;
     const gwi_layer *layer = job->layer;
     const gwi_edge_list *list = job->snapshot.weights->bands[part.on_map.y / GWI_BAND_ROWS].edges;
-    for (size_t i = list ? gwi_first_edge_from(list, part.on_map) : 0; list && i < list->count; i++) {
+    for (size_t i = list ? gwi_first_edge_from(list, part.on_map) : 0; list && i < list->count;
+         i++) {
         const gw_edge *edge = &list->items[i];
         const int32_t along = edge->from.x - part.on_map.x;
         if (edge->from.y != part.on_map.y || along >= part.count)
@@ -190,15 +193,15 @@ static gw_status add_barriers(filling *job, stretch part) {
 
 // ---- A window's life
 
-
 gw_status gwi_window_open(gwi_window *window, const gwi_layer *layer, gwi_snapshot snapshot,
                           gw_rect cells) {
     // A unit that is longer than the map covers its whole side, and one cell past it.
     const int32_t size = layer->kind.agent_size;
     const gw_point reach = {GWI_MIN(size, layer->width + 1), GWI_MIN(size, layer->height + 1)};
-    *window = (gwi_window){.rect = {cells.x - 1, cells.y - 1, cells.width + reach.x + 1,
-                                    cells.height + reach.y + 1}};
-    const size_t area = area_of(window), fine_bytes = layer->scale.fine ? area * sizeof(uint32_t) : 0;
+    *window = (gwi_window){
+        .rect = {cells.x - 1, cells.y - 1, cells.width + reach.x + 1, cells.height + reach.y + 1}};
+    const size_t area = area_of(window),
+                 fine_bytes = layer->scale.fine ? area * sizeof(uint32_t) : 0;
     uint8_t *block = gwi_alloc(layer->engine->heap, 1, fine_bytes + area);
     if (!block)
         return GW_OUT_OF_MEMORY;
@@ -214,7 +217,7 @@ gw_status gwi_window_open(gwi_window *window, const gwi_layer *layer, gwi_snapsh
         make_tables(&job);
     (void)each_stretch(&job, copy_weights);
     spread(window, reach.x, 1);
-spread(window, reach.y, window->rect.width);
+    spread(window, reach.y, window->rect.width);
     for (size_t i = 0; fine_bytes && i < area; i++)
         block[fine_bytes + i] = ((uint32_t *)block)[i] == UINT32_MAX ? GWI_WINDOW_WALL : 0;
 

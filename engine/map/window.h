@@ -6,8 +6,9 @@
 #include "layer.h"
 #include "snapshot.h"
 
-// A window holds each weight less one, a float's as its bits. A wall then wraps round to the highest
-// value, so that a single maximum over a unit's cells finds both a wall and its heaviest cell.
+// A window holds each weight less one, a float's as its bits. A wall then wraps round to the
+// highest value, so that a single maximum over a unit's cells finds both a wall and its heaviest
+// cell.
 enum { GWI_WINDOW_WALL = UINT8_MAX };
 
 // Each array is about the unit whose top left cell is there.

@@ -11,9 +11,9 @@
 typedef struct gwi_link {
     gwi_position here, there;
     uint64_t cost;
-    double real_cost;   // Before it was rounded.
+    double real_cost;  // Before it was rounded.
     uint8_t direction; // Of the step from here to there, or GW_LINK_DIRECTION.
-    bool jumps;         // It is the map's own link, or it wraps.
+    bool jumps;        // It is the map's own link, or it wraps.
 } gwi_link;
 
 // Links by the small tile of `here`, and then by `here`, direction and `there`.

@@ -121,7 +121,7 @@ typedef struct gwi_heuristic {
     int32_t left, top, right, bottom;
     uint32_t straight; // The cheapest straight step.
     uint32_t saving;   // What a diagonal step saves over two of them.
-    uint32_t cap; // No path that jumps costs less than this, so no estimate is higher.
+    uint32_t cap;      // No path that jumps costs less than this, so no estimate is higher.
 } gwi_heuristic;
 
 GWI_INLINE uint32_t gwi_gap(int at, int low, int high) {

@@ -1,15 +1,15 @@
 // What steps cost on any layer, for host and device alike.
 //
-// On a plain layer a step costs its cell's byte times 408 or 577. A fine layer keeps a float for each
-// cell too, and rounds its product with a step's length. That serves fractions, real weights, the
-// mean step, equal diagonals and hexes. Searches add whole numbers either way.
+// On a plain layer a step costs its cell's byte times 408 or 577. A fine layer keeps a float for
+// each cell too, and rounds its product with a step's length. That serves fractions, real weights,
+// the mean step, equal diagonals and hexes. Searches add whole numbers either way.
 #ifndef GWI_RULES_STEPS_H
 #define GWI_RULES_STEPS_H
 
 #include "moves.h"
 
 typedef struct gwi_steps {
-    const float *weights; // Laid out as the cells are. Null on a plain layer.
+    const float *weights;     // Laid out as the cells are. Null on a plain layer.
     float straight, diagonal; // The lengths. They are halved if `mean`.
     bool mean;                // A step pays for both of its cells.
 } gwi_steps;

@@ -196,8 +196,9 @@ Suite *model_cases_suite(void) {
     return make_suite(
         "cases",
         TESTS(a_tables_fractions_and_a_links_cost_are_reported_exactly,
-              a_byte_that_the_map_lacks_does_not_count_towards_the_span, each_rule_of_hexes_shifts_the_lines_that_it_names,
- a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
+              a_byte_that_the_map_lacks_does_not_count_towards_the_span,
+              each_rule_of_hexes_shifts_the_lines_that_it_names,
+              a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
         NULL);

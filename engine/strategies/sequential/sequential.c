@@ -110,7 +110,7 @@ static gw_status begin(const gwi_task *task, void **handle) {
         return GW_OUT_OF_MEMORY;
     state->workspace.destroy = destroy;
     state->queue.ring = &state->ring;
-    
+
     state->task = task;
     state->layer = setup->layer;
     state->heuristic = gwi_layer_heuristic(setup->layer, task->targets, task->target_count);
