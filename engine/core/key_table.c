@@ -8,7 +8,7 @@ gw_status gwi_key_table_reset(gwi_key_table *table, size_t keys) {
     size_t slots = FEWEST_SLOTS;
     while (slots / 2 < keys)
         slots *= 2;
-    if (gwi_block_bytes(table->values) / SLOT_BYTES < slots) {
+    if (!table->values || gwi_block_bytes(table->values) / SLOT_BYTES < slots) {
         uint64_t *values = gwi_alloc(table->heap, slots, SLOT_BYTES);
         if (!values)
             return GW_OUT_OF_MEMORY;

@@ -142,7 +142,7 @@ gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point) {
     const gw_rect goal = gwi_rect_at(*point);
     gwi_points cells = {.heap = layer->engine->heap};
     const gw_status status = gwi_nearest_open(&(gwi_nearest){layer, &goal, 1, INT64_MAX, &cells});
-    if (status == GW_OK)
+    if (status == GW_OK && cells.items)
         *point = cells.items[0];
     gwi_free(cells.items);
     return status;

@@ -115,6 +115,7 @@ static void find_runs(const gwi_layer *layer, gw_rect rect, leaf_runs *runs) {
 
 static void write_leaf_edges(const gwi_layer *layer, gwi_region_node *leaf) {
     const gw_rect rect = leaf->rect;
+    GWI_ASSERT(rect.width > 0 && rect.height > 0);
     const gwi_cell *cells = layer->cells + gwi_layer_offset(layer, (gw_point){rect.x, rect.y});
     for (int edge = 0; edge < GWI_EDGES; edge++)
         for (int i = 0, run = 0; i < edge_length(rect, edge); i++) {
@@ -136,6 +137,7 @@ gwi_region_node *gwi_label_leaf(const gwi_layer *layer, gw_rect rect, bool is_ro
     find_runs(layer, rect, &runs);
     const size_t rows = (size_t)rect.height, run_count = runs.first[rows];
     uint32_t count = 0;
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): every run has a parent.
     for (size_t run = 0; run < run_count; run++)
         count += runs.parents[run] == run;
     void *more = NULL;
@@ -156,6 +158,7 @@ gwi_region_node *gwi_label_leaf(const gwi_layer *layer, gw_rect rect, bool is_ro
                     gwi_position_at(rect.x + gwi_lowest_bit64(starts), rect.y + y);
             components[run] = runs.parents[run] == run ? found++ : components[runs.parents[run]];
         }
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
     if (!is_root)
         write_leaf_edges(layer, leaf);
     return leaf;

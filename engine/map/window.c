@@ -174,8 +174,8 @@ static gw_status add_barriers(filling *job, stretch part) {
         const int32_t along = edge->from.x - part.on_map.x;
         if (edge->from.y != part.on_map.y || along >= part.count)
             break;
-        if (edge->kind == GW_EDGE_LINK || direction_of(layer, edge) < 0 ||
-            (edge->kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
+        const int direction = edge->kind == GW_EDGE_LINK ? -1 : direction_of(layer, edge);
+        if (direction < 0 || (edge->kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
             continue;
         if (!window->thin_walls) {
             window->thin_walls = gwi_alloc_zeroed(layer->engine->heap, 3, area_of(window));
@@ -185,8 +185,7 @@ static gw_status add_barriers(filling *job, stretch part) {
             window->near_barrier = (bool *)window->blocked_steps + area_of(window);
         }
         add_barrier(window, layer->kind.agent_size, edge->kind,
-                    (gw_point){part.in_window.x + along, part.in_window.y},
-                    direction_of(layer, edge));
+                    (gw_point){part.in_window.x + along, part.in_window.y}, direction);
     }
     return GW_OK;
 }

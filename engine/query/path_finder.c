@@ -34,12 +34,10 @@ static gwi_workload workload_of(const gwi_path_finder *finder, size_t targets) {
     const gwi_setup *setup = &finder->request->setup;
     const gw_point start = finder->start, *cells = finder->targets.cells.items;
     gw_point nearest = {setup->layer->width, setup->layer->height};
-    for (size_t i = 0, least = SIZE_MAX; i < targets; i++) {
+    for (size_t i = 0; i < targets; i++) {
         const gw_point offset = {abs(cells[i].x - start.x), abs(cells[i].y - start.y)};
-        if ((size_t)(offset.x + offset.y) < least) {
-            least = (size_t)(offset.x + offset.y);
+        if (offset.x + offset.y < nearest.x + nearest.y)
             nearest = offset;
-        }
     }
     return (gwi_workload){.layer = setup->layer,
                           .count = 1,

@@ -144,6 +144,7 @@ gw_status gwi_request_open(gwi_request *request) {
         GWI_TRY(gwi_request_take_layer(request, &request->rules, &setup->layer));
     }
     gwi_layer *layer = setup->layer;
+    GWI_ASSERT(layer);
     GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
     if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE &&
         !request->snapshot.occupied && !request->single_use && !gwi_layer_has_had_labels(layer))

@@ -133,8 +133,9 @@ static gw_status follow_field(void *context, gwi_answer *answer) {
     if (answer->outcome != GW_FOUND || !answer->waypoints)
         return GW_OK;
     const size_t first = answer->waypoints->count;
-    for (int heading = -1; heading != GW_NO_DIRECTION;) {
-        const int direction = field->directions[(size_t)at.y * field->pitch + (size_t)at.x];
+    for (int heading = GWI_DIRECTIONS; heading != GW_NO_DIRECTION;) {
+        const uint8_t direction = field->directions[(size_t)at.y * field->pitch + (size_t)at.x];
+        GWI_ASSERT(direction < GWI_DIRECTIONS || direction == GW_NO_DIRECTION);
         if (direction != heading)
             GWI_TRY(gwi_points_add(answer->waypoints, at));
         heading = direction;
