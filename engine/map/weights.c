@@ -28,7 +28,7 @@ static gw_status allocate_bands(gwi_weights *weights, size_t first, size_t count
     if (!block)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        block[i] = (gwi_band_memory){1, block, count};
+        block[i] = (gwi_band_memory){.references = 1, .block = block, .bands_in_block = count};
         weights->bands[first + i].memory = &block[i];
         weights->bands[first + i].rows = (uint8_t *)(block + count) + i * each;
     }
