@@ -1,5 +1,5 @@
 // Reads a row of a field out of a tile search's costs. It is part of tile_sweeps_body.h, whose
-// vectors the compiler uses for these plain loops.
+// vectors the compiler also uses for the plain loops.
 #include "engine/platform/vectors.h"
 #include "tile_sweeps.h"
 
@@ -7,8 +7,7 @@
 
 #define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
 
-GWI_VECTOR_INLINE void export_directions(const gwi_row_export *row, gwi_lane limit, bool fine,
-                                         bool backward) {
+GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
     const float *restrict weights = row->steps.weights;
@@ -23,15 +22,54 @@ GWI_VECTOR_INLINE void export_directions(const gwi_row_export *row, gwi_lane lim
         GWI_UNROLL(8)
         for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
             const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-            const gwi_lane offer =
-                costs[from] + (fine ? gwi_rounded_cost(weights[from], left * lengths[d % 2]) +
-                                          gwi_rounded_cost(weights[x], entered * lengths[d % 2])
-                                    : gwi_step_cost(cells[from], cells[x], d, backward));
+            const gwi_lane offer = costs[from] +
+                                   gwi_rounded_cost(weights[from], left * lengths[d % 2]) +
+                                   gwi_rounded_cost(weights[x], entered * lengths[d % 2]);
             const gwi_lane barred = ~(gwi_lane)cells[x] & gwi_move_bit(d);
             first = ((offer ^ cost) | barred) == 0 ? (gwi_lane)d : first;
         }
         directions[x] = (uint8_t)(cost <= limit ? first : GW_NO_DIRECTION);
     }
+}
+
+// The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
+// direction, and any other ranks after them all.
+GWI_VECTOR_INLINE gwi_vector plain_directions(const gwi_lane *costs, const gwi_cell *cells,
+                                              bool backward) {
+    const gwi_vector cost = gwi_load(costs), own = gwi_load_halves(cells);
+    gwi_vector first = gwi_splat(GW_NO_DIRECTION);
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const int from = gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
+        const gwi_vector paid = backward ? gwi_load_halves(cells + from) : own;
+        const gwi_vector offer =
+            gwi_add(gwi_load(costs + from),
+                    gwi_times(gwi_and(paid, gwi_splat(255)), (int)gwi_step_length(d)));
+        const gwi_vector missed = gwi_min(gwi_xor(offer, cost), gwi_splat(1));
+        first =
+            gwi_min_if(first, gwi_or(gwi_times(missed, 256), gwi_splat((gwi_lane)d)), own, 8 + d);
+    }
+    return first;
+}
+
+// Meanwhile it fetches the memory of the next row's costs, which the processor would not foresee.
+GWI_VECTOR_INLINE void export_plain_directions(const gwi_row_export *row, gwi_lane limit,
+                                               bool backward) {
+    const gwi_lane *restrict costs = row->costs;
+    uint8_t *restrict directions = row->directions;
+    const int32_t count = row->count;
+    gwi_lane found[GWI_EXPORT_PITCH];
+    for (int32_t x = 0; x < count; x += GWI_LANES) {
+        for (int i = 0; i < GWI_LANES && row->doubles; i += 8)
+            gwi_prefetch(row->doubles + row->pitch + x + i);
+        if (row->floats)
+            gwi_prefetch(row->floats + row->pitch + x);
+        gwi_store(found + x, gwi_less(gwi_load(costs + x), gwi_splat(limit + 1))
+                                 ? plain_directions(costs + x, row->cells + x, backward)
+                                 : gwi_splat(GW_NO_DIRECTION));
+    }
+    for (int32_t x = 0; x < count; x++)
+        directions[x] = (uint8_t)(costs[x] <= limit ? found[x] : GW_NO_DIRECTION);
 }
 
 // A narrow cost in the usual unit is multiplied by the reciprocal in two parts, which is quicker
@@ -70,9 +108,9 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
     if (!row->directions)
         return;
     if (row->steps.weights)
-        export_directions(row, limit, true, false);
+        export_fine_directions(row, limit);
     else if (row->backward)
-        export_directions(row, limit, false, true);
+        export_plain_directions(row, limit, true);
     else
-        export_directions(row, limit, false, false);
+        export_plain_directions(row, limit, false);
 }

@@ -51,6 +51,7 @@ typedef struct gwi_row_export {
     double *doubles;
     float *floats;
     uint8_t *directions;
+    size_t pitch; // Of those three.
 } gwi_row_export;
 
 typedef struct gwi_tile_sweeps {

@@ -77,7 +77,10 @@ typedef struct strip {
 static GWI_ALWAYS_INLINE void gather_costs(const gwi_tile_store *store, int left, int right, int y,
                                            size_t cost_bytes, char *to) {
     const size_t bytes = SIDE * cost_bytes;
-    for (int x = left - 1; x <= right + 1; x++, to += bytes)
+    for (int x = left - 1; x <= right + 1; x++, to += bytes) {
+        const char *soon = x < right ? gwi_find_rim(store, x + 2, y, GWI_TILE_HAS_COSTS) : NULL;
+        for (size_t at = 0; soon && at < GWI_TILE_COSTS * cost_bytes; at += GWI_CACHE_LINE)
+            gwi_prefetch(soon + GWI_RIM * cost_bytes + at);
         for (int dy = -1; dy <= 1; dy++) {
             const char *rim = gwi_find_rim(store, x, y + dy, GWI_TILE_HAS_COSTS);
             for (int row = dy < 0 ? SIDE - 1 : 0; row < (dy > 0 ? 1 : SIDE); row++) {
@@ -88,6 +91,7 @@ static GWI_ALWAYS_INLINE void gather_costs(const gwi_tile_store *store, int left
                     memset(line, GWI_NO_COST_BYTE, bytes);
             }
         }
+    }
 }
 
 // The same for an array that is laid out as the layer's cells are, whose items are `size` bytes.
@@ -155,6 +159,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
                 .doubles = out->costs ? out->costs + to : NULL,
                 .floats = out->float_costs ? out->float_costs + to : NULL,
                 .directions = out->directions ? out->directions + to : NULL,
+                .pitch = out->pitch,
             });
         }
     }
