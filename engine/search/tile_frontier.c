@@ -2,6 +2,9 @@
 
 #include "engine/core/status.h"
 
+// How far a block's key may be past that of a neighbour that waits, in cells of the mean weight.
+enum { MOST_CELLS_AHEAD = 24 };
+
 // ---- The queue of blocks
 
 static void push(gwi_tile_search *search, gwi_queued_block item) {
@@ -43,6 +46,19 @@ static bool neighbour_is_running(const gwi_tile_search *search, uint32_t entry) 
     return any;
 }
 
+// Such a neighbour would lower the block's costs, and be held up while it ran. With no block
+// running, the lowest key is taken, so there is none.
+static bool neighbour_comes_first(const gwi_tile_search *search, uint32_t entry) {
+    const gwi_block_entry *entries = search->store.entries;
+    const uint64_t lead = (uint64_t)(MOST_CELLS_AHEAD * search->task.setup->layer->mean_step);
+    bool any = false;
+    for (int i = 0; i < GWI_NEIGHBOURHOOD && search->running; i++) {
+        const gwi_block_entry *beside = &entries[gwi_entry_beside(search, entry, i)];
+        any |= beside->waiting && beside->key + lead < entries[entry].key;
+    }
+    return any;
+}
+
 bool gwi_take_block(gwi_tile_search *search, uint32_t *entry) {
     do {
         if (gwi_lowest_key(search) == GWI_NO_COST)
@@ -50,7 +66,7 @@ bool gwi_take_block(gwi_tile_search *search, uint32_t *entry) {
         *entry = search->queue->entry;
         search->store.entries[*entry].queued = false;
         pop(search);
-    } while (neighbour_is_running(search, *entry));
+    } while (neighbour_is_running(search, *entry) || neighbour_comes_first(search, *entry));
     return true;
 }
 

@@ -9,13 +9,13 @@
 enum {
     VISITS_PER_CLOCK_READING = 32,
     // Waking the other threads takes as long as this many visits, so a shorter search does without.
-    VISITS_BEFORE_SHARING = 256,
+    VISITS_BEFORE_SHARING = 128,
     // Landmarks keep a search to a narrow band, where most of what other threads do is wasted.
     GUIDED_VISITS_BEFORE_SHARING = 4096,
     // How far past a block's key a thread goes on in that block, in cells of the mean weight.
     SLACK_WITH_LANDMARKS = 2,
     SLACK = 12,
-    SLACK_WHEN_SHARED = 128,
+    SLACK_WHEN_SHARED = 48,
     // A helper that has found nothing to do for this many turns leaves, as it must in a maze.
     MOST_IDLE_TURNS = 4096
 };
@@ -233,7 +233,8 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
     worker own = make_worker(search);
     lock(search);
     for (bool claimed = false, leaving = false;;) {
-        gw_status status = claimed ? release(search, &own) : GW_OK;
+        const bool ran = claimed;
+        gw_status status = ran ? release(search, &own) : GW_OK;
         claimed = false;
         if (status == GW_OK && !leaving)
             status = claim(search, &own, slack, &claimed);
@@ -242,6 +243,9 @@ static gw_status run_shared(void *context, size_t item, size_t number) {
         if (worth_a_look != gwi_load_relaxed(&search->worth_a_look))
             gwi_store_relaxed(&search->worth_a_look, worth_a_look);
         unlock(search);
+        // A flood that has ended is read out next, by the same threads.
+        if (ran && !others && !leaving && !search->task.target_count)
+            gwi_pool_stand_by(pool);
         if (claimed)
             run_block(search, &own, UINT64_MAX);
         else if (status != GW_OK || leaving || !others)
@@ -373,7 +377,7 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
         if (helpers && budget.steps == UINT64_MAX &&
             search->visits >=
                 (search->landmarks.count ? GUIDED_VISITS_BEFORE_SHARING : VISITS_BEFORE_SHARING) &&
-            search->queued >= 8)
+            search->queued >= 4)
             GWI_TRY(gwi_parallel(engine, helpers + 1, run_shared, &run));
         taken = search->visits - before;
         if (gwi_lowest_key(search) == GWI_NO_COST && needs_wide_costs(search))

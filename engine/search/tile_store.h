@@ -1,4 +1,4 @@
-// The costs of a tile search on the CPU. They are kept in blocks of 4 by 4 tiles, which get memory
+// The costs of a tile search on the CPU. They are kept in square blocks of tiles, which get memory
 // when the search first comes near them, so a search takes time and memory only where it goes.
 #ifndef GWI_SEARCH_TILE_STORE_H
 #define GWI_SEARCH_TILE_STORE_H
@@ -8,7 +8,8 @@
 #include "engine/rules/rims.h"
 
 enum {
-    GWI_BLOCK_SIDE = 4, // In tiles.
+    // In tiles. Smaller blocks let more threads share a search, but take its lock more often.
+    GWI_BLOCK_SIDE = 3,
     GWI_BLOCK_TILES = GWI_BLOCK_SIDE * GWI_BLOCK_SIDE,
     GWI_TILE_COSTS = GWI_SMALL_TILE * GWI_SMALL_TILE
 };
