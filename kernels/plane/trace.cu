@@ -233,7 +233,7 @@ __device__ void walk(const gwi_walk &arguments) {
             const bool goes_on =
                 written + GWI_TURNS_PER_WINDOW + LINK_WAYPOINTS <= tracing.capacity &&
                 (first || clock_ns() <= deadline);
-            window.turn_count = goes_on && planes.links.count
+            window.turn_count = goes_on && parents && planes.links.count
                                     ? walk_links<Cost>(planes, parents, trace, waypoints + written)
                                     : 0;
             window.corner = window_corner(trace.at, source);

@@ -138,8 +138,9 @@ static void try_field(world *own) {
         }
         expect(own, agree(own, &query, field->costs[i], costs[i]));
         check_way(own, &arcs, &query, i);
-        expect(own, !field->cells || (listed < field->cell_count &&
-                                      index_of(&arcs, field->cells[listed++]) == i));
+        expect(own, !field->cells ||
+                        (listed < field->cell_count && index_of(&arcs, field->cells[listed]) == i));
+        listed += field->cells != NULL;
     }
     expect(own, listed == field->cell_count && !field->cells == !(query.flags & GW_LIST_CELLS));
     for (int i = 0; i < 4; i++)

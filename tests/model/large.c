@@ -43,8 +43,9 @@ START_TEST(real_weights_that_span_ten_thousand_keep_their_bound) {
     const int side = asked ? (int)strtol(asked, NULL, 10) : 256;
     if (!serves_the_whole_model(_i))
         return;
-    world own = {.plain = {side, side, true, malloc((size_t)side * (size_t)side * sizeof(float))},
-                 .rules = gw_default_query()};
+    static world own;
+    own = (world){.plain = {side, side, true, malloc((size_t)side * (size_t)side * sizeof(float))},
+                  .rules = gw_default_query()};
     for (int i = 0; i < side * side; i++)
         own.plain.weights[i] = 0.01F * powf(10000, (float)fraction(&own));
     expect_ok(gw_map_create_real(test_engine(), side, side, own.plain.weights, &own.map));

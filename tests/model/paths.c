@@ -163,7 +163,8 @@ static gw_query path_query(world *own) {
     if (query.moves > GW_MOVES_FOUR)
         query.flags &= ~(uint64_t)GW_SMOOTH;
     query.max_cost = 80 * fraction(own) *
-                     (own->plain.real ? own->unit_weight * sqrt(own->span) : sqrt(own->heaviest));
+                     (own->plain.real ? own->unit_weight * sqrt((double)own->span)
+                                      : sqrt((double)own->heaviest));
     return query;
 }
 
