@@ -98,6 +98,9 @@ static bool prepare_once(measurement *current, const gw_strategy_info *strategy,
     }
     current->line.prepare_ms = target->prepared[i].ms;
     current->line.index_bytes = target->prepared[i].index_bytes;
+    // "auto" has the use of all that was built for the others.
+    for (size_t other = 0; same_text(strategy->name, AUTOMATIC) && other < i; other++)
+        current->line.prepare_ms += target->prepared[other].ms;
     return true;
 }
 
@@ -219,6 +222,20 @@ double time_once(measurement *current, query_set *queries, bool as_batch) {
         .current = current, .checker = make_verifier(current, queries), .first = FIRST_PLAIN};
     const double ms = (as_batch ? try_batch : try_paths)(&calls, &current->line, true);
     gw_batch_free(calls.batch);
+    return ms;
+}
+
+double time_on_new_map(const engine_map *like, const gw_query *query, query_set *queries,
+                       row *line) {
+    engine_map target;
+    double ms = 0;
+    if (succeeded(line, open_engine_map(&target, like->run, like->engine, like->input))) {
+        measurement current = {&target, *query, *line};
+        ms = target.upload_ms + time_once(&current, queries, false);
+        *line = current.line;
+        line->upload_ms = target.upload_ms;
+    }
+    close_engine_map(&target);
     return ms;
 }
 

@@ -71,6 +71,11 @@ void time_batch(measurement *current, query_set *queries);
 // Answers the queries once, singly or as a batch, walks every path, and returns the milliseconds.
 double time_once(measurement *current, query_set *queries, bool as_batch);
 
+// The same singly on a new map, which is made as `like` was. The time includes making it, but not
+// destroying it.
+double time_on_new_map(const engine_map *like, const gw_query *query, query_set *queries,
+                       row *line);
+
 // Times gw_build_field() to the map's goal. `units` is the reference's field.
 void time_field(measurement *current, const uint64_t *units);
 

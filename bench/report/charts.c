@@ -32,20 +32,25 @@ typedef struct chart {
 } chart;
 
 static const chart charts[] = {
-    {"sizes", "sizes", "", "size", "median_ms", "Time for one path", false},
-    {"waves", "sizes", "", "size", "median_ms", "Time for one path, by waves", true},
-    {"speed-up", "sizes", "", "size", "speed_up", "Speed-up over " BASELINE, false},
-    {"peers", "peers", "", "size", "median_ms", "Time for one path, beside libtcod's A*", false},
-    {"dispatch", "dispatch", "", "size", "median_ms", "Time to evaluate one cell's neighbours",
+    {"sizes", "sizes", "", "size", "median_ms", "Time for one path, warm", false},
+    {"cold", "sizes", "", "size", "cold_ms", "Time from a map's bytes to its first path, cold",
      false},
+    {"waves", "sizes", "", "size", "median_ms", "Time for one path by waves, warm", true},
+    {"speed-up", "sizes", "", "size", "speed_up", "Speed-up over " BASELINE ", warm", false},
+    {"peers", "peers", "", "size", "median_ms", "Time for one path, beside libtcod's A*, warm",
+     false},
+    {"dispatch", "dispatch", "", "size", "median_ms",
+     "Time to evaluate one cell's neighbours, warm", false},
     {"compaction", "compaction", "", "size", "median_ms",
-     "Time to build a frontier from a candidate for each cell", false},
-    {"costs", "batches", "costs", "queries", "per_second", "Queries a second, costs only", false},
-    {"waypoints", "batches", "waypoints", "queries", "per_second",
-     "Queries a second, with waypoints", false},
-    {"fields", "fields", "", "size", "device_ms", "Time for a field, without its copy to the host",
+     "Time to build a frontier from a candidate for each cell, warm", false},
+    {"costs", "batches", "costs", "queries", "per_second", "Queries a second, costs only, warm",
      false},
-    {"scale", "scale", "path", "size", "median_ms", "Time for one path on a large map", false},
+    {"waypoints", "batches", "waypoints", "queries", "per_second",
+     "Queries a second, with waypoints, warm", false},
+    {"fields", "fields", "", "size", "device_ms",
+     "Time for a field, without its copy to the host, warm", false},
+    {"scale", "scale", "path", "size", "median_ms", "Time for one path on a large map, warm",
+     false},
 };
 
 typedef struct drawing {
@@ -96,11 +101,29 @@ static void print_style(const drawing *plot, const row *point) {
     print_curve_style(plot->script, point->strategy, unstyled);
 }
 
-static int count_key_lines(const row_list *points) {
+// The strategy's name in the key. If the times rest on an index, it says how long that took.
+static void format_key(row_text text, const drawing *plot, const row *like) {
+    const row_list *points = &plot->points;
+    double longest_ms = 0;
+    for (const row *point = points->items; point < points->items + points->count; point++)
+        if (same_strategy(point, like) && point->index_bytes > 0)
+            longest_ms = fmax(longest_ms, point->prepare_ms);
+    row_text time;
+    format_number(time, longest_ms, COLUMN_TIME);
+    if (*time && plot->y != find_column("cold_ms"))
+        set_text(text, "%s, prepared in up to %s", like->strategy, time);
+    else
+        set_text(text, "%s", like->strategy);
+}
+
+static int count_key_lines(const drawing *plot) {
+    const row_list *points = &plot->points;
     size_t longest = 0;
-    for (size_t i = 0; i < points->count; i++)
-        if (strlen(points->items[i].strategy) > longest)
-            longest = strlen(points->items[i].strategy);
+    for (size_t i = 0; i < points->count; i++) {
+        row_text key;
+        format_key(key, plot, &points->items[i]);
+        longest = strlen(key) > longest ? strlen(key) : longest;
+    }
     const int across = (int)fmax(1, CHART_WIDTH / (KEY_SAMPLE + KEY_LETTER * (double)longest));
     return (count_kinds(points, points->count, same_strategy) - 1) / across + 1;
 }
@@ -184,7 +207,9 @@ static void print_key(const drawing *plot, int lines, int height) {
             fputs(", keyentry", plot->script);
             print_style(plot, &plot->points.items[i]);
             fputs(" title ", plot->script);
-            print_quoted(plot->script, plot->points.items[i].strategy);
+            row_text key;
+            format_key(key, plot, &plot->points.items[i]);
+            print_quoted(plot->script, key);
         }
     }
     fputc('\n', plot->script);
@@ -207,7 +232,7 @@ static void print_script(const drawing *plot, const char *picture) {
     const int panels = count_kinds(points, points->count, same_panel);
     const int across = panels == 1 ? 1 : panels <= 4 ? 2 : 3;
     const int down = (panels + across - 1) / across;
-    const int key_lines = count_key_lines(points);
+    const int key_lines = count_key_lines(plot);
     const int panel_height = panels == 1 ? PANEL_HEIGHT * 3 / 2 : PANEL_HEIGHT;
     const int panel_width = (CHART_WIDTH - LEFT - RIGHT + PANEL_GAP) / across - PANEL_GAP;
     const int height =

@@ -49,6 +49,7 @@ const column columns[] = {
     COLUMN(driver, "driver", TEXT),
     COLUMN(commit, "commit", TEXT),
     COLUMN(start_up_ms, "start-up", TIME),
+    COLUMN(cold_ms, "cold", TIME),
     {0},
 };
 

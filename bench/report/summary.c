@@ -1,7 +1,10 @@
 // What the rows say together.
 #include "bench/report/summary.h"
 
+#include "bench/memory.h"
 #include "bench/report/table.h"
+
+#include <gridwave/gridwave.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -27,27 +30,59 @@ static bool same_kind(const row *a, const row *b) {
     return is_generated_size(a) && same_series(a, b);
 }
 
-// Whether it was faster than the baseline, or slower, or that is not known: 1, -1 or 0.
-static int compare_with_baseline(const row_list *rows, const row *line) {
-    const row *baseline = find_row(rows, line, BASELINE);
-    if (!baseline || is_ok(line) != is_ok(baseline))
-        return !baseline ? 0 : is_ok(line) ? 1 : -1;
-    return !is_ok(line) ? 0 : line->median_ms < baseline->median_ms ? 1 : -1;
+// What a strategy is compared with.
+typedef struct contest {
+    const char *title;
+    const char *column;
+    bool any_cpu; // The best of our CPU strategies, and only for the GPU's. Else the baseline.
+} contest;
+
+static const contest contests[] = {
+    {"each is faster than " BASELINE ", warm or prepared", "median_ms", false},
+    {"the GPU is faster than our best CPU strategy, warm or prepared", "median_ms", true},
+    {"the GPU is faster than our best CPU strategy, cold", "cold_ms", true},
+};
+
+// Null for a peer or a plugin.
+static const gw_strategy_info *built_in(const row *line) {
+    const gw_strategy_info *strategy;
+    for (size_t i = 0; (strategy = gw_engine_strategy(NULL, i)); i++)
+        if (same_text(strategy->name, line->strategy))
+            break;
+    return strategy;
 }
 
-// The smallest size from which the strategy never loses to the baseline again.
-static void format_crossover(row_text text, const row_list *rows, const row *kind,
-                             const char *strategy) {
+static bool is_ours_on_cpu(const row *line) {
+    return built_in(line) && !built_in(line)->needs_gpu && !same_text(line->strategy, AUTOMATIC);
+}
+
+// Infinite if it was over the limit or wrong, and NaN if it was not measured.
+static double time_in(const contest *rules, const row *line) {
+    return is_ok(line) ? column_number(line, find_column(rules->column)) : (double)INFINITY;
+}
+
+static double rival_time(const row_list *rows, const contest *rules, const row *line) {
+    double best = NAN;
+    for (const row *other = rows->items; other < rows->items + rows->count; other++)
+        if (same_work(other, line) &&
+            (rules->any_cpu ? is_ours_on_cpu(other) : same_text(other->strategy, BASELINE)))
+            best = fmin(best, time_in(rules, other));
+    return best;
+}
+
+// The smallest size from which the strategy never loses again.
+static void format_crossover(row_text text, const row_list *rows, const contest *rules,
+                             const row *kind, const char *strategy) {
     double last_loss = 0;
     double crossover = INFINITY;
-    for (int wanted = -1; wanted <= 1; wanted += 2) {
+    for (int pass = 0; pass < 2; pass++) {
         for (const row *line = rows->items; line < rows->items + rows->count; line++) {
-            if (!same_series(line, kind) || !same_text(line->strategy, strategy) ||
-                compare_with_baseline(rows, line) != wanted)
+            if (!same_series(line, kind) || !same_text(line->strategy, strategy))
                 continue;
-            if (wanted < 0)
+            const double own = time_in(rules, line), rival = rival_time(rows, rules, line);
+            if (pass == 0 && own >= rival && isfinite(rival))
                 last_loss = fmax(last_loss, line->size);
-            else if (line->size > last_loss)
+            else if (pass == 1 && own < rival && line->size > last_loss)
                 crossover = fmin(crossover, line->size);
         }
     }
@@ -58,7 +93,7 @@ static void format_crossover(row_text text, const row_list *rows, const row *kin
 }
 
 // One line of the crossovers; with no strategy, their heading.
-static void print_crossover_line(const row_list *rows, const char *strategy) {
+static void print_crossover_line(const row_list *rows, const contest *rules, const char *strategy) {
     printf("  %-28s", strategy ? strategy : "");
     for (size_t i = 0; i < rows->count; i++) {
         const row *kind = &rows->items[i];
@@ -66,7 +101,7 @@ static void print_crossover_line(const row_list *rows, const char *strategy) {
             continue;
         row_text text;
         if (strategy)
-            format_crossover(text, rows, kind, strategy);
+            format_crossover(text, rows, rules, kind, strategy);
         else if (kind->seed == 0)
             set_text(text, "%s", kind->map);
         else
@@ -76,19 +111,25 @@ static void print_crossover_line(const row_list *rows, const char *strategy) {
     putchar('\n');
 }
 
-static void print_crossovers(const row_list *rows) {
+static bool takes_part(const row_list *rows, const contest *rules, const row *line) {
+    const bool on_gpu = built_in(line) ? built_in(line)->needs_gpu : *line->answered_by != 0;
+    return is_generated_size(line) &&
+           (rules->any_cpu ? on_gpu : !same_text(line->strategy, BASELINE)) &&
+           !isnan(time_in(rules, line)) && !isnan(rival_time(rows, rules, line));
+}
+
+static void print_crossovers(const row_list *rows, const contest *rules) {
     bool headed = false;
     for (size_t i = 0; i < rows->count; i++) {
         const row *line = &rows->items[i];
-        if (!is_generated_size(line) || same_text(line->strategy, BASELINE) ||
-            !find_row(rows, line, BASELINE) || !first_of_its_kind(rows, i, same_suite_and_strategy))
+        if (!takes_part(rows, rules, line) || !first_of_its_kind(rows, i, same_suite_and_strategy))
             continue;
         if (!headed) {
-            printf("\nThe size from which each is faster than %s\n", BASELINE);
-            print_crossover_line(rows, NULL);
+            printf("\nThe size from which %s\n", rules->title);
+            print_crossover_line(rows, rules, NULL);
         }
         headed = true;
-        print_crossover_line(rows, line->strategy);
+        print_crossover_line(rows, rules, line->strategy);
     }
 }
 
@@ -152,7 +193,8 @@ static void print_geometric_means(const row_list *rows) {
 }
 
 void print_summary(const row_list *rows) {
-    print_crossovers(rows);
+    for (size_t i = 0; i < COUNT_OF(contests); i++)
+        print_crossovers(rows, &contests[i]);
     print_geometric_means(rows);
     for (size_t i = 0; i < rows->count; i++)
         if (first_of_its_kind(rows, i, same_suite))

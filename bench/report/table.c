@@ -10,50 +10,70 @@ enum { STRATEGY_WIDTH = 28, NUMBER_WIDTH = 10, MAX_SHOWN = 12 };
 
 typedef struct layout {
     const char *suite;
-    const char *title;
+    const char *title, *state;
     const char *shown[MAX_SHOWN];
 } layout;
+
+#define WARM "Warm, with no index."
+#define PREPARED "Warm. A row with an index is prepared, and took the time under \"prepare\" first."
+#define AS_HEADED "Warm, unless a heading says cold, first, new or prepared."
 
 static const layout layouts[] = {
     {"sizes",
      "Sizes: one query, from the call to the whole path",
-     {"median_ms", "spread", "speed_up", "first_ms", "prepare_ms", "expanded", "steps", "launches",
-      "device_bytes"}},
-    {"peers", "Peers: the same queries and rules", {"median_ms", "spread", "speed_up", "cost"}},
+     PREPARED " \"Cold\" runs from the map's bytes.",
+     {"median_ms", "spread", "speed_up", "cold_ms", "first_ms", "prepare_ms", "index_bytes",
+      "expanded", "steps", "launches", "device_bytes"}},
+    {"peers",
+     "Peers: the same queries and rules",
+     PREPARED,
+     {"median_ms", "spread", "speed_up", "prepare_ms", "index_bytes", "cost"}},
     {"dispatch",
      "Dispatch: one cell's eight neighbours",
+     "Warm.",
      {"median_ms", "lowest_ms", "highest_ms", "launches"}},
     {"compaction",
      "Compaction: building the next frontier",
+     "Warm.",
      {"median_ms", "lowest_ms", "highest_ms", "launches"}},
     {"scenarios",
      "Scenarios: every path checked step by step, and the last query timed",
+     PREPARED,
      {"queries", "mismatches", "median_ms", "spread", "speed_up", "prepare_ms", "index_bytes"}},
     {"batches",
      "Batches: many queries in one call, copies included",
+     PREPARED,
      {"queries", "per_second", "median_ms", "spread", "speed_up", "prepare_ms", "index_bytes",
       "mismatches"}},
     {"fields",
      "Fields: every cell's cost and direction",
+     WARM,
      {"median_ms", "spread", "device_ms", "copy_ms", "speed_up", "device_bytes"}},
     {"weighted",
      "Weighted: fields, queries, batches, edits and new maps",
+     AS_HEADED,
      {"queries", "median_ms", "spread", "per_second", "speed_up", "first_ms", "prepare_ms",
       "index_bytes", "device_bytes"}},
     {"hard",
      "Hard: maps of many corners, prepared and edited",
+     AS_HEADED,
      {"queries", "median_ms", "spread", "per_second", "first_ms", "prepare_ms", "index_bytes",
       "mismatches"}},
     {"sharing",
      "Sharing: a small GPU, and a busy one",
-     {"queries", "median_ms", "spread", "highest_ms", "per_second", "runs"}},
+     PREPARED,
+     {"queries", "median_ms", "spread", "highest_ms", "per_second", "runs", "prepare_ms",
+      "index_bytes"}},
     {"game",
      "Game: what the calling thread waits for",
-     {"median_ms", "p99_ms", "highest_ms", "first_ms", "runs"}},
+     AS_HEADED,
+     {"median_ms", "p99_ms", "highest_ms", "first_ms", "prepare_ms", "runs"}},
     {"scale",
      "Scale: large maps, and the longest call on one",
-     {"median_ms", "highest_ms", "first_ms", "runs", "expanded", "device_bytes", "host_bytes"}},
-    {"", "Other measurements", {"median_ms", "spread"}},
+     "Warm, with the regions labelled in the time under \"prepare\".",
+     {"median_ms", "highest_ms", "first_ms", "prepare_ms", "runs", "expanded", "device_bytes",
+      "host_bytes"}},
+    {"", "Other measurements", "", {"median_ms", "spread"}},
 };
 
 static const layout *find_layout(const char *suite) {
@@ -114,7 +134,7 @@ static void print_cell(const char *text) {
 }
 
 static void print_suite_heading(const layout *shape) {
-    printf("\n%s\n%*s", shape->title, STRATEGY_WIDTH + 2, "");
+    printf("\n%s\n%s\n%*s", shape->title, shape->state, STRATEGY_WIDTH + 2, "");
     for (const char *const *name = shape->shown; *name; name++)
         print_cell(find_column(*name)->title);
     putchar('\n');

@@ -7,13 +7,30 @@
 #include "bench/peers/peer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const usual_maps sized_maps = {{"open", "scatter", "terrain", "maze"},
                                {32, 64, 128, 256, 512, 1024, 2048}};
 
 static const char *name_measure(const engine_map *target) {
     return target->run->asked->queries || target->input->queries.count > 1 ? "random queries"
-                                                                           : "end to end";
+                                                                           : "one path";
+}
+
+// From the map's bytes to the first query's path, on a new map each time.
+static void time_cold(measurement *current) {
+    enum { COLD_RUNS = 3, COLD_MS = 50 };
+    const engine_map *warm = current->target;
+    query_set first = spread_queries(&warm->input->queries, 1);
+    row line = current->line;
+    samples times = {0};
+    while (is_ok(&line) && times.count < COLD_RUNS && times.total_ms < COLD_MS)
+        add_sample(&times, time_on_new_map(warm, &current->query, &first, &line));
+    current->line.cold_ms = percentile(&times, 0.5);
+    if (!is_ok(&line))
+        current->line = line;
+    free(times.ms);
+    free_queries(&first);
 }
 
 static void time_strategy(engine_map *target, const gw_strategy_info *strategy) {
@@ -32,6 +49,8 @@ static void time_strategy(engine_map *target, const gw_strategy_info *strategy) 
     } else if (!is_bound_to_be_over_limit(target->run, &current.line) &&
                prepare_measurement(&current, strategy)) {
         time_paths(&current, &target->input->queries, FIRST_STEPPED);
+        if (is_ok(&current.line) && is_tuned(strategy))
+            time_cold(&current);
     }
     record_row(target->run, &current.line);
 }

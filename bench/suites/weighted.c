@@ -105,7 +105,7 @@ static void time_fields(weighted_run *suite) {
 // Landmarks stay on a map, so every row with no index comes before the first that is prepared.
 static void time_queries(weighted_run *suite, test_map *input) {
     work singles = {"random queries", SINGLE_QUERIES, 0, &suite->singles, NAN};
-    work ends = {"end to end", SINGLE_QUERIES, 0, &input->queries, NAN};
+    work ends = {"one path", SINGLE_QUERIES, 0, &input->queries, NAN};
     work cpu_batch = {"batch with waypoints", BATCH, GW_WAYPOINTS, &suite->cpu_batch, NAN};
     time_baseline(suite, &ends, ONE_CORE);
     for (int prepared = 0; prepared <= 1; prepared++) {

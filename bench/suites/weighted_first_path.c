@@ -24,26 +24,14 @@ static void solve_under_rule(void *context, size_t rule) {
 }
 
 typedef struct new_map_calls {
-    bench *run;
-    gw_engine *engine;
-    test_map *input;
+    engine_map like;
     gw_query query;
 } new_map_calls;
 
-// Every run makes a new map. Destroying it is off the clock.
 static double try_new_map(void *context, row *line, bool first) {
     const new_map_calls *calls = context;
     (void)first;
-    engine_map target;
-    double ms = 0;
-    if (succeeded(line, open_engine_map(&target, calls->run, calls->engine, calls->input))) {
-        measurement current = {&target, calls->query, *line};
-        ms = target.upload_ms + time_once(&current, &calls->input->queries, false);
-        *line = current.line;
-        line->upload_ms = target.upload_ms;
-    }
-    close_engine_map(&target);
-    return ms;
+    return time_on_new_map(&calls->like, &calls->query, &calls->like.input->queries, line);
 }
 
 // Returns the median time, or NaN.
@@ -51,7 +39,8 @@ static double time_side(bench *run, test_map *input, const first_path_side *side
                         double baseline_ms) {
     if (!side->strategy)
         return NAN;
-    new_map_calls calls = {run, side->engine, input, run->asked->shared.query};
+    new_map_calls calls = {{.run = run, .engine = side->engine, .input = input},
+                           run->asked->shared.query};
     calls.query.strategy = side->strategy->name;
     calls.query.moves = input->reference.moves;
     row_text measure;

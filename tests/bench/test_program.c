@@ -42,6 +42,10 @@ START_TEST(times_the_cpu_and_says_what_it_skipped) {
         ck_assert(is_ok(line) && line->runs == 3 && line->mismatches == 0 && line->speed_up > 0);
         ck_assert(line->lowest_ms <= line->median_ms && line->median_ms <= line->highest_ms);
         ck_assert(*line->cpu && *line->commit && !*line->gpu);
+        ck_assert(!*line->answered_by || line->cold_ms > 0);
+        const row *corners = find_row(&rows, line, "corners-cpu");
+        ck_assert(!corners || !same_text(line->strategy, AUTOMATIC) ||
+                  line->prepare_ms >= corners->prepare_ms);
         if (same_text(line->map, "terrain") && line->size == 64) {
             ck_assert_double_eq_tol(line->cost, 680.2519, 1e-3);
             terrain_rows += same_text(line->suite, "sizes");
@@ -51,7 +55,7 @@ START_TEST(times_the_cpu_and_says_what_it_skipped) {
     for (const row *line = rows.items; line < rows.items + rows.count; line++)
         ck_assert(!same_text(line->map, "terrain") || !(line->index_bytes > 0)); // No landmarks.
 #ifdef BENCH_LIBTCOD
-    ck_assert(find("peers", "end to end", "libtcod")->median_ms > 0);
+    ck_assert(find("peers", "one path", "libtcod")->median_ms > 0);
 #else
     expect_in("err", "without libtcod");
 #endif

@@ -85,6 +85,20 @@ START_TEST(sums_up_a_saved_run) {
     expect_in("out", "in 1 of 2 rows\n maze:64");
 }
 
+START_TEST(sets_the_gpu_against_the_best_of_the_cpu) {
+    write_file("run.csv", "suite,map,size,seed,strategy,status,median_ms,cold_ms\n"
+                          "sizes,terrain,32,0,sequential,ok,4,5\n"
+                          "sizes,terrain,32,0,tiles-cpu,ok,1,2\n"
+                          "sizes,terrain,32,0,tiles,ok,2,3\n"
+                          "sizes,terrain,64,0,sequential,ok,16,17\n"
+                          "sizes,terrain,64,0,tiles-cpu,ok,4,5\n"
+                          "sizes,terrain,64,0,tiles,ok,3,6\n");
+    ck_assert_int_eq(run_shell("bench --from-csv run.csv --no-charts | tr -s ' '"), 0);
+    expect_in("out", "sequential, warm or prepared\n terrain\n tiles-cpu 32\n tiles 32\n");
+    expect_in("out", "CPU strategy, warm or prepared\n terrain\n tiles 64\n");
+    expect_in("out", "CPU strategy, cold\n terrain\n tiles never\n");
+}
+
 START_TEST(says_when_gnuplot_is_missing) {
     write_file("run.csv", edited_run);
     ck_assert_int_eq(run_shell("PATH=/none; bench --from-csv run.csv"), 2);
@@ -113,6 +127,7 @@ void add_report_tests(Suite *suite) {
     tcase_add_loop_test(tests, draws_names_as_text, 0, COUNT_OF(awkward_names));
     tcase_add_test(tests, writes_escapes_that_every_gnuplot_reads);
     tcase_add_test(tests, sums_up_a_saved_run);
+    tcase_add_test(tests, sets_the_gpu_against_the_best_of_the_cpu);
     tcase_add_test(tests, says_when_gnuplot_is_missing);
     tcase_add_loop_test(tests, refuses_a_bad_file, 0, COUNT_OF(bad_files));
 }
