@@ -15,7 +15,9 @@ typedef struct layout {
 } layout;
 
 #define WARM "Warm, with no index."
-#define PREPARED "Warm. A row with an index is prepared, and took the time under \"prepare\" first."
+#define PREPARED                                                                                   \
+    "Warm. A row with an index is prepared, and took the time under \"prepare\" "                  \
+    "first.\n" AUTOMATIC " may also build indexes by itself as it runs."
 #define AS_HEADED "Warm, unless a heading says cold, first, new or prepared."
 
 static const layout layouts[] = {

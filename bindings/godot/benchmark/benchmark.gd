@@ -11,7 +11,7 @@ var random := RandomNumberGenerator.new()
 
 func _initialize() -> void:
 	var agreed := true
-	print("map,astar_us,first_us,first_speed_up,prepare_ms,prepared_us,prepared_speed_up")
+	print("map,astar_us,first_us,first_speed_up,later_us,later_speed_up,prepare_ms,prepared_us,prepared_speed_up")
 	for file in OS.get_cmdline_user_args():
 		agreed = compare(file) and agreed
 	time_calls()
@@ -63,6 +63,7 @@ func compare(file: String) -> bool:
 	var our_paths := []
 	var their_time := time_queries(theirs, ends, their_paths)
 	var first := INF
+	var later := INF
 	var preparing := INF
 	var prepared := INF
 	var ours: GridwaveGrid2D
@@ -71,15 +72,16 @@ func compare(file: String) -> bool:
 			their_time = minf(their_time, time_queries(theirs, ends, their_paths))
 		ours = fill(GridwaveGrid2D.new(), file)
 		first = minf(first, time_queries(ours, ends, our_paths))
+		later = minf(later, time_queries(ours, ends, our_paths))
 		ours = fill(GridwaveGrid2D.new(), file)
 		var began := processor_us()
 		ours.prepare()
 		preparing = minf(preparing, (processor_us() - began) / 1000.0)
 		for again in 3:
 			prepared = minf(prepared, time_queries(ours, ends, our_paths))
-	print("%s,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f" % [
-		file.get_file().get_basename(), their_time, first, their_time / first, preparing, prepared,
-		their_time / prepared
+	print("%s,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f" % [
+		file.get_file().get_basename(), their_time, first, their_time / first, later,
+		their_time / later, preparing, prepared, their_time / prepared
 	])
 	for i in QUERIES:
 		var wanted := cost_of(their_paths[i], theirs)

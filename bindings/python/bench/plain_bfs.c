@@ -24,6 +24,7 @@ int plain_fields(const uint8_t *open, int height, int width, const int32_t *goal
                 const int next = beside[i];
                 if (next >= 0 && next < cells && open[next] && steps[next] < 0) {
                     steps[next] = steps[at] + 1;
+                    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a cell is queued once.
                     queue[tail++] = next;
                 }
             }
