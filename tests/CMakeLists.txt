@@ -54,7 +54,7 @@ if(GRIDWAVE_EMULATOR)
 endif()
 set(parts corners maps model platform release)
 if(NOT WIN32) # These need POSIX. windows/run tests the programs.
-  list(APPEND parts bench cli plugin stalls viewer)
+  list(APPEND parts bench cli manual plugin stalls viewer)
 endif()
 foreach(part ${parts})
   add_subdirectory(${part})
