@@ -1,5 +1,5 @@
-// The programs' colours, as 0xRRGGBB. The marks are from Okabe and Ito's colour-blind-safe set,
-// and both ramps change steadily in lightness, so that nothing rests on hue alone.
+// The programs' colours, as 0xRRGGBB. The marks are from Okabe and Ito's colour-blind-safe set, and
+// both ramps change steadily in lightness, so that nothing rests on hue alone.
 #ifndef COMMON_PALETTE_H
 #define COMMON_PALETTE_H
 

@@ -1,5 +1,5 @@
-// From a file that stb_image decodes to upright pixels. The decoder sees only a file that
-// has been inspected: one that is whole, and of a size that we accept.
+// From a file that stb_image decodes to upright pixels. The decoder sees only a file that has been
+// inspected: one that is whole, and of a size that we accept.
 #include "decode.h"
 
 #include "codec.h"

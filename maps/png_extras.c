@@ -1,5 +1,5 @@
-// Version 2 adds its lines to the text of version 1, and not in a chunk of their own. So
-// release 1.0 refuses such a file, where it would otherwise find paths through the thin walls.
+// Version 2 adds its lines to the text of version 1, and not in a chunk of their own. So release
+// 1.0 refuses such a file, where it would otherwise find paths through the thin walls.
 #include "png_extras.h"
 
 #include "codec.h"

@@ -1,5 +1,5 @@
-// A world is a map that a game plays on: its own engine, a copy of its weights to check answers
-// by, and seeded dice.
+// A world is a map that a game plays on: its own engine, a copy of its weights to check answers by,
+// and seeded dice.
 #ifndef BENCH_GAME_WORLD_H
 #define BENCH_GAME_WORLD_H
 

@@ -1,5 +1,5 @@
-// Everything that the library asks of a device. The build links driver_cuda.c or driver_none.c,
-// and tests link an emulator. Each call leaves the thread's CUDA context, and any graph that the
+// Everything that the library asks of a device. The build links driver_cuda.c or driver_none.c, and
+// tests link an emulator. Each call leaves the thread's CUDA context, and any graph that the
 // program is capturing, as they were. Failures set the message.
 #ifndef GWI_DEVICE_DRIVER_H
 #define GWI_DEVICE_DRIVER_H

@@ -46,8 +46,7 @@ typedef struct gwi_index_kind {
     void (*destroy)(gw_engine *engine, void *index);
     // An index that survives edits has both of the following; an edit discards any other.
     // `update` is told which cells may have changed, while nobody else uses the layer. If only
-    // links
-    // have gone, that is none.
+    // links have gone, that is none.
     void (*update)(gwi_layer *layer, void *index, const gwi_rects *changed);
     // `copy` makes the index of a layer's clone, or returns null. The original may be in use.
     void *(*copy)(gwi_layer *clone, void *index);

@@ -26,8 +26,7 @@ enum {
     // One block searches a map of this many cells as soon as the whole device does.
     MOST_BLOCK_CELLS = 1 << 14,
     // Beside a GPU, a map of this many cells is left to it. Without one, larger maps than the
-    // second
-    // go one at a time, to bound the memory.
+    // second go one at a time, to bound the memory.
     FEWEST_CELLS_FOR_GPU = 1 << 18,
     MOST_CELLS_IN_PARALLEL = 1 << 22
 };

@@ -1,4 +1,5 @@
 ## Clicks beyond the wall in the manual's first script, and waits for the unit to get there.
+## Then runs its other blocks.
 extends SceneTree
 
 
@@ -15,4 +16,7 @@ func _initialize() -> void:
 	for frame in 200:
 		await process_frame
 	print("the unit is at %s" % scene.get("unit"))
-	quit(0 if scene.get("unit") == Vector2(496, 16) else 1)
+	var fragments: Node2D = load("res://later_blocks.gd").new()
+	root.add_child(fragments)
+	var worked: bool = await fragments.play()
+	quit(0 if worked and scene.get("unit") == Vector2(496, 16) else 1)

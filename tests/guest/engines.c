@@ -1,5 +1,5 @@
-// Two engines and a program's own kernels share one GPU, with no hang and no wrong
-// answer on either side. Resident kernels that wait for each other's blocks would hang here.
+// Two engines and a program's own kernels share one GPU, with no hang and no wrong answer on either
+// side. Resident kernels that wait for each other's blocks would hang here.
 #include "own_work.h"
 #include "suites.h"
 

@@ -1,5 +1,5 @@
-// Smooth-edged shapes on pixels in plain memory, so that a frame needs no display. Places and
-// sizes are in points.
+// Smooth-edged shapes on pixels in plain memory, so that a frame needs no display. Places and sizes
+// are in points.
 #ifndef VIEWER_CANVAS_H
 #define VIEWER_CANVAS_H
 

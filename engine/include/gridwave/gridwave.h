@@ -239,8 +239,7 @@ typedef enum gw_query_flags {
     // The flags from here on are since 1.1.
 
     // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
-    // longer
-    // than finding it, so this and the next two make it quicker.
+    // longer than finding it, so this and the next two make it quicker.
     GW_FLOAT_COSTS = 1 << 7,
     GW_NO_COSTS = 1 << 8,      // In a field, give the directions alone.
     GW_NO_DIRECTIONS = 1 << 9, // In a field, give the costs alone.
