@@ -42,7 +42,7 @@ static gw_status read_edge(gwi_grid *grid, gw_edge_kind kind, gwi_text value) {
     gw_edge *edges = gwi_reserve(grid->heap, grid->edges, grid->view.edge_count + 1, sizeof *edges);
     if (!edges)
         return GW_OUT_OF_MEMORY;
-    grid->edges = edges;
+    grid->view.edges = grid->edges = edges;
     edges[grid->view.edge_count++] = (gw_edge){{(int32_t)numbers[0], (int32_t)numbers[1]},
                                                {(int32_t)numbers[2], (int32_t)numbers[3]},
                                                kind,
