@@ -126,13 +126,21 @@ static void spread(const gwi_window *window, int32_t count, int32_t stride) {
 
 // ---- Barriers
 
-// The step that an edge is about, or -1 if it crosses a side of the map that does not wrap.
-static int direction_of(const gwi_layer *layer, const gw_edge *edge) {
-    const int32_t dx = edge->to.x - edge->from.x, dy = edge->to.y - edge->from.y;
-    if ((abs(dx) > 1 && !(layer->kind.wrap & GW_WRAP_X)) ||
-        (abs(dy) > 1 && !(layer->kind.wrap & GW_WRAP_Y)))
-        return -1;
-    return gwi_direction(abs(dx) > 1 ? -dx / abs(dx) : dx, abs(dy) > 1 ? -dy / abs(dy) : dy);
+static bool step_spans(int step, int32_t offset, int32_t side, bool wraps) {
+    return offset == step || (wraps && abs(offset - step) == side);
+}
+
+// A bit for each step that an edge is about. There is none if it crosses a side of the map that
+// does not wrap, and there are several if a side of one or two cells does.
+static uint32_t steps_of(const gwi_layer *layer, const gw_edge *edge) {
+    const gw_wrap wrap = layer->kind.wrap;
+    uint32_t steps = 0;
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        if (step_spans(gwi_dx(d), edge->to.x - edge->from.x, layer->width, wrap & GW_WRAP_X) &&
+            step_spans(gwi_dy(d), edge->to.y - edge->from.y, layer->height, wrap & GW_WRAP_Y))
+            steps |= 1U << d;
+    return steps;
 }
 
 static void set_bits(const gwi_window *window, uint8_t *plane, gw_rect cells, uint8_t bits) {
@@ -174,8 +182,8 @@ static gw_status add_barriers(filling *job, stretch part) {
         const int32_t along = edge->from.x - part.on_map.x;
         if (edge->from.y != part.on_map.y || along >= part.count)
             break;
-        const int direction = edge->kind == GW_EDGE_LINK ? -1 : direction_of(layer, edge);
-        if (direction < 0 || (edge->kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
+        uint32_t steps = edge->kind == GW_EDGE_LINK ? 0 : steps_of(layer, edge);
+        if (!steps || (edge->kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
             continue;
         if (!window->thin_walls) {
             window->thin_walls = gwi_alloc_zeroed(layer->engine->heap, 3, area_of(window));
@@ -184,8 +192,10 @@ static gw_status add_barriers(filling *job, stretch part) {
             window->blocked_steps = window->thin_walls + area_of(window);
             window->near_barrier = (bool *)window->blocked_steps + area_of(window);
         }
-        add_barrier(window, layer->kind.agent_size, edge->kind,
-                    (gw_point){part.in_window.x + along, part.in_window.y}, direction);
+        for (; steps; steps &= steps - 1)
+            add_barrier(window, layer->kind.agent_size, edge->kind,
+                        (gw_point){part.in_window.x + along, part.in_window.y},
+                        gwi_lowest_bit(steps));
     }
     return GW_OK;
 }

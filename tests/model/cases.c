@@ -77,6 +77,18 @@ START_TEST(a_thin_wall_stops_sight_and_a_ledge_does_not) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps) {
+    const gw_query query = {.wrap = GW_WRAP_XY};
+    const gw_point from = {0, 0}, to = {1, 0};
+    for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP; kind <= GW_EDGE_THIN_WALL; kind++) {
+        gw_map *map = open_map(2, 1);
+        expect_ok(gw_map_add_edges(map, &(gw_edge){from, to, kind, 0}, 1));
+        ck_assert(isinf(cost_of(map, query, from, to)));
+        ck_assert(cost_of(map, query, to, from) == (kind == GW_EDGE_THIN_WALL ? INFINITY : 1));
+        gw_map_destroy(map);
+    }
+}
+
 START_TEST(a_wall_stops_sight_on_hexes) {
     gw_map *map = open_map(9, 9);
     gw_query query = gw_default_query();
@@ -199,6 +211,7 @@ Suite *model_cases_suite(void) {
               a_byte_that_the_map_lacks_does_not_count_towards_the_span,
               each_rule_of_hexes_shifts_the_lines_that_it_names,
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
+              a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
               edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
         NULL);

@@ -5,7 +5,6 @@
 
 #include <gridwave/gridwave.h>
 
-// Both sides are 4 or more, so that no two cells touch in two ways.
 typedef struct plain_map {
     int width, height;
     bool real;

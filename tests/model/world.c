@@ -93,6 +93,8 @@ static void add_edges(world *own, gw_edge_kind kind) {
                                    (edge.from.y + !along) % plain->height};
             edge.to = (gw_point){(edge.from.x + direction % 3 - 1 + plain->width) % plain->width,
                                  (edge.from.y + direction / 3 - 1 + plain->height) % plain->height};
+            if (edge.from.x == edge.to.x && edge.from.y == edge.to.y)
+                return;
         }
         forget_edge(plain, edge);
         plain->edges[plain->edge_count++] = edge;
@@ -139,6 +141,9 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
     choose_rules(own);
     plain->width = 4 + below(own, largest_side - 3);
     plain->height = 4 + below(own, one_in(own, 2) ? largest_side - 3 : 20);
+    // Where such a side wraps, two cells may touch in several ways.
+    if (seed % 10 == 7)
+        *(seed % 20 == 7 ? &plain->width : &plain->height) = 1 + below(own, 3);
     if (own->rules.moves > GW_MOVES_FOUR && own->rules.wrap) {
         plain->width += own->rules.moves >= GW_MOVES_HEX_ODD_COLUMNS ? plain->width % 2 : 0;
         plain->height += own->rules.moves < GW_MOVES_HEX_ODD_COLUMNS ? plain->height % 2 : 0;
@@ -211,8 +216,11 @@ gw_rect goal_rect(const gw_query *query, size_t index) {
 
 // Links and starting costs that are not whole are rounded to a small share of the lightest weight.
 bool costs_agree(const world *own, double found, double right) {
-    const double slack =
+    double slack =
         own->plain.real ? 1e-4 * (fabs(right) + own->unit_weight) : 2e-6 * fabs(right) + 3e-4;
+    // On a narrow map, even the lightest weight may be heavy.
+    if (own->plain.width < 4 || own->plain.height < 4)
+        slack += 1e-4 * (own->plain.real ? own->unit_weight * own->span : 300);
     return found == right || (isfinite(right) && fabs(found - right) <= slack);
 }
 
