@@ -156,11 +156,10 @@ static void add_barrier(const gwi_window *window, int32_t size, gw_edge_kind kin
     if (kind == GW_EDGE_THIN_WALL && size > 1) {
         // A large unit that stands astride no wall crosses none when it steps.
         const gw_point last = {GWI_MAX(from.x, to.x), GWI_MAX(from.y, to.y)};
-        if (direction % 2 == 0)
-            set_bits(window, window->bytes,
-                     (gw_rect){last.x - size + 1, last.y - size + 1, size - (from.x != to.x),
-                               size - (from.y != to.y)},
-                     GWI_WINDOW_WALL);
+        set_bits(window, window->bytes,
+                 (gw_rect){last.x - size + 1, last.y - size + 1, size - (from.x != to.x),
+                           size - (from.y != to.y)},
+                 GWI_WINDOW_WALL);
         return;
     }
     const gw_rect units = {from.x - size + 1, from.y - size + 1, size, size};

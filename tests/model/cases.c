@@ -89,6 +89,14 @@ START_TEST(a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wra
     }
 }
 
+START_TEST(a_large_unit_goes_round_a_thin_wall_at_a_corner) {
+    gw_map *map = open_map(4, 4);
+    const gw_query query = {.agent_size = 2};
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 1}, {2, 2}, GW_EDGE_THIN_WALL, 0}, 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){0, 0}, (gw_point){2, 2}), 4);
+    gw_map_destroy(map);
+}
+
 START_TEST(a_wall_stops_sight_on_hexes) {
     gw_map *map = open_map(9, 9);
     gw_query query = gw_default_query();
@@ -212,7 +220,8 @@ Suite *model_cases_suite(void) {
               each_rule_of_hexes_shifts_the_lines_that_it_names,
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
-              edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
+              a_large_unit_goes_round_a_thin_wall_at_a_corner, edges_are_kept_once_and_in_order,
+              a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
         NULL);
 }

@@ -129,8 +129,11 @@ static double weight_of_unit(const terrain *ground, gw_point cell) {
         if (!shifted(ground->own, cell, dx, dy, &under))
             return 0;
         const int at = index_of(ground->own, under);
-        const unsigned inside = (dx + 1 < ground->size ? bit_for(1, 0) : 0) |
-                                (dy + 1 < ground->size ? bit_for(0, 1) : 0);
+        const bool above_last = dy + 1 < ground->size, before_last = dx + 1 < ground->size;
+        const unsigned inside = (before_last ? bit_for(1, 0) : 0) |
+                                (above_last ? bit_for(0, 1) : 0) |
+                                (above_last && before_last ? bit_for(1, 1) : 0) |
+                                (above_last && dx > 0 ? bit_for(-1, 1) : 0);
         if (ground->weights[at] == 0 || (ground->thin[at] & inside))
             return 0;
         heaviest = fmax(heaviest, ground->weights[at]);
