@@ -212,6 +212,20 @@ START_TEST(rules_that_cannot_hold_are_refused) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides) {
+    gw_map *map = open_map(9, 9);
+    gw_query query = gw_default_query();
+    query.strategy = "corners-cpu";
+    query.occupied = &query.start;
+    query.occupied_count = 1;
+    expect_ok(gw_map_supports(map, &query));
+    expect_ok(gw_map_add_edges(map, &(gw_edge){query.start, {8, 8}, GW_EDGE_LINK, 1}, 1));
+    gw_path *path = NULL;
+    expect_status(gw_find_path(map, &query, &path), GW_UNSUPPORTED, "edges");
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "edges");
+    gw_map_destroy(map);
+}
+
 Suite *model_cases_suite(void) {
     return make_suite(
         "cases",
@@ -222,6 +236,7 @@ Suite *model_cases_suite(void) {
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
               a_large_unit_goes_round_a_thin_wall_at_a_corner, edges_are_kept_once_and_in_order,
               a_bad_edge_is_named_and_changes_nothing,
-              a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
+              a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused,
+              a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides),
         NULL);
 }
