@@ -65,6 +65,7 @@ static void walk_from(walk *state, uint32_t root) {
     state->stack[0] = root;
     for (size_t depth = 1; depth > 0;) {
         const uint32_t vertex = state->stack[depth - 1];
+        GWI_COUNT_WORK(1);
         if (state->next_arc[vertex] == state->first[vertex + 1]) {
             state->left[state->left_count++] = state->stack[--depth];
             continue;
@@ -102,6 +103,23 @@ static void find_regions(gwi_region_graph *graph, const gwi_points *arcs, uint32
         graph->one_way |= graph->regions[arc->x] != graph->regions[arc->y];
 }
 
+// A long ledge is many links between the same two components, and every walk would pay for each.
+static void drop_repeated_arcs(gwi_region_graph *graph, uint32_t *last_from) {
+    memset(last_from, 0xFF, graph->count * sizeof *last_from);
+    uint32_t kept = 0;
+    for (uint32_t vertex = 0; vertex < graph->count; vertex++) {
+        const uint32_t first = graph->first_arc[vertex], end = graph->first_arc[vertex + 1];
+        graph->first_arc[vertex] = kept;
+        for (uint32_t arc = first; arc < end; arc++) {
+            const uint32_t to = graph->arcs[arc];
+            if (last_from[to] != vertex)
+                graph->arcs[kept++] = to;
+            last_from[to] = vertex;
+        }
+    }
+    graph->first_arc[graph->count] = kept;
+}
+
 static gw_status build_from_arcs(gwi_region_graph *graph, const gwi_points *arcs) {
     const gwi_key_table *vertices = &graph->vertex_of;
     const size_t count = graph->count = (uint32_t)vertices->count;
@@ -116,6 +134,7 @@ static gw_status build_from_arcs(gwi_region_graph *graph, const gwi_points *arcs
             if (vertices->keys[slot] != GWI_NO_KEY)
                 graph->components[vertices->values[slot]] = vertices->keys[slot];
         index_arcs(arcs, graph->count, false, graph->first_arc, graph->arcs);
+        drop_repeated_arcs(graph, scratch);
         find_regions(graph, arcs, scratch);
     }
     gwi_free(scratch);

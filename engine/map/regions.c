@@ -147,6 +147,10 @@ gwi_position gwi_region_of(const gwi_regions *regions, gw_point open_cell) {
     return vertex == UINT64_MAX ? component : regions->graph.regions[vertex];
 }
 
+bool gwi_has_one_way_borders(const gwi_regions *regions) {
+    return regions->graph.one_way;
+}
+
 gw_status gwi_can_reach(const gwi_regions *regions, gw_pair open_cells, bool *reachable) {
     *reachable = gwi_region_count(regions) == 1 || gwi_region_of(regions, open_cells.start) ==
                                                        gwi_region_of(regions, open_cells.goal);

@@ -32,6 +32,8 @@ gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair);
 size_t gwi_region_count(const gwi_regions *regions);
 // A region is named by its first cell.
 gwi_position gwi_region_of(const gwi_regions *regions, gw_point open_cell);
+// Whether some region leads to another. If so, asking about a pair may take a walk over them all.
+bool gwi_has_one_way_borders(const gwi_regions *regions);
 gw_status gwi_can_reach(const gwi_regions *regions, gw_pair open_cells, bool *reachable);
 
 // The cells that can be reached from one. Close it even after a failure.

@@ -14,8 +14,11 @@
 
 #include <math.h>
 
-// A flood that may stop early is looked at this often.
-static const double STOPPING_MS = 0.25;
+// A flood that may stop early is looked at this often, and less often for each of its stops.
+static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
+
+// Past one-way borders, asking whether more stops than this have a way could outlast the flood.
+enum { MOST_STOPS_SCREENED = 64 };
 
 typedef struct flood {
     gwi_request *request;
@@ -73,12 +76,15 @@ static gw_status list_stops(flood *job) {
     const gw_query *query = &job->request->query;
     gwi_layer *layer = job->request->setup.layer;
     const gw_point source = job->task.sources[0];
+    const gwi_regions *regions = gwi_layer_labels(layer);
+    const bool screens =
+        regions && job->task.source_count == 1 &&
+        (query->stop_count <= MOST_STOPS_SCREENED || !gwi_has_one_way_borders(regions));
     job->probed.count = 0;
     for (const gw_point *stop = query->stops; stop < query->stops + query->stop_count; stop++) {
         const gw_pair way =
             job->task.backward ? (gw_pair){*stop, source} : (gw_pair){source, *stop};
-        if (gwi_layer_cell(layer, *stop) &&
-            (job->task.source_count > 1 || gwi_layer_screen(layer, way) == GW_FOUND))
+        if (gwi_layer_cell(layer, *stop) && (!screens || gwi_layer_screen(layer, way) == GW_FOUND))
             GWI_TRY(gwi_points_add(&job->probed, *stop));
     }
     return GW_OK;
@@ -91,7 +97,8 @@ static gw_status run_to_stops(flood *job) {
     job->whole->all.limit = setup->limit;
     const bool stops_early = job->probed.count && job->methods->lower_limit;
     gwi_budget budget = gwi_full_budget(setup);
-    budget.ms = stops_early ? fmin(budget.ms, STOPPING_MS) : budget.ms;
+    if (stops_early)
+        budget.ms = fmin(budget.ms, STOPPING_MS + STOPPING_MS_PER_STOP * (double)job->probed.count);
     for (bool done = false; !done;) {
         GWI_TRY(gwi_check_cancelled(setup));
         GWI_TRY(job->methods->advance(job->search, budget, &done));

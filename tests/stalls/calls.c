@@ -79,6 +79,42 @@ START_TEST(the_nearest_of_many_goals_is_a_short_search) {
     stop_meter();
 }
 
+// Each column of the slope is a region that leads only to the next.
+START_TEST(ends_up_a_slope_are_ruled_out_together) {
+    enum { SLOPE = 128, STEPS = SLOPE * (SLOPE - 1), UPHILL = 20 * SLOPE };
+    static gw_edge ledges[STEPS];
+    static gw_point cells[UPHILL];
+    start_meter("open:128", 0);
+    for (int i = 0; i < STEPS; i++)
+        ledges[i] =
+            (gw_edge){{1 + i / SLOPE, i % SLOPE}, {i / SLOPE, i % SLOPE}, GW_EDGE_BLOCKED_STEP, 0};
+    for (int i = 0; i < UPHILL; i++)
+        cells[i] = (gw_point){i / SLOPE, i % SLOPE};
+    expect_ok(gw_map_add_edges(meter.board.map, ledges, STEPS));
+    gw_query query = query_between("sequential", (gw_point){20, 0}, (gw_point){20, 0});
+    query.moves = GW_MOVES_FOUR;
+    (void)path_work(&query, GW_FOUND);
+
+    bool reachable = true;
+    expect_ok(gw_map_reachable(meter.board.map, &query, query.start, cells[0], &reachable));
+    ck_assert(!reachable && work_done() < 4 * SLOPE);
+
+    gw_field *field = NULL;
+    query.flags = GW_OUTWARD;
+    expect_ok(gw_build_field(meter.board.map, &query, &field));
+    const uint64_t whole = work_done();
+    query.stops = cells;
+    query.stop_count = UPHILL;
+    expect_ok(gw_build_field(meter.board.map, &query, &field));
+    ck_assert_uint_lt(work_done(), whole + whole / 4);
+    gw_field_free(field);
+
+    query.goals = cells;
+    query.goal_count = UPHILL;
+    ck_assert_uint_lt(path_work(&query, GW_NO_PATH), 4 * UPHILL);
+    stop_meter();
+}
+
 START_TEST(an_edit_copies_only_what_it_changes) {
     const gw_query query = query_on_a_warm_map(8);
     gw_search *holder;
@@ -110,6 +146,7 @@ Suite *calls_suite(void) {
                             a_small_field_that_is_reused_touches_only_its_own_cells,
                             a_limit_adds_no_flood_to_a_short_partial_path,
                             the_nearest_of_many_goals_is_a_short_search,
+                            ends_up_a_slope_are_ruled_out_together,
                             an_edit_copies_only_what_it_changes,
                             reproducible_paths_get_landmarks_on_a_prepared_flat_map),
                       TESTS(a_goal_that_was_just_sealed_in_floods_nothing));
