@@ -12,9 +12,13 @@
 
 enum {
     FEW_TARGETS = 16,
+    FEW_STARTS = 3,
     // A flood that covers under this share of the map is quicker than labelling it would be.
     SMALL_FLOODS_PER_MAP = 256
 };
+
+// A flood to the starts is looked at this often, to see if it can stop.
+static const double PROBING_MS = 0.25;
 
 // ---- Searches
 
@@ -51,7 +55,11 @@ static gwi_workload workload_of(const gwi_path_finder *finder, size_t targets) {
 static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     gwi_request *request = finder->request;
     const gwi_points *cells = &finder->targets.cells;
-    const size_t targets = stage == GWI_FLOOD_IN_LIMIT ? 0 : cells->count;
+    const bool backward = stage == GWI_FLOOD_TO_STARTS;
+    const size_t targets = backward || stage == GWI_FLOOD_IN_LIMIT ? 0 : cells->count;
+    const gwi_points sources = backward   ? *cells
+                               : !targets ? finder->starts
+                                          : (gwi_points){NULL, &finder->start, 1};
     end_search(finder);
     finder->stage = finder->searched_stage = stage;
     finder->search_is_done = false;
@@ -59,8 +67,10 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     const gwi_workload workload = workload_of(finder, targets);
     gwi_choose(request, &workload);
     finder->strategy = request->setup.strategy;
-    finder->task = (gwi_task){&request->setup, &finder->start, 1,
-                              cells->items,    targets,        .report = &request->report};
+    finder->task = (gwi_task){
+        &request->setup,           sources.items, sources.count, cells->items, targets, backward,
+        .report = &request->report};
+    finder->expanded_before = request->report.expanded;
     const double began = gwi_now_ms();
     void *search = NULL;
     GWI_TRY(finder->strategy->methods->begin(&finder->task, &search));
@@ -119,7 +129,18 @@ static bool may_reach_a_target(gwi_path_finder *finder, uint64_t limit, bool may
     return kept > 0;
 }
 
+static gw_status try_starts(gwi_path_finder *finder, gwi_stage aim);
+
 // ---- Partial paths
+
+// The cells are in order. What a search is given must not depend on how often each was found.
+static void drop_repeated_targets(gwi_points *targets) {
+    size_t kept = 1;
+    for (size_t i = 1; i < targets->count; i++)
+        if (!gwi_same_point(targets->items[i], targets->items[kept - 1]))
+            targets->items[kept++] = targets->items[i];
+    targets->count = kept;
+}
 
 static gw_status begin_partial_path(gwi_path_finder *finder) {
     const gwi_request *request = finder->request;
@@ -145,10 +166,15 @@ static gw_status find_nearest(gwi_path_finder *finder) {
     const gwi_setup *setup = &finder->request->setup;
     const gwi_regions *regions = NULL;
     GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, &regions));
-    GWI_TRY(gwi_nearest_reachable(&finder->nearest, regions, finder->start));
-    return begin_search(finder, may_reach_a_target(finder, setup->limit, false)
-                                    ? GWI_TO_NEAREST
-                                    : GWI_FLOOD_IN_LIMIT);
+    const gw_point *starts = finder->starts.items;
+    for (size_t i = 0; i < finder->starts.count; i++) {
+        const gwi_position region = i ? gwi_region_of(regions, starts[i]) : GWI_NOWHERE;
+        if (!i || (region != gwi_region_of(regions, starts[0]) &&
+                   region != gwi_region_of(regions, starts[i - 1])))
+            GWI_TRY(gwi_nearest_reachable(&finder->nearest, regions, starts[i]));
+    }
+    drop_repeated_targets(&finder->targets.cells);
+    return try_starts(finder, GWI_TO_NEAREST);
 }
 
 // The start is affordable, so only the parts of the flood that are as near need be read.
@@ -188,14 +214,8 @@ static gw_status find_affordable(gwi_path_finder *finder) {
         finder->unread.count -= rest->height == 0;
         GWI_TRY(gwi_pace_check(&setup->pace));
     }
-    // Windows overlap, and what a search is given must not depend on how.
-    gwi_points *targets = &finder->targets.cells;
-    size_t kept = 1;
-    for (size_t i = 1; i < targets->count; i++)
-        if (!gwi_same_point(targets->items[i], targets->items[kept - 1]))
-            targets->items[kept++] = targets->items[i];
-    targets->count = kept;
-    return begin_search(finder, GWI_TO_AFFORDABLE);
+    drop_repeated_targets(&finder->targets.cells);
+    return try_starts(finder, GWI_TO_AFFORDABLE);
 }
 
 // ---- Whole paths
@@ -210,15 +230,71 @@ static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
     return finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
 }
 
+// Whether searches like the last, from all the starts that are left, would outlast one flood.
+static bool should_flood(const gwi_path_finder *finder) {
+    const gwi_request *request = finder->request;
+    const gwi_layer *layer = request->setup.layer;
+    const size_t left = finder->starts.count - finder->next_start;
+    if (left <= FEW_STARTS || !finder->next_start || !finder->search ||
+        !finder->strategy->info.builds_fields)
+        return false;
+    const double side =
+        2 * (double)GWI_MIN(finder->route.cost, request->setup.limit) / layer->mean_step;
+    return (double)left * (double)(request->report.expanded - finder->expanded_before) >
+           2 * fmin(side * side, (double)layer->census.open);
+}
+
 static gw_status try_next_start(gwi_path_finder *finder) {
-    finder->stage = GWI_TO_GOAL;
+    finder->stage = finder->aim;
+    if (should_flood(finder))
+        return begin_search(finder, GWI_FLOOD_TO_STARTS);
     while (finder->next_start < finder->starts.count) {
         finder->start = finder->starts.items[finder->next_start++];
         const uint64_t limit = GWI_MIN(finder->request->setup.limit, finder->route.cost);
-        if (may_reach_a_target(finder, limit, finder->starts.count == 1))
-            return begin_search(finder, GWI_TO_GOAL);
+        if (may_reach_a_target(finder, limit,
+                               finder->aim == GWI_TO_GOAL && finder->starts.count == 1))
+            return begin_search(finder, finder->aim);
     }
-    return conclude(finder, GW_NO_PATH);
+    if (finder->aim == GWI_TO_GOAL || finder->route.cost != GWI_NO_COST)
+        return conclude(finder, GW_NO_PATH);
+    return finder->aim == GWI_TO_NEAREST ? begin_search(finder, GWI_FLOOD_IN_LIMIT)
+                                         : finish(finder, GW_NO_PATH);
+}
+
+static gw_status try_starts(gwi_path_finder *finder, gwi_stage aim) {
+    finder->aim = aim;
+    finder->next_start = 0;
+    return try_next_start(finder);
+}
+
+// The flood need go no further than the cheapest start so far. Once it is done, the path is
+// searched for from the first of the cheapest.
+static gw_status probe_starts(gwi_path_finder *finder) {
+    const gwi_points *starts = &finder->starts;
+    const gwi_methods *methods = finder->strategy->methods;
+    if (!finder->search_is_done && !methods->lower_limit)
+        return GW_OK;
+    uint64_t *costs = gwi_alloc(starts->heap, starts->count, sizeof *costs);
+    if (!costs)
+        return GW_OUT_OF_MEMORY;
+    const gw_status status = methods->probe(finder->search, starts->items, starts->count, costs);
+    size_t best = 0;
+    for (size_t i = 1; status == GW_OK && i < starts->count; i++)
+        best = costs[i] < costs[best] ? i : best;
+    const uint64_t least = status == GW_OK ? costs[best] : GWI_NO_COST;
+    gwi_free(costs);
+    GWI_TRY(status);
+    if (!finder->search_is_done) {
+        methods->lower_limit(finder->search, GWI_MIN(least, finder->route.cost));
+        return GW_OK;
+    }
+    end_search(finder);
+    finder->next_start = starts->count;
+    finder->start = starts->items[best];
+    finder->route.cost = GWI_NO_COST;
+    return least != GWI_NO_COST && least <= finder->request->setup.limit
+               ? begin_search(finder, finder->aim)
+               : try_next_start(finder);
 }
 
 static gw_status find_starts(gwi_path_finder *finder) {
@@ -237,7 +313,8 @@ static gw_status find_starts(gwi_path_finder *finder) {
         GWI_TRY(gwi_points_add(&finder->starts, start));
     }
     GWI_TRY(gwi_find_goal_cells(request, &finder->targets));
-    return finder->targets.cells.count ? try_next_start(finder) : conclude(finder, GW_GOAL_BLOCKED);
+    return finder->targets.cells.count ? try_starts(finder, GWI_TO_GOAL)
+                                       : conclude(finder, GW_GOAL_BLOCKED);
 }
 
 // ---- Going on with a search
@@ -258,12 +335,7 @@ static gw_status take_route(gwi_path_finder *finder) {
         finder->trial = finder->route;
         finder->route = found;
     }
-    if (finder->stage == GWI_TO_GOAL)
-        return try_next_start(finder);
-    if (found.cost != GWI_NO_COST)
-        return conclude(finder, GW_NO_PATH);
-    return finder->stage == GWI_TO_NEAREST ? begin_search(finder, GWI_FLOOD_IN_LIMIT)
-                                           : finish(finder, GW_NO_PATH);
+    return try_next_start(finder);
 }
 
 // A search for a goal that is cut off fills its whole region. So one on the CPU goes on only for as
@@ -294,6 +366,8 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
         GWI_TRY(watch_labels(finder, &budget, &cut_off));
         if (cut_off)
             return try_next_start(finder);
+        if (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->methods->lower_limit)
+            budget.ms = fmin(budget.ms, PROBING_MS);
         const double began = gwi_now_ms();
         if (setup->pace.deadline > 0)
             budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-9);
@@ -301,6 +375,8 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
             finder->strategy->methods->advance(finder->search, budget, &finder->search_is_done));
         finder->search_ms += gwi_now_ms() - began;
     }
+    if (finder->stage == GWI_FLOOD_TO_STARTS)
+        return probe_starts(finder);
     if (!finder->search_is_done)
         return GW_OK;
     return finder->stage == GWI_FLOOD_IN_LIMIT ? begin_reading_flood(finder) : take_route(finder);

@@ -9,7 +9,8 @@
 
 typedef enum gwi_stage {
     GWI_FINDING_STARTS,
-    GWI_TO_GOAL, // From each start in turn. There are several only if the unit walks out.
+    GWI_TO_GOAL,         // From each start in turn. There are several only if the unit walks out.
+    GWI_FLOOD_TO_STARTS, // Back from the goals, where that is quicker than trying each start.
     // The rest are for a partial path. The nearest cells that can be reached are tried first. If
     // those cost too much, a flood finds the ones that do not.
     GWI_FINDING_NEAREST,
@@ -27,6 +28,8 @@ typedef struct gwi_path_finder {
     gwi_walk_out walk;
     gwi_points starts;
     size_t next_start;
+    gwi_stage aim;            // The stage of the search from each start.
+    uint64_t expanded_before; // By the request, when the latest search began.
     gw_point start;
     gwi_goal_cells targets;
 

@@ -97,6 +97,18 @@ START_TEST(a_large_unit_goes_round_a_thin_wall_at_a_corner) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_unit_walks_out_on_the_side_that_suits_its_partial_path) {
+    gw_map *map = open_map(9, 1);
+    gw_query query = {.flags = GW_WALK_OUT | GW_ALLOW_PARTIAL, .max_cost = 1};
+    const gw_point start = {3, 0}, goal = {8, 0};
+    expect_ok(gw_map_fill(map, (gw_rect){start.x, 0, 1, 1}, 0));
+    expect_ok(gw_map_fill(map, (gw_rect){goal.x, 0, 1, 1}, 0));
+    ck_assert_double_eq(cost_of(map, query, start, goal), 3);
+    query.flags |= GW_LIMIT_COST;
+    ck_assert_double_eq(cost_of(map, query, start, goal), 1);
+    gw_map_destroy(map);
+}
+
 START_TEST(a_wall_stops_sight_on_hexes) {
     gw_map *map = open_map(9, 9);
     gw_query query = gw_default_query();
@@ -234,8 +246,9 @@ Suite *model_cases_suite(void) {
               each_rule_of_hexes_shifts_the_lines_that_it_names,
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
-              a_large_unit_goes_round_a_thin_wall_at_a_corner, edges_are_kept_once_and_in_order,
-              a_bad_edge_is_named_and_changes_nothing,
+              a_large_unit_goes_round_a_thin_wall_at_a_corner,
+              a_unit_walks_out_on_the_side_that_suits_its_partial_path,
+              edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused,
               a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides),
         NULL);

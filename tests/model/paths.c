@@ -82,10 +82,9 @@ typedef struct right_answer {
     bool borderline;       // Some cell costs the limit, as nearly as can be told.
 } right_answer;
 
-static void find_partial(const gw_query *query, int start, double limit, right_answer *right) {
+static void find_partial(const gw_query *query, double limit, right_answer *right) {
     const graph *arcs = &right->arcs;
-    double *costs = no_costs(arcs);
-    costs[start] = 0;
+    double *costs = memcpy(no_costs(arcs), right->starts, (size_t)arcs->cells * sizeof *costs);
     spread_costs(arcs, false, costs);
     right->outcome = GW_PARTIAL;
     right->distance = INFINITY;
@@ -107,8 +106,7 @@ static right_answer solve(const world *own, const gw_query *query) {
         .outcome = GW_START_BLOCKED, .cost = INFINITY};
     const graph *arcs = &right.arcs;
     right.starts = no_costs(arcs);
-    const int start = find_starts(arcs, query, right.starts);
-    if (start < 0)
+    if (find_starts(arcs, query, right.starts) < 0)
         return right;
     const double limit = query->flags & GW_LIMIT_COST ? query->max_cost : INFINITY;
     double *costs = memcpy(no_costs(arcs), right.starts, (size_t)arcs->cells * sizeof *costs);
@@ -124,7 +122,7 @@ static right_answer solve(const world *own, const gw_query *query) {
     }
     free(costs);
     if (right.outcome != GW_FOUND && (query->flags & GW_ALLOW_PARTIAL))
-        find_partial(query, start, limit, &right);
+        find_partial(query, limit, &right);
     return right;
 }
 
@@ -196,8 +194,22 @@ static gw_path *find_somehow(world *own, const gw_query *query) {
     return path;
 }
 
+// There are then many cells to walk out to.
+static void build_over_start(world *own, gw_query *query) {
+    const plain_map *plain = &own->plain;
+    for (int y = query->start.y - 1; y <= query->start.y + 1; y++)
+        for (int x = query->start.x - 1; x <= query->start.x + 1; x++)
+            if (x >= 0 && y >= 0 && x < plain->width && y < plain->height) {
+                plain->weights[y * plain->width + x] = 0;
+                expect_ok(gw_map_fill(own->map, (gw_rect){x, y, 1, 1}, 0));
+            }
+    query->flags |= GW_WALK_OUT;
+}
+
 static void try_path(world *own) {
     gw_query query = path_query(own);
+    if (one_in(own, 6))
+        build_over_start(own, &query);
     if (!is_served(own, &query))
         return;
     gw_path *path = find_somehow(own, &query), *canonical = NULL;

@@ -115,6 +115,20 @@ START_TEST(ends_up_a_slope_are_ruled_out_together) {
     stop_meter();
 }
 
+// There are 64 cells to walk out to.
+START_TEST(walking_out_of_a_building_takes_a_few_searches) {
+    start_meter("terrain:256", 0);
+    gw_query query = query_between(strategy_at(_i)->builds_fields ? strategy_at(_i)->name : NULL,
+                                   (gw_point){30, 30}, (gw_point){230, 230});
+    query.flags = GW_WALK_OUT;
+    board_fill(&meter.board, (gw_rect){20, 20, 21, 21}, 1);
+    board_fill(&meter.board, (gw_rect){230, 230, 1, 1}, 1);
+    const uint64_t one = path_work(&query, GW_FOUND);
+    board_fill(&meter.board, (gw_rect){23, 23, 15, 15}, 0);
+    ck_assert_uint_lt(path_work(&query, GW_FOUND), 8 * one);
+    stop_meter();
+}
+
 START_TEST(an_edit_copies_only_what_it_changes) {
     const gw_query query = query_on_a_warm_map(8);
     gw_search *holder;
@@ -149,5 +163,6 @@ Suite *calls_suite(void) {
                             ends_up_a_slope_are_ruled_out_together,
                             an_edit_copies_only_what_it_changes,
                             reproducible_paths_get_landmarks_on_a_prepared_flat_map),
-                      TESTS(a_goal_that_was_just_sealed_in_floods_nothing));
+                      TESTS(a_goal_that_was_just_sealed_in_floods_nothing,
+                            walking_out_of_a_building_takes_a_few_searches));
 }
