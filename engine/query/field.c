@@ -48,7 +48,7 @@ static gw_status find_sources(flood *job) {
     const gwi_request *request = job->request;
     const gw_query *query = &request->query;
     gwi_points *cells = &job->sources.cells;
-    GWI_TRY(gwi_find_goal_cells(request, &job->sources));
+    GWI_TRY(gwi_find_goal_cells(request, NULL, &job->sources));
     if (!query->goal_costs)
         return GW_OK;
     job->source_costs = gwi_alloc(cells->heap, cells->count, sizeof *job->source_costs);

@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+enum {
+    // A goal with fewer cells round it than this is listed whole.
+    FEWEST_CELLS_HOLLOWED = 256,
+    ROWS_PER_POLL = 16
+};
+
 typedef struct ranked_goal {
     double cost;
     size_t index;
@@ -19,6 +25,8 @@ typedef struct listing {
     // Null, or a bit for each cell of the layer that has been dealt with, so that goals whose
     // surroundings overlap do not cover the same ground again.
     uint32_t *taken;
+    const gwi_points *starts; // Null if every goal is to be listed whole.
+    bool hollowed;            // Some goal was not.
 } listing;
 
 // A distance of exactly `within` counts, though it may have been rounded.
@@ -42,11 +50,30 @@ static gw_status add_cell(const listing *list, gw_point cell, size_t goal) {
     return gwi_points_add(&found->cells, cell);
 }
 
-static gw_status add_part_of_row(const listing *list, size_t goal, int32_t y, int32_t first,
-                                 int32_t end) {
+// How many cells along a row, from this one on, lie either outside a goal or so far inside it that
+// their neighbours do too.
+static int32_t cells_off_the_border(const listing *list, gw_rect rect, gw_point cell) {
+    if (gwi_rect_holds((gw_rect){rect.x + 1, rect.y + 1, GWI_MAX(rect.width - 2, 0),
+                                 GWI_MAX(rect.height - 2, 0)},
+                       cell))
+        return rect.x + rect.width - 1 - cell.x;
+    const double distance = (double)gwi_distance_to(list->request->setup.layer, cell, rect);
+    const double depth = (sqrt((double)list->reach) - sqrt(distance)) / 2;
+    // No neighbour is as much as 1.5 away, and the next cell in a row is 1 away.
+    return (int32_t)(depth > 0 ? fmax(depth - 0.5, 0) : -depth);
+}
+
+static gw_status add_part_of_row(const listing *list, size_t goal, int32_t y, gwi_stretch part,
+                                 bool hollow) {
     const gwi_layer *layer = list->request->setup.layer;
     const gw_rect rect = gwi_goal_rect(&list->request->query, goal);
-    for (gw_point cell = {first, y}; cell.x < end; cell.x++) {
+    for (gw_point cell = {part.first, y}; cell.x < part.end; cell.x++) {
+        GWI_COUNT_WORK(4);
+        const int32_t skipped = hollow ? cells_off_the_border(list, rect, cell) : 0;
+        if (skipped) {
+            cell.x += skipped - 1;
+            continue;
+        }
         uint32_t *word =
             list->taken ? &list->taken[gwi_layer_offset(layer, cell) / 32] : &(uint32_t){0};
         if (*word == UINT32_MAX)
@@ -59,7 +86,34 @@ static gw_status add_part_of_row(const listing *list, size_t goal, int32_t y, in
     return GW_OK;
 }
 
-static gw_status add_surroundings(const listing *list, size_t goal) {
+static gw_status add_one(const listing *list, size_t goal, gw_point cell) {
+    return add_part_of_row(list, goal, cell.y, (gwi_stretch){cell.x, cell.x + 1}, false);
+}
+
+// A path first reaches a goal on its border, unless it starts inside or a link takes it there. The
+// goal's cells begin at index `first`.
+static gw_status add_ways_inside(const listing *list, size_t goal, size_t first) {
+    const gwi_link_set *links = list->request->setup.layer->link_set;
+    gwi_points *cells = &list->found->cells;
+    const size_t on_border = cells->count;
+    for (size_t i = 0; i < list->starts->count; i++)
+        GWI_TRY(add_one(list, goal, list->starts->items[i]));
+    for (size_t i = 0; links && i < links->own_count; i++)
+        GWI_TRY(add_one(list, goal, gwi_point_of(links->own[i].there)));
+    if (cells->count > on_border)
+        qsort(cells->items + first, cells->count - first, sizeof(gw_point), gwi_compare_points);
+    return GW_OK;
+}
+
+static bool should_hollow(const listing *list, gw_rect rect, int32_t margin) {
+    const gwi_layer *layer = list->request->setup.layer;
+    const size_t cells = (size_t)GWI_MIN(rect.width + 2 * margin, layer->width) *
+                         (size_t)GWI_MIN(rect.height + 2 * margin, layer->height);
+    return list->starts && cells >= FEWEST_CELLS_HOLLOWED + list->starts->count +
+                                        (layer->link_set ? layer->link_set->own_count : 0);
+}
+
+static gw_status add_surroundings(listing *list, size_t goal) {
     const gwi_layer *layer = list->request->setup.layer;
     const gw_rect rect = gwi_goal_rect(&list->request->query, goal);
     const int32_t margin = (int32_t)sqrt((double)list->reach / 3) + 1;
@@ -68,12 +122,17 @@ static gw_status add_surroundings(const listing *list, size_t goal) {
         layer, GW_WRAP_X, (gwi_stretch){rect.x - margin, rect.x + rect.width + margin}, across);
     const size_t rows = gwi_fold(
         layer, GW_WRAP_Y, (gwi_stretch){rect.y - margin, rect.y + rect.height + margin}, down);
-    GWI_TRY(gwi_check_cancelled(&list->request->setup));
+    const size_t first = list->found->cells.count;
+    const bool hollow = should_hollow(list, rect, margin);
+    list->hollowed |= hollow;
     for (size_t row = 0; row < rows; row++)
-        for (int32_t y = down[row].first; y < down[row].end; y++)
+        for (int32_t y = down[row].first; y < down[row].end; y++) {
+            if ((y - down[row].first) % ROWS_PER_POLL == 0)
+                GWI_TRY(gwi_check_cancelled(&list->request->setup));
             for (size_t column = 0; column < columns; column++)
-                GWI_TRY(add_part_of_row(list, goal, y, across[column].first, across[column].end));
-    return GW_OK;
+                GWI_TRY(add_part_of_row(list, goal, y, across[column], hollow));
+        }
+    return hollow ? add_ways_inside(list, goal, first) : GW_OK;
 }
 
 static int compare_goals(const void *first, const void *second) {
@@ -98,10 +157,11 @@ static gw_status list_open_goals(const gwi_request *request, gwi_points *cells) 
     return GW_OK;
 }
 
-gw_status gwi_find_goal_cells(const gwi_request *request, gwi_goal_cells *found) {
+gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *starts,
+                              gwi_goal_cells *found) {
     const gw_query *query = &request->query;
     const size_t count = gwi_goal_count(query);
-    listing list = {request, found, reach_of(query), NULL};
+    listing list = {request, found, reach_of(query), .starts = starts};
     const bool single_cells = !query->area_count && list.reach == 0;
     found->cells.count = 0;
     if (single_cells && request->kind != GWI_FOR_FIELD)
@@ -124,7 +184,10 @@ gw_status gwi_find_goal_cells(const gwi_request *request, gwi_goal_cells *found)
     }
     gwi_free(list.taken);
     gwi_free(order);
-    return status;
+    // A goal that is walled in is not blocked.
+    return status == GW_OK && list.hollowed && !found->cells.count
+               ? gwi_find_goal_cells(request, NULL, found)
+               : status;
 }
 
 void gwi_free_goal_cells(gwi_goal_cells *found) {

@@ -312,7 +312,7 @@ static gw_status find_starts(gwi_path_finder *finder) {
             return finish(finder, GW_START_BLOCKED);
         GWI_TRY(gwi_points_add(&finder->starts, start));
     }
-    GWI_TRY(gwi_find_goal_cells(request, &finder->targets));
+    GWI_TRY(gwi_find_goal_cells(request, &finder->starts, &finder->targets));
     return finder->targets.cells.count ? try_starts(finder, GWI_TO_GOAL)
                                        : conclude(finder, GW_GOAL_BLOCKED);
 }

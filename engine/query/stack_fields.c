@@ -89,7 +89,7 @@ static gw_status write_to_device(const gwi_stack_task *task, gwi_field_window to
         (setup->layer->link_set && to.directions))
         return write_through_host(task, to, request, own);
     gwi_goal_cells sources = {.cells = {.heap = setup->engine->heap}};
-    gw_status status = gwi_find_goal_cells(request, &sources);
+    gw_status status = gwi_find_goal_cells(request, NULL, &sources);
     const gwi_task flood = {setup, sources.cells.items, sources.cells.count,
                             .backward = task->backward, .report = &request->report};
     setup->strategy = strategy;

@@ -109,6 +109,24 @@ START_TEST(a_unit_walks_out_on_the_side_that_suits_its_partial_path) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_wide_goal_is_reached_from_inside_and_by_a_link) {
+    gw_map *map = open_map(40, 40);
+    gw_query query = gw_default_query();
+    query.areas = &(gw_rect){10, 10, 20, 20};
+    query.area_count = 1;
+    expect_ok(gw_map_fill(map, query.areas[0], 0));
+    expect_ok(gw_map_fill(map, (gw_rect){15, 15, 10, 10}, 1));
+    gw_path *path = NULL;
+    expect_ok(gw_find_path(map, &query, &path));
+    ck_assert_int_eq(path->outcome, GW_NO_PATH);
+    gw_path_free(path);
+    expect_ok(gw_map_fill(map, query.areas[0], 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){20, 20}, query.goal), 0);
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 0}, {20, 20}, GW_EDGE_LINK, 2}, 1));
+    ck_assert_double_eq(cost_of(map, query, query.start, query.goal), 3);
+    gw_map_destroy(map);
+}
+
 START_TEST(a_wall_stops_sight_on_hexes) {
     gw_map *map = open_map(9, 9);
     gw_query query = gw_default_query();
@@ -248,7 +266,8 @@ Suite *model_cases_suite(void) {
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
               a_large_unit_goes_round_a_thin_wall_at_a_corner,
               a_unit_walks_out_on_the_side_that_suits_its_partial_path,
-              edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
+              a_wide_goal_is_reached_from_inside_and_by_a_link, edges_are_kept_once_and_in_order,
+              a_bad_edge_is_named_and_changes_nothing,
               a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused,
               a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides),
         NULL);

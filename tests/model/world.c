@@ -191,7 +191,7 @@ gw_query random_query(world *own) {
                            : i == 1 && one_in(own, 3) ? query.goal
                                                       : random_cell(own);
         own->goals[i] = i > 0 && one_in(own, 8) ? own->goals[i - 1] : random_cell(own);
-        own->areas[i] = random_rect(own, 3);
+        own->areas[i] = random_rect(own, i == 1 && one_in(own, 8) ? 18 : 3);
     }
     query.occupied = own->occupied;
     query.occupied_count = one_in(own, 4) ? 1 + (size_t)below(own, MOST_LISTED) : 0;
@@ -199,7 +199,7 @@ gw_query random_query(world *own) {
     query.areas = own->areas;
     if (one_in(own, 3))
         *(one_in(own, 2) ? &query.goal_count : &query.area_count) = 1 + (size_t)below(own, 4);
-    query.within = one_in(own, 4) ? (double[]){1, 1.5, 2, 3, 4.2}[below(own, 5)] : 0;
+    query.within = one_in(own, 4) ? (double[]){1, 1.5, 2, 3, 4.2, 7, 12.5}[below(own, 7)] : 0;
     return query;
 }
 

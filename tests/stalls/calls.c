@@ -129,6 +129,19 @@ START_TEST(walking_out_of_a_building_takes_a_few_searches) {
     stop_meter();
 }
 
+START_TEST(a_wide_goal_costs_only_its_border) {
+    gw_query query = query_on_a_warm_map(8);
+    query.strategy = "sequential";
+    query.start = (gw_point){95, MIDDLE.y};
+    query.within = 400;
+    ck_assert_uint_lt(path_work(&query, GW_FOUND), 3 * LITTLE);
+    query.within = 0;
+    query.areas = &(gw_rect){100, 0, 900, SIDE};
+    query.area_count = 1;
+    ck_assert_uint_lt(path_work(&query, GW_FOUND), LITTLE);
+    stop_meter();
+}
+
 START_TEST(an_edit_copies_only_what_it_changes) {
     const gw_query query = query_on_a_warm_map(8);
     gw_search *holder;
@@ -161,7 +174,7 @@ Suite *calls_suite(void) {
                             a_limit_adds_no_flood_to_a_short_partial_path,
                             the_nearest_of_many_goals_is_a_short_search,
                             ends_up_a_slope_are_ruled_out_together,
-                            an_edit_copies_only_what_it_changes,
+                            a_wide_goal_costs_only_its_border, an_edit_copies_only_what_it_changes,
                             reproducible_paths_get_landmarks_on_a_prepared_flat_map),
                       TESTS(a_goal_that_was_just_sealed_in_floods_nothing,
                             walking_out_of_a_building_takes_a_few_searches));
