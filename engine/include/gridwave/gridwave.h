@@ -239,8 +239,7 @@ typedef enum gw_query_flags {
     // The flags from here on are since 1.1.
 
     // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
-    // longer
-    // than finding it, so this and the next two make it quicker.
+    // longer than finding it, so this and the next two make it quicker.
     GW_FLOAT_COSTS = 1 << 7,
     GW_NO_COSTS = 1 << 8,      // In a field, give the directions alone.
     GW_NO_DIRECTIONS = 1 << 9, // In a field, give the costs alone.
@@ -306,7 +305,8 @@ typedef struct gw_query {
     // In a field: null, or for each goal a finite cost, of either sign, at which it starts.
     const double *goal_costs;
     // In a field: cells after which it stops. It holds those of them that have a way, and every
-    // cell that costs no more than the dearest. If none has a way, it is whole.
+    // cell that costs no more than the dearest. If none has a way, it is whole. An occupied one has
+    // no way, so leave the group's own cells out of `occupied`.
     const gw_point *stops;
     size_t stop_count;
 } gw_query;
@@ -386,7 +386,9 @@ typedef enum gw_edge_kind {
 typedef struct gw_edge {
     gw_point from, to;
     gw_edge_kind kind;
-    float cost; // Of a link: above 0.
+    // Of a link: above 0. Searches, fields and batches without waypoints may round it, as they do a
+    // goal's starting cost, by up to 1 part in 20,000 of the lightest weight.
+    float cost;
 } gw_edge;
 
 // Edits, like those of weights. A new link replaces one with the same ends, and of several in one
@@ -399,7 +401,8 @@ GW_API gw_status gw_map_remove_edges(gw_map *map, const gw_edge *edges, size_t c
 GW_API gw_status gw_map_read_edges(gw_map *map, gw_edge *edges, size_t capacity, size_t *count);
 
 // GW_OK if the query's strategy can run here, with these options, on this map. The ends are unused.
-// It may build an index, to learn whether that fits the budget.
+// It may build an index, to learn whether that fits the budget. Any occupied cell may be a path's
+// start, so the strategy must also serve the map without them.
 GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 
 // Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
@@ -690,7 +693,8 @@ GW_API gw_status gw_stack_paths(const gw_stack *stack, const gw_query *query, co
 
 // Writes `count` fields, one after another, as gw_field's `float_costs` and `directions`. Either
 // array may be null. Field i is of map i, and has the `goals_each` goals that start at
-// goals[i * goals_each]. `strategy` may be null, and gets the name of one that was used.
+// goals[i * goals_each]. `strategy` may be null, and gets the name of one that was used. Where
+// a direction is GW_LINK_DIRECTION, only gw_build_field() can say which link it means.
 GW_API gw_status gw_stack_fields(const gw_stack *stack, const gw_query *query,
                                  const gw_point *goals, size_t goals_each, size_t count,
                                  float *costs, uint8_t *directions, const char **strategy);
