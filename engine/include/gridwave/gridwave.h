@@ -74,7 +74,8 @@ typedef enum gw_status {
     GW_DEVICE_LOST = 6, // For good: from then on only the CPU strategies and "auto" run.
     GW_UNSUPPORTED = 7, // The named strategy cannot serve this map or query.
     GW_CANCELLED = 8,
-    GW_DEVICE_FAILED = 9 // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU.
+    // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU. Since 1.1.
+    GW_DEVICE_FAILED = 9
 } gw_status;
 
 typedef enum gw_outcome {
@@ -153,6 +154,7 @@ typedef struct gw_engine_options {
     void *context;  // Passed to the hooks.
     size_t threads; // For jobs and batches, at most 1024. 0: one for each processor.
     // The most of the GPU's multiprocessors to use, which leaves the rest to the program. 0: all.
+    // Since 1.1.
     size_t max_multiprocessors;
 } gw_engine_options;
 
@@ -184,7 +186,7 @@ typedef struct gw_engine_info {
     size_t pinned_bytes;         // Page-locked host memory, which comes from CUDA.
     size_t device_bytes;         // Held now, with the blocks that are kept for reuse.
     uint64_t device_allocations; // Times that CUDA was asked for memory, so far.
-    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU.
+    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU. Since 1.1.
 } gw_engine_info;
 
 static inline gw_engine_info gw_default_engine_info(void) {
