@@ -77,6 +77,56 @@ START_TEST(a_thin_wall_stops_sight_and_a_ledge_does_not) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps) {
+    const gw_query query = {.wrap = GW_WRAP_XY};
+    const gw_point from = {0, 0}, to = {1, 0};
+    for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP; kind <= GW_EDGE_THIN_WALL; kind++) {
+        gw_map *map = open_map(2, 1);
+        expect_ok(gw_map_add_edges(map, &(gw_edge){from, to, kind, 0}, 1));
+        ck_assert(isinf(cost_of(map, query, from, to)));
+        ck_assert(cost_of(map, query, to, from) == (kind == GW_EDGE_THIN_WALL ? INFINITY : 1));
+        gw_map_destroy(map);
+    }
+}
+
+START_TEST(a_large_unit_goes_round_a_thin_wall_at_a_corner) {
+    gw_map *map = open_map(4, 4);
+    const gw_query query = {.agent_size = 2};
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 1}, {2, 2}, GW_EDGE_THIN_WALL, 0}, 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){0, 0}, (gw_point){2, 2}), 4);
+    gw_map_destroy(map);
+}
+
+START_TEST(a_unit_walks_out_on_the_side_that_suits_its_partial_path) {
+    gw_map *map = open_map(9, 1);
+    gw_query query = {.flags = GW_WALK_OUT | GW_ALLOW_PARTIAL, .max_cost = 1};
+    const gw_point start = {3, 0}, goal = {8, 0};
+    expect_ok(gw_map_fill(map, (gw_rect){start.x, 0, 1, 1}, 0));
+    expect_ok(gw_map_fill(map, (gw_rect){goal.x, 0, 1, 1}, 0));
+    ck_assert_double_eq(cost_of(map, query, start, goal), 3);
+    query.flags |= GW_LIMIT_COST;
+    ck_assert_double_eq(cost_of(map, query, start, goal), 1);
+    gw_map_destroy(map);
+}
+
+START_TEST(a_wide_goal_is_reached_from_inside_and_by_a_link) {
+    gw_map *map = open_map(40, 40);
+    gw_query query = gw_default_query();
+    query.areas = &(gw_rect){10, 10, 20, 20};
+    query.area_count = 1;
+    expect_ok(gw_map_fill(map, query.areas[0], 0));
+    expect_ok(gw_map_fill(map, (gw_rect){15, 15, 10, 10}, 1));
+    gw_path *path = NULL;
+    expect_ok(gw_find_path(map, &query, &path));
+    ck_assert_int_eq(path->outcome, GW_NO_PATH);
+    gw_path_free(path);
+    expect_ok(gw_map_fill(map, query.areas[0], 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){20, 20}, query.goal), 0);
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 0}, {20, 20}, GW_EDGE_LINK, 2}, 1));
+    ck_assert_double_eq(cost_of(map, query, query.start, query.goal), 3);
+    gw_map_destroy(map);
+}
+
 START_TEST(a_wall_stops_sight_on_hexes) {
     gw_map *map = open_map(9, 9);
     gw_query query = gw_default_query();
@@ -192,6 +242,20 @@ START_TEST(rules_that_cannot_hold_are_refused) {
     gw_map_destroy(map);
 }
 
+START_TEST(a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides) {
+    gw_map *map = open_map(9, 9);
+    gw_query query = gw_default_query();
+    query.strategy = "corners-cpu";
+    query.occupied = &query.start;
+    query.occupied_count = 1;
+    expect_ok(gw_map_supports(map, &query));
+    expect_ok(gw_map_add_edges(map, &(gw_edge){query.start, {8, 8}, GW_EDGE_LINK, 1}, 1));
+    gw_path *path = NULL;
+    expect_status(gw_find_path(map, &query, &path), GW_UNSUPPORTED, "edges");
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "edges");
+    gw_map_destroy(map);
+}
+
 Suite *model_cases_suite(void) {
     return make_suite(
         "cases",
@@ -199,7 +263,12 @@ Suite *model_cases_suite(void) {
               a_byte_that_the_map_lacks_does_not_count_towards_the_span,
               each_rule_of_hexes_shifts_the_lines_that_it_names,
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
-              edges_are_kept_once_and_in_order, a_bad_edge_is_named_and_changes_nothing,
-              a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused),
+              a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
+              a_large_unit_goes_round_a_thin_wall_at_a_corner,
+              a_unit_walks_out_on_the_side_that_suits_its_partial_path,
+              a_wide_goal_is_reached_from_inside_and_by_a_link, edges_are_kept_once_and_in_order,
+              a_bad_edge_is_named_and_changes_nothing,
+              a_bad_real_weight_is_named_and_changes_nothing, rules_that_cannot_hold_are_refused,
+              a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides),
         NULL);
 }

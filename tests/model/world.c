@@ -93,6 +93,8 @@ static void add_edges(world *own, gw_edge_kind kind) {
                                    (edge.from.y + !along) % plain->height};
             edge.to = (gw_point){(edge.from.x + direction % 3 - 1 + plain->width) % plain->width,
                                  (edge.from.y + direction / 3 - 1 + plain->height) % plain->height};
+            if (edge.from.x == edge.to.x && edge.from.y == edge.to.y)
+                return;
         }
         forget_edge(plain, edge);
         plain->edges[plain->edge_count++] = edge;
@@ -139,6 +141,9 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
     choose_rules(own);
     plain->width = 4 + below(own, largest_side - 3);
     plain->height = 4 + below(own, one_in(own, 2) ? largest_side - 3 : 20);
+    // Where such a side wraps, two cells may touch in several ways.
+    if (seed % 10 == 7)
+        *(seed % 20 == 7 ? &plain->width : &plain->height) = 1 + below(own, 3);
     if (own->rules.moves > GW_MOVES_FOUR && own->rules.wrap) {
         plain->width += own->rules.moves >= GW_MOVES_HEX_ODD_COLUMNS ? plain->width % 2 : 0;
         plain->height += own->rules.moves < GW_MOVES_HEX_ODD_COLUMNS ? plain->height % 2 : 0;
@@ -186,7 +191,7 @@ gw_query random_query(world *own) {
                            : i == 1 && one_in(own, 3) ? query.goal
                                                       : random_cell(own);
         own->goals[i] = i > 0 && one_in(own, 8) ? own->goals[i - 1] : random_cell(own);
-        own->areas[i] = random_rect(own, 3);
+        own->areas[i] = random_rect(own, i == 1 && one_in(own, 8) ? 18 : 3);
     }
     query.occupied = own->occupied;
     query.occupied_count = one_in(own, 4) ? 1 + (size_t)below(own, MOST_LISTED) : 0;
@@ -194,7 +199,7 @@ gw_query random_query(world *own) {
     query.areas = own->areas;
     if (one_in(own, 3))
         *(one_in(own, 2) ? &query.goal_count : &query.area_count) = 1 + (size_t)below(own, 4);
-    query.within = one_in(own, 4) ? (double[]){1, 1.5, 2, 3, 4.2}[below(own, 5)] : 0;
+    query.within = one_in(own, 4) ? (double[]){1, 1.5, 2, 3, 4.2, 7, 12.5}[below(own, 7)] : 0;
     return query;
 }
 
@@ -211,8 +216,11 @@ gw_rect goal_rect(const gw_query *query, size_t index) {
 
 // Links and starting costs that are not whole are rounded to a small share of the lightest weight.
 bool costs_agree(const world *own, double found, double right) {
-    const double slack =
+    double slack =
         own->plain.real ? 1e-4 * (fabs(right) + own->unit_weight) : 2e-6 * fabs(right) + 3e-4;
+    // On a narrow map, even the lightest weight may be heavy.
+    if (own->plain.width < 4 || own->plain.height < 4)
+        slack += 1e-4 * (own->plain.real ? own->unit_weight * own->span : 300);
     return found == right || (isfinite(right) && fabs(found - right) <= slack);
 }
 

@@ -74,7 +74,8 @@ typedef enum gw_status {
     GW_DEVICE_LOST = 6, // For good: from then on only the CPU strategies and "auto" run.
     GW_UNSUPPORTED = 7, // The named strategy cannot serve this map or query.
     GW_CANCELLED = 8,
-    GW_DEVICE_FAILED = 9 // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU.
+    // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU. Since 1.1.
+    GW_DEVICE_FAILED = 9
 } gw_status;
 
 typedef enum gw_outcome {
@@ -153,6 +154,7 @@ typedef struct gw_engine_options {
     void *context;  // Passed to the hooks.
     size_t threads; // For jobs and batches, at most 1024. 0: one for each processor.
     // The most of the GPU's multiprocessors to use, which leaves the rest to the program. 0: all.
+    // Since 1.1.
     size_t max_multiprocessors;
 } gw_engine_options;
 
@@ -184,7 +186,7 @@ typedef struct gw_engine_info {
     size_t pinned_bytes;         // Page-locked host memory, which comes from CUDA.
     size_t device_bytes;         // Held now, with the blocks that are kept for reuse.
     uint64_t device_allocations; // Times that CUDA was asked for memory, so far.
-    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU.
+    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU. Since 1.1.
 } gw_engine_info;
 
 static inline gw_engine_info gw_default_engine_info(void) {
@@ -305,7 +307,8 @@ typedef struct gw_query {
     // In a field: null, or for each goal a finite cost, of either sign, at which it starts.
     const double *goal_costs;
     // In a field: cells after which it stops. It holds those of them that have a way, and every
-    // cell that costs no more than the dearest. If none has a way, it is whole.
+    // cell that costs no more than the dearest. If none has a way, it is whole. An occupied one has
+    // no way, so leave the group's own cells out of `occupied`.
     const gw_point *stops;
     size_t stop_count;
 } gw_query;
@@ -385,7 +388,9 @@ typedef enum gw_edge_kind {
 typedef struct gw_edge {
     gw_point from, to;
     gw_edge_kind kind;
-    float cost; // Of a link: above 0.
+    // Of a link: above 0. Searches, fields and batches without waypoints may round it, as they do a
+    // goal's starting cost, by up to 1 part in 20,000 of the lightest weight.
+    float cost;
 } gw_edge;
 
 // Edits, like those of weights. A new link replaces one with the same ends, and of several in one
@@ -398,7 +403,8 @@ GW_API gw_status gw_map_remove_edges(gw_map *map, const gw_edge *edges, size_t c
 GW_API gw_status gw_map_read_edges(gw_map *map, gw_edge *edges, size_t capacity, size_t *count);
 
 // GW_OK if the query's strategy can run here, with these options, on this map. The ends are unused.
-// It may build an index, to learn whether that fits the budget.
+// It may build an index, to learn whether that fits the budget. Any occupied cell may be a path's
+// start, so the strategy must also serve the map without them.
 GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 
 // Does now what the query's strategy, move rule and agent size would do later, if ever: move masks,
@@ -689,7 +695,8 @@ GW_API gw_status gw_stack_paths(const gw_stack *stack, const gw_query *query, co
 
 // Writes `count` fields, one after another, as gw_field's `float_costs` and `directions`. Either
 // array may be null. Field i is of map i, and has the `goals_each` goals that start at
-// goals[i * goals_each]. `strategy` may be null, and gets the name of one that was used.
+// goals[i * goals_each]. `strategy` may be null, and gets the name of one that was used. Where
+// a direction is GW_LINK_DIRECTION, only gw_build_field() can say which link it means.
 GW_API gw_status gw_stack_fields(const gw_stack *stack, const gw_query *query,
                                  const gw_point *goals, size_t goals_each, size_t count,
                                  float *costs, uint8_t *directions, const char **strategy);
