@@ -112,13 +112,15 @@ static gwi_weight_range widened(gwi_weight_range range, float weight) {
     return range;
 }
 
-// What a table lists between the map's least and greatest bytes counts whether the map has it or
-// not. The map is read only if a byte that keeps its own weight would widen that range.
-static gwi_weight_range range_of_table(const float *table, const gwi_weights *weights) {
+// To save reading the map, a `trusted` table's weights between the map's least and greatest bytes
+// count whether the map has them or not. It is then read only for a byte that keeps its own weight,
+// and would widen the range.
+static gwi_weight_range range_of_table(const float *table, const gwi_weights *weights,
+                                       bool trusted) {
     const int least = (int)weights->range.lightest, greatest = (int)weights->range.heaviest;
     gwi_weight_range range = {table[0], table[0]};
     for (int byte = least; byte <= greatest; byte++)
-        if (table[byte] != (float)byte || byte == least || byte == greatest)
+        if ((trusted && table[byte] != (float)byte) || byte == least || byte == greatest)
             range = widened(range, table[byte]);
     gwi_byte_set held = {{0}};
     for (int byte = least + 1; byte < greatest; byte++) {
@@ -133,8 +135,10 @@ static gwi_weight_range range_of_table(const float *table, const gwi_weights *we
 }
 
 static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
-    const gwi_weight_range range =
-        kind->table ? range_of_table(kind->table, weights) : weights->range;
+    gwi_weight_range range =
+        kind->table ? range_of_table(kind->table, weights, true) : weights->range;
+    if (kind->table && range.heaviest > range.lightest * GW_MAX_WEIGHT_RATIO)
+        range = range_of_table(kind->table, weights, false);
     return range.heaviest > 0 ? range : (gwi_weight_range){1, 1};
 }
 

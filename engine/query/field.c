@@ -54,20 +54,22 @@ static gw_status find_sources(flood *job) {
     job->source_costs = gwi_alloc(cells->heap, cells->count, sizeof *job->source_costs);
     if (!job->source_costs)
         return GW_OUT_OF_MEMORY;
-    // They are in the order of their costs, so those past the limit are the last.
+    size_t kept = 0;
     for (size_t i = 0; i < cells->count; i++) {
         const double cost = query->goal_costs[job->sources.goals[i]];
         const double units = round((cost - request->base) * request->setup.layer->scale.unit);
         if (gwi_request_has(request, GW_LIMIT_COST) && cost > query->max_cost)
-            cells->count = i;
-        else if (units > GWI_DEAREST_JUMP)
+            continue;
+        if (units > GWI_DEAREST_JUMP)
             return gwi_fail(
                 GW_TOO_LARGE,
                 "the goals' starting costs differ by %g, but beside these weights the most is %.3g",
                 cost - request->base, GWI_DEAREST_JUMP / request->setup.layer->scale.unit);
-        else
-            job->source_costs[i] = (uint64_t)units;
+        cells->items[kept] = cells->items[i];
+        job->sources.goals[kept] = job->sources.goals[i];
+        job->source_costs[kept++] = (uint64_t)units;
     }
+    cells->count = kept;
     return GW_OK;
 }
 

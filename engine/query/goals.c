@@ -175,7 +175,9 @@ gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *star
         order && (list.taken || count == 1 || single_cells) ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count && status == GW_OK; i++)
         order[i] = (ranked_goal){query->goal_costs ? query->goal_costs[i] : 0, i};
-    if (query->goal_costs && status == GW_OK)
+    // Where goals meet, the cheapest must come first if it is to be named, or to hide the others.
+    if (query->goal_costs && status == GW_OK &&
+        (!single_cells || gwi_request_has(request, GW_NEAREST_GOALS)))
         qsort(order, count, sizeof *order, compare_goals);
     for (size_t i = 0; i < count && status == GW_OK; i++) {
         const gw_rect rect = gwi_goal_rect(query, order[i].index);

@@ -13,7 +13,7 @@
 
 #include <math.h>
 
-static const uint64_t KNOWN_FLAGS = 2 * GW_FIELDS_ON_DEVICE - 1;
+static const uint64_t KNOWN_FLAGS = 2 * GW_STACK_FIELDS_ON_DEVICE - 1;
 static const uint64_t CHANGES_PATHS =
     GW_ALLOW_PARTIAL | GW_SMOOTH | GW_MOVE_BLOCKED_START | GW_WALK_OUT;
 static const uint64_t SHAPES_FIELDS =
@@ -115,7 +115,7 @@ gw_status gwi_stack_begin(gwi_stack_request *stack, gwi_request_kind kind, const
     task->count = count;
     task->report = &request->report;
     task->backward = kind == GWI_FOR_FIELD && !gwi_request_has(request, GW_OUTWARD);
-    task->fields_on_device = kind == GWI_FOR_FIELD && (options.flags & GW_FIELDS_ON_DEVICE);
+    task->fields_on_device = kind == GWI_FOR_FIELD && (options.flags & GW_STACK_FIELDS_ON_DEVICE);
     if (gwi_size_product(count, gwi_stack_cells(task) * sizeof(float)) == SIZE_MAX &&
         (task->weights || kind == GWI_FOR_FIELD))
         return gwi_fail(GW_TOO_LARGE, "%zu maps of %dx%d cannot be held in memory", count,

@@ -36,8 +36,8 @@ START_TEST(a_byte_that_the_map_lacks_does_not_count_towards_the_span) {
     const gw_point start = {0, 0}, goal = {2, 0};
     const gw_rect middle = {1, 0, 1, 1};
     gw_query query = gw_default_query();
-    query.costs = (gw_cost[]){{1, 0.01F}, {200, 0.02F}};
-    query.cost_count = 2;
+    query.costs = (gw_cost[]){{1, 0.01F}, {200, 0.02F}, {5, 1e6F}};
+    query.cost_count = 3;
     query.goal = goal;
     expect_ok(gw_map_fill(map, (gw_rect){2, 0, 1, 1}, 200));
     ck_assert_double_eq_tol(cost_of(map, query, start, goal), 0.03, 1e-9);

@@ -91,8 +91,8 @@ static stack_trial begin_trial(world *own, bool shares_map) {
     if (testing_gpu()) {
         expect_ok(gwi_stream_acquire(test_engine()->device, &trial.stream));
         trial.stack.stream = trial.stream->queue.stream;
-        trial.stack.flags =
-            (one_in(own, 2) ? GW_STACK_ON_DEVICE : 0) | (one_in(own, 2) ? GW_FIELDS_ON_DEVICE : 0);
+        trial.stack.flags = (one_in(own, 2) ? GW_STACK_ON_DEVICE : 0) |
+                            (one_in(own, 2) ? GW_STACK_FIELDS_ON_DEVICE : 0);
     }
     for (size_t item = 0; item < trial.count; item++)
         trial.maps[item] = own->plain;
@@ -162,7 +162,7 @@ static void check_direction(const stack_trial *trial, const graph *arcs, const d
 static void try_fields(world *own) {
     stack_trial trial = begin_trial(own, one_in(own, 2));
     const size_t each = 1 + (size_t)below(own, MOST_GOALS), total = trial.count * trial.cells;
-    const bool outward = one_in(own, 3), on_device = trial.stack.flags & GW_FIELDS_ON_DEVICE;
+    const bool outward = one_in(own, 3), on_device = trial.stack.flags & GW_STACK_FIELDS_ON_DEVICE;
     trial.query.flags |= outward ? GW_OUTWARD : 0;
     gw_point goals[MOST_ITEMS * MOST_GOALS];
     for (size_t i = 0; i < COUNT_OF(goals); i++)

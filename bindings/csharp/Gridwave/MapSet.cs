@@ -102,7 +102,7 @@ public sealed unsafe class MapSet
         IntPtr directions = default,
         Query? query = null,
         CancellationToken cancellationToken = default) =>
-        Build(goals, goalsEach, (float*)costs, (byte*)directions, gw_stack_flags.FieldsOnDevice,
+        Build(goals, goalsEach, (float*)costs, (byte*)directions, gw_stack_flags.StackFieldsOnDevice,
             query, cancellationToken);
 
     /// <summary>

@@ -134,7 +134,7 @@ class FieldArrays:
     def fill(
         self, stack: native.Stack, query: native.Query, goals: NDArray[np.int32], work: int
     ) -> Any:
-        stack.flags |= native.FIELDS_ON_DEVICE if self.gpu else 0
+        stack.flags |= native.STACK_FIELDS_ON_DEVICE if self.gpu else 0
         count, each = map(c_size_t, goals.shape[:2])
         arguments = byref(stack), byref(query), address_of(goals), each, count
 

@@ -657,7 +657,7 @@ GW_API void gw_field_free(gw_field *field);
 typedef enum gw_stack_flags {
     GW_STACK_REAL = 1 << 0,      // The weights are floats, as gw_map_create_real() takes them.
     GW_STACK_ON_DEVICE = 1 << 1, // The weights are in the memory of the engine's GPU.
-    GW_FIELDS_ON_DEVICE = 1 << 2 // So are the arrays that gw_stack_fields() fills.
+    GW_STACK_FIELDS_ON_DEVICE = 1 << 2 // So are the arrays that gw_stack_fields() fills.
 } gw_stack_flags;
 
 // The maps of one call: either one `map` for all its items, or plain weights for each.

@@ -169,7 +169,7 @@ internal enum gw_stack_flags : ulong
 {
     StackReal = 1 << 0,
     StackOnDevice = 1 << 1,
-    FieldsOnDevice = 1 << 2,
+    StackFieldsOnDevice = 1 << 2,
 }
 
 internal unsafe struct gw_stack
