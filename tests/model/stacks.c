@@ -146,7 +146,7 @@ static void check_direction(const stack_trial *trial, const graph *arcs, const d
                             int at, int direction) {
     static const int dx[] = {0, 1, 1, 1, 0, -1, -1, -1}, dy[] = {-1, -1, 0, 1, 1, 1, 0, -1};
     const gw_point cell = cell_at(arcs, at);
-    gw_point next;
+    gw_point next = cell;
     if (direction == GW_NO_DIRECTION) {
         expect(trial->own, right[at] == 0 || agrees_within_limit(trial, INFINITY, right[at]));
     } else if (direction != GW_LINK_DIRECTION) {
