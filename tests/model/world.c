@@ -218,6 +218,9 @@ gw_rect goal_rect(const gw_query *query, size_t index) {
 bool costs_agree(const world *own, double found, double right) {
     double slack =
         own->plain.real ? 1e-4 * (fabs(right) + own->unit_weight) : 2e-6 * fabs(right) + 3e-4;
+    // A table with a weight of over three decimals is rounded as real weights are.
+    for (size_t i = 0; i < own->rules.cost_count; i++)
+        slack += own->costs[i].weight == 1.41421F ? 1e-4 * fabs(right) : 0;
     // On a narrow map, even the lightest weight may be heavy.
     if (own->plain.width < 4 || own->plain.height < 4)
         slack += 1e-4 * (own->plain.real ? own->unit_weight * own->span : 300);

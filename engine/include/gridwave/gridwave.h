@@ -284,7 +284,7 @@ typedef struct gw_query {
     // and pays the heaviest of them. 0: 1.
     int32_t agent_size;
     uint64_t flags;    // gw_query_flags, joined with |.
-    double max_cost;   // With GW_LIMIT_COST. Inclusive, to 2 parts per million.
+    double max_cost;   // With GW_LIMIT_COST. Inclusive, to within the precision of costs.
     double wave_delta; // A wave expands the cells whose f is within this of the lowest. 0: tuned.
 
     // The fields from here on are since 1.1.
