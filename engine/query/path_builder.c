@@ -38,7 +38,8 @@ static inline size_t write_cells(gwi_path_builder *builder, size_t index) {
     gw_point *cells = builder->made->points + path->cell_count;
     const gw_point to = grid_waypoint(builder, index);
     const size_t count = index ? gwi_expand_run(grid_waypoint(builder, index - 1), to, cells) : 1;
-    cells[count - 1] = gwi_waypoint_cell(to);
+    if (!index || gwi_is_jump(to))
+        *cells = gwi_waypoint_cell(to);
     path->cell_count += count;
     return count;
 }

@@ -1,36 +1,21 @@
 #include "waypoints.h"
 
-static gw_point run_step(gw_point from, gw_point to) {
-    return (gw_point){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
-}
-
-size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells) {
-    const size_t length = gwi_run_length(from, to);
-    from = gwi_waypoint_cell(from);
-    const gw_point step = run_step(from, to);
-    for (int32_t k = 1; k < (int32_t)length; k++)
-        cells[k - 1] = (gw_point){from.x + k * step.x, from.y + k * step.y};
-    if (length)
-        cells[length - 1] = to;
-    return length;
-}
-
-void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to, gwi_path_cost *cost) {
+void gwi_add_varied_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
+                             gwi_path_cost *cost) {
     const int32_t length = (int32_t)gwi_run_length(from, to);
     from = gwi_waypoint_cell(from);
     if (gwi_is_jump(to)) {
         cost->rest += gwi_jump_between(layer, from, gwi_waypoint_cell(to))->real_cost;
         return;
     }
-    const gw_point step = run_step(from, to);
+    const gw_point step = gwi_run_step(from, to);
     uint64_t *sum = &cost->weights[step.x && step.y];
     if (layer->steps.weights)
         for (int32_t k = 0; k < length; k++, from = (gw_point){from.x + step.x, from.y + step.y})
             cost->rest +=
                 gwi_real_step_cost(layer, from, (gw_point){from.x + step.x, from.y + step.y},
                                    gwi_direction(step.x, step.y));
-    else if (layer->lightest == layer->heaviest)
-        *sum += (uint64_t)length * layer->lightest;
+
     else
         for (int32_t k = 1; k <= length; k++)
             *sum += gwi_weight(

@@ -10,8 +10,6 @@ typedef struct gwi_path_cost {
     double rest;
 } gwi_path_cost;
 
-// Adds the cost from one waypoint to the next.
-void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to, gwi_path_cost *cost);
 double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost);
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count);
 
@@ -24,7 +22,35 @@ static inline size_t gwi_run_length(gw_point from, gw_point to) {
     return (size_t)GWI_MAX(across, down);
 }
 
+static inline gw_point gwi_run_step(gw_point from, gw_point to) {
+    return (gw_point){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
+}
+
 // Writes those cells, and returns how many. The cell after a jump keeps its mark.
-size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells);
+static inline size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells) {
+    const size_t length = gwi_run_length(from, to);
+    gw_point at = gwi_waypoint_cell(from);
+    const gw_point step = gwi_run_step(at, to);
+    GWI_UNROLL(1)
+    for (size_t k = 0; k < length; k++)
+        cells[k] = at = (gw_point){at.x + step.x, at.y + step.y};
+    if (gwi_is_jump(to))
+        *cells = to;
+    return length;
+}
+
+// These add the cost from one waypoint to the next. The second is quick on a map of one weight.
+void gwi_add_varied_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
+                             gwi_path_cost *cost);
+
+static inline void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
+                                    gwi_path_cost *cost) {
+    if (layer->steps.weights || layer->lightest != layer->heaviest || gwi_is_jump(to)) {
+        gwi_add_varied_run_cost(layer, from, to, cost);
+        return;
+    }
+    const bool diagonal = (gwi_waypoint_cell(from).x != to.x) & (from.y != to.y);
+    cost->weights[diagonal] += (uint64_t)gwi_run_length(from, to) * layer->lightest;
+}
 
 #endif
