@@ -37,12 +37,13 @@ typedef struct gwi_tile_search {
     gwi_tile_store store;
 
     // While threads share the search, the lock guards the store's entries and what follows.
-    // Idle threads poll `worth_a_look`, so it has a cache line to itself. It says that a block is
-    // queued, or that none is running.
+    // Idle threads poll `worth_a_look`, and waiting ones the lock, so each has a cache line to
+    // itself. The first says that a block is queued, or that none is running.
     char before[GWI_CACHE_LINE];
     atomic_bool worth_a_look;
-    char after[GWI_CACHE_LINE];
+    char between[GWI_CACHE_LINE];
     atomic_bool locked;
+    char after[GWI_CACHE_LINE];
     gwi_queued_block *queue; // A binary heap. An item is stale unless its entry has the same key.
     size_t queued, running;
     gwi_link_offer *deferred; // Offers to blocks that another thread was running beside.
