@@ -106,6 +106,7 @@ FILE *gwi_open_file(const char *path) {
 
 // Seeking in a pipe seems to work here, and gives nonsense.
 int64_t gwi_bytes_left(FILE *stream) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers.
     HANDLE file = (HANDLE)_get_osfhandle(_fileno(stream));
     LARGE_INTEGER end;
     if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &end))

@@ -36,8 +36,10 @@ bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *ar
 }
 
 void gwi_thread_join(gwi_thread thread) {
-    WaitForSingleObject((HANDLE)thread.handle, INFINITE);
-    CloseHandle((HANDLE)thread.handle);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as integers.
+    HANDLE handle = (HANDLE)thread.handle;
+    WaitForSingleObject(handle, INFINITE);
+    CloseHandle(handle);
 }
 
 void gwi_thread_yield(void) {
