@@ -81,6 +81,21 @@ bool begin_measurement(measurement *current, engine_map *target, const gw_strate
     return false;
 }
 
+// Preparing the GPU's corners may have built the host's index too, so that one is timed on a new
+// map.
+static double time_on_copy(measurement *current, const gw_query *query) {
+    const engine_map *target = current->target;
+    engine_map copy;
+    const bool made = succeeded(&current->line,
+                                open_engine_map(&copy, target->run, target->engine, target->input));
+    const double start = now_ms();
+    if (made)
+        succeeded(&current->line, gw_map_prepare(copy.map, query, NULL));
+    const double ms = now_ms() - start;
+    close_engine_map(&copy);
+    return ms;
+}
+
 static bool prepare_once(measurement *current, const gw_strategy_info *strategy,
                          const gw_query *query) {
     engine_map *target = current->target;
@@ -92,7 +107,9 @@ static bool prepare_once(measurement *current, const gw_strategy_info *strategy,
         const double start = now_ms();
         if (!succeeded(&current->line, gw_map_prepare(target->map, query, &bytes)))
             return false;
-        const preparation done = {strategy, now_ms() - start, (double)bytes};
+        preparation done = {strategy, now_ms() - start, (double)bytes};
+        if (searches_corners(strategy) && !strategy->needs_gpu && i > 0)
+            done.ms = time_on_copy(current, query);
         target->prepared = grow_array(target->prepared, target->prepared_count++, sizeof done);
         target->prepared[i] = done;
     }
