@@ -4,6 +4,7 @@ extends SceneTree
 
 const ROUNDS := 3
 const QUERIES := 200
+const PASSES := 5  # Over the same queries, for the longer run on a new grid.
 const CALLS := 20000
 
 var random := RandomNumberGenerator.new()
@@ -11,7 +12,7 @@ var random := RandomNumberGenerator.new()
 
 func _initialize() -> void:
 	var agreed := true
-	print("map,astar_us,first_us,first_speed_up,later_us,later_speed_up,prepare_ms,prepared_us,prepared_speed_up")
+	print("map,astar_us,first_us,first_speed_up,longer_us,longer_speed_up,prepare_ms,prepared_us,prepared_speed_up")
 	for file in OS.get_cmdline_user_args():
 		agreed = compare(file) and agreed
 	time_calls()
@@ -63,7 +64,7 @@ func compare(file: String) -> bool:
 	var our_paths := []
 	var their_time := time_queries(theirs, ends, their_paths)
 	var first := INF
-	var later := INF
+	var longer := INF
 	var preparing := INF
 	var prepared := INF
 	var ours: GridwaveGrid2D
@@ -71,8 +72,11 @@ func compare(file: String) -> bool:
 		if their_time < 1000:  # Longer runs are steady enough.
 			their_time = minf(their_time, time_queries(theirs, ends, their_paths))
 		ours = fill(GridwaveGrid2D.new(), file)
-		first = minf(first, time_queries(ours, ends, our_paths))
-		later = minf(later, time_queries(ours, ends, our_paths))
+		var total := time_queries(ours, ends, our_paths)
+		first = minf(first, total)
+		for again in PASSES - 1:
+			total += time_queries(ours, ends, our_paths)
+		longer = minf(longer, total / PASSES)
 		ours = fill(GridwaveGrid2D.new(), file)
 		var began := processor_us()
 		ours.prepare()
@@ -80,8 +84,8 @@ func compare(file: String) -> bool:
 		for again in 3:
 			prepared = minf(prepared, time_queries(ours, ends, our_paths))
 	print("%s,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f" % [
-		file.get_file().get_basename(), their_time, first, their_time / first, later,
-		their_time / later, preparing, prepared, their_time / prepared
+		file.get_file().get_basename(), their_time, first, their_time / first, longer,
+		their_time / longer, preparing, prepared, their_time / prepared
 	])
 	for i in QUERIES:
 		var wanted := cost_of(their_paths[i], theirs)
