@@ -113,7 +113,8 @@ static bool settle(gwi_bucket_path *search, gw_pair pair, uint64_t *expansions) 
     entry *restrict const entries = search->entries;
     const double lightest = search->lightest, per_bucket = 1 / lightest;
     const int32_t pitch = search->pitch, goal = index_of(search, pair.goal);
-    uint32_t heads[BUCKETS] = {0}, used = 2, taken = 1;
+    // The upper half is never read. It takes the entries of neighbours that do not gain.
+    uint32_t heads[2 * BUCKETS] = {0}, used = 2, taken = 1;
     int32_t bucket = abs(pair.goal.x - pair.start.x) + abs(pair.goal.y - pair.start.y);
     entries[1] = (entry){gwi_position_of(pair.start), 0};
     heads[bucket % BUCKETS] = 1;
@@ -136,25 +137,23 @@ static bool settle(gwi_bucket_path *search, gw_pair pair, uint64_t *expansions) 
         expanded[at] = true;
         ++*expansions;
         const double own = costs[at];
-        // Which neighbours gain is hard to predict, so they are found without branches.
-        uint32_t gains = 0;
+        // Which neighbours gain is hard to predict, so each is written, and counted in if it does.
         GWI_UNROLL(4)
         for (int d = 0; d < GWI_DIRECTIONS; d += 2) {
+            const gw_point to = gwi_step(cell, d);
             const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
-            gains |= (uint32_t)(own + weights[next] < costs[next]) << d;
-        }
-        for (; gains; gains &= gains - 1) {
-            const gw_point to = gwi_step(cell, gwi_lowest_bit(gains));
-            const int32_t next = (to.y + 1) * pitch + to.x;
-            const double cost = own + weights[next];
+            const double cost = own + weights[next], known = costs[next];
+            const bool gains = cost < known;
             const int32_t f =
                 (int32_t)(cost * per_bucket) + abs(pair.goal.x - to.x) + abs(pair.goal.y - to.y);
             // Rounding must not put it in a bucket that has been passed.
-            uint32_t *const list = &heads[(uint32_t)GWI_MAX(f, bucket) % BUCKETS];
-            costs[next] = cost;
-            expanded[next] = false;
+            uint32_t *const list =
+                &heads[((uint32_t)GWI_MAX(f, bucket) % BUCKETS) | (uint32_t)!gains * BUCKETS];
+            costs[next] = cost < known ? cost : known;
+            expanded[next] &= !gains;
             entries[used] = (entry){gwi_position_of(to), *list};
-            *list = used++;
+            *list = used;
+            used += gains;
         }
     }
     return true;
