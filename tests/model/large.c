@@ -44,18 +44,19 @@ START_TEST(real_weights_that_span_ten_thousand_keep_their_bound) {
     if (!serves_the_whole_model(_i))
         return;
     static world own;
-    own = (world){.plain = {side, side, true, malloc((size_t)side * (size_t)side * sizeof(float))},
-                  .rules = gw_default_query()};
+    float *weights = malloc((size_t)side * (size_t)side * sizeof *weights);
+    own = (world){.plain = {side, side, true, weights}, .rules = gw_default_query()};
     for (int i = 0; i < side * side; i++)
-        own.plain.weights[i] = 0.01F * powf(10000, (float)fraction(&own));
-    expect_ok(gw_map_create_real(test_engine(), side, side, own.plain.weights, &own.map));
+        weights[i] = 0.01F * powf(10000, (float)fraction(&own));
+    expect_ok(gw_map_create_real(test_engine(), side, side, weights, &own.map));
     own.rules.strategy = strategy_at(_i)->name;
     own.rules.flags = _i % 2 ? GW_MEAN_STEP : 0;
     const double error = largest_error(&own, &own.rules);
     if (asked)
         printf("%s: the largest error is %.2g\n", own.rules.strategy, error);
     ck_assert_double_lt(error, 5e-5);
-    close_world(&own);
+    gw_map_destroy(own.map);
+    free(weights);
 }
 
 START_TEST(landmarks_and_threads_follow_links_through_edits) {
