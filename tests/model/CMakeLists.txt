@@ -1,6 +1,8 @@
 set(sources main.c cases.c fields.c graph.c large.c paths.c questions.c stack_limits.c stacks.c
   world.c worlds.c)
 gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
+# It is the longest test, so CTest starts it first.
+set_tests_properties(model-cpu PROPERTIES COST 1000)
 
 # So that ThreadSanitizer sees threads share a search along links.
 add_test(NAME model-threads-cpu COMMAND test-model cpu)
