@@ -63,7 +63,7 @@ endif()
 # ---- Architectures
 
 # The architectures of this machine's cards that nvcc knows; else 75, whose PTX runs on any card.
-# With no card to compile for, the PTX alone will do, and takes half the time.
+# With no card to compile for, the PTX alone will do, and is quicker to build.
 function(gridwave_local_architectures result)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE cards ERROR_QUIET TIMEOUT 10)
