@@ -26,35 +26,29 @@ typedef struct gwi_link_offer {
     uint64_t cost;
 } gwi_link_offer;
 
+// A search has one of these, and while threads share it each of its shards has another.
+typedef struct gwi_frontier {
+    gwi_queued_block *queue; // A binary heap. An item is stale unless its block has the same key.
+    size_t queued, capacity;
+    uint64_t bound;
+    uint64_t visits;
+    bool overflowed;
+} gwi_frontier;
+
 typedef struct gwi_tile_search {
     gwi_workspace workspace;
     gwi_task task;
     const gwi_tile_sweeps *sweeps;
     gwi_heuristic heuristic;
     gwi_chosen_landmarks landmarks; // None at first. The caller may set them before it runs.
-    gwi_potentials *shared;         // Null, or the caller's, in place of our own rims.
+    gwi_potentials *potentials;     // Null, or the caller's, in place of our own rims.
     uint32_t *next_target;          // For each target, as first_target, another in its block.
     gwi_tile_store store;
-
-    // While threads share the search, the lock guards the store's entries and what follows.
-    // Idle threads poll `worth_a_look`, and waiting ones the lock, so each has a cache line to
-    // itself. The first says that a block is queued, or that none is running.
-    char before[GWI_CACHE_LINE];
-    atomic_bool worth_a_look;
-    char between[GWI_CACHE_LINE];
-    atomic_bool locked;
-    char after[GWI_CACHE_LINE];
-    gwi_queued_block *queue; // A binary heap. An item is stale unless its entry has the same key.
-    size_t queued, running;
-    gwi_link_offer *deferred; // Offers to blocks that another thread was running beside.
-    size_t deferred_count;
-    uint64_t bound;
-    uint64_t visits;
-    int32_t first_row, last_row; // Of the tiles whose rims may have changed.
-    bool overflowed;
+    gwi_frontier frontier;
+    int32_t first_row, last_row; // Of the tiles whose potentials may have changed.
+    size_t queued_before_sharing;
+    struct gwi_tile_shards *shards; // Null until threads have shared a search.
 } gwi_tile_search;
-
-// While threads share the search, all that follow need its lock, but for the first two.
 
 static inline uint32_t gwi_entry_beside(const gwi_tile_search *search, uint32_t entry,
                                         int neighbour) {
@@ -64,8 +58,8 @@ static inline uint32_t gwi_entry_beside(const gwi_tile_search *search, uint32_t 
 // The rim of the tile at x and y, which is in that block.
 static inline void *gwi_rim_for(const gwi_tile_search *search, gwi_tile_block *block, int x,
                                 int y) {
-    if (search->shared)
-        return search->shared->rims + (size_t)(y * search->store.across + x) * GWI_RIM;
+    if (search->potentials)
+        return search->potentials->rims + (size_t)(y * search->store.across + x) * GWI_RIM;
     const uint32_t tile = gwi_tile_in_block(x, y);
     void *rim = gwi_tile_rim(&search->store, block, tile);
     if (block->states[tile] == GWI_TILE_UNSET) {
@@ -75,35 +69,57 @@ static inline void *gwi_rim_for(const gwi_tile_search *search, gwi_tile_block *b
     return rim;
 }
 
+static inline uint32_t gwi_entry_over(const gwi_tile_search *search, gw_point cell) {
+    return gwi_block_entry_of(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE);
+}
+
 // The lowest key that is queued, after dropping stale items. GWI_NO_COST if none is within the
 // bound.
-uint64_t gwi_lowest_key(gwi_tile_search *search);
+uint64_t gwi_lowest_key(const gwi_tile_search *search, gwi_frontier *frontier);
 
-// Takes the waiting block with the lowest key that is free to run. False if there is none. A block
-// that is passed over leaves the queue, and is put back when its neighbour is released.
-bool gwi_take_block(gwi_tile_search *search, uint32_t *entry);
+// Takes out the block that has that key, which must not be GWI_NO_COST.
+gwi_queued_block gwi_take_block(const gwi_tile_search *search, gwi_frontier *frontier);
 
-// Lowers a block's key, which GWI_NO_COST does not, and queues the block if it waits. The queue
-// must have space for it.
-void gwi_offer_block(gwi_tile_search *search, uint32_t entry, uint64_t key);
+// Queues an item as it is.
+gw_status gwi_queue_block(const gwi_tile_search *search, gwi_frontier *frontier,
+                          gwi_queued_block item);
 
-// Makes space for what every running block may offer, and one more.
-gw_status gwi_reserve_queue(gwi_tile_search *search);
+// Lowers a block's key, which GWI_NO_COST does not, and queues it with that.
+static inline gw_status gwi_offer_block(const gwi_tile_search *search, gwi_frontier *frontier,
+                                        uint32_t entry, uint64_t key) {
+    gwi_tile_block *block = search->store.entries[entry];
+    if (key >= block->key)
+        return GW_OK;
+    block->key = key;
+    return gwi_queue_block(search, frontier, (gwi_queued_block){key, entry});
+}
 
-// The entry of a cell's block, which gets its memory if it has none.
-gw_status gwi_entry_of_cell(gwi_tile_search *search, gw_point cell, uint32_t *entry);
+// Lowers a tile's key. An offer that does so from an edge makes that the first to be swept from.
+static inline void gwi_offer_tile(gwi_tile_block *block, uint32_t tile, uint64_t key, int edge) {
+    if (key >= block->keys[tile])
+        return;
+    block->keys[tile] = key;
+    if (block->entered_by[tile] != GWI_FROM_INSIDE)
+        block->entered_by[tile] = (uint8_t)edge;
+}
 
 // Has a cell's tile swept from within.
-gw_status gwi_wake_tile(gwi_tile_search *search, gw_point cell, uint64_t key);
+gw_status gwi_wake_tile(gwi_tile_search *search, gwi_frontier *frontier, gw_point cell,
+                        uint64_t key);
 
 // Lowers a cell's cost, and wakes its tile, unless that would not matter.
-gw_status gwi_offer_cell(gwi_tile_search *search, gw_point cell, uint64_t cost);
+gw_status gwi_offer_cell(gwi_tile_search *search, gwi_frontier *frontier, gw_point cell,
+                         uint64_t cost);
 
-// Passes on the costs of some tiles of a block that has just been released, which have a bit each.
-gw_status gwi_follow_links(gwi_tile_search *search, gw_point corner, uint32_t tiles);
+// Calls `send` with what the links offer from some tiles of a block, which have a bit each.
+// gwi_take_link_offer() is the one for a search that threads are not sharing, which is its context.
+typedef gw_status (*gwi_link_sender)(void *context, gwi_link_offer offer);
+gw_status gwi_follow_links(gwi_tile_search *search, gw_point corner, uint32_t tiles,
+                           gwi_link_sender send, void *context);
+gw_status gwi_take_link_offer(void *context, gwi_link_offer offer);
 
-// Lowers the costs of a tile that is about to be visited to the shared potentials of its links'
-// ends. False if it has no links. It needs no lock, since threads never share such a search.
+// Lowers the costs of a tile that is about to be visited to the potentials of its links' ends.
+// False if it has no links.
 bool gwi_load_link_ends(const gwi_tile_search *search, gwi_tile_block *block, int x, int y);
 
 #endif

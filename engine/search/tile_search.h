@@ -11,19 +11,19 @@
 #include "engine/map/tile_set.h"
 #include "tile_frontier.h"
 
-// Starts a search in an idle workspace or a new one. With `shared` it lowers those potentials, and
+// Starts a search in an idle workspace or a new one. With `potentials` it lowers those, and
 // needs no sources. After a failure there is nothing to close.
-gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *shared,
+gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,
                                gwi_tile_search **search);
 void gwi_tile_search_close(gwi_tile_search *search);
 
-// For a search of shared potentials. The first has a cell's tile visited. The second adds the tiles
+// For a search of potentials. The first has a cell's tile visited. The second adds the tiles
 // that are waiting to a set, from which a later search can go on.
 gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_point cell);
 void gwi_tile_search_list_waiting(const gwi_tile_search *search, gwi_tile_set waiting);
 
 // A step is one visit. Idle threads help a long search that has no limit on its steps. If 32-bit
-// costs overflow, the search starts again with 64-bit ones, unless it has shared potentials.
+// costs overflow, the search starts again with 64-bit ones, unless it has potentials.
 gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *done);
 
 // One tile's costs, as a search keeps them.

@@ -3,6 +3,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/platform/processor.h"
 
 enum { FIRST_SLAB = 1 << 18, LARGEST_SLAB = 1 << 24 };
 
@@ -13,7 +14,7 @@ typedef struct gwi_slab {
 
 gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes) {
     while (store->used_count > 0)
-        store->entries[store->used[--store->used_count]] = (gwi_block_entry){0};
+        store->entries[store->used[--store->used_count]] = NULL;
     store->heap = layer->engine->heap;
     store->cost_bytes = cost_bytes;
     store->across = gwi_small_tiles(layer->width);
@@ -41,36 +42,49 @@ void gwi_tile_store_free(gwi_tile_store *store) {
     gwi_free(store->entries);
 }
 
-static gw_status take_next_slab(gwi_tile_store *store) {
+static bool take_next_slab(gwi_tile_store *store) {
     gwi_slab **next = store->slab ? &store->slab->next : &store->slabs;
     if (!*next) {
         const size_t bytes =
             store->slab ? GWI_MIN(2 * store->slab->bytes, LARGEST_SLAB) : FIRST_SLAB;
         *next = gwi_alloc(store->heap, 1, sizeof(gwi_slab) + GWI_CACHE_LINE + bytes);
         if (!*next)
-            return GW_OUT_OF_MEMORY;
+            return false;
         **next = (gwi_slab){NULL, bytes};
     }
     store->slab = *next;
     store->slab_used = 0;
-    return GW_OK;
+    return true;
 }
 
-gw_status gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
-    GWI_ASSERT(!store->entries[entry].block);
-    const size_t bytes = sizeof(gwi_tile_block) +
-                         (size_t)GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS) * store->cost_bytes;
-    if (!store->slab || store->slab_used + bytes > store->slab->bytes)
-        GWI_TRY(take_next_slab(store));
-    gwi_tile_block *block =
-        (gwi_tile_block *)((char *)gwi_align_to_line(store->slab + 1) + store->slab_used);
-    store->slab_used += bytes;
-    for (size_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
-        block->keys[tile] = GWI_NO_COST;
-        block->states[tile] = GWI_TILE_UNSET;
-        block->entered_by[tile] = 0;
+// It also lists the entry as used, if there is one.
+static void *take(gwi_tile_store *store, size_t bytes, const uint32_t *entry) {
+    for (unsigned turns = 0; atomic_exchange(&store->locked, true);)
+        while (gwi_load_relaxed(&store->locked))
+            gwi_pause(&turns);
+    char *memory = NULL;
+    if ((store->slab && store->slab_used + bytes <= store->slab->bytes) || take_next_slab(store)) {
+        memory = (char *)gwi_align_to_line(store->slab + 1) + store->slab_used;
+        store->slab_used += (bytes + GWI_CACHE_LINE - 1) / GWI_CACHE_LINE * GWI_CACHE_LINE;
+        if (entry)
+            store->used[store->used_count++] = *entry;
     }
-    store->entries[entry].block = block;
-    store->used[store->used_count++] = entry;
-    return GW_OK;
+    atomic_store_explicit(&store->locked, false, memory_order_release);
+    return memory;
+}
+
+void *gwi_tile_store_take(gwi_tile_store *store, size_t bytes) {
+    return take(store, bytes, NULL);
+}
+
+gwi_tile_block *gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
+    GWI_ASSERT(!store->entries[entry]);
+    const size_t costs = (size_t)GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS);
+    gwi_tile_block *block = take(store, sizeof *block + costs * store->cost_bytes, &entry);
+    if (!block)
+        return NULL;
+    *block = (gwi_tile_block){.key = GWI_NO_COST};
+    for (size_t tile = 0; tile < GWI_BLOCK_TILES; tile++)
+        block->keys[tile] = GWI_NO_COST;
+    return store->entries[entry] = block;
 }

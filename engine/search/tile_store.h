@@ -5,11 +5,12 @@
 
 #include "engine/core/memory.h"
 #include "engine/map/layer.h"
+#include "engine/platform/atomics.h"
 #include "engine/rules/rims.h"
 
 enum {
-    // In tiles. Smaller blocks let more threads share a search, but take its lock more often.
-    GWI_BLOCK_SIDE = 3,
+    // In tiles. Smaller blocks let more threads share a search, but more of its offers must cross.
+    GWI_BLOCK_SIDE = 4,
     GWI_BLOCK_TILES = GWI_BLOCK_SIDE * GWI_BLOCK_SIDE,
     GWI_TILE_COSTS = GWI_SMALL_TILE * GWI_SMALL_TILE
 };
@@ -18,37 +19,43 @@ typedef enum gwi_tile_state { GWI_TILE_UNSET, GWI_TILE_HAS_RIM, GWI_TILE_HAS_COS
 
 // It is followed by each tile's rim and costs.
 typedef struct GWI_ALIGNED(64) gwi_tile_block {
+    uint64_t key;                   // What it is queued with, or GWI_NO_COST.
     uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
+    uint32_t first_target;          // One more than the index of a target in the block, or 0.
     uint8_t states[GWI_BLOCK_TILES];
     uint8_t entered_by[GWI_BLOCK_TILES]; // The edge of that offer, or GWI_FROM_INSIDE.
 } gwi_tile_block;
-
-// It is all zeros until the search comes near.
-typedef struct gwi_block_entry {
-    gwi_tile_block *block;
-    uint64_t key;          // If it is waiting: the lowest of its tiles' keys.
-    uint32_t first_target; // One more than the index of a target in the block, or 0.
-    bool waiting, queued, running;
-} gwi_block_entry;
 
 // It starts as zeros, and can serve one search after another.
 typedef struct gwi_tile_store {
     gwi_heap *heap;
     size_t cost_bytes;
-    int32_t across, down; // In tiles.
-    int32_t pitch;        // Of the entries, which have a margin of one all round the map.
-    gwi_block_entry *entries;
-    uint32_t *used; // The entries that have blocks.
+    int32_t across, down;     // In tiles.
+    int32_t pitch;            // Of the entries, which have a margin of one all round the map.
+    gwi_tile_block **entries; // Each is null until the search comes near.
+    uint32_t *used;           // The entries that have blocks.
+
+    // Every visit reads what is above, so what threads change is kept apart, under a lock.
+    char before[GWI_CACHE_LINE];
+    atomic_bool locked;
     size_t used_count;
     struct gwi_slab *slabs, *slab; // The memory for blocks: all of it, and the part in use.
     size_t slab_used;
+    char after[GWI_CACHE_LINE];
 } gwi_tile_store;
 
 gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes);
 void gwi_tile_store_free(gwi_tile_store *store);
 
-// Gives an entry a block, whose tiles are unset.
-gw_status gwi_tile_store_add(gwi_tile_store *store, uint32_t entry);
+// Threads may call these two at once. Each gives null if memory has run out. The first takes whole
+// cache lines, until the next reset. The second gives an entry a block, whose tiles are unset.
+void *gwi_tile_store_take(gwi_tile_store *store, size_t bytes);
+gwi_tile_block *gwi_tile_store_add(gwi_tile_store *store, uint32_t entry);
+
+// An entry's block, which is added if it has none.
+static inline gwi_tile_block *gwi_block_at(gwi_tile_store *store, uint32_t entry) {
+    return store->entries[entry] ? store->entries[entry] : gwi_tile_store_add(store, entry);
+}
 
 // These two find a tile by its x and y in tiles, which may be just off the map.
 static inline uint32_t gwi_block_entry_of(const gwi_tile_store *store, int x, int y) {
@@ -87,7 +94,7 @@ static inline void gwi_set_unreached(const gwi_tile_store *store, void *costs, s
 // The rim of a tile that has at least that state, or null.
 static inline const void *gwi_find_rim(const gwi_tile_store *store, int x, int y,
                                        gwi_tile_state state) {
-    gwi_tile_block *block = store->entries[gwi_block_entry_of(store, x, y)].block;
+    gwi_tile_block *block = store->entries[gwi_block_entry_of(store, x, y)];
     const uint32_t tile = gwi_tile_in_block(x, y);
     return block && block->states[tile] >= state ? gwi_tile_rim(store, block, tile) : NULL;
 }

@@ -186,14 +186,14 @@ static gw_status probe(void *search, const gw_point *cells, size_t count, uint64
 
 static void lower_limit(void *handle, uint64_t limit) {
     gwi_tile_search *search = handle;
-    search->bound = GWI_MIN(search->bound, limit);
+    search->frontier.bound = GWI_MIN(search->frontier.bound, limit);
 }
 
 static void reached(void *handle, gwi_rects *rects) {
     const gwi_tile_search *search = handle;
     const gwi_tile_store *store = &search->store;
     for (size_t i = 0; i < store->used_count; i++) {
-        const gwi_tile_block *block = store->entries[store->used[i]].block;
+        const gwi_tile_block *block = store->entries[store->used[i]];
         gw_point low = {GWI_BLOCK_SIDE, GWI_BLOCK_SIDE}, high = {0, 0};
         for (int tile = 0; tile < GWI_BLOCK_TILES; tile++)
             if (block->states[tile] == GWI_TILE_HAS_COSTS) {
@@ -241,8 +241,8 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     memset(marks, 0, (size_t)layer->width * (size_t)layer->height);
     for (int y = 0; y < store->down; y++)
         for (int x = 0; x < store->across; x++) {
-            const gwi_tile_block *block = store->entries[gwi_block_entry_of(store, x, y)].block;
-            if (block && block->keys[gwi_tile_in_block(x, y)] <= search->bound)
+            const gwi_tile_block *block = store->entries[gwi_block_entry_of(store, x, y)];
+            if (block && block->keys[gwi_tile_in_block(x, y)] <= search->frontier.bound)
                 show_waiting_tile(search, x, y, costs, marks);
         }
     return GW_OK;
