@@ -26,17 +26,35 @@ static inline gw_point gwi_run_step(gw_point from, gw_point to) {
     return (gw_point){(to.x > from.x) - (to.x < from.x), (to.y > from.y) - (to.y < from.y)};
 }
 
-// Writes those cells, and returns how many. The cell after a jump keeps its mark.
+enum { GWI_RUN_SPARE = 3 };
+
+// Writes those cells, and returns how many. The cell after a jump keeps its mark. It may spoil up
+// to GWI_RUN_SPARE cells after them, since runs are short and no branch can predict where one ends.
 static inline size_t gwi_expand_run(gw_point from, gw_point to, gw_point *cells) {
-    const size_t length = gwi_run_length(from, to);
-    gw_point at = gwi_waypoint_cell(from);
-    const gw_point step = gwi_run_step(at, to);
-    GWI_UNROLL(1)
-    for (size_t k = 0; k < length; k++)
-        cells[k] = at = (gw_point){at.x + step.x, at.y + step.y};
-    if (gwi_is_jump(to))
+    if (gwi_is_jump(to)) {
         *cells = to;
+        return 1;
+    }
+    from = gwi_waypoint_cell(from);
+    const size_t length = gwi_run_length(from, to);
+    const gw_point step = gwi_run_step(from, to), next = {from.x + step.x, from.y + step.y};
+    // One addition steps both of a cell's coordinates.
+    uint64_t at = 0, both = 0;
+    memcpy(&at, &from, sizeof at);
+    memcpy(&both, &next, sizeof both);
+    both -= at;
+    GWI_UNROLL(1)
+    for (const gw_point *end = cells + length; cells < end; cells += GWI_RUN_SPARE + 1)
+        GWI_UNROLL(4)
+    for (int i = 0; i <= GWI_RUN_SPARE; i++) {
+        at += both;
+        memcpy(cells + i, &at, sizeof at);
+    }
     return length;
+}
+
+static inline bool gwi_has_one_weight(const gwi_layer *layer) {
+    return !layer->steps.weights && layer->lightest == layer->heaviest;
 }
 
 // These add the cost from one waypoint to the next. The second is quick on a map of one weight.
@@ -45,7 +63,7 @@ void gwi_add_varied_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
 
 static inline void gwi_add_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
                                     gwi_path_cost *cost) {
-    if (layer->steps.weights || layer->lightest != layer->heaviest || gwi_is_jump(to)) {
+    if (!gwi_has_one_weight(layer) || gwi_is_jump(to)) {
         gwi_add_varied_run_cost(layer, from, to, cost);
         return;
     }
