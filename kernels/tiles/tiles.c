@@ -15,8 +15,6 @@ unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes) 
 
 void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search) {
     const gwi_planes *planes = &search->planes;
-    gwi_stream_fill(stream, search->keys, GWI_UNREACHED_BYTE,
-                    gwi_cost_bytes(planes) * planes->count * search->team * search->share_size);
     const gwi_shape shape = {
         .blocks = 1, .blocks_y = planes->count, .threads = GWI_TILE_HELPER_THREADS};
     gwi_stream_launch(stream, planes->wide ? &gwi_offer_sources_wide : &gwi_offer_sources_narrow,

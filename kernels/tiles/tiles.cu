@@ -230,9 +230,14 @@ __device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost
     return true;
 }
 
+// It clears the keys too, since a small search would feel one more operation on its stream.
 template <class Cost>
 __device__ void offer_sources(const gwi_tile_teams &search) {
     const gwi_planes &planes = search.planes;
+    const Waiting<Cost> waiting(search);
+    for (uint32_t i = threadIdx.x; i < search.team * search.share_size;
+         i += GWI_TILE_HELPER_THREADS)
+        waiting.keys[i] = UNREACHED<Cost>;
     if (threadIdx.x == 0)
         search.states[blockIdx.y] = {};
     __syncthreads();
