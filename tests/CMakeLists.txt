@@ -31,6 +31,9 @@ target_link_options(test-choices PRIVATE
 gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c)
 target_link_options(test-tiles PRIVATE LINKER:--wrap=gwi_best_vector_level)
 
+gridwave_library_test(shards DEVICES cpu SOURCES shards.c LABEL threads)
+target_compile_definitions(test-shards PRIVATE GWI_ASSERTIONS)
+
 gridwave_library_test(threads  DEVICES cpu gpu SOURCES threads.c LABEL threads)
 gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)
 

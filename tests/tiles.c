@@ -1,5 +1,5 @@
-// test-tiles: what is particular to the tile searches. That is each kind of vector, threads that
-// share a search, landmarks under edits, and batches with a warp to each query.
+// test-tiles: what is particular to the tile searches. That is each kind of vector,
+// landmarks under edits, and batches with a warp to each query.
 #include "engine/platform/processor.h"
 #include "harness.h"
 
@@ -61,52 +61,6 @@ START_TEST(every_kind_of_vector_gives_the_same_answers) {
         }
     }
     highest_level = GWI_AVX512;
-}
-
-static gw_engine *engine_with_threads(size_t threads, double max_launch_ms) {
-    gw_engine_options options = test_engine_options();
-    options.threads = threads;
-    options.max_launch_ms = max_launch_ms;
-    return engine_with(options);
-}
-
-// A short bound makes the threads deal the search out and gather it in many times.
-START_TEST(threads_share_a_large_search) {
-    for (uint64_t seed = 0; seed < 4 && !testing_gpu(); seed++) {
-        gw_engine *engine = engine_with_threads(2 + 2 * seed, seed % 2 ? 0.05 : 0);
-        test_board board = board_random(engine, 600, 520, 20, seed);
-        gw_query query = board_query(&board, tiles());
-        query.moves = (gw_moves)seed;
-        expect_no_fault(trial_field(&board, &query));
-        query.flags = GW_REPRODUCIBLE;
-        expect_no_fault(trial_path(&board, &query));
-        board_free(&board);
-        gw_engine_destroy(engine);
-    }
-}
-
-// With every other cell a wall, many ways cross between tiles only at their corners. The flood
-// gets there by a corridor that costs nearly all that 32 bits hold, so it is the threads that find
-// that it needs 64.
-START_TEST(threads_pass_on_corner_steps_and_wide_costs) {
-    if (testing_gpu())
-        return;
-    gw_engine *engine = engine_with_threads(3, 0);
-    test_board board = board_loaded(engine, "open:400");
-    for (int32_t y = 0; y < board.height; y++)
-        for (int32_t x = 0; x < board.width; x++) {
-            const bool in_corridor = y % 2 ? x == (y % 4 == 1 ? 0 : board.width - 1) : true;
-            const bool is_open = y < 340 ? (x + y) % 2 == 0 : in_corridor;
-            board.weights[y * board.width + x] =
-                is_open ? (uint8_t)(y < 340 ? 210 + board_roll(&board, 46) : 255) : 0;
-        }
-    gw_map_destroy(board.map);
-    expect_ok(gw_map_create(engine, board.width, board.height, board.weights, &board.map));
-    gw_query query = query_between(tiles(), (gw_point){0, 0}, (gw_point){190, 390});
-    query.moves = GW_MOVES_ALL;
-    expect_no_fault(trial_field(&board, &query));
-    board_free(&board);
-    gw_engine_destroy(engine);
 }
 
 // The corridor costs more than 2^32, so the tables stop short too.
@@ -270,11 +224,7 @@ static Suite *tiles_suite(void) {
 }
 
 static Suite *threads_suite(void) {
-    return make_suite("threads",
-                      TESTS(threads_share_a_large_search,
-                            threads_pass_on_corner_steps_and_wide_costs,
-                            edits_during_queries_leave_their_landmarks_alone),
-                      NULL);
+    return make_suite("threads", TESTS(edits_during_queries_leave_their_landmarks_alone), NULL);
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,7 @@
 #include "tile_post.h"
 
+#include "engine/core/status.h"
+
 enum { SIDE = GWI_SMALL_TILE, LAST = SIDE - 1 };
 
 // Lowers `count` costs to their offers, and returns the lowest that fell, or GWI_NO_COST.
@@ -58,16 +60,14 @@ void gwi_pack_offers(const gwi_tile_search *search, gwi_block_run *run, int neig
     }
 }
 
-void gwi_pack_link_offer(gwi_link_offer offer, gwi_parcel *parcel) {
-    parcel->first = offer.cell;
-    parcel->edge = GWI_FROM_INSIDE;
-    parcel->keys[0] = offer.cost;
+bool gwi_pack_link_offer(const gwi_tile_store *store, gwi_link_offer offer, gwi_parcel *parcel) {
+    ((gwi_link_offer *)(parcel + 1))[parcel->links++] = offer;
+    return sizeof *parcel + (parcel->links + 1) * sizeof offer > gwi_parcel_bytes(store);
 }
 
-gw_status gwi_deliver(gwi_tile_search *search, gwi_frontier *frontier, const gwi_parcel *parcel) {
+static gw_status deliver_to_edge(gwi_tile_search *search, gwi_frontier *frontier,
+                                 const gwi_parcel *parcel) {
     gwi_tile_store *store = &search->store;
-    if (parcel->edge == GWI_FROM_INSIDE)
-        return gwi_offer_cell(search, frontier, parcel->first, parcel->keys[0]);
     const uint32_t entry = gwi_block_entry_of(store, parcel->first.x, parcel->first.y);
     gwi_tile_block *block = gwi_block_at(store, entry);
     if (!block)
@@ -88,4 +88,11 @@ gw_status gwi_deliver(gwi_tile_search *search, gwi_frontier *frontier, const gwi
         lowest = GWI_MIN(lowest, key);
     }
     return gwi_offer_block(search, frontier, entry, lowest);
+}
+
+gw_status gwi_deliver(gwi_tile_search *search, gwi_frontier *frontier, const gwi_parcel *parcel) {
+    const gwi_link_offer *offers = (const gwi_link_offer *)(parcel + 1);
+    for (uint32_t i = 0; i < parcel->links; i++)
+        GWI_TRY(gwi_offer_cell(search, frontier, offers[i].cell, offers[i].cost));
+    return parcel->links ? GW_OK : deliver_to_edge(search, frontier, parcel);
 }

@@ -1,9 +1,12 @@
 #include "tile_shards.h"
 
 #include "engine/core/status.h"
+#include "engine/core/work_count.h"
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
 #include "tile_post.h"
+
+#include <math.h>
 
 // The longest that a thread waits for work. More is lost to a thread that the system has put aside
 // than to ending the spell, which frees a processor for it.
@@ -15,6 +18,7 @@ enum {
     // one that is free.
     SLACK = 32,
     MOST_CELLS_AHEAD = 24,
+    BLOCKS_PER_MS = 100, // About as many as one thread runs.
     PAUSES_PER_LOOK = 16,
     // One look at all the shards can miss work that is moving from one to another.
     QUIET_LOOKS = 3
@@ -41,6 +45,7 @@ typedef struct team {
     shard *shards;
     uint32_t count, stride;
     double deadline;
+    uint64_t horizon; // The lowest key that was not dealt out. No block past it may run.
     _Atomic uint64_t bound;
     atomic_uint arrived;
     atomic_bool over, starved;
@@ -64,9 +69,12 @@ static shard *shard_of(const team *all, uint32_t entry) {
 static gwi_parcel *new_parcel(const member *self) {
     gwi_tile_store *store = &self->team->search->store;
     gwi_parcel *parcel = self->own->spare;
-    if (!parcel)
-        return gwi_tile_store_take(store, gwi_parcel_bytes(store));
-    self->own->spare = parcel->next;
+    if (parcel)
+        self->own->spare = parcel->next;
+    else
+        parcel = gwi_tile_store_take(store, gwi_parcel_bytes(store));
+    if (parcel)
+        parcel->links = 0;
     return parcel;
 }
 
@@ -76,13 +84,36 @@ static void send(shard *to, gwi_parcel *parcel) {
     }
 }
 
-static gw_status send_link_offer(void *context, gwi_link_offer offer) {
-    const member *self = context;
-    gwi_parcel *parcel = new_parcel(self);
-    if (!parcel)
+// The parcels that one run's links are filling, for each shard.
+typedef struct link_post {
+    const member *sender;
+    gwi_parcel *open[MOST_SHARDS];
+} link_post;
+
+static gw_status pack_link_offer(void *context, gwi_link_offer offer) {
+    link_post *post = context;
+    const team *all = post->sender->team;
+    shard *to = shard_of(all, gwi_entry_over(all->search, offer.cell));
+    gwi_parcel **parcel = &post->open[to - all->shards];
+    if (!*parcel)
+        *parcel = new_parcel(post->sender);
+    if (!*parcel)
         return GW_OUT_OF_MEMORY;
-    gwi_pack_link_offer(offer, parcel);
-    send(shard_of(self->team, gwi_entry_over(self->team->search, offer.cell)), parcel);
+    if (gwi_pack_link_offer(&all->search->store, offer, *parcel)) {
+        send(to, *parcel);
+        *parcel = NULL;
+    }
+    return GW_OK;
+}
+
+static gw_status send_link_offers(const member *self) {
+    const team *all = self->team;
+    link_post post = {.sender = self};
+    GWI_TRY(
+        gwi_follow_links(all->search, self->run.corner, self->run.visited, pack_link_offer, &post));
+    for (uint32_t i = 0; i < all->count; i++)
+        if (post.open[i])
+            send(&all->shards[i], post.open[i]);
     return GW_OK;
 }
 
@@ -159,6 +190,7 @@ static gw_status catch_up(const member *self, uint64_t *key) {
     own->frontier.bound = GWI_MIN(own->frontier.bound, gwi_load_relaxed(&self->team->bound));
     GWI_TRY(take_post(self->team->search, own));
     *key = gwi_lowest_key(self->team->search, &own->frontier);
+    *key = *key > self->team->horizon ? GWI_NO_COST : *key;
     if (*key != gwi_load_relaxed(&own->key))
         gwi_store_relaxed(&own->key, *key);
     return GW_OK;
@@ -173,10 +205,7 @@ static gw_status run_block(member *self) {
          !atomic_compare_exchange_weak(&all->bound, &bound, frontier->bound);) {
     }
     GWI_TRY(send_offers(self));
-    if (!self->run.visit.layer->link_set)
-        return GW_OK;
-    return gwi_follow_links(all->search, self->run.corner, self->run.visited, send_link_offer,
-                            self);
+    return self->run.visit.layer->link_set ? send_link_offers(self) : GW_OK;
 }
 
 // A thread's patience runs down as it waits, and work restores it. They balance when between one
@@ -243,9 +272,14 @@ static gw_status deal(team *all) {
         gwi_store_relaxed(&each->key, 0);
         gwi_store_relaxed(&each->held, false);
     }
-    while (whole->queued > 0) {
-        const gwi_queued_block item = whole->queue[--whole->queued];
-        GWI_TRY(gwi_queue_block(all->search, &shard_of(all, item.entry)->frontier, item));
+    // A search with many sources has a queue that would take longer to deal than a short spell
+    // lasts.
+    const double each = fmax((all->deadline - gwi_now_ms()) * BLOCKS_PER_MS, 1);
+    size_t left = (size_t)fmin(all->count * each, (double)whole->queued);
+    for (; (all->horizon = gwi_lowest_key(all->search, whole)) != GWI_NO_COST && left > 0; left--) {
+        const gwi_queued_block item = gwi_take_block(all->search, whole);
+        GWI_TRY(gwi_offer_block(all->search, &shard_of(all, item.entry)->frontier, item.entry,
+                                item.key));
     }
     return GW_OK;
 }
@@ -254,6 +288,7 @@ static gw_status gather(team *all) {
     gwi_frontier *whole = &all->search->frontier;
     for (shard *each = all->shards; each < all->shards + all->count; each++) {
         GWI_TRY(take_post(all->search, each));
+        GWI_COUNT_WORK(64 * each->frontier.queued);
         for (size_t i = 0; i < each->frontier.queued; i++)
             GWI_TRY(gwi_queue_block(all->search, whole, each->frontier.queue[i]));
         whole->bound = GWI_MIN(whole->bound, each->frontier.bound);
