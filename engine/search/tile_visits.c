@@ -32,6 +32,7 @@ static inline void *rim_at(const gwi_tile_search *search, const gwi_block_run *r
     gwi_tile_block *block = run->blocks[block_at(x, y)];
     if (block)
         return gwi_rim_for(search, block, tile.x, tile.y);
+    GWI_ASSERT(run->halo && x >= -1 && x <= GWI_BLOCK_SIDE && y >= -1 && y <= GWI_BLOCK_SIDE);
     gwi_halo_tile *stand_in = &run->halo->tiles[y + 1][x + 1];
     if (!run->halo->is_set[y + 1][x + 1]) {
         run->halo->is_set[y + 1][x + 1] = true;
