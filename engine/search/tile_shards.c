@@ -266,7 +266,8 @@ static gw_status join(void *context, size_t item, size_t number) {
 static gw_status deal(team *all) {
     gwi_frontier *whole = &all->search->frontier;
     for (shard *each = all->shards; each < all->shards + all->count; each++) {
-        each->frontier.queued = each->frontier.visits = 0;
+        each->frontier.queued = 0;
+        each->frontier.visits = 0;
         each->frontier.bound = whole->bound;
         each->frontier.overflowed = false;
         gwi_store_relaxed(&each->key, 0);
