@@ -13,7 +13,7 @@ static gw_engine *engine_with_threads(size_t threads, double max_launch_ms) {
 
 // A short bound makes the threads deal the search out and gather it in many times.
 START_TEST(threads_share_a_large_search) {
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    for (unsigned seed = 0; seed < 4; seed++) {
         gw_engine *engine = engine_with_threads(2 + 2 * seed, seed % 2 ? 0.05 : 0);
         test_board board = board_random(engine, 600, 520, 20, seed);
         gw_query query = board_query(&board, "tiles-cpu");
