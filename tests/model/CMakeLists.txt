@@ -1,6 +1,7 @@
 set(sources main.c cases.c fields.c graph.c large.c paths.c questions.c stack_limits.c stacks.c
   world.c worlds.c)
 gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
+spare_from_sanitizers(graph.c)
 # It is the longest test, so CTest starts it first.
 set_tests_properties(model-cpu PROPERTIES COST 1000)
 
