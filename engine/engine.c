@@ -1,9 +1,9 @@
 // Making an engine, describing it and destroying it.
+#include "engine/auto/contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
-#include "engine/query/contention.h"
 #include "engine/query/warm_up.h"
 #include "strategies.h"
 

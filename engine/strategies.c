@@ -1,7 +1,7 @@
 // The command, the viewer, the benchmark and the tests all read this table.
 #include "strategies.h"
 
-#include "engine/query/prices.h"
+#include "engine/auto/prices.h"
 #include "engine/strategies/corners/cpu.h"
 #include "engine/strategies/corners/gpu.h"
 #include "engine/strategies/sequential/sequential.h"

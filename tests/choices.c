@@ -1,8 +1,8 @@
 // test-choices: what "auto" chooses. The linker's --wrap gives the engine a clock that moves only
 // as these tests say, so that no choice depends on the speed of this machine.
+#include "engine/auto/auto.h"
+#include "engine/auto/background.h"
 #include "engine/core/status.h"
-#include "engine/query/auto.h"
-#include "engine/query/background.h"
 #include "harness.h"
 
 #include <stdlib.h>

@@ -3,7 +3,8 @@
 #include "batch.h"
 
 #include "arguments.h"
-#include "auto.h"
+#include "engine/auto/auto.h"
+#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/layer_cache.h"
@@ -14,7 +15,6 @@
 #include "engine/search/smooth.h"
 #include "engine/search/waypoints.h"
 #include "path.h"
-#include "prices.h"
 #include "shared_goals.h"
 
 #include <math.h>

@@ -2,7 +2,8 @@
 #include "field.h"
 
 #include "arguments.h"
-#include "auto.h"
+#include "engine/auto/auto.h"
+#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
@@ -10,7 +11,6 @@
 #include "engine/search/solve.h"
 #include "field_result.h"
 #include "goals.h"
-#include "prices.h"
 
 #include <math.h>
 

@@ -1,12 +1,12 @@
 #include "path_finder.h"
 
 #include "arguments.h"
-#include "auto.h"
+#include "engine/auto/auto.h"
+#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
 #include "engine/search/solve.h"
-#include "prices.h"
 
 #include <math.h>
 

@@ -2,11 +2,11 @@
 // one for each such goal, and a last one for the rest, which are searched as usual.
 #include "shared_goals.h"
 
+#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "engine/search/solve.h"
-#include "prices.h"
 
 #include <math.h>
 #include <stdlib.h>

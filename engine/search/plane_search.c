@@ -5,7 +5,7 @@
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
 #include "engine/platform/clock.h"
-#include "landmark_choice.h"
+#include "engine/strategies/tiles/landmark_choice.h"
 #include "plane_set.h"
 
 // A plane is read out in bands of about this many cells, to bound the device memory that it takes.

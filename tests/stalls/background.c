@@ -1,8 +1,8 @@
 // Costly indexes are built and freed in the background, where nothing waits for them.
 #include "suites.h"
 
+#include "engine/auto/background.h"
 #include "engine/core/engine_state.h"
-#include "engine/query/background.h"
 #include "engine/query/request.h"
 
 static bool is_answered_by_corners(const gw_query *query) {

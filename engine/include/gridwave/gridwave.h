@@ -1,4 +1,5 @@
-// Gridwave: exact paths on grids, on the GPU or the CPU. This header is the API's reference.
+// Gridwave: exact paths on grids, on the GPU or the CPU. This header is the API's reference,
+// with files.h, which it includes, for reading and saving maps.
 //
 //     gw_engine *engine; gw_map *map; gw_path *path;
 //     gw_engine_create(NULL, &engine);
@@ -34,7 +35,7 @@
 #include <string.h>
 
 #define GW_VERSION_MAJOR 1
-#define GW_VERSION_MINOR 1
+#define GW_VERSION_MINOR 2
 #define GW_VERSION_PATCH 0
 
 #if defined(__GNUC__) && !defined(_WIN32)
@@ -74,7 +75,7 @@ typedef enum gw_status {
     GW_DEVICE_LOST = 6, // For good: from then on only the CPU strategies and "auto" run.
     GW_UNSUPPORTED = 7, // The named strategy cannot serve this map or query.
     GW_CANCELLED = 8,
-    // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU. Since 1.1.
+    // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU.
     GW_DEVICE_FAILED = 9
 } gw_status;
 
@@ -94,21 +95,20 @@ typedef enum gw_moves {
     GW_MOVES_FOUR = 3,       // No diagonal steps.
     // Six steps of length 1, in offset coordinates. The named rows lie half a cell to the right,
     // and the named columns half a cell down. They serve units of size 1, without GW_SMOOTH.
-    // Since 1.1.
     GW_MOVES_HEX_ODD_ROWS = 4,
     GW_MOVES_HEX_EVEN_ROWS = 5,
     GW_MOVES_HEX_ODD_COLUMNS = 6,
     GW_MOVES_HEX_EVEN_COLUMNS = 7
 } gw_moves;
 
-// Which opposite sides of the map join. Since 1.1.
+// Which opposite sides of the map join.
 typedef enum gw_wrap { GW_WRAP_NONE = 0, GW_WRAP_X = 1, GW_WRAP_Y = 2, GW_WRAP_XY = 3 } gw_wrap;
 
 // The heaviest weight that a query meets may be this many times the lightest. Each must lie between
-// 1e-20 and 1e20. Since 1.1.
+// 1e-20 and 1e20.
 #define GW_MAX_WEIGHT_RATIO 16000
 
-// The version of the library that is running, such as "1.1.0".
+// The version of the library that is running, such as "1.2.0".
 GW_API const char *gw_version(void);
 
 // One line that names the cause of this thread's last failure, valid until its next call into the
@@ -116,7 +116,7 @@ GW_API const char *gw_version(void);
 GW_API const char *gw_error_message(void);
 
 // Does what the gw_default_*() functions do, for languages that cannot call inline functions.
-// `options` is any struct that has such a function, and `size` is its size. Since 1.1.
+// `options` is any struct that has such a function, and `size` is its size.
 GW_API gw_status gw_set_defaults(void *options, size_t size);
 
 // Static names, such as "out-of-memory", "no-path" and "one-corner".
@@ -154,7 +154,6 @@ typedef struct gw_engine_options {
     void *context;  // Passed to the hooks.
     size_t threads; // For jobs and batches, at most 1024. 0: one for each processor.
     // The most of the GPU's multiprocessors to use, which leaves the rest to the program. 0: all.
-    // Since 1.1.
     size_t max_multiprocessors;
 } gw_engine_options;
 
@@ -186,7 +185,7 @@ typedef struct gw_engine_info {
     size_t pinned_bytes;         // Page-locked host memory, which comes from CUDA.
     size_t device_bytes;         // Held now, with the blocks that are kept for reuse.
     uint64_t device_allocations; // Times that CUDA was asked for memory, so far.
-    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU. Since 1.1.
+    size_t multiprocessors;      // Those that the engine uses. 0 without a GPU.
 } gw_engine_info;
 
 static inline gw_engine_info gw_default_engine_info(void) {
@@ -238,8 +237,6 @@ typedef enum gw_query_flags {
     // In a field, cost the way out from the goals, and point each cell back along it. With a unit's
     // cell as the goal and a cost limit, the field is its movement range.
     GW_OUTWARD = 1 << 6,
-    // The flags from here on are since 1.1.
-
     // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
     // longer than finding it, so this and the next two make it quicker.
     GW_FLOAT_COSTS = 1 << 7,
@@ -256,14 +253,14 @@ typedef enum gw_query_flags {
     GW_LIST_CELLS = 1 << 14     // In a field, give `cells` too.
 } gw_query_flags;
 
-// An entry of a cost table. Since 1.1.
+// An entry of a cost table.
 typedef struct gw_cost {
     int32_t byte; // 0 to 255.
     float weight; // What cells of that byte weigh. 0 and infinity are walls.
 } gw_cost;
 
 // A job starts before all that have a lower priority. If no thread is free, one of those makes way
-// for it, within half a millisecond on the CPU or one launch on the GPU. Since 1.1.
+// for it, within half a millisecond on the CPU or one launch on the GPU.
 typedef enum gw_priority {
     GW_PRIORITY_LOW = -1,
     GW_PRIORITY_NORMAL = 0,
@@ -286,8 +283,6 @@ typedef struct gw_query {
     uint64_t flags;    // gw_query_flags, joined with |.
     double max_cost;   // With GW_LIMIT_COST. Inclusive, to within the precision of costs.
     double wave_delta; // A wave expands the cells whose f is within this of the lowest. 0: tuned.
-
-    // The fields from here on are since 1.1.
 
     // A cost table, for a map of bytes. A byte that is not listed weighs itself.
     const gw_cost *costs;
@@ -346,7 +341,7 @@ GW_API gw_status gw_map_create(gw_engine *engine, int32_t width, int32_t height,
                                const uint8_t *weights, gw_map **map);
 
 // The same for real weights. 0 and infinity are walls. A negative weight or NaN is an error, and so
-// are weights past GW_MAX_WEIGHT_RATIO. Costs are within 1 part in 10,000 of the best. Since 1.1.
+// are weights past GW_MAX_WEIGHT_RATIO. Costs are within 1 part in 10,000 of the best.
 GW_API gw_status gw_map_create_real(gw_engine *engine, int32_t width, int32_t height,
                                     const float *weights, gw_map **map);
 GW_API bool gw_map_is_real(const gw_map *map);
@@ -370,11 +365,11 @@ GW_API gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, 
 GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
 
 // The same for floats, whose rows are `stride` floats apart. Walls read as 0. Any map can be read
-// as floats and edited with bytes; the reverse is GW_UNSUPPORTED. Since 1.1.
+// as floats and edited with bytes; the reverse is GW_UNSUPPORTED.
 GW_API gw_status gw_map_read_real(gw_map *map, gw_rect rect, float *weights, size_t stride);
 GW_API gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size_t stride);
 
-// Since 1.1. The cells of a blocked step or a thin wall must touch, if only at a corner or across
+// The cells of a blocked step or a thin wall must touch, if only at a corner or across
 // opposite sides of the map.
 typedef enum gw_edge_kind {
     // A one-way jump, for `cost` in all. It can be taken while the unit fits at both ends.
@@ -421,7 +416,7 @@ GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t
 
 #define GW_NO_REGION UINT32_MAX
 
-// A region's number is y * width + x of its first cell. A wall has GW_NO_REGION. Since 1.1.
+// A region's number is y * width + x of its first cell. A wall has GW_NO_REGION.
 GW_API gw_status gw_map_region(gw_map *map, const gw_query *query, gw_point cell, uint32_t *region);
 
 // Whether any path leads from one cell to another. The first call under new rules labels the whole
@@ -440,134 +435,6 @@ GW_API gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_poi
 GW_API gw_status gw_map_check_path(gw_map *map, const gw_query *query, const gw_point *points,
                                    size_t count, size_t *walkable);
 
-// ---- Grids: a map's weights in plain memory, as read from a file or generated
-
-typedef struct gw_legend_entry {
-    uint32_t rgb;    // 0xRRGGBB.
-    uint32_t weight; // 0 is a wall.
-} gw_legend_entry;
-
-typedef enum gw_image_mode {
-    GW_IMAGE_DEFAULT = 0,   // The stored weights of a PNG that we saved; else a threshold of 128.
-    GW_IMAGE_THRESHOLD = 1, // A grey under `threshold` is a wall, and the rest weigh 1.
-    GW_IMAGE_WEIGHTS = 2,   // Black is a wall; grey g weighs 1 + round((255-g)(max_weight-1)/254).
-    GW_IMAGE_LEGEND = 3,    // Each pixel takes the weight of the nearest colour in `legend`.
-    // As robots read their maps: the mean of a pixel's channels picks one of `grey_weights`, and a
-    // pixel that is not opaque is a wall. Since 1.1.
-    GW_IMAGE_OCCUPANCY = 4
-} gw_image_mode;
-
-// What a cell of a text map weighs. Since 1.1.
-typedef struct gw_symbol {
-    const char *text; // A character in UTF-8, or the number or word in a cell of a CSV grid.
-    float weight;     // 0 and infinity are walls.
-} gw_symbol;
-
-typedef enum gw_load_flags {
-    GW_LOAD_INVERT = 1 << 0, // Swap light and dark. Not with a legend.
-    GW_LOAD_CROP = 1 << 1    // Trim the open margin round the outermost walls.
-} gw_load_flags;
-
-typedef struct gw_load_options {
-    size_t size;
-    gw_image_mode mode;
-    int32_t threshold; // 0 to 255.
-    const gw_legend_entry *legend;
-    size_t legend_count; // 1 to 256.
-    int32_t max_weight;  // 1 to 255.
-    uint32_t flags;      // gw_load_flags, joined with |.
-
-    // The fields from here on are since 1.1.
-    const gw_symbol *symbols;    // A legend for text maps, whatever the mode.
-    size_t symbol_count;         // At most 4096.
-    const uint8_t *grey_weights; // 256 of them, for GW_IMAGE_OCCUPANCY.
-} gw_load_options;
-
-static inline gw_load_options gw_default_load_options(void) {
-    gw_load_options options;
-    memset(&options, 0, sizeof options);
-    options.size = sizeof options;
-    return options;
-}
-
-typedef struct gw_colour_share {
-    uint32_t rgb;
-    float share; // Of all pixels, from 0 to 1.
-} gw_colour_share;
-
-typedef struct gw_grid {
-    int32_t width, height;
-    const uint8_t *weights; // Row by row.
-    // The centres of a thresholded image's green and red dots, or a generated map's corners.
-    const gw_point *starts, *goals;
-    size_t start_count, goal_count;
-    const gw_point *openings; // The middle of each gap in a walled border: a maze's ways in.
-    size_t opening_count;
-    const gw_colour_share *colours; // An image's main colours, the commonest first.
-    size_t colour_count;
-    const char *const *warnings; // Signs that the file was not read as its author meant.
-    size_t warning_count;
-    gw_point origin; // With GW_LOAD_CROP, where cell (0, 0) lies in the file's picture.
-
-    // The fields from here on are since 1.1.
-
-    // Null, unless the file has weights that bytes cannot hold. Walls are 0. `weights` then holds
-    // these scaled so that the heaviest is 255, and no open cell is under 1.
-    const float *real_weights;
-    const gw_edge *edges; // In the order of gw_map_read_edges().
-    size_t edge_count;
-} gw_grid;
-
-// In these calls `engine` only lends its allocator, and may be null.
-
-// Reads an image, a Moving AI map, or a grid of numbers or characters, told apart by content. Or it
-// generates the map that a source such as "maze:512" or "terrain:2048:7" (KIND:SIZE[:SEED]) names.
-GW_API gw_status gw_grid_load(gw_engine *engine, const char *source, const gw_load_options *options,
-                              gw_grid **grid);
-
-// The same for a file's bytes in memory.
-GW_API gw_status gw_grid_decode(gw_engine *engine, const void *bytes, size_t byte_count,
-                                const gw_load_options *options, gw_grid **grid);
-GW_API void gw_grid_free(gw_grid *grid);
-
-// The kinds of generated map in order; then null.
-GW_API const char *gw_generator_name(size_t index);
-
-// Writes a ".png" or a ".csv" that reopens with its exact weights, or a Moving AI ".map", which
-// cannot hold weights above 1. The file is written whole or not at all.
-GW_API gw_status gw_save_weights(gw_engine *engine, const char *file, int32_t width, int32_t height,
-                                 const uint8_t *weights);
-
-// Makes a map with a grid's weights, real or not, and its edges. It needs an engine. Since 1.1.
-GW_API gw_status gw_map_from_grid(gw_engine *engine, const gw_grid *grid, gw_map **map);
-
-// gw_grid_load(), then gw_map_from_grid().
-GW_API gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_options *options,
-                             gw_map **map);
-
-// Saves a map as gw_save_weights() does. A ".png" also keeps real weights and edges, and a ".csv"
-// real weights. A format that would lose anything is GW_UNSUPPORTED.
-GW_API gw_status gw_map_save(gw_map *map, const char *file);
-
-// ---- Scenarios: Moving AI .scen files, and lists of four integers a line
-
-typedef struct gw_scenario gw_scenario;
-
-// Opens a file, or standard input for "-", for a map of the given size.
-GW_API gw_status gw_scenario_open(gw_engine *engine, const char *file, int32_t width,
-                                  int32_t height, gw_scenario **scenario);
-
-// Reads up to `capacity` queries; *count is 0 at the end. `costs` gets each listed cost: infinite
-// for "unreachable", NaN for none listed. `lines` gets each line's number. Both may be null.
-// The queries before a bad line are given first; every later call fails. A point outside the map
-// is given as it stands.
-GW_API gw_status gw_scenario_read(gw_scenario *scenario, gw_pair *pairs, double *costs,
-                                  uint64_t *lines, size_t capacity, size_t *count);
-
-// The share of the file that has been read, from 0 to 1; negative if its length is unknown.
-GW_API double gw_scenario_progress(const gw_scenario *scenario);
-GW_API void gw_scenario_free(gw_scenario *scenario);
-
 // ---- One path
 
 typedef struct gw_path {
@@ -583,7 +450,6 @@ typedef struct gw_path {
     const gw_report *report;
     // Null, or for each waypoint: 1 if a jump leads to it, which is a link or a step that wraps,
     // and else 0. Both ends of a jump, or of a step that is blocked the other way, are waypoints.
-    // Since 1.1.
     const uint8_t *jumps;
 } gw_path;
 
@@ -602,7 +468,7 @@ typedef struct gw_batch {
     const size_t *offsets;
     const gw_point *waypoints;
     const gw_report *report;
-    const uint8_t *jumps; // Null, or one for each of the waypoints, as in gw_path. Since 1.1.
+    const uint8_t *jumps; // Null, or one for each of the waypoints, as in gw_path.
 } gw_batch;
 
 // Answers each pair with the options of `query`, which must not list goals or areas. On entry
@@ -630,7 +496,6 @@ typedef struct gw_field {
     const uint8_t *directions;
     const gw_report *report;
 
-    // The fields from here on are since 1.1.
     const float *float_costs; // With GW_FLOAT_COSTS: each cost, rounded to the nearest float.
     const uint32_t *nearest; // With GW_NEAREST_GOALS: the goal that its way ends at, or GW_NO_GOAL.
     const gw_point *cells;   // With GW_LIST_CELLS: those that have a way, by y and then x.
@@ -648,11 +513,10 @@ GW_API gw_point gw_field_next(const gw_field *field, gw_point cell);
 
 // The way from `cell` to its goal or, in an outward field, from the goal out to `cell`, with the
 // field's cost there, and its `nearest` if it has that. It must have costs and directions.
-// Since 1.1.
 GW_API gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path);
 GW_API void gw_field_free(gw_field *field);
 
-// ---- Stacks: many maps or many fields in one call, in host or device memory. Since 1.1.
+// ---- Stacks: many maps or many fields in one call, in host or device memory.
 
 typedef enum gw_stack_flags {
     GW_STACK_REAL = 1 << 0,      // The weights are floats, as gw_map_create_real() takes them.
@@ -754,12 +618,11 @@ GW_API gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pa
                                  size_t count, gw_job **job);
 GW_API gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job);
 
-// gw_map_prepare() as a job, which has no result. What it has built stays if it is cancelled. Since
-// 1.1.
+// gw_map_prepare() as a job, which has no result. What it has built stays if it is cancelled.
 GW_API gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **job);
 
 // The share of a preparation's stages that are done, from 0 to 1. For other jobs, 0 until they end.
-// Never blocks. Since 1.1.
+// Never blocks.
 GW_API double gw_job_progress(gw_job *job);
 
 // Whether the job has ended, with a result or a failure. Never blocks.
@@ -784,5 +647,7 @@ GW_API void gw_job_free(gw_job *job);
 #ifdef __cplusplus
 }
 #endif
+
+#include "files.h"
 
 #endif

@@ -26,7 +26,7 @@ extern "C" {
 typedef struct gw_wave {
     size_t size;
     void *stream;      // A cudaStream_t. Work on other streams must follow it, and rejoin it.
-    int32_t gpu_index; // The stream's GPU. Since 1.1 it is the current one during the call.
+    int32_t gpu_index; // The stream's GPU, which is the current one during the call.
     int32_t width, height;
     int32_t pitch; // Cell (x, y) has the index y * pitch + x, in each array of cells.
     // The low byte is the weight. Bit 8 + d is set if the move in direction d is legal. Directions

@@ -1,10 +1,10 @@
 // `tiles-cpu`: the search of tile_search.h, and the reading of paths, fields and views from it.
 #include "cpu.h"
 
-#include "engine/search/landmark_choice.h"
-#include "engine/search/landmarks.h"
-#include "engine/search/tile_search.h"
 #include "engine/search/trace.h"
+#include "landmark_choice.h"
+#include "landmarks.h"
+#include "tile_search.h"
 
 #include <math.h>
 

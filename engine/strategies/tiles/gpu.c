@@ -2,12 +2,12 @@
 #include "gpu.h"
 
 #include "engine/core/status.h"
-#include "engine/search/landmarks.h"
 #include "engine/search/plane_batch.h"
 #include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
 #include "gpu_batch.h"
 #include "kernels/tiles/tiles.h"
+#include "landmarks.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/search/landmarks.h"
 #include "engine/search/waypoints.h"
 #include "gpu_warps.h"
+#include "landmarks.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 // The emulated device refuses each allocation in turn, and is lost at each driver call in turn.
 #include "emulator.h"
-#include "engine/query/auto.h"
+#include "engine/auto/auto.h"
 #include "engine/query/warm_up.h"
 #include "sweep.h"
 

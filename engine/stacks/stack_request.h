@@ -1,9 +1,9 @@
 // One call on a stack, and its items as requests of their own.
-#ifndef GWI_QUERY_STACK_REQUEST_H
-#define GWI_QUERY_STACK_REQUEST_H
+#ifndef GWI_STACKS_STACK_REQUEST_H
+#define GWI_STACKS_STACK_REQUEST_H
 
+#include "engine/query/request.h"
 #include "engine/search/stack_task.h"
-#include "request.h"
 
 typedef struct gwi_stack_request {
     // With a map it is an ordinary open request. With plain weights it has no snapshot or layer.

@@ -1,11 +1,11 @@
 // The state of a tile search on the CPU, and its frontier: the queue of blocks with tiles that wait
 // for a visit, and the ways in which sources and links wake a tile.
-#ifndef GWI_SEARCH_TILE_FRONTIER_H
-#define GWI_SEARCH_TILE_FRONTIER_H
+#ifndef GWI_TILES_TILE_FRONTIER_H
+#define GWI_TILES_TILE_FRONTIER_H
 
 #include "engine/core/engine_state.h"
 #include "engine/core/key_table.h"
-#include "strategy.h"
+#include "engine/search/strategy.h"
 #include "tile_store.h"
 #include "tile_sweeps.h"
 

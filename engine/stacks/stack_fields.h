@@ -1,6 +1,6 @@
 // The floods of a stack.
-#ifndef GWI_QUERY_STACK_FIELDS_H
-#define GWI_QUERY_STACK_FIELDS_H
+#ifndef GWI_STACKS_STACK_FIELDS_H
+#define GWI_STACKS_STACK_FIELDS_H
 
 #include "stack_request.h"
 

@@ -5,8 +5,8 @@
 // target.
 //
 // The estimate in f need only be a lower bound, and every cell of every optimal path is settled.
-#ifndef GWI_SEARCH_TILE_SEARCH_H
-#define GWI_SEARCH_TILE_SEARCH_H
+#ifndef GWI_TILES_TILE_SEARCH_H
+#define GWI_TILES_TILE_SEARCH_H
 
 #include "engine/map/tile_set.h"
 #include "tile_frontier.h"

@@ -1,8 +1,8 @@
 // How "auto" chooses: by the strategies' prices, corrected by the times that it has seen.
-#ifndef GWI_QUERY_AUTO_H
-#define GWI_QUERY_AUTO_H
+#ifndef GWI_AUTO_AUTO_H
+#define GWI_AUTO_AUTO_H
 
-#include "request.h"
+#include "engine/query/request.h"
 
 // Sets the request's strategy for this work, unless it is named. May build an index.
 void gwi_choose(gwi_request *request, const gwi_workload *workload);

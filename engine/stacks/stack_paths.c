@@ -1,10 +1,10 @@
 // A path on each map of a stack: by the GPU's kernel, or else item by item.
-#include "arguments.h"
-#include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/search/breadth_first.h"
-#include "engine/search/bucket_path.h"
+#include "engine/query/arguments.h"
+#include "engine/query/batch.h"
+#include "engine/strategies/sequential/breadth_first.h"
+#include "engine/strategies/sequential/bucket_path.h"
 #include "stack_request.h"
 
 // What one thread keeps from item to item.

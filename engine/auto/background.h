@@ -1,6 +1,6 @@
 // Builds indexes on a thread of their own, so that no query waits for one.
-#ifndef GWI_QUERY_BACKGROUND_H
-#define GWI_QUERY_BACKGROUND_H
+#ifndef GWI_AUTO_BACKGROUND_H
+#define GWI_AUTO_BACKGROUND_H
 
 #include "engine/search/strategy.h"
 

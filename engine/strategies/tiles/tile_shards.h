@@ -5,8 +5,8 @@
 // blocks. Offers to other blocks go to their shards by post. There is a shard for each thread,
 // which it keeps, so its blocks stay in one cache. But helpers may come late or never, so until all
 // have come, those that are there move among the shards.
-#ifndef GWI_SEARCH_TILE_SHARDS_H
-#define GWI_SEARCH_TILE_SHARDS_H
+#ifndef GWI_TILES_TILE_SHARDS_H
+#define GWI_TILES_TILE_SHARDS_H
 
 #include "tile_frontier.h"
 

@@ -1,6 +1,6 @@
 // The offers that blocks send each other while threads share a tile search.
-#ifndef GWI_SEARCH_TILE_POST_H
-#define GWI_SEARCH_TILE_POST_H
+#ifndef GWI_TILES_TILE_POST_H
+#define GWI_TILES_TILE_POST_H
 
 #include "tile_visits.h"
 

@@ -1,6 +1,6 @@
 // Whether other work is holding the GPU up, and what that adds to our own.
-#ifndef GWI_QUERY_CONTENTION_H
-#define GWI_QUERY_CONTENTION_H
+#ifndef GWI_AUTO_CONTENTION_H
+#define GWI_AUTO_CONTENTION_H
 
 #include "engine/core/engine_state.h"
 

@@ -4,9 +4,9 @@
 
 #include "engine/core/status.h"
 #include "engine/platform/processor.h"
-#include "engine/search/landmarks.h"
 #include "engine/strategies/corners/history.h"
 #include "engine/strategies/tiles/gpu_batch.h"
+#include "engine/strategies/tiles/landmarks.h"
 
 #include <math.h>
 

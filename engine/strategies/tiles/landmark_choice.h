@@ -1,9 +1,9 @@
 // Chooses the landmarks for one search.
-#ifndef GWI_SEARCH_LANDMARK_CHOICE_H
-#define GWI_SEARCH_LANDMARK_CHOICE_H
+#ifndef GWI_TILES_LANDMARK_CHOICE_H
+#define GWI_TILES_LANDMARK_CHOICE_H
 
 #include "engine/rules/rims.h"
-#include "strategy.h"
+#include "engine/search/strategy.h"
 
 // The visits that a search between two points would make without landmarks, roughly.
 uint64_t gwi_unguided_visits(const gwi_layer *layer, gw_point from, gw_point to);

@@ -1,9 +1,9 @@
 // Searches where every step costs the same: four neighbours, and one weight. They work on plain
 // weights, with no layer, since on a small map making one takes longer than these searches do.
-#ifndef GWI_SEARCH_BREADTH_FIRST_H
-#define GWI_SEARCH_BREADTH_FIRST_H
+#ifndef GWI_SEQUENTIAL_BREADTH_FIRST_H
+#define GWI_SEQUENTIAL_BREADTH_FIRST_H
 
-#include "batch_fill.h"
+#include "engine/search/batch_fill.h"
 
 // A larger map would not stay in the cache, and is better swept by tiles.
 enum { GWI_MOST_UNIFORM_CELLS = 1 << 18 };

@@ -2,14 +2,14 @@
 // it, unless it is made on the host and wanted on the device.
 #include "stack_fields.h"
 
-#include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
-#include "engine/search/breadth_first.h"
+#include "engine/query/arguments.h"
+#include "engine/query/field.h"
+#include "engine/query/goals.h"
 #include "engine/search/solve.h"
-#include "field.h"
-#include "goals.h"
+#include "engine/strategies/sequential/breadth_first.h"
 
 #include <math.h>
 

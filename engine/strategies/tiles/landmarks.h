@@ -3,8 +3,8 @@
 // They survive edits. One that lowers a cost may leave a potential too high, which would give wrong
 // paths, so after any edit each table must be repaired before it is used again. Searches do that a
 // little at a time, and meanwhile use the tables that are ready.
-#ifndef GWI_SEARCH_LANDMARKS_H
-#define GWI_SEARCH_LANDMARKS_H
+#ifndef GWI_TILES_LANDMARKS_H
+#define GWI_TILES_LANDMARKS_H
 
 #include "engine/rules/rims.h"
 #include "tile_frontier.h"

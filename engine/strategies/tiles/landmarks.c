@@ -3,9 +3,9 @@
 #include "engine/core/status.h"
 #include "engine/map/layer_cache.h"
 #include "engine/platform/clock.h"
+#include "engine/search/solve.h"
 #include "landmark_places.h"
 #include "landmark_table.h"
-#include "solve.h"
 #include "tile_search.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 // The costs between every start and every goal: by a flood from each point of the shorter list, or
 // else as batches of pairs.
-#include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/query/batch.h"
 #include "stack_fields.h"
 
 enum {

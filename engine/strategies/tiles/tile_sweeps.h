@@ -1,7 +1,7 @@
 // The vector code of the CPU's tile search. tile_sweeps_body.h is its one source, which is compiled
 // once for each kind of vector, and once for 64-bit costs.
-#ifndef GWI_SEARCH_TILE_SWEEPS_H
-#define GWI_SEARCH_TILE_SWEEPS_H
+#ifndef GWI_TILES_TILE_SWEEPS_H
+#define GWI_TILES_TILE_SWEEPS_H
 
 #include "engine/map/layer.h"
 #include "engine/rules/rims.h"

@@ -1,7 +1,7 @@
 // The costs of a tile search on the CPU. They are kept in square blocks of tiles, which get memory
 // when the search first comes near them, so a search takes time and memory only where it goes.
-#ifndef GWI_SEARCH_TILE_STORE_H
-#define GWI_SEARCH_TILE_STORE_H
+#ifndef GWI_TILES_TILE_STORE_H
+#define GWI_TILES_TILE_STORE_H
 
 #include "engine/core/memory.h"
 #include "engine/map/layer.h"

@@ -1,6 +1,5 @@
 #include "stack_request.h"
 
-#include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/options.h"
 #include "engine/core/status.h"
@@ -8,7 +7,8 @@
 #include "engine/map/layer_cache.h"
 #include "engine/map/map.h"
 #include "engine/platform/clock.h"
-#include "engine/search/breadth_first.h"
+#include "engine/query/arguments.h"
+#include "engine/strategies/sequential/breadth_first.h"
 #include "engine/strategies/tiles/gpu_stack.h"
 
 #include <math.h>

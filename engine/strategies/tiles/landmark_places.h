@@ -1,6 +1,6 @@
 // Where landmarks go.
-#ifndef GWI_SEARCH_LANDMARK_PLACES_H
-#define GWI_SEARCH_LANDMARK_PLACES_H
+#ifndef GWI_TILES_LANDMARK_PLACES_H
+#define GWI_TILES_LANDMARK_PLACES_H
 
 #include "engine/map/regions.h"
 

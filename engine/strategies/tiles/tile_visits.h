@@ -1,6 +1,6 @@
 // The run of one block of a tile search on the CPU: visits to its tiles, lowest key first.
-#ifndef GWI_SEARCH_TILE_VISITS_H
-#define GWI_SEARCH_TILE_VISITS_H
+#ifndef GWI_TILES_TILE_VISITS_H
+#define GWI_TILES_TILE_VISITS_H
 
 #include "tile_frontier.h"
 

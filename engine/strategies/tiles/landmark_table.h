@@ -1,7 +1,7 @@
 // One landmark's potentials, on the host and on the device. Layers share a table until one of them
 // must change it.
-#ifndef GWI_SEARCH_LANDMARK_TABLE_H
-#define GWI_SEARCH_LANDMARK_TABLE_H
+#ifndef GWI_TILES_LANDMARK_TABLE_H
+#define GWI_TILES_LANDMARK_TABLE_H
 
 #include "tile_frontier.h"
 

@@ -1,9 +1,9 @@
 // A path with four neighbours on a small weighted map. Like the searches of breadth_first.h, it
 // works on plain weights, since making a layer would take as long as it does.
-#ifndef GWI_SEARCH_BUCKET_PATH_H
-#define GWI_SEARCH_BUCKET_PATH_H
+#ifndef GWI_SEQUENTIAL_BUCKET_PATH_H
+#define GWI_SEQUENTIAL_BUCKET_PATH_H
 
-#include "batch_fill.h"
+#include "engine/search/batch_fill.h"
 
 // On a larger map, sweeping tiles is the quicker.
 enum { GWI_MOST_BUCKET_PATH_CELLS = 1 << 14 };

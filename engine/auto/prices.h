@@ -1,6 +1,6 @@
 // What work is expected to take, in microseconds.
-#ifndef GWI_QUERY_PRICES_H
-#define GWI_QUERY_PRICES_H
+#ifndef GWI_AUTO_PRICES_H
+#define GWI_AUTO_PRICES_H
 
 #include "engine/search/strategy.h"
 
