@@ -1,7 +1,6 @@
 // Making an engine, describing it and destroying it.
 #include "engine/auto/contention.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
 #include "engine/query/warm_up.h"
@@ -40,7 +39,7 @@ static gw_status read_options(const gw_engine_options *given, gw_engine_options 
 static gw_status open_gpu(gw_engine *engine) {
     if (engine->options.device == GW_DEVICE_CPU)
         return gwi_fail(GW_NO_DEVICE, "the CPU was chosen as the device");
-    GWI_TRY(gwi_device_open(engine->heap, &engine->options, &engine->device));
+    GWI_TRY(gwi_device_open(engine->allocator, &engine->options, &engine->device));
     gwi_warm_kernels(engine);
     gwi_contention_start(engine);
     const char *loss = gwi_device_lost(engine->device);
@@ -58,7 +57,7 @@ static gw_status open_gpu(gw_engine *engine) {
 }
 
 static gw_status start(gw_engine *engine) {
-    GWI_TRY(gwi_pool_start(engine->heap, engine->options.threads, &engine->pool));
+    GWI_TRY(gwi_pool_start(engine->allocator, engine->options.threads, &engine->pool));
     const gw_status status = open_gpu(engine);
     if (status != GW_NO_DEVICE)
         return status;
@@ -78,7 +77,7 @@ static void destroy(gw_engine *engine) {
         gwi_free(engine->plugins[i]);
     gwi_free((void *)engine->plugins);
     gwi_mutex_destroy(&engine->lock);
-    gwi_heap_release(engine->heap);
+    gwi_allocator_release(engine->allocator);
     gwi_free(engine);
 }
 
@@ -87,16 +86,16 @@ gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine)
     *engine = NULL;
     gw_engine_options chosen;
     GWI_TRY(read_options(options, &chosen));
-    gwi_heap *heap = gwi_heap_create(&chosen);
-    gw_engine *made = heap ? gwi_alloc(heap, 1, sizeof *made) : NULL;
+    gwi_allocator *allocator = gwi_allocator_create(&chosen);
+    gw_engine *made = allocator ? gwi_alloc(allocator, 1, sizeof *made) : NULL;
     if (!made) {
-        gwi_heap_release(heap);
+        gwi_allocator_release(allocator);
         return GW_OUT_OF_MEMORY;
     }
     *made = (gw_engine){.references = 1,
                         .destroy = destroy,
                         .options = chosen,
-                        .heap = heap,
+                        .allocator = allocator,
                         .lock = GWI_MUTEX_INITIALISER};
 
     made->built_in = gwi_built_in_strategies(&made->built_in_count);
@@ -139,7 +138,7 @@ gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
         .no_gpu_reason = engine->device ? gwi_device_lost(engine->device) : engine->no_gpu_reason,
         .gpu_index = -1,
         .threads = engine->options.threads,
-        .host_bytes = gwi_heap_bytes(engine->heap),
+        .host_bytes = gwi_allocator_bytes(engine->allocator),
     };
     if (engine->device)
         gwi_device_describe(engine->device, &ours);
@@ -162,5 +161,5 @@ void gw_engine_trim(gw_engine *engine) {
         gwi_device_trim(engine->device);
         gwi_stream_drop_idle(engine->device);
     }
-    gwi_heap_trim(engine->heap);
+    gwi_allocator_trim(engine->allocator);
 }

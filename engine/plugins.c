@@ -1,6 +1,5 @@
 // Lists a user's plugin as a strategy. strategies/waves/plugin.c runs it.
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/strategies/waves/plugin.h"
 #include "strategies.h"
@@ -22,12 +21,12 @@ static gw_status check_name(const char *name) {
     return GW_OK;
 }
 
-static gwi_plugin_strategy *make_strategy(gwi_heap *heap, const gw_plugin *plugin) {
+static gwi_plugin_strategy *make_strategy(gwi_allocator *allocator, const gw_plugin *plugin) {
     const char *summary = plugin->summary ? plugin->summary : "a plugin";
     const size_t name_bytes = strlen(plugin->name) + 1;
     const size_t summary_length = strcspn(summary, "\r\n");
     gwi_plugin_strategy *made =
-        gwi_alloc_zeroed(heap, 1, sizeof *made + name_bytes + summary_length + 1);
+        gwi_alloc_zeroed(allocator, 1, sizeof *made + name_bytes + summary_length + 1);
     if (!made)
         return NULL;
     made->plugin = (gw_plugin){.evaluate = plugin->evaluate, .context = plugin->context};
@@ -46,7 +45,7 @@ gw_status gw_engine_add_plugin(gw_engine *engine, const gw_plugin *plugin) {
         return gwi_fail(GW_BAD_ARGUMENT, "this plugin has no %s",
                         ours.name ? "evaluate function" : "name");
     GWI_TRY(check_name(ours.name));
-    gwi_plugin_strategy *made = make_strategy(engine->heap, &ours);
+    gwi_plugin_strategy *made = make_strategy(engine->allocator, &ours);
     if (!made)
         return GW_OUT_OF_MEMORY;
     const gw_status status = gwi_add_strategy(engine, &made->strategy);

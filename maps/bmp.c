@@ -97,11 +97,11 @@ static void copy_palette(gwi_bytes file, const layout *bmp, uint8_t *palette) {
         memcpy(&palette[4 * i], &file.at[start + i * entry_size], 3);
 }
 
-static gw_status repair(gwi_heap *heap, gwi_bytes file, gwi_bytes *repaired) {
+static gw_status repair(gwi_allocator *allocator, gwi_bytes file, gwi_bytes *repaired) {
     const layout bmp = read_layout(file);
     const size_t pixels_at = HEADER + V4_HEADER + (bmp.bits <= 8 ? 4 * PALETTE_ENTRIES : 0);
     const size_t pixels_size = file.size - bmp.pixels_at;
-    uint8_t *copy = gwi_alloc_zeroed(heap, pixels_at + pixels_size, 1);
+    uint8_t *copy = gwi_alloc_zeroed(allocator, pixels_at + pixels_size, 1);
     if (!copy)
         return GW_OUT_OF_MEMORY;
     memcpy(copy, file.at, PIXELS_AT);

@@ -80,7 +80,7 @@ gw_status gwi_find_openings(gwi_grid *grid) {
     const size_t count = list_gaps(grid, gwi_grid_rect(grid), walled, NULL);
     if (!count)
         return GW_OK;
-    gw_point *openings = gwi_alloc(grid->heap, count, sizeof *openings);
+    gw_point *openings = gwi_alloc(grid->allocator, count, sizeof *openings);
     if (!openings)
         return GW_OUT_OF_MEMORY;
     grid->view.openings = openings;

@@ -15,7 +15,7 @@ typedef struct link {
 } link;
 
 typedef struct stb_context {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     size_t largest_block; // A few bytes of a damaged PNG can inflate without end.
     // The head of a circular list of stb's blocks, each of which begins with its link.
     link blocks;
@@ -50,7 +50,7 @@ static void *reallocate(void *memory, size_t old_size, size_t size) {
     if (size > running->largest_block)
         abandon(gwi_fail(GW_BAD_FILE, "it holds more data than its size calls for"));
     // Zeroed, since stb leaves pixels unwritten where a damaged file has none.
-    link *block = gwi_alloc_zeroed(running->heap, sizeof *block + size, 1);
+    link *block = gwi_alloc_zeroed(running->allocator, sizeof *block + size, 1);
     if (!block)
         abandon(GW_OUT_OF_MEMORY);
     *block = (link){&running->blocks, running->blocks.next};
@@ -128,13 +128,13 @@ static const void *decode(stb_context *context) {
     return image->pixels;
 }
 
-gw_status gwi_decode_pixels(gwi_heap *heap, gwi_bytes file, const gwi_image_info *found,
+gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, const gwi_image_info *found,
                             gwi_image *image) {
     // The largest block that a sound file needs has eight bytes for each pixel, rounded up to whole
     // JPEG blocks, in a buffer whose size has just doubled.
     const uint64_t pixels = (uint64_t)(found->width + 32) * (uint64_t)(found->height + 32);
     const uint64_t largest = 16 * pixels + 2 * (uint64_t)file.size + (1 << 20);
-    stb_context context = {.heap = heap,
+    stb_context context = {.allocator = allocator,
                            .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
                            .file = file};
     GWI_TRY(run(&context, decode));
@@ -151,8 +151,9 @@ static const void *encode(stb_context *context) {
     return context->file.at;
 }
 
-gw_status gwi_encode_png(gwi_heap *heap, const gwi_image *image, gwi_bytes *png, void **block) {
-    stb_context context = {.heap = heap, .largest_block = SIZE_MAX / 2, .image = *image};
+gw_status gwi_encode_png(gwi_allocator *allocator, const gwi_image *image, gwi_bytes *png,
+                         void **block) {
+    stb_context context = {.allocator = allocator, .largest_block = SIZE_MAX / 2, .image = *image};
     GWI_TRY(run(&context, encode));
     *png = context.file;
     *block = context.image.block;
@@ -169,9 +170,9 @@ static const void *inflate(stb_context *context) {
     return bytes;
 }
 
-gw_status gwi_inflate(gwi_heap *heap, gwi_bytes packed, size_t limit, gwi_bytes *unpacked,
+gw_status gwi_inflate(gwi_allocator *allocator, gwi_bytes packed, size_t limit, gwi_bytes *unpacked,
                       void **block) {
-    stb_context context = {.heap = heap, .largest_block = limit, .file = packed};
+    stb_context context = {.allocator = allocator, .largest_block = limit, .file = packed};
     GWI_TRY(run(&context, inflate));
     *unpacked = context.file;
     *block = context.image.block;

@@ -67,7 +67,7 @@ static void add_tone(gwi_tones *tones, gwi_colour colour, double share) {
 }
 
 gw_status gwi_count_colours(gwi_grid *grid, const gwi_image *image, gwi_tones *tones) {
-    tally *table = gwi_alloc(grid->heap, SLOTS, sizeof *table);
+    tally *table = gwi_alloc(grid->allocator, SLOTS, sizeof *table);
     if (!table)
         return GW_OUT_OF_MEMORY;
     for (int dropped_bits = 0; !count_pixels(image, dropped_bits, table); dropped_bits++)

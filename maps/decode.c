@@ -87,7 +87,7 @@ void gwi_lay_over_white(gwi_image *image) {
 }
 
 // Exif's orientations 5 to 8 swap the axes; the others only mirror them.
-static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation) {
+static gw_status turn_upright(gwi_allocator *allocator, gwi_image *image, int orientation) {
     if (orientation < 2 || orientation > 8)
         return GW_OK;
     const bool swaps = orientation >= 5;
@@ -97,7 +97,7 @@ static gw_status turn_upright(gwi_heap *heap, gwi_image *image, int orientation)
     gwi_image upright = *image;
     upright.width = swaps ? image->height : image->width;
     upright.height = swaps ? image->width : image->height;
-    upright.block = upright.pixels = gwi_alloc(heap, gwi_image_pixels(image), image->channels);
+    upright.block = upright.pixels = gwi_alloc(allocator, gwi_image_pixels(image), image->channels);
     if (!upright.pixels)
         return GW_OUT_OF_MEMORY;
     const uint8_t *from = image->pixels;
@@ -123,9 +123,9 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
     const gwi_bytes file = {source->bytes, found.length};
     gwi_bytes repaired = {0};
     if (format->repair)
-        GWI_TRY(format->repair(source->heap, file, &repaired));
+        GWI_TRY(format->repair(source->allocator, file, &repaired));
     const gw_status status =
-        gwi_decode_pixels(source->heap, repaired.at ? repaired : file, &found, image);
+        gwi_decode_pixels(source->allocator, repaired.at ? repaired : file, &found, image);
     gwi_free(repaired.at);
     if (status == GW_BAD_FILE)
         return gwi_fail(status, "the %s image cannot be decoded: %s", format->name,
@@ -134,5 +134,5 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
     image->lossy = format->lossy;
     *extras = found.extras;
     fill_unused_alpha(image, &found);
-    return turn_upright(source->heap, image, found.orientation);
+    return turn_upright(source->allocator, image, found.orientation);
 }

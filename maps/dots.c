@@ -5,7 +5,7 @@
 // with walls; but where it is mostly wall, it stays wall.
 #include "dots.h"
 
-#include "engine/core/points.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 #include <math.h>
@@ -274,7 +274,7 @@ static gw_status list_dots(finder *find, dot *dots, size_t *count) {
         if (!is_core(find, index))
             continue;
         if (!find->marks)
-            find->marks = gwi_alloc_zeroed(find->grid->heap, cells, 1);
+            find->marks = gwi_alloc_zeroed(find->grid->allocator, cells, 1);
         if (!find->marks)
             return GW_OUT_OF_MEMORY;
         if (find->marks[index] & blob.mark)
@@ -317,7 +317,7 @@ gw_status gwi_find_dots(gwi_grid *grid, const gwi_image *image, bool inverted) {
                    .image = image,
                    .inverted = inverted,
                    .largest_dot = GWI_MAX(gwi_grid_cells(grid) / 20, (size_t)25),
-                   .flooded = {.heap = grid->heap}};
+                   .flooded = {.allocator = grid->allocator}};
     gw_status status = find_hue(&find, GREEN, grid->starts, &grid->view.start_count);
     if (status == GW_OK)
         status = find_hue(&find, RED, grid->goals, &grid->view.goal_count);

@@ -106,7 +106,7 @@ static gw_point explore(const gwi_grid *grid, uint8_t *marks, gw_point cell) {
 // Joins the top-left corner to the bottom-right one. Each time the walk is shut in, the wall ahead
 // of its furthest cell is opened.
 static gw_status join_corners(gwi_grid *grid, const parameters *plan) {
-    uint8_t *marks = gwi_alloc_zeroed(grid->heap, gwi_grid_cells(grid), 1);
+    uint8_t *marks = gwi_alloc_zeroed(grid->allocator, gwi_grid_cells(grid), 1);
     if (!marks)
         return GW_OUT_OF_MEMORY;
     gw_point end = explore(grid, marks, (gw_point){0, 0});

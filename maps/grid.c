@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stdarg.h>
 
-gwi_grid *gwi_grid_create(gwi_heap *heap) {
-    gwi_grid *grid = gwi_alloc_zeroed(heap, 1, sizeof *grid);
+gwi_grid *gwi_grid_create(gwi_allocator *allocator) {
+    gwi_grid *grid = gwi_alloc_zeroed(allocator, 1, sizeof *grid);
     if (!grid)
         return NULL;
-    grid->heap = heap;
+    grid->allocator = allocator;
     grid->view.starts = grid->starts;
     grid->view.goals = grid->goals;
     grid->view.colours = grid->colours;
@@ -42,12 +42,12 @@ gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height) {
     GWI_TRY(gwi_check_sides(width, height));
     grid->view.width = (int32_t)width;
     grid->view.height = (int32_t)height;
-    grid->view.weights = grid->weights = gwi_alloc(grid->heap, gwi_grid_cells(grid), 1);
+    grid->view.weights = grid->weights = gwi_alloc(grid->allocator, gwi_grid_cells(grid), 1);
     return grid->weights ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
 static gw_status reserve_real_weights(gwi_grid *grid, size_t filled, size_t count) {
-    float *real = gwi_reserve(grid->heap, grid->real_weights, count, sizeof *real);
+    float *real = gwi_reserve(grid->allocator, grid->real_weights, count, sizeof *real);
     if (!real)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; !grid->real_weights && i < filled; i++)
@@ -70,7 +70,7 @@ static bool narrow_row(const float *restrict weights, size_t count, uint8_t *res
 gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights) {
     const size_t width = (size_t)grid->view.width, first = gwi_grid_cells(grid);
     GWI_TRY(gwi_check_sides(grid->view.width, grid->view.height + 1));
-    uint8_t *bytes = gwi_reserve(grid->heap, grid->weights, first + width, 1);
+    uint8_t *bytes = gwi_reserve(grid->allocator, grid->weights, first + width, 1);
     if (!bytes)
         return GW_OUT_OF_MEMORY;
     grid->view.weights = grid->weights = bytes;

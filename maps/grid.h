@@ -2,6 +2,7 @@
 #ifndef GWI_MAPS_GRID_H
 #define GWI_MAPS_GRID_H
 
+#include "engine/core/geometry.h"
 #include "source.h"
 
 enum {
@@ -16,7 +17,7 @@ typedef struct gwi_grid {
     // This is the first member, so that a pointer to the public gw_grid is also a pointer to this
     // struct. It holds the sizes and counts.
     gw_grid view;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     uint8_t *weights;
     float *real_weights; // Null while bytes can hold every weight.
     gw_edge *edges;
@@ -27,7 +28,7 @@ typedef struct gwi_grid {
 } gwi_grid;
 
 // Null if out of memory.
-gwi_grid *gwi_grid_create(gwi_heap *heap);
+gwi_grid *gwi_grid_create(gwi_allocator *allocator);
 
 // Whether a map may have these sides. They are doubles, since a file may claim any number.
 gw_status gwi_check_sides(double width, double height);
@@ -58,11 +59,6 @@ static inline size_t gwi_grid_index(const gwi_grid *grid, gw_point cell) {
 
 static inline gw_rect gwi_grid_rect(const gwi_grid *grid) {
     return (gw_rect){0, 0, grid->view.width, grid->view.height};
-}
-
-static inline bool gwi_rect_holds(gw_rect rect, gw_point cell) {
-    return cell.x >= rect.x && cell.x - rect.x < rect.width && cell.y >= rect.y &&
-           cell.y - rect.y < rect.height;
 }
 
 #endif

@@ -33,7 +33,7 @@ typedef struct gwi_format {
     // Walks the file, or as much of it as has been read. Running out of bytes is no failure.
     gw_status (*inspect)(gwi_bytes file, gwi_image_info *found);
     // If not null, remakes a inspected file as stb_image needs it, in a block for gwi_free().
-    gw_status (*repair)(gwi_heap *heap, gwi_bytes file, gwi_bytes *repaired);
+    gw_status (*repair)(gwi_allocator *allocator, gwi_bytes file, gwi_bytes *repaired);
 } gwi_format;
 
 #endif

@@ -3,7 +3,6 @@
 #include "border.h"
 #include "decode.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "formats.h"
 #include "generate.h"
@@ -100,7 +99,7 @@ static gw_status read_text(gwi_grid *grid, gwi_source *source, const gw_load_opt
     if (!is_movingai)
         GWI_TRY(gwi_refuse_format((gwi_bytes){source->bytes, source->size}));
     gwi_symbols *symbols = NULL;
-    gw_status status = gwi_symbols_create(grid->heap, options, is_movingai, &symbols);
+    gw_status status = gwi_symbols_create(grid->allocator, options, is_movingai, &symbols);
     if (status == GW_OK) {
         note_idle_options(grid, options,
                           is_movingai ? symbols->lists_characters : symbols->count > 0);
@@ -123,7 +122,7 @@ static gw_status read_content(gwi_grid *grid, gwi_source *source, const gw_load_
 // A file wins over a generated map of the same name.
 static gw_status read_named(gwi_grid *grid, const char *name, const gw_load_options *options) {
     gwi_source source;
-    gw_status status = gwi_source_open(&source, grid->heap, name);
+    gw_status status = gwi_source_open(&source, grid->allocator, name);
     if (status == GW_OK) {
         status = read_content(grid, &source, options);
     } else if (status == GW_BAD_FILE && !source.stream && gwi_names_generator(name)) {
@@ -139,10 +138,10 @@ static gw_status load(gw_engine *engine, const char *name, gwi_bytes bytes,
                       const gw_load_options *given, gw_grid **result) {
     gw_load_options options;
     GWI_TRY(read_options(&options, given));
-    gwi_grid *grid = gwi_grid_create(gwi_engine_heap(engine));
+    gwi_grid *grid = gwi_grid_create(gwi_engine_allocator(engine));
     if (!grid)
         return GW_OUT_OF_MEMORY;
-    gwi_source memory = gwi_source_of_memory(grid->heap, bytes.at, bytes.size);
+    gwi_source memory = gwi_source_of_memory(grid->allocator, bytes.at, bytes.size);
     gw_status status =
         name ? read_named(grid, name, &options) : read_content(grid, &memory, &options);
     if (status == GW_OK && options.flags & GW_LOAD_CROP)

@@ -37,7 +37,7 @@ gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_optio
 static gw_status copy_cells(gwi_grid *grid, const gwi_weights *weights) {
     const size_t width = (size_t)grid->view.width;
     if (weights->real) {
-        grid->real_weights = gwi_alloc(grid->heap, gwi_grid_cells(grid), sizeof(float));
+        grid->real_weights = gwi_alloc(grid->allocator, gwi_grid_cells(grid), sizeof(float));
         if (!(grid->view.real_weights = grid->real_weights))
             return GW_OUT_OF_MEMORY;
     }
@@ -57,8 +57,8 @@ static gw_status copy_edges(gwi_grid *grid, const gwi_weights *weights) {
         const gwi_edge_list *list = weights->bands[band].edges;
         if (!list)
             continue;
-        gw_edge *edges = gwi_reserve(grid->heap, grid->edges, grid->view.edge_count + list->count,
-                                     sizeof *edges);
+        gw_edge *edges = gwi_reserve(grid->allocator, grid->edges,
+                                     grid->view.edge_count + list->count, sizeof *edges);
         if (!edges)
             return GW_OUT_OF_MEMORY;
         memcpy(edges + grid->view.edge_count, list->items, list->count * sizeof *edges);
@@ -71,7 +71,7 @@ static gw_status copy_edges(gwi_grid *grid, const gwi_weights *weights) {
 gw_status gw_map_save(gw_map *map, const char *file) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(file);
-    gwi_grid *grid = gwi_grid_create(gwi_map_engine(map)->heap);
+    gwi_grid *grid = gwi_grid_create(gwi_map_engine(map)->allocator);
     if (!grid)
         return GW_OUT_OF_MEMORY;
     // The cells and the edges come from one version, whatever other threads edit meanwhile.
@@ -83,7 +83,7 @@ gw_status gw_map_save(gw_map *map, const char *file) {
         status = copy_edges(grid, weights);
     gwi_weights_release(weights);
     if (status == GW_OK)
-        status = gwi_save_grid(grid->heap, file, &grid->view);
+        status = gwi_save_grid(grid->allocator, file, &grid->view);
     gw_grid_free(&grid->view);
     return status;
 }

@@ -33,7 +33,7 @@ static gw_status skip_titles(gwi_lines *lines) {
 }
 
 gw_status gwi_is_movingai(const gwi_source *source, bool *is_map) {
-    gwi_source start = gwi_source_of_memory(source->heap, source->bytes,
+    gwi_source start = gwi_source_of_memory(source->allocator, source->bytes,
                                             GWI_MIN(source->size, (size_t)GWI_LINE_CAPACITY));
     gwi_lines *lines = gwi_lines_create(&start, GWI_LINE_CAPACITY);
     if (!lines)
@@ -124,7 +124,7 @@ static gw_status read_map(gwi_grid *grid, gwi_lines *lines, const gwi_symbols *s
 
 gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source, const gwi_symbols *symbols) {
     gwi_lines *lines = gwi_lines_create(source, GWI_LINE_CAPACITY);
-    float *row = gwi_alloc(grid->heap, GW_MAX_SIDE, sizeof *row);
+    float *row = gwi_alloc(grid->allocator, GW_MAX_SIDE, sizeof *row);
     const gw_status status =
         lines && row ? gwi_lines_locate_error(lines, read_map(grid, lines, symbols, row))
                      : GW_OUT_OF_MEMORY;

@@ -39,7 +39,8 @@ static gw_status read_edge(gwi_grid *grid, gw_edge_kind kind, gwi_text value) {
         sound &= numbers[i] == floor(numbers[i]) && fabs(numbers[i]) <= INT32_MAX;
     if (!sound)
         return gwi_fail(GW_BAD_FILE, "\"%.*s\" is no %s", GWI_QUOTE(value), edge_keys[kind]);
-    gw_edge *edges = gwi_reserve(grid->heap, grid->edges, grid->view.edge_count + 1, sizeof *edges);
+    gw_edge *edges =
+        gwi_reserve(grid->allocator, grid->edges, grid->view.edge_count + 1, sizeof *edges);
     if (!edges)
         return GW_OUT_OF_MEMORY;
     grid->view.edges = grid->edges = edges;
@@ -80,7 +81,7 @@ static gw_status read_entry(extras *found, gwi_text line) {
 }
 
 static gw_status read_text(extras *found, gwi_bytes text) {
-    gwi_source source = gwi_source_of_memory(found->grid->heap, text.at, text.size);
+    gwi_source source = gwi_source_of_memory(found->grid->allocator, text.at, text.size);
     gwi_lines *lines = gwi_lines_create(&source, GWI_LINE_CAPACITY);
     gw_status status = lines ? gwi_lines_next(lines) : GW_OUT_OF_MEMORY;
     while (status == GW_OK && lines->line.length) {
@@ -93,8 +94,8 @@ static gw_status read_text(extras *found, gwi_bytes text) {
 
 static gw_status sort_edges(gwi_grid *grid) {
     gw_edge *sorted = NULL;
-    GWI_TRY(gwi_sort_edges(grid->heap, (gw_point){grid->view.width, grid->view.height}, grid->edges,
-                           &grid->view.edge_count, true, &sorted));
+    GWI_TRY(gwi_sort_edges(grid->allocator, (gw_point){grid->view.width, grid->view.height},
+                           grid->edges, &grid->view.edge_count, true, &sorted));
     gwi_free(grid->edges);
     grid->view.edges = grid->edges = sorted;
     return GW_OK;
@@ -105,7 +106,7 @@ static gw_status read_real_weights(gwi_grid *grid, gwi_bytes chunk) {
     if (chunk.size != count * sizeof(float))
         return gwi_fail(GW_BAD_FILE, "its real weights are missing, as they are once an editor has "
                                      "saved it: GW_IMAGE_WEIGHTS reads the greys instead");
-    grid->view.real_weights = grid->real_weights = gwi_alloc(grid->heap, count, sizeof(float));
+    grid->view.real_weights = grid->real_weights = gwi_alloc(grid->allocator, count, sizeof(float));
     if (!grid->real_weights)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
@@ -122,7 +123,8 @@ gw_status gwi_read_png_extras(gwi_grid *grid, const gwi_png_chunks *chunks, bool
     void *block = NULL;
     gw_status status = GW_OK;
     if (chunks->text_is_compressed)
-        status = gwi_inflate(grid->heap, chunks->text, 2 * (size_t)LONGEST_TEXT, &text, &block);
+        status =
+            gwi_inflate(grid->allocator, chunks->text, 2 * (size_t)LONGEST_TEXT, &text, &block);
     if (status == GW_OK && gwi_bytes_are(text, 0, first_key, strlen(first_key)))
         status = read_text(&found, text);
     gwi_free(block);
@@ -187,11 +189,12 @@ static void put_entries(writer *out, const gw_grid *grid, int max_weight) {
     }
 }
 
-gw_status gwi_make_png_extras(gwi_heap *heap, const gw_grid *grid, int max_weight,
+gw_status gwi_make_png_extras(gwi_allocator *allocator, const gw_grid *grid, int max_weight,
                               gwi_bytes *chunks) {
     const size_t reals = grid->real_weights ? (size_t)grid->width * (size_t)grid->height : 0;
     const size_t entries = GWI_MIN(grid->edge_count, (size_t)LONGEST_TEXT / LONGEST_ENTRY) + 4;
-    writer out = {.bytes = gwi_alloc(heap, entries * LONGEST_ENTRY + reals * sizeof(float), 1)};
+    writer out = {.bytes =
+                      gwi_alloc(allocator, entries * LONGEST_ENTRY + reals * sizeof(float), 1)};
     if (!out.bytes)
         return GW_OUT_OF_MEMORY;
     chunks->at = out.bytes;

@@ -14,7 +14,7 @@ gw_status gwi_read_png_extras(gwi_grid *grid, const gwi_png_chunks *chunks, bool
                               int32_t *max_weight);
 
 // The chunks to put after the header, in a block for gwi_free(), even if this fails.
-gw_status gwi_make_png_extras(gwi_heap *heap, const gw_grid *grid, int max_weight,
+gw_status gwi_make_png_extras(gwi_allocator *allocator, const gw_grid *grid, int max_weight,
                               gwi_bytes *chunks);
 
 #endif

@@ -98,7 +98,7 @@ static gw_status read_header(reader *pnm, gwi_image *image) {
 
 // The high byte of 16 bits, as with a PNG. In a bitmap, 1 is black.
 static gw_status make_scale(reader *pnm) {
-    pnm->scale = gwi_alloc(pnm->source->heap, pnm->maximum + 1, 1);
+    pnm->scale = gwi_alloc(pnm->source->allocator, pnm->maximum + 1, 1);
     if (!pnm->scale)
         return GW_OUT_OF_MEMORY;
     for (uint32_t sample = 0; sample <= pnm->maximum; sample++) {
@@ -150,7 +150,7 @@ static gw_status read_pixels(const reader *pnm, gwi_image *image) {
     const size_t fewest_bytes = pnm->binary && pnm->bitmap ? size / 8 : size;
     if (source->length >= 0 && (uint64_t)source->length < fewest_bytes)
         return cut_off();
-    image->block = image->pixels = gwi_alloc(source->heap, size, 1);
+    image->block = image->pixels = gwi_alloc(source->allocator, size, 1);
     if (!image->pixels)
         return GW_OUT_OF_MEMORY;
     for (size_t at = 0; at < size; at += row_size)

@@ -43,7 +43,7 @@ static gw_status replace(const char *file, bool (*write)(FILE *, void *), output
 
 // Weights up to 128 are spread over the light greys alone. They stand out from the walls, and stay
 // open if an editor drops our chunk.
-static gw_status save_png(gwi_heap *heap, const char *file, output *out, int heaviest) {
+static gw_status save_png(gwi_allocator *allocator, const char *file, output *out, int heaviest) {
     const gw_grid *grid = out->grid;
     const int max_weight = GWI_MIN(2 * GWI_MAX(heaviest, 1) - 1, UINT8_MAX);
     const int steps = GWI_MAX(max_weight - 1, 1);
@@ -52,16 +52,16 @@ static gw_status save_png(gwi_heap *heap, const char *file, output *out, int hea
         greys[weight] = (uint8_t)(255 - ((weight - 1) * 254 + steps / 2) / steps);
 
     gwi_image image = {.width = grid->width, .height = grid->height, .channels = 1};
-    image.pixels = gwi_alloc(heap, gwi_image_pixels(&image), 1);
+    image.pixels = gwi_alloc(allocator, gwi_image_pixels(&image), 1);
     if (!image.pixels)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < gwi_image_pixels(&image); i++)
         image.pixels[i] = greys[grid->weights[i]];
     void *block = NULL;
-    gw_status status = gwi_encode_png(heap, &image, &out->png, &block);
+    gw_status status = gwi_encode_png(allocator, &image, &out->png, &block);
     gwi_free(image.pixels);
     if (status == GW_OK)
-        status = gwi_make_png_extras(heap, grid, max_weight, &out->extras);
+        status = gwi_make_png_extras(allocator, grid, max_weight, &out->extras);
     if (status == GW_OK)
         status = replace(file, write_png, out);
     gwi_free(out->extras.at);
@@ -69,7 +69,7 @@ static gw_status save_png(gwi_heap *heap, const char *file, output *out, int hea
     return status;
 }
 
-static gw_status save(gwi_heap *heap, const char *file, const gw_grid *grid) {
+static gw_status save(gwi_allocator *allocator, const char *file, const gw_grid *grid) {
     const char *dot = strrchr(file, '.');
     const gwi_text extension = gwi_text_of(dot ? dot : "");
     const gw_status sides = gwi_check_sides(grid->width, grid->height);
@@ -80,7 +80,7 @@ static gw_status save(gwi_heap *heap, const char *file, const gw_grid *grid) {
     for (size_t i = 0; i < (size_t)grid->width * (size_t)grid->height; i++)
         heaviest = GWI_MAX(heaviest, grid->weights[i]);
     if (gwi_text_is(extension, ".png"))
-        return save_png(heap, file, &out, heaviest);
+        return save_png(allocator, file, &out, heaviest);
     const bool is_csv = gwi_text_is(extension, ".csv");
     if (!is_csv && !gwi_text_is(extension, ".map"))
         return gwi_fail(GW_BAD_ARGUMENT, "the name must end in .csv, .png or .map");
@@ -101,8 +101,8 @@ static gw_status save(gwi_heap *heap, const char *file, const gw_grid *grid) {
     return replace(file, write_map, &out);
 }
 
-gw_status gwi_save_grid(gwi_heap *heap, const char *file, const gw_grid *grid) {
-    const gw_status status = save(heap, file, grid);
+gw_status gwi_save_grid(gwi_allocator *allocator, const char *file, const gw_grid *grid) {
+    const gw_status status = save(allocator, file, grid);
     return status == GW_OK ? GW_OK
                            : gwi_fail(status, "cannot write %s: %s", file, gw_error_message());
 }
@@ -112,5 +112,5 @@ gw_status gw_save_weights(gw_engine *engine, const char *file, int32_t width, in
     GWI_REQUIRE(file);
     GWI_REQUIRE(weights);
     const gw_grid grid = {.width = width, .height = height, .weights = weights};
-    return gwi_save_grid(gwi_engine_heap(engine), file, &grid);
+    return gwi_save_grid(gwi_engine_allocator(engine), file, &grid);
 }

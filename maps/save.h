@@ -5,6 +5,6 @@
 #include "source.h"
 
 // The file's extension chooses the format.
-gw_status gwi_save_grid(gwi_heap *heap, const char *file, const gw_grid *grid);
+gw_status gwi_save_grid(gwi_allocator *allocator, const char *file, const gw_grid *grid);
 
 #endif

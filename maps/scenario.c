@@ -99,13 +99,13 @@ gw_status gw_scenario_open(gw_engine *engine, const char *file, int32_t width, i
     GWI_REQUIRE(file);
     if (!*file)
         return gwi_fail(GW_BAD_FILE, "the name of the file of queries is empty");
-    gwi_heap *heap = gwi_engine_heap(engine);
-    gw_scenario *opened = gwi_alloc_zeroed(heap, 1, sizeof *opened);
+    gwi_allocator *allocator = gwi_engine_allocator(engine);
+    gw_scenario *opened = gwi_alloc_zeroed(allocator, 1, sizeof *opened);
     if (!opened)
         return GW_OUT_OF_MEMORY;
     opened->width = width;
     opened->height = height;
-    const gw_status status = gwi_table_open(heap, file, &queries, &opened->table);
+    const gw_status status = gwi_table_open(allocator, file, &queries, &opened->table);
     if (status == GW_OK)
         *scenario = opened;
     else

@@ -7,13 +7,16 @@
 
 enum { SMALLEST_WINDOW = 1 << 16 };
 
-gwi_source gwi_source_of_memory(gwi_heap *heap, const void *bytes, size_t size) {
-    return (gwi_source){
-        .heap = heap, .bytes = bytes, .size = size, .length = (int64_t)size, .ended = true};
+gwi_source gwi_source_of_memory(gwi_allocator *allocator, const void *bytes, size_t size) {
+    return (gwi_source){.allocator = allocator,
+                        .bytes = bytes,
+                        .size = size,
+                        .length = (int64_t)size,
+                        .ended = true};
 }
 
-gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file) {
-    *source = (gwi_source){.heap = heap, .stream = file ? gwi_open_file(file) : stdin};
+gw_status gwi_source_open(gwi_source *source, gwi_allocator *allocator, const char *file) {
+    *source = (gwi_source){.allocator = allocator, .stream = file ? gwi_open_file(file) : stdin};
     if (!source->stream)
         return gwi_fail(GW_BAD_FILE, "%s", strerror(errno));
     source->length = gwi_bytes_left(source->stream);
@@ -36,7 +39,7 @@ static bool grow_buffer(gwi_source *source, size_t kept) {
         wanted = GWI_MIN(wanted, (size_t)left + 1);
     if (source->buffer && wanted <= gwi_block_bytes(source->buffer))
         return true;
-    uint8_t *buffer = gwi_resize(source->heap, source->buffer, wanted, 1);
+    uint8_t *buffer = gwi_resize(source->allocator, source->buffer, wanted, 1);
     if (buffer)
         source->bytes = source->buffer = buffer;
     return buffer != NULL;

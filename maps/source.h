@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 typedef struct gwi_source {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     FILE *stream;         // Null for memory.
     uint8_t *buffer;      // Null for memory.
     const uint8_t *bytes; // The window: bytes[at] to bytes[size - 1] have yet to be taken.
@@ -20,10 +20,10 @@ typedef struct gwi_source {
     int error;         // Its errno.
 } gwi_source;
 
-gwi_source gwi_source_of_memory(gwi_heap *heap, const void *bytes, size_t size);
+gwi_source gwi_source_of_memory(gwi_allocator *allocator, const void *bytes, size_t size);
 
 // A null file is standard input. Close the source even if this fails.
-gw_status gwi_source_open(gwi_source *source, gwi_heap *heap, const char *file);
+gw_status gwi_source_open(gwi_source *source, gwi_allocator *allocator, const char *file);
 void gwi_source_close(gwi_source *source);
 
 // Drops the bytes that were taken, and fetches at least as many as are left. False at the end.

@@ -45,10 +45,11 @@ static void set_usual_characters(gwi_symbols *symbols) {
         symbols->characters['0' + digit] = (float)digit;
 }
 
-gw_status gwi_symbols_create(gwi_heap *heap, const gw_load_options *options, bool is_movingai,
-                             gwi_symbols **symbols) {
+gw_status gwi_symbols_create(gwi_allocator *allocator, const gw_load_options *options,
+                             bool is_movingai, gwi_symbols **symbols) {
     const size_t count = options->symbol_count;
-    gwi_symbols *made = *symbols = gwi_alloc(heap, 1, sizeof *made + count * sizeof(gwi_symbol));
+    gwi_symbols *made = *symbols =
+        gwi_alloc(allocator, 1, sizeof *made + count * sizeof(gwi_symbol));
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gwi_symbols){.is_movingai = is_movingai, .count = count};

@@ -24,8 +24,8 @@ typedef struct gwi_symbols {
 gw_status gwi_check_symbols(const gw_load_options *options);
 
 // It points into the options, and ends with gwi_free(). A Moving AI map has fewer usual characters.
-gw_status gwi_symbols_create(gwi_heap *heap, const gw_load_options *options, bool is_movingai,
-                             gwi_symbols **symbols);
+gw_status gwi_symbols_create(gwi_allocator *allocator, const gw_load_options *options,
+                             bool is_movingai, gwi_symbols **symbols);
 
 // The listed symbol that has this number or, for NaN, this text. Null if there is none.
 const gwi_symbol *gwi_find_symbol(const gwi_symbols *symbols, gwi_text text, double number);

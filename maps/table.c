@@ -231,18 +231,18 @@ gw_status gwi_table_next(gwi_table *table, gwi_row_reader read, void *context, b
     return status == GW_OK ? GW_OK : gwi_fail(status, "%s: %s", table->name, gw_error_message());
 }
 
-static gw_status open_table(gwi_heap *heap, const char *file, const gwi_table_form *form,
+static gw_status open_table(gwi_allocator *allocator, const char *file, const gwi_table_form *form,
                             gwi_table **table, bool *is_empty) {
     const bool is_input = strcmp(file, "-") == 0;
     const char *name = is_input ? "standard input" : file;
-    gwi_table *opened = gwi_alloc_zeroed(heap, 1, sizeof *opened + strlen(name) + 1);
+    gwi_table *opened = gwi_alloc_zeroed(allocator, 1, sizeof *opened + strlen(name) + 1);
     if (!opened)
         return GW_OUT_OF_MEMORY;
     memcpy(opened->name, name, strlen(name) + 1);
     opened->form = form;
     opened->columns = gwi_plain_columns(form->names);
     gwi_source *source = &opened->source;
-    gw_status status = gwi_source_open(source, heap, is_input ? NULL : file);
+    gw_status status = gwi_source_open(source, allocator, is_input ? NULL : file);
     *is_empty = source->stream && source->failure == GW_OK && source->size == 0;
     if (status == GW_OK) {
         opened->lines = gwi_lines_create(source, GWI_LINE_CAPACITY);
@@ -256,10 +256,10 @@ static gw_status open_table(gwi_heap *heap, const char *file, const gwi_table_fo
     return GW_OK;
 }
 
-gw_status gwi_table_open(gwi_heap *heap, const char *file, const gwi_table_form *form,
+gw_status gwi_table_open(gwi_allocator *allocator, const char *file, const gwi_table_form *form,
                          gwi_table **table) {
     bool is_empty = false;
-    return open_table(heap, file, form, table, &is_empty);
+    return open_table(allocator, file, form, table, &is_empty);
 }
 
 void gwi_table_close(gwi_table *table) {

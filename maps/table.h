@@ -32,8 +32,8 @@ typedef struct gwi_table {
 // Takes in the current row. It must change nothing if it fails, since the line may be a header.
 typedef gw_status (*gwi_row_reader)(const gwi_table *table, void *context);
 
-// "-" is standard input. The form must outlast the table. A null heap is malloc.
-gw_status gwi_table_open(gwi_heap *heap, const char *file, const gwi_table_form *form,
+// "-" is standard input. The form must outlast the table. A null allocator is malloc.
+gw_status gwi_table_open(gwi_allocator *allocator, const char *file, const gwi_table_form *form,
                          gwi_table **table);
 void gwi_table_close(gwi_table *table); // Takes null.
 

@@ -145,7 +145,7 @@ size_t gwi_character_length(gwi_text text) {
 }
 
 gwi_lines *gwi_lines_create(gwi_source *source, size_t capacity) {
-    gwi_lines *lines = gwi_alloc(source->heap, 1, sizeof *lines + capacity);
+    gwi_lines *lines = gwi_alloc(source->allocator, 1, sizeof *lines + capacity);
     if (!lines)
         return NULL;
     *lines = (gwi_lines){.source = source, .capacity = capacity};

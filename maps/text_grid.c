@@ -241,7 +241,7 @@ static gw_status read_rows(reader *read, gwi_lines *lines) {
 static gw_status read_grid(reader *read, gwi_source *source, gwi_lines **lines) {
     const bool keeps_spaces = read->symbols->characters[' '] >= 0;
     const size_t size = GWI_MIN(source->size, (size_t)GWI_LINE_CAPACITY);
-    gwi_source sample = gwi_source_of_memory(source->heap, source->bytes, size);
+    gwi_source sample = gwi_source_of_memory(source->allocator, source->bytes, size);
     if (!(*lines = gwi_lines_create(&sample, GWI_LINE_CAPACITY)))
         return GW_OUT_OF_MEMORY;
     (*lines)->keeps_spaces = keeps_spaces;
@@ -255,7 +255,7 @@ static gw_status read_grid(reader *read, gwi_source *source, gwi_lines **lines) 
     // A short file needs no more than twice its size, even once UTF-16 has become UTF-8.
     *lines = gwi_lines_create(source, source->ended ? GWI_MIN(2 * source->size, (size_t)LONGEST_ROW)
                                                     : LONGEST_ROW);
-    read->row = gwi_alloc(source->heap, GW_MAX_SIDE, sizeof *read->row);
+    read->row = gwi_alloc(source->allocator, GW_MAX_SIDE, sizeof *read->row);
     if (!*lines || !read->row)
         return GW_OUT_OF_MEMORY;
     (*lines)->keeps_spaces = keeps_spaces;

@@ -1,5 +1,5 @@
 // test-shards: threads that share one tile search on the CPU.
-#include "engine/core/work_count.h"
+#include "engine/core/base.h"
 #include "harness.h"
 
 static gw_engine *engine_with_threads(size_t threads, double max_launch_ms) {

@@ -40,7 +40,7 @@ typedef struct experience {
 
 static gw_status begin_experience(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    *index = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof(experience));
+    *index = gwi_alloc_zeroed(layer->engine->allocator, 1, sizeof(experience));
     return *index ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
@@ -58,7 +58,7 @@ static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *chang
 }
 
 static void *copy_experience(gwi_layer *clone, void *index) {
-    experience *from = index, *to = gwi_alloc_zeroed(clone->engine->heap, 1, sizeof *to);
+    experience *from = index, *to = gwi_alloc_zeroed(clone->engine->allocator, 1, sizeof *to);
     for (size_t work = 0; to && work < WORK_CLASSES; work++)
         for (size_t i = 0; i < MOST_PRICED; i++)
             gwi_store_relaxed(&to->errors[work][i], gwi_load_relaxed(&from->errors[work][i]));

@@ -32,7 +32,7 @@ bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
     gw_engine *engine = setup->engine;
     if (atomic_exchange(&engine->building_in_background, true))
         return false;
-    building *job = gwi_alloc(engine->heap, 1, sizeof *job);
+    building *job = gwi_alloc(engine->allocator, 1, sizeof *job);
     if (!job) {
         atomic_store(&engine->building_in_background, false);
         return false;

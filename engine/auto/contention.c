@@ -148,7 +148,7 @@ static gw_status equip(gwi_contention *own, const gwi_gpu *gpu) {
 
 void gwi_contention_start(gw_engine *engine) {
     const gwi_gpu *gpu = gwi_device_gpu(engine->device);
-    gwi_contention *own = gwi_alloc(engine->heap, 1, sizeof *own);
+    gwi_contention *own = gwi_alloc(engine->allocator, 1, sizeof *own);
     if (!own)
         return;
     *own = (gwi_contention){.lock = GWI_MUTEX_INITIALISER,

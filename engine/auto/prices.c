@@ -16,7 +16,7 @@ enum { SAMPLED_PAIRS = 64 };
 
 double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
     const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
-    return fmin((double)distance / GWI_STRAIGHT, (double)setup->limit / setup->layer->mean_step);
+    return fmin((double)distance / GWI_STRAIGHT, (double)setup->limit / setup->layer->average_step);
 }
 
 gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
@@ -57,7 +57,7 @@ static search_extent guess_extent(const gwi_workload *workload) {
 
     // A* covers a share of the distance squared, which grows as its heuristic loses touch.
     const double walls = 1 - open / ((double)layer->width * layer->height);
-    const double heavier = fmax(layer->mean_step / layer->cheapest_straight - 1, 0);
+    const double heavier = fmax(layer->average_step / layer->cheapest_straight - 1, 0);
     // Jumps cap the heuristic, and on hexes it is that of squares.
     const bool vague =
         (layer->link_set && layer->link_set->own_count) || gwi_is_hex(layer->kind.moves);

@@ -2,6 +2,8 @@
 #ifndef GWI_CORE_BASE_H
 #define GWI_CORE_BASE_H
 
+#include "engine/platform/compiler.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,5 +32,15 @@ static inline size_t gwi_size_sum(size_t a, size_t b) {
 static inline size_t gwi_size_product(size_t count, size_t size) {
     return size && count > SIZE_MAX / size ? SIZE_MAX : count * size;
 }
+
+// The tests' builds count the cells that each thread passes over, so that a test can bound a call's
+// work without timing it.
+
+#if defined(GWI_ASSERTIONS) && !defined(__cplusplus)
+extern GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
+#define GWI_COUNT_WORK(cells) (gwi_cells_passed += (uint64_t)(cells))
+#else
+#define GWI_COUNT_WORK(cells) ((void)0)
+#endif
 
 #endif

@@ -14,8 +14,8 @@ void gwi_engine_release(gw_engine *engine) {
         engine->destroy(engine);
 }
 
-gwi_heap *gwi_engine_heap(gw_engine *engine) {
-    return engine ? engine->heap : NULL;
+gwi_allocator *gwi_engine_allocator(gw_engine *engine) {
+    return engine ? engine->allocator : NULL;
 }
 
 void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) {
@@ -84,7 +84,7 @@ void *gwi_workspace_of_size(gw_engine *engine, void (*destroy)(gwi_workspace *wo
     if (gwi_block_bytes(block) >= bytes)
         return block;
     gwi_free(block);
-    return gwi_alloc(engine->heap, 1, bytes);
+    return gwi_alloc(engine->allocator, 1, bytes);
 }
 
 void gwi_workspace_keep(gw_engine *engine, gwi_workspace *workspace) {
@@ -112,7 +112,7 @@ void gwi_workspace_drop_idle(gw_engine *engine) {
 static gwi_thread_pool *background_thread(gw_engine *engine) {
     gwi_lock(&engine->lock);
     if (!engine->background && !atomic_load(&engine->closing.raised) &&
-        gwi_pool_start(engine->heap, 1, &engine->background) != GW_OK) {
+        gwi_pool_start(engine->allocator, 1, &engine->background) != GW_OK) {
         gwi_pool_free(engine->background);
         engine->background = NULL;
     }

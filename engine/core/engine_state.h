@@ -17,7 +17,7 @@ struct gw_engine {
     atomic_size_t references;           // Its maker's, and one for each snapshot and layer.
     void (*destroy)(gw_engine *engine); // Called when the last of those is released.
     gw_engine_options options;          // With the defaults filled in.
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     gwi_thread_pool *pool;
     gwi_cancel_flag closing;
     struct gwi_device *device;         // Null without a GPU.
@@ -44,7 +44,7 @@ gw_engine *gwi_engine_retain(gw_engine *engine);
 void gwi_engine_release(gw_engine *engine);
 
 // Null for a null engine, which the allocators take to mean malloc.
-gwi_heap *gwi_engine_heap(gw_engine *engine);
+gwi_allocator *gwi_engine_allocator(gw_engine *engine);
 
 void gwi_log(const gw_engine *engine, gw_log_level level, const char *format, ...) GWI_PRINTF(3, 4);
 
@@ -64,8 +64,8 @@ void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t byt
 // False if the background thread cannot be started, or the engine has been destroyed.
 bool gwi_queue_in_background(gw_engine *engine, gwi_pool_job *job);
 
-// As gwi_free(). A block that is too large for the heap to keep takes milliseconds to give back to
-// the system, so that is left to the background thread.
+// As gwi_free(). A block that is too large for the allocator to keep takes milliseconds to give
+// back to the system, so that is left to the background thread.
 void gwi_free_without_waiting(gw_engine *engine, void *block);
 
 // An idle workspace of that kind, or null. It may last have served another map.

@@ -9,7 +9,7 @@ gw_status gwi_key_table_reset(gwi_key_table *table, size_t keys) {
     while (slots / 2 < keys)
         slots *= 2;
     if (!table->values || gwi_block_bytes(table->values) / SLOT_BYTES < slots) {
-        uint64_t *values = gwi_alloc(table->heap, slots, SLOT_BYTES);
+        uint64_t *values = gwi_alloc(table->allocator, slots, SLOT_BYTES);
         if (!values)
             return GW_OUT_OF_MEMORY;
         gwi_free(table->values);
@@ -41,7 +41,7 @@ static void lower_all(gwi_key_table *to, const gwi_key_table *from) {
 static gw_status make_space(gwi_key_table *table, size_t more) {
     if (table->count + more <= table->slots / 2)
         return GW_OK;
-    gwi_key_table larger = {.heap = table->heap};
+    gwi_key_table larger = {.allocator = table->allocator};
     GWI_TRY(gwi_key_table_reset(&larger, table->count + more));
     lower_all(&larger, table);
     gwi_free(table->values);

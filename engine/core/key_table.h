@@ -6,9 +6,9 @@
 
 #define GWI_NO_KEY UINT32_MAX
 
-// It starts as {.heap = heap}, and ends with gwi_free(table.values).
+// It starts as {.allocator = allocator}, and ends with gwi_free(table.values).
 typedef struct gwi_key_table {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     uint64_t *values;
     uint32_t *keys;      // In the same block.
     size_t count, slots; // There are no slots, or a power of two, and at least half are free.

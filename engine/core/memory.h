@@ -9,24 +9,25 @@
 GWI_BEGIN_C
 
 // An engine's allocator and its count of bytes. It lasts until its last block is freed.
-// A heap keeps a few large blocks for reuse, up to this size.
+// An allocator keeps a few large blocks for reuse, up to this size.
 enum { GWI_LARGEST_KEPT_BLOCK = 1 << 26 };
 
-typedef struct gwi_heap gwi_heap;
+typedef struct gwi_allocator gwi_allocator;
 
-gwi_heap *gwi_heap_create(const gw_engine_options *options);
-void gwi_heap_release(gwi_heap *heap);
-bool gwi_heap_trim(gwi_heap *heap); // Gives back the freed blocks that it keeps. False if none.
-size_t gwi_heap_bytes(gwi_heap *heap);
-gwi_heap *gwi_heap_of(const void *block);
+gwi_allocator *gwi_allocator_create(const gw_engine_options *options);
+void gwi_allocator_release(gwi_allocator *allocator);
+bool gwi_allocator_trim(
+    gwi_allocator *allocator); // Gives back the freed blocks that it keeps. False if none.
+size_t gwi_allocator_bytes(gwi_allocator *allocator);
+gwi_allocator *gwi_allocator_of(const void *block);
 // Whether a large zeroed block is quick to get, as it is unless the caller has hooks.
-bool gwi_heap_zeroes_lazily(const gwi_heap *heap);
+bool gwi_allocator_zeroes_lazily(const gwi_allocator *allocator);
 
-// A null heap is malloc. On failure these set the message and return null; the caller returns
+// A null allocator is malloc. On failure these set the message and return null; the caller returns
 // GW_OUT_OF_MEMORY. A failed resize leaves the block as it was.
-void *gwi_alloc(gwi_heap *heap, size_t count, size_t size);
-void *gwi_alloc_zeroed(gwi_heap *heap, size_t count, size_t size);
-void *gwi_resize(gwi_heap *heap, void *block, size_t count, size_t size);
+void *gwi_alloc(gwi_allocator *allocator, size_t count, size_t size);
+void *gwi_alloc_zeroed(gwi_allocator *allocator, size_t count, size_t size);
+void *gwi_resize(gwi_allocator *allocator, void *block, size_t count, size_t size);
 void gwi_free(const void *block);
 size_t gwi_block_bytes(const void *block); // 0 for null.
 
@@ -40,7 +41,7 @@ bool gwi_free_gradually(void *block, size_t *progress);
 
 // Grows a block to hold `count` items, at least doubling. Returns the block, or null as gwi_resize
 // does.
-void *gwi_reserve(gwi_heap *heap, void *block, size_t count, size_t size);
+void *gwi_reserve(gwi_allocator *allocator, void *block, size_t count, size_t size);
 
 // The first address of a cache line at or after this one. Allow GWI_CACHE_LINE more bytes for it.
 enum { GWI_CACHE_LINE = 64 };
@@ -49,8 +50,8 @@ static inline void *gwi_align_to_line(void *address) {
     return (char *)address + -(uintptr_t)address % GWI_CACHE_LINE;
 }
 
-// Lays arrays out in one block. Carve once from a null base to learn `bytes`, allocate, and lay_out
-// again from the block.
+// Lays arrays out in one block. Add them once with a null base to learn `bytes`, allocate that
+// many, and add them again with the block as the base.
 typedef struct gwi_layout {
     char *base;
     size_t bytes;

@@ -6,10 +6,10 @@
 #ifndef GWI_CORE_PACE_H
 #define GWI_CORE_PACE_H
 
+#include "base.h"
 #include "engine/platform/atomics.h"
 #include "engine/platform/threads.h"
 #include "thread_pool.h"
-#include "work_count.h"
 
 #define GWI_PAUSED ((gw_status)15) // It never reaches the caller.
 

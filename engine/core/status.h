@@ -1,4 +1,5 @@
-// Failures: a status is returned, and its message is left in the calling thread's buffer.
+// Failures, and the checks that every public call makes. A failure returns a status, and leaves its
+// message in the calling thread's buffer.
 #ifndef GWI_CORE_STATUS_H
 #define GWI_CORE_STATUS_H
 
@@ -27,6 +28,10 @@ void gwi_set_message(const char *format, ...) GWI_PRINTF(1, 2);
         if (!(argument))                                                                           \
             return gwi_fail(GW_BAD_ARGUMENT, "%s: %s is null", __func__, #argument);               \
     } while (0)
+
+// Copies the caller's size-prefixed options, which may be null or from another release, into ours.
+// Fields that the caller lacks are zero; fields that we lack must be.
+gw_status gwi_read_options(void *ours, size_t our_size, const void *theirs, const char *type);
 
 GWI_END_C
 

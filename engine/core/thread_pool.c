@@ -151,8 +151,9 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result) {
-    gwi_thread_pool *pool = gwi_alloc_zeroed(heap, 1, sizeof *pool + count * sizeof(gwi_thread));
+gw_status gwi_pool_start(gwi_allocator *allocator, size_t count, gwi_thread_pool **result) {
+    gwi_thread_pool *pool =
+        gwi_alloc_zeroed(allocator, 1, sizeof *pool + count * sizeof(gwi_thread));
     *result = pool;
     if (!pool)
         return GW_OUT_OF_MEMORY;

@@ -15,7 +15,7 @@ typedef struct gwi_pool_job {
     struct gwi_pool_job *previous, *next; // Null unless it is queued.
 } gwi_pool_job;
 
-gw_status gwi_pool_start(gwi_heap *heap, size_t count, gwi_thread_pool **result);
+gw_status gwi_pool_start(gwi_allocator *allocator, size_t count, gwi_thread_pool **result);
 
 // Runs the jobs that are queued, and ends the threads. Loops then run on their callers alone.
 void gwi_pool_stop(gwi_thread_pool *pool);

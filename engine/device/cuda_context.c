@@ -168,12 +168,13 @@ static gw_status settle_in(gwi_context *context, int most_multiprocessors, gwi_g
     return status;
 }
 
-gw_status gwi_context_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu) {
+gw_status gwi_context_open(gwi_allocator *allocator, const gw_engine_options *options,
+                           gwi_gpu *gpu) {
     *gpu = (gwi_gpu){.index = options->gpu_index};
     gwi_cuda_api api;
     GWI_TRY(gwi_cuda_load(&api));
     gwi_context *context =
-        gwi_alloc_zeroed(heap, 1,
+        gwi_alloc_zeroed(allocator, 1,
                          sizeof *context + gwi_cuda_kernel_count * sizeof(CUfunction) +
                              gwi_cuda_image_count * sizeof(CUmodule));
     if (!context)

@@ -22,7 +22,8 @@ typedef struct gwi_context {
 
 // Fills in all of the gpu but its free bytes. After a failure, close gpu->context unless it is
 // null.
-gw_status gwi_context_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu);
+gw_status gwi_context_open(gwi_allocator *allocator, const gw_engine_options *options,
+                           gwi_gpu *gpu);
 void gwi_context_close(gwi_context *context);
 
 // As gwi_driver_enter() and gwi_driver_leave().

@@ -20,17 +20,18 @@ typedef struct gwi_block {
     struct gwi_block *next;
 } gwi_block;
 
-gw_status gwi_device_open(gwi_heap *heap, const gw_engine_options *options, gwi_device **device) {
+gw_status gwi_device_open(gwi_allocator *allocator, const gw_engine_options *options,
+                          gwi_device **device) {
     gwi_gpu gpu;
-    GWI_TRY(gwi_driver_open(heap, options, &gpu));
-    *device = gwi_alloc(heap, 1, sizeof **device);
+    GWI_TRY(gwi_driver_open(allocator, options, &gpu));
+    *device = gwi_alloc(allocator, 1, sizeof **device);
     if (!*device) {
         gwi_driver_close(&gpu);
         return GW_OUT_OF_MEMORY;
     }
     **device = (gwi_device){
         .gpu = gpu,
-        .heap = heap,
+        .allocator = allocator,
         .budget = options->memory_budget ? options->memory_budget : gpu.free_bytes / 2,
         .launch_ms = options->max_launch_ms,
         .lock = GWI_MUTEX_INITIALISER,
@@ -207,7 +208,7 @@ gw_status gwi_device_alloc(gwi_device *device, gwi_memory kind, size_t bytes, vo
     *block = reuse(device, kind, bytes);
     if (*block)
         return GW_OK;
-    gwi_block *record = gwi_alloc(device->heap, 1, sizeof *record);
+    gwi_block *record = gwi_alloc(device->allocator, 1, sizeof *record);
     if (!record)
         return GW_OUT_OF_MEMORY;
     *record = (gwi_block){.bytes = bytes, .kind = kind};

@@ -9,7 +9,8 @@ GWI_BEGIN_C
 
 typedef struct gwi_device gwi_device;
 
-gw_status gwi_device_open(gwi_heap *heap, const gw_engine_options *options, gwi_device **device);
+gw_status gwi_device_open(gwi_allocator *allocator, const gw_engine_options *options,
+                          gwi_device **device);
 // Drop its idle streams first.
 void gwi_device_close(gwi_device *device);
 const gwi_gpu *gwi_device_gpu(const gwi_device *device);

@@ -9,7 +9,7 @@
 
 struct gwi_device {
     gwi_gpu gpu;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     size_t budget;
     double launch_ms; // The longest that a launch should take.
     atomic_bool lost;

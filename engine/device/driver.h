@@ -41,7 +41,7 @@ typedef struct gwi_queue {
 } gwi_queue;
 
 // Loads every kernel, so that no launch has to.
-gw_status gwi_driver_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu);
+gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *options, gwi_gpu *gpu);
 void gwi_driver_close(const gwi_gpu *gpu);
 
 // Between these two, other code that calls CUDA, such as a plugin's, finds our GPU current and is

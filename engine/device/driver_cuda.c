@@ -19,8 +19,9 @@
     }                                                                                              \
     return gwi_cuda_status(api, error, doing)
 
-gw_status gwi_driver_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu) {
-    gw_status status = gwi_context_open(heap, options, gpu);
+gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *options,
+                          gwi_gpu *gpu) {
+    gw_status status = gwi_context_open(allocator, options, gpu);
     if (status == GW_OK && gwi_driver_free_bytes(gpu, &gpu->free_bytes) != GW_OK)
         status = GW_NO_DEVICE;
     if (status != GW_OK && gpu->context)

@@ -9,7 +9,8 @@ static gw_status absent(void) {
     return gwi_fail(GW_NO_DEVICE, "this build of Gridwave has no CUDA");
 }
 
-gw_status gwi_driver_open(gwi_heap *heap, const gw_engine_options *options, gwi_gpu *gpu) {
+gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *options,
+                          gwi_gpu *gpu) {
     return absent();
 }
 

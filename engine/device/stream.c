@@ -19,7 +19,7 @@ gw_status gwi_stream_acquire(gwi_device *device, gwi_stream **stream) {
     gwi_unlock(&device->lock);
 
     if (!idle) {
-        idle = gwi_alloc_zeroed(device->heap, 1, sizeof *idle);
+        idle = gwi_alloc_zeroed(device->allocator, 1, sizeof *idle);
         if (!idle)
             return GW_OUT_OF_MEMORY;
         const gw_status status = gwi_driver_create_queue(&device->gpu, &idle->queue);

@@ -226,7 +226,7 @@ gw_status gwi_derive(gwi_derivation *job, gw_rect rect) {
     gwi_window window;
     GWI_COUNT_WORK(rect.width * rect.height);
     GWI_TRY(gwi_window_open(&window, job->layer, job->snapshot, rect));
-    gwi_link_steps steps = {.heap = job->steps.heap};
+    gwi_link_steps steps = {.allocator = job->steps.allocator};
     gw_status status = list_irregular_steps(job->layer, &window, rect, &steps);
     if (status == GW_OK && steps.count) {
         gwi_lock(&job->lock);

@@ -5,7 +5,7 @@
 #include "engine/platform/threads.h"
 #include "layer.h"
 #include "link_set.h"
-#include "snapshot.h"
+#include "weights.h"
 
 // What the threads that derive parts of one layer share.
 typedef struct gwi_derivation {

@@ -89,7 +89,7 @@ static gwi_links links_in(const device_copy *copy) {
 
 static gw_status build(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    device_copy *copy = gwi_alloc(layer->engine->heap, 1, sizeof *copy);
+    device_copy *copy = gwi_alloc(layer->engine->allocator, 1, sizeof *copy);
     if (!copy)
         return GW_OUT_OF_MEMORY;
     *copy = (device_copy){.lock = GWI_MUTEX_INITIALISER};

@@ -1,6 +1,6 @@
 #include "edge_list.h"
 
-#include "engine/core/points.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 #include "engine/rules/moves.h"
 
@@ -45,11 +45,11 @@ static gw_status check_edge(gw_point size, gw_edge edge, bool adding) {
                     from.y, to.x, to.y, gw_error_message());
 }
 
-gw_status gwi_sort_edges(gwi_heap *heap, gw_point size, const gw_edge *edges, size_t *count,
-                         bool adding, gw_edge **sorted) {
+gw_status gwi_sort_edges(gwi_allocator *allocator, gw_point size, const gw_edge *edges,
+                         size_t *count, bool adding, gw_edge **sorted) {
     for (size_t i = 0; i < *count; i++)
         GWI_TRY(check_edge(size, edges[i], adding));
-    gw_edge *copy = *sorted = gwi_alloc(heap, *count, sizeof *copy);
+    gw_edge *copy = *sorted = gwi_alloc(allocator, *count, sizeof *copy);
     if (!copy)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < *count; i++) {
@@ -89,11 +89,12 @@ static void append(gwi_edge_list *list, gw_edge edge) {
     list->summary.fractional_links |= !gwi_is_whole(edge.cost, GWI_STRAIGHT);
 }
 
-gw_status gwi_edge_list_change(gwi_heap *heap, gwi_edge_list *old, const gw_edge *edges,
+gw_status gwi_edge_list_change(gwi_allocator *allocator, gwi_edge_list *old, const gw_edge *edges,
                                size_t count, bool adding, gwi_edge_list **changed) {
     const size_t old_count = old ? old->count : 0;
-    gwi_edge_list *list = gwi_alloc(
-        heap, 1, gwi_size_sum(sizeof *list, gwi_size_product(old_count + count, sizeof *edges)));
+    gwi_edge_list *list =
+        gwi_alloc(allocator, 1,
+                  gwi_size_sum(sizeof *list, gwi_size_product(old_count + count, sizeof *edges)));
     if (!list)
         return GW_OUT_OF_MEMORY;
     *list = (gwi_edge_list){.references = 1};

@@ -24,12 +24,12 @@ typedef struct gwi_edge_list {
 int gwi_compare_edges(const gw_edge *a, const gw_edge *b);
 
 // Checks the caller's edges against a map of that size, and gives a sorted copy with no repeats.
-gw_status gwi_sort_edges(gwi_heap *heap, gw_point size, const gw_edge *edges, size_t *count,
-                         bool adding, gw_edge **sorted);
+gw_status gwi_sort_edges(gwi_allocator *allocator, gw_point size, const gw_edge *edges,
+                         size_t *count, bool adding, gw_edge **sorted);
 
 // A list with some sorted edges added or removed. Either list may be null, which is empty. If
 // nothing changes, the result is another reference to the old one.
-gw_status gwi_edge_list_change(gwi_heap *heap, gwi_edge_list *old, const gw_edge *edges,
+gw_status gwi_edge_list_change(gwi_allocator *allocator, gwi_edge_list *old, const gw_edge *edges,
                                size_t count, bool adding, gwi_edge_list **changed);
 gwi_edge_list *gwi_edge_list_retain(gwi_edge_list *list); // Takes null.
 void gwi_edge_list_release(gwi_edge_list *list);          // Takes null.

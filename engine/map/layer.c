@@ -46,6 +46,20 @@ const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point
     return best;
 }
 
+size_t gwi_fold(const gwi_layer *layer, gw_wrap axis, gwi_stretch stretch, gwi_stretch on_map[2]) {
+    const int32_t side = axis == GW_WRAP_X ? layer->width : layer->height;
+    const int32_t first = stretch.first, end = stretch.end;
+    const bool wraps = layer->kind.wrap & axis;
+    if (wraps && end - first < side && (first < 0 || end > side)) {
+        on_map[0] = (gwi_stretch){0, first < 0 ? end : end - side};
+        on_map[1] = (gwi_stretch){first < 0 ? first + side : first, side};
+        return 2;
+    }
+    on_map[0] = wraps && end - first >= side ? (gwi_stretch){0, side}
+                                             : (gwi_stretch){GWI_MAX(first, 0), GWI_MIN(end, side)};
+    return 1;
+}
+
 // A path that jumps costs at least its last jump and the way on from there. A link that is no
 // quicker than open ground would be does not count.
 static uint64_t cheapest_with_a_jump(const gwi_layer *layer, const gwi_heuristic *open) {
@@ -98,7 +112,7 @@ static void sum_up_fine(gwi_layer *layer) {
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);
     const double mean = layer->census.fine_weight / (double)GWI_MAX(layer->census.open, 1);
-    layer->mean_step = fmax(mean, range.lightest) * layer->scale.unit;
+    layer->average_step = fmax(mean, range.lightest) * layer->scale.unit;
     GWI_ASSERT(layer->cheapest_straight > 0 && layer->dearest_step < GWI_STEP_CEILING);
 }
 
@@ -117,7 +131,7 @@ void gwi_layer_sum_up(gwi_layer *layer) {
     layer->cheapest_straight = layer->lightest * GWI_STRAIGHT;
     layer->cheapest_diagonal = layer->lightest * GWI_DIAGONAL;
     layer->dearest_step = layer->heaviest * GWI_DIAGONAL;
-    layer->mean_step = (open ? (double)total / (double)open : 1) * GWI_STRAIGHT;
+    layer->average_step = (open ? (double)total / (double)open : 1) * GWI_STRAIGHT;
     if (layer->scale.fine)
         sum_up_fine(layer);
 }

@@ -46,7 +46,7 @@ typedef struct gwi_layer {
     uint32_t lightest, heaviest; // Of the open cells' low bytes; both 1 if there are none.
     // In whole units: bounds on what steps cost, and what a straight one does on average.
     uint32_t cheapest_straight, cheapest_diagonal, dearest_step;
-    double mean_step;
+    double average_step;
 } gwi_layer;
 
 static inline bool gwi_layer_contains(const gwi_layer *layer, gw_point point) {
@@ -106,5 +106,52 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
 
 // Sets the steps, and the bounds on their costs, from the scale and the census.
 void gwi_layer_sum_up(gwi_layer *layer);
+
+// Part of one side of the map.
+typedef struct gwi_stretch {
+    int32_t first, end;
+} gwi_stretch;
+
+// Gives the one or two stretches on the map, in order, that stand for one which may run off it.
+size_t gwi_fold(const gwi_layer *layer, gw_wrap axis, gwi_stretch stretch, gwi_stretch on_map[2]);
+
+// ---- Sets of tiles
+
+// A set of a layer's small tiles, with a bit for each. Each row of tiles starts a new word.
+
+typedef struct gwi_tile_set {
+    uint64_t *words;
+    int32_t pitch; // In words.
+} gwi_tile_set;
+
+static inline int32_t gwi_tile_set_pitch(const gwi_layer *layer) {
+    return (gwi_small_tiles(layer->width) + 63) / 64;
+}
+
+static inline size_t gwi_tile_set_words(const gwi_layer *layer) {
+    return (size_t)gwi_tile_set_pitch(layer) * (size_t)gwi_small_tiles(layer->height);
+}
+
+static inline bool gwi_has_tile_of(gwi_tile_set set, gw_point cell) {
+    const int32_t x = cell.x / GWI_SMALL_TILE, y = cell.y / GWI_SMALL_TILE;
+    return set.words[y * set.pitch + x / 64] >> x % 64 & 1;
+}
+
+// Adds the tiles that meet a rectangle of cells.
+static inline void gwi_add_tiles(gwi_tile_set set, gw_rect cells) {
+    const int32_t first = cells.x / GWI_SMALL_TILE,
+                  last = (cells.x + cells.width - 1) / GWI_SMALL_TILE;
+    for (int32_t y = cells.y / GWI_SMALL_TILE; y < gwi_small_tiles(cells.y + cells.height); y++)
+        for (int32_t word = first / 64; word <= last / 64; word++)
+            set.words[y * set.pitch + word] |=
+                (word == first / 64 ? ~0ULL << first % 64 : ~0ULL) &
+                (word == last / 64 ? ~0ULL >> (63 - last % 64) : ~0ULL);
+}
+
+// The top left cell of the tile of the lowest bit of `bits`, which come from that word.
+static inline gw_point gwi_lowest_tile(gwi_tile_set set, size_t word, uint64_t bits) {
+    return (gw_point){((int32_t)word % set.pitch * 64 + gwi_lowest_bit64(bits)) * GWI_SMALL_TILE,
+                      (int32_t)word / set.pitch * GWI_SMALL_TILE};
+}
 
 #endif

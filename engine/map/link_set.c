@@ -1,13 +1,14 @@
 #include "link_set.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/points.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 #include <math.h>
 
 gw_status gwi_add_link_steps(gwi_link_steps *list, const gwi_link_step *steps, size_t count) {
-    gwi_link_step *items = gwi_reserve(list->heap, list->items, list->count + count, sizeof *items);
+    gwi_link_step *items =
+        gwi_reserve(list->allocator, list->items, list->count + count, sizeof *items);
     if (!items)
         return GW_OUT_OF_MEMORY;
     memcpy(items + list->count, steps, count * sizeof *items);
@@ -137,7 +138,7 @@ static gwi_link_set *make_set(const gwi_layer *layer, const gwi_link *links, siz
     const size_t tiles =
         (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height);
     gwi_link_set *set =
-        gwi_alloc(layer->engine->heap, 1,
+        gwi_alloc(layer->engine->allocator, 1,
                   gwi_size_sum(sizeof *set + 2 * (tiles + 1) * sizeof(uint32_t),
                                gwi_size_product(2 * count + own_count, sizeof *links)));
     if (!set)
@@ -177,7 +178,7 @@ gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_til
     const size_t most = weights->edges.counts[GW_EDGE_LINK] + steps->count + old_count;
     if (most == 0)
         return GW_OK;
-    gwi_link *links = gwi_alloc(layer->engine->heap, most, sizeof *links);
+    gwi_link *links = gwi_alloc(layer->engine->allocator, most, sizeof *links);
     if (!links)
         return GW_OUT_OF_MEMORY;
     const size_t own_count = list_own_links(layer, weights, links);

@@ -2,8 +2,8 @@
 #ifndef GWI_MAP_LINK_SET_H
 #define GWI_MAP_LINK_SET_H
 
-#include "engine/core/rects.h"
-#include "tile_set.h"
+#include "engine/core/geometry.h"
+#include "layer.h"
 
 // A legal step that is to become a link.
 typedef struct gwi_link_step {
@@ -11,9 +11,9 @@ typedef struct gwi_link_step {
     int32_t direction;
 } gwi_link_step;
 
-// It starts as {.heap = heap}, and ends with gwi_free(list.items).
+// It starts as {.allocator = allocator}, and ends with gwi_free(list.items).
 typedef struct gwi_link_steps {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     gwi_link_step *items;
     size_t count;
 } gwi_link_steps;

@@ -31,11 +31,11 @@ gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool 
                          const void *cells, gw_map **map) {
     GWI_TRY(gwi_check_map_size(width, height));
 
-    gw_map *made = gwi_alloc(engine->heap, 1, sizeof *made);
+    gw_map *made = gwi_alloc(engine->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gw_map){engine, width, height, real, .lock = GWI_MUTEX_INITIALISER};
-    gw_status status = gwi_layer_pool_create(engine->heap, &made->layers);
+    gw_status status = gwi_layer_pool_create(engine->allocator, &made->layers);
     if (status == GW_OK)
         status = gwi_weights_create(engine, width, height, real, cells, &made->weights);
     if (status == GW_OK)
@@ -217,7 +217,7 @@ static gw_status apply_bytes(gw_map *map, edit change) {
     if (!map->real)
         return apply(map, change);
     const size_t rows = change.stride ? (size_t)rect.height : 1, width = (size_t)rect.width;
-    float *floats = gwi_alloc(map->engine->heap, rows * width, sizeof *floats);
+    float *floats = gwi_alloc(map->engine->allocator, rows * width, sizeof *floats);
     if (!floats)
         return GW_OUT_OF_MEMORY;
     for (size_t row = 0; row < rows; row++)
@@ -276,7 +276,7 @@ static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t
         while (end < count && edges[end].from.y / GWI_BAND_ROWS == band)
             end++;
         gwi_edge_list *list = NULL, *old = (*weights)->bands[band].edges;
-        GWI_TRY(gwi_edge_list_change((*weights)->engine->heap, old, edges + first, end - first,
+        GWI_TRY(gwi_edge_list_change((*weights)->engine->allocator, old, edges + first, end - first,
                                      adding, &list));
         const gw_status status = list == old ? GW_OK : gwi_weights_own(weights);
         if (list != old && status == GW_OK) {
@@ -297,8 +297,8 @@ static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t
 static gw_status edit_edges(gw_map *map, const gw_edge *edges, size_t count, bool adding) {
     GWI_TRY(check_edge_counts(0, count));
     gw_edge *sorted = NULL;
-    GWI_TRY(gwi_sort_edges(map->engine->heap, (gw_point){map->width, map->height}, edges, &count,
-                           adding, &sorted));
+    GWI_TRY(gwi_sort_edges(map->engine->allocator, (gw_point){map->width, map->height}, edges,
+                           &count, adding, &sorted));
     gwi_lock(&map->lock);
     gwi_weights *old = gwi_weights_retain(map->weights);
     const gw_status status = end_edit(map, old, write_edges(&map->weights, sorted, count, adding));

@@ -2,15 +2,29 @@
 #ifndef GWI_MAP_NEAREST_H
 #define GWI_MAP_NEAREST_H
 
-#include "engine/core/points.h"
+#include "engine/core/geometry.h"
+#include "layer.h"
 #include "regions.h"
+
+// ---- Distances
+
+// Distances in a straight line between cells' centres, on squares or hexes, and the shorter way
+// round a map that wraps. They are squared and times four, which keeps them whole on hexes.
+
+// From a cell to the nearest cell of a rectangle.
+int64_t gwi_distance_to(const gwi_layer *layer, gw_point cell, gw_rect rect);
+
+// No two cells of these rectangles are nearer than this.
+int64_t gwi_distance_at_least(const gwi_layer *layer, gw_rect a, gw_rect b);
+
+// ---- The nearest cells
 
 // It starts with `best` at INT64_MAX and no cells.
 typedef struct gwi_nearest {
     const gwi_layer *layer;
     const gw_rect *goals;
     size_t goal_count;
-    int64_t best;      // As distance.h has it.
+    int64_t best;      // As gwi_distance_to() measures it.
     gwi_points *cells; // All that are that near, by y and then x.
 } gwi_nearest;
 

@@ -1,7 +1,6 @@
 #include "patch.h"
 
 #include "derive.h"
-#include "distance.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 
@@ -123,8 +122,8 @@ static void compare_bands(gwi_patch *patch, size_t cells) {
 
 static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
     const gwi_layer *layer = patch->job.layer;
-    piece *pieces =
-        gwi_reserve(layer->engine->heap, patch->pieces, patch->piece_count + 1, sizeof *pieces);
+    piece *pieces = gwi_reserve(layer->engine->allocator, patch->pieces, patch->piece_count + 1,
+                                sizeof *pieces);
     if (!pieces)
         return GW_OUT_OF_MEMORY;
     rect = gwi_rect_grow(rect, 0, 0, gwi_layer_rect(layer));
@@ -209,13 +208,16 @@ static gw_status finish(gwi_patch *patch) {
 
 gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot after,
                           gwi_patch **patch) {
-    gwi_heap *heap = layer->engine->heap;
+    gwi_allocator *allocator = layer->engine->allocator;
     gwi_patch *made =
-        gwi_alloc_zeroed(heap, 1, sizeof *made + gwi_tile_set_words(layer) * sizeof(uint64_t));
+        gwi_alloc_zeroed(allocator, 1, sizeof *made + gwi_tile_set_words(layer) * sizeof(uint64_t));
     if (!made)
         return GW_OUT_OF_MEMORY;
-    made->job = (gwi_derivation){
-        layer, gwi_snapshot_retain(after), !before.weights, GWI_MUTEX_INITIALISER, {.heap = heap}};
+    made->job = (gwi_derivation){layer,
+                                 gwi_snapshot_retain(after),
+                                 !before.weights,
+                                 GWI_MUTEX_INITIALISER,
+                                 {.allocator = allocator}};
     made->before = gwi_snapshot_retain(before);
     made->dirty = (gwi_tile_set){made->words, gwi_tile_set_pitch(layer)};
     if (before.weights) {

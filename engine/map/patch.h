@@ -3,9 +3,9 @@
 #ifndef GWI_MAP_PATCH_H
 #define GWI_MAP_PATCH_H
 
-#include "engine/core/rects.h"
+#include "engine/core/geometry.h"
 #include "layer.h"
-#include "snapshot.h"
+#include "weights.h"
 
 typedef struct gwi_patch gwi_patch;
 

@@ -1,7 +1,7 @@
 #include "region_graph.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/points.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 // ---- Vertices and arcs
@@ -123,8 +123,8 @@ static void drop_repeated_arcs(gwi_region_graph *graph, uint32_t *last_from) {
 static gw_status build_from_arcs(gwi_region_graph *graph, const gwi_points *arcs) {
     const gwi_key_table *vertices = &graph->vertex_of;
     const size_t count = graph->count = (uint32_t)vertices->count;
-    graph->components = gwi_alloc(arcs->heap, 3 * count + 1 + arcs->count, sizeof(uint32_t));
-    uint32_t *scratch = gwi_alloc(arcs->heap, 5 * count + 1 + arcs->count, sizeof(uint32_t));
+    graph->components = gwi_alloc(arcs->allocator, 3 * count + 1 + arcs->count, sizeof(uint32_t));
+    uint32_t *scratch = gwi_alloc(arcs->allocator, 5 * count + 1 + arcs->count, sizeof(uint32_t));
     const bool allocated = graph->components && scratch;
     if (allocated) {
         graph->regions = graph->components + count;
@@ -146,7 +146,7 @@ gw_status gwi_region_graph_build(gwi_region_graph *graph, const gwi_region_tree 
     gwi_region_graph_empty(graph);
     if (!layer->link_set || tree->components < 2)
         return GW_OK;
-    gwi_points arcs = {.heap = graph->vertex_of.heap = layer->engine->heap};
+    gwi_points arcs = {.allocator = graph->vertex_of.allocator = layer->engine->allocator};
     gw_status status = list_arcs(graph, tree, gwi_layer_links(layer), &arcs);
     if (status == GW_OK && arcs.count)
         status = build_from_arcs(graph, &arcs);
@@ -167,7 +167,7 @@ gw_status gwi_components_from(const gwi_region_graph *graph, gwi_position compon
     if (root == UINT64_MAX)
         return GW_OK;
     const size_t count = graph->count;
-    uint32_t *scratch = gwi_alloc(reached->heap, 3 * count, sizeof *scratch);
+    uint32_t *scratch = gwi_alloc(reached->allocator, 3 * count, sizeof *scratch);
     if (!scratch)
         return GW_OUT_OF_MEMORY;
     walk state = {

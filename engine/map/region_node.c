@@ -15,12 +15,12 @@ static int32_t edge_length(gw_rect rect, int edge) {
 }
 
 // `more` gets that many further bytes, aligned for anything. Index -1 of `on_border` is for walls.
-static gwi_region_node *allocate(gwi_heap *heap, gw_rect rect, uint32_t count, bool is_root,
-                                 size_t more_bytes, void **more) {
+static gwi_region_node *allocate(gwi_allocator *allocator, gw_rect rect, uint32_t count,
+                                 bool is_root, size_t more_bytes, void **more) {
     const size_t border = is_root ? 0 : 2 * (size_t)(rect.width + rect.height);
     more_bytes = (more_bytes + 3) / 4 * 4;
     gwi_region_node *node = gwi_alloc(
-        heap, 1, sizeof *node + more_bytes + (count + border) * sizeof(uint32_t) + count + 1);
+        allocator, 1, sizeof *node + more_bytes + (count + border) * sizeof(uint32_t) + count + 1);
     if (!node)
         return NULL;
     *more = node + 1;
@@ -142,7 +142,7 @@ gwi_region_node *gwi_label_leaf(const gwi_layer *layer, gw_rect rect, bool is_ro
         count += runs.parents[run] == run;
     void *more = NULL;
     gwi_region_node *leaf =
-        allocate(layer->engine->heap, rect, count, is_root,
+        allocate(layer->engine->allocator, rect, count, is_root,
                  rows * sizeof(uint64_t) + (rows + 1 + run_count) * sizeof(uint16_t), &more);
     if (!leaf)
         return NULL;
@@ -232,12 +232,12 @@ static void write_edges(const joining *job, gwi_region_node *node) {
     }
 }
 
-gwi_region_node *gwi_join_nodes(gwi_heap *heap, const gwi_region_node *first,
+gwi_region_node *gwi_join_nodes(gwi_allocator *allocator, const gwi_region_node *first,
                                 const gwi_region_node *second, bool is_root) {
     const uint32_t both = first->count + (second ? second->count : 0);
     joining job = {{first, second},
                    second && second->rect.x > first->rect.x ? EAST : SOUTH,
-                   gwi_alloc(heap, both, sizeof(uint32_t))};
+                   gwi_alloc(allocator, both, sizeof(uint32_t))};
     if (!job.parents)
         return NULL;
     for (uint32_t i = 0; i < both; i++)
@@ -254,7 +254,8 @@ gwi_region_node *gwi_join_nodes(gwi_heap *heap, const gwi_region_node *first,
         count += job.parents[i] == i &&
                  (i < first->count ? first->on_border[i] : second->on_border[i - first->count]);
     void *joined = NULL;
-    gwi_region_node *node = allocate(heap, rect, count, is_root, both * sizeof(uint32_t), &joined);
+    gwi_region_node *node =
+        allocate(allocator, rect, count, is_root, both * sizeof(uint32_t), &joined);
     if (node) {
         node->joined[0] = joined;
         node->joined[1] = node->joined[0] + first->count;

@@ -27,7 +27,7 @@ typedef struct gwi_region_node {
 
 // These return null if there is no memory. `second` lies right of `first` or below it, or is null.
 gwi_region_node *gwi_label_leaf(const gwi_layer *layer, gw_rect rect, bool is_root);
-gwi_region_node *gwi_join_nodes(gwi_heap *heap, const gwi_region_node *first,
+gwi_region_node *gwi_join_nodes(gwi_allocator *allocator, const gwi_region_node *first,
                                 const gwi_region_node *second, bool is_root);
 
 // x and y count from the leaf's top left.

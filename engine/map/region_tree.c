@@ -38,7 +38,7 @@ gw_status gwi_region_tree_open(gwi_region_tree *tree, const gwi_layer *layer,
         tree->missing_leaves = (size_t)tree->levels[0].across * (size_t)tree->levels[0].down;
     }
     tree->nodes =
-        gwi_alloc_zeroed(layer->engine->heap, tree->node_count, sizeof(gwi_region_node *));
+        gwi_alloc_zeroed(layer->engine->allocator, tree->node_count, sizeof(gwi_region_node *));
     if (!tree->nodes)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; model && i < tree->node_count; i++)
@@ -105,7 +105,7 @@ static gw_status build_node(void *context, size_t member, size_t worker) {
         const gw_point second = {corner.x + (1 << level->shift_x) - (1 << below->shift_x),
                                  corner.y + (1 << level->shift_y) - (1 << below->shift_y)};
         *place = gwi_join_nodes(
-            layer->engine->heap, *place_of(tree, batch->level - 1, corner),
+            layer->engine->allocator, *place_of(tree, batch->level - 1, corner),
             gwi_layer_contains(layer, second) ? *place_of(tree, batch->level - 1, second) : NULL,
             is_root);
     }

@@ -14,7 +14,7 @@ struct gwi_regions {
     atomic_bool whole;
     _Atomic uint64_t wasted_us; // Since it was last whole.
     atomic_size_t missing_leaves;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     gwi_mutex labelling; // Guards what follows, until it is whole.
     gwi_region_tree tree;
     gwi_region_graph graph;
@@ -23,11 +23,11 @@ struct gwi_regions {
 // ---- The index
 
 static gw_status create(gwi_layer *layer, void *model, void **index) {
-    gwi_heap *heap = layer->engine->heap;
-    gwi_regions *regions = gwi_alloc(heap, 1, sizeof *regions);
+    gwi_allocator *allocator = layer->engine->allocator;
+    gwi_regions *regions = gwi_alloc(allocator, 1, sizeof *regions);
     if (!regions)
         return GW_OUT_OF_MEMORY;
-    *regions = (gwi_regions){.heap = heap, .labelling = GWI_MUTEX_INITIALISER};
+    *regions = (gwi_regions){.allocator = allocator, .labelling = GWI_MUTEX_INITIALISER};
     if (gwi_region_tree_open(&regions->tree, layer, model) != GW_OK) {
         gwi_free(regions);
         return GW_OUT_OF_MEMORY;
@@ -177,7 +177,7 @@ gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair) {
 }
 
 gw_status gwi_reachable_open(gwi_reachable *set, const gwi_regions *regions, gw_point open_cell) {
-    *set = (gwi_reachable){regions, {.heap = regions->heap}};
+    *set = (gwi_reachable){regions, {.allocator = regions->allocator}};
     return gwi_components_from(&regions->graph, gwi_component_of(&regions->tree, open_cell),
                                &set->components);
 }

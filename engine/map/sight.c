@@ -1,7 +1,7 @@
 #include "sight.h"
 
+#include "engine/core/geometry.h"
 #include "engine/core/pace.h"
-#include "engine/core/points.h"
 
 #include <math.h>
 

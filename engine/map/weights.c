@@ -24,7 +24,7 @@ static size_t cells_in_band(const gwi_weights *weights, size_t band) {
 // Gives some bands new memory, and does not release their old.
 static gw_status allocate_bands(gwi_weights *weights, size_t first, size_t count) {
     const size_t each = cells_in_band(weights, first) * gwi_weight_bytes(weights);
-    gwi_band_memory *block = gwi_alloc(weights->engine->heap, count, sizeof *block + each);
+    gwi_band_memory *block = gwi_alloc(weights->engine->allocator, count, sizeof *block + each);
     if (!block)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
@@ -72,7 +72,8 @@ static gw_status fill_band(void *context, size_t band, size_t worker) {
 gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                              const void *cells, gwi_weights **weights) {
     const size_t bands = (size_t)(height + GWI_BAND_ROWS - 1) / GWI_BAND_ROWS;
-    gwi_weights *made = gwi_alloc_zeroed(engine->heap, 1, sizeof *made + bands * sizeof(gwi_band));
+    gwi_weights *made =
+        gwi_alloc_zeroed(engine->allocator, 1, sizeof *made + bands * sizeof(gwi_band));
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gwi_weights){1, gwi_engine_retain(engine), width, height, real, .version = 1};
@@ -119,7 +120,8 @@ gw_status gwi_weights_own(gwi_weights **weights) {
     if (atomic_load(&old->references) == 1)
         return GW_OK;
     const size_t bands = gwi_band_count(old);
-    gwi_weights *copy = gwi_alloc(old->engine->heap, 1, sizeof *copy + bands * sizeof(gwi_band));
+    gwi_weights *copy =
+        gwi_alloc(old->engine->allocator, 1, sizeof *copy + bands * sizeof(gwi_band));
     if (!copy)
         return GW_OUT_OF_MEMORY;
     *copy = (gwi_weights){1,          gwi_engine_retain(old->engine),
@@ -266,4 +268,104 @@ gw_status gwi_check_weight_range(gwi_weight_range range) {
                     "the weights run from %g to %g, but the heaviest may be at most %d times the "
                     "lightest",
                     (double)range.lightest, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
+}
+
+// ---- Snapshots
+
+gwi_snapshot gwi_snapshot_retain(gwi_snapshot snapshot) {
+    gwi_weights_retain(snapshot.weights);
+    if (snapshot.occupied)
+        atomic_fetch_add(&snapshot.occupied->references, 1);
+    return snapshot;
+}
+
+static void release_occupied(gwi_occupied *occupied) {
+    if (occupied && atomic_fetch_sub(&occupied->references, 1) == 1)
+        gwi_free(occupied);
+}
+
+void gwi_snapshot_release(gwi_snapshot *snapshot) {
+    release_occupied(snapshot->occupied);
+    gwi_weights_release(snapshot->weights);
+    *snapshot = (gwi_snapshot){0};
+}
+
+bool gwi_same_snapshot(gwi_snapshot a, gwi_snapshot b) {
+    if (a.weights != b.weights || !a.occupied || !b.occupied)
+        return a.weights == b.weights && a.occupied == b.occupied;
+    return a.occupied->count == b.occupied->count &&
+           memcmp(a.occupied->items, b.occupied->items, a.occupied->count * sizeof(gwi_position)) ==
+               0;
+}
+
+static gwi_occupied *allocate(const gwi_snapshot *snapshot, size_t capacity) {
+    gwi_occupied *made =
+        gwi_alloc(snapshot->weights->engine->allocator, 1,
+                  gwi_size_sum(sizeof *made, gwi_size_product(capacity, sizeof(gwi_position))));
+    if (made)
+        *made = (gwi_occupied){.references = 1};
+    return made;
+}
+
+static int compare_positions(const void *first, const void *second) {
+    const gwi_position a = *(const gwi_position *)first, b = *(const gwi_position *)second;
+    return (a > b) - (a < b);
+}
+
+gw_status gwi_snapshot_occupy(gwi_snapshot *snapshot, const gw_point *cells, size_t count) {
+    GWI_ASSERT(!snapshot->occupied && count > 0);
+    gwi_occupied *made = snapshot->occupied = allocate(snapshot, count);
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        made->items[i] = gwi_position_of(cells[i]);
+    qsort(made->items, count, sizeof *made->items, compare_positions);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || made->items[i] != made->items[made->count - 1])
+            made->items[made->count++] = made->items[i];
+    return GW_OK;
+}
+
+size_t gwi_first_occupied(const gwi_occupied *occupied, gw_point cell) {
+    size_t low = 0, high = occupied->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (occupied->items[middle] < gwi_position_of(cell))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Marks in `kept` those of the old cells that lie in part of a row.
+static void strike_out(const gwi_occupied *old, gwi_occupied *kept, gw_point first, int32_t count) {
+    const gwi_position end = gwi_position_at(first.x + count, first.y);
+    for (size_t i = gwi_first_occupied(old, first); i < old->count && old->items[i] < end; i++)
+        kept->items[i] = GWI_NOWHERE;
+}
+
+gw_status gwi_snapshot_vacate(gwi_snapshot *snapshot, const gw_rect *units, size_t count,
+                              gw_wrap wrap) {
+    gwi_occupied *old = snapshot->occupied;
+    if (!old)
+        return GW_OK;
+    gwi_occupied *kept = allocate(snapshot, old->count);
+    if (!kept)
+        return GW_OUT_OF_MEMORY;
+    memcpy(kept->items, old->items, old->count * sizeof *old->items);
+    const int32_t width = snapshot->weights->width, height = snapshot->weights->height;
+    for (const gw_rect *unit = units; unit < units + count; unit++)
+        for (int32_t y = unit->y; y < unit->y + unit->height && (y < height || (wrap & GW_WRAP_Y));
+             y++) {
+            strike_out(old, kept, (gw_point){unit->x, y % height}, unit->width);
+            if ((wrap & GW_WRAP_X) && unit->x + unit->width > width)
+                strike_out(old, kept, (gw_point){0, y % height}, unit->x + unit->width - width);
+        }
+    for (size_t i = 0; i < old->count; i++)
+        if (kept->items[i] != GWI_NOWHERE)
+            kept->items[kept->count++] = kept->items[i];
+    snapshot->occupied = kept;
+    release_occupied(old);
+    return GW_OK;
 }

@@ -5,6 +5,7 @@
 #define GWI_MAP_WEIGHTS_H
 
 #include "edge_list.h"
+#include "engine/rules/position.h"
 
 enum { GWI_BAND_ROWS = 16, GWI_BYTE_SET_WORDS = 8 };
 
@@ -73,5 +74,35 @@ gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride);
 bool gwi_is_valid_weight(float weight);
 gw_status gwi_check_weight_range(gwi_weight_range range);
+
+// ---- Snapshots
+
+// A snapshot is a map as one query sees it: its weights at that moment, and any occupied cells.
+
+typedef struct gwi_occupied {
+    atomic_size_t references;
+    size_t count;
+    gwi_position items[]; // In order, with no repeats.
+} gwi_occupied;
+
+typedef struct gwi_snapshot {
+    gwi_weights *weights;
+    gwi_occupied *occupied; // Null if no cell is.
+} gwi_snapshot;
+
+gwi_snapshot gwi_snapshot_retain(gwi_snapshot snapshot);
+// Leaves it empty. It may be empty already.
+void gwi_snapshot_release(gwi_snapshot *snapshot);
+bool gwi_same_snapshot(gwi_snapshot a, gwi_snapshot b);
+
+// Gives a snapshot with no occupied cells these, which are on the map.
+gw_status gwi_snapshot_occupy(gwi_snapshot *snapshot, const gw_point *cells, size_t count);
+
+// Frees the occupied cells in some rectangles, which may run off the map, in this snapshot alone.
+gw_status gwi_snapshot_vacate(gwi_snapshot *snapshot, const gw_rect *units, size_t count,
+                              gw_wrap wrap);
+
+// The index of the first occupied cell that is not before that one.
+size_t gwi_first_occupied(const gwi_occupied *occupied, gw_point cell);
 
 #endif

@@ -1,7 +1,7 @@
 #include "window.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/rects.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 typedef struct filling {
@@ -185,7 +185,7 @@ static gw_status add_barriers(filling *job, stretch part) {
         if (!steps || (edge->kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
             continue;
         if (!window->thin_walls) {
-            window->thin_walls = gwi_alloc_zeroed(layer->engine->heap, 3, area_of(window));
+            window->thin_walls = gwi_alloc_zeroed(layer->engine->allocator, 3, area_of(window));
             if (!window->thin_walls)
                 return GW_OUT_OF_MEMORY;
             window->blocked_steps = window->thin_walls + area_of(window);
@@ -210,7 +210,7 @@ gw_status gwi_window_open(gwi_window *window, const gwi_layer *layer, gwi_snapsh
         .rect = {cells.x - 1, cells.y - 1, cells.width + reach.x + 1, cells.height + reach.y + 1}};
     const size_t area = area_of(window),
                  fine_bytes = layer->scale.fine ? area * sizeof(uint32_t) : 0;
-    uint8_t *block = gwi_alloc(layer->engine->heap, 1, fine_bytes + area);
+    uint8_t *block = gwi_alloc(layer->engine->allocator, 1, fine_bytes + area);
     if (!block)
         return GW_OUT_OF_MEMORY;
     window->fine = fine_bytes ? (uint32_t *)block : NULL;

@@ -4,7 +4,7 @@
 #define GWI_MAP_WINDOW_H
 
 #include "layer.h"
-#include "snapshot.h"
+#include "weights.h"
 
 // A window holds each weight less one, a float's as its bits. A wall then wraps round to the
 // highest value, so that a single maximum over a unit's cells finds both a wall and its heaviest

@@ -101,7 +101,8 @@ static void *add_copy(gwi_layout *layout, const void *items, size_t count, size_
     return copy ? memcpy(copy, items, count * size) : NULL;
 }
 
-gw_status gwi_copy_lists(gwi_heap *heap, gw_query *query, gwi_layer_kind *rules, void **block) {
+gw_status gwi_copy_lists(gwi_allocator *allocator, gw_query *query, gwi_layer_kind *rules,
+                         void **block) {
     const gw_query given = *query;
     const float *table = rules->table;
     for (gwi_layout layout = {0};; layout = (gwi_layout){*block, 0}) {
@@ -113,7 +114,7 @@ gw_status gwi_copy_lists(gwi_heap *heap, gw_query *query, gwi_layer_kind *rules,
         rules->table = add_copy(&layout, table, GWI_BYTE_VALUES, sizeof(float));
         if (layout.base || !layout.bytes)
             return GW_OK;
-        *block = gwi_alloc(heap, 1, layout.bytes);
+        *block = gwi_alloc(allocator, 1, layout.bytes);
         if (!*block)
             return GW_OUT_OF_MEMORY;
     }

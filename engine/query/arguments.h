@@ -2,7 +2,7 @@
 #ifndef GWI_QUERY_ARGUMENTS_H
 #define GWI_QUERY_ARGUMENTS_H
 
-#include "engine/core/rects.h"
+#include "engine/core/geometry.h"
 #include "engine/map/layer_kind.h"
 
 gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
@@ -18,7 +18,8 @@ gw_status gwi_check_goals(const gw_query *query, const gwi_weights *map);
 
 // Points the query's goals, areas, starting costs and stops, and the rules' table, at copies in one
 // block. That is null if there are none.
-gw_status gwi_copy_lists(gwi_heap *heap, gw_query *query, gwi_layer_kind *rules, void **block);
+gw_status gwi_copy_lists(gwi_allocator *allocator, gw_query *query, gwi_layer_kind *rules,
+                         void **block);
 
 // A query has one goal, or several, or several areas.
 static inline size_t gwi_goal_count(const gw_query *query) {

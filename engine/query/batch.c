@@ -171,11 +171,11 @@ static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *t
         return refine_rows(request, task, NULL);
     if (!gwi_request_has(request, GW_ALLOW_PARTIAL | GW_SMOOTH) && !frees_starts_by_rows(request))
         return answer_plainly(request, task);
-    gwi_points waypoints = {.heap = task->waypoints->heap};
+    gwi_points waypoints = {.allocator = task->waypoints->allocator};
     gwi_batch_task plain = *task;
     plain.waypoints = &waypoints;
     if (task->offsets) {
-        plain.offsets = gwi_alloc(waypoints.heap, task->count + 1, sizeof(size_t));
+        plain.offsets = gwi_alloc(waypoints.allocator, task->count + 1, sizeof(size_t));
         if (!plain.offsets)
             return GW_OUT_OF_MEMORY;
     }
@@ -200,7 +200,7 @@ static gw_status move_blocked_starts(const gwi_setup *setup, gw_pair *pairs, siz
 static gw_status move_starts_and_answer(gwi_request *request, gwi_batch_task task) {
     if (!gwi_request_has(request, GW_MOVE_BLOCKED_START) || frees_starts_by_rows(request))
         return answer_and_refine(request, &task);
-    gw_pair *moved = gwi_alloc(task.waypoints->heap, task.count, sizeof *moved);
+    gw_pair *moved = gwi_alloc(task.waypoints->allocator, task.count, sizeof *moved);
     if (!moved)
         return GW_OUT_OF_MEMORY;
     task.pairs = memcpy(moved, task.pairs, task.count * sizeof *moved);
@@ -219,7 +219,7 @@ static gw_status list_jumps(whole_batch *whole) {
         first++;
     if (first == waypoints->count)
         return GW_OK;
-    uint8_t *jumps = gwi_reserve(waypoints->heap, whole->jumps, waypoints->count, 1);
+    uint8_t *jumps = gwi_reserve(waypoints->allocator, whole->jumps, waypoints->count, 1);
     if (!jumps)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < waypoints->count; i++) {
@@ -232,12 +232,13 @@ static gw_status list_jumps(whole_batch *whole) {
 
 static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
                       size_t count, whole_batch *whole) {
-    gwi_heap *heap = request->setup.engine->heap;
-    double *costs = gwi_reserve(heap, whole->costs, count + 1, sizeof(double) + sizeof(size_t) + 1);
+    gwi_allocator *allocator = request->setup.engine->allocator;
+    double *costs =
+        gwi_reserve(allocator, whole->costs, count + 1, sizeof(double) + sizeof(size_t) + 1);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     whole->costs = costs;
-    whole->waypoints.heap = heap;
+    whole->waypoints.allocator = allocator;
     whole->waypoints.count = 0;
     whole->smoothed = gwi_request_has(request, GW_SMOOTH);
     size_t *offsets = (size_t *)(costs + count);
@@ -268,7 +269,7 @@ static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pa
 gw_status gwi_answer_batch_by(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
                               size_t count, gw_batch **batch) {
     if (!*batch)
-        *batch = gwi_alloc_zeroed(request->setup.engine->heap, 1, sizeof(whole_batch));
+        *batch = gwi_alloc_zeroed(request->setup.engine->allocator, 1, sizeof(whole_batch));
     return *batch ? fill(solve, request, pairs, count, (whole_batch *)*batch) : GW_OUT_OF_MEMORY;
 }
 
@@ -312,7 +313,7 @@ gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path) {
         .report = batch->report,
         .jumps = batch->jumps ? batch->jumps + batch->offsets[index] : NULL,
     };
-    return gwi_expand_path(gwi_heap_of(batch), &outline, path);
+    return gwi_expand_path(gwi_allocator_of(batch), &outline, path);
 }
 
 void gw_batch_free(gw_batch *batch) {

@@ -34,7 +34,7 @@ typedef struct flood {
 
 static gw_status probe(flood *job) {
     const gwi_points *cells = &job->probed;
-    uint64_t *costs = gwi_reserve(cells->heap, job->costs, cells->count, sizeof *costs);
+    uint64_t *costs = gwi_reserve(cells->allocator, job->costs, cells->count, sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     job->costs = costs;
@@ -51,7 +51,7 @@ static gw_status find_sources(flood *job) {
     GWI_TRY(gwi_find_goal_cells(request, NULL, &job->sources));
     if (!query->goal_costs)
         return GW_OK;
-    job->source_costs = gwi_alloc(cells->heap, cells->count, sizeof *job->source_costs);
+    job->source_costs = gwi_alloc(cells->allocator, cells->count, sizeof *job->source_costs);
     if (!job->source_costs)
         return GW_OUT_OF_MEMORY;
     size_t kept = 0;
@@ -306,8 +306,9 @@ static gw_status fill(flood *job) {
 }
 
 static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
-    gwi_heap *heap = request->setup.engine->heap;
-    flood job = {request, whole, .sources = {.cells = {.heap = heap}}, .probed = {.heap = heap}};
+    gwi_allocator *allocator = request->setup.engine->allocator;
+    flood job = {request, whole, .sources = {.cells = {.allocator = allocator}},
+                 .probed = {.allocator = allocator}};
     const gw_status status = fill(&job);
     gwi_free_goal_cells(&job.sources);
     gwi_free(job.source_costs);
@@ -329,7 +330,7 @@ gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
                              .all = arrays,
                              .written = {{arrays.rect}, 1},
                              .outward = gwi_request_has(request, GW_OUTWARD),
-                             .links = {.heap = request->setup.engine->heap}};
+                             .links = {.allocator = request->setup.engine->allocator}};
     const gw_status status = fill_arrays(request, &whole);
     gwi_free(whole.links.values);
     return status;

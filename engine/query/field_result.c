@@ -42,7 +42,7 @@ static void lay_out(gwi_whole_field *whole, gwi_field_shape shape) {
 }
 
 gw_status gwi_shape_field(const gwi_request *request, gw_field **field) {
-    gwi_heap *heap = request->setup.engine->heap;
+    gwi_allocator *allocator = request->setup.engine->allocator;
     const gwi_field_shape shape = shape_for(request);
     const size_t bytes = gwi_size_sum(sizeof(gwi_whole_field),
                                       gwi_size_product((size_t)shape.width * (size_t)shape.height,
@@ -52,7 +52,7 @@ gw_status gwi_shape_field(const gwi_request *request, gw_field **field) {
     if (gwi_block_bytes(whole) < bytes) {
         gw_field_free(*field);
         *field = NULL;
-        whole = gwi_alloc(heap, 1, bytes);
+        whole = gwi_alloc(allocator, 1, bytes);
         if (!whole)
             return GW_OUT_OF_MEMORY;
         *whole = (gwi_whole_field){0};
@@ -60,7 +60,7 @@ gw_status gwi_shape_field(const gwi_request *request, gw_field **field) {
     }
     if (!same_shape(whole->shape, shape))
         lay_out(whole, shape);
-    whole->links.heap = whole->cells.heap = heap;
+    whole->links.allocator = whole->cells.allocator = allocator;
     whole->cells.count = 0;
     whole->outward = gwi_request_has(request, GW_OUTWARD);
     whole->all.base = request->base;
@@ -179,7 +179,7 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
                         cell.y, field->width, field->height);
     const size_t index = gwi_field_index(whole, cell);
     gw_path outline = {GW_NO_PATH, gwi_field_cost(whole, index), .report = field->report};
-    gwi_points turns = {.heap = gwi_heap_of(field)};
+    gwi_points turns = {.allocator = gwi_allocator_of(field)};
     gw_status status = GW_OK;
     if (isfinite(outline.cost)) {
         status = list_turns(whole, cell, &turns);
@@ -191,7 +191,7 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
         outline.goal_index = field->nearest ? field->nearest[index] : 0;
     }
     if (status == GW_OK)
-        status = gwi_expand_path(turns.heap, &outline, path);
+        status = gwi_expand_path(turns.allocator, &outline, path);
     gwi_free(turns.items);
     return status;
 }

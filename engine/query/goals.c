@@ -3,7 +3,7 @@
 #include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/map/distance.h"
+#include "engine/map/nearest.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ typedef struct ranked_goal {
 typedef struct listing {
     const gwi_request *request;
     gwi_goal_cells *found;
-    int64_t reach; // As distance.h has it.
+    int64_t reach; // As gwi_distance_to() measures it.
     // Null, or a bit for each cell of the layer that has been dealt with, so that goals whose
     // surroundings overlap do not cover the same ground again.
     uint32_t *taken;
@@ -40,8 +40,8 @@ static gw_status add_cell(const listing *list, gw_point cell, size_t goal) {
     if (!gwi_layer_cell(list->request->setup.layer, cell))
         return GW_OK;
     if (list->request->kind == GWI_FOR_FIELD) {
-        uint32_t *goals =
-            gwi_reserve(found->cells.heap, found->goals, found->cells.count + 1, sizeof *goals);
+        uint32_t *goals = gwi_reserve(found->cells.allocator, found->goals, found->cells.count + 1,
+                                      sizeof *goals);
         if (!goals)
             return GW_OUT_OF_MEMORY;
         found->goals = goals;
@@ -167,10 +167,10 @@ gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *star
     if (single_cells && request->kind != GWI_FOR_FIELD)
         return list_open_goals(request, &found->cells);
 
-    ranked_goal *order = gwi_alloc(found->cells.heap, count, sizeof *order);
+    ranked_goal *order = gwi_alloc(found->cells.allocator, count, sizeof *order);
     if (order && count > 1 && !single_cells)
-        list.taken = gwi_alloc_zeroed(found->cells.heap, gwi_layer_area(request->setup.layer) / 32,
-                                      sizeof *list.taken);
+        list.taken = gwi_alloc_zeroed(
+            found->cells.allocator, gwi_layer_area(request->setup.layer) / 32, sizeof *list.taken);
     gw_status status =
         order && (list.taken || count == 1 || single_cells) ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count && status == GW_OK; i++)

@@ -4,7 +4,7 @@
 
 #include "request.h"
 
-// It starts as {.cells.heap = heap}.
+// It starts as {.cells.allocator = allocator}.
 typedef struct gwi_goal_cells {
     gwi_points cells;
     uint32_t *goals; // In a field, the goal that each cell stands for.

@@ -10,7 +10,7 @@ gwi_path_builder gwi_builder_for(const gwi_path_finder *finder) {
     const gwi_request *request = finder->request;
     const gwi_points *waypoints = &finder->route.waypoints;
     return (gwi_path_builder){
-        .heap = request->setup.engine->heap,
+        .allocator = request->setup.engine->allocator,
         .smoothing = {.is_canonical = gwi_request_has(request, GW_REPRODUCIBLE)},
         .outline = {.outcome = finder->outcome,
                     .cost = INFINITY,

@@ -113,7 +113,7 @@ static gw_status smooth_and_allocate(gwi_path_builder *builder, const gwi_pace *
     }
     const size_t points = builder->cells + path.waypoint_count;
     gwi_whole_path *whole = builder->made =
-        gwi_alloc(builder->heap, 1,
+        gwi_alloc(builder->allocator, 1,
                   gwi_size_sum(sizeof *whole + path.waypoint_count,
                                gwi_size_product(points + GWI_RUN_SPARE, sizeof(gw_point))));
     if (!whole)
@@ -150,8 +150,8 @@ gwi_kept_report *gwi_report_of_path(gw_path *path) {
     return &((gwi_whole_path *)path)->report;
 }
 
-gw_status gwi_expand_path(gwi_heap *heap, const gw_path *outline, gw_path **path) {
-    gwi_path_builder builder = {heap, .outline = *outline};
+gw_status gwi_expand_path(gwi_allocator *allocator, const gw_path *outline, gw_path **path) {
+    gwi_path_builder builder = {allocator, .outline = *outline};
     const gw_status status = gwi_build_path(&builder, NULL, path);
     gwi_end_path_builder(&builder);
     return status;

@@ -9,7 +9,7 @@
 
 // The caller sets the first four, and the rest start as zeros.
 typedef struct gwi_path_builder {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     gw_path outline; // It has no cells. Its waypoints' jumps are marked, or listed in its `jumps`.
     const gwi_layer *layer; // With one, the cost is worked out; else the outline's stands.
     bool smooths;
@@ -29,6 +29,6 @@ void gwi_end_path_builder(gwi_path_builder *builder);
 gwi_kept_report *gwi_report_of_path(gw_path *path);
 
 // All of that at once, for an outline that has its cost and its report.
-gw_status gwi_expand_path(gwi_heap *heap, const gw_path *outline, gw_path **path);
+gw_status gwi_expand_path(gwi_allocator *allocator, const gw_path *outline, gw_path **path);
 
 #endif

@@ -63,7 +63,7 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     end_search(finder);
     finder->stage = finder->searched_stage = stage;
     finder->search_is_done = false;
-    finder->trial = (gwi_route){.waypoints = {cells->heap, finder->trial.waypoints.items}};
+    finder->trial = (gwi_route){.waypoints = {cells->allocator, finder->trial.waypoints.items}};
     const gwi_workload workload = workload_of(finder, targets);
     gwi_choose(request, &workload);
     finder->strategy = request->setup.strategy;
@@ -148,7 +148,7 @@ static gw_status begin_partial_path(gwi_path_finder *finder) {
     const size_t count = gwi_goal_count(&request->query);
     end_search(finder);
     gwi_free(finder->goals);
-    finder->goals = gwi_alloc(layer->engine->heap, count, sizeof *finder->goals);
+    finder->goals = gwi_alloc(layer->engine->allocator, count, sizeof *finder->goals);
     if (!finder->goals)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++)
@@ -156,7 +156,7 @@ static gw_status begin_partial_path(gwi_path_finder *finder) {
     finder->nearest = (gwi_nearest){layer, finder->goals, count, INT64_MAX, &finder->targets.cells};
     finder->start = finder->starts.items[0];
     finder->stage = GWI_FINDING_NEAREST;
-    const double side = 2 * (double)request->setup.limit / layer->mean_step;
+    const double side = 2 * (double)request->setup.limit / layer->average_step;
     return side * side * SMALL_FLOODS_PER_MAP < (double)gwi_layer_area(layer)
                ? begin_search(finder, GWI_FLOOD_IN_LIMIT)
                : GW_OK;
@@ -187,8 +187,8 @@ static gw_status begin_reading_flood(gwi_path_finder *finder) {
 
 static gw_status read_window(gwi_path_finder *finder, gw_rect rect) {
     const gwi_setup *setup = &finder->request->setup;
-    double *costs =
-        gwi_alloc(setup->engine->heap, (size_t)rect.width * (size_t)rect.height, sizeof *costs);
+    double *costs = gwi_alloc(setup->engine->allocator, (size_t)rect.width * (size_t)rect.height,
+                              sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     gw_status status = finder->strategy->methods->field(
@@ -239,7 +239,7 @@ static bool should_flood(const gwi_path_finder *finder) {
         !finder->strategy->info.builds_fields)
         return false;
     const double side =
-        2 * (double)GWI_MIN(finder->route.cost, request->setup.limit) / layer->mean_step;
+        2 * (double)GWI_MIN(finder->route.cost, request->setup.limit) / layer->average_step;
     return (double)left * (double)(request->report.expanded - finder->expanded_before) >
            2 * fmin(side * side, (double)layer->census.open);
 }
@@ -274,7 +274,7 @@ static gw_status probe_starts(gwi_path_finder *finder) {
     const gwi_methods *methods = finder->strategy->methods;
     if (!finder->search_is_done && !methods->lower_limit)
         return GW_OK;
-    uint64_t *costs = gwi_alloc(starts->heap, starts->count, sizeof *costs);
+    uint64_t *costs = gwi_alloc(starts->allocator, starts->count, sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     const gw_status status = methods->probe(finder->search, starts->items, starts->count, costs);
@@ -397,12 +397,12 @@ static gw_status work(gwi_path_finder *finder, uint64_t steps) {
 // ---- A finder's life
 
 gw_status gwi_path_finder_begin(gwi_path_finder *finder, gwi_request *request) {
-    gwi_heap *heap = request->setup.engine->heap;
+    gwi_allocator *allocator = request->setup.engine->allocator;
     *finder = (gwi_path_finder){
         .request = request,
-        .starts = {.heap = heap},
-        .targets = {.cells = {.heap = heap}},
-        .route = {.cost = GWI_NO_COST, .waypoints = {.heap = heap}},
+        .starts = {.allocator = allocator},
+        .targets = {.cells = {.allocator = allocator}},
+        .route = {.cost = GWI_NO_COST, .waypoints = {.allocator = allocator}},
     };
     GWI_TRY(work(finder, 0));
     return finder->stage == GWI_FINDING_NEAREST ? work(finder, 0) : GW_OK;

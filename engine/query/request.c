@@ -2,7 +2,6 @@
 
 #include "arguments.h"
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/device.h"
 #include "engine/map/layer_cache.h"
@@ -65,7 +64,7 @@ static gw_status read_query(gwi_request *request, const gw_query *given) {
     request->has_starting_costs = query->goal_costs != NULL;
     if (request->kind != GWI_FOR_FIELD)
         query->goal_costs = NULL;
-    GWI_TRY(gwi_copy_lists(map->engine->heap, query, &request->rules, &request->lists));
+    GWI_TRY(gwi_copy_lists(map->engine->allocator, query, &request->rules, &request->lists));
     if (query->occupied_count)
         GWI_TRY(gwi_snapshot_occupy(&request->snapshot, query->occupied, query->occupied_count));
     if (query->goal_costs)
@@ -104,7 +103,7 @@ static gw_status vacate_own_cells(const gwi_request *request, gwi_snapshot *snap
     const size_t count = request->kind == GWI_FOR_PATH ? 1 : outward ? gwi_goal_count(query) : 0;
     if (!snapshot->occupied || !count)
         return GW_OK;
-    gw_rect *units = gwi_alloc(request->setup.engine->heap, count, sizeof *units);
+    gw_rect *units = gwi_alloc(request->setup.engine->allocator, count, sizeof *units);
     if (!units)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {

@@ -3,7 +3,7 @@
 #ifndef GWI_QUERY_REQUEST_H
 #define GWI_QUERY_REQUEST_H
 
-#include "engine/map/layer_pool.h"
+#include "engine/map/layer_cache.h"
 #include "engine/search/strategy.h"
 
 typedef enum gwi_request_kind {

@@ -107,7 +107,7 @@ static void lay_out_parts(const sharing *share, void *memory) {
     uint8_t *outcomes = (uint8_t *)(pairs + whole->count);
     for (size_t i = 0, first = 0; i <= share->groups; first += share->parts[i++].task.count) {
         part *own = &share->parts[i];
-        own->waypoints.heap = whole->setup->engine->heap;
+        own->waypoints.allocator = whole->setup->engine->allocator;
         own->task = (gwi_batch_task){
             whole->setup,     pairs + first, own->task.count,
             outcomes + first, costs + first, whole->offsets ? offsets + first + i : NULL,
@@ -150,7 +150,7 @@ static gw_status serve_group(void *context, size_t item, size_t worker) {
     const gwi_batch_task *task = &((const sharing *)context)->parts[item].task;
     const gwi_layer *layer = task->setup->layer;
     const size_t cells = (size_t)layer->width * (size_t)layer->height;
-    double *costs = gwi_alloc(layer->engine->heap, cells, sizeof(double) + 1);
+    double *costs = gwi_alloc(layer->engine->allocator, cells, sizeof(double) + 1);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     uint8_t *directions = task->offsets ? (uint8_t *)(costs + cells) : NULL;
@@ -193,10 +193,10 @@ static gw_status serve_parts(sharing *share) {
 
 static gw_status solve_in_parts(sharing *share) {
     const gwi_batch_task *whole = share->whole;
-    gwi_heap *heap = whole->setup->engine->heap;
-    share->parts = gwi_alloc_zeroed(heap, share->groups + 1, sizeof(part));
-    share->places = gwi_alloc(heap, whole->count, sizeof(place));
-    void *memory = gwi_alloc(heap, whole->count + share->groups + 1,
+    gwi_allocator *allocator = whole->setup->engine->allocator;
+    share->parts = gwi_alloc_zeroed(allocator, share->groups + 1, sizeof(part));
+    share->places = gwi_alloc(allocator, whole->count, sizeof(place));
+    void *memory = gwi_alloc(allocator, whole->count + share->groups + 1,
                              sizeof(double) + sizeof(size_t) + sizeof(gw_pair) + 1);
     gw_status status = GW_OUT_OF_MEMORY;
     if (share->parts && share->places && memory) {
@@ -224,7 +224,7 @@ gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload
     sharing share = {.whole = task, .smallest_group = smallest_group(setup, *workload)};
     if (task->count < share.smallest_group)
         return gwi_solve_batch(task);
-    share.entries = gwi_alloc(setup->engine->heap, task->count, sizeof(entry));
+    share.entries = gwi_alloc(setup->engine->allocator, task->count, sizeof(entry));
     if (!share.entries)
         return GW_OUT_OF_MEMORY;
     find_groups(&share);

@@ -13,7 +13,7 @@ static const double BEGINNING_MS = 0.5;
 struct gw_search {
     gwi_request request;
     gwi_path_finder finder;   // It has no request until it is begun.
-    gwi_path_builder builder; // It has no heap until the finder has finished.
+    gwi_path_builder builder; // It has no allocator until the finder has finished.
     gw_path *path;
     bool has_given_path, failed;
     gw_search_view view;
@@ -58,7 +58,7 @@ static gw_status work(gw_search *search, uint64_t steps) {
     }
     if (search->finder.stage != GWI_FINISHED)
         GWI_TRY(gwi_path_finder_advance(&search->finder, steps));
-    if (!search->builder.heap || search->has_given_path) {
+    if (!search->builder.allocator || search->has_given_path) {
         gwi_end_path_builder(&search->builder);
         search->builder = gwi_builder_for(&search->finder);
         search->has_given_path = false;
@@ -70,7 +70,7 @@ gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search
     GWI_REQUIRE(search);
     *search = NULL;
     GWI_REQUIRE(map);
-    gw_search *made = gwi_alloc_zeroed(gwi_map_engine(map)->heap, 1, sizeof *made);
+    gw_search *made = gwi_alloc_zeroed(gwi_map_engine(map)->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
     gw_status status = gwi_request_make(&made->request, GWI_FOR_PATH, map, query);
@@ -111,7 +111,7 @@ gw_status gw_search_inspect(gw_search *search, const gw_search_view **view) {
     const gwi_layer *layer = search->request.setup.layer;
     const size_t cells = (size_t)layer->width * (size_t)layer->height;
     if (!search->costs)
-        search->costs = gwi_alloc(layer->engine->heap, cells, sizeof(float) + 1);
+        search->costs = gwi_alloc(layer->engine->allocator, cells, sizeof(float) + 1);
     if (!search->costs)
         return GW_OUT_OF_MEMORY;
     uint8_t *marks = (uint8_t *)(search->costs + cells);

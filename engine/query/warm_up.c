@@ -2,7 +2,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/map/layer_cache.h"
-#include "engine/map/snapshot.h"
+#include "engine/map/weights.h"
 #include "engine/search/solve.h"
 
 enum { SIDE = 8, PAIRS = 2 };
@@ -15,7 +15,7 @@ static gwi_setup setup_for(gwi_layer *layer, const gwi_strategy *strategy) {
 static void warm_path(const gwi_setup *setup, gw_pair pair) {
     gw_report report = {0};
     const gwi_task task = {setup, &pair.start, 1, &pair.goal, 1, .report = &report};
-    gwi_route route = {.waypoints = {.heap = setup->engine->heap}};
+    gwi_route route = {.waypoints = {.allocator = setup->engine->allocator}};
     (void)gwi_solve(&task, true, &route);
     gwi_free(route.waypoints.items);
 }
@@ -36,7 +36,7 @@ static void warm_batch(const gwi_setup *setup, const gw_pair *pairs, bool with_w
     uint8_t outcomes[PAIRS];
     double costs[PAIRS];
     size_t offsets[PAIRS + 1];
-    gwi_points waypoints = {.heap = setup->engine->heap};
+    gwi_points waypoints = {.allocator = setup->engine->allocator};
     (void)gwi_solve_batch(&(gwi_batch_task){setup, pairs, PAIRS, outcomes, costs,
                                             with_waypoints ? offsets : NULL, &waypoints, &report,
                                             false});

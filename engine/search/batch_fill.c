@@ -60,7 +60,7 @@ static gw_status answer_pairs(const batch_fill *fill, size_t item, size_t worker
 // Works on a copy of the run, so that threads do not write to the same cache lines.
 static gw_status answer_run(void *context, size_t item, size_t worker) {
     const batch_fill *fill = context;
-    run own = {.waypoints = {.heap = fill->task->setup->engine->heap}};
+    run own = {.waypoints = {.allocator = fill->task->setup->engine->allocator}};
     const gw_status status = answer_pairs(fill, item, worker, &own);
     fill->runs[item] = own;
     return status;
@@ -99,7 +99,7 @@ gw_status gwi_fill_batch(const gwi_batch_task *task, bool parallel,
     batch_fill fill = {task, solve, context, parallel ? GWI_MIN(share, LONGEST_RUN) : task->count,
                        NULL};
     const size_t count = (task->count + fill.run_length - 1) / fill.run_length;
-    fill.runs = gwi_alloc_zeroed(engine->heap, count, sizeof *fill.runs);
+    fill.runs = gwi_alloc_zeroed(engine->allocator, count, sizeof *fill.runs);
     if (!fill.runs)
         return GW_OUT_OF_MEMORY;
     gw_status status = gwi_parallel(engine, count, answer_run, &fill);

@@ -90,18 +90,18 @@ static gw_status answer_pair(void *context, gwi_answer *answer) {
 
 gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most) {
     gw_engine *engine = task->setup->engine;
-    gwi_heap *heap = gwi_engine_heap(engine);
+    gwi_allocator *allocator = gwi_engine_allocator(engine);
     // Half of the budget is left for the solver, for wide costs and for other threads.
     const size_t bytes = GWI_MIN(gwi_device_available(engine->device) / 2, MOST_BYTES);
     const size_t fit = bytes / (gwi_layer_area(task->setup->layer) * (sizeof(uint32_t) + 1));
     const size_t planes = GWI_MAX(GWI_MIN(GWI_MIN(most, fit), task->count), 1);
     chunks work = {.task = task, .capacity = planes};
-    work.routes = gwi_alloc(heap, planes, sizeof *work.routes + sizeof *work.indexes);
+    work.routes = gwi_alloc(allocator, planes, sizeof *work.routes + sizeof *work.indexes);
     if (!work.routes)
         return GW_OUT_OF_MEMORY;
     work.indexes = (size_t *)(work.routes + planes);
     for (size_t i = 0; i < planes; i++)
-        work.routes[i] = (gwi_route){.waypoints = {.heap = heap}};
+        work.routes[i] = (gwi_route){.waypoints = {.allocator = allocator}};
 
     const gw_status status = gwi_fill_batch(task, false, answer_pair, &work);
     gwi_plane_set_close(&work.set);

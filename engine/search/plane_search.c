@@ -30,7 +30,7 @@ static gw_status start(search *state, bool wide) {
 }
 
 gw_status gwi_plane_begin(const gwi_task *task, void **handle) {
-    search *state = gwi_alloc(task->setup->engine->heap, 1, sizeof *state);
+    search *state = gwi_alloc(task->setup->engine->allocator, 1, sizeof *state);
     if (!state)
         return GW_OUT_OF_MEMORY;
     state->task = task;

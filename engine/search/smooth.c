@@ -100,7 +100,7 @@ static size_t (*const passes[])(gwi_smoothing *path) = {count_run, expand_run, m
 
 static gw_status end_pass(gwi_smoothing *path) {
     if (passes[path->pass] == count_run) {
-        path->costs = gwi_alloc(path->layer->engine->heap, path->count + 1 + GWI_RUN_SPARE,
+        path->costs = gwi_alloc(path->layer->engine->allocator, path->count + 1 + GWI_RUN_SPARE,
                                 2 * sizeof(double) + sizeof(gw_point));
         if (!path->costs)
             return GW_OUT_OF_MEMORY;

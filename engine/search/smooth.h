@@ -2,8 +2,8 @@
 #ifndef GWI_SEARCH_SMOOTH_H
 #define GWI_SEARCH_SMOOTH_H
 
+#include "engine/core/geometry.h"
 #include "engine/core/pace.h"
-#include "engine/core/points.h"
 #include "engine/map/layer.h"
 
 // It starts with its layer and the grid path's waypoints, and ends with gwi_free(smoothing.costs).

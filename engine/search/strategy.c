@@ -59,7 +59,7 @@ static gw_status add(gw_engine *engine, gwi_strategy *strategy) {
     const char *name = strategy->info.name;
     if (look_up(engine, name))
         return gwi_fail(GW_BAD_ARGUMENT, "there is already a strategy named '%s'", name);
-    gwi_strategy **list = (gwi_strategy **)gwi_reserve(engine->heap, (void *)engine->plugins,
+    gwi_strategy **list = (gwi_strategy **)gwi_reserve(engine->allocator, (void *)engine->plugins,
                                                        engine->plugin_count + 1, sizeof *list);
     if (!list)
         return GW_OUT_OF_MEMORY;

@@ -3,9 +3,8 @@
 #ifndef GWI_SEARCH_STRATEGY_H
 #define GWI_SEARCH_STRATEGY_H
 
+#include "engine/core/geometry.h"
 #include "engine/core/pace.h"
-#include "engine/core/points.h"
-#include "engine/core/rects.h"
 #include "engine/map/layer.h"
 
 typedef struct gwi_strategy gwi_strategy;

@@ -59,7 +59,7 @@ static gw_status fill_by_floods(gwi_stack_request *stack, const matrix *wanted) 
 static gw_status fill_by_pairs(gwi_request *request, const matrix *wanted) {
     const size_t starts = wanted->start_count, total = starts * wanted->goal_count;
     gw_pair *pairs =
-        gwi_alloc(request->setup.engine->heap, GWI_MIN(total, PAIRS_PER_BATCH), sizeof *pairs);
+        gwi_alloc(request->setup.engine->allocator, GWI_MIN(total, PAIRS_PER_BATCH), sizeof *pairs);
     gw_batch *batch = NULL;
     gw_status status = pairs ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t first = 0; first < total && status == GW_OK; first += PAIRS_PER_BATCH) {

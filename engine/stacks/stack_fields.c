@@ -38,7 +38,7 @@ static gwi_field_window window_for(const gwi_stack_task *task, size_t index) {
 
 static gw_status reserve_staging(const gwi_stack_task *task, worker *own, size_t bytes_each) {
     if (!own->staging)
-        own->staging = gwi_alloc(task->setup->engine->heap, gwi_stack_cells(task), bytes_each);
+        own->staging = gwi_alloc(task->setup->engine->allocator, gwi_stack_cells(task), bytes_each);
     return own->staging ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
@@ -88,7 +88,7 @@ static gw_status write_to_device(const gwi_stack_task *task, gwi_field_window to
     if (!strategy->info.needs_gpu || request->fallback[0] ||
         (setup->layer->link_set && to.directions))
         return write_through_host(task, to, request, own);
-    gwi_goal_cells sources = {.cells = {.heap = setup->engine->heap}};
+    gwi_goal_cells sources = {.cells = {.allocator = setup->engine->allocator}};
     gw_status status = gwi_find_goal_cells(request, NULL, &sources);
     const gwi_task flood = {setup, sources.cells.items, sources.cells.count,
                             .backward = task->backward, .report = &request->report};
@@ -151,7 +151,7 @@ gw_status gwi_flood_stack(gwi_stack_request *stack) {
     const size_t count = parallel ? engine->options.threads : 1;
     const bool costs_alone = task->costs && !task->directions && !task->fields_on_device;
     item_floods job = {stack, costs_alone && gwi_stack_may_skip_layers(stack),
-                       gwi_alloc_zeroed(engine->heap, count, sizeof(worker))};
+                       gwi_alloc_zeroed(engine->allocator, count, sizeof(worker))};
     if (!job.workers)
         return GW_OUT_OF_MEMORY;
     const gw_status status = gwi_parallel_if(engine, parallel, task->count, flood_item, &job);

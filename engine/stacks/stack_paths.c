@@ -82,7 +82,7 @@ static gw_status answer_items(gwi_stack_request *stack) {
     const bool parallel = gwi_stack_runs_in_parallel(stack);
     const size_t count = parallel ? engine->options.threads : 1;
     item_paths job = {stack, gwi_stack_may_skip_layers(stack),
-                      gwi_alloc_zeroed(engine->heap, count, sizeof(worker))};
+                      gwi_alloc_zeroed(engine->allocator, count, sizeof(worker))};
     if (!job.workers)
         return GW_OUT_OF_MEMORY;
     const gw_status status = gwi_fill_batch(stack->task.batch, parallel, answer_item, &job);

@@ -1,7 +1,6 @@
 #include "stack_request.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/options.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
 #include "engine/map/layer_cache.h"
@@ -209,7 +208,7 @@ static gw_status make_map(const gwi_stack_task *task, size_t index, gw_map **map
     if (!task->weights_on_device)
         return gwi_map_create(engine, task->width, task->height, task->real, weights, map);
     gwi_stream *stream = NULL;
-    void *copy = gwi_alloc(engine->heap, 1, gwi_stack_map_bytes(task));
+    void *copy = gwi_alloc(engine->allocator, 1, gwi_stack_map_bytes(task));
     gw_status status = copy ? gwi_stream_acquire(engine->device, &stream) : GW_OUT_OF_MEMORY;
     if (status == GW_OK)
         status = gwi_download(engine, stream, copy, weights, gwi_stack_map_bytes(task));

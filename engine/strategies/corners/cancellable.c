@@ -17,7 +17,7 @@ gw_status gwi_cancellable_reserve(const gwi_setup *setup, void **block, size_t u
                                   size_t wanted) {
     if (*block && wanted <= gwi_block_bytes(*block))
         return GW_OK;
-    char *larger = gwi_alloc(setup->engine->heap, 2, wanted);
+    char *larger = gwi_alloc(setup->engine->allocator, 2, wanted);
     gw_status status = larger ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t at = 0; *block && at < used && status == GW_OK; at += BYTES_BETWEEN_CHECKS) {
         memcpy(larger + at, (char *)*block + at, GWI_MIN(used - at, BYTES_BETWEEN_CHECKS));

@@ -23,7 +23,7 @@ typedef struct edge_pair {
 typedef struct contractor {
     gwi_contraction *made;
     const gwi_setup *setup;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     uint32_t edge_count; // With the gaps that lists leave when they move.
     uint64_t reads, most_reads;
     uint64_t next_check; // In reads.
@@ -146,8 +146,8 @@ static gw_status find_short_cuts(contractor *work, uint32_t corner) {
                 continue;
             if (!noted) {
                 edge_pair *pairs =
-                    gwi_reserve(work->heap, work->short_cuts, (size_t)work->short_cut_count + count,
-                                sizeof *pairs);
+                    gwi_reserve(work->allocator, work->short_cuts,
+                                (size_t)work->short_cut_count + count, sizeof *pairs);
                 if (!pairs)
                     return GW_OUT_OF_MEMORY;
                 work->short_cuts = pairs;
@@ -176,7 +176,8 @@ static uint64_t priority_of(const contractor *work, uint32_t corner) {
 
 static gw_status take_out(contractor *work, uint32_t corner) {
     const uint32_t count = work->made->lists[corner].count;
-    gwi_ranked_edge *returning = gwi_reserve(work->heap, work->returning, count, sizeof *returning);
+    gwi_ranked_edge *returning =
+        gwi_reserve(work->allocator, work->returning, count, sizeof *returning);
     if (!returning)
         return GW_OUT_OF_MEMORY;
     work->returning = returning;
@@ -274,13 +275,13 @@ static gw_status check_costs(const contractor *work, uint32_t count) {
 static gw_status contract(contractor *work, const gwi_corner_graph *graph) {
     const size_t count = graph->count;
     gwi_contraction *made = work->made;
-    made->order = gwi_alloc(work->heap, count, sizeof *made->order);
-    made->lists = gwi_alloc(work->heap, count, sizeof *made->lists);
+    made->order = gwi_alloc(work->allocator, count, sizeof *made->order);
+    made->lists = gwi_alloc(work->allocator, count, sizeof *made->lists);
     made->edges =
-        gwi_alloc(work->heap, graph->first_edge[count * GWI_SECTORS], 2 * sizeof *made->edges);
-    work->lengths = gwi_alloc(work->heap, count, sizeof *work->lengths);
-    work->levels = gwi_alloc(work->heap, count, sizeof *work->levels);
-    work->queue.items = gwi_alloc(work->heap, count, sizeof *work->queue.items);
+        gwi_alloc(work->allocator, graph->first_edge[count * GWI_SECTORS], 2 * sizeof *made->edges);
+    work->lengths = gwi_alloc(work->allocator, count, sizeof *work->lengths);
+    work->levels = gwi_alloc(work->allocator, count, sizeof *work->levels);
+    work->queue.items = gwi_alloc(work->allocator, count, sizeof *work->queue.items);
     if (!made->order || !made->lists || !made->edges || !work->lengths || !work->levels ||
         !work->queue.items)
         return GW_OUT_OF_MEMORY;
@@ -298,8 +299,10 @@ static gw_status contract(contractor *work, const gwi_corner_graph *graph) {
 gw_status gwi_contract(const gwi_setup *setup, const gwi_corner_graph *graph, uint64_t most_reads,
                        gwi_contraction *result) {
     *result = (gwi_contraction){0};
-    contractor work = {
-        .made = result, .setup = setup, .heap = setup->engine->heap, .most_reads = most_reads};
+    contractor work = {.made = result,
+                       .setup = setup,
+                       .allocator = setup->engine->allocator,
+                       .most_reads = most_reads};
     const gw_status status = contract(&work, graph);
     gwi_free(work.lengths);
     gwi_free(work.levels);

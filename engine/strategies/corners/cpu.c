@@ -136,7 +136,7 @@ static gw_status batch(const gwi_batch_task *task) {
     batch_work work = {.task = task};
     GWI_TRY(gwi_corners_best(task->setup, &work.index));
     const size_t workers = engine->options.threads;
-    work.searches = gwi_alloc_zeroed(engine->heap, workers, sizeof(gwi_corner_search *));
+    work.searches = gwi_alloc_zeroed(engine->allocator, workers, sizeof(gwi_corner_search *));
     if (!work.searches)
         return GW_OUT_OF_MEMORY;
 

@@ -12,12 +12,12 @@
 #include <math.h>
 
 static gw_status allocate(gw_engine *engine, size_t bytes, void **block) {
-    // The heap hands a large block out again only for the same size, and an edit changes the sizes
-    // of the graph's blocks a little. So they are rounded up by as much as a sixteenth.
+    // The allocator hands a large block out again only for the same size, and an edit changes the
+    // sizes of the graph's blocks a little. So they are rounded up by as much as a sixteenth.
     size_t step = 1;
     while (step <= bytes / 32)
         step *= 2;
-    *block = gwi_alloc(engine->heap, bytes / step + 1, step);
+    *block = gwi_alloc(engine->allocator, bytes / step + 1, step);
     return *block ? GW_OK : GW_OUT_OF_MEMORY;
 }
 

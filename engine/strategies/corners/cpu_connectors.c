@@ -63,12 +63,12 @@ static uint32_t keep_corners(const gwi_corner_graph *graph, gwi_connector *stops
 }
 
 // With the directions constant in each copy of the walk, a step takes a few instructions.
-GWI_FLATTEN gw_status gwi_find_connectors(gwi_heap *heap, const gwi_corner_graph *graph,
+GWI_FLATTEN gw_status gwi_find_connectors(gwi_allocator *allocator, const gwi_corner_graph *graph,
                                           gwi_connectors *connectors, gwi_position end) {
     // A cell's diagonals have at most twice the shorter side in all, and two rays from each cell.
     const size_t most = 4 * (size_t)GWI_MIN(graph->pitch, graph->rows) + GWI_DIRECTIONS + 1;
     gwi_connector *items =
-        gwi_reserve(heap, connectors->items, connectors->count + most, sizeof *items);
+        gwi_reserve(allocator, connectors->items, connectors->count + most, sizeof *items);
     if (!items)
         return GW_OUT_OF_MEMORY;
     const gwi_corner_graph own =

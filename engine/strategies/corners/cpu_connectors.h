@@ -21,7 +21,7 @@ typedef struct gwi_connectors {
 void gwi_clear_connectors(gwi_connectors *connectors);
 
 // Finds the corners in direct reach of an end.
-gw_status gwi_find_connectors(gwi_heap *heap, const gwi_corner_graph *graph,
+gw_status gwi_find_connectors(gwi_allocator *allocator, const gwi_corner_graph *graph,
                               gwi_connectors *connectors, gwi_position end);
 
 // Connectors those corners from which a shortest path could go on: to another corner, or to the

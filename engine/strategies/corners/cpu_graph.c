@@ -67,7 +67,7 @@ static void abandon(gw_engine *engine, attempt *work) {
 
 static gw_status create(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    shared_attempt *shared = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *shared);
+    shared_attempt *shared = gwi_alloc_zeroed(layer->engine->allocator, 1, sizeof *shared);
     if (!shared)
         return GW_OUT_OF_MEMORY;
     gwi_mutex_init(&shared->lock);

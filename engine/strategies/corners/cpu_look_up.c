@@ -18,14 +18,14 @@ static inline hub_list hubs_of(const gwi_corner_table *table, uint32_t corner, g
                       table->hubs + range.end};
 }
 
-gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                              size_t most) {
+gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_allocator *allocator,
+                              const gwi_corner_index *index, size_t most) {
     for (size_t i = 0; i < look_up->touched_count; i++)
         look_up->costs[look_up->touched[i]] = GWI_FAR;
     look_up->touched_count = 0;
     // Each list has a spare place, which may be written without being counted.
-    gwi_hub *entries =
-        gwi_reserve(heap, look_up->entries, 2 * ((size_t)index->table.side + 1), sizeof *entries);
+    gwi_hub *entries = gwi_reserve(allocator, look_up->entries, 2 * ((size_t)index->table.side + 1),
+                                   sizeof *entries);
     if (!entries)
         return GW_OUT_OF_MEMORY;
     look_up->entries = entries;
@@ -33,7 +33,7 @@ gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_heap *heap, const gwi_co
     if (corners <= look_up->cleared)
         return GW_OK;
     if (corners > look_up->capacity) {
-        uint32_t *block = gwi_alloc(heap, 2 * corners + 1, sizeof *block);
+        uint32_t *block = gwi_alloc(allocator, 2 * corners + 1, sizeof *block);
         if (!block)
             return GW_OUT_OF_MEMORY;
         gwi_free(look_up->costs);
@@ -176,11 +176,12 @@ static void reach_goal_hubs(gwi_look_up *look_up, gwi_connectors goals) {
     look_up->touched_count += count;
 }
 
-gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                            gwi_connectors starts, gwi_connectors goals) {
+gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_allocator *allocator,
+                            const gwi_corner_index *index, gwi_connectors starts,
+                            gwi_connectors goals) {
     prefetch_hubs(&index->table, starts);
     prefetch_hubs(&index->table, goals);
-    GWI_TRY(gwi_look_up_reserve(look_up, heap, index, SIZE_MAX));
+    GWI_TRY(gwi_look_up_reserve(look_up, allocator, index, SIZE_MAX));
     look_up->table = index->table;
     reach_source_hubs(look_up, starts);
     reach_goal_hubs(look_up, goals);

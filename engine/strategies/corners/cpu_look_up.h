@@ -18,10 +18,11 @@ typedef struct gwi_look_up {
 } gwi_look_up;
 
 // Makes at most that many more costs ready. gwi_look_up_begin() does any that are left.
-gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                              size_t most);
-gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_heap *heap, const gwi_corner_index *index,
-                            gwi_connectors starts, gwi_connectors goals);
+gw_status gwi_look_up_reserve(gwi_look_up *look_up, gwi_allocator *allocator,
+                              const gwi_corner_index *index, size_t most);
+gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_allocator *allocator,
+                            const gwi_corner_index *index, gwi_connectors starts,
+                            gwi_connectors goals);
 void gwi_look_up_free(gwi_look_up *look_up);
 
 // The cost of the corner of one of the goals' connectors. It may be too high, up to GWI_FAR, unless

@@ -22,13 +22,13 @@ static void destroy(gwi_workspace *workspace) {
 
 gw_status gwi_corner_search_open(const gwi_setup *setup, gwi_corner_search **search) {
     gwi_corner_search *made = (gwi_corner_search *)gwi_workspace_take(setup->engine, destroy);
-    gwi_heap *heap = setup->engine->heap;
+    gwi_allocator *allocator = setup->engine->allocator;
     if (!made)
-        made = gwi_alloc_zeroed(heap, 1, sizeof *made);
+        made = gwi_alloc_zeroed(allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
     made->workspace.destroy = destroy;
-    made->heap = heap;
+    made->allocator = allocator;
     made->setup = setup;
     made->slices = NULL;
     made->started = false;
@@ -74,7 +74,7 @@ static gw_status reserve_costs(gwi_corner_search *search, size_t most) {
         // without counting it.
         const size_t capacity = corners + corners / 16;
         uint32_t *block =
-            gwi_alloc(search->heap, 2 * capacity + 1 + (capacity + 1) / 2, sizeof *block);
+            gwi_alloc(search->allocator, 2 * capacity + 1 + (capacity + 1) / 2, sizeof *block);
         if (!block)
             return GW_OUT_OF_MEMORY;
         gwi_free(search->costs);
@@ -96,7 +96,8 @@ gw_status gwi_corner_search_clear(gwi_corner_search *search, bool use_table, boo
     if (search->touched_count > 0) {
         clear_touched(search, COSTS_AT_ONCE);
     } else if (use_table && search->index.table.costs) {
-        GWI_TRY(gwi_look_up_reserve(&search->look_up, search->heap, &search->index, COSTS_AT_ONCE));
+        GWI_TRY(gwi_look_up_reserve(&search->look_up, search->allocator, &search->index,
+                                    COSTS_AT_ONCE));
         *done = search->look_up.cleared >= search->index.graph.count;
     } else {
         GWI_TRY(reserve_costs(search, COSTS_AT_ONCE));
@@ -105,10 +106,10 @@ gw_status gwi_corner_search_clear(gwi_corner_search *search, bool use_table, boo
     return GW_OK;
 }
 
-static inline gw_status reserve_visits(gwi_heap *heap, gwi_visits *visits, size_t more) {
+static inline gw_status reserve_visits(gwi_allocator *allocator, gwi_visits *visits, size_t more) {
     if (visits->count + more <= visits->capacity)
         return GW_OK;
-    gwi_visit *items = gwi_reserve(heap, visits->items, visits->count + more, sizeof *items);
+    gwi_visit *items = gwi_reserve(allocator, visits->items, visits->count + more, sizeof *items);
     if (!items)
         return GW_OUT_OF_MEMORY;
     visits->items = items;
@@ -117,14 +118,14 @@ static inline gw_status reserve_visits(gwi_heap *heap, gwi_visits *visits, size_
 }
 
 static inline gw_status reserve_frontier(gwi_corner_search *search, size_t more) {
-    GWI_TRY(reserve_visits(search->heap, &search->due, more));
-    return reserve_visits(search->heap, &search->deferred, more);
+    GWI_TRY(reserve_visits(search->allocator, &search->due, more));
+    return reserve_visits(search->allocator, &search->deferred, more);
 }
 
 static inline gw_status reserve_offers(gwi_corner_search *search, size_t count) {
     if (count <= search->offer_capacity)
         return GW_OK;
-    gwi_edge *offers = gwi_reserve(search->heap, search->offers, count, sizeof *offers);
+    gwi_edge *offers = gwi_reserve(search->allocator, search->offers, count, sizeof *offers);
     if (!offers)
         return GW_OUT_OF_MEMORY;
     search->offers = offers;
@@ -145,9 +146,9 @@ static gw_status connector_through_corners(gwi_corner_search *search, gwi_positi
                                            uint32_t target) {
     const gwi_corner_graph *graph = &search->index.graph;
     if (!search->source_swept)
-        GWI_TRY(gwi_find_connectors(search->heap, graph, &search->starts, search->source));
+        GWI_TRY(gwi_find_connectors(search->allocator, graph, &search->starts, search->source));
     search->source_swept = true;
-    GWI_TRY(gwi_find_connectors(search->heap, graph, &search->goals, position));
+    GWI_TRY(gwi_find_connectors(search->allocator, graph, &search->goals, position));
     gwi_finish_connectors(graph, &search->goals, position, target, search->starts.box,
                           search->source);
     return GW_OK;
@@ -254,7 +255,7 @@ static gw_status raise_threshold(gwi_corner_search *search) {
     search->done = search->band.threshold >= search->bound || deferred->count == 0;
     if (search->done)
         return GW_OK;
-    GWI_TRY(reserve_visits(search->heap, due, deferred->count));
+    GWI_TRY(reserve_visits(search->allocator, due, deferred->count));
     search->band = gwi_next_band(search->band, (uint32_t)GWI_MIN(deferred->count, UINT32_MAX),
                                  LEAST_BAND, search->bound);
     const uint32_t threshold = search->band.threshold;
@@ -363,8 +364,8 @@ gw_status gwi_corner_search_launch(gwi_corner_search *search, const gw_point *ta
                               target_count == 1 ? gwi_position_of(*targets) : GWI_NOWHERE);
     search->looked_up = use_table && search->index.table.costs;
     if (search->looked_up) {
-        GWI_TRY(gwi_look_up_begin(&search->look_up, search->heap, &search->index, search->starts,
-                                  search->goals));
+        GWI_TRY(gwi_look_up_begin(&search->look_up, search->allocator, &search->index,
+                                  search->starts, search->goals));
         gather_arrivals(search);
     }
     search->done = search->looked_up || search->starts.count == 0;

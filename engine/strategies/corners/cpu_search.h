@@ -13,7 +13,7 @@ typedef struct gwi_visits {
 
 typedef struct gwi_corner_search {
     gwi_workspace workspace;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     const gwi_setup *setup;
     gwi_corner_index index;
     const gwi_task *task;             // Null in a batch.

@@ -18,10 +18,10 @@ typedef struct gwi_corner_slices {
 } gwi_corner_slices;
 
 gw_status gwi_begin_corner_slices(gwi_corner_search *search) {
-    search->slices = gwi_alloc_zeroed(search->heap, 1, sizeof *search->slices);
+    search->slices = gwi_alloc_zeroed(search->allocator, 1, sizeof *search->slices);
     if (!search->slices)
         return GW_OUT_OF_MEMORY;
-    search->slices->waypoints.heap = search->heap;
+    search->slices->waypoints.allocator = search->allocator;
     return GW_OK;
 }
 

@@ -94,7 +94,8 @@ gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
     const size_t most = search->arrival.cost / GWI_STRAIGHT + 3;
     if (most > gwi_block_bytes(search->turn_list) / sizeof *search->turn_list) {
         gwi_free(search->turn_list);
-        search->turn_list = gwi_alloc(search->heap, most + most / 2, sizeof *search->turn_list);
+        search->turn_list =
+            gwi_alloc(search->allocator, most + most / 2, sizeof *search->turn_list);
         if (!search->turn_list)
             return GW_OUT_OF_MEMORY;
     }

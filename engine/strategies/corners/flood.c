@@ -32,7 +32,7 @@ static void set_costs(gwi_corner_flood *work, uint32_t cost) {
 
 static gw_status reserve_offers(gwi_corner_flood *work, size_t more) {
     uint64_t *items =
-        gwi_reserve(work->heap, work->queue.items, work->queue.count + more, sizeof *items);
+        gwi_reserve(work->allocator, work->queue.items, work->queue.count + more, sizeof *items);
     work->queue.items = items ? items : work->queue.items;
     return items ? GW_OK : GW_OUT_OF_MEMORY;
 }
@@ -103,8 +103,10 @@ gw_status gwi_step_flood(gwi_corner_flood *work) {
 
 gw_status gwi_flood_whole(const gwi_setup *setup, const gwi_corner_graph *graph, uint32_t source,
                           uint32_t *costs) {
-    gwi_corner_flood work = {
-        .heap = setup->engine->heap, .graph = graph, .stride = 1, .steps_left = UINT64_MAX};
+    gwi_corner_flood work = {.allocator = setup->engine->allocator,
+                             .graph = graph,
+                             .stride = 1,
+                             .steps_left = UINT64_MAX};
     work.costs = costs;
     gwi_flood_afresh(&work, source);
     gw_status status = GW_OK;

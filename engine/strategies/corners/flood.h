@@ -8,7 +8,7 @@
 
 // Set the first five fields and leave the rest zero. Free the queue's items at the end.
 typedef struct gwi_corner_flood {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     const gwi_corner_graph *graph;
     uint32_t *costs;
     size_t stride;       // From one corner's cost to the next's.

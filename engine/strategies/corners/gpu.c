@@ -21,7 +21,7 @@ static gw_status begin(const gwi_task *task, void **state) {
                         task->target_count);
     const gwi_corner_index *index = NULL;
     GWI_TRY(gwi_corners_best(setup, &index));
-    single *search = gwi_alloc(setup->engine->heap, 1, sizeof *search);
+    single *search = gwi_alloc(setup->engine->allocator, 1, sizeof *search);
     if (!search)
         return GW_OUT_OF_MEMORY;
     *search = (single){.task = task, .index = index};

@@ -27,7 +27,7 @@ static uint32_t power_of_two_above(double count) {
 
 static gw_status guess_capacities(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    gwi_list_capacities *guess = gwi_alloc(layer->engine->heap, 1, sizeof *guess);
+    gwi_list_capacities *guess = gwi_alloc(layer->engine->allocator, 1, sizeof *guess);
     if (!guess)
         return GW_OUT_OF_MEMORY;
     const double corners = (double)layer->census.corners;

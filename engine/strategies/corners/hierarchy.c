@@ -9,7 +9,7 @@ enum { CORNERS_BETWEEN_CHECKS = 4096, ROWS_BETWEEN_CHECKS = 64 };
 
 typedef struct builder {
     const gwi_setup *setup;
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     uint32_t count;
     gwi_corner_table *table;
     gwi_contraction ranked;
@@ -109,7 +109,7 @@ static gw_status fill_from(const builder *work, size_t first, row_part *parts) {
 GWI_FLATTEN static gw_status fill_columns(void *context, size_t share, size_t worker) {
     (void)worker;
     const builder *work = context;
-    row_part *parts = gwi_alloc(work->heap, work->table->side, sizeof *parts + sizeof(bool));
+    row_part *parts = gwi_alloc(work->allocator, work->table->side, sizeof *parts + sizeof(bool));
     const gw_status status = parts ? fill_from(work, share * COLUMNS, parts) : GW_OUT_OF_MEMORY;
     gwi_free(parts);
     return status;
@@ -226,7 +226,7 @@ static gw_status find_hubs(builder *work, uint32_t corner) {
 // Puts the hubs in the order of their corners.
 static gw_status pack_hubs(const builder *work) {
     gwi_corner_table *table = work->table;
-    table->hubs = gwi_alloc(work->heap, work->found_count, sizeof *table->hubs);
+    table->hubs = gwi_alloc(work->allocator, work->found_count, sizeof *table->hubs);
     if (!table->hubs)
         return GW_OUT_OF_MEMORY;
     uint32_t *bounds = table->hub_bounds;
@@ -243,9 +243,9 @@ static gw_status pack_hubs(const builder *work) {
 }
 
 static gw_status list_hubs(builder *work, size_t hub_bytes) {
-    work->ranges = gwi_alloc(work->heap, work->count, sizeof *work->ranges);
-    work->costs = gwi_alloc(work->heap, work->count, sizeof *work->costs);
-    work->candidates = gwi_alloc(work->heap, work->count, sizeof *work->candidates);
+    work->ranges = gwi_alloc(work->allocator, work->count, sizeof *work->ranges);
+    work->costs = gwi_alloc(work->allocator, work->count, sizeof *work->costs);
+    work->candidates = gwi_alloc(work->allocator, work->count, sizeof *work->candidates);
     if (!work->ranges || !work->costs || !work->candidates)
         return GW_OUT_OF_MEMORY;
     GWI_TRY(gwi_cancellable_fill(work->setup, work->costs, GWI_FAR_BYTE,
@@ -265,9 +265,9 @@ static gw_status build(builder *work, const gwi_corner_graph *graph, size_t hub_
     GWI_TRY(gwi_contract(work->setup, graph, most_reads, &work->ranked));
     const bool full = table->side == work->count;
     const size_t costs = (size_t)table->side * table->side;
-    work->numbers = gwi_alloc(work->heap, work->count, sizeof *work->numbers);
-    table->costs =
-        gwi_alloc(work->heap, costs + (full ? 0 : 2 * (size_t)work->count + 1), sizeof(uint32_t));
+    work->numbers = gwi_alloc(work->allocator, work->count, sizeof *work->numbers);
+    table->costs = gwi_alloc(work->allocator, costs + (full ? 0 : 2 * (size_t)work->count + 1),
+                             sizeof(uint32_t));
     if (!work->numbers || !table->costs)
         return GW_OUT_OF_MEMORY;
     table->hub_bounds = full ? NULL : table->costs + costs;
@@ -281,8 +281,10 @@ gw_status gwi_build_hierarchy(const gwi_setup *setup, const gwi_corner_graph *gr
                               size_t hub_bytes, uint64_t most_reads, gwi_corner_table *table) {
     GWI_ASSERT(side > 0 && side <= graph->count);
     *table = (gwi_corner_table){.side = side};
-    builder work = {
-        .setup = setup, .heap = setup->engine->heap, .count = graph->count, .table = table};
+    builder work = {.setup = setup,
+                    .allocator = setup->engine->allocator,
+                    .count = graph->count,
+                    .table = table};
     const gw_status status = build(&work, graph, hub_bytes, most_reads);
     gwi_contraction_free(&work.ranked);
     gwi_free(work.numbers);

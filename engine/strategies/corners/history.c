@@ -20,7 +20,7 @@ typedef struct history {
 
 static gw_status begin_history(gwi_layer *layer, void *context, void **index) {
     (void)context;
-    history *past = gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *past);
+    history *past = gwi_alloc_zeroed(layer->engine->allocator, 1, sizeof *past);
     if (!past)
         return GW_OUT_OF_MEMORY;
     gwi_mutex_init(&past->lock);

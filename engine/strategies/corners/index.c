@@ -94,7 +94,7 @@ static bool landmarks_fit(const gwi_corner_backend *backend, const gwi_layer *la
 
 static gw_status make_empty(const gwi_corner_backend *backend, gw_engine *engine,
                             gwi_stored_index **stored) {
-    *stored = gwi_alloc_zeroed(engine->heap, 1, sizeof **stored);
+    *stored = gwi_alloc_zeroed(engine->allocator, 1, sizeof **stored);
     if (!*stored)
         return GW_OUT_OF_MEMORY;
     (*stored)->backend = backend;

@@ -33,7 +33,7 @@ gw_status gwi_begin_landmark_repair(gwi_landmark_repair *work, gw_engine *engine
     work->before = before;
     work->changes = changes;
     work->index = index;
-    work->flood = (gwi_corner_flood){.heap = engine->heap,
+    work->flood = (gwi_corner_flood){.allocator = engine->allocator,
                                      .graph = &index->graph,
                                      .stride = GWI_HOST_LANDMARKS,
                                      .steps_left = work->upkeep.credit + index->graph.count};

@@ -47,7 +47,7 @@ static gw_status fill_one(void *context, size_t landmark, size_t worker) {
     (void)worker;
     const filling *whole = context;
     uint32_t *costs =
-        gwi_alloc(whole->setup->engine->heap, whole->index->graph.count, sizeof *costs);
+        gwi_alloc(whole->setup->engine->allocator, whole->index->graph.count, sizeof *costs);
     const gw_status status = costs ? flood_and_store(whole, landmark, costs) : GW_OUT_OF_MEMORY;
     gwi_free(costs);
     return status;

@@ -121,7 +121,8 @@ static void renumber_corners(gwi_graph_repair *work) {
 static gw_status find_sector(gwi_graph_repair *work, gwi_position from, int sector,
                              uint32_t *count) {
     const size_t most = (size_t)GWI_MIN(work->graph->pitch, work->graph->rows);
-    gwi_edge *fresh = gwi_reserve(work->heap, work->fresh, work->fresh_count + most, sizeof *fresh);
+    gwi_edge *fresh =
+        gwi_reserve(work->allocator, work->fresh, work->fresh_count + most, sizeof *fresh);
     if (!fresh)
         return GW_OUT_OF_MEMORY;
     work->fresh = fresh;
@@ -180,8 +181,8 @@ static const uint32_t *earlier_sectors(const gwi_graph_repair *work, uint32_t co
 static gw_status note_added_edges(gwi_graph_repair *work, uint32_t corner, size_t first) {
     gwi_graph_changes *changes = &work->changes;
     gwi_added_edge *added =
-        gwi_reserve(work->heap, changes->added, changes->added_count + work->fresh_count - first,
-                    sizeof *added);
+        gwi_reserve(work->allocator, changes->added,
+                    changes->added_count + work->fresh_count - first, sizeof *added);
     if (!added)
         return GW_OUT_OF_MEMORY;
     changes->added = added;
@@ -304,7 +305,7 @@ static void note_sectors(gwi_graph_repair *work) {
 gw_status gwi_begin_graph_repair(gwi_graph_repair *work, gw_engine *engine,
                                  const gwi_corner_graph *before, const gwi_rects *changed,
                                  gwi_stored_index *stored) {
-    *work = (gwi_graph_repair){.heap = engine->heap,
+    *work = (gwi_graph_repair){.allocator = engine->allocator,
                                .before = before,
                                .stored = stored,
                                .graph = &stored->index.graph,

@@ -21,7 +21,7 @@ typedef struct gwi_graph_changes {
 
 // A repair in progress. It starts as zeros.
 typedef struct gwi_graph_repair {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     const gwi_corner_graph *before;
     gwi_stored_index *stored;
     gwi_corner_graph *graph;

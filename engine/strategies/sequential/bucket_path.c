@@ -3,7 +3,7 @@
 #include "bucket_path.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/rects.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 #include "engine/rules/position.h"
 

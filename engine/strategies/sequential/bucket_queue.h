@@ -50,10 +50,11 @@ static inline void gwi_bucket_reset(gwi_bucket_queue *queue, uint64_t lowest, ui
 }
 
 // Makes sure of that many spare nodes, in a block with room for at least `room` in all.
-static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_heap *heap, size_t pushes,
-                                      size_t room) {
+static inline bool gwi_bucket_reserve(gwi_bucket_queue *queue, gwi_allocator *allocator,
+                                      size_t pushes, size_t room) {
     const size_t needed = 1 + queue->count + pushes;
-    gwi_bucket_node *nodes = gwi_reserve(heap, queue->nodes, GWI_MAX(needed, room), sizeof *nodes);
+    gwi_bucket_node *nodes =
+        gwi_reserve(allocator, queue->nodes, GWI_MAX(needed, room), sizeof *nodes);
     if (!nodes)
         return false;
     queue->nodes = nodes;

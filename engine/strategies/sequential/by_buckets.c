@@ -16,7 +16,7 @@ gw_status gwi_buckets_seed(gwi_sequential_search *state) {
     const uint64_t key = gwi_estimate(&state->heuristic, first.x, first.y) / BUCKET_WIDTH;
     gwi_bucket_reset(&state->queue, key,
                      (layer->heaviest + layer->lightest) * GWI_DIAGONAL / BUCKET_WIDTH + 1);
-    if (!gwi_bucket_reserve(&state->queue, gwi_heap_of(state), task->source_count, 0))
+    if (!gwi_bucket_reserve(&state->queue, gwi_allocator_of(state), task->source_count, 0))
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < task->source_count; i++) {
         state->scores[gwi_layer_offset(layer, task->sources[i])] = state->top;
@@ -101,7 +101,7 @@ gw_status gwi_buckets_expand(gwi_sequential_search *state, uint64_t steps, uint6
                              bool *done) {
     const gwi_task *task = state->task;
     gwi_bucket_queue *queue = &state->queue;
-    if (!gwi_bucket_reserve(queue, gwi_heap_of(state), GWI_DIRECTIONS * (size_t)steps,
+    if (!gwi_bucket_reserve(queue, gwi_allocator_of(state), GWI_DIRECTIONS * (size_t)steps,
                             gwi_queue_room(state, queue->count)))
         return GW_OUT_OF_MEMORY;
     *taken = task->target_count ? take_steps(state, steps, false, false)

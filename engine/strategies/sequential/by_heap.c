@@ -25,7 +25,7 @@ gw_status gwi_heap_offer(gwi_sequential_search *state, gw_point cell, uint64_t c
     const uint64_t f = cost + gwi_estimate(&state->heuristic, cell.x, cell.y);
     if (f > state->bound)
         return GW_OK;
-    gwi_heap_item *heap = gwi_reserve(gwi_heap_of(state), state->heap,
+    gwi_heap_item *heap = gwi_reserve(gwi_allocator_of(state), state->heap,
                                       gwi_queue_room(state, state->heap_count + 1), sizeof *heap);
     if (!heap)
         return GW_OUT_OF_MEMORY;

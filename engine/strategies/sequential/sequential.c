@@ -38,14 +38,15 @@ static uint64_t range_of_costs(const gwi_layer *layer) {
            (uint64_t)GWI_DEAREST_JUMP * (jumps + 2);
 }
 
-static gw_status take_scores(search *state, gwi_heap *heap) {
+static gw_status take_scores(search *state, gwi_allocator *allocator) {
     const size_t area = gwi_layer_area(state->layer);
     state->range = range_of_costs(state->layer);
     if (gwi_block_bytes(state->scores) / sizeof *state->scores < area ||
         state->top > UINT64_MAX - state->range) {
-        const bool lazily = gwi_heap_zeroes_lazily(heap);
+        const bool lazily = gwi_allocator_zeroes_lazily(allocator);
         gwi_free(state->scores);
-        state->scores = (lazily ? gwi_alloc_zeroed : gwi_alloc)(heap, area, sizeof *state->scores);
+        state->scores =
+            (lazily ? gwi_alloc_zeroed : gwi_alloc)(allocator, area, sizeof *state->scores);
         state->cleared = lazily ? area : 0;
         state->top = 0;
     }
@@ -55,17 +56,17 @@ static gw_status take_scores(search *state, gwi_heap *heap) {
 
 static gw_status mark_targets(search *state) {
     const gwi_task *task = state->task;
-    gwi_heap *heap = state->layer->engine->heap;
+    gwi_allocator *allocator = state->layer->engine->allocator;
     const size_t words = gwi_layer_area(state->layer) / 64 + 1;
     while (state->set_count)
         state->target_bits[state->set_words[--state->set_count]] = 0;
     if (gwi_block_bytes(state->target_bits) / sizeof(uint64_t) < words) {
         gwi_free(state->target_bits);
-        state->target_bits = gwi_alloc_zeroed(heap, words, sizeof(uint64_t));
+        state->target_bits = gwi_alloc_zeroed(allocator, words, sizeof(uint64_t));
     }
-    uint32_t *set = state->target_bits
-                        ? gwi_reserve(heap, state->set_words, task->target_count + 1, sizeof *set)
-                        : NULL;
+    uint32_t *set = state->target_bits ? gwi_reserve(allocator, state->set_words,
+                                                     task->target_count + 1, sizeof *set)
+                                       : NULL;
     if (!set)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < task->target_count; i++) {
@@ -102,10 +103,10 @@ static gw_status get_ready(search *state) {
 
 static gw_status begin(const gwi_task *task, void **handle) {
     const gwi_setup *setup = task->setup;
-    gwi_heap *heap = setup->engine->heap;
+    gwi_allocator *allocator = setup->engine->allocator;
     search *state = (search *)gwi_workspace_take(setup->engine, destroy);
     if (!state)
-        state = gwi_alloc_zeroed(heap, 1, sizeof *state);
+        state = gwi_alloc_zeroed(allocator, 1, sizeof *state);
     if (!state)
         return GW_OUT_OF_MEMORY;
     state->workspace.destroy = destroy;
@@ -121,7 +122,7 @@ static gw_status begin(const gwi_task *task, void **handle) {
     state->notes_reach = !task->target_count && setup->limit != GWI_NO_COST;
     state->reached.count = 0;
     memset(state->noted, 0xFF, sizeof state->noted);
-    gw_status status = take_scores(state, heap);
+    gw_status status = take_scores(state, allocator);
     if (status == GW_OK)
         status = get_ready(state);
     if (status == GW_OK)

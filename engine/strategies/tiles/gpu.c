@@ -48,7 +48,7 @@ static size_t lay_out(gwi_tile_teams *search, void *block) {
 }
 
 static gw_status begin(gwi_plane_run *run) {
-    gwi_tile_teams *search = gwi_alloc(run->setup->engine->heap, 1, sizeof *search);
+    gwi_tile_teams *search = gwi_alloc(run->setup->engine->allocator, 1, sizeof *search);
     run->state = search;
     if (!search)
         return GW_OUT_OF_MEMORY;

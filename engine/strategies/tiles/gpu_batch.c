@@ -90,13 +90,13 @@ static gw_status solve_rest(chunk *own, batch_solver otherwise) {
         count += own->run.answers[i].cost == GWI_WARP_GAVE_UP;
     if (count == 0)
         return GW_OK;
-    double *costs = gwi_alloc(task->waypoints->heap, count + 1,
+    double *costs = gwi_alloc(task->waypoints->allocator, count + 1,
                               sizeof(double) + sizeof(gw_pair) + sizeof(size_t) + 1);
     if (!costs)
         return GW_OUT_OF_MEMORY;
     gw_pair *pairs = (gw_pair *)(costs + count);
     size_t *offsets = (size_t *)(pairs + count);
-    own->rest_waypoints.heap = task->waypoints->heap;
+    own->rest_waypoints.allocator = task->waypoints->allocator;
     own->rest = (gwi_batch_task){task->setup,
                                  pairs,
                                  0,
@@ -207,7 +207,7 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver
     const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;
     const size_t each = (task->count + chunks - 1) / chunks;
     uint32_t *tickets =
-        gwi_alloc(setup->engine->heap, each, sizeof *tickets + sizeof(gwi_warp_query));
+        gwi_alloc(setup->engine->allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
     gw_status status = tickets ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t first = 0; first < task->count && status == GW_OK; first += each) {
         chunk own = {

@@ -117,7 +117,7 @@ static gw_status take_turns(stack_run *run) {
     const size_t count = (size_t)GWI_MIN(run->tally->turns, work->turn_capacity);
     const size_t earlier = (size_t)work->earlier_turns;
     gwi_position *turns =
-        gwi_reserve(run->engine->heap, run->turns, earlier + count, sizeof *turns);
+        gwi_reserve(run->engine->allocator, run->turns, earlier + count, sizeof *turns);
     if (!turns)
         return GW_OUT_OF_MEMORY;
     run->turns = turns;
@@ -183,7 +183,7 @@ static gw_status send_part(stack_run *run) {
 }
 
 static gw_status fetch_results(stack_run *run, const void *from, size_t bytes_each) {
-    void *results = gwi_reserve(run->engine->heap, run->results, run->count, bytes_each);
+    void *results = gwi_reserve(run->engine->allocator, run->results, run->count, bytes_each);
     if (!results)
         return GW_OUT_OF_MEMORY;
     run->results = results;

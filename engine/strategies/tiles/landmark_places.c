@@ -1,7 +1,7 @@
 #include "landmark_places.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/rects.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 #include "engine/map/nearest.h"
 
@@ -68,7 +68,7 @@ static gw_point ideal_landmark(const gwi_layer *layer, int number) {
 
 gw_status gwi_place_landmark(gwi_layer *layer, int number, gwi_landmark_places *places) {
     const gw_rect ideal = gwi_rect_at(ideal_landmark(layer, number / 2));
-    gwi_points cells = {.heap = layer->engine->heap};
+    gwi_points cells = {.allocator = layer->engine->allocator};
     gw_status status = GW_OK;
     for (size_t i = 0; i < places->count && status == GW_OK; i++) {
         status = gwi_nearest_reachable(&(gwi_nearest){layer, &ideal, 1, INT64_MAX, &cells},

@@ -20,13 +20,14 @@ gw_status gwi_own_landmark_table(const gwi_layer *layer, gwi_landmark_table **ta
     gwi_landmark_table *old = *table;
     if (keep && atomic_load(&old->references) == 1)
         return GW_OK;
-    gwi_heap *heap = layer->engine->heap;
+    gwi_allocator *allocator = layer->engine->allocator;
     const size_t bytes = gwi_landmark_table_bytes(layer);
-    gwi_landmark_table *made = gwi_alloc(heap, 1, sizeof *made + GWI_CACHE_LINE + bytes);
+    gwi_landmark_table *made = gwi_alloc(allocator, 1, sizeof *made + GWI_CACHE_LINE + bytes);
     if (!made)
         return GW_OUT_OF_MEMORY;
-    *made = (gwi_landmark_table){
-        1, {gwi_align_to_line(made + 1), {.heap = heap}}, .uploading = GWI_MUTEX_INITIALISER};
+    *made = (gwi_landmark_table){1,
+                                 {gwi_align_to_line(made + 1), {.allocator = allocator}},
+                                 .uploading = GWI_MUTEX_INITIALISER};
     if (keep &&
         gwi_key_table_merge(&made->potentials.link_ends, &old->potentials.link_ends) != GW_OK) {
         gwi_release_landmark_table(layer->engine, made);

@@ -56,8 +56,8 @@ size_t gwi_landmark_bytes(const gwi_layer *layer) {
 static gw_status create_set(gwi_layer *layer, void *context, void **index) {
     (void)context;
     const size_t count = (size_t)gwi_landmarks_planned(layer), words = gwi_tile_set_words(layer);
-    landmark_set *set =
-        gwi_alloc_zeroed(layer->engine->heap, 1, sizeof *set + count * words * sizeof(uint64_t));
+    landmark_set *set = gwi_alloc_zeroed(layer->engine->allocator, 1,
+                                         sizeof *set + count * words * sizeof(uint64_t));
     if (!set)
         return GW_OUT_OF_MEMORY;
     set->count = (int)count;

@@ -7,8 +7,8 @@
 gw_status gwi_queue_block(const gwi_tile_search *search, gwi_frontier *frontier,
                           gwi_queued_block item) {
     if (frontier->queued == frontier->capacity) {
-        gwi_queued_block *larger =
-            gwi_reserve(search->store.heap, frontier->queue, frontier->queued + 1, sizeof item);
+        gwi_queued_block *larger = gwi_reserve(search->store.allocator, frontier->queue,
+                                               frontier->queued + 1, sizeof item);
         if (!larger)
             return GW_OUT_OF_MEMORY;
         frontier->queue = larger;

@@ -82,7 +82,7 @@ static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
         GWI_TRY(gwi_offer_cell(search, &search->frontier, task->sources[i],
                                task->source_costs ? task->source_costs[i] : 0));
     uint32_t *next =
-        gwi_reserve(search->store.heap, search->next_target, task->target_count, sizeof *next);
+        gwi_reserve(search->store.allocator, search->next_target, task->target_count, sizeof *next);
     if (!next)
         return GW_OUT_OF_MEMORY;
     search->next_target = next;
@@ -111,7 +111,7 @@ gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,
     gw_engine *engine = task->setup->engine;
     gwi_tile_search *made = (gwi_tile_search *)gwi_workspace_take(engine, destroy);
     if (!made)
-        made = gwi_alloc_zeroed(engine->heap, 1, sizeof *made);
+        made = gwi_alloc_zeroed(engine->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
     made->workspace.destroy = destroy;

@@ -8,7 +8,7 @@
 #ifndef GWI_TILES_TILE_SEARCH_H
 #define GWI_TILES_TILE_SEARCH_H
 
-#include "engine/map/tile_set.h"
+#include "engine/map/layer.h"
 #include "tile_frontier.h"
 
 // Starts a search in an idle workspace or a new one. With `potentials` it lowers those, and

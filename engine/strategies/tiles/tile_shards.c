@@ -1,7 +1,7 @@
 #include "tile_shards.h"
 
+#include "engine/core/base.h"
 #include "engine/core/status.h"
-#include "engine/core/work_count.h"
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
 #include "tile_post.h"
@@ -213,7 +213,7 @@ static gw_status run_block(member *self) {
 static gw_status serve(member *self, size_t number) {
     team *all = self->team;
     const gwi_setup *setup = all->search->task.setup;
-    const uint64_t lead = (uint64_t)(MOST_CELLS_AHEAD * setup->layer->mean_step);
+    const uint64_t lead = (uint64_t)(MOST_CELLS_AHEAD * setup->layer->average_step);
     double now = gwi_now_ms(), patient_until = now + PATIENCE_MS;
     for (int quiet = 0; quiet < QUIET_LOOKS && now <= all->deadline;) {
         if (gwi_load_relaxed(&all->over) || (number > 0 && gwi_pool_has_jobs(setup->engine->pool)))
@@ -303,7 +303,7 @@ gw_status gwi_share_tile_search(gwi_tile_search *search, size_t threads, double 
                                 bool *starved) {
     GWI_ASSERT(!search->potentials);
     if (!search->shards) {
-        search->shards = gwi_alloc_zeroed(search->store.heap, 1, sizeof *search->shards);
+        search->shards = gwi_alloc_zeroed(search->store.allocator, 1, sizeof *search->shards);
         if (!search->shards)
             return GW_OUT_OF_MEMORY;
         search->shards->items = gwi_align_to_line(search->shards->memory);

@@ -15,7 +15,7 @@ typedef struct gwi_slab {
 gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes) {
     while (store->used_count > 0)
         store->entries[store->used[--store->used_count]] = NULL;
-    store->heap = layer->engine->heap;
+    store->allocator = layer->engine->allocator;
     store->cost_bytes = cost_bytes;
     store->across = gwi_small_tiles(layer->width);
     store->down = gwi_small_tiles(layer->height);
@@ -26,7 +26,7 @@ gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, si
     if (gwi_block_bytes(store->entries) >= count * each)
         return GW_OK;
     gwi_free(store->entries);
-    store->entries = gwi_alloc_zeroed(store->heap, count, each);
+    store->entries = gwi_alloc_zeroed(store->allocator, count, each);
     if (!store->entries)
         return GW_OUT_OF_MEMORY;
     store->used = (uint32_t *)(store->entries + count);
@@ -47,7 +47,7 @@ static bool take_next_slab(gwi_tile_store *store) {
     if (!*next) {
         const size_t bytes =
             store->slab ? GWI_MIN(2 * store->slab->bytes, LARGEST_SLAB) : FIRST_SLAB;
-        *next = gwi_alloc(store->heap, 1, sizeof(gwi_slab) + GWI_CACHE_LINE + bytes);
+        *next = gwi_alloc(store->allocator, 1, sizeof(gwi_slab) + GWI_CACHE_LINE + bytes);
         if (!*next)
             return false;
         **next = (gwi_slab){NULL, bytes};

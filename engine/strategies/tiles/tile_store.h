@@ -28,7 +28,7 @@ typedef struct GWI_ALIGNED(64) gwi_tile_block {
 
 // It starts as zeros, and can serve one search after another.
 typedef struct gwi_tile_store {
-    gwi_heap *heap;
+    gwi_allocator *allocator;
     size_t cost_bytes;
     int32_t across, down;     // In tiles.
     int32_t pitch;            // Of the entries, which have a margin of one all round the map.

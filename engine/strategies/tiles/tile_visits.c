@@ -1,7 +1,7 @@
 #include "tile_visits.h"
 
+#include "engine/core/base.h"
 #include "engine/core/status.h"
-#include "engine/core/work_count.h"
 
 // Which block of the neighbourhood holds the tile at that offset from the middle one's corner.
 static int block_at(int x, int y) {
@@ -90,7 +90,7 @@ gwi_block_run gwi_make_block_run(const gwi_tile_search *search, double slack) {
                                      .heuristic = search->heuristic,
                                      .landmarks = search->landmarks,
                                      .narrow_ceiling = gwi_narrow_ceiling(layer->dearest_step)},
-                           .slack = (uint64_t)(slack * layer->mean_step)};
+                           .slack = (uint64_t)(slack * layer->average_step)};
 }
 
 gw_status gwi_run_block(gwi_tile_search *search, gwi_frontier *frontier, gwi_block_run *run,

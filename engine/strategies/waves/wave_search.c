@@ -12,7 +12,7 @@ enum { DELTA_STEPS = 32 };
 
 static uint64_t choose_delta(const gwi_setup *setup) {
     return setup->wave_delta ? setup->wave_delta
-                             : (uint64_t)(setup->layer->mean_step * DELTA_STEPS);
+                             : (uint64_t)(setup->layer->average_step * DELTA_STEPS);
 }
 
 // Returns the size of the arrays that must start as zeros, which come first.
@@ -43,7 +43,7 @@ static gw_status allocate(gwi_plane_run *run, gwi_wave_search *search) {
 
 gw_status gwi_wave_begin_sized(gwi_plane_run *run, size_t size) {
     const gwi_wave_strategy *strategy = gwi_wave_strategy_of(run);
-    gwi_wave_search *search = gwi_alloc_zeroed(run->setup->engine->heap, 1, size);
+    gwi_wave_search *search = gwi_alloc_zeroed(run->setup->engine->allocator, 1, size);
     if (!search)
         return GW_OUT_OF_MEMORY;
     run->state = search;

@@ -150,7 +150,8 @@ void emulator_seed(uint64_t seed) {
 
 // ---- The device
 
-gw_status gwi_driver_open(gwi_heap * /*heap*/, const gw_engine_options *options, gwi_gpu *gpu) {
+gw_status gwi_driver_open(gwi_allocator * /*allocator*/, const gw_engine_options *options,
+                          gwi_gpu *gpu) {
     const int index = options->gpu_index;
     if (index != 0)
         return gwi_fail(GW_NO_DEVICE, "there is no GPU %d: the emulator has one device", index);

@@ -16,12 +16,13 @@ static void release(void *block, size_t bytes, void *context) {
     free(block);
 }
 
-gwi_heap *gwi_engine_heap(gw_engine *engine) {
+gwi_allocator *gwi_engine_allocator(gw_engine *engine) {
     (void)engine;
-    static gwi_heap *heap;
-    if (!heap)
-        heap = gwi_heap_create(&(gw_engine_options){.allocate = allocate, .release = release});
-    return heap;
+    static gwi_allocator *allocator;
+    if (!allocator)
+        allocator =
+            gwi_allocator_create(&(gw_engine_options){.allocate = allocate, .release = release});
+    return allocator;
 }
 
 void check_failure(gw_status status) {

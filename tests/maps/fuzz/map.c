@@ -10,7 +10,7 @@ static void generate(const uint8_t *data, size_t size) {
     memcpy(name, data, GWI_MIN(size, sizeof name - 1));
     if (!gwi_names_generator(name))
         return;
-    gwi_grid *grid = gwi_grid_create(gwi_engine_heap(NULL));
+    gwi_grid *grid = gwi_grid_create(gwi_engine_allocator(NULL));
     const gw_status status = gwi_generate(grid, name);
     if (status == GW_OK) {
         require(grid->weights[0] && grid->weights[gwi_grid_cells(grid) - 1]);
