@@ -1,4 +1,4 @@
-# Decides GRIDWAVE_CUDA, and defines gridwave_embed_kernels() if it is on.
+# Decides GRIDWAVE_CUDA, and defines gridwave_compile_kernels() if it is on.
 #
 # The library takes only fatbins and cuda.h from the toolkit, so it does not use CMake's CUDA
 # language, and this machine's nvcc also serves a cross-build.
@@ -151,8 +151,8 @@ if(GRIDWAVE_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# Compiles each of the .cu files to a fatbin, and writes the C file OUTPUT, which holds them all.
-function(gridwave_embed_kernels output)
+# Compiles each of the .cu files to a fatbin, and lists those in RESULT.
+function(gridwave_compile_kernels result)
   list(TRANSFORM GRIDWAVE_INCLUDES PREPEND -I OUTPUT_VARIABLE includes)
   set(folder ${PROJECT_BINARY_DIR}/fatbins)
   set(fatbins)
@@ -167,10 +167,5 @@ function(gridwave_embed_kernels output)
       COMMENT "Compiling the kernels of ${name}" VERBATIM)
     list(APPEND fatbins ${fatbin})
   endforeach()
-  set(script ${PROJECT_SOURCE_DIR}/cmake/embed-kernels.cmake)
-  add_custom_command(OUTPUT ${output}
-    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${ARGN}" "-DFATBINS=${fatbins}" -DOUTPUT=${output}
-            -P ${script}
-    DEPENDS ${fatbins} ${script}
-    COMMENT "Embedding the kernels" VERBATIM)
+  set(${result} ${fatbins} PARENT_SCOPE)
 endfunction()

@@ -8,10 +8,15 @@ if(NOT STB_INCLUDE_DIR)
   message(FATAL_ERROR "Gridwave needs stb_image.h: install libstb-dev, or set STB_INCLUDE_DIR.")
 endif()
 
-# Host code that needs no kernel, host code that launches kernels, the kernels and the readers.
-file(GLOB_RECURSE GRIDWAVE_HOST_SOURCES CONFIGURE_DEPENDS engine/*.c)
-file(GLOB cuda_driver CONFIGURE_DEPENDS engine/device/*cuda*.c)
-list(REMOVE_ITEM GRIDWAVE_HOST_SOURCES ${cuda_driver} ${PROJECT_SOURCE_DIR}/engine/device/driver_none.c)
+# Every build compiles all the host code, even what launches kernels, since that reaches the GPU only
+# through engine/device/driver.h. Builds differ in the driver behind it: CUDA's, none, or the tests'
+# emulator.
+set(cuda_driver engine/device/cuda_api.c engine/device/cuda_context.c engine/device/driver_cuda.c)
+set(no_driver engine/device/driver_none.c)
+list(TRANSFORM cuda_driver PREPEND ${PROJECT_SOURCE_DIR}/)
+list(TRANSFORM no_driver PREPEND ${PROJECT_SOURCE_DIR}/)
+file(GLOB_RECURSE GRIDWAVE_HOST_SOURCES CONFIGURE_DEPENDS engine/*.c kernels/*.c)
+list(REMOVE_ITEM GRIDWAVE_HOST_SOURCES ${cuda_driver} ${no_driver})
 if(WIN32)
   list(FILTER GRIDWAVE_HOST_SOURCES EXCLUDE REGEX "_posix\\.c$")
   set(system_libraries advapi32)
@@ -20,12 +25,6 @@ else()
   find_package(Threads REQUIRED)
   set(system_libraries Threads::Threads m ${CMAKE_DL_LIBS})
 endif()
-set(launches_kernels "/(gpu[a-z_]*|plane_[a-z]+|waves/[a-z_]+)\\.c$")
-set(GRIDWAVE_GPU_SOURCES ${GRIDWAVE_HOST_SOURCES})
-list(FILTER GRIDWAVE_GPU_SOURCES INCLUDE REGEX ${launches_kernels})
-list(FILTER GRIDWAVE_HOST_SOURCES EXCLUDE REGEX ${launches_kernels})
-file(GLOB_RECURSE launchers CONFIGURE_DEPENDS kernels/*.c)
-list(APPEND GRIDWAVE_GPU_SOURCES ${launchers})
 file(GLOB_RECURSE GRIDWAVE_KERNEL_SOURCES CONFIGURE_DEPENDS kernels/*.cu)
 file(GLOB GRIDWAVE_MAPS_SOURCES CONFIGURE_DEPENDS maps/*.c)
 set(GRIDWAVE_INCLUDES
@@ -44,6 +43,20 @@ if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   list(APPEND code_flags -Wa,-muse-unaligned-vector-move)
 endif()
 
+# Writes the C file OUTPUT, which names the kernels of the .cu files and holds their fatbins, if any.
+function(gridwave_embed_kernels output)
+  set(fatbins)
+  if(GRIDWAVE_CUDA)
+    gridwave_compile_kernels(fatbins ${ARGN})
+  endif()
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed-kernels.cmake)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${ARGN}" "-DFATBINS=${fatbins}" -DOUTPUT=${output}
+            -P ${script}
+    DEPENDS ${ARGN} ${fatbins} ${script}
+    COMMENT "Embedding the kernels" VERBATIM)
+endfunction()
+
 function(gridwave_objects name)
   add_library(${name} OBJECT ${ARGN})
   set_target_properties(${name} PROPERTIES
@@ -61,15 +74,14 @@ function(gridwave_objects name)
 endfunction()
 
 set(sources ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_MAPS_SOURCES})
-set(kernel_objects)
 if(GRIDWAVE_CUDA)
-  list(APPEND sources ${GRIDWAVE_GPU_SOURCES} ${cuda_driver})
-  gridwave_embed_kernels(${PROJECT_BINARY_DIR}/cuda_images.c ${GRIDWAVE_KERNEL_SOURCES})
-  gridwave_objects(gridwave-kernels ${PROJECT_BINARY_DIR}/cuda_images.c)
-  set(kernel_objects $<TARGET_OBJECTS:gridwave-kernels>)
+  list(APPEND sources ${cuda_driver})
 else()
-  list(APPEND sources engine/device/driver_none.c)
+  list(APPEND sources ${no_driver})
 endif()
+gridwave_embed_kernels(${PROJECT_BINARY_DIR}/cuda_images.c ${GRIDWAVE_KERNEL_SOURCES})
+gridwave_objects(gridwave-kernels ${PROJECT_BINARY_DIR}/cuda_images.c)
+set(kernel_objects $<TARGET_OBJECTS:gridwave-kernels>)
 gridwave_objects(gridwave-objects ${sources})
 
 add_library(gridwave STATIC $<TARGET_OBJECTS:gridwave-objects> ${kernel_objects})

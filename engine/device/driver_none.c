@@ -16,6 +16,12 @@ gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *opt
 
 void gwi_driver_close(const gwi_gpu *gpu) {}
 
+gw_status gwi_driver_enter(const gwi_gpu *gpu, gwi_caller *caller) {
+    return absent();
+}
+
+void gwi_driver_leave(const gwi_gpu *gpu, gwi_caller caller) {}
+
 gw_status gwi_driver_free_bytes(const gwi_gpu *gpu, size_t *bytes) {
     return absent();
 }
@@ -78,6 +84,10 @@ gw_status gwi_driver_begin_draft(const gwi_gpu *gpu, void **draft) {
 }
 
 gw_status gwi_driver_finish_draft(const gwi_gpu *gpu, void *draft, void **graph) {
+    return absent();
+}
+
+gw_status gwi_driver_replay_graph(const gwi_queue *queue, void *graph) {
     return absent();
 }
 

@@ -16,8 +16,8 @@ target_compile_options(emulator-device PRIVATE -O2 -g1 -fno-sanitize=all -fno-om
   -Wall -Wextra -Wshadow $<$<BOOL:${GRIDWAVE_WERROR}>:-Werror>)
 
 # Any program can link this in place of gridwave::gridwave.
-add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_GPU_SOURCES}
-  ${GRIDWAVE_MAPS_SOURCES} ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
+add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_MAPS_SOURCES}
+  ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
 target_include_directories(gridwave-emulated PUBLIC ${includes})
 target_include_directories(gridwave-emulated SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gridwave-emulated PRIVATE GWI_KERNELS GWI_ASSERTIONS)
@@ -26,7 +26,10 @@ target_compile_options(gridwave-emulated PUBLIC ${sanitizers} -O1 -g1 -fno-omit-
 target_link_options(gridwave-emulated PUBLIC ${sanitizers}
   LINKER:--wrap=gwi_device_alloc,--wrap=gwi_device_free,-T,${CMAKE_CURRENT_SOURCE_DIR}/shared.ld)
 target_link_libraries(gridwave-emulated PUBLIC Threads::Threads m)
-set_source_files_properties(${GRIDWAVE_GPU_SOURCES} PROPERTIES COMPILE_OPTIONS "-include;layout.h")
+# The platform's files have no layouts, and must be the first to include the system's headers.
+set(users_of_layouts ${GRIDWAVE_HOST_SOURCES})
+list(FILTER users_of_layouts EXCLUDE REGEX "/engine/platform/")
+set_source_files_properties(${users_of_layouts} PROPERTIES COMPILE_OPTIONS "-include;layout.h")
 
 # Has .cu files of the calling folder's targets compiled for the emulator.
 function(emulate_kernels)

@@ -1,5 +1,4 @@
-// Put in front of the engine's GPU code, so that the emulator hears where each array of a layout
-// ends.
+// Put in front of the engine's code, so that the emulator hears where each array of a layout ends.
 #ifndef EMULATOR_LAYOUT_H
 #define EMULATOR_LAYOUT_H
 
