@@ -6,7 +6,7 @@ static gw_status load(gw_engine *engine, const char *source, const gw_load_optio
                       gw_grid **grid, problem *why) {
     const gw_status status = gw_grid_load(engine, source, options, grid);
     if (status != GW_OK)
-        *why = with_flags(gw_error_message());
+        set_problem(why, "%s", gw_error_message());
     return status;
 }
 

@@ -19,6 +19,17 @@ bool set_problem(problem *why, const char *format, ...) {
 }
 
 void begin_program(const char *name) {
+    // clang-format off
+    static const char *const flags[] = {
+        "GW_IMAGE_THRESHOLD", "--threshold",
+        "GW_IMAGE_WEIGHTS", "--weights",
+        "GW_IMAGE_LEGEND", "--legend",
+        "GW_LOAD_INVERT", "--invert",
+        "GW_LOAD_CROP", "--crop",
+        "gw_load_options.symbols", "--legend",
+        NULL};
+    // clang-format on
+    gw_set_wording(false, flags);
     program = name;
     set_up_process();
 }
@@ -50,41 +61,7 @@ void say(const char *format, ...) {
     fprintf(stderr, "%s: %s\n", program, line);
 }
 
-typedef struct option_flag {
-    const char *constant, *flag;
-} option_flag;
-
-static const option_flag option_flags[] = {{"GW_IMAGE_THRESHOLD", "--threshold"},
-                                           {"GW_IMAGE_WEIGHTS", "--weights"},
-                                           {"GW_IMAGE_LEGEND", "--legend"},
-                                           {"GW_LOAD_INVERT", "--invert"},
-                                           {"GW_LOAD_CROP", "--crop"},
-                                           {"gw_load_options.symbols", "--legend"},
-                                           {0}};
-
-// The option whose constant `text` begins with, or null.
-static const option_flag *find_option_flag(const char *text) {
-    for (const option_flag *option = option_flags; option->constant; option++)
-        if (strncmp(text, option->constant, strlen(option->constant)) == 0)
-            return option;
-    return NULL;
-}
-
-problem with_flags(const char *message) {
-    problem result = {""};
-    for (size_t length = 0; *message && length + 1 < sizeof result.text;) {
-        const option_flag *option = find_option_flag(message);
-        if (option)
-            snprintf(result.text + length, sizeof result.text - length, "%s", option->flag);
-        else
-            result.text[length] = *message;
-        message += option ? strlen(option->constant) : 1;
-        length += strlen(result.text + length);
-    }
-    return result;
-}
-
 void say_warnings(const gw_grid *grid) {
     for (size_t i = 0; i < grid->warning_count; i++)
-        say("warning: %s", with_flags(grid->warnings[i]).text);
+        say("warning: %s", grid->warnings[i]);
 }

@@ -28,7 +28,8 @@ typedef struct problem {
 // Fills in `why`, and returns false.
 bool set_problem(problem *why, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-// Names the program in messages. From here on, a file size limit is an error and not a signal.
+// Names the program in messages, and has the library call its options by the programs' flags. From
+// here on, a file size limit is an error and not a signal.
 void begin_program(const char *name);
 
 // Fails if any write to standard output has failed since the last call.
@@ -55,11 +56,7 @@ static inline int check_status(gw_status status) {
     return status == GW_OK ? EXIT_OK : fail(exit_code_of(status), "%s", gw_error_message());
 }
 
-// A message of the library's, with each option that it names replaced by the programs' flag for it:
-// "GW_LOAD_CROP trims it" becomes "--crop trims it".
-problem with_flags(const char *message);
-
-// Says each of the grid's warnings, with flags.
+// Says each of the grid's warnings.
 void say_warnings(const gw_grid *grid);
 
 #endif

@@ -113,7 +113,7 @@ void gwi_grid_warn(gwi_grid *grid, const char *format, ...) {
         return;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(grid->warning_text[index], GWI_WARNING_SIZE, format, arguments);
+    gwi_write_message(grid->warning_text[index], GWI_WARNING_SIZE, format, arguments);
     va_end(arguments);
     grid->warnings[index] = grid->warning_text[index];
     grid->view.warning_count++;

@@ -20,12 +20,12 @@ static bool is_all_wall(const gwi_grid *grid) {
 }
 
 void gwi_hint_at_extremes(gwi_grid *grid, const gwi_image *image, gw_image_mode mode) {
-    if (is_all_wall(grid))
-        gwi_grid_warn(grid, "every cell is a wall: %s",
-                      mode == GW_IMAGE_LEGEND
-                          ? "GW_IMAGE_LEGEND must list the colours of open ground too"
-                          : "try GW_LOAD_INVERT, another GW_IMAGE_THRESHOLD, GW_IMAGE_WEIGHTS or "
-                            "GW_IMAGE_LEGEND");
+    if (is_all_wall(grid) && mode == GW_IMAGE_LEGEND)
+        gwi_grid_warn(grid, "every cell is a wall: GW_IMAGE_LEGEND must list the colours of open "
+                            "ground too");
+    else if (is_all_wall(grid))
+        gwi_grid_warn(grid, "every cell is a wall: try GW_LOAD_INVERT, another GW_IMAGE_THRESHOLD, "
+                            "GW_IMAGE_WEIGHTS or GW_IMAGE_LEGEND");
     else if (image->had_transparency && !memchr(grid->weights, 0, gwi_grid_cells(grid)) &&
              mode == GW_IMAGE_DEFAULT)
         gwi_grid_warn(grid, "no cell is a wall, as transparent pixels count as white: draw the "

@@ -194,11 +194,32 @@ START_TEST(a_newer_struct_works_unless_it_asks_for_more) {
 }
 END_TEST
 
+START_TEST(messages_take_the_callers_wording) {
+    static const char *const words[] = {"GW_NO", "none", "GW_NO_COSTS", "--100%", NULL};
+    gw_map *map;
+    gw_path *path;
+    expect_ok(gw_map_create(test_engine(), 3, 2, NULL, &map));
+    gw_query outside = gw_default_query(), clashing = outside, named = outside;
+    outside.goal = (gw_point){1, 5};
+    clashing.flags = GW_NO_COSTS | GW_FLOAT_COSTS;
+    named.strategy = "GW_NO_COSTS 1,2";
+    gw_field *field = NULL;
+    gw_set_wording(true, words);
+    expect_status(gw_find_path(map, &outside, &path), GW_BAD_ARGUMENT, "(5, 1) is outside the 2x3");
+    expect_status(gw_build_field(map, &clashing, &field), GW_BAD_ARGUMENT, "--100% cannot be");
+    expect_status(gw_find_path(map, &named, &path), GW_BAD_ARGUMENT, "GW_NO_COSTS 1,2");
+    gw_set_wording(false, NULL);
+    expect_status(gw_find_path(map, &outside, &path), GW_BAD_ARGUMENT, "1,5 is outside the 3x2");
+    gw_map_destroy(map);
+}
+END_TEST
+
 Suite *arguments_suite(void) {
     return make_suite("arguments",
                       TESTS(bad_queries_are_refused, bad_engine_options_are_refused,
                             bad_sizes_are_refused, bad_rectangles_and_points_change_nothing,
                             null_is_refused_or_ignored, fields_past_an_older_size_are_left_alone,
-                            a_newer_struct_works_unless_it_asks_for_more),
+                            a_newer_struct_works_unless_it_asks_for_more,
+                            messages_take_the_callers_wording),
                       NULL);
 }

@@ -1,14 +1,16 @@
-// The thread's message, and the names of statuses and other public values.
+// The thread's message and its wording, and the names of statuses and other public values.
 #include "status.h"
 
 #include "base.h"
-
-#include <stdarg.h>
+#include "engine/platform/atomics.h"
 
 #define TEXT(value) #value
 #define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
 
 static GWI_THREAD_LOCAL char message[GWI_MESSAGE_SIZE];
+
+static atomic_bool says_rows_first;
+static _Atomic(const char *const *) own_words;
 
 const char *gw_version(void) {
     return VERSION(GW_VERSION_MAJOR, GW_VERSION_MINOR, GW_VERSION_PATCH);
@@ -18,17 +20,63 @@ const char *gw_error_message(void) {
     return message;
 }
 
+void gw_set_wording(bool rows_first, const char *const *words) {
+    atomic_store(&says_rows_first, rows_first);
+    atomic_store(&own_words, words);
+}
+
+// The entry of `words` for the longest name that is in the format and begins the text, or null.
+static const char *const *find_name(const char *const *words, const char *format,
+                                    const char *text) {
+    const char *const *found = NULL;
+    for (size_t longest = 0; words && words[0] && words[1]; words += 2) {
+        const size_t length = strlen(words[0]);
+        if (length > longest && strncmp(text, words[0], length) == 0 && strstr(format, words[0])) {
+            found = words;
+            longest = length;
+        }
+    }
+    return found;
+}
+
+void gwi_write_message(char *text, size_t size, const char *format, va_list arguments) {
+    char plain[GWI_MESSAGE_SIZE];
+    (void)vsnprintf(plain, sizeof plain, format, arguments);
+    const char *const *words = atomic_load(&own_words);
+    size_t length = 0;
+    for (const char *next = plain; *next;) {
+        const char *const *entry = find_name(words, format, next);
+        const char *said = entry ? entry[1] : next;
+        // A name that the user gave must not break the line.
+        for (size_t left = entry ? strlen(said) : 1; left && length + 1 < size; left--, said++)
+            text[length++] = (char)((unsigned char)*said < ' ' ? '?' : *said);
+        next += entry ? strlen(entry[0]) : 1;
+    }
+    text[length] = '\0';
+}
+
+gwi_phrase gwi_point_text(gw_point point) {
+    gwi_phrase phrase;
+    if (atomic_load(&says_rows_first))
+        (void)snprintf(phrase.text, sizeof phrase.text, "(%d, %d)", point.y, point.x);
+    else
+        (void)snprintf(phrase.text, sizeof phrase.text, "%d,%d", point.x, point.y);
+    return phrase;
+}
+
+gwi_phrase gwi_size_text(int32_t width, int32_t height) {
+    gwi_phrase phrase;
+    const bool swap = atomic_load(&says_rows_first);
+    (void)snprintf(phrase.text, sizeof phrase.text, "%dx%d", swap ? height : width,
+                   swap ? width : height);
+    return phrase;
+}
+
 void gwi_set_message(const char *format, ...) {
-    char text[GWI_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
+    gwi_write_message(message, sizeof message, format, arguments);
     va_end(arguments);
-    // A name that the user gave must not break the line.
-    size_t length = 0;
-    for (; text[length]; length++)
-        message[length] = (char)((unsigned char)text[length] < ' ' ? '?' : text[length]);
-    message[length] = '\0';
 }
 
 const char *gw_status_name(gw_status status) {

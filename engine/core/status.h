@@ -6,9 +6,24 @@
 #include "engine/platform/compiler.h"
 #include "gridwave/gridwave.h"
 
+#include <stdarg.h>
+
 GWI_BEGIN_C
 
 enum { GWI_MESSAGE_SIZE = 1024 };
+
+// Writes a message or a warning in the wording that gw_set_wording() chose. Only the names that are
+// in the format itself are replaced, since the arguments may be the user's own text.
+void gwi_write_message(char *text, size_t size, const char *format, va_list arguments)
+    GWI_PRINTF(3, 0);
+
+// A point or a size in that wording, as an argument for "%s": `gwi_point_text(cell).text`.
+typedef struct gwi_phrase {
+    char text[32];
+} gwi_phrase;
+
+gwi_phrase gwi_point_text(gw_point point);
+gwi_phrase gwi_size_text(int32_t width, int32_t height);
 
 // Sets this thread's message. The arguments may include the current one.
 void gwi_set_message(const char *format, ...) GWI_PRINTF(1, 2);

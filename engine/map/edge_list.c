@@ -32,7 +32,7 @@ static gw_status check_edge(gw_point size, gw_edge edge, bool adding) {
     const gw_point from = edge.from, to = edge.to;
     if ((uint32_t)from.x >= (uint32_t)size.x || (uint32_t)from.y >= (uint32_t)size.y ||
         (uint32_t)to.x >= (uint32_t)size.x || (uint32_t)to.y >= (uint32_t)size.y)
-        gwi_set_message("is outside the %dx%d map", size.x, size.y);
+        gwi_set_message("is outside the %s map", gwi_size_text(size.x, size.y).text);
     else if (edge.kind == GW_EDGE_LINK && adding && !(edge.cost > 0 && isfinite(edge.cost)))
         gwi_set_message("costs %g, but needs a finite cost above 0", (double)edge.cost);
     else if (edge.kind != GW_EDGE_LINK &&
@@ -41,8 +41,8 @@ static gw_status check_edge(gw_point size, gw_edge edge, bool adding) {
         gwi_set_message("is not between two cells that touch");
     else
         return GW_OK;
-    return gwi_fail(GW_BAD_ARGUMENT, "the %s from %d,%d to %d,%d %s", kind_names[edge.kind], from.x,
-                    from.y, to.x, to.y, gw_error_message());
+    return gwi_fail(GW_BAD_ARGUMENT, "the %s from %s to %s %s", kind_names[edge.kind],
+                    gwi_point_text(from).text, gwi_point_text(to).text, gw_error_message());
 }
 
 gw_status gwi_sort_edges(gwi_allocator *allocator, gw_point size, const gw_edge *edges,

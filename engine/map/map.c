@@ -20,10 +20,11 @@ struct gw_map {
 
 gw_status gwi_check_map_size(int32_t width, int32_t height) {
     if (width < 1 || height < 1)
-        return gwi_fail(GW_BAD_ARGUMENT, "a map of %dx%d has no cells", width, height);
+        return gwi_fail(GW_BAD_ARGUMENT, "a map of %s has no cells",
+                        gwi_size_text(width, height).text);
     if (width > GW_MAX_SIDE || height > GW_MAX_SIDE)
-        return gwi_fail(GW_TOO_LARGE, "a map of %dx%d is too large: the longest side is %d", width,
-                        height, GW_MAX_SIDE);
+        return gwi_fail(GW_TOO_LARGE, "a map of %s is too large: the longest side is %d",
+                        gwi_size_text(width, height).text, GW_MAX_SIDE);
     return GW_OK;
 }
 
@@ -97,8 +98,10 @@ gwi_layer_pool *gwi_map_hold_layers(gw_map *map) {
 static gw_status check_rect(const gw_map *map, gw_rect rect, size_t *stride) {
     if (rect.x < 0 || rect.y < 0 || rect.width < 0 || rect.height < 0 ||
         rect.width > map->width - rect.x || rect.height > map->height - rect.y)
-        return gwi_fail(GW_BAD_ARGUMENT, "the %dx%d rectangle at %d,%d is not inside the %dx%d map",
-                        rect.width, rect.height, rect.x, rect.y, map->width, map->height);
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s rectangle at %s is not inside the %s map",
+                        gwi_size_text(rect.width, rect.height).text,
+                        gwi_point_text((gw_point){rect.x, rect.y}).text,
+                        gwi_size_text(map->width, map->height).text);
     if (!*stride)
         *stride = (size_t)rect.width;
     if (*stride < (size_t)rect.width)

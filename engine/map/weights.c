@@ -253,10 +253,11 @@ gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride
         for (int32_t x = 0; bad && x < rect.width; x++)
             if (!gwi_is_valid_weight(cells[x]))
                 return gwi_fail(GW_BAD_ARGUMENT,
-                                "the weight at %d,%d is %g: it must be from %g to %g, or 0 or "
+                                "the weight at %s is %g: it must be from %g to %g, or 0 or "
                                 "infinity for a wall",
-                                rect.x + x, rect.y + y, (double)cells[x],
-                                (double)GWI_LIGHTEST_WEIGHT, (double)GWI_HEAVIEST_WEIGHT);
+                                gwi_point_text((gw_point){rect.x + x, rect.y + y}).text,
+                                (double)cells[x], (double)GWI_LIGHTEST_WEIGHT,
+                                (double)GWI_HEAVIEST_WEIGHT);
     }
     return GW_OK;
 }

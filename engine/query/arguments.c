@@ -13,8 +13,8 @@ static bool is_on(const gwi_weights *map, gw_point point) {
 
 gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point) {
     if (!is_on(map, point))
-        return gwi_fail(GW_BAD_ARGUMENT, "the %s %d,%d is outside the %dx%d map", what, point.x,
-                        point.y, map->width, map->height);
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s %s is outside the %s map", what,
+                        gwi_point_text(point).text, gwi_size_text(map->width, map->height).text);
     return GW_OK;
 }
 
@@ -69,12 +69,15 @@ gw_status gwi_check_options(const gw_query *query, const gwi_weights *map) {
 
 static gw_status check_area(const gwi_weights *map, gw_rect area) {
     if (area.width < 1 || area.height < 1)
-        return gwi_fail(GW_BAD_ARGUMENT, "the %dx%d goal at %d,%d has no cells", area.width,
-                        area.height, area.x, area.y);
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s has no cells",
+                        gwi_size_text(area.width, area.height).text,
+                        gwi_point_text((gw_point){area.x, area.y}).text);
     if (!is_on(map, (gw_point){area.x, area.y}) || area.width > map->width - area.x ||
         area.height > map->height - area.y)
-        return gwi_fail(GW_BAD_ARGUMENT, "the %dx%d goal at %d,%d is not inside the %dx%d map",
-                        area.width, area.height, area.x, area.y, map->width, map->height);
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s is not inside the %s map",
+                        gwi_size_text(area.width, area.height).text,
+                        gwi_point_text((gw_point){area.x, area.y}).text,
+                        gwi_size_text(map->width, map->height).text);
     return GW_OK;
 }
 

@@ -175,8 +175,8 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
     if (!field->directions || (!field->costs && !field->float_costs))
         return gwi_fail(GW_BAD_ARGUMENT, "only a field with costs and directions gives paths");
     if (!gwi_rect_holds(whole->all.rect, cell))
-        return gwi_fail(GW_BAD_ARGUMENT, "the cell %d,%d is outside the %dx%d field", cell.x,
-                        cell.y, field->width, field->height);
+        return gwi_fail(GW_BAD_ARGUMENT, "the cell %s is outside the %s field",
+                        gwi_point_text(cell).text, gwi_size_text(field->width, field->height).text);
     const size_t index = gwi_field_index(whole, cell);
     gw_path outline = {GW_NO_PATH, gwi_field_cost(whole, index), .report = field->report};
     gwi_points turns = {.allocator = gwi_allocator_of(field)};

@@ -194,8 +194,8 @@ gw_status gwi_plane_set_trace(gwi_plane_set *set, bool waypoints, gwi_route *rou
         const gwi_trace *after = &tracing->traces[ended];
         // Every launch takes a step, unless a plugin has left a cost that no neighbour explains.
         if (!first && !after->done && gwi_same_point(before.at, after->at))
-            return gwi_fail(GW_BAD_ARGUMENT, "%s left a cost at %d,%d that no step leads to",
-                            set->run.setup->strategy->info.name, after->at.x, after->at.y);
+            return gwi_fail(GW_BAD_ARGUMENT, "%s left a cost at %s that no step leads to",
+                            set->run.setup->strategy->info.name, gwi_point_text(after->at).text);
         while (ended < planes->count && tracing->traces[ended].done)
             ended++;
         for (size_t i = 0; i < planes->count; i++) {

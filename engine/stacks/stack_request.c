@@ -117,8 +117,8 @@ gw_status gwi_stack_begin(gwi_stack_request *stack, gwi_request_kind kind, const
     task->fields_on_device = kind == GWI_FOR_FIELD && (options.flags & GW_STACK_FIELDS_ON_DEVICE);
     if (gwi_size_product(count, gwi_stack_cells(task) * sizeof(float)) == SIZE_MAX &&
         (task->weights || kind == GWI_FOR_FIELD))
-        return gwi_fail(GW_TOO_LARGE, "%zu maps of %dx%d cannot be held in memory", count,
-                        task->width, task->height);
+        return gwi_fail(GW_TOO_LARGE, "%zu maps of %s cannot be held in memory", count,
+                        gwi_size_text(task->width, task->height).text);
     return task->weights_on_device || task->fields_on_device
                ? await_stream(request->setup.engine, options.stream)
                : GW_OK;

@@ -78,8 +78,7 @@ static bool take_given_cells(loading *load) {
 static void add_warning(loading *load, const char *warning) {
     const problem before = load->message;
     if (*warning)
-        set_problem(&load->message, "%s%s%s", before.text, before.text[0] ? "; " : "",
-                    with_flags(warning).text);
+        set_problem(&load->message, "%s%s%s", before.text, before.text[0] ? "; " : "", warning);
 }
 
 static gw_status adopt_file(loading *load, const map_file *file) {

@@ -13,6 +13,12 @@ public static unsafe class Library
     /// <summary>Its version, such as "1.1.0".</summary>
     public static string Version => Utf8.Decode(gw_version());
 
+    /// <summary>
+    /// Makes the whole process's messages give points as "(y, x)", and heights before widths.
+    /// </summary>
+    public static void SetRowsFirstInMessages(bool rowsFirst) =>
+        gw_set_wording(rowsFirst ? (byte)1 : (byte)0, null);
+
     /// <summary>The kinds of map that a source such as "maze:512" can name.</summary>
     public static IReadOnlyList<string> GetGenerators()
     {

@@ -1,6 +1,6 @@
 """Turns the C library's failures into exceptions."""
 
-import re
+from ctypes import c_bool, c_char_p
 
 from ._native import library
 
@@ -13,10 +13,9 @@ class DeviceError(RuntimeError):
     """A GPU was asked for and cannot be used, or has failed."""
 
 
-_BAD_FILE = 2
 _KINDS: dict[int, type[Exception]] = {
     1: ValueError,
-    _BAD_FILE: FileError,
+    2: FileError,
     3: ValueError,
     4: MemoryError,
     5: DeviceError,
@@ -30,22 +29,17 @@ _KEYWORDS = {
     "GW_IMAGE_LEGEND": "`legend`",
     "GW_LOAD_INVERT": "`invert`",
     "GW_LOAD_CROP": "`crop`",
+    "gw_load_options.symbols": "`symbols`",
 }
 
+# The library keeps this list, and words its messages by it.
+_WORDS = (c_char_p * (2 * len(_KEYWORDS) + 1))(
+    *(word.encode() for entry in _KEYWORDS.items() for word in entry)
+)
+library.gw_set_wording(c_bool(True), _WORDS)
 
-def decode(message: bytes) -> str:
-    """One of the library's messages, with our keywords in place of its names for options."""
-    text = message.decode(errors="replace")
-    return re.sub(r"GW_[A-Z_]+", lambda name: _KEYWORDS.get(name[0], name[0]), text)
 
-
-def check(status: int, *, about_file: bool = False) -> None:
+def check(status: int) -> None:
     """Raises the exception for a status. Call it on the thread that made the call."""
-    if not status:
-        return
-    message = decode(library.gw_error_message())
-    if not about_file:
-        # The library gives x before y, and widths before heights.
-        message = re.sub(r"(?<![\w,])(-?\d+),(-?\d+)\b", r"(\2, \1)", message)
-        message = re.sub(r"\b(\d+)x(\d+)\b", r"\2x\1", message)
-    raise _KINDS.get(status, RuntimeError)(message)
+    if status:
+        raise _KINDS.get(status, RuntimeError)(library.gw_error_message().decode(errors="replace"))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native as native
 from ._engines import Handle, Placement
-from ._errors import check, decode
+from ._errors import check
 from ._map import Map, encode_name
 from ._native import library
 from ._options import Options, whole_number
@@ -98,10 +98,10 @@ def load(
         Storage(Placement(device, threads, None).engine(0)),
     )
     status = library.gw_grid_load(None, encode_name(source), byref(reading), byref(handle.pointer))
-    check(status, about_file=True)
+    check(status)
     grid = native.Grid.from_address(handle.address)
     for warning in grid.warnings[: grid.warning_count]:
-        warnings.warn(decode(warning), stacklevel=2)
+        warnings.warn(warning.decode(errors="replace"), stacklevel=2)
     check(library.gw_map_from_grid(storage.engine.pointer, handle.pointer, byref(storage.pointer)))
     loaded = Map.__new__(Map)
     loaded._set_up(storage.shape, None, device, threads, options)

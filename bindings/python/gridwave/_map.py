@@ -345,7 +345,7 @@ class Map:
     def save(self, file: str | os.PathLike[str]) -> None:
         """Writes a file that load() reopens, in the format that its name ends with."""
         stored = self._stored()
-        check(library.gw_map_save(stored.pointer, encode_name(file)), about_file=True)
+        check(library.gw_map_save(stored.pointer, encode_name(file)))
 
     def __getstate__(self) -> dict[str, Any]:
         # A copy may be for another process, so its results are on the host.

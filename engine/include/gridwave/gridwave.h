@@ -112,8 +112,14 @@ typedef enum gw_wrap { GW_WRAP_NONE = 0, GW_WRAP_X = 1, GW_WRAP_Y = 2, GW_WRAP_X
 GW_API const char *gw_version(void);
 
 // One line that names the cause of this thread's last failure, valid until its next call into the
-// library. It is the only state that the library keeps outside its handles.
+// library. Only this and its wording are kept outside the library's handles.
 GW_API const char *gw_error_message(void);
+
+// Words the whole process's later messages and warnings for users who do not write C. With
+// `rows_first`, a point is "(y, x)" and a height comes before a width. `words` is null, or lists
+// names from these headers, each followed by what to say in its place, and then a null:
+// {"GW_LOAD_CROP", "--crop", NULL}. That list is not copied, and must last.
+GW_API void gw_set_wording(bool rows_first, const char *const *words);
 
 // Does what the gw_default_*() functions do, for languages that cannot call inline functions.
 // `options` is any struct that has such a function, and `size` is its size.

@@ -16,6 +16,9 @@ internal static class MistakeTests
             Throws<GridwaveException>(
                 () => map.FindPath(Home, new Cell(7, 0), null, path), "7,0").Status);
         Throws<InvalidOperationException>(() => _ = path.Cost, "No query");
+        Library.SetRowsFirstInMessages(true);
+        Throws<GridwaveException>(() => map.FindPath(Home, new Cell(7, 0), null, path), "(0, 7)");
+        Library.SetRowsFirstInMessages(false);
         Throws<GridwaveException>(() => map[0, 0] = 1.5f, "bytes");
         Throws<GridwaveException>(() => Map.Load(Engine, "nö such.png"), "nö such.png");
         Throws<GridwaveException>(() => Engine.AddPlugin(IntPtr.Zero), "plugin");

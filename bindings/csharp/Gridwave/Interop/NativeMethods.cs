@@ -21,6 +21,9 @@ internal static unsafe class NativeMethods
     public static extern byte* gw_error_message();
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern void gw_set_wording(byte rows_first, byte** words);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern byte* gw_status_name(Status status);
 
     [DllImport(Library, CallingConvention = Cdecl)]
