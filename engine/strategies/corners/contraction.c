@@ -10,8 +10,8 @@
 
 #include "cancellable.h"
 #include "engine/core/engine_state.h"
+#include "engine/core/min_heap.h"
 #include "engine/core/status.h"
-#include "min_heap.h"
 
 enum { STRETCHES = 64, RECENT_STRETCHES = 4, READS_BETWEEN_CHECKS = 1 << 16 };
 
@@ -30,7 +30,7 @@ typedef struct contractor {
 
     uint32_t *lengths;  // From one corner to its neighbours, and GWI_FAR to all the others.
     uint32_t *levels;   // The longest chain of corners that have been taken out below each.
-    gwi_min_heap queue; // Each priority is above the number of its corner.
+    gwi_min_heap queue; // Of corners, by their priorities.
     edge_pair *short_cuts;
     uint32_t short_cut_count;
     gwi_ranked_edge *returning; // For each edge of the corner being taken out, its other end's.
@@ -166,12 +166,12 @@ static gw_status find_short_cuts(contractor *work, uint32_t corner) {
 
 // Corners with many edges stay till late, since many paths pass them. The level spreads the work
 // evenly over the map. The weights gave the fewest hubs on maps of streets, coasts and rooms.
-static uint64_t priority_of(const contractor *work, uint32_t corner) {
+static gwi_keyed priority_of(const contractor *work, uint32_t corner) {
     const uint64_t added = work->short_cut_count;
     const uint64_t removed = work->made->lists[corner].count;
     const uint64_t priority =
         400 * added / (removed + 1) + 5 * removed + 15 * (uint64_t)work->levels[corner];
-    return GWI_MIN(priority, INT32_MAX) << 32 | corner;
+    return (gwi_keyed){GWI_MIN(priority, INT32_MAX) << 32 | corner, corner}; // Ties go by number.
 }
 
 static gw_status take_out(contractor *work, uint32_t corner) {
@@ -232,17 +232,17 @@ static gw_status rank_corners(contractor *work, uint32_t count) {
     for (uint32_t corner = 0; corner < count; corner++) {
         GWI_TRY(gwi_check_cancelled(work->setup));
         GWI_TRY(find_short_cuts(work, corner));
-        gwi_min_heap_push(queue, priority_of(work, corner));
+        gwi_min_heap_push(queue, priority_of(work, corner), GWI_BEHIND_TIES);
     }
     const uint32_t stretch = count / STRETCHES + 1;
     reading_pace pace = {.reads = work->reads};
     for (uint32_t rank = 0; rank < count;) {
         GWI_TRY(gwi_check_cancelled(work->setup));
-        const uint32_t corner = (uint32_t)gwi_min_heap_pop(queue);
+        const uint32_t corner = gwi_min_heap_pop(queue).item;
         GWI_TRY(find_short_cuts(work, corner));
-        const uint64_t priority = priority_of(work, corner);
-        if (queue->count > 0 && priority > queue->items[0]) {
-            gwi_min_heap_push(queue, priority);
+        const gwi_keyed priority = priority_of(work, corner);
+        if (queue->count > 0 && priority.key > queue->entries->key) {
+            gwi_min_heap_push(queue, priority, GWI_BEHIND_TIES);
             continue;
         }
         work->made->order[rank++] = corner;
@@ -281,10 +281,9 @@ static gw_status contract(contractor *work, const gwi_corner_graph *graph) {
         gwi_alloc(work->allocator, graph->first_edge[count * GWI_SECTORS], 2 * sizeof *made->edges);
     work->lengths = gwi_alloc(work->allocator, count, sizeof *work->lengths);
     work->levels = gwi_alloc(work->allocator, count, sizeof *work->levels);
-    work->queue.items = gwi_alloc(work->allocator, count, sizeof *work->queue.items);
-    if (!made->order || !made->lists || !made->edges || !work->lengths || !work->levels ||
-        !work->queue.items)
+    if (!made->order || !made->lists || !made->edges || !work->lengths || !work->levels)
         return GW_OUT_OF_MEMORY;
+    GWI_TRY(gwi_min_heap_reserve(&work->queue, work->allocator, count));
     for (uint32_t corner = 0; corner < count; corner++) {
         GWI_TRY(gwi_check_cancelled(work->setup));
         made->lists[corner] = (gwi_corner_edges){0};
@@ -306,7 +305,7 @@ gw_status gwi_contract(const gwi_setup *setup, const gwi_corner_graph *graph, ui
     const gw_status status = contract(&work, graph);
     gwi_free(work.lengths);
     gwi_free(work.levels);
-    gwi_free(work.queue.items);
+    gwi_free(work.queue.entries);
     gwi_free(work.short_cuts);
     gwi_free(work.returning);
     return status;

@@ -31,10 +31,7 @@ static void set_costs(gwi_corner_flood *work, uint32_t cost) {
 }
 
 static gw_status reserve_offers(gwi_corner_flood *work, size_t more) {
-    uint64_t *items =
-        gwi_reserve(work->allocator, work->queue.items, work->queue.count + more, sizeof *items);
-    work->queue.items = items ? items : work->queue.items;
-    return items ? GW_OK : GW_OUT_OF_MEMORY;
+    return gwi_min_heap_reserve(&work->queue, work->allocator, work->queue.count + more);
 }
 
 // A dead end gets its cost, but has nothing to pass on.
@@ -46,7 +43,7 @@ static inline void offer(gwi_corner_flood *work, gwi_arc arc, uint32_t cost) {
     if (cost > GWI_TABLE_CEILING)
         work->whole = false;
     else if (gwi_arc_has_exits(work->graph, arc))
-        gwi_min_heap_push(&work->queue, (uint64_t)cost << 32 | arc);
+        gwi_min_heap_push(&work->queue, (gwi_keyed){cost, arc}, GWI_BEHIND_TIES);
 }
 
 static gw_status make_first_offers(gwi_corner_flood *work) {
@@ -69,9 +66,9 @@ static gw_status pass_offers_on(gwi_corner_flood *work) {
     const uint32_t turn = 8;
     for (uint32_t edges = 0; edges < EDGES_AT_ONCE && work->queue.count > 0 && work->whole;
          edges += turn) {
-        const uint64_t item = gwi_min_heap_pop(&work->queue);
-        const gwi_arc arc = (gwi_arc)item;
-        const uint32_t cost = (uint32_t)(item >> 32);
+        const gwi_keyed lowest = gwi_min_heap_pop(&work->queue);
+        const gwi_arc arc = lowest.item;
+        const uint32_t cost = (uint32_t)lowest.key;
         if (work->costs[gwi_arc_corner(arc) * work->stride] != cost)
             continue;
         work->whole = work->steps_left > 0;
@@ -115,6 +112,6 @@ gw_status gwi_flood_whole(const gwi_setup *setup, const gwi_corner_graph *graph,
         if (status == GW_OK)
             status = work.whole ? gwi_check_cancelled(setup) : gwi_corners_too_long(setup);
     }
-    gwi_free(work.queue.items);
+    gwi_free(work.queue.entries);
     return status;
 }

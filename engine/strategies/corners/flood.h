@@ -3,10 +3,10 @@
 #ifndef GWI_CORNERS_FLOOD_H
 #define GWI_CORNERS_FLOOD_H
 
-#include "min_heap.h"
+#include "engine/core/min_heap.h"
 #include "repair.h"
 
-// Set the first five fields and leave the rest zero. Free the queue's items at the end.
+// Set the first five fields and leave the rest zero. Free the queue's entries at the end.
 typedef struct gwi_corner_flood {
     gwi_allocator *allocator;
     const gwi_corner_graph *graph;
@@ -17,7 +17,7 @@ typedef struct gwi_corner_flood {
     gwi_progress progress;
     uint32_t source;
     const gwi_graph_changes *changes;
-    gwi_min_heap queue; // Each cost is above its arc.
+    gwi_min_heap queue; // Of arcs, by their costs.
     // It has neither run out of steps nor met too high a cost. If it ends otherwise, its costs are
     // all 0, which says nothing and so is never wrong.
     bool whole;

@@ -106,6 +106,6 @@ gw_status gwi_step_landmark_repair(gwi_landmark_repair *work) {
 }
 
 void gwi_end_landmark_repair(gwi_landmark_repair *work) {
-    gwi_free(work->flood.queue.items);
+    gwi_free(work->flood.queue.entries);
     *work = (gwi_landmark_repair){0};
 }

@@ -2,21 +2,6 @@
 
 #include "engine/core/status.h"
 
-static gwi_heap_item pop(gwi_sequential_search *state) {
-    gwi_heap_item *heap = state->heap;
-    const size_t count = --state->heap_count;
-    const gwi_heap_item lowest = heap[0], last = heap[count];
-    size_t at = 0;
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += heap[child + 1].f < heap[child].f;
-        if (heap[child].f >= last.f)
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return lowest;
-}
-
 // A new item goes above those with the same f, which takes A* straight across open ground.
 gw_status gwi_heap_offer(gwi_sequential_search *state, gw_point cell, uint64_t cost) {
     const ptrdiff_t index = gwi_layer_offset(state->layer, cell);
@@ -25,24 +10,18 @@ gw_status gwi_heap_offer(gwi_sequential_search *state, gw_point cell, uint64_t c
     const uint64_t f = cost + gwi_estimate(&state->heuristic, cell.x, cell.y);
     if (f > state->bound)
         return GW_OK;
-    gwi_heap_item *heap = gwi_reserve(gwi_allocator_of(state), state->heap,
-                                      gwi_queue_room(state, state->heap_count + 1), sizeof *heap);
-    if (!heap)
-        return GW_OUT_OF_MEMORY;
-    state->heap = heap;
+    GWI_TRY(gwi_min_heap_reserve(&state->heap, gwi_allocator_of(state),
+                                 gwi_queue_room(state, state->heap.count + 1)));
     state->scores[index] = state->top - cost;
-    size_t at = state->heap_count++;
-    for (; at > 0 && heap[(at - 1) / 2].f >= f; at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = (gwi_heap_item){f, gwi_position_of(cell)};
+    gwi_min_heap_push(&state->heap, (gwi_keyed){f, gwi_position_of(cell)}, GWI_AHEAD_OF_TIES);
     return GW_OK;
 }
 
 // Its cost, or GWI_NO_COST if the cell has gained since it was queued.
-static uint64_t cost_if_current(const gwi_sequential_search *state, gwi_heap_item item) {
-    const gw_point cell = gwi_point_of(item.cell);
+static uint64_t cost_if_current(const gwi_sequential_search *state, gwi_keyed item) {
+    const gw_point cell = gwi_point_of(item.item);
     const uint64_t cost = gwi_cost_of_score(state, gwi_layer_offset(state->layer, cell));
-    return cost + gwi_estimate(&state->heuristic, cell.x, cell.y) == item.f ? cost : GWI_NO_COST;
+    return cost + gwi_estimate(&state->heuristic, cell.x, cell.y) == item.key ? cost : GWI_NO_COST;
 }
 
 static gw_status expand(gwi_sequential_search *state, gw_point cell, uint64_t cost) {
@@ -65,26 +44,26 @@ static gw_status expand(gwi_sequential_search *state, gw_point cell, uint64_t co
 
 gw_status gwi_heap_expand(gwi_sequential_search *state, uint64_t steps, uint64_t *taken,
                           bool *done) {
-    for (*taken = 0;
-         !(*done = !state->heap_count || state->heap->f > state->bound) && *taken < steps;) {
-        const gwi_heap_item item = pop(state);
-        const gw_point cell = gwi_point_of(item.cell);
+    for (*taken = 0; !(*done = !state->heap.count || state->heap.entries->key > state->bound) &&
+                     *taken < steps;) {
+        const gwi_keyed item = gwi_min_heap_pop(&state->heap);
+        const gw_point cell = gwi_point_of(item.item);
         const uint64_t cost = cost_if_current(state, item);
         if (cost == GWI_NO_COST)
             continue;
         ++*taken;
         if (state->notes_reach)
             gwi_note_reached(state, cell);
-        if (item.f != cost || !gwi_meets_target(state, cell, cost))
+        if (item.key != cost || !gwi_meets_target(state, cell, cost))
             GWI_TRY(expand(state, cell, cost));
     }
     return GW_OK;
 }
 
 void gwi_heap_mark_frontier(const gwi_sequential_search *state, uint8_t *marks) {
-    for (size_t i = 0; i < state->heap_count; i++) {
-        const gw_point cell = gwi_point_of(state->heap[i].cell);
-        if (cost_if_current(state, state->heap[i]) != GWI_NO_COST)
+    for (size_t i = 0; i < state->heap.count; i++) {
+        const gw_point cell = gwi_point_of(state->heap.entries[i].item);
+        if (cost_if_current(state, state->heap.entries[i]) != GWI_NO_COST)
             marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
     }
 }

@@ -21,7 +21,7 @@ static void destroy(gwi_workspace *workspace) {
     gwi_free(state->scores);
     gwi_free(state->target_bits);
     gwi_free(state->set_words);
-    gwi_free(state->heap);
+    gwi_free(state->heap.entries);
     gwi_free(state->queue.nodes);
     gwi_free(state);
 }
@@ -91,7 +91,7 @@ static gw_status get_ready(search *state) {
             return GW_OK;
     }
     state->seeded = true;
-    state->heap_count = 0;
+    state->heap.count = 0;
     GWI_TRY(mark_targets(state));
     if (!state->uses_heap)
         return gwi_buckets_seed(state);

@@ -4,7 +4,7 @@
 
 #include "bucket_queue.h"
 #include "engine/core/engine_state.h"
-
+#include "engine/core/min_heap.h"
 #include "engine/search/strategy.h"
 
 typedef struct gwi_move {
@@ -12,11 +12,6 @@ typedef struct gwi_move {
     uint32_t position_step; // What it adds to a gwi_position.
     uint32_t length;
 } gwi_move;
-
-typedef struct gwi_heap_item {
-    uint64_t f;
-    gwi_position cell;
-} gwi_heap_item;
 
 // A cell's score is the search's `top` less the cell's cost. Each search has a top that is higher
 // than the last one's by more than any of its costs, so old scores read as unreached.
@@ -42,8 +37,7 @@ typedef struct gwi_sequential_search {
 
     // Buckets need keys that lie close together, which only a plain layer with no links gives.
     bool uses_heap;
-    gwi_heap_item *heap;
-    size_t heap_count;
+    gwi_min_heap heap; // Of positions, by their f.
     gwi_move moves[GWI_DIRECTIONS];
     gwi_bucket_queue queue;
     gwi_bucket_ring ring;
