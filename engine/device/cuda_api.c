@@ -90,6 +90,8 @@ static bool spoils_context(CUresult error) {
     // The context is gone.
     case CUDA_ERROR_DEINITIALIZED:
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+    // The driver itself has gone wrong, as it does for good after some machines' suspends.
+    case CUDA_ERROR_UNKNOWN:
     // Memory has been damaged, so the maps and indexes in it can no longer be trusted.
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_NVLINK_UNCORRECTABLE:

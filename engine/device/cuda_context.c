@@ -26,18 +26,31 @@ static void end_relaxed(const gwi_cuda_api *api, gwi_caller caller) {
     gwi_cuda_end_calls();
 }
 
-CUresult gwi_context_enter(const gwi_context *context, gwi_caller *caller) {
+static void end_turn(gwi_context *context, gwi_caller caller) {
+    if (caller.has_turn)
+        gwi_unlock(&context->turn);
+    end_relaxed(&context->api, caller);
+}
+
+CUresult gwi_context_enter(gwi_context *context, gwi_scope scope, gwi_caller *caller) {
     GWI_CUDA_TRY(begin_relaxed(&context->api, caller));
-    const CUresult error = context->api.cuCtxPushCurrent(context->current);
+    caller->has_turn = scope == GWI_OUR_WORK && context->confined;
+    if (caller->has_turn) {
+        atomic_fetch_add(&context->wanting_turn, 1);
+        gwi_lock(&context->turn);
+        atomic_fetch_sub(&context->wanting_turn, 1);
+    }
+    const CUresult error =
+        context->api.cuCtxPushCurrent(caller->has_turn ? context->confined : context->primary);
     if (error != CUDA_SUCCESS)
-        end_relaxed(&context->api, *caller);
+        end_turn(context, *caller);
     return error;
 }
 
-void gwi_context_leave(const gwi_context *context, gwi_caller caller) {
+void gwi_context_leave(gwi_context *context, gwi_caller caller) {
     CUcontext ours = NULL;
     (void)context->api.cuCtxPopCurrent(&ours);
-    end_relaxed(&context->api, caller);
+    end_turn(context, caller);
 }
 
 // ---- Choosing the card
@@ -109,7 +122,7 @@ static int confine(gwi_context *context, int most) {
     context->green = green;
     if (api->cuCtxFromGreenCtx(&within, green) != CUDA_SUCCESS)
         return most;
-    context->current = within;
+    context->confined = within;
     return GWI_MIN(most, (int)part.sm.smCount);
 #else
     (void)context;
@@ -153,17 +166,20 @@ static gw_status settle_in(gwi_context *context, int most_multiprocessors, gwi_g
     CUcontext primary = NULL;
     const CUresult error = api->cuDevicePrimaryCtxRetain(&primary, context->device);
     if (error == CUDA_SUCCESS) {
-        context->current = context->primary = primary;
+        context->primary = primary;
         if (most_multiprocessors > 0 && most_multiprocessors < gpu->multiprocessors)
             gpu->multiprocessors = confine(context, most_multiprocessors);
     }
     end_relaxed(api, caller);
     GWI_TRY(check(context, error, "starting"));
 
-    GWI_TRY(check(context, gwi_context_enter(context, &caller), "starting"));
+    GWI_TRY(check(context, gwi_context_enter(context, GWI_OUR_WORK, &caller), "starting"));
     gw_status status = check(context, load_kernels(context), "loading the kernels");
-    if (status == GW_OK)
-        status = check(context, make_pool(context, gpu->index), "starting");
+    gwi_context_leave(context, caller);
+    GWI_TRY(status);
+
+    GWI_TRY(check(context, gwi_context_enter(context, GWI_PRIMARY, &caller), "starting"));
+    status = check(context, make_pool(context, gpu->index), "starting");
     gwi_context_leave(context, caller);
     return status;
 }
@@ -181,6 +197,7 @@ gw_status gwi_context_open(gwi_allocator *allocator, const gw_engine_options *op
         return GW_OUT_OF_MEMORY;
     gpu->context = context;
     context->api = api;
+    gwi_mutex_init(&context->turn);
     context->modules = (CUmodule *)(context->functions + gwi_cuda_kernel_count);
     GWI_TRY(check(context, gwi_cuda_begin_calls(), "starting"));
     const gw_status status = find_card(context, gpu);
@@ -191,21 +208,18 @@ gw_status gwi_context_open(gwi_allocator *allocator, const gw_engine_options *op
     return GW_OK;
 }
 
-static void unload(const gwi_context *context) {
-    const gwi_cuda_api *api = &context->api;
-    if (context->pool_stream)
-        (void)api->cuStreamDestroy(context->pool_stream);
-    if (context->pool)
-        (void)api->cuMemPoolDestroy(context->pool);
-    for (size_t i = 0; i < gwi_cuda_image_count && context->modules[i]; i++)
-        (void)api->cuModuleUnload(context->modules[i]);
-}
-
 void gwi_context_close(gwi_context *context) {
     const gwi_cuda_api *api = &context->api;
     gwi_caller caller = {0};
-    if (context->primary && gwi_context_enter(context, &caller) == CUDA_SUCCESS) {
-        unload(context);
+    if (context->pool && gwi_context_enter(context, GWI_PRIMARY, &caller) == CUDA_SUCCESS) {
+        if (context->pool_stream)
+            (void)api->cuStreamDestroy(context->pool_stream);
+        (void)api->cuMemPoolDestroy(context->pool);
+        gwi_context_leave(context, caller);
+    }
+    if (context->primary && gwi_context_enter(context, GWI_OUR_WORK, &caller) == CUDA_SUCCESS) {
+        for (size_t i = 0; i < gwi_cuda_image_count && context->modules[i]; i++)
+            (void)api->cuModuleUnload(context->modules[i]);
         gwi_context_leave(context, caller);
     }
     if (context->primary && begin_relaxed(api, &caller) == CUDA_SUCCESS) {
@@ -216,5 +230,6 @@ void gwi_context_close(gwi_context *context) {
         (void)api->cuDevicePrimaryCtxRelease(context->device);
         end_relaxed(api, caller);
     }
+    gwi_mutex_destroy(&context->turn);
     gwi_free(context);
 }

@@ -45,9 +45,10 @@ gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *opt
 void gwi_driver_close(const gwi_gpu *gpu);
 
 // Between these two, other code that calls CUDA, such as a plugin's, finds our GPU current and is
-// as harmless to a capture as we are. Leave only if entering succeeded.
+// as harmless to a capture as we are. Leave only if entering succeeded, and do not enter twice.
 typedef struct gwi_caller {
     int capture_mode;
+    bool has_turn; // Whether it holds a context that takes one thread at a time.
 } gwi_caller;
 
 gw_status gwi_driver_enter(const gwi_gpu *gpu, gwi_caller *caller);
@@ -81,6 +82,8 @@ gw_status gwi_driver_follow(const gwi_queue *queue, const gwi_queue *leader);
 // Waiting may move the queue's mark. Polling never waits.
 gw_status gwi_driver_wait(const gwi_queue *queue);
 gw_status gwi_driver_poll(const gwi_queue *queue, bool *done);
+// Waits for a stream of the program's. Null is the legacy stream of the GPU's primary context.
+gw_status gwi_driver_wait_for_program(const gwi_gpu *gpu, void *stream);
 
 // A draft is a graph in the making: launches, each after some of the earlier ones. It is not
 // captured from a stream, since the program's own cudaDeviceSynchronize() would then fail, and

@@ -6,18 +6,19 @@
 #include "engine/platform/atomics.h"
 #include "engine/platform/clock.h"
 
-// Makes a call inside the GPU's context, and returns its status. Clean-up passes a null `doing` to
-// keep quiet, since the thread's message may describe the failure that led to it.
-#define RETURN_ON(gpu, doing, call)                                                                \
-    const gwi_context *const context = (gpu)->context;                                             \
+// Makes a call inside one of the GPU's contexts, and returns its status. Clean-up passes a null
+// `doing` to keep quiet, since the thread's message may describe the failure that led to it.
+#define RETURN_IN(scope, gpu, doing, call)                                                         \
+    gwi_context *const context = (gpu)->context;                                                   \
     const gwi_cuda_api *const api = &context->api;                                                 \
     gwi_caller caller;                                                                             \
-    CUresult error = gwi_context_enter(context, &caller);                                          \
+    CUresult error = gwi_context_enter(context, scope, &caller);                                   \
     if (error == CUDA_SUCCESS) {                                                                   \
         error = (call);                                                                            \
         gwi_context_leave(context, caller);                                                        \
     }                                                                                              \
     return gwi_cuda_status(api, error, doing)
+#define RETURN_ON(gpu, doing, call) RETURN_IN(GWI_OUR_WORK, gpu, doing, call)
 
 gw_status gwi_driver_open(gwi_allocator *allocator, const gw_engine_options *options,
                           gwi_gpu *gpu) {
@@ -34,7 +35,8 @@ void gwi_driver_close(const gwi_gpu *gpu) {
 }
 
 gw_status gwi_driver_enter(const gwi_gpu *gpu, gwi_caller *caller) {
-    return gwi_cuda_status(&gpu->context->api, gwi_context_enter(gpu->context, caller), "running");
+    return gwi_cuda_status(&gpu->context->api,
+                           gwi_context_enter(gpu->context, GWI_OUR_WORK, caller), "running");
 }
 
 void gwi_driver_leave(const gwi_gpu *gpu, gwi_caller caller) {
@@ -49,7 +51,7 @@ static CUdeviceptr address_of(const void *memory) {
 
 gw_status gwi_driver_free_bytes(const gwi_gpu *gpu, size_t *bytes) {
     size_t total = 0;
-    RETURN_ON(gpu, "measuring its memory", api->cuMemGetInfo(bytes, &total));
+    RETURN_IN(GWI_PRIMARY, gpu, "measuring its memory", api->cuMemGetInfo(bytes, &total));
 }
 
 static CUresult allocate(const gwi_context *context, gwi_memory kind, size_t bytes, void **block) {
@@ -69,7 +71,7 @@ static CUresult allocate(const gwi_context *context, gwi_memory kind, size_t byt
 }
 
 gw_status gwi_driver_alloc(const gwi_gpu *gpu, gwi_memory kind, size_t bytes, void **block) {
-    RETURN_ON(gpu, "allocating memory", allocate(context, kind, bytes, block));
+    RETURN_IN(GWI_PRIMARY, gpu, "allocating memory", allocate(context, kind, bytes, block));
 }
 
 // Waiting for the pool's stream is what makes the pool hand its spare memory back to the system.
@@ -84,7 +86,7 @@ static CUresult release(const gwi_context *context, gwi_memory kind, void *block
 }
 
 static gw_status free_quietly(const gwi_gpu *gpu, gwi_memory kind, void *block) {
-    RETURN_ON(gpu, NULL, release(context, kind, block));
+    RETURN_IN(GWI_PRIMARY, gpu, NULL, release(context, kind, block));
 }
 
 void gwi_driver_free(const gwi_gpu *gpu, gwi_memory kind, void *block) {
@@ -93,12 +95,13 @@ void gwi_driver_free(const gwi_gpu *gpu, gwi_memory kind, void *block) {
 
 // ---- Queues
 
+enum { EVENT_FLAGS = CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC };
+
 static CUresult create_queue(const gwi_cuda_api *api, gwi_queue *queue) {
     CUstream stream = NULL;
     CUevent event = NULL;
     GWI_CUDA_TRY(api->cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
-    const CUresult error =
-        api->cuEventCreate(&event, CU_EVENT_DISABLE_TIMING | CU_EVENT_BLOCKING_SYNC);
+    const CUresult error = api->cuEventCreate(&event, EVENT_FLAGS);
     if (error != CUDA_SUCCESS)
         (void)api->cuStreamDestroy(stream);
     queue->stream = stream;
@@ -160,32 +163,71 @@ static const double LONE_POLLING_MS = 2, SHARED_POLLING_MS = 0.015;
 
 static atomic_int waiting_threads; // In the whole process.
 
-static CUresult poll_then_sleep(const gwi_cuda_api *api, const gwi_queue *queue) {
+static CUresult poll_a_while(gwi_context *context, CUstream stream) {
     const double began = gwi_now_ms();
-    CUresult error = CUDA_SUCCESS;
-    do
-        error = api->cuStreamQuery(queue->stream);
-    while (error == CUDA_ERROR_NOT_READY &&
-           gwi_now_ms() - began <
-               (gwi_load_relaxed(&waiting_threads) == 1 ? LONE_POLLING_MS : SHARED_POLLING_MS));
-    if (error != CUDA_ERROR_NOT_READY)
-        return error;
-    GWI_CUDA_TRY(api->cuEventRecord(queue->event, queue->stream));
-    return api->cuEventSynchronize(queue->event);
+    for (;;) {
+        const CUresult error = context->api.cuStreamQuery(stream);
+        const bool alone = gwi_load_relaxed(&waiting_threads) == 1 &&
+                           gwi_load_relaxed(&context->wanting_turn) == 0;
+        if (error != CUDA_ERROR_NOT_READY ||
+            gwi_now_ms() - began >= (alone ? LONE_POLLING_MS : SHARED_POLLING_MS))
+            return error;
+    }
 }
 
-static CUresult await(const gwi_cuda_api *api, const gwi_queue *queue) {
-    atomic_fetch_add(&waiting_threads, 1);
-    const CUresult error = poll_then_sleep(api, queue);
-    atomic_fetch_sub(&waiting_threads, 1);
-    // The caller will reuse the work's memory, so even after a failure the work must be over.
-    if (error != CUDA_SUCCESS)
-        (void)api->cuStreamSynchronize(queue->stream);
-    return error;
+static CUresult finish_or_mark(gwi_context *context, const gwi_queue *queue, bool *marked) {
+    const CUresult error = poll_a_while(context, queue->stream);
+    *marked = error == CUDA_ERROR_NOT_READY;
+    return *marked ? context->api.cuEventRecord(queue->event, queue->stream) : error;
+}
+
+static gw_status begin_waiting(const gwi_queue *queue, bool *marked) {
+    RETURN_ON(queue->gpu, "running", finish_or_mark(context, queue, marked));
+}
+
+static gw_status sleep_until_mark(const gwi_queue *queue) {
+    RETURN_IN(GWI_PRIMARY, queue->gpu, "running", api->cuEventSynchronize(queue->event));
+}
+
+static gw_status drain_quietly(const gwi_queue *queue) {
+    RETURN_ON(queue->gpu, NULL, api->cuStreamSynchronize(queue->stream));
 }
 
 gw_status gwi_driver_wait(const gwi_queue *queue) {
-    RETURN_ON(queue->gpu, "running", await(api, queue));
+    bool marked = false;
+    atomic_fetch_add(&waiting_threads, 1);
+    gw_status status = begin_waiting(queue, &marked);
+    if (status == GW_OK && marked)
+        status = sleep_until_mark(queue);
+    atomic_fetch_sub(&waiting_threads, 1);
+    // The caller will reuse the work's memory, so even after a failure the work must be over.
+    if (status != GW_OK)
+        (void)drain_quietly(queue);
+    return status;
+}
+
+// An event can mark only a stream of its own context, so those of our queues would not do.
+static CUresult sleep_until_idle(const gwi_cuda_api *api, CUstream stream) {
+    CUevent event = NULL;
+    GWI_CUDA_TRY(api->cuEventCreate(&event, EVENT_FLAGS));
+    CUresult error = api->cuEventRecord(event, stream);
+    if (error == CUDA_SUCCESS)
+        error = api->cuEventSynchronize(event);
+    (void)api->cuEventDestroy(event);
+    return error;
+}
+
+static CUresult await_program(gwi_context *context, CUstream stream) {
+    atomic_fetch_add(&waiting_threads, 1);
+    CUresult error = poll_a_while(context, stream);
+    if (error == CUDA_ERROR_NOT_READY)
+        error = sleep_until_idle(&context->api, stream);
+    atomic_fetch_sub(&waiting_threads, 1);
+    return error;
+}
+
+gw_status gwi_driver_wait_for_program(const gwi_gpu *gpu, void *stream) {
+    RETURN_IN(GWI_PRIMARY, gpu, "waiting for the program's stream", await_program(context, stream));
 }
 
 static CUresult poll_once(const gwi_cuda_api *api, const gwi_queue *queue, bool *done) {

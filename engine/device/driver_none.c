@@ -67,6 +67,10 @@ gw_status gwi_driver_wait(const gwi_queue *queue) {
     return absent();
 }
 
+gw_status gwi_driver_wait_for_program(const gwi_gpu *gpu, void *stream) {
+    return absent();
+}
+
 gw_status gwi_driver_poll(const gwi_queue *queue, bool *done) {
     return absent();
 }

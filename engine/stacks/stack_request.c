@@ -78,12 +78,8 @@ static gw_status begin_with_map(gwi_stack_request *stack, gw_map *map) {
 static gw_status await_stream(gw_engine *engine, void *callers) {
     if (!engine->device)
         return gwi_fail(GW_NO_DEVICE, "device memory needs a GPU: %s", engine->no_gpu_reason);
-    gwi_stream *stream = NULL;
-    GWI_TRY(gwi_stream_acquire(engine->device, &stream));
-    const gwi_queue queue = {stream->queue.gpu, callers, stream->queue.event};
-    const gw_status status = gwi_device_note(engine->device, gwi_driver_wait(&queue));
-    gwi_stream_release(stream);
-    return status;
+    return gwi_device_note(engine->device,
+                           gwi_driver_wait_for_program(gwi_device_gpu(engine->device), callers));
 }
 
 gw_status gwi_stack_begin(gwi_stack_request *stack, gwi_request_kind kind, const gw_stack *given,

@@ -7,10 +7,16 @@
 #include <string.h>
 
 static mock_driver mock;
+static _Thread_local mock_thread thread;
+
+mock_thread *mock_driver_thread(void) {
+    return &thread;
+}
 
 mock_driver *mock_driver_reset(void) {
     mock = (mock_driver){
         .version = CUDA_VERSION, .work_error = CUDA_ERROR_NOT_SUPPORTED, .has_pools = true};
+    thread = (mock_thread){0};
     return &mock;
 }
 
@@ -62,32 +68,64 @@ static CUresult release_context(CUdevice card) {
 }
 
 static CUresult push_context(CUcontext context) {
-    mock.contexts[mock.depth++] = (int)((int *)context - mock.context_users);
+    const int which = (int)((int *)context - mock.context_users);
+    thread.contexts[thread.depth++] = which;
+    if (which == MOCK_GREEN)
+        mock.green_clashes += mock.green_threads++ > 0;
     return CUDA_SUCCESS;
 }
 
 static CUresult pop_context(CUcontext *context) {
-    *context = (CUcontext)&mock.context_users[mock.contexts[--mock.depth]];
+    const int which = thread.contexts[--thread.depth];
+    mock.green_threads -= which == MOCK_GREEN;
+    *context = (CUcontext)&mock.context_users[which];
     return CUDA_SUCCESS;
 }
 
 static CUresult exchange_mode(CUstreamCaptureMode *mode) {
-    const CUstreamCaptureMode old = mock.capture_mode;
-    mock.capture_mode = *mode;
+    const CUstreamCaptureMode old = thread.capture_mode;
+    thread.capture_mode = *mode;
     *mode = old;
     return CUDA_SUCCESS;
 }
 
-// ---- Calls within a context
-
-static CUresult in_context(void) {
-    mock.stray_calls += mock.depth == 0 || !mock.context_users[mock.contexts[mock.depth - 1]] ||
-                        mock.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+#if CUDA_VERSION >= 12040
+static CUresult split_multiprocessors(CUdevResource *part) {
+    part->sm.smCount = 8;
     return CUDA_SUCCESS;
 }
 
+static CUresult create_green(void **green) {
+    *green = &mock.context_users[MOCK_GREEN];
+    mock.context_users[MOCK_GREEN]++;
+    return CUDA_SUCCESS;
+}
+
+static CUresult destroy_green(void) {
+    return release_context(MOCK_GREEN);
+}
+
+static CUresult convert_green(void **context, void *green) {
+    *context = green;
+    return CUDA_SUCCESS;
+}
+#endif
+
+// ---- Calls within a context
+
+static int current(void) {
+    return thread.depth > 0 ? thread.contexts[thread.depth - 1] : 0;
+}
+
+static CUresult in_context(void) {
+    mock.stray_calls += thread.depth == 0 || !mock.context_users[current()] ||
+                        thread.capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    return CUDA_SUCCESS;
+}
+
+// A handle tells which context made it.
 static CUresult create(void **handle) {
-    *handle = &mock;
+    *handle = &mock.context_users[current()];
     mock.held++;
     return in_context();
 }
@@ -123,9 +161,8 @@ static CUresult measure_memory(size_t *left, size_t *total) {
 
 // The host must never touch device memory, so there is none behind these addresses.
 static CUresult allocate(CUdeviceptr *address, size_t bytes) {
-    static CUdeviceptr next = 1 << 12;
-    *address = next;
-    next += bytes;
+    static _Atomic CUdeviceptr next = 1 << 12;
+    *address = atomic_fetch_add(&next, bytes);
     mock.held++;
     return in_context();
 }
@@ -148,7 +185,27 @@ static CUresult free_pinned(void *block) {
 
 static CUresult launch(void) {
     in_context();
+    mock.launches[current()]++;
+    if (mock.during_launch)
+        mock.during_launch();
     return mock.work_error;
+}
+
+static CUresult query_stream(void) {
+    in_context();
+    return mock.busy ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+}
+
+// A null stream is the legacy stream of the current context.
+static CUresult record_event(const int *event, const int *stream) {
+    mock.legacy_marks[current()] += !stream;
+    mock.stray_calls += event != (stream ? stream : &mock.context_users[current()]);
+    return in_context();
+}
+
+static CUresult sleep_on_event(void) {
+    mock.sleeps[current()]++;
+    return in_context();
 }
 
 // ---- What it exports
@@ -187,9 +244,18 @@ static const struct {
      (function)destroy},
     {"cuLaunchKernel cuLaunchCooperativeKernel cuGraphLaunch ", (function)launch},
     {"cuFuncGetAttribute cuFuncSetAttribute cuMemcpyAsync cuMemcpy2DAsync cuMemsetD8Async "
-     "cuStreamQuery cuStreamSynchronize cuStreamWaitEvent cuEventRecord cuEventSynchronize "
-     "cuGraphAddKernelNode cuGraphExecUpdate ",
+     "cuStreamSynchronize cuStreamWaitEvent cuGraphAddKernelNode cuGraphExecUpdate ",
      (function)in_context},
+    {"cuStreamQuery ", (function)query_stream},
+    {"cuEventRecord ", (function)record_event},
+    {"cuEventSynchronize ", (function)sleep_on_event},
+#if CUDA_VERSION >= 12040
+    {"cuDeviceGetDevResource cuDevResourceGenerateDesc ", (function)succeed},
+    {"cuDevSmResourceSplitByCount ", (function)split_multiprocessors},
+    {"cuGreenCtxCreate ", (function)create_green},
+    {"cuGreenCtxDestroy ", (function)destroy_green},
+    {"cuCtxFromGreenCtx ", (function)convert_green},
+#endif
 };
 
 CUresult CUDAAPI cuDriverGetVersion(int *driverVersion) {

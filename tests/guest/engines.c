@@ -82,9 +82,55 @@ START_TEST(an_engine_keeps_to_a_few_multiprocessors) {
     }
 }
 
+START_TEST(threads_share_an_engine_that_keeps_to_a_few_multiprocessors) {
+    gw_engine_options options = game_options();
+    options.max_multiprocessors = 24;
+    gw_engine *engine = make_engine(options);
+    guest_thread guests[2 * GUESTS];
+    for (int i = 0; i < 2 * GUESTS; i++) {
+        guests[i] = (guest_thread){.engine = engine, .first_strategy = i};
+        ck_assert_int_eq(pthread_create(&guests[i].thread, NULL, try_every_strategy, &guests[i]),
+                         0);
+    }
+    for (int i = 0; i < 2 * GUESTS; i++)
+        pthread_join(guests[i].thread, NULL);
+    for (int i = 0; i < 2 * GUESTS; i++)
+        ck_assert_str_eq(guests[i].fault, "");
+    gw_engine_destroy(engine);
+}
+
+enum { LATE_SIDE = 32 };
+
+// Weights that were read too early would all be walls.
+static void cross_open_ground(const void *weights, void *engine) {
+    gw_stack stack = gw_default_stack();
+    stack.engine = engine;
+    stack.weights = weights;
+    stack.width = stack.height = LATE_SIDE;
+    stack.flags = GW_STACK_ON_DEVICE;
+    gw_batch *batch = NULL;
+    expect_ok(gw_stack_paths(&stack, NULL, &(gw_pair){{0, 0}, {LATE_SIDE - 1, 0}}, 1, &batch));
+    ck_assert_double_eq(batch->costs[0], LATE_SIDE - 1);
+    gw_batch_free(batch);
+}
+
+// The first call of each pair may be slowed by allocating, and so the second is the sharper test.
+START_TEST(a_stack_waits_for_the_programs_legacy_stream) {
+    gw_engine_options options = game_options();
+    for (options.max_multiprocessors = 0; options.max_multiprocessors <= 24;
+         options.max_multiprocessors += 24) {
+        gw_engine *engine = make_engine(options);
+        for (int i = 0; i < 2; i++)
+            expect_no_fault(fill_late(LATE_SIDE * LATE_SIDE, cross_open_ground, engine));
+        gw_engine_destroy(engine);
+    }
+}
+
 Suite *engines_suite(void) {
-    return make_suite(
-        "engines",
-        TESTS(two_engines_and_the_program_share_the_gpu, an_engine_keeps_to_a_few_multiprocessors),
-        NULL);
+    return make_suite("engines",
+                      TESTS(two_engines_and_the_program_share_the_gpu,
+                            an_engine_keeps_to_a_few_multiprocessors,
+                            threads_share_an_engine_that_keeps_to_a_few_multiprocessors,
+                            a_stack_waits_for_the_programs_legacy_stream),
+                      NULL);
 }

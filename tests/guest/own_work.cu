@@ -21,6 +21,13 @@ __global__ void count_up(unsigned *count) {
     ++*count;
 }
 
+__global__ void dawdle_and_fill(unsigned char *array, unsigned bytes) {
+    const long long began = clock64();
+    while (clock64() - began < 200000000) {
+    }
+    memset(array, 1, bytes);
+}
+
 __global__ void trap() {
     __trap();
 }
@@ -76,6 +83,21 @@ const char *capture_round(int mode, void (*between)(void *context), void *contex
     cudaFreeHost(count);
     cudaStreamDestroy(stream);
     return fault;
+}
+
+const char *fill_late(unsigned bytes, void (*use)(const void *array, void *context),
+                      void *context) {
+    unsigned char *array = nullptr;
+    void *arguments[] = {&array, &bytes};
+    cudaError_t error = cudaMalloc(&array, bytes);
+    error = error ? error : cudaMemset(array, 0, bytes);
+    error = error ? error : cudaDeviceSynchronize();
+    error = error ? error : cudaLaunchKernel(dawdle_and_fill, 1, 1, arguments);
+    if (!error)
+        use(array, context);
+    error = error ? error : cudaDeviceSynchronize();
+    cudaFree(array);
+    return error ? cudaGetErrorString(error) : nullptr;
 }
 
 const char *spoil_context(void) {

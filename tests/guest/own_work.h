@@ -13,6 +13,10 @@ const char *run_own_kernel(unsigned seed);
 // The mode is a cudaStreamCaptureMode.
 const char *capture_round(int mode, void (*between)(void *context), void *context);
 
+// Makes an array of zeros on the device, and queues on the legacy stream a kernel that fills it
+// with ones after some tens of milliseconds. Calls `use` with the array at once.
+const char *fill_late(unsigned bytes, void (*use)(const void *array, void *context), void *context);
+
 // Runs a kernel that traps, which spoils the context for good.
 const char *spoil_context(void);
 

@@ -45,7 +45,8 @@ typedef struct gw_plugin {
     size_t size;
     const char *name;    // For gw_query's strategy: 1 to 63 letters, digits, '-' and '_'.
     const char *summary; // One line. May be null.
-    // Called once a wave, on the thread that runs the search; several searches may call it at once.
+    // Called once a wave, on the thread that runs the search; several searches may call it at once,
+    // unless the engine has a `max_multiprocessors`, under which they take turns.
     // It need not wait for its work, and must not call the library. Any status but GW_OK ends the
     // search, which fails with that status.
     gw_status (*evaluate)(const gw_wave *wave, void *context);

@@ -308,6 +308,11 @@ gw_status gwi_driver_wait(const gwi_queue *queue) {
     return status;
 }
 
+gw_status gwi_driver_wait_for_program(const gwi_gpu *gpu, void *stream) {
+    const gwi_queue queue = {gpu, stream, nullptr};
+    return gwi_driver_wait(&queue);
+}
+
 gw_status gwi_driver_poll(const gwi_queue *queue, bool *done) {
     *done = true;
     return gwi_driver_wait(queue);
