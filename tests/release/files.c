@@ -1,6 +1,6 @@
-// Files that release 1.0's programs wrote must open whole. Never write them again with later code.
-// The maps were converted from pictures of the two formulas below, and the batches are the answers
-// to pair_at() on walls.map.
+// Files that earlier releases wrote must open whole. Never write them again with later code. The
+// maps hold the formulas and the edges below, and the batches are the answers to pair_at() on
+// walls.map. A release has no file of a format that it wrote just as the one before did.
 #include "harness.h"
 
 #include "bench/report/csv.h"
@@ -8,9 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define FIXTURE(name) SOURCE_DIRECTORY "/tests/release/1.0/" name
+#define FIXTURE(name) SOURCE_DIRECTORY "/tests/release/" name
 
-enum { WIDTH = 37, HEIGHT = 23, PAIRS = 24, BENCH_ROWS = 11, BENCH_COLUMNS = 38 };
+enum { WIDTH = 37, HEIGHT = 23, PAIRS = 24, MOST_COLUMNS = 64 };
 
 static int every_weight(int x, int y) {
     return (7 * x + 31 * y) % 256;
@@ -20,23 +20,55 @@ static int walls_only(int x, int y) {
     return x != 30 && (x * x + 3 * y) % 11 != 0;
 }
 
+static float real_weight(int x, int y) {
+    return (float)(every_weight(x, y) * (x + 1)) / 7;
+}
+
+static const gw_edge edges[] = {
+    {{1, 0}, {36, 22}, GW_EDGE_LINK, 0.1F},     {{4, 2}, {5, 3}, GW_EDGE_BLOCKED_STEP, 0},
+    {{9, 5}, {10, 5}, GW_EDGE_THIN_WALL, 0},    {{36, 7}, {0, 7}, GW_EDGE_BLOCKED_STEP, 0},
+    {{20, 11}, {19, 12}, GW_EDGE_THIN_WALL, 0}, {{36, 22}, {2, 1}, GW_EDGE_LINK, 1234.5678F}};
+
 static gw_pair pair_at(int i) {
     return (gw_pair){{5 * i % WIDTH, 3 * i % HEIGHT}, {(11 * i + 2) % WIDTH, (7 * i + 1) % HEIGHT}};
 }
 
-static void expect_weights(const char *file, int (*weight)(int x, int y)) {
+// The file must hold the first `edge_count` of the edges.
+static gw_grid *open_grid(const char *file, size_t edge_count) {
     gw_grid *grid;
     expect_ok(gw_grid_load(NULL, file, NULL, &grid));
     ck_assert(grid->width == WIDTH && grid->height == HEIGHT && grid->warning_count == 0);
+    ck_assert_uint_eq(grid->edge_count, edge_count);
+    for (size_t i = 0; i < edge_count; i++)
+        ck_assert_mem_eq(&grid->edges[i], &edges[i], sizeof *edges);
+    return grid;
+}
+
+static void expect_weights(const char *file, int (*weight)(int x, int y), size_t edge_count) {
+    gw_grid *grid = open_grid(file, edge_count);
+    ck_assert_ptr_null(grid->real_weights);
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)
             ck_assert_int_eq(grid->weights[y * WIDTH + x], weight(x, y));
     gw_grid_free(grid);
 }
 
-START_TEST(maps_keep_every_weight) {
-    expect_weights(FIXTURE("weighted.png"), every_weight);
-    expect_weights(FIXTURE("walls.map"), walls_only);
+static void expect_real_weights(const char *file, size_t edge_count) {
+    gw_grid *grid = open_grid(file, edge_count);
+    ck_assert_ptr_nonnull(grid->real_weights);
+    for (int y = 0; y < HEIGHT; y++)
+        for (int x = 0; x < WIDTH; x++)
+            ck_assert_float_eq(grid->real_weights[y * WIDTH + x], real_weight(x, y));
+    gw_grid_free(grid);
+}
+
+START_TEST(maps_keep_every_weight_and_edge) {
+    expect_weights(FIXTURE("1.0/weighted.png"), every_weight, 0);
+    expect_weights(FIXTURE("1.0/walls.map"), walls_only, 0);
+    expect_weights(FIXTURE("1.1/weighted.csv"), every_weight, 0);
+    expect_weights(FIXTURE("1.1/weighted-edges.png"), every_weight, COUNT_OF(edges));
+    expect_real_weights(FIXTURE("1.1/real.csv"), 0);
+    expect_real_weights(FIXTURE("1.1/real-edges.png"), COUNT_OF(edges));
 }
 END_TEST
 
@@ -57,8 +89,8 @@ static void expect_pairs(const char *file) {
 }
 
 START_TEST(batches_keep_every_query) {
-    expect_pairs(FIXTURE("batch.csv"));
-    expect_pairs(FIXTURE("batch-paths.csv"));
+    expect_pairs(FIXTURE("1.0/batch.csv"));
+    expect_pairs(FIXTURE("1.0/batch-paths.csv"));
 }
 END_TEST
 
@@ -80,33 +112,38 @@ static const char *take_field(char **rest) {
     return field;
 }
 
-// No field of this file is quoted, so commas alone divide them.
-START_TEST(a_benchmark_keeps_every_value) {
+// No field of these files is quoted, so commas alone divide them.
+static void expect_benchmark(const char *file, size_t row_count, size_t column_count) {
     row_list rows = {0};
-    ck_assert_int_eq(read_csv(FIXTURE("bench.csv"), &rows), 0);
-    ck_assert_uint_eq(rows.count, BENCH_ROWS);
+    ck_assert_int_eq(read_csv(file, &rows), 0);
+    ck_assert_uint_eq(rows.count, row_count);
 
     char text[4096] = "";
-    FILE *stream = fopen(FIXTURE("bench.csv"), "r");
+    FILE *stream = fopen(file, "r");
     ck_assert(stream && fread(text, 1, sizeof text - 1, stream) > 0 && feof(stream));
     fclose(stream);
     char *rest = text;
-    const char *names[BENCH_COLUMNS];
-    for (size_t i = 0; i < BENCH_COLUMNS; i++)
+    const char *names[MOST_COLUMNS];
+    for (size_t i = 0; i < column_count; i++)
         names[i] = take_field(&rest);
-    for (size_t line = 0; line < BENCH_ROWS; line++)
-        for (size_t i = 0; i < BENCH_COLUMNS; i++)
+    for (size_t line = 0; line < row_count; line++)
+        for (size_t i = 0; i < column_count; i++)
             expect_value(&rows.items[line], names[i], take_field(&rest));
     ck_assert_str_eq(rest, "");
     free(rows.items);
 }
+
+START_TEST(benchmarks_keep_every_value) {
+    expect_benchmark(FIXTURE("1.0/bench.csv"), 11, 38);
+    expect_benchmark(FIXTURE("1.1/bench.csv"), 10, 39);
+}
 END_TEST
 
 static Suite *files_suite(void) {
-    return make_suite(
-        "release-files",
-        TESTS(maps_keep_every_weight, batches_keep_every_query, a_benchmark_keeps_every_value),
-        NULL);
+    return make_suite("release-files",
+                      TESTS(maps_keep_every_weight_and_edge, batches_keep_every_query,
+                            benchmarks_keep_every_value),
+                      NULL);
 }
 
 int main(int argc, char **argv) {
