@@ -175,38 +175,50 @@ static bool is_legal(const terrain *ground, gw_point from, int dx, int dy) {
            ways >= (own->rules.moves == GW_MOVES_NO_CORNERS ? 2 : 1);
 }
 
-static int add_arcs(const terrain *ground, int at, int count) {
+static unsigned legal_steps(const terrain *ground, gw_point from) {
     const graph *own = ground->own;
-    const gw_point from = cell_at(own, at);
+    unsigned steps = 0;
     for (int i = 0; i < 9; i++) {
         const int dx = i % 3 - 1, dy = i / 3 - 1;
         gw_point to;
-        if (i == 4 || !shifted(own, from, dx, dy, &to) || own->weights[index_of(own, to)] == 0 ||
-            !is_legal(ground, from, dx, dy))
-            continue;
-        const double entered = own->weights[index_of(own, to)];
-        const double weight =
-            own->rules.flags & GW_MEAN_STEP ? (entered + own->weights[at]) / 2 : entered;
-        const bool is_long = dx && dy && !on_hexes(own) && !(own->rules.flags & GW_EQUAL_DIAGONALS);
-        own->arcs[count++] = (arc){at, index_of(own, to), weight * (is_long ? sqrt(2) : 1), false};
+        if (i != 4 && shifted(own, from, dx, dy, &to) && own->weights[index_of(own, to)] > 0 &&
+            is_legal(ground, from, dx, dy))
+            steps |= bit_for(dx, dy);
     }
-    for (const gw_edge *edge = own->map->edges; edge < own->map->edges + own->map->edge_count;
-         edge++)
-        if (index_of(own, edge->from) == at && edge->kind == GW_EDGE_LINK &&
-            own->weights[index_of(own, edge->to)] > 0)
-            own->arcs[count++] = (arc){at, index_of(own, edge->to), edge->cost, true};
-    return count;
+    return steps;
+}
+
+// What the step by (dx, dy) costs, which leads from cell `from` to cell `to`. Infinite if illegal.
+static double step_cost(const graph *own, int from, int to, int dx, int dy) {
+    if (!(own->steps[from] & bit_for(dx, dy)))
+        return INFINITY;
+    if (own->counts_steps)
+        return 1;
+    const double entered = own->weights[to];
+    const double weight =
+        own->rules.flags & GW_MEAN_STEP ? (entered + own->weights[from]) / 2 : entered;
+    const bool is_long = dx && dy && !on_hexes(own) && !(own->rules.flags & GW_EQUAL_DIAGONALS);
+    return weight * (is_long ? sqrt(2) : 1);
+}
+
+static void list_links(graph *own, bool entering) {
+    int *first = own->first_link[entering] = zeros((size_t)own->cells, sizeof(int));
+    int *next = own->next_link[entering] = zeros(own->map->edge_count, sizeof(int));
+    for (size_t i = 0; i < own->map->edge_count; i++) {
+        const gw_edge *edge = &own->map->edges[i];
+        const int from = index_of(own, edge->from), to = index_of(own, edge->to);
+        if (edge->kind == GW_EDGE_LINK && own->weights[from] > 0 && own->weights[to] > 0) {
+            next[i] = first[entering ? to : from];
+            first[entering ? to : from] = (int)i + 1;
+        }
+    }
 }
 
 graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exempt,
                  size_t exempt_count) {
     const size_t cells = (size_t)map->width * (size_t)map->height;
-    graph own = {map,
-                 *rules,
-                 (int)cells,
-                 zeros(cells, sizeof(double)),
-                 zeros(8 * cells + map->edge_count, sizeof(arc)),
-                 zeros(cells + 1, sizeof(int))};
+    graph own = {map, *rules, (int)cells, .weights = zeros(cells, sizeof(double)),
+                 .steps = zeros(cells, sizeof(unsigned))};
     const terrain ground = {&own, rules->agent_size ? rules->agent_size : 1,
                             zeros(cells, sizeof(double)), zeros(cells, sizeof(unsigned)),
                             zeros(cells, sizeof(unsigned))};
@@ -215,8 +227,9 @@ graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exe
     for (int i = 0; i < own.cells; i++)
         own.weights[i] = weight_of_unit(&ground, cell_at(&own, i));
     for (int i = 0; i < own.cells; i++)
-        own.first_arc[i + 1] =
-            own.weights[i] > 0 ? add_arcs(&ground, i, own.first_arc[i]) : own.first_arc[i];
+        own.steps[i] = own.weights[i] > 0 ? legal_steps(&ground, cell_at(&own, i)) : 0;
+    list_links(&own, false);
+    list_links(&own, true);
     free(ground.weights);
     free(ground.thin);
     free(ground.blocked);
@@ -225,16 +238,25 @@ graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exe
 
 void free_graph(graph *own) {
     free(own->weights);
-    free(own->arcs);
-    free(own->first_arc);
+    free(own->steps);
+    for (int entering = 0; entering < 2; entering++) {
+        free(own->first_link[entering]);
+        free(own->next_link[entering]);
+    }
 }
 
 double arc_cost(const graph *own, gw_point from, gw_point to) {
+    const int at = index_of(own, from), end = index_of(own, to);
     double least = INFINITY;
-    for (int i = own->first_arc[index_of(own, from)]; i < own->first_arc[index_of(own, from) + 1];
-         i++)
-        if (own->arcs[i].to == index_of(own, to))
-            least = fmin(least, own->arcs[i].cost);
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++) {
+            gw_point next;
+            if (shifted(own, from, dx, dy, &next) && index_of(own, next) == end)
+                least = fmin(least, step_cost(own, at, end, dx, dy));
+        }
+    for (int i = own->first_link[0][at]; i && !own->counts_steps; i = own->next_link[0][i - 1])
+        if (index_of(own, own->map->edges[i - 1].to) == end)
+            least = fmin(least, own->map->edges[i - 1].cost);
     return least;
 }
 
@@ -244,44 +266,63 @@ double arc_cost(const graph *own, gw_point from, gw_point to) {
 typedef struct tournament {
     int *winners;
     int leaves;
-    const double *costs;
+    double *costs;
 } tournament;
 
-static void enter(const tournament *all, int cell, bool settled) {
+static void offer(const tournament *all, int cell, double cost) {
+    if (!(cost < all->costs[cell]))
+        return;
+    all->costs[cell] = cost;
+    for (int node = all->leaves + cell; node > 0; node /= 2) {
+        if (all->winners[node] >= 0 && all->costs[all->winners[node]] < cost)
+            break;
+        all->winners[node] = cell;
+    }
+}
+
+static void settle(const tournament *all, int cell) {
     int node = all->leaves + cell;
-    all->winners[node] = settled ? -1 : cell;
+    all->winners[node] = -1;
     for (node /= 2; node > 0; node /= 2) {
         const int a = all->winners[2 * node], b = all->winners[2 * node + 1];
         all->winners[node] = a < 0 || (b >= 0 && all->costs[b] < all->costs[a]) ? b : a;
     }
 }
 
-void spread_costs(const graph *own, bool backward, double *costs) {
-    // Each cell heads a list of the arcs that a search follows from it, counted from 1.
-    const int arcs = own->first_arc[own->cells];
-    int *heads = zeros((size_t)own->cells, sizeof(int)), *next = zeros((size_t)arcs, sizeof(int));
-    for (int i = 0; i < arcs; i++) {
-        int *head = &heads[backward ? own->arcs[i].to : own->arcs[i].from];
-        next[i] = *head;
-        *head = i + 1;
+static void expand(const graph *own, const tournament *all, int cell, bool backward) {
+    const gw_point here = cell_at(own, cell);
+    for (int dy = -1; dy <= 1; dy++)
+        for (int dx = -1; dx <= 1; dx++) {
+            gw_point next;
+            if (!shifted(own, here, dx, dy, &next))
+                continue;
+            const int other = index_of(own, next);
+            offer(all, other,
+                  all->costs[cell] + (backward ? step_cost(own, other, cell, -dx, -dy)
+                                               : step_cost(own, cell, other, dx, dy)));
+        }
+    for (int i = own->first_link[backward][cell]; i && !own->counts_steps;
+         i = own->next_link[backward][i - 1]) {
+        const gw_edge *link = &own->map->edges[i - 1];
+        offer(all, index_of(own, backward ? link->from : link->to), all->costs[cell] + link->cost);
     }
+}
+
+void spread_costs_up_to(const graph *own, bool backward, double limit, double *costs) {
     const tournament all = {zeros(2 * (size_t)own->cells, sizeof(int)), own->cells, costs};
     memset(all.winners, -1, 2 * (size_t)own->cells * sizeof(int));
-    for (int i = 0; i < own->cells; i++)
-        if (isfinite(costs[i]))
-            enter(&all, i, false);
-    for (int cell; (cell = all.winners[1]) >= 0;) {
-        enter(&all, cell, true);
-        for (int i = heads[cell]; i; i = next[i - 1]) {
-            const arc *step = &own->arcs[i - 1];
-            const int other = backward ? step->from : step->to;
-            if (costs[cell] + step->cost < costs[other]) {
-                costs[other] = costs[cell] + step->cost;
-                enter(&all, other, false);
-            }
-        }
+    for (int i = 0; i < own->cells; i++) {
+        const double starting_cost = costs[i];
+        costs[i] = INFINITY;
+        offer(&all, i, starting_cost);
+    }
+    for (int cell; (cell = all.winners[1]) >= 0 && costs[cell] <= limit;) {
+        settle(&all, cell);
+        expand(own, &all, cell, backward);
     }
     free(all.winners);
-    free(heads);
-    free(next);
+}
+
+void spread_costs(const graph *own, bool backward, double *costs) {
+    spread_costs_up_to(own, backward, INFINITY, costs);
 }

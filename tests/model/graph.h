@@ -1,5 +1,6 @@
-// The reference for the whole map model: a map and a query's rules spelt out as a list of arcs, and
-// Dijkstra's algorithm over them in doubles. It shares no code with the engine.
+// The reference for the whole map model: a map and a query's rules spelt out as a graph of steps
+// and links, and Dijkstra's algorithm over it in doubles. It shares no code with the engine. The
+// benchmark uses it too. Any number of threads may read one graph.
 #ifndef GRIDWAVE_MODEL_GRAPH_H
 #define GRIDWAVE_MODEL_GRAPH_H
 
@@ -13,19 +14,16 @@ typedef struct plain_map {
     size_t edge_count;
 } plain_map;
 
-typedef struct arc {
-    int from, to;
-    double cost;
-    bool is_link;
-} arc;
-
 typedef struct graph {
     const plain_map *map;
     gw_query rules;
     int cells;
     double *weights; // Of the unit at each cell. 0 where it does not fit.
-    arc *arcs;       // By `from`.
-    int *first_arc;
+    unsigned *steps; // For each cell, a bit for each offset to which a step is legal.
+    // The links that leave each cell, and those that enter it, as lists of places in the map's
+    // edges. The places count from 1, and 0 ends a list.
+    int *first_link[2], *next_link[2];
+    bool counts_steps; // Set this to make every step cost 1, and to close the links.
 } graph;
 
 // No cell is occupied that lies under the unit at a cell of `exempt`.
@@ -37,7 +35,10 @@ void free_graph(graph *own);
 // cell or, if `backward`, from each cell to them.
 void spread_costs(const graph *own, bool backward, double *costs);
 
-// The cheapest arc between two cells. Infinite if there is none.
+// The same, but only the costs up to `limit` are final.
+void spread_costs_up_to(const graph *own, bool backward, double limit, double *costs);
+
+// The cheapest step or link between two cells. Infinite if there is none.
 double arc_cost(const graph *own, gw_point from, gw_point to);
 
 // Between centres, the shorter way round.

@@ -25,8 +25,7 @@ static void walk_out(const graph *arcs, const gw_query *query, double *starts) {
         free_graph(&small);
         small = make_graph(&open, &(gw_query){.moves = query->moves, .wrap = query->wrap}, NULL, 0);
     }
-    for (int i = 0; i < small.first_arc[small.cells]; i++)
-        small.arcs[i].cost = small.arcs[i].is_link ? INFINITY : 1;
+    small.counts_steps = true;
     double *steps = no_costs(arcs), fewest = INFINITY;
     steps[index_of(arcs, query->start)] = 0;
     spread_costs(&small, false, steps);
