@@ -7,6 +7,7 @@ SAMPLE = maps/samples/level.png
 
 MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
+PACKAGE_NVCC = $$(cmake/package-nvcc $(BUILD)/cuda-12 $(CMAKE_FLAGS))
 
 .PHONY: build run view bench test lint package wheel windows windows-dll windows-wheel \
 	godot godot-demo csharp clean configure
@@ -38,7 +39,7 @@ lint: configure
 # A package has kernels for every card, so it has a build of its own.
 package:
 	@cmake/install-packages package
-	cmake -S . -B $(BUILD)/package -DGRIDWAVE_TESTS=OFF $$(cmake/package-nvcc $(BUILD)/cuda-12) \
+	cmake -S . -B $(BUILD)/package -DGRIDWAVE_TESTS=OFF $(PACKAGE_NVCC) \
 	    $(CMAKE_FLAGS) -DGRIDWAVE_ALL_ARCHITECTURES=ON
 	cmake --build $(BUILD)/package --parallel $(JOBS)
 	cd $(BUILD)/package && cpack
@@ -46,7 +47,7 @@ package:
 
 # Cross-builds, with the same kernels as a package. The DLL lands in $(BUILD)/windows/bin.
 CONFIGURE_WINDOWS = cmake -S . -B $(BUILD)/windows --toolchain cmake/windows.cmake \
-    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) \
+    -DGRIDWAVE_ALL_ARCHITECTURES=ON $(PACKAGE_NVCC) \
     -DCMAKE_PREFIX_PATH=$(abspath $(BUILD)/windows-libraries) --no-warn-unused-cli
 
 windows:
@@ -64,7 +65,7 @@ windows-dll:
 
 wheel:
 	@cmake/install-packages wheel
-	bindings/python/build-wheel $(BUILD) $$(cmake/package-nvcc $(BUILD)/cuda-12) $(CMAKE_FLAGS)
+	bindings/python/build-wheel $(BUILD) $(PACKAGE_NVCC) $(CMAKE_FLAGS)
 
 windows-wheel: windows-dll
 	@cmake/install-packages wheel
@@ -85,7 +86,7 @@ TOOLCHAIN_windows = --toolchain cmake/windows.cmake
 define build_for
 	@cmake/install-packages $(if $(TOOLCHAIN_$1),$1)
 	cmake -S . -B $(BUILD)/bindings-$1 $(TOOLCHAIN_$1) -DGRIDWAVE_PROGRAMS=OFF --no-warn-unused-cli \
-	    -DGRIDWAVE_ALL_ARCHITECTURES=ON $$(cmake/package-nvcc $(BUILD)/cuda-12) $3 $(CMAKE_FLAGS)
+	    -DGRIDWAVE_ALL_ARCHITECTURES=ON $(PACKAGE_NVCC) $3 $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/bindings-$1 --parallel $(JOBS) --target $2
 
 endef
