@@ -6,6 +6,7 @@
 #include "codec.h"
 
 #include "engine/core/status.h"
+#include "engine/platform/threads.h"
 
 #include <setjmp.h>
 
@@ -128,6 +129,29 @@ static const void *decode(stb_context *context) {
     return image->pixels;
 }
 
+typedef struct decoding {
+    stb_context *context;
+    char message[GWI_MESSAGE_SIZE];
+} decoding;
+
+static void *decode_and_report(void *argument) {
+    decoding *job = argument;
+    if (run(job->context, decode) != GW_OK)
+        (void)snprintf(job->message, sizeof job->message, "%s", gw_error_message());
+    return NULL;
+}
+
+// stb decodes a GIF by recursion, up to thousands of calls deep, which the caller's stack may be
+// too small for. So it gets a thread of its own, where the system has threads.
+static gw_status decode_gif(stb_context *context) {
+    decoding job = {.context = context};
+    gwi_thread thread;
+    if (!gwi_thread_start(&thread, decode_and_report, &job))
+        return run(context, decode);
+    gwi_thread_join(thread);
+    return context->status == GW_OK ? GW_OK : gwi_fail(context->status, "%s", job.message);
+}
+
 gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, const gwi_image_info *found,
                             gwi_image *image) {
     // The largest block that a sound file needs has eight bytes for each pixel, rounded up to whole
@@ -137,7 +161,8 @@ gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, const gwi_
     stb_context context = {.allocator = allocator,
                            .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
                            .file = file};
-    GWI_TRY(run(&context, decode));
+    const bool gif = file.size >= 3 && memcmp(file.at, "GIF", 3) == 0;
+    GWI_TRY(gif ? decode_gif(&context) : run(&context, decode));
     *image = context.image;
     return GW_OK;
 }

@@ -136,12 +136,13 @@ gw_status gwi_read_movingai(gwi_grid *grid, gwi_source *source, const gwi_symbol
 void gwi_write_movingai(FILE *stream, int32_t width, int32_t height, const uint8_t *weights) {
     GWI_ASSERT(width >= 1 && width <= GW_MAX_SIDE);
     (void)fprintf(stream, "type octile\nheight %d\nwidth %d\nmap\n", height, width);
-    char row[GW_MAX_SIDE + 1];
-    row[width] = '\n';
-    for (int32_t y = 0; y < height; y++) {
-        for (int32_t x = 0; x < width; x++)
-            row[x] = *weights++ ? '.' : '@';
-        if (!fwrite(row, (size_t)width + 1, 1, stream))
-            return;
+    char part[1024];
+    for (int32_t y = 0; y < height && !ferror(stream); y++) {
+        for (size_t left = (size_t)width, count = 0; left > 0; left -= count) {
+            for (count = 0; count < GWI_MIN(left, sizeof part); count++)
+                part[count] = *weights++ ? '.' : '@';
+            (void)fwrite(part, count, 1, stream);
+        }
+        (void)fputc('\n', stream);
     }
 }
