@@ -116,7 +116,7 @@ gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine)
 }
 
 void gw_engine_destroy(gw_engine *engine) {
-    if (!engine)
+    if (!engine || gwi_check_not_forked(engine) != GW_OK)
         return;
     atomic_store(&engine->closing.raised, true);
     gwi_pool_stop(engine->pool);

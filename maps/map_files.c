@@ -53,18 +53,12 @@ static gw_status copy_cells(gwi_grid *grid, const gwi_weights *weights) {
 }
 
 static gw_status copy_edges(gwi_grid *grid, const gwi_weights *weights) {
-    for (size_t band = 0; band < gwi_band_count(weights); band++) {
-        const gwi_edge_list *list = weights->bands[band].edges;
-        if (!list)
-            continue;
-        gw_edge *edges = gwi_reserve(grid->allocator, grid->edges,
-                                     grid->view.edge_count + list->count, sizeof *edges);
-        if (!edges)
-            return GW_OUT_OF_MEMORY;
-        memcpy(edges + grid->view.edge_count, list->items, list->count * sizeof *edges);
-        grid->view.edges = grid->edges = edges;
-        grid->view.edge_count += list->count;
-    }
+    grid->view.edge_count = gwi_edge_count(&weights->edges);
+    grid->view.edges = grid->edges =
+        gwi_alloc(grid->allocator, grid->view.edge_count, sizeof(gw_edge));
+    if (!grid->edges)
+        return GW_OUT_OF_MEMORY;
+    gwi_weights_list_edges(weights, grid->edges, grid->view.edge_count);
     return GW_OK;
 }
 

@@ -5,7 +5,7 @@
 #include "codec.h"
 #include "columns.h"
 #include "engine/core/status.h"
-#include "engine/map/edge_list.h"
+#include "engine/map/edges.h"
 
 #include <math.h>
 #include <stdarg.h>

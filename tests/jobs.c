@@ -6,6 +6,10 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 // An engine whose allocator stops any thread but the test's own while the gate is shut.
 typedef struct gated_engine {
@@ -242,12 +246,69 @@ START_TEST(an_engine_can_be_destroyed_with_jobs_in_flight) {
 }
 END_TEST
 
+// Windows has no forks, and ThreadSanitizer lets no forked child start a thread.
+#if defined(_WIN32) || defined(__SANITIZE_THREAD__) || defined(__EMSCRIPTEN__)
+#define NO_FORKS
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define NO_FORKS
+#endif
+#endif
+
+#ifndef NO_FORKS
+// Whether a job, and any that the parent had begun, end with that status in a forked child.
+static bool child_gets(gw_status wanted, gw_engine *engine, test_board *board, gw_job *begun) {
+    const gw_query query = query_across(board, NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        gw_job *job = NULL;
+        gw_field *field = NULL;
+        alarm(60);
+        const bool right = gw_submit_path(board->map, &query, &job) == wanted &&
+                           gw_job_wait(job ? job : begun) == wanted &&
+                           gw_build_field(board->map, &query, &field) == wanted &&
+                           (wanted == GW_OK || strstr(gw_error_message(), "forked"));
+        gw_map_destroy(board->map);
+        gw_engine_destroy(engine);
+        _exit(!right);
+    }
+    int ending = -1;
+    return waitpid(child, &ending, 0) == child && ending == 0;
+}
+#endif
+
+START_TEST(a_forked_child_works_or_is_told_why_it_cannot) {
+#ifndef NO_FORKS
+    gated_engine *gated = make_gated_engine();
+    test_board board = board_loaded(gated->engine, "scatter:40");
+    gw_job *job = hold_the_thread(gated, &board);
+    ck_assert(child_gets(GW_UNSUPPORTED, gated->engine, &board, job));
+    atomic_store(&gated->shut, false);
+    expect_ok(gw_job_wait(job));
+    gw_job_free(job);
+    board_free(&board);
+    gw_engine_destroy(gated->engine);
+
+    gw_engine *engine = NULL;
+    gw_engine_options options = test_engine_options();
+    options.threads = 3;
+    options.device = GW_DEVICE_CPU;
+    expect_ok(gw_engine_create(&options, &engine));
+    board = board_loaded(engine, "terrain:1024");
+    ck_assert(child_gets(GW_OK, engine, &board, NULL));
+    board_free(&board);
+    gw_engine_destroy(engine);
+#endif
+}
+END_TEST
+
 Suite *jobs_suite(void) {
     return make_suite("jobs",
                       TESTS(waiting_jobs_keep_their_arguments_and_their_order,
                             a_result_is_taken_once_and_as_its_kind,
                             a_failure_brings_its_message_to_the_waiter,
-                            an_engine_can_be_destroyed_with_jobs_in_flight),
+                            an_engine_can_be_destroyed_with_jobs_in_flight,
+                            a_forked_child_works_or_is_told_why_it_cannot),
                       TESTS(each_kind_of_job_gives_the_right_result, jobs_see_the_map_as_submitted,
                             a_running_job_can_be_cancelled));
 }

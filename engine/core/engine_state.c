@@ -14,6 +14,16 @@ void gwi_engine_release(gw_engine *engine) {
         engine->destroy(engine);
 }
 
+gw_status gwi_check_not_forked(const gw_engine *engine) {
+    const gwi_pool_origin origin = gwi_origin_of_pool(engine->pool);
+    if (origin == GWI_MADE_HERE || (origin == GWI_FORKED_IDLE && !engine->device &&
+                                    gwi_origin_of_pool(engine->background) != GWI_FORKED_BUSY))
+        return GW_OK;
+    return gwi_fail(GW_UNSUPPORTED,
+                    "this process was forked while the engine %s: make a new engine on the CPU",
+                    engine->device ? "had a GPU" : "was at work on other threads");
+}
+
 gwi_allocator *gwi_engine_allocator(gw_engine *engine) {
     return engine ? engine->allocator : NULL;
 }

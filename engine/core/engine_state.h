@@ -43,6 +43,9 @@ struct gw_engine {
 gw_engine *gwi_engine_retain(gw_engine *engine);
 void gwi_engine_release(gw_engine *engine);
 
+// Fails in a forked child that cannot use this engine of its parent's.
+gw_status gwi_check_not_forked(const gw_engine *engine);
+
 // Null for a null engine, which the allocators take to mean malloc.
 gwi_allocator *gwi_engine_allocator(gw_engine *engine);
 

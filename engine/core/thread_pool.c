@@ -7,7 +7,7 @@
 #include "engine/platform/threads.h"
 #include "status.h"
 
-static const double STAND_BY_MS = 1;
+static const double STAND_BY_MS = 1, FORK_WAITS_MS = 20;
 enum { TURNS_BEFORE_SLEEPING = 1024, PRIORITIES = GW_PRIORITY_HIGH - GW_PRIORITY_LOW + 1 };
 
 // A queue's number is its priority's, counted from the lowest. This thread makes way for the jobs
@@ -38,7 +38,10 @@ struct gwi_thread_pool {
     double stand_by_until;
     atomic_uint arrivals; // Counts loops and jobs.
     loop *loops;
+    atomic_size_t running; // Jobs.
     bool stopping;
+    gwi_pool_origin origin;
+    gwi_thread_pool *next_pool;
     size_t count, started;
     gwi_thread threads[];
 };
@@ -90,6 +93,7 @@ static bool run_job(gwi_thread_pool *pool, int first_queue) {
     if (!(waiting >> first_queue))
         return false;
     gwi_pool_job *job = pool->queues[gwi_highest_bit(waiting)].next;
+    pool->running++;
     unlink_job(pool, job);
     gwi_unlock(&pool->lock);
     const int before = first_urgent_queue;
@@ -97,6 +101,7 @@ static bool run_job(gwi_thread_pool *pool, int first_queue) {
     job->run(job);
     first_urgent_queue = before;
     gwi_lock(&pool->lock);
+    pool->running--;
     return true;
 }
 
@@ -151,10 +156,60 @@ static void *serve(void *argument) {
     return NULL;
 }
 
+// The lock must be held. A forked child has none of its parent's threads, and starts its own here.
+static gw_status start_threads(gwi_thread_pool *pool) {
+    for (; pool->started < pool->count && !pool->stopping; pool->started++)
+        if (!gwi_thread_start(&pool->threads[pool->started], serve, pool))
+            return gwi_fail(GW_OUT_OF_MEMORY, "the system refused thread %zu of %zu",
+                            pool->started + 1, pool->count);
+    return GW_OK;
+}
+
+// ---- Forks
+
+static gwi_mutex all_pools_lock = GWI_MUTEX_INITIALISER;
+static gwi_thread_pool *all_pools;
+
+// A job whose end the program has seen may still be tidying up, so jobs get a moment to finish.
+static void before_fork(void) {
+    gwi_lock(&all_pools_lock);
+    const double until = gwi_now_ms() + FORK_WAITS_MS;
+    for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool)
+        while (pool->origin != GWI_FORKED_BUSY && (pool->jobs_wait || pool->running) &&
+               gwi_now_ms() < until)
+            gwi_thread_yield();
+    for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool)
+        gwi_lock(&pool->lock);
+}
+
+static void after_fork(void) {
+    for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool)
+        gwi_unlock(&pool->lock);
+    gwi_unlock(&all_pools_lock);
+}
+
+static void begin_child(void) {
+    for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool) {
+        const bool busy = pool->jobs_wait || pool->running || pool->loops;
+        pool->origin = busy ? GWI_FORKED_BUSY : GWI_FORKED_IDLE;
+        pool->started = pool->standing_by = 0;
+        atomic_store(&pool->sleeping, 0);
+        gwi_condition_init(&pool->work_came);
+        gwi_condition_init(&pool->helper_left);
+    }
+    after_fork();
+}
+
+gwi_pool_origin gwi_origin_of_pool(const gwi_thread_pool *pool) {
+    return pool ? pool->origin : GWI_MADE_HERE;
+}
+
+// ---- A pool's life
+
 gw_status gwi_pool_start(gwi_allocator *allocator, size_t count, gwi_thread_pool **result) {
-    gwi_thread_pool *pool =
+    static atomic_bool watching_forks;
+    gwi_thread_pool *pool = *result =
         gwi_alloc_zeroed(allocator, 1, sizeof *pool + count * sizeof(gwi_thread));
-    *result = pool;
     if (!pool)
         return GW_OUT_OF_MEMORY;
     gwi_mutex_init(&pool->lock);
@@ -163,11 +218,16 @@ gw_status gwi_pool_start(gwi_allocator *allocator, size_t count, gwi_thread_pool
     for (gwi_pool_job *head = pool->queues; head < pool->queues + PRIORITIES; head++)
         head->previous = head->next = head;
     pool->count = count;
-    for (; pool->started < count; pool->started++)
-        if (!gwi_thread_start(&pool->threads[pool->started], serve, pool))
-            return gwi_fail(GW_OUT_OF_MEMORY, "the system refused thread %zu of %zu",
-                            pool->started + 1, count);
-    return GW_OK;
+    if (!atomic_exchange(&watching_forks, true))
+        gwi_watch_forks(before_fork, after_fork, begin_child);
+    gwi_lock(&all_pools_lock);
+    pool->next_pool = all_pools;
+    all_pools = pool;
+    gwi_unlock(&all_pools_lock);
+    gwi_lock(&pool->lock);
+    const gw_status status = start_threads(pool);
+    gwi_unlock(&pool->lock);
+    return status;
 }
 
 void gwi_pool_stop(gwi_thread_pool *pool) {
@@ -184,16 +244,25 @@ void gwi_pool_stop(gwi_thread_pool *pool) {
 void gwi_pool_free(gwi_thread_pool *pool) {
     if (!pool)
         return;
+    gwi_lock(&all_pools_lock);
+    gwi_thread_pool **link = &all_pools;
+    while (*link != pool)
+        link = &(*link)->next_pool;
+    *link = pool->next_pool;
+    gwi_unlock(&all_pools_lock);
     gwi_condition_destroy(&pool->helper_left);
     gwi_condition_destroy(&pool->work_came);
     gwi_mutex_destroy(&pool->lock);
     gwi_free(pool);
 }
 
+// ---- Jobs and loops
+
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
     gwi_pool_job *head = &pool->queues[queue_of(job)];
     gwi_lock(&pool->lock);
-    const bool open = !pool->stopping;
+    (void)start_threads(pool);
+    const bool open = !pool->stopping && pool->started;
     if (open) {
         job->previous = head->previous;
         job->next = head;
@@ -259,6 +328,7 @@ gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void
     }
     loop shared = {.work = work, .context = context, .items = items};
     lock(pool);
+    (void)start_threads(pool);
     shared.next = pool->loops;
     pool->loops = &shared;
     atomic_fetch_add(&pool->arrivals, 1);

@@ -21,7 +21,12 @@ gw_status gwi_pool_start(gwi_allocator *allocator, size_t count, gwi_thread_pool
 void gwi_pool_stop(gwi_thread_pool *pool);
 void gwi_pool_free(gwi_thread_pool *pool);
 
-// False once they have been stopped.
+// In a forked child, a pool starts new threads when it needs them. But if the parent's were at
+// work, whatever they had locked stays locked.
+typedef enum gwi_pool_origin { GWI_MADE_HERE, GWI_FORKED_IDLE, GWI_FORKED_BUSY } gwi_pool_origin;
+gwi_pool_origin gwi_origin_of_pool(const gwi_thread_pool *pool); // Takes null.
+
+// False once the threads have been stopped.
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
 
 // Takes a job out of the queue. False if it has started.

@@ -1,139 +1,366 @@
+// A rectangle is derived through a window: a copy of the part of the snapshot that decides it. The
+// window reaches one cell before the rectangle and one unit after it, and so perhaps past the map,
+// where there are walls unless the map wraps. The loops over rows are written so that compilers
+// make vectors of them.
 #include "derive.h"
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "window.h"
 
-// ---- Moves
+// A window holds each byte less one. A wall then wraps round to the highest value, so that a single
+// maximum over a unit's cells finds both a wall and its heaviest cell.
+enum { WALL = UINT8_MAX };
 
-static inline uint8_t bit_if_open(uint8_t byte, int direction) {
-    return (uint8_t)(byte != GWI_WINDOW_WALL ? 1 << direction : 0);
+// Each array is about the unit whose top left cell is there, once the window is filled.
+typedef struct window {
+    const gwi_layer *layer;
+    gwi_snapshot snapshot;
+    gw_rect rect;
+    size_t area;
+    uint8_t *bytes; // On a fine layer they only tell walls from open cells.
+    float *weights; // Null unless the layer is fine and the unit is large.
+    // A bit for each direction in which some cell of the unit would cross a thin wall, or take a
+    // blocked step. They are null if no barrier is near. A margin lets any cell's neighbours be
+    // read.
+    uint8_t *thin_walls, *blocked_steps, *spare;
+    uint8_t table[GWI_BYTE_VALUES]; // With a cost table, what `bytes` holds for each of the map's.
+} window;
+
+static ptrdiff_t index_in(const window *view, gw_point cell) {
+    return (ptrdiff_t)(cell.y - view->rect.y) * view->rect.width + (cell.x - view->rect.x);
 }
 
-static inline uint8_t open_neighbours(const uint8_t *byte, int32_t pitch) {
-    uint8_t open = 0;
+// ---- Copying from the snapshot
+
+// Calls `copy` for each stretch of a row of the window that lies on the map.
+static void each_stretch(window *view,
+                         void (*copy)(window *view, ptrdiff_t at, gw_point on_map, int32_t count)) {
+    const gwi_layer *layer = view->layer;
+    const gw_rect rect = view->rect;
+    const bool wraps_x = layer->kind.wrap & GW_WRAP_X, wraps_y = layer->kind.wrap & GW_WRAP_Y;
+    const int32_t right =
+        wraps_x ? rect.x + rect.width : GWI_MIN(rect.x + rect.width, layer->width);
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        if (!wraps_y && (y < 0 || y >= layer->height))
+            continue;
+        for (int32_t x = wraps_x ? rect.x : GWI_MAX(rect.x, 0), count = 0; x < right; x += count) {
+            const gw_point on_map = gwi_layer_wrap(layer, (gw_point){x, y});
+            count = GWI_MIN(right - x, layer->width - on_map.x);
+            copy(view, index_in(view, (gw_point){x, y}), on_map, count);
+        }
+    }
+}
+
+static void make_table(window *view) {
+    const gwi_layer *layer = view->layer;
+    const float *weights = layer->kind.table, denominator = (float)layer->kind.denominator;
+    if (layer->scale.fine)
+        for (int byte = 0; byte < GWI_BYTE_VALUES; byte++)
+            view->table[byte] = weights[byte] > 0 ? 0 : WALL;
+    else // A byte whose weight does not fit is not on the map.
+        for (int byte = 0; byte < GWI_BYTE_VALUES; byte++) {
+            const int32_t halves = (int32_t)(2 * GWI_MIN(weights[byte] * denominator, UINT8_MAX));
+            view->table[byte] = (uint8_t)((halves + 1) / 2 - 1);
+        }
+}
+
+static void copy_bytes(const window *view, const uint8_t *restrict from, uint8_t *restrict to,
+                       int32_t count) {
+    if (view->layer->kind.table)
+        for (int32_t x = 0; x < count; x++)
+            to[x] = view->table[from[x]];
+    else if (view->snapshot.weights->real)
+        for (int32_t x = 0; x < count; x++)
+            to[x] = ((const float *)from)[x] == 0 ? WALL : 0;
+    else if (view->layer->scale.fine)
+        for (int32_t x = 0; x < count; x++)
+            to[x] = from[x] == 0 ? WALL : 0;
+    else
+        for (int32_t x = 0; x < count; x++)
+            to[x] = (uint8_t)(from[x] - 1);
+}
+
+static void copy_floats(const window *view, gw_point first, float *restrict to, int32_t count) {
+    const uint8_t *restrict from = gwi_weight_address(view->snapshot.weights, first.x, first.y);
+    const float *restrict table = view->layer->kind.table;
+    if (view->snapshot.weights->real)
+        memcpy(to, from, (size_t)count * sizeof *to);
+    else if (table)
+        for (int32_t x = 0; x < count; x++)
+            to[x] = table[from[x]];
+    else
+        for (int32_t x = 0; x < count; x++)
+            to[x] = from[x];
+}
+
+static void copy_weights(window *view, ptrdiff_t at, gw_point first, int32_t count) {
+    copy_bytes(view, gwi_weight_address(view->snapshot.weights, first.x, first.y), view->bytes + at,
+               count);
+    if (view->weights)
+        copy_floats(view, first, view->weights + at, count);
+    const gwi_occupied *occupied = view->snapshot.occupied;
+    const gwi_position start = gwi_position_of(first);
+    for (size_t i = occupied ? gwi_first_occupied(occupied, first) : 0;
+         occupied && i < occupied->count && occupied->items[i] - start < (uint32_t)count; i++)
+        view->bytes[at + (ptrdiff_t)(occupied->items[i] - start)] = WALL;
+}
+
+// Where a side of one or two cells wraps, several steps lead to the same cell, and a barrier stops
+// them all.
+static uint8_t with_twins(const gwi_layer *layer, gw_point from, uint32_t bits) {
+    uint8_t all = 0;
+    for (; bits; bits &= bits - 1)
+        for (int d = 0; d < GWI_DIRECTIONS; d++) {
+            const gw_point to = gwi_layer_wrap(layer, gwi_step(from, gwi_lowest_bit(bits)));
+            all |= (uint8_t)(gwi_same_point(gwi_layer_wrap(layer, gwi_step(from, d)), to) << d);
+        }
+    return all;
+}
+
+static void copy_barriers(window *view, ptrdiff_t at, gw_point first, int32_t count) {
+    const gwi_layer *layer = view->layer;
+    for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP; kind <= GW_EDGE_THIN_WALL; kind++) {
+        const uint8_t *from = gwi_barrier_address(view->snapshot.weights, kind, first.x, first.y);
+        if (!from || (kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
+            continue;
+        uint8_t *to = (kind == GW_EDGE_THIN_WALL ? view->spare : view->blocked_steps) + at;
+        memcpy(to, from, (size_t)count);
+        for (int32_t x = 0; GWI_MIN(layer->width, layer->height) <= 2 && x < count; x++)
+            to[x] = with_twins(layer, (gw_point){first.x + x, first.y}, to[x]);
+    }
+}
+
+static bool has_barriers_near(const window *view) {
+    const gwi_weights *weights = view->snapshot.weights;
+    for (int32_t y = view->rect.y; y < view->rect.y + view->rect.height; y++) {
+        const int32_t row = (y + weights->height) % weights->height;
+        if (gwi_barrier_address(weights, GW_EDGE_BLOCKED_STEP, 0, row) ||
+            gwi_barrier_address(weights, GW_EDGE_THIN_WALL, 0, row))
+            return true;
+    }
+    return false;
+}
+
+// ---- From cells to units
+
+// Each of these combines the first `count` values of an array with those that are `shift` further
+// on.
+
+static void take_highest_bytes(void *array, size_t count, size_t shift) {
+    uint8_t *bytes = array;
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = GWI_MAX(bytes[i], bytes[i + shift]);
+}
+
+static void take_highest_floats(void *array, size_t count, size_t shift) {
+    float *floats = array;
+    for (size_t i = 0; i < count; i++)
+        floats[i] = GWI_MAX(floats[i], floats[i + shift]);
+}
+
+static void take_all_bits(void *array, size_t count, size_t shift) {
+    uint8_t *bits = array;
+    for (size_t i = 0; i < count; i++)
+        bits[i] |= bits[i + shift];
+}
+
+// Combines into each value those of the rectangle of that size which starts there, doubling their
+// number in each pass. One that runs off the window gets nonsense, but no cell asks about it.
+static void spread(const window *view, void *array, gw_point size,
+                   void (*combine)(void *array, size_t count, size_t shift)) {
+    for (int axis = 0; axis < 2; axis++)
+        for (int32_t side = axis ? size.y : size.x, covered = 1; covered < side; covered *= 2) {
+            const int32_t cells = GWI_MIN(covered, side - covered);
+            const size_t shift = (size_t)cells * (axis ? (size_t)view->rect.width : 1);
+            GWI_COUNT_WORK(view->area / 16);
+            combine(array, view->area - shift, shift);
+        }
+}
+
+// A bit for each direction in which the neighbour has the bit that points back at this cell.
+static inline uint8_t bits_pointing_at(const uint8_t *bits, ptrdiff_t pitch) {
+    uint8_t back = 0;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++)
-        open |= bit_if_open(byte[gwi_dy(d) * pitch + gwi_dx(d)], d);
-    return open;
+        back |= bits[gwi_dy(d) * pitch + gwi_dx(d)] & (uint8_t)(1 << (d ^ 4));
+    return (uint8_t)(back << 4 | back >> 4);
 }
+
+static void see_from_both_sides(uint8_t *restrict both, const uint8_t *restrict one, size_t count,
+                                ptrdiff_t pitch) {
+    for (size_t i = 0; i < count; i++)
+        both[i] = one[i] | bits_pointing_at(one + i, pitch);
+}
+
+// A unit cannot stand with a thin wall between two of its own cells. `walls` has the bits of the
+// squares that are one cell smaller than the unit, of which it holds four.
+static void keep_off_thin_walls(uint8_t *restrict bytes, const uint8_t *restrict walls,
+                                size_t count, size_t pitch) {
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t inside = (walls[i] & (1 << GWI_EAST | 1 << GWI_SOUTH_EAST | 1 << GWI_SOUTH)) |
+                               (walls[i + 1] & (1 << GWI_SOUTH | 1 << GWI_SOUTH_WEST)) |
+                               (walls[i + pitch] & 1 << GWI_EAST);
+        bytes[i] = inside ? WALL : bytes[i];
+    }
+}
+
+static void fill_barriers(window *view, gw_point unit) {
+    each_stretch(view, copy_barriers);
+    see_from_both_sides(view->thin_walls, view->spare, view->area, view->rect.width);
+    if (unit.x == 1)
+        return;
+    spread(view, view->blocked_steps, unit, take_all_bits);
+    spread(view, view->thin_walls, (gw_point){unit.x - 1, unit.y - 1}, take_all_bits);
+    keep_off_thin_walls(view->bytes, view->thin_walls, view->area, (size_t)view->rect.width);
+    spread(view, view->thin_walls, (gw_point){2, 2}, take_all_bits);
+}
+
+// Returns the block that holds the arrays, or null.
+static void *open_window(window *view, const gwi_derivation *job, gw_rect cells) {
+    const gwi_layer *layer = view->layer = job->layer;
+    // A unit that is longer than the map covers its whole side, and one cell past it.
+    const int32_t size = layer->kind.agent_size;
+    const gw_point unit = {GWI_MIN(size, layer->width + 1), GWI_MIN(size, layer->height + 1)};
+    view->snapshot = job->snapshot;
+    view->rect =
+        (gw_rect){cells.x - 1, cells.y - 1, cells.width + unit.x + 1, cells.height + unit.y + 1};
+    const size_t area = view->area = (size_t)view->rect.width * (size_t)view->rect.height;
+    const size_t margin = (size_t)view->rect.width + 1;
+    const size_t weight_bytes = layer->scale.fine && size > 1 ? area * sizeof(float) : 0;
+    const size_t barrier_bytes = has_barriers_near(view) ? 3 * area + 4 * margin : 0;
+    uint8_t *block = gwi_alloc(layer->engine->allocator, 1,
+                               gwi_size_sum(gwi_size_sum(weight_bytes, barrier_bytes), area));
+    if (!block)
+        return NULL;
+    memset(block, 0, weight_bytes + barrier_bytes);
+    view->weights = weight_bytes ? (float *)block : NULL;
+    view->bytes = memset(block + weight_bytes + barrier_bytes, WALL, area);
+    view->thin_walls = view->blocked_steps = view->spare = NULL;
+    if (layer->kind.table)
+        make_table(view);
+    each_stretch(view, copy_weights);
+    spread(view, view->bytes, unit, take_highest_bytes);
+    if (view->weights)
+        spread(view, view->weights, unit, take_highest_floats);
+    if (barrier_bytes) {
+        view->thin_walls = block + weight_bytes + margin;
+        view->blocked_steps = view->thin_walls + area + margin;
+        view->spare = view->blocked_steps + area + margin;
+        fill_barriers(view, unit);
+    }
+    return block;
+}
+
+// ---- Moves
 
 // A hex's moves are those of a square that may cut any corner, to the neighbours that it has.
 static gw_moves square_rule(gw_moves rule) {
     return gwi_is_hex(rule) ? GW_MOVES_ALL : rule;
 }
 
-static void derive_row(gwi_cell *restrict cells, const uint8_t *restrict row, int32_t pitch,
-                       int32_t count, gw_moves rule) {
+static inline uint8_t open_neighbours(const uint8_t *byte, ptrdiff_t pitch) {
+    uint8_t open = 0;
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        open |= (uint8_t)(byte[gwi_dy(d) * pitch + gwi_dx(d)] != WALL ? 1 << d : 0);
+    return open;
+}
+
+static void move_between_walls(gwi_cell *restrict cells, const uint8_t *restrict row,
+                               ptrdiff_t pitch, int32_t count, gw_moves rule) {
     for (int32_t x = 0; x < count; x++) {
         const uint8_t open = open_neighbours(row + x, pitch);
-        const uint8_t moves = row[x] != GWI_WINDOW_WALL ? gwi_legal_moves(rule, open) : 0;
+        const uint8_t moves = row[x] != WALL ? gwi_legal_moves(rule, open) : 0;
         cells[x] = (gwi_cell)(moves << 8 | (uint8_t)(row[x] + 1));
     }
 }
 
-static ptrdiff_t offset_in(const gwi_window *window, int direction) {
-    return (ptrdiff_t)gwi_dy(direction) * window->rect.width + gwi_dx(direction);
-}
-
-// A diagonal step stands for the two ways round its corner, each of two straight steps. The move
-// rule says how many of them must be clear.
-static bool passes_thin_walls(const gwi_window *window, ptrdiff_t at, int diagonal, gw_moves rule) {
-    int clear = 0;
-    for (int turn = -1; turn <= 1; turn += 2) {
-        const int first = (diagonal + turn) & 7, second = (diagonal - turn) & 7;
-        const ptrdiff_t between = at + offset_in(window, first);
-        clear += !(window->thin_walls[at] >> first & 1) &&
-                 !(window->thin_walls[between] >> second & 1) &&
-                 (rule == GW_MOVES_ALL || window->bytes[between] != GWI_WINDOW_WALL);
+static void keep_to_hexes(gwi_cell *cells, gw_point first, int32_t count, gw_moves rule) {
+    const gwi_cell even = (gwi_cell)(gwi_neighbours(rule, first.x, first.y) << 8 | UINT8_MAX);
+    const gwi_cell odd = (gwi_cell)(gwi_neighbours(rule, first.x + 1, first.y) << 8 | UINT8_MAX);
+    for (int32_t x = 0; x + 1 < count; x += 2) {
+        cells[x] &= even;
+        cells[x + 1] &= odd;
     }
-    return clear >= (rule == GW_MOVES_NO_CORNERS ? 2 : 1);
+    cells[count - 1] &= count % 2 ? even : odd;
 }
 
-// A bit for each legal step from a cell, and for each of them that a cell's bits can hold.
-typedef struct cell_steps {
-    uint8_t legal, regular;
-} cell_steps;
+// A diagonal step stands for the two ways round its corner, each of two straight steps by the whole
+// unit. The move rule says how many of those must be clear, and whether walls count against them.
+static void stop_at_thin_walls(gwi_cell *restrict cells, const uint8_t *restrict walls,
+                               ptrdiff_t pitch, int32_t count, gw_moves rule) {
+    enum { STRAIGHT = 0x55, N = 1 << GWI_NORTH, E = 1 << GWI_EAST };
+    enum { S = 1 << GWI_SOUTH, W = 1 << GWI_WEST };
+    const uint8_t past_walls = rule == GW_MOVES_ALL ? STRAIGHT : 0;
+    const uint8_t by_one_way = rule == GW_MOVES_NO_CORNERS ? 0 : UINT8_MAX;
+    const uint8_t exempt = gwi_is_hex(rule) ? UINT8_MAX : STRAIGHT;
+    for (int32_t x = 0; x < count; x++) {
+        const uint8_t north = walls[x - pitch], east = walls[x + 1];
+        const uint8_t south = walls[x + pitch], west = walls[x - 1];
+        const uint8_t first = ((uint8_t)(cells[x] >> 8) | past_walls) & ~walls[x] & STRAIGHT;
+        // The second steps that are barred, where the way turns right and where it turns left.
+        const uint8_t right = (north & E) | (east & S) | (south & W) | (west & N);
+        const uint8_t left = (north & W) | (east & N) | (south & E) | (west & S);
+        const uint8_t by_right = (uint8_t)(first << 1) & (uint8_t)~(right >> 1 | right << 7);
+        const uint8_t by_left = (uint8_t)(first >> 1 | first << 7) & (uint8_t)~(left << 1);
+        const uint8_t clear = (by_right & by_left) | ((by_right | by_left) & by_one_way) | exempt;
+        cells[x] &= (gwi_cell)((uint8_t)(clear & ~walls[x]) << 8 | UINT8_MAX);
+    }
+}
 
-static cell_steps steps_from(const gwi_layer *layer, const gwi_window *window, gw_point cell) {
+static void stop_at_blocked_steps(gwi_cell *restrict cells, const uint8_t *restrict blocked,
+                                  int32_t count) {
+    for (int32_t x = 0; x < count; x++)
+        cells[x] &= (gwi_cell) ~(blocked[x] << 8);
+}
+
+// Takes from a cell's bits the steps that leave the map or are blocked the other way, and lists
+// them.
+static void list_steps(const window *view, gw_point cell, gwi_link_steps *list) {
+    const gwi_layer *layer = view->layer;
+    gwi_cell *own = layer->cells + gwi_layer_offset(layer, cell);
+    const uint8_t one_way =
+        view->blocked_steps
+            ? bits_pointing_at(view->blocked_steps + index_in(view, cell), view->rect.width)
+            : 0;
+    for (uint32_t moves = *own >> 8; moves; moves &= moves - 1) {
+        const int direction = gwi_lowest_bit(moves);
+        if (!(one_way >> direction & 1) && gwi_layer_contains(layer, gwi_step(cell, direction)))
+            continue;
+        *own &= (gwi_cell)~gwi_move_bit(direction);
+        list->items[list->count++] = (gwi_link_step){gwi_position_of(cell), direction};
+    }
+}
+
+static void write_moves(const window *view, gw_point first, int32_t count, gwi_link_steps *list) {
+    const gwi_layer *layer = view->layer;
     const gw_moves rule = layer->kind.moves;
-    const ptrdiff_t at = gwi_window_index(window, cell.x, cell.y);
-    cell_steps steps = {0, 0};
-    if (window->bytes[at] == GWI_WINDOW_WALL)
-        return steps;
-    const uint8_t moves = gwi_legal_moves(square_rule(rule),
-                                          open_neighbours(window->bytes + at, window->rect.width)) &
-                          gwi_neighbours(rule, cell.x, cell.y);
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        bool legal = moves >> d & 1, regular = gwi_layer_contains(layer, gwi_step(cell, d));
-        if (legal && window->thin_walls) {
-            legal = !((window->thin_walls[at] | window->blocked_steps[at]) >> d & 1) &&
-                    (d % 2 == 0 || gwi_is_hex(rule) || passes_thin_walls(window, at, d, rule));
-            regular = regular && !(window->blocked_steps[at + offset_in(window, d)] >> (d ^ 4) & 1);
-        }
-        steps.legal |= (uint8_t)(legal << d);
-        steps.regular |= (uint8_t)((legal && regular) << d);
+    const ptrdiff_t at = index_in(view, first), pitch = view->rect.width;
+    gwi_cell *cells = layer->cells + gwi_layer_offset(layer, first);
+    move_between_walls(cells, view->bytes + at, pitch, count, square_rule(rule));
+    if (gwi_is_hex(rule))
+        keep_to_hexes(cells, first, count, rule);
+    if (view->thin_walls) {
+        stop_at_thin_walls(cells, view->thin_walls + at, pitch, count, rule);
+        stop_at_blocked_steps(cells, view->blocked_steps + at, count);
     }
-    return steps;
+    const bool whole_row = view->blocked_steps || first.y == 0 || first.y == layer->height - 1;
+    for (int32_t x = 0; list->items && x < count; x += whole_row ? 1 : GWI_MAX(count - 1, 1))
+        list_steps(view, (gw_point){first.x + x, first.y}, list);
 }
 
-// From `cell` on, the x of the next in its row whose moves derive_row() may get wrong, or `end`.
-static int32_t next_special(const gwi_layer *layer, const gwi_window *window, gw_point cell,
-                            int32_t end) {
-    const gw_wrap wrap = layer->kind.wrap;
-    if (cell.x >= end || ((wrap & GW_WRAP_X) && cell.x == 0) ||
-        ((wrap & GW_WRAP_Y) && (cell.y == 0 || cell.y == layer->height - 1)))
-        return cell.x;
-    const int32_t last = wrap & GW_WRAP_X ? GWI_MIN(layer->width - 1, end) : end;
-    if (!window->near_barrier)
-        return last;
-    const bool *first = window->near_barrier + gwi_window_index(window, cell.x, cell.y);
-    const bool *found = memchr(first, true, (size_t)(last - cell.x));
-    return found ? cell.x + (int32_t)(found - first) : last;
-}
-
-// Declares `cell`, and runs what follows for each such cell in a row of the rectangle.
-#define EACH_SPECIAL(y)                                                                            \
-    for (gw_point cell = {rect.x, y};                                                              \
-         (cell.x = next_special(layer, window, cell, rect.x + rect.width)) < rect.x + rect.width;  \
-         cell.x++)
-
-static gw_status list_irregular_steps(const gwi_layer *layer, const gwi_window *window,
-                                      gw_rect rect, gwi_link_steps *list) {
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        EACH_SPECIAL(y) {
-            const cell_steps steps = steps_from(layer, window, cell);
-            for (uint32_t rest = steps.legal & ~steps.regular; rest; rest &= rest - 1)
-                GWI_TRY(gwi_add_link_steps(
-                    list, &(gwi_link_step){gwi_position_of(cell), gwi_lowest_bit(rest)}, 1));
-        }
-    return GW_OK;
-}
-
-static void write_row(const gwi_layer *layer, const gwi_window *window, gw_rect rect, int32_t y) {
-    const gw_moves rule = layer->kind.moves;
-    const ptrdiff_t from = gwi_window_index(window, rect.x, y);
-    const ptrdiff_t to = gwi_layer_offset(layer, (gw_point){rect.x, y});
-    gwi_cell *cells = layer->cells + to;
-    derive_row(cells, window->bytes + from, window->rect.width, rect.width, square_rule(rule));
-    if (gwi_is_hex(rule)) {
-        const uint32_t masks[2] = {(uint32_t)gwi_neighbours(rule, rect.x, y) << 8 | UINT8_MAX,
-                                   (uint32_t)gwi_neighbours(rule, rect.x + 1, y) << 8 | UINT8_MAX};
-        for (int32_t x = 0; x < rect.width; x++)
-            cells[x] &= (gwi_cell)(x % 2 ? masks[1] : masks[0]);
-    }
-    EACH_SPECIAL(y) {
-        gwi_cell *own = &cells[cell.x - rect.x];
-        *own =
-            (gwi_cell)((uint32_t)steps_from(layer, window, cell).regular << 8 | gwi_weight(*own));
-    }
-    if (!window->fine)
-        return;
-    float *weights = (float *)layer->steps.weights + to;
-    for (int32_t x = 0; x < rect.width; x++) {
-        const uint32_t bits = (window->fine[from + x] + 1) & -(uint32_t)(cells[x] != 0);
-        memcpy(&weights[x], &bits, sizeof bits);
-    }
+static void write_weights(const window *view, gw_point first, int32_t count) {
+    const gwi_layer *layer = view->layer;
+    const ptrdiff_t at = index_in(view, first);
+    float *restrict weights = (float *)layer->steps.weights + gwi_layer_offset(layer, first);
+    const uint8_t *restrict bytes = view->bytes + at;
+    if (view->weights)
+        memcpy(weights, view->weights + at, (size_t)count * sizeof *weights);
+    else
+        copy_floats(view, first, weights, count);
+    // The map's own walls weigh 0 already.
+    for (int32_t x = 0; (view->weights || view->snapshot.occupied) && x < count; x++)
+        weights[x] = bytes[x] == WALL ? 0 : weights[x];
 }
 
 // ---- The census
@@ -185,9 +412,11 @@ static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally
     const ptrdiff_t at = gwi_layer_offset(layer, first);
     count_row(census, tally, layer->cells + at, count, sign);
     // A sample will do. Rectangles start on whole tiles, so it is the same one each time.
-    enum { SAMPLE = 4 };
-    for (int32_t x = first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE)
-        census->fine_weight += sign * SAMPLE * (double)layer->steps.weights[at + x];
+    enum { SAMPLE = GWI_SMALL_TILE };
+    double sum = 0;
+    for (int32_t x = 5 * first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE)
+        sum += layer->steps.weights[at + x];
+    census->fine_weight += sign * SAMPLE * sum;
 }
 
 // ---- Rectangles
@@ -205,17 +434,21 @@ static void clear_padding(const gwi_layer *layer, gw_rect rect) {
     }
 }
 
-static void write_cells(gwi_derivation *job, const gwi_window *window, gw_rect rect) {
+// The steps' list must have room for all that the rectangle could add.
+static void write_cells(gwi_derivation *job, const window *view, gw_rect rect,
+                        gwi_link_steps *steps) {
     gwi_layer *layer = job->layer;
     gwi_census change = {0};
     weight_tally tally = {{0}};
     if (job->is_new)
         clear_padding(layer, rect);
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+    for (gw_point first = {rect.x, rect.y}; first.y < rect.y + rect.height; first.y++) {
         if (!job->is_new)
-            count_cells(layer, &change, tally, (gw_point){rect.x, y}, rect.width, -1);
-        write_row(layer, window, rect, y);
-        count_cells(layer, &change, tally, (gw_point){rect.x, y}, rect.width, 1);
+            count_cells(layer, &change, tally, first, rect.width, -1);
+        write_moves(view, first, rect.width, steps);
+        if (layer->scale.fine)
+            write_weights(view, first, rect.width);
+        count_cells(layer, &change, tally, first, rect.width, 1);
     }
     gwi_lock(&job->lock);
     add_to_census(&layer->census, &change, tally);
@@ -223,19 +456,27 @@ static void write_cells(gwi_derivation *job, const gwi_window *window, gw_rect r
 }
 
 gw_status gwi_derive(gwi_derivation *job, gw_rect rect) {
-    gwi_window window;
+    const gwi_layer *layer = job->layer;
+    window view;
     GWI_COUNT_WORK(rect.width * rect.height);
-    GWI_TRY(gwi_window_open(&window, job->layer, job->snapshot, rect));
-    gwi_link_steps steps = {.allocator = job->steps.allocator};
-    gw_status status = list_irregular_steps(job->layer, &window, rect, &steps);
-    if (status == GW_OK && steps.count) {
-        gwi_lock(&job->lock);
-        status = gwi_add_link_steps(&job->steps, steps.items, steps.count);
-        gwi_unlock(&job->lock);
-    }
-    if (status == GW_OK)
-        write_cells(job, &window, rect);
-    gwi_free(steps.items);
-    gwi_window_close(&window);
-    return status;
+    void *block = open_window(&view, job, rect);
+    if (!block)
+        return GW_OUT_OF_MEMORY;
+    const size_t most =
+        GWI_DIRECTIONS * (size_t)(view.blocked_steps ? rect.width * rect.height
+                                  : layer->kind.wrap ? 2 * (rect.width + rect.height)
+                                                     : 0);
+    if (most)
+        gwi_lock(&job->listing);
+    gwi_link_step *room = most ? gwi_reserve(layer->engine->allocator, job->steps.items,
+                                             job->steps.count + most, sizeof *room)
+                               : NULL;
+    if (room)
+        job->steps.items = room;
+    if (room || !most)
+        write_cells(job, &view, rect, room ? &job->steps : &(gwi_link_steps){0});
+    if (most)
+        gwi_unlock(&job->listing);
+    gwi_free(block);
+    return room || !most ? GW_OK : GW_OUT_OF_MEMORY;
 }

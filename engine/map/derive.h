@@ -12,7 +12,8 @@ typedef struct gwi_derivation {
     gwi_layer *layer;
     gwi_snapshot snapshot;
     bool is_new;          // The cells are unset, and not in the census.
-    gwi_mutex lock;       // Guards the layer's census, and `steps`.
+    gwi_mutex lock;       // Guards the layer's census.
+    gwi_mutex listing;    // Guards `steps`.
     gwi_link_steps steps; // The legal steps from those cells that their bits cannot hold.
 } gwi_derivation;
 

@@ -77,6 +77,15 @@ static inline gw_rect gwi_layer_rect(const gwi_layer *layer) {
     return whole;
 }
 
+// Brings a point back onto the map across the sides that wrap. It is at most a side before the map.
+static inline gw_point gwi_layer_wrap(const gwi_layer *layer, gw_point point) {
+    if (layer->kind.wrap & GW_WRAP_X)
+        point.x = (point.x + layer->width) % layer->width;
+    if (layer->kind.wrap & GW_WRAP_Y)
+        point.y = (point.y + layer->height) % layer->height;
+    return point;
+}
+
 // Null if it has none.
 static inline const gwi_links *gwi_layer_links(const gwi_layer *layer) {
     return layer->link_set ? &layer->link_set->links : NULL;

@@ -6,17 +6,6 @@
 
 #include <math.h>
 
-gw_status gwi_add_link_steps(gwi_link_steps *list, const gwi_link_step *steps, size_t count) {
-    gwi_link_step *items =
-        gwi_reserve(list->allocator, list->items, list->count + count, sizeof *items);
-    if (!items)
-        return GW_OUT_OF_MEMORY;
-    memcpy(items + list->count, steps, count * sizeof *items);
-    list->items = items;
-    list->count += count;
-    return GW_OK;
-}
-
 gwi_link_set *gwi_link_set_retain(gwi_link_set *set) {
     if (set)
         atomic_fetch_add(&set->references, 1);
@@ -58,13 +47,11 @@ static gwi_link link_of_edge(const gwi_layer *layer, const gw_edge *edge) {
 static size_t list_own_links(const gwi_layer *layer, const gwi_weights *weights, gwi_link *links) {
     size_t count = 0;
     for (size_t band = 0; band < gwi_band_count(weights); band++) {
-        const gwi_edge_list *list = weights->bands[band].edges;
-        if (!list || !list->summary.counts[GW_EDGE_LINK])
-            continue;
-        for (const gw_edge *edge = list->items; edge < list->items + list->count; edge++)
-            if (edge->kind == GW_EDGE_LINK && gwi_layer_cell(layer, edge->from) &&
-                gwi_layer_cell(layer, edge->to))
-                links[count++] = link_of_edge(layer, edge);
+        const gwi_edges *edges = weights->bands[band].edges;
+        for (size_t i = 0; i < gwi_link_count(edges); i++)
+            if (gwi_layer_cell(layer, edges->links[i].from) &&
+                gwi_layer_cell(layer, edges->links[i].to))
+                links[count++] = link_of_edge(layer, &edges->links[i]);
     }
     return count;
 }

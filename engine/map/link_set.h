@@ -11,14 +11,10 @@ typedef struct gwi_link_step {
     int32_t direction;
 } gwi_link_step;
 
-// It starts as {.allocator = allocator}, and ends with gwi_free(list.items).
 typedef struct gwi_link_steps {
-    gwi_allocator *allocator;
     gwi_link_step *items;
     size_t count;
 } gwi_link_steps;
-
-gw_status gwi_add_link_steps(gwi_link_steps *list, const gwi_link_step *steps, size_t count);
 
 // The cells of the `derived` tiles have been worked out again, and have those steps. Gives the
 // layer a new set if its links or their costs differ, and adds the ends of the map's own new links

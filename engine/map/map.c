@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-// So that no path's cost outgrows 64 bits, and a layer counts its links in 32.
+// These keep counts of edges within 32 bits.
 enum { MOST_LINKS = 1 << 20, MOST_EDGES = 1 << 26 };
 
 struct gw_map {
@@ -30,8 +30,8 @@ gw_status gwi_check_map_size(int32_t width, int32_t height) {
 
 gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                          const void *cells, gw_map **map) {
+    GWI_TRY(gwi_check_not_forked(engine));
     GWI_TRY(gwi_check_map_size(width, height));
-
     gw_map *made = gwi_alloc(engine->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
@@ -169,6 +169,19 @@ static bool row_differs(const gwi_weights *weights, const edit *change, int32_t 
     return differs;
 }
 
+// An edit is refused if it leaves weights or links that no whole numbers can stand for. Of the
+// rules that a query may have, only a cost table changes that; the others tried here need most
+// units.
+static gw_status sum_up_edit(gwi_weights *weights) {
+    gwi_weights_sum_up(weights);
+    weights->version++;
+    gwi_layer_kind kind = {.fractional_starts = true, .denominator = !weights->real};
+    gwi_scale scale;
+    GWI_TRY(gwi_choose_scale(&kind, weights, &scale));
+    kind.mean_step = true;
+    return gwi_choose_scale(&kind, weights, &scale);
+}
+
 // All the memory is got before anything is written, so a failure changes nothing.
 static gw_status write_cells(gwi_weights **weights, const edit *change) {
     const gw_rect rect = change->rect;
@@ -191,9 +204,7 @@ static gw_status write_cells(gwi_weights **weights, const edit *change) {
         if (y + 1 == rect.y + rect.height || (y + 1) % GWI_BAND_ROWS == 0)
             gwi_weights_survey_band(*weights, band);
     }
-    gwi_weights_sum_up(*weights);
-    (*weights)->version++;
-    return gwi_check_weight_range((*weights)->range);
+    return sum_up_edit(*weights);
 }
 
 // An edit that can be refused after it has been made holds on to the old weights, which makes it
@@ -211,7 +222,8 @@ static gw_status end_edit(gw_map *map, gwi_weights *old, gw_status status) {
 
 static gw_status apply(gw_map *map, edit change) {
     gwi_lock(&map->lock);
-    gwi_weights *old = map->real ? gwi_weights_retain(map->weights) : NULL;
+    const bool may_be_refused = map->real || map->weights->edges.counts[GW_EDGE_LINK];
+    gwi_weights *old = may_be_refused ? gwi_weights_retain(map->weights) : NULL;
     return end_edit(map, old, write_cells(&map->weights, &change));
 }
 
@@ -259,11 +271,6 @@ gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size
 
 // ---- Edges
 
-static size_t edge_count(const gwi_weights *weights) {
-    const size_t *counts = weights->edges.counts;
-    return counts[GW_EDGE_LINK] + counts[GW_EDGE_BLOCKED_STEP] + counts[GW_EDGE_THIN_WALL];
-}
-
 static gw_status check_edge_counts(size_t links, size_t edges) {
     if (links <= MOST_LINKS && edges <= MOST_EDGES)
         return GW_OK;
@@ -278,23 +285,23 @@ static gw_status write_edges(gwi_weights **weights, const gw_edge *edges, size_t
         const int32_t band = edges[first].from.y / GWI_BAND_ROWS;
         while (end < count && edges[end].from.y / GWI_BAND_ROWS == band)
             end++;
-        gwi_edge_list *list = NULL, *old = (*weights)->bands[band].edges;
-        GWI_TRY(gwi_edge_list_change((*weights)->engine->allocator, old, edges + first, end - first,
-                                     adding, &list));
+        gwi_edges *list = NULL, *old = (*weights)->bands[band].edges;
+        GWI_TRY(gwi_edges_change((*weights)->engine->allocator, (*weights)->width, old,
+                                 edges + first, end - first, adding, &list));
         const gw_status status = list == old ? GW_OK : gwi_weights_own(weights);
         if (list != old && status == GW_OK) {
             (*weights)->bands[band].edges = list;
             list = old;
             any = true;
         }
-        gwi_edge_list_release(list);
+        gwi_edges_release(list);
         GWI_TRY(status);
     }
     if (!any)
         return GW_OK;
-    gwi_weights_sum_up(*weights);
-    (*weights)->version++;
-    return check_edge_counts((*weights)->edges.counts[GW_EDGE_LINK], edge_count(*weights));
+    GWI_TRY(sum_up_edit(*weights));
+    return check_edge_counts((*weights)->edges.counts[GW_EDGE_LINK],
+                             gwi_edge_count(&(*weights)->edges));
 }
 
 static gw_status edit_edges(gw_map *map, const gw_edge *edges, size_t count, bool adding) {
@@ -329,12 +336,8 @@ gw_status gw_map_read_edges(gw_map *map, gw_edge *edges, size_t capacity, size_t
     if (capacity)
         GWI_REQUIRE(edges);
     gwi_weights *weights = gwi_map_hold(map);
-    for (size_t band = 0, copied = 0; band < gwi_band_count(weights); band++) {
-        const gwi_edge_list *list = weights->bands[band].edges;
-        for (size_t i = 0; list && i < list->count && copied < capacity; i++)
-            edges[copied++] = list->items[i];
-    }
-    *count = edge_count(weights);
+    gwi_weights_list_edges(weights, edges, capacity);
+    *count = gwi_edge_count(&weights->edges);
     gwi_weights_release(weights);
     return GW_OK;
 }

@@ -49,12 +49,11 @@ static void mark(gwi_patch *patch, gw_rect cells) {
 }
 
 // Marks each stretch of a row that differs, taking stretches that nearly meet as one.
-static void compare_row(gwi_patch *patch, int32_t y) {
+static void compare_row(gwi_patch *patch, int32_t y, const uint8_t *old, const uint8_t *now,
+                        size_t size) {
     enum { CHUNK = 64 };
-    const gwi_weights *after = patch->job.snapshot.weights;
-    const size_t size = gwi_weight_bytes(after), bytes = (size_t)after->width * size;
-    const uint8_t *old = gwi_weight_address(patch->before.weights, 0, y);
-    const uint8_t *now = gwi_weight_address(after, 0, y);
+    const size_t bytes = (size_t)patch->job.layer->width * size;
+    GWI_COUNT_WORK(patch->job.layer->width / 8);
     if (memcmp(old, now, bytes) == 0)
         return;
     for (size_t first = 0, end = 0; first < bytes; first = end) {
@@ -71,21 +70,10 @@ static void compare_row(gwi_patch *patch, int32_t y) {
     }
 }
 
-// The map's own links are compared once the cells are done.
-static void compare_barriers(gwi_patch *patch, const gwi_edge_list *old, const gwi_edge_list *now) {
-    const size_t old_count = old ? old->count : 0, now_count = now ? now->count : 0;
-    for (size_t i = 0, j = 0; i < old_count || j < now_count;) {
-        const int order = i == old_count   ? 1
-                          : j == now_count ? -1
-                                           : gwi_compare_edges(&old->items[i], &now->items[j]);
-        const gw_edge *edge = order <= 0 ? &old->items[i] : &now->items[j];
-        if (order != 0 && edge->kind != GW_EDGE_LINK) {
-            mark(patch, gwi_rect_at(edge->from));
-            mark(patch, gwi_rect_at(edge->to));
-        }
-        i += order <= 0;
-        j += order >= 0;
-    }
+static const uint8_t *barrier_row(const gwi_weights *weights, gw_edge_kind kind, int32_t y) {
+    static uint8_t none[GW_MAX_SIDE];
+    const uint8_t *row = gwi_barrier_address(weights, kind, 0, y);
+    return row ? row : none;
 }
 
 static void compare_occupied(gwi_patch *patch, const gwi_occupied *old, const gwi_occupied *now) {
@@ -100,21 +88,25 @@ static void compare_occupied(gwi_patch *patch, const gwi_occupied *old, const gw
     }
 }
 
+// The map's own links are compared once the cells are done.
 static void compare_bands(gwi_patch *patch, size_t cells) {
-    const gwi_weights *after = patch->job.snapshot.weights;
+    const gwi_weights *before = patch->before.weights, *after = patch->job.snapshot.weights;
     for (size_t work = 0; patch->compared < gwi_band_count(after) && work < cells;
          patch->compared++) {
-        const gwi_band *old = &patch->before.weights->bands[patch->compared];
-        const gwi_band *now = &after->bands[patch->compared];
-        const int32_t top = (int32_t)patch->compared * GWI_BAND_ROWS;
-        if (old->edges != now->edges)
-            compare_barriers(patch, old->edges, now->edges);
-        if (old->memory == now->memory)
+        const gwi_band *old = &before->bands[patch->compared],
+                       *now = &after->bands[patch->compared];
+        if (old->memory == now->memory && old->edges == now->edges)
             continue;
-        for (int32_t y = top; y < GWI_MIN(top + GWI_BAND_ROWS, after->height); y++)
-            compare_row(patch, y);
+        const int32_t top = (int32_t)patch->compared * GWI_BAND_ROWS;
+        for (int32_t y = top; y < GWI_MIN(top + GWI_BAND_ROWS, after->height); y++) {
+            if (old->memory != now->memory)
+                compare_row(patch, y, gwi_weight_address(before, 0, y),
+                            gwi_weight_address(after, 0, y), gwi_weight_bytes(after));
+            for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP;
+                 old->edges != now->edges && kind <= GW_EDGE_THIN_WALL; kind++)
+                compare_row(patch, y, barrier_row(before, kind, y), barrier_row(after, kind, y), 1);
+        }
         work += GWI_BAND_ROWS * (size_t)after->width;
-        GWI_COUNT_WORK(GWI_BAND_ROWS * after->width / 8);
     }
 }
 
@@ -213,11 +205,8 @@ gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot af
         gwi_alloc_zeroed(allocator, 1, sizeof *made + gwi_tile_set_words(layer) * sizeof(uint64_t));
     if (!made)
         return GW_OUT_OF_MEMORY;
-    made->job = (gwi_derivation){layer,
-                                 gwi_snapshot_retain(after),
-                                 !before.weights,
-                                 GWI_MUTEX_INITIALISER,
-                                 {.allocator = allocator}};
+    made->job = (gwi_derivation){layer, gwi_snapshot_retain(after), !before.weights,
+                                 GWI_MUTEX_INITIALISER, .listing = GWI_MUTEX_INITIALISER};
     made->before = gwi_snapshot_retain(before);
     made->dirty = (gwi_tile_set){made->words, gwi_tile_set_pitch(layer)};
     if (before.weights) {

@@ -10,7 +10,7 @@
 #include "engine/core/memory.h"
 #include "layer.h"
 
-enum { GWI_MOST_REGION_LEVELS = 17 };
+enum { GWI_REGION_LEAF = 64, GWI_MOST_REGION_LEVELS = 17 };
 
 typedef struct gwi_region_level {
     int32_t across, down;

@@ -1,10 +1,200 @@
 #include "regions.h"
 
 #include "engine/core/engine_state.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 #include "layer_cache.h"
-#include "region_graph.h"
-#include "region_node.h"
+#include "region_tree.h"
+
+// ---- The graph that links make of the tree's components
+
+// Its strongly connected sets (Kosaraju, 1978) are the regions that links join.
+// It is empty as zeros. Only components that a link leads into or out of are vertices.
+typedef struct region_graph {
+    gwi_key_table vertex_of;
+    uint32_t count;
+    gwi_position *components, *regions; // For each vertex. A region is named by its first cell.
+    uint32_t *first_arc, *arcs;
+    uint32_t merged; // There are this many fewer regions than components.
+    bool one_way;    // Some region leads to another.
+} region_graph;
+
+static gw_status vertex_for(region_graph *graph, gwi_position component, int32_t *vertex) {
+    GWI_TRY(gwi_key_table_lower(&graph->vertex_of, component, graph->vertex_of.count, NULL));
+    *vertex = (int32_t)gwi_key_value(&graph->vertex_of, component);
+    return GW_OK;
+}
+
+// An arc is kept as a point: from vertex x to vertex y.
+static gw_status list_arcs(region_graph *graph, const gwi_region_tree *tree, const gwi_links *links,
+                           gwi_points *arcs) {
+    gwi_position here = GWI_NOWHERE, from = GWI_NOWHERE, last_from = GWI_NOWHERE,
+                 last_to = GWI_NOWHERE;
+    GWI_COUNT_WORK(16 * links->count);
+    for (uint32_t i = 0; i < links->count; i++) {
+        const gwi_link *link = &links->lists[0].items[i];
+        if (link->here != here)
+            from = gwi_component_of(tree, gwi_point_of(link->here));
+        here = link->here;
+        const gwi_position to = gwi_component_of(tree, gwi_point_of(link->there));
+        if (from == to || (from == last_from && to == last_to))
+            continue;
+        last_from = from;
+        last_to = to;
+        gw_point arc;
+        GWI_TRY(vertex_for(graph, from, &arc.x));
+        GWI_TRY(vertex_for(graph, to, &arc.y));
+        GWI_TRY(gwi_points_add(arcs, arc));
+    }
+    return GW_OK;
+}
+
+// Sorts the arcs by the vertex that they leave or, if `reversed`, enter.
+static void index_arcs(const gwi_points *arcs, uint32_t vertices, bool reversed, uint32_t *first,
+                       uint32_t *ends) {
+    memset(first, 0, (vertices + 1) * sizeof *first);
+    for (size_t i = 0; i < arcs->count; i++)
+        first[reversed ? arcs->items[i].y : arcs->items[i].x]++;
+    for (uint32_t vertex = 1; vertex <= vertices; vertex++)
+        first[vertex] += first[vertex - 1];
+    for (const gw_point *arc = arcs->items; arc < arcs->items + arcs->count; arc++)
+        ends[--first[reversed ? arc->y : arc->x]] = (uint32_t)(reversed ? arc->x : arc->y);
+}
+
+// ---- Strongly connected sets
+
+typedef struct walk {
+    const uint32_t *first, *ends;
+    uint32_t *next_arc; // For each vertex, or UINT32_MAX until it is reached.
+    uint32_t *stack;
+    uint32_t *left; // The vertices in the order that the walk has left them.
+    uint32_t left_count;
+} walk;
+
+static void walk_from(walk *state, uint32_t root) {
+    if (state->next_arc[root] != UINT32_MAX)
+        return;
+    state->next_arc[root] = state->first[root];
+    state->stack[0] = root;
+    for (size_t depth = 1; depth > 0;) {
+        const uint32_t vertex = state->stack[depth - 1];
+        GWI_COUNT_WORK(1);
+        if (state->next_arc[vertex] == state->first[vertex + 1]) {
+            state->left[state->left_count++] = state->stack[--depth];
+            continue;
+        }
+        const uint32_t next = state->ends[state->next_arc[vertex]++];
+        if (state->next_arc[next] == UINT32_MAX) {
+            state->next_arc[next] = state->first[next];
+            state->stack[depth++] = next;
+        }
+    }
+}
+
+// Each walk against the arcs, from the vertex that a walk along them left last, covers one set.
+static void find_regions(region_graph *graph, const gwi_points *arcs, uint32_t *scratch) {
+    const size_t count = graph->count;
+    uint32_t *order = scratch + 2 * count, *members = order + count, *first = members + count;
+    walk state = {graph->first_arc, graph->arcs, scratch, scratch + count, order, 0};
+    memset(state.next_arc, 0xFF, count * sizeof *scratch);
+    for (uint32_t vertex = 0; vertex < count; vertex++)
+        walk_from(&state, vertex);
+    index_arcs(arcs, graph->count, true, first, first + count + 1);
+    state = (walk){first, first + count + 1, scratch, scratch + count, members, 0};
+    memset(state.next_arc, 0xFF, count * sizeof *scratch);
+    for (size_t i = count; i-- > 0;) {
+        state.left_count = 0;
+        walk_from(&state, order[i]);
+        gwi_position name = GWI_NOWHERE;
+        for (uint32_t k = 0; k < state.left_count; k++)
+            name = GWI_MIN(name, graph->components[members[k]]);
+        for (uint32_t k = 0; k < state.left_count; k++)
+            graph->regions[members[k]] = name;
+        graph->merged += state.left_count ? state.left_count - 1 : 0;
+    }
+    for (const gw_point *arc = arcs->items; arc < arcs->items + arcs->count; arc++)
+        graph->one_way |= graph->regions[arc->x] != graph->regions[arc->y];
+}
+
+// A long ledge is many links between the same two components, and every walk would pay for each.
+static void drop_repeated_arcs(region_graph *graph, uint32_t *last_from) {
+    memset(last_from, 0xFF, graph->count * sizeof *last_from);
+    uint32_t kept = 0;
+    for (uint32_t vertex = 0; vertex < graph->count; vertex++) {
+        const uint32_t first = graph->first_arc[vertex], end = graph->first_arc[vertex + 1];
+        graph->first_arc[vertex] = kept;
+        for (uint32_t arc = first; arc < end; arc++) {
+            const uint32_t to = graph->arcs[arc];
+            if (last_from[to] != vertex)
+                graph->arcs[kept++] = to;
+            last_from[to] = vertex;
+        }
+    }
+    graph->first_arc[graph->count] = kept;
+}
+
+static gw_status build_from_arcs(region_graph *graph, const gwi_points *arcs) {
+    const gwi_key_table *vertices = &graph->vertex_of;
+    const size_t count = graph->count = (uint32_t)vertices->count;
+    graph->components = gwi_alloc(arcs->allocator, 3 * count + 1 + arcs->count, sizeof(uint32_t));
+    uint32_t *scratch = gwi_alloc(arcs->allocator, 5 * count + 1 + arcs->count, sizeof(uint32_t));
+    const bool allocated = graph->components && scratch;
+    if (allocated) {
+        graph->regions = graph->components + count;
+        graph->first_arc = graph->regions + count;
+        graph->arcs = graph->first_arc + count + 1;
+        for (size_t slot = 0; slot < vertices->slots; slot++)
+            if (vertices->keys[slot] != GWI_NO_KEY)
+                graph->components[vertices->values[slot]] = vertices->keys[slot];
+        index_arcs(arcs, graph->count, false, graph->first_arc, graph->arcs);
+        drop_repeated_arcs(graph, scratch);
+        find_regions(graph, arcs, scratch);
+    }
+    gwi_free(scratch);
+    return allocated ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+static void empty_graph(region_graph *graph) {
+    gwi_free(graph->vertex_of.values);
+    gwi_free(graph->components);
+    *graph = (region_graph){0};
+}
+
+// Empty the graph even after a failure.
+static gw_status build_graph(region_graph *graph, const gwi_region_tree *tree,
+                             const gwi_layer *layer) {
+    empty_graph(graph);
+    if (!layer->link_set || tree->components < 2)
+        return GW_OK;
+    gwi_points arcs = {.allocator = graph->vertex_of.allocator = layer->engine->allocator};
+    gw_status status = list_arcs(graph, tree, gwi_layer_links(layer), &arcs);
+    if (status == GW_OK && arcs.count)
+        status = build_from_arcs(graph, &arcs);
+    gwi_free(arcs.items);
+    return status;
+}
+
+// Adds to `reached` a component and all that it leads to.
+static gw_status components_from(const region_graph *graph, gwi_position component,
+                                 gwi_key_table *reached) {
+    GWI_TRY(gwi_key_table_lower(reached, component, 0, NULL));
+    const uint64_t root = gwi_key_value(&graph->vertex_of, component);
+    if (root == UINT64_MAX)
+        return GW_OK;
+    const size_t count = graph->count;
+    uint32_t *scratch = gwi_alloc(reached->allocator, 3 * count, sizeof *scratch);
+    if (!scratch)
+        return GW_OUT_OF_MEMORY;
+    walk state = {
+        graph->first_arc, graph->arcs,         memset(scratch, 0xFF, count * sizeof *scratch),
+        scratch + count,  scratch + 2 * count, 0};
+    walk_from(&state, (uint32_t)root);
+    gw_status status = GW_OK;
+    for (uint32_t i = 0; i < state.left_count && status == GW_OK; i++)
+        status = gwi_key_table_lower(reached, graph->components[state.left[i]], 0, NULL);
+    gwi_free(scratch);
+    return status;
+}
 
 // What labelling takes, in microseconds: for a cell, a corner, a cell of the map's sides, and a
 // link.
@@ -17,7 +207,7 @@ struct gwi_regions {
     gwi_allocator *allocator;
     gwi_mutex labelling; // Guards what follows, until it is whole.
     gwi_region_tree tree;
-    gwi_region_graph graph;
+    region_graph graph;
 };
 
 // ---- The index
@@ -41,7 +231,7 @@ static void destroy(gw_engine *engine, void *index) {
     (void)engine;
     gwi_regions *regions = index;
     gwi_region_tree_close(&regions->tree);
-    gwi_region_graph_empty(&regions->graph);
+    empty_graph(&regions->graph);
     gwi_mutex_destroy(&regions->labelling);
     gwi_free(regions);
 }
@@ -75,7 +265,7 @@ static gw_status label_slice(gwi_regions *regions, const gwi_layer *layer, size_
     atomic_store(&regions->missing_leaves, tree->missing_leaves);
     if (tree->first_missing < tree->node_count)
         return GW_OK;
-    GWI_TRY(gwi_region_graph_build(&regions->graph, tree, layer));
+    GWI_TRY(build_graph(&regions->graph, tree, layer));
     atomic_store(&regions->wasted_us, 0);
     atomic_store(&regions->whole, true);
     return GW_OK;
@@ -178,8 +368,8 @@ gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair) {
 
 gw_status gwi_reachable_open(gwi_reachable *set, const gwi_regions *regions, gw_point open_cell) {
     *set = (gwi_reachable){regions, {.allocator = regions->allocator}};
-    return gwi_components_from(&regions->graph, gwi_component_of(&regions->tree, open_cell),
-                               &set->components);
+    return components_from(&regions->graph, gwi_component_of(&regions->tree, open_cell),
+                           &set->components);
 }
 
 void gwi_reachable_close(gwi_reachable *set) {

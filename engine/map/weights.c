@@ -107,7 +107,7 @@ void gwi_weights_release(gwi_weights *weights) {
     gw_engine *engine = weights->engine;
     for (size_t band = 0; band < gwi_band_count(weights); band++) {
         release_memory(weights->bands[band].memory);
-        gwi_edge_list_release(weights->bands[band].edges);
+        gwi_edges_release(weights->bands[band].edges);
     }
     gwi_free(weights);
     gwi_engine_release(engine);
@@ -131,7 +131,7 @@ gw_status gwi_weights_own(gwi_weights **weights) {
     for (size_t band = 0; band < bands; band++) {
         copy->bands[band] = old->bands[band];
         atomic_fetch_add(&copy->bands[band].memory->references, 1);
-        gwi_edge_list_retain(copy->bands[band].edges);
+        gwi_edges_retain(copy->bands[band].edges);
     }
     gwi_weights_release(old);
     *weights = copy;
@@ -208,6 +208,13 @@ void gwi_weights_sum_up(gwi_weights *weights) {
             gwi_add_edge_summary(&weights->edges, &band->edges->summary);
     }
     weights->range = range;
+}
+
+void gwi_weights_list_edges(const gwi_weights *weights, gw_edge *list, size_t capacity) {
+    const gw_point size = {weights->width, weights->height};
+    for (size_t band = 0, count = 0; band < gwi_band_count(weights) && count < capacity; band++)
+        count += gwi_list_edges(weights->bands[band].edges, size, (int32_t)band * GWI_BAND_ROWS,
+                                list + count, capacity - count);
 }
 
 // ---- The bytes that a map holds

@@ -4,10 +4,10 @@
 #ifndef GWI_MAP_WEIGHTS_H
 #define GWI_MAP_WEIGHTS_H
 
-#include "edge_list.h"
+#include "edges.h"
 #include "engine/rules/position.h"
 
-enum { GWI_BAND_ROWS = 16, GWI_BYTE_SET_WORDS = 8 };
+enum { GWI_BYTE_SET_WORDS = 8 };
 
 typedef struct gwi_byte_set {
     uint32_t words[GWI_BYTE_SET_WORDS];
@@ -22,7 +22,7 @@ typedef struct gwi_band {
     struct gwi_band_memory *memory;
     uint8_t *rows; // Of bytes, or of floats in which a wall is 0.
     gwi_weight_range range;
-    gwi_edge_list *edges; // Those whose `from` is in the band, or null.
+    gwi_edges *edges; // Those whose `from` is in the band, or null.
 } gwi_band;
 
 typedef struct gwi_weights {
@@ -50,6 +50,15 @@ static inline uint8_t *gwi_weight_address(const gwi_weights *weights, int32_t x,
     return weights->bands[y / GWI_BAND_ROWS].rows + index * gwi_weight_bytes(weights);
 }
 
+// The same for a cell's bits of one kind of barrier. Null if its band has none.
+static inline const uint8_t *gwi_barrier_address(const gwi_weights *weights, gw_edge_kind kind,
+                                                 int32_t x, int32_t y) {
+    const gwi_edges *edges = weights->bands[y / GWI_BAND_ROWS].edges;
+    return edges && edges->summary.counts[kind]
+               ? edges->barriers[kind] + y % GWI_BAND_ROWS * weights->width + x
+               : NULL;
+}
+
 // `cells` are bytes, or floats, which it checks. Null makes an open map.
 gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                              const void *cells, gwi_weights **weights);
@@ -65,6 +74,9 @@ gw_status gwi_weights_own_band(gwi_weights *weights, size_t band);
 void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells);
 void gwi_weights_survey_band(gwi_weights *weights, size_t band);
 void gwi_weights_sum_up(gwi_weights *weights);
+
+// Lists the first `capacity` edges, in order.
+void gwi_weights_list_edges(const gwi_weights *weights, gw_edge *list, size_t capacity);
 
 // The bytes that a map of bytes holds, and 0. It reads each band that was edited since the last
 // call.

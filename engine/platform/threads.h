@@ -42,6 +42,9 @@ bool gwi_thread_start(gwi_thread *thread, void *(*run)(void *argument), void *ar
 void gwi_thread_join(gwi_thread thread);
 void gwi_thread_yield(void);
 
+// Has these called round every fork of the process, where the system has forks.
+void gwi_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
 void gwi_mutex_init(gwi_mutex *mutex);
 void gwi_mutex_destroy(gwi_mutex *mutex);
 void gwi_lock(gwi_mutex *mutex);

@@ -30,6 +30,10 @@ void gwi_thread_yield(void) {
     sched_yield();
 }
 
+void gwi_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    pthread_atfork(before, in_parent, in_child);
+}
+
 void gwi_mutex_init(gwi_mutex *mutex) {
     pthread_mutex_init(mutex, NULL);
 }

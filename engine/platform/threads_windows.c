@@ -46,6 +46,12 @@ void gwi_thread_yield(void) {
     SwitchToThread();
 }
 
+void gwi_watch_forks(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    (void)before;
+    (void)in_parent;
+    (void)in_child;
+}
+
 void gwi_mutex_init(gwi_mutex *mutex) {
     InitializeSRWLock((SRWLOCK *)mutex);
 }

@@ -143,9 +143,12 @@ gw_status gw_job_wait(gw_job *job) {
     GWI_REQUIRE(job);
     if (!atomic_load(&job->ended)) {
         gwi_lock(&job->lock);
-        while (!atomic_load(&job->ended))
+        const gw_status status = // Until it ends, the job's request holds the engine.
+            atomic_load(&job->ended) ? GW_OK : gwi_check_not_forked(job->request.setup.engine);
+        while (status == GW_OK && !atomic_load(&job->ended))
             gwi_wait(&job->has_ended, &job->lock);
         gwi_unlock(&job->lock);
+        GWI_TRY(status);
     }
     return job->status == GW_OK ? GW_OK : gwi_fail(job->status, "%s", job->message);
 }

@@ -47,6 +47,7 @@ static gw_status begin_without_map(gwi_stack_request *stack, const gw_stack *giv
     request->query = stack->query;
     GWI_TRY(gwi_read_layer_kind(&request->query, &outline, stack->table, &request->rules));
     GWI_TRY(gwi_check_options(&request->query, &outline));
+    GWI_TRY(gwi_check_not_forked(given->engine));
     GWI_TRY(gwi_find_strategy(given->engine, request->query.strategy, &request->named));
     request->setup =
         (gwi_setup){.engine = given->engine,

@@ -97,6 +97,49 @@ START_TEST(a_large_unit_goes_round_a_thin_wall_at_a_corner) {
     gw_map_destroy(map);
 }
 
+// The walls bar both ways round the corner, though the unit fits at each end of the step.
+START_TEST(no_unit_slips_diagonally_between_thin_walls) {
+    for (int32_t size = 1; size <= 4; size++)
+        for (gw_moves moves = GW_MOVES_NO_CORNERS; moves <= GW_MOVES_FOUR; moves++) {
+            gw_map *map = open_map(size + 1, size + 1);
+            const gw_edge walls[] = {{{0, size - 1}, {0, size}, GW_EDGE_THIN_WALL, 0},
+                                     {{size - 1, 0}, {size, 0}, GW_EDGE_THIN_WALL, 0}};
+            const gw_query query = {sizeof query, .moves = moves, .agent_size = size};
+            const gw_point ends[] = {{0, 0}, {1, 1}};
+            bool clear = true;
+            size_t walkable = 0;
+            expect_ok(gw_map_add_edges(map, walls, 2));
+            ck_assert(isinf(cost_of(map, query, ends[0], ends[1])));
+            ck_assert(isinf(cost_of(map, query, ends[1], ends[0])));
+            expect_ok(gw_map_line_of_sight(map, &query, ends[0], ends[1], &clear));
+            expect_ok(gw_map_check_path(map, &query, ends, 2, &walkable));
+            ck_assert(!clear && walkable == 1);
+            gw_map_destroy(map);
+        }
+}
+
+START_TEST(no_cell_of_a_large_unit_crosses_a_thin_wall_at_a_corner) {
+    gw_map *map = open_map(4, 3);
+    const gw_query query = {.moves = GW_MOVES_ALL, .agent_size = 2};
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 1}, {2, 2}, GW_EDGE_THIN_WALL, 0}, 1));
+    ck_assert_double_eq(cost_of(map, query, (gw_point){1, 0}, (gw_point){2, 1}), 2);
+    gw_map_destroy(map);
+}
+
+START_TEST(an_edit_that_no_query_could_serve_is_refused) {
+    gw_map *map = NULL;
+    const gw_point start = {0, 0}, goal = {2, 0};
+    expect_ok(gw_map_create_real(test_engine(), 3, 1, (float[]){1e10F, 0, 1e10F}, &map));
+    expect_status(gw_map_add_edges(map, &(gw_edge){start, goal, GW_EDGE_LINK, 1e30F}, 1),
+                  GW_TOO_LARGE, "a link costs 1e+30");
+    expect_ok(gw_map_add_edges(map, &(gw_edge){start, goal, GW_EDGE_LINK, 0x1p50F}, 1));
+    expect_status(gw_map_edit_real(map, (gw_rect){0, 0, 3, 1}, (float[]){1, 0, 1}, 0), GW_TOO_LARGE,
+                  "a link costs");
+    ck_assert_uint_eq(gw_map_version(map), 2);
+    ck_assert_double_eq(cost_of(map, (gw_query){.flags = GW_MEAN_STEP}, start, goal), 0x1p50);
+    gw_map_destroy(map);
+}
+
 START_TEST(a_unit_walks_out_on_the_side_that_suits_its_partial_path) {
     gw_map *map = open_map(9, 1);
     gw_query query = {.flags = GW_WALK_OUT | GW_ALLOW_PARTIAL, .max_cost = 1};
@@ -265,6 +308,9 @@ Suite *model_cases_suite(void) {
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,
               a_large_unit_goes_round_a_thin_wall_at_a_corner,
+              no_unit_slips_diagonally_between_thin_walls,
+              no_cell_of_a_large_unit_crosses_a_thin_wall_at_a_corner,
+              an_edit_that_no_query_could_serve_is_refused,
               a_unit_walks_out_on_the_side_that_suits_its_partial_path,
               a_wide_goal_is_reached_from_inside_and_by_a_link, edges_are_kept_once_and_in_order,
               a_bad_edge_is_named_and_changes_nothing,

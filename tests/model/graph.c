@@ -141,8 +141,16 @@ static double weight_of_unit(const terrain *ground, gw_point cell) {
     return heaviest;
 }
 
-static bool crosses_thin_wall(const terrain *ground, gw_point from, int dx, int dy) {
-    return ground->size == 1 && (ground->thin[index_of(ground->own, from)] & bit_for(dx, dy));
+// Whether any cell of the unit has such a barrier in its way.
+static bool is_barred(const terrain *ground, const unsigned *barriers, gw_point from, int dx,
+                      int dy) {
+    for (int i = 0; i < ground->size * ground->size; i++) {
+        gw_point under;
+        shifted(ground->own, from, i % ground->size, i / ground->size, &under);
+        if (barriers[index_of(ground->own, under)] & bit_for(dx, dy))
+            return true;
+    }
+    return false;
 }
 
 // Whether a unit could go round a corner by (dx, dy) and then the rest of the diagonal.
@@ -151,19 +159,14 @@ static bool goes_round(const terrain *ground, gw_point from, gw_point diagonal, 
     gw_point between;
     shifted(own, from, dx, dy, &between);
     return (own->rules.moves == GW_MOVES_ALL || own->weights[index_of(own, between)] > 0) &&
-           !crosses_thin_wall(ground, from, dx, dy) &&
-           !crosses_thin_wall(ground, between, diagonal.x - dx, diagonal.y - dy);
+           !is_barred(ground, ground->thin, from, dx, dy) &&
+           !is_barred(ground, ground->thin, between, diagonal.x - dx, diagonal.y - dy);
 }
 
 static bool is_legal(const terrain *ground, gw_point from, int dx, int dy) {
     const graph *own = ground->own;
-    for (int i = 0; i < ground->size * ground->size; i++) {
-        gw_point under;
-        shifted(own, from, i % ground->size, i / ground->size, &under);
-        if (ground->blocked[index_of(own, under)] & bit_for(dx, dy))
-            return false;
-    }
-    if (crosses_thin_wall(ground, from, dx, dy))
+    if (is_barred(ground, ground->blocked, from, dx, dy) ||
+        is_barred(ground, ground->thin, from, dx, dy))
         return false;
     if (on_hexes(own))
         return direct_distance(own, from, (gw_point){from.x + dx, from.y + dy}) < 1.01;

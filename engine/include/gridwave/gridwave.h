@@ -171,7 +171,8 @@ static inline gw_engine_options gw_default_engine_options(void) {
 }
 
 // Starting a GPU and warming its kernels takes some tenths of a second: make one engine, early.
-// A forked child cannot use a GPU once its parent has.
+// A forked child cannot use a GPU once its parent has. It can use its parent's CPU engine, unless a
+// job or a background build was running at the fork: calls then give GW_UNSUPPORTED.
 GW_API gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine);
 
 // Cancels the engine's jobs and waits for them to stop. Its maps, searches, jobs and results stay
