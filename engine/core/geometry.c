@@ -64,6 +64,7 @@ static int32_t area(gw_rect rect) {
 
 // Joins the rectangle to the one where that wastes least, if that is nothing or the list is full.
 void gwi_rects_add(gwi_rects *rects, gw_rect rect) {
+    GWI_ASSERT(rects->count <= GWI_MOST_RECTS);
     size_t best = 0;
     int32_t least = INT32_MAX;
     for (size_t i = 0; i < rects->count; i++) {

@@ -23,6 +23,7 @@ gw_status gwi_key_table_reset(gwi_key_table *table, size_t keys) {
 
 // The table must have space for the key.
 static bool lower(gwi_key_table *table, uint32_t key, uint64_t value) {
+    GWI_ASSERT(table->count < table->slots && (table->slots & (table->slots - 1)) == 0);
     const size_t slot = gwi_slot_of_key(table, key);
     if (table->keys[slot] == key && table->values[slot] <= value)
         return false;

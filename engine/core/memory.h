@@ -8,11 +8,10 @@
 
 GWI_BEGIN_C
 
-// An engine's allocator and its count of bytes. It lasts until its last block is freed.
-// An allocator keeps a few large blocks for reuse, up to this size.
-enum { GWI_LARGEST_KEPT_BLOCK = 1 << 26 };
-
+// An engine's hooks and its count of bytes. It lasts until its last block is freed, and keeps a few
+// large blocks for reuse.
 typedef struct gwi_allocator gwi_allocator;
+enum { GWI_LARGEST_KEPT_BLOCK = 1 << 26 };
 
 gwi_allocator *gwi_allocator_create(const gw_engine_options *options);
 void gwi_allocator_release(gwi_allocator *allocator);

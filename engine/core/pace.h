@@ -16,7 +16,7 @@
 // A simple pass over this many cells takes a tenth of a millisecond or so.
 enum { GWI_SLICE_CELLS = 1 << 16 };
 
-// It counts as raised when it or its parent is.
+// A flag counts as raised if it is, or if any of its parents is.
 typedef struct gwi_cancel_flag {
     atomic_bool raised;
     const struct gwi_cancel_flag *parent;
@@ -26,10 +26,10 @@ typedef struct gwi_cancel_flag {
 // A null pace, or one of zeros, never interrupts.
 typedef struct gwi_pace {
     const gwi_cancel_flag *cancel;
-    gwi_thread_pool *pool; // That of the job that the work belongs to.
+    gwi_thread_pool *pool; // Whose more urgent jobs the work makes way for.
     bool in_background;    // The work gives its processor to any thread that wants it.
     double deadline;       // By gwi_now_ms(), or 0.
-    // A job's share of work done, and the span of it that the work in hand stands for.
+    // How much of a job is done, from 0 to 1, and the part of that range which this work covers.
     _Atomic float *progress;
     float progress_from, progress_to;
 } gwi_pace;
@@ -47,7 +47,7 @@ bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock);
 // How many cells a slice should have, which is more if idle threads will share it.
 size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool);
 
-// The work in hand has done this share of itself.
+// Reports that this share of the work is done.
 void gwi_note_progress(const gwi_pace *pace, double share);
 
 #endif

@@ -105,8 +105,7 @@ GWI_THREAD_LOCAL uint64_t gwi_cells_passed;
 
 // ---- Options
 
-// No release will have options this large, so such a size was never set.
-
+// No release will have options this large, so a larger size was never set.
 enum { LARGEST_OPTIONS = 4096 };
 
 gw_status gwi_read_options(void *ours, size_t our_size, const void *theirs, const char *type) {

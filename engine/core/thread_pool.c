@@ -79,6 +79,7 @@ static int queue_of(const gwi_pool_job *job) {
 
 // The lock must be held.
 static void unlink_job(gwi_thread_pool *pool, gwi_pool_job *job) {
+    GWI_ASSERT(job->previous->next == job && job->next->previous == job);
     job->previous->next = job->next;
     job->next->previous = job->previous;
     if (job->previous == job->next)
@@ -244,6 +245,7 @@ void gwi_pool_stop(gwi_thread_pool *pool) {
 void gwi_pool_free(gwi_thread_pool *pool) {
     if (!pool)
         return;
+    GWI_ASSERT(!pool->loops && !pool->jobs_wait);
     gwi_lock(&all_pools_lock);
     gwi_thread_pool **link = &all_pools;
     while (*link != pool)

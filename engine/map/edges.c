@@ -84,6 +84,8 @@ void gwi_add_edge_summary(gwi_edge_summary *total, const gwi_edge_summary *part)
 
 static void append_link(gwi_edges *edges, gw_edge link) {
     gwi_edge_summary *summary = &edges->summary;
+    GWI_ASSERT(!gwi_link_count(edges) ||
+               gwi_compare_edges(&edges->links[gwi_link_count(edges) - 1], &link) < 0);
     edges->links[summary->counts[GW_EDGE_LINK]++] = link;
     summary->dearest_link = GWI_MAX(summary->dearest_link, link.cost);
     summary->fractional_links |= !gwi_is_whole(link.cost, GWI_STRAIGHT);

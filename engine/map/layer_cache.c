@@ -171,8 +171,8 @@ static void copy_all_but_cells(whole_layer *whole) {
     whole->model = NULL;
 }
 
-// The model is ready.
 static void copy_slice(whole_layer *whole, size_t cells) {
+    GWI_ASSERT(atomic_load(&whole_of(whole->model)->ready));
     const gwi_layer *layer = &whole->layer, *model = whole->model;
     const size_t pitch = (size_t)layer->pitch, first = (size_t)whole->copied_rows * pitch;
     const size_t rows = GWI_MIN(2 * cells / pitch + 1, (size_t)(layer->rows - whole->copied_rows));
@@ -202,6 +202,7 @@ static void tell_indexes(whole_layer *whole) {
 // A layer that was aimed again in the middle of a patch finishes that one first.
 static gw_status patch_slice(whole_layer *whole, size_t cells) {
     gwi_layer *layer = &whole->layer;
+    GWI_ASSERT(!whole->model && !atomic_load(&whole->ready));
     if (!whole->patch) {
         GWI_TRY(gwi_patch_begin(layer, whole->shown, whole->wanted, &whole->patch));
         whole->rescaled = layer->scale.unit != whole->wanted_scale.unit;
@@ -288,6 +289,7 @@ static gw_status fill_slot(gwi_layer *layer, index_slot *slot, void *context, vo
 
 gw_status gwi_layer_index(gwi_layer *layer, const gwi_index_kind *kind, void *context,
                           void **index) {
+    GWI_ASSERT(!kind->update == !kind->copy);
     *index = gwi_layer_peek_index(layer, kind);
     if (*index)
         return GW_OK;
@@ -469,6 +471,7 @@ static gw_status take(gwi_layer_pool *pool, const gwi_layer_kind *kind, gwi_scal
             GWI_TRY(add_copy(entry, kind, scale, snapshot, dropped, &chosen));
         note_patch(entry, chosen, snapshot, dropped);
     }
+    GWI_ASSERT(gwi_same_snapshot(gwi_layer_snapshot(chosen->layer), snapshot));
     chosen->patches_missed = 0;
     entry->last_use = chosen->last_use = ++pool->uses;
     *layer = gwi_layer_retain(chosen->layer);

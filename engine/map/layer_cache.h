@@ -1,4 +1,4 @@
-// A layer's life, and the indexes that are cached with it.
+// A layer's life, the indexes that are kept with it, and the pool in which a map keeps its layers.
 #ifndef GWI_MAP_LAYER_CACHE_H
 #define GWI_MAP_LAYER_CACHE_H
 
@@ -27,10 +27,10 @@ bool gwi_layer_is_shared(const gwi_layer *layer);
 
 // What a layer's pool and those who build its indexes tell each other.
 typedef struct gwi_layer_standing {
-    gwi_cancel_flag dropped;  // The map keeps it no more.
-    gwi_cancel_flag outdated; // Or queries have gone on to a later version.
-    // When an index that survives edits was last built on it, or on its model, by the engine's
-    // count.
+    gwi_cancel_flag dropped;  // The map no longer keeps the layer.
+    gwi_cancel_flag outdated; // It is dropped, or queries have gone on to a later version.
+    // The engine numbers its builds of indexes that survive edits. This is the latest on this layer
+    // or the one that it was copied from, so the copy with the highest number has the most indexes.
     _Atomic uint64_t enriched;
 } gwi_layer_standing;
 
@@ -45,8 +45,8 @@ typedef struct gwi_index_kind {
     gw_status (*build)(gwi_layer *layer, void *context, void **index);
     void (*destroy)(gw_engine *engine, void *index);
     // An index that survives edits has both of the following; an edit discards any other.
-    // `update` is told which cells may have changed, while nobody else uses the layer. If only
-    // links have gone, that is none.
+    // `update` is told which cells may have changed, while nobody else uses the layer. The list is
+    // empty if the edit only took links away.
     void (*update)(gwi_layer *layer, void *index, const gwi_rects *changed);
     // `copy` makes the index of a layer's clone, or returns null. The original may be in use.
     void *(*copy)(gwi_layer *clone, void *index);

@@ -1,5 +1,3 @@
-// Branch and bound over the quarters of squares, the nearest first. Each square passes on only the
-// goals that it could bring as near as the best cell so far.
 #include "nearest.h"
 
 #include "engine/core/engine_state.h"
@@ -61,6 +59,9 @@ int64_t gwi_distance_to(const gwi_layer *layer, gw_point cell, gw_rect rect) {
 }
 
 // ---- The nearest cells
+
+// This is branch and bound over the quarters of squares, the nearest first. Each square passes on
+// only the goals that it could bring as near as the best cell so far.
 
 enum { SMALLEST_SIDE = 8, MOST_DEPTH = 13 };
 

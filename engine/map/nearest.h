@@ -1,4 +1,4 @@
-// Finds the cells of some kind that are nearest to any of some goals, in a straight line.
+// Distances in a straight line, and the cells that are nearest to any of some goals.
 #ifndef GWI_MAP_NEAREST_H
 #define GWI_MAP_NEAREST_H
 
@@ -8,7 +8,7 @@
 
 // ---- Distances
 
-// Distances in a straight line between cells' centres, on squares or hexes, and the shorter way
+// These are between cells' centres, on squares or hexes, and the shorter way
 // round a map that wraps. They are squared and times four, which keeps them whole on hexes.
 
 // From a cell to the nearest cell of a rectangle.

@@ -10,8 +10,8 @@ enum { SIDE = GWI_REGION_LEAF, NORTH = 0, EAST = 1, SOUTH = 2, WEST = 3 };
 typedef struct gwi_region_node {
     atomic_size_t references;
     gw_rect rect;
-    uint32_t count;       // Of its components.
-    int32_t gain;         // That, less those that its children have passed to it.
+    uint32_t count; // Of its components.
+    int32_t gain; // What it adds to the tree's count: its own, less those it has from its children.
     gwi_position *firsts; // Each component's first cell.
     bool *on_border;      // For each component.
     // For each cell of the north, east, south and west edges: its component and its moves. The root
@@ -187,6 +187,7 @@ static gwi_region_node *label_leaf(const gwi_layer *layer, gw_rect rect, bool is
             components[run] = runs.parents[run] == run ? found++ : components[runs.parents[run]];
         }
     // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
+    GWI_ASSERT(found == count && run == run_count);
     if (!is_root)
         write_leaf_edges(layer, leaf);
     return leaf;
@@ -241,6 +242,7 @@ static void number_components(const joining *job, gwi_region_node *node) {
             node->gain--;
         }
     }
+    GWI_ASSERT(found == node->count);
 }
 
 static void write_edges(const joining *job, gwi_region_node *node) {

@@ -18,8 +18,9 @@ const gwi_regions *gwi_layer_labels(gwi_layer *layer);
 // Whether labelling has been begun, on it or before some edit.
 bool gwi_layer_has_had_labels(gwi_layer *layer);
 
-// Adds to the time wasted on searches that labels might have saved, and says whether that has now
-// paid for making them. False if the layer has them. `price_us` gets what is left to pay.
+// Labels are made once searches that they might have saved have taken as long as labelling would.
+// This adds to that wasted time, and says whether it is now long enough. It gives false if the
+// layer has labels. `price_us` gets how much more would have to be wasted.
 bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us);
 
 // The same, and makes them if so. A failure is ignored, since answers are only slower without.

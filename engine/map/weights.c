@@ -150,6 +150,7 @@ gw_status gwi_weights_own_band(gwi_weights *weights, size_t band) {
 }
 
 void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells) {
+    GWI_ASSERT(atomic_load(&weights->bands[first.y / GWI_BAND_ROWS].memory->references) == 1);
     void *to = gwi_weight_address(weights, first.x, first.y);
     if (!weights->real) {
         memcpy(to, cells, (size_t)count);
