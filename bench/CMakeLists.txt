@@ -2,15 +2,18 @@ include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
 
 # All but main(), so that the tests can link the parts.
 add_library(bench-parts STATIC
-  bench.c measurement.c memory.c parallel.c plan.c queries.c random_edits.c test_map.c timing.c
-  verifier.c
+  bench.c graph_checks.c measurement.c memory.c parallel.c plan.c queries.c random_edits.c
+  test_map.c timing.c verifier.c
+  cliffs/ground.c cliffs/kinds.c cliffs/works.c
   game/budgets.c game/checks.c game/colony.c game/indexes.c game/jobs.c game/small_calls.c
   game/strategy.c game/tactics.c game/world.c
   peers/heap_astar.c peers/peer.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
-  suites/batches.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c suites/scale.c
-  suites/scenarios.c suites/sharing.c suites/sizes.c
-  suites/weighted.c suites/weighted_edits.c suites/weighted_first_path.c)
+  suites/batches.c suites/cliffs.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c
+  suites/scale.c suites/scenarios.c suites/sharing.c suites/sizes.c
+  suites/weighted.c suites/weighted_edits.c suites/weighted_first_path.c
+  ${PROJECT_SOURCE_DIR}/tests/model/graph.c)
+spare_from_sanitizers(${PROJECT_SOURCE_DIR}/tests/model/graph.c)
 target_compile_options(bench-parts PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(bench-parts PUBLIC gridwave-common gridwave-reference Threads::Threads
                                          ${CMAKE_DL_LIBS})

@@ -42,9 +42,9 @@ static int check_own_maps(const plan *asked) {
         say_warnings(grid);
         const bool is_plain = !grid->real_weights && !grid->edge_count;
         gw_grid_free(grid);
-        if (!is_plain)
+        if (!is_plain && !(asked->suites.count == 1 && has_name(&asked->suites, CLIFFS)))
             return fail(EXIT_BAD_INPUT,
-                        "%s has real weights or edges, which the benchmark does not take",
+                        "%s has real weights or edges, which only --suite cliffs takes",
                         asked->own_maps.items[i]);
     }
     return EXIT_OK;

@@ -8,6 +8,7 @@
 #include "bench/report/summary.h"
 #include "bench/report/table.h"
 #include "bench/suites/batches.h"
+#include "bench/suites/cliffs.h"
 #include "bench/suites/fields.h"
 #include "bench/suites/game.h"
 #include "bench/suites/hard.h"
@@ -43,6 +44,7 @@ static const suite suites[] = {
     {"weighted", run_weighted, ONLY_BY_NAME},
     {"hard", run_hard, ONLY_BY_NAME},
     {"sharing", run_sharing, ONLY_BY_NAME},
+    {CLIFFS, run_cliffs, ONLY_BY_NAME},
     {"scale", run_scale, ONLY_BY_NAME},
 };
 

@@ -10,6 +10,7 @@ enum { MAX_QUERIES = 1 << 24, MAX_RUNS = 1000000 };
 
 enum {
     SUITE = LONG_ONLY,
+    ROW,
     STRATEGY,
     SIZE,
     MAP,
@@ -28,7 +29,8 @@ enum {
 static const option_spec choice_specs[] = {
     {"suite", SUITE, "LIST",
      "sizes, peers, dispatch, compaction (the default four), scenarios, batches, fields, game, "
-     "weighted, hard, sharing, scale, or all"},
+     "weighted, hard, sharing, scale, cliffs, or all"},
+    {"row", ROW, "LIST", "only these rows of the cliffs suite: WORK, CASE or WORK/CASE"},
     {"strategy", STRATEGY, "LIST", "only these strategies, peers or kernel methods"},
     {"size", SIZE, "LIST", "sides of the generated maps"},
     {"map", MAP, "LIST", "kinds of generated map, or maps of your own"},
@@ -104,6 +106,8 @@ static int apply_item(plan *asked, const option_spec *spec, const char *item) {
         return add_number(&asked->seeds, spec->name, item, 0, UINT32_MAX);
     if (spec->key == MAP)
         add_map(asked, item);
+    else if (spec->key == ROW)
+        add_name(&asked->rows, item);
     else
         add_name(spec->key == SUITE ? &asked->suites : &asked->strategies, item);
     return EXIT_OK;
@@ -191,12 +195,14 @@ int read_plan(plan *asked, int argc, char **argv) {
         else
             add_map(asked, found.items[i]);
     }
+    if (asked->rows.count > 0 && !has_name(&asked->suites, "all"))
+        add_name(&asked->suites, CLIFFS);
     return EXIT_OK;
 }
 
 void free_plan(plan *asked) {
-    name_list *lists[] = {&asked->suites,  &asked->strategies, &asked->scenarios,
-                          &asked->plugins, &asked->kinds,      &asked->own_maps};
+    name_list *lists[] = {&asked->suites, &asked->strategies, &asked->scenarios, &asked->plugins,
+                          &asked->kinds,  &asked->own_maps,   &asked->rows};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free_names(lists[i]);
     free(asked->sizes.items);

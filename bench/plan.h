@@ -4,6 +4,9 @@
 
 #include "common/settings.h"
 
+// The one suite that heeds --row, and that takes real weights and edges.
+#define CLIFFS "cliffs"
+
 typedef struct name_list {
     char **items;
     size_t count;
@@ -17,7 +20,7 @@ typedef struct number_list {
 // An empty list, or 0, leaves the choice to each suite.
 typedef struct plan {
     settings shared;
-    name_list suites, strategies, scenarios, plugins;
+    name_list suites, rows, strategies, scenarios, plugins;
     name_list kinds;    // Of generated map.
     name_list own_maps; // Files, and generated maps with their size.
     number_list sizes;  // Rising.

@@ -1,6 +1,4 @@
-// Checks a world's answers by a plain Dijkstra search on the reference's steps. It adds just the
-// rules that the games use: tables of whole costs, occupied cells, links of whole costs, `within`,
-// and odd rows of hexes that wrap across. A fault marks the world's next row as wrong.
+// Checks a world's answers against the reference. A fault marks the world's next row as wrong.
 #ifndef BENCH_GAME_CHECKS_H
 #define BENCH_GAME_CHECKS_H
 
@@ -15,7 +13,7 @@ void check_steps(world *game, const gw_query *query, const gw_path *path);
 void check_path(world *game, const gw_query *query, const gw_path *path);
 
 // The field to or from the query's one goal must have the right costs, and leave out just the
-// cells that its limit or its stops do. Without links.
+// cells that its limit or its stops do.
 void check_field(world *game, const gw_query *query, const gw_field *field);
 
 #endif

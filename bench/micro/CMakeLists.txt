@@ -1,7 +1,7 @@
 # The Dispatch and Compaction suites. Launches from the device need relocatable device code, which
 # is linked here so that the benchmark stays a plain C program.
 add_library(bench-micro STATIC micro.c trial.c dispatch.c dispatch_kernels.cu compaction.c
-                               compaction_kernels.cu)
+                               compaction_kernels.cu device_memory.c)
 set_target_properties(bench-micro PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON
   CUDA_RESOLVE_DEVICE_SYMBOLS ON)

@@ -50,6 +50,7 @@ const column columns[] = {
     COLUMN(commit, "commit", TEXT),
     COLUMN(start_up_ms, "start-up", TIME),
     COLUMN(cold_ms, "cold", TIME),
+    COLUMN(over_plain, "vs plain", RATIO),
     {0},
 };
 

@@ -29,7 +29,7 @@ typedef struct row {
     double cost, expanded, steps, launches;
     double device_bytes, host_bytes, index_bytes;
     row_text note, gpu, cpu, driver, commit;
-    double threads, start_up_ms, cold_ms;
+    double threads, start_up_ms, cold_ms, over_plain;
 } row;
 
 typedef enum column_kind {

@@ -75,6 +75,11 @@ static const layout layouts[] = {
      "Warm, with the regions labelled in the time under \"prepare\".",
      {"median_ms", "highest_ms", "first_ms", "prepare_ms", "runs", "expanded", "device_bytes",
       "host_bytes"}},
+    {"cliffs",
+     "Cliffs: each case beside its plain one, which comes first",
+     AS_HEADED " \"Vs plain\" is the time for each query over the plain case's.",
+     {"queries", "median_ms", "spread", "over_plain", "per_second", "expanded", "prepare_ms",
+      "index_bytes", "host_bytes"}},
     {"", "Other measurements", "", {"median_ms", "spread"}},
 };
 

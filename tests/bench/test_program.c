@@ -123,6 +123,30 @@ START_TEST(measures_a_scenario_prepared_and_edited) {
     ck_assert(strstr(find("hard", "an edit and queries, one core", "auto")->note, "all 4 edits"));
 }
 
+START_TEST(compares_each_case_with_its_plain_one) {
+    write_file("slopes.csv", "0.5,1.25,0,2\n3.5,0.75,1,8\n");
+    run_and_read("bench --suite cliffs --size 64 --queries 40 --runs 2 slopes.csv", 0);
+    for (const row *line = rows.items; line < rows.items + rows.count; line++) {
+        ck_assert(is_ok(line) && line->runs == 2 && line->mismatches == 0);
+        ck_assert(line->over_plain > 0 || same_text(line->strategy, "heap-astar"));
+    }
+    const row *path = find("cliffs", "prepared path, one core", "auto");
+    ck_assert_str_eq(path[-1].map, "slopes.csv as bytes");
+    ck_assert_double_eq_tol(path->over_plain * path[-1].median_ms / path->median_ms, 1, 1e-3);
+    const row *maze = find("cliffs", "long path on a new map, all threads", "auto");
+    ck_assert_str_eq(maze[-1].strategy, "heap-astar");
+    ck_assert_double_eq_tol(maze->over_plain * maze[-1].median_ms / maze->median_ms, 1, 1e-3);
+    ck_assert(find("cliffs", "preparing, all threads", "auto")->host_bytes > 0);
+}
+
+START_TEST(runs_the_chosen_rows_and_their_plain_cases) {
+    run_and_read("bench --row tensor/links,occupied --size 32 --runs 1", 0);
+    const char *const maps[] = {"bytes", "occupied", "bytes", "links"};
+    ck_assert_uint_eq(rows.count, COUNT_OF(maps));
+    for (size_t i = 0; i < rows.count; i++)
+        ck_assert_str_eq(rows.items[i].map, maps[i]);
+}
+
 START_TEST(filters_rows) {
     run_and_read("bench --map rooms --size 40 --seed 7,8 --strategy sequential --no-charts", 0);
     ck_assert_uint_eq(rows.count, 2);
@@ -171,6 +195,8 @@ static const struct {
     {"bench --suite speed", 2, "unknown suite 'speed'"},
     {"bench --strategy tile", 2, "unknown strategy 'tile'"},
     {"bench --size 32,16385", 2, "16385"},
+    {"bench --row batch/occupied", 2, "unknown row 'batch/occupied'"},
+    {"echo 0.5,2 >real.csv; bench real.csv", 2, "only --suite cliffs"},
     {"bench --size ,", 2, "--size needs a value"},
     {"bench --runs 0", 2, "--runs"},
     {"bench absent.png", 2, "absent.png"},
@@ -196,6 +222,8 @@ void add_program_tests(Suite *suite) {
     tcase_add_loop_test(tests, runs_every_suite, 0, COUNT_OF(rules));
     tcase_add_test(tests, measures_weighted_maps_with_and_without_landmarks);
     tcase_add_test(tests, measures_a_scenario_prepared_and_edited);
+    tcase_add_test(tests, compares_each_case_with_its_plain_one);
+    tcase_add_test(tests, runs_the_chosen_rows_and_their_plain_cases);
     tcase_add_test(tests, filters_rows);
     tcase_add_test(tests, takes_a_map_and_queries_of_the_users_own);
     tcase_add_test(tests, fails_on_a_wrong_answer_and_does_not_time_it);

@@ -2,6 +2,7 @@
 // planted.
 #include "bench_tests.h"
 
+#include "bench/cliffs/ground.h"
 #include "bench/timing.h"
 #include "bench/verifier.h"
 
@@ -145,6 +146,53 @@ START_TEST(summarises_samples) {
     ck_assert_double_eq_tol(line.p99_ms, 99, 1e-9);
 }
 
+// The same map as a ground of the cliffs suite, with real weights. Its goal is the last cell.
+static ground make_ground(void) {
+    write_file("ground.csv", "1.5,0,1.5\n1.5,1.5,1.5\n");
+    plan asked = {0};
+    init_settings(&asked.shared);
+    ground own = {.how.source = "ground.csv"};
+    build_grounds(&(bench){&asked, .info.threads = 1}, (ground *[]){&own}, 1);
+    free_settings(&asked.shared);
+    return own;
+}
+
+static const struct {
+    gw_outcome outcome;
+    double cost, right;
+    gw_point waypoints[4];
+    size_t count;
+    const char *fault;
+} ground_paths[] = {
+    {GW_FOUND, 6, 6, {{0, 0}, {0, 1}, {2, 1}, {2, 0}}, 4, NULL},
+    {GW_FOUND, 6, 5.99, {{0, 0}, {0, 1}, {2, 1}, {2, 0}}, 4, "the cost is not the reference's"},
+    {GW_FOUND, 5.99, NAN, {{0, 0}, {0, 1}, {2, 1}, {2, 0}}, 4, "another cost"},
+    {GW_FOUND, 3, NAN, {{0, 0}, {2, 0}}, 2, "illegal step"},
+    {GW_FOUND, 4.5, NAN, {{0, 0}, {0, 1}, {2, 1}}, 3, "joins other cells"},
+    {GW_NO_PATH, INFINITY, NAN, {{0, 0}}, 0, "the outcome"},
+};
+
+START_TEST(verifies_paths_on_real_ground) {
+    ground own = make_ground();
+    const gw_query query = query_for(&own, (gw_pair){start, goal});
+    const gw_path path = {ground_paths[_i].outcome, ground_paths[_i].cost,
+                          .waypoints = ground_paths[_i].waypoints,
+                          .waypoint_count = ground_paths[_i].count};
+    check_ground_path(&own, &line, &query, ground_paths[_i].right, &path);
+    expect_fault(ground_paths[_i].fault);
+    free_ground(&own);
+}
+
+START_TEST(verifies_fields_on_real_ground) {
+    enum { EAST = 2, SOUTH = 4, WEST = 6, NONE = GW_NO_DIRECTION };
+    ground own = make_ground();
+    const float costs[CELLS] = {_i == 1 ? 4.51F : 4.5F, INFINITY, 1.5F, 3, 1.5F, 0};
+    const uint8_t directions[CELLS] = {SOUTH, NONE, SOUTH, EAST, _i == 2 ? WEST : EAST, NONE};
+    check_ground_field(&own, &line, costs, directions, 1);
+    expect_fault((const char *[]){NULL, "field's cost", "field's direction"}[_i]);
+    free_ground(&own);
+}
+
 void add_verifier_tests(Suite *suite) {
     TCase *tests = add_case(suite, "verifier");
     tcase_add_checked_fixture(tests, set_up_verifier, NULL);
@@ -156,6 +204,8 @@ void add_verifier_tests(Suite *suite) {
     tcase_add_loop_test(tests, verifies_fields_of_floats_or_directions_alone, 0, 4);
     tcase_add_loop_test(tests, proves_optimality_by_a_lower_bound, 0, 3);
     tcase_add_loop_test(tests, draws_distinct_connected_pairs, 0, 8);
+    tcase_add_loop_test(tests, verifies_paths_on_real_ground, 0, COUNT_OF(ground_paths));
+    tcase_add_loop_test(tests, verifies_fields_on_real_ground, 0, 3);
     tcase_add_test(tests, spreads_and_repeats_rows);
     tcase_add_test(tests, summarises_samples);
 }
