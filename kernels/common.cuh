@@ -1,6 +1,8 @@
 // Small things that several kernels share.
 #pragma once
 
+#include "engine/rules/steps.h"
+
 #include <platform.cuh>
 
 constexpr unsigned WARP = 32;
@@ -12,6 +14,15 @@ using Wide = unsigned long long;
 
 template <class Cost>
 constexpr Cost UNREACHED = static_cast<Cost>(0x7F7F7F7F7F7F7F7FULL);
+
+// A cell's part of a step. A narrow one is capped, as steps.h says.
+template <class Cost>
+static __device__ __forceinline__ Cost rounded(float weight, gwi_length length) {
+    if constexpr (sizeof(Cost) == sizeof(Narrow))
+        return gwi_narrow_cost(weight, length);
+    else
+        return gwi_rounded_cost(weight, length);
+}
 
 // Reads a word that another block may be writing.
 template <class T>

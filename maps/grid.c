@@ -91,10 +91,10 @@ gw_status gwi_grid_settle_weights(gwi_grid *grid) {
     for (size_t i = 0; i < count; i++) {
         if (!(real[i] >= 0) || isinf(real[i]))
             return gwi_fail(GW_BAD_FILE, "cell %zu,%zu weighs %g", i % width, i / width, real[i]);
-        light = real[i] > 0 && (real[light] == 0 || real[i] < real[light]) ? i : light;
+        light = real[i] > GW_FREE && (real[light] <= GW_FREE || real[i] < real[light]) ? i : light;
         heavy = real[i] > real[heavy] ? i : heavy;
     }
-    if (real[heavy] > (double)real[light] * GW_MAX_WEIGHT_RATIO)
+    if (real[light] > GW_FREE && real[heavy] > (double)real[light] * GW_MAX_WEIGHT_RATIO)
         return gwi_fail(
             GW_BAD_FILE,
             "cell %zu,%zu weighs %g and cell %zu,%zu weighs %g, but the heaviest may be "

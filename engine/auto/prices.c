@@ -57,7 +57,7 @@ static search_extent guess_extent(const gwi_workload *workload) {
 
     // A* covers a share of the distance squared, which grows as its heuristic loses touch.
     const double walls = 1 - open / ((double)layer->width * layer->height);
-    const double heavier = fmax(layer->average_step / layer->cheapest_straight - 1, 0);
+    const double heavier = fmax(layer->average_step / (double)layer->cheapest_straight - 1, 0);
     // Jumps cap the heuristic, and on hexes it is that of squares.
     const bool vague =
         (layer->link_set && layer->link_set->own_count) || gwi_is_hex(layer->kind.moves);

@@ -31,6 +31,12 @@ void gwi_set_message(const char *format, ...) GWI_PRINTF(1, 2);
 // Sets the message and yields the status: `return gwi_fail(GW_BAD_FILE, "%s is empty", name)`.
 #define gwi_fail(status, ...) (gwi_set_message(__VA_ARGS__), (gw_status)(status))
 
+// What a search returns when it meets a cost that 64 bits cannot hold.
+#define gwi_fail_too_dear()                                                                        \
+    gwi_fail(GW_TOO_LARGE,                                                                         \
+             "a way crosses thousands of cells that are far heavier than the lightest, and costs " \
+             "too much to add up exactly: make the heaviest cells lighter, or walls")
+
 #define GWI_TRY(call)                                                                              \
     do {                                                                                           \
         const gw_status gwi_tried = (call);                                                        \

@@ -137,7 +137,7 @@ gw_status gwi_layer_on_device(gwi_layer *layer, gwi_device_layer *result) {
     gw_status status = ready ? GW_OK : send(layer, copy, layer->cells);
     if (status == GW_OK && copy->sent_links != layer->link_set)
         status = send_links(layer, copy);
-    *result = (gwi_device_layer){copy->cells, layer->steps, links_in(copy)};
+    *result = (gwi_device_layer){copy->cells, copy->cells, layer->steps, links_in(copy)};
     if (status == GW_OK && layer->steps.weights)
         result->steps.weights = weights_after(layer, copy->cells);
     gwi_unlock(&copy->lock);

@@ -6,7 +6,7 @@
 
 // Its arrays are laid out as on the host, and ready for any stream.
 typedef struct gwi_device_layer {
-    const gwi_cell *cells;
+    const gwi_cell *cells, *entries;
     gwi_steps steps;
     gwi_links links; // Their count is 0 if there are none.
 } gwi_device_layer;

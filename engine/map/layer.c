@@ -1,7 +1,5 @@
 #include "layer.h"
 
-#include "engine/rules/units.h"
-
 #include <math.h>
 
 // With more links than this, a heuristic only asks which is the cheapest.
@@ -85,8 +83,8 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
     if (!count)
         return (gwi_heuristic){0};
     const uint32_t most = UINT32_MAX / (uint32_t)(layer->pitch + layer->rows);
-    const uint32_t straight = GWI_MIN(layer->cheapest_straight, most);
-    const uint32_t diagonal = GWI_MIN(layer->cheapest_diagonal, 2 * straight);
+    const uint32_t straight = (uint32_t)GWI_MIN(layer->cheapest_straight, most);
+    const uint32_t diagonal = (uint32_t)GWI_MIN(layer->cheapest_diagonal, 2 * (uint64_t)straight);
     gwi_heuristic heuristic = {
         INT32_MAX, INT32_MAX, 0,
         0,         straight,  layer->kind.moves == GW_MOVES_FOUR ? 0 : 2 * straight - diagonal,
@@ -106,14 +104,15 @@ static void sum_up_fine(gwi_layer *layer) {
     const gwi_weight_range range = layer->scale.range;
     gwi_steps *steps = &layer->steps;
     const float *weights = steps->weights;
-    *steps = gwi_steps_in(layer->scale.unit, layer->kind.mean_step, layer->kind.equal_diagonals);
+    *steps =
+        gwi_steps_in(layer->scale.unit, range, layer->kind.mean_step, layer->kind.equal_diagonals);
     steps->weights = weights;
     layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);
     const double mean = layer->census.fine_weight / (double)GWI_MAX(layer->census.open, 1);
-    layer->average_step = fmax(mean, range.lightest) * layer->scale.unit;
-    GWI_ASSERT(layer->cheapest_straight > 0 && layer->dearest_step < GWI_STEP_CEILING);
+    layer->average_step = fmax(mean, range.lightest_paid) * layer->scale.unit;
+    GWI_ASSERT(layer->cheapest_straight > 0 && (double)layer->dearest_step < GWI_STEP_CEILING);
 }
 
 void gwi_layer_sum_up(gwi_layer *layer) {
@@ -128,10 +127,12 @@ void gwi_layer_sum_up(gwi_layer *layer) {
         layer->lightest++;
     while (open && !counts[layer->heaviest])
         layer->heaviest--;
-    layer->cheapest_straight = layer->lightest * GWI_STRAIGHT;
-    layer->cheapest_diagonal = layer->lightest * GWI_DIAGONAL;
-    layer->dearest_step = layer->heaviest * GWI_DIAGONAL;
+    layer->cheapest_straight = (uint64_t)layer->lightest * GWI_STRAIGHT;
+    layer->cheapest_diagonal = (uint64_t)layer->lightest * GWI_DIAGONAL;
+    layer->dearest_step = (uint64_t)layer->heaviest * GWI_DIAGONAL;
     layer->average_step = (open ? (double)total / (double)open : 1) * GWI_STRAIGHT;
     if (layer->scale.fine)
         sum_up_fine(layer);
+    else
+        layer->steps = gwi_steps_in(GWI_STRAIGHT, layer->scale.range, false, false);
 }

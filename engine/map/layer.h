@@ -35,6 +35,10 @@ typedef struct gwi_layer {
     int32_t pitch, rows; // The array's size: multiples of GWI_TILE, padded with walls.
     gwi_cell *cells;     // On a fine layer, an open cell's low byte is 1.
 
+    // The same, but a cell's bits say from which neighbours it may be entered. It is `cells` itself
+    // unless some step is one-way.
+    gwi_cell *entries;
+
     // The rest is set once the layer is ready.
     gwi_scale scale;
     gwi_steps steps;
@@ -45,7 +49,7 @@ typedef struct gwi_layer {
     gwi_census census;
     uint32_t lightest, heaviest; // Of the open cells' low bytes; both 1 if there are none.
     // In whole units: bounds on what steps cost, and what a straight one does on average.
-    uint32_t cheapest_straight, cheapest_diagonal, dearest_step;
+    uint64_t cheapest_straight, cheapest_diagonal, dearest_step;
     double average_step;
 } gwi_layer;
 
@@ -61,6 +65,11 @@ static inline ptrdiff_t gwi_layer_offset(const gwi_layer *layer, gw_point point)
 static inline gwi_cell gwi_layer_cell(const gwi_layer *layer, gw_point point) {
     GWI_ASSERT(gwi_layer_contains(layer, point));
     return layer->cells[gwi_layer_offset(layer, point)];
+}
+
+// The cells whose bits say from which neighbours a search may come to each.
+static inline const gwi_cell *gwi_layer_arrivals(const gwi_layer *layer, bool backward) {
+    return backward ? layer->cells : layer->entries;
 }
 
 static inline size_t gwi_layer_area(const gwi_layer *layer) {
@@ -92,7 +101,7 @@ static inline const gwi_links *gwi_layer_links(const gwi_layer *layer) {
 }
 
 // What a search pays to come to a cell from its neighbour in some direction.
-static inline uint32_t gwi_cost_from(const gwi_layer *layer, gw_point cell, int direction,
+static inline uint64_t gwi_cost_from(const gwi_layer *layer, gw_point cell, int direction,
                                      bool backward) {
     return gwi_any_step_cost(&layer->steps, layer->cells,
                              gwi_layer_offset(layer, gwi_step(cell, direction)),

@@ -71,6 +71,7 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;
     }
+    made->entries = made->cells;
     made->steps.weights = scale.fine ? (float *)(made->cells + area) : NULL;
     if (kind->table)
         made->kind.table = memcpy(whole->table, kind->table, table_bytes);
@@ -208,6 +209,7 @@ static gw_status patch_slice(whole_layer *whole, size_t cells) {
         whole->rescaled = layer->scale.unit != whole->wanted_scale.unit;
         layer->scale.unit = whole->wanted_scale.unit;
         layer->scale.range = whole->wanted_scale.range;
+        layer->scale.dearest_link = whole->wanted_scale.dearest_link;
         gwi_snapshot_release(&whole->shown);
         whole->shown = gwi_snapshot_retain(whole->wanted);
     }

@@ -1,7 +1,6 @@
 #include "layer_kind.h"
 
 #include "engine/core/status.h"
-#include "engine/rules/units.h"
 
 #include <math.h>
 
@@ -46,7 +45,8 @@ static gw_status read_table(const gw_query *query, float *table, gwi_layer_kind 
     for (int byte = 0; byte < GWI_BYTE_VALUES; byte++)
         if (listed[byte] && table[byte] != (float)byte) {
             kind->table = table;
-            kind->denominator = common_denominator(kind->denominator, table[byte]);
+            kind->denominator =
+                table[byte] == GW_FREE ? 0 : common_denominator(kind->denominator, table[byte]);
         }
     return GW_OK;
 }
@@ -106,10 +106,7 @@ bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
 // ---- Scales
 
 static gwi_weight_range widened(gwi_weight_range range, float weight) {
-    if (weight > 0 && (range.heaviest == 0 || weight < range.lightest))
-        range.lightest = weight;
-    range.heaviest = GWI_MAX(range.heaviest, weight);
-    return range;
+    return gwi_join_ranges(range, gwi_range_of_weight(weight));
 }
 
 // To save reading the map, a `trusted` table's weights between the map's least and greatest bytes
@@ -118,13 +115,14 @@ static gwi_weight_range widened(gwi_weight_range range, float weight) {
 static gwi_weight_range range_of_table(const float *table, const gwi_weights *weights,
                                        bool trusted) {
     const int least = (int)weights->range.lightest, greatest = (int)weights->range.heaviest;
-    gwi_weight_range range = {table[0], table[0]};
+    gwi_weight_range range = gwi_range_of_weight(table[0]);
     for (int byte = least; byte <= greatest; byte++)
         if ((trusted && table[byte] != (float)byte) || byte == least || byte == greatest)
             range = widened(range, table[byte]);
     gwi_byte_set held = {{0}};
     for (int byte = least + 1; byte < greatest; byte++) {
-        if (table[byte] == 0 || (table[byte] >= range.lightest && table[byte] <= range.heaviest))
+        if (table[byte] == 0 ||
+            (table[byte] >= range.lightest_paid && table[byte] <= range.heaviest))
             continue;
         if (!held.words[0])
             held = gwi_weights_bytes(weights);
@@ -137,9 +135,9 @@ static gwi_weight_range range_of_table(const float *table, const gwi_weights *we
 static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
     gwi_weight_range range =
         kind->table ? range_of_table(kind->table, weights, true) : weights->range;
-    if (kind->table && range.heaviest > range.lightest * GW_MAX_WEIGHT_RATIO)
+    if (kind->table && !gwi_range_is_allowed(range))
         range = range_of_table(kind->table, weights, false);
-    return range.heaviest > 0 ? range : (gwi_weight_range){1, 1};
+    return gwi_range_for_units(range);
 }
 
 gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
@@ -147,19 +145,18 @@ gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weight
     const gwi_weight_range range = range_under(kind, weights);
     GWI_TRY(gwi_check_weight_range(range));
     const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
-    const double halves = kind->mean_step ? 2 : 1;
-    const double most = gwi_largest_unit(range.heaviest);
-    double unit = GWI_STRAIGHT * halves * kind->denominator;
-    while (fractional && unit > 0 && unit * range.lightest < JUMP_UNITS && 2 * unit <= most)
+    double unit = gwi_exact_unit(range, kind->denominator, kind->mean_step);
+    const bool exact = unit > 0;
+    while (fractional && exact && unit * range.lightest < JUMP_UNITS &&
+           2 * unit <= gwi_largest_unit(range.heaviest))
         unit *= 2;
-    const bool exact = unit > 0 && unit <= most;
     if (!exact)
-        unit = gwi_rounded_unit(weights->real, kind->mean_step, range.lightest, range.heaviest);
+        unit = gwi_rounded_unit(range, weights->real, kind->mean_step);
     *scale = (gwi_scale){unit,
                          !exact || fractional || kind->mean_step || kind->equal_diagonals ||
                              (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,
-                         range};
-    if (weights->edges.dearest_link * unit > GWI_DEAREST_JUMP)
+                         range, weights->edges.dearest_link * unit};
+    if (scale->dearest_link > GWI_DEAREST_JUMP)
         return gwi_fail(GW_TOO_LARGE, "a link costs %g, but beside these weights the most is %.3g",
                         (double)weights->edges.dearest_link, GWI_DEAREST_JUMP / unit);
     return GW_OK;

@@ -28,13 +28,11 @@ bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b);
 typedef struct gwi_scale {
     double unit; // The whole number that stands for a cost of 1.
     bool fine;   // As rules/steps.h has it. Else a cell's byte is its weight times the denominator.
-    gwi_weight_range range; // No open cell lies outside it. It is never 0.
+    gwi_weight_range range; // No open cell lies outside it. None of it is 0.
+    double dearest_link;    // In units.
 } gwi_scale;
 
 gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
                            gwi_scale *scale);
-
-// No link, and no goal's starting cost, is dearer than this many units.
-#define GWI_DEAREST_JUMP 0x1p40
 
 #endif

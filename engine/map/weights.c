@@ -2,7 +2,6 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/rules/units.h"
 
 #include <math.h>
 
@@ -170,19 +169,23 @@ static gwi_weight_range range_of_bytes(const uint8_t *bytes, size_t count) {
         lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
         highest = GWI_MAX(highest, bytes[i]);
     }
-    return (gwi_weight_range){(uint8_t)(lowest + 1), highest};
+    return (gwi_weight_range){(uint8_t)(lowest + 1), highest, (uint8_t)(lowest + 1)};
 }
 
 // Floats that are not negative are in the same order as their bits.
 static gwi_weight_range range_of_floats(const uint8_t *floats, size_t count) {
-    int32_t lowest = INT32_MAX, highest = 0;
+    int32_t lowest = INT32_MAX, lowest_paid = INT32_MAX, highest = 0, past_free = 0;
+    memcpy(&past_free, &(float){GW_FREE}, sizeof past_free);
+    past_free++;
     for (size_t i = 0; i < count; i++) {
-        int32_t bits = 0;
+        uint32_t bits = 0;
         memcpy(&bits, floats + i * sizeof bits, sizeof bits);
-        lowest = GWI_MIN(lowest, (bits - 1) & INT32_MAX);
-        highest = GWI_MAX(highest, bits);
+        lowest = GWI_MIN(lowest, (int32_t)((bits - 1) & INT32_MAX));
+        lowest_paid = GWI_MIN(lowest_paid, (int32_t)((bits - (uint32_t)past_free) & INT32_MAX));
+        highest = GWI_MAX(highest, (int32_t)bits);
     }
-    const int32_t bits[2] = {highest ? lowest + 1 : 0, highest};
+    const int32_t bits[3] = {highest ? lowest + 1 : 0, highest,
+                             highest >= past_free ? lowest_paid + past_free : 0};
     gwi_weight_range range;
     memcpy(&range, bits, sizeof range);
     return range;
@@ -197,14 +200,11 @@ void gwi_weights_survey_band(gwi_weights *weights, size_t band) {
 }
 
 void gwi_weights_sum_up(gwi_weights *weights) {
-    gwi_weight_range range = {0, 0};
+    gwi_weight_range range = {0};
     weights->edges = (gwi_edge_summary){0};
     for (size_t i = 0; i < gwi_band_count(weights); i++) {
         const gwi_band *band = &weights->bands[i];
-        if (band->range.heaviest > 0 &&
-            (range.heaviest == 0 || band->range.lightest < range.lightest))
-            range.lightest = band->range.lightest;
-        range.heaviest = GWI_MAX(range.heaviest, band->range.heaviest);
+        range = gwi_join_ranges(range, band->range);
         if (band->edges)
             gwi_add_edge_summary(&weights->edges, &band->edges->summary);
     }
@@ -249,7 +249,7 @@ gwi_byte_set gwi_weights_bytes(const gwi_weights *weights) {
 // ---- Checks
 
 bool gwi_is_valid_weight(float weight) {
-    return (weight == 0) | (weight == INFINITY) |
+    return (weight == 0) | (weight == INFINITY) | (weight == GW_FREE) |
            ((weight >= GWI_LIGHTEST_WEIGHT) & (weight <= GWI_HEAVIEST_WEIGHT));
 }
 
@@ -271,12 +271,12 @@ gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride
 }
 
 gw_status gwi_check_weight_range(gwi_weight_range range) {
-    if (range.heaviest <= range.lightest * GW_MAX_WEIGHT_RATIO)
+    if (gwi_range_is_allowed(range))
         return GW_OK;
     return gwi_fail(GW_TOO_LARGE,
                     "the weights run from %g to %g, but the heaviest may be at most %d times the "
                     "lightest",
-                    (double)range.lightest, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
+                    (double)range.lightest_paid, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
 }
 
 // ---- Snapshots

@@ -6,17 +6,13 @@
 
 #include "edges.h"
 #include "engine/rules/position.h"
+#include "engine/rules/units.h"
 
 enum { GWI_BYTE_SET_WORDS = 8 };
 
 typedef struct gwi_byte_set {
     uint32_t words[GWI_BYTE_SET_WORDS];
 } gwi_byte_set;
-
-// The lightest and heaviest of some open cells. Both are 0 if there are none.
-typedef struct gwi_weight_range {
-    float lightest, heaviest;
-} gwi_weight_range;
 
 typedef struct gwi_band {
     struct gwi_band_memory *memory;

@@ -132,7 +132,7 @@ static uint64_t integer_limit(const gwi_request *request) {
     if (!gwi_request_has(request, GW_LIMIT_COST))
         return GWI_NO_COST;
     return gwi_limit_in(layer->scale.unit, request->query.max_cost - request->base,
-                        layer->scale.range.lightest, layer->scale.fine, layer->kind.denominator);
+                        layer->scale.range, layer->scale.fine, layer->kind.denominator);
 }
 
 gw_status gwi_request_open(gwi_request *request) {

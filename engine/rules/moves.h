@@ -101,12 +101,6 @@ GWI_INLINE uint8_t gwi_legal_moves(gw_moves rule, uint8_t open) {
     return straight | (open & diagonal);
 }
 
-// A step pays for the cell that the unit enters. A backward search walks against the unit, so the
-// cell entered is the one that the search comes from.
-GWI_INLINE uint32_t gwi_step_cost(uint32_t from, uint32_t to, int direction, bool backward) {
-    return gwi_weight(backward ? from : to) * gwi_step_length(direction);
-}
-
 // The cost of crossing dx by dy cells of weight 1, with diagonal steps.
 GWI_INLINE uint32_t gwi_octile(int dx, int dy) {
     const uint32_t across = (uint32_t)(dx < 0 ? -dx : dx);

@@ -18,8 +18,8 @@ enum {
 };
 
 // A tile that is entered at this cost or more may have cells that cost too much for 32 bits.
-GWI_INLINE uint32_t gwi_narrow_ceiling(uint32_t dearest_step) {
-    const uint64_t within_tile = (uint64_t)dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
+GWI_INLINE uint32_t gwi_narrow_ceiling(uint64_t dearest_step) {
+    const uint64_t within_tile = dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
     return within_tile < GWI_NO_NARROW_COST ? GWI_NO_NARROW_COST - (uint32_t)within_tile : 0;
 }
 

@@ -2,42 +2,74 @@
 //
 // On a plain layer a step costs its cell's byte times 408 or 577. A fine layer keeps a float for
 // each cell too, and rounds its product with a step's length. That serves fractions, real weights,
-// the mean step, equal diagonals and hexes. Searches add whole numbers either way.
+// free cells, the mean step, equal diagonals and hexes. Searches add whole numbers either way.
 #ifndef GWI_RULES_STEPS_H
 #define GWI_RULES_STEPS_H
 
 #include "moves.h"
 
+// A cell's part of a step costs its weight times `units`, plus `bias`, rounded down. The bias is a
+// half, which rounds to the nearest, or more where free cells must still cost something.
+typedef struct gwi_length {
+    float units, bias;
+} gwi_length;
+
 typedef struct gwi_steps {
-    const float *weights;     // Laid out as the cells are. Null on a plain layer.
-    float straight, diagonal; // The lengths. They are halved if `mean`.
-    bool mean;                // A step pays for both of its cells.
+    const float *weights;          // Laid out as the cells are. Null on a plain layer.
+    gwi_length straight, diagonal; // They are halved if `mean`.
+    bool mean;                     // A step pays for both of its cells.
 } gwi_steps;
 
-// No step costs this much, so one can be added to the cost of an unreached cell.
-enum { GWI_STEP_CEILING = 1 << 30 };
+// Which of its two cells a step pays for, in the direction that a search goes.
+typedef enum gwi_payer { GWI_PAYS_ENTERED = 1, GWI_PAYS_LEFT = 2, GWI_PAYS_BOTH = 3 } gwi_payer;
+
+// A unit pays for the cell that it enters. A backward search walks against the unit, so that is the
+// cell which the search leaves.
+GWI_INLINE gwi_payer gwi_payer_of(bool mean, bool backward) {
+    return mean ? GWI_PAYS_BOTH : backward ? GWI_PAYS_LEFT : GWI_PAYS_ENTERED;
+}
 
 // The device must not fuse the two operations, or it would round otherwise than the host.
-GWI_INLINE uint32_t gwi_rounded_cost(float weight, float length) {
+GWI_INLINE float gwi_unrounded_cost(float weight, gwi_length length) {
 #ifdef __CUDA_ARCH__
-    return (uint32_t)(int32_t)__fadd_rn(__fmul_rn(weight, length), 0.5F);
+    return __fadd_rn(__fmul_rn(weight, length.units), length.bias);
 #else
-    return (uint32_t)(int32_t)(weight * length + 0.5F); // NOLINT(bugprone-incorrect-roundings)
+    return weight * length.units + length.bias;
 #endif
 }
 
-GWI_INLINE uint32_t gwi_fine_step_cost(const gwi_steps *steps, float from, float to, int direction,
-                                       bool backward) {
-    const float length = direction & 1 ? steps->diagonal : steps->straight;
-    return (backward || steps->mean ? gwi_rounded_cost(from, length) : 0) +
-           (!backward || steps->mean ? gwi_rounded_cost(to, length) : 0);
+GWI_INLINE uint64_t gwi_rounded_cost(float weight, gwi_length length) {
+    return (uint64_t)(int64_t)gwi_unrounded_cost(weight, length);
 }
 
-// gwi_step_cost() on a layer of either kind, for two cells given by their indexes.
-GWI_INLINE uint32_t gwi_any_step_cost(const gwi_steps *steps, const gwi_cell *cells, ptrdiff_t from,
+// A search with 32-bit costs takes no cell's part of a step to cost more than this. Whatever costs
+// it finds below this are exact even so, since their paths cannot have taken such a step.
+enum { GWI_DEAREST_NARROW_PART = (1 << 28) - 16 };
+
+GWI_INLINE uint32_t gwi_narrow_cost(float weight, gwi_length length) {
+    const float cost = gwi_unrounded_cost(weight, length), most = (float)GWI_DEAREST_NARROW_PART;
+    return (uint32_t)(int32_t)(cost < most ? cost : most);
+}
+
+GWI_INLINE uint64_t gwi_fine_step_cost(const gwi_steps *steps, float from, float to, int direction,
+                                       bool backward) {
+    const gwi_length length = direction & 1 ? steps->diagonal : steps->straight;
+    const gwi_payer payer = gwi_payer_of(steps->mean, backward);
+    return (payer & GWI_PAYS_LEFT ? gwi_rounded_cost(from, length) : 0) +
+           (payer & GWI_PAYS_ENTERED ? gwi_rounded_cost(to, length) : 0);
+}
+
+// The same on a plain layer, given the two cells.
+GWI_INLINE uint32_t gwi_step_cost(uint32_t from, uint32_t to, int direction, bool backward) {
+    const bool entered = gwi_payer_of(false, backward) == GWI_PAYS_ENTERED;
+    return gwi_weight(entered ? to : from) * gwi_step_length(direction);
+}
+
+// Either of those, for two cells that are given by their indexes.
+GWI_INLINE uint64_t gwi_any_step_cost(const gwi_steps *steps, const gwi_cell *cells, ptrdiff_t from,
                                       ptrdiff_t to, int direction, bool backward) {
     if (!steps->weights)
-        return gwi_weight(cells[backward ? from : to]) * gwi_step_length(direction);
+        return gwi_step_cost(cells[from], cells[to], direction, backward);
     return gwi_fine_step_cost(steps, steps->weights[from], steps->weights[to], direction, backward);
 }
 

@@ -47,6 +47,8 @@ gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done) {
     GWI_TRY(gwi_plane_set_advance(&state->set, budget, done));
     if (!*done || !gwi_plane_set_overflowed(&state->set, 0))
         return GW_OK;
+    if (state->set.run.planes.wide)
+        return gwi_fail_too_dear();
     *done = false;
     gwi_plane_set_close(&state->set);
     return start(state, true);

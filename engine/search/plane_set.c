@@ -58,7 +58,7 @@ gw_status gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t co
     gwi_device *device = setup->engine->device;
     gwi_device_layer copy;
     GWI_TRY(gwi_layer_on_device(layer, &copy));
-    set->run.planes.cells = copy.cells;
+    set->run.planes.cells = task->backward ? copy.cells : copy.entries;
     set->run.planes.steps = copy.steps;
     set->run.planes.links = copy.links;
     GWI_TRY(gwi_stream_acquire(device, &set->run.stream));
@@ -152,7 +152,7 @@ gw_status gwi_plane_set_advance(gwi_plane_set *set, gwi_budget budget, bool *don
 bool gwi_plane_set_overflowed(const gwi_plane_set *set, size_t search) {
     const gwi_planes *planes = &set->run.planes;
     const gwi_tally *tally = &set->tallies[search];
-    return !planes->wide && tally->overflowed && tally->bound == unreached(planes) - 1;
+    return tally->overflowed && tally->bound == unreached(planes) - 1;
 }
 
 // The target comes first, whether or not the trace lists it as a turn.

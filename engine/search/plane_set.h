@@ -54,7 +54,7 @@ void gwi_plane_set_close(gwi_plane_set *set);
 gw_status gwi_plane_set_start(gwi_plane_set *set, size_t count);
 gw_status gwi_plane_set_advance(gwi_plane_set *set, gwi_budget budget, bool *done);
 
-// Whether a search that is done must be redone with wide costs.
+// Whether a search that is done has dropped costs that were too large for its type.
 bool gwi_plane_set_overflowed(const gwi_plane_set *set, size_t search);
 
 // Fills a route for each search, but appends its waypoints from the target back to the source.

@@ -24,7 +24,7 @@ void gwi_add_varied_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
 
 double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost) {
     const double plain = (double)cost->weights[0] + (double)cost->weights[1] * GWI_ROOT_TWO;
-    return plain / GWI_MAX(layer->kind.denominator, 1) + cost->rest;
+    return plain / GWI_MAX(layer->kind.denominator, 1) + gwi_reported_cost(cost->rest);
 }
 
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count) {

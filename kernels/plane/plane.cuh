@@ -5,6 +5,12 @@
 
 #include "kernels/common.cuh"
 
+// A step from a cost as high as this may have been dropped as unreached.
+template <class Cost>
+constexpr Cost OVERFLOWING =
+    UNREACHED<Cost> - static_cast<Cost>(0x0080808080808080ULL >> (64 - 8 * sizeof(Cost)));
+static_assert(OVERFLOWING<Narrow> == UNREACHED < Narrow > -GWI_NARROW_STEP_CEILING);
+
 template <class Cost>
 struct Plane {
     Cost *costs;

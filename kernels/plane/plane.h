@@ -30,7 +30,7 @@ typedef struct gwi_tally {
 
 // One or more searches of one map. Search i has costs[i * area], tallies[i] and its own points.
 typedef struct gwi_planes {
-    const gwi_cell *cells;
+    const gwi_cell *cells; // Their bits say from which neighbours a search may come to each.
     gwi_steps steps;
     gwi_links links;
     void *costs; // uint32_t, or unsigned long long if `wide`. Laid out as the cells are.

@@ -16,11 +16,11 @@ __device__ unsigned optimal_directions(const gwi_planes &planes, const Cost *cos
     unsigned optimal = 0;
 #pragma unroll
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        // An illegal move looks at the cell itself, which never matches.
+        // An illegal move looks at the cell itself, so that no load needs a branch.
         const int from = gwi_can_move(cell, d) ? at + index_in(planes, gwi_dx(d), gwi_dy(d)) : at;
-        const uint32_t step =
-            gwi_any_step_cost(&planes.steps, planes.cells, from, at, d, planes.backward);
-        optimal |= static_cast<unsigned>(costs[from] + step == cost) << d;
+        const auto step = static_cast<Cost>(
+            gwi_any_step_cost(&planes.steps, planes.cells, from, at, d, planes.backward));
+        optimal |= static_cast<unsigned>(from != at && costs[from] + step == cost) << d;
     }
     return optimal;
 }

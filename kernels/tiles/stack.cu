@@ -59,10 +59,18 @@ struct Solver : StackItem<Cost> {
         return end;
     }
 
-    // ---- Beginning an item. The first thread alone runs the first three.
+    // ---- Beginning an item. The first thread alone runs the first four.
 
     __device__ void answer(gw_outcome outcome, double cost) const {
         work.answers[place.item] = {cost, 0, 0, static_cast<uint32_t>(outcome)};
+        go_to(TAKE);
+    }
+
+    // Narrow costs leave the item to wide ones. If those give up too, the call fails.
+    __device__ void give_up() const {
+        const uint32_t index = atomicAdd(&work.tally->overflows, 1U);
+        if (sizeof(Cost) < sizeof(Wide))
+            work.overflows[index] = place.item;
         go_to(TAKE);
     }
 
@@ -78,7 +86,7 @@ struct Solver : StackItem<Cost> {
         place.item = work.items ? work.items[ticket] : ticket;
         place.map = work.shared;
         place.map.cells = work.weights.items ? Item::own(work.own_cells) : work.shared.cells;
-        place.lightest = UINT32_MAX;
+        place.lightest = place.lightest_paid = UINT32_MAX;
         go_to(work.weights.items ? SURVEY : CLEAR);
     }
 
@@ -109,6 +117,11 @@ struct Solver : StackItem<Cost> {
     }
 
     __device__ void seed() const {
+        if (sizeof(Cost) < sizeof(Wide) && Item::dearest_step() >= GWI_DEAREST_NARROW_PART) {
+            if (threadIdx.x == 0)
+                give_up();
+            return;
+        }
         if (work.answers && screen_ends() != GW_FOUND) {
             if (threadIdx.x == 0)
                 answer(screen_ends(), INFINITY);
@@ -140,9 +153,8 @@ struct Solver : StackItem<Cost> {
 
     // The first thread runs this.
     __device__ void end_search(Cost goal_cost) const {
-        if (sizeof(Cost) < sizeof(Wide) && place.overflowed) {
-            work.overflows[atomicAdd(&work.tally->overflows, 1U)] = place.item;
-            go_to(TAKE);
+        if (place.overflowed) {
+            give_up();
         } else if (!work.answers) {
             go_to(work.probed ? PROBE : EXPORT);
         } else if (!Item::is_within_limit(goal_cost)) {
@@ -171,7 +183,7 @@ struct Solver : StackItem<Cost> {
         }
         const float slack = fminf(SLACK_PER_WARP * static_cast<float>(Item::warps()), MOST_SLACK) *
                             sqrtf(place.map.lightest) * sqrtf(place.map.heaviest) *
-                            place.map.steps.straight;
+                            place.map.steps.straight.units;
         const Wide threshold = min(lowest + static_cast<Wide>(slack), bound);
         const unsigned pitch = gwi_stack_key_pitch(&work);
         Wide visits = 0;
@@ -277,8 +289,8 @@ struct Solver : StackItem<Cost> {
         if (threadIdx.x == 0) {
             const double diagonals =
                 __dmul_rn(place.walked[1], work.equal_diagonals ? 1 : GWI_ROOT_TWO);
-            work.answers[place.item] = {place.walked[0] + diagonals, work.earlier_turns + first,
-                                        count, GW_FOUND};
+            work.answers[place.item] = {gwi_reported_cost(place.walked[0] + diagonals),
+                                        work.earlier_turns + first, count, GW_FOUND};
         }
         go_to(TAKE);
         return true;

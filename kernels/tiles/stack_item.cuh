@@ -61,9 +61,20 @@ struct StackItem {
     }
 
     // What the search pays for a step between two cells. The direction may be either way round.
-    __device__ uint32_t step_cost(gw_point from, gw_point to, int direction) const {
-        return gwi_fine_step_cost(&place.map.steps, weight_at(from), weight_at(to), direction,
-                                  work.backward);
+    __device__ Cost step_cost(gw_point from, gw_point to, int direction) const {
+        const gwi_length length =
+            direction & 1 ? place.map.steps.diagonal : place.map.steps.straight;
+        return (payer() & GWI_PAYS_LEFT ? rounded<Cost>(weight_at(from), length) : 0) +
+               (payer() & GWI_PAYS_ENTERED ? rounded<Cost>(weight_at(to), length) : 0);
+    }
+
+    __device__ gwi_payer payer() const {
+        return gwi_payer_of(place.map.steps.mean, work.backward);
+    }
+
+    __device__ Wide dearest_step() const {
+        return gwi_fine_step_cost(&place.map.steps, place.map.heaviest, place.map.heaviest, 1,
+                                  false);
     }
 
     // Whether a best way from a reached cell to a source starts in that direction.

@@ -22,19 +22,22 @@ static __device__ __forceinline__ float given_weight(const StackItem<Cost> &item
 // Positive floats are in the same order as their bits. Negative ones and NaNs come after them all.
 template <class Cost>
 static __device__ void survey_weights(const StackItem<Cost> &item, uint32_t first, uint32_t end) {
-    uint32_t lightest = UINT32_MAX, heaviest = 0;
+    uint32_t lightest = UINT32_MAX, lightest_paid = UINT32_MAX, heaviest = 0;
 #pragma unroll 4
     for (uint32_t cell = first + threadIdx.x; cell < end; cell += blockDim.x) {
         const float weight = given_weight(item, cell);
         uint32_t bits = 0;
         memcpy(&bits, &weight, sizeof bits);
         lightest = weight == 0 ? lightest : min(lightest, bits);
+        lightest_paid = weight == 0 || weight == GW_FREE ? lightest_paid : min(lightest_paid, bits);
         heaviest = weight == 0 ? heaviest : max(heaviest, bits);
     }
     lightest = warp_min(lightest);
+    lightest_paid = warp_min(lightest_paid);
     heaviest = ~warp_min(~heaviest);
     if (lane_index() == 0) {
         atomicMin(&item.place.lightest, lightest);
+        atomicMin(&item.place.lightest_paid, lightest_paid);
         atomicMax(&item.place.heaviest, heaviest);
     }
 }
@@ -44,23 +47,25 @@ template <class Cost>
 static __device__ bool choose_units(const StackItem<Cost> &item) {
     const gwi_stack_work &work = item.work;
     const gwi_stack_weights &weights = work.weights;
-    const bool any = item.place.heaviest != 0;
-    const float lightest = any ? __int_as_float(static_cast<int>(item.place.lightest)) : 1;
-    const float heaviest = any ? __int_as_float(static_cast<int>(item.place.heaviest)) : 1;
-    if (!(lightest >= GWI_LIGHTEST_WEIGHT && heaviest >= lightest &&
-          heaviest <= GWI_HEAVIEST_WEIGHT && heaviest <= lightest * GW_MAX_WEIGHT_RATIO))
+    const auto weight_of = [](uint32_t bits) { return __int_as_float(static_cast<int>(bits)); };
+    const auto least_of = [&](uint32_t bits) { return bits == UINT32_MAX ? 0 : weight_of(bits); };
+    const gwi_weight_range found = {least_of(item.place.lightest), weight_of(item.place.heaviest),
+                                    least_of(item.place.lightest_paid)};
+    const gwi_weight_range range = gwi_range_for_units(found);
+    if (!(found.heaviest >= 0 && found.heaviest <= GWI_HEAVIEST_WEIGHT &&
+          range.lightest_paid >= GWI_LIGHTEST_WEIGHT && gwi_range_is_allowed(range)))
         return false;
-    double unit = GWI_STRAIGHT * (weights.mean_step ? 2 : 1) * weights.denominator;
-    if (unit == 0 || unit > gwi_largest_unit(heaviest))
-        unit = gwi_rounded_unit(weights.real, weights.mean_step, lightest, heaviest);
+    double unit = gwi_exact_unit(range, weights.denominator, weights.mean_step);
+    if (unit == 0)
+        unit = gwi_rounded_unit(range, weights.real, weights.mean_step);
     const bool fine = work.own_weights || weights.mean_step || work.equal_diagonals;
-    item.place.map = {
-        item.own(work.own_cells),
-        gwi_steps_in(unit, weights.mean_step, work.equal_diagonals),
-        unit,
-        gwi_limit_in(unit, weights.max_cost, lightest, fine, weights.denominator != 0),
-        lightest,
-        heaviest};
+    item.place.map = {item.own(work.own_cells),
+                      item.own(work.own_cells),
+                      gwi_steps_in(unit, range, weights.mean_step, work.equal_diagonals),
+                      unit,
+                      gwi_limit_in(unit, weights.max_cost, range, fine, weights.denominator != 0),
+                      range.lightest_paid,
+                      range.heaviest};
     item.place.map.steps.weights = work.own_weights ? item.own(work.own_weights) : nullptr;
     return true;
 }

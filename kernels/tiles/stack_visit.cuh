@@ -7,7 +7,7 @@
 template <class Cost>
 struct StackTile {
     Cost costs[GWI_STACK_TILE_CELLS];
-    uint32_t straight[GWI_STACK_TILE_CELLS], diagonal[GWI_STACK_TILE_CELLS];
+    Cost straight[GWI_STACK_TILE_CELLS], diagonal[GWI_STACK_TILE_CELLS];
     gwi_cell cells[GWI_STACK_TILE_CELLS];
 
     // 1 if a step pays for the cell that the search leaves, or enters; else 0.
@@ -24,15 +24,15 @@ struct StackTile {
         const uint32_t after = lane_in_half() < SMALL - 1 ? gwi_move_bit((side - turn) & 7) : 0;
         const int first = SmallTile::edge_slot(edge), stride = by_columns ? 1 : SMALL + 1;
         Cost last = costs[first];
-        uint32_t last_straight = straight[first], last_diagonal = diagonal[first];
+        Cost last_straight = straight[first], last_diagonal = diagonal[first];
         bool fell = false;
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
             if (step == SMALL / 2)
                 __syncwarp();
             const int slot = first ^ (step * stride);
-            const uint32_t cell = cells[slot], own_straight = straight[slot];
-            const Cost old = costs[slot];
+            const uint32_t cell = cells[slot];
+            const Cost old = costs[slot], own_straight = straight[slot];
             Cost cost = old;
             if (cell & ahead)
                 cost =
@@ -40,7 +40,7 @@ struct StackTile {
             if constexpr (DIAGONALS) {
                 const Cost leaving = last + last_diagonal * pays.leaving;
                 last_diagonal = diagonal[slot];
-                const uint32_t entering = last_diagonal * pays.entering;
+                const Cost entering = last_diagonal * pays.entering;
                 const Cost from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
                 const Cost from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
                 cost = cell & before ? min(cost, from_before) : cost;
@@ -77,7 +77,8 @@ offer_to_neighbours(const StackItem<Cost> &item, const StackTile<Cost> &tile, gw
         const gw_point cell = {origin.x + inner.x, origin.y + inner.y};
         const int slot = SmallTile::slot_of(inner.x, inner.y);
         const Cost cost = tile.costs[slot];
-        const uint32_t moves = cost < UNREACHED<Cost> ? tile.cells[slot] : 0;
+        const uint32_t moves =
+            cost < UNREACHED<Cost> ? item.place.map.exits[item.index_of(cell)] : 0;
         const int side = static_cast<int>(index / SMALL * 2);
         Cost offers[3] = {}, known[3] = {};
 #pragma unroll
@@ -114,22 +115,20 @@ static __device__ __forceinline__ void visit_stack_tile(const StackItem<Cost> &i
         const gw_point cell = {origin.x + x, origin.y + y};
         const float weight = item.weight_at(cell);
         tile.cells[slot] = static_cast<gwi_cell>(item.cell_at(cell));
-        tile.straight[slot] = gwi_rounded_cost(weight, steps.straight);
-        tile.diagonal[slot] = gwi_rounded_cost(weight, steps.diagonal);
+        tile.straight[slot] = rounded<Cost>(weight, steps.straight);
+        tile.diagonal[slot] = rounded<Cost>(weight, steps.diagonal);
         tile.costs[slot] = loaded[i];
     }
     __syncwarp();
-    const bool backward = item.work.backward;
-    const typename StackTile<Cost>::Payment pays = {backward || steps.mean,
-                                                    !backward || steps.mean};
+    const typename StackTile<Cost>::Payment pays = {(item.payer() & GWI_PAYS_LEFT) != 0,
+                                                    (item.payer() & GWI_PAYS_ENTERED) != 0};
     if (item.work.moves == GW_MOVES_FOUR)
         tile.template settle<false>(pays, item.work.irregular);
     else
         tile.template settle<true>(pays, item.work.irregular);
 
     // A step from a cell as dear as this may have been dropped as unreached.
-    const float heaviest = item.place.map.heaviest;
-    const Cost ceiling = UNREACHED<Cost> - gwi_fine_step_cost(&steps, heaviest, heaviest, 1, false);
+    const Cost ceiling = UNREACHED<Cost> - static_cast<Cost>(item.dearest_step());
     bool overflowed = false;
 #pragma unroll
     for (int i = 0; i < EACH; i++) {

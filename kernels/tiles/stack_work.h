@@ -13,7 +13,8 @@ enum { GWI_STACK_TILE_CELLS = GWI_SMALL_TILE * GWI_SMALL_TILE, GWI_MOST_STACK_WA
 
 // A map as the search sees it. On a plain map, too, the steps have their lengths.
 typedef struct gwi_stack_map {
-    const gwi_cell *cells;
+    // A cell's bits say from which neighbours the search may come to it, and to which it may go on.
+    const gwi_cell *cells, *exits;
     gwi_steps steps;
     double unit;
     uint64_t limit;
@@ -42,9 +43,9 @@ typedef struct gwi_stack_place {
     double walked[2]; // The weights that the trace has paid for, in straight and diagonal steps.
     unsigned long long visits;
     uint32_t item, stage;
-    uint32_t next;                   // The first cell or point that the stage has yet to deal with.
-    uint32_t lightest, heaviest;     // The bits of floats.
-    uint32_t overflowed, turn_count; // Of the item in hand.
+    uint32_t next; // The first cell or point that the stage has yet to deal with.
+    uint32_t lightest, heaviest, lightest_paid; // The bits of floats.
+    uint32_t overflowed, turn_count;            // Of the item in hand.
     gwi_position at;
     int32_t heading;
 } gwi_stack_place;
@@ -99,7 +100,8 @@ typedef struct gwi_stack_work {
 
 // The shared memory of a warp: a tile's costs, its two kinds of step, and its moves.
 GWI_INLINE size_t gwi_stack_warp_bytes(bool wide) {
-    return GWI_STACK_TILE_CELLS * ((wide ? 8 : 4) + 2 * sizeof(uint32_t) + sizeof(gwi_cell));
+    return GWI_STACK_TILE_CELLS *
+           (3 * (wide ? sizeof(uint64_t) : sizeof(uint32_t)) + sizeof(gwi_cell));
 }
 
 GWI_INLINE size_t gwi_stack_area(const gwi_stack_work *work) {

@@ -34,33 +34,39 @@ struct PlainCell {
     }
 };
 
+template <class Cost>
 struct FineCell {
-    uint32_t bits, straight, slanting;
+    uint32_t bits;
+    Cost straight, slanting;
 
-    __device__ uint32_t cost(bool diagonal) const {
+    __device__ Cost cost(bool diagonal) const {
         return diagonal ? slanting : straight;
     }
 };
 
-template <Pays PAYS>
+template <class Cost, Pays PAYS>
 struct Payment {
-    using Cell = std::conditional_t<PAYS == Pays::FINE, FineCell, PlainCell>;
-    uint32_t left, entered; // Masks, which only a fine layer needs.
+    using Cell = std::conditional_t<PAYS == Pays::FINE, FineCell<Cost>, PlainCell>;
+    Cost left, entered; // Masks, which only a fine layer needs.
 
-    __device__ Payment(const gwi_steps &steps, bool backward)
-        : left(backward || steps.mean ? ~0U : 0), entered(!backward || steps.mean ? ~0U : 0) {}
+    __device__ explicit Payment(gwi_payer payer)
+        : left(payer & GWI_PAYS_LEFT ? ~Cost{0} : 0),
+          entered(payer & GWI_PAYS_ENTERED ? ~Cost{0} : 0) {}
 
-    __device__ uint32_t leaving(Cell cell, bool diagonal) const {
-        return PAYS == Pays::ENTERING ? 0 : cell.cost(diagonal) & (PAYS == Pays::FINE ? left : ~0U);
+    __device__ Cost leaving(Cell cell, bool diagonal) const {
+        return PAYS == Pays::ENTERING
+                   ? 0
+                   : cell.cost(diagonal) & (PAYS == Pays::FINE ? left : ~Cost{0});
     }
 
-    __device__ uint32_t entering(Cell cell, bool diagonal) const {
-        return PAYS == Pays::LEAVING ? 0
-                                     : cell.cost(diagonal) & (PAYS == Pays::FINE ? entered : ~0U);
+    __device__ Cost entering(Cell cell, bool diagonal) const {
+        return PAYS == Pays::LEAVING
+                   ? 0
+                   : cell.cost(diagonal) & (PAYS == Pays::FINE ? entered : ~Cost{0});
     }
 
     // `turn` is in eighths, from a straight direction.
-    __device__ uint32_t step(Cell from, Cell to, int turn) const {
+    __device__ Cost step(Cell from, Cell to, int turn) const {
         return leaving(from, turn != 0) + entering(to, turn != 0);
     }
 };
@@ -68,7 +74,7 @@ struct Payment {
 template <class Cost, Pays PAYS>
 struct Tile {
     Cost costs[SIDE * SIDE];
-    typename Payment<PAYS>::Cell cells[SIDE * SIDE];
+    typename Payment<Cost, PAYS>::Cell cells[SIDE * SIDE];
     Cost offers[NEIGHBOURHOOD]; // For each that would gain: the lowest f of a cell that offers it.
 };
 
@@ -98,12 +104,12 @@ static __device__ __forceinline__ uint32_t with_barred_moves(uint32_t cell, gw_p
 // One of the three moves that a sweep pulls along.
 template <class Cost, Pays PAYS>
 struct Pull {
-    using Cell = typename Payment<PAYS>::Cell;
-    Payment<PAYS> payment;
+    using Cell = typename Payment<Cost, PAYS>::Cell;
+    Payment<Cost, PAYS> payment;
     bool diagonal;
     uint32_t lift; // Multiplying by it takes the move's barred bit to the top.
 
-    __device__ Pull(Payment<PAYS> paying, int direction, bool is_diagonal)
+    __device__ Pull(Payment<Cost, PAYS> paying, int direction, bool is_diagonal)
         : payment(paying), diagonal(is_diagonal), lift(1U << (31 - FIRST_BARRED - direction)) {}
 
     __device__ Cost leaving(Cost cost, Cell cell) const {
@@ -122,7 +128,7 @@ struct Pull {
 // a diagonal sweep each lane is a step behind the last, and wraps round, so that two sweeps in a
 // row are one pass from corner to corner.
 template <bool DIAGONAL, Pays PAYS, class Cost>
-static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<PAYS> payment,
+static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<Cost, PAYS> payment,
                                              int side) {
     const int lane = static_cast<int>(threadIdx.x % WARP);
     const gw_point start = {side == GWI_NORTH || side == GWI_EAST ? TILE - 1 : 0,

@@ -220,7 +220,7 @@ __device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
     const Waiting<Cost> waiting(search);
     const Wide f = cost + gwi_estimate(&tally->heuristic, cell.x, cell.y);
-    if (f >= UNREACHED<Cost> - GWI_NARROW_STEP_CEILING)
+    if (f >= OVERFLOWING<Cost>)
         tally->overflowed = 1;
     if (f > tally->bound)
         return false;
@@ -272,15 +272,14 @@ __device__ void follow_links(const gwi_tile_teams &search) {
 template <class Cost>
 __device__ bool is_frontier(const gwi_planes &planes, const Plane<Cost> &plane, int x, int y) {
     const int at = index_in(planes, x, y);
-    const gwi_cell cell = planes.cells[at];
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        if (!gwi_can_move(cell, d))
-            continue;
         const int to = at + index_in(planes, gwi_dx(d), gwi_dy(d));
-        const Cost offer = plane.costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to,
+        if (!is_in(planes, x + gwi_dx(d), y + gwi_dy(d)) || !gwi_can_move(planes.cells[to], d ^ 4))
+            continue;
+        const Wide offer = plane.costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to,
                                                                d, planes.backward);
         if (offer < plane.costs[to] &&
-            Wide{offer} + gwi_estimate(&plane.tally->heuristic, x + gwi_dx(d), y + gwi_dy(d)) <=
+            offer + gwi_estimate(&plane.tally->heuristic, x + gwi_dx(d), y + gwi_dy(d)) <=
                 plane.tally->bound)
             return true;
     }

@@ -70,7 +70,7 @@ class Visit {
             gained = true;
             stored[i] = cost;
             __stcg(&plane.costs[index(own(i))], cost);
-            if (cost >= UNREACHED<Cost> - GWI_NARROW_STEP_CEILING)
+            if (cost >= OVERFLOWING<Cost>)
                 plane.tally->overflowed = 1;
         }
         return gained;
@@ -84,7 +84,7 @@ class Visit {
     }
 
   private:
-    using Cell = typename Payment<PAYS>::Cell;
+    using Cell = typename Payment<Cost, PAYS>::Cell;
     static constexpr int ROWS_EACH = TILE * TILE / SWEEPERS;
     static constexpr int NO_SLOT = -1;
 
@@ -127,16 +127,16 @@ class Visit {
         return index_in(planes, origin.x + cell.x, origin.y + cell.y);
     }
 
-    __device__ Payment<PAYS> payment() const {
-        return {planes.steps, planes.backward};
+    __device__ Payment<Cost, PAYS> payment() const {
+        return Payment<Cost, PAYS>(gwi_payer_of(planes.steps.mean, planes.backward));
     }
 
     __device__ Cell load_cell(gw_point cell) const {
         const uint32_t bits = __ldg(&planes.cells[index(cell)]);
         if constexpr (PAYS == Pays::FINE) {
             const float weight = __ldg(&planes.steps.weights[index(cell)]);
-            return {bits, gwi_rounded_cost(weight, planes.steps.straight),
-                    gwi_rounded_cost(weight, planes.steps.diagonal)};
+            return {bits, rounded<Cost>(weight, planes.steps.straight),
+                    rounded<Cost>(weight, planes.steps.diagonal)};
         } else {
             return {bits};
         }
@@ -195,9 +195,10 @@ class Visit {
         for (int turn = -1; turn <= 1; turn++) {
             const int direction = turned(side, turn);
             const int to = at + slot_offset(direction);
-            const Cost offer = cost + payment().step(cell, tile.cells[to], turn);
+            const Cell beyond = tile.cells[to];
+            const Cost offer = cost + payment().step(cell, beyond, turn);
             offers[turn + 1] =
-                f <= bound && gwi_can_move(cell.bits, direction) ? offer : UNREACHED<Cost>;
+                f <= bound && gwi_can_move(beyond.bits, direction ^ 4) ? offer : UNREACHED<Cost>;
             known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
         }
         const int facing = ITSELF + 3 * gwi_dy(side) + gwi_dx(side);

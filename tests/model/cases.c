@@ -36,14 +36,14 @@ START_TEST(a_byte_that_the_map_lacks_does_not_count_towards_the_span) {
     const gw_point start = {0, 0}, goal = {2, 0};
     const gw_rect middle = {1, 0, 1, 1};
     gw_query query = gw_default_query();
-    query.costs = (gw_cost[]){{1, 0.01F}, {200, 0.02F}, {5, 1e6F}};
+    query.costs = (gw_cost[]){{1, 0.01F}, {200, 0.02F}, {5, 1e9F}};
     query.cost_count = 3;
     query.goal = goal;
     expect_ok(gw_map_fill(map, (gw_rect){2, 0, 1, 1}, 200));
     ck_assert_double_eq_tol(cost_of(map, query, start, goal), 0.03, 1e-9);
     gw_path *path = NULL;
-    expect_ok(gw_map_fill(map, middle, 199));
-    expect_status(gw_find_path(map, &query, &path), GW_TOO_LARGE, "from 0.01 to 199");
+    expect_ok(gw_map_fill(map, middle, 5));
+    expect_status(gw_find_path(map, &query, &path), GW_TOO_LARGE, "from 0.01 to 1e+09");
     expect_ok(gw_map_fill(map, middle, 7));
     ck_assert_double_eq_tol(cost_of(map, query, start, goal), 7.02, 1e-9);
     gw_map_destroy(map);
@@ -232,11 +232,11 @@ START_TEST(a_bad_real_weight_is_named_and_changes_nothing) {
     const gw_rect cell = {1, 1, 1, 1};
     expect_status(gw_map_create_real(test_engine(), 2, 2, (float[]){1, 1, -2, 1}, &map),
                   GW_BAD_ARGUMENT, "0,1 is -2");
-    expect_status(gw_map_create_real(test_engine(), 2, 1, (float[]){1, 20000}, &map), GW_TOO_LARGE,
-                  "16000 times");
+    expect_status(gw_map_create_real(test_engine(), 2, 1, (float[]){1, 3e9F}, &map), GW_TOO_LARGE,
+                  "2000000000 times");
     expect_ok(gw_map_create_real(test_engine(), 2, 2, (float[]){0.5F, INFINITY, -0.0F, 2}, &map));
     expect_status(gw_map_edit_real(map, cell, &(float){NAN}, 0), GW_BAD_ARGUMENT, "1,1");
-    expect_status(gw_map_edit_real(map, cell, &(float){9000}, 0), GW_TOO_LARGE, "0.5 to 9000");
+    expect_status(gw_map_edit_real(map, cell, &(float){2e9F}, 0), GW_TOO_LARGE, "0.5 to 2e+09");
     expect_status(gw_map_read(map, cell, &(uint8_t){0}, 0), GW_UNSUPPORTED, "real");
     float read[4];
     expect_ok(gw_map_read_real(map, (gw_rect){0, 0, 2, 2}, read, 0));
@@ -261,7 +261,7 @@ START_TEST(rules_that_cannot_hold_are_refused) {
         {{.costs = &(gw_cost){256, 1}, .cost_count = 1}, GW_BAD_ARGUMENT, "256"},
         {{.costs = &(gw_cost){1, -1}, .cost_count = 1}, GW_BAD_ARGUMENT, "weight -1"},
         {{.costs = (gw_cost[]){{1, 2}, {1, 3}}, .cost_count = 2}, GW_BAD_ARGUMENT, "two weights"},
-        {{.costs = (gw_cost[]){{1, 1e6F}, {0, 1}}, .cost_count = 2}, GW_TOO_LARGE, "times"},
+        {{.costs = (gw_cost[]){{1, 1e10F}, {0, 1}}, .cost_count = 2}, GW_TOO_LARGE, "times"},
         {{.cost_count = 1}, GW_BAD_ARGUMENT, "costs is null"},
         {{.occupied = &(gw_point){7, 0}, .occupied_count = 1},
          GW_BAD_ARGUMENT,

@@ -59,6 +59,89 @@ START_TEST(real_weights_that_span_ten_thousand_keep_their_bound) {
     free(weights);
 }
 
+// Barriers among light cells, weights of every order, and channels of free cells.
+static float extreme_weight(world *own, int kind, int x, int y) {
+    if (one_in(own, 12))
+        return 0;
+    if (kind == 0)
+        return x % 23 == 5 || one_in(own, 9) ? (y % 2 ? 99999 : 1e9F) : 1 + (float)fraction(own);
+    if (kind == 1)
+        return 1e-3F * powf(1e9F, (float)fraction(own));
+    return x % 16 < 2 || one_in(own, 5) ? GW_FREE
+           : one_in(own, 50)            ? 99999
+                                        : 1 + (float)fraction(own);
+}
+
+START_TEST(barriers_and_free_cells_keep_the_same_precision) {
+    enum { SIDE = 70 };
+    if (!serves_the_whole_model(_i))
+        return;
+    static world own;
+    static float weights[SIDE * SIDE];
+    for (int turn = 0; turn < 6; turn++) {
+        own = (world){.plain = {SIDE, SIDE, true, weights},
+                      .rules = gw_default_query(),
+                      .seed = (uint64_t)turn,
+                      .state = (uint64_t)turn,
+                      .unit_weight = 1e-3F};
+        for (int i = 0; i < SIDE * SIDE; i++)
+            weights[i] = extreme_weight(&own, turn / 2, i % SIDE, i / SIDE);
+        weights[0] = 1;
+        expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &own.map));
+        own.rules.strategy = strategy_at(_i)->name;
+        own.rules.moves = GW_MOVES_ALL;
+        own.rules.flags = turn % 2 ? GW_MEAN_STEP : 0;
+        largest_error(&own, &own.rules);
+        expect_ok(gw_map_prepare(own.map, &own.rules, NULL));
+        largest_error(&own, &own.rules);
+        gw_map_destroy(own.map);
+    }
+}
+
+START_TEST(a_way_over_free_cells_costs_nothing) {
+    if (!serves_the_whole_model(_i))
+        return;
+    gw_map *map = NULL;
+    gw_path *path = NULL;
+    gw_query query = gw_default_query();
+    query.strategy = strategy_at(_i)->name;
+    query.goal = (gw_point){3, 0};
+    query.costs = (const gw_cost[]){{2, GW_FREE}, {3, 1.5F}};
+    query.cost_count = 2;
+    query.flags = GW_LIMIT_COST;
+    expect_ok(gw_map_create(test_engine(), 4, 2, (const uint8_t[]){1, 1, 3, 2, 2, 2, 2, 1}, &map));
+    expect_ok(gw_find_path(map, &query, &path));
+    ck_assert(path->outcome == GW_FOUND && path->cost == 0 && path->cell_count == 4);
+    gw_path_free(path);
+    gw_map_destroy(map);
+}
+
+// A corridor of the heaviest cells, which winds over the whole map.
+START_TEST(a_cost_past_64_bits_is_refused) {
+    enum { WIDTH = 256, HEIGHT = 641 };
+    if (!serves_the_whole_model(_i) || strategy_at(_i)->needs_gpu)
+        return;
+    float *weights = malloc(sizeof(float[WIDTH * HEIGHT]));
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        weights[i] =
+            i / WIDTH % 2 == 0 || i % WIDTH == (i / WIDTH % 4 == 1 ? WIDTH - 1 : 0) ? 2e9F : 0;
+    weights[0] = 1;
+    weights[1] = GW_FREE;
+    gw_map *map = NULL;
+    gw_path *path = NULL;
+    gw_query query = gw_default_query();
+    query.strategy = strategy_at(_i)->name;
+    expect_ok(gw_map_create_real(test_engine(), WIDTH, HEIGHT, weights, &map));
+    query.goal = (gw_point){WIDTH - 1, 2};
+    expect_ok(gw_find_path(map, &query, &path));
+    ck_assert_double_eq_tol(path->cost, 2e9 * WIDTH, 1);
+    gw_path_free(path);
+    query.goal.y = HEIGHT - 1;
+    expect_status(gw_find_path(map, &query, &path), GW_TOO_LARGE, "too much to add up");
+    gw_map_destroy(map);
+    free(weights);
+}
+
 START_TEST(landmarks_and_threads_follow_links_through_edits) {
     gw_engine_options options = test_engine_options();
     options.threads = 4;
@@ -88,5 +171,7 @@ Suite *model_large_suite(void) {
 
     return make_suite("large", NULL,
                       TESTS(real_weights_that_span_ten_thousand_keep_their_bound,
+                            barriers_and_free_cells_keep_the_same_precision,
+                            a_way_over_free_cells_costs_nothing, a_cost_past_64_bits_is_refused,
                             landmarks_and_threads_follow_links_through_edits));
 }

@@ -104,9 +104,9 @@ START_TEST(a_bad_weight_is_named_with_its_map) {
         expect_status(gw_stack_fields(&stack, &query, goals, 1, 4, costs, NULL, NULL),
                       GW_BAD_ARGUMENT, "in map 2, the weight at 5,4");
     }
-    maps[2 * CELLS + 4 * SIDE + 5] = GW_MAX_WEIGHT_RATIO + 1;
+    maps[2 * CELLS + 4 * SIDE + 5] = 3e9F;
     expect_status(gw_stack_fields(&stack, &query, goals, 1, 4, costs, NULL, NULL), GW_TOO_LARGE,
-                  "in map 2, the weights run from 1 to 16001");
+                  "in map 2, the weights run from 1 to 3e+09");
     free(costs);
     free(maps);
 }

@@ -20,7 +20,11 @@ public sealed unsafe partial class Map : IDisposable
     /// The heaviest weight that a query meets may be this many times the lightest.
     /// </summary>
     [NativeName("GW_MAX_WEIGHT_RATIO")]
-    public const int MaxWeightRatio = 16000;
+    public const int MaxWeightRatio = 2000000000;
+
+    /// <summary>A weight that costs nothing, for real weights and cost tables.</summary>
+    [NativeName("GW_FREE")]
+    public const float Free = 1e-36F;
 
     /// <summary>The region of a wall.</summary>
     [NativeName("GW_NO_REGION")]

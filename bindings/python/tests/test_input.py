@@ -113,7 +113,7 @@ ANY: Any = gw
         (lambda: gw.Map(with_weight(-1).astype(int)), ValueError, r"at \(1, 2\) is -1"),
         (lambda: gw.Map(with_weight(1e-60)), ValueError, "from 1e-20"),
         (lambda: gw.Map(with_weight(1e60)), ValueError, "from 1e-20"),
-        (lambda: gw.path(with_weight(1e6), (0, 0), (0, 1)), ValueError, "16000 times"),
+        (lambda: gw.path(with_weight(1e10), (0, 0), (0, 1)), ValueError, "2000000000 times"),
         (lambda: gw.fields(with_weight(-1, (3, 4, 6)), (0, 0)), ValueError, r"map 0.*\(1, 2\)"),
         (lambda: gw.Map(np.ones(5)), ValueError, r"\(H, W\), not \(5,\)"),
         (lambda: gw.Map(np.ones((0, 5))), ValueError, "0x5"),

@@ -106,7 +106,12 @@ typedef enum gw_wrap { GW_WRAP_NONE = 0, GW_WRAP_X = 1, GW_WRAP_Y = 2, GW_WRAP_X
 
 // The heaviest weight that a query meets may be this many times the lightest. Each must lie between
 // 1e-20 and 1e20.
-#define GW_MAX_WEIGHT_RATIO 16000
+#define GW_MAX_WEIGHT_RATIO 2000000000
+
+// A weight that costs nothing, for real weights and cost tables. It does not count in that ratio.
+// Where a cost is not summed from a path's steps, each free step adds under 1 part in 10^8 of the
+// lightest other weight, or more where the heaviest is over 100,000 times that.
+#define GW_FREE 1e-36F
 
 // The version of the library that is running, such as "1.2.0".
 GW_API const char *gw_version(void);

@@ -97,11 +97,11 @@ static bool load(gwi_bucket_path *search, const void *weights, bool real) {
     }
     if (signs <= 0)
         return false;
-    const int32_t bits[2] = {lowest + 1, highest};
+    const int32_t bits[3] = {lowest + 1, highest, lowest + 1};
     gwi_weight_range range;
     memcpy(&range, bits, sizeof range);
     search->lightest = range.lightest;
-    return gwi_is_valid_weight(range.lightest) && gwi_is_valid_weight(range.heaviest) &&
+    return range.lightest >= GWI_LIGHTEST_WEIGHT && gwi_is_valid_weight(range.heaviest) &&
            range.heaviest <= range.lightest * WIDEST_RATIO;
 }
 

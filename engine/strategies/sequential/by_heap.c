@@ -10,6 +10,8 @@ gw_status gwi_heap_offer(gwi_sequential_search *state, gw_point cell, uint64_t c
     const uint64_t f = cost + gwi_estimate(&state->heuristic, cell.x, cell.y);
     if (f > state->bound)
         return GW_OK;
+    if (cost >= state->range)
+        return gwi_fail_too_dear();
     GWI_TRY(gwi_min_heap_reserve(&state->heap, gwi_allocator_of(state),
                                  gwi_queue_room(state, state->heap.count + 1)));
     state->scores[index] = state->top - cost;

@@ -31,16 +31,21 @@ static void end(void *handle) {
     gwi_workspace_keep(state->task->setup->engine, &state->workspace);
 }
 
-// No cost that the search can meet is this high.
-static uint64_t range_of_costs(const gwi_layer *layer) {
-    const size_t jumps = layer->link_set ? layer->link_set->own_count : 0;
-    return (uint64_t)layer->dearest_step * ((uint64_t)layer->census.open + 1) +
-           (uint64_t)GWI_DEAREST_JUMP * (jumps + 2);
+// No cost that the search can meet is this high, unless it is too dear to add up.
+static uint64_t range_of_costs(const gwi_task *task) {
+    const gwi_layer *layer = task->setup->layer;
+    const double jumps = layer->link_set ? (double)layer->link_set->own_count : 0;
+    uint64_t start = 0;
+    for (size_t i = 0; task->source_costs && i < task->source_count; i++)
+        start = GWI_MAX(start, task->source_costs[i]);
+    const double most = (double)layer->dearest_step * ((double)layer->census.open + 1) +
+                        (layer->scale.dearest_link + 1) * (jumps + 1) + (double)start;
+    return (uint64_t)fmin(2 * most, GWI_DEAREST_PATH);
 }
 
 static gw_status take_scores(search *state, gwi_allocator *allocator) {
     const size_t area = gwi_layer_area(state->layer);
-    state->range = range_of_costs(state->layer);
+    state->range = range_of_costs(state->task);
     if (gwi_block_bytes(state->scores) / sizeof *state->scores < area ||
         state->top > UINT64_MAX - state->range) {
         const bool lazily = gwi_allocator_zeroes_lazily(allocator);
@@ -170,7 +175,7 @@ static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptr
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const ptrdiff_t offset = (ptrdiff_t)gwi_dy(d) * layer->pitch + gwi_dx(d);
         const ptrdiff_t from = at + (offset & -(ptrdiff_t)gwi_can_move(cells[at], d));
-        const uint32_t step = fine ? gwi_any_step_cost(&layer->steps, cells, from, at, d, backward)
+        const uint64_t step = fine ? gwi_any_step_cost(&layer->steps, cells, from, at, d, backward)
                                    : gwi_step_cost(cells[from], cells[at], d, backward);
         optimal |= (uint32_t)(state->scores[from] - step == state->scores[at]) << d;
     }

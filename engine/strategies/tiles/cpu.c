@@ -36,7 +36,7 @@ static inline bool is_optimal(const gwi_tile_search *search, gw_point cell, uint
                               uint64_t cost, int direction) {
     if (!gwi_can_move(packed, direction))
         return false;
-    const uint32_t step = gwi_cost_from(search->task.setup->layer, cell, direction, false);
+    const uint64_t step = gwi_cost_from(search->task.setup->layer, cell, direction, false);
     return step <= cost && cost_of(search, gwi_step(cell, direction)) == cost - step;
 }
 

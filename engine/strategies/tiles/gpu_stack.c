@@ -155,7 +155,7 @@ static gw_status launch_until_done(stack_run *run, bool wide) {
     report->steps += run->tally->visits;
     report->expanded += run->tally->visits * GWI_STACK_TILE_CELLS;
     if (!run->tally->refused)
-        return GW_OK;
+        return wide && run->tally->overflows ? gwi_fail_too_dear() : GW_OK;
     run->refused = run->first + (uint32_t)~run->tally->refused;
     return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", run->refused);
 }
@@ -257,11 +257,12 @@ static gw_status share_layer(const gwi_setup *setup, gwi_stack_work *work) {
     GWI_TRY(gwi_layer_on_device(setup->layer, &copy));
     const bool fine = layer->scale.fine;
     work->shared = (gwi_stack_map){
-        copy.cells,
-        fine ? copy.steps : gwi_steps_in(GWI_STRAIGHT, false, false),
+        work->backward ? copy.cells : copy.entries,
+        work->backward ? copy.entries : copy.cells,
+        copy.steps,
         layer->scale.unit,
         setup->limit,
-        fine ? layer->scale.range.lightest : (float)layer->lightest,
+        fine ? layer->scale.range.lightest_paid : (float)layer->lightest,
         fine ? layer->scale.range.heaviest : (float)layer->heaviest,
     };
     work->pitch = layer->pitch;

@@ -7,24 +7,28 @@
 
 #define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
 
+GWI_VECTOR_INLINE gwi_lane rounded(float weight, gwi_length length) {
+    return sizeof(gwi_lane) == sizeof(uint32_t) ? gwi_narrow_cost(weight, length)
+                                                : (gwi_lane)gwi_rounded_cost(weight, length);
+}
+
 GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
     const float *restrict weights = row->steps.weights;
     uint8_t *restrict directions = row->directions;
-    // A length of 0 leaves a cell unpaid for, with no branch.
-    const float lengths[2] = {row->steps.straight, row->steps.diagonal};
-    const float left = row->backward || row->steps.mean ? 1 : 0;
-    const float entered = !row->backward || row->steps.mean ? 1 : 0;
+    const gwi_length lengths[2] = {row->steps.straight, row->steps.diagonal};
+    const gwi_payer payer = gwi_payer_of(row->steps.mean, row->backward);
+    const gwi_lane left = payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0,
+                   entered = payer & GWI_PAYS_ENTERED ? ~(gwi_lane)0 : 0;
     for (int32_t x = 0, count = row->count; x < count; x++) {
         const gwi_lane cost = costs[x];
         gwi_lane first = GW_NO_DIRECTION;
         GWI_UNROLL(8)
         for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
             const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-            const gwi_lane offer = costs[from] +
-                                   gwi_rounded_cost(weights[from], left * lengths[d % 2]) +
-                                   gwi_rounded_cost(weights[x], entered * lengths[d % 2]);
+            const gwi_lane offer = costs[from] + (rounded(weights[from], lengths[d % 2]) & left) +
+                                   (rounded(weights[x], lengths[d % 2]) & entered);
             const gwi_lane barred = ~(gwi_lane)cells[x] & gwi_move_bit(d);
             first = ((offer ^ cost) | barred) == 0 ? (gwi_lane)d : first;
         }

@@ -90,7 +90,7 @@ gw_status gwi_offer_cell(gwi_tile_search *search, gwi_frontier *frontier, gw_poi
     const uint64_t f = cost + gwi_estimate(&search->heuristic, cell.x, cell.y);
     if (f > frontier->bound || cost >= gwi_cell_cost(&search->store, cell))
         return GW_OK;
-    frontier->overflowed |= cost >= gwi_narrow_ceiling(search->task.setup->layer->dearest_step);
+    frontier->overflowed |= cost >= gwi_ceiling_of(search);
     if (cost >= GWI_NO_NARROW_COST && search->store.cost_bytes == sizeof(uint32_t))
         return GW_OK;
     GWI_TRY(gwi_wake_tile(search, frontier, cell, f));

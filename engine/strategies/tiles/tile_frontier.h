@@ -50,6 +50,12 @@ typedef struct gwi_tile_search {
     struct gwi_tile_shards *shards; // Null until threads have shared a search.
 } gwi_tile_search;
 
+static inline uint64_t gwi_ceiling_of(const gwi_tile_search *search) {
+    return search->store.cost_bytes == sizeof(uint32_t)
+               ? gwi_narrow_ceiling(search->task.setup->layer->dearest_step)
+               : (uint64_t)GWI_DEAREST_PATH;
+}
+
 static inline uint32_t gwi_entry_beside(const gwi_tile_search *search, uint32_t entry,
                                         int neighbour) {
     return entry + (uint32_t)((neighbour / 3 - 1) * search->store.pitch + neighbour % 3 - 1);

@@ -181,6 +181,9 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
         if (gwi_lowest_key(search, frontier) == GWI_NO_COST && needs_wide_costs(search))
             GWI_TRY(start(search, &gwi_wide_sweeps));
         *done = gwi_lowest_key(search, frontier) == GWI_NO_COST;
+        if (*done && frontier->overflowed && search->sweeps == &gwi_wide_sweeps &&
+            (double)frontier->bound > GWI_DEAREST_PATH)
+            return gwi_fail_too_dear();
     } while (!*done && taken < budget.steps && gwi_now_ms() < deadline);
     search->task.report->steps += taken;
     search->task.report->expanded += taken * GWI_TILE_COSTS;

@@ -21,7 +21,7 @@ typedef struct gwi_tile_visit {
     bool backward;
     gwi_heuristic heuristic;
     gwi_chosen_landmarks landmarks;
-    uint32_t narrow_ceiling;
+    uint64_t narrow_ceiling;
 
     gw_point origin;
     uint64_t bound; // A neighbour is woken only by a cell whose f is at most this.

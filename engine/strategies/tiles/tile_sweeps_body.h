@@ -89,9 +89,9 @@ GWI_VECTOR_INLINE steps steps_of(line cells) {
     return made;
 }
 
-GWI_VECTOR_INLINE void round_line(const float *restrict weights, float length,
+GWI_VECTOR_INLINE void round_line(const float *restrict weights, gwi_length length,
                                   gwi_lane *restrict costs) {
-    EACH_LANE costs[i] = gwi_rounded_cost(weights[i], length);
+    EACH_LANE costs[i] = rounded(weights[i], length);
 }
 
 // The cells of one line of a layer, which lie `stride` apart.
@@ -291,7 +291,7 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
     EACH_LANE {
         const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
         lowest = GWI_MIN(lowest, (after[i] + (gwi_lane)estimates[i]) | ~gained);
-        dear |= gained & (after[i] >= visit->narrow_ceiling);
+        dear |= gained & (after[i] >= (gwi_lane)visit->narrow_ceiling);
     }
     visit->overflowed |= dear != 0;
     note_gain(visit, neighbour, lowest);
@@ -305,9 +305,10 @@ GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int 
     if (!visit->rims[neighbour] ||
         !gwi_can_move(visit->layer->cells[gwi_layer_offset(visit->layer, from)], direction))
         return;
-    const gwi_lane offer =
-        own->costs[0]->at[y][x] +
-        gwi_cost_from(visit->layer, gwi_step(from, direction), direction ^ 4, visit->backward);
+    const gwi_lane offer = own->costs[0]->at[y][x] +
+                           (gwi_lane)GWI_MIN(gwi_cost_from(visit->layer, gwi_step(from, direction),
+                                                           direction ^ 4, visit->backward),
+                                             UNREACHED);
     const int edge = dy > 0 ? 0 : 2;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
     if (offer >= *theirs)

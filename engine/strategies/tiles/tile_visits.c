@@ -89,7 +89,7 @@ gwi_block_run gwi_make_block_run(const gwi_tile_search *search, double slack) {
                                      .backward = search->task.backward,
                                      .heuristic = search->heuristic,
                                      .landmarks = search->landmarks,
-                                     .narrow_ceiling = gwi_narrow_ceiling(layer->dearest_step)},
+                                     .narrow_ceiling = gwi_ceiling_of(search)},
                            .slack = (uint64_t)(slack * layer->average_step)};
 }
 
