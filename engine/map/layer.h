@@ -72,6 +72,15 @@ static inline const gwi_cell *gwi_layer_arrivals(const gwi_layer *layer, bool ba
     return backward ? layer->cells : layer->entries;
 }
 
+// Those whose bits say to which neighbours it may go on.
+static inline const gwi_cell *gwi_layer_departures(const gwi_layer *layer, bool backward) {
+    return gwi_layer_arrivals(layer, !backward);
+}
+
+static inline bool gwi_has_one_way_steps(const gwi_layer *layer) {
+    return layer->entries != layer->cells;
+}
+
 static inline size_t gwi_layer_area(const gwi_layer *layer) {
     return (size_t)layer->pitch * (size_t)layer->rows;
 }

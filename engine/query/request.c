@@ -186,12 +186,12 @@ void gwi_request_close(gwi_request *request) {
 // The waves, and so the plugins, know only the cells' bytes and bits.
 static gw_status check_waves(const gwi_request *request, const char *name) {
     const gwi_layer *layer = request->setup.layer;
-    const char *lacking = request->has_starting_costs     ? "starting costs"
-                          : layer->link_set               ? "links, one-way steps or wrap"
-                          : gwi_is_hex(layer->kind.moves) ? "hexes"
-                          : layer->steps.weights
-                              ? "weights other than bytes, the mean step or equal diagonals"
-                              : NULL;
+    const char *lacking =
+        request->has_starting_costs                       ? "starting costs"
+        : layer->link_set || gwi_has_one_way_steps(layer) ? "links, one-way steps or wrap"
+        : gwi_is_hex(layer->kind.moves)                   ? "hexes"
+        : layer->steps.weights ? "weights other than bytes, the mean step or equal diagonals"
+                               : NULL;
     return lacking ? gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not support %s", name, lacking)
                    : GW_OK;
 }

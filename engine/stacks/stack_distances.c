@@ -29,7 +29,8 @@ static bool suits_floods(const gwi_stack_request *stack, const matrix *wanted) {
         (request->named && !request->named->info.builds_fields))
         return false;
     const bool has_corners = layer->kind.moves == GW_MOVES_NO_CORNERS && !layer->scale.fine &&
-                             layer->lightest == layer->heaviest && !layer->link_set;
+                             layer->lightest == layer->heaviest && !layer->link_set &&
+                             !layer->irregular;
     for (size_t i = 0; i < wanted->start_count + wanted->goal_count; i++)
         if (!gwi_layer_contains(layer, i < wanted->start_count
                                            ? wanted->starts[i]

@@ -57,12 +57,13 @@ static GWI_ALWAYS_INLINE uint64_t take_steps(gwi_sequential_search *state, uint6
     const ptrdiff_t pitch = state->layer->pitch;
     const uint32_t inner_rows = (uint32_t)GWI_MAX(state->layer->height - 4, 0);
     const uint64_t top = state->top;
+    const gwi_cell *departures = gwi_layer_departures(state->layer, backward);
     uint64_t left = steps;
     while (left && queue.count && gwi_bucket_lowest(&queue) <= state->bound / BUCKET_WIDTH) {
         const uint32_t item = gwi_bucket_pop(&queue);
         prefetch_round(state, gwi_point_of(gwi_bucket_peek(&queue)));
         const gw_point cell = gwi_point_of(item);
-        const gwi_cell *cells = state->layer->cells + cell.y * pitch + cell.x;
+        const gwi_cell *cells = departures + cell.y * pitch + cell.x;
         uint64_t *scores = state->scores + cell.y * pitch + cell.x;
         const uint64_t score = *scores;
         const uint32_t h = gwi_estimate(&heuristic, cell.x, cell.y);

@@ -29,7 +29,8 @@ static uint64_t cost_if_current(const gwi_sequential_search *state, gwi_keyed it
 static gw_status expand(gwi_sequential_search *state, gw_point cell, uint64_t cost) {
     const gwi_layer *layer = state->layer;
     const bool backward = state->task->backward;
-    for (uint32_t moves = gwi_layer_cell(layer, cell) >> 8; moves; moves &= moves - 1) {
+    const gwi_cell own = gwi_layer_departures(layer, backward)[gwi_layer_offset(layer, cell)];
+    for (uint32_t moves = own >> 8; moves; moves &= moves - 1) {
         const int direction = gwi_lowest_bit(moves);
         const gw_point to = gwi_step(cell, direction);
         if (gwi_cost_of_score(state, gwi_layer_offset(layer, to)) > cost)

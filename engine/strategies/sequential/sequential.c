@@ -169,7 +169,7 @@ static uint64_t cost_of(const void *handle, gw_point cell) {
 static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptrdiff_t at,
                                                         bool fine, bool backward) {
     const gwi_layer *layer = state->layer;
-    const gwi_cell *cells = layer->cells;
+    const gwi_cell *cells = gwi_layer_arrivals(layer, backward);
     uint32_t optimal = 0;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
