@@ -24,6 +24,14 @@ static __device__ __forceinline__ Cost rounded(float weight, gwi_length length) 
         return gwi_rounded_cost(weight, length);
 }
 
+// Turns a landmark's bound, which is not negative, into the layer's unit.
+template <class Cost>
+static __device__ __forceinline__ Cost scaled_bound(int32_t bound, float scale) {
+    constexpr float MOST = sizeof(Cost) == sizeof(Narrow) ? 0x7Fp24F : 0x1p61F;
+    return scale > 0 ? static_cast<Cost>(fminf(static_cast<float>(bound) * scale, MOST))
+                     : static_cast<Cost>(bound);
+}
+
 // Reads a word that another block may be writing.
 template <class T>
 static __device__ __forceinline__ T load_fresh(const T *address) {

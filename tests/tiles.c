@@ -59,6 +59,11 @@ START_TEST(every_kind_of_vector_gives_the_same_answers) {
             expect_no_fault(trial_mixture(&board, tiles(), 30, NULL));
             board_free(&board);
         }
+        test_board dear = board_serpentine(test_engine(), 151, 255); // It needs 64 bits.
+        gw_query query = query_across(&dear, tiles());
+        expect_no_fault(trial_path(&dear, &query));
+        expect_no_fault(trial_field(&dear, &query));
+        board_free(&dear);
     }
     highest_level = GWI_AVX512;
 }
@@ -97,6 +102,80 @@ START_TEST(landmarks_save_visits_before_and_after_an_edit) {
     if (SIDE >= 100) // The emulator's batch is too small to repay the repairs.
         ck_assert_uint_le(steps_for_batch(&board, query, pairs, PAIRS), most);
     free(pairs);
+    board_free(&board);
+}
+
+// The visits that some long paths take, which are also checked against `sequential`.
+static uint64_t steps_for_paths(gw_map *map, gw_query query, test_board *dice, size_t occupied) {
+    uint64_t steps = 0;
+    for (int32_t i = 0; i < 12; i++) {
+        gw_point cells[20];
+        for (size_t k = 0; k < occupied; k++)
+            cells[k] = (gw_point){board_roll(dice, 400), board_roll(dice, 400)};
+        query.occupied = cells;
+        query.occupied_count = occupied;
+        query.start = (gw_point){20 + 30 * i, 10};
+        query.goal = (gw_point){380 - 30 * i, 385};
+        gw_path *paths[2];
+        for (int k = 0; k < 2; k++) {
+            query.strategy = k ? "sequential" : "tiles-cpu";
+            expect_ok(gw_find_path(map, &query, &paths[k]));
+        }
+        ck_assert_double_eq_tol(paths[0]->cost, paths[1]->cost, 1e-4 * paths[1]->cost);
+        steps += paths[0]->report->steps;
+        gw_path_free(paths[0]);
+        gw_path_free(paths[1]);
+    }
+    return steps;
+}
+
+START_TEST(landmarks_go_on_guiding) {
+    if (testing_gpu())
+        return;
+    test_board board = board_random(test_engine(), 400, 400, 200, 3);
+    float *weights = malloc(sizeof(float[400 * 400]));
+    for (int i = 0; i < 400 * 400; i++) // Ways across cost more than 32 bits can hold.
+        weights[i] = i == 0 ? 1 : 300 + (float)board_roll(&board, 200);
+    gw_map *map;
+    gw_query query = gw_default_query();
+    query.strategy = "tiles-cpu";
+    expect_ok(gw_map_create_real(test_engine(), 400, 400, weights, &map));
+    const uint64_t most = steps_for_paths(map, query, &board, 0) / 2;
+    expect_ok(gw_map_prepare(map, &query, NULL));
+    ck_assert_uint_lt(steps_for_paths(map, query, &board, 0), most);
+    ck_assert_uint_lt(steps_for_paths(map, query, &board, 20), most);
+    query.within = 10;
+    ck_assert_uint_lt(steps_for_paths(map, query, &board, 0), most);
+    query.within = 0;
+    expect_ok(gw_map_edit_real(map, (gw_rect){200, 200, 1, 1}, &(float){0.01F}, 0));
+    ck_assert_uint_lt(steps_for_paths(map, query, &board, 0), most);
+    gw_map_destroy(map);
+    free(weights);
+    board_free(&board);
+}
+
+// The tables are built, and later repaired, while a line of occupied cells bars the short way.
+START_TEST(landmarks_hold_when_occupied_cells_are_vacated) {
+    test_board board = board_random(test_engine(), SIDE, SIDE, 40, 5);
+    gw_point line[SIDE];
+    for (int turn = 0; turn < 4; turn++) {
+        gw_query query = board_query(&board, tiles());
+        for (int32_t x = 0; x < SIDE; x++)
+            line[x] = (gw_point){x, SIDE / 2 + turn};
+        query.occupied = line;
+        query.occupied_count = SIDE - 3;
+        board_fill(&board, (gw_rect){5 + turn, 0, 1, SIDE}, 1);
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        query.occupied = &line[SIDE - 1];
+        query.occupied_count = 1;
+        query.start = (gw_point){5 + turn, 0};
+        query.goal = (gw_point){5 + turn, SIDE - 1};
+        gw_path *path;
+        expect_ok(gw_map_prepare(board.map, &query, NULL));
+        expect_ok(gw_find_path(board.map, &query, &path));
+        ck_assert_double_eq(path->cost, SIDE - 1);
+        gw_path_free(path);
+    }
     board_free(&board);
 }
 
@@ -216,7 +295,8 @@ static Suite *tiles_suite(void) {
     return make_suite("tiles",
                       TESTS(every_kind_of_vector_gives_the_same_answers,
                             costs_past_32_bits_are_exact_with_landmarks,
-                            landmarks_save_visits_before_and_after_an_edit,
+                            landmarks_save_visits_before_and_after_an_edit, landmarks_go_on_guiding,
+                            landmarks_hold_when_occupied_cells_are_vacated,
                             landmarks_give_no_wrong_path_after_any_edit,
                             a_large_batch_takes_every_rule_and_a_limit,
                             a_large_batch_survives_short_lists_and_little_memory),

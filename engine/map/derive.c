@@ -398,7 +398,8 @@ static void count_row(gwi_census *census, weight_tally tally, const gwi_cell *ce
 }
 
 static void add_to_census(gwi_census *census, const gwi_census *change, weight_tally tally) {
-    census->fine_weight += change->fine_weight;
+    census->sampled += change->sampled;
+    census->sampled_bits += change->sampled_bits;
     census->open += change->open;
     census->corridors += change->corridors;
     census->corners += change->corners;
@@ -413,10 +414,14 @@ static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally
     count_row(census, tally, layer->cells + at, count, sign);
     // A sample will do. Rectangles start on whole tiles, so it is the same one each time.
     enum { SAMPLE = GWI_SMALL_TILE };
-    double sum = 0;
-    for (int32_t x = 5 * first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE)
-        sum += layer->steps.weights[at + x];
-    census->fine_weight += sign * SAMPLE * sum;
+
+    for (int32_t x = 5 * first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE) {
+        int32_t bits = 0;
+        memcpy(&bits, &layer->steps.weights[at + x], sizeof bits);
+        const int64_t counted = layer->steps.weights[at + x] > GW_FREE ? sign : 0;
+        census->sampled += counted;
+        census->sampled_bits += counted * bits;
+    }
 }
 
 // ---- Rectangles

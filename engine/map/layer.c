@@ -110,8 +110,10 @@ static void sum_up_fine(gwi_layer *layer) {
     layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);
-    const double mean = layer->census.fine_weight / (double)GWI_MAX(layer->census.open, 1);
-    layer->average_step = fmax(mean, range.lightest_paid) * layer->scale.unit;
+    const int32_t bits = (int32_t)(layer->census.sampled_bits / GWI_MAX(layer->census.sampled, 1));
+    float mean = 0;
+    memcpy(&mean, &bits, sizeof mean);
+    layer->average_step = fmaxf(mean, range.lightest_paid) * layer->scale.unit;
     GWI_ASSERT(layer->cheapest_straight > 0 && (double)layer->dearest_step < GWI_STEP_CEILING);
 }
 

@@ -12,7 +12,10 @@
 // Counts that say what kind of map this is. Edits keep them exact.
 typedef struct gwi_census {
     int64_t weights[GWI_BYTE_VALUES]; // Cells with each low byte; weights[0] is not kept.
-    double fine_weight;               // Of all the cells of a fine layer, roughly.
+    // Of a sample of a fine layer's cells that are not free: how many, and the sum of their
+    // weights' bits. Those go nearly as the logarithm, so that a few barriers do not swamp the
+    // average.
+    int64_t sampled, sampled_bits;
     int64_t open;
     int64_t corridors; // Open cells with at most two legal moves.
     int64_t corners;   // As gwi_is_corner() defines them.

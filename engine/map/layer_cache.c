@@ -3,7 +3,6 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "link_set.h"
-#include "patch.h"
 
 enum { MOST_INDEXES = 24 };
 
@@ -28,7 +27,7 @@ typedef struct whole_layer {
     int32_t copied_rows;
     gwi_snapshot shown; // What the cells match, or will when the patch is done.
     gwi_patch *patch;
-    bool rescaled; // By that patch.
+
     float table[];
 } whole_layer;
 
@@ -188,11 +187,15 @@ static void copy_slice(whole_layer *whole, size_t cells) {
         copy_all_but_cells(whole);
 }
 
-// No index survives a change of units.
+const gwi_tile_changes *gwi_layer_tile_changes(const gwi_layer *layer) {
+    return gwi_patch_tile_changes(whole_of(layer)->patch);
+}
+
+// An index that survives edits must survive a change of the layer's unit too.
 static void tell_indexes(whole_layer *whole) {
     const gwi_rects *changed = gwi_patch_changes(whole->patch);
-    if (changed || whole->rescaled)
-        discard_indexes(&whole->layer, whole->rescaled);
+    if (changed)
+        discard_indexes(&whole->layer, false);
     for (index_slot *slot = whole->slots; changed && slot < whole->slots + MOST_INDEXES; slot++) {
         void *index = atomic_load(&slot->index);
         if (index)
@@ -206,7 +209,7 @@ static gw_status patch_slice(whole_layer *whole, size_t cells) {
     GWI_ASSERT(!whole->model && !atomic_load(&whole->ready));
     if (!whole->patch) {
         GWI_TRY(gwi_patch_begin(layer, whole->shown, whole->wanted, &whole->patch));
-        whole->rescaled = layer->scale.unit != whole->wanted_scale.unit;
+
         layer->scale.unit = whole->wanted_scale.unit;
         layer->scale.range = whole->wanted_scale.range;
         layer->scale.dearest_link = whole->wanted_scale.dearest_link;

@@ -4,7 +4,7 @@
 
 #include "engine/core/geometry.h"
 #include "engine/core/pace.h"
-#include "layer.h"
+#include "patch.h"
 #include "weights.h"
 
 // Both of these are quick, and leave the work to gwi_layer_make_ready(). A new layer starts as a
@@ -51,6 +51,9 @@ typedef struct gwi_index_kind {
     // `copy` makes the index of a layer's clone, or returns null. The original may be in use.
     void *(*copy)(gwi_layer *clone, void *index);
 } gwi_index_kind;
+
+// For an index's `update`, while it runs: the same changes more closely.
+const gwi_tile_changes *gwi_layer_tile_changes(const gwi_layer *layer);
 
 // Builds the index unless it is there; other threads that need it wait. `build` may ask for other
 // kinds. It lasts while the layer is held.

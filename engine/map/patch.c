@@ -25,15 +25,15 @@ struct gwi_patch {
     piece *pieces;
     size_t piece_count, next_piece;
     gwi_rects changed; // Closer than the tiles, since an index's repair costs by the cell.
+    gwi_tile_changes tiles;
     bool links_changed;
     uint64_t words[];
 };
 
 // ---- Comparing
 
-// Marks the cells whose windows hold any of these.
-static void mark(gwi_patch *patch, gw_rect cells) {
-    const gwi_layer *layer = patch->job.layer;
+// Gives the cells whose windows hold any of these, as up to four rectangles.
+static size_t surroundings(const gwi_layer *layer, gw_rect cells, gw_rect rects[4]) {
     const int32_t size = layer->kind.agent_size;
     gwi_stretch across[2], down[2];
     const size_t columns = gwi_fold(
@@ -41,11 +41,36 @@ static void mark(gwi_patch *patch, gw_rect cells) {
     const size_t rows =
         gwi_fold(layer, GW_WRAP_Y, (gwi_stretch){cells.y - size, cells.y + cells.height + 1}, down);
     for (const gwi_stretch *y = down; y < down + rows; y++)
-        for (const gwi_stretch *x = across; x < across + columns; x++) {
-            const gw_rect rect = {x->first, y->first, x->end - x->first, y->end - y->first};
-            gwi_add_tiles(patch->dirty, rect);
-            gwi_rects_add(&patch->changed, rect);
-        }
+        for (const gwi_stretch *x = across; x < across + columns; x++)
+            *rects++ = (gw_rect){x->first, y->first, x->end - x->first, y->end - y->first};
+    return rows * columns;
+}
+
+void gwi_add_occupied_tiles(const gwi_layer *layer, const gwi_occupied *occupied,
+                            gwi_tile_set tiles) {
+    gw_rect rects[4];
+    for (size_t i = 0; occupied && i < occupied->count; i++)
+        for (size_t left =
+                 surroundings(layer, gwi_rect_at(gwi_point_of(occupied->items[i])), rects);
+             left-- > 0;)
+            gwi_add_tiles(tiles, rects[left]);
+}
+
+typedef enum cause { EDITED, OCCUPIED, VACATED } cause;
+
+static void note_change(gwi_patch *patch, gw_rect rect, cause why) {
+    gwi_rects_add(&patch->changed, rect);
+    if (why != OCCUPIED)
+        gwi_add_tiles(why == EDITED ? patch->tiles.edited : patch->tiles.vacated, rect);
+}
+
+static void mark(gwi_patch *patch, gw_rect cells, cause why) {
+    gw_rect rects[4];
+    for (size_t i = 0, count = surroundings(patch->job.layer, cells, rects); i < count; i++) {
+        gwi_add_tiles(patch->dirty, rects[i]);
+        note_change(patch, rects[i], why);
+    }
+    patch->tiles.edited_cells += why == EDITED ? (size_t)cells.width * (size_t)cells.height : 0;
 }
 
 // Marks each stretch of a row that differs, taking stretches that nearly meet as one.
@@ -66,7 +91,8 @@ static void compare_row(gwi_patch *patch, int32_t y, const uint8_t *old, const u
         while (old[last] == now[last])
             last--;
         mark(patch,
-             (gw_rect){(int32_t)(first / size), y, (int32_t)(last / size - first / size) + 1, 1});
+             (gw_rect){(int32_t)(first / size), y, (int32_t)(last / size - first / size) + 1, 1},
+             EDITED);
     }
 }
 
@@ -82,7 +108,7 @@ static void compare_occupied(gwi_patch *patch, const gwi_occupied *old, const gw
         const gwi_position a = i < old_count ? old->items[i] : GWI_NOWHERE;
         const gwi_position b = j < now_count ? now->items[j] : GWI_NOWHERE;
         if (a != b)
-            mark(patch, gwi_rect_at(gwi_point_of(GWI_MIN(a, b))));
+            mark(patch, gwi_rect_at(gwi_point_of(GWI_MIN(a, b))), a < b ? VACATED : OCCUPIED);
         i += a <= b;
         j += b <= a;
     }
@@ -191,7 +217,10 @@ static gw_status finish(gwi_patch *patch) {
                        weights->edges.counts[GW_EDGE_BLOCKED_STEP];
     gwi_layer_sum_up(layer);
     const gwi_link_set *before = layer->link_set;
-    GWI_TRY(gwi_update_links(layer, weights, patch->dirty, &patch->job.steps, &patch->changed));
+    gwi_rects link_ends = {0};
+    GWI_TRY(gwi_update_links(layer, weights, patch->dirty, &patch->job.steps, &link_ends));
+    for (size_t i = 0; i < link_ends.count; i++)
+        note_change(patch, link_ends.items[i], EDITED);
     patch->links_changed = layer->link_set != before;
     return GW_OK;
 }
@@ -201,14 +230,17 @@ static gw_status finish(gwi_patch *patch) {
 gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot after,
                           gwi_patch **patch) {
     gwi_allocator *allocator = layer->engine->allocator;
-    gwi_patch *made =
-        gwi_alloc_zeroed(allocator, 1, sizeof *made + gwi_tile_set_words(layer) * sizeof(uint64_t));
+    gwi_patch *made = gwi_alloc_zeroed(
+        allocator, 1, sizeof *made + 3 * gwi_tile_set_words(layer) * sizeof(uint64_t));
     if (!made)
         return GW_OUT_OF_MEMORY;
     made->job = (gwi_derivation){layer, gwi_snapshot_retain(after), !before.weights,
                                  GWI_MUTEX_INITIALISER, .listing = GWI_MUTEX_INITIALISER};
     made->before = gwi_snapshot_retain(before);
     made->dirty = (gwi_tile_set){made->words, gwi_tile_set_pitch(layer)};
+    made->tiles.edited = made->tiles.vacated = made->dirty;
+    made->tiles.edited.words += gwi_tile_set_words(layer);
+    made->tiles.vacated.words += 2 * gwi_tile_set_words(layer);
     if (before.weights) {
         compare_occupied(made, before.occupied, after.occupied);
     } else {
@@ -237,6 +269,10 @@ gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done) {
 
 const gwi_rects *gwi_patch_changes(const gwi_patch *patch) {
     return patch->changed.count || patch->links_changed ? &patch->changed : NULL;
+}
+
+const gwi_tile_changes *gwi_patch_tile_changes(const gwi_patch *patch) {
+    return &patch->tiles;
 }
 
 void gwi_patch_end(gwi_patch *patch) {

@@ -19,6 +19,19 @@ gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done);
 // Once it is done: the cells whose moves, weights or links may have changed. Null if none has, and
 // no link has gone.
 const gwi_rects *gwi_patch_changes(const gwi_patch *patch);
+// Those changes by tile, and by their cause.
+typedef struct gwi_tile_changes {
+    gwi_tile_set edited;  // By edits of the map, or by links that have come.
+    gwi_tile_set vacated; // By cells that are no longer occupied.
+    size_t edited_cells;
+} gwi_tile_changes;
+
+const gwi_tile_changes *gwi_patch_tile_changes(const gwi_patch *patch);
+
+// Adds the tiles that some occupied cells, which may be null, have a bearing on.
+void gwi_add_occupied_tiles(const gwi_layer *layer, const gwi_occupied *occupied,
+                            gwi_tile_set tiles);
+
 void gwi_patch_end(gwi_patch *patch); // Takes null.
 
 #endif

@@ -1,6 +1,7 @@
 // Vectors of whole numbers. A file chooses their kind by defining one of these before it includes
-// this: GWI_USE_AVX512, GWI_USE_AVX2, or GWI_USE_WIDE for single 64-bit lanes. With none it gets
-// what every processor of the build's family has: SSE2, NEON, or else single 32-bit lanes.
+// this: GWI_USE_AVX512 or GWI_USE_AVX2. With neither it gets what every processor of the build's
+// family has: SSE2, NEON, or else single lanes. Lanes have 32 bits, or 64 with GWI_USE_WIDE. SSE2
+// cannot compare those, so it then gives way to single lanes.
 //
 // Each kind has the same functions. Lanes must stay under half of their range.
 //
@@ -10,7 +11,7 @@
 //     gwi_less                         A bit for each lane where a < b.
 //     gwi_times(a, factor)             Both must be under 2^15.
 //     gwi_min_if(a, b, flags, bit)     The minimum where `flags` has that bit, which is under 16;
-//                                      else `a`, which must be under 2^30.
+//                                      else `a`, which must be under a quarter of the range.
 //     gwi_lane_before(before, a)       Each lane gets the one before it; the first, from `before`.
 //     gwi_lane_after(a, after)         Each lane gets the one after it; the last, from `after`.
 //     gwi_transpose(square)            Transposes GWI_LANES vectors in place.
@@ -23,7 +24,7 @@
 #include "vectors_avx2.h"
 #elif (defined(__SSE2__) || defined(_M_X64)) && !defined(GWI_USE_WIDE)
 #include "vectors_sse2.h"
-#elif (defined(__aarch64__) || defined(_M_ARM64)) && !defined(GWI_USE_WIDE)
+#elif defined(__aarch64__) || defined(_M_ARM64)
 #include "vectors_neon.h"
 #else
 #include "vectors_scalar.h"

@@ -10,13 +10,13 @@
 #define GWI_VECTOR_TARGET GWI_TARGET("avx2")
 #define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
-enum { GWI_LANES = 8 };
+#ifdef GWI_USE_WIDE
+typedef uint64_t gwi_lane;
+#else
 typedef uint32_t gwi_lane;
+#endif
 typedef __m256i gwi_vector;
-
-GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
-    return _mm256_set1_epi32((int)value);
-}
+enum { GWI_LANES = sizeof(gwi_vector) / sizeof(gwi_lane) };
 
 GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
     return _mm256_loadu_si256((const void *)from);
@@ -24,10 +24,6 @@ GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
 
 GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
     _mm256_storeu_si256((void *)to, a);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm256_add_epi32(a, b);
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
@@ -40,6 +36,72 @@ GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
 
 GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
     return _mm256_xor_si256(a, b);
+}
+
+#ifdef GWI_USE_WIDE
+
+// Takes `b` in the lanes where `signs` is negative.
+GWI_VECTOR_INLINE gwi_vector gwi_choose_lanes(gwi_vector a, gwi_vector b, gwi_vector signs) {
+    return _mm256_castpd_si256(_mm256_blendv_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b),
+                                                _mm256_castsi256_pd(signs)));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
+    return _mm256_set1_epi64x((long long)value);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
+    return _mm256_add_epi64(a, b);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
+    return _mm256_madd_epi16(a, gwi_splat((gwi_lane)factor));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
+    return _mm256_cvtepu16_epi64(_mm_loadl_epi64((const void *)from));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min(gwi_vector a, gwi_vector b) {
+    return gwi_choose_lanes(a, b, _mm256_cmpgt_epi64(a, b));
+}
+
+GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
+    return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(b, a)));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {
+    return gwi_choose_lanes(a, b,
+                            gwi_and(_mm256_sub_epi64(b, a), _mm256_slli_epi64(flags, 63 - bit)));
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_before(gwi_vector before, gwi_vector a) {
+    return _mm256_alignr_epi8(a, _mm256_permute2x128_si256(before, a, 0x21), 8);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_lane_after(gwi_vector a, gwi_vector after) {
+    return _mm256_alignr_epi8(_mm256_permute2x128_si256(a, after, 0x21), a, 8);
+}
+
+GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
+    const gwi_vector even_top = _mm256_unpacklo_epi64(square[0], square[1]);
+    const gwi_vector odd_top = _mm256_unpackhi_epi64(square[0], square[1]);
+    const gwi_vector even_bottom = _mm256_unpacklo_epi64(square[2], square[3]);
+    const gwi_vector odd_bottom = _mm256_unpackhi_epi64(square[2], square[3]);
+    square[0] = _mm256_permute2x128_si256(even_top, even_bottom, 0x20);
+    square[1] = _mm256_permute2x128_si256(odd_top, odd_bottom, 0x20);
+    square[2] = _mm256_permute2x128_si256(even_top, even_bottom, 0x31);
+    square[3] = _mm256_permute2x128_si256(odd_top, odd_bottom, 0x31);
+}
+
+#else
+
+GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
+    return _mm256_set1_epi32((int)value);
+}
+
+GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
+    return _mm256_add_epi32(a, b);
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
@@ -91,5 +153,7 @@ GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
         square[i + 4] = _mm256_permute2x128_si256(quads[i], quads[i + 4], 0x31);
     }
 }
+
+#endif
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef GWI_RULES_RIMS_H
 #define GWI_RULES_RIMS_H
 
-#include "moves.h"
+#include "steps.h"
 
 enum {
     GWI_SMALL_TILE = 16,
@@ -17,10 +17,10 @@ enum {
     GWI_NO_NARROW_COST = 0x3F3F3F3F
 };
 
-// A tile that is entered at this cost or more may have cells that cost too much for 32 bits.
-GWI_INLINE uint32_t gwi_narrow_ceiling(uint64_t dearest_step) {
-    const uint64_t within_tile = dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
-    return within_tile < GWI_NO_NARROW_COST ? GWI_NO_NARROW_COST - (uint32_t)within_tile : 0;
+// Narrow costs are exact below this, on a layer with that dearest step.
+GWI_INLINE uint32_t gwi_narrow_horizon(uint64_t dearest_step) {
+    return dearest_step < GWI_DEAREST_NARROW_PART ? (uint32_t)GWI_NO_NARROW_COST
+                                                  : (uint32_t)GWI_DEAREST_NARROW_PART;
 }
 
 GWI_INLINE int gwi_small_tiles(int cells) {
@@ -42,12 +42,6 @@ GWI_INLINE gw_point gwi_rim_cell(int index) {
     return cell;
 }
 
-// Whether the tile with that top left cell meets the box round a search's targets.
-GWI_INLINE bool gwi_tile_meets_targets(const gwi_heuristic *heuristic, int left, int top) {
-    return left <= heuristic->right && left + GWI_SMALL_TILE > heuristic->left &&
-           top <= heuristic->bottom && top + GWI_SMALL_TILE > heuristic->top;
-}
-
 // ---- Landmarks (Goldberg and Harrelson, 2005)
 //
 // A landmark's table has a number for each cell of every rim, tile by tile in rows. An even table
@@ -58,6 +52,9 @@ GWI_INLINE bool gwi_tile_meets_targets(const gwi_heuristic *heuristic, int left,
 // A path from outside a target's tile enters it for the last time at some cell of its rim. So the
 // path costs at least the potential at its start less an offset: the highest, over that rim, of a
 // cell's potential less its cost to the target within the tile. The ends of links count as rims.
+//
+// Potentials always have 32 bits. So on a fine layer they are in a coarser unit of their own, in
+// which every step is rounded down. That also lets them outlive a change of the layer's unit.
 
 enum { GWI_MOST_GRID_LANDMARKS = 32, GWI_CHOSEN_LANDMARKS = 6 };
 
@@ -68,12 +65,14 @@ GWI_INLINE int32_t gwi_potential(uint32_t stored, int table_number) {
 // A layer's tables, on the host or on the device. Those that are not ready are null.
 typedef struct gwi_landmark_tables {
     const uint32_t *items[GWI_MOST_GRID_LANDMARKS];
+    gwi_steps steps; // In the tables' unit. Its weights are the host's.
+    float scale;     // Turns a bound into the layer's unit. It is 0 if the two are the same.
 } gwi_landmark_tables;
 
-// The tables that one search consults, which are of both kinds by turns if it has the choice. Their
-// bounds do not hold in the tiles of its targets.
+// The tables that one search consults, which are of both kinds by turns if it has the choice.
 typedef struct gwi_chosen_landmarks {
     int32_t count;
+    float scale; // As in gwi_landmark_tables.
     int32_t numbers[GWI_CHOSEN_LANDMARKS], offsets[GWI_CHOSEN_LANDMARKS];
     const uint32_t *tables[GWI_CHOSEN_LANDMARKS];
 } gwi_chosen_landmarks;

@@ -65,7 +65,12 @@ GWI_INLINE uint32_t gwi_step_cost(uint32_t from, uint32_t to, int direction, boo
     return gwi_weight(entered ? to : from) * gwi_step_length(direction);
 }
 
-// Either of those, for two cells that are given by their indexes.
+// A cell's weight, in the terms that the lengths multiply.
+GWI_INLINE float gwi_weight_at(const gwi_steps *steps, const gwi_cell *cells, ptrdiff_t at) {
+    return steps->weights ? steps->weights[at] : (float)gwi_weight(cells[at]);
+}
+
+// A step on either kind of layer, for two cells that are given by their indexes.
 GWI_INLINE uint64_t gwi_any_step_cost(const gwi_steps *steps, const gwi_cell *cells, ptrdiff_t from,
                                       ptrdiff_t to, int direction, bool backward) {
     if (!steps->weights)

@@ -27,8 +27,8 @@ class Visit {
             stored[i] = __ldcg(&plane.costs[index(own(i))]);
             cells[i] = load_cell(own(i));
         }
-        edge_estimate = gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y);
-        edge_estimate = max(edge_estimate, landmark_estimate(heuristic));
+        edge_estimate = max(Cost{gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y)},
+                            landmark_estimate());
         near_targets = origin.x <= heuristic.right && origin.x + TILE > heuristic.left &&
                        origin.y <= heuristic.bottom && origin.y + TILE > heuristic.top;
 #pragma unroll
@@ -100,7 +100,7 @@ class Visit {
     const Cost *halo_source = nullptr;
     Cost halo_cost = 0;
     int halo_slot = NO_SLOT;
-    uint32_t edge_estimate = 0;
+    Cost edge_estimate = 0;
     bool near_targets = false;
 
     __device__ bool keeps_edge() const {
@@ -143,11 +143,10 @@ class Visit {
     }
 
     // The tile's edge is made of the edges of two small tiles.
-    __device__ uint32_t landmark_estimate(const gwi_heuristic &heuristic) const {
+    __device__ Cost landmark_estimate() const {
         const gw_point cell = {origin.x + edge.x, origin.y + edge.y};
         if (planes.landmarks.count == 0 || !keeps_edge() || cell.x >= planes.width ||
-            cell.y >= planes.height ||
-            gwi_tile_meets_targets(&heuristic, cell.x & -GWI_SMALL_TILE, cell.y & -GWI_SMALL_TILE))
+            cell.y >= planes.height)
             return 0;
         const size_t at =
             gwi_rim_index(planes.width, cell) + side / 2 * GWI_SMALL_TILE + lane % GWI_SMALL_TILE;
@@ -158,7 +157,7 @@ class Visit {
                 best = max(best, gwi_potential(__ldg(planes.landmarks.tables[k] + at),
                                                planes.landmarks.numbers[k]) -
                                      planes.landmarks.offsets[k]);
-        return static_cast<uint32_t>(best);
+        return scaled_bound<Cost>(best, planes.landmarks.scale);
     }
 
     // Costs bypass the L1 cache, which would not see other blocks' stores.

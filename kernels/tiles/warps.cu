@@ -177,7 +177,7 @@ class Visit {
             if (offers[part] < known[part]) {
                 const uint32_t f = offers[part] + estimate(lanes.outside[part][lane_index()]);
                 keys[part] = f <= bound ? f : NO_COST;
-                overflowed |= offers[part] >= gwi_narrow_ceiling(GWI_DEAREST_STEP) ||
+                overflowed |= offers[part] >= NO_COST - 257 * GWI_DEAREST_STEP ||
                               (f >= NO_COST && bound == NO_COST - 1);
             }
         }

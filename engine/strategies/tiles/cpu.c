@@ -42,7 +42,8 @@ static inline bool is_optimal(const gwi_tile_search *search, gw_point cell, uint
 
 static uint32_t optimal_at(const void *handle, gw_point cell, int heading) {
     const gwi_tile_search *search = handle;
-    const uint32_t packed = gwi_layer_cell(search->task.setup->layer, cell);
+    const gwi_layer *layer = search->task.setup->layer;
+    const uint32_t packed = layer->entries[gwi_layer_offset(layer, cell)];
     const uint64_t cost = cost_of(search, cell);
     if (is_optimal(search, cell, packed, cost, heading))
         return 1U << heading;
@@ -63,6 +64,7 @@ static gw_status route(void *handle, bool waypoints, gwi_route *result) {
 typedef struct field_export {
     const gwi_tile_search *search;
     gwi_field_window window;
+    struct strip *strips; // One for each thread.
 } field_export;
 
 // Some tiles side by side, row by row, with a margin of one row above and below and of one tile to
@@ -115,7 +117,6 @@ static void gather_cells(const gwi_layer *layer, const void *items, size_t size,
 
 // Writes the part of the window that lies in one row of tiles.
 static gw_status export_band(void *context, size_t band, size_t worker) {
-    (void)worker;
     const field_export *job = context;
     const gwi_tile_search *search = job->search;
     const gwi_field_window *out = &job->window;
@@ -125,37 +126,37 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
     const gwi_layer *layer = search->task.setup->layer;
     GWI_TRY(gwi_check_cancelled(search->task.setup));
     GWI_COUNT_WORK(SIDE * rect.width);
-    strip copy;
+    strip *copy = &job->strips[worker];
     for (int32_t x = rect.x, end = 0; x < rect.x + rect.width; x = end) {
         end = GWI_MIN(x - x % SIDE + GWI_EXPORT_COLUMNS, rect.x + rect.width);
         if (cost_bytes == sizeof(uint32_t))
             gather_costs(&search->store, x / SIDE, (end - 1) / SIDE, y, sizeof(uint32_t),
-                         (char *)copy.costs);
+                         (char *)copy->costs);
         else
             gather_costs(&search->store, x / SIDE, (end - 1) / SIDE, y, sizeof(uint64_t),
-                         (char *)copy.costs);
+                         (char *)copy->costs);
         if (out->directions)
-            gather_cells(layer, layer->cells, sizeof(gwi_cell), x / SIDE, (end - 1) / SIDE, y,
-                         copy.cells);
+            gather_cells(layer, gwi_layer_arrivals(layer, search->task.backward), sizeof(gwi_cell),
+                         x / SIDE, (end - 1) / SIDE, y, copy->cells);
         gwi_steps steps = layer->steps;
         if (out->directions && steps.weights)
             gather_cells(layer, steps.weights, sizeof(float), x / SIDE, (end - 1) / SIDE, y,
-                         copy.weights);
+                         copy->weights);
         for (int32_t row = GWI_MAX(y * SIDE, rect.y);
              row < GWI_MIN((y + 1) * SIDE, rect.y + rect.height); row++) {
             const size_t from =
                 ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
             const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
-            steps.weights = steps.weights ? copy.weights + from : NULL;
+            steps.weights = steps.weights ? copy->weights + from : NULL;
             search->sweeps->export_row(&(gwi_row_export){
-                .costs = (const char *)copy.costs + from * cost_bytes,
-                .cells = copy.cells + from,
+                .costs = (const char *)copy->costs + from * cost_bytes,
+                .cells = copy->cells + from,
                 .steps = steps,
                 .count = end - x,
-                .backward = search->task.backward,
+                .payer = gwi_payer_of(steps.mean, search->task.backward),
                 .unit = layer->scale.unit,
                 .base = out->base,
-                .limit = out->limit,
+                .limit = GWI_MIN(out->limit, search->store.horizon - 1),
                 .doubles = out->costs ? out->costs + to : NULL,
                 .floats = out->float_costs ? out->float_costs + to : NULL,
                 .directions = out->directions ? out->directions + to : NULL,
@@ -166,16 +167,19 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
     return GW_OK;
 }
 
-static gw_status export_window(field_export job) {
-    const gw_rect rect = job.window.rect;
+static gw_status field(void *handle, const gwi_field_window *window) {
+    gwi_tile_search *search = handle;
+    gw_engine *engine = search->task.setup->engine;
+    const gw_rect rect = window->rect;
     const size_t bands = (size_t)(gwi_small_tiles(rect.y + rect.height) - rect.y / SIDE);
-    return gwi_parallel_if(job.search->task.setup->engine,
-                           rect.width * rect.height >= GWI_CELLS_WORTH_SHARING, bands, export_band,
-                           &job);
-}
-
-static gw_status field(void *search, const gwi_field_window *window) {
-    return export_window((field_export){search, *window});
+    const bool shared = rect.width * rect.height >= GWI_CELLS_WORTH_SHARING;
+    const size_t bytes = (shared ? engine->options.threads : 1) * sizeof(strip) + GWI_CACHE_LINE;
+    void *strips = gwi_reserve(engine->allocator, search->strips, bytes, 1);
+    if (!strips)
+        return GW_OUT_OF_MEMORY;
+    search->strips = strips;
+    return gwi_parallel_if(engine, shared, bands, export_band,
+                           &(field_export){search, *window, gwi_align_to_line(strips)});
 }
 
 static gw_status probe(void *search, const gw_point *cells, size_t count, uint64_t *costs) {
@@ -237,7 +241,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     const gwi_layer *layer = search->task.setup->layer;
     const gwi_field_window whole = {gwi_layer_rect(layer), (size_t)layer->width, GWI_NO_COST,
                                     .float_costs = costs};
-    GWI_TRY(export_window((field_export){search, whole}));
+    GWI_TRY(field(handle, &whole));
     memset(marks, 0, (size_t)layer->width * (size_t)layer->height);
     for (int y = 0; y < store->down; y++)
         for (int x = 0; x < store->across; x++) {

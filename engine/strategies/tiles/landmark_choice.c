@@ -3,7 +3,8 @@
 #include "landmarks.h"
 #include "tile_search.h"
 
-enum { MOST_TARGETS = 8 }; // Each costs a visit, and several weaken the bounds.
+// Sorting this many targets by their tiles takes about as long as a visit.
+enum { TARGETS_PER_VISIT = 16, FEW_TARGETS = 8 };
 
 uint64_t gwi_unguided_visits(const gwi_layer *layer, gw_point from, gw_point to) {
     const uint64_t tiles = gwi_octile(to.x - from.x, to.y - from.y) / GWI_STRAIGHT / GWI_SMALL_TILE;
@@ -11,88 +12,143 @@ uint64_t gwi_unguided_visits(const gwi_layer *layer, gw_point from, gw_point to)
                                           (uint64_t)gwi_small_tiles(layer->height));
 }
 
-// A cell's tile, and the costs between the cell and the tile's rim.
-typedef struct tile_costs {
-    size_t first;   // Of the rim, in a table.
-    size_t nearest; // Likewise, of the rim's cheapest cell.
-    gw_point cell;
-    gwi_swept_tile swept;
-} tile_costs;
+// The tables that a search may choose from, and their offsets for the targets met so far.
+typedef struct candidates {
+    gwi_layer *layer;
+    gwi_landmark_tables ready;
+    const gwi_potentials *on_host[GWI_MOST_GRID_LANDMARKS];
+    int32_t offsets[GWI_MOST_GRID_LANDMARKS];
+} candidates;
 
-static void measure(const gwi_layer *layer, gw_point cell, bool backward, tile_costs *own) {
-    gwi_sweep_from_cell(layer, cell, backward, &own->swept);
-    own->cell = cell;
+int32_t gwi_highest_link_end(const gwi_layer *layer, const gwi_potentials *table, int number,
+                             gw_point cell, const uint32_t *onward) {
+    int32_t highest = -GWI_NO_NARROW_COST;
+    const gwi_link_range range = gwi_links_in_tile(gwi_layer_links(layer), true, cell);
+    for (const gwi_link *link = range.first; link < range.end; link++) {
+        const uint64_t stored =
+            GWI_MIN(gwi_key_value(&table->link_ends, link->here), GWI_NO_NARROW_COST);
+        const uint32_t cost = onward ? onward[gwi_cell_in_tile(gwi_point_of(link->here))] : 0;
+        highest = GWI_MAX(highest, gwi_potential((uint32_t)stored, number) - (int32_t)cost);
+    }
+    return highest;
+}
+
+// Raises each offset to the highest that a potential is, less the cost from there to one of these
+// targets, where paths enter their tile.
+static void add_target_tile(candidates *all, const gwi_position *targets, size_t count) {
+    const gw_point cell = gwi_point_of(*targets);
+    const size_t first = gwi_rim_index(all->layer->width, cell);
+    for (int k = 0; k < GWI_MOST_GRID_LANDMARKS; k++)
+        for (size_t i = 0; all->on_host[k] && i < GWI_RIM; i += GWI_CACHE_LINE / sizeof(uint32_t))
+            gwi_prefetch(all->on_host[k]->rims + first + i);
+    gwi_swept_tile swept;
+    gwi_sweep_from_cells(all->layer, all->ready.steps, true, targets, count, &swept);
+    for (int k = 0; k < GWI_MOST_GRID_LANDMARKS; k++) {
+        if (!all->on_host[k])
+            continue;
+        const uint32_t *rim = all->on_host[k]->rims + first;
+        int32_t offset = all->offsets[k];
+        for (size_t i = 0; i < GWI_RIM; i++)
+            offset = GWI_MAX(offset, gwi_potential(rim[i], k) - (int32_t)swept.rim[i]);
+        const int32_t by_link =
+            all->layer->link_set
+                ? gwi_highest_link_end(all->layer, all->on_host[k], k, cell, swept.costs)
+                : offset;
+        all->offsets[k] = GWI_MAX(offset, by_link);
+    }
+}
+
+static gwi_position tile_of(gwi_position cell) {
+    return cell & ~gwi_position_at(GWI_SMALL_TILE - 1, GWI_SMALL_TILE - 1);
+}
+
+static int compare_tiles(const void *first, const void *second) {
+    const gwi_position a = tile_of(*(const gwi_position *)first),
+                       b = tile_of(*(const gwi_position *)second);
+    return (a > b) - (a < b);
+}
+
+// False if the targets lie in more tiles than that, or memory has run out.
+static bool add_targets(candidates *all, const gwi_task *task, uint64_t most_tiles) {
+    const size_t count = task->target_count;
+    gwi_position few[FEW_TARGETS];
+    gwi_position *cells = count <= FEW_TARGETS
+                              ? few
+                              : gwi_alloc(task->setup->engine->allocator, count, sizeof *cells);
+    if (!cells)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        cells[i] = gwi_position_of(task->targets[i]);
+    qsort(cells, count, sizeof *cells, compare_tiles);
+    uint64_t tiles = 1;
+    for (size_t i = 1; i < count; i++)
+        tiles += tile_of(cells[i]) != tile_of(cells[i - 1]);
+    for (size_t first = 0, end = 1; tiles <= most_tiles && end <= count; end++)
+        if (end == count || tile_of(cells[end]) != tile_of(cells[first])) {
+            add_target_tile(all, cells + first, end - first);
+            first = end;
+        }
+    if (cells != few)
+        gwi_free(cells);
+    return tiles <= most_tiles;
+}
+
+// The index in a table of the cell of a source's rim that is cheapest to reach.
+static size_t nearest_rim_cell(const candidates *all, gw_point source) {
+    gwi_swept_tile swept;
+    gwi_sweep_from_cells(all->layer, all->ready.steps, false,
+                         &(gwi_position){gwi_position_of(source)}, 1, &swept);
     size_t nearest = 0;
     for (size_t i = 1; i < GWI_RIM; i++)
-        nearest = own->swept.rim[i] < own->swept.rim[nearest] ? i : nearest;
-    own->first = gwi_rim_index(layer->width, cell);
-    own->nearest = own->first + nearest;
+        nearest = swept.rim[i] < swept.rim[nearest] ? i : nearest;
+    return gwi_rim_index(all->layer->width, source) + nearest;
 }
 
-// The highest that a potential is, less the cost from there to a target, where paths enter its
-// tile.
-static int32_t offset_for(const gwi_layer *layer, const gwi_potentials *table, int number,
-                          const tile_costs *targets, size_t count) {
-    int32_t offset = -GWI_NO_NARROW_COST;
-    for (const tile_costs *own = targets; own < targets + count; own++) {
-        for (size_t i = 0; i < GWI_RIM; i++)
-            offset = GWI_MAX(offset, gwi_potential(table->rims[own->first + i], number) -
-                                         (int32_t)own->swept.rim[i]);
-        if (!layer->link_set)
+// The best tables are those whose bounds are highest near the source.
+static gwi_chosen_landmarks best_for(const candidates *all, gw_point source) {
+    const size_t near_source = nearest_rim_cell(all, source);
+    int32_t bounds[GWI_MOST_GRID_LANDMARKS];
+    for (int k = 0; k < GWI_MOST_GRID_LANDMARKS; k++)
+        bounds[k] = all->on_host[k]
+                        ? gwi_potential(all->on_host[k]->rims[near_source], k) - all->offsets[k]
+                        : INT32_MIN;
+    gwi_chosen_landmarks chosen = {.scale = all->ready.scale};
+    for (int turn = 0; turn < GWI_CHOSEN_LANDMARKS; turn++) {
+        int best = turn % 2;
+        for (int k = best + 2; k < GWI_MOST_GRID_LANDMARKS; k += 2)
+            best = bounds[k] > bounds[best] ? k : best;
+        if (bounds[best] == INT32_MIN)
             continue;
-        const gwi_link_range range = gwi_links_in_tile(gwi_layer_links(layer), true, own->cell);
-        for (const gwi_link *link = range.first; link < range.end; link++) {
-            const uint64_t stored =
-                GWI_MIN(gwi_key_value(&table->link_ends, link->here), GWI_NO_NARROW_COST);
-            const uint32_t onward = own->swept.costs[gwi_cell_in_tile(gwi_point_of(link->here))];
-            offset = GWI_MAX(offset, gwi_potential((uint32_t)stored, number) - (int32_t)onward);
-        }
+        bounds[best] = INT32_MIN;
+        chosen.numbers[chosen.count] = best;
+        chosen.tables[chosen.count] = all->ready.items[best];
+        chosen.offsets[chosen.count++] = all->offsets[best];
     }
-    return offset;
-}
-
-// How far a table's potential falls from near the source to near a target. The most is the best.
-static int32_t fall_of(const uint32_t *table, int number, const tile_costs *source,
-                       const tile_costs *targets, size_t count) {
-    int32_t highest = INT32_MIN;
-    for (size_t i = 0; i < count; i++)
-        highest = GWI_MAX(highest, gwi_potential(table[targets[i].nearest], number));
-    return gwi_potential(table[source->nearest], number) - highest;
+    return chosen;
 }
 
 gwi_chosen_landmarks gwi_choose_landmarks(const gwi_task *task) {
     const gwi_setup *setup = task->setup;
-    gwi_chosen_landmarks chosen = {0};
-    if (task->target_count == 0 || task->target_count > MOST_TARGETS)
-        return chosen;
-    // A search may spend as much on repairs as it would on searching without landmarks. The GPU's
-    // is over sooner than the host could repair anything.
-    const uint64_t visits = gwi_unguided_visits(setup->layer, task->sources[0], task->targets[0]);
-    gwi_landmark_tables used;
-    if (!visits || !gwi_ready_landmarks(setup, setup->strategy->info.needs_gpu ? 0 : visits, &used))
-        return chosen;
-
-    tile_costs source, targets[MOST_TARGETS];
-    measure(setup->layer, task->sources[0], false, &source);
-    for (size_t i = 0; i < task->target_count; i++)
-        measure(setup->layer, task->targets[i], true, &targets[i]);
-    int32_t falls[GWI_MOST_GRID_LANDMARKS];
-    for (int k = 0; k < GWI_MOST_GRID_LANDMARKS; k++)
-        falls[k] = used.items[k] ? fall_of(gwi_landmark_potentials(setup->layer, k)->rims, k,
-                                           &source, targets, task->target_count)
-                                 : INT32_MIN;
-    for (int turn = 0; turn < GWI_CHOSEN_LANDMARKS; turn++) {
-        int best = turn % 2;
-        for (int k = best + 2; k < GWI_MOST_GRID_LANDMARKS; k += 2)
-            best = falls[k] > falls[best] ? k : best;
-        if (falls[best] == INT32_MIN)
-            continue;
-        falls[best] = INT32_MIN;
-        chosen.numbers[chosen.count] = best;
-        chosen.tables[chosen.count] = used.items[best];
-        chosen.offsets[chosen.count++] =
-            offset_for(setup->layer, gwi_landmark_potentials(setup->layer, best), best, targets,
-                       task->target_count);
+    const gwi_chosen_landmarks none = {0};
+    if (task->target_count == 0 || !gwi_landmarks_built(setup->layer))
+        return none;
+    uint64_t visits = UINT64_MAX;
+    for (size_t i = 0; i < task->target_count && visits * TARGETS_PER_VISIT >= task->target_count;
+         i++)
+        visits =
+            GWI_MIN(visits, gwi_unguided_visits(setup->layer, task->sources[0], task->targets[i]));
+    // A search may spend as much on repairs, and on its targets, as it would on searching without
+    // landmarks. The GPU's is over sooner than the host could repair anything, and a stepped one
+    // must begin at once.
+    const bool on_gpu = setup->strategy->info.needs_gpu;
+    const uint64_t for_targets = setup->stepped || on_gpu ? GWI_MIN(visits, 64) : visits;
+    candidates all = {.layer = setup->layer};
+    if (for_targets * TARGETS_PER_VISIT < task->target_count ||
+        !gwi_ready_landmarks(setup, on_gpu ? 0 : visits, &all.ready))
+        return none;
+    for (int k = 0; k < GWI_MOST_GRID_LANDMARKS; k++) {
+        all.on_host[k] = all.ready.items[k] ? gwi_landmark_potentials(setup->layer, k) : NULL;
+        all.offsets[k] = -GWI_NO_NARROW_COST;
     }
-    return chosen;
+    return add_targets(&all, task, (for_targets + 1) / 2) ? best_for(&all, task->sources[0]) : none;
 }

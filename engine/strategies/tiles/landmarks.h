@@ -1,7 +1,7 @@
 // A layer's landmarks, which any tile search can use. rims.h has the idea.
 //
 // They survive edits. One that lowers a cost may leave a potential too high, which would give wrong
-// paths, so after any edit each table must be repaired before it is used again. Searches do that a
+// paths, so after an edit each table must be repaired before it is used again. Searches do that a
 // little at a time, and meanwhile use the tables that are ready.
 #ifndef GWI_TILES_LANDMARKS_H
 #define GWI_TILES_LANDMARKS_H

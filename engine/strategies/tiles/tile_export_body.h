@@ -6,10 +6,10 @@
 #include <math.h>
 
 #define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
+enum { NARROW = sizeof(gwi_lane) == sizeof(uint32_t) };
 
 GWI_VECTOR_INLINE gwi_lane rounded(float weight, gwi_length length) {
-    return sizeof(gwi_lane) == sizeof(uint32_t) ? gwi_narrow_cost(weight, length)
-                                                : (gwi_lane)gwi_rounded_cost(weight, length);
+    return NARROW ? gwi_narrow_cost(weight, length) : (gwi_lane)gwi_rounded_cost(weight, length);
 }
 
 GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
@@ -18,7 +18,7 @@ GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lan
     const float *restrict weights = row->steps.weights;
     uint8_t *restrict directions = row->directions;
     const gwi_length lengths[2] = {row->steps.straight, row->steps.diagonal};
-    const gwi_payer payer = gwi_payer_of(row->steps.mean, row->backward);
+    const gwi_payer payer = row->payer;
     const gwi_lane left = payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0,
                    entered = payer & GWI_PAYS_ENTERED ? ~(gwi_lane)0 : 0;
     for (int32_t x = 0, count = row->count; x < count; x++) {
@@ -39,13 +39,13 @@ GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lan
 // The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
 // direction, and any other ranks after them all.
 GWI_VECTOR_INLINE gwi_vector plain_directions(const gwi_lane *costs, const gwi_cell *cells,
-                                              bool backward) {
+                                              gwi_payer payer) {
     const gwi_vector cost = gwi_load(costs), own = gwi_load_halves(cells);
     gwi_vector first = gwi_splat(GW_NO_DIRECTION);
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const int from = gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-        const gwi_vector paid = backward ? gwi_load_halves(cells + from) : own;
+        const gwi_vector paid = payer == GWI_PAYS_LEFT ? gwi_load_halves(cells + from) : own;
         const gwi_vector offer =
             gwi_add(gwi_load(costs + from),
                     gwi_times(gwi_and(paid, gwi_splat(255)), (int)gwi_step_length(d)));
@@ -58,7 +58,7 @@ GWI_VECTOR_INLINE gwi_vector plain_directions(const gwi_lane *costs, const gwi_c
 
 // Meanwhile it fetches the memory of the next row's costs, which the processor would not foresee.
 GWI_VECTOR_INLINE void export_plain_directions(const gwi_row_export *row, gwi_lane limit,
-                                               bool backward) {
+                                               gwi_payer payer) {
     const gwi_lane *restrict costs = row->costs;
     uint8_t *restrict directions = row->directions;
     const int32_t count = row->count;
@@ -69,7 +69,7 @@ GWI_VECTOR_INLINE void export_plain_directions(const gwi_row_export *row, gwi_la
         if (row->floats)
             gwi_prefetch(row->floats + row->pitch + x);
         gwi_store(found + x, gwi_less(gwi_load(costs + x), gwi_splat(limit + 1))
-                                 ? plain_directions(costs + x, row->cells + x, backward)
+                                 ? plain_directions(costs + x, row->cells + x, payer)
                                  : gwi_splat(GW_NO_DIRECTION));
     }
     for (int32_t x = 0; x < count; x++)
@@ -82,8 +82,8 @@ GWI_VECTOR_INLINE void export_plain_directions(const gwi_row_export *row, gwi_la
 GWI_VECTOR_INLINE double real_cost(gwi_lane cost, gwi_lane limit, bool usual, double unit,
                                    double base) {
     const double unreached = cost <= limit ? 0 : INFINITY;
-    if (sizeof cost > sizeof(int32_t))
-        return (double)cost / unit + base + unreached;
+    if (!NARROW)
+        return (double)(int64_t)cost / unit + base + unreached;
     if (!usual)
         return (int32_t)cost / unit + base + unreached;
     const int32_t quotient = (1 << 30) / GWI_STRAIGHT;
@@ -113,8 +113,8 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
         return;
     if (row->steps.weights)
         export_fine_directions(row, limit);
-    else if (row->backward)
-        export_plain_directions(row, limit, true);
+    else if (row->payer == GWI_PAYS_LEFT)
+        export_plain_directions(row, limit, GWI_PAYS_LEFT);
     else
-        export_plain_directions(row, limit, false);
+        export_plain_directions(row, limit, GWI_PAYS_ENTERED);
 }

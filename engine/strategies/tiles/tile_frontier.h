@@ -1,23 +1,21 @@
 // The state of a tile search on the CPU, and its frontier: the queue of blocks with tiles that wait
-// for a visit, and the ways in which sources and links wake a tile.
+// for a visit, the ways in which sources and links wake a tile, and the runs that visit them.
 #ifndef GWI_TILES_TILE_FRONTIER_H
 #define GWI_TILES_TILE_FRONTIER_H
 
 #include "engine/core/engine_state.h"
 #include "engine/core/key_table.h"
+#include "engine/core/min_heap.h"
 #include "engine/search/strategy.h"
 #include "tile_store.h"
 #include "tile_sweeps.h"
-
-typedef struct gwi_queued_block {
-    uint64_t key;
-    uint32_t entry;
-} gwi_queued_block;
 
 // Costs on every rim of a layer, and at the ends of its links.
 typedef struct gwi_potentials {
     uint32_t *rims;
     gwi_key_table link_ends;
+    gwi_steps steps;   // In their unit. Each search sets the weights.
+    double coarseness; // How many of the layer's units make one of theirs. 0 on a plain layer.
 } gwi_potentials;
 
 // What a link offers to the cell that it leads to.
@@ -28,11 +26,9 @@ typedef struct gwi_link_offer {
 
 // A search has one of these, and while threads share it each of its shards has another.
 typedef struct gwi_frontier {
-    gwi_queued_block *queue; // A binary heap. An item is stale unless its block has the same key.
-    size_t queued, capacity;
+    gwi_min_heap queue; // Of the store's entries. One is stale unless its block has the same key.
     uint64_t bound;
     uint64_t visits;
-    bool overflowed;
 } gwi_frontier;
 
 typedef struct gwi_tile_search {
@@ -48,13 +44,8 @@ typedef struct gwi_tile_search {
     int32_t first_row, last_row; // Of the tiles whose potentials may have changed.
     size_t queued_before_sharing;
     struct gwi_tile_shards *shards; // Null until threads have shared a search.
+    void *strips;                   // Room for reading a field out. Null until that is first done.
 } gwi_tile_search;
-
-static inline uint64_t gwi_ceiling_of(const gwi_tile_search *search) {
-    return search->store.cost_bytes == sizeof(uint32_t)
-               ? gwi_narrow_ceiling(search->task.setup->layer->dearest_step)
-               : (uint64_t)GWI_DEAREST_PATH;
-}
 
 static inline uint32_t gwi_entry_beside(const gwi_tile_search *search, uint32_t entry,
                                         int neighbour) {
@@ -84,11 +75,10 @@ static inline uint32_t gwi_entry_over(const gwi_tile_search *search, gw_point ce
 uint64_t gwi_lowest_key(const gwi_tile_search *search, gwi_frontier *frontier);
 
 // Takes out the block that has that key, which must not be GWI_NO_COST.
-gwi_queued_block gwi_take_block(const gwi_tile_search *search, gwi_frontier *frontier);
+gwi_keyed gwi_take_block(const gwi_tile_search *search, gwi_frontier *frontier);
 
 // Queues an item as it is.
-gw_status gwi_queue_block(const gwi_tile_search *search, gwi_frontier *frontier,
-                          gwi_queued_block item);
+gw_status gwi_queue_block(const gwi_tile_search *search, gwi_frontier *frontier, gwi_keyed item);
 
 // Lowers a block's key, which GWI_NO_COST does not, and queues it with that.
 static inline gw_status gwi_offer_block(const gwi_tile_search *search, gwi_frontier *frontier,
@@ -97,7 +87,7 @@ static inline gw_status gwi_offer_block(const gwi_tile_search *search, gwi_front
     if (key >= block->key)
         return GW_OK;
     block->key = key;
-    return gwi_queue_block(search, frontier, (gwi_queued_block){key, entry});
+    return gwi_queue_block(search, frontier, (gwi_keyed){key, entry});
 }
 
 // Lowers a tile's key. An offer that does so from an edge makes that the first to be swept from.
@@ -124,8 +114,60 @@ gw_status gwi_follow_links(gwi_tile_search *search, gw_point corner, uint32_t ti
                            gwi_link_sender send, void *context);
 gw_status gwi_take_link_offer(void *context, gwi_link_offer offer);
 
-// Lowers the costs of a tile that is about to be visited to the potentials of its links' ends.
-// False if it has no links.
-bool gwi_load_link_ends(const gwi_tile_search *search, gwi_tile_block *block, int x, int y);
+// ---- The run of one block: visits to its tiles, lowest key first
+
+enum { GWI_HALO_SIDE = GWI_BLOCK_SIDE + 2 };
+
+typedef struct gwi_halo_tile {
+    GWI_ALIGNED(64) uint64_t rim[GWI_RIM]; // Or half of it, if costs are narrow.
+    uint64_t key;
+} gwi_halo_tile;
+
+// Stand-ins for the tiles round a block, which gather its offers while other threads may be using
+// the real ones. They go by y and then x, from one tile above and to the left of its corner.
+typedef struct gwi_halo {
+    gwi_halo_tile tiles[GWI_HALO_SIDE][GWI_HALO_SIDE];
+    bool is_set[GWI_HALO_SIDE][GWI_HALO_SIDE];
+} gwi_halo;
+
+// It serves one thread for one block after another.
+typedef struct gwi_block_run {
+    gwi_tile_visit visit;
+    uint64_t slack;
+    gwi_halo *halo; // Null, unless the caller sets it before the first run.
+
+    // The rest is of the last run.
+    uint32_t entry;
+    gw_point corner;                           // The block's top left tile.
+    gwi_tile_block *blocks[GWI_NEIGHBOURHOOD]; // With a halo, only its own.
+    uint64_t keys[GWI_NEIGHBOURHOOD];          // The lowest that it offered to a tile of each.
+    uint32_t visited;                          // A bit for each tile.
+} gwi_block_run;
+
+// What holds for all the visits of a search with those steps. It has no estimate and no brim.
+gwi_tile_visit gwi_make_visit(const gwi_layer *layer, gwi_steps steps, bool backward);
+
+// A run goes on in its block until no tile's key is within `slack` of the first, in cells of the
+// mean weight.
+gwi_block_run gwi_make_block_run(const gwi_tile_search *search, double slack);
+
+// Runs the block that gwi_lowest_key() has just found, and queues those that it makes offers to,
+// unless they have stand-ins. Following its links is left to the caller.
+gw_status gwi_run_block(gwi_tile_search *search, gwi_frontier *frontier, gwi_block_run *run,
+                        uint64_t most_visits);
+
+// The edge on which a neighbour takes offers from the middle of its neighbourhood.
+static inline int gwi_edge_facing_middle(int neighbour) {
+    return neighbour < 3 ? 2 : neighbour > 5 ? 0 : neighbour == 3 ? 1 : 3;
+}
+
+// Each row of a tile is in a different cache line, and the processor would not foresee them.
+static inline void gwi_prefetch_tile(const gwi_layer *layer, int x, int y) {
+    const gwi_cell *cells = layer->cells + ((ptrdiff_t)y * layer->pitch + x) * GWI_SMALL_TILE;
+    for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
+        gwi_prefetch_for_later(cells + row * layer->pitch);
+    for (ptrdiff_t row = 0; layer->steps.weights && row < GWI_SMALL_TILE; row++)
+        gwi_prefetch_for_later(layer->steps.weights + (cells - layer->cells) + row * layer->pitch);
+}
 
 #endif

@@ -4,7 +4,6 @@
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
 #include "tile_shards.h"
-#include "tile_visits.h"
 
 #include <string.h>
 
@@ -36,14 +35,16 @@ static gw_status run_alone(gwi_tile_search *search, uint64_t steps) {
     return GW_OK;
 }
 
-// The quickest for 32-bit costs on this processor.
-static const gwi_tile_sweeps *narrow_sweeps(void) {
+// The quickest on this processor.
+static const gwi_tile_sweeps *best_sweeps(bool wide) {
 #ifdef GWI_X86
     const gwi_vector_level level = gwi_best_vector_level();
-    if (level != GWI_BASELINE)
-        return level == GWI_AVX512 ? &gwi_avx512_sweeps : &gwi_avx2_sweeps;
+    if (level == GWI_AVX512)
+        return wide ? &gwi_avx512_wide_sweeps : &gwi_avx512_sweeps;
+    if (level == GWI_AVX2)
+        return wide ? &gwi_avx2_wide_sweeps : &gwi_avx2_sweeps;
 #endif
-    return &gwi_baseline_sweeps;
+    return wide ? &gwi_baseline_wide_sweeps : &gwi_baseline_sweeps;
 }
 
 // Tiles go in the order of their cheapest rim, which is near to that of the search that left them.
@@ -56,28 +57,38 @@ gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_point cell) {
     return gwi_wake_tile(search, &search->frontier, cell, lowest);
 }
 
-void gwi_tile_search_list_waiting(const gwi_tile_search *search, gwi_tile_set waiting) {
+static gw_point tile_origin(const gwi_tile_store *store, uint32_t entry, int tile) {
+    const gw_point corner = gwi_block_corner(store, entry);
+    return (gw_point){(corner.x + tile % GWI_BLOCK_SIDE) * GWI_SMALL_TILE,
+                      (corner.y + tile / GWI_BLOCK_SIDE) * GWI_SMALL_TILE};
+}
+
+void gwi_tile_search_list(const gwi_tile_search *search, gwi_tile_set waiting, gwi_tile_set visited,
+                          gwi_tile_set among) {
     const gwi_tile_store *store = &search->store;
     for (size_t i = 0; i < store->used_count; i++) {
         const gwi_tile_block *block = store->entries[store->used[i]];
-        const gw_point corner = gwi_block_corner(store, store->used[i]);
-        for (int tile = 0; block->key != GWI_NO_COST && tile < GWI_BLOCK_TILES; tile++)
+        for (int tile = 0; tile < GWI_BLOCK_TILES; tile++) {
+            const gw_point origin = tile_origin(store, store->used[i], tile);
             if (block->keys[tile] != GWI_NO_COST)
-                gwi_add_tiles(waiting,
-                              (gw_rect){(corner.x + tile % GWI_BLOCK_SIDE) * GWI_SMALL_TILE,
-                                        (corner.y + tile / GWI_BLOCK_SIDE) * GWI_SMALL_TILE, 1, 1});
+                gwi_add_tiles(waiting, gwi_rect_at(origin));
+            if (block->states[tile] == GWI_TILE_HAS_COSTS && gwi_has_tile_of(among, origin))
+                gwi_add_tiles(visited, gwi_rect_at(origin));
+        }
     }
 }
 
-static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
+static gw_status start(gwi_tile_search *search, bool wide) {
     const gwi_task *task = &search->task;
-    GWI_TRY(gwi_tile_store_reset(&search->store, task->setup->layer, sweeps->cost_bytes));
-    search->sweeps = sweeps;
+    const gwi_layer *layer = task->setup->layer;
+    const uint32_t narrow =
+        search->potentials ? GWI_NO_NARROW_COST : gwi_narrow_horizon(layer->dearest_step);
+    GWI_TRY(gwi_tile_store_reset(&search->store, layer, wide ? GWI_NO_WIDE_COST : narrow));
+    search->sweeps = best_sweeps(wide);
     gwi_reset_tile_shards(search->shards);
-    search->frontier.queued = 0;
+    search->frontier.queue.count = 0;
     search->first_row = INT32_MAX;
     search->last_row = 0;
-    search->frontier.overflowed = false;
     for (size_t i = 0; i < task->source_count; i++)
         GWI_TRY(gwi_offer_cell(search, &search->frontier, task->sources[i],
                                task->source_costs ? task->source_costs[i] : 0));
@@ -100,10 +111,21 @@ static gw_status start(gwi_tile_search *search, const gwi_tile_sweeps *sweeps) {
 static void destroy(gwi_workspace *workspace) {
     gwi_tile_search *search = (gwi_tile_search *)workspace;
     gwi_tile_store_free(&search->store);
-    gwi_free(search->frontier.queue);
+    gwi_free(search->frontier.queue.entries);
+    gwi_free(search->strips);
     gwi_free_tile_shards(search->shards);
     gwi_free(search->next_target);
     gwi_free(search);
+}
+
+// A flood will cost every barrier that it meets. Any other search finds out as it goes, unless it
+// starts past the horizon.
+static bool starts_wide(const gwi_task *task) {
+    const uint32_t horizon = gwi_narrow_horizon(task->setup->layer->dearest_step);
+    bool wide = !task->target_count && horizon < GWI_NO_NARROW_COST;
+    for (size_t i = 0; task->source_costs && i < task->source_count; i++)
+        wide |= task->source_costs[i] >= horizon;
+    return wide && task->setup->limit >= horizon;
 }
 
 gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,
@@ -122,10 +144,7 @@ gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,
     made->frontier.bound = GWI_MIN(task->setup->limit, GWI_NO_COST - 1);
     made->frontier.visits = 0;
     made->queued_before_sharing = QUEUED_BEFORE_SHARING;
-    const bool too_dear =
-        gwi_narrow_ceiling(task->setup->layer->dearest_step) < GWI_NO_NARROW_COST / 4;
-    const gw_status status =
-        start(made, too_dear && !potentials ? &gwi_wide_sweeps : narrow_sweeps());
+    const gw_status status = start(made, !potentials && starts_wide(task));
     if (status == GW_OK)
         *search = made;
     else
@@ -137,12 +156,45 @@ void gwi_tile_search_close(gwi_tile_search *search) {
     gwi_workspace_keep(search->task.setup->engine, &search->workspace);
 }
 
-// What overflowed cannot matter if a target or the cost limit has bounded the search below it.
-// Potentials may stop short at the unreached cost.
-static bool needs_wide_costs(const gwi_tile_search *search) {
-    return search->frontier.overflowed && search->frontier.bound >= GWI_NO_NARROW_COST &&
-           !search->potentials && search->sweeps != &gwi_wide_sweeps;
+// ---- Outgrowing 32 bits
+
+static bool any_tile_brims(const gwi_tile_store *store) {
+    for (size_t i = 0; i < store->used_count; i++)
+        if (store->entries[store->used[i]]->brimming)
+            return true;
+    return false;
 }
+
+// Steps were dropped only from tiles at the brim, so only those are visited again. Whatever they
+// now reach costs at least the horizon.
+static gw_status widen(gwi_tile_search *search) {
+    gwi_tile_store *store = &search->store;
+    const uint64_t horizon = store->horizon;
+    GWI_TRY(gwi_tile_store_widen(store, search->task.setup->engine));
+    search->sweeps = best_sweeps(true);
+    gwi_reset_tile_shards(search->shards);
+    for (size_t i = 0; i < store->used_count; i++)
+        for (uint32_t tiles = store->entries[store->used[i]]->brimming; tiles; tiles &= tiles - 1)
+            GWI_TRY(gwi_wake_tile(search, &search->frontier,
+                                  tile_origin(store, store->used[i], gwi_lowest_bit(tiles)),
+                                  horizon));
+    return GW_OK;
+}
+
+// Nothing past the horizon matters if a target or the cost limit has bounded the search below it.
+// A stepped search starts again, since it has no time to copy its costs.
+static gw_status look_past_horizon(gwi_tile_search *search) {
+    const gwi_tile_store *store = &search->store;
+    const uint64_t key = gwi_lowest_key(search, &search->frontier);
+    if (search->potentials || key < store->horizon || search->frontier.bound < store->horizon ||
+        (key == GWI_NO_COST && !any_tile_brims(store)))
+        return GW_OK;
+    if (store->horizon == GWI_NO_WIDE_COST)
+        return gwi_fail_too_dear();
+    return search->task.setup->stepped ? start(search, true) : widen(search);
+}
+
+// ---- Running
 
 static uint64_t visits_before_sharing(const gwi_tile_search *search) {
     const gwi_layer *layer = search->task.setup->layer;
@@ -159,7 +211,7 @@ static uint64_t visits_before_sharing(const gwi_tile_search *search) {
 // frontier.
 static gw_status share_if_it_pays(gwi_tile_search *search, double deadline) {
     const size_t helpers = gwi_pool_idle_helpers(search->task.setup->engine->pool);
-    if (!helpers || search->frontier.queued < search->queued_before_sharing ||
+    if (!helpers || search->frontier.queue.count < search->queued_before_sharing ||
         search->frontier.visits < visits_before_sharing(search))
         return GW_OK;
     bool starved = false;
@@ -178,28 +230,24 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
         if (budget.steps == UINT64_MAX)
             GWI_TRY(share_if_it_pays(search, deadline));
         taken = frontier->visits - before;
-        if (gwi_lowest_key(search, frontier) == GWI_NO_COST && needs_wide_costs(search))
-            GWI_TRY(start(search, &gwi_wide_sweeps));
+        GWI_TRY(look_past_horizon(search));
         *done = gwi_lowest_key(search, frontier) == GWI_NO_COST;
-        if (*done && frontier->overflowed && search->sweeps == &gwi_wide_sweeps &&
-            (double)frontier->bound > GWI_DEAREST_PATH)
-            return gwi_fail_too_dear();
     } while (!*done && taken < budget.steps && gwi_now_ms() < deadline);
     search->task.report->steps += taken;
     search->task.report->expanded += taken * GWI_TILE_COSTS;
     return GW_OK;
 }
 
-void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
-                         gwi_swept_tile *tile) {
+void gwi_sweep_from_cells(const gwi_layer *layer, gwi_steps steps, bool backward,
+                          const gwi_position *cells, size_t count, gwi_swept_tile *tile) {
     memset(tile, GWI_NO_COST_BYTE, sizeof *tile);
-    tile->costs[gwi_cell_in_tile(cell)] = 0;
-    gwi_tile_visit visit = {
-        .layer = layer,
-        .backward = backward,
-        .origin = {cell.x - cell.x % GWI_SMALL_TILE, cell.y - cell.y % GWI_SMALL_TILE},
-        .costs = tile->costs,
-        .entered_by = GWI_FROM_INSIDE};
+    for (size_t i = 0; i < count; i++)
+        tile->costs[gwi_cell_in_tile(gwi_point_of(cells[i]))] = 0;
+    gwi_tile_visit visit = gwi_make_visit(layer, steps, backward);
+    visit.origin = (gw_point){gwi_position_x(*cells) & -GWI_SMALL_TILE,
+                              gwi_position_y(*cells) & -GWI_SMALL_TILE};
+    visit.costs = tile->costs;
+    visit.entered_by = GWI_FROM_INSIDE;
     visit.rims[GWI_ITSELF] = tile->rim;
-    narrow_sweeps()->visit(&visit);
+    best_sweeps(false)->visit(&visit);
 }

@@ -18,12 +18,14 @@ gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,
 void gwi_tile_search_close(gwi_tile_search *search);
 
 // For a search of potentials. The first has a cell's tile visited. The second adds the tiles
-// that are waiting to a set, from which a later search can go on.
+// that are waiting to a set, from which a later search can go on, and those `among` some that it
+// has visited to another.
 gw_status gwi_tile_search_wake(gwi_tile_search *search, gw_point cell);
-void gwi_tile_search_list_waiting(const gwi_tile_search *search, gwi_tile_set waiting);
+void gwi_tile_search_list(const gwi_tile_search *search, gwi_tile_set waiting, gwi_tile_set visited,
+                          gwi_tile_set among);
 
-// A step is one visit. Idle threads help a long search that has no limit on its steps. If 32-bit
-// costs overflow, the search starts again with 64-bit ones, unless it has potentials.
+// A step is one visit. Idle threads help a long search that has no limit on its steps. Costs start
+// with 32 bits, and are widened to 64 if they outgrow those, unless they are potentials.
 gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *done);
 
 // One tile's costs, as a search keeps them.
@@ -32,8 +34,8 @@ typedef struct gwi_swept_tile {
     uint32_t costs[GWI_TILE_COSTS];
 } gwi_swept_tile;
 
-// Settles one tile from a single cell in it, without leaving the tile.
-void gwi_sweep_from_cell(const gwi_layer *layer, gw_point cell, bool backward,
-                         gwi_swept_tile *tile);
+// Settles one tile from some cells in it, without leaving the tile.
+void gwi_sweep_from_cells(const gwi_layer *layer, gwi_steps steps, bool backward,
+                          const gwi_position *cells, size_t count, gwi_swept_tile *tile);
 
 #endif

@@ -4,9 +4,125 @@
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
-#include "tile_post.h"
 
 #include <math.h>
+
+// ---- Parcels: the offers that blocks send each other
+
+// What one run offers to the tiles along one edge of another block. A line of costs for each tile
+// follows it. Or else it is followed by what some links offer.
+typedef struct GWI_ALIGNED(64) tile_parcel {
+    struct tile_parcel *next;
+    uint32_t links; // How many.
+    int edge;
+    gw_point first;                // The first of the tiles.
+    uint64_t keys[GWI_BLOCK_SIDE]; // A bound on the f of each one's offers, or GWI_NO_COST.
+} tile_parcel;
+
+static inline size_t parcel_bytes(const gwi_tile_store *store) {
+    return sizeof(tile_parcel) + (size_t)GWI_BLOCK_SIDE * GWI_SMALL_TILE * store->cost_bytes;
+}
+
+enum { SIDE = GWI_SMALL_TILE, LAST = SIDE - 1 };
+
+// Lowers `count` costs to their offers, and returns the lowest that fell, or GWI_NO_COST.
+static inline uint64_t lower_costs(const gwi_tile_store *store, void *costs, const void *offers,
+                                   int count) {
+    if (store->cost_bytes == sizeof(uint32_t)) {
+        int32_t *restrict own = costs, lowest = INT32_MAX;
+        const int32_t *restrict offered = offers;
+        GWI_UNROLL(1)
+        for (int i = 0; i < count; i++) {
+            lowest = GWI_MIN(lowest, offered[i] | (offered[i] < own[i] ? 0 : INT32_MAX));
+            own[i] = GWI_MIN(own[i], offered[i]);
+        }
+        return lowest == INT32_MAX ? GWI_NO_COST : (uint64_t)lowest;
+    }
+    uint64_t *own = costs, lowest = GWI_NO_COST;
+    const uint64_t *offered = offers;
+    for (int i = 0; i < count; i++)
+        if (offered[i] < own[i]) {
+            own[i] = offered[i];
+            lowest = GWI_MIN(lowest, own[i]);
+        }
+    return lowest;
+}
+
+// Where that many costs end, from the start of some.
+static inline char *past(const gwi_tile_store *store, const void *costs, int count) {
+    return (char *)costs + (size_t)count * store->cost_bytes;
+}
+
+static gw_point tile_along(gw_point first, int edge, int steps) {
+    return (gw_point){first.x + (edge % 2 ? 0 : steps), first.y + (edge % 2 ? steps : 0)};
+}
+
+// Packs what a run with a halo has offered to one of the blocks round it.
+static void pack_offers(const gwi_tile_search *search, gwi_block_run *run, int neighbour,
+                        tile_parcel *parcel) {
+    static const int offsets[3] = {-1, 0, GWI_BLOCK_SIDE};
+    const gwi_tile_store *store = &search->store;
+    const gw_point offset = {offsets[neighbour % 3], offsets[neighbour / 3]};
+    const int edge = gwi_edge_facing_middle(neighbour), tiles = neighbour % 2 ? GWI_BLOCK_SIDE : 1;
+    parcel->first = (gw_point){run->corner.x + offset.x, run->corner.y + offset.y};
+    parcel->edge = edge;
+    for (int i = 0; i < GWI_BLOCK_SIDE; i++) {
+        const gw_point at = tile_along((gw_point){offset.x + 1, offset.y + 1}, edge, i);
+        const bool is_set = i < tiles && run->halo->is_set[at.y][at.x];
+        parcel->keys[i] = is_set ? run->halo->tiles[at.y][at.x].key : GWI_NO_COST;
+        if (parcel->keys[i] == GWI_NO_COST)
+            continue;
+        const uint64_t *rim = run->halo->tiles[at.y][at.x].rim;
+        char *line = past(store, parcel + 1, i * SIDE);
+        memcpy(line, past(store, rim, edge * SIDE), SIDE * store->cost_bytes);
+        // Diagonal steps land in the north and south edges, at the two ends of this one.
+        for (int end = 0; end < 2 && edge % 2; end++)
+            lower_costs(store, past(store, line, end * LAST),
+                        past(store, rim, 2 * end * SIDE + (edge == 1 ? LAST : 0)), 1);
+    }
+}
+
+// Adds to a parcel of links' offers, and says whether that has filled it.
+static bool add_link_offer(const gwi_tile_store *store, gwi_link_offer offer, tile_parcel *parcel) {
+    ((gwi_link_offer *)(parcel + 1))[parcel->links++] = offer;
+    return sizeof *parcel + (parcel->links + 1) * sizeof offer > parcel_bytes(store);
+}
+
+static gw_status deliver_to_edge(gwi_tile_search *search, gwi_frontier *frontier,
+                                 const tile_parcel *parcel) {
+    gwi_tile_store *store = &search->store;
+    const uint32_t entry = gwi_block_entry_of(store, parcel->first.x, parcel->first.y);
+    gwi_tile_block *block = gwi_block_at(store, entry);
+    if (!block)
+        return GW_OUT_OF_MEMORY;
+    uint64_t lowest = GWI_NO_COST;
+    for (int i = 0; i < GWI_BLOCK_SIDE; i++) {
+        if (parcel->keys[i] == GWI_NO_COST)
+            continue;
+        const gw_point at = tile_along(parcel->first, parcel->edge, i);
+        void *line = past(store, gwi_rim_for(search, block, at.x, at.y), parcel->edge * SIDE);
+        // The sender could not tell which of its offers would gain.
+        const uint64_t gained = lower_costs(store, line, past(store, parcel + 1, i * SIDE), SIDE);
+        const uint64_t key = GWI_MAX(parcel->keys[i], gained);
+        const uint32_t tile = gwi_tile_in_block(at.x, at.y);
+        if (key != GWI_NO_COST && block->keys[tile] == GWI_NO_COST)
+            gwi_prefetch_tile(search->task.setup->layer, at.x, at.y);
+        gwi_offer_tile(block, tile, key, parcel->edge);
+        lowest = GWI_MIN(lowest, key);
+    }
+    return gwi_offer_block(search, frontier, entry, lowest);
+}
+
+// Lowers the costs that a parcel betters, and queues their block.
+static gw_status deliver(gwi_tile_search *search, gwi_frontier *frontier,
+                         const tile_parcel *parcel) {
+    const gwi_link_offer *offers = (const gwi_link_offer *)(parcel + 1);
+    for (uint32_t i = 0; i < parcel->links; i++)
+        GWI_TRY(gwi_offer_cell(search, frontier, offers[i].cell, offers[i].cost));
+    return parcel->links ? GW_OK : deliver_to_edge(search, frontier, parcel);
+}
+
+// ---- Shards
 
 // The longest that a thread waits for work. More is lost to a thread that the system has put aside
 // than to ending the spell, which frees a processor for it.
@@ -26,12 +142,12 @@ enum {
 
 typedef struct shard {
     // Any thread may use these three.
-    GWI_ALIGNED(64) _Atomic(gwi_parcel *) post;
+    GWI_ALIGNED(64) _Atomic(tile_parcel *) post;
     _Atomic uint64_t key; // The lowest that is queued or running, or GWI_NO_COST.
     atomic_bool held;
 
     GWI_ALIGNED(64) gwi_frontier frontier;
-    gwi_parcel *spare; // Parcels that it has taken in, which it will send out again.
+    tile_parcel *spare; // Parcels that it has taken in, which it will send out again.
 } shard;
 
 struct gwi_tile_shards {
@@ -66,19 +182,19 @@ static shard *shard_of(const team *all, uint32_t entry) {
 
 // ---- Post
 
-static gwi_parcel *new_parcel(const member *self) {
+static tile_parcel *new_parcel(const member *self) {
     gwi_tile_store *store = &self->team->search->store;
-    gwi_parcel *parcel = self->own->spare;
+    tile_parcel *parcel = self->own->spare;
     if (parcel)
         self->own->spare = parcel->next;
     else
-        parcel = gwi_tile_store_take(store, gwi_parcel_bytes(store));
+        parcel = gwi_tile_store_take(store, parcel_bytes(store));
     if (parcel)
         parcel->links = 0;
     return parcel;
 }
 
-static void send(shard *to, gwi_parcel *parcel) {
+static void send(shard *to, tile_parcel *parcel) {
     parcel->next = NULL;
     while (!atomic_compare_exchange_weak(&to->post, &parcel->next, parcel)) {
     }
@@ -87,19 +203,19 @@ static void send(shard *to, gwi_parcel *parcel) {
 // The parcels that one run's links are filling, for each shard.
 typedef struct link_post {
     const member *sender;
-    gwi_parcel *open[MOST_SHARDS];
+    tile_parcel *open[MOST_SHARDS];
 } link_post;
 
 static gw_status pack_link_offer(void *context, gwi_link_offer offer) {
     link_post *post = context;
     const team *all = post->sender->team;
     shard *to = shard_of(all, gwi_entry_over(all->search, offer.cell));
-    gwi_parcel **parcel = &post->open[to - all->shards];
+    tile_parcel **parcel = &post->open[to - all->shards];
     if (!*parcel)
         *parcel = new_parcel(post->sender);
     if (!*parcel)
         return GW_OUT_OF_MEMORY;
-    if (gwi_pack_link_offer(&all->search->store, offer, *parcel)) {
+    if (add_link_offer(&all->search->store, offer, *parcel)) {
         send(to, *parcel);
         *parcel = NULL;
     }
@@ -120,7 +236,7 @@ static gw_status send_link_offers(const member *self) {
 // All are packed before any is sent, so that their cache lines are fetched together.
 static gw_status send_offers(member *self) {
     const gwi_tile_search *search = self->team->search;
-    gwi_parcel *parcels[GWI_NEIGHBOURHOOD];
+    tile_parcel *parcels[GWI_NEIGHBOURHOOD];
     shard *shards[GWI_NEIGHBOURHOOD];
     int count = 0;
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++) {
@@ -130,7 +246,7 @@ static gw_status send_offers(member *self) {
         parcels[count] = new_parcel(self);
         if (!parcels[count])
             return GW_OUT_OF_MEMORY;
-        gwi_pack_offers(search, &self->run, i, parcels[count++]);
+        pack_offers(search, &self->run, i, parcels[count++]);
     }
     for (int i = 0; i < count; i++)
         send(shards[i], parcels[i]);
@@ -141,11 +257,11 @@ static gw_status take_post(gwi_tile_search *search, shard *own) {
     if (!gwi_load_relaxed(&own->post))
         return GW_OK;
     gwi_store_relaxed(&own->key, 0);
-    for (gwi_parcel *parcel = atomic_exchange(&own->post, NULL), *next; parcel; parcel = next) {
+    for (tile_parcel *parcel = atomic_exchange(&own->post, NULL), *next; parcel; parcel = next) {
         next = parcel->next;
-        for (size_t at = 0; next && at < gwi_parcel_bytes(&search->store); at += GWI_CACHE_LINE)
+        for (size_t at = 0; next && at < parcel_bytes(&search->store); at += GWI_CACHE_LINE)
             gwi_prefetch((char *)next + at);
-        GWI_TRY(gwi_deliver(search, &own->frontier, parcel));
+        GWI_TRY(deliver(search, &own->frontier, parcel));
         parcel->next = own->spare;
         own->spare = parcel;
     }
@@ -266,21 +382,21 @@ static gw_status join(void *context, size_t item, size_t number) {
 static gw_status deal(team *all) {
     gwi_frontier *whole = &all->search->frontier;
     for (shard *each = all->shards; each < all->shards + all->count; each++) {
-        each->frontier.queued = 0;
+        each->frontier.queue.count = 0;
         each->frontier.visits = 0;
         each->frontier.bound = whole->bound;
-        each->frontier.overflowed = false;
+
         gwi_store_relaxed(&each->key, 0);
         gwi_store_relaxed(&each->held, false);
     }
     // A search with many sources has a queue that would take longer to deal than a short spell
     // lasts.
     const double each = fmax((all->deadline - gwi_now_ms()) * BLOCKS_PER_MS, 1);
-    size_t left = (size_t)fmin(all->count * each, (double)whole->queued);
+    size_t left = (size_t)fmin(all->count * each, (double)whole->queue.count);
     for (; (all->horizon = gwi_lowest_key(all->search, whole)) != GWI_NO_COST && left > 0; left--) {
-        const gwi_queued_block item = gwi_take_block(all->search, whole);
-        GWI_TRY(gwi_offer_block(all->search, &shard_of(all, item.entry)->frontier, item.entry,
-                                item.key));
+        const gwi_keyed taken = gwi_take_block(all->search, whole);
+        GWI_TRY(gwi_offer_block(all->search, &shard_of(all, taken.item)->frontier, taken.item,
+                                taken.key));
     }
     return GW_OK;
 }
@@ -289,12 +405,11 @@ static gw_status gather(team *all) {
     gwi_frontier *whole = &all->search->frontier;
     for (shard *each = all->shards; each < all->shards + all->count; each++) {
         GWI_TRY(take_post(all->search, each));
-        GWI_COUNT_WORK(64 * each->frontier.queued);
-        for (size_t i = 0; i < each->frontier.queued; i++)
-            GWI_TRY(gwi_queue_block(all->search, whole, each->frontier.queue[i]));
+        GWI_COUNT_WORK(64 * each->frontier.queue.count);
+        for (size_t i = 0; i < each->frontier.queue.count; i++)
+            GWI_TRY(gwi_queue_block(all->search, whole, each->frontier.queue.entries[i]));
         whole->bound = GWI_MIN(whole->bound, each->frontier.bound);
         whole->visits += each->frontier.visits;
-        whole->overflowed |= each->frontier.overflowed;
     }
     return GW_OK;
 }
@@ -326,6 +441,6 @@ void gwi_reset_tile_shards(gwi_tile_shards *shards) {
 
 void gwi_free_tile_shards(gwi_tile_shards *shards) {
     for (size_t i = 0; shards && i < MOST_SHARDS; i++)
-        gwi_free(shards->items[i].frontier.queue);
+        gwi_free(shards->items[i].frontier.queue.entries);
     gwi_free(shards);
 }

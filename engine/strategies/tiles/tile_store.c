@@ -5,18 +5,23 @@
 #include "engine/core/status.h"
 #include "engine/platform/processor.h"
 
-enum { FIRST_SLAB = 1 << 18, LARGEST_SLAB = 1 << 24 };
+enum {
+    FIRST_SLAB = 1 << 18,
+    LARGEST_SLAB = 1 << 24,
+    BLOCK_COSTS = GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS)
+};
 
 typedef struct gwi_slab {
     struct gwi_slab *next;
     size_t bytes; // That follow it, from the next cache line.
 } gwi_slab;
 
-gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes) {
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon) {
     while (store->used_count > 0)
         store->entries[store->used[--store->used_count]] = NULL;
     store->allocator = layer->engine->allocator;
-    store->cost_bytes = cost_bytes;
+    store->horizon = horizon;
+    store->cost_bytes = horizon == GWI_NO_WIDE_COST ? sizeof(uint64_t) : sizeof(uint32_t);
     store->across = gwi_small_tiles(layer->width);
     store->down = gwi_small_tiles(layer->height);
     store->pitch = (store->across + GWI_BLOCK_SIDE - 1) / GWI_BLOCK_SIDE + 2;
@@ -79,12 +84,43 @@ void *gwi_tile_store_take(gwi_tile_store *store, size_t bytes) {
 
 gwi_tile_block *gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
     GWI_ASSERT(!store->entries[entry]);
-    const size_t costs = (size_t)GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS);
-    gwi_tile_block *block = take(store, sizeof *block + costs * store->cost_bytes, &entry);
+    gwi_tile_block *block = take(store, sizeof *block + BLOCK_COSTS * store->cost_bytes, &entry);
     if (!block)
         return NULL;
     *block = (gwi_tile_block){.key = GWI_NO_COST};
     for (size_t tile = 0; tile < GWI_BLOCK_TILES; tile++)
         block->keys[tile] = GWI_NO_COST;
     return store->entries[entry] = block;
+}
+
+static gw_status widen_block(void *context, size_t index, size_t worker) {
+    (void)worker;
+    gwi_tile_store *store = context;
+    gwi_tile_block **entry = &store->entries[store->used[index]], *narrow = *entry;
+    gwi_tile_block *wide = take(store, sizeof *wide + BLOCK_COSTS * sizeof(uint64_t), NULL);
+    if (!wide)
+        return GW_OUT_OF_MEMORY;
+    *wide = *narrow;
+    *entry = wide;
+    const uint32_t horizon = (uint32_t)store->horizon;
+    for (uint32_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
+        const uint32_t *restrict from = gwi_tile_rim(store, narrow, tile);
+        uint64_t *restrict to = (uint64_t *)(wide + 1) + (size_t)tile * (GWI_RIM + GWI_TILE_COSTS);
+        const size_t count = narrow->states[tile] == GWI_TILE_HAS_COSTS ? GWI_RIM + GWI_TILE_COSTS
+                             : narrow->states[tile] == GWI_TILE_HAS_RIM ? GWI_RIM
+                                                                        : 0;
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[i] < horizon ? from[i] : GWI_NO_WIDE_COST;
+        GWI_COUNT_WORK(count / 4);
+    }
+    return GW_OK;
+}
+
+gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine) {
+    GWI_ASSERT(store->cost_bytes == sizeof(uint32_t));
+    GWI_TRY(gwi_parallel_if(engine, store->used_count * BLOCK_COSTS >= GWI_CELLS_WORTH_SHARING,
+                            store->used_count, widen_block, store));
+    store->cost_bytes = sizeof(uint64_t);
+    store->horizon = GWI_NO_WIDE_COST;
+    return GW_OK;
 }

@@ -22,6 +22,7 @@ typedef struct GWI_ALIGNED(64) gwi_tile_block {
     uint64_t key;                   // What it is queued with, or GWI_NO_COST.
     uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
     uint32_t first_target;          // One more than the index of a target in the block, or 0.
+    uint16_t brimming;              // A bit for each tile whose last visit found costs at the brim.
     uint8_t states[GWI_BLOCK_TILES];
     uint8_t entered_by[GWI_BLOCK_TILES]; // The edge of that offer, or GWI_FROM_INSIDE.
 } gwi_tile_block;
@@ -30,6 +31,7 @@ typedef struct GWI_ALIGNED(64) gwi_tile_block {
 typedef struct gwi_tile_store {
     gwi_allocator *allocator;
     size_t cost_bytes;
+    uint64_t horizon;         // Costs from this on count as unreached.
     int32_t across, down;     // In tiles.
     int32_t pitch;            // Of the entries, which have a margin of one all round the map.
     gwi_tile_block **entries; // Each is null until the search comes near.
@@ -44,7 +46,13 @@ typedef struct gwi_tile_store {
     char after[GWI_CACHE_LINE];
 } gwi_tile_store;
 
-gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, size_t cost_bytes);
+#define GWI_NO_WIDE_COST (0x0101010101010101ULL * GWI_NO_COST_BYTE)
+
+// The costs have 64 bits if the horizon is GWI_NO_WIDE_COST, and else 32.
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon);
+
+// Moves every block's costs into 64 bits. After a failure the store can only be reset.
+gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine);
 void gwi_tile_store_free(gwi_tile_store *store);
 
 // Threads may call these two at once. Each gives null if memory has run out. The first takes whole
@@ -101,12 +109,9 @@ static inline const void *gwi_find_rim(const gwi_tile_store *store, int x, int y
 
 // One of the costs that start at a rim, or GWI_NO_COST.
 static inline uint64_t gwi_stored_cost(const gwi_tile_store *store, const void *rim, size_t index) {
-    if (store->cost_bytes == sizeof(uint32_t)) {
-        const uint32_t cost = ((const uint32_t *)rim)[index];
-        return cost < GWI_NO_NARROW_COST ? cost : GWI_NO_COST;
-    }
-    const uint64_t cost = ((const uint64_t *)rim)[index];
-    return cost < 0x0101010101010101ULL * GWI_NO_COST_BYTE ? cost : GWI_NO_COST;
+    const uint64_t cost = store->cost_bytes == sizeof(uint32_t) ? ((const uint32_t *)rim)[index]
+                                                                : ((const uint64_t *)rim)[index];
+    return cost < store->horizon ? cost : GWI_NO_COST;
 }
 
 static inline size_t gwi_cell_in_tile(gw_point cell) {

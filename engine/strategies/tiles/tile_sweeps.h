@@ -1,5 +1,5 @@
 // The vector code of the CPU's tile search. tile_sweeps_body.h is its one source, which is compiled
-// once for each kind of vector, and once for 64-bit costs.
+// for each kind of vector, with 32-bit costs and with 64-bit ones.
 #ifndef GWI_TILES_TILE_SWEEPS_H
 #define GWI_TILES_TILE_SWEEPS_H
 
@@ -18,10 +18,12 @@ enum {
 typedef struct gwi_tile_visit {
     // These hold for the whole search.
     const gwi_layer *layer;
-    bool backward;
+    const gwi_cell *cells; // Their bits say from which neighbours the search may come to each.
+    gwi_steps steps;
+    gwi_payer payer;
     gwi_heuristic heuristic;
     gwi_chosen_landmarks landmarks;
-    uint64_t narrow_ceiling;
+    uint64_t brim; // A step from a cell that costs this much may be too dear for the costs' type.
 
     gw_point origin;
     uint64_t bound; // A neighbour is woken only by a cell whose f is at most this.
@@ -35,7 +37,7 @@ typedef struct gwi_tile_visit {
     // The visit sets each neighbour's key: the lowest f among its cells that gained, or
     // GWI_NO_COST.
     uint64_t keys[GWI_NEIGHBOURHOOD];
-    bool overflowed; // It sets this too, if 32 bits may not have been enough.
+    bool brims; // It sets this too, if a cost has reached the brim.
 } gwi_tile_visit;
 
 // Part of one row of a field. The inputs have a margin of a cell all round, and their rows lie
@@ -45,7 +47,7 @@ typedef struct gwi_row_export {
     const gwi_cell *cells;
     gwi_steps steps; // Its weights are a third such input.
     int32_t count;
-    bool backward;
+    gwi_payer payer;
     double unit, base;
     uint64_t limit; // Cells that cost more count as unreached.
     double *doubles;
@@ -62,7 +64,7 @@ typedef struct gwi_tile_sweeps {
     void (*export_row)(const gwi_row_export *row);
 } gwi_tile_sweeps;
 
-extern const gwi_tile_sweeps gwi_baseline_sweeps, gwi_avx2_sweeps, gwi_avx512_sweeps,
-    gwi_wide_sweeps;
+extern const gwi_tile_sweeps gwi_baseline_sweeps, gwi_avx2_sweeps, gwi_avx512_sweeps;
+extern const gwi_tile_sweeps gwi_baseline_wide_sweeps, gwi_avx2_wide_sweeps, gwi_avx512_wide_sweeps;
 
 #endif

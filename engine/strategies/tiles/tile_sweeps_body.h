@@ -70,9 +70,6 @@ GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
 
 // ---- Sweeps
 
-// Which of its two cells a step pays for, as the search goes. The code is compiled for each.
-typedef enum payment { PAYS_ENTERING, PAYS_LEAVING, PAYS_BOTH } payment;
-
 // A line of cells, and what a step pays for each.
 typedef struct steps {
     line cells, straight, diagonal;
@@ -95,51 +92,69 @@ GWI_VECTOR_INLINE void round_line(const float *restrict weights, gwi_length leng
 }
 
 // The cells of one line of a layer, which lie `stride` apart.
-GWI_VECTOR_INLINE steps load_steps(const gwi_layer *layer, ptrdiff_t first, ptrdiff_t stride) {
+GWI_VECTOR_INLINE steps load_steps(const gwi_tile_visit *visit, ptrdiff_t first, ptrdiff_t stride) {
     gwi_cell cells[SIDE];
     for (int i = 0; i < SIDE; i++)
-        cells[i] = layer->cells[first + i * stride];
-    if (!layer->steps.weights)
+        cells[i] = visit->cells[first + i * stride];
+    if (!visit->steps.weights)
         return steps_of(load_cells(cells));
     float weights[SIDE];
     gwi_lane straight[SIDE], diagonal[SIDE];
     for (int i = 0; i < SIDE; i++)
-        weights[i] = layer->steps.weights[first + i * stride];
-    round_line(weights, layer->steps.straight, straight);
-    round_line(weights, layer->steps.diagonal, diagonal);
+        weights[i] = visit->steps.weights[first + i * stride];
+    round_line(weights, visit->steps.straight, straight);
+    round_line(weights, visit->steps.diagonal, diagonal);
     return (steps){load_cells(cells), load_line(straight), load_line(diagonal)};
+}
+
+// The same for all the lines of a tile.
+typedef struct ground {
+    square cells, straight, diagonal;
+} ground;
+
+GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i) {
+    return (steps){load_line(lines->cells.at[i]), load_line(lines->straight.at[i]),
+                   load_line(lines->diagonal.at[i])};
+}
+
+GWI_VECTOR_INLINE void set_plain_steps(ground *lines, int i, line cells) {
+    const steps made = steps_of(cells);
+    store_line(lines->straight.at[i], made.straight);
+    store_line(lines->diagonal.at[i], made.diagonal);
 }
 
 // A tile by rows and by columns.
 typedef struct tile {
     square *costs[2];
-    steps lines[2][SIDE];
+    ground lines[2];
 } tile;
+
+// The code from here on is compiled for each payer.
 
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
 // Lanes run east if that is north or south, and else south.
-GWI_VECTOR_INLINE line pull(line costs, const steps *own, line last, const steps *last_steps,
-                            int side, payment pays) {
+GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
+                            gwi_payer pays) {
     const int turn = side == GWI_NORTH || side == GWI_EAST ? -1 : 1;
     const int to_before = (side + turn) & 7, to_after = (side - turn) & 7;
     const gwi_vector none = gwi_splat(UNREACHED);
     // A step pays for the cell that it leaves before it changes lanes, and for the other after.
     line leaving = last;
-    if (pays != PAYS_ENTERING)
-        EACH_PART leaving.part[v] = gwi_add(last.part[v], last_steps->diagonal.part[v]);
+    if (pays & GWI_PAYS_LEFT)
+        EACH_PART leaving.part[v] = gwi_add(last.part[v], last_steps.diagonal.part[v]);
     EACH_PART {
         gwi_vector before = gwi_lane_before(v > 0 ? leaving.part[v - 1] : none, leaving.part[v]);
         gwi_vector after =
             gwi_lane_after(leaving.part[v], v + 1 < VECTORS ? leaving.part[v + 1] : none);
         gwi_vector ahead = last.part[v];
-        if (pays != PAYS_ENTERING)
-            ahead = gwi_add(ahead, last_steps->straight.part[v]);
-        if (pays != PAYS_LEAVING) {
-            before = gwi_add(before, own->diagonal.part[v]);
-            after = gwi_add(after, own->diagonal.part[v]);
-            ahead = gwi_add(ahead, own->straight.part[v]);
+        if (pays & GWI_PAYS_LEFT)
+            ahead = gwi_add(ahead, last_steps.straight.part[v]);
+        if (pays & GWI_PAYS_ENTERED) {
+            before = gwi_add(before, own.diagonal.part[v]);
+            after = gwi_add(after, own.diagonal.part[v]);
+            ahead = gwi_add(ahead, own.straight.part[v]);
         }
-        const gwi_vector moves = own->cells.part[v];
+        const gwi_vector moves = own.cells.part[v];
         costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
         costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + to_before);
         costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + to_after);
@@ -149,8 +164,8 @@ GWI_VECTOR_INLINE line pull(line costs, const steps *own, line last, const steps
 
 // Sweeps away from a side: from the first of the `dirty` lines to the last, and then for as long as
 // costs fall. Returns the lanes in which any fell.
-GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int side, uint32_t dirty,
-                                      payment pays) {
+GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const ground *lines, int side, uint32_t dirty,
+                                      gwi_payer pays) {
     const int step = side == GWI_NORTH || side == GWI_WEST ? 1 : -1;
     const int first = step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty);
     uint32_t fell = 0, go_on = dirty;
@@ -160,7 +175,7 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int sid
     line last = load_line(costs->at[first]);
     for (int i = first + step; (uint32_t)i < SIDE && go_on; i += step) {
         const line old = load_line(costs->at[i]);
-        last = pull(old, &lines[i], last, &lines[i - step], side, pays);
+        last = pull(old, steps_at(lines, i), last, steps_at(lines, i - step), side, pays);
         store_line(costs->at[i], last);
         const uint32_t lanes = lanes_that_fell(last, old);
         fell |= lanes;
@@ -169,16 +184,16 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const steps *lines, int sid
     return fell;
 }
 
-GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, payment pays) {
+GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
     switch (edge) {
     case 0:
-        return sweep_from(own->costs[0], own->lines[0], GWI_NORTH, dirty, pays);
+        return sweep_from(own->costs[0], &own->lines[0], GWI_NORTH, dirty, pays);
     case 1:
-        return sweep_from(own->costs[1], own->lines[1], GWI_EAST, dirty, pays);
+        return sweep_from(own->costs[1], &own->lines[1], GWI_EAST, dirty, pays);
     case 2:
-        return sweep_from(own->costs[0], own->lines[0], GWI_SOUTH, dirty, pays);
+        return sweep_from(own->costs[0], &own->lines[0], GWI_SOUTH, dirty, pays);
     default:
-        return sweep_from(own->costs[1], own->lines[1], GWI_WEST, dirty, pays);
+        return sweep_from(own->costs[1], &own->lines[1], GWI_WEST, dirty, pays);
     }
 }
 
@@ -192,7 +207,7 @@ static inline int line_of(int edge) {
 // That one is never optimal, since a single straight step joins the cells before and after it.
 // On an irregular layer that step may be missing, so there it takes two passes in which none falls.
 GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_by, bool irregular,
-                              payment pays) {
+                              gwi_payer pays) {
     const uint32_t sources = entered_by == GWI_FROM_INSIDE ? (1U << SIDE) - 1 : 0;
     uint32_t dirty = 0, fell_before = 0;
     for (int passes = 0, edge = entered_by % GWI_EDGES;; passes++, edge ^= 1) {
@@ -218,9 +233,9 @@ GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_
 
 // A lower bound on the cost from each cell of a neighbour's edge to the targets.
 GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origin, int edge,
-                                     int32_t *restrict estimates) {
+                                     gwi_lane *restrict estimates) {
     const gwi_heuristic aim = visit->heuristic;
-    const uint32_t cap = GWI_MIN(aim.cap, GWI_NO_NARROW_COST);
+    const uint32_t cap = NARROW ? GWI_MIN(aim.cap, GWI_NO_NARROW_COST) : aim.cap;
     const gw_point first = gwi_rim_cell(edge * SIDE);
     const int32_t x = origin.x + first.x, y = origin.y + first.y;
     const int32_t start = edge % 2 ? y : x;
@@ -230,16 +245,25 @@ GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origi
     EACH_LANE {
         const uint32_t along = gwi_gap(start + i, low, high);
         const uint32_t cost = (across + along) * aim.straight - GWI_MIN(across, along) * aim.saving;
-        estimates[i] = (int32_t)GWI_MIN(cost, cap);
+        estimates[i] = GWI_MIN(cost, cap);
     }
-    if (gwi_tile_meets_targets(&aim, origin.x, origin.y))
-        return;
     const size_t at = gwi_rim_index(visit->layer->width, origin) + (size_t)edge * SIDE;
+    int32_t bounds[SIDE] = {0};
     for (int k = 0; k < visit->landmarks.count; k++) {
         const uint32_t *stored = visit->landmarks.tables[k] + at;
         const int32_t number = visit->landmarks.numbers[k], offset = visit->landmarks.offsets[k];
-        EACH_LANE estimates[i] = GWI_MAX(estimates[i], gwi_potential(stored[i], number) - offset);
+        EACH_LANE bounds[i] = GWI_MAX(bounds[i], gwi_potential(stored[i], number) - offset);
     }
+    const float scale = visit->landmarks.scale,
+                most = NARROW ? (float)GWI_NO_NARROW_COST : (float)GWI_DEAREST_PATH;
+    if (scale > 0)
+        EACH_LANE {
+            const float bound = GWI_MIN((float)bounds[i] * scale, most);
+            estimates[i] =
+                GWI_MAX(estimates[i], NARROW ? (gwi_lane)(int32_t)bound : (gwi_lane)(int64_t)bound);
+        }
+    else
+        EACH_LANE estimates[i] = GWI_MAX(estimates[i], (gwi_lane)bounds[i]);
 }
 
 // The potentials then come from memory while the tile is swept.
@@ -261,7 +285,8 @@ static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
 }
 
 // Sweeps one line further, into the facing edge of the tile beyond one of ours.
-GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge, payment pays) {
+GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
+                                  gwi_payer pays) {
     const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
     const int neighbour = GWI_ITSELF + 3 * dy + dx;
     const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
@@ -272,28 +297,25 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
     const line old = load_line(theirs);
     const gw_point inside = gwi_rim_cell(edge * SIDE);
     const gw_point beyond = {visit->origin.x + inside.x + dx, visit->origin.y + inside.y + dy};
-    const steps their_steps = load_steps(visit->layer, gwi_layer_offset(visit->layer, beyond),
+    const steps their_steps = load_steps(visit, gwi_layer_offset(visit->layer, beyond),
                                          edge % 2 ? visit->layer->pitch : 1);
-    const line offered =
-        pull(old, &their_steps, ours, &own->lines[edge % 2][line_of(edge)], 2 * facing, pays);
+    const line offered = pull(old, their_steps, ours,
+                              steps_at(&own->lines[edge % 2], line_of(edge)), 2 * facing, pays);
     if (!lanes_that_fell(offered, old))
         return;
 
-    gwi_lane before[SIDE], after[SIDE];
-    int32_t estimates[SIDE] = {0};
+    gwi_lane before[SIDE], after[SIDE], estimates[SIDE] = {0};
     store_line(before, old);
     store_line(after, offered);
     store_line(theirs, offered);
     if (visit->heuristic.straight)
         estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
                       facing, estimates);
-    gwi_lane lowest = (gwi_lane)-1, dear = 0;
+    gwi_lane lowest = (gwi_lane)-1;
     EACH_LANE {
         const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
-        lowest = GWI_MIN(lowest, (after[i] + (gwi_lane)estimates[i]) | ~gained);
-        dear |= gained & (after[i] >= (gwi_lane)visit->narrow_ceiling);
+        lowest = GWI_MIN(lowest, (after[i] + estimates[i]) | ~gained);
     }
-    visit->overflowed |= dear != 0;
     note_gain(visit, neighbour, lowest);
 }
 
@@ -301,59 +323,54 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
 GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int direction) {
     const int dx = gwi_dx(direction), dy = gwi_dy(direction), neighbour = GWI_ITSELF + 3 * dy + dx;
     const int x = dx > 0 ? LAST : 0, y = dy > 0 ? LAST : 0;
-    const gw_point from = {visit->origin.x + x, visit->origin.y + y};
-    if (!visit->rims[neighbour] ||
-        !gwi_can_move(visit->layer->cells[gwi_layer_offset(visit->layer, from)], direction))
+    const ptrdiff_t to = gwi_layer_offset(
+        visit->layer, (gw_point){visit->origin.x + x + dx, visit->origin.y + y + dy});
+    if (!visit->rims[neighbour] || !gwi_can_move(visit->cells[to], direction ^ 4))
         return;
-    const gwi_lane offer = own->costs[0]->at[y][x] +
-                           (gwi_lane)GWI_MIN(gwi_cost_from(visit->layer, gwi_step(from, direction),
-                                                           direction ^ 4, visit->backward),
-                                             UNREACHED);
+    gwi_lane offer = own->costs[0]->at[y][x];
+    if (visit->payer & GWI_PAYS_LEFT)
+        offer += own->lines[0].diagonal.at[y][x];
+    if (visit->payer & GWI_PAYS_ENTERED)
+        offer += rounded(gwi_weight_at(&visit->steps, visit->cells, to), visit->steps.diagonal);
     const int edge = dy > 0 ? 0 : 2;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
     if (offer >= *theirs)
         return;
     *theirs = offer;
-    int32_t estimates[SIDE] = {0};
+    gwi_lane estimates[SIDE] = {0};
     if (visit->heuristic.straight)
         estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
                       edge, estimates);
-    visit->overflowed |= offer >= visit->narrow_ceiling;
-    note_gain(visit, neighbour, (uint64_t)offer + (uint64_t)estimates[LAST - x]);
+
+    note_gain(visit, neighbour, (uint64_t)offer + estimates[LAST - x]);
 }
 
-GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_layer *layer, ptrdiff_t first, tile *own) {
-    square rows[2], columns[2];
+GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_tile_visit *visit, ptrdiff_t first, tile *own) {
+    const gwi_steps lengths = visit->steps;
     for (int y = 0; y < SIDE; y++) {
-        const float *weights = layer->steps.weights + first + (ptrdiff_t)y * layer->pitch;
-        round_line(weights, layer->steps.straight, rows[0].at[y]);
-        round_line(weights, layer->steps.diagonal, rows[1].at[y]);
+        const float *weights = lengths.weights + first + (ptrdiff_t)y * visit->layer->pitch;
+        round_line(weights, lengths.straight, own->lines[0].straight.at[y]);
+        round_line(weights, lengths.diagonal, own->lines[0].diagonal.at[y]);
     }
-    transpose(&rows[0], &columns[0]);
-    transpose(&rows[1], &columns[1]);
-    for (int i = 0; i < SIDE; i++) {
-        own->lines[0][i].straight = load_line(rows[0].at[i]);
-        own->lines[0][i].diagonal = load_line(rows[1].at[i]);
-        own->lines[1][i].straight = load_line(columns[0].at[i]);
-        own->lines[1][i].diagonal = load_line(columns[1].at[i]);
-    }
+    transpose(&own->lines[0].straight, &own->lines[1].straight);
+    transpose(&own->lines[0].diagonal, &own->lines[1].diagonal);
 }
 
 // Leaves the costs in the square that the first pass will sweep.
 GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
     const ptrdiff_t pitch = visit->layer->pitch,
                     first = gwi_layer_offset(visit->layer, visit->origin);
-    square cells_by_row, *columns = own->costs[1];
-    for (int y = 0; y < SIDE; y++) {
-        own->lines[0][y] = steps_of(load_cells(visit->layer->cells + first + y * pitch));
-        store_line(cells_by_row.at[y], own->lines[0][y].cells);
-    }
+    for (int y = 0; y < SIDE; y++)
+        store_line(own->lines[0].cells.at[y], load_cells(visit->cells + first + y * pitch));
     prefetch_landmarks(visit);
-    transpose(&cells_by_row, columns);
-    for (int x = 0; x < SIDE; x++)
-        own->lines[1][x] = steps_of(load_line(columns->at[x]));
-    if (visit->layer->steps.weights)
-        load_fine_steps(visit->layer, first, own);
+    transpose(&own->lines[0].cells, &own->lines[1].cells);
+    if (visit->steps.weights)
+        load_fine_steps(visit, first, own);
+    else
+        for (int i = 0; i < SIDE; i++) {
+            set_plain_steps(&own->lines[0], i, load_line(own->lines[0].cells.at[i]));
+            set_plain_steps(&own->lines[1], i, load_line(own->lines[1].cells.at[i]));
+        }
     if (visit->is_new)
         for (int y = 0; y < SIDE; y++)
             EACH_PART gwi_store(&own->costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
@@ -362,12 +379,21 @@ GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
         transpose(own->costs[0], own->costs[1]);
 }
 
-GWI_VECTOR_INLINE void settle_and_offer(gwi_tile_visit *visit, const tile *own, payment pays) {
+GWI_VECTOR_INLINE void settle_and_offer(gwi_tile_visit *visit, const tile *own, gwi_payer pays) {
     settle(own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, pays);
     offer_edge(visit, own, 0, pays);
     offer_edge(visit, own, 1, pays);
     offer_edge(visit, own, 2, pays);
     offer_edge(visit, own, 3, pays);
+}
+
+// Whether a cell that has been reached costs at least `brim`.
+GWI_VECTOR_INLINE bool has_cost_from(const square *costs, gwi_lane brim) {
+    const gwi_lane *all = (const gwi_lane *)costs;
+    gwi_lane nearest = (gwi_lane)-1;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        nearest = GWI_MIN(nearest, all[i] - brim);
+    return nearest < UNREACHED - brim;
 }
 
 GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
@@ -378,12 +404,13 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     load_tile(visit, &own);
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
         visit->keys[i] = GWI_NO_COST;
-    if (visit->layer->steps.mean)
-        settle_and_offer(visit, &own, PAYS_BOTH);
-    else if (visit->backward)
-        settle_and_offer(visit, &own, PAYS_LEAVING);
+    if (visit->payer == GWI_PAYS_BOTH)
+        settle_and_offer(visit, &own, GWI_PAYS_BOTH);
+    else if (visit->payer == GWI_PAYS_LEFT)
+        settle_and_offer(visit, &own, GWI_PAYS_LEFT);
     else
-        settle_and_offer(visit, &own, PAYS_ENTERING);
+        settle_and_offer(visit, &own, GWI_PAYS_ENTERED);
+    visit->brims = visit->brim < UNREACHED && has_cost_from(own.costs[0], (gwi_lane)visit->brim);
     GWI_UNROLL(4)
     for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)
         offer_corner(visit, &own, direction);
