@@ -1,16 +1,43 @@
-// Making an engine, describing it and destroying it.
+// Making an engine, describing it and its strategies, and destroying it.
 #include "engine/auto/contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/transfer.h"
-#include "engine/query/warm_up.h"
-#include "strategies.h"
+#include "engine/query/prepare.h"
+#include "engine/strategies/built_in.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const size_t DEFAULT_INDEX_BUDGET = (size_t)1 << 30;
 static const double DEFAULT_LAUNCH_MS = 50;
 static const double LONGEST_LAUNCH_MS = 3600e3;
+
+static const gwi_strategy automatic = {
+    .info = {"auto", "the fastest that fits the map, the query and the machine",
+             .builds_fields = true, .uses_index = true}};
+
+// The command, the viewer, the benchmark and the tests all read this table.
+static const gwi_strategy *const strategies[] = {&gwi_sequential,
+                                                 &gwi_device_function,
+                                                 &gwi_neighbour_lists,
+                                                 &gwi_single_kernel,
+                                                 &gwi_streams,
+                                                 &gwi_kernel_per_neighbour,
+                                                 &gwi_tiles,
+                                                 &gwi_tiles_cpu,
+                                                 &gwi_corners,
+                                                 &gwi_corners_cpu,
+                                                 &automatic};
+
+static_assert(GWI_COUNT(strategies) <= GWI_MOST_BUILT_IN, "\"auto\" has no space for them all");
+
+const gw_strategy_info *gw_engine_strategy(gw_engine *engine, size_t index) {
+    if (index < GWI_COUNT(strategies))
+        return &strategies[index]->info;
+    const gwi_strategy *plugin = engine ? gwi_strategy_at(engine, index) : NULL;
+    return plugin ? &plugin->info : NULL;
+}
 
 static gw_status read_options(const gw_engine_options *given, gw_engine_options *options) {
     GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_engine_options"));
@@ -96,10 +123,9 @@ gw_status gw_engine_create(const gw_engine_options *options, gw_engine **engine)
                         .destroy = destroy,
                         .options = chosen,
                         .allocator = allocator,
+                        .built_in = strategies,
+                        .built_in_count = GWI_COUNT(strategies),
                         .lock = GWI_MUTEX_INITIALISER};
-
-    made->built_in = gwi_built_in_strategies(&made->built_in_count);
-
     made->options.log = NULL; // The caller need not hear of the indexes that warming up builds.
     const gw_status status = start(made);
     if (status != GW_OK) {

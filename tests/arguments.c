@@ -51,11 +51,44 @@ START_TEST(bad_queries_are_refused) {
         expect_refused_everywhere(&board, &query, faults[i].words);
     }
     expect_refused_everywhere(&board, &(gw_query){0}, "gw_default_query");
+    board_free(&board);
+}
+END_TEST
 
-    const gw_query listing = {.size = sizeof listing, .goals = goals, .goal_count = 1};
+// A call would fail on each of these options if it heeded one that does not serve it.
+START_TEST(calls_ignore_the_options_that_do_not_serve_them) {
+    test_board board = board_drawn(test_engine(), "...\n...\n");
+    const gw_point outside = {2, 7};
+    const gw_pair pair = {{0, 0}, {2, 0}};
+    gw_stack stack = gw_default_stack();
+    stack.map = board.map;
+    gw_query query = query_between(NULL, pair.start, pair.goal);
+    query.flags = GW_NO_COSTS | GW_NO_DIRECTIONS;
+    query.goal_costs = &(double){NAN};
+    query.stops = query.goals = &outside;
+    query.stop_count = 1;
+    gw_path *path = NULL;
+    expect_ok(gw_find_path(board.map, &query, &path));
+    ck_assert(path->cost == 2);
+    gw_path_free(path);
+
+    query.goal_count = 1;
+    query.start = query.goal = outside;
     gw_batch *batch = NULL;
-    expect_status(gw_find_paths(board.map, &listing, &(gw_pair){0}, 1, &batch), GW_BAD_ARGUMENT,
-                  "goal");
+    expect_ok(gw_find_paths(board.map, &query, &pair, 1, &batch));
+    ck_assert(batch->costs[0] == 2);
+    expect_ok(gw_stack_paths(&stack, &query, &pair, 1, &batch));
+    ck_assert(batch->costs[0] == 2);
+    gw_batch_free(batch);
+
+    query.moves = GW_MOVES_HEX_ODD_ROWS;
+    query.flags |= GW_SMOOTH;
+    float costs[6];
+    expect_ok(gw_stack_fields(&stack, &query, &pair.goal, 1, 1, costs, NULL, NULL));
+    ck_assert(costs[0] == 2);
+    bool reachable = false;
+    expect_ok(gw_map_reachable(board.map, &query, pair.start, pair.goal, &reachable));
+    ck_assert(reachable);
     board_free(&board);
 }
 END_TEST
@@ -215,11 +248,12 @@ START_TEST(messages_take_the_callers_wording) {
 END_TEST
 
 Suite *arguments_suite(void) {
-    return make_suite("arguments",
-                      TESTS(bad_queries_are_refused, bad_engine_options_are_refused,
-                            bad_sizes_are_refused, bad_rectangles_and_points_change_nothing,
-                            null_is_refused_or_ignored, fields_past_an_older_size_are_left_alone,
-                            a_newer_struct_works_unless_it_asks_for_more,
-                            messages_take_the_callers_wording),
-                      NULL);
+    return make_suite(
+        "arguments",
+        TESTS(bad_queries_are_refused, calls_ignore_the_options_that_do_not_serve_them,
+              bad_engine_options_are_refused, bad_sizes_are_refused,
+              bad_rectangles_and_points_change_nothing, null_is_refused_or_ignored,
+              fields_past_an_older_size_are_left_alone,
+              a_newer_struct_works_unless_it_asks_for_more, messages_take_the_callers_wording),
+        NULL);
 }

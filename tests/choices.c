@@ -20,12 +20,11 @@ static gw_status refuse(const gwi_task *task, void **search) {
 
 // If it is set, single searches go first to a GPU that refuses them.
 static bool has_failing_gpu;
-static const gwi_methods failing_methods = {.begin = refuse};
-static const gwi_strategy failing = {{"failing", .needs_gpu = true}, .methods = &failing_methods};
+static const gwi_strategy failing = {{"failing", .needs_gpu = true}, .begin = refuse};
 
 double __wrap_gwi_now_ms(void);
-void __real_gwi_choose(gwi_request *request, const gwi_workload *workload);
-void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload);
+void __real_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload);
+void __wrap_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload);
 
 // A build in the background ends at once, so that no choice depends on when its thread runs.
 bool __wrap_gwi_improve_in_background(const gwi_setup *setup, bool lasting);
@@ -40,14 +39,14 @@ double __wrap_gwi_now_ms(void) {
     return now_ms;
 }
 
-void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload) {
-    __real_gwi_choose(request, workload);
-    const gwi_strategy *chosen = request->setup.strategy;
+void __wrap_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload) {
+    __real_gwi_choose(choice, setup, workload);
+    const gwi_strategy *chosen = setup->strategy;
     const bool slow = slow_strategy && strcmp(chosen->info.name, slow_strategy) == 0;
     due_ms = chosen->price(chosen, workload).run * (slow ? 1 : 1e-3);
     readings = 0;
-    if (has_failing_gpu && request->kind == GWI_FOR_PATH && !request->fallback[0])
-        request->setup.strategy = &failing;
+    if (has_failing_gpu && workload->targets && !choice->fallback[0])
+        setup->strategy = &failing;
 }
 
 static gw_engine *engine;
@@ -185,6 +184,32 @@ START_TEST(a_fall_back_in_a_partial_row_reaches_the_batchs_report) {
     unload();
 }
 
+// Landmarks make a search cheaper beside a field, so some of these counts lie between the least
+// that would repay a field with them and without.
+START_TEST(a_named_batch_with_one_goal_is_the_same_after_preparing) {
+    enum { MOST = 64 };
+    load("terrain:256");
+    gw_pair *pairs = board_pairs(&board, MOST);
+    gw_query query = query_across(&board, "tiles-cpu");
+    query.flags = GW_WAYPOINTS;
+    for (size_t i = 0; i < MOST; i++)
+        pairs[i].goal = query.goal;
+    gw_batch *before[MOST] = {0}, *after = NULL;
+    for (size_t count = 1; count < MOST; count += 3)
+        expect_ok(gw_find_paths(board.map, &query, pairs, count, &before[count]));
+    expect_ok(gw_map_prepare(board.map, &query, NULL));
+    for (size_t count = 1; count < MOST; count += 3) {
+        expect_ok(gw_find_paths(board.map, &query, pairs, count, &after));
+        ck_assert_uint_eq(after->offsets[count], before[count]->offsets[count]);
+        ck_assert(!memcmp(after->waypoints, before[count]->waypoints,
+                          after->offsets[count] * sizeof(gw_point)));
+        gw_batch_free(before[count]);
+    }
+    gw_batch_free(after);
+    free(pairs);
+    unload();
+}
+
 static Suite *choices_suite(void) {
     return make_suite("choices",
                       TESTS(a_large_batch_builds_an_index_at_once,
@@ -193,6 +218,7 @@ static Suite *choices_suite(void) {
                             an_index_that_survives_edits_is_repaid_across_them,
                             a_strategy_that_proves_slow_is_left_and_later_forgiven,
                             a_short_path_stays_with_the_plainest_search,
+                            a_named_batch_with_one_goal_is_the_same_after_preparing,
                             a_fall_back_in_a_partial_row_reaches_the_batchs_report),
                       NULL);
 }

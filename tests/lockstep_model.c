@@ -20,17 +20,17 @@ typedef struct feature {
 static const gw_cost TABLE[] = {{1, 0.3F}, {2, 1.7F}, {5, 0}, {9, 11.25F}};
 
 static const feature features[] = {
-    {"bytes", 0xBF9CD699A206DDB7U, .rules = {.moves = GW_MOVES_NO_CORNERS}},
-    {"a cost table", 0x6A386D208E4DDD8EU,
+    {"bytes", 0x4AD5AC091B948C17U, .rules = {.moves = GW_MOVES_NO_CORNERS}},
+    {"a cost table", 0x487D8EBA48F9C100U,
      .rules = {.costs = TABLE, .cost_count = COUNT_OF(TABLE), .agent_size = 2}},
-    {"real weights", 0xCD0EE179CB809C86U, .rules = {.moves = GW_MOVES_ONE_CORNER}, .is_real = true},
+    {"real weights", 0x1F4213BDE11A9791U, .rules = {.moves = GW_MOVES_ONE_CORNER}, .is_real = true},
     {"mean steps", 0xD324B3643CC624E5U, .rules = {.flags = GW_MEAN_STEP | GW_EQUAL_DIAGONALS},
      .is_real = true},
     {"hex rows", 0xDEEDC6F1D3D41A29U, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
     {"hex columns", 0xA5396AA2EC659432U,
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
-    {"wrap", 0x0CE63ED1E14B6646U, .rules = {.wrap = GW_WRAP_XY}},
-    {"links", 0x52B34FC57B87F4BFU, .has_edges = true},
+    {"wrap", 0x68154D9575ADF939U, .rules = {.wrap = GW_WRAP_XY}},
+    {"links", 0x63FADC92127479D3U, .has_edges = true},
     {"all at once", 0xB0F61804E9FB92A6U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
      .is_real = true, .has_edges = true}};
 

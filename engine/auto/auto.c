@@ -24,6 +24,9 @@ static const double UNTRIED_SHARE = 0.5;
 // query itself would. Any other is built in the background.
 static const double BRIEF_BUILD_US = 1000;
 
+// Beside a GPU, a map of this many cells is left to it.
+enum { FEWEST_CELLS_FOR_GPU = 1 << 18 };
+
 // ---- Experience, which is kept with a layer as an index that survives edits
 
 enum { MOST_PRICED = GWI_MOST_BUILT_IN, WORK_CLASSES = 48 };
@@ -53,7 +56,6 @@ static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *chang
     (void)changed;
     experience *learnt = index;
     for (size_t i = 0; i < layer->engine->built_in_count; i++)
-
         gwi_store_relaxed(&learnt->savings[i], 0);
 }
 
@@ -96,19 +98,31 @@ static void add_load(offer *bid, gwi_gpu_load load) {
     bid->hoped = bid->hoped * load.slowdown + load.delay_us;
 }
 
-static size_t collect_offers(const gwi_request *request, const gwi_workload *workload,
-                             const _Atomic float *errors, offer *offers) {
-    const gw_engine *engine = request->setup.engine;
-    const bool gpu = engine->device && !request->fallback[0];
+static bool has_gpu(const gwi_choice *choice, const gw_engine *engine) {
+    return engine->device && !choice->fallback[0];
+}
+
+// It tests the features first, since gwi_fits() would spend time on wording a refusal.
+bool gwi_may_choose(const gwi_choice *choice, const gwi_setup *setup,
+                    const gwi_strategy *strategy) {
+    return strategy->price && !(setup->needs & ~strategy->serves) &&
+           (!strategy->info.needs_gpu || has_gpu(choice, setup->engine)) &&
+           !(choice->without_index && strategy->info.uses_index && !strategy->uses_landmarks) &&
+           gwi_fits(setup, strategy) == GW_OK;
+}
+
+static size_t collect_offers(const gwi_choice *choice, const gwi_setup *setup,
+                             const gwi_workload *workload, const _Atomic float *errors,
+                             offer *offers) {
+    gw_engine *engine = setup->engine;
+    const bool gpu_only = workload->for_device && has_gpu(choice, engine);
     size_t count = 0;
     bool quick = false;
-    GWI_ASSERT(engine->built_in_count <= MOST_PRICED);
     for (size_t index = 0; index < engine->built_in_count; index++) {
-        const gwi_strategy *strategy = &engine->built_in[index];
-        if (!strategy->price || (strategy->info.needs_gpu && (!gpu || quick)) ||
+        const gwi_strategy *strategy = engine->built_in[index];
+        if ((strategy->info.needs_gpu ? quick : gpu_only) ||
             (workload->flood && !strategy->info.builds_fields) ||
-            (request->without_index && strategy->info.uses_index && !strategy->uses_landmarks) ||
-            gwi_request_fits(request, strategy) != GW_OK)
+            !gwi_may_choose(choice, setup, strategy))
             continue;
         const gwi_price price = strategy->price(strategy, workload);
         if (price.unsuited)
@@ -123,7 +137,7 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
                     .prepared = price.prepared * correction,
                     .hoped = price.run * (error == 0 ? UNTRIED_SHARE : correction) + price.build};
         if (strategy->info.needs_gpu)
-            add_load(&offers[count], gwi_current_load(request->setup.engine));
+            add_load(&offers[count], gwi_current_load(engine));
         quick = quick || (!strategy->info.needs_gpu && offers[count].now <= QUICK_US);
         if (offers[count++].now <= TRIVIAL_US && price.run <= TRIVIAL_US)
             break;
@@ -133,13 +147,13 @@ static size_t collect_offers(const gwi_request *request, const gwi_workload *wor
 
 // An index is built once the time that it would have saved has paid for it, so that at worst half
 // of the time is wasted. Returns whether it is there for this request.
-static bool build_if_repaid(gwi_request *request, experience *learnt, const offer *bid, double best,
-                            bool single) {
+static bool build_if_repaid(const gwi_setup *given, experience *learnt, const offer *bid,
+                            double best, bool single) {
     const double price = bid->price.prepare, saved = best - bid->prepared;
-    if (!bid->strategy->methods->prepare || price <= 0 || saved <= 0)
+    if (!bid->strategy->prepare || price <= 0 || saved <= 0)
         return false;
     // A program that searches in steps has budgeted all the time that the library may take.
-    if (request->setup.stepped)
+    if (given->stepped)
         return false;
     _Atomic float *savings =
         &(bid->price.lasting ? learnt->lasting_savings : learnt->savings)[bid->index];
@@ -148,7 +162,7 @@ static bool build_if_repaid(gwi_request *request, experience *learnt, const offe
     // A single query never pays for one by itself.
     if (before + (single ? 0 : saved) < price)
         return false;
-    gwi_setup setup = request->setup;
+    gwi_setup setup = *given;
     setup.strategy = bid->strategy;
     const bool waits = price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
     if (waits || gwi_improve_in_background(&setup, bid->price.lasting))
@@ -156,18 +170,19 @@ static bool build_if_repaid(gwi_request *request, experience *learnt, const offe
     return waits && gwi_improve_index(&setup) == GW_OK;
 }
 
-void gwi_choose(gwi_request *request, const gwi_workload *workload) {
-    request->choice = (gwi_choice){0};
-    if (request->named)
+void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload) {
+    GWI_ASSERT(workload->layer == setup->layer && workload->count > 0);
+    choice->error = NULL;
+    if (choice->named)
         return;
-    request->setup.strategy = request->setup.engine->built_in;
+    setup->strategy = setup->engine->built_in[0];
     void *kept = NULL;
     if (gwi_layer_index(workload->layer, &experience_kind, NULL, &kept) != GW_OK)
         return;
     experience *learnt = kept;
     _Atomic float *errors = learnt->errors[class_of(workload)];
-    offer offers[MOST_PRICED] = {{.strategy = request->setup.strategy}};
-    const size_t count = collect_offers(request, workload, errors, offers);
+    offer offers[MOST_PRICED] = {{.strategy = setup->strategy}};
+    const size_t count = collect_offers(choice, setup, workload, errors, offers);
 
     const bool single = workload->count == 1;
     const offer *best = offers;
@@ -178,27 +193,65 @@ void gwi_choose(gwi_request *request, const gwi_workload *workload) {
         if (bid != best && gwi_load_relaxed(&errors[bid->index]) > 0)
             gwi_store_relaxed(&errors[bid->index],
                               gwi_load_relaxed(&errors[bid->index]) - FORGIVEN);
-        if (build_if_repaid(request, learnt, bid, best->now, single)) {
-            request->setup.strategy = bid->strategy;
+        if (build_if_repaid(setup, learnt, bid, best->now, single)) {
+            setup->strategy = bid->strategy;
             return;
         }
     }
-    request->setup.strategy = best->strategy;
-    if (best->price.build <= 0)
-        request->choice = (gwi_choice){&errors[best->index], best->price.run};
+    setup->strategy = best->strategy;
+    choice->error = best->price.build <= 0 ? &errors[best->index] : NULL;
+    choice->price = best->price.run;
 }
 
+// The GPU's strategies come later in the table, and go first here.
+const gwi_strategy *gwi_choose_for_stack(const gwi_choice *choice, const gwi_stack_task *task) {
+    const gw_engine *engine = task->setup->engine;
+    for (size_t index = engine->built_in_count; index-- > 0;) {
+        const gwi_strategy *strategy = engine->built_in[index];
+        if (strategy->stack && (!choice->named || choice->named == strategy) &&
+            !(task->setup->needs & ~strategy->serves) &&
+            (!strategy->info.needs_gpu || has_gpu(choice, engine)) &&
+            strategy->suits_stack(task, choice->named != NULL))
+            return strategy;
+    }
+    return NULL;
+}
+
+bool gwi_expects_gpu(const gwi_choice *choice, const gw_engine *engine, size_t cells) {
+    return choice->named ? choice->named->info.needs_gpu
+                         : has_gpu(choice, engine) && cells >= FEWEST_CELLS_FOR_GPU;
+}
+
+// ---- After the work
+
 // A time can be too long by chance, never too short: so the error falls faster than it rises.
-void gwi_learn(gwi_request *request, double ms) {
-    const gwi_choice choice = request->choice;
-    request->choice = (gwi_choice){0};
-    if (!choice.error || ms <= 0 || choice.price <= 0)
+void gwi_learn(gwi_choice *choice, const gwi_setup *setup, double ms) {
+    _Atomic float *kept = choice->error;
+    choice->error = NULL;
+    if (!kept || ms <= 0 || choice->price <= 0)
         return;
-    const float error = gwi_load_relaxed(choice.error);
-    if (request->setup.strategy->info.needs_gpu &&
-        gwi_blame_load(request->setup.engine, choice.price * exp2f(error), ms * 1e3))
+    const float error = gwi_load_relaxed(kept);
+    if (setup->strategy->info.needs_gpu &&
+        gwi_blame_load(setup->engine, choice->price * exp2f(error), ms * 1e3))
         return;
-    const float surprise = (float)log2(ms * 1e3 / choice.price) - error;
-    gwi_store_relaxed(choice.error,
-                      error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));
+    const float surprise = (float)log2(ms * 1e3 / choice->price) - error;
+    gwi_store_relaxed(kept, error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));
+}
+
+bool gwi_falls_back(gwi_choice *choice, gwi_setup *setup, gw_report *report, gw_status status) {
+    const gw_strategy_info *chosen = &setup->strategy->info;
+    if (choice->named)
+        return false;
+    if (chosen->uses_index && status == GW_UNSUPPORTED) {
+        choice->without_index = true;
+        return true;
+    }
+    if (!chosen->needs_gpu ||
+        (status != GW_DEVICE_LOST && status != GW_DEVICE_FAILED && status != GW_OUT_OF_MEMORY))
+        return false;
+    (void)snprintf(choice->fallback, sizeof choice->fallback, "%s", gw_error_message());
+    gwi_log(setup->engine, GW_LOG_WARNING, "going on with the CPU: %s", choice->fallback);
+    setup->strategy = setup->engine->built_in[0];
+    report->device_bytes = 0;
+    return true;
 }

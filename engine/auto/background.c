@@ -9,8 +9,8 @@ typedef struct building {
 } building;
 
 gw_status gwi_improve_index(const gwi_setup *setup) {
-    const gwi_methods *methods = setup->strategy->methods;
-    return methods->improve ? methods->improve(setup) : methods->prepare(setup, &(size_t){0});
+    const gwi_strategy *strategy = setup->strategy;
+    return strategy->improve ? strategy->improve(setup) : strategy->prepare(setup, &(size_t){0});
 }
 
 static void end(building *job) {

@@ -23,7 +23,8 @@ struct gw_engine {
     struct gwi_device *device;         // Null without a GPU.
     struct gwi_contention *contention; // Null unless the GPU's load is being watched.
     char no_gpu_reason[256];
-    const struct gwi_strategy *built_in; // The first serves any query, and the last is "auto".
+    // The first serves any query, and the last is "auto".
+    const struct gwi_strategy *const *built_in;
     size_t built_in_count;
 
     // The rule of the latest search, for which a new map is made ready.

@@ -2,20 +2,18 @@
 // after, and so do the rows that need a path finder of their own.
 #include "batch.h"
 
-#include "arguments.h"
-#include "engine/auto/auto.h"
-#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/layer_cache.h"
 #include "engine/map/nearest.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
-#include "engine/search/batch_fill.h"
+#include "engine/search/batch.h"
 #include "engine/search/smooth.h"
 #include "engine/search/waypoints.h"
+#include "engine/search/workload.h"
 #include "path.h"
-#include "shared_goals.h"
+#include "path_finder.h"
 
 #include <math.h>
 
@@ -35,7 +33,7 @@ static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task
     const gwi_workload workload = gwi_batch_workload(task);
     gw_status status = GW_OK;
     do {
-        gwi_choose(request, &workload);
+        gwi_choose(&request->choice, &request->setup, &workload);
         const gwi_strategy *strategy = request->setup.strategy;
         if (task->count > 1 && strategy->info.builds_fields && strategy->price)
             gwi_layer_relabel_if_repaid(workload.layer, &request->setup.pace,
@@ -43,12 +41,9 @@ static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task
                                             strategy->price(strategy, &workload).run);
         const double began = gwi_now_ms();
         task->waypoints->count = 0;
-        gwi_batch_task planned = *task;
-        status = strategy->plan ? strategy->plan(&planned, &workload) : GW_OK;
+        status = gwi_solve_batch_sharing(task, &workload, request->choice.named != NULL);
         if (status == GW_OK)
-            status = gwi_solve_batch_sharing(&planned, &workload);
-        if (status == GW_OK)
-            gwi_learn(request, gwi_now_ms() - began);
+            gwi_learn(&request->choice, &request->setup, gwi_now_ms() - began);
     } while (gwi_request_falls_back(request, status));
     return status;
 }
@@ -66,8 +61,7 @@ static gw_status give_waypoints(const gwi_request *request, const gw_point *wayp
                                 gwi_answer *answer) {
     const gwi_setup *setup = &request->setup;
     if (gwi_request_has(request, GW_SMOOTH))
-        return gwi_smooth(setup->layer, &setup->pace, waypoints, count,
-                          gwi_request_has(request, GW_REPRODUCIBLE), answer->waypoints,
+        return gwi_smooth(setup->layer, &setup->pace, waypoints, count, answer->waypoints,
                           &answer->cost);
     return gwi_append_points(answer->waypoints, waypoints, count);
 }
@@ -90,32 +84,23 @@ static gw_status find_row(gwi_request *row, gwi_answer *answer) {
     return status;
 }
 
-// The row's request borrows all that the batch's holds, and is not closed. If its start may be
-// occupied, it needs a layer on which that is not so.
+// If the row's start may be occupied, it needs a layer on which that is not so.
 static gw_status answer_row(refinement *refine, gwi_answer *answer) {
-    gwi_request row = *refine->request;
-    row.kind = GWI_FOR_PATH;
+    gwi_request row = gwi_request_part(refine->request, GWI_FOR_PATH);
     row.query.start = refine->pairs[answer->index].start;
     row.query.goal = refine->pairs[answer->index].goal;
-    row.report = (gw_report){0};
-    const bool own_layer =
-        row.snapshot.occupied && !gwi_layer_cell(row.setup.layer, row.query.start);
-    gw_status status = GW_OK;
-    if (own_layer) {
-        row.setup.layer = NULL;
-        row.opened = false;
-        status = gwi_request_open(&row);
-    }
+    gw_status status = row.snapshot.occupied && !gwi_layer_cell(row.setup.layer, row.query.start)
+                           ? gwi_request_reopen(&row)
+                           : GW_OK;
     if (status == GW_OK)
         status = find_row(&row, answer);
-    if (own_layer)
-        gwi_layer_release(row.setup.layer);
+    gwi_request_close(&row);
     gwi_add_work(answer->report, &row.report);
     gwi_lock(&refine->lock);
-    if (row.fallback[0] || (row.report.steps && !refine->fallback[0]))
+    if (row.choice.fallback[0] || (row.report.steps && !refine->fallback[0]))
         refine->strategy = row.setup.strategy;
-    if (row.fallback[0])
-        memcpy(refine->fallback, row.fallback, sizeof row.fallback);
+    if (row.choice.fallback[0])
+        memcpy(refine->fallback, row.choice.fallback, sizeof row.choice.fallback);
     gwi_unlock(&refine->lock);
     return status;
 }
@@ -155,14 +140,14 @@ static gw_status refine_rows(gwi_request *request, const gwi_batch_task *task,
         request, plain, task->pairs, GWI_MUTEX_INITIALISER, request->setup.strategy, ""};
     const bool searches =
         frees_starts_by_rows(request) || gwi_request_has(request, GW_ALLOW_PARTIAL);
-    const bool serial = request->snapshot.occupied ||
-                        (searches && request->named && request->named->info.needs_gpu);
+    const bool serial = request->snapshot.occupied || (searches && request->choice.named &&
+                                                       request->choice.named->info.needs_gpu);
     const gw_status status = gwi_fill_batch(task, !serial, refine_pair, &refine);
     gwi_mutex_destroy(&refine.lock);
     if (!plain || refine.fallback[0])
         request->setup.strategy = refine.strategy;
     if (refine.fallback[0])
-        memcpy(request->fallback, refine.fallback, sizeof refine.fallback);
+        memcpy(request->choice.fallback, refine.fallback, sizeof refine.fallback);
     return status;
 }
 
@@ -250,9 +235,8 @@ static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pa
         return GW_OUT_OF_MEMORY;
 
     if (count)
-        GWI_TRY(
-            solve(request, (gwi_batch_task){&request->setup, pairs, count, outcomes, costs, offsets,
-                                            &whole->waypoints, &request->report, false}));
+        GWI_TRY(solve(request, (gwi_batch_task){&request->setup, pairs, count, outcomes, costs,
+                                                offsets, &whole->waypoints, &request->report}));
     whole->batch = (gw_batch){count,
                               outcomes,
                               costs,

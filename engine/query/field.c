@@ -1,18 +1,209 @@
-// Fields: a flood from the goals, which runs backward unless GW_OUTWARD is set.
 #include "field.h"
 
-#include "arguments.h"
-#include "engine/auto/auto.h"
-#include "engine/auto/prices.h"
+#include "ends.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/device/transfer.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
-#include "engine/search/solve.h"
-#include "field_result.h"
-#include "goals.h"
+#include "engine/search/workload.h"
+#include "path.h"
 
 #include <math.h>
+
+// ---- Memory
+
+static gwi_field_shape shape_for(const gwi_request *request) {
+    const gwi_layer *layer = request->setup.layer;
+    const bool nearest = gwi_request_has(request, GW_NEAREST_GOALS);
+    const bool doubles = !gwi_request_has(request, GW_NO_COSTS | GW_FLOAT_COSTS);
+    const bool floats = gwi_request_has(request, GW_FLOAT_COSTS | GW_LIST_CELLS);
+    return (gwi_field_shape){layer->width, layer->height,
+                             doubles  ? sizeof(double)
+                             : floats ? sizeof(float)
+                                      : 0,
+                             nearest || !gwi_request_has(request, GW_NO_DIRECTIONS), nearest};
+}
+
+static bool same_shape(gwi_field_shape a, gwi_field_shape b) {
+    return a.width == b.width && a.height == b.height && a.cost_bytes == b.cost_bytes &&
+           a.directions == b.directions && a.nearest == b.nearest;
+}
+
+static void lay_out(gwi_whole_field *whole, gwi_field_shape shape) {
+    const size_t cells = (size_t)shape.width * (size_t)shape.height;
+    uint8_t *after_costs = (uint8_t *)whole->arrays + cells * shape.cost_bytes;
+    whole->shape = shape;
+    whole->nearest = shape.nearest ? (uint32_t *)after_costs : NULL;
+    whole->all = (gwi_field_window){
+        .rect = {0, 0, shape.width, shape.height},
+        .pitch = (size_t)shape.width,
+        .costs = shape.cost_bytes == sizeof(double) ? whole->arrays : NULL,
+        .float_costs = shape.cost_bytes == sizeof(float) ? (float *)whole->arrays : NULL,
+        .directions =
+            shape.directions ? after_costs + (shape.nearest ? cells * sizeof(uint32_t) : 0) : NULL,
+    };
+    whole->written = (gwi_rects){{whole->all.rect}, 1};
+}
+
+// Gives *field the arrays that the request needs, in its own memory if that is large enough.
+static gw_status shape_field(const gwi_request *request, gw_field **field) {
+    gwi_allocator *allocator = request->setup.engine->allocator;
+    const gwi_field_shape shape = shape_for(request);
+    const size_t bytes = gwi_size_sum(sizeof(gwi_whole_field),
+                                      gwi_size_product((size_t)shape.width * (size_t)shape.height,
+                                                       shape.cost_bytes + shape.directions +
+                                                           (shape.nearest ? sizeof(uint32_t) : 0)));
+    gwi_whole_field *whole = (gwi_whole_field *)*field;
+    if (gwi_block_bytes(whole) < bytes) {
+        gw_field_free(*field);
+        *field = NULL;
+        whole = gwi_alloc(allocator, 1, bytes);
+        if (!whole)
+            return GW_OUT_OF_MEMORY;
+        *whole = (gwi_whole_field){0};
+        *field = &whole->field;
+    }
+    if (!same_shape(whole->shape, shape))
+        lay_out(whole, shape);
+    whole->links.allocator = whole->cells.allocator = allocator;
+    whole->cells.count = 0;
+    whole->outward = gwi_request_has(request, GW_OUTWARD);
+    whole->all.base = request->base;
+    whole->field = (gw_field){
+        .width = shape.width,
+        .height = shape.height,
+        .costs = whole->all.costs,
+        .directions = gwi_request_has(request, GW_NO_DIRECTIONS) ? NULL : whole->all.directions,
+        .report = &whole->report.report,
+        .float_costs = gwi_request_has(request, GW_FLOAT_COSTS) ? whole->all.float_costs : NULL,
+        .nearest = whole->nearest,
+    };
+    return whole->links.count ? gwi_key_table_reset(&whole->links, 0) : GW_OK;
+}
+
+static gwi_field_window window_of(const gwi_whole_field *whole, gw_rect rect) {
+    const size_t first = gwi_field_index(whole, (gw_point){rect.x, rect.y});
+    gwi_field_window window = whole->all;
+    window.rect = rect;
+    window.costs = window.costs ? window.costs + first : NULL;
+    window.float_costs = window.float_costs ? window.float_costs + first : NULL;
+    window.directions = window.directions ? window.directions + first : NULL;
+    return window;
+}
+
+static void clear_row(const gwi_field_window *row) {
+    const size_t count = (size_t)row->rect.width;
+    GWI_COUNT_WORK(count);
+    for (size_t x = 0; row->costs && x < count; x++)
+        row->costs[x] = INFINITY;
+    for (size_t x = 0; row->float_costs && x < count; x++)
+        row->float_costs[x] = INFINITY;
+    if (row->directions)
+        memset(row->directions, GW_NO_DIRECTION, count);
+}
+
+// These cells are about to be written. It leaves all the others with no way.
+static void clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
+    const gw_rect *first = to_be_written->items;
+    const bool all = to_be_written->count && first->width == whole->shape.width &&
+                     first->height == whole->shape.height;
+    for (const gw_rect *rect = whole->written.items;
+         rect < whole->written.items + whole->written.count; rect++)
+        for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
+            const gwi_field_window row = window_of(whole, (gw_rect){rect->x, y, rect->width, 1});
+            if (!all)
+                clear_row(&row);
+            if (whole->nearest)
+                memset(whole->nearest + gwi_field_index(whole, (gw_point){rect->x, y}), 0xFF,
+                       (size_t)rect->width * sizeof *whole->nearest);
+        }
+    whole->written = *to_be_written;
+}
+
+void gw_field_free(gw_field *field) {
+    gwi_whole_field *whole = (gwi_whole_field *)field;
+    if (!whole)
+        return;
+    gwi_free(whole->links.values);
+    gwi_free(whole->cells.items);
+    gwi_free(whole);
+}
+
+// ---- Following it
+
+// The cell that a direction other than GW_NO_DIRECTION leads to.
+static gw_point follow_direction(const gwi_whole_field *whole, gw_point cell, int direction) {
+    if (direction == GW_LINK_DIRECTION)
+        return gwi_point_of((gwi_position)gwi_key_value(&whole->links, gwi_position_of(cell)));
+    const gw_point to = gwi_step(cell, direction);
+    const gw_rect map = whole->all.rect;
+    return gwi_rect_holds(map, to)
+               ? to
+               : (gw_point){(to.x + map.width) % map.width, (to.y + map.height) % map.height};
+}
+
+gw_point gw_field_next(const gw_field *field, gw_point cell) {
+    const gwi_whole_field *whole = (const gwi_whole_field *)field;
+    if (!field || !field->directions || !gwi_rect_holds(whole->all.rect, cell))
+        return cell;
+    const int direction = field->directions[gwi_field_index(whole, cell)];
+    return direction == GW_NO_DIRECTION ? cell : follow_direction(whole, cell, direction);
+}
+
+// Lists the turns from the cell to its goal. An outward path will be walked the other way, so there
+// a jump marks the waypoint before it.
+static gw_status list_turns(const gwi_whole_field *whole, gw_point cell, gwi_points *turns) {
+    bool jumped = false;
+    for (int heading = -1;;) {
+        const int direction = whole->all.directions[gwi_field_index(whole, cell)];
+        const gw_point next =
+            direction == GW_NO_DIRECTION ? cell : follow_direction(whole, cell, direction);
+        const bool jumps =
+            direction == GW_LINK_DIRECTION ||
+            (direction != GW_NO_DIRECTION && !gwi_same_point(next, gwi_step(cell, direction)));
+        if (direction != heading || jumps || jumped)
+            GWI_TRY(gwi_points_add(
+                turns,
+                (gw_point){cell.x | ((whole->outward ? jumps : jumped) ? GWI_JUMP : 0), cell.y}));
+        if (direction == GW_NO_DIRECTION)
+            return GW_OK;
+        heading = direction;
+        jumped = jumps;
+        cell = next;
+    }
+}
+
+gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
+    GWI_REQUIRE(path);
+    *path = NULL;
+    GWI_REQUIRE(field);
+    const gwi_whole_field *whole = (const gwi_whole_field *)field;
+    if (!field->directions || (!field->costs && !field->float_costs))
+        return gwi_fail(GW_BAD_ARGUMENT, "only a field with costs and directions gives paths");
+    if (!gwi_rect_holds(whole->all.rect, cell))
+        return gwi_fail(GW_BAD_ARGUMENT, "the cell %s is outside the %s field",
+                        gwi_point_text(cell).text, gwi_size_text(field->width, field->height).text);
+    const size_t index = gwi_field_index(whole, cell);
+    gw_path outline = {GW_NO_PATH, gwi_field_cost(whole, index), .report = field->report};
+    gwi_points turns = {.allocator = gwi_allocator_of(field)};
+    gw_status status = GW_OK;
+    if (isfinite(outline.cost)) {
+        status = list_turns(whole, cell, &turns);
+        if (whole->outward)
+            gwi_reverse_points(&turns, 0);
+        outline.outcome = GW_FOUND;
+        outline.waypoints = turns.items;
+        outline.waypoint_count = turns.count;
+        outline.goal_index = field->nearest ? field->nearest[index] : 0;
+    }
+    if (status == GW_OK)
+        status = gwi_expand_path(turns.allocator, &outline, path);
+    gwi_free(turns.items);
+    return status;
+}
+
+// ---- Building it
 
 // A flood that may stop early is looked at this often, and less often for each of its stops.
 static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
@@ -26,10 +217,13 @@ typedef struct flood {
     gwi_goal_cells sources;
     uint64_t *source_costs;
     gwi_task task;
-    const gwi_methods *methods;
+    const gwi_strategy *strategy;
     void *search;
     gwi_points probed; // Cells whose costs are wanted.
     uint64_t *costs;   // Theirs.
+    const gwi_field_window
+        *for_device; // Null, or the arrays in the device's memory that it is for.
+    float *staging;
 } flood;
 
 static gw_status probe(flood *job) {
@@ -38,7 +232,7 @@ static gw_status probe(flood *job) {
     if (!costs)
         return GW_OUT_OF_MEMORY;
     job->costs = costs;
-    return cells->count ? job->methods->probe(job->search, cells->items, cells->count, costs)
+    return cells->count ? job->strategy->probe(job->search, cells->items, cells->count, costs)
                         : GW_OK;
 }
 
@@ -97,13 +291,13 @@ static gw_status run_to_stops(flood *job) {
     const gwi_setup *setup = &job->request->setup;
     GWI_TRY(list_stops(job));
     job->whole->all.limit = setup->limit;
-    const bool stops_early = job->probed.count && job->methods->lower_limit;
+    const bool stops_early = job->probed.count && job->strategy->lower_limit;
     gwi_budget budget = gwi_full_budget(setup);
     if (stops_early)
         budget.ms = fmin(budget.ms, STOPPING_MS + STOPPING_MS_PER_STOP * (double)job->probed.count);
     for (bool done = false; !done;) {
         GWI_TRY(gwi_check_cancelled(setup));
-        GWI_TRY(job->methods->advance(job->search, budget, &done));
+        GWI_TRY(job->strategy->advance(job->search, budget, &done));
         if (!job->probed.count || (!done && !stops_early))
             continue;
         GWI_TRY(probe(job));
@@ -117,7 +311,7 @@ static gw_status run_to_stops(flood *job) {
         if (done && reached)
             job->whole->all.limit = dearest;
         else if (reached == job->probed.count)
-            job->methods->lower_limit(job->search, dearest);
+            job->strategy->lower_limit(job->search, dearest);
     }
     return GW_OK;
 }
@@ -173,9 +367,49 @@ static gw_status point_along_links(flood *job) {
 
 // ---- The flood
 
+// A field for the device is written there only by a GPU's strategy, whole, and if the host has
+// nothing to add to it.
+static bool stays_on_device(const flood *job) {
+    return job->for_device && job->strategy->info.needs_gpu &&
+           !(job->request->setup.layer->link_set && job->for_device->directions);
+}
+
+// Else it is made in the host's memory, and uploaded.
+static gw_status stage_on_host(flood *job) {
+    gwi_field_window *all = &job->whole->all;
+    if (!job->for_device || job->staging)
+        return GW_OK;
+    const size_t cells = all->pitch * (size_t)all->rect.height;
+    job->staging = gwi_alloc(job->probed.allocator, cells, sizeof(float) + 1);
+    if (!job->staging)
+        return GW_OUT_OF_MEMORY;
+    all->on_device = false;
+    all->float_costs = all->float_costs ? job->staging : NULL;
+    all->directions = all->directions ? (uint8_t *)(job->staging + cells) : NULL;
+    return GW_OK;
+}
+
+static gw_status upload(const flood *job) {
+    gw_engine *engine = job->request->setup.engine;
+    const gwi_field_window *from = &job->whole->all, *to = job->for_device;
+    const size_t cells = from->pitch * (size_t)from->rect.height;
+    gwi_stream *stream = NULL;
+    gw_status status = gwi_stream_acquire(engine->device, &stream);
+    if (status == GW_OK && to->float_costs)
+        status =
+            gwi_upload(engine, stream, to->float_costs, from->float_costs, cells * sizeof(float));
+    if (status == GW_OK && to->directions)
+        status = gwi_upload(engine, stream, to->directions, from->directions, cells);
+    gwi_stream_release(stream);
+    return status;
+}
+
 static gw_status write_field(flood *job) {
     gwi_whole_field *whole = job->whole;
     const gwi_layer *layer = job->request->setup.layer;
+    if (stays_on_device(job))
+        return job->strategy->field(job->search, &whole->all);
+    GWI_TRY(stage_on_host(job));
     gwi_rects rects = {{whole->all.rect}, 1};
     if (whole->all.limit != GWI_NO_COST) {
         const gwi_rects reached = gwi_flood_extent(&job->task, job->search);
@@ -185,21 +419,21 @@ static gw_status write_field(flood *job) {
         if (2 * cells < (double)layer->width * layer->height)
             rects = reached;
     }
-    gwi_clear_field(whole, &rects);
+    clear_field(whole, &rects);
     for (size_t i = 0; i < rects.count; i++) {
-        const gwi_field_window window = gwi_window_of(whole, rects.items[i]);
-        GWI_TRY(job->methods->field(job->search, &window));
+        const gwi_field_window window = window_of(whole, rects.items[i]);
+        GWI_TRY(job->strategy->field(job->search, &window));
     }
     return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
 }
 
 static gw_status run(flood *job) {
-    job->methods = job->request->setup.strategy->methods;
-    GWI_TRY(job->methods->begin(&job->task, &job->search));
+    job->strategy = job->request->setup.strategy;
+    GWI_TRY(job->strategy->begin(&job->task, &job->search));
     gw_status status = run_to_stops(job);
     if (status == GW_OK)
         status = write_field(job);
-    job->methods->end(job->search);
+    job->strategy->end(job->search);
     return status;
 }
 
@@ -210,8 +444,11 @@ static gw_status run_with_any_strategy(flood *job) {
     const double spread = sqrt((double)job->sources.cells.count);
     const double distance =
         fmin(spread * gwi_work_distance(setup, (gw_point){0, 0}, size), size.x + size.y);
-    const gwi_workload workload = {
-        .layer = setup->layer, .count = 1, .distance = distance, .flood = true};
+    const gwi_workload workload = {.layer = setup->layer,
+                                   .count = 1,
+                                   .distance = distance,
+                                   .flood = true,
+                                   .for_device = job->for_device != NULL};
     job->task = (gwi_task){.setup = setup,
                            .sources = job->sources.cells.items,
                            .source_count = job->sources.cells.count,
@@ -220,11 +457,11 @@ static gw_status run_with_any_strategy(flood *job) {
                            .source_costs = job->source_costs};
     gw_status status = GW_OK;
     do {
-        gwi_choose(request, &workload);
+        gwi_choose(&request->choice, &request->setup, &workload);
         const double began = gwi_now_ms();
         status = run(job);
         if (status == GW_OK && !request->query.stop_count)
-            gwi_learn(request, gwi_now_ms() - began);
+            gwi_learn(&request->choice, &request->setup, gwi_now_ms() - began);
     } while (gwi_request_falls_back(request, status));
     return status;
 }
@@ -235,12 +472,12 @@ static gw_status run_with_any_strategy(flood *job) {
 static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
     gw_point end = cell;
     while (whole->nearest[gwi_field_index(whole, end)] == GW_NO_GOAL)
-        end = gwi_follow_direction(whole, end, whole->all.directions[gwi_field_index(whole, end)]);
+        end = follow_direction(whole, end, whole->all.directions[gwi_field_index(whole, end)]);
     const uint32_t goal = whole->nearest[gwi_field_index(whole, end)];
     while (!gwi_same_point(cell, end)) {
         const size_t index = gwi_field_index(whole, cell);
         whole->nearest[index] = goal;
-        cell = gwi_follow_direction(whole, cell, whole->all.directions[index]);
+        cell = follow_direction(whole, cell, whole->all.directions[index]);
     }
 }
 
@@ -296,10 +533,14 @@ static gw_status list_cells(gwi_whole_field *whole) {
 
 static gw_status fill(flood *job) {
     GWI_TRY(find_sources(job));
-    if (job->sources.cells.count)
+    if (job->sources.cells.count) {
         GWI_TRY(run_with_any_strategy(job));
-    else
-        gwi_clear_field(job->whole, &(gwi_rects){0});
+    } else {
+        GWI_TRY(stage_on_host(job));
+        clear_field(job->whole, &(gwi_rects){0});
+    }
+    if (job->staging)
+        return upload(job);
     if (job->whole->nearest)
         GWI_TRY(find_nearest_goals(job));
     return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;
@@ -309,7 +550,10 @@ static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
     gwi_allocator *allocator = request->setup.engine->allocator;
     flood job = {request, whole, .sources = {.cells = {.allocator = allocator}},
                  .probed = {.allocator = allocator}};
+    const gwi_field_window arrays = whole->all;
+    job.for_device = arrays.on_device ? &arrays : NULL;
     const gw_status status = fill(&job);
+    gwi_free(job.staging);
     gwi_free_goal_cells(&job.sources);
     gwi_free(job.source_costs);
     gwi_free(job.probed.items);
@@ -318,7 +562,7 @@ static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
 }
 
 gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
-    GWI_TRY(gwi_shape_field(request, field));
+    GWI_TRY(shape_field(request, field));
     gwi_whole_field *whole = (gwi_whole_field *)*field;
     GWI_TRY(fill_arrays(request, whole));
     gwi_request_report(request, &whole->report);
@@ -326,6 +570,8 @@ gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
 }
 
 gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
+    GWI_ASSERT(!gwi_request_has(request, GW_NEAREST_GOALS | GW_LIST_CELLS));
+    GWI_ASSERT(!arrays.on_device || !arrays.costs);
     gwi_whole_field whole = {.shape = {.width = arrays.rect.width, .height = arrays.rect.height},
                              .all = arrays,
                              .written = {{arrays.rect}, 1},

@@ -1,5 +1,4 @@
 // Jobs: requests that are made on the caller's thread, and answered on one of the engine's.
-#include "arguments.h"
 #include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"

@@ -1,14 +1,14 @@
-// One path, and its result.
+// One path: the blocking call, searches in steps, and their result.
 #ifndef GWI_QUERY_PATH_H
 #define GWI_QUERY_PATH_H
 
-#include "path_builder.h"
-#include "path_finder.h"
+#include "request.h"
 
 // The work of gw_find_path() and of a job, on an open request.
 gw_status gwi_answer_path(gwi_request *request, gw_path **path);
 
-// A builder for the path of a finder that has finished.
-gwi_path_builder gwi_builder_for(const gwi_path_finder *finder);
+// Gives cells to an outline that has its waypoints, its cost and its report. Its jumps are marked
+// in the waypoints, or listed in its `jumps`.
+gw_status gwi_expand_path(gwi_allocator *allocator, const gw_path *outline, gw_path **path);
 
 #endif

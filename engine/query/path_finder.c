@@ -1,12 +1,9 @@
 #include "path_finder.h"
 
-#include "arguments.h"
-#include "engine/auto/auto.h"
-#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
-#include "engine/search/solve.h"
+#include "engine/search/workload.h"
 
 #include <math.h>
 
@@ -24,7 +21,7 @@ static const double PROBING_MS = 0.25;
 
 static void end_search(gwi_path_finder *finder) {
     if (finder->search)
-        finder->strategy->methods->end(finder->search);
+        finder->strategy->end(finder->search);
     finder->search = NULL;
 }
 
@@ -65,7 +62,7 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     finder->search_is_done = false;
     finder->trial = (gwi_route){.waypoints = {cells->allocator, finder->trial.waypoints.items}};
     const gwi_workload workload = workload_of(finder, targets);
-    gwi_choose(request, &workload);
+    gwi_choose(&request->choice, &request->setup, &workload);
     finder->strategy = request->setup.strategy;
     finder->task = (gwi_task){
         &request->setup,           sources.items, sources.count, cells->items, targets, backward,
@@ -73,7 +70,7 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     finder->expanded_before = request->report.expanded;
     const double began = gwi_now_ms();
     void *search = NULL;
-    GWI_TRY(finder->strategy->methods->begin(&finder->task, &search));
+    GWI_TRY(finder->strategy->begin(&finder->task, &search));
     finder->search = search;
     finder->search_ms = gwi_now_ms() - began;
     finder->charged_ms = 0;
@@ -107,7 +104,7 @@ static bool are_too_far(const gwi_path_finder *finder, const gw_point *targets, 
 // that are ruled out. A named strategy must break ties in the same way whatever labels there are.
 static bool may_reach_a_target(gwi_path_finder *finder, uint64_t limit, bool may_drop) {
     gwi_points *targets = &finder->targets.cells;
-    const bool drops = may_drop && !finder->request->named && targets->count <= FEW_TARGETS;
+    const bool drops = may_drop && !finder->request->choice.named && targets->count <= FEW_TARGETS;
     // Each estimate weighs the layer's links, so there one must do for many targets.
     const bool together = targets->count > FEW_TARGETS && finder->request->setup.layer->link_set;
     if (together && are_too_far(finder, targets->items, targets->count, limit))
@@ -191,9 +188,9 @@ static gw_status read_window(gwi_path_finder *finder, gw_rect rect) {
                               sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
-    gw_status status = finder->strategy->methods->field(
-        finder->search,
-        &(gwi_field_window){rect, (size_t)rect.width, setup->limit, .costs = costs});
+    gw_status status =
+        finder->strategy->field(finder->search, &(gwi_field_window){rect, (size_t)rect.width,
+                                                                    setup->limit, .costs = costs});
     if (status == GW_OK)
         status = gwi_nearest_costed(&finder->nearest, rect, costs);
     gwi_free(costs);
@@ -271,13 +268,13 @@ static gw_status try_starts(gwi_path_finder *finder, gwi_stage aim) {
 // searched for from the first of the cheapest.
 static gw_status probe_starts(gwi_path_finder *finder) {
     const gwi_points *starts = &finder->starts;
-    const gwi_methods *methods = finder->strategy->methods;
-    if (!finder->search_is_done && !methods->lower_limit)
+    const gwi_strategy *strategy = finder->strategy;
+    if (!finder->search_is_done && !strategy->lower_limit)
         return GW_OK;
     uint64_t *costs = gwi_alloc(starts->allocator, starts->count, sizeof *costs);
     if (!costs)
         return GW_OUT_OF_MEMORY;
-    const gw_status status = methods->probe(finder->search, starts->items, starts->count, costs);
+    const gw_status status = strategy->probe(finder->search, starts->items, starts->count, costs);
     size_t best = 0;
     for (size_t i = 1; status == GW_OK && i < starts->count; i++)
         best = costs[i] < costs[best] ? i : best;
@@ -285,7 +282,7 @@ static gw_status probe_starts(gwi_path_finder *finder) {
     gwi_free(costs);
     GWI_TRY(status);
     if (!finder->search_is_done) {
-        methods->lower_limit(finder->search, GWI_MIN(least, finder->route.cost));
+        strategy->lower_limit(finder->search, GWI_MIN(least, finder->route.cost));
         return GW_OK;
     }
     end_search(finder);
@@ -322,7 +319,7 @@ static gw_status find_starts(gwi_path_finder *finder) {
 static gw_status take_route(gwi_path_finder *finder) {
     gwi_request *request = finder->request;
     const double began = gwi_now_ms();
-    const gw_status status = finder->strategy->methods->route(finder->search, true, &finder->trial);
+    const gw_status status = finder->strategy->route(finder->search, true, &finder->trial);
     finder->search_ms += gwi_now_ms() - began;
     GWI_TRY(status);
     const gwi_route found = finder->trial;
@@ -330,7 +327,7 @@ static gw_status take_route(gwi_path_finder *finder) {
         gwi_layer_relabel_if_repaid(request->setup.layer, &request->setup.pace,
                                     (finder->search_ms - finder->charged_ms) * 1e3);
     else
-        gwi_learn(request, finder->search_ms);
+        gwi_learn(&request->choice, &request->setup, finder->search_ms);
     if (found.cost < finder->route.cost) {
         finder->trial = finder->route;
         finder->route = found;
@@ -366,13 +363,12 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
         GWI_TRY(watch_labels(finder, &budget, &cut_off));
         if (cut_off)
             return try_next_start(finder);
-        if (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->methods->lower_limit)
+        if (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->lower_limit)
             budget.ms = fmin(budget.ms, PROBING_MS);
         const double began = gwi_now_ms();
         if (setup->pace.deadline > 0)
             budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-9);
-        GWI_TRY(
-            finder->strategy->methods->advance(finder->search, budget, &finder->search_is_done));
+        GWI_TRY(finder->strategy->advance(finder->search, budget, &finder->search_is_done));
         finder->search_ms += gwi_now_ms() - began;
     }
     if (finder->stage == GWI_FLOOD_TO_STARTS)
@@ -412,7 +408,7 @@ gw_status gwi_path_finder_advance(gwi_path_finder *finder, uint64_t steps) {
     gwi_request *request = finder->request;
     const uint64_t before = request->report.steps;
     if (steps != UINT64_MAX) // Small steps say little about a strategy's speed.
-        request->choice = (gwi_choice){0};
+        request->choice.error = NULL;
     for (bool first = true; finder->stage != GWI_FINISHED; first = false) {
         const uint64_t taken = request->report.steps - before;
         GWI_TRY(first ? gwi_check_cancelled(&request->setup)
@@ -433,7 +429,7 @@ gw_status gwi_path_finder_inspect(gwi_path_finder *finder, float *costs, uint8_t
         memset(marks, 0, cells);
         return GW_OK;
     }
-    const gw_status status = finder->strategy->methods->inspect(finder->search, costs, marks);
+    const gw_status status = finder->strategy->inspect(finder->search, costs, marks);
     if (!gwi_request_falls_back(finder->request, status))
         return status;
     // The search's state was lost with the GPU, so restart it on the CPU. If the GPU had already

@@ -3,9 +3,8 @@
 #ifndef GWI_QUERY_PATH_FINDER_H
 #define GWI_QUERY_PATH_FINDER_H
 
+#include "ends.h"
 #include "engine/map/nearest.h"
-#include "goals.h"
-#include "walk_out.h"
 
 typedef enum gwi_stage {
     GWI_FINDING_STARTS,
@@ -39,7 +38,8 @@ typedef struct gwi_path_finder {
     void *search; // Or null.
     gwi_stage searched_stage;
     bool search_is_done;
-    double search_ms, charged_ms; // The second is the part that the labels' account has heard of.
+    double search_ms;
+    double charged_ms; // The part of that time that has been counted towards labelling the layer.
     gwi_route trial;
 
     // For a partial path.

@@ -8,4 +8,7 @@
 // the indexes' size.
 gw_status gwi_prepare(gwi_request *request, size_t *bytes);
 
+// Runs each GPU strategy on a tiny map, since CUDA loads a kernel when it is first launched.
+void gwi_warm_kernels(gw_engine *engine);
+
 #endif

@@ -1,5 +1,4 @@
 // The calls that ask about a map without searching it.
-#include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/layer_cache.h"
@@ -26,33 +25,6 @@ static gw_status make_about(gwi_request *request, gw_map *map, const gw_query *q
 static gw_status close_with(gwi_request *request, gw_status status) {
     gwi_request_close(request);
     return status;
-}
-
-// A path's start is never occupied, so its layer may have a weight or a link that occupied cells
-// hide from the request's.
-static gw_status fits_with_no_cell_occupied(const gwi_request *request) {
-    gwi_request bare = *request;
-    bare.snapshot.occupied = NULL;
-    bare.setup.layer = NULL;
-    bare.opened = false;
-    gw_status status = gwi_request_open(&bare);
-    if (status == GW_OK)
-        status = gwi_request_fits(&bare, bare.named);
-    gwi_layer_release(bare.setup.layer);
-    return status;
-}
-
-gw_status gw_map_supports(gw_map *map, const gw_query *query) {
-    gwi_request request;
-    gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, map, query);
-    if (status != GW_OK || !request.named)
-        return close_with(&request, status);
-    status = gwi_request_fits(&request, request.named);
-    if (status == GW_OK && request.snapshot.occupied && gwi_request_may_be_refused(&request))
-        status = fits_with_no_cell_occupied(&request);
-    if (status == GW_OK && request.named->methods->confirm)
-        status = request.named->methods->confirm(&request.setup);
-    return close_with(&request, status);
 }
 
 // ---- Regions

@@ -1,6 +1,5 @@
 #include "request.h"
 
-#include "arguments.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/device.h"
@@ -12,29 +11,192 @@
 
 #include <math.h>
 
-static const uint64_t PATH_FLAGS = GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
-                                   GW_MOVE_BLOCKED_START | GW_WAYPOINTS | GW_WALK_OUT;
+// The flags, in the groups of gridwave.h's table.
+enum {
+    RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS,
+    SEARCH_FLAGS = RULE_FLAGS | GW_LIMIT_COST,
+    PATH_FLAGS = SEARCH_FLAGS | GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
+                 GW_MOVE_BLOCKED_START | GW_WALK_OUT,
+    BATCH_FLAGS = PATH_FLAGS | GW_WAYPOINTS,
+    FIELD_FLAGS = SEARCH_FLAGS | GW_OUTWARD | GW_FLOAT_COSTS | GW_NO_COSTS | GW_NO_DIRECTIONS |
+                  GW_NEAREST_GOALS | GW_LIST_CELLS,
+    ALL_FLAGS = BATCH_FLAGS | FIELD_FLAGS
+};
 
 // Labels take longer than the cells do, so a larger layer gets them only when they would pay.
 // So does any layer that an edit has left without them.
 enum { MOST_CELLS_LABELLED_AT_ONCE = 1 << 16 };
 
+// ---- Checking arguments
+
+static bool is_on(const gwi_weights *map, gw_point point) {
+    return (uint32_t)point.x < (uint32_t)map->width && (uint32_t)point.y < (uint32_t)map->height;
+}
+
+gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point) {
+    if (!is_on(map, point))
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s %s is outside the %s map", what,
+                        gwi_point_text(point).text, gwi_size_text(map->width, map->height).text);
+    return GW_OK;
+}
+
+gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!is_on(map, points[i]))
+            return gwi_check_point(map, what, points[i]);
+    return GW_OK;
+}
+
+gw_status gwi_check_pairs(const gw_pair *pairs, size_t count) {
+    if (count && !pairs)
+        return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but pairs is null", count);
+    if (count > SIZE_MAX / 2 / sizeof *pairs)
+        return gwi_fail(GW_TOO_LARGE, "%zu pairs cannot be held in memory", count);
+    return GW_OK;
+}
+
+static gw_status check_list(const char *count_name, size_t count, const char *name,
+                            const void *list) {
+    if (count && !list)
+        return gwi_fail(GW_BAD_ARGUMENT, "%s is %zu, but %s is null", count_name, count, name);
+    if (count > INT32_MAX)
+        return gwi_fail(GW_TOO_LARGE, "%zu %s are too many: the most is %d", count, name,
+                        INT32_MAX);
+    return GW_OK;
+}
+
+// Everything but its ends and the rules of its layer.
+static gw_status check_options(const gw_query *query, const gwi_weights *map) {
+    if ((query->flags & GW_NO_COSTS) && (query->flags & (GW_FLOAT_COSTS | GW_NO_DIRECTIONS)))
+        return gwi_fail(GW_BAD_ARGUMENT, "GW_NO_COSTS cannot be joined with %s",
+                        query->flags & GW_FLOAT_COSTS ? "GW_FLOAT_COSTS" : "GW_NO_DIRECTIONS");
+    if ((query->flags & GW_LIMIT_COST) &&
+        (isnan(query->max_cost) || (query->max_cost < 0 && !query->goal_costs)))
+        return gwi_fail(GW_BAD_ARGUMENT, "the cost limit must be 0 or more");
+    if (isnan(query->wave_delta) || query->wave_delta < 0)
+        return gwi_fail(GW_BAD_ARGUMENT, "the wave delta must be 0 or more");
+    if (isnan(query->within) || query->within < 0)
+        return gwi_fail(GW_BAD_ARGUMENT,
+                        "the distance within which a goal is reached must be 0 or more");
+    if (query->priority < GW_PRIORITY_LOW || query->priority > GW_PRIORITY_HIGH)
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown priority %d", (int)query->priority);
+    if ((query->flags & GW_SMOOTH) && gwi_is_hex(query->moves))
+        return gwi_fail(GW_UNSUPPORTED, "unsupported: paths on hexes are not smoothed");
+    GWI_TRY(check_list("occupied_count", query->occupied_count, "occupied", query->occupied));
+    return gwi_check_points(map, "occupied cell", query->occupied, query->occupied_count);
+}
+
+static gw_status check_area(const gwi_weights *map, gw_rect area) {
+    if (area.width < 1 || area.height < 1)
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s has no cells",
+                        gwi_size_text(area.width, area.height).text,
+                        gwi_point_text((gw_point){area.x, area.y}).text);
+    if (!is_on(map, (gw_point){area.x, area.y}) || area.width > map->width - area.x ||
+        area.height > map->height - area.y)
+        return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s is not inside the %s map",
+                        gwi_size_text(area.width, area.height).text,
+                        gwi_point_text((gw_point){area.x, area.y}).text,
+                        gwi_size_text(map->width, map->height).text);
+    return GW_OK;
+}
+
+// Its goals, and what a field adds to them.
+static gw_status check_goals(const gw_query *query, const gwi_weights *map) {
+    GWI_TRY(check_list("goal_count", query->goal_count, "goals", query->goals));
+    GWI_TRY(check_list("area_count", query->area_count, "areas", query->areas));
+    GWI_TRY(check_list("stop_count", query->stop_count, "stops", query->stops));
+    if (query->goal_count && query->area_count)
+        return gwi_fail(GW_BAD_ARGUMENT, "a query lists goals or areas, but not both");
+    if (!query->goal_count && !query->area_count)
+        GWI_TRY(gwi_check_point(map, "goal", query->goal));
+    GWI_TRY(gwi_check_points(map, "goal", query->goals, query->goal_count));
+    for (size_t i = 0; i < query->area_count; i++)
+        GWI_TRY(check_area(map, query->areas[i]));
+    for (size_t i = 0; query->goal_costs && i < gwi_goal_count(query); i++)
+        if (!isfinite(query->goal_costs[i]))
+            return gwi_fail(GW_BAD_ARGUMENT, "goal %zu starts at %g, which is not finite", i,
+                            query->goal_costs[i]);
+    return gwi_check_points(map, "stop", query->stops, query->stop_count);
+}
+
+static void *add_copy(gwi_layout *layout, const void *items, size_t count, size_t size) {
+    void *copy = count && items ? gwi_layout_add(layout, count, size) : NULL;
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+// Points the query's goals, areas, starting costs and stops, and the rules' table, at copies in one
+// block. That is null if there are none.
+static gw_status copy_lists(gwi_allocator *allocator, gw_query *query, gwi_layer_kind *rules,
+                            void **block) {
+    const gw_query given = *query;
+    const float *table = rules->table;
+    for (gwi_layout layout = {0};; layout = (gwi_layout){*block, 0}) {
+        query->goals = add_copy(&layout, given.goals, given.goal_count, sizeof(gw_point));
+        query->areas = add_copy(&layout, given.areas, given.area_count, sizeof(gw_rect));
+        query->goal_costs =
+            add_copy(&layout, given.goal_costs, gwi_goal_count(&given), sizeof(double));
+        query->stops = add_copy(&layout, given.stops, given.stop_count, sizeof(gw_point));
+        rules->table = add_copy(&layout, table, GWI_BYTE_VALUES, sizeof(float));
+        if (layout.base || !layout.bytes)
+            return GW_OK;
+        *block = gwi_alloc(allocator, 1, layout.bytes);
+        if (!*block)
+            return GW_OUT_OF_MEMORY;
+    }
+}
+
 // ---- Making a request
 
-// Leaves out what this kind of request does not use.
+// Every call ignores the options that do not serve it.
 static gw_status drop_unused(gw_query *query, gwi_request_kind kind) {
-    if (kind == GWI_FOR_BATCH && (query->goal_count || query->area_count))
-        return gwi_fail(GW_BAD_ARGUMENT, "a batch takes one goal from each pair, not a list");
-    if (kind == GWI_FOR_FIELD) {
-        query->flags &= ~PATH_FLAGS;
-        return GW_OK;
-    }
-    query->stop_count = 0;
-    if (kind == GWI_FOR_PATH || kind == GWI_FOR_BATCH)
+    static const uint64_t used[] = {
+        [GWI_ABOUT_MAP] = RULE_FLAGS,     [GWI_FOR_PREPARING] = PATH_FLAGS,
+        [GWI_ABOUT_STRATEGY] = ALL_FLAGS, [GWI_FOR_PATH] = PATH_FLAGS,
+        [GWI_FOR_BATCH] = BATCH_FLAGS,    [GWI_FOR_FIELD] = FIELD_FLAGS};
+    if (query->flags & ~(uint64_t)ALL_FLAGS)
+        return gwi_fail(GW_BAD_ARGUMENT, "unknown query flags 0x%llx",
+                        (unsigned long long)(query->flags & ~(uint64_t)ALL_FLAGS));
+    query->flags &= used[kind];
+    if (kind != GWI_FOR_FIELD)
+        query->stop_count = 0;
+    if (kind != GWI_FOR_FIELD && kind != GWI_ABOUT_STRATEGY)
         query->goal_costs = NULL;
-    if (kind != GWI_FOR_PATH)
+    if (kind != GWI_FOR_FIELD && kind != GWI_FOR_PATH)
         query->goal_count = query->area_count = 0;
     return GW_OK;
+}
+
+// The features that the options ask for, whatever the map.
+static gwi_features needs_of_query(const gwi_request *request) {
+    const gw_query *query = &request->query;
+    const bool floods = request->kind == GWI_FOR_FIELD ||
+                        (gwi_request_has(request, GW_ALLOW_PARTIAL) &&
+                         gwi_request_has(request, GW_LIMIT_COST) && query->max_cost < INFINITY);
+    return (query->moves != GW_MOVES_NO_CORNERS ? GWI_OTHER_MOVES : 0) |
+           (gwi_is_hex(query->moves) ? GWI_HEXES : 0) |
+           (gwi_request_has(request, GW_REPRODUCIBLE) ? GWI_CANONICAL : 0) |
+           (floods ? GWI_FLOODS : 0) | (query->goal_costs ? GWI_STARTING_COSTS : 0);
+}
+
+enum { LAYER_FEATURES = GWI_WEIGHTS | GWI_LINKS | GWI_FINE_COSTS | GWI_ONE_WAY | GWI_IRREGULAR };
+
+static gwi_features needs_of_layer(const gwi_layer *layer) {
+    return (layer->heaviest > 1 || layer->kind.denominator != 1 ? GWI_WEIGHTS : 0) |
+           (layer->link_set ? GWI_LINKS : 0) | (layer->steps.weights ? GWI_FINE_COSTS : 0) |
+           (gwi_has_one_way_steps(layer) ? GWI_ONE_WAY : 0) |
+           (layer->irregular ? GWI_IRREGULAR : 0);
+}
+
+// Those that a layer may turn out to need, before it is ready.
+static gwi_features needs_at_most(const gwi_layer_kind *rules, const gwi_weights *map) {
+    const size_t *edges = map->edges.counts;
+    const bool not_bytes = map->real || rules->table;
+    if (edges[GW_EDGE_LINK] || edges[GW_EDGE_BLOCKED_STEP] || edges[GW_EDGE_THIN_WALL])
+        return LAYER_FEATURES;
+    return (not_bytes || map->range.heaviest != 1 ? GWI_WEIGHTS : 0) |
+           (rules->wrap ? GWI_LINKS : 0) |
+           (not_bytes || rules->mean_step || rules->equal_diagonals ? GWI_FINE_COSTS : 0);
 }
 
 static void survey_starting_costs(gwi_request *request) {
@@ -47,25 +209,28 @@ static void survey_starting_costs(gwi_request *request) {
         request->rules.fractional_starts |= !gwi_is_whole(costs[i] - request->base, GWI_STRAIGHT);
 }
 
-static gw_status read_query(gwi_request *request, const gw_query *given) {
-    const gwi_weights *map = request->snapshot.weights;
+static gw_status read_query(gwi_request *request, const gwi_weights *map, const gw_query *given) {
     gw_query *query = &request->query;
     float table[GWI_BYTE_VALUES];
     GWI_TRY(gwi_read_options(query, sizeof *query, given, "gw_query"));
     GWI_TRY(drop_unused(query, request->kind));
     GWI_TRY(gwi_read_layer_kind(query, map, table, &request->rules));
-    GWI_TRY(gwi_check_options(query, map));
-    GWI_TRY(gwi_find_strategy(map->engine, query->strategy, &request->named));
+    GWI_TRY(check_options(query, map));
+    GWI_TRY(gwi_find_strategy(map->engine, query->strategy, &request->choice.named));
     if (request->kind == GWI_FOR_PATH)
         GWI_TRY(gwi_check_point(map, "start", query->start));
     if (request->kind == GWI_FOR_PATH || request->kind == GWI_FOR_FIELD)
-        GWI_TRY(gwi_check_goals(query, map));
-    // A request with no ends does not read the starting costs, but they bear on who can serve it.
-    request->has_starting_costs = query->goal_costs != NULL;
+        GWI_TRY(check_goals(query, map));
+    request->setup = (gwi_setup){
+        .engine = map->engine,
+        .strategy = request->choice.named ? request->choice.named : map->engine->built_in[0],
+        .needs = needs_of_query(request) | needs_at_most(&request->rules, map),
+        .canonical = gwi_request_has(request, GW_REPRODUCIBLE),
+    };
     if (request->kind != GWI_FOR_FIELD)
         query->goal_costs = NULL;
-    GWI_TRY(gwi_copy_lists(map->engine->allocator, query, &request->rules, &request->lists));
-    if (query->occupied_count)
+    GWI_TRY(copy_lists(map->engine->allocator, query, &request->rules, &request->lists));
+    if (query->occupied_count && request->snapshot.weights)
         GWI_TRY(gwi_snapshot_occupy(&request->snapshot, query->occupied, query->occupied_count));
     if (query->goal_costs)
         survey_starting_costs(request);
@@ -86,14 +251,14 @@ gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *
     request->snapshot.weights = gwi_map_hold(map);
     request->layers = gwi_map_hold_layers(map);
     request->report.map_version = request->snapshot.weights->version;
-    GWI_TRY(read_query(request, query));
-    gw_engine *engine = gwi_map_engine(map);
-    request->setup = (gwi_setup){
-        .engine = engine,
-        .strategy = request->named ? request->named : engine->built_in,
-        .canonical = gwi_request_has(request, GW_REPRODUCIBLE),
-    };
-    return GW_OK;
+    return read_query(request, request->snapshot.weights, query);
+}
+
+gw_status gwi_request_make_without_map(gwi_request *request, gwi_request_kind kind,
+                                       const gwi_weights *outline, const gw_query *query) {
+    *request = (gwi_request){.kind = kind, .busy_since = gwi_now_ms()};
+    GWI_TRY(gwi_check_not_forked(outline->engine));
+    return read_query(request, outline, query);
 }
 
 // ---- Opening it
@@ -137,7 +302,7 @@ static uint64_t integer_limit(const gwi_request *request) {
 
 gw_status gwi_request_open(gwi_request *request) {
     gwi_setup *setup = &request->setup;
-    GWI_ASSERT(!request->opened);
+    GWI_ASSERT(!request->opened && request->snapshot.weights);
     if (!setup->layer) {
         request->busy_since = gwi_now_ms();
         GWI_TRY(gwi_check_cancelled(setup));
@@ -150,22 +315,24 @@ gw_status gwi_request_open(gwi_request *request) {
         !request->snapshot.occupied && !request->single_use && !gwi_layer_has_had_labels(layer))
         GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
     request->opened = true;
+    setup->needs = (setup->needs & ~(gwi_features)LAYER_FEATURES) | needs_of_layer(layer);
     setup->limit = integer_limit(request);
     setup->wave_delta =
         (uint64_t)ceil(fmin(request->query.wave_delta * layer->scale.unit, GWI_DEAREST_PATH));
 
     gwi_device *device = setup->engine->device;
-    if (!request->named && device && gwi_device_lost(device))
-        (void)snprintf(request->fallback, sizeof request->fallback, "%s", gwi_device_lost(device));
-    if (request->kind == GWI_ABOUT_MAP || request->kind == GWI_FOR_PREPARING)
+    if (!request->choice.named && device && gwi_device_lost(device))
+        (void)snprintf(request->choice.fallback, sizeof request->choice.fallback, "%s",
+                       gwi_device_lost(device));
+    if (request->kind < GWI_FOR_PATH)
         return GW_OK;
     if (!gwi_is_hex(layer->kind.moves) &&
         gwi_load_relaxed(&setup->engine->last_moves) != layer->kind.moves)
         gwi_store_relaxed(&setup->engine->last_moves, layer->kind.moves);
-    const uint32_t step_flags = request->query.flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS);
+    const uint32_t step_flags = request->query.flags & RULE_FLAGS;
     if (gwi_load_relaxed(&setup->engine->last_step_flags) != step_flags)
         gwi_store_relaxed(&setup->engine->last_step_flags, step_flags);
-    return request->named ? gwi_request_fits(request, request->named) : GW_OK;
+    return request->choice.named ? gwi_fits(setup, request->choice.named) : GW_OK;
 }
 
 gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map *map,
@@ -174,84 +341,39 @@ gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map 
     return gwi_request_open(request);
 }
 
+gwi_request gwi_request_part(const gwi_request *whole, gwi_request_kind kind) {
+    GWI_ASSERT(whole->opened);
+    gwi_request part = *whole;
+    part.kind = kind;
+    part.borrows = part.borrows_layer = true;
+    part.report = (gw_report){0};
+    return part;
+}
+
+gw_status gwi_request_reopen(gwi_request *part) {
+    GWI_ASSERT(part->borrows_layer);
+    part->setup.layer = NULL;
+    part->opened = part->borrows_layer = false;
+    return gwi_request_open(part);
+}
+
 void gwi_request_close(gwi_request *request) {
+    if (!request->borrows_layer)
+        gwi_layer_release(request->setup.layer);
+    if (request->borrows)
+        return;
     gwi_free(request->lists);
-    gwi_layer_release(request->setup.layer);
     gwi_layer_pool_release(request->layers);
     gwi_snapshot_release(&request->snapshot);
 }
 
-// ---- Strategies and reports
-
-// The waves, and so the plugins, know only the cells' bytes and bits.
-static gw_status check_waves(const gwi_request *request, const char *name) {
-    const gwi_layer *layer = request->setup.layer;
-    const char *lacking =
-        request->has_starting_costs                       ? "starting costs"
-        : layer->link_set || gwi_has_one_way_steps(layer) ? "links, one-way steps or wrap"
-        : gwi_is_hex(layer->kind.moves)                   ? "hexes"
-        : layer->steps.weights ? "weights other than bytes, the mean step or equal diagonals"
-                               : NULL;
-    return lacking ? gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not support %s", name, lacking)
-                   : GW_OK;
-}
-
-gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy) {
-    const gw_engine *engine = request->setup.engine;
-    const char *name = strategy->info.name;
-    if (strategy->info.needs_gpu && !engine->device)
-        return gwi_fail(GW_NO_DEVICE, "%s needs a GPU: %s", name, engine->no_gpu_reason);
-    if (strategy->info.needs_gpu && gwi_device_lost(engine->device))
-        return gwi_fail(GW_DEVICE_LOST, "%s cannot run: %s", name, gwi_device_lost(engine->device));
-    if (!strategy->info.builds_fields && request->kind == GWI_FOR_FIELD)
-        return gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not build fields", name);
-    if (!strategy->info.builds_fields && gwi_request_has(request, GW_ALLOW_PARTIAL) &&
-        request->setup.limit != GWI_NO_COST)
-        return gwi_fail(GW_UNSUPPORTED, "unsupported: %s finds no partial path within a cost limit",
-                        name);
-    if (strategy->info.uses_waves)
-        GWI_TRY(check_waves(request, name));
-    gwi_setup setup = request->setup;
-    setup.strategy = strategy;
-    return strategy->methods->check ? strategy->methods->check(&setup) : GW_OK;
-}
-
 bool gwi_request_may_be_refused(const gwi_request *request) {
-    const gwi_strategy *named = request->named;
-    if (!named)
-        return false;
-    gwi_device *device = request->setup.engine->device;
-    const gwi_layer_kind *rules = &request->rules;
-    const gwi_weights *weights = request->snapshot.weights;
-    const size_t *edges = weights->edges.counts;
-    const bool only_bytes = !weights->real && !rules->table && !rules->wrap && !rules->mean_step &&
-                            !rules->equal_diagonals && !edges[GW_EDGE_LINK] &&
-                            !edges[GW_EDGE_BLOCKED_STEP] && !edges[GW_EDGE_THIN_WALL];
-    const bool suits_corners = only_bytes && weights->range.heaviest <= 1 &&
-                               rules->moves == GW_MOVES_NO_CORNERS && !request->setup.canonical;
-    return (named->info.needs_gpu && (!device || gwi_device_lost(device))) ||
-           (!named->info.builds_fields && gwi_request_has(request, GW_ALLOW_PARTIAL) &&
-            gwi_request_has(request, GW_LIMIT_COST)) ||
-           (named->info.uses_waves && !only_bytes) || (named->methods->check && !suits_corners);
+    const gwi_strategy *named = request->choice.named;
+    return named && (gwi_check_device(request->setup.engine, named) != GW_OK ||
+                     (request->setup.needs & ~named->serves));
 }
 
-bool gwi_request_falls_back(gwi_request *request, gw_status status) {
-    const gw_strategy_info *chosen = &request->setup.strategy->info;
-    if (request->named)
-        return false;
-    if (chosen->uses_index && status == GW_UNSUPPORTED) {
-        request->without_index = true;
-        return true;
-    }
-    if (!chosen->needs_gpu ||
-        (status != GW_DEVICE_LOST && status != GW_DEVICE_FAILED && status != GW_OUT_OF_MEMORY))
-        return false;
-    (void)snprintf(request->fallback, sizeof request->fallback, "%s", gw_error_message());
-    gwi_log(request->setup.engine, GW_LOG_WARNING, "going on with the CPU: %s", request->fallback);
-    request->setup.strategy = request->setup.engine->built_in;
-    request->report.device_bytes = 0;
-    return true;
-}
+// ---- Reports
 
 static const char *keep_text(char *buffer, const char *text) {
     if (!text)
@@ -274,7 +396,7 @@ void gwi_request_report(gwi_request *request, gwi_kept_report *kept) {
     report->strategy = strategy->name;
     report->device =
         strategy->needs_gpu ? gwi_device_gpu(request->setup.engine->device)->name : "cpu";
-    report->fallback = request->fallback[0] ? request->fallback : NULL;
+    report->fallback = request->choice.fallback[0] ? request->choice.fallback : NULL;
     const double now = gwi_now_ms();
     report->ms += now - request->busy_since;
     request->busy_since = now;

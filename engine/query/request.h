@@ -3,18 +3,17 @@
 #ifndef GWI_QUERY_REQUEST_H
 #define GWI_QUERY_REQUEST_H
 
+#include "engine/auto/auto.h"
 #include "engine/map/layer_cache.h"
-#include "engine/search/strategy.h"
 
 typedef enum gwi_request_kind {
-    GWI_ABOUT_MAP, // The ends are unused in this and the next.
+    GWI_ABOUT_MAP, // The ends are unused in this and the next two.
     GWI_FOR_PREPARING,
+    GWI_ABOUT_STRATEGY,
     GWI_FOR_PATH,
     GWI_FOR_BATCH,
     GWI_FOR_FIELD
 } gwi_request_kind;
-
-enum { GWI_NAME_SIZE = 256 };
 
 // A report that holds its own strings.
 typedef struct gwi_kept_report {
@@ -22,34 +21,31 @@ typedef struct gwi_kept_report {
     char strategy[GWI_NAME_SIZE], device[GWI_NAME_SIZE], fallback[GWI_NAME_SIZE];
 } gwi_kept_report;
 
-// What "auto" expects of the strategy that it has chosen.
-typedef struct gwi_choice {
-    _Atomic float *error; // Null if the time will teach nothing.
-    double price;
-} gwi_choice;
-
 typedef struct gwi_request {
     gwi_request_kind kind;
-    gw_query query; // With the defaults filled in, and its own copies of the lists that it uses.
+    gw_query query; // With only the options that its kind uses, and its own copies of their lists.
     void *lists;    // Those copies, and the cost table of `rules`.
-    const gwi_strategy *named; // Null for "auto".
     gwi_layer_kind rules;
     gwi_snapshot snapshot;
     gwi_layer_pool *layers;
-    bool opened, has_starting_costs;
-    bool single_use; // Its map will serve no other request.
-    double base;     // What a field's cheapest goal starts at. Its search counts from there.
+    bool opened;
+    bool borrows, borrows_layer; // It is part of another request, which holds these for it.
+    bool single_use;             // Its map will serve no other request.
+    double base; // What a field's cheapest goal starts at. Its search counts from there.
     gwi_setup setup;
     gwi_choice choice;
     gw_report report;
     double busy_since;
-    bool without_index;           // An index has failed, so "auto" keeps to the other strategies.
-    char fallback[GWI_NAME_SIZE]; // Once this is set, "auto" keeps to the CPU.
 } gwi_request;
 
 // Checks the query and holds the map's snapshot, quickly. Close the request even after a failure.
 gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *map,
                            const gw_query *query);
+
+// The same for a stack of plain weights, of which `outline` gives the engine, the size and the
+// kind. Such a request is never opened.
+gw_status gwi_request_make_without_map(gwi_request *request, gwi_request_kind kind,
+                                       const gwi_weights *outline, const gw_query *query);
 
 // Gets the layer ready, and checks that a named strategy can serve. It starts the clock, and may be
 // paused.
@@ -60,8 +56,23 @@ gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map 
                             const gw_query *query);
 void gwi_request_close(gwi_request *request);
 
+// A request for one row or item of an open one, which must outlive it. It starts with the other's
+// query and layer, and with a blank report.
+gwi_request gwi_request_part(const gwi_request *whole, gwi_request_kind kind);
+
+// Gives such a part a layer of its own, once its ends or its occupied cells have been changed. The
+// part must then be closed, even after a failure.
+gw_status gwi_request_reopen(gwi_request *part);
+
 static inline bool gwi_request_has(const gwi_request *request, uint64_t flags) {
     return (request->query.flags & flags) != 0;
+}
+
+// Whether an option moves the ends of its paths, or smooths them.
+static inline bool gwi_request_changes_paths(const gwi_request *request) {
+    return request->query.within > 0 ||
+           gwi_request_has(request,
+                           GW_ALLOW_PARTIAL | GW_SMOOTH | GW_MOVE_BLOCKED_START | GW_WALK_OUT);
 }
 
 // Another layer of the request's map, to be made ready and released. A path's start is not occupied
@@ -69,18 +80,34 @@ static inline bool gwi_request_has(const gwi_request *request, uint64_t flags) {
 gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kind *rules,
                                  gwi_layer **layer);
 
-// Whether the strategy can serve this request on this engine.
-gw_status gwi_request_fits(const gwi_request *request, const gwi_strategy *strategy);
-
-// Whether its named strategy may fail that test, as far as can be told before the layer is ready.
-// Only an index that proves too large is missed.
+// Whether its named strategy may refuse it, as far as can be told before the layer is ready. Only
+// an index that proves too large is missed.
 bool gwi_request_may_be_refused(const gwi_request *request);
 
 // Whether "auto" should choose again, since the GPU or an index has failed.
-bool gwi_request_falls_back(gwi_request *request, gw_status status);
+static inline bool gwi_request_falls_back(gwi_request *request, gw_status status) {
+    return gwi_falls_back(&request->choice, &request->setup, &request->report, status);
+}
 
 // Adds the time since busy_since to the report, and copies the report out.
 void gwi_request_report(gwi_request *request, gwi_kept_report *kept);
 void gwi_keep_report(gwi_kept_report *kept, const gw_report *report);
+
+// ---- Arguments
+
+gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
+gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
+                           size_t count);
+gw_status gwi_check_pairs(const gw_pair *pairs, size_t count);
+
+// A query has one goal, or several, or several areas.
+static inline size_t gwi_goal_count(const gw_query *query) {
+    return query->area_count ? query->area_count : GWI_MAX(query->goal_count, 1);
+}
+
+static inline gw_rect gwi_goal_rect(const gw_query *query, size_t index) {
+    return query->area_count ? query->areas[index]
+                             : gwi_rect_at(query->goal_count ? query->goals[index] : query->goal);
+}
 
 #endif

@@ -1,11 +1,11 @@
 // A batch as chunks of searches that are in flight together, each in a plane of its own.
 #include "plane_batch.h"
 
+#include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "plane_set.h"
-#include "solve.h"
 
 // More planes than this buy little, and the memory stays in the engine's pool.
 static const size_t MOST_BYTES = (size_t)1 << 30;

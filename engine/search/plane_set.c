@@ -3,7 +3,6 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/device_cells.h"
-#include "solve.h"
 
 // Waypoints that one launch of the trace may write: for all searches, and at least for each.
 enum { TRACE_CAPACITY = 1 << 15, LEAST_TRACE_CAPACITY = 2 * GWI_TURNS_PER_WINDOW };
@@ -51,7 +50,7 @@ gw_status gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t co
                            .rows = layer->rows,
                            .wide = wide || layer->dearest_step >= GWI_NARROW_STEP_CEILING,
                            .backward = task->backward}},
-        .solver = setup->strategy->methods->variant,
+        .solver = setup->strategy->variant,
         .report = task->report,
         .tracing = {.limit = setup->limit},
     };

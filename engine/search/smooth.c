@@ -40,7 +40,7 @@ static double line_cost(const gwi_smoothing *path, size_t from, size_t to, size_
 
 static double line_surplus(const gwi_smoothing *path, size_t from, size_t to) {
     const gwi_sight_map surface = {&path->layer->kind, path->layer, NULL};
-    return path->is_canonical || gwi_is_jump(path->points[to])
+    return gwi_is_jump(path->points[to])
                ? 0
                : gwi_sight_surplus(&surface, gwi_waypoint_cell(path->points[from]),
                                    gwi_waypoint_cell(path->points[to]));
@@ -136,8 +136,8 @@ gw_status gwi_smooth_more(gwi_smoothing *path, const gwi_pace *pace) {
 }
 
 gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, const gw_point *waypoints,
-                     size_t count, bool is_canonical, gwi_points *smoothed, double *cost) {
-    gwi_smoothing path = {layer, waypoints, .waypoint_count = count, .is_canonical = is_canonical};
+                     size_t count, gwi_points *smoothed, double *cost) {
+    gwi_smoothing path = {layer, waypoints, .waypoint_count = count};
     gw_status status = gwi_smooth_more(&path, pace);
     if (status == GW_OK) {
         *cost = fmin(*cost, path.costs[path.count - 1]);

@@ -11,8 +11,6 @@ typedef struct gwi_smoothing {
     const gwi_layer *layer;
     const gw_point *waypoints;
     size_t waypoint_count;
-    // Lines are judged by cost alone, as in release 1.0, whose canonical paths must not change.
-    bool is_canonical;
 
     // The path as it stands, and the cost from its first point to each.
     gw_point *points;
@@ -30,6 +28,6 @@ gw_status gwi_smooth_more(gwi_smoothing *path, const gwi_pace *pace);
 
 // All of that at once. It appends the waypoints, and lowers `cost` to theirs.
 gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, const gw_point *waypoints,
-                     size_t count, bool is_canonical, gwi_points *smoothed, double *cost);
+                     size_t count, gwi_points *smoothed, double *cost);
 
 #endif

@@ -9,6 +9,23 @@
 
 typedef struct gwi_strategy gwi_strategy;
 
+// What some strategies cannot serve. A request works out once which of these it needs, and each
+// strategy states which it serves. strategy.c has their names, for messages.
+enum {
+    GWI_WEIGHTS = 1 << 0,     // Some open cell does not weigh 1.
+    GWI_OTHER_MOVES = 1 << 1, // The move rule is not GW_MOVES_NO_CORNERS.
+    GWI_HEXES = 1 << 2,
+    GWI_LINKS = 1 << 3,      // The layer has some: see rules/links.h.
+    GWI_FINE_COSTS = 1 << 4, // The layer is a fine one: see rules/steps.h.
+    GWI_ONE_WAY = 1 << 5,    // Some step cannot be taken back.
+    GWI_IRREGULAR = 1 << 6,  // As gwi_layer has it.
+    GWI_CANONICAL = 1 << 7,
+    GWI_FLOODS = 1 << 8,
+    GWI_STARTING_COSTS = 1 << 9,
+    GWI_EVERY_FEATURE = (1 << 10) - 1
+};
+typedef uint32_t gwi_features;
+
 // What all the searches of one request share. It outlives them.
 typedef struct gwi_setup {
     gw_engine *engine;
@@ -16,6 +33,7 @@ typedef struct gwi_setup {
     gwi_layer *layer;
     uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
     uint64_t wave_delta; // 0: the strategy's choice.
+    gwi_features needs;
     bool canonical;
     bool stepped; // Each call must be brief, so an index is built only in slices, if at all.
     gwi_pace pace;
@@ -84,8 +102,65 @@ typedef struct gwi_batch_task {
     size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
     gwi_points *waypoints; // Empty on entry.
     gw_report *report;
-    bool one_thread; // The batch would be over before other threads had started.
 } gwi_batch_task;
+
+// The answer to one pair of a batch, or to one item of a stack.
+typedef struct gwi_answer {
+    size_t index;
+    size_t worker; // Under the engine's count of threads. No two threads have the same one at once.
+    gw_outcome outcome;
+    double cost;           // Infinite on entry.
+    gwi_points *waypoints; // Append them, unless this is null.
+    gw_report *report;     // This worker's counters.
+} gwi_answer;
+
+typedef gw_status gwi_answerer(void *context, gwi_answer *answer);
+
+// Many searches, each on a map of its own or all on one. Plain weights serve units of size 1, with
+// no occupied cells.
+typedef struct gwi_stack_task {
+    const gwi_setup *setup; // Its layer is every item's map, or null if there are weights.
+    const gwi_layer_kind *rules;
+    double max_cost; // It may be infinite.
+    int32_t width, height;
+    const void *weights;
+    bool real, weights_on_device;
+    size_t count;
+    gw_report *report;
+    bool parallel; // On the CPU, the items should go one to each thread.
+
+    // Answers one item as an ordinary request, or fails with what is wrong with its weights.
+    gwi_answerer *answer_alone;
+    void *context;
+
+    // Either paths, on maps of their own,
+    const gwi_batch_task *batch;
+
+    // or floods, which give fields or the costs of some cells. Any output may be null.
+    const gw_point *sources; // They are on the map, but may be walls.
+    size_t sources_each;
+    bool backward;
+    float *costs;
+    uint8_t *directions;
+    bool fields_on_device;
+    const gw_point *probes; // They may be anywhere.
+    size_t probe_count;
+    double *probed; // Flood i's cost at probe j goes in [i * flood_stride + j * probe_stride].
+    size_t flood_stride, probe_stride;
+} gwi_stack_task;
+
+static inline size_t gwi_stack_cells(const gwi_stack_task *task) {
+    return (size_t)task->width * (size_t)task->height;
+}
+
+static inline size_t gwi_stack_map_bytes(const gwi_stack_task *task) {
+    return gwi_stack_cells(task) * (task->real ? sizeof(float) : 1);
+}
+
+// The weights of one item, in the memory that the task says.
+static inline const void *gwi_stack_weights_of(const gwi_stack_task *task, size_t index) {
+    return (const char *)task->weights + index * gwi_stack_map_bytes(task);
+}
 
 // The size of some work, which is all that its price depends on.
 typedef struct gwi_workload {
@@ -95,7 +170,8 @@ typedef struct gwi_workload {
     bool flood;      // A field, with its copy to the host.
     bool waypoints;
     bool canonical;
-    size_t targets; // Of a single search.
+    bool for_device; // The field is wanted in the device's memory.
+    size_t targets;  // Of a single search.
 } gwi_workload;
 
 // Prices in microseconds, from measurements. The engine corrects them by the times that it sees.
@@ -108,11 +184,19 @@ typedef struct gwi_price {
     bool lasting;    // What it would build survives edits.
 } gwi_price;
 
-// How a strategy searches.
-typedef struct gwi_methods {
+// A strategy's entry in the engine's table. That of "auto" has only its `info`.
+struct gwi_strategy {
+    gw_strategy_info info;
+    gwi_features serves;
+    // Its index is the layer's landmarks, which survive edits and which other strategies share.
+    bool uses_landmarks;
+    // A new map runs an empty search, so that the first real one finds a workspace in the pool.
+    bool warms_maps;
     const void *variant; // For strategies that share their functions.
 
-    // Optional. Fails with GW_UNSUPPORTED, and the reason, if it cannot serve the setup.
+    // Optional, and quick. "auto" considers only the strategies that have it.
+    gwi_price (*price)(const gwi_strategy *strategy, const gwi_workload *workload);
+    // Optional. Fails with GW_UNSUPPORTED, and the reason, if the layer is too large for it.
     gw_status (*check)(const gwi_setup *setup);
 
     // If `begin` fails it leaves nothing. The task outlives the search.
@@ -135,30 +219,42 @@ typedef struct gwi_methods {
 
     // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
     gw_status (*batch)(const gwi_batch_task *task);
+    // Optional, both or neither. The first says whether the second can serve a stack, and is
+    // quicker than a request for each item would be. `named` says that the query names this one.
+    bool (*suits_stack)(const gwi_stack_task *task, bool named);
+    gw_status (*stack)(const gwi_stack_task *task);
     // Optional. Settles what `check` cannot tell without building an index, and fails as it does.
     gw_status (*confirm)(const gwi_setup *setup);
     // Optional. Builds only the cheapest index that is missing. "auto" prefers it to `prepare`.
     gw_status (*improve)(const gwi_setup *setup);
     // Optional. Builds the best index that fits the budget, and gives its size.
     gw_status (*prepare)(const gwi_setup *setup, size_t *bytes);
-} gwi_methods;
+};
+
+// ---- Running searches
+
+// Whether the engine can run the strategy at all: GW_NO_DEVICE or GW_DEVICE_LOST if not.
+gw_status gwi_check_device(const gw_engine *engine, const gwi_strategy *strategy);
+
+// Whether the strategy can serve the setup, whose layer is ready. A failure gives the reason.
+gw_status gwi_fits(const gwi_setup *setup, const gwi_strategy *strategy);
+
+// Any number of steps, for as long as one launch may take.
+gwi_budget gwi_full_budget(const gwi_setup *setup);
+
+// These run one search from beginning to end.
+gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route);
+gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window);
+
+// Rectangles that cover all the cells that a flood has reached. They may overlap.
+gwi_rects gwi_flood_extent(const gwi_task *task, void *search);
+
+// Adds one report's counters to another's.
+void gwi_add_work(gw_report *total, const gw_report *part);
+
+// ---- An engine's list of strategies
 
 enum { GWI_MOST_BUILT_IN = 16 };
-
-// An entry of the strategy table.
-struct gwi_strategy {
-    gw_strategy_info info;
-    const gwi_methods
-        *methods; // Null for "auto", and for a GPU's strategy in a build without CUDA.
-    // Optional, and quick. "auto" considers only the strategies that have it.
-    gwi_price (*price)(const gwi_strategy *strategy, const gwi_workload *workload);
-    // Optional. Before a batch, builds the indexes that the batch repays, and may set `one_thread`.
-    gw_status (*plan)(gwi_batch_task *task, const gwi_workload *workload);
-    // Its index is the layer's landmarks, which survive edits and which other strategies share.
-    bool uses_landmarks;
-    // A new map runs an empty search, so that the first real one finds a workspace in the pool.
-    bool warms_maps;
-};
 
 // The engine's strategies in order, with "auto" and the plugins; then null.
 const gwi_strategy *gwi_strategy_at(gw_engine *engine, size_t index);
@@ -169,8 +265,5 @@ gw_status gwi_find_strategy(gw_engine *engine, const char *name, const gwi_strat
 // Lists one more. On success the engine owns it: a block from gwi_alloc() that starts with the
 // gwi_strategy, and holds its strings.
 gw_status gwi_add_strategy(gw_engine *engine, gwi_strategy *strategy);
-
-// Adds one report's counters to another's.
-void gwi_add_work(gw_report *total, const gw_report *part);
 
 #endif

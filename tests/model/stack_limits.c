@@ -127,8 +127,6 @@ START_TEST(bad_stacks_are_refused) {
                   GW_TOO_LARGE, "memory");
     expect_status(gw_stack_distances(&good, NULL, &goal, 1, &goal, 1, &(double){0}),
                   GW_BAD_ARGUMENT, "with a map");
-    const gw_query listing = {sizeof listing, .goals = &goal, .goal_count = 1};
-    expect_status(gw_stack_paths(&good, &listing, NULL, 0, &batch), GW_BAD_ARGUMENT, "cannot list");
     stack.engine = NULL;
     expect_status(gw_stack_paths(&stack, NULL, NULL, 0, &batch), GW_BAD_ARGUMENT,
                   "map or an engine");

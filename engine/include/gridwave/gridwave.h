@@ -227,42 +227,71 @@ GW_API const gw_strategy_info *gw_engine_strategy(gw_engine *engine, size_t inde
 
 // ---- Queries
 
+// Which options of a gw_query serve which calls. A call ignores the others, so one query can serve
+// them all. Only a value that means nothing, such as an unknown flag, is an error in any call.
+//
+//                                                 question  path  batch  field  stack of fields
+//   moves, agent_size, costs, wrap, occupied,
+//     and the flags for rules                          x       x      x      x          x
+//   strategy, wave_delta, within, GW_LIMIT_COST                x      x      x          x
+//   the flags for paths                                        x      x
+//   start                                                      x
+//   goal, goals, areas                                         x             x
+//   GW_WAYPOINTS                                                      x
+//   GW_OUTWARD                                                               x          x
+//   goal_costs, stops, the other flags for fields                            x
+//
+// A question is a call about regions or lines. A search in steps counts as a path, and a stack of
+// paths or of distances as a batch. A job counts as its blocking call, and heeds `priority` too.
 typedef enum gw_query_flags {
+    // For rules.
+
+    // A step costs its length times the mean of its two cells' weights, so both ways cost the same.
+    GW_MEAN_STEP = 1 << 10,
+    GW_EQUAL_DIAGONALS = 1 << 11, // A diagonal step has length 1.
+
+    // For all searches.
+
+    // Heed max_cost, which bounds the grid path: before any smoothing, from any moved start.
+    GW_LIMIT_COST = 1 << 3,
+
+    // For paths, single or in a batch.
+
     // When no goal can be reached, end at the reachable and affordable cell that is nearest to a
     // goal in a straight line. Ties go to the cheapest, then the lowest y, then the lowest x.
     // With GW_LIMIT_COST as well, it needs a strategy that builds fields.
     GW_ALLOW_PARTIAL = 1 << 0,
     // Give any-angle waypoints, joined by lines of sight, that cost no more than the grid path.
-    // Without GW_REPRODUCIBLE they are no dearer by weight times length either, which also counts
-    // the cell that they start in.
+    // They are no dearer by weight times length either, which also counts the cell that they start
+    // in.
     GW_SMOOTH = 1 << 1,
     // Give the canonical path, which depends on the map and the query alone: traced from the goal,
     // it keeps its heading where that is optimal, else takes the first optimal direction clockwise
     // from north. Without this a named strategy still repeats itself, but "auto" may not.
     GW_REPRODUCIBLE = 1 << 2,
-    // Heed max_cost, which bounds the grid path: before any smoothing, from any moved start.
-    GW_LIMIT_COST = 1 << 3,
     // Move a blocked start to the nearest open cell in a straight line (then lowest y, lowest x).
     GW_MOVE_BLOCKED_START = 1 << 4,
-    // In a batch, give waypoints as well as costs. GW_SMOOTH implies it.
-    GW_WAYPOINTS = 1 << 5,
-    // In a field, cost the way out from the goals, and point each cell back along it. With a unit's
-    // cell as the goal and a cost limit, the field is its movement range.
-    GW_OUTWARD = 1 << 6,
-    // In a field, give `float_costs` in place of `costs`. Moving a field through memory takes
-    // longer than finding it, so this and the next two make it quicker.
-    GW_FLOAT_COSTS = 1 << 7,
-    GW_NO_COSTS = 1 << 8,      // In a field, give the directions alone.
-    GW_NO_DIRECTIONS = 1 << 9, // In a field, give the costs alone.
-    // A step costs its length times the mean of its two cells' weights, so both ways cost the same.
-    GW_MEAN_STEP = 1 << 10,
-    GW_EQUAL_DIAGONALS = 1 << 11, // A diagonal step has length 1.
     // A unit that does not fit at its start first takes the fewest steps to a cell where it does.
     // If its own cell is open, those steps are legal for a unit of size 1. Ties go to the cheapest
     // path, then the lowest y, then the lowest x. The path and its cost begin at that cell.
     GW_WALK_OUT = 1 << 12,
-    GW_NEAREST_GOALS = 1 << 13, // In a field, give `nearest` too.
-    GW_LIST_CELLS = 1 << 14     // In a field, give `cells` too.
+
+    // For batches.
+
+    GW_WAYPOINTS = 1 << 5, // Give waypoints as well as costs. GW_SMOOTH implies it.
+
+    // For fields.
+
+    // Cost the way out from the goals, and point each cell back along it. With a unit's cell as the
+    // goal and a cost limit, the field is its movement range.
+    GW_OUTWARD = 1 << 6,
+    // Give `float_costs` in place of `costs`. Moving a field through memory takes longer than
+    // finding it, so this and the next two make it quicker.
+    GW_FLOAT_COSTS = 1 << 7,
+    GW_NO_COSTS = 1 << 8,       // Give the directions alone.
+    GW_NO_DIRECTIONS = 1 << 9,  // Give the costs alone.
+    GW_NEAREST_GOALS = 1 << 13, // Give `nearest` too.
+    GW_LIST_CELLS = 1 << 14     // Give `cells` too.
 } gw_query_flags;
 
 // An entry of a cost table.
@@ -483,8 +512,8 @@ typedef struct gw_batch {
     const uint8_t *jumps; // Null, or one for each of the waypoints, as in gw_path.
 } gw_batch;
 
-// Answers each pair with the options of `query`, which must not list goals or areas. On entry
-// *batch must be null, or an earlier result whose memory is to be reused. A failure frees it.
+// Answers each pair with the options of `query`. On entry *batch must be null, or an earlier result
+// whose memory is to be reused. A failure frees it.
 GW_API gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs,
                                size_t count, gw_batch **batch);
 
@@ -514,8 +543,8 @@ typedef struct gw_field {
     size_t cell_count;
 } gw_field;
 
-// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. The flags for
-// paths do not matter, and every strategy gives the same field. On entry *field must be null, or an
+// Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Every strategy
+// gives the same field. On entry *field must be null, or an
 // earlier result whose memory is to be reused: a small field of a large map then takes time only
 // for its own cells. A failure frees it.
 GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field);
@@ -562,8 +591,8 @@ static inline gw_stack gw_default_stack(void) {
     return stack;
 }
 
-// In these calls the query must not list goals, areas, starting costs or stops. Lists of points are
-// in host memory. After a failure the caller's arrays may be partly written.
+// In these calls, lists of points are in host memory. After a failure the caller's arrays may be
+// partly written.
 
 // As gw_find_paths(), with pair i on the stack's map i.
 GW_API gw_status gw_stack_paths(const gw_stack *stack, const gw_query *query, const gw_pair *pairs,

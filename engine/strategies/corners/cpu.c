@@ -1,14 +1,14 @@
 // The strategy that searches the corner graph on the CPU.
-#include "cpu.h"
-
 #include "answer.h"
 #include "cpu_backend.h"
 #include "cpu_slices.h"
 #include "cpu_trace.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/search/batch_fill.h"
+#include "engine/search/batch.h"
+#include "engine/strategies/built_in.h"
 #include "history.h"
+#include "prices.h"
 
 enum { STEPS_BETWEEN_CHECKS = 2048 };
 
@@ -134,13 +134,15 @@ static gw_status solve_pair(void *context, gwi_answer *answer) {
 static gw_status batch(const gwi_batch_task *task) {
     gw_engine *engine = task->setup->engine;
     batch_work work = {.task = task};
+    bool one_thread = false;
+    GWI_TRY(gwi_plan_corners(task, &one_thread));
     GWI_TRY(gwi_corners_best(task->setup, &work.index));
     const size_t workers = engine->options.threads;
     work.searches = gwi_alloc_zeroed(engine->allocator, workers, sizeof(gwi_corner_search *));
     if (!work.searches)
         return GW_OUT_OF_MEMORY;
 
-    const gw_status status = gwi_fill_batch(task, !task->one_thread, solve_pair, &work);
+    const gw_status status = gwi_fill_batch(task, !one_thread, solve_pair, &work);
     for (size_t i = 0; i < workers; i++)
         gwi_corner_search_close(work.searches[i]);
     gwi_free(work.searches);
@@ -148,7 +150,11 @@ static gw_status batch(const gwi_batch_task *task) {
     return status;
 }
 
-const gwi_methods gwi_corners_cpu = {
+const gwi_strategy gwi_corners_cpu = {
+    .info = {"corners-cpu", "the graph of obstacle corners, on CPU threads: unweighted maps",
+             .uses_index = true},
+    .serves = 0,
+    .price = gwi_price_corners,
     .variant = &gwi_host_corners,
     .check = gwi_corners_check,
     .confirm = gwi_corners_confirm,

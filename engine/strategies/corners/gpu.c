@@ -1,12 +1,12 @@
 // The strategy that searches the corner graph on the GPU. A single search is a batch of one query.
-#include "gpu.h"
-
 #include "answer.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/strategies/built_in.h"
 #include "gpu_backend.h"
 #include "gpu_batch.h"
 #include "gpu_slot.h"
+#include "prices.h"
 
 typedef struct single {
     const gwi_task *task;
@@ -155,7 +155,16 @@ static void end(void *state) {
     gwi_free(search);
 }
 
-const gwi_methods gwi_corners = {
+static gw_status batch(const gwi_batch_task *task) {
+    GWI_TRY(gwi_plan_corners(task, &(bool){false}));
+    return gwi_corner_batch(task);
+}
+
+const gwi_strategy gwi_corners = {
+    .info = {"corners", "the graph of obstacle corners, a warp to a query: unweighted maps",
+             .needs_gpu = true, .uses_index = true},
+    .serves = 0,
+    .price = gwi_price_corners,
     .variant = &gwi_device_corners,
     .check = gwi_corners_check,
     .confirm = gwi_corners_confirm,
@@ -164,7 +173,7 @@ const gwi_methods gwi_corners = {
     .inspect = inspect,
     .route = route,
     .end = end,
-    .batch = gwi_corner_batch,
+    .batch = batch,
     .improve = gwi_corners_improve,
     .prepare = gwi_corners_prepare,
 };

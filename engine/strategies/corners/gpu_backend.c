@@ -7,7 +7,6 @@
 #include "engine/core/status.h"
 #include "engine/map/device_cells.h"
 #include "engine/platform/clock.h"
-#include "engine/search/solve.h"
 #include "gpu_slot.h"
 #include "kernels/corners/build.h"
 

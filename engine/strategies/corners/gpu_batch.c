@@ -8,7 +8,6 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/search/solve.h"
 #include "gpu_slot.h"
 
 #include <math.h>

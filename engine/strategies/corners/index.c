@@ -58,16 +58,6 @@ static gw_status check_size(const gwi_setup *setup, size_t bytes) {
 gw_status gwi_corners_check(const gwi_setup *setup) {
     const gwi_layer *layer = setup->layer;
     const char *name = setup->strategy->info.name;
-    if (layer->heaviest > 1 || layer->kind.denominator != 1)
-        return gwi_fail(GW_UNSUPPORTED, "%s does not support weighted maps", name);
-    if (layer->kind.moves != GW_MOVES_NO_CORNERS)
-        return gwi_fail(GW_UNSUPPORTED, "%s supports only the no-corners move rule, not %s", name,
-                        gw_moves_name(layer->kind.moves));
-    if (layer->steps.weights || layer->link_set || layer->irregular)
-        return gwi_fail(GW_UNSUPPORTED,
-                        "%s does not support the mean step, equal diagonals, wrap or edges", name);
-    if (setup->canonical)
-        return gwi_fail(GW_UNSUPPORTED, "%s does not support reproducible paths", name);
     if (layer->census.corners > GWI_MOST_CORNERS)
         return gwi_fail(GW_UNSUPPORTED, "%s supports at most %d corners, and this map has %lld",
                         name, GWI_MOST_CORNERS, (long long)layer->census.corners);

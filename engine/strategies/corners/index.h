@@ -60,7 +60,7 @@ typedef struct gwi_corner_backend {
 
 // A corner strategy's variant is its backend.
 static inline const gwi_corner_backend *gwi_corners_backend(const gwi_strategy *strategy) {
-    return strategy->methods->variant;
+    return strategy->variant;
 }
 
 gw_status gwi_corners_build(gwi_layer *layer, void *context, void **stored);

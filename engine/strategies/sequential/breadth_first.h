@@ -3,7 +3,7 @@
 #ifndef GWI_SEQUENTIAL_BREADTH_FIRST_H
 #define GWI_SEQUENTIAL_BREADTH_FIRST_H
 
-#include "engine/search/batch_fill.h"
+#include "engine/search/strategy.h"
 
 // A larger map would not stay in the cache, and is better swept by tiles.
 enum { GWI_MOST_UNIFORM_CELLS = 1 << 18 };

@@ -3,7 +3,7 @@
 #ifndef GWI_SEQUENTIAL_BUCKET_PATH_H
 #define GWI_SEQUENTIAL_BUCKET_PATH_H
 
-#include "engine/search/batch_fill.h"
+#include "engine/search/strategy.h"
 
 // On a larger map, sweeping tiles is the quicker.
 enum { GWI_MOST_BUCKET_PATH_CELLS = 1 << 14 };

@@ -1,10 +1,11 @@
 // `sequential`: A* on one thread (Hart, Nilsson and Raphael, 1968).
-#include "sequential.h"
-
 #include "by_buckets.h"
 #include "by_heap.h"
 #include "engine/platform/clock.h"
 #include "engine/search/trace.h"
+#include "engine/search/workload.h"
+#include "engine/strategies/built_in.h"
+#include "stack.h"
 
 #include <math.h>
 
@@ -282,7 +283,23 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     return GW_OK;
 }
 
-const gwi_methods gwi_sequential = {
+// ---- Its entry
+
+static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workload) {
+    (void)strategy;
+    const gwi_extent extent = gwi_guess_extent(workload);
+    const bool by_heap = workload->layer->steps.weights || workload->layer->link_set;
+    const double each = 1 + (by_heap ? 0.1 : 0.045) * extent.cells +
+                        0.01 * gwi_cells_written(workload) + 0.004 * (double)workload->targets;
+    const double rounds =
+        ceil((double)workload->count / (double)workload->layer->engine->options.threads);
+    return (gwi_price){.run = each * rounds, .prepared = each * rounds};
+}
+
+const gwi_strategy gwi_sequential = {
+    .info = {"sequential", "A* on the CPU, with a bucket queue", .builds_fields = true},
+    .serves = GWI_EVERY_FEATURE,
+    .price = price,
     .begin = begin,
     .advance = advance,
     .inspect = inspect,
@@ -292,4 +309,6 @@ const gwi_methods gwi_sequential = {
     .lower_limit = lower_limit,
     .reached = reached,
     .end = end,
+    .suits_stack = gwi_suits_small_maps,
+    .stack = gwi_solve_small_maps,
 };

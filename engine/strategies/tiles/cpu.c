@@ -1,9 +1,9 @@
 // `tiles-cpu`: the search of tile_search.h, and the reading of paths, fields and views from it.
-#include "cpu.h"
-
 #include "engine/search/trace.h"
+#include "engine/strategies/built_in.h"
 #include "landmark_choice.h"
 #include "landmarks.h"
+#include "prices.h"
 #include "tile_search.h"
 
 #include <math.h>
@@ -252,7 +252,12 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     return GW_OK;
 }
 
-const gwi_methods gwi_tiles_cpu = {
+const gwi_strategy gwi_tiles_cpu = {
+    .info = {"tiles-cpu", "16x16 tiles swept with vectors, on CPU threads: weights and fields",
+             .builds_fields = true, .uses_index = true},
+    .serves = GWI_EVERY_FEATURE,
+    .uses_landmarks = true,
+    .price = gwi_price_tiles_cpu,
     .begin = begin,
     .advance = advance,
     .inspect = inspect,

@@ -1,13 +1,14 @@
 // `tiles`: sizes the teams of blocks for kernels/tiles/tiles.cu, and launches them.
-#include "gpu.h"
-
 #include "engine/core/status.h"
 #include "engine/search/plane_batch.h"
 #include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
+#include "engine/strategies/built_in.h"
 #include "gpu_batch.h"
+#include "gpu_stack.h"
 #include "kernels/tiles/tiles.h"
 #include "landmarks.h"
+#include "prices.h"
 
 #include <math.h>
 
@@ -100,9 +101,17 @@ static gw_status batch(const gwi_batch_task *task) {
 
 static const gwi_plane_solver solver = {begin, advance, mark, end};
 
-const gwi_methods gwi_tiles = {
+const gwi_strategy gwi_tiles = {
+    .info = {"tiles", "32x32 tiles swept in shared memory: long queries, weights and fields",
+             .needs_gpu = true, .builds_fields = true, .uses_index = true},
+    .serves = GWI_EVERY_FEATURE,
+    .uses_landmarks = true,
+    .warms_maps = true,
+    .price = gwi_price_tiles,
     .variant = &solver,
     GWI_PLANE_FUNCTIONS,
     .batch = batch,
+    .suits_stack = gwi_suits_stack_on_gpu,
+    .stack = gwi_solve_stack_on_gpu,
     .prepare = gwi_prepare_landmarks,
 };

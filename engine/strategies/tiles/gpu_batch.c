@@ -104,8 +104,7 @@ static gw_status solve_rest(chunk *own, batch_solver otherwise) {
                                  costs,
                                  task->offsets ? offsets : NULL,
                                  &own->rest_waypoints,
-                                 task->report,
-                                 false};
+                                 task->report};
     for (size_t i = 0; i < task->count; i++)
         if (task->outcomes[i] == GW_FOUND &&
             own->run.answers[own->tickets[i]].cost == GWI_WARP_GAVE_UP) {
@@ -213,8 +212,7 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver
         chunk own = {
             .task = {setup, task->pairs + first, GWI_MIN(each, task->count - first),
                      task->outcomes + first, task->costs + first,
-                     task->offsets ? task->offsets + first : NULL, task->waypoints, task->report,
-                     false},
+                     task->offsets ? task->offsets + first : NULL, task->waypoints, task->report},
             .run = {setup, task->report, task->offsets != NULL, .growth = growth},
             .tickets = tickets,
         };

@@ -7,7 +7,6 @@
 #include "engine/device/transfer.h"
 #include "engine/map/device_cells.h"
 #include "engine/rules/units.h"
-#include "engine/search/solve.h"
 #include "kernels/tiles/stack_work.h"
 
 enum {
@@ -16,7 +15,12 @@ enum {
     TILES_PER_WARP = 8,
     MOST_ITEMS = 1 << 24,
     TURNS_PER_ITEM = 64, // If paths have more, their blocks wait for another launch.
-    STATIC_SHARED_BYTES = 1024
+    STATIC_SHARED_BYTES = 1024,
+    // With fewer items or cells than these, the CPU or one search at a time is the quicker.
+    FEWEST_ITEMS = 16,
+    FEWEST_CELLS = 1 << 19,
+    // One block searches a map of this many cells as soon as the whole device does.
+    MOST_BLOCK_CELLS = 1 << 14
 };
 
 // For a part's arrays, and again for the blocks' own memory, unless one item needs more.
@@ -33,7 +37,6 @@ typedef struct stack_run {
     gwi_stack_tally *tally;    // Pinned.
     gwi_position *turns;       // The part's so far.
     void *results;             // Its answers or its probed costs.
-    size_t refused;
 } stack_run;
 
 // ---- Memory
@@ -156,8 +159,11 @@ static gw_status launch_until_done(stack_run *run, bool wide) {
     report->expanded += run->tally->visits * GWI_STACK_TILE_CELLS;
     if (!run->tally->refused)
         return wide && run->tally->overflows ? gwi_fail_too_dear() : GW_OK;
-    run->refused = run->first + (uint32_t)~run->tally->refused;
-    return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", run->refused);
+    // Making that map on the host finds the cell at fault.
+    const size_t refused = run->first + (uint32_t)~run->tally->refused;
+    GWI_TRY(run->task->answer_alone(run->task->context,
+                                    &(gwi_answer){.index = refused, .report = report}));
+    return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", refused);
 }
 
 // ---- Parts
@@ -175,7 +181,7 @@ static gw_status send_part(stack_run *run) {
                     run->count * work->points_each * sizeof *points);
     if (!task->weights)
         return GW_OK;
-    const void *weights = (const char *)task->weights + run->first * gwi_stack_map_bytes(task);
+    const void *weights = gwi_stack_weights_of(task, run->first);
     work->weights.items = task->weights_on_device ? weights : run->staged_weights;
     return task->weights_on_device ? GW_OK
                                    : gwi_upload(run->engine, run->stream, run->staged_weights,
@@ -296,7 +302,18 @@ static gw_status run_parts(stack_run *run) {
     return GW_OK;
 }
 
-gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task, size_t *refused) {
+bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
+    const size_t cells = gwi_stack_cells(task);
+    if (task->setup->needs & GWI_LINKS)
+        return false;
+    if (task->weights_on_device || (task->weights && task->fields_on_device))
+        return true;
+    if (task->fields_on_device || named)
+        return task->count >= FEWEST_ITEMS || cells <= MOST_BLOCK_CELLS;
+    return task->count >= FEWEST_ITEMS && task->count >= FEWEST_CELLS / cells;
+}
+
+gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
     const gwi_layer_kind *rules = task->rules;
     stack_run run = {
         .task = task,
@@ -316,10 +333,8 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task, size_t *refused) {
                  .backward = task->backward,
                  .points_each = task->batch ? 2 : (uint32_t)task->sources_each,
                  .probe_count = (uint32_t)task->probe_count},
-        .refused = *refused,
     };
     const gw_status status = run_parts(&run);
-    *refused = run.refused;
     gwi_stream_release(run.stream);
     gwi_device_free(run.engine->device, run.own_memory);
     gwi_device_free(run.engine->device, run.arrays);

@@ -3,7 +3,6 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/device_cells.h"
-#include "engine/search/solve.h"
 #include "kernels/tiles/warps.h"
 #include "landmark_choice.h"
 #include "landmarks.h"

@@ -5,7 +5,6 @@
 #include "engine/map/layer_cache.h"
 #include "engine/map/nearest.h"
 #include "engine/platform/clock.h"
-#include "engine/search/solve.h"
 #include "tile_search.h"
 
 #include <math.h>

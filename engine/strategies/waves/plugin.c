@@ -1,13 +1,29 @@
 // Runs the wave search with a user's evaluation. The host waits for each wave's selection, so that
 // the plugin knows how many cells it has, and is never called for a wave with none.
-#include "plugin.h"
+#include "gridwave/plugin.h"
 
+#include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
-#include "engine/search/plane_search.h"
 #include "kernels/waves/plugin.h"
 #include "kernels/waves/waves.h"
 #include "wave_search.h"
+
+#include <assert.h>
+
+static_assert(GW_STRAIGHT_LENGTH == GWI_STRAIGHT && GW_DIAGONAL_LENGTH == GWI_DIAGONAL,
+              "plugins must add the integers that the engine does");
+
+enum { LONGEST_NAME = 63 };
+
+// A plugin as the engine lists it.
+typedef struct listed_plugin {
+    gwi_strategy strategy;
+    gw_plugin plugin;
+    char strings[]; // The name, then the summary.
+} listed_plugin;
+
+// ---- Searching
 
 typedef struct plugin_search {
     gwi_wave_search search;
@@ -45,7 +61,7 @@ static gw_status begin(gwi_plane_run *run) {
 
 static gw_status evaluate(gwi_plane_run *run) {
     const plugin_search *state = run->state;
-    const gwi_plugin_strategy *listed = (const gwi_plugin_strategy *)run->setup->strategy;
+    const listed_plugin *listed = (const listed_plugin *)run->setup->strategy;
     const gwi_planes *planes = &run->planes;
     const gw_wave wave = {
         .size = sizeof wave,
@@ -119,7 +135,47 @@ static const gwi_wave_strategy waves = {
     .solver = {.begin = begin, .advance = advance, .mark = gwi_wave_mark, .end = end},
 };
 
-const gwi_methods gwi_plugin_methods = {
-    .variant = &waves,
-    GWI_PLANE_FUNCTIONS,
-};
+// ---- Adding one to an engine
+
+// Names go into command lines, lists joined by commas, and file names.
+static gw_status check_name(const char *name) {
+    const size_t length =
+        strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_");
+    if (length == 0 || length > LONGEST_NAME || name[length] != '\0')
+        return gwi_fail(GW_BAD_ARGUMENT, "a plugin's name must be 1 to %d letters, digits, - and _",
+                        LONGEST_NAME);
+    return GW_OK;
+}
+
+static listed_plugin *make_strategy(gwi_allocator *allocator, const gw_plugin *plugin) {
+    const char *summary = plugin->summary ? plugin->summary : "a plugin";
+    const size_t name_bytes = strlen(plugin->name) + 1;
+    const size_t summary_length = strcspn(summary, "\r\n");
+    listed_plugin *made =
+        gwi_alloc_zeroed(allocator, 1, sizeof *made + name_bytes + summary_length + 1);
+    if (!made)
+        return NULL;
+    made->plugin = (gw_plugin){.evaluate = plugin->evaluate, .context = plugin->context};
+    made->strategy = (gwi_strategy){GWI_WAVE_ENTRY(NULL, NULL), .variant = &waves};
+    made->strategy.info.name = memcpy(made->strings, plugin->name, name_bytes);
+    made->strategy.info.summary = memcpy(made->strings + name_bytes, summary, summary_length);
+    return made;
+}
+
+gw_status gw_engine_add_plugin(gw_engine *engine, const gw_plugin *plugin) {
+    GWI_REQUIRE(engine);
+    GWI_REQUIRE(plugin);
+    gw_plugin ours;
+    GWI_TRY(gwi_read_options(&ours, sizeof ours, plugin, "gw_plugin"));
+    if (!ours.name || !ours.evaluate)
+        return gwi_fail(GW_BAD_ARGUMENT, "this plugin has no %s",
+                        ours.name ? "evaluate function" : "name");
+    GWI_TRY(check_name(ours.name));
+    listed_plugin *made = make_strategy(engine->allocator, &ours);
+    if (!made)
+        return GW_OUT_OF_MEMORY;
+    const gw_status status = gwi_add_strategy(engine, &made->strategy);
+    if (status != GW_OK)
+        gwi_free(made);
+    return status;
+}

@@ -1,7 +1,5 @@
 // The five built-in ways to evaluate the neighbours of a wave.
-#include "variants.h"
-
-#include "engine/search/plane_search.h"
+#include "engine/strategies/built_in.h"
 #include "kernels/waves/waves.h"
 #include "launches.h"
 #include "lists.h"
@@ -12,9 +10,10 @@
 // One resident kernel runs all the waves, and works each neighbour out in a device function.
 static const gwi_wave_strategy device_function = {.solver = GWI_WAVE_SOLVER(gwi_wave_reside)};
 
-const gwi_methods gwi_device_function = {
+const gwi_strategy gwi_device_function = {
+    GWI_WAVE_ENTRY("device-function",
+                   "waves in one resident kernel; a device function works out neighbours"),
     .variant = &device_function,
-    GWI_PLANE_FUNCTIONS,
 };
 
 // ---- neighbour-lists
@@ -25,10 +24,11 @@ static const gwi_wave_strategy neighbour_lists = {
     .uses_lists = true,
 };
 
-const gwi_methods gwi_neighbour_lists = {
+const gwi_strategy gwi_neighbour_lists = {
+    GWI_WAVE_ENTRY("neighbour-lists",
+                   "waves in one resident kernel, with neighbour lists in global memory"),
     .variant = &neighbour_lists,
     .prepare = gwi_wave_prepare_lists,
-    GWI_PLANE_FUNCTIONS,
 };
 
 // ---- single-kernel
@@ -44,10 +44,10 @@ static const gwi_wave_strategy single_kernel = {
     .queue_wave = queue_single_kernel,
 };
 
-const gwi_methods gwi_single_kernel = {
+const gwi_strategy gwi_single_kernel = {
+    GWI_WAVE_ENTRY("single-kernel", "one kernel a wave for all neighbours, from the lists"),
     .variant = &single_kernel,
     .prepare = gwi_wave_prepare_lists,
-    GWI_PLANE_FUNCTIONS,
 };
 
 // ---- streams
@@ -68,9 +68,9 @@ static const gwi_wave_strategy streams = {
     .queue_wave = queue_streams,
 };
 
-const gwi_methods gwi_streams = {
+const gwi_strategy gwi_streams = {
+    GWI_WAVE_ENTRY("streams", "a kernel for each direction of a wave, on eight streams"),
     .variant = &streams,
-    GWI_PLANE_FUNCTIONS,
 };
 
 // ---- kernel-per-neighbour
@@ -86,7 +86,7 @@ static const gwi_wave_strategy kernel_per_neighbour = {
     .queue_wave = queue_kernel_per_neighbour,
 };
 
-const gwi_methods gwi_kernel_per_neighbour = {
+const gwi_strategy gwi_kernel_per_neighbour = {
+    GWI_WAVE_ENTRY("kernel-per-neighbour", "a kernel for each direction of a wave, on one stream"),
     .variant = &kernel_per_neighbour,
-    GWI_PLANE_FUNCTIONS,
 };

@@ -3,6 +3,7 @@
 #ifndef GWI_WAVES_WAVE_SEARCH_H
 #define GWI_WAVES_WAVE_SEARCH_H
 
+#include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
 #include "kernels/waves/state.h"
 
@@ -41,7 +42,14 @@ gw_status gwi_wave_reside(gwi_plane_run *run, gwi_budget budget);
     {.begin = gwi_wave_begin, .advance = (advance_by), .mark = gwi_wave_mark, .end = gwi_wave_end}
 
 static inline const gwi_wave_strategy *gwi_wave_strategy_of(const gwi_plane_run *run) {
-    return (const gwi_wave_strategy *)run->setup->strategy->methods->variant;
+    return (const gwi_wave_strategy *)run->setup->strategy->variant;
 }
+
+// What the entries of all the waves and plugins have in common. They know only the cells' bytes and
+// bits.
+#define GWI_WAVE_ENTRY(name, summary)                                                              \
+    .info = {name, summary, .needs_gpu = true, .builds_fields = true, .uses_waves = true},         \
+    .serves = GWI_WEIGHTS | GWI_OTHER_MOVES | GWI_IRREGULAR | GWI_CANONICAL | GWI_FLOODS,          \
+    GWI_PLANE_FUNCTIONS
 
 #endif

@@ -1,7 +1,7 @@
 // The emulated device refuses each allocation in turn, and is lost at each driver call in turn.
 #include "emulator.h"
 #include "engine/auto/auto.h"
-#include "engine/query/warm_up.h"
+#include "engine/query/prepare.h"
 #include "sweep.h"
 
 // ---- The linker's --wrap gives this program two ways into the engine
@@ -11,19 +11,18 @@ static const char *favourite;
 // Each loss needs a new engine, and warming one takes far longer than the use that is tried on it.
 static bool cold_engines;
 
-void __real_gwi_choose(gwi_request *request, const gwi_workload *workload);
-void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload);
+void __real_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload);
+void __wrap_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload);
 void __real_gwi_warm_kernels(gw_engine *engine);
 void __wrap_gwi_warm_kernels(gw_engine *engine);
 
-void __wrap_gwi_choose(gwi_request *request, const gwi_workload *workload) {
-    __real_gwi_choose(request, workload);
+void __wrap_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload) {
+    __real_gwi_choose(choice, setup, workload);
     const gwi_strategy *strategy;
-    if (favourite && !request->named && !request->fallback[0] &&
-        gwi_find_strategy(request->setup.engine, favourite, &strategy) == GW_OK &&
-        gwi_request_fits(request, strategy) == GW_OK &&
-        (!workload->flood || strategy->info.builds_fields))
-        request->setup.strategy = strategy;
+    if (favourite && !choice->named && !choice->fallback[0] &&
+        gwi_find_strategy(setup->engine, favourite, &strategy) == GW_OK &&
+        gwi_fits(setup, strategy) == GW_OK && (!workload->flood || strategy->info.builds_fields))
+        setup->strategy = strategy;
 }
 
 void __wrap_gwi_warm_kernels(gw_engine *engine) {

@@ -1,172 +1,11 @@
-// Every price that the engine's choices rest on, in microseconds. They were measured on an H200 and
-// its Xeon host, and need only be roughly right elsewhere, since auto.c corrects them.
 #include "prices.h"
 
+#include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/platform/processor.h"
-#include "engine/strategies/corners/history.h"
-#include "engine/strategies/tiles/gpu_batch.h"
-#include "engine/strategies/tiles/landmarks.h"
+#include "engine/device/device.h"
+#include "history.h"
 
 #include <math.h>
-
-// ---- The size of the work
-
-enum { SAMPLED_PAIRS = 64 };
-
-double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
-    const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
-    return fmin((double)distance / GWI_STRAIGHT, (double)setup->limit / setup->layer->average_step);
-}
-
-gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
-    const gwi_setup *setup = task->setup;
-    const size_t samples = GWI_MIN(task->count, SAMPLED_PAIRS);
-    double total = 0;
-    for (size_t i = 0; i < samples; i++) {
-        const gw_pair pair = task->pairs[(uint64_t)i * task->count / samples];
-        if (gwi_layer_contains(setup->layer, pair.start) &&
-            gwi_layer_contains(setup->layer, pair.goal))
-            total += gwi_work_distance(setup, pair.start, pair.goal);
-    }
-    return (gwi_workload){.layer = setup->layer,
-                          .count = task->count,
-                          .distance = total / (double)samples,
-                          .waypoints = task->offsets != NULL,
-                          .canonical = setup->canonical};
-}
-
-// How much of the map a search covers, as guessed from the census.
-typedef struct search_extent {
-    double cells;   // That A* expands.
-    double length;  // Of the path, or of a flood's longest, in cells.
-    double winding; // From 0 on open ground to 1 in a maze.
-} search_extent;
-
-static search_extent guess_extent(const gwi_workload *workload) {
-    const gwi_layer *layer = workload->layer;
-    const double open = fmax((double)layer->census.open, 1);
-    const double distance = workload->distance;
-    const double corridors = (double)layer->census.corridors / open;
-    const double winding = fmin(fmax(2 * corridors - 0.6, 0), 1);
-    const double maze_length = winding > 0 ? fmin(0.2 * open, pow(distance, 1.65)) : 0;
-    search_extent extent = {
-        .length = distance + winding * maze_length,
-        .winding = winding,
-    };
-
-    // A* covers a share of the distance squared, which grows as its heuristic loses touch.
-    const double walls = 1 - open / ((double)layer->width * layer->height);
-    const double heavier = fmax(layer->average_step / (double)layer->cheapest_straight - 1, 0);
-    // Jumps cap the heuristic, and on hexes it is that of squares.
-    const bool vague =
-        (layer->link_set && layer->link_set->own_count) || gwi_is_hex(layer->kind.moves);
-    const double ties =
-        (workload->canonical ? 0.05 : 0) + (vague ? 1 : 0) + (workload->targets > 1 ? 1 : 0);
-    const double share = ties + fmin(4 * walls, 0.2) + fmin(heavier, 1.5) + winding;
-    extent.cells = workload->flood
-                       ? fmin(open, 3 * distance * distance + 1)
-                       : fmin(open * (1 - 0.4 * winding), distance + share * distance * distance);
-    return extent;
-}
-
-// ---- Searches of the grid
-
-static double multiprocessors(const gw_engine *engine) {
-    return gwi_device_gpu(engine->device)->multiprocessors;
-}
-
-// A field that reaches little writes only the tiles round it.
-static double cells_written(const gwi_workload *workload) {
-    const double side = 2 * workload->distance + GWI_SMALL_TILE;
-    return workload->flood ? fmin(side * side, (double)gwi_layer_area(workload->layer)) : 0;
-}
-
-gwi_price gwi_price_sequential(const gwi_strategy *strategy, const gwi_workload *workload) {
-    (void)strategy;
-    const search_extent extent = guess_extent(workload);
-    const bool by_heap = workload->layer->steps.weights || workload->layer->link_set;
-    const double each = 1 + (by_heap ? 0.1 : 0.045) * extent.cells +
-                        0.01 * cells_written(workload) + 0.004 * (double)workload->targets;
-    const double rounds =
-        ceil((double)workload->count / (double)workload->layer->engine->options.threads);
-    return (gwi_price){.run = each * rounds, .prepared = each * rounds};
-}
-
-// Visits to tiles of 16 by 16 cells. A winding path enters each tile many times, and landmarks do
-// not help it.
-static double small_visits(const gwi_workload *workload, bool with_landmarks) {
-    const search_extent extent = guess_extent(workload);
-    const double share = with_landmarks && !workload->flood ? 0.15 + 0.85 * extent.winding : 1;
-    return 2 + extent.length / 6 + share * extent.cells / 180 * (1 + 4 * extent.winding);
-}
-
-static double cpu_visit_price(void) {
-    static const double by_level[] = {[GWI_BASELINE] = 3.5, [GWI_AVX2] = 1.4, [GWI_AVX512] = 1};
-    return by_level[gwi_best_vector_level()];
-}
-
-// `run` prices the work, with landmarks or without.
-static gwi_price price_with_landmarks(const gwi_workload *workload,
-                                      double (*run)(const gwi_workload *workload,
-                                                    bool with_landmarks)) {
-    gwi_layer *layer = workload->layer;
-    const bool built = gwi_landmarks_built(layer) > 0;
-    const double tables = gwi_landmarks_planned(layer);
-    const gwi_workload flood = {layer, 1, layer->width + layer->height, .flood = true};
-    const double each = cpu_visit_price() * small_visits(&flood, false);
-    return (gwi_price){.run = run(workload, built),
-                       .prepared = run(workload, tables > 0),
-                       .prepare =
-                           built ? 0 : each * ceil(tables / (double)layer->engine->options.threads),
-                       .lasting = true};
-}
-
-static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
-    const double threads = (double)workload->layer->engine->options.threads;
-    const double visits = small_visits(workload, with_landmarks);
-    const double read_out =
-        workload->flood ? 2.5e-3 * cells_written(workload) : 0.02 * guess_extent(workload).length;
-    const double each =
-        2 + cpu_visit_price() * visits + read_out + 0.015 * (double)workload->targets;
-    // Threads share one search only as far as its frontier has blocks for them.
-    if (workload->count == 1)
-        return each / fmin(threads, fmax(sqrt(visits) / 20, 1));
-    return each * ceil((double)workload->count / threads);
-}
-
-gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *workload) {
-    (void)strategy;
-    gwi_price price = price_with_landmarks(workload, tiles_cpu_run);
-    price.unsuited = guess_extent(workload).winding > 0.5;
-    return price;
-}
-
-// One search waits on the chain of visits along its path. Many are limited by the device's rate,
-// and with a warp to each, by the longest of them too.
-static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
-    const search_extent extent = guess_extent(workload);
-    const double processors = multiprocessors(workload->layer->engine);
-    const double area = (double)gwi_layer_area(workload->layer);
-    const double count = (double)workload->count;
-    const double chain = 60 + 0.27 * extent.length;
-    const double work = (1e-3 * area + 0.012 * extent.cells) / processors;
-    if (workload->flood)
-        return count * (chain + work + 4e-4 * cells_written(workload));
-    if (workload->count < gwi_fewest_for_warps(workload->layer, with_landmarks))
-        return chain * ceil(count / 500) + count * work;
-    return 100 + small_visits(workload, with_landmarks) * (12 + 0.6 * count / processors);
-}
-
-gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
-    (void)strategy;
-    gwi_price price = price_with_landmarks(workload, tiles_run);
-    // A lone search gains too little to be worth holding the layer in the background across edits.
-    price.lasting = workload->count > 1;
-    return price;
-}
-
-// ---- Searches of the corner graph
 
 typedef struct corner_rates {
     // The caller's: for any call, for starting the workers, for each pair and each of its
@@ -208,8 +47,9 @@ static const corner_rates *rates_of(const gwi_strategy *strategy) {
 
 static double corner_workers(const corner_rates *rates, const gw_engine *engine) {
     const double warps_per_multiprocessor = 32;
-    return rates == &GPU_RATES ? warps_per_multiprocessor * multiprocessors(engine)
-                               : (double)engine->options.threads;
+    return rates == &GPU_RATES
+               ? warps_per_multiprocessor * gwi_device_gpu(engine->device)->multiprocessors
+               : (double)engine->options.threads;
 }
 
 // Near 1 in a maze of narrow corridors, where distance says little, and near 0 elsewhere.
@@ -383,20 +223,21 @@ gwi_price gwi_price_corners(const gwi_strategy *strategy, const gwi_workload *wo
     return price;
 }
 
-gw_status gwi_plan_corners(gwi_batch_task *task, const gwi_workload *workload) {
+gw_status gwi_plan_corners(const gwi_batch_task *task, bool *one_thread) {
+    const gwi_workload workload = gwi_batch_workload(task);
     const gwi_setup *setup = task->setup;
     const corner_rates *rates = rates_of(setup->strategy);
     const gwi_corner_index *index = NULL;
     GWI_TRY(gwi_corners_best(setup, &index));
-    const corner_stock stock = take_stock(setup->strategy, workload);
-    const gwi_corner_part part = quickest_part(rates, workload, &stock);
+    const corner_stock stock = take_stock(setup->strategy, &workload);
+    const gwi_corner_part part = quickest_part(rates, &workload, &stock);
     const gw_status status =
         part > stock.best
             ? gwi_corners_need(gwi_corners_backend(setup->strategy), setup, part, &index)
             : GW_OK;
     const gwi_corner_part used = index->table.costs ? GWI_TABLE : GWI_GRAPH;
-    task->one_thread =
-        quicker_alone(rates, workload, query_price(rates, workload, &stock.found, used), used);
+    *one_thread =
+        quicker_alone(rates, &workload, query_price(rates, &workload, &stock.found, used), used);
     // A better index only saves time, so the batch goes on if there is no memory for one.
     return status == GW_OUT_OF_MEMORY ? GW_OK : status;
 }

@@ -1,7 +1,9 @@
-// The cells at which a query's goals are reached.
-#ifndef GWI_QUERY_GOALS_H
-#define GWI_QUERY_GOALS_H
+// Where a query's paths begin and end: the cells that count as its goals, and those that a unit
+// which does not fit at its start walks out to.
+#ifndef GWI_QUERY_ENDS_H
+#define GWI_QUERY_ENDS_H
 
+#include "engine/core/key_table.h"
 #include "request.h"
 
 // It starts as {.cells.allocator = allocator}.
@@ -20,5 +22,18 @@ void gwi_free_goal_cells(gwi_goal_cells *found);
 
 // The first goal that a cell counts as, or else the first that is nearest to it.
 size_t gwi_goal_at(const gwi_request *request, gw_point cell);
+
+// It starts as zeros.
+typedef struct gwi_walk_out {
+    gwi_layer *small; // The request's layer for a unit of size 1.
+    gwi_key_table seen;
+    gwi_points cells; // In the order that they were reached.
+    size_t next, ring_end;
+} gwi_walk_out;
+
+// Appends the cells where the unit fits that are the fewest steps away, by y and then x. There may
+// be none. It may be paused.
+gw_status gwi_walk_out_more(gwi_walk_out *walk, const gwi_request *request, gwi_points *starts);
+void gwi_end_walk_out(gwi_walk_out *walk);
 
 #endif

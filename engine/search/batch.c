@@ -1,15 +1,172 @@
-// Serves the pairs of a batch that share a goal from one field. The pairs are sorted into parts:
-// one for each such goal, and a last one for the rest, which are searched as usual.
-#include "shared_goals.h"
+#include "batch.h"
 
-#include "engine/auto/prices.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/search/solve.h"
+#include "engine/platform/clock.h"
+#include "waypoints.h"
+#include "workload.h"
 
 #include <math.h>
-#include <stdlib.h>
+
+// ---- Filling a batch
+//
+// Threads take runs of pairs, each with a list of waypoints of its own, and the lists are then
+// joined in order.
+
+enum { RUNS_PER_THREAD = 32, LONGEST_RUN = 256 };
+
+typedef struct run {
+    gwi_points waypoints;
+    size_t first_waypoint; // In the batch's list.
+    gw_report report;
+} run;
+
+typedef struct batch_fill {
+    const gwi_batch_task *task;
+    gwi_answerer *solve;
+    void *context;
+    size_t run_length;
+    run *runs;
+} batch_fill;
+
+static size_t end_of_run(const batch_fill *fill, size_t item) {
+    return GWI_MIN((item + 1) * fill->run_length, fill->task->count);
+}
+
+// Without labels, each pair with no path fills a whole region, however near its ends are. Only such
+// a pair reads the clock, so it is charged with the time of those before it too.
+static void charge_wasted_time(const gwi_setup *setup, double *since) {
+    gwi_layer_relabel_if_repaid(setup->layer, &setup->pace, (gwi_now_ms() - *since) * 1e3);
+    *since = gwi_now_ms();
+}
+
+static gw_status answer_pairs(const batch_fill *fill, size_t item, size_t worker, run *own) {
+    const gwi_batch_task *task = fill->task;
+    gwi_layer *layer = task->setup->layer;
+    double since = gwi_now_ms();
+    for (size_t index = item * fill->run_length; index < end_of_run(fill, item); index++) {
+        GWI_TRY(gwi_check_cancelled(task->setup));
+        gwi_answer answer = {
+            index,       worker, GW_NO_PATH, INFINITY, task->offsets ? &own->waypoints : NULL,
+            &own->report};
+        if (task->offsets)
+            task->offsets[index] = own->waypoints.count;
+        GWI_TRY(fill->solve(fill->context, &answer));
+        if (!task->outcomes)
+            continue;
+        GWI_ASSERT(isfinite(answer.cost) == (answer.outcome <= GW_PARTIAL));
+        task->outcomes[index] = (uint8_t)answer.outcome;
+        task->costs[index] = answer.cost;
+        if (answer.outcome == GW_NO_PATH && layer && !gwi_layer_labels(layer))
+            charge_wasted_time(task->setup, &since);
+    }
+    return GW_OK;
+}
+
+// Works on a copy of the run, so that threads do not write to the same cache lines.
+static gw_status answer_run(void *context, size_t item, size_t worker) {
+    const batch_fill *fill = context;
+    run own = {.waypoints = {.allocator = fill->task->setup->engine->allocator}};
+    const gw_status status = answer_pairs(fill, item, worker, &own);
+    fill->runs[item] = own;
+    return status;
+}
+
+static gw_status join_run(void *context, size_t item, size_t worker) {
+    (void)worker;
+    const batch_fill *fill = context;
+    const run *own = &fill->runs[item];
+    for (size_t index = item * fill->run_length; index < end_of_run(fill, item); index++)
+        fill->task->offsets[index] += own->first_waypoint;
+    if (own->waypoints.count)
+        memcpy(fill->task->waypoints->items + own->first_waypoint, own->waypoints.items,
+               own->waypoints.count * sizeof(gw_point));
+    return GW_OK;
+}
+
+static gw_status join_runs(batch_fill *fill, size_t count) {
+    const gwi_batch_task *task = fill->task;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        fill->runs[i].first_waypoint = total;
+        total += fill->runs[i].waypoints.count;
+    }
+    task->offsets[task->count] = total;
+    if (!gwi_points_extend(task->waypoints, total))
+        return GW_OUT_OF_MEMORY;
+    return gwi_parallel_if(task->setup->engine, total > GWI_CELLS_WORTH_SHARING, count, join_run,
+                           fill);
+}
+
+gw_status gwi_fill_batch(const gwi_batch_task *task, bool parallel, gwi_answerer *solve,
+                         void *context) {
+    GWI_ASSERT(task->count > 0 && (!task->offsets || task->waypoints->count == 0));
+    gw_engine *engine = task->setup->engine;
+    const size_t share = task->count / (engine->options.threads * RUNS_PER_THREAD) + 1;
+    batch_fill fill = {task, solve, context, parallel ? GWI_MIN(share, LONGEST_RUN) : task->count,
+                       NULL};
+    const size_t count = (task->count + fill.run_length - 1) / fill.run_length;
+    fill.runs = gwi_alloc_zeroed(engine->allocator, count, sizeof *fill.runs);
+    if (!fill.runs)
+        return GW_OUT_OF_MEMORY;
+    gw_status status = gwi_parallel(engine, count, answer_run, &fill);
+    if (status == GW_OK && task->offsets)
+        status = join_runs(&fill, count);
+    for (size_t i = 0; i < count; i++) {
+        gwi_add_work(task->report, &fill.runs[i].report);
+        gwi_free(fill.runs[i].waypoints.items);
+    }
+    gwi_free(fill.runs);
+    return status;
+}
+
+gw_status gwi_fill_stack(const gwi_stack_task *task, gwi_answerer *solve, void *context) {
+    const gwi_batch_task floods = {task->setup, .count = task->count, .report = task->report};
+    return gwi_fill_batch(task->batch ? task->batch : &floods, task->parallel, solve, context);
+}
+
+// ---- A search for each pair
+
+void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first) {
+    answer->outcome = cost == GWI_NO_COST ? GW_NO_PATH : GW_FOUND;
+    if (cost == GWI_NO_COST)
+        return;
+    const gwi_points *list = answer->waypoints;
+    answer->cost = list ? gwi_waypoints_cost(layer, list->items + first, list->count - first)
+                        : (double)cost / layer->scale.unit;
+}
+
+static gw_status search_pair(void *context, gwi_answer *answer) {
+    const gwi_batch_task *batch = context;
+    const gw_pair *pair = &batch->pairs[answer->index];
+    answer->outcome = gwi_layer_screen(batch->setup->layer, *pair);
+    if (answer->outcome != GW_FOUND)
+        return GW_OK;
+    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, .report = answer->report};
+    gwi_route route = {0};
+    if (answer->waypoints)
+        route.waypoints = *answer->waypoints;
+    const size_t first = route.waypoints.count;
+    const gw_status status = gwi_solve(&task, answer->waypoints != NULL, &route);
+    if (answer->waypoints)
+        *answer->waypoints = route.waypoints;
+    if (status == GW_OK)
+        gwi_settle_answer(batch->setup->layer, answer, route.cost, first);
+    return status;
+}
+
+gw_status gwi_solve_batch(const gwi_batch_task *task) {
+    const gwi_strategy *strategy = task->setup->strategy;
+    if (strategy->batch)
+        return strategy->batch(task);
+    return gwi_fill_batch(task, !strategy->info.needs_gpu, search_pair, (void *)task);
+}
+
+// ---- Pairs that share a goal
+//
+// The pairs are sorted into parts: one for each goal that is worth a field, and a last one for the
+// rest, which are searched as usual.
 
 // On larger maps, fields are built one at a time to bound the memory.
 static const size_t MOST_CELLS_IN_PARALLEL = (size_t)1 << 22;
@@ -40,15 +197,19 @@ typedef struct sharing {
     place *places; // For each pair.
 } sharing;
 
-// How many searches cost as much as a field. It rests on the map and the query alone, so that a
-// named strategy repeats itself.
-static size_t smallest_group(const gwi_setup *setup, gwi_workload workload) {
+// How many searches cost as much as a field. A path that follows a field may differ from the one
+// that a search finds, so where the paths must be repeatable, the prices are those that hold after
+// `prepare`, whether or not it has been called.
+static size_t smallest_group(const gwi_setup *setup, gwi_workload workload, bool repeatable) {
     workload.count = GWI_MOST_THREADS;
-    const double search = setup->strategy->price(setup->strategy, &workload).run;
+    const gwi_price search = setup->strategy->price(setup->strategy, &workload);
     workload.flood = true;
     workload.distance = gwi_work_distance(setup, (gw_point){0, 0},
                                           (gw_point){setup->layer->width, setup->layer->height});
-    return (size_t)fmin(setup->strategy->price(setup->strategy, &workload).run / search, 1e9) + 2;
+    const gwi_price field = setup->strategy->price(setup->strategy, &workload);
+    return (size_t)fmin(repeatable ? field.prepared / search.prepared : field.run / search.run,
+                        1e9) +
+           2;
 }
 
 static size_t group_end(const sharing *share, size_t first) {
@@ -108,10 +269,15 @@ static void lay_out_parts(const sharing *share, void *memory) {
     for (size_t i = 0, first = 0; i <= share->groups; first += share->parts[i++].task.count) {
         part *own = &share->parts[i];
         own->waypoints.allocator = whole->setup->engine->allocator;
-        own->task = (gwi_batch_task){
-            whole->setup,     pairs + first, own->task.count,
-            outcomes + first, costs + first, whole->offsets ? offsets + first + i : NULL,
-            &own->waypoints,  &own->report,  false};
+        const size_t count = own->task.count;
+        own->task = *whole;
+        own->task.pairs = pairs + first;
+        own->task.count = count;
+        own->task.outcomes = outcomes + first;
+        own->task.costs = costs + first;
+        own->task.offsets = whole->offsets ? offsets + first + i : NULL;
+        own->task.waypoints = &own->waypoints;
+        own->task.report = &own->report;
     }
     for (size_t index = 0; index < whole->count; index++) {
         const place at = share->places[index];
@@ -214,14 +380,16 @@ static gw_status solve_in_parts(sharing *share) {
     return status;
 }
 
-gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload *workload) {
+gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload *workload,
+                                  bool named) {
     const gwi_setup *setup = task->setup;
     // A path that follows a field is optimal, but not the canonical one. Nor does a strategy's
     // field point along links.
     if (!setup->strategy->info.builds_fields || !setup->strategy->price ||
         ((setup->canonical || setup->layer->link_set) && task->offsets))
         return gwi_solve_batch(task);
-    sharing share = {.whole = task, .smallest_group = smallest_group(setup, *workload)};
+    sharing share = {.whole = task,
+                     .smallest_group = smallest_group(setup, *workload, named && task->offsets)};
     if (task->count < share.smallest_group)
         return gwi_solve_batch(task);
     share.entries = gwi_alloc(setup->engine->allocator, task->count, sizeof(entry));

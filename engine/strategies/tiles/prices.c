@@ -1,0 +1,80 @@
+#include "prices.h"
+
+#include "engine/platform/processor.h"
+#include "gpu_batch.h"
+#include "landmarks.h"
+
+#include <math.h>
+
+// Visits to tiles of 16 by 16 cells. A winding path enters each tile many times, and landmarks do
+// not help it.
+static double small_visits(const gwi_workload *workload, bool with_landmarks) {
+    const gwi_extent extent = gwi_guess_extent(workload);
+    const double share = with_landmarks && !workload->flood ? 0.15 + 0.85 * extent.winding : 1;
+    return 2 + extent.length / 6 + share * extent.cells / 180 * (1 + 4 * extent.winding);
+}
+
+static double cpu_visit_price(void) {
+    static const double by_level[] = {[GWI_BASELINE] = 3.5, [GWI_AVX2] = 1.4, [GWI_AVX512] = 1};
+    return by_level[gwi_best_vector_level()];
+}
+
+// `run` prices the work, with landmarks or without.
+static gwi_price price_with_landmarks(const gwi_workload *workload,
+                                      double (*run)(const gwi_workload *workload,
+                                                    bool with_landmarks)) {
+    gwi_layer *layer = workload->layer;
+    const bool built = gwi_landmarks_built(layer) > 0;
+    const double tables = gwi_landmarks_planned(layer);
+    const gwi_workload flood = {layer, 1, layer->width + layer->height, .flood = true};
+    const double each = cpu_visit_price() * small_visits(&flood, false);
+    return (gwi_price){.run = run(workload, built),
+                       .prepared = run(workload, tables > 0),
+                       .prepare =
+                           built ? 0 : each * ceil(tables / (double)layer->engine->options.threads),
+                       .lasting = true};
+}
+
+static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
+    const double threads = (double)workload->layer->engine->options.threads;
+    const double visits = small_visits(workload, with_landmarks);
+    const double read_out = workload->flood ? 2.5e-3 * gwi_cells_written(workload)
+                                            : 0.02 * gwi_guess_extent(workload).length;
+    const double each =
+        2 + cpu_visit_price() * visits + read_out + 0.015 * (double)workload->targets;
+    // Threads share one search only as far as its frontier has blocks for them.
+    if (workload->count == 1)
+        return each / fmin(threads, fmax(sqrt(visits) / 20, 1));
+    return each * ceil((double)workload->count / threads);
+}
+
+gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *workload) {
+    (void)strategy;
+    gwi_price price = price_with_landmarks(workload, tiles_cpu_run);
+    price.unsuited = gwi_guess_extent(workload).winding > 0.5;
+    return price;
+}
+
+// One search waits on the chain of visits along its path. Many are limited by the device's rate,
+// and with a warp to each, by the longest of them too.
+static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
+    const gwi_extent extent = gwi_guess_extent(workload);
+    const double processors = gwi_device_gpu(workload->layer->engine->device)->multiprocessors;
+    const double area = (double)gwi_layer_area(workload->layer);
+    const double count = (double)workload->count;
+    const double chain = 60 + 0.27 * extent.length;
+    const double work = (1e-3 * area + 0.012 * extent.cells) / processors;
+    if (workload->flood)
+        return count * (chain + work + 4e-4 * gwi_cells_written(workload));
+    if (workload->count < gwi_fewest_for_warps(workload->layer, with_landmarks))
+        return chain * ceil(count / 500) + count * work;
+    return 100 + small_visits(workload, with_landmarks) * (12 + 0.6 * count / processors);
+}
+
+gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
+    (void)strategy;
+    gwi_price price = price_with_landmarks(workload, tiles_run);
+    // A lone search gains too little to be worth holding the layer in the background across edits.
+    price.lasting = workload->count > 1;
+    return price;
+}
