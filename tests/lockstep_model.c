@@ -30,7 +30,7 @@ static const feature features[] = {
     {"hex columns", 0xA5396AA2EC659432U,
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
     {"wrap", 0x68154D9575ADF939U, .rules = {.wrap = GW_WRAP_XY}},
-    {"links", 0x63FADC92127479D3U, .has_edges = true},
+    {"links", 0xDBA54CDFEAEC4AA9U, .has_edges = true},
     {"all at once", 0xB0F61804E9FB92A6U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
      .is_real = true, .has_edges = true}};
 

@@ -5,6 +5,7 @@
 #include "derive.h"
 
 #include "engine/core/engine_state.h"
+#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 // A window holds each byte less one. A wall then wraps round to the highest value, so that a single
@@ -121,7 +122,7 @@ static void copy_barriers(window *view, ptrdiff_t at, gw_point first, int32_t co
     const gwi_layer *layer = view->layer;
     for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP; kind <= GW_EDGE_THIN_WALL; kind++) {
         const uint8_t *from = gwi_barrier_address(view->snapshot.weights, kind, first.x, first.y);
-        if (!from || (kind == GW_EDGE_BLOCKED_STEP && layer->kind.for_sight))
+        if (!from || (kind == GW_EDGE_BLOCKED_STEP && !gwi_has_one_way_steps(layer)))
             continue;
         uint8_t *to = (kind == GW_EDGE_THIN_WALL ? view->spare : view->blocked_steps) + at;
         memcpy(to, from, (size_t)count);
@@ -308,45 +309,53 @@ static void stop_at_thin_walls(gwi_cell *restrict cells, const uint8_t *restrict
     }
 }
 
-static void stop_at_blocked_steps(gwi_cell *restrict cells, const uint8_t *restrict blocked,
-                                  int32_t count) {
-    for (int32_t x = 0; x < count; x++)
+// Until now every move could be made both ways.
+static void stop_at_blocked_steps(gwi_cell *restrict cells, gwi_cell *restrict entries,
+                                  const uint8_t *restrict blocked, ptrdiff_t pitch, int32_t count) {
+    for (int32_t x = 0; x < count; x++) {
+        entries[x] = cells[x] & (gwi_cell) ~(bits_pointing_at(blocked + x, pitch) << 8);
         cells[x] &= (gwi_cell) ~(blocked[x] << 8);
-}
-
-// Takes from a cell's bits the steps that leave the map or are blocked the other way, and lists
-// them.
-static void list_steps(const window *view, gw_point cell, gwi_link_steps *list) {
-    const gwi_layer *layer = view->layer;
-    gwi_cell *own = layer->cells + gwi_layer_offset(layer, cell);
-    const uint8_t one_way =
-        view->blocked_steps
-            ? bits_pointing_at(view->blocked_steps + index_in(view, cell), view->rect.width)
-            : 0;
-    for (uint32_t moves = *own >> 8; moves; moves &= moves - 1) {
-        const int direction = gwi_lowest_bit(moves);
-        if (!(one_way >> direction & 1) && gwi_layer_contains(layer, gwi_step(cell, direction)))
-            continue;
-        *own &= (gwi_cell)~gwi_move_bit(direction);
-        list->items[list->count++] = (gwi_link_step){gwi_position_of(cell), direction};
     }
 }
 
-static void write_moves(const window *view, gw_point first, int32_t count, gwi_link_steps *list) {
+// Takes from a cell's bits the steps that leave some bounds, and returns those out of it.
+static uint8_t keep_within(const gwi_layer *layer, gw_rect bounds, gw_point cell) {
+    const uint32_t leaving = (cell.y == bounds.y ? 0x83U : 0) | (cell.x == bounds.x ? 0xE0U : 0) |
+                             (cell.x == bounds.x + bounds.width - 1 ? 0x0EU : 0) |
+                             (cell.y == bounds.y + bounds.height - 1 ? 0x38U : 0);
+    const ptrdiff_t at = gwi_layer_offset(layer, cell);
+    const uint8_t taken = (uint8_t)(layer->cells[at] >> 8 & leaving);
+    layer->cells[at] &= (gwi_cell) ~(leaving << 8);
+    layer->entries[at] &= (gwi_cell) ~(leaving << 8);
+    return taken;
+}
+
+static void set_wrap_moves_aside(const gwi_layer *layer, gw_point first, int32_t count) {
+    const bool whole_row = first.y == 0 || first.y == layer->height - 1;
+    for (gw_point cell = first; cell.x < first.x + count;
+         cell.x += whole_row ? 1 : GWI_MAX(count - 1, 1))
+        if (whole_row || cell.x == 0 || cell.x == layer->width - 1)
+            layer->wrap_moves[gwi_border_index(layer, cell)] =
+                keep_within(layer, gwi_layer_rect(layer), cell);
+}
+
+static void write_moves(const window *view, gw_point first, int32_t count) {
     const gwi_layer *layer = view->layer;
     const gw_moves rule = layer->kind.moves;
     const ptrdiff_t at = index_in(view, first), pitch = view->rect.width;
     gwi_cell *cells = layer->cells + gwi_layer_offset(layer, first);
+    gwi_cell *entries = layer->entries + gwi_layer_offset(layer, first);
     move_between_walls(cells, view->bytes + at, pitch, count, square_rule(rule));
     if (gwi_is_hex(rule))
         keep_to_hexes(cells, first, count, rule);
-    if (view->thin_walls) {
+    if (view->thin_walls)
         stop_at_thin_walls(cells, view->thin_walls + at, pitch, count, rule);
-        stop_at_blocked_steps(cells, view->blocked_steps + at, count);
-    }
-    const bool whole_row = view->blocked_steps || first.y == 0 || first.y == layer->height - 1;
-    for (int32_t x = 0; list->items && x < count; x += whole_row ? 1 : GWI_MAX(count - 1, 1))
-        list_steps(view, (gw_point){first.x + x, first.y}, list);
+    if (entries != cells && view->blocked_steps)
+        stop_at_blocked_steps(cells, entries, view->blocked_steps + at, pitch, count);
+    else if (entries != cells)
+        memcpy(entries, cells, (size_t)count * sizeof *cells);
+    if (layer->kind.wrap)
+        set_wrap_moves_aside(layer, first, count);
 }
 
 static void write_weights(const window *view, gw_point first, int32_t count) {
@@ -414,7 +423,6 @@ static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally
     count_row(census, tally, layer->cells + at, count, sign);
     // A sample will do. Rectangles start on whole tiles, so it is the same one each time.
     enum { SAMPLE = GWI_SMALL_TILE };
-
     for (int32_t x = 5 * first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE) {
         int32_t bits = 0;
         memcpy(&bits, &layer->steps.weights[at + x], sizeof bits);
@@ -434,14 +442,13 @@ static void clear_padding(const gwi_layer *layer, gw_rect rect) {
         const int32_t first = y < bottom ? right : rect.x;
         const ptrdiff_t at = gwi_layer_offset(layer, (gw_point){first, y});
         memset(layer->cells + at, 0, (size_t)(end - first) * sizeof(gwi_cell));
+        memset(layer->entries + at, 0, (size_t)(end - first) * sizeof(gwi_cell));
         if (layer->steps.weights)
             memset((float *)layer->steps.weights + at, 0, (size_t)(end - first) * sizeof(float));
     }
 }
 
-// The steps' list must have room for all that the rectangle could add.
-static void write_cells(gwi_derivation *job, const window *view, gw_rect rect,
-                        gwi_link_steps *steps) {
+static void write_cells(gwi_derivation *job, const window *view, gw_rect rect) {
     gwi_layer *layer = job->layer;
     gwi_census change = {0};
     weight_tally tally = {{0}};
@@ -450,7 +457,7 @@ static void write_cells(gwi_derivation *job, const window *view, gw_rect rect,
     for (gw_point first = {rect.x, rect.y}; first.y < rect.y + rect.height; first.y++) {
         if (!job->is_new)
             count_cells(layer, &change, tally, first, rect.width, -1);
-        write_moves(view, first, rect.width, steps);
+        write_moves(view, first, rect.width);
         if (layer->scale.fine)
             write_weights(view, first, rect.width);
         count_cells(layer, &change, tally, first, rect.width, 1);
@@ -461,27 +468,12 @@ static void write_cells(gwi_derivation *job, const window *view, gw_rect rect,
 }
 
 gw_status gwi_derive(gwi_derivation *job, gw_rect rect) {
-    const gwi_layer *layer = job->layer;
     window view;
     GWI_COUNT_WORK(rect.width * rect.height);
     void *block = open_window(&view, job, rect);
     if (!block)
         return GW_OUT_OF_MEMORY;
-    const size_t most =
-        GWI_DIRECTIONS * (size_t)(view.blocked_steps ? rect.width * rect.height
-                                  : layer->kind.wrap ? 2 * (rect.width + rect.height)
-                                                     : 0);
-    if (most)
-        gwi_lock(&job->listing);
-    gwi_link_step *room = most ? gwi_reserve(layer->engine->allocator, job->steps.items,
-                                             job->steps.count + most, sizeof *room)
-                               : NULL;
-    if (room)
-        job->steps.items = room;
-    if (room || !most)
-        write_cells(job, &view, rect, room ? &job->steps : &(gwi_link_steps){0});
-    if (most)
-        gwi_unlock(&job->listing);
+    write_cells(job, &view, rect);
     gwi_free(block);
-    return room || !most ? GW_OK : GW_OUT_OF_MEMORY;
+    return GW_OK;
 }

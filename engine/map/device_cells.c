@@ -8,8 +8,9 @@
 #include "link_set.h"
 
 typedef struct device_copy {
-    gwi_mutex lock;  // Guards what follows.
-    gwi_cell *cells; // Null until they are first used, and after a failure. Any weights follow.
+    gwi_mutex lock;    // Guards what follows.
+    gwi_cell *cells;   // Null until they are first used, and after a failure. Any weights follow.
+    gwi_cell *entries; // They come last in the same block, or are null if no step is one-way.
     gwi_rects unsent;
     gwi_link_set *sent_links; // Held, so that no other set can take its address.
     char *links;              // The copy of that.
@@ -19,31 +20,45 @@ static float *weights_after(const gwi_layer *layer, gwi_cell *cells) {
     return (float *)(cells + gwi_layer_area(layer));
 }
 
-// Fills a copy that has no cells from `source`, which is the host's cells or another copy's. Then
-// sends what is unsent.
-static gw_status send(const gwi_layer *layer, device_copy *copy, const gwi_cell *source) {
+static gw_status fill(const gwi_layer *layer, device_copy *copy, const device_copy *original,
+                      gwi_stream *stream) {
+    const size_t bytes = gwi_layer_bytes(layer);
+    const size_t more = gwi_has_one_way_steps(layer) ? gwi_layer_area(layer) * sizeof(gwi_cell) : 0;
+    GWI_TRY(gwi_device_alloc(layer->engine->device, GWI_ON_DEVICE, bytes + more,
+                             (void **)&copy->cells));
+    copy->entries = more ? copy->cells + bytes / sizeof(gwi_cell) : NULL;
+    if (original) {
+        gwi_stream_copy(stream, copy->cells, original->cells, bytes + more);
+        return GW_OK;
+    }
+    GWI_TRY(gwi_upload(layer->engine, stream, copy->cells, layer->cells, bytes));
+    return more ? gwi_upload(layer->engine, stream, copy->entries, layer->entries, more) : GW_OK;
+}
+
+// Sends a rectangle of an array that has that many bytes for each cell.
+static void send_rect(const gwi_layer *layer, gwi_stream *stream, gw_rect rect, void *to,
+                      const void *from, size_t size) {
+    const size_t first = (size_t)gwi_layer_offset(layer, (gw_point){rect.x, rect.y}) * size;
+    const size_t pitch = (size_t)layer->pitch * size;
+    gwi_stream_copy_rows(stream, (char *)to + first, pitch, (const char *)from + first, pitch,
+                         (size_t)rect.width * size, (size_t)rect.height);
+}
+
+// Fills a copy that has no cells, from another copy or else from the host. Then sends what is
+// unsent.
+static gw_status send(const gwi_layer *layer, device_copy *copy, const device_copy *original) {
     gwi_device *device = layer->engine->device;
     gwi_stream *stream = NULL;
     GWI_TRY(gwi_stream_acquire(device, &stream));
-    gw_status status = GW_OK;
-    if (!copy->cells) {
-        const size_t bytes = gwi_layer_bytes(layer);
-        status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&copy->cells);
-        if (status == GW_OK && source == layer->cells)
-            status = gwi_upload(layer->engine, stream, copy->cells, source, bytes);
-        else if (status == GW_OK)
-            gwi_stream_copy(stream, copy->cells, source, bytes);
-    }
-    const size_t pitch = (size_t)layer->pitch * sizeof(gwi_cell);
+    gw_status status = copy->cells ? GW_OK : fill(layer, copy, original, stream);
     for (size_t i = 0; status == GW_OK && i < copy->unsent.count; i++) {
         const gw_rect rect = copy->unsent.items[i];
-        const size_t first = (size_t)rect.y * (size_t)layer->pitch + (size_t)rect.x;
-        gwi_stream_copy_rows(stream, copy->cells + first, pitch, layer->cells + first, pitch,
-                             (size_t)rect.width * sizeof(gwi_cell), (size_t)rect.height);
+        send_rect(layer, stream, rect, copy->cells, layer->cells, sizeof(gwi_cell));
+        if (copy->entries)
+            send_rect(layer, stream, rect, copy->entries, layer->entries, sizeof(gwi_cell));
         if (layer->steps.weights)
-            gwi_stream_copy_rows(stream, weights_after(layer, copy->cells) + first, 2 * pitch,
-                                 layer->steps.weights + first, 2 * pitch,
-                                 (size_t)rect.width * sizeof(float), (size_t)rect.height);
+            send_rect(layer, stream, rect, weights_after(layer, copy->cells), layer->steps.weights,
+                      sizeof(float));
     }
     if (status == GW_OK)
         status = gwi_stream_wait(stream);
@@ -107,8 +122,12 @@ static void destroy(gw_engine *engine, void *index) {
 }
 
 static void update(gwi_layer *layer, void *index, const gwi_rects *changed) {
-    (void)layer;
     device_copy *copy = index;
+    if (copy->cells && gwi_has_one_way_steps(layer) != (copy->entries != NULL)) {
+        gwi_device_free(layer->engine->device, copy->cells);
+        copy->cells = NULL;
+        copy->unsent.count = 0;
+    }
     for (size_t i = 0; copy->cells && i < changed->count; i++)
         gwi_rects_add(&copy->unsent, changed->items[i]);
 }
@@ -122,7 +141,7 @@ static void *copy_for(gwi_layer *clone, void *index) {
         return NULL;
     gwi_lock(&original->lock);
     if (original->cells && !original->unsent.count)
-        (void)send(clone, made, original->cells);
+        (void)send(clone, made, original);
     gwi_unlock(&original->lock);
     return made;
 }
@@ -134,10 +153,11 @@ gw_status gwi_layer_on_device(gwi_layer *layer, gwi_device_layer *result) {
     device_copy *copy = index;
     gwi_lock(&copy->lock);
     const bool ready = copy->cells && !copy->unsent.count;
-    gw_status status = ready ? GW_OK : send(layer, copy, layer->cells);
+    gw_status status = ready ? GW_OK : send(layer, copy, NULL);
     if (status == GW_OK && copy->sent_links != layer->link_set)
         status = send_links(layer, copy);
-    *result = (gwi_device_layer){copy->cells, copy->cells, layer->steps, links_in(copy)};
+    *result = (gwi_device_layer){copy->cells, copy->entries ? copy->entries : copy->cells,
+                                 layer->steps, links_in(copy)};
     if (status == GW_OK && layer->steps.weights)
         result->steps.weights = weights_after(layer, copy->cells);
     gwi_unlock(&copy->lock);

@@ -21,25 +21,13 @@ double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, in
     return direction % 2 && !layer->kind.equal_diagonals ? weight * GWI_ROOT_TWO : weight;
 }
 
-bool gwi_layer_can_step(const gwi_layer *layer, gw_point from, int direction) {
-    if (gwi_can_move(gwi_layer_cell(layer, from), direction))
-        return true;
-    if (!layer->link_set)
-        return false;
-    const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), false, from);
-    for (const gwi_link *link = range.first; link < range.end; link++)
-        if (link->direction == direction && !link->jumps)
-            return true;
-    return false;
-}
-
 const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point to) {
     if (!layer->link_set)
         return NULL;
     const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), false, from);
     const gwi_link *best = NULL;
     for (const gwi_link *link = range.first; link < range.end; link++)
-        if (link->jumps && link->there == gwi_position_of(to) && (!best || link->cost < best->cost))
+        if (link->there == gwi_position_of(to) && (!best || link->cost < best->cost))
             best = link;
     return best;
 }

@@ -42,6 +42,9 @@ typedef struct gwi_layer {
     // unless some step is one-way.
     gwi_cell *entries;
 
+    // If the map wraps, each border cell's legal moves across the sides, which its bits leave out.
+    uint8_t *wrap_moves;
+
     // The rest is set once the layer is ready.
     gwi_scale scale;
     gwi_steps steps;
@@ -107,6 +110,25 @@ static inline gw_point gwi_layer_wrap(const gwi_layer *layer, gw_point point) {
     return point;
 }
 
+// Border cells are numbered along the top, the bottom, the left and the right. One that lies on
+// several sides has the first of its numbers. A map that does not wrap counts none.
+static inline size_t gwi_border_length(const gwi_layer *layer) {
+    return layer->kind.wrap ? 2 * (size_t)(layer->width + layer->height) : 0;
+}
+
+static inline int32_t gwi_border_index(const gwi_layer *layer, gw_point cell) {
+    if (cell.y == 0 || cell.y == layer->height - 1)
+        return (cell.y ? layer->width : 0) + cell.x;
+    return 2 * layer->width + (cell.x ? layer->height : 0) + cell.y;
+}
+
+static inline gw_point gwi_border_cell(const gwi_layer *layer, size_t index) {
+    const int32_t width = layer->width, height = layer->height, at = (int32_t)index;
+    if (at < 2 * width)
+        return (gw_point){at % width, at < width ? 0 : height - 1};
+    return (gw_point){at < 2 * width + height ? 0 : width - 1, (at - 2 * width) % height};
+}
+
 // Null if it has none.
 static inline const gwi_links *gwi_layer_links(const gwi_layer *layer) {
     return layer->link_set ? &layer->link_set->links : NULL;
@@ -127,9 +149,11 @@ double gwi_layer_weight(const gwi_layer *layer, gw_point cell);
 double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction);
 
 // Whether a unit may step that way without leaving the map, though perhaps not back.
-bool gwi_layer_can_step(const gwi_layer *layer, gw_point from, int direction);
+static inline bool gwi_layer_can_step(const gwi_layer *layer, gw_point from, int direction) {
+    return gwi_can_move(gwi_layer_cell(layer, from), direction);
+}
 
-// The cheapest link that jumps from one cell to another, or null.
+// The cheapest link from one cell to another, or null.
 const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point to);
 
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count);

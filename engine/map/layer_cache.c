@@ -1,5 +1,6 @@
 #include "layer_cache.h"
 
+#include "derive.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "link_set.h"
@@ -22,13 +23,12 @@ typedef struct whole_layer {
     gwi_scale wanted_scale;
     atomic_bool ready;
 
-    gwi_mutex working; // Guards what follows, and the layer until it is ready.
-    gwi_layer *model;  // Until it has been copied.
-    int32_t copied_rows;
-    gwi_snapshot shown; // What the cells match, or will when the patch is done.
+    gwi_mutex working;   // Guards what follows, and the layer until it is ready.
+    gwi_layer *model;    // Until it has been copied.
+    int32_t copied_rows; // From the model, or from its own cells to new entries.
+    gwi_snapshot shown;  // What the cells match, or will when the patch is done.
     gwi_patch *patch;
-
-    float table[];
+    float table[]; // The kind's, if it has one. The layer's `wrap_moves` follow.
 } whole_layer;
 
 static whole_layer *whole_of(const gwi_layer *layer) {
@@ -52,7 +52,9 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
     const gwi_weights *weights = snapshot.weights;
     gw_engine *engine = weights->engine;
     const size_t table_bytes = kind->table ? GWI_BYTE_VALUES * sizeof(float) : 0;
-    whole_layer *whole = gwi_alloc_zeroed(engine->allocator, 1, sizeof *whole + table_bytes);
+    const size_t border = kind->wrap ? 2 * (size_t)(weights->width + weights->height) : 0;
+    whole_layer *whole =
+        gwi_alloc_zeroed(engine->allocator, 1, sizeof *whole + table_bytes + border);
     if (!whole)
         return GW_OUT_OF_MEMORY;
     gwi_layer *made = &whole->layer;
@@ -72,6 +74,7 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
     }
     made->entries = made->cells;
     made->steps.weights = scale.fine ? (float *)(made->cells + area) : NULL;
+    made->wrap_moves = (uint8_t *)whole->table + table_bytes;
     if (kind->table)
         made->kind.table = memcpy(whole->table, kind->table, table_bytes);
     atomic_init(&whole->references, 1);
@@ -114,6 +117,12 @@ static void discard_indexes(gwi_layer *layer, bool all) {
     }
 }
 
+static void drop_entries(gwi_layer *layer) {
+    if (gwi_has_one_way_steps(layer))
+        gwi_free(layer->entries);
+    layer->entries = layer->cells;
+}
+
 bool gwi_layer_is_shared(const gwi_layer *layer) {
     return atomic_load(&whole_of(layer)->references) > 1;
 }
@@ -137,6 +146,7 @@ void gwi_layer_release(gwi_layer *layer) {
     gwi_snapshot_release(&whole->shown);
     gwi_snapshot_release(&whole->wanted);
     gwi_link_set_release(layer->link_set);
+    drop_entries(layer);
     gwi_free(layer->cells);
     gwi_free(layer);
     gwi_engine_release(engine);
@@ -158,6 +168,7 @@ static void copy_all_but_cells(whole_layer *whole) {
     whole_layer *model = whole_of(whole->model);
     layer->scale.unit = model->layer.scale.unit;
     layer->census = model->layer.census;
+    memcpy(layer->wrap_moves, model->layer.wrap_moves, gwi_border_length(layer));
     layer->link_set = gwi_link_set_retain(model->layer.link_set);
     whole->shown = gwi_snapshot_retain(model->shown);
     for (size_t i = 0; i < MOST_INDEXES; i++) {
@@ -171,20 +182,48 @@ static void copy_all_but_cells(whole_layer *whole) {
     whole->model = NULL;
 }
 
-static void copy_slice(whole_layer *whole, size_t cells) {
-    GWI_ASSERT(atomic_load(&whole_of(whole->model)->ready));
-    const gwi_layer *layer = &whole->layer, *model = whole->model;
+// Copies the next slice of rows from a layer. That may be this one itself, for its entries alone.
+// Returns whether they were the last.
+static bool copy_rows(whole_layer *whole, const gwi_layer *from, size_t cells) {
+    const gwi_layer *layer = &whole->layer;
     const size_t pitch = (size_t)layer->pitch, first = (size_t)whole->copied_rows * pitch;
     const size_t rows = GWI_MIN(2 * cells / pitch + 1, (size_t)(layer->rows - whole->copied_rows));
-    GWI_COUNT_WORK(rows * pitch / 4);
-    gwi_parallel_copy(layer->engine, layer->cells + first, model->cells + first,
-                      rows * pitch * sizeof(gwi_cell));
-    if (layer->steps.weights)
+    const size_t count = rows * pitch;
+    GWI_COUNT_WORK(count / 4);
+    if (from != layer)
+        gwi_parallel_copy(layer->engine, layer->cells + first, from->cells + first,
+                          count * sizeof(gwi_cell));
+    if (from != layer && layer->steps.weights)
         gwi_parallel_copy(layer->engine, (float *)layer->steps.weights + first,
-                          model->steps.weights + first, rows * pitch * sizeof(float));
+                          from->steps.weights + first, count * sizeof(float));
+    if (gwi_has_one_way_steps(layer))
+        gwi_parallel_copy(layer->engine, layer->entries + first,
+                          (from == layer ? from->cells : from->entries) + first,
+                          count * sizeof(gwi_cell));
     whole->copied_rows += (int32_t)rows;
-    if (whole->copied_rows == layer->rows)
+    return whole->copied_rows == layer->rows;
+}
+
+// Gives the layer entries of its own if it has none. They are still to be filled.
+static gw_status add_entries(whole_layer *whole) {
+    gwi_layer *layer = &whole->layer;
+    if (gwi_has_one_way_steps(layer))
+        return GW_OK;
+    gwi_cell *entries = gwi_alloc(layer->engine->allocator, gwi_layer_area(layer), sizeof *entries);
+    if (!entries)
+        return GW_OUT_OF_MEMORY;
+    layer->entries = entries;
+    whole->copied_rows = 0;
+    return GW_OK;
+}
+
+static gw_status copy_slice(whole_layer *whole, size_t cells) {
+    GWI_ASSERT(atomic_load(&whole_of(whole->model)->ready));
+    if (gwi_has_one_way_steps(whole->model))
+        GWI_TRY(add_entries(whole));
+    if (copy_rows(whole, whole->model, cells))
         copy_all_but_cells(whole);
+    return GW_OK;
 }
 
 const gwi_tile_changes *gwi_layer_tile_changes(const gwi_layer *layer) {
@@ -208,8 +247,17 @@ static gw_status patch_slice(whole_layer *whole, size_t cells) {
     gwi_layer *layer = &whole->layer;
     GWI_ASSERT(!whole->model && !atomic_load(&whole->ready));
     if (!whole->patch) {
+        // The entries must be there before the first one-way step is derived.
+        const bool one_way = gwi_may_be_one_way(&layer->kind, whole->wanted.weights);
+        if (one_way)
+            GWI_TRY(add_entries(whole));
+        if (one_way && whole->shown.weights && whole->copied_rows < layer->rows &&
+            !copy_rows(whole, layer, cells))
+            return GW_OK;
         GWI_TRY(gwi_patch_begin(layer, whole->shown, whole->wanted, &whole->patch));
-
+        if (!one_way)
+            drop_entries(layer);
+        whole->copied_rows = layer->rows;
         layer->scale.unit = whole->wanted_scale.unit;
         layer->scale.range = whole->wanted_scale.range;
         layer->scale.dearest_link = whole->wanted_scale.dearest_link;
@@ -234,9 +282,8 @@ static gw_status work(whole_layer *whole, size_t cells, gwi_layer **unready) {
     if (!whole->model)
         return patch_slice(whole, cells);
     if (atomic_load(&whole_of(whole->model)->ready))
-        copy_slice(whole, cells);
-    else
-        *unready = gwi_layer_retain(whole->model);
+        return copy_slice(whole, cells);
+    *unready = gwi_layer_retain(whole->model);
     return GW_OK;
 }
 

@@ -1,10 +1,20 @@
+// A set lists its links three times: as the map has them, followed by the steps across the wrap; by
+// where they start; and by where they end. The last two are made from the first by counting sorts,
+// first within tiles and then by tile.
 #include "link_set.h"
 
 #include "engine/core/engine_state.h"
-#include "engine/core/geometry.h"
 #include "engine/core/status.h"
 
 #include <math.h>
+
+enum { COMPARING, LISTING_OWN, LISTING_WRAPS, SUMMING, SORTING, DONE = SORTING + 4 };
+
+// A link's place within a tile is decided by its cell and its direction.
+enum { PLACES = GWI_SMALL_TILE * GWI_SMALL_TILE * (GW_LINK_DIRECTION + 1) };
+
+// One item of any stage takes about as long as deriving this many cells.
+enum { CELLS_PER_ITEM = 16 };
 
 gwi_link_set *gwi_link_set_retain(gwi_link_set *set) {
     if (set)
@@ -19,179 +29,216 @@ void gwi_link_set_release(gwi_link_set *set) {
 
 // ---- Links, as they are listed where they start
 
-static gwi_link link_of_step(const gwi_layer *layer, gwi_link_step step) {
-    const gw_point from = gwi_point_of(step.from), beyond = gwi_step(from, step.direction);
-    const gw_point to = {(beyond.x + layer->width) % layer->width,
-                         (beyond.y + layer->height) % layer->height};
-    return (gwi_link){step.from,
-                      gwi_position_of(to),
+static gwi_link link_of_step(const gwi_layer *layer, gw_point from, int direction) {
+    const gw_point to = gwi_layer_wrap(layer, gwi_step(from, direction));
+    return (gwi_link){gwi_position_of(from), gwi_position_of(to),
                       gwi_any_step_cost(&layer->steps, layer->cells, gwi_layer_offset(layer, from),
-                                        gwi_layer_offset(layer, to), step.direction, false),
-                      gwi_real_step_cost(layer, from, to, step.direction),
-                      (uint8_t)step.direction,
-                      !gwi_same_point(to, beyond)};
+                                        gwi_layer_offset(layer, to), direction, false),
+                      gwi_real_step_cost(layer, from, to, direction), (uint8_t)direction};
 }
 
 // A float holds 0.1 only to seven digits, so a cost of up to three decimals is made exact again.
 static gwi_link link_of_edge(const gwi_layer *layer, const gw_edge *edge) {
     const double cost =
         gwi_is_whole(edge->cost, 1000) ? round(edge->cost * 1000.0) / 1000 : edge->cost;
-    return (gwi_link){gwi_position_of(edge->from),
-                      gwi_position_of(edge->to),
-                      (uint64_t)fmax(round(cost * layer->scale.unit), 1),
-                      cost,
-                      GW_LINK_DIRECTION,
-                      true};
+    return (gwi_link){gwi_position_of(edge->from), gwi_position_of(edge->to),
+                      (uint64_t)fmax(round(cost * layer->scale.unit), 1), cost, GW_LINK_DIRECTION};
 }
 
-static size_t list_own_links(const gwi_layer *layer, const gwi_weights *weights, gwi_link *links) {
-    size_t count = 0;
-    for (size_t band = 0; band < gwi_band_count(weights); band++) {
-        const gwi_edges *edges = weights->bands[band].edges;
-        for (size_t i = 0; i < gwi_link_count(edges); i++)
-            if (gwi_layer_cell(layer, edges->links[i].from) &&
-                gwi_layer_cell(layer, edges->links[i].to))
-                links[count++] = link_of_edge(layer, &edges->links[i]);
+static const gw_edge *next_edge(gwi_relinking *job) {
+    for (; job->link == gwi_link_count(job->weights->bands[job->band].edges); job->link = 0)
+        job->band++;
+    return &job->weights->bands[job->band].edges->links[job->link++];
+}
+
+// A link sleeps while either end is a wall.
+static bool is_awake(const gwi_layer *layer, const gw_edge *edge) {
+    return gwi_layer_cell(layer, edge->from) && gwi_layer_cell(layer, edge->to);
+}
+
+// ---- Comparing
+
+static uint64_t ends_of(gwi_position from, gwi_position to) {
+    return (uint64_t)from << 32 | to;
+}
+
+// Whether the layer has that link already. Its own are in the same order as the map's.
+static bool is_listed(gwi_relinking *job, const gw_edge *edge) {
+    const gwi_link_set *set = job->layer->link_set;
+    const uint64_t ends = ends_of(gwi_position_of(edge->from), gwi_position_of(edge->to));
+    for (; set && job->old < set->own_count; job->old++) {
+        const gwi_link *old = &set->own[job->old];
+        if (ends_of(old->here, old->there) >= ends)
+            return ends_of(old->here, old->there) == ends &&
+                   ((float)old->real_cost == edge->cost ||
+                    old->real_cost == link_of_edge(job->layer, edge).real_cost);
     }
-    return count;
-}
-
-static bool has_link(const gwi_layer *layer, const gwi_link *wanted) {
-    if (!layer->link_set)
-        return false;
-    const gwi_link_range range =
-        gwi_links_at(gwi_layer_links(layer), false, gwi_point_of(wanted->here));
-    for (const gwi_link *link = range.first; link < range.end; link++)
-        if (link->there == wanted->there && link->direction == wanted->direction)
-            return link->cost == wanted->cost && link->real_cost == wanted->real_cost;
     return false;
 }
 
-// Those of the layer's links that the map's own and the steps of the derived tiles stand in for.
-static size_t count_replaced(const gwi_layer *layer, gwi_tile_set derived) {
-    if (!layer->link_set)
-        return 0;
-    size_t count = layer->link_set->own_count;
-    for (size_t word = 0, words = gwi_tile_set_words(layer); word < words; word++)
-        for (uint64_t bits = derived.words[word]; bits; bits &= bits - 1) {
-            const gwi_link_range range = gwi_links_in_tile(gwi_layer_links(layer), false,
-                                                           gwi_lowest_tile(derived, word, bits));
-            for (const gwi_link *link = range.first; link < range.end; link++)
-                count += link->direction != GW_LINK_DIRECTION;
-        }
-    return count;
+static void compare_edge(gwi_relinking *job, const gw_edge *edge) {
+    const bool listed = is_listed(job, edge);
+    const bool untouched =
+        !gwi_has_tile_of(job->derived, edge->from) && !gwi_has_tile_of(job->derived, edge->to);
+    if (!(listed && untouched) && !is_awake(job->layer, edge))
+        return;
+    job->awake++;
+    if (listed)
+        return;
+    job->differs = true;
+    gwi_rects_add(&job->new_ends, gwi_rect_at(edge->from));
+    gwi_rects_add(&job->new_ends, gwi_rect_at(edge->to));
 }
 
-// ---- Sets
+// ---- Making a set
 
-static int compare_links(const void *first, const void *second) {
-    const gwi_link *a = first, *b = second;
-    if (a->here != b->here)
-        return a->here < b->here ? -1 : 1;
-    if (a->direction != b->direction)
-        return a->direction - b->direction;
-    return (a->there > b->there) - (a->there < b->there);
+static size_t tile_count(const gwi_layer *layer) {
+    return (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height);
 }
 
-static size_t tile_of(const gwi_layer *layer, gwi_position position) {
-    return gwi_rim_index(layer->width, gwi_point_of(position)) / GWI_RIM;
-}
-
-static gwi_link turned_round(gwi_link link) {
-    const uint8_t back = link.direction == GW_LINK_DIRECTION ? link.direction : link.direction ^ 4;
-    return (gwi_link){link.there, link.here, link.cost, link.real_cost, back, link.jumps};
-}
-
-// Sorts by counting, which leaves first[t] at the start of tile t, and then sorts each tile.
-static void fill_list(const gwi_layer *layer, const gwi_link *links, size_t count, bool at_ends,
-                      gwi_link *items, uint32_t *first, size_t tiles) {
-    memset(first, 0, (tiles + 1) * sizeof *first);
-    for (size_t i = 0; i < count; i++)
-        first[tile_of(layer, at_ends ? links[i].there : links[i].here)]++;
-    for (size_t tile = 1; tile <= tiles; tile++)
-        first[tile] += first[tile - 1];
-    for (size_t i = count; i-- > 0;) {
-        const gwi_link link = at_ends ? turned_round(links[i]) : links[i];
-        items[--first[tile_of(layer, link.here)]] = link;
-    }
-    for (size_t tile = 0; tile < tiles; tile++)
-        if (first[tile + 1] - first[tile] > 1)
-            qsort(items + first[tile], first[tile + 1] - first[tile], sizeof *items, compare_links);
-}
-
-// The first `own_count` links are the map's own.
-static gwi_link_set *make_set(const gwi_layer *layer, const gwi_link *links, size_t count,
-                              size_t own_count) {
-    const size_t tiles =
-        (size_t)gwi_small_tiles(layer->width) * (size_t)gwi_small_tiles(layer->height);
-    gwi_link_set *set =
-        gwi_alloc(layer->engine->allocator, 1,
-                  gwi_size_sum(sizeof *set + 2 * (tiles + 1) * sizeof(uint32_t),
-                               gwi_size_product(2 * count + own_count, sizeof *links)));
+static gw_status allocate_set(gwi_relinking *job) {
+    const gwi_layer *layer = job->layer;
+    size_t count = job->awake;
+    for (size_t i = 0; i < gwi_border_length(layer); i++)
+        count += (size_t)gwi_bit_count64(layer->wrap_moves[i]);
+    if (!count)
+        return GW_OK;
+    const size_t firsts = tile_count(layer) + 2;
+    if (!job->order)
+        job->order =
+            gwi_alloc(layer->engine->allocator, 2 * (PLACES + 1) + count, sizeof(uint32_t));
+    gwi_link_set *set = job->made =
+        job->order
+            ? gwi_alloc(layer->engine->allocator, 1,
+                        sizeof *set + 3 * count * sizeof(gwi_link) + 2 * firsts * sizeof(uint32_t))
+            : NULL;
     if (!set)
-        return NULL;
-    gwi_link *own = memcpy(set + 1, links, own_count * sizeof *links), *items = own + own_count;
-    uint32_t *first = (uint32_t *)(items + 2 * count);
-    *set = (gwi_link_set){
-        1,          {.count = (uint32_t)count, .across = gwi_small_tiles(layer->width)},
-        own,        own_count,
-        UINT64_MAX, layer->scale.unit};
-    for (size_t i = 0; i < own_count; i++)
-        set->cheapest_own = GWI_MIN(set->cheapest_own, own[i].cost);
-    for (size_t end = 0; end < 2; end++, items += count, first += tiles + 1) {
-        fill_list(layer, links, count, end, items, first, tiles);
-        set->links.lists[end] = (gwi_link_list){items, first};
-    }
-    GWI_COUNT_WORK(64 * count);
-    return set;
-}
-
-// Appends the layer's steps from tiles that were not derived, at what they now cost.
-static size_t list_kept_steps(const gwi_layer *layer, gwi_tile_set derived, gwi_link *links) {
-    const gwi_links *old = gwi_layer_links(layer);
-    size_t count = 0;
-    for (uint32_t i = 0; old && i < old->count; i++) {
-        const gwi_link *link = &old->lists[0].items[i];
-        if (link->direction != GW_LINK_DIRECTION &&
-            !gwi_has_tile_of(derived, gwi_point_of(link->here)))
-            links[count++] = link_of_step(layer, (gwi_link_step){link->here, link->direction});
-    }
-    return count;
-}
-
-gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_tile_set derived,
-                           const gwi_link_steps *steps, gwi_rects *changed) {
-    const size_t old_count = layer->link_set ? layer->link_set->links.count : 0;
-    const size_t most = weights->edges.counts[GW_EDGE_LINK] + steps->count + old_count;
-    if (most == 0)
-        return GW_OK;
-    gwi_link *links = gwi_alloc(layer->engine->allocator, most, sizeof *links);
-    if (!links)
         return GW_OUT_OF_MEMORY;
-    const size_t own_count = list_own_links(layer, weights, links);
-    size_t count = own_count;
-    for (size_t i = 0; i < steps->count; i++)
-        links[count++] = link_of_step(layer, steps->items[i]);
-    bool differs = count != count_replaced(layer, derived) ||
-                   (old_count && layer->link_set->unit != layer->scale.unit);
-    for (size_t i = 0; i < (differs ? own_count : count); i++) {
-        if (has_link(layer, &links[i]))
-            continue;
-        differs = true;
-        gwi_rects_add(changed, gwi_rect_at(gwi_point_of(links[i].here)));
-        gwi_rects_add(changed, gwi_rect_at(gwi_point_of(links[i].there)));
-    }
-    gwi_link_set *set = NULL;
-    if (differs) {
-        count += list_kept_steps(layer, derived, links + count);
-        set = count ? make_set(layer, links, count, own_count) : NULL;
-    }
-    gwi_free(links);
-    if (!differs)
-        return GW_OK;
-    if (count && !set)
-        return GW_OUT_OF_MEMORY;
-    gwi_link_set_release(layer->link_set);
-    layer->link_set = set;
+    const gwi_link *links = (const gwi_link *)(set + 1);
+    uint32_t *first = memset((gwi_link *)links + 3 * count, 0, 2 * firsts * sizeof *first);
+    memset(job->order, 0, sizeof(uint32_t[2][PLACES + 1]));
+    const gwi_links lists = {0,
+                             gwi_small_tiles(layer->width),
+                             {{links + count, first}, {links + 2 * count, first + firsts}}};
+    *set = (gwi_link_set){1, lists, links, job->awake, UINT64_MAX, layer->scale.unit};
     return GW_OK;
+}
+
+static gwi_link seen_from(bool end, gwi_link link) {
+    const uint8_t back = link.direction == GW_LINK_DIRECTION ? link.direction : link.direction ^ 4;
+    return end ? (gwi_link){link.there, link.here, link.cost, link.real_cost, back} : link;
+}
+
+// These two give a link's counters for one list. While links are counted, each counts in the next
+// one up. Once they are summed, each says where the next link of its place or tile goes.
+
+static uint32_t *place_counter(const gwi_relinking *job, bool end, gwi_link link) {
+    const gw_point cell = gwi_point_of(link.here);
+    const int in_tile = cell.y % GWI_SMALL_TILE * GWI_SMALL_TILE + cell.x % GWI_SMALL_TILE;
+    return &job->order[end * (PLACES + 1) + in_tile * (GW_LINK_DIRECTION + 1) + link.direction];
+}
+
+static uint32_t *tile_counter(const gwi_relinking *job, bool end, gwi_link link) {
+    const size_t tile = gwi_rim_index(job->layer->width, gwi_point_of(link.here)) / GWI_RIM;
+    return (uint32_t *)job->made->links.lists[end].first + tile + 1;
+}
+
+static void add_link(gwi_relinking *job, gwi_link link) {
+    gwi_link_set *set = job->made;
+    ((gwi_link *)set->own)[set->links.count++] = link;
+    if (link.direction == GW_LINK_DIRECTION)
+        set->cheapest_own = GWI_MIN(set->cheapest_own, link.cost);
+    for (int end = 0; end < 2; end++) {
+        place_counter(job, end, seen_from(end, link))[1]++;
+        tile_counter(job, end, seen_from(end, link))[1]++;
+    }
+}
+
+static void sum_counters(gwi_relinking *job, size_t at) {
+    for (size_t end = 0; end < 2; end++) {
+        uint32_t *places = job->order + end * (PLACES + 1);
+        uint32_t *tiles = (uint32_t *)job->made->links.lists[end].first;
+        if (at < PLACES)
+            places[at + 1] += places[at];
+        if (at <= tile_count(job->layer))
+            tiles[at + 1] += tiles[at];
+    }
+}
+
+// Each list takes two passes: one that orders the links by place, and one that deals them to tiles.
+static void sort_link(gwi_relinking *job, int pass, size_t at) {
+    const bool end = pass / 2;
+    uint32_t *by_place = job->order + 2 * (size_t)(PLACES + 1);
+    const gwi_link link = seen_from(end, job->made->own[pass % 2 ? by_place[at] : at]);
+    if (pass % 2)
+        ((gwi_link *)job->made->links.lists[end].items)[(*tile_counter(job, end, link))++] = link;
+    else
+        by_place[(*place_counter(job, end, link))++] = (uint32_t)at;
+}
+
+// ---- Stages
+
+static size_t items_in_stage(const gwi_relinking *job) {
+    return job->stage <= LISTING_OWN     ? job->weights->edges.counts[GW_EDGE_LINK]
+           : job->stage == LISTING_WRAPS ? gwi_border_length(job->layer)
+           : job->stage == SUMMING       ? GWI_MAX(PLACES, tile_count(job->layer) + 1)
+                                         : job->made->links.count;
+}
+
+static void do_item(gwi_relinking *job, size_t at) {
+    const gwi_layer *layer = job->layer;
+    if (job->stage == COMPARING) {
+        compare_edge(job, next_edge(job));
+    } else if (job->stage == LISTING_OWN) {
+        const gw_edge *edge = next_edge(job);
+        if (job->awake == job->weights->edges.counts[GW_EDGE_LINK] || is_awake(layer, edge))
+            add_link(job, link_of_edge(layer, edge));
+    } else if (job->stage == LISTING_WRAPS) {
+        for (uint32_t moves = layer->wrap_moves[at]; moves; moves &= moves - 1)
+            add_link(job, link_of_step(layer, gwi_border_cell(layer, at), gwi_lowest_bit(moves)));
+    } else if (job->stage == SUMMING) {
+        sum_counters(job, at);
+    } else {
+        sort_link(job, job->stage - SORTING, at);
+    }
+}
+
+static gw_status end_stage(gwi_relinking *job) {
+    const gwi_link_set *old = job->layer->link_set;
+    if (job->stage == COMPARING) {
+        job->differs |=
+            old && (old->own_count != job->awake || old->unit != job->layer->scale.unit);
+        if (job->differs)
+            GWI_TRY(allocate_set(job));
+    }
+    job->stage = job->made ? job->stage + 1 : DONE;
+    job->at = job->band = job->link = 0;
+    if (job->stage < DONE || !job->differs)
+        return GW_OK;
+    GWI_ASSERT(!job->made ||
+               job->made->links.lists[1].first[tile_count(job->layer)] == job->made->links.count);
+    job->differs = old || job->made;
+    gwi_link_set_release(job->layer->link_set);
+    job->layer->link_set = job->made;
+    job->made = NULL;
+    return GW_OK;
+}
+
+gw_status gwi_relink(gwi_relinking *job, size_t cells, bool *done) {
+    for (size_t items = cells / CELLS_PER_ITEM; job->stage < DONE && items;) {
+        const size_t all = items_in_stage(job), count = GWI_MIN(all - job->at, items);
+        GWI_COUNT_WORK(CELLS_PER_ITEM * count);
+        for (size_t i = 0; i < count; i++)
+            do_item(job, job->at++);
+        items -= count;
+        if (job->at == all)
+            GWI_TRY(end_stage(job));
+    }
+    *done = job->stage == DONE;
+    return GW_OK;
+}
+
+void gwi_end_relinking(gwi_relinking *job) {
+    gwi_free(job->made);
+    gwi_free(job->order);
 }

@@ -5,22 +5,26 @@
 #include "engine/core/geometry.h"
 #include "layer.h"
 
-// A legal step that is to become a link.
-typedef struct gwi_link_step {
-    gwi_position from;
-    int32_t direction;
-} gwi_link_step;
+// Gives a layer whose cells are done a new set of links, if they or their costs have changed. It
+// works in slices, and starts with its first four members set and the rest zero.
+typedef struct gwi_relinking {
+    gwi_layer *layer;
+    const gwi_weights *weights;
+    gwi_tile_set derived; // The tiles whose cells may have changed.
+    bool differs;         // It starts true if steps across the wrap may have changed.
 
-typedef struct gwi_link_steps {
-    gwi_link_step *items;
-    size_t count;
-} gwi_link_steps;
+    gwi_rects new_ends; // Of the map's own links that are new, or have a new cost.
+    int stage;
+    size_t at;          // How far the stage has got.
+    size_t band, link;  // The next of the map's own links.
+    size_t old, awake;  // How many of the layer's have been passed, and how many will be kept.
+    gwi_link_set *made; // With `order`, it is null until the links are found to differ.
+    uint32_t *order;
+} gwi_relinking;
 
-// The cells of the `derived` tiles have been worked out again, and have those steps. Gives the
-// layer a new set if its links or their costs differ, and adds the ends of the map's own new links
-// to `changed`. A failure leaves the set as it was.
-gw_status gwi_update_links(gwi_layer *layer, const gwi_weights *weights, gwi_tile_set derived,
-                           const gwi_link_steps *steps, gwi_rects *changed);
+// Does about that many cells' work. After a failure it can be tried again.
+gw_status gwi_relink(gwi_relinking *job, size_t cells, bool *done);
+void gwi_end_relinking(gwi_relinking *job);
 
 gwi_link_set *gwi_link_set_retain(gwi_link_set *set); // Takes null.
 void gwi_link_set_release(gwi_link_set *set);         // Takes null.

@@ -3,6 +3,9 @@
 #include "derive.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "link_set.h"
+
+#include <math.h>
 
 enum {
     TILE = GWI_SMALL_TILE,
@@ -26,7 +29,7 @@ struct gwi_patch {
     size_t piece_count, next_piece;
     gwi_rects changed; // Closer than the tiles, since an index's repair costs by the cell.
     gwi_tile_changes tiles;
-    bool links_changed;
+    gwi_relinking links;
     uint64_t words[];
 };
 
@@ -64,11 +67,17 @@ static void note_change(gwi_patch *patch, gw_rect rect, cause why) {
         gwi_add_tiles(why == EDITED ? patch->tiles.edited : patch->tiles.vacated, rect);
 }
 
+static bool is_on_wrap(const gwi_layer *layer, gw_rect rect) {
+    return layer->kind.wrap && (rect.x == 0 || rect.x + rect.width == layer->width || rect.y == 0 ||
+                                rect.y + rect.height == layer->height);
+}
+
 static void mark(gwi_patch *patch, gw_rect cells, cause why) {
     gw_rect rects[4];
     for (size_t i = 0, count = surroundings(patch->job.layer, cells, rects); i < count; i++) {
         gwi_add_tiles(patch->dirty, rects[i]);
         note_change(patch, rects[i], why);
+        patch->links.differs |= is_on_wrap(patch->job.layer, rects[i]);
     }
     patch->tiles.edited_cells += why == EDITED ? (size_t)cells.width * (size_t)cells.height : 0;
 }
@@ -147,15 +156,17 @@ static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
     rect = gwi_rect_grow(rect, 0, 0, gwi_layer_rect(layer));
     pieces[patch->piece_count++] = (piece){rect, false};
     patch->pieces = pieces;
-    gwi_add_tiles(patch->dirty, rect);
     return GW_OK;
 }
 
 // Takes the rows of tiles `span` at a time, and joins tiles that are under `span` apart in them.
-static gw_status cut_into_pieces(gwi_patch *patch) {
+static gw_status cut_into_pieces(gwi_patch *patch, size_t cells) {
     const gwi_layer *layer = patch->job.layer;
     const gwi_tile_set dirty = patch->dirty;
-    const int32_t span = gwi_small_tiles(UNITS_PER_PIECE * layer->kind.agent_size);
+    // A large unit's pieces are made smaller to fit a slice, though that adds to the whole work.
+    const int32_t size = layer->kind.agent_size;
+    const int32_t fitting = GWI_MAX((int32_t)sqrt((double)cells / 2), size / 4);
+    const int32_t span = gwi_small_tiles(GWI_MIN(UNITS_PER_PIECE * size, fitting));
     const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / 2 / TILE / span, span * TILE);
     const int32_t down = gwi_small_tiles(layer->height);
     patch->piece_count = 0;
@@ -200,7 +211,8 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
     size_t count = 0, work = 0;
     for (; patch->next_piece + count < patch->piece_count && work < cells; count++) {
         const gw_rect rect = patch->pieces[patch->next_piece + count].rect;
-        work += (size_t)rect.width * (size_t)rect.height;
+        const int32_t size = patch->job.layer->kind.agent_size - 1;
+        work += (size_t)(rect.width + size) * (size_t)(rect.height + size);
     }
     const bool shared = work >= GWI_CELLS_WORTH_SHARING && cells >= GWI_CELLS_WORTH_SHARING;
     if (shared && engine->device) // An upload is likely to follow.
@@ -210,19 +222,12 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
     return GW_OK;
 }
 
-static gw_status finish(gwi_patch *patch) {
+static void sum_up(const gwi_patch *patch) {
     gwi_layer *layer = patch->job.layer;
     const gwi_weights *weights = patch->job.snapshot.weights;
     layer->irregular = gwi_is_hex(layer->kind.moves) || weights->edges.counts[GW_EDGE_THIN_WALL] ||
-                       weights->edges.counts[GW_EDGE_BLOCKED_STEP];
+                       gwi_has_one_way_steps(layer);
     gwi_layer_sum_up(layer);
-    const gwi_link_set *before = layer->link_set;
-    gwi_rects link_ends = {0};
-    GWI_TRY(gwi_update_links(layer, weights, patch->dirty, &patch->job.steps, &link_ends));
-    for (size_t i = 0; i < link_ends.count; i++)
-        note_change(patch, link_ends.items[i], EDITED);
-    patch->links_changed = layer->link_set != before;
-    return GW_OK;
 }
 
 // ---- A patch's life
@@ -234,13 +239,15 @@ gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot af
         allocator, 1, sizeof *made + 3 * gwi_tile_set_words(layer) * sizeof(uint64_t));
     if (!made)
         return GW_OUT_OF_MEMORY;
-    made->job = (gwi_derivation){layer, gwi_snapshot_retain(after), !before.weights,
-                                 GWI_MUTEX_INITIALISER, .listing = GWI_MUTEX_INITIALISER};
+    made->job =
+        (gwi_derivation){layer, gwi_snapshot_retain(after), !before.weights, GWI_MUTEX_INITIALISER};
     made->before = gwi_snapshot_retain(before);
     made->dirty = (gwi_tile_set){made->words, gwi_tile_set_pitch(layer)};
     made->tiles.edited = made->tiles.vacated = made->dirty;
     made->tiles.edited.words += gwi_tile_set_words(layer);
     made->tiles.vacated.words += 2 * gwi_tile_set_words(layer);
+    made->links = (gwi_relinking){layer, after.weights, made->dirty,
+                                  .differs = !before.weights && layer->kind.wrap};
     if (before.weights) {
         compare_occupied(made, before.occupied, after.occupied);
     } else {
@@ -258,17 +265,19 @@ gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done) {
     if (patch->compared < gwi_band_count(patch->job.snapshot.weights))
         return GW_OK;
     if (!patch->cut)
-        GWI_TRY(cut_into_pieces(patch));
+        GWI_TRY(cut_into_pieces(patch, cells));
     GWI_TRY(derive_pieces(patch, cells));
     if (patch->next_piece < patch->piece_count)
         return GW_OK;
-    GWI_TRY(finish(patch));
-    *done = true;
+    sum_up(patch);
+    GWI_TRY(gwi_relink(&patch->links, cells, done));
+    for (size_t i = 0; *done && i < patch->links.new_ends.count; i++)
+        note_change(patch, patch->links.new_ends.items[i], EDITED);
     return GW_OK;
 }
 
 const gwi_rects *gwi_patch_changes(const gwi_patch *patch) {
-    return patch->changed.count || patch->links_changed ? &patch->changed : NULL;
+    return patch->changed.count || patch->links.differs ? &patch->changed : NULL;
 }
 
 const gwi_tile_changes *gwi_patch_tile_changes(const gwi_patch *patch) {
@@ -281,7 +290,7 @@ void gwi_patch_end(gwi_patch *patch) {
     gwi_snapshot_release(&patch->before);
     gwi_snapshot_release(&patch->job.snapshot);
     gwi_mutex_destroy(&patch->job.lock);
-    gwi_free(patch->job.steps.items);
+    gwi_end_relinking(&patch->links);
     gwi_free(patch->pieces);
     gwi_free(patch);
 }

@@ -19,6 +19,7 @@ gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done);
 // Once it is done: the cells whose moves, weights or links may have changed. Null if none has, and
 // no link has gone.
 const gwi_rects *gwi_patch_changes(const gwi_patch *patch);
+
 // Those changes by tile, and by their cause.
 typedef struct gwi_tile_changes {
     gwi_tile_set edited;  // By edits of the map, or by links that have come.

@@ -7,6 +7,14 @@ enum { SIDE = GWI_REGION_LEAF, NORTH = 0, EAST = 1, SOUTH = 2, WEST = 3 };
 
 #define ENCLOSED UINT32_MAX
 
+// Some one-way steps from a component of a leaf. They lead to another, or to a cell outside the
+// leaf, which is then OUTSIDE plus its index in the square that is one cell larger all round.
+typedef struct leaf_arc {
+    uint16_t from, to;
+} leaf_arc;
+
+enum { OUTSIDE = SIDE * SIDE, OUTER_SIDE = SIDE + 2 };
+
 typedef struct gwi_region_node {
     atomic_size_t references;
     gw_rect rect;
@@ -21,6 +29,8 @@ typedef struct gwi_region_node {
     // In a leaf, the runs of cells that steps join along each row.
     const uint64_t *run_starts;
     const uint16_t *first_run, *run_components;
+    leaf_arc *arcs; // In a block of their own, or null.
+    uint32_t arc_count;
     // In any other, what each child's components have become, or ENCLOSED.
     uint32_t *joined[2];
 } gwi_region_node;
@@ -76,12 +86,13 @@ static uint64_t gather(const uint8_t bytes[SIDE], int bit) {
 }
 
 // The row is padded with walls to a whole number of tiles.
-static row_bits read_row(const gwi_cell *cells, int32_t width, bool diagonals) {
+static row_bits read_row(const gwi_cell *cells, const gwi_cell *entries, int32_t width,
+                         bool diagonals) {
     uint8_t open[SIDE] = {0}, moves[SIDE] = {0};
     for (int half = 0; half < width; half += GWI_TILE)
         for (int x = half; x < half + GWI_TILE; x++) {
             open[x] = cells[x] != 0;
-            moves[x] = (uint8_t)(cells[x] >> 8);
+            moves[x] = (uint8_t)((cells[x] & entries[x]) >> 8);
         }
     return (row_bits){gather(open, 0), gather(moves, GWI_WEST) & ~1ULL, gather(moves, GWI_NORTH),
                       diagonals ? gather(moves, GWI_NORTH_EAST) << 1 >> 1 : 0,
@@ -120,9 +131,9 @@ static void find_runs(const gwi_layer *layer, gw_rect rect, leaf_runs *runs) {
     uint64_t west_above = 0;
     runs->first[0] = 0;
     for (int y = 0; y < rect.height; y++) {
+        const ptrdiff_t at = gwi_layer_offset(layer, (gw_point){rect.x, rect.y + y});
         const row_bits row =
-            read_row(layer->cells + gwi_layer_offset(layer, (gw_point){rect.x, rect.y + y}),
-                     rect.width, diagonals);
+            read_row(layer->cells + at, layer->entries + at, rect.width, diagonals);
         runs->starts[y] = row.open & ~row.west;
         runs->first[y + 1] = (uint16_t)(runs->first[y] + gwi_bit_count64(runs->starts[y]));
         for (uint16_t run = runs->first[y]; run < runs->first[y + 1]; run++)
@@ -143,12 +154,12 @@ static void find_runs(const gwi_layer *layer, gw_rect rect, leaf_runs *runs) {
 static void write_leaf_edges(const gwi_layer *layer, gwi_region_node *leaf) {
     const gw_rect rect = leaf->rect;
     GWI_ASSERT(rect.width > 0 && rect.height > 0);
-    const gwi_cell *cells = layer->cells + gwi_layer_offset(layer, (gw_point){rect.x, rect.y});
     for (int edge = 0; edge < GWI_EDGES; edge++)
         for (int i = 0, run = 0; i < edge_length(rect, edge); i++) {
             const int x = edge == EAST ? rect.width - 1 : edge == WEST ? 0 : i;
             const int y = edge == SOUTH ? rect.height - 1 : edge == NORTH ? 0 : i;
-            const gwi_cell cell = cells[y * layer->pitch + x];
+            const ptrdiff_t at = gwi_layer_offset(layer, (gw_point){rect.x + x, rect.y + y});
+            const gwi_cell cell = layer->cells[at] & layer->entries[at];
             run += (int)(leaf->run_starts[y] >> x & 1);
             const int own = edge == EAST   ? leaf->first_run[y + 1] - 1
                             : edge == WEST ? leaf->first_run[y]
@@ -156,6 +167,54 @@ static void write_leaf_edges(const gwi_layer *layer, gwi_region_node *leaf) {
             leaf->edges[edge][i] = cell ? entry_for(leaf->run_components[own], cell >> 8) : 0;
             leaf->on_border[(int32_t)(leaf->edges[edge][i] >> 8) - 1] = true;
         }
+}
+
+// Writes each cell's component, with a ring of the numbers that stand for cells outside the leaf.
+static void spell_out(const gwi_region_node *leaf, uint16_t components[OUTER_SIDE * OUTER_SIDE]) {
+    for (int i = 0; i < OUTER_SIDE * OUTER_SIDE; i++)
+        components[i] = (uint16_t)(OUTSIDE + i);
+    for (int y = 0; y < leaf->rect.height; y++)
+        for (int x = 0, run = leaf->first_run[y] - 1; x < leaf->rect.width; x++) {
+            run += (int)(leaf->run_starts[y] >> x & 1);
+            components[(y + 1) * OUTER_SIDE + x + 1] = run < 0 ? 0 : leaf->run_components[run];
+        }
+}
+
+// A ledge is many steps between the same two components, so most repeated arcs are left out.
+static gw_status find_arcs(const gwi_layer *layer, gwi_region_node *leaf) {
+    enum { REMEMBERED = 256 };
+    const gw_rect rect = leaf->rect;
+    uint16_t components[OUTER_SIDE * OUTER_SIDE];
+    leaf_arc recent[REMEMBERED] = {{0}};
+    GWI_COUNT_WORK(4 * rect.width * rect.height);
+    spell_out(leaf, components);
+    for (int y = 0; y < rect.height; y++) {
+        const ptrdiff_t row = gwi_layer_offset(layer, (gw_point){rect.x, rect.y + y});
+        for (int x = 0; x < rect.width; x++)
+            for (uint32_t moves = (uint32_t)(layer->cells[row + x] & ~layer->entries[row + x]) >> 8;
+                 moves; moves &= moves - 1) {
+                const uint16_t *own = &components[(y + 1) * OUTER_SIDE + x + 1];
+                const int d = gwi_lowest_bit(moves);
+                const leaf_arc arc = {*own, own[gwi_dy(d) * OUTER_SIDE + gwi_dx(d)]};
+                leaf_arc *last = &recent[(7U * arc.from + arc.to) % REMEMBERED];
+                if (arc.from == arc.to || (last->from == arc.from && last->to == arc.to))
+                    continue;
+                leaf_arc *arcs = gwi_reserve(layer->engine->allocator, leaf->arcs,
+                                             leaf->arc_count + 1, sizeof arc);
+                if (!arcs)
+                    return GW_OUT_OF_MEMORY;
+                leaf->arcs = arcs;
+                *last = arcs[leaf->arc_count++] = arc;
+            }
+    }
+    return GW_OK;
+}
+
+static void release_node(gwi_region_node *node) {
+    if (atomic_fetch_sub(&node->references, 1) != 1)
+        return;
+    gwi_free(node->arcs);
+    gwi_free(node);
 }
 
 // Null if there is no memory.
@@ -190,7 +249,10 @@ static gwi_region_node *label_leaf(const gwi_layer *layer, gw_rect rect, bool is
     GWI_ASSERT(found == count && run == run_count);
     if (!is_root)
         write_leaf_edges(layer, leaf);
-    return leaf;
+    if (!gwi_has_one_way_steps(layer) || !count || find_arcs(layer, leaf) == GW_OK)
+        return leaf;
+    release_node(leaf);
+    return NULL;
 }
 
 // ---- Other nodes
@@ -333,10 +395,11 @@ gw_status gwi_region_tree_open(gwi_region_tree *tree, const gwi_layer *layer,
         plan_levels(tree, layer);
         tree->missing_leaves = (size_t)tree->levels[0].across * (size_t)tree->levels[0].down;
     }
-    tree->nodes =
-        gwi_alloc_zeroed(layer->engine->allocator, tree->node_count, sizeof(gwi_region_node *));
+    tree->nodes = gwi_alloc_zeroed(layer->engine->allocator, tree->node_count,
+                                   sizeof(gwi_region_node *) + sizeof *tree->numbers);
     if (!tree->nodes)
         return GW_OUT_OF_MEMORY;
+    tree->numbers = (uint32_t *)(tree->nodes + tree->node_count);
     for (size_t i = 0; model && i < tree->node_count; i++)
         if ((tree->nodes[i] = model->nodes[i]))
             atomic_fetch_add(&tree->nodes[i]->references, 1);
@@ -350,8 +413,8 @@ static void drop_node(gwi_region_tree *tree, gwi_region_node **place) {
     tree->components -= node->gain;
     tree->missing_leaves += node->run_starts != NULL;
     tree->first_missing = GWI_MIN(tree->first_missing, (size_t)(place - tree->nodes));
-    if (atomic_fetch_sub(&node->references, 1) == 1)
-        gwi_free(node);
+    tree->arcs -= node->arc_count;
+    release_node(node);
     *place = NULL;
 }
 
@@ -416,8 +479,9 @@ gw_status gwi_region_tree_build(gwi_region_tree *tree, const gwi_layer *layer, s
     for (size_t work = 0; work < cells && tree->first_missing < tree->node_count;) {
         const gwi_region_level *level = &tree->levels[batch.level];
         const size_t end = level->first + (size_t)level->across * (size_t)level->down;
-        const size_t each = batch.level == 0 ? GWI_REGION_LEAF * GWI_REGION_LEAF
-                                             : (8U << level->shift_x) + (8U << level->shift_y);
+        const size_t each = batch.level == 0
+                                ? (gwi_has_one_way_steps(layer) ? 5U : 1U) * SIDE * SIDE
+                                : (8U << level->shift_x) + (8U << level->shift_y);
         size_t count = 0, next = tree->first_missing;
         for (; next < end && count < MOST_AT_ONCE && work < cells; next++)
             if (!tree->nodes[next]) {
@@ -429,6 +493,7 @@ gw_status gwi_region_tree_build(gwi_region_tree *tree, const gwi_layer *layer, s
         for (size_t i = 0; i < count; i++) {
             const gwi_region_node *node = tree->nodes[level->first + batch.members[i]];
             tree->components += node ? node->gain : 0;
+            tree->arcs += node ? node->arc_count : 0;
             tree->missing_leaves -= node && batch.level == 0;
         }
         GWI_TRY(status);
@@ -441,29 +506,55 @@ gw_status gwi_region_tree_build(gwi_region_tree *tree, const gwi_layer *layer, s
 // ---- Looking up
 
 // Follows a component of the node over a cell at some level up to where it is whole.
-static gwi_position climb(const gwi_region_tree *tree, int level, gw_point cell,
-                          uint32_t component) {
-    const gwi_region_node *node = *place_of(tree, level, cell);
-    while (++level < tree->level_count) {
-        const gwi_region_node *parent = *place_of(tree, level, cell);
-        const int side = parent->rect.x != node->rect.x || parent->rect.y != node->rect.y;
-        if (parent->joined[side][component] == ENCLOSED)
-            break;
-        component = parent->joined[side][component];
-        node = parent;
+static gwi_component climb(const gwi_region_tree *tree, int level, gw_point cell,
+                           uint32_t component) {
+    gwi_region_node **place = place_of(tree, level, cell);
+    while ((*place)->on_border[component]) {
+        const gw_rect rect = (*place)->rect;
+        place = place_of(tree, ++level, cell);
+        component =
+            (*place)->joined[(*place)->rect.x != rect.x || (*place)->rect.y != rect.y][component];
+        GWI_ASSERT(component != ENCLOSED);
     }
-    return node->firsts[component];
+    return (gwi_component){(*place)->firsts[component],
+                           tree->numbers[place - tree->nodes] + component};
 }
 
-gwi_position gwi_component_of(const gwi_region_tree *tree, gw_point open_cell) {
+uint32_t gwi_number_components(gwi_region_tree *tree) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < tree->node_count; count += tree->nodes[i++]->count)
+        tree->numbers[i] = count;
+    return count;
+}
+
+gwi_component gwi_component_of(const gwi_region_tree *tree, gw_point open_cell) {
     GWI_ASSERT(tree->first_missing == tree->node_count);
-    return climb(tree, 0, open_cell,
-                 leaf_component(*place_of(tree, 0, open_cell), open_cell.x % GWI_REGION_LEAF,
-                                open_cell.y % GWI_REGION_LEAF));
+    return climb(
+        tree, 0, open_cell,
+        leaf_component(*place_of(tree, 0, open_cell), open_cell.x % SIDE, open_cell.y % SIDE));
+}
+
+size_t gwi_list_leaf_arcs(const gwi_region_tree *tree, size_t leaf,
+                          void (*add)(void *context, gwi_component from, gwi_component to),
+                          void *context) {
+    const gwi_region_node *node = tree->nodes[leaf];
+    const gw_point corner = {node->rect.x, node->rect.y};
+    gwi_component from = {0};
+    for (uint32_t i = 0; i < node->arc_count; i++) {
+        const leaf_arc arc = node->arcs[i];
+        const int outer = arc.to - OUTSIDE;
+        if (i == 0 || arc.from != node->arcs[i - 1].from)
+            from = climb(tree, 0, corner, arc.from);
+        add(context, from,
+            outer < 0 ? climb(tree, 0, corner, arc.to)
+                      : gwi_component_of(tree, (gw_point){corner.x + outer % OUTER_SIDE - 1,
+                                                          corner.y + outer / OUTER_SIDE - 1}));
+    }
+    return node->arc_count;
 }
 
 bool gwi_any_component_round(const gwi_region_tree *tree, gw_rect square,
-                             bool (*wanted)(const void *context, gwi_position component),
+                             bool (*wanted)(const void *context, gwi_component component),
                              const void *context) {
     const gw_point corner = {square.x, square.y};
     int level = 0;

@@ -27,6 +27,8 @@ typedef struct gwi_region_tree {
     size_t missing_leaves;
     size_t first_missing; // No node before this is missing. It is node_count once none is.
     int64_t components;   // Once none is missing.
+    size_t arcs;          // How many the leaves list.
+    uint32_t *numbers;    // For each node, that of its first component.
 } gwi_region_tree;
 
 // A new tree has no nodes yet, unless it is a copy of `model`.
@@ -40,13 +42,29 @@ void gwi_region_tree_forget(gwi_region_tree *tree, gw_rect cells);
 // Builds missing nodes, for about that many cells' work.
 gw_status gwi_region_tree_build(gwi_region_tree *tree, const gwi_layer *layer, size_t cells);
 
-// The rest need a whole tree. A component is named by its first cell.
-gwi_position gwi_component_of(const gwi_region_tree *tree, gw_point open_cell);
+// The rest need a whole tree.
+
+// A component is named by its first cell. It also has a number, once the tree has been numbered.
+typedef struct gwi_component {
+    gwi_position first;
+    uint32_t number;
+} gwi_component;
+
+// Numbers the components, with gaps, and returns a number that is higher than them all.
+uint32_t gwi_number_components(gwi_region_tree *tree);
+
+gwi_component gwi_component_of(const gwi_region_tree *tree, gw_point open_cell);
+
+// Tells `add` of the arcs that a leaf's one-way steps make, and returns how many there are. An arc
+// may be repeated, or lead back to the same component.
+size_t gwi_list_leaf_arcs(const gwi_region_tree *tree, size_t leaf,
+                          void (*add)(void *context, gwi_component from, gwi_component to),
+                          void *context);
 
 // Whether `wanted` says yes to any component that reaches the border of some node round these
 // cells. They must be a square of 64 cells or more, aligned to its side, which is a power of two.
 bool gwi_any_component_round(const gwi_region_tree *tree, gw_rect square,
-                             bool (*wanted)(const void *context, gwi_position component),
+                             bool (*wanted)(const void *context, gwi_component component),
                              const void *context);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef GWI_MAP_REGIONS_H
 #define GWI_MAP_REGIONS_H
 
-#include "engine/core/key_table.h"
 #include "engine/core/pace.h"
 #include "layer.h"
 
@@ -27,20 +26,20 @@ bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us)
 void gwi_layer_relabel_if_repaid(gwi_layer *layer, const gwi_pace *pace, double wasted_us);
 
 // The outcome that needs no search, or GW_FOUND if the pair needs one. It gives GW_NO_PATH only if
-// the layer is labelled.
+// the layer is labelled, and among many one-way borders only if that is quick to prove.
 gw_outcome gwi_layer_screen(gwi_layer *layer, gw_pair pair);
 
 size_t gwi_region_count(const gwi_regions *regions);
 // A region is named by its first cell.
 gwi_position gwi_region_of(const gwi_regions *regions, gw_point open_cell);
-// Whether some region leads to another. If so, asking about a pair may take a walk over them all.
-bool gwi_has_one_way_borders(const gwi_regions *regions);
 gw_status gwi_can_reach(const gwi_regions *regions, gw_pair open_cells, bool *reachable);
 
 // The cells that can be reached from one. Close it even after a failure.
 typedef struct gwi_reachable {
     const gwi_regions *regions;
-    gwi_key_table components;
+    gwi_position start;        // Its component.
+    uint32_t *marks, *members; // The graph's vertices that it leads to, as bits and as a list.
+    size_t count;
 } gwi_reachable;
 
 gw_status gwi_reachable_open(gwi_reachable *set, const gwi_regions *regions, gw_point open_cell);

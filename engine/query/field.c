@@ -208,9 +208,6 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
 // A flood that may stop early is looked at this often, and less often for each of its stops.
 static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
 
-// Past one-way borders, asking whether more stops than this have a way could outlast the flood.
-enum { MOST_STOPS_SCREENED = 64 };
-
 typedef struct flood {
     gwi_request *request;
     gwi_whole_field *whole;
@@ -272,10 +269,7 @@ static gw_status list_stops(flood *job) {
     const gw_query *query = &job->request->query;
     gwi_layer *layer = job->request->setup.layer;
     const gw_point source = job->task.sources[0];
-    const gwi_regions *regions = gwi_layer_labels(layer);
-    const bool screens =
-        regions && job->task.source_count == 1 &&
-        (query->stop_count <= MOST_STOPS_SCREENED || !gwi_has_one_way_borders(regions));
+    const bool screens = job->task.source_count == 1;
     job->probed.count = 0;
     for (const gw_point *stop = query->stops; stop < query->stops + query->stop_count; stop++) {
         const gw_pair way =

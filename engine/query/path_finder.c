@@ -77,20 +77,6 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     return GW_OK;
 }
 
-// `reachable` starts as zeros. Once a target is cut off, it is opened to answer for the rest.
-static bool is_cut_off(const gwi_path_finder *finder, gwi_reachable *reachable, gw_point target) {
-    gwi_layer *layer = finder->request->setup.layer;
-    if (reachable->regions)
-        return !gwi_reachable_holds(reachable, target);
-    if (gwi_layer_screen(layer, (gw_pair){finder->start, target}) == GW_FOUND)
-        return false;
-    const gwi_regions *regions = gwi_layer_labels(layer);
-    if (finder->targets.cells.count > 1 && gwi_has_one_way_borders(regions) &&
-        gwi_reachable_open(reachable, regions, finder->start) != GW_OK)
-        gwi_reachable_close(reachable);
-    return true;
-}
-
 static bool are_too_far(const gwi_path_finder *finder, const gw_point *targets, size_t count,
                         uint64_t limit) {
     if (limit == GWI_NO_COST)
@@ -109,19 +95,17 @@ static bool may_reach_a_target(gwi_path_finder *finder, uint64_t limit, bool may
     const bool together = targets->count > FEW_TARGETS && finder->request->setup.layer->link_set;
     if (together && are_too_far(finder, targets->items, targets->count, limit))
         return false;
-    gwi_reachable reachable = {0};
     size_t kept = 0;
     for (size_t i = 0; i < targets->count && (drops || !kept); i++) {
         const gw_point target = targets->items[i];
         if ((!together && are_too_far(finder, &target, 1, limit)) ||
-            is_cut_off(finder, &reachable, target))
+            gwi_layer_screen(finder->request->setup.layer, (gw_pair){finder->start, target}) !=
+                GW_FOUND)
             continue;
         if (drops)
             targets->items[kept] = target;
         kept++;
     }
-    if (reachable.regions)
-        gwi_reachable_close(&reachable);
     targets->count = drops ? kept : targets->count;
     return kept > 0;
 }

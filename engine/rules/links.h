@@ -1,6 +1,6 @@
-// A layer's links are all the moves that its cells' bits cannot hold: the map's own links, steps
-// that wrap round its sides, and steps that are blocked the other way. So the sweeps see only moves
-// that are symmetric and local, and a search passes costs along links between its sweeps.
+// A layer's links are the moves that its cells' bits cannot hold: the map's own links, and steps
+// that wrap round its sides. So the sweeps see only local moves, and a search passes costs along
+// links between its sweeps.
 #ifndef GWI_RULES_LINKS_H
 #define GWI_RULES_LINKS_H
 
@@ -13,7 +13,6 @@ typedef struct gwi_link {
     uint64_t cost;
     double real_cost;  // Before it was rounded.
     uint8_t direction; // Of the step from here to there, or GW_LINK_DIRECTION.
-    bool jumps;        // It is the map's own link, or it wraps.
 } gwi_link;
 
 // Links by the small tile of `here`, and then by `here`, direction and `there`.

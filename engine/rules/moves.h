@@ -50,7 +50,7 @@ GWI_INLINE gw_point gwi_step(gw_point from, int direction) {
 enum { GWI_TILE = 32 };
 
 // A cell as searches see it: its weight in the low byte, and a bit for each legal move in the high
-// byte. A wall is 0. These moves are symmetric, and never leave the map: links.h has the rest.
+// byte. A wall is 0. These moves never leave the map: links.h has the rest.
 typedef uint16_t gwi_cell;
 
 GWI_INLINE uint32_t gwi_weight(uint32_t cell) {

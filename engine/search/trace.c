@@ -44,7 +44,7 @@ gw_status gwi_trace_link(const gwi_layer *layer,
         link++;
     GWI_ASSERT(link < range.end);
     GWI_TRY(gwi_add_waypoint(list, trace->at));
-    list->items[list->count - 1].x |= link->jumps ? GWI_JUMP : 0;
+    list->items[list->count - 1].x |= GWI_JUMP;
     trace->at = gwi_point_of(link->there);
     trace->heading = GWI_NORTH;
     return gwi_points_add(list, trace->at);
