@@ -52,7 +52,7 @@ CONFIGURE_WINDOWS = cmake -S . -B $(BUILD)/windows --toolchain cmake/windows.cma
 
 windows:
 	@cmake/install-packages $@
-	cmake/cross-libraries cmake/windows.cmake $(BUILD)/windows-libraries jansson libyaml libsdl2
+	cmake/cross-libraries cmake/windows.cmake $(BUILD)/windows-libraries jansson libsdl2
 	$(CONFIGURE_WINDOWS) -DGRIDWAVE_PROGRAMS=ON -DGRIDWAVE_TESTS=OFF $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/windows --parallel $(JOBS)
 	cd $(BUILD)/windows && cpack $(ARGS)

@@ -43,7 +43,8 @@ typedef struct batch_run {
     gw_batch *answers;
 
     size_t queries, found, checked, mismatches, errors;
-    size_t placeholders; // Mismatches where the scenario lists a cost of 0.
+    size_t placeholders;     // Mismatches where the scenario lists a cost of 0.
+    uint64_t first_mismatch; // Its line.
     double ms;
     bool fell_back;
     // "auto" chooses for each chunk. The largest chunk's choice stands for the batch.
@@ -59,6 +60,14 @@ static bool agrees(const gw_query *query, double listed, gw_outcome outcome, dou
     if (outcome != GW_FOUND)
         return (query->flags & GW_LIMIT_COST) && listed + tolerance > query->max_cost;
     return cost <= listed + tolerance && ((query->flags & GW_SMOOTH) || cost >= listed - tolerance);
+}
+
+// Published scenarios list their costs for the default rules, on the map as it is.
+static bool has_usual_rules(const settings *chosen) {
+    const gw_query *query = &chosen->query;
+    return query->moves == GW_MOVES_NO_CORNERS && query->agent_size <= 1 && !query->cost_count &&
+           query->wrap == GW_WRAP_NONE && !query->occupied_count && query->within == 0 &&
+           !(query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) && !chosen->edge_count;
 }
 
 static void say_mismatch(const batch_run *run, size_t i) {
@@ -83,7 +92,7 @@ static void tally_row(batch_run *run, size_t i) {
     if (outcome == GW_OUTSIDE_MAP) {
         const gw_pair pair = run->rows->pairs[i];
         run->errors++;
-        const coordinates *frame = &run->asked->file.frame;
+        const coordinates *frame = &run->asked->frame;
         say("%s: line %" PRIu64 ": %s to %s %s", run->file, run->rows->lines[i],
             write_point(frame, pair.start, ',').text, write_point(frame, pair.goal, ',').text,
             outside_map(run->asked->grid, frame).text);
@@ -92,7 +101,9 @@ static void tally_row(batch_run *run, size_t i) {
         if (agrees(&run->asked->chosen.query, listed, outcome, run->answers->costs[i]))
             return;
         run->placeholders += isinf(listed) != 0;
-        if (++run->mismatches <= MISMATCHES_SHOWN)
+        if (++run->mismatches == 1)
+            run->first_mismatch = run->rows->lines[i];
+        if (run->mismatches <= MISMATCHES_SHOWN && has_usual_rules(&run->asked->chosen))
             say_mismatch(run, i);
     }
 }
@@ -142,8 +153,8 @@ static int print_rows(const batch_run *run, bool with_header) {
     for (size_t i = 0; i < run->rows->count && !ferror(stdout); i++) {
         const gw_pair pair = run->rows->pairs[i];
         const gw_outcome outcome = run->answers->outcomes[i];
-        printf("%s,%s,%s,", write_point(&asked->file.frame, pair.start, ',').text,
-               write_point(&asked->file.frame, pair.goal, ',').text,
+        printf("%s,%s,%s,", write_point(&asked->frame, pair.start, ',').text,
+               write_point(&asked->frame, pair.goal, ',').text,
                outcome == GW_OUTSIDE_MAP ? "error" : gw_outcome_name(outcome));
         if (isfinite(run->answers->costs[i]))
             printf("%.6f", run->answers->costs[i]);
@@ -182,7 +193,7 @@ static gw_status read_query_in_metres(const gwi_table *table, void *context) {
     chunk *rows = run->rows;
     rows->listed[rows->count] = NAN;
     rows->lines[rows->count] = table->lines->number;
-    return read_pair(table, &run->asked->file.frame, &rows->pairs[rows->count]);
+    return read_pair(table, &run->asked->frame, &rows->pairs[rows->count]);
 }
 
 // The queries before a bad line are answered first, so its failure is kept for the next chunk.
@@ -255,9 +266,13 @@ static int run_scenario(invocation *asked, batch_run *run) {
     TRY(answer_all(run));
     if (run->placeholders && run->placeholders == run->mismatches)
         say("hint: each mismatch lists a cost of 0, which means no path: if the costs in %s are "
-            "only "
-            "placeholders, give --no-check",
+            "only placeholders, give --no-check",
             run->file);
+    else if (run->mismatches && !has_usual_rules(&asked->chosen))
+        say("%s: the listed costs differ, first on line %" PRIu64
+            ": a scenario's costs assume eight moves "
+            "with no corners cut and no other rule, and --no-check skips them",
+            run->file, run->first_mismatch);
     TRY(summarise_batch(run));
     if (run->errors)
         return EXIT_BAD_INPUT;

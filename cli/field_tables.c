@@ -41,7 +41,7 @@ typedef struct listed_cell {
 
 static listed_cell list_cell(const field_table *table, size_t place) {
     const gw_field *field = table->field;
-    const coordinates *frame = &table->asked->file.frame;
+    const coordinates *frame = &table->asked->frame;
     const gw_point cell = field->cells[place];
     const size_t index = (size_t)cell.y * (size_t)field->width + (size_t)cell.x;
     return (listed_cell){index, write_point(frame, cell, ','),

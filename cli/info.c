@@ -61,7 +61,7 @@ static int print_info_json(const gw_grid *grid, const coordinates *frame,
         (json_int_t)counts->edges[GW_EDGE_LINK], "blocked_steps",
         (json_int_t)counts->edges[GW_EDGE_BLOCKED_STEP], "thin_walls",
         (json_int_t)counts->edges[GW_EDGE_THIN_WALL], "resolution",
-        frame->resolution > 0 ? json_real(frame->resolution) : json_null()));
+        grid->frame.resolution > 0 ? json_real(grid->frame.resolution) : json_null()));
 }
 
 static void list_points(const char *label, const coordinates *frame, const gw_point *points,
@@ -89,9 +89,9 @@ static void describe_grid(const gw_grid *grid, const coordinates *frame, const m
                plural(edges[GW_EDGE_LINK]), edges[GW_EDGE_BLOCKED_STEP],
                plural(edges[GW_EDGE_BLOCKED_STEP]), edges[GW_EDGE_THIN_WALL],
                plural(edges[GW_EDGE_THIN_WALL]));
-    if (frame->resolution > 0)
-        printf("frame      %g m a cell, from %g,%g at the bottom left, yaw %g\n", frame->resolution,
-               frame->origin.x, frame->origin.y, frame->yaw);
+    if (grid->frame.resolution > 0)
+        printf("frame      %g m a cell, from %.10g,%.10g at the bottom left, yaw %g\n",
+               grid->frame.resolution, grid->frame.x, grid->frame.y, grid->frame.yaw);
     if (grid->origin.x || grid->origin.y)
         list_points("cropped at", frame, &grid->origin, 1);
     list_points("start", frame, grid->starts, grid->start_count);
@@ -118,8 +118,8 @@ static int run_info(invocation *asked) {
     free(edges);
     TRY(code);
     if (asked->json)
-        return print_info_json(asked->grid, &asked->file.frame, &counts);
-    describe_grid(asked->grid, &asked->file.frame, &counts);
+        return print_info_json(asked->grid, &asked->frame, &counts);
+    describe_grid(asked->grid, &asked->frame, &counts);
     return EXIT_OK;
 }
 

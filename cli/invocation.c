@@ -106,7 +106,7 @@ int run_command(const command *chosen, int argc, char **argv) {
     const int code = parse_and_run(chosen, argc, argv, &asked);
     gw_map_destroy(asked.map);
     gw_engine_destroy(asked.engine);
-    gw_grid_free(asked.file.grid);
+    gw_grid_free(asked.grid);
     free_settings(&asked.chosen);
     return code;
 }
@@ -126,8 +126,8 @@ int check_output(const invocation *asked, const char *const *extensions) {
 }
 
 static int protect_inputs(const invocation *asked) {
-    const char *file = asked->output;
-    if (same_file(file, asked->words.items[0]) || same_file(file, asked->file.image))
+    const char *file = asked->output, *image = asked->grid->image_file;
+    if (same_file(file, asked->words.items[0]) || (image && same_file(file, image)))
         return fail(EXIT_BAD_INPUT, "cannot write %s: it is the map, which would be lost", file);
     for (size_t i = 0; i < asked->chosen.place_count; i++) {
         const typed_place *place = &asked->chosen.places[i];
@@ -140,19 +140,14 @@ static int protect_inputs(const invocation *asked) {
 }
 
 int load_grid(invocation *asked) {
+    TRY(check_status(gw_grid_load(NULL, asked->words.items[0], &asked->chosen.load, &asked->grid)));
     problem why;
-    gw_status status =
-        open_map_file(NULL, asked->words.items[0], &asked->chosen.load, &asked->file, &why);
-    if (status == GW_OK)
-        status = read_places(&asked->chosen, &asked->file, &why);
+    const gw_status status = read_places(&asked->chosen, asked->grid, &asked->frame, &why);
     if (status != GW_OK)
         return fail(exit_code_of(status), "%s", why.text);
-    asked->grid = asked->file.grid;
     if (asked->output)
         TRY(protect_inputs(asked));
     say_warnings(asked->grid);
-    if (asked->file.warning.text[0])
-        say("warning: %s", asked->file.warning.text);
     return EXIT_OK;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
-#include "common/map_file.h"
+#include "common/coordinates.h"
 #include "common/messages.h"
 #include "common/settings.h"
 
@@ -31,8 +31,8 @@ typedef struct invocation {
     // Both describe the chosen strategy.
     bool needs_gpu, may_use_gpu;
     bool device_sought; // A GPU was looked for.
-    map_file file;
-    const gw_grid *grid; // The file's.
+    gw_grid *grid;
+    coordinates frame;
     gw_engine *engine;
     gw_map *map;
 } invocation;

@@ -6,7 +6,7 @@
 #include "report.h"
 
 static void print_cell(const invocation *asked, const char *before, gw_point cell) {
-    printf("%s%s", before, write_point(&asked->file.frame, cell, ',').text);
+    printf("%s%s", before, write_point(&asked->frame, cell, ',').text);
 }
 
 static void print_goal(const invocation *asked, size_t index) {
@@ -14,7 +14,7 @@ static void print_goal(const invocation *asked, size_t index) {
     const gw_rect area = goal_area(query, index);
     if (query->within > 0)
         printf("within %.10g of ",
-               query->within * (asked->chosen.in_metres ? asked->file.frame.resolution : 1));
+               query->within * (asked->chosen.in_metres ? asked->frame.world.resolution : 1));
     if (area.width > 1 || area.height > 1)
         printf("the %d by %d cells at ", area.width, area.height);
     print_cell(asked, "", (gw_point){area.x, area.y});
@@ -29,7 +29,7 @@ static void describe_path(const invocation *asked, const gw_path *path) {
         jumps += path->jumps[i];
     printf("cost %.6f", path->cost);
     if (asked->chosen.in_metres)
-        printf(" (%.6f in metres)", path->cost * asked->file.frame.resolution);
+        printf(" (%.6f in metres)", path->cost * asked->frame.world.resolution);
     printf(", %zu %s%s", count, smooth ? "waypoint" : "step", plural(count));
     if (jumps)
         printf(" with %zu jump%s", jumps, plural(jumps));
@@ -50,7 +50,7 @@ static void describe_path(const invocation *asked, const gw_path *path) {
 
 static void describe_blocked_cell(const invocation *asked, const char *end, gw_point cell) {
     const gw_query *query = &asked->chosen.query;
-    const point_text point = write_point(&asked->file.frame, cell, ',');
+    const point_text point = write_point(&asked->frame, cell, ',');
     bool occupied = false;
     for (size_t i = 0; i < query->occupied_count; i++)
         occupied |= same_cell(query->occupied[i], cell) && !same_cell(cell, query->start);
@@ -96,7 +96,7 @@ static void describe_outcome(const invocation *asked, const gw_path *path) {
 static int print_path_json(const invocation *asked, const gw_path *path) {
     json_t *goal = path->cell_count ? json_integer((json_int_t)path->goal_index) : json_null();
     json_t *metres =
-        asked->chosen.in_metres ? cost_to_json(path->cost * asked->file.frame.resolution) : NULL;
+        asked->chosen.in_metres ? cost_to_json(path->cost * asked->frame.world.resolution) : NULL;
     json_t *object =
         json_pack("{s:s, s:o, s:o*, s:o}", "outcome", gw_outcome_name(path->outcome), "cost",
                   cost_to_json(path->cost), "cost_metres", metres, "goal_index", goal);
@@ -109,8 +109,26 @@ static int print_path_json(const invocation *asked, const gw_path *path) {
     return EXIT_OK;
 }
 
+static bool is_wall(const gw_grid *grid, gw_point cell) {
+    return !grid->weights[(size_t)cell.y * (size_t)grid->width + (size_t)cell.x];
+}
+
+// A map with no outer wall does not show that it is inside out, but its ends do.
+static void hint_at_inversion(const invocation *asked, const gw_path *path) {
+    const gw_load_options *load = &asked->chosen.load;
+    const gw_query *query = &asked->chosen.query;
+    const gw_grid *grid = asked->grid;
+    if (path->outcome == GW_START_BLOCKED && is_wall(grid, query->start) &&
+        is_wall(grid, query->goal) && !same_cell(query->start, query->goal) &&
+        !(load->flags & GW_LOAD_INVERT) && !load->symbol_count && load->mode != GW_IMAGE_LEGEND &&
+        !grid->image_file && !grid->warning_count)
+        say("hint: both ends are walls: if the floor is dark in this image, or 0 in this grid, "
+            "give --invert");
+}
+
 static int present_path(const invocation *asked, const gw_path *path) {
     say_fallback(path->report);
+    hint_at_inversion(asked, path);
     if (asked->output)
         TRY(save_path_picture(asked, path));
     if (asked->json) {

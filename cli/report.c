@@ -74,7 +74,7 @@ void print_points(const invocation *asked, const gw_path *path, bool as_json) {
     for (size_t i = 0; i < count; i++) {
         if (i)
             putchar(as_json ? ',' : ';');
-        const point_text point = write_point(&asked->file.frame, points[i], as_json ? ',' : ' ');
+        const point_text point = write_point(&asked->frame, points[i], as_json ? ',' : ' ');
         if (as_json)
             printf("[%s]", point.text);
         else

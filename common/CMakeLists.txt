@@ -1,14 +1,11 @@
 # What the three programs share. They include it as "common/NAME.h". Its clock and files are
 # those of the engine's platform layer, which the static library holds.
-pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(gridwave-common STATIC ${sources})
 target_include_directories(gridwave-common PUBLIC ${PROJECT_SOURCE_DIR})
-target_sources(gridwave-common PRIVATE system.c)
 if(WIN32)
   target_sources(gridwave-common INTERFACE windows.rc)
 endif()
 target_include_directories(gridwave-common SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_options(gridwave-common PRIVATE ${GRIDWAVE_WARNINGS})
-target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m PRIVATE PkgConfig::YAML)
+target_link_libraries(gridwave-common PUBLIC gridwave::gridwave m)

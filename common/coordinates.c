@@ -3,39 +3,24 @@
 #include <math.h>
 #include <stdio.h>
 
-// A point that is typed on a cell's side, such as 0.15 among cells of 0.05, must not fall short.
-static const double slack = 1e-6;
-
-// In cells, with y upwards.
-static spot from_origin(const coordinates *frame, spot metres) {
-    const spot apart = {(metres.x - frame->origin.x) / frame->resolution,
-                        (metres.y - frame->origin.y) / frame->resolution};
-    return (spot){apart.x * cos(frame->yaw) + apart.y * sin(frame->yaw),
-                  apart.y * cos(frame->yaw) - apart.x * sin(frame->yaw)};
-}
-
-static int32_t whole_cells(double cells) {
-    return (int32_t)fmin(fmax(floor(cells), -1e9), 1e9);
-}
-
+// A map that is used in metres has a frame, and the programs read only finite numbers. So the
+// library's conversions cannot fail here.
 gw_point cell_of_metres(const coordinates *frame, spot metres) {
-    const spot at = from_origin(frame, metres);
-    return (gw_point){whole_cells(at.x + slack), frame->height - 1 - whole_cells(at.y + slack)};
-}
-
-spot metres_of_cell(const coordinates *frame, gw_point cell) {
-    const spot at = {(cell.x + 0.5) * frame->resolution,
-                     ((double)frame->height - cell.y - 0.5) * frame->resolution};
-    return (spot){frame->origin.x + at.x * cos(frame->yaw) - at.y * sin(frame->yaw),
-                  frame->origin.y + at.x * sin(frame->yaw) + at.y * cos(frame->yaw)};
+    gw_point cell = {-1, -1};
+    gw_frame_to_cells(&frame->world, (double[]){metres.x, metres.y}, 1, &cell);
+    return cell;
 }
 
 gw_rect cells_of_metres(const coordinates *frame, spot corner, spot size) {
-    const spot at = from_origin(frame, corner);
+    // The far corner is drawn in a little, so that a side on a cell's side does not take that cell
+    // in.
+    const double inset = 1e-5 * frame->world.resolution, yaw = frame->world.yaw;
+    const spot run = {fmax(size.x - inset, 0), fmax(size.y - inset, 0)};
     const gw_point first = cell_of_metres(frame, corner);
-    const int32_t right = whole_cells(at.x + size.x / frame->resolution - slack);
-    const int32_t top = frame->height - 1 - whole_cells(at.y + size.y / frame->resolution - slack);
-    return (gw_rect){first.x, top, right - first.x + 1, first.y - top + 1};
+    const gw_point last =
+        cell_of_metres(frame, (spot){corner.x + run.x * cos(yaw) - run.y * sin(yaw),
+                                     corner.y + run.x * sin(yaw) + run.y * cos(yaw)});
+    return (gw_rect){first.x, last.y, last.x - first.x + 1, first.y - last.y + 1};
 }
 
 // To a micrometre, and never -0.
@@ -49,8 +34,9 @@ point_text write_point(const coordinates *frame, gw_point cell, char between) {
         snprintf(written.text, sizeof written.text, "%d%c%d", cell.x, between, cell.y);
         return written;
     }
-    const spot at = metres_of_cell(frame, cell);
-    snprintf(written.text, sizeof written.text, "%.15g%c%.15g", rounded(at.x), between,
-             rounded(at.y));
+    double at[2] = {0, 0};
+    gw_frame_to_metres(&frame->world, &cell, 1, at);
+    snprintf(written.text, sizeof written.text, "%.15g%c%.15g", rounded(at[0]), between,
+             rounded(at[1]));
     return written;
 }

@@ -6,7 +6,8 @@
 
 typedef struct place_reader {
     settings *chosen;
-    const map_file *map;
+    const gw_grid *grid;
+    const coordinates *frame;
     lattice cells;
     gw_edge_kind kind; // Of the file that is being read.
 } place_reader;
@@ -54,7 +55,7 @@ static const char *const edge_names[] = {"link", "blocked step", "thin wall"};
 static bool check_edge(const place_reader *reader, gw_edge edge, double cost, problem *cause) {
     const lattice *cells = &reader->cells;
     if (!lattice_holds(cells, edge.from) || !lattice_holds(cells, edge.to))
-        return set_problem(cause, "%s", outside_map(reader->map->grid, &reader->map->frame).text);
+        return set_problem(cause, "%s", outside_map(reader->grid, reader->frame).text);
     if (edge.kind == GW_EDGE_LINK)
         return (cost >= FLT_MIN && cost <= FLT_MAX) ||
                set_problem(cause, "costs %g, but needs a finite cost above 0", cost);
@@ -75,7 +76,7 @@ static bool check_edge(const place_reader *reader, gw_edge edge, double cost, pr
 
 static gw_status read_edge(const gwi_table *table, void *context) {
     const place_reader *reader = context;
-    const coordinates *frame = &reader->map->frame;
+    const coordinates *frame = reader->frame;
     gw_pair pair;
     double cost = 0;
     gw_status status = read_pair(table, frame, &pair);
@@ -153,15 +154,14 @@ static bool parse_area(const typed_place *place, const coordinates *frame, gw_re
 
 static bool read_area(place_reader *reader, const typed_place *place, problem *why) {
     static const char *const names[] = {"start", "goal", "occupied cell", "stop"};
-    const map_file *map = reader->map;
     gw_rect area = {0};
-    if (!parse_area(place, &map->frame, &area, why))
+    if (!parse_area(place, reader->frame, &area, why))
         return false;
     const gw_point cell = {area.x, area.y};
-    if (!lattice_holds(&reader->cells, cell) || area.width > map->grid->width - area.x ||
-        area.height > map->grid->height - area.y)
+    if (!lattice_holds(&reader->cells, cell) || area.width > reader->grid->width - area.x ||
+        area.height > reader->grid->height - area.y)
         return set_problem(why, "the %s %s %s", names[place->kind], place->text,
-                           outside_map(map->grid, &map->frame).text);
+                           outside_map(reader->grid, reader->frame).text);
     settings *chosen = reader->chosen;
     gw_query *query = &chosen->query;
     if (place->kind == PLACE_START) {
@@ -190,24 +190,22 @@ static bool allocate_lists(settings *chosen) {
            chosen->stops;
 }
 
-gw_status read_places(settings *chosen, map_file *map, problem *why) {
+gw_status read_places(settings *chosen, const gw_grid *grid, coordinates *frame, problem *why) {
     gw_query *query = &chosen->query;
-    if (chosen->in_metres && map->frame.resolution == 0) {
-        set_problem(why,
-                    "--metres needs a robot map's .yaml, which gives its resolution and origin");
+    if (chosen->in_metres && grid->frame.resolution == 0) {
+        set_problem(why, "--metres needs a robot map's .yaml or an ESRI grid, which gives its "
+                         "resolution and origin");
         return GW_BAD_ARGUMENT;
     }
-    map->frame.in_metres = chosen->in_metres;
+    *frame = (coordinates){chosen->in_metres, grid->frame};
     if (chosen->in_metres)
-        query->within /= map->frame.resolution;
+        query->within /= grid->frame.resolution;
     if (!allocate_lists(chosen)) {
         set_problem(why, "out of memory for the options");
         return GW_OUT_OF_MEMORY;
     }
-    place_reader reader = {chosen,
-                           map,
-                           {map->grid->width, map->grid->height, query->moves, query->wrap},
-                           GW_EDGE_LINK};
+    place_reader reader = {
+        chosen, grid, frame, {grid->width, grid->height, query->moves, query->wrap}, GW_EDGE_LINK};
     gw_status status = GW_OK;
     for (size_t i = 0; i < chosen->place_count && status == GW_OK; i++) {
         const typed_place *place = &chosen->places[i];

@@ -2,12 +2,13 @@
 #ifndef COMMON_PLACES_H
 #define COMMON_PLACES_H
 
-#include "common/map_file.h"
+#include "common/coordinates.h"
+#include "common/messages.h"
 #include "common/settings.h"
 #include "maps/table.h"
 
-// Also sets the frame's in_metres. Call it once.
-gw_status read_places(settings *chosen, map_file *map, problem *why);
+// Also sets `frame` to the way in which the user writes points. Call it once.
+gw_status read_places(settings *chosen, const gw_grid *grid, coordinates *frame, problem *why);
 
 // Makes the map with the edges that read_places() found. Destroy it even if this fails.
 gw_status make_map(gw_engine *engine, const gw_grid *grid, const settings *chosen, gw_map **map);

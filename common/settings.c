@@ -235,10 +235,9 @@ option_group image_options(settings *chosen) {
         {"weights", WEIGHTS, "MAX", "black is a wall, and greys weigh from 1 (white) to MAX"},
         {"legend", LEGEND, "LIST",
          "each pixel takes the weight of the nearest colour in a list such as "
-         "'#09785d=2,#0952c6=wall'; for a text map, it gives weights to characters or tile "
-         "numbers, as in "
-         "'x=3,17=1.5,-1=wall'"},
-        {"invert", INVERT, NULL, "swap light and dark"},
+         "'#09785d=2,#0952c6=wall'; for a text map, it gives weights to characters, tiles, ranges, "
+         "empty cells or all the rest, as in 'x=3,17=1.5,20-29=2,=1,*=wall'"},
+        {"invert", INVERT, NULL, "swap light and dark, or make a grid's 0 the floor"},
         {"crop", CROP, NULL, "trim the open margin round the outermost walls"},
         {0}};
     return (option_group){"Reading maps", specs, apply_image_option, chosen};
@@ -273,7 +272,8 @@ option_group model_options(settings *chosen) {
         {"block", BLOCK, "FILE", "forbidden steps, in rows of from_x,from_y,to_x,to_y"},
         {"thin-walls", THIN_WALLS, "FILE", "walls between two cells, in the same rows"},
         {"avoid", AVOID, "X,Y", "an occupied cell; it may be repeated"},
-        {"metres", METRES, NULL, "points are in metres, in a robot map's own frame"},
+        {"metres", METRES, NULL,
+         "points are in metres, in the frame of a robot map or an ESRI grid"},
         {0}};
     return (option_group){NULL, specs, apply_query_option, chosen};
 }

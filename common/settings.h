@@ -61,7 +61,7 @@ option_group field_options(settings *chosen);    // + --goal-cost --stop
 // For a command_line's notes: what MAP may be.
 #define MAP_NOTES                                                                                  \
     "MAP is an image (PNG, BMP, TGA, GIF, JPEG, PNM), a robot map's .yaml, a\n"                    \
-    "Moving AI .map, a grid of numbers (CSV) or of characters, or a\n"                             \
+    "Moving AI .map, a grid of numbers (CSV or ESRI ASCII) or of characters, or a\n"               \
     "generated map KIND:SIZE[:SEED]. KIND is open, scatter, terrain, maze or rooms."
 
 #endif

@@ -162,12 +162,13 @@ int parse_costs(const char *option, const char *text, gw_cost costs[MAX_COSTS], 
     return EXIT_OK;
 }
 
-// A key may be any one character, even a space, a comma or an equals sign.
+// A key may be any one character, even a space, a comma or an equals sign. It may also be empty.
 static bool take_key(const char **text, char key[LONGEST_SYMBOL]) {
     const size_t blanks = strspn(*text, " \t");
     const bool is_blank = blanks && (*text)[blanks] == '=' && (*text)[blanks + 1] != '=';
     *text += blanks - is_blank;
-    size_t length = **text ? 1 + strcspn(*text + 1, "=,") : 0;
+    const bool is_empty = **text == '=' && (*text)[1] != '=';
+    size_t length = **text && !is_empty ? 1 + strcspn(*text + 1, "=,") : 0;
     const char *start = *text;
     *text += length;
     while (length > 1 && start[length - 1] == ' ')

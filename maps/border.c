@@ -94,18 +94,10 @@ gw_status gwi_find_openings(gwi_grid *grid) {
     return GW_OK;
 }
 
-static int32_t count_walls(const gwi_grid *grid, gw_rect line) {
-    int32_t walls = 0;
-    for (gw_point cell = {line.x, line.y}; cell.y < line.y + line.height; cell.y++)
-        for (cell.x = line.x; cell.x < line.x + line.width; cell.x++)
-            walls += !grid->weights[gwi_grid_index(grid, cell)];
-    return walls;
-}
-
 // Whether a line has fewer walls than the next one inwards.
 static bool is_fringe(const gwi_grid *grid, gw_rect line, gw_point inwards) {
     const gw_rect next = {line.x + inwards.x, line.y + inwards.y, line.width, line.height};
-    return count_walls(grid, line) < count_walls(grid, next);
+    return gwi_count_walls(grid, line) < gwi_count_walls(grid, next);
 }
 
 // A resized maze's outer wall can have a grey edge, which the threshold leaves ragged. That is
@@ -130,6 +122,39 @@ void gwi_suggest_crop(gwi_grid *grid) {
     if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2)
         gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
                             "the outside: GW_LOAD_CROP trims it");
+}
+
+// The number of bodies of wall less the number of holes in them, which is the Euler number. It is
+// the count of wall cells, less that of touching pairs, plus that of 2x2 blocks.
+static int64_t count_bodies_less_holes(const gwi_grid *grid) {
+    const size_t width = (size_t)grid->view.width;
+    const uint8_t *cell = grid->weights;
+    int64_t count = 0;
+    for (int32_t y = 0; y < grid->view.height; y++)
+        for (size_t x = 0; x < width; x++, cell++) {
+            const bool left = x && !cell[-1], above = y && !*(cell - width);
+            if (!*cell)
+                count += 1 - left - above + (left && above && !*(cell - width - 1));
+        }
+    return count;
+}
+
+bool gwi_looks_inside_out(const gwi_grid *grid) {
+    const gw_rect map = gwi_grid_rect(grid);
+    const size_t cells = gwi_grid_cells(grid), walls = gwi_count_walls(grid, map);
+    if (4 * walls > 3 * cells)
+        return true;
+    const int32_t length = border_length(map);
+    int32_t open = 0, entrances = 0;
+    for (int32_t i = 0; i < length; i++) {
+        open += border_is_open(grid, map, i);
+        entrances += border_is_open(grid, map, i) && !border_is_open(grid, map, i + 1);
+    }
+    if (open <= plainly_walled * length || entrances > 2)
+        return false;
+    const gw_rect body = bound_walls(grid);
+    return 3 * (size_t)body.width * (size_t)body.height >= cells && 5 * walls >= cells &&
+           count_bodies_less_holes(grid) <= 1;
 }
 
 // Moves a dot in the margin to the nearest open cell of the border, and returns its position in the
@@ -181,6 +206,11 @@ gw_status gwi_crop(gwi_grid *grid) {
         grid->goals[i] = bring_inside(grid, kept, grid->goals[i]);
     crop_cells(grid, kept, grid->weights, 1);
     crop_cells(grid, kept, grid->real_weights, sizeof(float));
+    gw_frame *frame = &grid->view.frame;
+    GWI_ASSERT(frame->yaw == 0); // Only a robot map is turned, and that cannot be cropped.
+    frame->x += kept.x * frame->resolution;
+    frame->y += (grid->view.height - kept.y - kept.height) * frame->resolution;
+    frame->height = kept.height;
     grid->view.width = kept.width;
     grid->view.height = kept.height;
     grid->view.origin = (gw_point){kept.x, kept.y};

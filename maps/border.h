@@ -11,6 +11,11 @@ gw_status gwi_crop(gwi_grid *grid);
 // Warns of a maze with a margin, round which a path could walk.
 void gwi_suggest_crop(gwi_grid *grid);
 
+// Whether walls and floor seem to have been swapped. Either over three quarters of the map is wall,
+// or its border is open but for two entrances at most, round one body of wall that spreads over a
+// third of the map and fills a fifth of it.
+bool gwi_looks_inside_out(const gwi_grid *grid);
+
 // Lists the middle of each gap in a border that is mostly wall.
 gw_status gwi_find_openings(gwi_grid *grid);
 

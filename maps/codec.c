@@ -24,6 +24,7 @@ typedef struct stb_context {
     jmp_buf escape;
     gwi_bytes file;
     gwi_image image;
+    bool is_deep;
 } stb_context;
 
 // The context of the stb function that this thread is in, for the allocator to find. It is null
@@ -120,13 +121,19 @@ static const void *decode(stb_context *context) {
     gwi_image *image = &context->image;
     int channels = 0;
     stbi__g_failure_reason = NULL; // Some failures leave the last one's reason.
-    image->pixels = stbi_load_from_memory(context->file.at, (int)context->file.size, &image->width,
-                                          &image->height, &channels, 0);
+    const uint8_t *bytes = context->file.at;
+    const int size = (int)context->file.size;
+    if (context->is_deep)
+        image->samples =
+            stbi_load_16_from_memory(bytes, size, &image->width, &image->height, &channels, 0);
+    else
+        image->pixels =
+            stbi_load_from_memory(bytes, size, &image->width, &image->height, &channels, 0);
     const char *reason = stbi_failure_reason();
-    if (!image->pixels)
+    if (!image->pixels && !image->samples)
         abandon(gwi_fail(GW_BAD_FILE, "%s", reason && *reason ? reason : "its data is wrong"));
     image->channels = (size_t)channels;
-    return image->pixels;
+    return context->is_deep ? (const void *)image->samples : image->pixels;
 }
 
 typedef struct decoding {
@@ -152,15 +159,16 @@ static gw_status decode_gif(stb_context *context) {
     return context->status == GW_OK ? GW_OK : gwi_fail(context->status, "%s", job.message);
 }
 
-gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, const gwi_image_info *found,
+gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, gw_point size, bool deep,
                             gwi_image *image) {
     // The largest block that a sound file needs has eight bytes for each pixel, rounded up to whole
     // JPEG blocks, in a buffer whose size has just doubled.
-    const uint64_t pixels = (uint64_t)(found->width + 32) * (uint64_t)(found->height + 32);
+    const uint64_t pixels = (uint64_t)(size.x + 32) * (uint64_t)(size.y + 32);
     const uint64_t largest = 16 * pixels + 2 * (uint64_t)file.size + (1 << 20);
     stb_context context = {.allocator = allocator,
                            .largest_block = (size_t)GWI_MIN(largest, (uint64_t)SIZE_MAX / 2),
-                           .file = file};
+                           .file = file,
+                           .is_deep = deep};
     const bool gif = file.size >= 3 && memcmp(file.at, "GIF", 3) == 0;
     GWI_TRY(gif ? decode_gif(&context) : run(&context, decode));
     *image = context.image;

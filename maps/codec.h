@@ -3,9 +3,10 @@
 #define GWI_MAPS_CODEC_H
 
 #include "image.h"
-#include "image_format.h"
 
-gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, const gwi_image_info *found,
+// `size` is the one that the file's header claims. With `deep`, the image gets 16-bit samples in
+// place of its pixels.
+gw_status gwi_decode_pixels(gwi_allocator *allocator, gwi_bytes file, gw_point size, bool deep,
                             gwi_image *image);
 
 // `png` lies in `*block`, which ends with gwi_free().

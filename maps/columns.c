@@ -215,6 +215,51 @@ static reading read_with(gwi_text line, gwi_column_names names, char delimiter) 
     return found;
 }
 
+static char last_of(gwi_text text) {
+    return text.start[text.length - 1];
+}
+
+// Whether names such as V1, V2, V3, V4 or ax, ay, bx, by say nothing against the usual order.
+static bool keeps_usual_order(const gwi_text names[GWI_COORDINATES]) {
+    bool are_numbered = true, are_axes = true;
+    char ends[GWI_COORDINATES] = {0};
+    for (int i = 0; i < GWI_COORDINATES; i++) {
+        gwi_text rest;
+        are_axes &= find_axis(names[i], &rest) == i % 2 && rest.length <= 1;
+        if (are_axes && rest.length)
+            ends[i] = rest.start[0];
+        are_numbered &= names[i].length == names[0].length &&
+                        memcmp(names[i].start, names[0].start, names[0].length - 1) == 0 &&
+                        last_of(names[i]) == last_of(names[0]) + i;
+    }
+    return are_numbered || (are_axes && ends[0] <= ends[2]);
+}
+
+static bool are_alike(gwi_text first, gwi_text second) {
+    return first.start[0] == second.start[0] || last_of(first) == last_of(second);
+}
+
+bool gwi_is_unknown_header(gwi_text line, gwi_column_names names) {
+    for (const char *delimiter = ",;\t| "; *delimiter && has_coordinates(names); delimiter++) {
+        gwi_fields fields;
+        gwi_split_fields(line, *delimiter, &fields);
+        if (fields.count != names.count)
+            continue;
+        char buffers[GWI_COORDINATES][LONGEST_NAME];
+        gwi_text simple[GWI_COORDINATES];
+        for (size_t i = 0; i < GWI_COORDINATES; i++) {
+            simple[i] = simplify(fields.items[i], buffers[i]);
+            if (!simple[i].length) // A name in another script has no letter that we know.
+                return *delimiter != ' ' && fields.items[i].length;
+        }
+        // Spaces part the words of a title too, but those do not come in pairs as coordinates do.
+        const bool is_header = *delimiter != ' ' ||
+                               (are_alike(simple[0], simple[1]) && are_alike(simple[2], simple[3]));
+        return is_header && !keeps_usual_order(simple);
+    }
+    return false;
+}
+
 gwi_columns gwi_plain_columns(gwi_column_names names) {
     GWI_ASSERT(names.count <= GWI_MOST_COLUMNS);
     gwi_columns columns = {GWI_ANY_DELIMITER, names.count, {0}};
@@ -234,13 +279,15 @@ gw_status gwi_read_columns(gwi_text line, gwi_column_names names, gwi_columns *c
     }
     *is_header = best.named >= 2;
     if (!*is_header && has_coordinates(names) && has_axes_out_of_order(line, names.count))
-        return gwi_fail(GW_BAD_FILE, "the header's columns are not in the order x, y, x, y: name "
-                                     "them from_x, from_y, to_x and to_y");
+        return gwi_fail(GW_BAD_FILE,
+                        "the header's columns are not in the order x, y, x, y: " GWI_KNOWN_COLUMNS);
     if (!*is_header)
         return GW_OK;
     for (size_t i = 0; i < names.needed; i++)
         if (best.columns.places[i] == NOWHERE)
-            return gwi_fail(GW_BAD_FILE, "the header has no column %s", names.items[i]);
+            return gwi_fail(GW_BAD_FILE, "the header has no column %s%s", names.items[i],
+                            i < GWI_COORDINATES && has_coordinates(names) ? ": " GWI_KNOWN_COLUMNS
+                                                                          : "");
     if (best.ambiguous >= 0)
         return gwi_fail(GW_BAD_FILE, "the header has two columns for %s",
                         names.items[best.ambiguous]);

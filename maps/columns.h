@@ -41,6 +41,15 @@ typedef struct gwi_columns {
 // The columns of a file with no header.
 gwi_columns gwi_plain_columns(gwi_column_names names);
 
+// Whether a line that is no header of ours seems to name the columns all the same, with names that
+// leave their order in doubt.
+bool gwi_is_unknown_header(gwi_text line, gwi_column_names names);
+
+// For messages about a header.
+#define GWI_KNOWN_COLUMNS                                                                          \
+    "name the columns from_x, from_y, to_x and to_y; start and goal, and row and col, are known "  \
+    "too"
+
 // Sets `columns` if the line is a header that has the names. Having only some is an error.
 gw_status gwi_read_columns(gwi_text line, gwi_column_names names, gwi_columns *columns,
                            bool *is_header);

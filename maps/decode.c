@@ -114,8 +114,21 @@ static gw_status turn_upright(gwi_allocator *allocator, gwi_image *image, int or
     return GW_OK;
 }
 
-gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image *image,
-                         gwi_png_chunks *extras) {
+// Gives pixels of 8 bits to an image that was decoded with 16.
+static gw_status narrow_samples(gwi_allocator *allocator, gwi_image *image) {
+    const size_t count = gwi_image_pixels(image) * image->channels;
+    image->white = UINT16_MAX;
+    image->sample_block = image->block;
+    image->block = image->pixels = gwi_alloc(allocator, count, 1);
+    if (!image->pixels)
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        image->pixels[i] = (uint8_t)(image->samples[i] >> 8);
+    return GW_OK;
+}
+
+gw_status gwi_read_image(gwi_source *source, const gwi_format *format, bool keeps_depth,
+                         gwi_image *image, gwi_png_chunks *extras) {
     gwi_image_info found;
     GWI_TRY(inspect_file(source, format, &found));
     // The whole image is in the window, and its length fits the int that stb_image takes.
@@ -124,13 +137,16 @@ gw_status gwi_read_image(gwi_source *source, const gwi_format *format, gwi_image
     gwi_bytes repaired = {0};
     if (format->repair)
         GWI_TRY(format->repair(source->allocator, file, &repaired));
-    const gw_status status =
-        gwi_decode_pixels(source->allocator, repaired.at ? repaired : file, &found, image);
+    const gw_point size = {(int32_t)found.width, (int32_t)found.height};
+    const gw_status status = gwi_decode_pixels(source->allocator, repaired.at ? repaired : file,
+                                               size, keeps_depth && found.is_deep, image);
     gwi_free(repaired.at);
     if (status == GW_BAD_FILE)
         return gwi_fail(status, "the %s image cannot be decoded: %s", format->name,
                         gw_error_message());
     GWI_TRY(status);
+    if (image->samples)
+        GWI_TRY(narrow_samples(source->allocator, image));
     image->lossy = format->lossy;
     *extras = found.extras;
     fill_unused_alpha(image, &found);

@@ -24,6 +24,7 @@ void gw_grid_free(gw_grid *grid) {
     gwi_free(grid->real_weights);
     gwi_free(grid->edges);
     gwi_free(grid->openings);
+    gwi_free(grid->image_file);
     gwi_free(grid);
 }
 
@@ -44,6 +45,13 @@ gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height) {
     grid->view.height = (int32_t)height;
     grid->view.weights = grid->weights = gwi_alloc(grid->allocator, gwi_grid_cells(grid), 1);
     return grid->weights ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+gw_status gwi_grid_allocate_real(gwi_grid *grid) {
+    GWI_ASSERT(!grid->real_weights);
+    grid->view.real_weights = grid->real_weights =
+        gwi_alloc(grid->allocator, gwi_grid_cells(grid), sizeof(float));
+    return grid->real_weights ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
 static gw_status reserve_real_weights(gwi_grid *grid, size_t filled, size_t count) {
@@ -105,6 +113,23 @@ gw_status gwi_grid_settle_weights(gwi_grid *grid) {
         grid->weights[i] =
             real[i] > 0 ? (uint8_t)GWI_MAX(real[i] / real[heavy] * UINT8_MAX + 0.5F, 1.0F) : 0;
     return GW_OK;
+}
+
+size_t gwi_count_walls(const gwi_grid *grid, gw_rect rect) {
+    size_t walls = 0;
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        const uint8_t *row = &grid->weights[gwi_grid_index(grid, (gw_point){rect.x, y})];
+        for (int32_t x = 0; x < rect.width; x++)
+            walls += !row[x];
+    }
+    return walls;
+}
+
+double gwi_grey_share(const gwi_grid *grid, uint32_t grey) {
+    for (size_t i = 0; i < grid->view.colour_count; i++)
+        if (grid->colours[i].rgb == grey * 0x010101U)
+            return grid->colours[i].share;
+    return 0;
 }
 
 void gwi_grid_warn(gwi_grid *grid, const char *format, ...) {

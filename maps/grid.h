@@ -13,6 +13,9 @@ enum {
     GWI_WARNING_SIZE = 256
 };
 
+// The greys that ROS's map saver writes, besides black for occupied space.
+enum { GWI_UNKNOWN_GREY = 205, GWI_FREE_GREY = 254 };
+
 typedef struct gwi_grid {
     // This is the first member, so that a pointer to the public gw_grid is also a pointer to this
     // struct. It holds the sizes and counts.
@@ -36,6 +39,9 @@ gw_status gwi_check_sides(double width, double height);
 // Checks the sides, and gives the grid unwritten weights.
 gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
 
+// Gives unwritten real weights to a grid that has its size.
+gw_status gwi_grid_allocate_real(gwi_grid *grid);
+
 // Adds a row under the others, to a grid that has its width. Walls are 0.
 gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights);
 
@@ -46,6 +52,11 @@ gw_status gwi_grid_settle_weights(gwi_grid *grid);
 // constant, such as GW_LOAD_CROP, so that a program can put its own word for the option in its
 // place.
 void gwi_grid_warn(gwi_grid *grid, const char *format, ...) GWI_PRINTF(2, 3);
+
+size_t gwi_count_walls(const gwi_grid *grid, gw_rect rect);
+
+// The share of an image that has exactly this grey, or 0 if that is not among its main colours.
+double gwi_grey_share(const gwi_grid *grid, uint32_t grey);
 
 static inline size_t gwi_grid_cells(const gwi_grid *grid) {
     return (size_t)grid->view.width * (size_t)grid->view.height;

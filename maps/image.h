@@ -6,9 +6,15 @@
 
 typedef struct gwi_image {
     int32_t width, height;
-    size_t channels;       // Grey, grey and alpha, RGB or RGBA.
-    uint8_t *pixels;       // Row by row.
-    void *block;           // Holds the pixels. Ends with gwi_free().
+    size_t channels; // Grey, grey and alpha, RGB or RGBA.
+    uint8_t *pixels; // Row by row.
+    void *block;     // Holds the pixels. Ends with gwi_free().
+    // Null, unless the file has more than 8 bits a sample and all of them were asked for. The
+    // samples are laid out as the pixels are, and run from 0 to `white`. Their block ends with
+    // gwi_free().
+    uint16_t *samples;
+    uint32_t white;
+    void *sample_block;
     int32_t stored_weight; // The max-weight of a PNG that we saved, or 0.
     bool had_transparency;
     // Null, or the guess that was made about a channel that may be alpha.

@@ -101,7 +101,7 @@ static gw_status read_map(gwi_grid *grid, gwi_lines *lines, const gwi_symbols *s
     GWI_TRY(read_header(lines, &size));
     const size_t width = (size_t)size.x;
     GWI_TRY(gwi_grid_allocate(grid, size.x, size.y));
-    lines->keeps_spaces = symbols->characters[' '] >= 0;
+    lines->keeps_spaces = gwi_lists_character(symbols, ' ');
     for (grid->view.height = 0; grid->view.height < size.y;) {
         GWI_TRY(gwi_lines_next(lines));
         if (!lines->line.length)

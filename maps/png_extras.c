@@ -106,9 +106,7 @@ static gw_status read_real_weights(gwi_grid *grid, gwi_bytes chunk) {
     if (chunk.size != count * sizeof(float))
         return gwi_fail(GW_BAD_FILE, "its real weights are missing, as they are once an editor has "
                                      "saved it: GW_IMAGE_WEIGHTS reads the greys instead");
-    grid->view.real_weights = grid->real_weights = gwi_alloc(grid->allocator, count, sizeof(float));
-    if (!grid->real_weights)
-        return GW_OUT_OF_MEMORY;
+    GWI_TRY(gwi_grid_allocate_real(grid));
     for (size_t i = 0; i < count; i++) {
         const uint32_t bits = gwi_big_endian(chunk, i * sizeof bits, sizeof bits);
         memcpy(&grid->real_weights[i], &bits, sizeof bits);

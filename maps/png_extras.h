@@ -3,10 +3,16 @@
 #define GWI_MAPS_PNG_EXTRAS_H
 
 #include "grid.h"
-#include "image_format.h"
 
 #define GWI_PNG_KEYWORD "Gridwave"
 #define GWI_REAL_CHUNK "gwWT"
+
+// The chunks that we add to a PNG. They lie in the file's bytes, and are empty if it lacks them.
+typedef struct gwi_png_chunks {
+    gwi_bytes text; // What follows the keyword.
+    bool text_is_compressed;
+    gwi_bytes real_weights;
+} gwi_png_chunks;
 
 // Gives the edges, and the real weights if they are wanted, to a grid that has its size.
 // `max_weight` gets the one for GW_IMAGE_WEIGHTS, or 0 if the PNG is not ours.

@@ -10,7 +10,7 @@ enum { LONGEST_GAP = 1 << 20, LONGEST_NUMBER = 64, LARGEST_MAXIMUM = 65535 };
 
 typedef struct reader {
     gwi_source *source;
-    bool binary, bitmap;
+    bool binary, bitmap, keeps_depth;
     bool crlf;        // The header's lines end with CR LF.
     uint32_t maximum; // The sample that means white.
     uint8_t *scale;   // From each sample to eight bits.
@@ -127,7 +127,8 @@ static gw_status read_binary_sample(const reader *pnm, double *sample) {
     return low == EOF ? cut_off() : GW_OK;
 }
 
-static gw_status read_row(const reader *pnm, uint8_t *row, size_t count) {
+static gw_status read_row(const reader *pnm, gwi_image *image, size_t first, size_t count) {
+    uint8_t *row = &image->pixels[first];
     if (pnm->binary && pnm->bitmap)
         return read_packed_row(pnm, row, count);
     for (size_t i = 0; i < count; i++) {
@@ -139,6 +140,8 @@ static gw_status read_row(const reader *pnm, uint8_t *row, size_t count) {
                             "the PNM image has a sample of %.0f, over its maxval of %u", sample,
                             pnm->maximum);
         row[i] = pnm->scale[(uint32_t)sample];
+        if (image->samples)
+            image->samples[first + i] = (uint16_t)sample;
     }
     return GW_OK;
 }
@@ -151,10 +154,14 @@ static gw_status read_pixels(const reader *pnm, gwi_image *image) {
     if (source->length >= 0 && (uint64_t)source->length < fewest_bytes)
         return cut_off();
     image->block = image->pixels = gwi_alloc(source->allocator, size, 1);
-    if (!image->pixels)
+    const bool is_deep = pnm->keeps_depth && pnm->maximum > UINT8_MAX;
+    if (is_deep)
+        image->sample_block = image->samples = gwi_alloc(source->allocator, size, sizeof(uint16_t));
+    image->white = pnm->maximum;
+    if (!image->pixels || (is_deep && !image->samples))
         return GW_OUT_OF_MEMORY;
     for (size_t at = 0; at < size; at += row_size)
-        GWI_TRY(read_row(pnm, &image->pixels[at], row_size));
+        GWI_TRY(read_row(pnm, image, at, row_size));
     // Another image may follow. Anything else shows that the header is wrong about this one.
     GWI_TRY(skip_gap(source, false));
     if (gwi_source_peek(source) != EOF && gwi_source_peek(source) != 'P')
@@ -163,8 +170,8 @@ static gw_status read_pixels(const reader *pnm, gwi_image *image) {
     return GW_OK;
 }
 
-gw_status gwi_read_pnm(gwi_source *source, gwi_image *image) {
-    reader pnm = {.source = source};
+gw_status gwi_read_pnm(gwi_source *source, bool keeps_depth, gwi_image *image) {
+    reader pnm = {.source = source, .keeps_depth = keeps_depth};
     GWI_TRY(read_header(&pnm, image));
     GWI_TRY(make_scale(&pnm));
     const gw_status status = read_pixels(&pnm, image);

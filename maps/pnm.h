@@ -5,6 +5,6 @@
 #include "image.h"
 
 bool gwi_is_pnm(const gwi_source *source);
-gw_status gwi_read_pnm(gwi_source *source, gwi_image *image);
+gw_status gwi_read_pnm(gwi_source *source, bool keeps_depth, gwi_image *image);
 
 #endif

@@ -54,4 +54,16 @@ bool gwi_source_has(const gwi_source *source, size_t skip, const char *bytes, si
 // Takes these bytes if they come next, in the window.
 bool gwi_source_accept(gwi_source *source, const char *bytes);
 
+// ---- Bounds-checked reads from bytes that have been fetched
+
+typedef struct gwi_bytes {
+    const uint8_t *at;
+    size_t size;
+} gwi_bytes;
+
+// Numbers of up to four bytes. Past the end of the file they are 0.
+uint32_t gwi_big_endian(gwi_bytes file, size_t at, size_t count);
+uint32_t gwi_little_endian(gwi_bytes file, size_t at, size_t count);
+bool gwi_bytes_are(gwi_bytes file, size_t at, const char *bytes, size_t count);
+
 #endif

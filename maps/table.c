@@ -164,6 +164,12 @@ static gw_status count_title(gwi_table *table, gwi_text line) {
     return GW_OK;
 }
 
+// It is an error only if no known header follows, since it may be a title.
+static void note_unknown_header(gwi_table *table, gwi_text line) {
+    if (gwi_is_unknown_header(line, table->form->names))
+        table->unknown_header = table->lines->number;
+}
+
 // A line before the first row.
 static gw_status read_preamble(gwi_table *table, gwi_text line, bool *is_row) {
     const gwi_table_form *form = table->form;
@@ -176,6 +182,7 @@ static gw_status read_preamble(gwi_table *table, gwi_text line, bool *is_row) {
         if (!table->has_header &&
             gwi_read_columns(text, form->names, &columns, &is_heading) == GW_OK && is_heading)
             return read_heading(table, text, &is_heading);
+        note_unknown_header(table, text);
         return GW_OK;
     }
     GWI_TRY(read_heading(table, table->lines->whole_line, &is_heading));
@@ -184,7 +191,15 @@ static gw_status read_preamble(gwi_table *table, gwi_text line, bool *is_row) {
     *is_row = table->has_header || (!form->needs_header && looks_like_row(line));
     if (*is_row && !table->has_header)
         table->in_other_form = form->is_other_row && form->is_other_row(line);
-    return *is_row ? GW_OK : count_title(table, line);
+    if (*is_row && !table->has_header && !table->in_other_form && table->unknown_header) {
+        table->lines->number = table->unknown_header;
+        return gwi_fail(GW_BAD_FILE,
+                        "the header does not say which column is which: " GWI_KNOWN_COLUMNS);
+    }
+    if (*is_row)
+        return GW_OK;
+    note_unknown_header(table, line);
+    return count_title(table, line);
 }
 
 static gw_status read_line(gwi_table *table, gwi_row_reader read, void *context, bool *is_row) {

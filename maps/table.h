@@ -26,7 +26,8 @@ typedef struct gwi_table {
     gwi_fields fields; // Of the current row, unless that is in the other form.
     bool in_other_form, has_header, has_rows;
     int titles;
-    char name[]; // The file's, as messages give it.
+    uint64_t unknown_header; // The line of one that was not understood, or 0.
+    char name[];             // The file's, as messages give it.
 } gwi_table;
 
 // Takes in the current row. It must change nothing if it fails, since the line may be a header.

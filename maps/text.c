@@ -120,6 +120,12 @@ bool gwi_parse_whole(gwi_text text, double *number) {
     return fabs(value - *number) <= 1e-14 * fabs(value); // Long runs of digits round on the way.
 }
 
+bool gwi_is_plain_integer(gwi_text text) {
+    double value = 0;
+    (void)take_either(&text, '-', '-');
+    return take_digits(&text, &value) && !text.length;
+}
+
 gwi_decimal gwi_decimal_of(float number) {
     gwi_decimal decimal;
     double read = 0;
@@ -135,6 +141,13 @@ gwi_decimal gwi_decimal_of(float number) {
 }
 
 // ---- Lines
+
+uint32_t gwi_utf8_of(uint32_t code) {
+    const uint32_t last = 0x80 | (code & 0x3F);
+    if (code < 0x800)
+        return code < 0x80 ? code : last << 8 | 0xC0 | code >> 6;
+    return last << 16 | (0x80 | (code >> 6 & 0x3F)) << 8 | 0xE0 | code >> 12;
+}
 
 size_t gwi_character_length(gwi_text text) {
     size_t length = 1;
@@ -172,13 +185,11 @@ static int take_wide_character(gwi_lines *lines) {
         lines->encoding == GWI_UTF16_LOW_FIRST ? first + 256 * second : second + 256 * first;
     if (unit == 0xA0 || unit == 0xFEFF) // A no-break space, or a second byte-order mark.
         return ' ';
-    if (unit < 0x80 || (unit >= 0xD800 && unit < 0xE000))
-        return unit < 0x80 ? unit : '?';
-    lines->pending = 0x80 | (unit & 0x3F);
-    if (unit < 0x800)
-        return 0xC0 | unit >> 6;
-    lines->pending = lines->pending << 8 | 0x80 | (unit >> 6 & 0x3F);
-    return 0xE0 | unit >> 12;
+    if (unit >= 0xD800 && unit < 0xE000)
+        return '?';
+    const uint32_t bytes = gwi_utf8_of((uint32_t)unit);
+    lines->pending = bytes >> 8;
+    return (int)(bytes & 0xFF);
 }
 
 // The next character, with LF for every kind of line end.

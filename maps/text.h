@@ -48,12 +48,18 @@ bool gwi_parse_whole(gwi_text text, double *number);
 // Whether a number such as 1,500 may mean thousands. Where semicolons part fields, it does not.
 bool gwi_has_doubtful_comma(gwi_text number, char delimiter);
 
+// Whether the text is only digits, with or without a minus sign.
+bool gwi_is_plain_integer(gwi_text text);
+
 // The shortest decimal, with a point, that reads back as this float.
 typedef struct gwi_decimal {
     char text[24];
 } gwi_decimal;
 
 gwi_decimal gwi_decimal_of(float number);
+
+// The UTF-8 bytes of a character under 0x10000, with the first in the lowest bits.
+uint32_t gwi_utf8_of(uint32_t code);
 
 // The bytes of the UTF-8 character that the text begins with. It must not be empty.
 size_t gwi_character_length(gwi_text text);

@@ -54,7 +54,8 @@ START_TEST(listed_costs_are_checked) {
     ck_assert_double_eq(number_of(totals, "mismatches"), mismatches);
     if (mismatches)
         expect_words(run("gridwave batch room.ppm room.scen %s", listings[_i].options).err,
-                     "room.scen: line 2: mismatch");
+                     strstr(listings[_i].options, "--moves") ? "differ, first on line 2"
+                                                             : "room.scen: line 2: mismatch");
 }
 END_TEST
 

@@ -1,11 +1,12 @@
-// Files on which release 1.0 gave a user the wrong thing, and robot maps.
+// Files on which earlier releases gave a user the wrong thing, and robot maps.
 #include "shell.h"
 
 #define REPORTS "cd '" SOURCE_DIR "/tests/cli/reports'; gridwave "
 
 static const example reports[] = {
-    {REPORTS "path robot.pgm --from 4,4 --to 35,4", 0, "cost 31.000000"},
-    {REPORTS "info robot.pgm 2>&1", 0, "open robot.yaml instead, or give --threshold 230"},
+    {REPORTS "path robot.pgm --from 4,4 --to 35,4", 0, "cost 58.355339"},
+    {REPORTS "path robot.pgm --from 4,4 --to 35,4 --threshold 128", 0, "cost 31.000000"},
+    {REPORTS "info robot.pgm 2>&1", 0, "was read as wall: --threshold 128 opens it"},
     {REPORTS "path robot.yaml --from 4,4 --to 35,4", 0, "cost 58.355339"},
     {REPORTS "path pocket.map --from 2,2 --to 7,2 --walk-out", 0,
      "cost 4.000000, 4 steps from 3,2"},
@@ -36,6 +37,38 @@ static const example reports[] = {
     {"echo '# ,=' >t.txt; gridwave convert t.txt --legend ' =2,,=3,==4,#=5' -o t.csv; cat t.csv", 0,
      "5,2,3,4\n"},
     {"gridwave info room.ppm --legend x=3", 2, "must list only colours"},
+
+    {REPORTS "info zero-floor.csv 2>&1", 0, "inside out, with a floor of 0"},
+    {REPORTS "path zero-floor.csv --from 1,1 --to 6,3 --invert", 0, "cost 10.414214"},
+    {REPORTS "info white-walls.png 2>&1", 0, "dark is read as wall, and --invert swaps them"},
+    {REPORTS "path white-walls.png --from 6,6 --to 42,42 --invert", 0, "cost 107.597980"},
+    {"printf '0,1,0\\n0,1,0' >t.csv; gridwave path t.csv --from 0,0 --to 2,0 2>&1", 1,
+     "give --invert"},
+    {REPORTS "path gdal.asc --from 0,0 --to 4,0", 0, "cost 9.828427"},
+    {REPORTS "path gdal.asc --metres --from 402001,5120074 --to 402124,5120074", 0,
+     "(245.710678 in metres)"},
+    {REPORTS "path nodata.asc --from 0,0 --to 3,0", 1, "no-path"},
+    {REPORTS "path flip.csv --from 0,1 --to 4,1 --legend 0=1,7=wall", 0, "cost 6.828427"},
+    {REPORTS "path objects.csv --from 0,0 --to 4,0 --legend '-1=1,*=wall'", 0, "cost 10.828427"},
+    {REPORTS "path objects.csv --from 0,0 --to 4,0 --legend '-1=1,1-99=wall'", 0, "cost 10.828427"},
+    {REPORTS "path unknown.pgm --from 0,0 --to 14,0", 0, "cost 24.970563"},
+    {REPORTS "path unknown.yaml --from 0,0 --to 14,0", 0, "cost 14.000000"},
+    {REPORTS "info unknown.yaml 2>&1", 0, "free_thresh opens the grey of unknown space"},
+    {REPORTS "path nan-yaw.yaml --from 0,0 --to 14,0", 0, "cost 24.970563"},
+    {REPORTS "path blank.csv --from 0,0 --to 4,0 --legend 'x=wall,=1'", 0, "cost 6.828427"},
+    {REPORTS "info blank-row.csv", 2, "line 2: the row is empty"},
+    {REPORTS "path rownames.csv --from 0,0 --to 2,0", 0, "cost 6.000000"},
+    {REPORTS "info index-column.csv", 2, "the first column counts 0, 1, 2"},
+    {REPORTS "path sized.txt --from 1,1 --to 4,1", 0, "cost 4.414214"},
+    {REPORTS "path letter-o.txt --from 1,1 --to 1,3 --legend X=wall,A=1,B=1 2>&1", 1,
+     "O was read as wall"},
+    {REPORTS "path letter-o.txt --from 1,1 --to 1,3 --legend 'X=wall,*=1'", 0, "cost 8.000000"},
+    {REPORTS "info deep.png --weights 255 --json", 0, "\"open\": 35,"},
+    {REPORTS "batch open:8 goal-first.csv", 2,
+     "line 1: the header does not say which column is which: name the columns from_x"},
+    {REPORTS "batch four.map four.scen --moves four 2>&1 >/dev/null", 1,
+     "assume eight moves with no corners cut and no other rule, and --no-check"},
+    {REPORTS "batch four.map four.scen --moves four 2>&1 | grep -c gridwave:", 0, "1\n"},
 };
 
 // Four cells by two, half a metre across, with greys from free to occupied in the top row.

@@ -57,6 +57,7 @@ void add_generator_tests(TCase *tests);
 void add_image_tests(TCase *tests);
 void add_movingai_tests(TCase *tests);
 void add_real_file_tests(TCase *tests);
+void add_robot_map_tests(TCase *tests);
 void add_saving_tests(TCase *tests);
 void add_saved_edge_tests(TCase *tests);
 void add_scenario_tests(TCase *tests);

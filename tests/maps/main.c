@@ -26,6 +26,7 @@ static Suite *make_suite(void) {
                   {"dots", add_dot_tests},
                   {"scenarios", add_scenario_tests},
                   {"text-grids", add_text_grid_tests},
+                  {"robot-maps", add_robot_map_tests},
                   {"saving", add_saving_tests},
                   {"saved-edges", add_saved_edge_tests},
                   {"faults", add_fault_tests},

@@ -85,6 +85,8 @@ static const struct {
             {load_grid, PICTURES "walls-4.bmp"},
             {load_grid, PICTURES "walls-palette.tga"},
             {load_grid, PICTURES "walls-16.ppm"},
+            {load_grid, SOURCE_DIR "/tests/cli/reports/unknown.yaml"},
+            {load_grid, SOURCE_DIR "/tests/cli/reports/gdal.asc"},
             {load_grid, "long.png"},
             {copy_map, "copy.png"},
             {copy_map, "copy.map"},

@@ -89,6 +89,21 @@ START_TEST(an_image_that_needs_a_flag_gets_a_hint) {
 }
 END_TEST
 
+START_TEST(all_sixteen_bits_count_as_weights) {
+    const gw_load_options *options = OPTIONS(.mode = GW_IMAGE_WEIGHTS, .max_weight = 255);
+    gw_grid *grid = decode(text("P2 4 1 1023 0 1 512 1023"), options);
+    ck_assert_mem_eq(grid->real_weights, ((float[]){0, 255, 128, 1}), 4 * sizeof(float));
+    gw_grid_free(grid);
+    grid = load(SOURCE_DIR "/tests/cli/reports/deep.png", options);
+    ck_assert_double_eq_tol(grid->real_weights[0], 1 + 254 * (65535 - 100) / 65534.0, 1e-4);
+    gw_grid_free(grid);
+    // A picture that 8 bits can hold gives the same map at either depth.
+    grid = load(PICTURES "walls-rgba16.png", options);
+    ck_assert_ptr_null(grid->real_weights);
+    gw_grid_free(grid);
+}
+END_TEST
+
 START_TEST(main_colours_come_commonest_first) {
     gw_grid *grid = draw("#b.b b..b", NULL);
     ck_assert_uint_eq(grid->colour_count, 3);
@@ -154,6 +169,7 @@ void add_image_tests(TCase *tests) {
     tcase_add_test(tests, a_legend_takes_the_nearest_colour);
     tcase_add_loop_test(tests, bad_options_are_refused, 0, COUNT(bad_options));
     tcase_add_loop_test(tests, an_image_that_needs_a_flag_gets_a_hint, 0, COUNT(hints));
+    tcase_add_test(tests, all_sixteen_bits_count_as_weights);
     tcase_add_test(tests, main_colours_come_commonest_first);
     tcase_add_test(tests, thousands_of_colours_are_grouped);
     tcase_add_test(tests, cropping_brings_out_the_openings);

@@ -50,20 +50,21 @@ START_TEST(coloured_terrain_asks_for_a_legend) {
 END_TEST
 
 START_TEST(robot_maps_have_their_open_cells) {
-    gw_grid *depot = load(SHARED "images/depot.pgm", NULL);
+    gw_grid *depot =
+        load(SHARED "images/depot.pgm", OPTIONS(.mode = GW_IMAGE_THRESHOLD, .threshold = 128));
     ck_assert_uint_eq(count_open(depot), 179481);
     ck_assert_double_eq_tol(optimal_cost(depot, (gw_point){20, 20}, (gw_point){580, 280}),
                             667.695526, 2e-3);
     expect_warning(depot, NULL);
     gw_grid *sandbox = load(SHARED "images/tb3_sandbox.pgm", NULL);
-    ck_assert_uint_eq(count_open(sandbox), 146586);
-    expect_warning(sandbox, "GW_IMAGE_THRESHOLD 230");
-    gw_grid *known = load(SHARED "images/tb3_sandbox.pgm",
-                          OPTIONS(.mode = GW_IMAGE_THRESHOLD, .threshold = 230));
-    ck_assert_uint_eq(count_open(known), 7903);
+    ck_assert_uint_eq(count_open(sandbox), 7903);
+    expect_warning(sandbox, "GW_IMAGE_THRESHOLD 128 opens it");
+    gw_grid *opened = load(SHARED "images/tb3_sandbox.pgm",
+                           OPTIONS(.mode = GW_IMAGE_THRESHOLD, .threshold = 128));
+    ck_assert_uint_eq(count_open(opened), 146586);
     gw_grid_free(depot);
     gw_grid_free(sandbox);
-    gw_grid_free(known);
+    gw_grid_free(opened);
 }
 END_TEST
 

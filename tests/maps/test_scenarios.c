@@ -58,7 +58,9 @@ static const char *const lists[] = {
     "Row 0;Column 0;Row 1;Column 1\n2;1;4;3\n6;5;8;7\n",
     "destination_x,destination_y,origin_x,origin_y\n3,4,1,2\n7,8,5,6\n",
     "sx,from_x,from_y,to_x,to_y,tx\n9,1,2,3,4,9\n9,5,6,7,8,9\n",
-    "cat_x,cat_y,dog_x,dog_y\n1,2,3,4\n5,6,7,8\n",
+    "ax,ay,bx,by\n1,2,3,4\n5,6,7,8\n",
+    "V1 V2 V3 V4\n1 2 3 4\n5 6 7 8\n",
+    "Ann,Bo,Cy,Di\nsx,sy,gx,gy\n1,2,3,4\n5,6,7,8\n",
     "# x0 x1 y0 y1\n1 3 2 4\n5 7 6 8\n",
     "x1,y1,x2,y2\n1 2 3 4\n\xEF\xBB\xBFx2,y2,x1,y1\n7,8,5,6\n"};
 
@@ -132,6 +134,10 @@ static const struct {
     {"from_x,from_y,to_x\n1,2,3\n", 0, "line 1: the header has no column to_y"},
     {"from_x,from_y,to_x,to_y,to_y\n", 0, "two columns for to_y"},
     {"row,col,row,col\n1,2,3,4\n", 0, "line 1: the header's columns are not in the order"},
+    {"goal_i,goal_j,start_i,start_j\n1,2,3,4\n", 0, "line 1: the header does not say"},
+    {"Title\n# i1 j1 i2 j2\n1 2 3 4\n", 0, "line 2: the header does not say"},
+    {"ziel_x;ziel_y;anfang_x;anfang_y\n1;2;3;4\n", 0, "name the columns from_x"},
+    {"bx,by,ax,ay\n1,2,3,4\n", 0, "name the columns from_x"},
     {"cat_x dog_x cat_y dog_y\n1 2 3 4\n", 0, "not in the order"},
     {"n,from_x,from_y,to_x,to_y\n1,5,1,2,3,4\n", 0, "line 2: expected 5 fields"},
     {"from_x,from_y,to_x,to_y,n\n1,2,3,4,\"a\n", 0, "line 2: a quote is not closed"},

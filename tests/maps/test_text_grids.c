@@ -7,17 +7,26 @@
     OPTIONS(.symbols = (gw_symbol[]){__VA_ARGS__},                                                 \
             .symbol_count = COUNT(((gw_symbol[]){__VA_ARGS__})))
 
-static const char *const same_grids[] = {"1,0,3\n2,1,0\n",
-                                         "1,0,3,\r\n2,1,0",
-                                         "\xEF\xBB\xBF\"1\",\"0\",\"3\"\r\"2\",\"1\",\"0\"\r",
-                                         "1;0;3\n;;\n2;1;0\n;;\n",
-                                         "1,0\t0,0\t3,0\n2\t1\t0\n",
-                                         "  1 0  3 \n\n  2 1  0\n",
-                                         "1.000e+00 inf 3.0\n2.000 1 Wall\n",
-                                         "1|0|3\n2|1|-0\n",
-                                         ".,#,3\n2,.,#\n",
-                                         ".#3\n2.@\n",
-                                         "S T 3\n2 G 0\n"};
+static const char *const same_grids[] = {
+    "1,0,3\n2,1,0\n",
+    "1,0,3,\r\n2,1,0",
+    "\xEF\xBB\xBF\"1\",\"0\",\"3\"\r\"2\",\"1\",\"0\"\r",
+    "1;0;3\n2;1;0\n;;\n;;\n",
+    "1,nan,3\n2,1,NA\n",
+    "2 3\n.#3\n2.#\n",
+    "3x2\n.#3\n2.#\n",
+    "|1|0|3|\n|2|1|0|\n",
+    "NCOLS 3\nNROWS 2\n1 -9999 3\n2 1 0\n",
+    "nrows\t2\r\nncols 3\r\nNoData_Value 7\r\n1 7\r\n3 2 1 7.0",
+    "ncols 3\nnrows 2\nNODATA_value nan\n1 nan 3 2 1 -nan\n",
+    "ncols 3\nnrows 2\nNODATA_value -3.40282e+38\n1 -3.4028234663852886e+38 3\n2 1 0\n",
+    "1,0\t0,0\t3,0\n2\t1\t0\n",
+    "  1 0  3 \n\n  2 1  0\n",
+    "1.000e+00 inf 3.0\n2.000 1 Wall\n",
+    "1|0|3\n2|1|-0\n",
+    ".,#,3\n2,.,#\n",
+    ".#3\n2.@\n",
+    "S T 3\n2 G 0\n"};
 
 START_TEST(every_form_gives_the_same_grid) {
     gw_grid *grid = decode(text(same_grids[_i]), NULL);
@@ -28,10 +37,18 @@ START_TEST(every_form_gives_the_same_grid) {
 }
 END_TEST
 
-static const char *const titled[] = {"Level 3\n1,0\n2,1\n", "a,b\n1,0\n2,1\n",
-                                     "# weights of ours\n1 0\n2 1\n", "The cellar\n.#\n2.\n"};
+static const char *const titled[] = {"Level 3\n1,0\n2,1\n",
+                                     "a,b\n1,0\n2,1\n",
+                                     "# weights of ours\n1 0\n2 1\n",
+                                     "The cellar\n.#\n2.\n",
+                                     ",,\n,1,0\n,2,1\n",
+                                     ",0,1\n0,1,0\n1,2,1\n",
+                                     "\"\",\"V1\",\"V2\"\n\"1\",1,0\n\"2\",2,1\n",
+                                     "\"V1\" \"V2\"\n\"1\" 1 0\n\"2\" 2 1\n",
+                                     "\ta\tb\nnorth\t1\t0\nsouth\t2\t1\n",
+                                     "2\n1 0\n2 1\n"};
 
-START_TEST(a_title_is_passed_over_with_a_warning) {
+START_TEST(titles_labels_and_margins_are_passed_over_with_a_warning) {
     gw_grid *grid = decode(text(titled[_i]), NULL);
     expect_cells(grid, ".# 2.");
     expect_warning(grid, "the grid begins on line 2");
@@ -71,19 +88,98 @@ START_TEST(a_legend_weighs_tiles_words_and_characters) {
 END_TEST
 
 static const struct {
+    const char *file;
+    gw_symbol legend[4];
+    const char *cells, *warning;
+} legends[] = {
+    {"0,2147483655,-2147483641,-536870905,1073741824,-1\n",
+     {{"0", 1}, {"7", 0}, {"-1", 2}},
+     ".###.2",
+     NULL},
+    {"-3,5,12,17,200,mud\n", {{"-5--1", 1}, {"1-99", 2}, {"10-15", 3}, {"*", 0}}, ".232##", NULL},
+    {"2147483655,4\n", {{"5-9", 0}, {"*", 1}}, "#.", NULL},
+    {"1,*,2\n", {{"*", 0}}, ".#2", "weigh themselves"},
+    {"X.#O7\n", {{"X", 0}, {"*", 2}}, "#.#22", NULL},
+    {"X*#7\n", {{"X", 0}, {"*", 2}}, "#2#7", NULL},
+    {"012\n900\n", {{"0", 1}, {"1-9", 0}}, ".## #..", NULL},
+    {",,\n,x,\n,,\n", {{"", 1}, {"x", 0}}, "... .#. ...", NULL},
+    {"\t\tx\r\n\t\t\r\n", {{"", 1}, {"x", 0}}, "..# ...", NULL},
+    {"1,1,\n1,2,\n", {{"", 0}}, "..# .2#", "weigh themselves"},
+    {"XTX\n", {{"X", 0}}, "###", "T was read as wall"}};
+
+START_TEST(a_legend_takes_ranges_flipped_tiles_empty_cells_and_the_rest) {
+    size_t count = 0;
+    while (count < 4 && legends[_i].legend[count].text)
+        count++;
+    gw_grid *grid = decode(text(legends[_i].file),
+                           OPTIONS(.symbols = legends[_i].legend, .symbol_count = count));
+    expect_cells(grid, legends[_i].cells);
+    expect_warning(grid, legends[_i].warning);
+    gw_grid_free(grid);
+}
+END_TEST
+
+START_TEST(a_grid_is_inverted) {
+    static const char *const files[] = {"0,1,0\n5,0,wall\n", "010\n501\n", "#.#\n5#.\n"};
+    gw_grid *grid = decode(text(files[_i]), OPTIONS(.flags = GW_LOAD_INVERT));
+    expect_cells(grid, ".#. #.#");
+    expect_warning(grid, NULL);
+    gw_grid_free(grid);
+}
+END_TEST
+
+// A floor with an entrance; shelves; a rock in a field; a slope.
+static const struct {
+    const char *file, *warning;
+} shapes[] = {{"1 0 1 1 1\n1 0 0 0 1\n1 1 1 0 1\n1 0 0 0 1\n1 1 1 1 1\n", "GW_LOAD_INVERT"},
+              {"1 1 1 1 1\n1 0 1 0 1\n1 0 1 0 1\n1 0 1 0 1\n1 1 1 1 1\n", NULL},
+              {"1 1 1\n1 0 1\n1 1 1\n", NULL},
+              {"0 1 2\n1 2 3\n2 3 4\n", NULL}};
+
+START_TEST(only_a_grid_that_looks_inside_out_is_warned_of) {
+    gw_grid *grid = decode(text(shapes[_i].file), NULL);
+    expect_warning(grid, shapes[_i].warning);
+    gw_grid_free(grid);
+}
+END_TEST
+
+START_TEST(saved_weights_that_count_are_not_taken_for_labels) {
+    const uint8_t weights[] = {0, 1, 2, 1, 7, 7, 2, 7, 7};
+    OK(gw_save_weights(NULL, "counting.csv", 3, 3, weights));
+    gw_grid *grid = load("counting.csv", NULL);
+    expect_same_cells(grid, 3, 3, weights);
+    gw_grid_free(grid);
+}
+END_TEST
+
+static const struct {
     const char *file, *phrase;
 } refusals[] = {{"0110\n1001\n", "one number or a row of digits"},
                 {"1.5\n2.5\n", "one number or a row of digits"},
                 {"1,2\n3\n", "line 2: the row is too short"},
                 {"..\n...\n", "line 2: the row is too long"},
-                {"1,2\n3,nan\n", "line 2: cell 1,1 is \"nan\""},
+                {"1,2\n3,none\n", "line 2: cell 1,1 is \"none\""},
+                {"1;0;3\n;;\n2;1;0\n", "line 2: the row is empty"},
+                {"1\t0\n\t\n2\t1\n", "line 2: the row is empty"},
+                {"1,1,\n1,2,\n", "the last column, 3, is empty"},
+                {"1\t1\t\r\n1\t2\t\r\n", "the last column, 3, is empty"},
+                {"1,,1\n", "cell 1,0 is empty"},
+                {"1,5,5\n2,5,5\n3,0,5\n", "the first column counts 1, 2, 3"},
+                {"id,a,b\n0,5,5\n1,5,5\n2,0,5\n", "the first column counts 0, 1, 2"},
+                {"0,1,2\n1,1,1\n", "the first row counts 0, 1, 2"},
+                {"3 4\n....\n....\n", "gives a size of 3 by 4, but the grid is 4 by 2"},
+                {"tree,tree\n1,1\n", "line 1: cell 0,0 is \"tree\""},
+                {"1,1073741825\n", "a tile that Tiled flipped"},
+                {"ncols 2\nnrows 2\n1 1 1\n", "cut off after 1 of its 2 rows"},
+                {"ncols 1\nnrows 1\n1 1\n", "more cells than"},
+                {"ncols 1\n1\n", "needs ncols and nrows"},
                 {"1,2,x\n", "line 1: cell 2,0 is \"x\""},
                 {"1,-1\n", "cell 1,0 is \"-1\", but a weight cannot be negative"},
-                {",0,1\n0,5,5\n", "cell 0,0 is empty"},
+                {",1,1\n0,5,5\n", "cell 0,0 is empty"},
                 {"1,\"1,500\"\n", "which mark is the decimal one"},
                 {"1.000;2,5\n", "which mark is the decimal one"},
                 {"1,1e60\n", "beyond the range"},
-                {"0.001,100\n", "cell 1,0 weighs 100 and cell 0,0 weighs 0.001"},
+                {"0.001,1e7\n", "cell 1,0 weighs 1e+07 and cell 0,0 weighs 0.001"},
                 {"xxx\n.#.\n", "line 1: unknown map character 'x'"},
                 {"###\n# #\n", "line 2: unknown map character ' ' in column 2"},
                 {"1,2\nThe end\n", "line 2: cell 0,1"}};
@@ -121,9 +217,15 @@ END_TEST
 
 void add_text_grid_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_form_gives_the_same_grid, 0, COUNT(same_grids));
-    tcase_add_loop_test(tests, a_title_is_passed_over_with_a_warning, 0, COUNT(titled));
+    tcase_add_loop_test(tests, titles_labels_and_margins_are_passed_over_with_a_warning, 0,
+                        COUNT(titled));
     tcase_add_test(tests, weights_that_bytes_cannot_hold_are_real);
     tcase_add_test(tests, a_legend_weighs_tiles_words_and_characters);
+    tcase_add_loop_test(tests, a_legend_takes_ranges_flipped_tiles_empty_cells_and_the_rest, 0,
+                        COUNT(legends));
+    tcase_add_loop_test(tests, a_grid_is_inverted, 0, 3);
+    tcase_add_loop_test(tests, only_a_grid_that_looks_inside_out_is_warned_of, 0, COUNT(shapes));
+    tcase_add_test(tests, saved_weights_that_count_are_not_taken_for_labels);
     tcase_add_loop_test(tests, a_doubtful_grid_is_refused, 0, COUNT(refusals));
     tcase_add_loop_test(tests, real_weights_reopen_exactly, 0, COUNT(sizes));
 }

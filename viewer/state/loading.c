@@ -77,12 +77,10 @@ static bool take_given_cells(loading *load) {
 
 static void add_warning(loading *load, const char *warning) {
     const problem before = load->message;
-    if (*warning)
-        set_problem(&load->message, "%s%s%s", before.text, before.text[0] ? "; " : "", warning);
+    set_problem(&load->message, "%s%s%s", before.text, before.text[0] ? "; " : "", warning);
 }
 
-static gw_status adopt_file(loading *load, const map_file *file) {
-    const gw_grid *grid = file->grid;
+static gw_status adopt_grid(loading *load, const gw_grid *grid) {
     gw_map **map = &load->doc.map;
     const gw_status status = load->is_first ? make_map(load->engine, grid, load->chosen, map)
                                             : gw_map_from_grid(load->engine, grid, map);
@@ -94,31 +92,26 @@ static gw_status adopt_file(loading *load, const map_file *file) {
         set_problem(&load->message, "out of memory for a %d by %d map", grid->width, grid->height);
         return GW_OUT_OF_MEMORY;
     }
-    load->doc.frame = file->frame;
     find_ends(load, grid);
     for (size_t i = 0; i < grid->warning_count; i++)
         add_warning(load, grid->warnings[i]);
-    add_warning(load, file->warning.text);
     return !load->is_first || take_given_cells(load) ? GW_OK : GW_BAD_ARGUMENT;
 }
 
 void load_map(void *context) {
     loading *load = context;
     const char *source = load->doc.source;
-    map_file file = {0};
-    if (source[0]) {
-        load->status =
-            open_map_file(load->engine, source, &load->chosen->load, &file, &load->message);
-    } else {
-        load->status = gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &file.grid);
-        if (load->status != GW_OK)
-            set_problem(&load->message, "%s", gw_error_message());
-    }
+    gw_grid *grid = NULL;
+    load->status = source[0]
+                       ? gw_grid_load(load->engine, source, &load->chosen->load, &grid)
+                       : gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &grid);
+    if (load->status != GW_OK)
+        set_problem(&load->message, "%s", gw_error_message());
     if (load->status == GW_OK && load->is_first)
-        load->status = read_places(load->chosen, &file, &load->message);
+        load->status = read_places(load->chosen, grid, &load->doc.frame, &load->message);
     if (load->status == GW_OK)
-        load->status = adopt_file(load, &file);
+        load->status = adopt_grid(load, grid);
     if (load->status != GW_OK)
         document_free(&load->doc);
-    gw_grid_free(file.grid);
+    gw_grid_free(grid);
 }

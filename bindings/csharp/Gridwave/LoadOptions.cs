@@ -31,7 +31,7 @@ public sealed unsafe class LoadOptions
     /// <summary>For a text map: what each character, or word of a CSV grid, weighs.</summary>
     public IDictionary<string, float> Symbols { get; } = new Dictionary<string, float>();
 
-    /// <summary>Whether to swap light and dark.</summary>
+    /// <summary>Whether to swap light and dark, or a grid's walls and floor.</summary>
     public bool Invert { get; set; }
 
     /// <summary>Whether to trim the open margin round the outermost walls.</summary>

@@ -58,6 +58,12 @@ public sealed unsafe class MapFile : IDisposable
     /// <summary>After cropping, where cell (0, 0) lies in the file's picture.</summary>
     public Cell Origin => Native.origin;
 
+    /// <summary>Null, unless it is a robot map or an ESRI grid.</summary>
+    public Frame? Frame => Native.frame.Resolution > 0 ? Native.frame : null;
+
+    /// <summary>The picture that a robot map names, or null.</summary>
+    public string? ImageFile => Native.image_file is null ? null : Utf8.Decode(Native.image_file);
+
     internal NativeHandle Handle { get; }
 
     private gw_grid Native => Handle.Read<gw_grid>();

@@ -41,3 +41,29 @@ public record struct Edge(Cell From, Cell To, EdgeKind Kind, float Cost = 0);
 /// <param name="Share">Its share of all pixels, from 0 to 1.</param>
 [NativeName("gw_colour_share")]
 public record struct ColourShare(int Rgb, float Share);
+
+/// <summary>Where the cells of a robot map or an ESRI grid lie in the world.</summary>
+/// <param name="Resolution">The metres across a cell.</param>
+/// <param name="X">The x of the map's bottom left corner, in metres.</param>
+/// <param name="Y">Its y, which runs up the map.</param>
+/// <param name="Yaw">Of the map's rows, anticlockwise from the x axis, in radians.</param>
+/// <param name="Height">How many rows the map has.</param>
+[NativeName("gw_frame")]
+public record struct Frame(double Resolution, double X, double Y, double Yaw, int Height)
+{
+    /// <summary>The cell that holds a point in metres. It may be outside the map.</summary>
+    public readonly unsafe Cell ToCell(double x, double y)
+    {
+        double* metres = stackalloc double[] { x, y };
+        GridwaveException.Check(NativeMethods.gw_frame_to_cells(this, metres, 1, out Cell cell));
+        return cell;
+    }
+
+    /// <summary>The centre of a cell, in metres.</summary>
+    public readonly unsafe (double X, double Y) ToMetres(Cell cell)
+    {
+        double* metres = stackalloc double[2];
+        GridwaveException.Check(NativeMethods.gw_frame_to_metres(this, cell, 1, metres));
+        return (metres[0], metres[1]);
+    }
+}

@@ -10,7 +10,7 @@ Points are (row, column).
 
 from ._engines import strategies
 from ._errors import DeviceError, FileError
-from ._load import load
+from ._load import LoadedMap, load
 from ._map import Map, path
 from ._native import library
 from ._options import Options
@@ -24,6 +24,7 @@ __all__ = [
     "DeviceError",
     "Field",
     "FileError",
+    "LoadedMap",
     "Map",
     "Options",
     "Path",

@@ -161,6 +161,16 @@ class LoadOptions(Structure):
     )
 
 
+class Frame(Structure):
+    _fields_ = (
+        ("resolution", c_double),
+        ("x", c_double),
+        ("y", c_double),
+        ("yaw", c_double),
+        ("height", c_int32),
+    )
+
+
 class Grid(Structure):
     _fields_ = (
         ("width", c_int32),
@@ -176,6 +186,11 @@ class Grid(Structure):
         ("colour_count", c_size_t),
         ("warnings", ctypes.POINTER(c_char_p)),
         ("warning_count", c_size_t),
+        ("origin", Point),
+        ("real_weights", pointer),
+        ("edges", pointer),
+        ("edge_count", c_size_t),
+        ("frame", Frame),
     )
 
 

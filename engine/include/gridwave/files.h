@@ -30,12 +30,14 @@ typedef enum gw_image_mode {
 
 // What a cell of a text map weighs.
 typedef struct gw_symbol {
-    const char *text; // A character in UTF-8, or the number or word in a cell of a CSV grid.
-    float weight;     // 0 and infinity are walls.
+    // A character in UTF-8, or what a cell of a CSV grid holds: a number, a word or nothing. It may
+    // also be a range of numbers, such as "1-99", or "*" for all that is not listed.
+    const char *text;
+    float weight; // 0 and infinity are walls.
 } gw_symbol;
 
 typedef enum gw_load_flags {
-    GW_LOAD_INVERT = 1 << 0, // Swap light and dark. Not with a legend.
+    GW_LOAD_INVERT = 1 << 0, // Swap light and dark, or a grid's walls and floor. Not with a legend.
     GW_LOAD_CROP = 1 << 1    // Trim the open margin round the outermost walls.
 } gw_load_flags;
 
@@ -65,6 +67,14 @@ typedef struct gw_colour_share {
     float share; // Of all pixels, from 0 to 1.
 } gw_colour_share;
 
+// Where the cells of a robot map or an ESRI grid lie in the world, whose y runs up the map.
+typedef struct gw_frame {
+    double resolution; // Metres across a cell. 0 if the map has no frame.
+    double x, y;       // The bottom left corner of the bottom left cell, in metres.
+    double yaw;        // Of the map's rows, anticlockwise from the x axis, in radians.
+    int32_t height;    // Of the map, in cells.
+} gw_frame;
+
 typedef struct gw_grid {
     int32_t width, height;
     const uint8_t *weights; // Row by row.
@@ -84,19 +94,30 @@ typedef struct gw_grid {
     const float *real_weights;
     const gw_edge *edges; // In the order of gw_map_read_edges().
     size_t edge_count;
+
+    gw_frame frame;
+    const char *image_file; // The picture that a robot map names. Null for any other map.
 } gw_grid;
 
 // In these calls `engine` only lends its allocator, and may be null.
 
-// Reads an image, a Moving AI map, or a grid of numbers or characters, told apart by content. Or it
-// generates the map that a source such as "maze:512" or "terrain:2048:7" (KIND:SIZE[:SEED]) names.
+// Reads an image, a Moving AI map, or a grid of numbers or characters, told apart by content; or a
+// robot map, whose name ends in ".yaml" or ".yml". Or it generates the map that a source such as
+// "maze:512" or "terrain:2048:7" (KIND:SIZE[:SEED]) names.
 GW_API gw_status gw_grid_load(gw_engine *engine, const char *source, const gw_load_options *options,
                               gw_grid **grid);
 
-// The same for a file's bytes in memory.
+// The same for a file's bytes in memory. A robot map is two files, so it needs gw_grid_load().
 GW_API gw_status gw_grid_decode(gw_engine *engine, const void *bytes, size_t byte_count,
                                 const gw_load_options *options, gw_grid **grid);
 GW_API void gw_grid_free(gw_grid *grid);
+
+// Convert `count` points, each an x and a y in `metres`. A point gives the cell that holds it,
+// which may be outside the map, and a cell gives its centre.
+GW_API gw_status gw_frame_to_cells(const gw_frame *frame, const double *metres, size_t count,
+                                   gw_point *cells);
+GW_API gw_status gw_frame_to_metres(const gw_frame *frame, const gw_point *cells, size_t count,
+                                    double *metres);
 
 // The kinds of generated map in order; then null.
 GW_API const char *gw_generator_name(size_t index);

@@ -75,6 +75,15 @@ internal static class EngineTests
         using MapFile coloured = MapFile.Load(image, legend, Engine);
         Items("5 4 5", coloured.Weights);
 
+        string yaml = Path.Combine(folder, "robot.yaml");
+        File.WriteAllText(yaml, "{image: nivå.png, resolution: 0.5, origin: [1, 2, 0],"
+            + " free_thresh: 0.1, occupied_thresh: 0.6}");
+        using MapFile robot = MapFile.Load(yaml);
+        Frame frame = robot.Frame!.Value;
+        Equal((image, new Cell(2, 0)), (robot.ImageFile!, frame.ToCell(2.1, 2.4)));
+        Equal((2.25, 2.25), frame.ToMetres(new Cell(2, 0)));
+        True(file.Frame is null && file.ImageFile is null);
+
         File.WriteAllText(list, "0,0,2,0\n\n2,0,0,0\n");
         using (var reader = new ScenarioReader(list, 3, 1))
         {

@@ -142,6 +142,14 @@ internal static unsafe class NativeMethods
     public static extern byte* gw_generator_name(nuint index);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_frame_to_cells(
+        in Frame frame, double* metres, nuint count, out Cell cells);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_frame_to_metres(
+        in Frame frame, in Cell cells, nuint count, double* metres);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_save_weights(
         NativeHandle engine, byte[] file, int width, int height, byte* weights);
 

@@ -127,6 +127,8 @@ internal unsafe struct gw_grid
     public float* real_weights;
     public Edge* edges;
     public nuint edge_count;
+    public Frame frame;
+    public byte* image_file;
 }
 
 internal unsafe struct gw_path

@@ -1,0 +1,51 @@
+"""Files as people have them, and points in metres."""
+
+import math
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gridwave as gw
+
+REPORTS = Path(__file__).parents[3] / "tests/cli/reports"
+
+
+def test_a_robot_map_has_points_in_metres() -> None:
+    loaded = gw.load(REPORTS / "nan-yaw.yaml")
+    for robot in loaded, pickle.loads(pickle.dumps(loaded)):
+        assert (robot.resolution, robot.origin) == (0.05, (-3.2, -1.5, 0))
+        assert robot.to_cells([(-3.2, -1.5), (-2.46, -0.91)]).tolist() == [[11, 0], [0, 14]]
+        path = robot.path(robot.to_cells((-3.19, -0.91)), robot.to_cells((-2.46, -0.91)))
+        assert path.cost == pytest.approx(24.970563)
+        ends = robot.to_metres(path.cells)[[0, -1]]
+        assert ends == pytest.approx(np.array([[-3.175, -0.925], [-2.475, -0.925]]))
+    with pytest.raises(ValueError, match=r"\(0, 0\) is outside .* from \(-3.175, -1.475\) to"):
+        loaded.to_cells((0, 0))
+    with pytest.raises(ValueError, match="not finite"):
+        loaded.to_cells((math.nan, 0))
+
+
+def test_only_some_files_have_a_frame() -> None:
+    assert gw.load(REPORTS / "gdal.asc").to_metres((2, 0)).tolist() == [402012.5, 5120012.5]
+    plain = gw.load("open:4")
+    assert plain.resolution is None and plain.origin is None
+    with pytest.raises(ValueError, match="no frame"):
+        plain.to_cells((0, 0))
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "cost"),
+    [("unknown.pgm", "`threshold` 128 opens it", 24.970563), ("unknown.yaml", "free_thresh", 14)],
+)
+def test_unknown_space_is_warned_of(name: str, words: str, cost: float) -> None:
+    with pytest.warns(UserWarning, match=words):
+        assert gw.load(REPORTS / name).path((0, 0), (0, 14)).cost == pytest.approx(cost)
+
+
+def test_a_grid_that_is_inside_out_can_be_inverted() -> None:
+    with pytest.warns(UserWarning, match="`invert`"):
+        gw.load(REPORTS / "zero-floor.csv")
+    inverted = gw.load(REPORTS / "zero-floor.csv", invert=True)
+    assert inverted.path((1, 1), (3, 6)).cost == pytest.approx(10.414214)
