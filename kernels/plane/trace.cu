@@ -197,7 +197,7 @@ __device__ uint32_t walk_links(const gwi_planes &planes, const uint8_t *parents,
             range.first++;
         if (range.first == range.end)
             break;
-        waypoints[count++] = {trace.at.x | (range.first->jumps ? GWI_JUMP : 0), trace.at.y};
+        waypoints[count++] = {trace.at.x | GWI_JUMP, trace.at.y};
         waypoints[count++] = trace.at = gwi_point_of(range.first->there);
         trace.heading = GWI_NORTH;
         trace.done = trace.at.x == plane.sources->x && trace.at.y == plane.sources->y;
