@@ -131,8 +131,10 @@ static void choose_starts(ground *own, cell_list reached) {
 }
 
 static void draw_pairs(ground *own, cell_list reached) {
-    const size_t origins =
-        (size_t)fmin(fmax(FLOODED_CELLS / (double)own->rules.cells, 2), MOST_ORIGINS);
+    const size_t affordable = FLOODED_CELLS / (size_t)own->rules.cells;
+    const size_t origins = affordable < 2              ? 2
+                           : affordable > MOST_ORIGINS ? MOST_ORIGINS
+                                                       : affordable;
     own->stride = (size_t)ceil(FEWEST_PAIRS / (double)(origins * PAIRS_AN_ORIGIN));
     own->solved = (size_t)fmin((double)(origins * PAIRS_AN_ORIGIN),
                                ceil((double)own->pair_count / (double)own->stride));

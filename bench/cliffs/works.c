@@ -96,13 +96,19 @@ static double try_batch(void *context, row *line, bool first) {
     return ms;
 }
 
+// A batch gets a second try, since its first may also allocate memory.
+static bool is_quick(runs *state, row *line) {
+    for (int tries = 0; tries < 2; tries++)
+        if (ask_batch(state, line) < FULL_BATCH_MS)
+            return true;
+    return false;
+}
+
 void time_prepared_batch(const task *job, row *line) {
     const size_t most = job->on->pairs.count;
     runs state = {job, .count = least_of(SMALLEST_BATCH, most)};
     if (open_prepared_map(&state, line)) {
-        // A size is tried twice, since its first run may also allocate memory.
-        while (state.count < most && is_ok(line) &&
-               (ask_batch(&state, line) < FULL_BATCH_MS || ask_batch(&state, line) < FULL_BATCH_MS))
+        while (state.count < most && is_ok(line) && is_quick(&state, line))
             state.count = least_of(4 * state.count, most);
         line->queries = (double)state.count;
         time_runs(&state, line, try_batch);
