@@ -16,6 +16,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(GRIDWAVE_TESTS "Build the tests" ON GRIDWAVE_PROGRAMS OFF)
 cmake_dependent_option(GRIDWAVE_EMULATOR "Test the kernels on the CPU" ON GRIDWAVE_TESTS OFF)
 option(GRIDWAVE_INSTALL "Add the rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
+option(GRIDWAVE_ASSERTIONS "Check the library's invariants, as its tests do" OFF)
 option(GRIDWAVE_WERROR "Treat warnings as errors" OFF)
 set(GRIDWAVE_GODOT "" CACHE FILEPATH "Godot 4.5 or later, to build the add-on for it")
 

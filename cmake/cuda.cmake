@@ -151,7 +151,8 @@ if(GRIDWAVE_PROGRAMS AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# Compiles each of the .cu files to a fatbin, and lists those in RESULT.
+# Compiles each of the .cu files to a fatbin, and lists those in RESULT. The variable
+# GRIDWAVE_KERNEL_LAUNCHER of the environment may name a program that runs nvcc, such as a cache.
 function(gridwave_compile_kernels result)
   list(TRANSFORM GRIDWAVE_INCLUDES PREPEND -I OUTPUT_VARIABLE includes)
   set(folder ${PROJECT_BINARY_DIR}/fatbins)
@@ -162,7 +163,8 @@ function(gridwave_compile_kernels result)
     set(fatbin ${folder}/${stem}.fatbin)
     add_custom_command(OUTPUT ${fatbin}
       COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-      COMMAND ${nvcc} ${nvcc_flags} ${includes} -MD -MF ${fatbin}.d -o ${fatbin} ${source}
+      COMMAND $ENV{GRIDWAVE_KERNEL_LAUNCHER} ${nvcc} ${nvcc_flags} ${includes}
+              -MD -MF ${fatbin}.d -o ${fatbin} ${source}
       DEPENDS ${source} DEPFILE ${fatbin}.d
       COMMENT "Compiling the kernels of ${name}" VERBATIM)
     list(APPEND fatbins ${fatbin})

@@ -37,12 +37,16 @@ target_compile_definitions(test-shards PRIVATE GWI_ASSERTIONS)
 gridwave_library_test(threads  DEVICES cpu gpu SOURCES threads.c LABEL threads)
 gridwave_library_test(soak DEVICES cpu gpu SOURCES soak.c LABEL threads)
 
-# Single suites, so that ThreadSanitizer sees them without the rest.
-add_test(NAME tiles-threads-cpu COMMAND test-tiles cpu)
-set_tests_properties(tiles-threads-cpu PROPERTIES
-  ENVIRONMENT CK_RUN_SUITE=threads LABELS "cpu;threads")
-add_test(NAME jobs-cpu COMMAND test-library cpu)
-set_tests_properties(jobs-cpu PROPERTIES ENVIRONMENT CK_RUN_SUITE=jobs LABELS "cpu;threads")
+# Has ThreadSanitizer see one suite of a program without the rest, which the environment picks.
+# Other builds run the whole program, and need not repeat a part.
+function(gridwave_thread_suite name program environment)
+  if(CMAKE_C_FLAGS MATCHES "sanitize=thread")
+    add_test(NAME ${name}-cpu COMMAND test-${program} cpu)
+    set_tests_properties(${name}-cpu PROPERTIES ENVIRONMENT "${environment}" LABELS "cpu;threads")
+  endif()
+endfunction()
+gridwave_thread_suite(tiles-threads tiles CK_RUN_SUITE=threads)
+gridwave_thread_suite(jobs library CK_RUN_SUITE=jobs)
 
 if(GRIDWAVE_CUDA)
   add_subdirectory(driver)

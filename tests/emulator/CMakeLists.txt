@@ -15,9 +15,16 @@ target_include_directories(emulator-device PRIVATE ${includes})
 target_compile_options(emulator-device PRIVATE -O2 -g1 -fno-sanitize=all -fno-omit-frame-pointer
   -Wall -Wextra -Wshadow $<$<BOOL:${GRIDWAVE_WERROR}>:-Werror>)
 
+# The CPU's sweeps are slow to compile and never touch the device, so they come ready made.
+set(sweeps "/tile_sweeps_")
+set(host_sources ${GRIDWAVE_HOST_SOURCES})
+list(FILTER host_sources EXCLUDE REGEX ${sweeps})
+
 # Any program can link this in place of gridwave::gridwave.
-add_library(gridwave-emulated STATIC ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_MAPS_SOURCES}
-  ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>)
+add_library(gridwave-emulated STATIC ${host_sources} ${GRIDWAVE_MAPS_SOURCES}
+  ${GRIDWAVE_KERNEL_SOURCES} $<TARGET_OBJECTS:emulator-device>
+  $<FILTER:$<TARGET_OBJECTS:gridwave-checked-objects>,INCLUDE,${sweeps}>)
+add_dependencies(gridwave-emulated gridwave-checked)
 target_include_directories(gridwave-emulated PUBLIC ${includes})
 target_include_directories(gridwave-emulated SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_compile_definitions(gridwave-emulated PRIVATE GWI_KERNELS GWI_ASSERTIONS)

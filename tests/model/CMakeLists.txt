@@ -6,9 +6,7 @@ spare_from_sanitizers(graph.c)
 set_tests_properties(model-cpu PROPERTIES COST 1000)
 
 # So that ThreadSanitizer sees threads share a search along links.
-add_test(NAME model-threads-cpu COMMAND test-model cpu)
-set_tests_properties(model-threads-cpu PROPERTIES
-  ENVIRONMENT "CK_RUN_SUITE=large;GRIDWAVE_STRATEGIES=tiles-cpu" LABELS "cpu;threads")
+gridwave_thread_suite(model-threads model "CK_RUN_SUITE=large;GRIDWAVE_STRATEGIES=tiles-cpu")
 
 if(GRIDWAVE_EMULATOR)
   add_emulated_program(test-model-emulated "" ${sources})

@@ -4,12 +4,14 @@ project(fetched LANGUAGES C)
 # This is what CMake sets, before CUDA 13, in a project that enables CUDA and names no architecture.
 set(CMAKE_CUDA_ARCHITECTURES 52 CACHE STRING "CUDA architectures")
 
+set(own_build_type "${CMAKE_BUILD_TYPE}")
+
 include(FetchContent)
 FetchContent_Declare(gridwave GIT_REPOSITORY ${GRIDWAVE_URL} GIT_TAG ${GRIDWAVE_COMMIT})
 FetchContent_MakeAvailable(gridwave)
 
 get_directory_property(folders DIRECTORY ${gridwave_SOURCE_DIR} SUBDIRECTORIES)
-if(folders OR CMAKE_BUILD_TYPE OR GRIDWAVE_WERROR)
+if(folders OR NOT "${CMAKE_BUILD_TYPE}" STREQUAL "${own_build_type}" OR GRIDWAVE_WERROR)
   message(FATAL_ERROR "Gridwave added more than its library, or changed this project's settings")
 endif()
 
