@@ -11,7 +11,7 @@ endif()
 # Every build compiles all the host code, even what launches kernels, since that reaches the GPU only
 # through engine/device/driver.h. Builds differ in the driver behind it: CUDA's, none, or the tests'
 # emulator.
-set(cuda_driver engine/device/cuda_api.c engine/device/cuda_context.c engine/device/driver_cuda.c)
+set(cuda_driver engine/device/cuda_context.c engine/device/driver_cuda.c)
 set(no_driver engine/device/driver_none.c)
 list(TRANSFORM cuda_driver PREPEND ${PROJECT_SOURCE_DIR}/)
 list(TRANSFORM no_driver PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -2,7 +2,7 @@
 #include "engine/auto/contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/query/prepare.h"
 #include "engine/strategies/built_in.h"
 

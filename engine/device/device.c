@@ -83,6 +83,7 @@ size_t gwi_device_available(gwi_device *device) {
     const size_t used = device->held[GWI_ON_DEVICE] - device->kept[GWI_ON_DEVICE];
     gwi_unlock(&device->lock);
     // Leave enough for the rounding of a size to its class.
+    GWI_ASSERT(used <= device->budget);
     return (device->budget - used) / 9 * 8;
 }
 

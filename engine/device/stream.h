@@ -58,6 +58,17 @@ void gwi_stream_join(gwi_stream *parent, gwi_stream *const *sides, size_t count)
 void gwi_stream_begin_graph(gwi_stream *stream);
 void gwi_stream_end_graph(gwi_stream *stream, void **graph);
 
+// Large copies between the device and ordinary host memory. CUDA passes those through a pinned
+// buffer on one thread, which is several times slower than the bus. These use all the threads. Both
+// wait for the stream's earlier work, and for the copy.
+gw_status gwi_upload(gw_engine *engine, gwi_stream *stream, void *to, const void *from,
+                     size_t bytes);
+gw_status gwi_download(gw_engine *engine, gwi_stream *stream, void *to, const void *from,
+                       size_t bytes);
+
+// Leaves their buffer in the device's pool, since pinning memory takes milliseconds.
+void gwi_warm_transfers(gw_engine *engine);
+
 GWI_END_C
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "layer_cache.h"
 #include "link_set.h"
 

@@ -3,7 +3,7 @@
 #include "ends.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
 #include "engine/search/workload.h"

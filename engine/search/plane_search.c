@@ -3,7 +3,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/platform/clock.h"
 #include "engine/strategies/tiles/landmark_choice.h"
 #include "plane_set.h"

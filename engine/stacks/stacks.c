@@ -1,7 +1,7 @@
 // Stacks. A strategy's own method answers one if it can, and else each item is an ordinary request.
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/map/map.h"
 #include "engine/query/batch.h"
 #include "engine/query/field.h"

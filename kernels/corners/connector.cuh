@@ -139,7 +139,7 @@ static __device__ __forceinline__ void connector_target(Worker &worker) {
                       source);
 }
 
-// Neighbouring lanes take neighbouring goal connectors, which lie close in a query of the table.
+// Neighbouring lanes take neighbouring goal connectors, which lie close in a row of the table.
 // Lanes that are left over share out the start connectors.
 static __device__ __forceinline__ void look_up(Worker &worker) {
     unsigned columns = WARP;

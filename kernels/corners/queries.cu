@@ -1,7 +1,7 @@
-// Many queries on the corner graph, a warp to each. A warp takes a ticket for a query, connectors
+// Many queries on the corner graph, a warp to each. A warp takes a ticket for a query, connects
 // its ends, finds the cost by the table or a search, traces the path if one is wanted, and takes
 // the next. A full table and the landmarks are built by queries too: floods, with no ends to
-// connector.
+// connect.
 #include "queries.h"
 
 #include "connector.cuh"
@@ -50,7 +50,7 @@ __device__ __forceinline__ bool take_query(Worker &worker) {
     } else if (const uint32_t outcome = screen(worker); outcome != GW_FOUND) {
         write_answer(worker, GWI_FAR + outcome);
     } else {
-        worker.phase = GWI_CONNECTORING;
+        worker.phase = GWI_CONNECTING;
     }
     return true;
 }
@@ -94,7 +94,7 @@ __device__ __forceinline__ bool connector(Worker &worker) {
 // Takes the query through the phases that are left. False if the launch must stop first.
 template <gwi_corner_mode Mode>
 __device__ __forceinline__ bool finish_query(Worker &worker) {
-    if (Mode != GWI_FLOOD && worker.phase == GWI_CONNECTORING && !connector<Mode>(worker))
+    if (Mode != GWI_FLOOD && worker.phase == GWI_CONNECTING && !connector<Mode>(worker))
         return false;
     if (!gwi_mode_looks_up(Mode) && worker.phase == GWI_SEARCHING) {
         if (!search<Mode>(worker))

@@ -91,7 +91,7 @@ static __device__ __forceinline__ bool step_back(Worker &worker) {
     return false;
 }
 
-// Moves the finished turn_list to the pool.
+// Moves the finished list of turns to the pool.
 static __device__ __forceinline__ void deliver_turn_list(Worker &worker) {
     const gwi_corner_work &work = worker.work;
     const uint32_t count = worker.tracer.count;

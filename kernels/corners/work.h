@@ -36,7 +36,7 @@ typedef enum gwi_corner_list {
 
 typedef enum gwi_corner_phase {
     GWI_IDLE,
-    GWI_CONNECTORING,
+    GWI_CONNECTING,
     GWI_SEARCHING,
     GWI_TRACING
 } gwi_corner_phase;

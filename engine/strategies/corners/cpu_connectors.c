@@ -24,8 +24,8 @@ static inline gwi_connector *walk_diagonal(const gwi_corner_graph *graph, gwi_co
     int shortest[2];
     for (int side = 0; side < 2; side++)
         shortest[side] = steps[side] = gwi_steps_to_stop(graph, at, gwi_beside(diagonal, side));
-    // The end's own rays are each beside two diagonals, and connector for the one that is
-    // clockwise.
+    // The end's own rays are each beside two diagonals. Each is noted only by the walk of the
+    // one that lies clockwise from it.
     next = note_stop(next, gwi_position_step(at, gwi_beside(diagonal, 0), steps[0]),
                      2 * gwi_beside(diagonal, 0), true);
     while ((steps[0] > 1 && steps[1] > 1) || gwi_can_move(gwi_cell_at(graph, at), diagonal)) {
@@ -65,14 +65,15 @@ static uint32_t keep_corners(const gwi_corner_graph *graph, gwi_connector *stops
 // With the directions constant in each copy of the walk, a step takes a few instructions.
 GWI_FLATTEN gw_status gwi_find_connectors(gwi_allocator *allocator, const gwi_corner_graph *graph,
                                           gwi_connectors *connectors, gwi_position end) {
+    GWI_ASSERT(connectors->found == 0 && gwi_cell_at(graph, end) != 0);
     // A cell's diagonals have at most twice the shorter side in all, and two rays from each cell.
     const size_t most = 4 * (size_t)GWI_MIN(graph->pitch, graph->rows) + GWI_DIRECTIONS + 1;
     gwi_connector *items =
         gwi_reserve(allocator, connectors->items, connectors->count + most, sizeof *items);
     if (!items)
         return GW_OUT_OF_MEMORY;
-    const gwi_corner_graph own =
-        *graph; // The compiler can tell that no connector overwrites a copy.
+    // The compiler can tell that no connector overwrites a copy.
+    const gwi_corner_graph own = *graph;
     gwi_connector *first = items + connectors->count;
     gwi_connector *next = first;
     if (gwi_is_corner(gwi_cell_at(&own, end))) {
@@ -82,6 +83,7 @@ GWI_FLATTEN gw_status gwi_find_connectors(gwi_allocator *allocator, const gwi_co
         for (int diagonal = GWI_NORTH_EAST; diagonal < GWI_DIRECTIONS; diagonal += 2)
             next = walk_diagonal(&own, next, end, diagonal);
     }
+    GWI_ASSERT((size_t)(next - first) < most);
     connectors->items = items;
     connectors->found = keep_corners(&own, first, (uint32_t)(next - first), end);
     gwi_corner_box box = connectors->box;

@@ -13,8 +13,7 @@ typedef struct gwi_corner_box {
 typedef struct gwi_connectors {
     gwi_connector *items;
     uint32_t count;
-    uint32_t
-        found; // The corners that follow the connectors in `items`, and are yet to be connected.
+    uint32_t found; // Corners that follow the connectors in `items`, and are yet to be connected.
     gwi_corner_box box; // Round all that were ever found, connected or not.
 } gwi_connectors;
 
@@ -24,8 +23,9 @@ void gwi_clear_connectors(gwi_connectors *connectors);
 gw_status gwi_find_connectors(gwi_allocator *allocator, const gwi_corner_graph *graph,
                               gwi_connectors *connectors, gwi_position end);
 
-// Connectors those corners from which a shortest path could go on: to another corner, or to the
-// query's other ends, whose corners lie in `others`. See gwi_connector_leads_on() for `other`.
+// Makes connectors of those corners from which a shortest path could go on: to another corner, or
+// to the query's other ends, whose corners lie in `others`. See gwi_connector_leads_on() for
+// `other`.
 void gwi_finish_connectors(const gwi_corner_graph *graph, gwi_connectors *connectors,
                            gwi_position end, uint32_t target, gwi_corner_box others,
                            gwi_position other);

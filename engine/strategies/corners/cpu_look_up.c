@@ -84,6 +84,7 @@ static void reach_source_hubs(gwi_look_up *look_up, gwi_connectors starts) {
         costs[hub.number] = top ? GWI_FAR : hub.cost;
         entries += top;
     }
+    GWI_ASSERT(entries <= look_up->table.side);
     look_up->entry_count = entries;
     look_up->touched_count = count - entries;
 }
@@ -142,7 +143,8 @@ static uint32_t keep_hubs_within(const gwi_corner_table *table, gwi_hub beyond, 
     return kept;
 }
 
-// Drops most of the hubs that are on no shortest path, for four rows of the table.
+// Drops most of the hubs that are on no shortest path, at the price of reading four rows of the
+// table.
 static void drop_detours(gwi_look_up *look_up, gwi_hub *exits, uint32_t *exit_count) {
     const gwi_corner_table *table = &look_up->table;
     gwi_hub *entries = look_up->entries;
@@ -182,6 +184,7 @@ gw_status gwi_look_up_begin(gwi_look_up *look_up, gwi_allocator *allocator,
     prefetch_hubs(&index->table, starts);
     prefetch_hubs(&index->table, goals);
     GWI_TRY(gwi_look_up_reserve(look_up, allocator, index, SIZE_MAX));
+    GWI_ASSERT(index->table.costs && look_up->cleared >= index->graph.count);
     look_up->table = index->table;
     reach_source_hubs(look_up, starts);
     reach_goal_hubs(look_up, goals);

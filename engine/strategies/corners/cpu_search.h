@@ -1,4 +1,5 @@
-// One thread's search of the corner graph. corner_query.h tells how it works.
+// One thread's search of the corner graph, and the trace of its path. corner_query.h tells how it
+// works.
 #ifndef GWI_CORNERS_CPU_SEARCH_H
 #define GWI_CORNERS_CPU_SEARCH_H
 
@@ -56,7 +57,7 @@ gw_status gwi_corner_search_start(gwi_corner_search *search, gw_point source,
 // launch.
 gw_status gwi_corner_search_clear(gwi_corner_search *search, bool use_table, bool *done);
 void gwi_corner_search_reset(gwi_corner_search *search, gw_point source);
-gw_status gwi_corner_search_connector(gwi_corner_search *search, gw_point point, uint32_t target);
+gw_status gwi_corner_search_connect(gwi_corner_search *search, gw_point point, uint32_t target);
 gw_status gwi_corner_search_launch(gwi_corner_search *search, const gw_point *targets,
                                    size_t target_count, bool use_table);
 
@@ -74,5 +75,32 @@ gw_status gwi_corner_search_cost(const gwi_corner_search *search, uint64_t *cost
 static inline uint32_t gwi_corner_cost(const gwi_corner_search *search, uint32_t corner) {
     return search->looked_up ? gwi_look_up_cost(&search->look_up, corner) : search->costs[corner];
 }
+
+// ---- Tracing
+
+// A walk back from the target of a path to its source.
+typedef struct gwi_corner_trace {
+    gwi_corner_graph graph;
+    const gwi_look_up *look_up;
+    // If not null, a corner costs `offset` more than it says here. That is so after a search, and
+    // when only one row of a full table is left.
+    const uint32_t *costs;
+    uint32_t offset;
+    uint32_t longest_connector; // The path's first corner costs no more.
+    gwi_edge at;                // The arc that leads on, and its corner's cost.
+    bool at_corner;             // False once only the leg to the source is left.
+    uint32_t hops;
+    gwi_tracer tracer;
+} gwi_corner_trace;
+
+gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
+                                 gwi_corner_trace *back);
+
+// Passes at most that many corners. Once it returns true, the turns are in the search's list.
+bool gwi_advance_corner_trace(gwi_corner_search *search, gwi_corner_trace *trace, uint32_t hops);
+
+// Does it all. Appends the path to the target that was reached.
+gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target, gwi_points *waypoints,
+                                  uint32_t *diagonal_steps);
 
 #endif

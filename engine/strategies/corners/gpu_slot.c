@@ -1,8 +1,8 @@
 #include "gpu_slot.h"
 
-#include "answer.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "index.h"
 #include "kernels/corners/queries.h"
 
 #include <math.h>
@@ -59,6 +59,7 @@ static void learn(atomic_uint *capacity, double need) {
 
 bool gwi_slot_lists_overflowed(const gwi_batch_slot *slot) {
     const gwi_corner_tally *tally = slot->host.tally;
+    GWI_ASSERT(!slot->running);
     bool list_full = tally->pooled > slot->work.pool_capacity;
     if (list_full)
         learn(&slot->learnt->capacities[POOL_PER_QUERY],
@@ -122,13 +123,13 @@ static size_t lay_out_device(gwi_batch_slot *slot) {
     work->paths = exchange.paths;
 
     const size_t warps = work->warps;
-    const size_t connectorers = work->mode != GWI_FLOOD ? warps : 0;
+    const size_t connecting = work->mode != GWI_FLOOD ? warps : 0;
     const size_t visitors = !gwi_mode_looks_up(work->mode) ? warps : 0;
     const size_t searchers = work->mode == GWI_SEARCH ? warps : 0;
     const size_t tracers = slot->options.waypoints ? warps : 0;
     work->warp_states = gwi_layout_add(&layout, warps, sizeof(gwi_corner_warp));
     work->connectors = gwi_layout_add(
-        &layout, 2 * connectorers * work->capacities[GWI_CONNECTOR_LIST], sizeof(gwi_connector));
+        &layout, 2 * connecting * work->capacities[GWI_CONNECTOR_LIST], sizeof(gwi_connector));
     work->visits =
         gwi_layout_add(&layout, 2 * visitors * work->capacities[GWI_VISIT_LIST], sizeof(gwi_visit));
     work->turn_lists =
@@ -230,7 +231,7 @@ static size_t bytes_before(const gwi_exchange *exchange, const void *part) {
 }
 
 void gwi_slot_send(gwi_batch_slot *slot, uint32_t queries) {
-    GWI_ASSERT(!slot->running);
+    GWI_ASSERT(!slot->running && queries <= slot->options.queries);
     slot->work.queries = queries;
     *slot->host.tally = slot->reported = (gwi_corner_tally){0};
     gwi_stream_copy(slot->stream, slot->device_block, slot->host.ends,
@@ -248,6 +249,7 @@ void gwi_slot_launch(gwi_batch_slot *slot, gwi_budget budget) {
 }
 
 gw_status gwi_slot_wait(gwi_batch_slot *slot, gw_report *report) {
+    GWI_ASSERT(slot->running);
     GWI_TRY(gwi_stream_wait(slot->stream));
     slot->running = false;
     const gwi_corner_tally *tally = slot->host.tally;

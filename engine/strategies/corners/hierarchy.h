@@ -7,7 +7,8 @@
 
 // Builds a table of that side, with hubs unless it is full. Its costs and its hub bounds are one
 // block, and its hubs another: free both. A failure leaves neither. Fails with GW_UNSUPPORTED if
-// the hubs would take more than `hub_bytes`, or as gwi_contract() does.
+// the hubs would take more than `hub_bytes`, if ranking would read more than `most_reads` edges,
+// or if a path may cost more than GWI_TABLE_CEILING.
 gw_status gwi_build_hierarchy(const gwi_setup *setup, const gwi_corner_graph *graph, uint32_t side,
                               size_t hub_bytes, uint64_t most_reads, gwi_corner_table *table);
 

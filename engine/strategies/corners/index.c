@@ -5,6 +5,8 @@
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
 
+#include <math.h>
+
 enum {
     USUAL_DEGREE = 8, // Edges to a corner, for a graph that is yet to be built.
     // A hierarchy takes at least this much for each corner.
@@ -125,6 +127,7 @@ gw_status gwi_corners_end_graph(const gwi_setup *setup, gwi_stored_index *stored
                                 double ms) {
     const gwi_corner_backend *backend = stored->backend;
     gwi_corner_index *index = &stored->index;
+    GWI_ASSERT(index->graph.edges && !index->table.costs);
     if (!landmarks_fit(backend, setup->layer, index->bytes))
         index->landmarks = NULL;
     index->bytes += index->landmarks ? gwi_corner_landmark_bytes(backend, index->graph.count) : 0;
@@ -159,7 +162,8 @@ static gwi_stored_index *best_up_to(const gwi_corner_backend *backend, gwi_layer
     return stored;
 }
 
-// A part that does not suit the map is stored as a copy of its base, so that it is not tried again.
+// If a part does not suit the map, the index below it is stored in its place, so that the part is
+// not tried again.
 static gw_status add_to_base(const build_order *order, gwi_stored_index *stored) {
     const gwi_setup *setup = order->setup;
     const gwi_corner_backend *backend = order->backend;
@@ -207,6 +211,7 @@ gwi_stored_index *gwi_corners_retain(gwi_stored_index *stored) {
 }
 
 void gwi_corners_release(gw_engine *engine, void *stored) {
+    GWI_ASSERT(!stored || atomic_load(&((gwi_stored_index *)stored)->references) > 0);
     for (gwi_stored_index *held = stored; held && atomic_fetch_sub(&held->references, 1) == 1;) {
         gwi_stored_index *base = held->base;
         release_blocks(engine, held);
@@ -296,4 +301,51 @@ gw_status gwi_corners_prepare(const gwi_setup *setup, size_t *bytes) {
     GWI_TRY(gwi_corners_need(gwi_corners_backend(setup->strategy), setup, GWI_TABLE, &index));
     *bytes = index->bytes;
     return GW_OK;
+}
+
+// ---- Answers
+
+double gwi_corners_exact_cost(uint32_t cost, uint32_t diagonal_steps) {
+    GWI_ASSERT((cost - diagonal_steps * GWI_DIAGONAL) % GWI_STRAIGHT == 0);
+    const uint32_t straight_steps = (cost - diagonal_steps * GWI_DIAGONAL) / GWI_STRAIGHT;
+    return straight_steps + diagonal_steps * GWI_ROOT_TWO;
+}
+
+gw_status gwi_corners_too_long(const gwi_setup *setup) {
+    return gwi_fail(GW_UNSUPPORTED, "%s does not support searches that cost more than %d",
+                    setup->strategy->info.name, GWI_CEILING / GWI_STRAIGHT);
+}
+
+void gwi_corners_unwind(const gwi_position *turn_list, size_t count, gw_point *waypoints) {
+    for (size_t i = 0; i < count; i++)
+        waypoints[i] = gwi_point_of(turn_list[count - 1 - i]);
+}
+
+static size_t view_index(const gwi_layer *layer, gwi_position position) {
+    return (size_t)gwi_position_y(position) * (size_t)layer->width +
+           (size_t)gwi_position_x(position);
+}
+
+void gwi_corners_show_costs(const gwi_task *task, gwi_corner_state state, float *costs,
+                            uint8_t *marks) {
+    const gwi_layer *layer = task->setup->layer;
+    const size_t cells = (size_t)layer->width * (size_t)layer->height;
+    for (size_t i = 0; i < cells; i++)
+        costs[i] = INFINITY;
+    memset(marks, 0, cells);
+    for (uint32_t corner = 0; corner < state.count; corner++)
+        if (state.costs[corner] != GWI_FAR)
+            costs[view_index(layer, state.positions[corner])] =
+                (float)state.costs[corner] / GWI_STRAIGHT;
+    costs[view_index(layer, gwi_position_of(*task->sources))] = 0;
+    if (state.arrival.cost != GWI_FAR)
+        costs[view_index(layer, gwi_position_of(task->targets[state.arrival.target]))] =
+            (float)state.arrival.cost / GWI_STRAIGHT;
+}
+
+void gwi_corners_show_visit(const gwi_task *task, gwi_corner_state state, gwi_visit visit,
+                            uint8_t *marks) {
+    const uint32_t corner = gwi_arc_corner(visit.arc);
+    if (state.costs[corner] == visit.cost)
+        marks[view_index(task->setup->layer, state.positions[corner])] = GW_MARK_FRONTIER;
 }

@@ -1,9 +1,9 @@
 #include "prices.h"
 
+#include "cpu_index.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/device.h"
-#include "history.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ typedef struct corner_rates {
     double call, start, pair, waypoint, graph;
     // The rest are one worker's, which is a thread or a warp.
     double graph_cell, graph_corner;
-    double link;      // Linking both ends and a look in the table, for each edge that corners have.
+    double connect;   // Connecting both ends and the look-up, for each edge of a typical corner.
     double expansion; // One corner of a search.
     double hop;       // One corner of a traced path.
     double flooded;   // One corner of a flood, which gives a landmark or a row of a full table.
@@ -25,7 +25,7 @@ static const corner_rates CPU_RATES = {.call = 1,
                                        .graph = 20,
                                        .graph_cell = 0.015,
                                        .graph_corner = 1.5,
-                                       .link = 0.55,
+                                       .connect = 0.55,
                                        .expansion = 0.1,
                                        .hop = 0.05,
                                        .flooded = 0.07};
@@ -36,7 +36,7 @@ static const corner_rates GPU_RATES = {.call = 28,
                                        .graph = 350,
                                        .graph_cell = 0.3,
                                        .graph_corner = 10,
-                                       .link = 1.8,
+                                       .connect = 1.8,
                                        .expansion = 0.5,
                                        .hop = 0.7,
                                        .flooded = 0.2};
@@ -80,7 +80,7 @@ static double expected_hops(const gwi_workload *work) {
 static double query_price(const corner_rates *rates, const gwi_workload *work,
                           const gwi_corner_survey *found, gwi_corner_part part) {
     const double searched = part == GWI_TABLE ? 0 : part == GWI_LANDMARKS ? 1.0 / 3 : 1;
-    return rates->link * (1 + found->degree) +
+    return rates->connect * (1 + found->degree) +
            rates->expansion * searched * expected_expansions(work) +
            rates->hop * expected_hops(work);
 }

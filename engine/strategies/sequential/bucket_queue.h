@@ -43,6 +43,7 @@ static inline void gwi_bucket_reset(gwi_bucket_queue *queue, uint64_t lowest, ui
             for (; ring->full[word]; ring->full[word] &= ring->full[word] - 1)
                 ring->heads[word * 64 + (uint32_t)gwi_lowest_bit64(ring->full[word])] = 0;
         }
+    GWI_ASSERT(span < GWI_LARGEST_RING);
     uint32_t size = GWI_SMALLEST_RING;
     while (size <= span)
         size *= 2;
@@ -80,6 +81,7 @@ static inline void gwi_bucket_push(gwi_bucket_queue *queue, uint64_t key, uint32
 // Raises `lowest` to the lowest key, and returns it. The queue must not be empty. A bucket's bits
 // are cleared here, when it is found empty, and not on every pop.
 static inline uint64_t gwi_bucket_lowest(gwi_bucket_queue *queue) {
+    GWI_ASSERT(queue->count > 0);
     gwi_bucket_ring *ring = queue->ring;
     const uint32_t from = (uint32_t)queue->lowest & queue->mask;
     if (ring->heads[from])

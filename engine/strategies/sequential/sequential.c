@@ -1,11 +1,14 @@
 // `sequential`: A* on one thread (Hart, Nilsson and Raphael, 1968).
-#include "by_buckets.h"
-#include "by_heap.h"
+#include "bucket_queue.h"
+#include "engine/core/engine_state.h"
+#include "engine/core/min_heap.h"
+#include "engine/core/status.h"
 #include "engine/platform/clock.h"
+#include "engine/search/strategy.h"
 #include "engine/search/trace.h"
 #include "engine/search/workload.h"
 #include "engine/strategies/built_in.h"
-#include "stack.h"
+#include "small_maps.h"
 
 #include <math.h>
 
@@ -13,7 +16,269 @@
 enum { STEPS_PER_CLOCK_READING = 128, STEPS_PER_READING_IN_A_BUDGET = 32 };
 enum { BAND_ROWS = 128 }; // What one thread copies into a view at a time.
 
-typedef gwi_sequential_search search;
+typedef struct move {
+    ptrdiff_t offset;
+    uint32_t position_step; // What it adds to a gwi_position.
+    uint32_t length;
+} move;
+
+// A cell's score is the search's `top` less the cell's cost. Each search has a top that is higher
+// than the last one's by more than any of its costs, so old scores read as unreached.
+typedef struct search {
+    gwi_workspace workspace;
+    uint64_t *scores;
+    size_t cleared; // The scores before this one are no higher than the last top.
+    uint64_t top, range;
+    uint64_t *target_bits; // One for each cell.
+    uint32_t *set_words;   // Those of `target_bits` that the last search set, by their index.
+    size_t set_count;
+
+    const gwi_task *task;
+    const gwi_layer *layer;
+    gwi_heuristic heuristic;
+    uint64_t bound; // No cell whose f is above this matters.
+    bool seeded, settle_ties;
+    // A flood that may be bounded notes where it has been. Each of `noted` is a small tile's
+    // corner.
+    bool notes_reach;
+    gwi_rects reached;
+    gwi_position noted[16];
+
+    // Buckets need keys that lie close together, which only a plain layer with no links gives.
+    bool uses_heap;
+    gwi_min_heap heap; // Of positions, by their f.
+    move moves[GWI_DIRECTIONS];
+    gwi_bucket_queue queue;
+    gwi_bucket_ring ring;
+} search;
+
+static inline uint64_t cost_at(const search *state, ptrdiff_t at) {
+    const uint64_t cost = state->top - state->scores[at];
+    return cost < state->range ? cost : GWI_NO_COST;
+}
+
+// How many items the queue should have room for. Moving millions to a larger block would take
+// longer than a step's budget, so a stepped search's queue grows for the last time while it is
+// small.
+static inline size_t queue_room(const search *state, size_t needed) {
+    return needed > GWI_SLICE_CELLS / 4 && state->task->setup->stepped
+               ? GWI_MAX(needed, gwi_layer_area(state->layer))
+               : needed;
+}
+
+static inline void note_reached(search *state, gw_point cell) {
+    const gw_point corner = {cell.x & -GWI_SMALL_TILE, cell.y & -GWI_SMALL_TILE};
+    gwi_position *noted =
+        &state->noted[corner.x / GWI_SMALL_TILE % 4 + corner.y / GWI_SMALL_TILE % 4 * 4];
+    if (*noted == gwi_position_of(corner))
+        return;
+    *noted = gwi_position_of(corner);
+    gwi_rects_add(&state->reached, gwi_rect_grow(gwi_rect_at(corner), 0, GWI_SMALL_TILE - 1,
+                                                 gwi_layer_rect(state->layer)));
+}
+
+// Whether a cell that is being expanded is a target, which then bounds the search.
+static inline bool meets_target(search *state, gw_point cell, uint64_t cost) {
+    const size_t at = (size_t)gwi_layer_offset(state->layer, cell);
+    if (!(state->target_bits[at / 64] >> at % 64 & 1))
+        return false;
+    state->bound = state->settle_ties || cost == 0 ? cost : cost - 1;
+    return true;
+}
+
+// ---- A* with a bucket queue, for plain layers with no links
+
+// Cells whose f differ by less than a sixth of a step share a bucket. Fuller buckets make the queue
+// quicker, and seldom make a cell be expanded twice. The search ends only with the bound's bucket.
+enum { BUCKET_WIDTH = 64 };
+_Static_assert(2 * GWI_DEAREST_STEP / BUCKET_WIDTH + 1 < GWI_LARGEST_RING,
+               "a step may add its cost to both g and h");
+
+static gw_status seed_buckets(search *state) {
+    const gwi_task *task = state->task;
+    const gwi_layer *layer = state->layer;
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        state->moves[d] = (move){gwi_layer_offset(layer, gwi_step((gw_point){0, 0}, d)),
+                                 gwi_position_step(0, d, 1), gwi_step_length(d)};
+    const gw_point first = task->sources[0];
+    const uint64_t key = gwi_estimate(&state->heuristic, first.x, first.y) / BUCKET_WIDTH;
+    gwi_bucket_reset(&state->queue, key,
+                     (layer->heaviest + layer->lightest) * GWI_DIAGONAL / BUCKET_WIDTH + 1);
+    if (!gwi_bucket_reserve(&state->queue, gwi_allocator_of(state), task->source_count, 0))
+        return GW_OUT_OF_MEMORY;
+    for (size_t i = 0; i < task->source_count; i++) {
+        state->scores[gwi_layer_offset(layer, task->sources[i])] = state->top;
+        gwi_bucket_push(&state->queue, key, gwi_position_of(task->sources[i]));
+    }
+    return GW_OK;
+}
+
+// A bit for each neighbour that gains. It does not branch, since no predictor can guess which
+// will. Away from the map's top and bottom, the cells round a cell can be read whatever its moves.
+static inline uint32_t find_gains(const gwi_cell *cells, const uint64_t *scores, ptrdiff_t pitch,
+                                  bool at_edge, bool backward) {
+    uint32_t gains = 0;
+    GWI_UNROLL(8)
+    for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
+        const ptrdiff_t to =
+            at_edge && !gwi_can_move(*cells, d) ? 0 : gwi_dy(d) * pitch + gwi_dx(d);
+        gains = 2 * gains + (*scores - gwi_step_cost(*cells, cells[to], d, backward) > scores[to]);
+    }
+    return gains & *cells >> 8;
+}
+
+static inline void prefetch_round(const search *state, gw_point cell) {
+    for (int32_t y = cell.y - 1; y <= cell.y + 1; y++) {
+        const ptrdiff_t at = gwi_layer_offset(state->layer, (gw_point){cell.x, y});
+        gwi_prefetch(&state->scores[at]);
+        gwi_prefetch(&state->layer->cells[at]);
+    }
+}
+
+// Expands up to `steps` cells, and returns how many. It is inlined for each way of searching, and
+// works on copies that no store to the scores can alias.
+static GWI_ALWAYS_INLINE uint64_t take_steps(search *state, uint64_t steps, bool flood,
+                                             bool backward) {
+    gwi_bucket_queue queue = state->queue;
+    gwi_heuristic heuristic = flood ? (gwi_heuristic){0} : state->heuristic;
+    heuristic.cap = UINT32_MAX; // As a constant, it costs nothing.
+    const ptrdiff_t pitch = state->layer->pitch;
+    const uint32_t inner_rows = (uint32_t)GWI_MAX(state->layer->height - 4, 0);
+    const uint64_t top = state->top;
+    const gwi_cell *departures = gwi_layer_departures(state->layer, backward);
+    uint64_t left = steps;
+    while (left && queue.count && gwi_bucket_lowest(&queue) <= state->bound / BUCKET_WIDTH) {
+        const uint32_t item = gwi_bucket_pop(&queue);
+        prefetch_round(state, gwi_point_of(gwi_bucket_peek(&queue)));
+        const gw_point cell = gwi_point_of(item);
+        const gwi_cell *cells = departures + cell.y * pitch + cell.x;
+        uint64_t *scores = state->scores + cell.y * pitch + cell.x;
+        const uint64_t score = *scores;
+        const uint32_t h = gwi_estimate(&heuristic, cell.x, cell.y);
+        const uint64_t own_f = top - score + h;
+        // It may have gained since it was queued, or have been overtaken by a target.
+        if (own_f / BUCKET_WIDTH != queue.lowest || own_f > state->bound)
+            continue;
+        left--;
+        if (!flood && h == 0 && meets_target(state, cell, own_f))
+            continue;
+        if (flood && state->notes_reach)
+            note_reached(state, cell);
+        uint32_t gains = (uint32_t)cell.y - 2 < inner_rows
+                             ? find_gains(cells, scores, pitch, false, backward)
+                             : find_gains(cells, scores, pitch, true, backward);
+        for (; gains; gains &= gains - 1) {
+            const move *step = &state->moves[gwi_lowest_bit(gains)];
+            const gw_point to = gwi_point_of(item + step->position_step);
+            const uint64_t offer =
+                score - gwi_weight(cells[backward ? 0 : step->offset]) * step->length;
+            const uint64_t f = top - offer + gwi_estimate(&heuristic, to.x, to.y);
+            if (f > state->bound)
+                continue;
+            scores[step->offset] = offer;
+            // By the time that the cell is expanded, the row beyond it will have come from memory.
+            gwi_prefetch(&scores[2 * step->offset]);
+            gwi_prefetch(&cells[2 * step->offset]);
+            gwi_bucket_push(&queue, f / BUCKET_WIDTH, item + step->position_step);
+        }
+    }
+    state->queue = queue;
+    return steps - left;
+}
+
+static gw_status expand_by_buckets(search *state, uint64_t steps, uint64_t *taken, bool *done) {
+    const gwi_task *task = state->task;
+    gwi_bucket_queue *queue = &state->queue;
+    if (!gwi_bucket_reserve(queue, gwi_allocator_of(state), GWI_DIRECTIONS * (size_t)steps,
+                            queue_room(state, queue->count)))
+        return GW_OUT_OF_MEMORY;
+    *taken = task->target_count ? take_steps(state, steps, false, false)
+             : task->backward   ? take_steps(state, steps, true, true)
+                                : take_steps(state, steps, true, false);
+    *done = !queue->count || gwi_bucket_lowest(queue) > state->bound / BUCKET_WIDTH;
+    return GW_OK;
+}
+
+static void mark_buckets(const search *state, uint8_t *marks) {
+    const gwi_bucket_queue *queue = &state->queue;
+    for (uint64_t key = queue->lowest; queue->count && key <= queue->lowest + queue->mask; key++)
+        for (uint32_t node = gwi_bucket_head(queue, key); node; node = queue->nodes[node].next) {
+            const gw_point cell = gwi_point_of(queue->nodes[node].item);
+            const uint32_t h = gwi_estimate(&state->heuristic, cell.x, cell.y);
+            if ((cost_at(state, gwi_layer_offset(state->layer, cell)) + h) / BUCKET_WIDTH == key)
+                marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
+        }
+}
+
+// ---- A* with a binary heap, for fine layers, links and starting costs
+
+// A new item goes above those with the same f, which takes A* straight across open ground.
+static gw_status offer_to_heap(search *state, gw_point cell, uint64_t cost) {
+    const ptrdiff_t index = gwi_layer_offset(state->layer, cell);
+    if (cost >= cost_at(state, index))
+        return GW_OK;
+    const uint64_t f = cost + gwi_estimate(&state->heuristic, cell.x, cell.y);
+    if (f > state->bound)
+        return GW_OK;
+    if (cost >= state->range)
+        return gwi_fail_too_dear();
+    GWI_TRY(gwi_min_heap_reserve(&state->heap, gwi_allocator_of(state),
+                                 queue_room(state, state->heap.count + 1)));
+    state->scores[index] = state->top - cost;
+    gwi_min_heap_push(&state->heap, (gwi_keyed){f, gwi_position_of(cell)}, GWI_AHEAD_OF_TIES);
+    return GW_OK;
+}
+
+// Its cost, or GWI_NO_COST if the cell has gained since it was queued.
+static uint64_t cost_if_current(const search *state, gwi_keyed item) {
+    const gw_point cell = gwi_point_of(item.item);
+    const uint64_t cost = cost_at(state, gwi_layer_offset(state->layer, cell));
+    return cost + gwi_estimate(&state->heuristic, cell.x, cell.y) == item.key ? cost : GWI_NO_COST;
+}
+
+static gw_status expand(search *state, gw_point cell, uint64_t cost) {
+    const gwi_layer *layer = state->layer;
+    const bool backward = state->task->backward;
+    const gwi_cell own = gwi_layer_departures(layer, backward)[gwi_layer_offset(layer, cell)];
+    for (uint32_t moves = own >> 8; moves; moves &= moves - 1) {
+        const int direction = gwi_lowest_bit(moves);
+        const gw_point to = gwi_step(cell, direction);
+        if (cost_at(state, gwi_layer_offset(layer, to)) > cost)
+            GWI_TRY(
+                offer_to_heap(state, to, cost + gwi_cost_from(layer, to, direction ^ 4, backward)));
+    }
+    if (!layer->link_set)
+        return GW_OK;
+    const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), backward, cell);
+    for (const gwi_link *link = range.first; link < range.end; link++)
+        GWI_TRY(offer_to_heap(state, gwi_point_of(link->there), cost + link->cost));
+    return GW_OK;
+}
+
+static gw_status expand_by_heap(search *state, uint64_t steps, uint64_t *taken, bool *done) {
+    for (*taken = 0; !(*done = !state->heap.count || state->heap.entries->key > state->bound) &&
+                     *taken < steps;) {
+        const gwi_keyed item = gwi_min_heap_pop(&state->heap);
+        const gw_point cell = gwi_point_of(item.item);
+        const uint64_t cost = cost_if_current(state, item);
+        if (cost == GWI_NO_COST)
+            continue;
+        ++*taken;
+        if (state->notes_reach)
+            note_reached(state, cell);
+        if (item.key != cost || !meets_target(state, cell, cost))
+            GWI_TRY(expand(state, cell, cost));
+    }
+    return GW_OK;
+}
+
+static void mark_heap(const search *state, uint8_t *marks) {
+    for (size_t i = 0; i < state->heap.count; i++) {
+        const gw_point cell = gwi_point_of(state->heap.entries[i].item);
+        if (cost_if_current(state, state->heap.entries[i]) != GWI_NO_COST)
+            marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
+    }
+}
 
 // ---- A search's life
 
@@ -100,10 +365,10 @@ static gw_status get_ready(search *state) {
     state->heap.count = 0;
     GWI_TRY(mark_targets(state));
     if (!state->uses_heap)
-        return gwi_buckets_seed(state);
+        return seed_buckets(state);
     for (size_t i = 0; i < task->source_count; i++)
-        GWI_TRY(gwi_heap_offer(state, task->sources[i],
-                               task->source_costs ? task->source_costs[i] : 0));
+        GWI_TRY(
+            offer_to_heap(state, task->sources[i], task->source_costs ? task->source_costs[i] : 0));
     return GW_OK;
 }
 
@@ -147,7 +412,7 @@ static gw_status advance(void *handle, gwi_budget budget, bool *done) {
     do {
         uint64_t taken = 0;
         if (state->seeded)
-            GWI_TRY((state->uses_heap ? gwi_heap_expand : gwi_buckets_expand)(
+            GWI_TRY((state->uses_heap ? expand_by_heap : expand_by_buckets)(
                 state, GWI_MIN(budget.steps, at_once), &taken, done));
         else
             GWI_TRY(get_ready(state));
@@ -163,8 +428,7 @@ static gw_status advance(void *handle, gwi_budget budget, bool *done) {
 
 static uint64_t cost_of(const void *handle, gw_point cell) {
     const search *state = handle;
-    return state->seeded ? gwi_cost_of_score(state, gwi_layer_offset(state->layer, cell))
-                         : GWI_NO_COST;
+    return state->seeded ? cost_at(state, gwi_layer_offset(state->layer, cell)) : GWI_NO_COST;
 }
 
 static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptrdiff_t at,
@@ -214,7 +478,7 @@ static gw_status field(void *handle, const gwi_field_window *window) {
             gwi_layer_offset(state->layer, (gw_point){out.rect.x, out.rect.y + row});
         for (int32_t x = 0; x < out.rect.width; x++) {
             const size_t to = (size_t)row * out.pitch + (size_t)x;
-            const uint64_t cost = gwi_cost_of_score(state, first + x);
+            const uint64_t cost = cost_at(state, first + x);
             const double real = cost > limit ? INFINITY : (double)(int64_t)cost / unit + out.base;
             if (out.costs)
                 out.costs[to] = real;
@@ -279,7 +543,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
     const size_t bands = (size_t)(state->layer->height + BAND_ROWS - 1) / BAND_ROWS;
     GWI_TRY(gwi_parallel(state->layer->engine, bands, show_band, &(picture){state, costs, marks}));
     if (state->seeded)
-        (state->uses_heap ? gwi_heap_mark_frontier : gwi_buckets_mark_frontier)(state, marks);
+        (state->uses_heap ? mark_heap : mark_buckets)(state, marks);
     return GW_OK;
 }
 

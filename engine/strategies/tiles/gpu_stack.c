@@ -4,7 +4,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/map/device_cells.h"
 #include "engine/rules/units.h"
 #include "kernels/tiles/stack_work.h"

@@ -1,7 +1,7 @@
 #include "landmarks.h"
 
 #include "engine/core/status.h"
-#include "engine/device/transfer.h"
+#include "engine/device/stream.h"
 #include "engine/map/layer_cache.h"
 #include "engine/map/nearest.h"
 #include "engine/platform/clock.h"

@@ -7,7 +7,7 @@
 #include "engine/platform/clock.h"
 #include "kernels/waves/plugin.h"
 #include "kernels/waves/waves.h"
-#include "wave_search.h"
+#include "waves.h"
 
 #include <assert.h>
 

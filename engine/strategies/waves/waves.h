@@ -1,7 +1,7 @@
 // The host's side of the wave search. A wave strategy is a gwi_wave_strategy: it says where
 // neighbours come from and what to launch for a wave, and shares the rest.
-#ifndef GWI_WAVES_WAVE_SEARCH_H
-#define GWI_WAVES_WAVE_SEARCH_H
+#ifndef GWI_WAVES_WAVES_H
+#define GWI_WAVES_WAVES_H
 
 #include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
@@ -23,23 +23,14 @@ typedef struct gwi_wave_strategy {
     gwi_plane_solver solver;
     bool uses_lists;     // Its kernels read the global neighbour lists.
     size_t more_streams; // Besides the search's own; at most seven.
-    // For gwi_wave_launch(): queues one wave, which starts and ends on streams[0].
+    // For waves that the host launches: queues one wave, which starts and ends on streams[0].
     void (*queue_wave)(gwi_wave_search *search, unsigned phase);
 } gwi_wave_strategy;
 
-// A solver's functions. Its state is a gwi_wave_search.
-gw_status gwi_wave_begin(gwi_plane_run *run);
+// A solver's functions. Its state has `size` bytes, and starts with a gwi_wave_search.
+gw_status gwi_wave_begin_sized(gwi_plane_run *run, size_t size);
 void gwi_wave_mark(gwi_plane_run *run, uint8_t *marks);
 void gwi_wave_end(gwi_plane_run *run);
-
-// As gwi_wave_begin(), for a state of `size` bytes that starts with a gwi_wave_search.
-gw_status gwi_wave_begin_sized(gwi_plane_run *run, size_t size);
-
-// Advances in one resident kernel. launches.h has the alternative.
-gw_status gwi_wave_reside(gwi_plane_run *run, gwi_budget budget);
-
-#define GWI_WAVE_SOLVER(advance_by)                                                                \
-    {.begin = gwi_wave_begin, .advance = (advance_by), .mark = gwi_wave_mark, .end = gwi_wave_end}
 
 static inline const gwi_wave_strategy *gwi_wave_strategy_of(const gwi_plane_run *run) {
     return (const gwi_wave_strategy *)run->setup->strategy->variant;

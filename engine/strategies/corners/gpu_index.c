@@ -1,8 +1,7 @@
 // Keeps the corner indexes on the device, and builds them with kernels. Only a hierarchy is built
 // on the host, and then uploaded.
-#include "gpu_backend.h"
 
-#include "cpu_backend.h"
+#include "cpu_index.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/device_cells.h"
