@@ -1,6 +1,5 @@
 // gridwave batch: a stream of queries, answered a chunk at a time.
-#include "batch.h"
-
+#include "commands.h"
 #include "common/places.h"
 #include "common/progress.h"
 #include "report.h"

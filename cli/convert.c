@@ -1,6 +1,5 @@
 // gridwave convert: a map, saved in a form that reopens exactly.
-#include "convert.h"
-
+#include "commands.h"
 #include "report.h"
 
 static int run_convert(invocation *asked) {

@@ -1,6 +1,5 @@
 // gridwave info: what a map was read as.
-#include "info.h"
-
+#include "commands.h"
 #include "common/palette.h"
 #include "report.h"
 

@@ -1,11 +1,5 @@
 // The gridwave command: picks the subcommand and runs it.
-#include "batch.h"
-#include "convert.h"
-#include "field.h"
-#include "info.h"
-#include "invocation.h"
-#include "path.h"
-#include "strategies.h"
+#include "commands.h"
 
 #include <stdio.h>
 

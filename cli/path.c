@@ -1,6 +1,5 @@
 // gridwave path: one search.
-#include "path.h"
-
+#include "commands.h"
 #include "common/ends.h"
 #include "pictures.h"
 #include "report.h"

@@ -1,6 +1,8 @@
+// A small map is enlarged by a whole factor and a huge one reduced by one, so that every picture
+// can be looked at.
 #include "pictures.h"
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "common/edge_lines.h"
 #include "common/ends.h"
 #include "common/output.h"
@@ -10,6 +12,9 @@
 #include <stdlib.h>
 
 enum { COST_BANDS = 24, MIN_ARROW_ZOOM = 14, MIN_OUTLINE_ZOOM = 8 };
+enum { USUAL_SIDE = 1200, MAX_SIDE = 4096, MAX_ZOOM = 48 };
+
+typedef enum mark_shape { MARK_DISC, MARK_DIAMOND } mark_shape;
 
 // The most of a picture that a path may hide. In a maze, it is drawn thinner to keep to this.
 static const double max_path_share = 0.1;
@@ -24,7 +29,9 @@ typedef struct scene {
     uint8_t shades[UINT8_MAX + 1]; // Of the grid's bytes, under the cost table.
     uint8_t heaviest;
     uint32_t terrain[UINT8_MAX + 1];
-    canvas picture;
+    canvas picture; // Its points are pixels.
+    int32_t zoom;   // Pixels across a cell.
+    int32_t shrink; // Cells across a pixel. One of the two is 1.
     line_drawer lines;
     double line_radius; // Of those that `lines` draws.
     double line_shift;  // They join the middles of units, which are so far from their first cells'.
@@ -37,21 +44,98 @@ static uint32_t goal_colour(uint32_t goal) {
     return hues[goal % (sizeof hues / sizeof *hues)];
 }
 
-static uint32_t cell_colour(const void *context, size_t cell) {
-    const scene *view = context;
+static uint32_t cell_colour(const scene *view, size_t cell) {
     const gw_field *field = view->field;
     const uint8_t shade = view->shades[view->grid->weights[cell]];
     if (!field || isinf(field->costs[cell]))
         return view->terrain[shade];
     const double span = view->highest - view->lowest;
     const double share = span > 0 ? (field->costs[cell] - view->lowest) / span : 0;
-    const uint32_t colour = field->nearest
-                                ? mix_colours(view->terrain[shade],
-                                              goal_colour(field->nearest[cell]), 0.3 + 0.5 * share)
-                                : reached_colour(share, shade, view->heaviest);
+    const colour tone = field->nearest
+                            ? mix_colours(view->terrain[shade], goal_colour(field->nearest[cell]),
+                                          0.3 + 0.5 * share)
+                            : reached_colour(share, shade, view->heaviest);
     // Faint bands serve as contours where the cells are too small for arrows.
-    const bool banded = view->picture.zoom < MIN_ARROW_ZOOM && (int)(share * COST_BANDS) % 2;
-    return banded ? mix_colours(colour, COLOUR_OUTLINE, 0.12) : colour;
+    const bool banded = view->zoom < MIN_ARROW_ZOOM && (int)(share * COST_BANDS) % 2;
+    return banded ? mix_colours(tone, COLOUR_OUTLINE, 0.12) : tone;
+}
+
+// The mean over some places in a pixel: one for each of its cells, or more to smooth a hex's sides.
+static uint32_t pixel_colour(const scene *view, const lattice *cells, gw_point pixel) {
+    const bool hexes = is_hex(cells->moves);
+    const int32_t side = hexes && view->zoom > 2 ? 2 : view->shrink;
+    const double scale = (double)view->shrink / view->zoom;
+    uint32_t red = 0, green = 0, blue = 0, count = 0;
+    for (int32_t down = 0; down < side; down++) {
+        for (int32_t across = 0; across < side; across++) {
+            const spot place = {(pixel.x + (across + 0.5) / side) * scale,
+                                (pixel.y + (down + 0.5) / side) * scale};
+            const gw_point cell = cell_at(cells->moves, place);
+            if (!hexes && !lattice_holds(cells, cell))
+                continue;
+            const uint32_t tone = lattice_holds(cells, cell)
+                                      ? cell_colour(view, cell_index(cell, cells->width))
+                                      : COLOUR_BEYOND;
+            red += (tone >> 16) & 0xff;
+            green += (tone >> 8) & 0xff;
+            blue += tone & 0xff;
+            count++;
+        }
+    }
+    return count ? (red / count) << 16 | (green / count) << 8 | blue / count : 0;
+}
+
+static void free_picture(canvas *picture) {
+    free(picture->pixels);
+    free(picture->cover);
+}
+
+// Makes the picture, with each cell in its colour. False if there is no memory.
+static bool paint_cells(scene *view, const lattice *cells) {
+    const spot extent = lattice_extent(cells);
+    const int32_t side = (int32_t)ceil(fmax(extent.x, extent.y));
+    view->zoom = clamp(USUAL_SIDE / side, 1, MAX_ZOOM);
+    view->shrink = (side + MAX_SIDE - 1) / MAX_SIDE;
+    const int32_t width = (int32_t)ceil(extent.x * view->zoom / view->shrink);
+    const int32_t height = (int32_t)ceil(extent.y * view->zoom / view->shrink);
+    const size_t count = (size_t)width * (size_t)height;
+    view->picture = (canvas){.pixels = malloc(count * sizeof(uint32_t)),
+                             .width = width,
+                             .height = height,
+                             .scale = 1,
+                             .clip = {0, 0, width, height},
+                             .cover = calloc(count, 1)};
+    if (!view->picture.pixels || !view->picture.cover) {
+        free_picture(&view->picture);
+        return false;
+    }
+    for (gw_point at = {0, 0}; at.y < height; at.y++)
+        for (at.x = 0; at.x < width; at.x++)
+            *pixel_at(&view->picture, at.x, at.y) = pixel_colour(view, cells, at);
+    return true;
+}
+
+// Where one of the lattice's places is.
+static spot in_pixels(const scene *view, spot place) {
+    const double scale = (double)view->zoom / view->shrink;
+    return (spot){place.x * scale, place.y * scale};
+}
+
+// The line gets its colour from the next paint_cover().
+static void gather_line(const scene *view, spot from, spot to, double radius) {
+    draw_line(&view->picture, from, to, 2 * radius, 0);
+}
+
+static void draw_mark(const scene *view, spot at, mark_shape shape, double radius, colour tone) {
+    canvas direct = view->picture;
+    direct.cover = NULL;
+    const double reach = 1.25 * radius; // The diamond has about the disc's area.
+    const spot diamond[] = {
+        {at.x, at.y - reach}, {at.x + reach, at.y}, {at.x, at.y + reach}, {at.x - reach, at.y}};
+    if (shape == MARK_DISC)
+        draw_disc(&direct, at, radius, tone);
+    else
+        fill_polygon(&direct, diamond, COUNT(diamond), tone);
 }
 
 // A length that looks the same in any picture once it is fitted to a screen.
@@ -62,8 +146,8 @@ static double screen_pixel(const canvas *picture) {
 static void add_line(void *context, spot from, spot to) {
     scene *view = context;
     const double shift = view->line_shift;
-    canvas_line(&view->picture, canvas_spot(&view->picture, (spot){from.x + shift, from.y + shift}),
-                canvas_spot(&view->picture, (spot){to.x + shift, to.y + shift}), view->line_radius);
+    gather_line(view, in_pixels(view, (spot){from.x + shift, from.y + shift}),
+                in_pixels(view, (spot){to.x + shift, to.y + shift}), view->line_radius);
 }
 
 static void choose_shades(scene *view) {
@@ -85,19 +169,19 @@ static void outline_hexes(scene *view) {
     for (gw_point cell = {0, 0}; cell.y < cells->height; cell.y++)
         for (cell.x = 0; cell.x < cells->width; cell.x++)
             trace_hex(&view->lines, cell);
-    canvas_fill(&view->picture, COLOUR_WALL, 0.2);
+    paint_cover(&view->picture, faded(COLOUR_WALL, 0.2));
 }
 
-static void draw_kind(scene *view, gw_edge_kind kind, double radius, uint32_t colour) {
+static void draw_kind(scene *view, gw_edge_kind kind, double radius, colour tone) {
     view->line_radius = radius;
     for (size_t i = 0; i < view->edge_count; i++)
         if (view->edges[i].kind == kind)
             trace_edge(&view->lines, view->edges[i]);
-    canvas_fill(&view->picture, colour, 1);
+    paint_cover(&view->picture, tone);
 }
 
 static void draw_edges(scene *view) {
-    const double thin = 0.035 * view->picture.zoom;
+    const double thin = 0.035 * view->zoom;
     const double link = fmax(thin, screen_pixel(&view->picture));
     draw_kind(view, GW_EDGE_THIN_WALL, fmax(2 * thin, 0.5), COLOUR_WALL);
     draw_kind(view, GW_EDGE_BLOCKED_STEP, fmax(thin, 0.5), COLOUR_WALL);
@@ -110,15 +194,15 @@ static int draw_ground(scene *view) {
     canvas *picture = &view->picture;
     const lattice cells = {view->grid->width, view->grid->height, query->moves, query->wrap};
     choose_shades(view);
-    if (!canvas_create(picture, &cells, cell_colour, view))
+    if (!paint_cells(view, &cells))
         return fail(EXIT_NO_RESOURCES, "out of memory for the picture");
-    const double dash = fmax(0.25, 8 * screen_pixel(picture) * picture->shrink / picture->zoom);
+    const double dash = fmax(0.25, 8 * screen_pixel(picture) * view->shrink / view->zoom);
     view->lines = (line_drawer){cells, dash, add_line, view};
-    if (is_hex(query->moves) && picture->zoom >= MIN_OUTLINE_ZOOM)
+    if (is_hex(query->moves) && view->zoom >= MIN_OUTLINE_ZOOM)
         outline_hexes(view);
     for (size_t i = 0; i < query->occupied_count; i++)
-        canvas_mark(picture, canvas_spot(picture, cell_centre(query->moves, query->occupied[i])),
-                    MARK_DISC, fmax(0.36 * picture->zoom, 2), COLOUR_OCCUPIED);
+        draw_mark(view, in_pixels(view, cell_centre(query->moves, query->occupied[i])), MARK_DISC,
+                  fmax(0.36 * view->zoom, 2), COLOUR_OCCUPIED);
     if (view->edge_count)
         draw_edges(view);
     view->line_shift = query->agent_size > 1 ? (query->agent_size - 1) / 2.0 : 0;
@@ -139,35 +223,34 @@ static int save_scene(scene *view, const char *file) {
     problem why;
     const bool saved =
         save_png(file, view->picture.width, view->picture.height, view->picture.pixels, &why);
-    canvas_free(&view->picture);
+    free_picture(&view->picture);
     return saved ? EXIT_OK : fail(EXIT_BAD_INPUT, "%s", why.text);
 }
 
 // Where the middle of a unit that stands at this cell is.
 static spot unit_centre(const scene *view, gw_point cell) {
     const spot centre = cell_centre(view->query->moves, cell);
-    return canvas_spot(&view->picture,
-                       (spot){centre.x + view->line_shift, centre.y + view->line_shift});
+    return in_pixels(view, (spot){centre.x + view->line_shift, centre.y + view->line_shift});
 }
 
-static void draw_end(scene *view, gw_point cell, mark_shape shape, uint32_t colour) {
+static void draw_end(scene *view, gw_point cell, mark_shape shape, colour tone) {
     canvas *picture = &view->picture;
-    const double radius = fmax(0.36 * picture->zoom, 10 * screen_pixel(picture));
+    const double radius = fmax(0.36 * view->zoom, 10 * screen_pixel(picture));
     const spot centre = unit_centre(view, cell);
-    canvas_mark(picture, centre, shape, 1.1 * radius, COLOUR_WALL);
-    canvas_mark(picture, centre, shape, radius, COLOUR_OUTLINE);
-    canvas_mark(picture, centre, shape, 0.8 * radius, colour);
+    draw_mark(view, centre, shape, 1.1 * radius, COLOUR_WALL);
+    draw_mark(view, centre, shape, radius, COLOUR_OUTLINE);
+    draw_mark(view, centre, shape, 0.8 * radius, tone);
 }
 
 // A rectangle has a small diamond in each of its cells, or along its border where cells are tiny.
 static void draw_area(scene *view, gw_rect area) {
-    const double radius = fmax(0.2 * view->picture.zoom, screen_pixel(&view->picture));
+    const double radius = fmax(0.2 * view->zoom, screen_pixel(&view->picture));
     for (int32_t y = 0; y < area.height; y++) {
-        const bool whole_row = y == 0 || y == area.height - 1 || area.width == 1 ||
-                               view->picture.zoom >= MIN_OUTLINE_ZOOM;
+        const bool whole_row =
+            y == 0 || y == area.height - 1 || area.width == 1 || view->zoom >= MIN_OUTLINE_ZOOM;
         for (int32_t x = 0; x < area.width; x += whole_row ? 1 : area.width - 1)
-            canvas_mark(&view->picture, unit_centre(view, (gw_point){area.x + x, area.y + y}),
-                        MARK_DIAMOND, radius, COLOUR_GOAL);
+            draw_mark(view, unit_centre(view, (gw_point){area.x + x, area.y + y}), MARK_DIAMOND,
+                      radius, COLOUR_GOAL);
     }
 }
 
@@ -181,11 +264,12 @@ static void draw_goals(scene *view) {
     }
 }
 
-static double path_radius(const canvas *picture, const gw_path *path) {
-    const double length = (double)path->cell_count * picture->zoom / picture->shrink;
+static double path_radius(const scene *view, const gw_path *path) {
+    const canvas *picture = &view->picture;
+    const double length = (double)path->cell_count * view->zoom / view->shrink;
     const double area = (double)picture->width * picture->height;
-    const double wanted = fmax(0.14 * picture->zoom, 2 * screen_pixel(picture));
-    const double least = fmax(0.14 * picture->zoom, 0.5);
+    const double wanted = fmax(0.14 * view->zoom, 2 * screen_pixel(picture));
+    const double least = fmax(0.14 * view->zoom, 0.5);
     return fmax(least, fmin(wanted, max_path_share * area / (4 * length)));
 }
 
@@ -203,23 +287,23 @@ static void stroke_path(scene *view, const gw_path *path, double radius) {
             from = to;
         } else if (fabs(to.x - from.x) + fabs(to.y - from.y) >= 1 || i + 1 == count) {
             // Turns within one pixel of a reduced picture cannot be seen.
-            canvas_line(&view->picture, from, to, radius);
+            gather_line(view, from, to, radius);
             from = to;
         }
     }
 }
 
 static void draw_path(scene *view, const gw_path *path) {
-    const double radius = path_radius(&view->picture, path);
+    const double radius = path_radius(view, path);
     if (radius >= 1) {
         stroke_path(view, path, 1.7 * radius);
-        canvas_fill(&view->picture, COLOUR_OUTLINE, 0.85);
+        paint_cover(&view->picture, faded(COLOUR_OUTLINE, 0.85));
     }
     stroke_path(view, path, radius);
-    canvas_fill(&view->picture, COLOUR_PATH, 1);
+    paint_cover(&view->picture, COLOUR_PATH);
     if (path->outcome == GW_PARTIAL || view->query->within > 0 || view->query->area_count)
-        canvas_mark(&view->picture, unit_centre(view, path->cells[path->cell_count - 1]), MARK_DISC,
-                    2 * radius, COLOUR_PATH);
+        draw_mark(view, unit_centre(view, path->cells[path->cell_count - 1]), MARK_DISC, 2 * radius,
+                  COLOUR_PATH);
 }
 
 int save_path_picture(const invocation *asked, const gw_path *path) {
@@ -232,16 +316,16 @@ int save_path_picture(const invocation *asked, const gw_path *path) {
     return save_scene(&view, asked->output);
 }
 
-static void stroke_arrow(canvas *picture, spot centre, spot heading) {
-    const double scale = 0.28 * picture->zoom / hypot(heading.x, heading.y);
+static void stroke_arrow(const scene *view, spot centre, spot heading) {
+    const double scale = 0.28 * view->zoom / hypot(heading.x, heading.y);
     const spot half = {heading.x * scale, heading.y * scale};
     const spot tip = {centre.x + half.x, centre.y + half.y};
-    const double radius = 0.035 * picture->zoom;
-    canvas_line(picture, (spot){centre.x - half.x, centre.y - half.y}, tip, radius);
+    const double radius = 0.035 * view->zoom;
+    gather_line(view, (spot){centre.x - half.x, centre.y - half.y}, tip, radius);
     for (int side = -1; side <= 1; side += 2) {
         const spot barb = {tip.x - 0.7 * half.x + side * 0.5 * half.y,
                            tip.y - 0.7 * half.y - side * 0.5 * half.x};
-        canvas_line(picture, barb, tip, radius);
+        gather_line(view, barb, tip, radius);
     }
 }
 
@@ -253,17 +337,16 @@ static void draw_arrows(scene *view, bool links) {
     for (gw_point cell = {0, 0}; cell.y < field->height; cell.y++)
         for (cell.x = 0; cell.x < field->width; cell.x++, direction++)
             if (*direction != GW_NO_DIRECTION && (*direction == GW_LINK_DIRECTION) == links)
-                stroke_arrow(&view->picture,
-                             canvas_spot(&view->picture, cell_centre(cells->moves, cell)),
+                stroke_arrow(view, in_pixels(view, cell_centre(cells->moves, cell)),
                              field_heading(cells, field, cell));
-    canvas_fill(&view->picture, links ? COLOUR_LINK : COLOUR_WALL, links ? 1 : 0.7);
+    paint_cover(&view->picture, links ? COLOUR_LINK : faded(COLOUR_WALL, 0.7));
 }
 
 int save_field_picture(const invocation *asked, const gw_field *field, double lowest,
                        double highest) {
     scene view = {.field = field, .lowest = lowest, .highest = highest};
     TRY(begin_scene(&view, asked));
-    if (view.picture.zoom >= MIN_ARROW_ZOOM) {
+    if (view.zoom >= MIN_ARROW_ZOOM) {
         draw_arrows(&view, false);
         draw_arrows(&view, true);
     }

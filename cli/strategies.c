@@ -1,6 +1,5 @@
 // gridwave strategies: the engine's table, and what can run here.
-#include "strategies.h"
-
+#include "commands.h"
 #include "report.h"
 
 // Null if the strategy can run on an open map with the chosen rules; else the reason.

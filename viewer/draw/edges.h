@@ -2,7 +2,7 @@
 #ifndef VIEWER_EDGES_H
 #define VIEWER_EDGES_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "state/viewer.h"
 
 typedef struct line_style {

@@ -3,7 +3,7 @@
 #ifndef VIEWER_OVERLAY_H
 #define VIEWER_OVERLAY_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "state/viewer.h"
 
 // `paper` must be clipped to the viewport.

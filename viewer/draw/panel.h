@@ -2,7 +2,7 @@
 #ifndef VIEWER_PANEL_H
 #define VIEWER_PANEL_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "state/layout.h"
 
 typedef struct phrase {

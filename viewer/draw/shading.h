@@ -4,7 +4,7 @@
 #ifndef VIEWER_SHADING_H
 #define VIEWER_SHADING_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "state/viewer.h"
 
 // The cells under a row or a column of pixels. There is always at least one.

@@ -2,7 +2,7 @@
 #ifndef VIEWER_TEXT_H
 #define VIEWER_TEXT_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 
 typedef enum alignment { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } alignment;
 

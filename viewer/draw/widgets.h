@@ -2,7 +2,7 @@
 #ifndef VIEWER_WIDGETS_H
 #define VIEWER_WIDGETS_H
 
-#include "canvas.h"
+#include "common/canvas.h"
 #include "state/controls.h"
 
 // `hovered` may be null.

@@ -2,7 +2,7 @@
 #ifndef VIEWER_CAMERA_H
 #define VIEWER_CAMERA_H
 
-#include "geometry.h"
+#include "common/geometry.h"
 
 typedef struct camera {
     gw_moves moves; // Whether the cells are squares or hexes.

@@ -2,7 +2,7 @@
 #ifndef VIEWER_CROWD_H
 #define VIEWER_CROWD_H
 
-#include "geometry.h"
+#include "common/geometry.h"
 
 enum { MAX_WALKERS = 1500 };
 

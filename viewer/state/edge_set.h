@@ -2,7 +2,7 @@
 #ifndef VIEWER_EDGE_SET_H
 #define VIEWER_EDGE_SET_H
 
-#include "geometry.h"
+#include "common/geometry.h"
 
 // Doing or undoing a change swaps the edge's presence, and its cost, with those in the set.
 typedef struct edge_change {

@@ -1,7 +1,7 @@
 #include "pane.h"
 
+#include "common/geometry.h"
 #include "common/progress.h"
-#include "geometry.h"
 
 #include <assert.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef VIEWER_QUESTION_H
 #define VIEWER_QUESTION_H
 
-#include "geometry.h"
+#include "common/geometry.h"
 
 enum { MAX_GOALS = 64, MAX_PANES = 2 };
 

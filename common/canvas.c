@@ -1,4 +1,4 @@
-#include "canvas.h"
+#include "common/canvas.h"
 
 #include <math.h>
 
@@ -33,9 +33,24 @@ static double length_of(double x, double y) {
 
 // `depth` is how far the pixel's middle lies inside the shape.
 static void cover_pixel(const canvas *surface, int32_t x, int32_t y, colour tone, double depth) {
-    if (depth > -0.5)
-        blend_pixel(pixel_at(surface, x, y), tone,
-                    depth < 0.5 ? (uint32_t)(depth * 256 + 128) : 256);
+    if (depth <= -0.5)
+        return;
+    const uint32_t share = depth < 0.5 ? (uint32_t)(depth * 256 + 128) : 256;
+    if (!surface->cover) {
+        blend_pixel(pixel_at(surface, x, y), tone, share);
+        return;
+    }
+    uint8_t *cover = &surface->cover[cell_index((gw_point){x, y}, surface->width)];
+    if (share > *cover)
+        *cover = (uint8_t)(share - share / 256);
+}
+
+void paint_cover(const canvas *surface, colour tone) {
+    const size_t count = (size_t)surface->width * (size_t)surface->height;
+    for (size_t i = 0; i < count; i++)
+        if (surface->cover[i])
+            blend_pixel(&surface->pixels[i], tone, surface->cover[i] + 1U);
+    memset(surface->cover, 0, count);
 }
 
 static void fill_span(const canvas *surface, span columns, int32_t y, colour tone) {

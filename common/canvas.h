@@ -1,9 +1,9 @@
-// Smooth-edged shapes on pixels in plain memory, so that a frame needs no display. Places and sizes
-// are in points.
-#ifndef VIEWER_CANVAS_H
-#define VIEWER_CANVAS_H
+// Smooth-edged shapes on pixels in plain memory, for the command's pictures and the viewer's
+// frames. Places and sizes are in points.
+#ifndef COMMON_CANVAS_H
+#define COMMON_CANVAS_H
 
-#include "state/geometry.h"
+#include "common/geometry.h"
 
 // 0xTTRRGGBB, where T is transparency: the palette's colours are opaque as they stand.
 typedef uint32_t colour;
@@ -12,8 +12,12 @@ typedef struct canvas {
     uint32_t *pixels; // 0xRRGGBB, row by row.
     int32_t width, height;
     double scale;
-    gw_rect clip; // In pixels.
-    struct glyphs *glyphs;
+    gw_rect clip;          // In pixels.
+    struct glyphs *glyphs; // The viewer's type.
+    // While this is not null, lines and round shapes paint nothing, and only note here how much of
+    // each pixel they cover. paint_cover() then paints them as one, so they do not darken where
+    // they overlap.
+    uint8_t *cover;
 } canvas;
 
 static inline colour faded(colour tone, double opacity) {
@@ -47,6 +51,9 @@ void outline_box(const canvas *surface, box area, double width, colour tone);
 void draw_line(const canvas *surface, spot from, spot to, double width, colour tone);
 void draw_disc(const canvas *surface, spot centre, double radius, colour tone);
 void draw_ring(const canvas *surface, spot centre, double radius, double width, colour tone);
+
+// Paints all that the cover holds, and empties it.
+void paint_cover(const canvas *surface, colour tone);
 
 // The corners run clockwise round a convex shape.
 void fill_polygon(const canvas *surface, const spot *corners, size_t count, colour tone);

@@ -1,6 +1,6 @@
-// Places in the window. They are measured in points, which the window's scale turns into pixels.
-#ifndef VIEWER_GEOMETRY_H
-#define VIEWER_GEOMETRY_H
+// Places on a canvas. They are measured in points, which the canvas's scale turns into pixels.
+#ifndef COMMON_GEOMETRY_H
+#define COMMON_GEOMETRY_H
 
 #include "common/lattice.h"
 
