@@ -105,6 +105,9 @@ static bool has_gpu(const gwi_choice *choice, const gw_engine *engine) {
 // It tests the features first, since gwi_fits() would spend time on wording a refusal.
 bool gwi_may_choose(const gwi_choice *choice, const gwi_setup *setup,
                     const gwi_strategy *strategy) {
+    if ((strategy->info.needs_gpu || (strategy->info.uses_index && !strategy->uses_landmarks)) &&
+        setup->layer && gwi_is_excerpt(setup->layer))
+        return false;
     return strategy->price && !(setup->needs & ~strategy->serves) &&
            (!strategy->info.needs_gpu || has_gpu(choice, setup->engine)) &&
            !(choice->without_index && strategy->info.uses_index && !strategy->uses_landmarks) &&

@@ -51,7 +51,7 @@ gw_rect gwi_rect_grow(gw_rect rect, int32_t before, int32_t after, gw_rect bound
     return (gw_rect){left, top, right - left, bottom - top};
 }
 
-static gw_rect join(gw_rect a, gw_rect b) {
+gw_rect gwi_rect_join(gw_rect a, gw_rect b) {
     const int32_t left = GWI_MIN(a.x, b.x);
     const int32_t top = GWI_MIN(a.y, b.y);
     return (gw_rect){left, top, GWI_MAX(a.x + a.width, b.x + b.width) - left,
@@ -69,14 +69,14 @@ void gwi_rects_add(gwi_rects *rects, gw_rect rect) {
     int32_t least = INT32_MAX;
     for (size_t i = 0; i < rects->count; i++) {
         const int32_t waste =
-            area(join(rects->items[i], rect)) - area(rects->items[i]) - area(rect);
+            area(gwi_rect_join(rects->items[i], rect)) - area(rects->items[i]) - area(rect);
         if (waste < least) {
             least = waste;
             best = i;
         }
     }
     if (least <= 0 || rects->count == GWI_MOST_RECTS)
-        rects->items[best] = join(rects->items[best], rect);
+        rects->items[best] = gwi_rect_join(rects->items[best], rect);
     else
         rects->items[rects->count++] = rect;
 }

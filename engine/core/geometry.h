@@ -44,6 +44,9 @@ typedef struct gwi_rects {
 // not past `bounds`.
 gw_rect gwi_rect_grow(gw_rect rect, int32_t before, int32_t after, gw_rect bounds);
 
+// The smallest rectangle that holds both.
+gw_rect gwi_rect_join(gw_rect a, gw_rect b);
+
 static inline bool gwi_rect_holds(gw_rect rect, gw_point point) {
     return (uint32_t)(point.x - rect.x) < (uint32_t)rect.width &&
            (uint32_t)(point.y - rect.y) < (uint32_t)rect.height;

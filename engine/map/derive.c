@@ -318,25 +318,23 @@ static void stop_at_blocked_steps(gwi_cell *restrict cells, gwi_cell *restrict e
     }
 }
 
-// Takes from a cell's bits the steps that leave some bounds, and returns those out of it.
-static uint8_t keep_within(const gwi_layer *layer, gw_rect bounds, gw_point cell) {
-    const uint32_t leaving = (cell.y == bounds.y ? 0x83U : 0) | (cell.x == bounds.x ? 0xE0U : 0) |
-                             (cell.x == bounds.x + bounds.width - 1 ? 0x0EU : 0) |
-                             (cell.y == bounds.y + bounds.height - 1 ? 0x38U : 0);
-    const ptrdiff_t at = gwi_layer_offset(layer, cell);
-    const uint8_t taken = (uint8_t)(layer->cells[at] >> 8 & leaving);
-    layer->cells[at] &= (gwi_cell) ~(leaving << 8);
-    layer->entries[at] &= (gwi_cell) ~(leaving << 8);
-    return taken;
-}
-
-static void set_wrap_moves_aside(const gwi_layer *layer, gw_point first, int32_t count) {
-    const bool whole_row = first.y == 0 || first.y == layer->height - 1;
+// Takes from a row's bits the steps that leave the layer's ground. Those across the wrap are kept
+// for its links.
+static void keep_to_ground(const gwi_layer *layer, gw_point first, int32_t count) {
+    const gw_rect ground = layer->ground;
+    const uint32_t from_row =
+        (first.y == ground.y ? 0x83U : 0) | (first.y == ground.y + ground.height - 1 ? 0x38U : 0);
     for (gw_point cell = first; cell.x < first.x + count;
-         cell.x += whole_row ? 1 : GWI_MAX(count - 1, 1))
-        if (whole_row || cell.x == 0 || cell.x == layer->width - 1)
+         cell.x += from_row ? 1 : GWI_MAX(count - 1, 1)) {
+        const uint32_t leaving = from_row | (cell.x == ground.x ? 0xE0U : 0) |
+                                 (cell.x == ground.x + ground.width - 1 ? 0x0EU : 0);
+        const ptrdiff_t at = gwi_layer_offset(layer, cell);
+        if (leaving && !gwi_is_excerpt(layer))
             layer->wrap_moves[gwi_border_index(layer, cell)] =
-                keep_within(layer, gwi_layer_rect(layer), cell);
+                (uint8_t)(layer->cells[at] >> 8 & leaving);
+        layer->cells[at] &= (gwi_cell) ~(leaving << 8);
+        layer->entries[at] &= (gwi_cell) ~(leaving << 8);
+    }
 }
 
 static void write_moves(const window *view, gw_point first, int32_t count) {
@@ -354,8 +352,8 @@ static void write_moves(const window *view, gw_point first, int32_t count) {
         stop_at_blocked_steps(cells, entries, view->blocked_steps + at, pitch, count);
     else if (entries != cells)
         memcpy(entries, cells, (size_t)count * sizeof *cells);
-    if (layer->kind.wrap)
-        set_wrap_moves_aside(layer, first, count);
+    if (layer->kind.wrap || gwi_is_excerpt(layer))
+        keep_to_ground(layer, first, count);
 }
 
 static void write_weights(const window *view, gw_point first, int32_t count) {
@@ -434,18 +432,25 @@ static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally
 
 // ---- Rectangles
 
-// Makes walls of the padding to the right of a rectangle and below it, if there is any.
+void gwi_clear_cells(const gwi_layer *layer, gw_rect rect) {
+    const size_t count = (size_t)rect.width;
+    for (int32_t y = rect.y; y < rect.y + rect.height && count; y++) {
+        const ptrdiff_t at = gwi_layer_offset(layer, (gw_point){rect.x, y});
+        memset(layer->cells + at, 0, count * sizeof(gwi_cell));
+        if (gwi_has_one_way_steps(layer))
+            memset(layer->entries + at, 0, count * sizeof(gwi_cell));
+        if (layer->steps.weights)
+            memset((float *)layer->steps.weights + at, 0, count * sizeof(float));
+    }
+}
+
+// Clears the padding to the right of a rectangle and below it, if there is any.
 static void clear_padding(const gwi_layer *layer, gw_rect rect) {
     const int32_t right = rect.x + rect.width, bottom = rect.y + rect.height;
     const int32_t end = right == layer->width ? layer->pitch : right;
-    for (int32_t y = rect.y; y < (bottom == layer->height ? layer->rows : bottom); y++) {
-        const int32_t first = y < bottom ? right : rect.x;
-        const ptrdiff_t at = gwi_layer_offset(layer, (gw_point){first, y});
-        memset(layer->cells + at, 0, (size_t)(end - first) * sizeof(gwi_cell));
-        memset(layer->entries + at, 0, (size_t)(end - first) * sizeof(gwi_cell));
-        if (layer->steps.weights)
-            memset((float *)layer->steps.weights + at, 0, (size_t)(end - first) * sizeof(float));
-    }
+    gwi_clear_cells(layer, (gw_rect){right, rect.y, end - right, rect.height});
+    if (bottom == layer->height)
+        gwi_clear_cells(layer, (gw_rect){rect.x, bottom, end - rect.x, layer->rows - bottom});
 }
 
 static void write_cells(gwi_derivation *job, const window *view, gw_rect rect) {

@@ -22,4 +22,7 @@ static inline bool gwi_may_be_one_way(const gwi_layer_kind *kind, const gwi_weig
 // Writes a rectangle of cells, and their part of the census. A failure changes nothing.
 gw_status gwi_derive(gwi_derivation *job, gw_rect rect);
 
+// Makes walls of some cells, and leaves the census as it is.
+void gwi_clear_cells(const gwi_layer *layer, gw_rect rect);
+
 #endif

@@ -42,6 +42,10 @@ typedef struct gwi_layer {
     // unless some step is one-way.
     gwi_cell *entries;
 
+    // The whole map, unless the layer is an excerpt for one short search. An excerpt has only the
+    // tiles in this rectangle, with walls all round them, and no links.
+    gw_rect ground;
+
     // If the map wraps, each border cell's legal moves across the sides, which its bits leave out.
     uint8_t *wrap_moves;
 
@@ -99,6 +103,10 @@ static inline size_t gwi_layer_bytes(const gwi_layer *layer) {
 static inline gw_rect gwi_layer_rect(const gwi_layer *layer) {
     const gw_rect whole = {0, 0, layer->width, layer->height};
     return whole;
+}
+
+static inline bool gwi_is_excerpt(const gwi_layer *layer) {
+    return layer->ground.width < layer->width || layer->ground.height < layer->height;
 }
 
 // Brings a point back onto the map across the sides that wrap. It is at most a side before the map.

@@ -47,12 +47,40 @@ static int32_t pitch_for(int32_t width) {
     return pitch % 256 ? pitch : pitch + GWI_TILE;
 }
 
+// An excerpt's arrays are as large as a whole layer's, so that searches need not know the
+// difference. They are a workspace of the engine's, which is all zeros while it is idle.
+enum { BLANK_HEADER = 256 };
+
+static void destroy_blank(gwi_workspace *blank) {
+    gwi_free(blank);
+}
+
+static void take_blank(gwi_layer *layer, bool one_way) {
+    const size_t bytes = BLANK_HEADER + gwi_layer_bytes(layer);
+    const size_t all = bytes + (one_way ? gwi_layer_area(layer) * sizeof(gwi_cell) : 0);
+    char *blank = (char *)gwi_workspace_take(layer->engine, destroy_blank);
+    if (gwi_block_bytes(blank) < all) {
+        gwi_free(blank);
+        blank = gwi_alloc_zeroed(layer->engine->allocator, 1, all);
+    }
+    layer->cells = blank ? (gwi_cell *)(blank + BLANK_HEADER) : NULL;
+    layer->entries = blank && one_way ? (gwi_cell *)(blank + bytes) : layer->cells;
+}
+
+static void give_blank_back(const gwi_layer *layer) {
+    gwi_workspace *blank = (gwi_workspace *)((char *)layer->cells - BLANK_HEADER);
+    gwi_clear_cells(layer, layer->ground);
+    blank->destroy = destroy_blank;
+    gwi_workspace_keep(layer->engine, blank);
+}
+
 gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snapshot snapshot,
-                           gwi_layer *model, gwi_layer **layer) {
+                           gwi_layer *model, const gw_rect *excerpt, gwi_layer **layer) {
     const gwi_weights *weights = snapshot.weights;
     gw_engine *engine = weights->engine;
     const size_t table_bytes = kind->table ? GWI_BYTE_VALUES * sizeof(float) : 0;
-    const size_t border = kind->wrap ? 2 * (size_t)(weights->width + weights->height) : 0;
+    const size_t border =
+        kind->wrap && !excerpt ? 2 * (size_t)(weights->width + weights->height) : 0;
     whole_layer *whole =
         gwi_alloc_zeroed(engine->allocator, 1, sizeof *whole + table_bytes + border);
     if (!whole)
@@ -66,13 +94,16 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
                         whole_tiles(weights->height),
                         .scale = scale};
     const size_t area = gwi_layer_area(made);
-    made->cells =
-        gwi_alloc(engine->allocator, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
+    made->ground = excerpt ? *excerpt : gwi_layer_rect(made);
+    if (excerpt)
+        take_blank(made, gwi_may_be_one_way(kind, weights));
+    else
+        made->entries = made->cells =
+            gwi_alloc(engine->allocator, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
     if (!made->cells) {
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;
     }
-    made->entries = made->cells;
     made->steps.weights = scale.fine ? (float *)(made->cells + area) : NULL;
     made->wrap_moves = (uint8_t *)whole->table + table_bytes;
     if (kind->table)
@@ -146,8 +177,12 @@ void gwi_layer_release(gwi_layer *layer) {
     gwi_snapshot_release(&whole->shown);
     gwi_snapshot_release(&whole->wanted);
     gwi_link_set_release(layer->link_set);
-    drop_entries(layer);
-    gwi_free(layer->cells);
+    if (gwi_is_excerpt(layer)) {
+        give_blank_back(layer);
+    } else {
+        drop_entries(layer);
+        gwi_free(layer->cells);
+    }
     gwi_free(layer);
     gwi_engine_release(engine);
 }
@@ -356,188 +391,4 @@ gw_status gwi_layer_index(gwi_layer *layer, const gwi_index_kind *kind, void *co
         return status;
     }
     return gwi_fail(GW_UNSUPPORTED, "a map holds at most %d kinds of index", MOST_INDEXES);
-}
-
-// ---- The pool
-
-enum {
-    MOST_KINDS = 16,
-    MOST_COPIES = 4, // Of one kind.
-    // A copy is dropped once the others have been patched this many times without it.
-    MOST_PATCHES_MISSED = 256
-};
-
-typedef struct layer_copy {
-    gwi_layer *layer; // Null for a free place.
-    uint64_t last_use;
-    uint32_t patches_missed;
-} layer_copy;
-
-typedef struct kind_entry {
-    layer_copy copies[MOST_COPIES];
-    uint64_t last_use;
-} kind_entry;
-
-struct gwi_layer_pool {
-    atomic_size_t references;
-    gwi_mutex lock; // Guards what follows.
-    uint64_t uses;
-    kind_entry kinds[MOST_KINDS];
-};
-
-// Freeing a layer takes time, so it waits until the lock is let go.
-typedef struct dropped_layers {
-    gwi_layer *items[MOST_COPIES];
-    size_t count;
-} dropped_layers;
-
-#define EACH_COPY(entry)                                                                           \
-    for (layer_copy *copy = (entry)->copies; copy < (entry)->copies + MOST_COPIES; copy++)
-
-static void drop(layer_copy *copy, dropped_layers *dropped) {
-    if (!copy->layer)
-        return;
-    atomic_store(&gwi_standing_of(copy->layer)->dropped.raised, true);
-    dropped->items[dropped->count++] = copy->layer;
-    *copy = (layer_copy){0};
-}
-
-static void release_dropped(const dropped_layers *dropped) {
-    for (size_t i = 0; i < dropped->count; i++)
-        gwi_layer_release(dropped->items[i]);
-}
-
-gw_status gwi_layer_pool_create(gwi_allocator *allocator, gwi_layer_pool **pool) {
-    *pool = gwi_alloc(allocator, 1, sizeof **pool);
-    if (!*pool)
-        return GW_OUT_OF_MEMORY;
-    **pool = (gwi_layer_pool){.references = 1, .lock = GWI_MUTEX_INITIALISER};
-    return GW_OK;
-}
-
-gwi_layer_pool *gwi_layer_pool_retain(gwi_layer_pool *pool) {
-    atomic_fetch_add(&pool->references, 1);
-    return pool;
-}
-
-void gwi_layer_pool_release(gwi_layer_pool *pool) {
-    if (!pool || atomic_fetch_sub(&pool->references, 1) != 1)
-        return;
-    for (kind_entry *entry = pool->kinds; entry < pool->kinds + MOST_KINDS; entry++) {
-        dropped_layers dropped = {0};
-        EACH_COPY(entry) drop(copy, &dropped);
-        release_dropped(&dropped);
-    }
-    gwi_mutex_destroy(&pool->lock);
-    gwi_free(pool);
-}
-
-// ---- Choosing
-
-static layer_copy *latest_copy(kind_entry *entry) {
-    layer_copy *latest = entry->copies;
-    EACH_COPY(entry) latest = copy->last_use > latest->last_use ? copy : latest;
-    return latest;
-}
-
-// The entry of that kind, or else the one that has gone longest unused, emptied.
-static kind_entry *entry_for(gwi_layer_pool *pool, const gwi_layer_kind *kind, bool fine,
-                             dropped_layers *dropped) {
-    kind_entry *oldest = pool->kinds;
-    for (kind_entry *entry = pool->kinds; entry < pool->kinds + MOST_KINDS; entry++) {
-        const gwi_layer *layer = entry->last_use ? latest_copy(entry)->layer : NULL;
-        if (layer && layer->scale.fine == fine && gwi_same_kind(&layer->kind, kind))
-            return entry;
-        oldest = entry->last_use < oldest->last_use ? entry : oldest;
-    }
-    EACH_COPY(oldest) drop(copy, dropped);
-    return oldest;
-}
-
-static uint64_t enrichment(const layer_copy *copy) {
-    return copy->layer ? atomic_load(&gwi_standing_of(copy->layer)->enriched) : 0;
-}
-
-// Patching the copy that has the indexes is quicker than building them on another.
-static void drop_poorer_copies(kind_entry *entry, dropped_layers *dropped) {
-    uint64_t richest = 0;
-    EACH_COPY(entry) richest = GWI_MAX(richest, enrichment(copy));
-    EACH_COPY(entry) {
-        if (enrichment(copy) < richest)
-            drop(copy, dropped);
-    }
-}
-
-// Queries with occupied cells keep to copies of their own, so that those without do not undo them.
-static layer_copy *idle_copy(kind_entry *entry, bool occupied) {
-    layer_copy *best = NULL;
-    EACH_COPY(entry) {
-        if (copy->layer && !gwi_layer_is_shared(copy->layer) &&
-            (gwi_layer_snapshot(copy->layer).occupied != NULL) == occupied &&
-            (!best || copy->last_use > best->last_use))
-            best = copy;
-    }
-    return best;
-}
-
-static gw_status add_copy(kind_entry *entry, const gwi_layer_kind *kind, gwi_scale scale,
-                          gwi_snapshot snapshot, dropped_layers *dropped, layer_copy **added) {
-    gwi_layer *layer = NULL;
-    GWI_TRY(gwi_layer_create(kind, scale, snapshot, latest_copy(entry)->layer, &layer));
-    layer_copy *oldest = entry->copies;
-    EACH_COPY(entry) oldest = copy->last_use < oldest->last_use ? copy : oldest;
-    drop(oldest, dropped);
-    oldest->layer = layer;
-    *added = oldest;
-    return GW_OK;
-}
-
-static void note_patch(kind_entry *entry, const layer_copy *patched, gwi_snapshot snapshot,
-                       dropped_layers *dropped) {
-    EACH_COPY(entry) {
-        if (!copy->layer || copy == patched)
-            continue;
-        const gwi_snapshot theirs = gwi_layer_snapshot(copy->layer);
-        if (theirs.weights->version < snapshot.weights->version ||
-            (theirs.occupied && snapshot.occupied))
-            atomic_store(&gwi_standing_of(copy->layer)->outdated.raised, true);
-        if (!theirs.occupied == !snapshot.occupied && ++copy->patches_missed > MOST_PATCHES_MISSED)
-            drop(copy, dropped);
-    }
-}
-
-static gw_status take(gwi_layer_pool *pool, const gwi_layer_kind *kind, gwi_scale scale,
-                      gwi_snapshot snapshot, dropped_layers *dropped, gwi_layer **layer) {
-    kind_entry *entry = entry_for(pool, kind, scale.fine, dropped);
-    drop_poorer_copies(entry, dropped);
-    layer_copy *chosen = NULL;
-    EACH_COPY(entry) {
-        if (copy->layer && gwi_same_snapshot(gwi_layer_snapshot(copy->layer), snapshot))
-            chosen = copy;
-    }
-    if (!chosen) {
-        chosen = idle_copy(entry, snapshot.occupied != NULL);
-        if (chosen)
-            gwi_layer_aim(chosen->layer, scale, snapshot);
-        else
-            GWI_TRY(add_copy(entry, kind, scale, snapshot, dropped, &chosen));
-        note_patch(entry, chosen, snapshot, dropped);
-    }
-    GWI_ASSERT(gwi_same_snapshot(gwi_layer_snapshot(chosen->layer), snapshot));
-    chosen->patches_missed = 0;
-    entry->last_use = chosen->last_use = ++pool->uses;
-    *layer = gwi_layer_retain(chosen->layer);
-    return GW_OK;
-}
-
-gw_status gwi_take_layer(gwi_layer_pool *pool, const gwi_layer_kind *kind, gwi_snapshot snapshot,
-                         gwi_layer **layer) {
-    gwi_scale scale;
-    GWI_TRY(gwi_choose_scale(kind, snapshot.weights, &scale));
-    dropped_layers dropped = {0};
-    gwi_lock(&pool->lock);
-    const gw_status status = take(pool, kind, scale, snapshot, &dropped, layer);
-    gwi_unlock(&pool->lock);
-    release_dropped(&dropped);
-    return status;
 }

@@ -1,4 +1,4 @@
-// A layer's life, the indexes that are kept with it, and the pool in which a map keeps its layers.
+// A layer's life, and the indexes that are kept with it.
 #ifndef GWI_MAP_LAYER_CACHE_H
 #define GWI_MAP_LAYER_CACHE_H
 
@@ -8,10 +8,10 @@
 #include "weights.h"
 
 // Both of these are quick, and leave the work to gwi_layer_make_ready(). A new layer starts as a
-// copy of `model`, with its indexes, if that is not null. Only a layer's sole holder may aim it
-// again.
+// copy of `model`, with its indexes, if that is not null. It is an excerpt if that is not
+// null. Only a whole layer's sole holder may aim it again.
 gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snapshot snapshot,
-                           gwi_layer *model, gwi_layer **layer);
+                           gwi_layer *model, const gw_rect *excerpt, gwi_layer **layer);
 void gwi_layer_aim(gwi_layer *layer, gwi_scale scale, gwi_snapshot snapshot);
 
 // The snapshot that it shows, or will once it is ready.
@@ -65,23 +65,5 @@ void *gwi_layer_peek_index(gwi_layer *layer, const gwi_index_kind *kind);
 
 // Whether some thread is building the index now, so that to ask for it would be to wait.
 bool gwi_layer_is_building(gwi_layer *layer, const gwi_index_kind *kind);
-
-// ---- The pool
-
-// The layers that a map keeps, for all its versions.
-//
-// A layer that nobody holds is patched to whichever snapshot is asked for next. One that is held is
-// copied, and the two then serve by turns. So each kind of layer is built once, and a game that
-// edits its map while jobs run pays only for its edits.
-
-typedef struct gwi_layer_pool gwi_layer_pool;
-
-gw_status gwi_layer_pool_create(gwi_allocator *allocator, gwi_layer_pool **pool);
-gwi_layer_pool *gwi_layer_pool_retain(gwi_layer_pool *pool);
-void gwi_layer_pool_release(gwi_layer_pool *pool); // Takes null.
-
-// A layer of that snapshot, to be made ready and then released. It is quick.
-gw_status gwi_take_layer(gwi_layer_pool *pool, const gwi_layer_kind *kind, gwi_snapshot snapshot,
-                         gwi_layer **layer);
 
 #endif

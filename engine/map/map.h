@@ -2,7 +2,7 @@
 #ifndef GWI_MAP_MAP_H
 #define GWI_MAP_MAP_H
 
-#include "layer_cache.h"
+#include "layer_pool.h"
 
 gw_status gwi_check_map_size(int32_t width, int32_t height);
 

@@ -168,10 +168,6 @@ static gw_status scan(scanner state) {
     return status;
 }
 
-gw_status gwi_nearest_open(gwi_nearest *nearest) {
-    return scan((scanner){nearest, .bounds = gwi_layer_rect(nearest->layer)});
-}
-
 gw_status gwi_nearest_reachable(gwi_nearest *nearest, const gwi_regions *regions, gw_point start) {
     gwi_reachable reachable;
     gw_status status = gwi_reachable_open(&reachable, regions, start);
@@ -190,14 +186,60 @@ bool gwi_may_hold_nearest(const gwi_nearest *nearest, gw_rect window) {
                        (goal_list){nearest->goals, nearest->goal_count, NULL}) <= nearest->best;
 }
 
-gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point) {
-    if (!layer->census.open)
-        return GW_OK;
+static bool is_all_wall(const gwi_layer *layer, gw_rect rect) {
+    gwi_cell any = 0;
+    GWI_COUNT_WORK(rect.width * rect.height / 8);
+    for (int32_t y = rect.y; y < rect.y + rect.height && !any; y++) {
+        const gwi_cell *row = layer->cells + gwi_layer_offset(layer, (gw_point){rect.x, y});
+        for (int32_t x = 0; x < rect.width; x++)
+            any |= row[x];
+    }
+    return !any;
+}
+
+// The map is taken in blocks, by their distance and then their number. A turn is those two
+// together.
+enum { BLOCK_SIDE = 256, MOST_BLOCKS = GW_MAX_SIDE / BLOCK_SIDE * (GW_MAX_SIDE / BLOCK_SIDE) };
+
+static int64_t next_turn(const gwi_layer *layer, gw_rect goal, int64_t first, gw_rect *block) {
+    int64_t turn = INT64_MAX, number = 0;
+    for (int32_t y = 0; y < layer->height; y += BLOCK_SIDE)
+        for (int32_t x = 0; x < layer->width; x += BLOCK_SIDE, number++) {
+            const gw_rect rect = {x, y, GWI_MIN(BLOCK_SIDE, layer->width - x),
+                                  GWI_MIN(BLOCK_SIDE, layer->height - y)};
+            const int64_t own = gwi_distance_at_least(layer, rect, goal) * MOST_BLOCKS + number;
+            if (own >= first && own < turn) {
+                turn = own;
+                *block = rect;
+            }
+        }
+    GWI_COUNT_WORK(8 * number);
+    return turn;
+}
+
+gw_status gwi_keep_moving(const gwi_layer *layer, gwi_moving *moving, const gwi_pace *pace,
+                          gw_point *point) {
     const gw_rect goal = gwi_rect_at(*point);
     gwi_points cells = {.allocator = layer->engine->allocator};
-    const gw_status status = gwi_nearest_open(&(gwi_nearest){layer, &goal, 1, INT64_MAX, &cells});
-    if (status == GW_OK && cells.items)
-        *point = cells.items[0];
+    gw_status status = GW_OK;
+    while (layer->census.open && status == GW_OK) {
+        gwi_nearest nearest = {layer, &goal, 1, moving->found ? moving->best : INT64_MAX, &cells};
+        gw_rect block = {0};
+        const int64_t turn = next_turn(layer, goal, moving->turn, &block);
+        if (turn == INT64_MAX || turn / MOST_BLOCKS > nearest.best) {
+            *point = moving->cell;
+            break;
+        }
+        cells.count = 0;
+        status = moving->found ? gwi_points_add(&cells, moving->cell) : GW_OK;
+        if (status == GW_OK && !is_all_wall(layer, block))
+            status = scan((scanner){&nearest, .bounds = block});
+        if (status != GW_OK)
+            break;
+        *moving = (gwi_moving){turn + 1, cells.count > 0, nearest.best,
+                               cells.count ? *cells.items : *point};
+        status = gwi_pace_check(pace);
+    }
     gwi_free(cells.items);
     return status;
 }

@@ -30,7 +30,6 @@ typedef struct gwi_nearest {
 
 // Each of these looks among some more cells.
 
-gw_status gwi_nearest_open(gwi_nearest *nearest);
 gw_status gwi_nearest_reachable(gwi_nearest *nearest, const gwi_regions *regions, gw_point start);
 // Those of a window whose cost is finite.
 gw_status gwi_nearest_costed(gwi_nearest *nearest, gw_rect window, const double *costs);
@@ -38,7 +37,22 @@ gw_status gwi_nearest_costed(gwi_nearest *nearest, gw_rect window, const double 
 // Whether a window may hold a cell that is as near as the best so far.
 bool gwi_may_hold_nearest(const gwi_nearest *nearest, gw_rect window);
 
-// The first of the open cells that are nearest to a point, or the point itself if there are none.
-gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point);
+// How far a move to open ground has got. It starts as zeros.
+typedef struct gwi_moving {
+    int64_t turn;
+    bool found; // If so, the best cell so far and its distance follow.
+    int64_t best;
+    gw_point cell;
+} gwi_moving;
+
+// Moves a point to the first of the open cells that are nearest to it, if there are any. It may be
+// paused.
+gw_status gwi_keep_moving(const gwi_layer *layer, gwi_moving *moving, const gwi_pace *pace,
+                          gw_point *point);
+
+// The same, all at once.
+static inline gw_status gwi_move_to_open(const gwi_layer *layer, gw_point *point) {
+    return gwi_keep_moving(layer, &(gwi_moving){0}, NULL, point);
+}
 
 #endif

@@ -153,7 +153,7 @@ static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
                                 sizeof *pieces);
     if (!pieces)
         return GW_OUT_OF_MEMORY;
-    rect = gwi_rect_grow(rect, 0, 0, gwi_layer_rect(layer));
+    rect = gwi_rect_grow(rect, 0, 0, layer->ground);
     pieces[patch->piece_count++] = (piece){rect, false};
     patch->pieces = pieces;
     return GW_OK;
@@ -168,9 +168,9 @@ static gw_status cut_into_pieces(gwi_patch *patch, size_t cells) {
     const int32_t fitting = GWI_MAX((int32_t)sqrt((double)cells / 2), size / 4);
     const int32_t span = gwi_small_tiles(GWI_MIN(UNITS_PER_PIECE * size, fitting));
     const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / 2 / TILE / span, span * TILE);
-    const int32_t down = gwi_small_tiles(layer->height);
+    const int32_t down = gwi_small_tiles(layer->ground.y + layer->ground.height);
     patch->piece_count = 0;
-    for (int32_t top = 0; top < down; top += span) {
+    for (int32_t top = layer->ground.y / TILE; top < down; top += span) {
         gw_rect rect = {0, top * TILE, 0, span * TILE};
         for (int32_t word = 0; word < dirty.pitch; word++) {
             uint64_t bits = 0;
@@ -251,8 +251,8 @@ gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot af
     if (before.weights) {
         compare_occupied(made, before.occupied, after.occupied);
     } else {
-        gwi_add_tiles(made->dirty, gwi_layer_rect(layer));
-        gwi_rects_add(&made->changed, gwi_layer_rect(layer));
+        gwi_add_tiles(made->dirty, layer->ground);
+        gwi_rects_add(&made->changed, layer->ground);
         made->compared = gwi_band_count(after.weights);
     }
     *patch = made;
@@ -270,7 +270,9 @@ gw_status gwi_patch_advance(gwi_patch *patch, size_t cells, bool *done) {
     if (patch->next_piece < patch->piece_count)
         return GW_OK;
     sum_up(patch);
-    GWI_TRY(gwi_relink(&patch->links, cells, done));
+    *done = gwi_is_excerpt(patch->job.layer);
+    if (!*done)
+        GWI_TRY(gwi_relink(&patch->links, cells, done));
     for (size_t i = 0; *done && i < patch->links.new_ends.count; i++)
         note_change(patch, patch->links.new_ends.items[i], EDITED);
     return GW_OK;

@@ -288,7 +288,8 @@ bool gwi_layer_has_had_labels(gwi_layer *layer) {
 bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us) {
     void *index = NULL;
     *price_us = 0;
-    if (gwi_layer_labels(layer) || gwi_layer_index(layer, &labels, NULL, &index) != GW_OK)
+    if (gwi_is_excerpt(layer) || gwi_layer_labels(layer) ||
+        gwi_layer_index(layer, &labels, NULL, &index) != GW_OK)
         return false;
     gwi_regions *regions = index;
     const double cells =

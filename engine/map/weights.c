@@ -234,12 +234,20 @@ static void list_bytes(const gwi_band *band, size_t count) {
     }
 }
 
+gw_status gwi_weights_list_bytes(const gwi_weights *weights, const gwi_pace *pace) {
+    for (size_t i = 0; i < gwi_band_count(weights); i++)
+        if (!atomic_load(&weights->bands[i].memory->bytes[0])) {
+            list_bytes(&weights->bands[i], cells_in_band(weights, i));
+            GWI_TRY(gwi_pace_check(pace));
+        }
+    return GW_OK;
+}
+
 gwi_byte_set gwi_weights_bytes(const gwi_weights *weights) {
     gwi_byte_set set = {{0}};
+    (void)gwi_weights_list_bytes(weights, NULL);
     for (size_t i = 0; i < gwi_band_count(weights); i++) {
         const gwi_band *band = &weights->bands[i];
-        if (!atomic_load(&band->memory->bytes[0]))
-            list_bytes(band, cells_in_band(weights, i));
         for (int word = 0; word < GWI_BYTE_SET_WORDS; word++)
             set.words[word] |= gwi_load_relaxed(&band->memory->bytes[word]);
     }

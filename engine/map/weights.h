@@ -5,6 +5,7 @@
 #define GWI_MAP_WEIGHTS_H
 
 #include "edges.h"
+#include "engine/core/pace.h"
 #include "engine/rules/position.h"
 #include "engine/rules/units.h"
 
@@ -74,8 +75,10 @@ void gwi_weights_sum_up(gwi_weights *weights);
 // Lists the first `capacity` edges, in order.
 void gwi_weights_list_edges(const gwi_weights *weights, gw_edge *list, size_t capacity);
 
-// The bytes that a map of bytes holds, and 0. It reads each band that was edited since the last
-// call.
+// Reads each band of a map of bytes that was edited since the last call. It may be paused.
+gw_status gwi_weights_list_bytes(const gwi_weights *weights, const gwi_pace *pace);
+
+// Does that, and gives the bytes that the map holds, and 0.
 gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 
 // Names the first cell of a rectangle whose weight is negative, NaN or out of range.

@@ -48,7 +48,7 @@ static void release(gw_job *job) {
 
 static gw_status answer(gw_job *job) {
     gwi_request *request = &job->request;
-    GWI_TRY(gwi_request_open(request));
+    GWI_TRY(gwi_request_open_near(request));
     if (request->kind == GWI_FOR_PREPARING)
         return gwi_prepare(request, &(size_t){0});
     if (request->kind == GWI_FOR_PATH)

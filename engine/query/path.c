@@ -199,11 +199,37 @@ static path_builder builder_for(const gwi_path_finder *finder) {
                           .smooths = gwi_request_has(request, GW_SMOOTH)};
 }
 
+// Ends are moved only on a whole layer. On an excerpt, a failure that would move one leads to more
+// ground. End the finder even after a failure.
+static gw_status find(gwi_path_finder *finder, gwi_request *request, bool *again) {
+    const uint64_t flags = request->query.flags;
+    const uint64_t moves_start = flags & (GW_MOVE_BLOCKED_START | GW_WALK_OUT);
+    if (request->margin)
+        request->query.flags &= ~(moves_start | GW_ALLOW_PARTIAL);
+    GWI_TRY(gwi_path_finder_begin(finder, request));
+    GWI_TRY(gwi_path_finder_advance(finder, UINT64_MAX));
+    request->query.flags = flags;
+    const gw_outcome outcome = finder->outcome;
+    const bool moves = outcome == GW_START_BLOCKED ? moves_start : flags & GW_ALLOW_PARTIAL;
+    const uint64_t to_beat = outcome == GW_FOUND     ? finder->route.cost
+                             : moves                 ? GWI_NO_COST - 1
+                             : outcome == GW_NO_PATH ? request->setup.limit
+                                                     : 0;
+    if (gwi_request_is_proved(request, to_beat))
+        return GW_OK;
+    *again = true;
+    gwi_path_finder_end(finder);
+    *finder = (gwi_path_finder){0};
+    return gwi_request_widen(request, to_beat);
+}
+
 gw_status gwi_answer_path(gwi_request *request, gw_path **path) {
     gwi_path_finder finder;
-    gw_status status = gwi_path_finder_begin(&finder, request);
-    if (status == GW_OK)
-        status = gwi_path_finder_advance(&finder, UINT64_MAX);
+    gw_status status = GW_OK;
+    for (bool again = true; again && status == GW_OK;) {
+        again = false;
+        status = find(&finder, request, &again);
+    }
     if (status == GW_OK) {
         path_builder builder = builder_for(&finder);
         status = build_path(&builder, &request->setup.pace, path);

@@ -288,7 +288,7 @@ static gw_status find_starts(gwi_path_finder *finder) {
     }
     if (!finder->starts.count) {
         if (!gwi_layer_cell(layer, start) && gwi_request_has(request, GW_MOVE_BLOCKED_START))
-            GWI_TRY(gwi_move_to_open(layer, &start));
+            GWI_TRY(gwi_keep_moving(layer, &finder->moving, &request->setup.pace, &start));
         if (!gwi_layer_cell(layer, start))
             return finish(finder, GW_START_BLOCKED);
         GWI_TRY(gwi_points_add(&finder->starts, start));

@@ -25,6 +25,7 @@ typedef struct gwi_path_finder {
     gwi_request *request;
     gwi_stage stage;
     gwi_walk_out walk;
+    gwi_moving moving;
     gwi_points starts;
     size_t next_start;
     gwi_stage aim;            // The stage of the search from each start.

@@ -82,7 +82,7 @@ void gwi_warm_kernels(gw_engine *engine) {
     gwi_layer *layer = NULL;
     if (gwi_weights_create(engine, SIDE, SIDE, false, weights, &snapshot.weights) == GW_OK &&
         gwi_choose_scale(&kind, snapshot.weights, &scale) == GW_OK &&
-        gwi_layer_create(&kind, scale, snapshot, NULL, &layer) == GW_OK &&
+        gwi_layer_create(&kind, scale, snapshot, NULL, NULL, &layer) == GW_OK &&
         gwi_layer_make_ready(layer, NULL) == GW_OK)
         for (size_t i = 0; i < engine->built_in_count; i++)
             if (engine->built_in[i]->info.needs_gpu)

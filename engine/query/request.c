@@ -282,12 +282,29 @@ static gw_status vacate_own_cells(const gwi_request *request, gwi_snapshot *snap
     return status;
 }
 
+// The box round its goals, the cells within reach of them, and a path's start, with a margin.
+static gw_rect box_of_ends(const gwi_request *request, int32_t margin) {
+    const gw_query *query = &request->query;
+    gw_rect box = gwi_goal_rect(query, 0);
+    for (size_t i = 1; i < gwi_goal_count(query); i++)
+        box = gwi_rect_join(box, gwi_goal_rect(query, i));
+    if (request->kind == GWI_FOR_PATH)
+        box = gwi_rect_join(box, gwi_rect_at(query->start));
+    // Lines of hexes are a little less than 1 apart.
+    margin += (int32_t)ceil(fmin(1.2 * query->within, GW_MAX_SIDE));
+    return (gw_rect){box.x - margin, box.y - margin, box.width + 2 * margin,
+                     box.height + 2 * margin};
+}
+
 gw_status gwi_request_take_layer(const gwi_request *request, const gwi_layer_kind *rules,
                                  gwi_layer **layer) {
     gwi_snapshot snapshot = gwi_snapshot_retain(request->snapshot);
     gw_status status = vacate_own_cells(request, &snapshot);
     if (status == GW_OK)
-        status = gwi_take_layer(request->layers, rules, snapshot, layer);
+        status =
+            gwi_take_layer(request->layers, rules, snapshot,
+                           request->margin ? box_of_ends(request, request->margin) : (gw_rect){0},
+                           &request->setup.pace, layer);
     gwi_snapshot_release(&snapshot);
     return status;
 }
@@ -310,8 +327,9 @@ gw_status gwi_request_open(gwi_request *request) {
     }
     gwi_layer *layer = setup->layer;
     GWI_ASSERT(layer);
+    request->margin = gwi_is_excerpt(layer) ? request->margin : 0;
     GWI_TRY(gwi_layer_make_ready(layer, &setup->pace));
-    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE &&
+    if (layer->width * layer->height <= MOST_CELLS_LABELLED_AT_ONCE && !request->margin &&
         !request->snapshot.occupied && !request->single_use && !gwi_layer_has_had_labels(layer))
         GWI_TRY(gwi_layer_label(layer, &setup->pace, NULL));
     request->opened = true;
@@ -335,10 +353,52 @@ gw_status gwi_request_open(gwi_request *request) {
     return request->choice.named ? gwi_fits(setup, request->choice.named) : GW_OK;
 }
 
+// A way that leaves an excerpt must cross its margin. A path must then cross it again, unless a
+// link brings it back.
+static uint64_t margin_for(const gwi_request *request, uint64_t cost) {
+    const gwi_layer *layer = request->setup.layer;
+    const bool returns =
+        request->kind == GWI_FOR_PATH && !request->snapshot.weights->edges.counts[GW_EDGE_LINK];
+    return cost == GWI_NO_COST
+               ? 3 * (uint64_t)request->margin
+               : cost / GWI_MIN(layer->cheapest_straight, layer->cheapest_diagonal) /
+                         (returns ? 2 : 1) +
+                     1;
+}
+
+bool gwi_request_is_proved(const gwi_request *request, uint64_t cost) {
+    return !request->margin || margin_for(request, cost) <= (uint64_t)request->margin;
+}
+
+gw_status gwi_request_widen(gwi_request *request, uint64_t cost) {
+    request->margin = (int32_t)GWI_MIN(margin_for(request, cost), GW_MAX_SIDE);
+    gwi_layer_release(request->setup.layer);
+    request->setup.layer = NULL;
+    request->opened = false;
+    request->report.ms += gwi_now_ms() - request->busy_since;
+    return gwi_request_open(request);
+}
+
+gw_status gwi_request_open_near(gwi_request *request) {
+    const gw_query *query = &request->query;
+    const bool is_range = request->kind == GWI_FOR_FIELD &&
+                          gwi_request_has(request, GW_LIMIT_COST) && !query->stop_count &&
+                          !request->snapshot.weights->edges.counts[GW_EDGE_LINK];
+    // A named strategy breaks ties by the whole layer.
+    if (!request->choice.named && (is_range || request->kind == GWI_FOR_PATH)) {
+        const gw_rect ends = box_of_ends(request, 0);
+        request->margin = is_range ? GWI_SMALL_TILE : 3 * GWI_MAX(ends.width, ends.height) / 4 + 4;
+    }
+    GWI_TRY(gwi_request_open(request));
+    while (is_range && !gwi_request_is_proved(request, request->setup.limit))
+        GWI_TRY(gwi_request_widen(request, request->setup.limit));
+    return GW_OK;
+}
+
 gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map *map,
                             const gw_query *query) {
     GWI_TRY(gwi_request_make(request, kind, map, query));
-    return gwi_request_open(request);
+    return gwi_request_open_near(request);
 }
 
 gwi_request gwi_request_part(const gwi_request *whole, gwi_request_kind kind) {

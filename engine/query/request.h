@@ -4,7 +4,7 @@
 #define GWI_QUERY_REQUEST_H
 
 #include "engine/auto/auto.h"
-#include "engine/map/layer_cache.h"
+#include "engine/map/layer_pool.h"
 
 typedef enum gwi_request_kind {
     GWI_ABOUT_MAP, // The ends are unused in this and the next two.
@@ -31,6 +31,8 @@ typedef struct gwi_request {
     bool opened;
     bool borrows, borrows_layer; // It is part of another request, which holds these for it.
     bool single_use;             // Its map will serve no other request.
+    // If this is not 0, its layer may be an excerpt that reaches so many cells beyond its ends.
+    int32_t margin;
     double base; // What a field's cheapest goal starts at. Its search counts from there.
     gwi_setup setup;
     gwi_choice choice;
@@ -51,7 +53,17 @@ gw_status gwi_request_make_without_map(gwi_request *request, gwi_request_kind ki
 // paused.
 gw_status gwi_request_open(gwi_request *request);
 
-// Both of those.
+// The same, but the layer may be an excerpt if the request is for a path between near ends, or for
+// a field with a low limit. A path that is found there must then be proved.
+gw_status gwi_request_open_near(gwi_request *request);
+
+// Whether its layer holds every way that costs no more than that, which may be GWI_NO_COST.
+bool gwi_request_is_proved(const gwi_request *request, uint64_t cost);
+
+// Opens it again with more ground, if it does not.
+gw_status gwi_request_widen(gwi_request *request, uint64_t cost);
+
+// Makes a request, and opens it in that way.
 gw_status gwi_request_begin(gwi_request *request, gwi_request_kind kind, gw_map *map,
                             const gw_query *query);
 void gwi_request_close(gwi_request *request);

@@ -259,6 +259,63 @@ static void try_batch(world *own) {
     gw_batch_free(costs_alone);
 }
 
+// Its ends are near one of the map's edges, if it has any, and its rules are seldom the last one's.
+static gw_query short_query(world *own) {
+    gw_query query = path_query(own);
+    const plain_map *plain = &own->plain;
+    const gw_point middle = plain->edge_count && one_in(own, 2)
+                                ? plain->edges[below(own, (int)plain->edge_count)].from
+                                : query.start;
+    gw_point *points[] = {&query.start,   &query.goal,       &own->goals[0],
+                          &own->goals[1], &own->occupied[0], &own->occupied[1]};
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        points[i]->x = (int)fmin(abs(middle.x + below(own, 21) - 10), plain->width - 1);
+        points[i]->y = (int)fmin(abs(middle.y + below(own, 21) - 10), plain->height - 1);
+    }
+    query.area_count = 0;
+    query.goal_count = query.goal_count ? 2 : 0;
+    query.flags = (query.flags & ~(uint64_t)(GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) | GW_REPRODUCIBLE |
+                  (one_in(own, 2) ? GW_MEAN_STEP : 0) | (one_in(own, 2) ? GW_EQUAL_DIAGONALS : 0);
+    if (query.moves <= GW_MOVES_FOUR) {
+        query.moves = (gw_moves)below(own, 4);
+        query.agent_size = 1 + below(own, 3);
+    }
+    return query;
+}
+
+// Only "auto" searches an excerpt, so `sequential` has the whole layer's answer.
+static void try_excerpts(world *own) {
+    gw_query query = short_query(own);
+    gw_path *paths[2] = {NULL};
+    gw_field *fields[2] = {NULL};
+    const bool ranges = one_in(own, 3);
+    query.flags |= ranges ? GW_LIMIT_COST | (one_in(own, 2) ? GW_OUTWARD : 0) : 0;
+    query.max_cost /= ranges ? 4 : 1;
+    for (int whole = 0; whole < 2; whole++) {
+        query.strategy = whole ? "sequential" : "auto";
+        expect_ok(ranges ? gw_build_field(own->map, &query, &fields[whole])
+                         : gw_find_path(own->map, &query, &paths[whole]));
+    }
+    const size_t cells = (size_t)own->plain.width * (size_t)own->plain.height;
+    expect(own, ranges ? !memcmp(fields[0]->costs, fields[1]->costs, cells * sizeof(double)) &&
+                             !memcmp(fields[0]->directions, fields[1]->directions, cells)
+                       : same_path(paths[0], paths[1]));
+    for (int whole = 0; whole < 2; whole++) {
+        gw_path_free(paths[whole]);
+        gw_field_free(fields[whole]);
+    }
+}
+
+START_TEST(an_excerpt_gives_the_whole_layers_answer) {
+    for (uint64_t seed = 600000; seed < 600060 && !testing_gpu(); seed++) {
+        world own;
+        open_world(&own, test_engine(), "auto", 420, seed);
+        for (int i = 0; i < 24 && own.plain.width > 100 && own.plain.height > 100; i++)
+            try_excerpts(&own);
+        close_world(&own);
+    }
+}
+
 START_TEST(paths_match_the_reference) {
     try_worlds(_i, 100000, try_path);
 }
@@ -268,5 +325,6 @@ START_TEST(batches_match_the_reference) {
 }
 
 Suite *model_paths_suite(void) {
-    return make_suite("paths", NULL, TESTS(paths_match_the_reference, batches_match_the_reference));
+    return make_suite("paths", TESTS(an_excerpt_gives_the_whole_layers_answer),
+                      TESTS(paths_match_the_reference, batches_match_the_reference));
 }

@@ -73,10 +73,57 @@ START_TEST(a_new_unit_size_gets_its_layer_in_slices) {
     stop_meter();
 }
 
+START_TEST(what_a_new_query_needs_of_the_map_is_made_in_slices) {
+    start_meter("open:1400", 0);
+    gw_query query = query_between(NULL, (gw_point){700, 700}, (gw_point){709, 705});
+    query.agent_size = 200;
+    expect_brief_calls(&query, GW_FOUND);
+
+    // The table's scale depends on whether the map holds the byte 2.
+    board_fill(&meter.board, (gw_rect){0, 0, 1, 1}, 3);
+    query.agent_size = 1;
+    query.costs = (gw_cost[]){{1, 10}, {3, 10}};
+    query.cost_count = 2;
+    expect_brief_calls(&query, GW_FOUND);
+    stop_meter();
+}
+
+START_TEST(a_start_is_moved_out_of_a_huge_wall_in_slices) {
+    start_meter("open:3400", 0);
+    board_fill(&meter.board, (gw_rect){3, 3, 3397, 3397}, 0);
+    gw_query query = query_between(NULL, (gw_point){3000, 3001}, (gw_point){0, 3001});
+    query.flags = GW_MOVE_BLOCKED_START;
+    expect_ok(gw_map_supports(meter.board.map, &query));
+    expect_brief_calls(&query, GW_FOUND);
+    stop_meter();
+}
+
+// Each pair of cells has a link, a one-way step and a thin wall.
+START_TEST(many_edges_are_taken_in_and_edited_in_slices) {
+    enum { SIDE = 512 };
+    static gw_edge edges[3 * SIDE * SIDE / 2];
+    start_meter("open:512", 0);
+    for (int32_t i = 0; i < (int32_t)COUNT_OF(edges); i++) {
+        const gw_point from = {i / 3 * 2 % SIDE, i / 3 * 2 / SIDE};
+        const gw_point to = {from.x + (i % 3 != GW_EDGE_THIN_WALL),
+                             (from.y + (i % 3 != GW_EDGE_BLOCKED_STEP)) % SIDE};
+        edges[i] = (gw_edge){from, to, (gw_edge_kind)(i % 3), 2};
+    }
+    const gw_query query = query_between(NULL, (gw_point){1, 0}, (gw_point){1, 5});
+    expect_ok(gw_map_add_edges(meter.board.map, edges, COUNT_OF(edges)));
+    expect_brief_calls(&query, GW_FOUND);
+    expect_ok(gw_map_remove_edges(meter.board.map, edges, 1));
+    expect_brief_calls(&query, GW_FOUND);
+    stop_meter();
+}
+
 Suite *budgets_suite(void) {
     return make_suite("budgets",
                       TESTS(a_walled_in_goal_is_ruled_out_in_slices,
                             a_partial_path_is_found_in_slices,
+                            what_a_new_query_needs_of_the_map_is_made_in_slices,
+                            many_edges_are_taken_in_and_edited_in_slices,
+                            a_start_is_moved_out_of_a_huge_wall_in_slices,
                             a_long_path_is_traced_and_smoothed_in_slices),
                       TESTS(a_new_unit_size_gets_its_layer_in_slices));
 }

@@ -167,9 +167,50 @@ START_TEST(reproducible_paths_get_landmarks_on_a_prepared_flat_map) {
     stop_meter();
 }
 
+START_TEST(short_searches_under_many_rules_need_only_their_own_ground) {
+    gw_query query = query_on_a_warm_map(8);
+    gw_field *field = NULL;
+    expect_ok(gw_build_field(meter.board.map, &query, &field));
+    query.flags = GW_LIMIT_COST;
+    query.max_cost = 12;
+    for (query.agent_size = 1; query.agent_size <= 40; query.agent_size++) {
+        ck_assert(path_work(&query, GW_FOUND) < LITTLE);
+        expect_ok(gw_build_field(meter.board.map, &query, &field));
+        ck_assert(query.agent_size == 1 || work_done() < LITTLE);
+    }
+    gw_field_free(field);
+    stop_meter();
+}
+
+// Every step leads east or south, so each cell is a region of its own.
+START_TEST(a_short_path_among_a_million_regions_takes_little_work) {
+    gw_query query = query_on_a_warm_map(8);
+    static gw_edge row[2 * SIDE];
+    for (int32_t y = 0; y < SIDE; y++) {
+        for (int32_t x = 0; x < SIDE; x++) {
+            row[x] = (gw_edge){{x, y}, {(x + SIDE - 1) % SIDE, y}, GW_EDGE_BLOCKED_STEP, 0};
+            row[SIDE + x] = (gw_edge){{x, y}, {x, (y + SIDE - 1) % SIDE}, GW_EDGE_BLOCKED_STEP, 0};
+        }
+        expect_ok(gw_map_add_edges(meter.board.map, row, COUNT_OF(row)));
+    }
+    size_t regions = 0;
+    query.moves = GW_MOVES_FOUR;
+    expect_ok(gw_map_count_regions(meter.board.map, &query, &regions));
+    ck_assert_uint_eq(regions, (size_t)SIDE * SIDE);
+    for (int i = 0; i < 25; i++) {
+        const gw_point way = {i % 5 * 4 - 8, i / 5 * 4 - 8};
+        query.goal = (gw_point){MIDDLE.x + way.x, MIDDLE.y + way.y};
+        ck_assert_uint_lt(path_work(&query, way.x < 0 || way.y < 0 ? GW_NO_PATH : GW_FOUND),
+                          LITTLE);
+    }
+    stop_meter();
+}
+
 Suite *calls_suite(void) {
     return make_suite("calls",
                       TESTS(reach_is_kept_up_to_date_round_each_edit,
+                            short_searches_under_many_rules_need_only_their_own_ground,
+                            a_short_path_among_a_million_regions_takes_little_work,
                             a_small_field_that_is_reused_touches_only_its_own_cells,
                             a_limit_adds_no_flood_to_a_short_partial_path,
                             the_nearest_of_many_goals_is_a_short_search,
