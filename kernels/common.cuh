@@ -28,8 +28,7 @@ static __device__ __forceinline__ Cost rounded(float weight, gwi_length length) 
 template <class Cost>
 static __device__ __forceinline__ Cost scaled_bound(int32_t bound, float scale) {
     constexpr float MOST = sizeof(Cost) == sizeof(Narrow) ? 0x7Fp24F : 0x1p61F;
-    return scale > 0 ? static_cast<Cost>(fminf(static_cast<float>(bound) * scale, MOST))
-                     : static_cast<Cost>(bound);
+    return static_cast<Cost>(fminf(static_cast<float>(bound) * scale, MOST));
 }
 
 // Reads a word that another block may be writing.

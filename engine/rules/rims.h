@@ -66,7 +66,7 @@ GWI_INLINE int32_t gwi_potential(uint32_t stored, int table_number) {
 typedef struct gwi_landmark_tables {
     const uint32_t *items[GWI_MOST_GRID_LANDMARKS];
     gwi_steps steps; // In the tables' unit. Its weights are the host's.
-    float scale;     // Turns a bound into the layer's unit. It is 0 if the two are the same.
+    float scale;     // Turns a bound into the layer's unit.
 } gwi_landmark_tables;
 
 // The tables that one search consults, which are of both kinds by turns if it has the choice.

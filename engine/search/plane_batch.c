@@ -14,6 +14,7 @@ typedef struct chunks {
     const gwi_batch_task *task;
     gwi_plane_set set;
     size_t capacity;
+    bool wide;
     // The chunk in hand: its pairs, in order, and their routes.
     size_t *indexes;
     gwi_route *routes;
@@ -27,7 +28,7 @@ static gw_status open_planes(chunks *work) {
                             .target_count = 1,
                             .report = work->task->report};
     for (;; work->capacity /= 2) {
-        const gw_status status = gwi_plane_set_open(&work->set, &shape, work->capacity, false);
+        const gw_status status = gwi_plane_set_open(&work->set, &shape, work->capacity, work->wide);
         if (status != GW_OUT_OF_MEMORY || work->capacity == 1)
             return status;
         gwi_plane_set_close(&work->set);
@@ -88,14 +89,14 @@ static gw_status answer_pair(void *context, gwi_answer *answer) {
     return GW_OK;
 }
 
-gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most) {
+gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide) {
     gw_engine *engine = task->setup->engine;
     gwi_allocator *allocator = gwi_engine_allocator(engine);
     // Half of the budget is left for the solver, for wide costs and for other threads.
     const size_t bytes = GWI_MIN(gwi_device_available(engine->device) / 2, MOST_BYTES);
     const size_t fit = bytes / (gwi_layer_area(task->setup->layer) * (sizeof(uint32_t) + 1));
     const size_t planes = GWI_MAX(GWI_MIN(GWI_MIN(most, fit), task->count), 1);
-    chunks work = {.task = task, .capacity = planes};
+    chunks work = {.task = task, .capacity = planes, .wide = wide};
     work.routes = gwi_alloc(allocator, planes, sizeof *work.routes + sizeof *work.indexes);
     if (!work.routes)
         return GW_OUT_OF_MEMORY;

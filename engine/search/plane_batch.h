@@ -4,7 +4,7 @@
 
 #include "strategy.h"
 
-// Runs at most `most` searches at a time.
-gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most);
+// Runs at most `most` searches at a time, with `wide` costs if those are known to be needed.
+gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide);
 
 #endif

@@ -102,7 +102,13 @@ typedef struct gwi_batch_task {
     size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
     gwi_points *waypoints; // Empty on entry.
     gw_report *report;
+// 0, unless the strategy `batches_reach`. Any open cell that is this near to a goal, as
+    // gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y and
+    // x. The strategy may give such a pair the outcome GWI_UNANSWERED, and leave it to the engine.
+    int64_t reach;
 } gwi_batch_task;
+
+enum { GWI_UNANSWERED = UINT8_MAX };
 
 // The answer to one pair of a batch, or to one item of a stack.
 typedef struct gwi_answer {
@@ -192,6 +198,7 @@ struct gwi_strategy {
     bool uses_landmarks;
     // A new map runs an empty search, so that the first real one finds a workspace in the pool.
     bool warms_maps;
+ bool batches_reach; // Its `batch` heeds a task's reach.
     const void *variant; // For strategies that share their functions.
 
     // Optional, and quick. "auto" considers only the strategies that have it.

@@ -22,7 +22,7 @@ struct StackTile {
         const uint32_t ahead = gwi_move_bit(side);
         const uint32_t before = lane_in_half() > 0 ? gwi_move_bit((side + turn) & 7) : 0;
         const uint32_t after = lane_in_half() < SMALL - 1 ? gwi_move_bit((side - turn) & 7) : 0;
-        const int first = SmallTile::edge_slot(edge), stride = by_columns ? 1 : SMALL + 1;
+        const int first = edge_slot(edge), stride = by_columns ? 1 : SMALL + 1;
         Cost last = costs[first];
         Cost last_straight = straight[first], last_diagonal = diagonal[first];
         bool fell = false;
@@ -75,7 +75,7 @@ offer_to_neighbours(const StackItem<Cost> &item, const StackTile<Cost> &tile, gw
     for (unsigned index = lane_index(); index < GWI_RIM; index += WARP) {
         const gw_point inner = gwi_rim_cell(static_cast<int>(index));
         const gw_point cell = {origin.x + inner.x, origin.y + inner.y};
-        const int slot = SmallTile::slot_of(inner.x, inner.y);
+        const int slot = small_slot(inner.x, inner.y);
         const Cost cost = tile.costs[slot];
         const uint32_t moves =
             cost < UNREACHED<Cost> ? item.place.map.exits[item.index_of(cell)] : 0;
@@ -111,7 +111,7 @@ static __device__ __forceinline__ void visit_stack_tile(const StackItem<Cost> &i
         loaded[i] = load_fresh(costs + i * WARP);
 #pragma unroll
     for (int i = 0; i < EACH; i++) {
-        const int y = first_row + 2 * i, slot = SmallTile::slot_of(x, y);
+        const int y = first_row + 2 * i, slot = small_slot(x, y);
         const gw_point cell = {origin.x + x, origin.y + y};
         const float weight = item.weight_at(cell);
         tile.cells[slot] = static_cast<gwi_cell>(item.cell_at(cell));
@@ -132,7 +132,7 @@ static __device__ __forceinline__ void visit_stack_tile(const StackItem<Cost> &i
     bool overflowed = false;
 #pragma unroll
     for (int i = 0; i < EACH; i++) {
-        const Cost cost = tile.costs[SmallTile::slot_of(x, first_row + 2 * i)];
+        const Cost cost = tile.costs[small_slot(x, first_row + 2 * i)];
         if (cost < loaded[i])
             atomicMin(costs + i * WARP, cost);
         overflowed |= cost >= ceiling && item.is_within_limit(cost);

@@ -2,16 +2,33 @@
 // that all warps share, and its queue of tiles. All the lanes hold the same state.
 #pragma once
 
-#include "kernels/lanes.cuh"
+#include "warp_tile.cuh"
 #include "warp_work.h"
 
+// A queue's keys have 32 bits, whatever the costs. A wide cost keeps its order in one, much as in a
+// float, though it may then tie with those that are nearly the same.
+constexpr uint32_t NO_KEY = NO_COST<Narrow>;
+
+template <class Cost>
+static __device__ __forceinline__ uint32_t key_for(Cost f) {
+    if constexpr (sizeof(Cost) == sizeof(Narrow))
+        return f;
+    const int dropped = max(39 - __clzll(static_cast<long long>(f)), 0);
+    return (static_cast<uint32_t>(dropped) << 24) + static_cast<uint32_t>(Wide{f} >> dropped);
+}
+
 // All its arrays together take under 2 GiB, so 32 bits index any of them.
+template <class Cost>
 struct WarpMemory : gwi_warp_state {
     const gwi_warp_work &work;
     uint32_t warp;
 
+    __device__ Cost *pages() const {
+        return static_cast<Cost *>(work.pages);
+    }
+
     __device__ uint32_t &entry_of(gwi_position tile) const {
-        return work.directories[(warp * work.down + gwi_position_y(tile)) * work.across +
+        return work.directories[(warp * work.directory_rows + gwi_position_y(tile)) * work.across +
                                 gwi_position_x(tile)];
     }
 
@@ -25,18 +42,30 @@ struct WarpMemory : gwi_warp_state {
 
     __device__ uint32_t page_start(uint32_t index) const {
         const uint32_t page = index < GWI_PAGE_TILES ? warp : page_list()[index / GWI_PAGE_TILES];
-        return page * GWI_PAGE_WORDS;
+        return page * GWI_PAGE_COSTS;
     }
 
-    // Where the rim of a tile starts in the pool, in words, given its directory entry.
+    // Where the rim of a tile starts in the pool, given its directory entry.
     __device__ uint32_t rim_of(uint32_t entry) const {
         const uint32_t index = (entry & 0xFFFF) - 1;
         return page_start(index) + index % GWI_PAGE_TILES * GWI_RIM;
     }
 
-    __device__ uint32_t &number_of(uint32_t index) const {
-        return work
-            .pages[page_start(index) + uint32_t{GWI_PAGE_TILES} * GWI_RIM + index % GWI_PAGE_TILES];
+    __device__ Cost &number_of(uint32_t index) const {
+        return pages()[page_start(index) + uint32_t{GWI_PAGE_TILES} * GWI_RIM +
+                       index % GWI_PAGE_TILES];
+    }
+
+    // The place in the directory of the tile that keeps a link's offer, by its index among the
+    // ends.
+    __device__ gwi_position keeper_of(uint32_t link) const {
+        const auto group = static_cast<int>(link / GWI_RIM);
+        return gwi_position_at(group % work.across, work.down + group / work.across);
+    }
+
+    __device__ Cost offer_of_link(uint32_t link) const {
+        const uint32_t entry = entry_of(keeper_of(link));
+        return entry ? pages()[rim_of(entry) + link % GWI_RIM] : NO_COST<Cost>;
     }
 
     // Looks for a free page at some scattered places in the pool.
@@ -76,8 +105,8 @@ struct WarpMemory : gwi_warp_state {
             number_of(index) = tile;
         }
         for (; tiles < after; tiles++) {
-            uint32_t *rim = work.pages + rim_of(tiles + 1);
-            rim[lane_index()] = rim[WARP + lane_index()] = GWI_NO_NARROW_COST;
+            Cost *rim = pages() + rim_of(tiles + 1);
+            rim[lane_index()] = rim[WARP + lane_index()] = NO_COST<Cost>;
         }
         __syncwarp();
         return true;
@@ -87,7 +116,7 @@ struct WarpMemory : gwi_warp_state {
     __device__ void clear() {
         __syncwarp();
         for (uint32_t index = lane_index(); index < tiles; index += WARP)
-            entry_of(number_of(index)) = 0;
+            entry_of(static_cast<gwi_position>(number_of(index))) = 0;
         __threadfence();
         __syncwarp();
         for (uint32_t i = 1 + lane_index(); i * GWI_PAGE_TILES < tiles; i += WARP)
@@ -96,10 +125,10 @@ struct WarpMemory : gwi_warp_state {
         tiles = queued = 0;
     }
 
-    // Each lane with a key under the unreached cost queues its tile, or lowers its key. A queue is
+    // Each lane with a key under NO_KEY queues its tile, or lowers its key. A queue is
     // only some tens or hundreds long, so it is left unsorted. False if it is full.
     __device__ bool offer(uint32_t key, gwi_position tile, uint32_t entry) {
-        const bool wanted = key < GWI_NO_NARROW_COST, joins = wanted && entry >> 16 == 0;
+        const bool wanted = key < NO_KEY, joins = wanted && entry >> 16 == 0;
         const uint32_t index = claim_index(joins, queued);
         if (queued > work.queue_capacity)
             return false;

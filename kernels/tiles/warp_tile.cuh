@@ -6,7 +6,9 @@
 #include "kernels/lanes.cuh"
 
 constexpr int SMALL = GWI_SMALL_TILE;
-constexpr uint32_t NO_COST = GWI_NO_NARROW_COST;
+
+template <class Cost>
+constexpr Cost NO_COST = static_cast<Cost>(0x0101010101010101ULL * GWI_NO_COST_BYTE);
 
 static __device__ __forceinline__ int lane_in_half() {
     return static_cast<int>(threadIdx.x % SMALL);
@@ -18,33 +20,136 @@ static __device__ __forceinline__ int edge_of_half(bool by_columns) {
     return by_columns ? (second ? 1 : 3) : (second ? 2 : 0);
 }
 
-// The three moves from a cell of a line to the line that lies beyond an edge. Multiplying a cell by
-// one of these takes that move's bit to the top. Those that would leave the ends of the line are 0.
+// Each row is permuted, so that neither a pair of rows nor a pair of columns shares a bank.
+static __device__ __forceinline__ int small_slot(int x, int y) {
+    return (y * (SMALL + 1)) ^ x;
+}
+
+// The slot of this lane's cell in an edge.
+static __device__ __forceinline__ int edge_slot(int edge) {
+    const gw_point cell = gwi_rim_cell(edge * SMALL + lane_in_half());
+    return small_slot(cell.x, cell.y);
+}
+
+// ---- Cells
+//
+// A cell gives its part of a step's cost, and a word of flags that has that step's move bit.
+// Multiplying the flags by a direction's `lift` takes its bit to the top.
+
+// The cell of a plain layer, as it is.
+struct ByteCell {
+    using Cost = Narrow;
+    static constexpr bool IS_FINE = false;
+    uint32_t bits;
+
+    static __device__ ByteCell of(uint32_t cell, float /*weight*/, const gwi_steps & /*steps*/) {
+        return {cell};
+    }
+
+    static __device__ uint32_t lift(int direction) {
+        return 1U << (23 - direction);
+    }
+
+    __device__ uint32_t flags(bool /*diagonal*/) const {
+        return bits;
+    }
+
+    __device__ Cost cost(bool diagonal) const {
+        return gwi_weight(bits) * (diagonal ? GWI_DIAGONAL : GWI_STRAIGHT);
+    }
+};
+
+// The cell of any layer. It has a word for straight steps and one for diagonal ones, each of which
+// holds a cost under its four move bits. So a sweep gets all that it needs in one load.
+template <class CostType>
+struct alignas(2 * sizeof(CostType)) CostedCell {
+    using Cost = CostType;
+    static constexpr bool IS_FINE = true;
+    static constexpr int BELOW_FLAGS = 8 * sizeof(Cost) - 32;
+    Cost straight, slanting;
+
+    // The products gather every other move bit, in the order that `lift` expects.
+    static __device__ CostedCell of(uint32_t cell, float weight, const gwi_steps &steps) {
+        const auto flags = [](uint32_t moves) {
+            return Cost{moves * 0x120000U & 0xF0000000U} << BELOW_FLAGS;
+        };
+        return {flags(cell & 0x5500) | rounded<Cost>(weight, steps.straight),
+                flags(cell >> 1 & 0x5500) | rounded<Cost>(weight, steps.diagonal)};
+    }
+
+    static __device__ uint32_t lift(int direction) {
+        return 0x1428U >> direction / 2 * 4 & 15;
+    }
+
+    __device__ uint32_t flags(bool diagonal) const {
+        return static_cast<uint32_t>((diagonal ? slanting : straight) >> BELOW_FLAGS);
+    }
+
+    __device__ Cost cost(bool diagonal) const {
+        return (diagonal ? slanting : straight) & ~Cost{0} >> 4;
+    }
+};
+
+// One of a layer's cells, with its weight if a sweep will want that.
+struct RawCell {
+    uint32_t bits;
+    float weight;
+
+    template <class Cell>
+    static __device__ __forceinline__ RawCell load(const gwi_cell *cells, const float *weights,
+                                                   int at) {
+        const uint32_t bits = __ldg(cells + at);
+        return {bits, Cell::IS_FINE && weights ? __ldg(weights + at)
+                                               : static_cast<float>(gwi_weight(bits))};
+    }
+};
+
+// What a step pays of each of its cells: all, or nothing.
+struct Shares {
+    uint32_t left, entered;
+
+    template <class Cell>
+    static __device__ __forceinline__ Shares of(const gwi_steps &steps, bool backward) {
+        const gwi_payer payer = gwi_payer_of(Cell::IS_FINE && steps.mean, backward);
+        return {payer & GWI_PAYS_LEFT ? 1U : 0U, payer & GWI_PAYS_ENTERED ? 1U : 0U};
+    }
+};
+
+// An offer that is higher than any cost, unless the cell has the move of that lift.
+template <class Cell, class Cost>
+static __device__ __forceinline__ Cost if_legal(Cost offer, Cell cell, bool diagonal,
+                                                uint32_t lift) {
+    return offer | Cost{~(cell.flags(diagonal) * lift) & 1U << 31} << (8 * sizeof(Cost) - 32);
+}
+
+// ---- Sweeps
+
+// The lifts of the three moves from a cell of a line to the line that lies beyond an edge. Those
+// that would leave the ends of the line are 0.
 struct alignas(16) Pulls {
     uint32_t ahead, before, after;
     int slot; // Of this lane's cell in an edge of the tile.
 
+    template <class Cell>
     static __device__ Pulls from_beyond(int edge, int slot) {
         const int side = 2 * edge, turn = edge < 2 ? -1 : 1;
-        const auto lift = [](int direction) { return 1U << (23 - (direction & 7)); };
-        return {lift(side), lane_in_half() > 0 ? lift(side + turn) : 0,
-                lane_in_half() < SMALL - 1 ? lift(side - turn) : 0, slot};
+        return {Cell::lift(side), lane_in_half() > 0 ? Cell::lift((side + turn) & 7) : 0,
+                lane_in_half() < SMALL - 1 ? Cell::lift((side - turn) & 7) : 0, slot};
     }
 
     // Lowers the cost of a cell by the steps from the last line, of which each lane holds one cell.
-    template <bool BACKWARD>
-    __device__ __forceinline__ uint32_t lower(uint32_t cost, uint32_t cell, uint32_t last,
-                                              uint32_t last_cell) const {
-        const uint32_t weight = gwi_weight(BACKWARD ? last_cell : cell);
-        const uint32_t leaving = last + (BACKWARD ? weight * GWI_DIAGONAL : 0);
-        const uint32_t entering = BACKWARD ? 0 : weight * GWI_DIAGONAL;
-        const uint32_t from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
-        const uint32_t from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
-        const auto if_legal = [cell](uint32_t offer, uint32_t lift) {
-            return offer | (~(cell * lift) & 1U << 31);
-        };
-        return min(min(cost, if_legal(last + weight * GWI_STRAIGHT, ahead)),
-                   min(if_legal(from_before, before), if_legal(from_after, after)));
+    template <class Cell, class Cost>
+    __device__ __forceinline__ Cost lower(Cost cost, Cell cell, Cost last, Cell last_cell,
+                                          Shares pays) const {
+        const Cost leaving = last + last_cell.cost(true) * pays.left;
+        const Cost entering = cell.cost(true) * pays.entered;
+        const Cost from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
+        const Cost from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
+        const Cost from_behind =
+            last + last_cell.cost(false) * pays.left + cell.cost(false) * pays.entered;
+        return min(min(cost, if_legal(from_behind, cell, false, ahead)),
+                   min(if_legal(from_before, cell, true, before),
+                       if_legal(from_after, cell, true, after)));
     }
 };
 
@@ -52,48 +157,54 @@ struct alignas(16) Pulls {
 // than working them out, and there are no registers to keep them in.
 using SweepTable = Pulls[2][WARP];
 
+template <class Cell>
 struct SmallTile {
-    uint32_t costs[SMALL * SMALL];
-    uint32_t cells[SMALL * SMALL];
+    using Cost = typename Cell::Cost;
+    Cell cells[SMALL * SMALL];
+    Cost costs[SMALL * SMALL];
 
-    // Each row is permuted, so that neither a pair of rows nor a pair of columns shares a bank.
-    static __device__ __forceinline__ int slot_of(int x, int y) {
-        return (y * (SMALL + 1)) ^ x;
-    }
-
-    // The slot of this lane's cell in an edge.
-    static __device__ __forceinline__ int edge_slot(int edge) {
-        const gw_point cell = gwi_rim_cell(edge * SMALL + lane_in_half());
-        return slot_of(cell.x, cell.y);
-    }
-
-    // Loads the cells, and leaves them all unreached.
-    __device__ __forceinline__ void load(const gwi_cell *top_left, int pitch) {
+    // Loads the cells from index `first` on, and leaves them all unreached.
+    __device__ __forceinline__ void load(const gwi_cell *layer, const float *weights,
+                                         const gwi_steps &lengths, int first, int pitch) {
         const int x = static_cast<int>(lane_index() % 2 * 8),
                   y = static_cast<int>(lane_index() / 2);
-        const uint4 eight = __ldg(reinterpret_cast<const uint4 *>(top_left + y * pitch + x));
+        first += y * pitch + x;
+        const uint4 eight = __ldg(reinterpret_cast<const uint4 *>(layer + first));
         const uint32_t pairs[4] = {eight.x, eight.y, eight.z, eight.w};
+        float4 halves[2] = {};
+        if (Cell::IS_FINE && weights) {
+            halves[0] = __ldg(reinterpret_cast<const float4 *>(weights + first));
+            halves[1] = __ldg(reinterpret_cast<const float4 *>(weights + first + 4));
+        }
+        const float given[8] = {halves[0].x, halves[0].y, halves[0].z, halves[0].w,
+                                halves[1].x, halves[1].y, halves[1].z, halves[1].w};
         __syncwarp();
 #pragma unroll
         for (int i = 0; i < 8; i++) {
-            cells[slot_of(x + i, y)] = pairs[i / 2] >> (i % 2 * 16);
-            costs[i * WARP + lane_index()] = NO_COST;
+            const uint32_t bits = pairs[i / 2] >> (i % 2 * 16);
+            // Only wide costs bring a plain layer here.
+            const bool plain = sizeof(Cost) == sizeof(Wide) && !weights;
+            cells[small_slot(x + i, y)] =
+                Cell::of(bits, plain ? static_cast<float>(gwi_weight(bits)) : given[i], lengths);
+            costs[i * WARP + lane_index()] = NO_COST<Cost>;
         }
         __syncwarp();
     }
 
     // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
-    template <bool BY_COLUMNS, bool BACKWARD>
-    __device__ __forceinline__ bool pass(const Pulls pulls) {
+    template <bool BY_COLUMNS>
+    __device__ __forceinline__ bool pass(const Pulls pulls, Shares pays) {
         const int first = pulls.slot;
-        uint32_t last = costs[first], last_cell = cells[first], changed = 0;
+        Cost last = costs[first], changed = 0;
+        Cell last_cell = cells[first];
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
             if (step == SMALL / 2)
                 __syncwarp();
             const int slot = first ^ (BY_COLUMNS ? step : step * (SMALL + 1));
-            const uint32_t old = costs[slot], cell = cells[slot];
-            last = pulls.lower<BACKWARD>(old, cell, last, last_cell);
+            const Cost old = costs[slot];
+            const Cell cell = cells[slot];
+            last = pulls.lower(old, cell, last, last_cell, pays);
             last_cell = cell;
             costs[slot] = last;
             changed |= old ^ last;
@@ -104,12 +215,11 @@ struct SmallTile {
 
     // Passes go by rows and by columns in turn, until one after the first changes nothing. On an
     // irregular layer it takes two such in a row: see settle() in tile_sweeps_body.h.
-    template <bool BACKWARD>
-    __device__ __forceinline__ void settle(const SweepTable &table, bool by_columns,
+    __device__ __forceinline__ void settle(const SweepTable &table, Shares pays, bool by_columns,
                                            bool irregular) {
         for (bool may_end = false;; by_columns = !by_columns) {
-            const bool fell = by_columns ? pass<true, BACKWARD>(table[1][lane_index()])
-                                         : pass<false, BACKWARD>(table[0][lane_index()]);
+            const bool fell = by_columns ? pass<true>(table[1][lane_index()], pays)
+                                         : pass<false>(table[0][lane_index()], pays);
             if (!fell && may_end)
                 return;
             may_end = !fell || !irregular;

@@ -3,33 +3,42 @@
 #define GWI_WARP_WORK_H
 
 #include "engine/device/kernel.h"
-#include "engine/rules/position.h"
-#include "engine/rules/rims.h"
+#include "engine/rules/links.h"
 
 GWI_BEGIN_C
 
 enum {
     GWI_PAGE_TILES = 128,
-    GWI_PAGE_WORDS = GWI_PAGE_TILES * (GWI_RIM + 1), // Each tile's rim, and then each one's number.
+    GWI_PAGE_COSTS = GWI_PAGE_TILES * (GWI_RIM + 1), // Each tile's rim, and then each one's number.
     GWI_MOST_WARP_PAGES = 511, // So that a query's tiles are counted in 16 bits.
-    GWI_LONGEST_RUN = 32,
-    // Answers, besides costs.
-    GWI_WARP_NO_PATH = GWI_NO_NARROW_COST,
-    GWI_WARP_GAVE_UP =
-        GWI_NO_NARROW_COST + 1 // A list or the pool was full, or the costs outgrew 32 bits.
+    GWI_LONGEST_RUN = 31,
+    GWI_LINK_RUN = 0xFF
 };
 
 typedef struct gwi_warp_query {
-    gwi_position source, target;
+    gwi_position source, goal;
+    uint32_t cap;      // As in gwi_heuristic.
+    uint32_t link_row; // One more than its row of `link_potentials`, or 0.
 } gwi_warp_query;
 
-// A path is a list of runs from the target back to the source. Each is a byte: its direction in the
-// low three bits, and one less than its steps above them.
+typedef enum gwi_warp_outcome {
+    GWI_WARP_NO_PATH,
+    GWI_WARP_FOUND,
+    GWI_WARP_GOAL_BLOCKED,
+    GWI_WARP_NO_ROOM, // A list or the pool was full.
+    GWI_WARP_TOO_DEAR // Any path costs more than the horizon.
+} gwi_warp_outcome;
+
+// A path is a list of runs from its end back to the source. Each is a byte: its direction in the
+// low three bits, and one less than its steps above them. GWI_LINK_RUN stands for a link, and four
+// more bytes give its start, lowest first, with the top bit set if it jumps.
 typedef struct gwi_warp_answer {
-    uint32_t cost;
+    uint64_t cost;
+    uint32_t outcome;
+    gwi_position end;
     uint32_t first_word, runs; // In the list of all the runs.
     uint32_t waypoints;
-    uint32_t diagonal_weight; // Of all the cells that diagonal steps enter.
+    uint32_t diagonal_weight; // On a plain layer: of all the cells that diagonal steps enter.
 } gwi_warp_answer;
 
 typedef enum gwi_warp_phase { GWI_WARP_IDLE, GWI_WARP_SEARCHING, GWI_WARP_TRACING } gwi_warp_phase;
@@ -38,7 +47,7 @@ typedef enum gwi_warp_phase { GWI_WARP_IDLE, GWI_WARP_SEARCHING, GWI_WARP_TRACIN
 typedef struct gwi_warp_state {
     gwi_warp_phase phase;
     uint32_t query;
-    gwi_warp_query ends;
+    bool near_horizon; // The search may have dropped a cost as too large.
     uint32_t tiles, queued;
     gwi_position traced; // The trace has come back as far as this.
     int32_t heading;
@@ -59,12 +68,21 @@ typedef struct gwi_warp_tally {
 } gwi_warp_tally;
 
 typedef struct gwi_warp_work {
-    const gwi_cell *cells;
-    int32_t width, pitch, across, down; // The last two are in tiles.
-    uint32_t straight, saving;          // As in gwi_heuristic.
-    uint32_t limit;                     // Under GWI_NO_NARROW_COST.
-    bool irregular, has_landmarks;
+    const gwi_cell *cells, *entries;
+    gwi_steps steps;
+    gwi_links links;
+    int32_t width, height, pitch, across, down; // The last two are in tiles.
+    uint32_t straight, saving;                  // As in gwi_heuristic.
+    // A cell counts as the goal if the square of its distance is at most `reach`, whose root is
+    // `radius`.
+    int32_t reach, radius;
+    uint64_t limit; // Under the horizon.
+    // If the caller's limit is past the horizon, no cost is dropped until one reaches this.
+    uint64_t brim;
+    bool wide, irregular, has_landmarks;
     gwi_landmark_tables landmarks;
+    // Rows of a number for each table: its highest potential where links enter the goal's tiles.
+    const int32_t *link_potentials;
 
     const gwi_warp_query *queries;
     gwi_warp_answer *answers;
@@ -75,7 +93,8 @@ typedef struct gwi_warp_work {
     gwi_time_limit time;
 
     // Warp w always has page w. The others go to whoever sets their flag, which starts as 0.
-    uint32_t *pages, *page_flags;
+    void *pages; // Of uint32_t, or unsigned long long if `wide`.
+    uint32_t *page_flags;
     uint32_t page_count;
 
     // Each warp's share of these follows the last warp's.
@@ -84,8 +103,11 @@ typedef struct gwi_warp_work {
     gwi_warp_state *states;
     gwi_chosen_landmarks *chosen;
     // For each tile: one more than its index among the query's tiles, and 16 bits up, one more than
-    // its index in the queue. It is all zeros between queries.
+    // its index in the queue. It is all zeros between queries. Rows past the map's are for the
+    // costs that
+    // links have offered, which are kept like rims, in the order of the links' ends.
     uint32_t *directories;
+    int32_t directory_rows;
     gwi_queued_tile *queues;
     uint32_t *page_lists;
     uint32_t *paths;

@@ -7,12 +7,14 @@
 
 GWI_BEGIN_C
 
-unsigned gwi_resident_tile_warps(gwi_stream *stream);
+unsigned gwi_resident_tile_warps(gwi_stream *stream, const gwi_warp_work *work);
 void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work);
 
 enum { GWI_WARPS_PER_BLOCK = 4 };
 
 GWI_KERNEL(gwi_answer_by_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_answer_by_fine_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_answer_by_wide_tiles, gwi_warp_work);
 
 GWI_END_C
 

@@ -316,6 +316,47 @@ START_TEST(an_excerpt_gives_the_whole_layers_answer) {
     }
 }
 
+// It has enough rows for a warp to each. All must be the canonical paths, and a few are judged.
+static void try_large_batch(world *own) {
+#ifdef EMULATED
+    enum { ROWS = 12 };
+#else
+    enum { ROWS = 300 };
+#endif
+    gw_query query = path_query(own);
+    query.goal_count = query.area_count = query.occupied_count = 0;
+    query.flags &= GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_LIMIT_COST;
+    query.flags |= GW_WAYPOINTS | GW_REPRODUCIBLE;
+    gw_pair pairs[ROWS];
+    for (size_t i = 0; i < ROWS; i++) {
+        pairs[i].start = random_cell(own);
+        pairs[i].goal = random_cell(own);
+    }
+    gw_batch *batches[2] = {NULL, NULL};
+    expect_ok(gw_find_paths(own->map, &query, pairs, ROWS, &batches[0]));
+    query.strategy = "sequential";
+    expect_ok(gw_find_paths(own->map, &query, pairs, ROWS, &batches[1]));
+    for (size_t i = 0; i < ROWS; i++) {
+        gw_path *paths[2];
+        for (int k = 0; k < 2; k++)
+            expect_ok(gw_batch_path(batches[k], i, &paths[k]));
+        expect(own, same_path(paths[0], paths[1]));
+        query.start = pairs[i].start;
+        query.goal = pairs[i].goal;
+        if (i < 2)
+            judge(own, &query, paths[0], false);
+        gw_path_free(paths[0]);
+        gw_path_free(paths[1]);
+    }
+    gw_batch_free(batches[0]);
+    gw_batch_free(batches[1]);
+}
+
+START_TEST(large_batches_on_the_gpu_are_canonical) {
+    if (!strcmp(strategy_at(_i)->name, "tiles"))
+        try_worlds(_i, 250000, try_large_batch);
+}
+
 START_TEST(paths_match_the_reference) {
     try_worlds(_i, 100000, try_path);
 }
@@ -326,5 +367,5 @@ START_TEST(batches_match_the_reference) {
 
 Suite *model_paths_suite(void) {
     return make_suite("paths", TESTS(an_excerpt_gives_the_whole_layers_answer),
-                      TESTS(paths_match_the_reference, batches_match_the_reference));
+                      TESTS(paths_match_the_reference, batches_match_the_reference, large_batches_on_the_gpu_are_canonical));
 }

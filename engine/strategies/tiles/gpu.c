@@ -1,6 +1,6 @@
 // `tiles`: sizes the teams of blocks for kernels/tiles/tiles.cu, and launches them.
 #include "engine/core/status.h"
-#include "engine/search/plane_batch.h"
+
 #include "engine/search/plane_search.h"
 #include "engine/search/plane_set.h"
 #include "engine/strategies/built_in.h"
@@ -14,7 +14,7 @@
 
 enum {
     KEYS_PER_LINE = 32, // Blocks poll their keys, so no two share a cache line.
-    BATCH_BLOCKS_PER_MULTIPROCESSOR = 4,
+
     CROWDED_TILES = 128, // For each multiprocessor.
     MOST_STEPS_QUEUED = 32,
     LINK_ROUNDS_QUEUED = 4, // Each carries a path through one more link.
@@ -90,15 +90,6 @@ static void end(gwi_plane_run *run) {
     gwi_free(search);
 }
 
-static gw_status batch_by_teams(const gwi_batch_task *task) {
-    return gwi_plane_batch(task, (size_t)BATCH_BLOCKS_PER_MULTIPROCESSOR *
-                                     multiprocessors(task->setup->engine));
-}
-
-static gw_status batch(const gwi_batch_task *task) {
-    return gwi_warp_batch(task, batch_by_teams);
-}
-
 static const gwi_plane_solver solver = {begin, advance, mark, end};
 
 const gwi_strategy gwi_tiles = {
@@ -107,10 +98,11 @@ const gwi_strategy gwi_tiles = {
     .serves = GWI_EVERY_FEATURE,
     .uses_landmarks = true,
     .warms_maps = true,
+.batches_reach = true,
     .price = gwi_price_tiles,
     .variant = &solver,
     GWI_PLANE_FUNCTIONS,
-    .batch = batch,
+    .batch = gwi_tiles_batch,
     .suits_stack = gwi_suits_stack_on_gpu,
     .stack = gwi_solve_stack_on_gpu,
     .prepare = gwi_prepare_landmarks,

@@ -2,7 +2,9 @@
 
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
+#include "engine/search/plane_batch.h"
 #include "engine/search/waypoints.h"
+#include "engine/search/workload.h"
 #include "gpu_warps.h"
 #include "landmarks.h"
 
@@ -13,10 +15,11 @@ enum {
     PAIRS_PER_SHARE = 256,
     LENGTH_CLASSES = 256,
     GROWTH = 8, // Of the lists, each time that queries are tried again.
-    MOST_GROWTH = GROWTH * GROWTH * GROWTH
+    MOST_GROWTH = GROWTH * GROWTH * GROWTH,
+    PLANES_PER_MULTIPROCESSOR = 4,
+    // A warp surveys all of a goal's tiles before it next looks at the clock.
+    LARGEST_RADIUS = 64
 };
-
-typedef gw_status (*batch_solver)(const gwi_batch_task *task);
 
 // Part of a batch. Its waypoints are appended to those of the parts before.
 typedef struct chunk {
@@ -28,7 +31,7 @@ typedef struct chunk {
     gwi_points rest_waypoints;
 } chunk;
 
-static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver otherwise);
+static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide);
 
 static size_t end_of_share(const chunk *own, size_t share) {
     return GWI_MIN((share + 1) * PAIRS_PER_SHARE, own->task.count);
@@ -41,11 +44,27 @@ static gw_status for_each_share(chunk *own, gwi_work work) {
 
 // ---- Sending
 
+// With a reach the goal itself may be a wall. If it is cut off, the cells round it most likely are
+// too, and a warp would search its whole region to learn that.
+static uint8_t screen_with_reach(const gwi_batch_task *task, gw_pair pair) {
+    gwi_layer *layer = task->setup->layer;
+    const gw_outcome outcome = gwi_layer_screen(layer, pair);
+    if (outcome == GW_OUTSIDE_MAP || outcome == GW_START_BLOCKED)
+        return (uint8_t)outcome;
+    const int32_t radius = gwi_radius_of_reach(task->reach);
+    const gw_rect box =
+        gwi_rect_grow(gwi_rect_at(pair.goal), radius, radius, gwi_layer_rect(layer));
+    const bool wraps = layer->kind.wrap && GWI_MIN(box.width, box.height) <= 2 * radius;
+    return outcome == GW_NO_PATH || wraps ? GWI_UNANSWERED : GW_FOUND;
+}
+
 static gw_status screen_share(void *context, size_t share, size_t worker) {
     (void)worker;
     const gwi_batch_task *task = &((const chunk *)context)->task;
     for (size_t i = share * PAIRS_PER_SHARE; i < end_of_share(context, share); i++) {
-        task->outcomes[i] = (uint8_t)gwi_layer_screen(task->setup->layer, task->pairs[i]);
+        task->outcomes[i] = task->reach
+                                ? screen_with_reach(task, task->pairs[i])
+                                : (uint8_t)gwi_layer_screen(task->setup->layer, task->pairs[i]);
         task->costs[i] = INFINITY;
     }
     return GW_OK;
@@ -74,8 +93,8 @@ static void order_queries(chunk *own, gwi_warp_query *queries) {
         if (task->outcomes[i] == GW_FOUND) {
             const gw_pair pair = task->pairs[i];
             own->tickets[i] = next[class_of(pair, class_width)]++;
-            queries[own->tickets[i]] =
-                (gwi_warp_query){gwi_position_of(pair.start), gwi_position_of(pair.goal)};
+            queries[own->tickets[i]] = (gwi_warp_query){gwi_position_of(pair.start),
+                                                        gwi_position_of(pair.goal), UINT32_MAX, 0};
         }
 }
 
@@ -83,11 +102,19 @@ static void order_queries(chunk *own, gwi_warp_query *queries) {
 
 static const uint32_t AMONG_THE_REST = 1U << 31;
 
-static gw_status solve_rest(chunk *own, batch_solver otherwise) {
+static bool gave_up(const gwi_warp_answer *answer) {
+    return answer->outcome == GWI_WARP_NO_ROOM || answer->outcome == GWI_WARP_TOO_DEAR;
+}
+
+static gw_status solve_rest(chunk *own) {
     const gwi_batch_task *task = &own->task;
-    size_t count = 0;
-    for (uint32_t i = 0; i < own->run.count; i++)
-        count += own->run.answers[i].cost == GWI_WARP_GAVE_UP;
+    size_t count = 0, too_dear = 0;
+    for (uint32_t i = 0; i < own->run.count; i++) {
+        count += gave_up(&own->run.answers[i]);
+        too_dear += own->run.answers[i].outcome == GWI_WARP_TOO_DEAR;
+    }
+    if (too_dear && own->run.wide)
+        return gwi_fail_too_dear();
     if (count == 0)
         return GW_OK;
     double *costs = gwi_alloc(task->waypoints->allocator, count + 1,
@@ -97,21 +124,20 @@ static gw_status solve_rest(chunk *own, batch_solver otherwise) {
     gw_pair *pairs = (gw_pair *)(costs + count);
     size_t *offsets = (size_t *)(pairs + count);
     own->rest_waypoints.allocator = task->waypoints->allocator;
-    own->rest = (gwi_batch_task){task->setup,
-                                 pairs,
-                                 0,
-                                 (uint8_t *)(offsets + count + 1),
-                                 costs,
-                                 task->offsets ? offsets : NULL,
-                                 &own->rest_waypoints,
-                                 task->report};
+    own->rest = *task;
+    own->rest.pairs = pairs;
+    own->rest.count = 0;
+    own->rest.outcomes = (uint8_t *)(offsets + count + 1);
+    own->rest.costs = costs;
+    own->rest.offsets = task->offsets ? offsets : NULL;
+    own->rest.waypoints = &own->rest_waypoints;
     for (size_t i = 0; i < task->count; i++)
-        if (task->outcomes[i] == GW_FOUND &&
-            own->run.answers[own->tickets[i]].cost == GWI_WARP_GAVE_UP) {
+        if (task->outcomes[i] == GW_FOUND && gave_up(&own->run.answers[own->tickets[i]])) {
             own->tickets[i] = AMONG_THE_REST | (uint32_t)own->rest.count;
             pairs[own->rest.count++] = task->pairs[i];
         }
-    return solve(&own->rest, own->run.growth * GROWTH, otherwise);
+    return solve(&own->rest, own->run.growth * (too_dear < count ? GROWTH : 1),
+                 own->run.wide || too_dear);
 }
 
 // ---- Receiving
@@ -128,30 +154,45 @@ static size_t settle_pair(const chunk *own, size_t index) {
         return task->offsets ? own->rest.offsets[ticket + 1] - own->rest.offsets[ticket] : 0;
     }
     const gwi_warp_answer *answer = &own->run.answers[ticket];
-    if (answer->cost == GWI_WARP_NO_PATH) {
-        task->outcomes[index] = GW_NO_PATH;
+    if (answer->outcome != GWI_WARP_FOUND) {
+        task->outcomes[index] = answer->outcome == GWI_WARP_NO_PATH ? GW_NO_PATH : GW_GOAL_BLOCKED;
         return 0;
     }
-    const uint32_t straight_weight =
-        (answer->cost - answer->diagonal_weight * GWI_DIAGONAL) / GWI_STRAIGHT;
-    const gwi_layer *layer = task->setup->layer;
-    const gwi_path_cost cost = {{straight_weight, answer->diagonal_weight}, 0};
-    task->costs[index] =
-        task->offsets ? gwi_total_cost(layer, &cost) : answer->cost / layer->scale.unit;
+    task->costs[index] = (double)answer->cost / task->setup->layer->scale.unit;
     return answer->waypoints;
 }
 
-// The runs go from the target, and the waypoints from the source. A run overwrites the last one's
-// end unless it turns.
-static void expand_runs(const uint8_t *runs, uint32_t count, gw_point target, gw_point *last) {
-    *last = target;
-    for (uint32_t i = 0, heading = GWI_DIRECTIONS; i < count; heading = runs[i++] & 7U) {
-        const int direction = runs[i] & 7, steps = (runs[i] >> 3) + 1;
-        target.x += steps * gwi_dx(direction);
-        target.y += steps * gwi_dy(direction);
-        last -= (uint32_t)direction != heading;
-        *last = target;
+// The runs go from the path's end, and the waypoints from its source. A run overwrites the last
+// one's end unless it turns.
+static void expand_runs(const uint8_t *runs, uint32_t count, gw_point at, gw_point *last) {
+    *last = at;
+    int heading = GWI_DIRECTIONS;
+    for (const uint8_t *run = runs; run < runs + count; run++) {
+        if (*run == GWI_LINK_RUN) {
+            last->x |= run[4] >> 7 ? GWI_JUMP : 0;
+            *--last = at = (gw_point){run[1] | run[2] << 8, run[3] | (run[4] & 0x7F) << 8};
+            heading = GWI_DIRECTIONS;
+            run += sizeof(gwi_position);
+            continue;
+        }
+        const int direction = *run & 7, steps = (*run >> 3) + 1;
+        at.x += steps * gwi_dx(direction);
+        at.y += steps * gwi_dy(direction);
+        last -= direction != heading;
+        *last = at;
+        heading = direction;
     }
+}
+
+// Where every step is a byte times 408 or 577, the warp has already added the bytes up.
+static double cost_of_path(const chunk *own, const gwi_warp_answer *answer,
+                           const gw_point *waypoints) {
+    const gwi_layer *layer = own->task.setup->layer;
+    if (layer->steps.weights || layer->link_set || own->run.wide)
+        return gwi_waypoints_cost(layer, waypoints, answer->waypoints);
+    const uint64_t straight_weight =
+        (answer->cost - (uint64_t)answer->diagonal_weight * GWI_DIAGONAL) / GWI_STRAIGHT;
+    return gwi_total_cost(layer, &(gwi_path_cost){{straight_weight, answer->diagonal_weight}, 0});
 }
 
 static gw_status expand_share(void *context, size_t share, size_t worker) {
@@ -171,19 +212,20 @@ static gw_status expand_share(void *context, size_t share, size_t worker) {
         }
         const gwi_warp_answer *answer = &own->run.answers[ticket];
         expand_runs((const uint8_t *)(own->run.runs + answer->first_word), answer->runs,
-                    task->pairs[i].goal, waypoints + count - 1);
+                    gwi_point_of(answer->end), waypoints + count - 1);
+        task->costs[i] = cost_of_path(own, answer, waypoints);
         GWI_ASSERT(gwi_same_point(*waypoints, task->pairs[i].start));
     }
     return GW_OK;
 }
 
-static gw_status solve_chunk(chunk *own, batch_solver otherwise) {
+static gw_status solve_chunk(chunk *own) {
     const gwi_batch_task *task = &own->task;
     GWI_TRY(for_each_share(own, screen_share));
     order_queries(own, (gwi_warp_query *)(own->tickets + task->count));
     if (own->run.count > 0)
         GWI_TRY(gwi_run_warps(&own->run));
-    GWI_TRY(solve_rest(own, otherwise));
+    GWI_TRY(solve_rest(own));
     size_t total = task->waypoints->count;
     for (size_t i = 0; i < task->count; i++) {
         if (task->offsets)
@@ -198,25 +240,43 @@ static gw_status solve_chunk(chunk *own, batch_solver otherwise) {
     return for_each_share(own, expand_share);
 }
 
-static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver otherwise) {
+// Teams serve no reach, so they leave such pairs to the caller.
+static gw_status solve_by_teams(const gwi_batch_task *task, bool wide) {
+    const size_t multiprocessors =
+        (size_t)gwi_device_gpu(task->setup->engine->device)->multiprocessors;
+    if (!task->reach)
+        return gwi_plane_batch(task, PLANES_PER_MULTIPROCESSOR * multiprocessors, wide);
+    memset(task->outcomes, GWI_UNANSWERED, task->count);
+    for (size_t i = 0; i < task->count; i++)
+        task->costs[i] = INFINITY;
+    if (task->offsets)
+        memset(task->offsets, 0, (task->count + 1) * sizeof *task->offsets);
+    return GW_OK;
+}
+
+static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
     const gwi_setup *setup = task->setup;
+    const bool serves_reach =
+        gwi_radius_of_reach(task->reach) <= LARGEST_RADIUS && !gwi_is_hex(setup->layer->kind.moves);
     if (task->count < gwi_fewest_for_warps(setup->layer, gwi_landmarks_built(setup->layer) > 0) ||
-        growth > MOST_GROWTH)
-        return otherwise(task);
+        growth > MOST_GROWTH || (task->reach && !serves_reach))
+        return solve_by_teams(task, wide);
     const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;
     const size_t each = (task->count + chunks - 1) / chunks;
     uint32_t *tickets =
         gwi_alloc(setup->engine->allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
     gw_status status = tickets ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t first = 0; first < task->count && status == GW_OK; first += each) {
-        chunk own = {
-            .task = {setup, task->pairs + first, GWI_MIN(each, task->count - first),
-                     task->outcomes + first, task->costs + first,
-                     task->offsets ? task->offsets + first : NULL, task->waypoints, task->report},
-            .run = {setup, task->report, task->offsets != NULL, .growth = growth},
-            .tickets = tickets,
-        };
-        status = solve_chunk(&own, otherwise);
+        chunk own = {.task = *task,
+                     .run = {setup, task->report, task->offsets != NULL, task->reach, wide,
+                             .growth = growth},
+                     .tickets = tickets};
+        own.task.pairs += first;
+        own.task.count = GWI_MIN(each, task->count - first);
+        own.task.outcomes += first;
+        own.task.costs += first;
+        own.task.offsets = task->offsets ? task->offsets + first : NULL;
+        status = solve_chunk(&own);
         gwi_device_free(setup->engine->device, own.run.pinned);
         gwi_free(own.rest.costs);
         gwi_free(own.rest_waypoints.items);
@@ -225,6 +285,15 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, batch_solver
     return status;
 }
 
-gw_status gwi_warp_batch(const gwi_batch_task *task, batch_solver otherwise) {
-    return solve(task, 1, otherwise);
+// Landmarks tell a narrow search at once that its goal is too dear. Without them, the distances
+// must say beforehand whether many would be.
+static bool starts_wide(const gwi_batch_task *task) {
+    const gwi_setup *setup = task->setup;
+    const uint32_t horizon = gwi_narrow_horizon(setup->layer->dearest_step);
+    return setup->limit >= horizon && !gwi_landmarks_built(setup->layer) &&
+           gwi_batch_workload(task).distance * setup->layer->average_step > horizon / 2.0;
+}
+
+gw_status gwi_tiles_batch(const gwi_batch_task *task) {
+    return solve(task, 1, starts_wide(task));
 }

@@ -9,9 +9,94 @@
 
 #include <math.h>
 
-// With the map and its landmarks, a batch then fits in 2 GiB. The pool's words are counted in 32
-// bits.
+enum { QUERIES_PER_SHARE = 64 };
+
+// The most that the warps' own arrays may take. The kernel indexes them with 32 bits, and a map of
+// 2048 by 2048 cells with its landmarks then brings the total to just under 2 GiB.
 static const size_t MOST_BYTES = (size_t)7 << 28;
+
+int32_t gwi_radius_of_reach(int64_t reach) {
+    return (int32_t)(sqrt((double)reach) / 2);
+}
+
+static size_t page_bytes(const gwi_warp_work *work) {
+    return GWI_PAGE_COSTS * (work->wide ? sizeof(uint64_t) : sizeof(uint32_t));
+}
+
+// ---- Links
+
+// The cap on a query's estimate, and what its landmarks' offsets owe to links, are left to the
+// host, which has the lists that they need.
+typedef struct link_survey {
+    const gwi_warp_run *run;
+    const gwi_warp_work *work;
+    int32_t *potentials;
+    size_t rows;
+} link_survey;
+
+static gw_rect goal_box(const link_survey *survey, gwi_warp_query query) {
+    const int32_t radius = survey->work->radius;
+    return gwi_rect_grow(gwi_rect_at(gwi_point_of(query.goal)), radius, radius,
+                         gwi_layer_rect(survey->run->setup->layer));
+}
+
+// Declares `cell`, and runs what follows for one in each tile that meets a rectangle.
+#define EACH_TILE_OF(box)                                                                          \
+    for (gw_point cell = {0, (box).y & -GWI_SMALL_TILE}; cell.y < (box).y + (box).height;          \
+         cell.y += GWI_SMALL_TILE)                                                                 \
+        for (cell.x = (box).x & -GWI_SMALL_TILE; cell.x < (box).x + (box).width;                   \
+             cell.x += GWI_SMALL_TILE)
+
+static gw_status survey_share(void *context, size_t share, size_t worker) {
+    (void)worker;
+    const link_survey *survey = context;
+    const gwi_warp_run *run = survey->run;
+    gwi_layer *layer = run->setup->layer;
+    for (size_t i = share * QUERIES_PER_SHARE;
+         i < GWI_MIN((share + 1) * QUERIES_PER_SHARE, run->count); i++) {
+        gwi_warp_query *query = &run->queries[i];
+        const gw_rect box = goal_box(survey, *query);
+        const gw_point corners[] = {{box.x, box.y},
+                                    {box.x + box.width - 1, box.y + box.height - 1}};
+        query->cap = gwi_layer_heuristic(layer, corners, GWI_COUNT(corners)).cap;
+        for (int k = 0; query->link_row && k < GWI_MOST_GRID_LANDMARKS; k++) {
+            int32_t highest = -GWI_NO_NARROW_COST;
+            if (survey->work->landmarks.items[k])
+                EACH_TILE_OF(box) {
+                    const int32_t in_tile = gwi_highest_link_end(
+                        layer, gwi_landmark_potentials(layer, k), k, cell, NULL);
+                    highest = GWI_MAX(highest, in_tile);
+                }
+            survey
+                ->potentials[(size_t)(query->link_row - 1) * GWI_MOST_GRID_LANDMARKS + (size_t)k] =
+                highest;
+        }
+    }
+    return GW_OK;
+}
+
+static gw_status survey_links(link_survey *survey) {
+    const gwi_warp_run *run = survey->run;
+    const gwi_links *links = gwi_layer_links(run->setup->layer);
+    for (gwi_warp_query *query = run->queries;
+         survey->work->has_landmarks && query < run->queries + run->count; query++) {
+        const gw_rect box = goal_box(survey, *query);
+        EACH_TILE_OF(box) {
+            const gwi_link_range range = gwi_links_in_tile(links, true, cell);
+            query->link_row = query->link_row || range.first == range.end
+                                  ? query->link_row
+                                  : (uint32_t)++survey->rows;
+        }
+    }
+    survey->potentials = gwi_alloc(run->setup->engine->allocator, survey->rows + 1,
+                                   GWI_MOST_GRID_LANDMARKS * sizeof(int32_t));
+    if (!survey->potentials)
+        return GW_OUT_OF_MEMORY;
+    return gwi_parallel(run->setup->engine, (run->count - 1) / QUERIES_PER_SHARE + 1, survey_share,
+                        survey);
+}
+
+// ---- Memory
 
 // Returns the size of the arrays that must start as zeros, which come first.
 static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
@@ -19,8 +104,8 @@ static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
     work->tally = gwi_layout_add(layout, 1, sizeof *work->tally);
     work->states = gwi_layout_add(layout, warps, sizeof *work->states);
     work->chosen = gwi_layout_add(layout, warps, sizeof *work->chosen);
-    work->directories =
-        gwi_layout_add(layout, warps * (size_t)(work->across * work->down), sizeof(uint32_t));
+    work->directories = gwi_layout_add(
+        layout, warps * (size_t)(work->across * work->directory_rows), sizeof(uint32_t));
     work->page_flags = gwi_layout_add(layout, work->page_count, sizeof(uint32_t));
     const size_t zeros = layout->bytes;
     work->queries = gwi_layout_add(layout, work->count, sizeof *work->queries);
@@ -28,13 +113,12 @@ static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
     work->queues = gwi_layout_add(layout, warps * work->queue_capacity, sizeof *work->queues);
     work->page_lists = gwi_layout_add(layout, warps * work->page_capacity, sizeof(uint32_t));
     work->paths = gwi_layout_add(layout, warps * work->path_words, sizeof(uint32_t));
-    work->pages =
-        gwi_layout_add(layout, (size_t)work->page_count * GWI_PAGE_WORDS, sizeof(uint32_t));
+    work->pages = gwi_layout_add(layout, work->page_count, page_bytes(work));
     return zeros;
 }
 
 static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
-    return gwi_unguided_visits(layer, gwi_point_of(query.source), gwi_point_of(query.target));
+    return gwi_unguided_visits(layer, gwi_point_of(query.source), gwi_point_of(query.goal));
 }
 
 // The pages that a query is expected to hold. One that needs more usually finds them spare.
@@ -49,8 +133,9 @@ static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t res
                       size_t bytes) {
     const uint32_t tiles = (uint32_t)(work->across * work->down);
     const uint32_t span = (uint32_t)(work->across + work->down) * run->growth;
+    const uint32_t kept = (uint32_t)(work->across * work->directory_rows);
     work->queue_capacity = GWI_MIN(GWI_MIN(8 * span, tiles), UINT16_MAX);
-    work->page_capacity = GWI_MIN((tiles - 1) / GWI_PAGE_TILES + 1, GWI_MOST_WARP_PAGES);
+    work->page_capacity = GWI_MIN((kept - 1) / GWI_PAGE_TILES + 1, GWI_MOST_WARP_PAGES);
     work->path_words = run->waypoints ? span * GWI_SMALL_TILE / 2 : 0;
 
     gwi_layout without = {0}, with = {0};
@@ -59,7 +144,7 @@ static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t res
     work->warps = 64; // Enough that the padding of the arrays does not count.
     lay_out(work, &with);
     const size_t lists = (with.bytes - without.bytes) / 64,
-                 page = (GWI_PAGE_WORDS + 1) * sizeof(uint32_t);
+                 page = page_bytes(work) + sizeof(uint32_t);
     bytes -= GWI_MIN(bytes, without.bytes);
     const size_t usual = lists + pages_for(run, work, run->count / 2) * page;
     work->warps = (uint32_t)GWI_MAX(GWI_MIN(bytes / usual, GWI_MIN(resident, run->count)), 1);
@@ -72,8 +157,8 @@ static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t res
 static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_warp_tally **tally) {
     uint64_t steps = 0;
     for (const gwi_warp_query *query = run->queries; query < run->queries + run->count; query++)
-        steps += gwi_octile(gwi_position_x(query->target) - gwi_position_x(query->source),
-                            gwi_position_y(query->target) - gwi_position_y(query->source)) /
+        steps += gwi_octile(gwi_position_x(query->goal) - gwi_position_x(query->source),
+                            gwi_position_y(query->goal) - gwi_position_y(query->source)) /
                      GWI_STRAIGHT +
                  16;
     // A path seldom turns as often as its ends are cells apart. Sizes are rounded up to a power of
@@ -92,6 +177,8 @@ static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_war
     }
     return GW_OK;
 }
+
+// ---- Launches
 
 static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
                                    gwi_warp_tally *tally) {
@@ -115,7 +202,7 @@ static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_s
 }
 
 static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream, void **block) {
-    const uint32_t resident = gwi_resident_tile_warps(stream);
+    const uint32_t resident = gwi_resident_tile_warps(stream, work);
     size_t bytes = GWI_MIN(gwi_device_available(stream->device) / 8 * 7, MOST_BYTES);
     gwi_layout layout;
     gw_status status = GW_OK;
@@ -131,8 +218,8 @@ static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stre
     GWI_TRY(allocate_pinned(run, work, &tally));
     gwi_stream_fill(stream, *block, 0, lay_out(work, &(gwi_layout){*block, 0}));
     const gwi_layer *layer = run->setup->layer;
-    const size_t resident_bytes = gwi_layer_area(layer) * sizeof(gwi_cell) +
-                                  (work->has_landmarks ? gwi_landmark_bytes(layer) : 0);
+    const size_t resident_bytes =
+        gwi_layer_bytes(layer) + (work->has_landmarks ? gwi_landmark_bytes(layer) : 0);
     run->report->device_bytes = GWI_MAX(run->report->device_bytes, resident_bytes + layout.bytes);
     return launch_until_done(run, work, stream, tally);
 }
@@ -141,29 +228,56 @@ gw_status gwi_run_warps(gwi_warp_run *run) {
     const gwi_setup *setup = run->setup;
     gwi_layer *layer = setup->layer;
     const gwi_heuristic heuristic = gwi_layer_heuristic(layer, &(gw_point){0, 0}, 1);
+    const uint64_t horizon =
+        run->wide ? (uint64_t)GWI_DEAREST_PATH : gwi_narrow_horizon(layer->dearest_step);
+    const uint64_t across_tile = layer->dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
+    gwi_device_layer copy;
+    GWI_TRY(gwi_layer_on_device(layer, &copy));
     gwi_warp_work work = {
+        .cells = copy.cells,
+        .entries = copy.entries,
+        .steps = copy.steps,
+        .links = copy.links,
         .width = layer->width,
+        .height = layer->height,
         .pitch = layer->pitch,
         .across = gwi_small_tiles(layer->width),
         .down = gwi_small_tiles(layer->height),
         .straight = heuristic.straight,
         .saving = heuristic.saving,
-        .limit = (uint32_t)GWI_MIN(setup->limit, GWI_NO_NARROW_COST - 1),
+        .reach = (int32_t)(run->reach / 4),
+        .radius = gwi_radius_of_reach(run->reach),
+        .limit = GWI_MIN(setup->limit, horizon - 1),
+        .brim = setup->limit < horizon ? GWI_NO_COST : horizon - GWI_MIN(across_tile, horizon),
+        .wide = run->wide,
         .irregular = layer->irregular,
         .count = run->count,
     };
-    GWI_TRY(gwi_layer_device_cells(layer, &work.cells));
+    const int32_t keepers = (int32_t)((copy.links.count + GWI_RIM - 1) / GWI_RIM);
+    work.directory_rows = work.down + (keepers + work.across - 1) / work.across;
     // The host's threads may repair landmarks for as long as the device would take without them,
     // and the device makes this many visits while they make one.
     const uint64_t speed_up = 16;
     const uint64_t visits = unguided_visits(layer, run->queries[run->count / 2]) * run->count;
     work.has_landmarks = gwi_ready_landmarks(setup, visits / speed_up, &work.landmarks) > 0;
 
+    gwi_device *device = setup->engine->device;
+    link_survey survey = {.run = run, .work = &work};
     gwi_stream *stream = NULL;
     void *block = NULL;
-    GWI_TRY(gwi_stream_acquire(setup->engine->device, &stream));
-    const gw_status status = run_on(run, &work, stream, &block);
+    gw_status status = layer->link_set ? survey_links(&survey) : GW_OK;
+    const size_t bytes = survey.rows * GWI_MOST_GRID_LANDMARKS * sizeof(int32_t);
+    if (status == GW_OK && bytes)
+        status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&work.link_potentials);
+    if (status == GW_OK)
+        status = gwi_stream_acquire(device, &stream);
+    if (status == GW_OK) {
+        gwi_stream_copy(stream, (void *)work.link_potentials, survey.potentials, bytes);
+        status = run_on(run, &work, stream, &block);
+    }
     gwi_stream_release(stream);
-    gwi_device_free(setup->engine->device, block);
+    gwi_device_free(device, block);
+    gwi_device_free(device, (void *)work.link_potentials);
+    gwi_free(survey.potentials);
     return status;
 }

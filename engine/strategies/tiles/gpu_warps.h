@@ -9,8 +9,10 @@ typedef struct gwi_warp_run {
     const gwi_setup *setup;
     gw_report *report;
     bool waypoints;
-    uint32_t growth;               // The lists are this many times their usual length.
-    const gwi_warp_query *queries; // The longest first.
+    int64_t reach; // As in gwi_batch_task.
+    bool wide;
+    uint32_t growth;         // The lists are this many times their usual length.
+    gwi_warp_query *queries; // The longest first. Only their ends need be set.
     uint32_t count;
 
     // The results are in this block of pinned memory, which the caller frees, even after a failure.
@@ -18,6 +20,9 @@ typedef struct gwi_warp_run {
     const gwi_warp_answer *answers;
     const uint32_t *runs;
 } gwi_warp_run;
+
+// How many cells from its goal a target may be, along a row or a column.
+int32_t gwi_radius_of_reach(int64_t reach);
 
 gw_status gwi_run_warps(gwi_warp_run *run);
 

@@ -19,6 +19,11 @@ enum {
     TILES_COPIED_PER_VISIT = 16
 };
 
+// A search takes a little less than a landmark's bound. That allows for the rounding of the layer's
+// steps, which is 1 part in 21,000. It also puts the cheaper of two tiles with the same f first,
+// which saves up to a third of the visits on level ground.
+static const double SHARE_OF_BOUND = 1 - 4e-4;
+
 // ---- Tables
 
 // One landmark's potentials, on the host and on the device. Layers share a table until one of them
@@ -226,7 +231,7 @@ typedef struct landmark {
 
 // The tables' unit, which is chosen for the layer as it then is.
 typedef struct table_unit {
-    double unit; // 0 on a plain layer, whose own unit serves.
+    double unit; // On a plain layer it is the layer's own.
     gwi_steps steps;
     double layer_unit, average_weight;
 } table_unit;
@@ -258,7 +263,7 @@ size_t gwi_landmark_bytes(const gwi_layer *layer) {
 
 // A table has room for a path of average steps that goes eight times round the map.
 static table_unit choose_unit(const gwi_layer *layer) {
-    table_unit chosen = {0, layer->steps, layer->scale.unit,
+    table_unit chosen = {layer->scale.unit, layer->steps, layer->scale.unit,
                          layer->average_step / layer->scale.unit};
     if (!layer->scale.fine)
         return chosen;
@@ -279,7 +284,7 @@ static bool unit_still_serves(const gwi_layer *layer, const table_unit *measure)
 }
 
 static double coarseness(const gwi_layer *layer, const landmark_set *set) {
-    return layer->scale.fine ? layer->scale.unit / set->measure.unit : 0;
+    return layer->scale.unit / set->measure.unit;
 }
 
 static gw_status allocate_set(const gwi_layer *layer, landmark_set **made) {
@@ -540,7 +545,6 @@ static gw_status repair_all(const gwi_setup *setup, landmark_set *set) {
     return GW_OK;
 }
 
-// The scale allows for the layer's steps having been rounded down, by up to half a unit each.
 // On the device, the tables leave at least as much memory as they take to the searches.
 int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_tables *tables) {
     *tables = (gwi_landmark_tables){0};
@@ -551,7 +555,7 @@ int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_ta
     if (visits > 0 && !setup->stepped)
         repair_for_search(setup, set, visits);
     tables->steps = set->measure.steps;
-    tables->scale = (float)(coarseness(layer, set) * (1 - 0.6 / (double)GWI_REAL_UNITS));
+    tables->scale = (float)(coarseness(layer, set) * SHARE_OF_BOUND);
     int count = 0;
     for (uint32_t ready = atomic_load(&set->ready); ready; ready &= ready - 1) {
         const int number = gwi_lowest_bit(ready);

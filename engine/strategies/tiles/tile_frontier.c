@@ -90,7 +90,7 @@ gw_status gwi_take_link_offer(void *context, gwi_link_offer offer) {
 // Potentials round it down, from below any rounding that the layer has added.
 static uint64_t cost_of_link(const gwi_tile_search *search, const gwi_link *link) {
     const uint64_t most_rounding = 6;
-    if (!search->potentials || search->potentials->coarseness == 0)
+    if (!search->potentials)
         return link->cost;
     return (uint64_t)((double)(link->cost - GWI_MIN(link->cost, most_rounding)) /
                       search->potentials->coarseness);
@@ -248,7 +248,7 @@ static uint64_t brim_for(const gwi_layer *layer, const gwi_tile_store *store) {
 gwi_block_run gwi_make_block_run(const gwi_tile_search *search, double slack) {
     const gwi_layer *layer = search->task.setup->layer;
     const gwi_potentials *potentials = search->potentials;
-    const double coarseness = potentials && potentials->coarseness > 0 ? potentials->coarseness : 1;
+    const double coarseness = potentials ? potentials->coarseness : 1;
     gwi_block_run run = {
         gwi_make_visit(layer, potentials ? potentials->steps : layer->steps, search->task.backward),
         .slack = (uint64_t)(slack * layer->average_step / coarseness)};

@@ -15,7 +15,7 @@ typedef struct gwi_potentials {
     uint32_t *rims;
     gwi_key_table link_ends;
     gwi_steps steps;   // In their unit. Each search sets the weights.
-    double coarseness; // How many of the layer's units make one of theirs. 0 on a plain layer.
+    double coarseness; // How many of the layer's units make one of theirs.
 } gwi_potentials;
 
 // What a link offers to the cell that it leads to.

@@ -16,7 +16,7 @@ enum {
     GUIDED_VISITS_BEFORE_SHARING = 4096,
     // A little slack keeps a search in one block for several visits, which saves more than it
     // wastes. These are in cells of the mean weight.
-    SLACK_WITH_LANDMARKS = 2,
+    SLACK_WITH_LANDMARKS = 1,
     SLACK = 12
 };
 

@@ -247,6 +247,8 @@ GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origi
         const uint32_t cost = (across + along) * aim.straight - GWI_MIN(across, along) * aim.saving;
         estimates[i] = GWI_MIN(cost, cap);
     }
+    if (!visit->landmarks.count)
+        return;
     const size_t at = gwi_rim_index(visit->layer->width, origin) + (size_t)edge * SIDE;
     int32_t bounds[SIDE] = {0};
     for (int k = 0; k < visit->landmarks.count; k++) {
@@ -256,14 +258,11 @@ GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origi
     }
     const float scale = visit->landmarks.scale,
                 most = NARROW ? (float)GWI_NO_NARROW_COST : (float)GWI_DEAREST_PATH;
-    if (scale > 0)
-        EACH_LANE {
-            const float bound = GWI_MIN((float)bounds[i] * scale, most);
-            estimates[i] =
-                GWI_MAX(estimates[i], NARROW ? (gwi_lane)(int32_t)bound : (gwi_lane)(int64_t)bound);
-        }
-    else
-        EACH_LANE estimates[i] = GWI_MAX(estimates[i], (gwi_lane)bounds[i]);
+    EACH_LANE {
+        const float bound = GWI_MIN((float)bounds[i] * scale, most);
+        estimates[i] =
+            GWI_MAX(estimates[i], NARROW ? (gwi_lane)(int32_t)bound : (gwi_lane)(int64_t)bound);
+    }
 }
 
 // The potentials then come from memory while the tile is swept.

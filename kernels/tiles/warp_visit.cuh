@@ -1,0 +1,310 @@
+// A warp's visit to one tile: it settles the tile from its rim and from the links that lead into
+// it, and offers what has gained to the tiles beside it and along its links.
+#pragma once
+
+#include "warp_memory.cuh"
+
+constexpr int NEIGHBOURHOOD = 9, ITSELF = 4; // A tile and its neighbours, row by row.
+
+// What a warp keeps in shared memory.
+template <class Cell>
+struct WarpShared {
+    SmallTile<Cell> tile;
+    typename Cell::Cost
+        halo[GWI_RIM + NEIGHBOURHOOD]; // For the trace: beyond each edge, and each corner.
+    gwi_chosen_landmarks landmarks;
+    gwi_heuristic heuristic;
+    gwi_warp_query ends;
+};
+
+// The cells just outside a tile are shared out in three parts. In the first two, each lane has the
+// one beyond its cell of an edge. In the third, four lanes have one beyond a corner: those whose
+// numbers are the diagonal neighbours'.
+constexpr int PARTS = 3, CORNERS = 2;
+
+struct alignas(16) Outside {
+    int neighbour;     // Or NEIGHBOURHOOD, for a lane with no corner.
+    int rim_index;     // In that neighbour.
+    int offset;        // From our tile's top left, in the layer's cells.
+    gwi_position step; // The same, to be added to a position.
+};
+
+// What each lane does with the edges of any tile, worked out once for the block.
+struct LaneTable {
+    SweepTable sweeps;
+    Outside outside[PARTS][WARP];
+    Pulls offers[PARTS]
+                [WARP]; // The moves from that cell into the tile. A corner has only `before`.
+    int own_rim[CORNERS][WARP];
+
+    template <class Cell>
+    __device__ void fill(int pitch) {
+        const int lane = static_cast<int>(lane_index());
+        for (int part = 0; part < CORNERS; part++) {
+            const int edge = edge_of_half(part == 1), dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge);
+            const gw_point inside = gwi_rim_cell(edge * SMALL + lane_in_half());
+            const int slot = small_slot(inside.x, inside.y), x = inside.x + dx, y = inside.y + dy;
+            sweeps[part][lane] = Pulls::from_beyond<Cell>(edge, slot);
+            offers[part][lane] = Pulls::from_beyond<Cell>(edge ^ 2, slot);
+            own_rim[part][lane] = edge * SMALL + lane_in_half();
+            outside[part][lane] = {ITSELF + 3 * dy + dx, (edge ^ 2) * SMALL + lane_in_half(),
+                                   y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
+        }
+        const bool has_corner = lane < NEIGHBOURHOOD && lane % 2 == 0 && lane != ITSELF;
+        const int dx = lane % 3 ? 1 : -1, dy = lane > ITSELF ? 1 : -1;
+        const int x = dx > 0 ? SMALL : -1, y = dy > 0 ? SMALL : -1;
+        offers[CORNERS][lane] = {0, Cell::lift(gwi_direction(-dx, -dy)), 0,
+                                 small_slot(x - dx, y - dy)};
+        outside[CORNERS][lane] = {has_corner ? lane : NEIGHBOURHOOD,
+                                  (dy > 0 ? 0 : 2 * SMALL) + (dx > 0 ? 0 : SMALL - 1),
+                                  y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
+    }
+};
+
+static __device__ __forceinline__ LaneTable &lane_table() {
+    __shared__ LaneTable table;
+    return table;
+}
+
+static __device__ __forceinline__ gwi_position tile_of(gwi_position cell) {
+    return cell >> 4 & 0x0FFF0FFF;
+}
+
+static __device__ __forceinline__ int slot_of(gwi_position cell) {
+    return small_slot(gwi_position_x(cell) % SMALL, gwi_position_y(cell) % SMALL);
+}
+
+// The index of a tile's top left among the layer's cells.
+static __device__ __forceinline__ int first_cell_of(const gwi_warp_work &work, gwi_position tile) {
+    return (gwi_position_y(tile) * work.pitch + gwi_position_x(tile)) * SMALL;
+}
+
+// A tile's links, as indexes into the list of their starts or of their ends.
+struct LinkSpan {
+    uint32_t first, end;
+};
+
+static __device__ __forceinline__ LinkSpan links_of(const gwi_warp_work &work, bool at_ends,
+                                                    gwi_position tile) {
+    if (work.links.count == 0)
+        return {0, 0};
+    const uint32_t *first = (at_ends ? work.links.lists[1] : work.links.lists[0]).first +
+                            gwi_position_y(tile) * work.links.across + gwi_position_x(tile);
+    return {__ldg(first), __ldg(first + 1)};
+}
+
+template <class Cell>
+class Visit {
+    using Cost = typename Cell::Cost;
+
+  public:
+    // Loads a tile and what lies round it, and settles it.
+    __device__ __forceinline__ Visit(WarpMemory<Cost> &own, WarpShared<Cell> &in, gwi_position at)
+        : memory(own), work(own.work), shared(in), tile(at) {
+        const int lane = static_cast<int>(lane_index());
+        const int x = gwi_position_x(tile) + lane % 3 - 1, y = gwi_position_y(tile) + lane / 3 - 1;
+        const bool on_map =
+            lane < NEIGHBOURHOOD && x >= 0 && x < work.across && y >= 0 && y < work.down;
+        beside = on_map ? gwi_position_at(x, y) : GWI_NOWHERE;
+        entry = on_map ? memory.entry_of(beside) : 0;
+        const int first = first_cell_of(work, tile);
+        const LinkSpan arrivals = links_of(work, true, tile);
+        shared.tile.load(work.entries, work.steps.weights, work.steps, first, work.pitch);
+        rim = entry ? memory.rim_of(entry) : NO_RIM;
+        const unsigned neighbours = __ballot_sync(ALL_LANES, on_map);
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            const Outside outside = lanes.outside[part][lane_index()];
+            const uint32_t theirs = from_lane(rim, outside.neighbour);
+            const bool exists = neighbours >> outside.neighbour & 1;
+            known[part] = exists && theirs != NO_RIM ? memory.pages()[theirs + outside.rim_index]
+                                                     : NO_COST<Cost>;
+            outer_cells[part] = exists ? RawCell::load<Cell>(work.entries, work.steps.weights,
+                                                             first + outside.offset)
+                                       : RawCell{};
+        }
+        settle(arrivals);
+    }
+
+    // Stores the rim, and passes the gains on. False if there is no room for them.
+    __device__ __forceinline__ bool offer(Cost bound) {
+        const LinkSpan departures = links_of(work, false, tile);
+        Cost *own_rim = memory.pages() + from_lane(rim, ITSELF);
+        Cost offers[PARTS];
+        uint32_t keys[PARTS];
+#pragma unroll
+        for (int part = 0; part < CORNERS; part++) {
+            const Pulls pulls = lanes.offers[part][lane_index()];
+            const Cost ours = shared.tile.costs[pulls.slot];
+            own_rim[lanes.own_rim[part][lane_index()]] = ours;
+            offers[part] = pulls.lower(known[part], outer_cell(part), ours,
+                                       shared.tile.cells[pulls.slot], pays());
+        }
+        offers[CORNERS] = corner_offer();
+        bool brims = false;
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            keys[part] = NO_KEY;
+            if (offers[part] < known[part]) {
+                const Cost f = offers[part] + estimate(lanes.outside[part][lane_index()]);
+                keys[part] = f <= bound ? key_for(f) : NO_KEY;
+                brims |= f >= work.brim;
+            }
+        }
+        memory.near_horizon |= __any_sync(ALL_LANES, brims);
+        uint32_t key = keys[CORNERS];
+#pragma unroll
+        for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
+            const int part = neighbour / 3 == 1 ? 1 : 0;
+            const uint32_t lowest =
+                warp_min((lane_index() >= SMALL) == (neighbour > ITSELF) ? keys[part] : NO_KEY);
+            key = static_cast<int>(lane_index()) == neighbour ? lowest : key;
+        }
+        const bool is_new = key < NO_KEY && entry == 0;
+        if (!memory.add_tiles(is_new, beside, entry))
+            return false;
+        rim = is_new ? memory.rim_of(entry) : rim;
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            const Outside outside = lanes.outside[part][lane_index()];
+            const uint32_t theirs = from_lane(rim, outside.neighbour);
+            if (keys[part] < NO_KEY)
+                memory.pages()[theirs + outside.rim_index] = offers[part];
+        }
+        bool room = memory.offer(key, beside, entry);
+        for (uint32_t first = departures.first; room && first < departures.end; first += WARP)
+            room = follow_links(first + lane_index(), departures.end, bound);
+        return room;
+    }
+
+    // Leaves the costs just outside the tile in shared memory. Where a step pays for the cell that
+    // it leaves, the trace finds what those cells weigh for itself.
+    __device__ __forceinline__ void keep_halo() const {
+        for (int part = 0; part < CORNERS; part++)
+            shared.halo[edge_of_half(part == 1) * SMALL + lane_in_half()] = known[part];
+        if (lane_index() < NEIGHBOURHOOD)
+            shared.halo[GWI_RIM + lane_index()] = known[CORNERS];
+        __syncwarp();
+    }
+
+  private:
+    static constexpr uint32_t NO_RIM = UINT32_MAX;
+
+    WarpMemory<Cost> &memory;
+    const gwi_warp_work &work;
+    WarpShared<Cell> &shared;
+    const LaneTable &lanes = lane_table();
+    const gwi_position tile;
+    // Each of the first nine lanes keeps one tile of the neighbourhood.
+    gwi_position beside;
+    uint32_t entry, rim;
+    Cost known[PARTS];
+    RawCell outer_cells[PARTS];
+
+    __device__ Shares pays() const {
+        return Shares::of<Cell>(work.steps, false);
+    }
+
+    __device__ Cell outer_cell(int part) const {
+        return Cell::of(outer_cells[part].bits, outer_cells[part].weight, work.steps);
+    }
+
+    // It sweeps first from the pair of edges that has the lowest cost.
+    __device__ __forceinline__ void settle(LinkSpan arrivals) const {
+        const Cost *own_rim = memory.pages() + from_lane(rim, ITSELF);
+        const int row = lanes.sweeps[0][lane_index()].slot,
+                  column = lanes.sweeps[1][lane_index()].slot;
+        const Cost in_row = own_rim[lanes.own_rim[0][lane_index()]];
+        const Cost in_column = own_rim[lanes.own_rim[1][lane_index()]];
+        Cost *costs = shared.tile.costs;
+        costs[row] = in_row;
+        __syncwarp();
+        costs[column] = min(costs[column], in_column);
+        __syncwarp();
+        if (lane_index() == 0 && tile == tile_of(shared.ends.source))
+            atomicMin(&costs[slot_of(shared.ends.source)], Cost{0});
+        for (uint32_t link = arrivals.first + lane_index(); link < arrivals.end; link += WARP)
+            atomicMin(&costs[slot_of(work.links.lists[1].items[link].here)],
+                      memory.offer_of_link(link));
+        __syncwarp();
+        shared.tile.settle(lanes.sweeps, pays(),
+                           warp_min(key_for(in_column)) < warp_min(key_for(in_row)),
+                           work.irregular);
+    }
+
+    __device__ __forceinline__ Cost corner_offer() const {
+        const Pulls pulls = lanes.offers[CORNERS][lane_index()];
+        const Cell cell = outer_cell(CORNERS);
+        const Cost left = shared.tile.cells[pulls.slot].cost(true) * pays().left;
+        return if_legal(shared.tile.costs[pulls.slot] + left + cell.cost(true), cell, true,
+                        pulls.before);
+    }
+
+    __device__ __forceinline__ Cost plain_estimate(gwi_position cell) const {
+        return min(
+            Cost{gwi_estimate(&shared.heuristic, gwi_position_x(cell), gwi_position_y(cell))},
+            NO_COST<Cost>);
+    }
+
+    __device__ __forceinline__ Cost estimate(const Outside &outside) const {
+        const gwi_position position = tile * SMALL + outside.step;
+        if (!work.has_landmarks)
+            return plain_estimate(position);
+        const gwi_chosen_landmarks &chosen = shared.landmarks;
+        const gw_point cell = gwi_point_of(position);
+        const uint32_t at =
+            (cell.y / SMALL * work.across + cell.x / SMALL) * GWI_RIM + outside.rim_index;
+        int32_t best = 0;
+#pragma unroll
+        for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
+            best = max(best, gwi_potential(__ldg(chosen.tables[k] + at), k) - chosen.offsets[k]);
+        return max(plain_estimate(position), scaled_bound<Cost>(best, work.landmarks.scale));
+    }
+
+    // The index among the ends of a link that is listed at its start.
+    __device__ uint32_t index_at_end(const gwi_link &link) const {
+        const gwi_link *same = gwi_links_at(&work.links, true, gwi_point_of(link.there)).first;
+        while (same->there != link.here || same->cost != link.cost || same->jumps != link.jumps)
+            same++;
+        return static_cast<uint32_t>(same - work.links.lists[1].items);
+    }
+
+    // Each lane follows one link, if its index is before `end`. Those that gain, and that share
+    // both a keeper and the tile that they lead to, are stored together.
+    __device__ bool follow_links(uint32_t index, uint32_t end, Cost bound) {
+        Wide cost = 0, f = 0;
+        gwi_position there = 0;
+        bool gains = false;
+        if (index < end) {
+            const gwi_link link = work.links.lists[0].items[index];
+            const Cost start = shared.tile.costs[slot_of(link.here)];
+            cost = start + link.cost;
+            f = start < NO_COST<Cost> ? cost + plain_estimate(link.there) : 0;
+            there = tile_of(link.there);
+            if (start < NO_COST<Cost> && f <= bound) {
+                index = index_at_end(link);
+                gains = cost < memory.offer_of_link(index);
+            }
+        }
+        memory.near_horizon |= __any_sync(ALL_LANES, f >= work.brim);
+        for (int lane = first_lane(gains); lane >= 0; lane = first_lane(gains)) {
+            const gwi_position keeper = memory.keeper_of(from_lane(index, lane)),
+                               woken = from_lane(there, lane);
+            const bool goes = gains && there == woken && memory.keeper_of(index) == keeper;
+            const uint32_t key = warp_min(goes ? key_for(static_cast<Cost>(f)) : NO_KEY);
+            const gwi_position own = lane_index() == 0 ? keeper : woken;
+            uint32_t own_entry = memory.entry_of(own);
+            if (!memory.add_tiles(lane_index() < 2 && own_entry == 0, own, own_entry))
+                return false;
+            const uint32_t kept = memory.rim_of(from_lane(own_entry, 0));
+            if (lane_index() == 0)
+                memory.entry_of(keeper) = own_entry;
+            if (goes)
+                memory.pages()[kept + index % GWI_RIM] = static_cast<Cost>(cost);
+            if (!memory.offer(lane_index() == 1 ? key : NO_KEY, own, own_entry))
+                return false;
+            gains &= !goes;
+        }
+        return true;
+    }
+};
