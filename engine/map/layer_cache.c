@@ -37,13 +37,9 @@ static whole_layer *whole_of(const gwi_layer *layer) {
 
 // ---- Life
 
-static int32_t whole_tiles(int32_t cells) {
-    return (cells + GWI_TILE - 1) / GWI_TILE * GWI_TILE;
-}
-
 // Rows that lie a large power of two apart compete for the same few cache sets.
 static int32_t pitch_for(int32_t width) {
-    const int32_t pitch = whole_tiles(width);
+    const int32_t pitch = gwi_whole_tiles(width);
     return pitch % 256 ? pitch : pitch + GWI_TILE;
 }
 
@@ -91,7 +87,7 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
                         weights->width,
                         weights->height,
                         pitch_for(weights->width),
-                        whole_tiles(weights->height),
+                        gwi_whole_tiles(weights->height),
                         .scale = scale};
     const size_t area = gwi_layer_area(made);
     made->ground = excerpt ? *excerpt : gwi_layer_rect(made);

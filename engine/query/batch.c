@@ -236,7 +236,7 @@ static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pa
 
     if (count)
         GWI_TRY(solve(request, (gwi_batch_task){&request->setup, pairs, count, outcomes, costs,
-                                                offsets, &whole->waypoints, &request->report}));
+                                                offsets, &whole->waypoints, &request->report, 0}));
     whole->batch = (gw_batch){count,
                               outcomes,
                               costs,

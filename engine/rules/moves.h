@@ -49,6 +49,10 @@ GWI_INLINE gw_point gwi_step(gw_point from, int direction) {
 // The arrays of a layer are padded to whole tiles of this side.
 enum { GWI_TILE = 32 };
 
+GWI_INLINE int32_t gwi_whole_tiles(int32_t cells) {
+    return (cells + GWI_TILE - 1) / GWI_TILE * GWI_TILE;
+}
+
 // A cell as searches see it: its weight in the low byte, and a bit for each legal move in the high
 // byte. A wall is 0. These moves never leave the map: links.h has the rest.
 typedef uint16_t gwi_cell;

@@ -31,12 +31,16 @@ typedef struct gwi_setup {
     gw_engine *engine;
     const gwi_strategy *strategy;
     gwi_layer *layer;
+
     uint64_t limit;      // The highest cost allowed, or GWI_NO_COST.
     uint64_t wave_delta; // 0: the strategy's choice.
     gwi_features needs;
     bool canonical;
     bool stepped; // Each call must be brief, so an index is built only in slices, if at all.
     gwi_pace pace;
+    // Null, unless the layer is only the outline of a map that was made on the device. It then
+    // serves floods by `tiles`, and nothing else.
+    const struct gwi_device_layer *on_device;
 } gwi_setup;
 
 // GW_CANCELLED once the request has been cancelled. Check it between launches and between pairs.
@@ -102,9 +106,10 @@ typedef struct gwi_batch_task {
     size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
     gwi_points *waypoints; // Empty on entry.
     gw_report *report;
-// 0, unless the strategy `batches_reach`. Any open cell that is this near to a goal, as
-    // gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y and
-    // x. The strategy may give such a pair the outcome GWI_UNANSWERED, and leave it to the engine.
+    // 0, unless the strategy `batches_reach`. Any open cell that is this near to a goal, as
+    // gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y
+    // and x. The strategy may give such a pair the outcome GWI_UNANSWERED, and leave it to the
+    // engine.
     int64_t reach;
 } gwi_batch_task;
 
@@ -198,7 +203,7 @@ struct gwi_strategy {
     bool uses_landmarks;
     // A new map runs an empty search, so that the first real one finds a workspace in the pool.
     bool warms_maps;
- bool batches_reach; // Its `batch` heeds a task's reach.
+    bool batches_reach;  // Its `batch` heeds a task's reach.
     const void *variant; // For strategies that share their functions.
 
     // Optional, and quick. "auto" considers only the strategies that have it.

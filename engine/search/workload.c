@@ -57,3 +57,14 @@ double gwi_cells_written(const gwi_workload *workload) {
     const double side = 2 * workload->distance + GWI_SMALL_TILE;
     return workload->flood ? fmin(side * side, (double)gwi_layer_area(workload->layer)) : 0;
 }
+
+double gwi_guess_cost(const gwi_task *task) {
+    const gwi_layer *layer = task->setup->layer;
+    const gw_point from = task->sources[0];
+    const gw_point farthest = {from.x < layer->width / 2 ? layer->width : 0,
+                               from.y < layer->height / 2 ? layer->height : 0};
+    const gw_point to = task->target_count ? task->targets[0] : farthest;
+    const double cells = (double)gwi_octile(to.x - from.x, to.y - from.y) / GWI_STRAIGHT /
+                         sqrt((double)(task->source_count * GWI_MAX(task->target_count, 1)));
+    return fmin(cells * layer->average_step, (double)task->setup->limit);
+}

@@ -22,4 +22,7 @@ gwi_extent gwi_guess_extent(const gwi_workload *workload);
 // Of a field, which writes only the tiles round what it reaches. It is 0 for other work.
 double gwi_cells_written(const gwi_workload *workload);
 
+// Roughly the highest cost that a search will meet, in units.
+double gwi_guess_cost(const gwi_task *task);
+
 #endif

@@ -16,7 +16,8 @@ __device__ void seed(const gwi_seeding &seeding) {
         return;
     const gw_point point = seeding.points[plane.sources - planes.points + i];
     const_cast<gw_point *>(plane.sources)[i] = point;
-    if (i < planes.source_count) {
+    // A map that was made on the device may have walls for sources.
+    if (i < planes.source_count && planes.cells[index_in(planes, point.x, point.y)]) {
         const Wide cost = planes.source_costs ? planes.source_costs[i] : 0;
         atomicMin(&plane.costs[index_in(planes, point.x, point.y)],
                   static_cast<Cost>(min(cost, Wide{UNREACHED<Cost>})));

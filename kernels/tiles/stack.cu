@@ -59,6 +59,10 @@ struct Solver : StackItem<Cost> {
         return end;
     }
 
+    __device__ float *own_weights() const {
+        return work.own_weights ? Item::own(work.own_weights) : nullptr;
+    }
+
     // ---- Beginning an item. The first thread alone runs the first four.
 
     __device__ void answer(gw_outcome outcome, double cost) const {
@@ -85,13 +89,15 @@ struct Solver : StackItem<Cost> {
             return go_to(IDLE);
         place.item = work.items ? work.items[ticket] : ticket;
         place.map = work.shared;
-        place.map.cells = work.weights.items ? Item::own(work.own_cells) : work.shared.cells;
-        place.lightest = place.lightest_paid = UINT32_MAX;
+        if (work.weights.items)
+            place.map.cells = place.map.exits = Item::own(work.own_cells);
+
         go_to(work.weights.items ? SURVEY : CLEAR);
     }
 
     __device__ void scale() const {
-        const bool allowed = choose_units(*this);
+        const bool allowed = gwi_scale_stack_map(&work.weights, place.survey, &place.map);
+        place.map.steps.weights = own_weights();
         if (!allowed)
             atomicMax(&work.tally->refused, ~place.item);
         go_to(allowed ? CLEAR : TAKE);
@@ -100,7 +106,7 @@ struct Solver : StackItem<Cost> {
     __device__ void clear() const {
         const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)), SEED);
         if (work.weights.items)
-            derive_cells(*this, next, end);
+            derive_cells(work, place.item, next, end, Item::own(work.own_cells), own_weights());
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
             Item::costs()[i] = UNREACHED<Cost>;
             if (i < Item::warps() * work.keys_each)
@@ -288,7 +294,7 @@ struct Solver : StackItem<Cost> {
             work.turns[first + i] = Item::own(work.own_turns)[i];
         if (threadIdx.x == 0) {
             const double diagonals =
-                __dmul_rn(place.walked[1], work.equal_diagonals ? 1 : GWI_ROOT_TWO);
+                __dmul_rn(place.walked[1], work.weights.equal_diagonals ? 1 : GWI_ROOT_TWO);
             work.answers[place.item] = {gwi_reported_cost(place.walked[0] + diagonals),
                                         work.earlier_turns + first, count, GW_FOUND};
         }
@@ -304,7 +310,8 @@ struct Solver : StackItem<Cost> {
                 take();
             break;
         case SURVEY:
-            survey_weights(*this, next, end_of_turn(Item::cell_count(), SCALE));
+            survey_weights(work, place.item, next, end_of_turn(Item::cell_count(), SCALE),
+                           place.survey);
             break;
         case SCALE:
             if (threadIdx.x == 0)
@@ -356,7 +363,17 @@ __device__ void solve_stack(const gwi_stack_work &work) {
         work.places[blockIdx.x] = place;
 }
 
+__device__ void make_map(const gwi_map_making &making) {
+    const gwi_stack_work &work = making.work;
+    const uint32_t first = (making.first_block + blockIdx.x) * GWI_MAKING_CELLS,
+                   end = first + GWI_MAKING_CELLS;
+    survey_weights(work, making.item, first,
+                   min(end, static_cast<uint32_t>(work.width * work.height)), work.tally->survey);
+    derive_cells(work, making.item, first, min(end, making.area), work.own_cells, work.own_weights);
+}
+
 } // namespace
 
+KERNEL(gwi_make_stack_map, (GWI_MAKING_THREADS), make_map)
 KERNEL(gwi_solve_stack_narrow, (GWI_MOST_STACK_WARPS * WARP, 2), solve_stack<Narrow>)
 KERNEL(gwi_solve_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<Wide>)

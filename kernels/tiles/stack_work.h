@@ -5,7 +5,7 @@
 #include "engine/device/stream.h"
 #include "engine/rules/position.h"
 #include "engine/rules/rims.h"
-#include "engine/rules/steps.h"
+#include "engine/rules/units.h"
 
 GWI_BEGIN_C
 
@@ -27,8 +27,43 @@ typedef struct gwi_stack_weights {
     const float *table; // Null, or the weight of each byte.
     double max_cost;
     uint32_t denominator; // As in gwi_layer_kind.
-    bool real, mean_step;
+    bool real, mean_step, equal_diagonals;
 } gwi_stack_weights;
+
+// What a look at one item's weights has found. It starts as zeros. Floats that are not negative are
+// in the same order as their bits, and negative ones and NaNs come after them all.
+typedef struct gwi_weight_survey {
+    uint32_t heaviest, lightest, lightest_paid; // The last two are complemented.
+} gwi_weight_survey;
+
+GWI_INLINE float gwi_float_of_bits(uint32_t bits) {
+    float weight = 0;
+    memcpy(&weight, &bits, sizeof bits);
+    return weight;
+}
+
+// Sets all but a map's arrays. False if its weights are not allowed.
+GWI_INLINE bool gwi_scale_stack_map(const gwi_stack_weights *weights, gwi_weight_survey survey,
+                                    gwi_stack_map *map) {
+    const gwi_weight_range found = {survey.lightest ? gwi_float_of_bits(~survey.lightest) : 0,
+                                    gwi_float_of_bits(survey.heaviest),
+                                    survey.lightest_paid ? gwi_float_of_bits(~survey.lightest_paid)
+                                                         : 0};
+    const gwi_weight_range range = gwi_range_for_units(found);
+    if (!(found.heaviest >= 0 && found.heaviest <= GWI_HEAVIEST_WEIGHT &&
+          range.lightest_paid >= GWI_LIGHTEST_WEIGHT && gwi_range_is_allowed(range)))
+        return false;
+    map->unit = gwi_exact_unit(range, weights->denominator, weights->mean_step);
+    if (map->unit == 0)
+        map->unit = gwi_rounded_unit(range, weights->real, weights->mean_step);
+    const bool fine =
+        weights->real || weights->table || weights->mean_step || weights->equal_diagonals;
+    map->steps = gwi_steps_in(map->unit, range, weights->mean_step, weights->equal_diagonals);
+    map->limit = gwi_limit_in(map->unit, weights->max_cost, range, fine, weights->denominator != 0);
+    map->lightest = range.lightest_paid;
+    map->heaviest = range.heaviest;
+    return true;
+}
 
 typedef struct gwi_stack_answer {
     double cost;
@@ -44,8 +79,8 @@ typedef struct gwi_stack_place {
     unsigned long long visits;
     uint32_t item, stage;
     uint32_t next; // The first cell or point that the stage has yet to deal with.
-    uint32_t lightest, heaviest, lightest_paid; // The bits of floats.
-    uint32_t overflowed, turn_count;            // Of the item in hand.
+    gwi_weight_survey survey;
+    uint32_t overflowed, turn_count; // Of the item in hand.
     gwi_position at;
     int32_t heading;
 } gwi_stack_place;
@@ -58,6 +93,7 @@ typedef struct gwi_stack_tally {
         turns; // The room that this launch's blocks have asked for. The host clears it.
     uint32_t tickets, finished;
     uint32_t overflows;
+    gwi_weight_survey survey; // Of an item that the whole device makes into a map.
     uint32_t refused; // The complement of the first item whose weights are not allowed, or 0.
 } gwi_stack_tally;
 
@@ -67,7 +103,7 @@ typedef struct gwi_stack_work {
     int32_t width, height, pitch;
     int32_t across, down; // In tiles.
     gw_moves moves;
-    bool equal_diagonals, irregular, backward;
+    bool irregular, backward;
 
     uint32_t count;
     const uint32_t *items; // Null, or those that are to be done, in place of the first `count`.
@@ -113,6 +149,15 @@ GWI_INLINE int gwi_stack_key_pitch(const gwi_stack_work *work) {
     return work->across | 1;
 }
 
+// All the blocks make one item into a map, in `own_cells` and `own_weights`, and survey it.
+enum { GWI_MAKING_THREADS = 256, GWI_MAKING_CELLS = 8 * GWI_MAKING_THREADS };
+
+typedef struct gwi_map_making {
+    gwi_stack_work work;
+    uint32_t item, area, first_block;
+} gwi_map_making;
+
+GWI_KERNEL(gwi_make_stack_map, gwi_map_making);
 GWI_KERNEL(gwi_solve_stack_narrow, gwi_stack_work);
 GWI_KERNEL(gwi_solve_stack_wide, gwi_stack_work);
 

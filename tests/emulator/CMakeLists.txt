@@ -59,7 +59,7 @@ target_link_libraries(test-emulator PRIVATE gridwave-harness gridwave-emulated)
 add_test(NAME emulator COMMAND test-emulator)
 
 add_library(emulated-suites OBJECT main.c test_strategies.c test_limits.c)
-target_link_options(emulated-suites INTERFACE LINKER:--wrap=gwi_plane_set_open)
+target_link_options(emulated-suites INTERFACE LINKER:--wrap=gwi_guess_cost,--wrap=gwi_plane_batch)
 add_library(emulated-device-faults OBJECT faults/test_device_faults.c faults/sweep.c faults/uses.c)
 target_link_options(emulated-device-faults INTERFACE
   LINKER:--wrap=gwi_choose,--wrap=gwi_warm_kernels)

@@ -1,5 +1,5 @@
 // Every GPU strategy against the reference, on maps small enough to emulate.
-#include "engine/search/plane_set.h"
+#include "engine/search/plane_search.h"
 #include "suites.h"
 
 #include <pthread.h>
@@ -8,14 +8,17 @@
 // linker's --wrap lets a test start its searches wide.
 static bool starts_wide;
 
-gw_status __real_gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t count,
-                                    bool wide);
-gw_status __wrap_gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t count,
-                                    bool wide);
+double __real_gwi_guess_cost(const gwi_task *task);
+double __wrap_gwi_guess_cost(const gwi_task *task);
+gw_status __real_gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide);
+gw_status __wrap_gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide);
 
-gw_status __wrap_gwi_plane_set_open(gwi_plane_set *set, const gwi_task *task, size_t count,
-                                    bool wide) {
-    return __real_gwi_plane_set_open(set, task, count, wide || starts_wide);
+double __wrap_gwi_guess_cost(const gwi_task *task) {
+    return starts_wide ? 0x1p60 : __real_gwi_guess_cost(task);
+}
+
+gw_status __wrap_gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide) {
+    return __real_gwi_plane_batch(task, most, wide || starts_wide);
 }
 
 START_TEST(the_device_is_never_taken_for_a_gpu) {

@@ -93,6 +93,49 @@ START_TEST(paths_may_turn_at_every_cell) {
     gw_batch_free(batch);
 }
 
+// On the GPU, the whole device makes such a map and floods it. Its first goal is a wall.
+START_TEST(one_large_field_is_what_its_map_gives) {
+    enum { WIDTH = 215, HEIGHT = 190, AREA = WIDTH * HEIGHT };
+    static float weights[AREA], costs[AREA];
+    static uint8_t bytes[AREA], directions[AREA];
+    for (size_t i = 0; i < AREA; i++) {
+        bytes[i] = (uint8_t)(i * i / 7 % 11);
+        weights[i] = (float)bytes[i] * 0.37F;
+    }
+    const gw_point goals[] = {{0, 0}, {3, 0}, {WIDTH - 2, HEIGHT - 1}};
+    for (int real = 0; real <= 1; real++) {
+        gw_query query = {
+            sizeof query, .strategy = tiles(), .moves = real ? GW_MOVES_ALL : GW_MOVES_HEX_ODD_ROWS,
+            .flags = real ? GW_MEAN_STEP | GW_LIMIT_COST : GW_OUTWARD, .max_cost = 90};
+        const gw_stack stack = {
+            sizeof stack,   .engine = test_engine(), .weights = real ? (void *)weights : bytes,
+            .width = WIDTH, .height = HEIGHT,        .flags = real ? GW_STACK_REAL : 0};
+        expect_ok(
+            gw_stack_fields(&stack, &query, goals, COUNT_OF(goals), 1, costs, directions, NULL));
+        gw_map *map = NULL;
+        gw_field *field = NULL;
+        expect_ok(real ? gw_map_create_real(test_engine(), WIDTH, HEIGHT, weights, &map)
+                       : gw_map_create(test_engine(), WIDTH, HEIGHT, bytes, &map));
+        query.strategy = "sequential";
+        query.flags |= GW_FLOAT_COSTS;
+        query.goals = goals;
+        query.goal_count = COUNT_OF(goals);
+        expect_ok(gw_build_field(map, &query, &field));
+        size_t differ = 0;
+        for (size_t i = 0; i < AREA; i++)
+            differ += costs[i] != field->float_costs[i] || directions[i] != field->directions[i];
+        ck_assert(differ == 0 && isinf(costs[0]) && costs[4] > 0 && isfinite(costs[4]));
+        gw_field_free(field);
+        gw_map_destroy(map);
+    }
+    weights[WIDTH + 2] = NAN;
+    const gw_stack stack = {sizeof stack,   .engine = test_engine(), .weights = weights,
+                            .width = WIDTH, .height = HEIGHT,        .flags = GW_STACK_REAL};
+    expect_status(gw_stack_fields(&stack, &(gw_query){sizeof(gw_query), .strategy = tiles()}, goals,
+                                  1, 1, costs, NULL, NULL),
+                  GW_BAD_ARGUMENT, "the weight at 2,1");
+}
+
 START_TEST(a_bad_weight_is_named_with_its_map) {
     float *maps = winding_maps(MAPS, 1), *costs = malloc(sizeof(float) * MAPS * CELLS);
     const gw_stack stack = stack_of(test_engine(), maps);
@@ -176,8 +219,8 @@ START_TEST(the_exported_defaults_are_the_inline_ones) {
 Suite *model_stack_limits_suite(void) {
     return make_suite("stack-limits",
                       TESTS(short_launches_and_small_budgets_change_nothing,
-                            paths_may_turn_at_every_cell, a_bad_weight_is_named_with_its_map,
-                            bad_stacks_are_refused, the_callers_flag_cancels,
-                            the_exported_defaults_are_the_inline_ones),
+                            paths_may_turn_at_every_cell, one_large_field_is_what_its_map_gives,
+                            a_bad_weight_is_named_with_its_map, bad_stacks_are_refused,
+                            the_callers_flag_cancels, the_exported_defaults_are_the_inline_ones),
                       NULL);
 }

@@ -2,11 +2,11 @@
 #include "engine/core/status.h"
 
 #include "engine/search/plane_search.h"
-#include "engine/search/plane_set.h"
 #include "engine/strategies/built_in.h"
 #include "gpu_batch.h"
 #include "gpu_stack.h"
 #include "kernels/tiles/tiles.h"
+#include "landmark_choice.h"
 #include "landmarks.h"
 #include "prices.h"
 
@@ -53,6 +53,8 @@ static gw_status begin(gwi_plane_run *run) {
     run->state = search;
     if (!search)
         return GW_OUT_OF_MEMORY;
+    if (run->task)
+        run->planes.landmarks = gwi_choose_landmarks(run->task);
     *search = (gwi_tile_teams){.planes = run->planes};
     size_teams(run, search);
     const size_t bytes = lay_out(search, NULL);
@@ -98,7 +100,7 @@ const gwi_strategy gwi_tiles = {
     .serves = GWI_EVERY_FEATURE,
     .uses_landmarks = true,
     .warms_maps = true,
-.batches_reach = true,
+    .batches_reach = true,
     .price = gwi_price_tiles,
     .variant = &solver,
     GWI_PLANE_FUNCTIONS,

@@ -2,10 +2,11 @@
 
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
-#include "engine/search/plane_batch.h"
+#include "engine/search/plane_search.h"
 #include "engine/search/waypoints.h"
 #include "engine/search/workload.h"
 #include "gpu_warps.h"
+#include "landmark_choice.h"
 #include "landmarks.h"
 
 #include <math.h>
@@ -71,20 +72,20 @@ static gw_status screen_share(void *context, size_t share, size_t worker) {
 }
 
 // The longest are in class 0.
-static size_t class_of(gw_pair pair, uint32_t class_width) {
-    return LENGTH_CLASSES - 1 -
-           gwi_octile(pair.goal.x - pair.start.x, pair.goal.y - pair.start.y) / class_width;
+static size_t class_of(const gwi_layer *layer, gw_pair pair, uint32_t class_width) {
+    return LENGTH_CLASSES - 1 - gwi_cells_apart(layer, pair.start, pair.goal) / class_width;
 }
 
 // The longest go first, so that the batch does not end with a few warps on long queries.
 static void order_queries(chunk *own, gwi_warp_query *queries) {
     const gwi_batch_task *task = &own->task;
     const gwi_layer *layer = task->setup->layer;
-    const uint32_t class_width = gwi_octile(layer->width, layer->height) / LENGTH_CLASSES + 1;
+    const uint32_t class_width =
+        gwi_octile(layer->width, layer->height) / GWI_STRAIGHT / LENGTH_CLASSES + 1;
     uint32_t next[LENGTH_CLASSES + 1] = {0};
     for (size_t i = 0; i < task->count; i++)
         if (task->outcomes[i] == GW_FOUND)
-            next[class_of(task->pairs[i], class_width) + 1]++;
+            next[class_of(layer, task->pairs[i], class_width) + 1]++;
     for (size_t i = 0; i < LENGTH_CLASSES; i++)
         next[i + 1] += next[i];
     own->run.queries = queries;
@@ -92,7 +93,7 @@ static void order_queries(chunk *own, gwi_warp_query *queries) {
     for (size_t i = 0; i < task->count; i++)
         if (task->outcomes[i] == GW_FOUND) {
             const gw_pair pair = task->pairs[i];
-            own->tickets[i] = next[class_of(pair, class_width)]++;
+            own->tickets[i] = next[class_of(layer, pair, class_width)]++;
             queries[own->tickets[i]] = (gwi_warp_query){gwi_position_of(pair.start),
                                                         gwi_position_of(pair.goal), UINT32_MAX, 0};
         }

@@ -6,7 +6,7 @@
 #include "engine/core/status.h"
 #include "engine/device/stream.h"
 #include "engine/map/device_cells.h"
-#include "engine/rules/units.h"
+
 #include "kernels/tiles/stack_work.h"
 
 enum {
@@ -20,7 +20,10 @@ enum {
     FEWEST_ITEMS = 16,
     FEWEST_CELLS = 1 << 19,
     // One block searches a map of this many cells as soon as the whole device does.
-    MOST_BLOCK_CELLS = 1 << 14
+    MOST_BLOCK_CELLS = 1 << 14,
+    // The whole device floods a map sooner than blocks would flood one for each this many cells of
+    // its side.
+    SIDE_FOR_EACH_FIELD = 200
 };
 
 // For a part's arrays, and again for the blocks' own memory, unless one item needs more.
@@ -130,6 +133,14 @@ static gw_status take_turns(stack_run *run) {
                         count * sizeof *turns);
 }
 
+// Making that map of the part on the host finds the cell at fault.
+static gw_status refuse(const stack_run *run, size_t item) {
+    const gwi_stack_task *task = run->task;
+    GWI_TRY(task->answer_alone(task->context,
+                               &(gwi_answer){.index = run->first + item, .report = task->report}));
+    return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", run->first + item);
+}
+
 static gw_status launch_until_done(stack_run *run, bool wide) {
     gwi_stack_work *work = &run->work;
     const gwi_setup *setup = run->task->setup;
@@ -159,11 +170,71 @@ static gw_status launch_until_done(stack_run *run, bool wide) {
     report->expanded += run->tally->visits * GWI_STACK_TILE_CELLS;
     if (!run->tally->refused)
         return wide && run->tally->overflows ? gwi_fail_too_dear() : GW_OK;
-    // Making that map on the host finds the cell at fault.
-    const size_t refused = run->first + (uint32_t)~run->tally->refused;
-    GWI_TRY(run->task->answer_alone(run->task->context,
-                                    &(gwi_answer){.index = refused, .report = report}));
-    return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", refused);
+    return refuse(run, (uint32_t)~run->tally->refused);
+}
+
+// ---- A few large fields, each by the whole device
+
+// A block has only one multiprocessor, so it is the quicker only if many others work beside it.
+static bool takes_whole_device(const gwi_stack_task *task) {
+    return task->weights && !task->batch && !task->probed &&
+           (double)task->count * SIDE_FOR_EACH_FIELD <= sqrt((double)gwi_stack_cells(task));
+}
+
+static gw_status flood_whole_item(stack_run *run, gwi_map_making *making, gwi_layer *outline) {
+    const gwi_stack_task *task = run->task;
+    const gwi_stack_work *work = &making->work;
+    const gwi_shape shape = {.blocks = gwi_blocks_for(making->area, GWI_MAKING_CELLS),
+                             .threads = GWI_MAKING_THREADS};
+    gwi_stream_fill(run->stream, work->tally, 0, sizeof *work->tally);
+    gwi_stream_launch_slices(run->stream, &gwi_make_stack_map, shape, 4 * GWI_MAKING_CELLS, making,
+                             &making->first_block);
+    gwi_stream_copy(run->stream, run->tally, work->tally, sizeof *run->tally);
+    GWI_TRY(gwi_stream_wait(run->stream));
+    gwi_stack_map map;
+    if (!gwi_scale_stack_map(&work->weights, run->tally->survey, &map))
+        return refuse(run, making->item);
+    map.steps.weights = work->own_weights;
+    outline->scale.unit = map.unit;
+    outline->dearest_step = gwi_fine_step_cost(&map.steps, map.heaviest, map.heaviest, 1, false);
+    outline->average_step = sqrt((double)map.lightest * map.heaviest) * map.unit;
+    gwi_setup setup = *task->setup;
+    setup.layer = outline;
+    setup.on_device = &(gwi_device_layer){
+        .cells = work->own_cells, .entries = work->own_cells, .steps = map.steps};
+    setup.limit = map.limit;
+    const size_t first = making->item * gwi_stack_cells(task);
+    const gwi_task flood = {&setup,
+                            task->sources + (run->first + making->item) * task->sources_each,
+                            task->sources_each, .backward = task->backward, .report = task->report};
+    return gwi_flood(&flood, &(gwi_field_window){
+                                 gwi_layer_rect(outline), (size_t)task->width, map.limit,
+                                 .float_costs = work->costs ? work->costs + first : NULL,
+                                 .directions = work->directions ? work->directions + first : NULL,
+                                 .on_device = true});
+}
+
+static gw_status flood_whole_items(stack_run *run) {
+    const gwi_stack_task *task = run->task;
+    gwi_layer outline = {run->engine,
+                         *task->rules,
+                         task->width,
+                         task->height,
+                         gwi_whole_tiles(task->width),
+                         gwi_whole_tiles(task->height),
+                         .scale.fine = task->real || task->rules->table || task->rules->mean_step ||
+                                       task->rules->equal_diagonals};
+    if (!run->own_memory)
+        GWI_TRY(gwi_device_alloc(run->engine->device, GWI_ON_DEVICE, gwi_layer_bytes(&outline),
+                                 &run->own_memory));
+    gwi_map_making making = {run->work, .area = (uint32_t)gwi_layer_area(&outline)};
+    making.work.pitch = outline.pitch;
+    making.work.own_cells = run->own_memory;
+    making.work.own_weights =
+        outline.scale.fine ? (float *)(making.work.own_cells + making.area) : NULL;
+    for (; making.item < run->count; making.item++)
+        GWI_TRY(flood_whole_item(run, &making, &outline));
+    return GW_OK;
 }
 
 // ---- Parts
@@ -241,6 +312,10 @@ static gw_status receive_fields(const stack_run *run) {
 static gw_status run_part(stack_run *run) {
     gwi_stack_work *work = &run->work;
     GWI_TRY(send_part(run));
+    if (takes_whole_device(run->task)) {
+        GWI_TRY(flood_whole_items(run));
+        return run->task->fields_on_device ? GW_OK : receive_fields(run);
+    }
     work->count = (uint32_t)run->count;
     work->items = NULL;
     work->earlier_turns = 0;
@@ -306,7 +381,8 @@ bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
     const size_t cells = gwi_stack_cells(task);
     if (task->setup->needs & GWI_LINKS)
         return false;
-    if (task->weights_on_device || (task->weights && task->fields_on_device))
+    if (task->weights_on_device || (task->weights && task->fields_on_device) ||
+        (named && takes_whole_device(task)))
         return true;
     if (task->fields_on_device || named)
         return task->count >= FEWEST_ITEMS || cells <= MOST_BLOCK_CELLS;
@@ -321,14 +397,14 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
         .work = {.weights = {.max_cost = task->max_cost,
                              .denominator = rules->denominator,
                              .real = task->real,
-                             .mean_step = rules->mean_step},
+                             .mean_step = rules->mean_step,
+                             .equal_diagonals = rules->equal_diagonals},
                  .width = task->width,
                  .height = task->height,
                  .pitch = gwi_small_tiles(task->width) * GWI_SMALL_TILE,
                  .across = gwi_small_tiles(task->width),
                  .down = gwi_small_tiles(task->height),
                  .moves = rules->moves,
-                 .equal_diagonals = rules->equal_diagonals,
                  .irregular = gwi_is_hex(rules->moves),
                  .backward = task->backward,
                  .points_each = task->batch ? 2 : (uint32_t)task->sources_each,

@@ -6,8 +6,15 @@
 // Sorting this many targets by their tiles takes about as long as a visit.
 enum { TARGETS_PER_VISIT = 16, FEW_TARGETS = 8 };
 
+uint32_t gwi_cells_apart(const gwi_layer *layer, gw_point from, gw_point to) {
+    int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
+    across = layer->kind.wrap & GW_WRAP_X ? GWI_MIN(across, layer->width - across) : across;
+    down = layer->kind.wrap & GW_WRAP_Y ? GWI_MIN(down, layer->height - down) : down;
+    return gwi_octile(across, down) / GWI_STRAIGHT;
+}
+
 uint64_t gwi_unguided_visits(const gwi_layer *layer, gw_point from, gw_point to) {
-    const uint64_t tiles = gwi_octile(to.x - from.x, to.y - from.y) / GWI_STRAIGHT / GWI_SMALL_TILE;
+    const uint64_t tiles = gwi_cells_apart(layer, from, to) / GWI_SMALL_TILE;
     return GWI_MIN(2 * tiles * tiles, (uint64_t)gwi_small_tiles(layer->width) *
                                           (uint64_t)gwi_small_tiles(layer->height));
 }

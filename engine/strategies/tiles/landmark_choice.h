@@ -4,6 +4,9 @@
 
 #include "tile_frontier.h"
 
+// The length of the way between two points over open ground, and the shorter way round.
+uint32_t gwi_cells_apart(const gwi_layer *layer, gw_point from, gw_point to);
+
 // The visits that a search between two points would make without landmarks, roughly.
 uint64_t gwi_unguided_visits(const gwi_layer *layer, gw_point from, gw_point to);
 

@@ -129,8 +129,6 @@ typedef struct tile {
     ground lines[2];
 } tile;
 
-// The code from here on is compiled for each payer.
-
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
 // Lanes run east if that is north or south, and else south.
 GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
@@ -184,17 +182,13 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const ground *lines, int si
     return fell;
 }
 
-GWI_VECTOR_INLINE uint32_t sweep(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
-    switch (edge) {
-    case 0:
-        return sweep_from(own->costs[0], &own->lines[0], GWI_NORTH, dirty, pays);
-    case 1:
-        return sweep_from(own->costs[1], &own->lines[1], GWI_EAST, dirty, pays);
-    case 2:
-        return sweep_from(own->costs[0], &own->lines[0], GWI_SOUTH, dirty, pays);
-    default:
-        return sweep_from(own->costs[1], &own->lines[1], GWI_WEST, dirty, pays);
-    }
+// The sweep is compiled once for each payer, and serves all four sides.
+GWI_VECTOR_FUNCTION uint32_t sweep(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
+    square *costs = own->costs[edge % 2];
+    const ground *lines = &own->lines[edge % 2];
+    return pays == GWI_PAYS_ENTERED ? sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_ENTERED)
+           : pays == GWI_PAYS_LEFT  ? sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_LEFT)
+                                    : sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_BOTH);
 }
 
 static inline int line_of(int edge) {
@@ -232,8 +226,8 @@ GWI_VECTOR_INLINE void settle(const tile *own, const gwi_lane *rim, int entered_
 // ---- Offers to the neighbours
 
 // A lower bound on the cost from each cell of a neighbour's edge to the targets.
-GWI_VECTOR_INLINE void estimate_edge(const gwi_tile_visit *visit, gw_point origin, int edge,
-                                     gwi_lane *restrict estimates) {
+GWI_VECTOR_FUNCTION void estimate_edge(const gwi_tile_visit *visit, gw_point origin, int edge,
+                                       gwi_lane *restrict estimates) {
     const gwi_heuristic aim = visit->heuristic;
     const uint32_t cap = NARROW ? GWI_MIN(aim.cap, GWI_NO_NARROW_COST) : aim.cap;
     const gw_point first = gwi_rim_cell(edge * SIDE);
@@ -284,8 +278,8 @@ static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
 }
 
 // Sweeps one line further, into the facing edge of the tile beyond one of ours.
-GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
-                                  gwi_payer pays) {
+GWI_VECTOR_FUNCTION void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
+                                    gwi_payer pays) {
     const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
     const int neighbour = GWI_ITSELF + 3 * dy + dx;
     const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
@@ -378,14 +372,6 @@ GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
         transpose(own->costs[0], own->costs[1]);
 }
 
-GWI_VECTOR_INLINE void settle_and_offer(gwi_tile_visit *visit, const tile *own, gwi_payer pays) {
-    settle(own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, pays);
-    offer_edge(visit, own, 0, pays);
-    offer_edge(visit, own, 1, pays);
-    offer_edge(visit, own, 2, pays);
-    offer_edge(visit, own, 3, pays);
-}
-
 // Whether a cell that has been reached costs at least `brim`.
 GWI_VECTOR_INLINE bool has_cost_from(const square *costs, gwi_lane brim) {
     const gwi_lane *all = (const gwi_lane *)costs;
@@ -403,12 +389,10 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     load_tile(visit, &own);
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
         visit->keys[i] = GWI_NO_COST;
-    if (visit->payer == GWI_PAYS_BOTH)
-        settle_and_offer(visit, &own, GWI_PAYS_BOTH);
-    else if (visit->payer == GWI_PAYS_LEFT)
-        settle_and_offer(visit, &own, GWI_PAYS_LEFT);
-    else
-        settle_and_offer(visit, &own, GWI_PAYS_ENTERED);
+    settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, visit->payer);
+    GWI_UNROLL(1)
+    for (int edge = 0; edge < GWI_EDGES; edge++)
+        offer_edge(visit, &own, edge, visit->payer);
     visit->brims = visit->brim < UNREACHED && has_cost_from(own.costs[0], (gwi_lane)visit->brim);
     GWI_UNROLL(4)
     for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)

@@ -4,7 +4,6 @@
 #define GWI_WAVES_WAVES_H
 
 #include "engine/search/plane_search.h"
-#include "engine/search/plane_set.h"
 #include "kernels/waves/state.h"
 
 typedef struct gwi_wave_search {
