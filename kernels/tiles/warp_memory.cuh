@@ -68,6 +68,11 @@ struct WarpMemory : gwi_warp_state {
         return entry ? pages()[rim_of(entry) + link % GWI_RIM] : NO_COST<Cost>;
     }
 
+    // Whether the pages that are left should be kept for the queries in hand.
+    __device__ bool is_crowded() const {
+        return load_fresh(&work.tally->pages_taken) > (work.page_count - work.warps) / 4 * 3;
+    }
+
     // Looks for a free page at some scattered places in the pool.
     __device__ bool take_page(uint32_t place_in_list) const {
         constexpr uint32_t TRIES = 16;
@@ -82,6 +87,7 @@ struct WarpMemory : gwi_warp_state {
             if (mine) {
                 __threadfence();
                 page_list()[place_in_list] = page;
+                atomicAdd(&work.tally->pages_taken, 1U);
             }
             __syncwarp();
             if (__any_sync(ALL_LANES, mine))
@@ -121,6 +127,8 @@ struct WarpMemory : gwi_warp_state {
         __syncwarp();
         for (uint32_t i = 1 + lane_index(); i * GWI_PAGE_TILES < tiles; i += WARP)
             atomicExch(&work.page_flags[page_list()[i]], 0U);
+        if (lane_index() == 0 && tiles > GWI_PAGE_TILES)
+            atomicSub(&work.tally->pages_taken, (tiles - 1) / GWI_PAGE_TILES);
         __syncwarp();
         tiles = queued = 0;
     }

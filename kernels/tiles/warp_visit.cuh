@@ -146,7 +146,9 @@ class Visit {
         for (int part = 0; part < PARTS; part++) {
             keys[part] = NO_KEY;
             if (offers[part] < known[part]) {
-                const Cost f = offers[part] + estimate(lanes.outside[part][lane_index()]);
+                const Outside &outside = lanes.outside[part][lane_index()];
+                const Cost f =
+                    offers[part] + estimate(tile * SMALL + outside.step, outside.rim_index);
                 keys[part] = f <= bound ? key_for(f) : NO_KEY;
                 brims |= f >= work.brim;
             }
@@ -246,14 +248,12 @@ class Visit {
             NO_COST<Cost>);
     }
 
-    __device__ __forceinline__ Cost estimate(const Outside &outside) const {
-        const gwi_position position = tile * SMALL + outside.step;
+    __device__ __forceinline__ Cost estimate(gwi_position position, int rim_index) const {
         if (!work.has_landmarks)
             return plain_estimate(position);
         const gwi_chosen_landmarks &chosen = shared.landmarks;
         const gw_point cell = gwi_point_of(position);
-        const uint32_t at =
-            (cell.y / SMALL * work.across + cell.x / SMALL) * GWI_RIM + outside.rim_index;
+        const uint32_t at = (cell.y / SMALL * work.across + cell.x / SMALL) * GWI_RIM + rim_index;
         int32_t best = 0;
 #pragma unroll
         for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
@@ -261,10 +261,21 @@ class Visit {
         return max(plain_estimate(position), scaled_bound<Cost>(best, work.landmarks.scale));
     }
 
+    // Landmarks know only the rims, but that is where the steps across a wrap mostly land.
+    __device__ Cost estimate_anywhere(gwi_position cell) const {
+        const int x = gwi_position_x(cell) % SMALL, y = gwi_position_y(cell) % SMALL;
+        const int index = x == 0           ? 3 * SMALL + y
+                          : x == SMALL - 1 ? SMALL + y
+                          : y == 0         ? x
+                          : y == SMALL - 1 ? 2 * SMALL + x
+                                           : -1;
+        return index < 0 ? plain_estimate(cell) : estimate(cell, index);
+    }
+
     // The index among the ends of a link that is listed at its start.
     __device__ uint32_t index_at_end(const gwi_link &link) const {
         const gwi_link *same = gwi_links_at(&work.links, true, gwi_point_of(link.there)).first;
-        while (same->there != link.here || same->cost != link.cost || same->jumps != link.jumps)
+        while (same->there != link.here || same->cost != link.cost)
             same++;
         return static_cast<uint32_t>(same - work.links.lists[1].items);
     }
@@ -279,7 +290,7 @@ class Visit {
             const gwi_link link = work.links.lists[0].items[index];
             const Cost start = shared.tile.costs[slot_of(link.here)];
             cost = start + link.cost;
-            f = start < NO_COST<Cost> ? cost + plain_estimate(link.there) : 0;
+            f = start < NO_COST<Cost> ? cost + estimate_anywhere(link.there) : 0;
             there = tile_of(link.there);
             if (start < NO_COST<Cost> && f <= bound) {
                 index = index_at_end(link);

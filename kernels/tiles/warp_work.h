@@ -22,16 +22,17 @@ typedef struct gwi_warp_query {
 } gwi_warp_query;
 
 typedef enum gwi_warp_outcome {
+    GWI_WARP_UNFINISHED, // A list or the pool was full, or the host did not wait. Answers start so.
     GWI_WARP_NO_PATH,
     GWI_WARP_FOUND,
     GWI_WARP_GOAL_BLOCKED,
-    GWI_WARP_NO_ROOM, // A list or the pool was full.
+
     GWI_WARP_TOO_DEAR // Any path costs more than the horizon.
 } gwi_warp_outcome;
 
 // A path is a list of runs from its end back to the source. Each is a byte: its direction in the
 // low three bits, and one less than its steps above them. GWI_LINK_RUN stands for a link, and four
-// more bytes give its start, lowest first, with the top bit set if it jumps.
+// more bytes give its start, lowest first.
 typedef struct gwi_warp_answer {
     uint64_t cost;
     uint32_t outcome;
@@ -63,6 +64,7 @@ typedef struct GWI_ALIGNED(8) gwi_queued_tile {
 // It starts as zeros.
 typedef struct gwi_warp_tally {
     uint32_t tickets, answered;
+    uint32_t pages_taken; // Of those that the warps share.
     unsigned long long run_words, visits;
     unsigned long long launch_starts[2];
 } gwi_warp_tally;

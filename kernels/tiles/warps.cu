@@ -200,7 +200,7 @@ struct Solver {
         end_run();
         add_byte(GWI_LINK_RUN);
         for (int shift = 0; shift < 32; shift += 8)
-            add_byte((link->there | (link->jumps ? 1U << 31 : 0)) >> shift);
+            add_byte(link->there >> shift);
         memory.answer.waypoints++;
         memory.heading = GWI_NORTH;
         memory.traced = link->there;
@@ -278,10 +278,11 @@ struct Solver {
         __syncwarp();
     }
 
-    // False if none is left for this warp. Until a target is met, the answer's cost is the limit.
+    // False if none is left for this warp in this launch. Until a target is met, the answer's cost
+    // is the limit.
     __device__ __forceinline__ bool take_query() {
         uint32_t ticket = work.count;
-        if (lane_index() == 0 && memory.warp < work.takers)
+        if (lane_index() == 0 && memory.warp < work.takers && !memory.is_crowded())
             ticket = atomicAdd(&work.tally->tickets, 1U);
         memory.query = from_lane(ticket, 0);
         if (memory.query >= work.count)
@@ -335,7 +336,7 @@ struct Solver {
             if (deliver_path())
                 return true;
         }
-        answer.outcome = GWI_WARP_NO_ROOM;
+        answer.outcome = GWI_WARP_UNFINISHED;
         return true;
     }
 };

@@ -104,7 +104,7 @@ static void order_queries(chunk *own, gwi_warp_query *queries) {
 static const uint32_t AMONG_THE_REST = 1U << 31;
 
 static bool gave_up(const gwi_warp_answer *answer) {
-    return answer->outcome == GWI_WARP_NO_ROOM || answer->outcome == GWI_WARP_TOO_DEAR;
+    return answer->outcome == GWI_WARP_UNFINISHED || answer->outcome == GWI_WARP_TOO_DEAR;
 }
 
 static gw_status solve_rest(chunk *own) {
@@ -170,8 +170,8 @@ static void expand_runs(const uint8_t *runs, uint32_t count, gw_point at, gw_poi
     int heading = GWI_DIRECTIONS;
     for (const uint8_t *run = runs; run < runs + count; run++) {
         if (*run == GWI_LINK_RUN) {
-            last->x |= run[4] >> 7 ? GWI_JUMP : 0;
-            *--last = at = (gw_point){run[1] | run[2] << 8, run[3] | (run[4] & 0x7F) << 8};
+            last->x |= GWI_JUMP;
+            *--last = at = (gw_point){run[1] | run[2] << 8, run[3] | run[4] << 8};
             heading = GWI_DIRECTIONS;
             run += sizeof(gwi_position);
             continue;

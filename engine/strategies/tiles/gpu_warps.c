@@ -11,6 +11,11 @@
 
 enum { QUERIES_PER_SHARE = 64 };
 
+// Launches are short, so that the host can let more warps in, and take the last queries away.
+static const double LAUNCH_MS = 4;
+// What a team of blocks takes for a long query, for each cell of the map.
+static const double TEAM_MS_PER_CELL = 6e-8;
+
 // The most that the warps' own arrays may take. The kernel indexes them with 32 bits, and a map of
 // 2048 by 2048 cells with its landmarks then brings the total to just under 2 GiB.
 static const size_t MOST_BYTES = (size_t)7 << 28;
@@ -107,9 +112,9 @@ static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
     work->directories = gwi_layout_add(
         layout, warps * (size_t)(work->across * work->directory_rows), sizeof(uint32_t));
     work->page_flags = gwi_layout_add(layout, work->page_count, sizeof(uint32_t));
+    work->answers = gwi_layout_add(layout, work->count, sizeof *work->answers);
     const size_t zeros = layout->bytes;
     work->queries = gwi_layout_add(layout, work->count, sizeof *work->queries);
-    work->answers = gwi_layout_add(layout, work->count, sizeof *work->answers);
     work->queues = gwi_layout_add(layout, warps * work->queue_capacity, sizeof *work->queues);
     work->page_lists = gwi_layout_add(layout, warps * work->page_capacity, sizeof(uint32_t));
     work->paths = gwi_layout_add(layout, warps * work->path_words, sizeof(uint32_t));
@@ -124,7 +129,8 @@ static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
 // The pages that a query is expected to hold. One that needs more usually finds them spare.
 static uint32_t pages_for(const gwi_warp_run *run, const gwi_warp_work *work, uint32_t query) {
     const uint64_t visits = unguided_visits(run->setup->layer, run->queries[query]);
-    const uint64_t tiles = (work->has_landmarks ? visits / 4 : visits * 4 / 5) * run->growth;
+    const uint64_t tiles =
+        (work->has_landmarks ? visits / 12 : visits * 4 / 5) * (uint64_t)sqrt(run->growth);
     return (uint32_t)GWI_MIN(tiles / GWI_PAGE_TILES + 1, work->page_capacity);
 }
 
@@ -150,7 +156,7 @@ static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t res
     work->warps = (uint32_t)GWI_MAX(GWI_MIN(bytes / usual, GWI_MIN(resident, run->count)), 1);
     const size_t pages = (bytes - GWI_MIN(bytes, work->warps * lists)) / page;
     const size_t wanted =
-        (size_t)work->warps * GWI_MIN(2 * pages_for(run, work, 0) + 1, work->page_capacity + 1);
+        (size_t)work->warps * GWI_MIN(6 * pages_for(run, work, 0) + 1, work->page_capacity + 1);
     work->page_count = (uint32_t)GWI_MAX(GWI_MIN(pages, wanted), work->warps);
 }
 
@@ -180,16 +186,33 @@ static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_war
 
 // ---- Launches
 
+// One warp is slow, and a few queries take ten times the usual visits. They are left unfinished
+// once the wait for them has lasted as long as teams of blocks would need.
+static bool should_stop_waiting(const gwi_warp_run *run, const gwi_warp_tally *tally,
+                                double *waited_ms, double launch_ms) {
+    const gwi_layer *layer = run->setup->layer;
+    const uint32_t left = run->count - tally->answered;
+    if (tally->tickets < run->count ||
+        left >= (uint32_t)gwi_device_gpu(layer->engine->device)->multiprocessors)
+        return false;
+    *waited_ms += launch_ms;
+    return *waited_ms > LAUNCH_MS + left * (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL;
+}
+
 static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
                                    gwi_warp_tally *tally) {
     gwi_stream_copy(stream, (void *)work->queries, run->queries, run->count * sizeof *run->queries);
     work->time.starts = work->tally->launch_starts;
-    for (*tally = (gwi_warp_tally){0}; tally->answered < run->count;) {
+    const double launch_ms = fmin(gwi_full_budget(run->setup).ms, LAUNCH_MS);
+    double waited_ms = 0;
+    *tally = (gwi_warp_tally){0};
+    while (tally->answered < run->count &&
+           !should_stop_waiting(run, tally, &waited_ms, launch_ms)) {
         GWI_TRY(gwi_check_cancelled(run->setup));
         // The queries get shorter, so ever more warps can have pages for theirs.
         const uint32_t more = pages_for(run, work, GWI_MIN(tally->tickets, run->count - 1)) - 1;
         work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
-        gwi_renew_limit(&work->time, gwi_full_budget(run->setup).ms);
+        gwi_renew_limit(&work->time, launch_ms);
         gwi_launch_tile_warps(stream, work);
         gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
         GWI_TRY(gwi_stream_wait(stream));

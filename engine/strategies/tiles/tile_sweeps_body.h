@@ -182,13 +182,27 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const ground *lines, int si
     return fell;
 }
 
-// The sweep is compiled once for each payer, and serves all four sides.
+// The sweep is compiled for each payer. Narrow costs are the usual ones, so it is worth compiling
+// theirs for each side too.
+GWI_VECTOR_INLINE uint32_t sweep_paying(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
+    switch (NARROW ? edge : GWI_EDGES) {
+    case 0:
+        return sweep_from(own->costs[0], &own->lines[0], GWI_NORTH, dirty, pays);
+    case 1:
+        return sweep_from(own->costs[1], &own->lines[1], GWI_EAST, dirty, pays);
+    case 2:
+        return sweep_from(own->costs[0], &own->lines[0], GWI_SOUTH, dirty, pays);
+    case 3:
+        return sweep_from(own->costs[1], &own->lines[1], GWI_WEST, dirty, pays);
+    default:
+        return sweep_from(own->costs[edge % 2], &own->lines[edge % 2], 2 * edge, dirty, pays);
+    }
+}
+
 GWI_VECTOR_FUNCTION uint32_t sweep(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
-    square *costs = own->costs[edge % 2];
-    const ground *lines = &own->lines[edge % 2];
-    return pays == GWI_PAYS_ENTERED ? sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_ENTERED)
-           : pays == GWI_PAYS_LEFT  ? sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_LEFT)
-                                    : sweep_from(costs, lines, 2 * edge, dirty, GWI_PAYS_BOTH);
+    return pays == GWI_PAYS_ENTERED ? sweep_paying(own, edge, dirty, GWI_PAYS_ENTERED)
+           : pays == GWI_PAYS_LEFT  ? sweep_paying(own, edge, dirty, GWI_PAYS_LEFT)
+                                    : sweep_paying(own, edge, dirty, GWI_PAYS_BOTH);
 }
 
 static inline int line_of(int edge) {
@@ -278,8 +292,8 @@ static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
 }
 
 // Sweeps one line further, into the facing edge of the tile beyond one of ours.
-GWI_VECTOR_FUNCTION void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
-                                    gwi_payer pays) {
+GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
+                                  gwi_payer pays) {
     const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
     const int neighbour = GWI_ITSELF + 3 * dy + dx;
     const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
@@ -290,8 +304,9 @@ GWI_VECTOR_FUNCTION void offer_edge(gwi_tile_visit *visit, const tile *own, int 
     const line old = load_line(theirs);
     const gw_point inside = gwi_rim_cell(edge * SIDE);
     const gw_point beyond = {visit->origin.x + inside.x + dx, visit->origin.y + inside.y + dy};
-    const steps their_steps = load_steps(visit, gwi_layer_offset(visit->layer, beyond),
-                                         edge % 2 ? visit->layer->pitch : 1);
+    const ptrdiff_t first = gwi_layer_offset(visit->layer, beyond);
+    const steps their_steps =
+        edge % 2 ? load_steps(visit, first, visit->layer->pitch) : load_steps(visit, first, 1);
     const line offered = pull(old, their_steps, ours,
                               steps_at(&own->lines[edge % 2], line_of(edge)), 2 * facing, pays);
     if (!lanes_that_fell(offered, old))
@@ -390,7 +405,7 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
         visit->keys[i] = GWI_NO_COST;
     settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, visit->payer);
-    GWI_UNROLL(1)
+    GWI_UNROLL(4)
     for (int edge = 0; edge < GWI_EDGES; edge++)
         offer_edge(visit, &own, edge, visit->payer);
     visit->brims = visit->brim < UNREACHED && has_cost_from(own.costs[0], (gwi_lane)visit->brim);
