@@ -180,11 +180,43 @@ START_TEST(the_longest_side_works) {
 }
 END_TEST
 
+// The holes make loops, and so ties and corridors that are entered from both ends.
+START_TEST(mazes_with_loops_and_weights) {
+    for (int seed = 0; seed < trials_for(_i, 12); seed++) {
+        char source[32];
+        (void)snprintf(source, sizeof source, "maze:%d:%d", strategy_at(_i)->uses_waves ? 15 : 65,
+                       seed);
+        test_board board = board_loaded(test_engine(), source);
+        board.heaviest = seed % 2 && strategy_at(_i)->builds_fields ? 3 : 1;
+        for (int32_t i = 0; i < board.width * board.height; i++)
+            if (board.weights[i] || board_roll(&board, 200) < seed)
+                board.weights[i] = (uint8_t)(1 + board_roll(&board, board.heaviest));
+        expect_ok(
+            gw_map_edit(board.map, (gw_rect){0, 0, board.width, board.height}, board.weights, 0));
+        expect_no_fault(trial_mixture(&board, strategy_at(_i)->name, trials_for(_i, 40), NULL));
+        board_free(&board);
+    }
+}
+END_TEST
+
+START_TEST(a_short_path_does_not_walk_a_long_corridor) {
+    test_board board = board_serpentine(test_engine(), 301, 1);
+    const gw_query query = query_between("sequential", (gw_point){150, 150}, (gw_point){160, 150});
+    gw_path *path = find_path(&board, &query);
+    ck_assert_double_eq(path->cost, 10);
+    ck_assert_uint_lt(path->report->expanded, 300);
+    ck_assert_uint_lt(path->report->steps, 5);
+    gw_path_free(path);
+    board_free(&board);
+}
+END_TEST
+
 Suite *paths_suite(void) {
-    return make_suite("paths", NULL,
+    return make_suite("paths", TESTS(a_short_path_does_not_walk_a_long_corridor),
                       TESTS(traps_that_caught_other_pathfinders, random_maps_of_odd_shapes,
                             weighted_maps_are_served_or_refused_by_name,
                             a_cost_past_32_bits_is_right, a_cut_off_goal_needs_no_search,
                             the_report_says_who_answered, a_warm_query_asks_for_no_device_memory,
-                            any_wave_delta_gives_an_optimal_path, the_longest_side_works));
+                            any_wave_delta_gives_an_optimal_path, the_longest_side_works,
+                            mazes_with_loops_and_weights));
 }

@@ -131,6 +131,18 @@ static void choose_rules(world *own) {
         own->costs[i] = (gw_cost){first + (int)i, weights[below(own, COUNT_OF(weights))]};
 }
 
+// Every other cell of every other row is a junction, which mostly loses its way east or south.
+static void carve_maze(world *own) {
+    plain_map *plain = &own->plain;
+    for (int y = 0; y + 1 < plain->height; y += 2)
+        for (int x = 0; x + 1 < plain->width; x += 2) {
+            float *junction = plain->weights + (ptrdiff_t)y * plain->width + x;
+            junction[plain->width + 1] = 0;
+            if (!one_in(own, 10))
+                junction[one_in(own, 2) ? 1 : plain->width] = 0;
+        }
+}
+
 void open_world(world *own, gw_engine *engine, const char *strategy, int largest_side,
                 uint64_t seed) {
     *own =
@@ -154,12 +166,22 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
     own->wall_percent =
         (int[]){0, 8, 25, 38}[below(own, 4)] / own->rules.agent_size / own->rules.agent_size;
     own->edge_kinds = one_in(own, 4) ? 0 : (unsigned)below(own, 8);
+    const bool maze = seed % 7 == 3;
+    if (maze) { // These rules leave its corridors as they are.
+        own->rules.moves = seed % 2 ? GW_MOVES_FOUR : GW_MOVES_NO_CORNERS;
+        own->rules.agent_size = 1;
+        own->rules.wrap = GW_WRAP_NONE;
+        own->wall_percent = 0;
+        own->edge_kinds &= 1 << GW_EDGE_THIN_WALL;
+    }
 
     const size_t cells = (size_t)plain->width * (size_t)plain->height;
     plain->weights = malloc(cells * sizeof(float));
     plain->edges = malloc(MOST_EDGES * sizeof(gw_edge));
     for (size_t i = 0; i < cells; i++)
         plain->weights[i] = random_weight(own);
+    if (maze)
+        carve_maze(own);
     if (plain->real) {
         expect_ok(
             gw_map_create_real(engine, plain->width, plain->height, plain->weights, &own->map));

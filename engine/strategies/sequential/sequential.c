@@ -1,5 +1,6 @@
 // `sequential`: A* on one thread (Hart, Nilsson and Raphael, 1968).
 #include "bucket_queue.h"
+#include "corridors.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/min_heap.h"
 #include "engine/core/status.h"
@@ -14,7 +15,8 @@
 
 // Each step may touch new pages of a large map's scores, which a caller's budget must allow for.
 enum { STEPS_PER_CLOCK_READING = 128, STEPS_PER_READING_IN_A_BUDGET = 32 };
-enum { BAND_ROWS = 128 }; // What one thread copies into a view at a time.
+enum { CELLS_AT_ONCE = 256 }; // Of a field's row.
+enum { BAND_ROWS = 128 };     // What one thread copies into a view at a time.
 
 typedef struct move {
     ptrdiff_t offset;
@@ -32,6 +34,8 @@ typedef struct search {
     uint64_t *target_bits; // One for each cell.
     uint32_t *set_words;   // Those of `target_bits` that the last search set, by their index.
     size_t set_count;
+    size_t first_target,
+        target_span; // Bounds on their indexes, which spare most looks at the bits.
 
     const gwi_task *task;
     const gwi_layer *layer;
@@ -50,6 +54,13 @@ typedef struct search {
     move moves[GWI_DIRECTIONS];
     gwi_bucket_queue queue;
     gwi_bucket_ring ring;
+
+    // In a maze the heap holds junctions, and walkers pass between them.
+    bool walks;
+    bool skips; // Only the cells where walkers stop get scores.
+    ptrdiff_t source;
+    uint64_t walked; // Cells, since they were last reported.
+    gwi_corridors corridors;
 } search;
 
 static inline uint64_t cost_at(const search *state, ptrdiff_t at) {
@@ -77,10 +88,15 @@ static inline void note_reached(search *state, gw_point cell) {
                                                  gwi_layer_rect(state->layer)));
 }
 
+static inline bool is_target(const search *state, ptrdiff_t index) {
+    const size_t at = (size_t)index;
+    return at - state->first_target <= state->target_span &&
+           (state->target_bits[at / 64] >> at % 64 & 1);
+}
+
 // Whether a cell that is being expanded is a target, which then bounds the search.
 static inline bool meets_target(search *state, gw_point cell, uint64_t cost) {
-    const size_t at = (size_t)gwi_layer_offset(state->layer, cell);
-    if (!(state->target_bits[at / 64] >> at % 64 & 1))
+    if (!is_target(state, gwi_layer_offset(state->layer, cell)))
         return false;
     state->bound = state->settle_ties || cost == 0 ? cost : cost - 1;
     return true;
@@ -210,12 +226,39 @@ static void mark_buckets(const search *state, uint8_t *marks) {
         }
 }
 
-// ---- A* with a binary heap, for fine layers, links and starting costs
+// ---- A* with a binary heap, for mazes, fine layers, links and starting costs
+
+// The heap's item is a position. If a walker brought it, the bits that no position uses say so, and
+// hold the walker's heading.
+enum { NO_HEADING = 0, WALKED = 8 };
+_Static_assert(GW_MAX_SIDE <= 1 << 14, "a position has four spare bits");
+
+static inline uint32_t item_of(gw_point cell, uint32_t tag) {
+    return gwi_position_of(cell) | (tag & 3) << 14 | tag >> 2 << 30;
+}
+
+static inline gw_point cell_of_item(uint32_t item) {
+    return gwi_point_of(item & 0x3FFF3FFF);
+}
+
+// A bit for each direction in which it is worth going on.
+static inline uint32_t onward_of_item(uint32_t item) {
+    const uint32_t tag = (item >> 14 & 3) | item >> 30 << 2;
+    return ~((tag / WALKED) << (tag % WALKED ^ 4));
+}
+
+static inline bool is_end(const search *state, ptrdiff_t at) {
+    return at == state->source || is_target(state, at);
+}
 
 // A new item goes above those with the same f, which takes A* straight across open ground.
-static gw_status offer_to_heap(search *state, gw_point cell, uint64_t cost) {
+static gw_status offer_to_heap(search *state, gw_point cell, uint64_t cost, uint32_t tag) {
     const ptrdiff_t index = gwi_layer_offset(state->layer, cell);
-    if (cost >= cost_at(state, index))
+    // A junction's score is seldom in the cache. So it is only asked for now, and read when the
+    // junction leaves the heap.
+    if (state->skips)
+        gwi_prefetch(&state->scores[index]);
+    else if (cost >= cost_at(state, index))
         return GW_OK;
     const uint64_t f = cost + gwi_estimate(&state->heuristic, cell.x, cell.y);
     if (f > state->bound)
@@ -224,16 +267,19 @@ static gw_status offer_to_heap(search *state, gw_point cell, uint64_t cost) {
         return gwi_fail_too_dear();
     GWI_TRY(gwi_min_heap_reserve(&state->heap, gwi_allocator_of(state),
                                  queue_room(state, state->heap.count + 1)));
-    state->scores[index] = state->top - cost;
-    gwi_min_heap_push(&state->heap, (gwi_keyed){f, gwi_position_of(cell)}, GWI_AHEAD_OF_TIES);
+    if (!state->skips)
+        state->scores[index] = state->top - cost;
+    gwi_min_heap_push(&state->heap, (gwi_keyed){f, item_of(cell, tag)}, GWI_AHEAD_OF_TIES);
     return GW_OK;
 }
 
-// Its cost, or GWI_NO_COST if the cell has gained since it was queued.
+// Its cost, or GWI_NO_COST if the cell has been reached more cheaply.
 static uint64_t cost_if_current(const search *state, gwi_keyed item) {
-    const gw_point cell = gwi_point_of(item.item);
-    const uint64_t cost = cost_at(state, gwi_layer_offset(state->layer, cell));
-    return cost + gwi_estimate(&state->heuristic, cell.x, cell.y) == item.key ? cost : GWI_NO_COST;
+    const gw_point cell = cell_of_item(item.item);
+    const ptrdiff_t at = gwi_layer_offset(state->layer, cell);
+    const uint64_t cost = item.key - gwi_estimate(&state->heuristic, cell.x, cell.y);
+    const uint64_t known = cost_at(state, at);
+    return (state->skips ? cost < known : cost == known) ? cost : GWI_NO_COST;
 }
 
 static gw_status expand(search *state, gw_point cell, uint64_t cost) {
@@ -244,37 +290,91 @@ static gw_status expand(search *state, gw_point cell, uint64_t cost) {
         const int direction = gwi_lowest_bit(moves);
         const gw_point to = gwi_step(cell, direction);
         if (cost_at(state, gwi_layer_offset(layer, to)) > cost)
-            GWI_TRY(
-                offer_to_heap(state, to, cost + gwi_cost_from(layer, to, direction ^ 4, backward)));
+            GWI_TRY(offer_to_heap(
+                state, to, cost + gwi_cost_from(layer, to, direction ^ 4, backward), NO_HEADING));
     }
     if (!layer->link_set)
         return GW_OK;
     const gwi_link_range range = gwi_links_at(gwi_layer_links(layer), backward, cell);
     for (const gwi_link *link = range.first; link < range.end; link++)
-        GWI_TRY(offer_to_heap(state, gwi_point_of(link->there), cost + link->cost));
+        GWI_TRY(offer_to_heap(state, gwi_point_of(link->there), cost + link->cost, NO_HEADING));
     return GW_OK;
+}
+
+// A walker that has gone this far waits in the heap, in case another way is more promising.
+enum { LONGEST_WALK = 128 };
+
+// Sends a walker through each exit, and queues the cells where they stop. In a flood they score
+// the cells that they pass.
+static GWI_ALWAYS_INLINE gw_status walk_from(search *state, gwi_walker origin, bool flood,
+                                             bool fine, bool backward) {
+    const gwi_corridors *corridors = &state->corridors;
+    const uint32_t pitch = (uint32_t)state->layer->pitch;
+    for (uint32_t exits = origin.exits; exits; exits &= exits - 1) {
+        gwi_walker walker = {origin.at, origin.cost, exits & (0 - exits), 0};
+        uint32_t cells = 1;
+        bool stopped = false;
+        for (;; cells++) {
+            gwi_walk(corridors, &walker, fine, backward);
+            if (flood)
+                stopped =
+                    walker.cost >= GWI_MIN(state->top - state->scores[walker.at], state->range);
+            else
+                stopped = is_end(state, walker.at);
+            if (stopped || !gwi_can_walk(corridors, &walker) || cells == LONGEST_WALK)
+                break;
+            if (!flood)
+                continue;
+            state->scores[walker.at] = state->top - walker.cost;
+            gwi_prefetch(state->scores + walker.at - GWI_ROWS_AHEAD / 2 * (ptrdiff_t)pitch);
+            gwi_prefetch(state->scores + walker.at + GWI_ROWS_AHEAD / 2 * (ptrdiff_t)pitch);
+        }
+        state->walked += cells - 1;
+        const uint32_t at = (uint32_t)walker.at;
+        if (walker.exits || stopped)
+            GWI_TRY(offer_to_heap(state, (gw_point){(int32_t)(at % pitch), (int32_t)(at / pitch)},
+                                  walker.cost, WALKED | (uint32_t)walker.heading));
+        else if (flood)
+            state->scores[at] = state->top - walker.cost;
+    }
+    return GW_OK;
+}
+
+static gw_status expand_junction(search *state, uint32_t item, uint64_t cost) {
+    const ptrdiff_t at = gwi_layer_offset(state->layer, cell_of_item(item));
+    const gwi_walker origin = {at, cost,
+                               (uint32_t)(state->layer->cells[at] >> 8) & onward_of_item(item), 0};
+    const bool backward = state->task->backward;
+    if (state->layer->steps.weights)
+        return walk_from(state, origin, !state->skips, true, backward);
+    return state->skips ? walk_from(state, origin, false, false, false)
+           : backward   ? walk_from(state, origin, true, false, true)
+                        : walk_from(state, origin, true, false, false);
 }
 
 static gw_status expand_by_heap(search *state, uint64_t steps, uint64_t *taken, bool *done) {
     for (*taken = 0; !(*done = !state->heap.count || state->heap.entries->key > state->bound) &&
                      *taken < steps;) {
         const gwi_keyed item = gwi_min_heap_pop(&state->heap);
-        const gw_point cell = gwi_point_of(item.item);
+        const gw_point cell = cell_of_item(item.item);
         const uint64_t cost = cost_if_current(state, item);
         if (cost == GWI_NO_COST)
             continue;
         ++*taken;
+        if (state->skips)
+            state->scores[gwi_layer_offset(state->layer, cell)] = state->top - cost;
         if (state->notes_reach)
             note_reached(state, cell);
         if (item.key != cost || !meets_target(state, cell, cost))
-            GWI_TRY(expand(state, cell, cost));
+            GWI_TRY(state->walks ? expand_junction(state, item.item, cost)
+                                 : expand(state, cell, cost));
     }
     return GW_OK;
 }
 
 static void mark_heap(const search *state, uint8_t *marks) {
     for (size_t i = 0; i < state->heap.count; i++) {
-        const gw_point cell = gwi_point_of(state->heap.entries[i].item);
+        const gw_point cell = cell_of_item(state->heap.entries[i].item);
         if (cost_if_current(state, state->heap.entries[i]) != GWI_NO_COST)
             marks[(ptrdiff_t)cell.y * state->layer->width + cell.x] = GW_MARK_FRONTIER;
     }
@@ -340,11 +440,16 @@ static gw_status mark_targets(search *state) {
                                        : NULL;
     if (!set)
         return GW_OUT_OF_MEMORY;
+    size_t first = SIZE_MAX, last = 0;
     for (size_t i = 0; i < task->target_count; i++) {
         const size_t at = (size_t)gwi_layer_offset(state->layer, task->targets[i]);
         state->target_bits[at / 64] |= (uint64_t)1 << at % 64;
         set[i] = (uint32_t)(at / 64);
+        first = GWI_MIN(first, at);
+        last = GWI_MAX(last, at);
     }
+    state->first_target = first;
+    state->target_span = last - GWI_MIN(first, last);
     state->set_words = set;
     state->set_count = task->target_count;
     return GW_OK;
@@ -367,8 +472,8 @@ static gw_status get_ready(search *state) {
     if (!state->uses_heap)
         return seed_buckets(state);
     for (size_t i = 0; i < task->source_count; i++)
-        GWI_TRY(
-            offer_to_heap(state, task->sources[i], task->source_costs ? task->source_costs[i] : 0));
+        GWI_TRY(offer_to_heap(state, task->sources[i],
+                              task->source_costs ? task->source_costs[i] : 0, NO_HEADING));
     return GW_OK;
 }
 
@@ -388,9 +493,18 @@ static gw_status begin(const gwi_task *task, void **handle) {
     state->heuristic = gwi_layer_heuristic(setup->layer, task->targets, task->target_count);
     state->bound = setup->limit;
     state->seeded = false;
-    state->settle_ties = setup->canonical || task->target_count > 1;
+    // A stepped search shows every cell, so it does not walk. Its path must be the same as if it
+    // did, so in a maze both find the canonical one.
+    const bool maze = gwi_is_maze(setup->layer);
+    state->settle_ties = setup->canonical || task->target_count > 1 || maze;
     state->uses_heap = setup->layer->steps.weights || setup->layer->link_set || task->source_costs;
     state->notes_reach = !task->target_count && setup->limit != GWI_NO_COST;
+    state->walks = maze && !setup->stepped && !state->notes_reach;
+    state->skips = state->walks && task->target_count;
+    state->uses_heap |= state->walks;
+    state->source = gwi_layer_offset(setup->layer, task->sources[0]);
+    if (state->walks)
+        gwi_ready_corridors(&state->corridors, setup->layer);
     state->reached.count = 0;
     memset(state->noted, 0xFF, sizeof state->noted);
     gw_status status = take_scores(state, allocator);
@@ -416,10 +530,11 @@ static gw_status advance(void *handle, gwi_budget budget, bool *done) {
                 state, GWI_MIN(budget.steps, at_once), &taken, done));
         else
             GWI_TRY(get_ready(state));
-        GWI_COUNT_WORK(32 * taken);
+        GWI_COUNT_WORK(32 * taken + 4 * state->walked);
         budget.steps -= taken;
         state->task->report->steps += taken;
-        state->task->report->expanded += taken;
+        state->task->report->expanded += taken + state->walked;
+        state->walked = 0;
     } while (!*done && budget.steps && gwi_now_ms() < deadline);
     return GW_OK;
 }
@@ -461,34 +576,108 @@ static uint32_t optimal_at(const void *handle, gw_point cell, int heading) {
     return optimal_directions(state, gwi_layer_offset(state->layer, cell));
 }
 
-static gw_status route(void *handle, bool waypoints, gwi_route *result) {
+// Whether a best way back to the source starts by that exit, from a cell that has a score.
+static GWI_ALWAYS_INLINE bool leads_back(const search *state, ptrdiff_t at, int direction,
+                                         bool fine) {
+    const uint64_t cost = cost_at(state, at);
+    gwi_walker walker = {at, 0, 1U << direction, 0};
+    do
+        gwi_walk(&state->corridors, &walker, fine, true);
+    while (gwi_can_walk(&state->corridors, &walker) && !is_end(state, walker.at) &&
+           walker.cost < cost);
+    return walker.cost <= cost && (walker.exits || is_end(state, walker.at)) &&
+           cost_at(state, walker.at) == cost - walker.cost;
+}
+
+// A trace never turns back. So it has no choice in a corridor, and at a junction the last exit that
+// it tries needs no test. The others are tried in the canonical path's order.
+static inline uint32_t optimal_in_maze(const void *handle, gw_point cell, int heading) {
     const search *state = handle;
+    const ptrdiff_t at = gwi_layer_offset(state->layer, cell);
+    uint32_t exits = state->layer->cells[at] >> 8;
+    exits &= is_target(state, at) ? exits : ~(1U << (heading ^ 4));
+    GWI_ASSERT(exits != 0);
+    gwi_prefetch_rows(state->layer, at);
+    while (exits & (exits - 1)) {
+        const int direction = gwi_canonical_direction(exits, heading);
+        if (state->layer->steps.weights ? leads_back(state, at, direction, true)
+                                        : leads_back(state, at, direction, false))
+            return 1U << direction;
+        exits &= ~(1U << direction);
+    }
+    return exits;
+}
+
+GWI_FLATTEN static gw_status route(void *handle, bool waypoints, gwi_route *result) {
+    const search *state = handle;
+    if (state->skips)
+        return gwi_trace_route(state->task, waypoints, cost_of, optimal_in_maze, state, result);
     return gwi_trace_route(state->task, waypoints, cost_of, optimal_at, state, result);
+}
+
+// The first direction in which a best way back to a source starts, from a cell that has a cost.
+static inline uint8_t field_direction(const search *state, ptrdiff_t at) {
+    const gwi_layer *layer = state->layer;
+    const uint32_t moves = layer->cells[at] >> 8, others = moves & (moves - 1);
+    if (!state->walks || !moves || (others & (others - 1))) {
+        const uint32_t optimal = optimal_directions(state, at);
+        return optimal ? (uint8_t)gwi_lowest_bit(optimal) : GW_NO_DIRECTION;
+    }
+    uint32_t direction = GW_NO_DIRECTION;
+    GWI_UNROLL(2)
+    for (int i = 0; i < 2; i++) {
+        const uint32_t d = (uint32_t)(i ? gwi_lowest_bit(moves) : gwi_highest_bit(moves));
+        const ptrdiff_t from = at + state->corridors.steps[1 << d].offset;
+        const uint64_t step =
+            gwi_any_step_cost(&layer->steps, layer->cells, from, at, (int)d, state->task->backward);
+        direction ^= (direction ^ d) & (0U - (state->scores[from] - step == state->scores[at]));
+    }
+    return (uint8_t)direction;
+}
+
+// Writes up to CELLS_AT_ONCE cells of a row. No branch can predict which have costs, so it lists
+// those first, and writes them over the rest.
+static void write_cells(const search *state, const gwi_field_window *out, ptrdiff_t first,
+                        size_t to, uint32_t count) {
+    const uint64_t limit = GWI_MIN(out->limit, state->range - 1), top = state->top;
+    const uint64_t *scores = state->scores + first;
+    const double unit = state->layer->scale.unit, base = out->base;
+    uint16_t costed[CELLS_AT_ONCE];
+    uint32_t costed_count = 0;
+    for (uint32_t x = 0; x < count; x++) {
+        costed[costed_count] = (uint16_t)x;
+        costed_count += top - scores[x] <= limit;
+    }
+    for (uint32_t x = 0; out->costs && x < count; x++)
+        out->costs[to + x] = INFINITY;
+    for (uint32_t x = 0; out->float_costs && x < count; x++)
+        out->float_costs[to + x] = INFINITY;
+    for (uint32_t i = 0; i < costed_count; i++) {
+        const double cost = (double)(int64_t)(top - scores[costed[i]]) / unit + base;
+        if (out->costs)
+            out->costs[to + costed[i]] = cost;
+        if (out->float_costs)
+            out->float_costs[to + costed[i]] = (float)cost;
+    }
+    if (!out->directions)
+        return;
+    memset(out->directions + to, GW_NO_DIRECTION, count);
+    for (uint32_t i = 0; i < costed_count; i++)
+        out->directions[to + costed[i]] = field_direction(state, first + costed[i]);
 }
 
 static gw_status field(void *handle, const gwi_field_window *window) {
     const search *state = handle;
-    const gwi_field_window out = *window;
-    const uint64_t limit = GWI_MIN(out.limit, GWI_NO_COST - 1);
-    const double unit = state->layer->scale.unit;
-    for (int32_t row = 0; row < out.rect.height; row++) {
+    const gw_rect rect = window->rect;
+    GWI_ASSERT(!state->skips);
+    for (int32_t row = 0; row < rect.height; row++) {
         GWI_TRY(gwi_check_cancelled(state->task->setup));
-        GWI_COUNT_WORK(4 * out.rect.width);
-        const ptrdiff_t first =
-            gwi_layer_offset(state->layer, (gw_point){out.rect.x, out.rect.y + row});
-        for (int32_t x = 0; x < out.rect.width; x++) {
-            const size_t to = (size_t)row * out.pitch + (size_t)x;
-            const uint64_t cost = cost_at(state, first + x);
-            const double real = cost > limit ? INFINITY : (double)(int64_t)cost / unit + out.base;
-            if (out.costs)
-                out.costs[to] = real;
-            if (out.float_costs)
-                out.float_costs[to] = (float)real;
-            if (!out.directions)
-                continue;
-            const uint32_t optimal = cost > limit ? 0 : optimal_directions(state, first + x);
-            out.directions[to] = optimal ? (uint8_t)gwi_lowest_bit(optimal) : GW_NO_DIRECTION;
-        }
+        GWI_COUNT_WORK(4 * rect.width);
+        for (int32_t x = 0; x < rect.width; x += CELLS_AT_ONCE)
+            write_cells(state, window,
+                        gwi_layer_offset(state->layer, (gw_point){rect.x + x, rect.y + row}),
+                        (size_t)row * window->pitch + (size_t)x,
+                        (uint32_t)GWI_MIN(rect.width - x, CELLS_AT_ONCE));
     }
     return GW_OK;
 }
@@ -552,9 +741,12 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
     const gwi_extent extent = gwi_guess_extent(workload);
-    const bool by_heap = workload->layer->steps.weights || workload->layer->link_set;
-    const double each = 1 + (by_heap ? 0.1 : 0.045) * extent.cells +
-                        0.01 * gwi_cells_written(workload) + 0.004 * (double)workload->targets;
+    const gwi_layer *layer = workload->layer;
+    const double cell = gwi_is_maze(layer)                        ? 0.012
+                        : layer->steps.weights || layer->link_set ? 0.1
+                                                                  : 0.045;
+    const double each = 1 + cell * extent.cells + 0.006 * gwi_cells_written(workload) +
+                        0.004 * (double)workload->targets;
     const double rounds =
         ceil((double)workload->count / (double)workload->layer->engine->options.threads);
     return (gwi_price){.run = each * rounds, .prepared = each * rounds};
