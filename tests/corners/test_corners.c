@@ -99,6 +99,19 @@ START_TEST(the_path_is_the_same_with_any_guide_on_any_device) {
     expect_paths_with_guide(1 << 20, "table");
 }
 
+// On maps this large, the ends of most pairs see no corner in common.
+START_TEST(listing_the_connectors_changes_no_path) {
+    for (uint64_t seed = 0; seed < MAPS && !testing_gpu(); seed++) {
+        test_board board = board_random(test_engine(), seed % 2 ? 300 : 96, 64, 1, seed);
+        test_board plain = board_random(test_engine(), board.width, board.height, 1, seed);
+        ck_assert_uint_gt(prepare(&board), (size_t)8 * (size_t)(board.width * board.height));
+        expect_the_plain_paths(&board, &plain);
+        expect_no_fault(trial_mixture(&board, strategy(), 20, NULL));
+        board_free(&plain);
+        board_free(&board);
+    }
+}
+
 START_TEST(every_kind_of_map_is_right_before_and_after_preparing) {
     for (uint64_t seed = 0; seed < (uint64_t)2 * MAPS; seed++) {
         // A side of 32 has no padding, so walks and rays meet the very end of the arrays.
@@ -124,7 +137,7 @@ START_TEST(a_path_with_more_turns_than_expected_is_whole) {
     board_free(&board);
 }
 
-START_TEST(a_crowd_of_goals_is_all_linked) {
+START_TEST(a_crowd_of_goals_is_all_connected) {
     test_board board = board_loaded(test_engine(), "scatter:28");
     gw_point goals[150];
     for (size_t i = 0; i < COUNT_OF(goals); i++)
@@ -226,9 +239,10 @@ START_TEST(a_cost_too_high_to_hold_is_refused_and_a_lower_one_is_right) {
 static Suite *corners_suite(void) {
     return make_suite("corners",
                       TESTS(the_path_is_the_same_with_any_guide_on_any_device,
+                            listing_the_connectors_changes_no_path,
                             every_kind_of_map_is_right_before_and_after_preparing,
                             a_path_with_more_turns_than_expected_is_whole,
-                            a_crowd_of_goals_is_all_linked, a_long_batch_keeps_its_order,
+                            a_crowd_of_goals_is_all_connected, a_long_batch_keeps_its_order,
                             short_launches_and_little_memory_change_no_path,
                             a_stepped_search_shows_its_corners_and_its_frontier,
                             a_graph_over_the_budget_is_refused,

@@ -151,6 +151,8 @@ static gw_status begin(const gwi_task *task, void **state) {
     search->task = task;
     if (index)
         search->index = *index;
+    if (index && task->target_count == 1)
+        search->lists = gwi_connector_lists_of(task->setup->layer);
     const gw_status status = index ? GW_OK : begin_slices(search);
     if (status == GW_OK)
         *state = search;
@@ -234,6 +236,7 @@ static gw_status solve_pair(void *context, gwi_answer *answer) {
     if (!work->searches[answer->worker]) {
         GWI_TRY(gwi_corner_search_open(setup, &work->searches[answer->worker]));
         work->searches[answer->worker]->index = *work->index;
+        work->searches[answer->worker]->lists = gwi_connector_lists_of(setup->layer);
     }
     gwi_corner_search *search = work->searches[answer->worker];
     search->expanded = 0;
@@ -275,6 +278,13 @@ static gw_status batch(const gwi_batch_task *task) {
     return status;
 }
 
+static gw_status prepare(const gwi_setup *setup, size_t *bytes) {
+    const gwi_corner_index *index = NULL;
+    GWI_TRY(gwi_corners_prepare(setup, bytes));
+    GWI_TRY(gwi_corners_best(setup, &index));
+    return gwi_list_connectors(setup, index, bytes);
+}
+
 const gwi_strategy gwi_corners_cpu = {
     .info = {"corners-cpu", "the graph of obstacle corners, on CPU threads: unweighted maps",
              .uses_index = true},
@@ -290,5 +300,5 @@ const gwi_strategy gwi_corners_cpu = {
     .end = end,
     .batch = batch,
     .improve = gwi_corners_improve,
-    .prepare = gwi_corners_prepare,
+    .prepare = prepare,
 };

@@ -31,6 +31,7 @@ gw_status gwi_corner_search_open(const gwi_setup *setup, gwi_corner_search **sea
     made->allocator = allocator;
     made->setup = setup;
     made->slices = NULL;
+    made->lists = NULL;
     made->started = false;
     made->expanded = 0;
     *search = made;
@@ -146,6 +147,12 @@ static void arrive(gwi_corner_search *search, gwi_arrival arrival) {
 static gw_status connect_through_corners(gwi_corner_search *search, gwi_position position,
                                          uint32_t target) {
     const gwi_corner_graph *graph = &search->index.graph;
+    if (search->lists && gwi_lists_serve(search->lists, search->source, position)) {
+        GWI_TRY(gwi_recall_connectors(search->allocator, search->lists, graph, &search->starts,
+                                      search->source));
+        return gwi_recall_connectors(search->allocator, search->lists, graph, &search->goals,
+                                     position);
+    }
     if (!search->source_swept)
         GWI_TRY(gwi_find_connectors(search->allocator, graph, &search->starts, search->source));
     search->source_swept = true;
@@ -404,6 +411,7 @@ enum {
     HOPS_BETWEEN_NARROWINGS = 8,
     HOPS_BEFORE_PREFETCH = 2,
     HOPS_BETWEEN_CHECKS = 4096,
+    SHORT_ROW = 1024, // A row of the table that is worth fetching whole for any path.
     EDGES_AT_ONCE = 32,
     COSTS_TO_A_LINE = 16
 };
@@ -519,8 +527,11 @@ GWI_FLATTEN bool gwi_advance_corner_trace(gwi_corner_search *search, gwi_corner_
     gwi_corner_trace back = *trace;
     gwi_position *turn_list = search->turn_list;
     for (; back.at_corner && hops > 0; hops--) {
-        if (!back.costs && back.hops % HOPS_BETWEEN_NARROWINGS == 0)
+        if (!back.costs && back.hops % HOPS_BETWEEN_NARROWINGS == 0) {
             narrow(&back, &search->look_up);
+            if (back.costs && search->look_up.table.side <= SHORT_ROW)
+                prefetch_row(&search->look_up);
+        }
         if (!back.costs && ++back.hops == HOPS_BEFORE_PREFETCH)
             prefetch_row(&search->look_up);
         gwi_trace_leg(&back.tracer, back.graph.positions[gwi_arc_corner(back.at.arc)], turn_list,

@@ -17,6 +17,7 @@ typedef struct gwi_corner_search {
     gwi_allocator *allocator;
     const gwi_setup *setup;
     gwi_corner_index index;
+    const gwi_connector_lists *lists; // May be null. They serve only a search with one target.
     const gwi_task *task;             // Null in a batch.
     struct gwi_corner_slices *slices; // Only for a stepped search.
 
