@@ -144,6 +144,18 @@ START_TEST(an_index_that_survives_edits_is_repaid_across_them) {
     unload();
 }
 
+START_TEST(a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve) {
+    load("rooms:128");
+    expect_ok(gw_map_prepare(board.map, NULL, NULL));
+    gw_query canonical = query_across(&board, NULL);
+    canonical.flags = GW_REPRODUCIBLE;
+    for (int i = 0; i < 20; i++) {
+        ck_assert(is_corners(long_path()) && is_corners(long_path()));
+        ck_assert(!is_corners(path_by(canonical)));
+    }
+    unload();
+}
+
 START_TEST(a_strategy_that_proves_slow_is_left_and_later_forgiven) {
     load("rooms:128");
     expect_ok(gw_map_prepare(board.map, NULL, NULL));
@@ -215,6 +227,7 @@ static Suite *choices_suite(void) {
                       TESTS(a_large_batch_builds_an_index_at_once,
                             single_paths_build_an_index_only_once_it_is_repaid,
                             a_prepared_index_is_used_at_once,
+                            a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve,
                             an_index_that_survives_edits_is_repaid_across_them,
                             a_strategy_that_proves_slow_is_left_and_later_forgiven,
                             a_short_path_stays_with_the_plainest_search,

@@ -13,6 +13,12 @@ static const double QUICK_US = 40;
 // To ask for more prices would take as long as another strategy could save on work this small.
 static const double TRIVIAL_US = 2;
 
+// Pricing takes a good part of the time of a path that is this quick. So the choice for one stands
+// for the next few of its size, unless they prove slower, or some index would make them quicker
+// still.
+static const double HABITUAL_US = 10;
+enum { HABIT_USES = 15 };
+
 // A strategy that was once slow is slowly forgiven, so that one bad run does not bar it for good.
 static const float FORGIVEN = 0.01F;
 
@@ -39,6 +45,10 @@ typedef struct experience {
     // The microseconds that each strategy's next index would have saved. An edit starts the count
     // again, but for an index that would have survived it.
     _Atomic float savings[MOST_PRICED], lasting_savings[MOST_PRICED];
+    // By kind and size of work: a choice that stands, as its index plus MOST_PRICED for each use
+    // that it has left. An edit ends it.
+    atomic_uint habits[WORK_CLASSES];
+    _Atomic float habit_prices[WORK_CLASSES];
 } experience;
 
 static gw_status begin_experience(gwi_layer *layer, void *context, void **index) {
@@ -57,6 +67,8 @@ static void forget_savings(gwi_layer *layer, void *index, const gwi_rects *chang
     experience *learnt = index;
     for (size_t i = 0; i < layer->engine->built_in_count; i++)
         gwi_store_relaxed(&learnt->savings[i], 0);
+    for (size_t work = 0; work < WORK_CLASSES; work++)
+        gwi_store_relaxed(&learnt->habits[work], 0);
 }
 
 static void *copy_experience(gwi_layer *clone, void *index) {
@@ -173,6 +185,21 @@ static bool build_if_repaid(const gwi_setup *given, experience *learnt, const of
     return waits && gwi_improve_index(&setup) == GW_OK;
 }
 
+static bool follow_habit(gwi_choice *choice, gwi_setup *setup, experience *learnt, size_t work) {
+    const unsigned habit = gwi_load_relaxed(&learnt->habits[work]);
+    const gwi_strategy *strategy = setup->engine->built_in[habit % MOST_PRICED];
+    _Atomic float *error = &learnt->errors[work][habit % MOST_PRICED];
+    const float price = gwi_load_relaxed(&learnt->habit_prices[work]);
+    if (habit < MOST_PRICED || price * exp2f(gwi_load_relaxed(error)) > HABITUAL_US ||
+        !gwi_may_choose(choice, setup, strategy))
+        return false;
+    gwi_store_relaxed(&learnt->habits[work], habit - MOST_PRICED);
+    setup->strategy = strategy;
+    choice->error = error;
+    choice->price = price;
+    return true;
+}
+
 void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *workload) {
     GWI_ASSERT(workload->layer == setup->layer && workload->count > 0);
     choice->error = NULL;
@@ -183,7 +210,11 @@ void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *worklo
     if (gwi_layer_index(workload->layer, &experience_kind, NULL, &kept) != GW_OK)
         return;
     experience *learnt = kept;
-    _Atomic float *errors = learnt->errors[class_of(workload)];
+    const size_t work = class_of(workload);
+    bool habitual = workload->count == 1 && workload->targets == 1;
+    if (habitual && follow_habit(choice, setup, learnt, work))
+        return;
+    _Atomic float *errors = learnt->errors[work];
     offer offers[MOST_PRICED] = {{.strategy = setup->strategy}};
     const size_t count = collect_offers(choice, setup, workload, errors, offers);
 
@@ -196,10 +227,15 @@ void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *worklo
         if (bid != best && gwi_load_relaxed(&errors[bid->index]) > 0)
             gwi_store_relaxed(&errors[bid->index],
                               gwi_load_relaxed(&errors[bid->index]) - FORGIVEN);
+        habitual &= bid->price.prepare <= 0 || bid->prepared >= best->now;
         if (build_if_repaid(setup, learnt, bid, best->now, single)) {
             setup->strategy = bid->strategy;
             return;
         }
+    }
+    if (habitual && best->now <= HABITUAL_US && gwi_load_relaxed(&errors[best->index]) != 0) {
+        gwi_store_relaxed(&learnt->habit_prices[work], (float)best->price.run);
+        gwi_store_relaxed(&learnt->habits[work], (unsigned)best->index + HABIT_USES * MOST_PRICED);
     }
     setup->strategy = best->strategy;
     choice->error = best->price.build <= 0 ? &errors[best->index] : NULL;
