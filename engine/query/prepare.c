@@ -114,8 +114,9 @@ static void warm_layer(gwi_layer *layer) {
 // The shares of a job's progress at which the layer is ready, and labelled.
 static const float HAS_LAYER = 0.05F, HAS_LABELS = 0.1F;
 
-// A GPU searches a larger map than this sooner than the host labels it.
-enum { MOST_CELLS_LABELLED_BESIDE_GPU = 1 << 20 };
+// Most searches of a larger map than this are over sooner than it could be labelled. It gets its
+// labels once they would have saved that much time.
+enum { MOST_CELLS_LABELLED_WHEN_NEW = 1 << 20 };
 
 static void begin_stage(gwi_pace *pace, float from, float to) {
     pace->progress_from = from;
@@ -231,7 +232,7 @@ static gw_status create(gw_engine *engine, gw_point size, bool real, const void 
     const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves),
                             .flags = gwi_load_relaxed(&engine->last_step_flags)};
     gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, *map, &usual);
-    if (status == GW_OK && (!engine->device || size.x * size.y <= MOST_CELLS_LABELLED_BESIDE_GPU))
+    if (status == GW_OK && size.x * size.y <= MOST_CELLS_LABELLED_WHEN_NEW)
         status = gwi_layer_label(request.setup.layer, NULL, NULL);
     if (status == GW_OK) {
         warm_layer(request.setup.layer);
