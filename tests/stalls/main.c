@@ -2,7 +2,7 @@
 #include "suites.h"
 
 int main(int argc, char **argv) {
-    static suite_maker *const suites[] = {calls_suite, budgets_suite, refusals_suite, jobs_suite,
-                                          background_suite};
+    static suite_maker *const suites[] = {calls_suite, budgets_suite,    refusals_suite,
+                                          jobs_suite,  background_suite, small_stack_suite};
     return run_suites(argc, argv, suites, COUNT_OF(suites));
 }

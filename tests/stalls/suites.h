@@ -9,5 +9,6 @@ Suite *budgets_suite(void);
 Suite *calls_suite(void);
 Suite *jobs_suite(void);
 Suite *refusals_suite(void);
+Suite *small_stack_suite(void);
 
 #endif

@@ -24,6 +24,7 @@
 // - On failure, a handle or result that was to be made is set to null.
 // - Any number of threads may use one engine or map at once. A search, job or result takes one
 //   thread at a time. No thread may use a handle while another destroys it.
+// - A thread needs a stack of 64 KB. NVIDIA's driver, and any hooks or plugins, may need more.
 // - On Windows, the names of files are UTF-8.
 // - The library never prints, exits or resets the device.
 #ifndef GRIDWAVE_GRIDWAVE_H
