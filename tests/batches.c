@@ -157,8 +157,27 @@ START_TEST(only_plain_waypoints_expand) {
 }
 END_TEST
 
+START_TEST(many_paths_expand_at_once) {
+    const gw_point waypoints[] = {{0, 0}, {2, 2}, {2, 0}, {9, 9}, {5, 5}, {7, 1}, {5, 1}};
+    const gw_point right[] = {{0, 0}, {1, 1}, {2, 2}, {2, 1}, {2, 0},
+                              {9, 9}, {5, 5}, {7, 1}, {6, 1}, {5, 1}};
+    const uint8_t jumps[] = {0, 0, 0, 1, 0, 0, 0};
+    const size_t offsets[] = {0, 4, 4, 5, 7}, right_offsets[] = {0, 6, 6, 7, 10};
+    size_t cell_offsets[5];
+    gw_point cells[COUNT_OF(right) + 1] = {{0}};
+    expect_ok(gw_expand_waypoints(waypoints, jumps, offsets, 4, cell_offsets, cells, 9));
+    ck_assert_mem_eq(cell_offsets, right_offsets, sizeof cell_offsets);
+    ck_assert(cells[1].x == 0);
+    expect_ok(gw_expand_waypoints(waypoints, jumps, offsets, 4, cell_offsets, cells, 10));
+    ck_assert_mem_eq(cells, right, sizeof right);
+    ck_assert(cells[10].x == 0);
+    expect_status(gw_expand_waypoints(waypoints, NULL, offsets, 4, cell_offsets, NULL, 0),
+                  GW_BAD_ARGUMENT, "waypoint 3");
+}
+END_TEST
+
 Suite *batches_suite(void) {
-    return make_suite("batches", TESTS(only_plain_waypoints_expand),
+    return make_suite("batches", TESTS(only_plain_waypoints_expand, many_paths_expand_at_once),
                       TESTS(every_flag_works_with_and_without_an_index, every_rule_and_size_works,
                             a_bad_row_spoils_no_other, rows_may_share_their_goals,
                             a_result_can_be_reused, a_huge_batch_keeps_its_order,

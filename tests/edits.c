@@ -1,6 +1,7 @@
 // Maps that change: their cells, their versions, and every cache that an edit makes stale.
 #include "suites.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 START_TEST(a_map_without_weights_is_open) {
@@ -23,6 +24,29 @@ START_TEST(rows_may_be_a_stride_apart) {
     expect_ok(gw_map_read(board.map, (gw_rect){1, 1, 3, 2}, seen, 4));
     ck_assert_mem_eq(seen, expected, sizeof seen);
     board_free(&board);
+}
+END_TEST
+
+START_TEST(a_list_of_cells_is_one_edit) {
+    const gw_point cells[] = {{1, 0}, {2, 39}, {1, 0}, {0, 17}};
+    const float written[] = {9, INFINITY, 255, 1}, stored[] = {255, 0, 255, 1};
+    for (int real = 0; real < 2; real++) {
+        gw_map *map;
+        float seen[4];
+        expect_ok(real ? gw_map_create_real(test_engine(), 3, 40, NULL, &map)
+                       : gw_map_create(test_engine(), 3, 40, NULL, &map));
+        expect_ok(gw_map_edit_cells(map, cells, 4, written));
+        expect_ok(gw_map_edit_cells(map, cells, 4, stored));
+        expect_status(gw_map_edit_cells(map, cells, 2, (float[]){2, -1}), GW_BAD_ARGUMENT, "2,39");
+        expect_status(gw_map_edit_cells(map, &(gw_point){3, 0}, 1, written), GW_BAD_ARGUMENT,
+                      "3,0");
+        expect_status(gw_map_edit_cells(map, cells, 2, (float[]){2, real ? 1e19F : 2.5F}),
+                      real ? GW_TOO_LARGE : GW_UNSUPPORTED, real ? "heaviest" : "2.5");
+        expect_ok(gw_map_read_cells(map, cells, 4, seen));
+        ck_assert_mem_eq(seen, stored, sizeof seen);
+        ck_assert_uint_eq(gw_map_version(map), 2);
+        gw_map_destroy(map);
+    }
 }
 END_TEST
 
@@ -174,8 +198,8 @@ END_TEST
 Suite *edits_suite(void) {
     return make_suite(
         "edits",
-        TESTS(a_map_without_weights_is_open, rows_may_be_a_stride_apart, random_edits_read_back,
-              the_version_counts_real_changes, large_units_feel_scattered_edits,
-              a_newly_shut_goal_is_not_sought_again_and_again),
+        TESTS(a_map_without_weights_is_open, rows_may_be_a_stride_apart,
+              a_list_of_cells_is_one_edit, random_edits_read_back, the_version_counts_real_changes,
+              large_units_feel_scattered_edits, a_newly_shut_goal_is_not_sought_again_and_again),
         TESTS(a_door_closes_and_opens, a_lighter_road_is_found, no_rule_or_size_goes_stale));
 }

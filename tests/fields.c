@@ -141,10 +141,51 @@ START_TEST(a_field_can_be_floats_or_leave_an_array_out) {
 }
 END_TEST
 
+static bool agrees_at(const gw_field *cropped, const gw_field *whole, gw_point cell) {
+    const gw_rect window = cropped->window;
+    const int32_t x = cell.x - window.x, y = cell.y - window.y;
+    const int32_t at = y * window.width + x, own = cell.y * whole->width + cell.x;
+    if (!same_point(gw_field_next(cropped, cell), gw_field_next(whole, cell)))
+        return false;
+    if (x < 0 || y < 0 || x >= window.width || y >= window.height)
+        return isinf(whole->costs[own]);
+    return cropped->costs[at] == whole->costs[own] && cropped->nearest[at] == whole->nearest[own];
+}
+
+START_TEST(a_cropped_field_holds_all_that_has_a_way) {
+    test_board board = board_random(test_engine(), 200, 150, 3, 5);
+    gw_field *cropped = NULL, *whole = NULL;
+    for (int turn = 0; turn < 6 && strategy_at(_i)->builds_fields; turn++) {
+        const gw_point goals[] = {board_point(&board), board_point(&board)};
+        gw_query query = board_query(&board, strategy_at(_i)->name);
+        query.goals = goals;
+        query.goal_count = 1 + (size_t)turn % 2;
+        query.max_cost = 4 * turn;
+        query.flags = GW_LIMIT_COST | GW_NEAREST_GOALS | GW_LIST_CELLS;
+        expect_ok(gw_build_field(board.map, &query, &whole));
+        query.flags |= GW_CROP_FIELD;
+        expect_ok(gw_build_field(board.map, &query, &cropped));
+        ck_assert(whole->window.width == 200 && whole->window.height == 150);
+        ck_assert(turn % 2 || cropped->window.width < 150);
+        bool right = cropped->cell_count == whole->cell_count;
+        for (int32_t i = 0; i < 200 * 150; i++)
+            right = right && agrees_at(cropped, whole, (gw_point){i % 200, i / 200});
+        ck_assert(right);
+        gw_path *path;
+        expect_ok(gw_field_path(cropped, query.start, &path));
+        ck_assert(path->cost == whole->costs[query.start.y * 200 + query.start.x]);
+        gw_path_free(path);
+    }
+    gw_field_free(cropped);
+    gw_field_free(whole);
+    board_free(&board);
+}
+END_TEST
+
 Suite *fields_suite(void) {
     return make_suite(
         "fields", TESTS(each_way_charges_the_cells_entered, following_a_field_costs_what_it_says),
         TESTS(a_field_can_be_floats_or_leave_an_array_out, fields_equal_the_reference,
               the_table_says_who_builds_fields, blocked_goals_leave_an_empty_field,
-              a_result_can_be_reused_for_another_map));
+              a_result_can_be_reused_for_another_map, a_cropped_field_holds_all_that_has_a_way));
 }

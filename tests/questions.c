@@ -142,10 +142,69 @@ START_TEST(a_path_is_walkable_up_to_a_new_wall) {
 }
 END_TEST
 
+// Some starts are occupied, so the answers come from several layers.
+static void ask_about_many(test_board *board, const gw_query *query, const reference_map *map) {
+    enum { PAIRS = 60, OCCUPIED = 6 };
+    gw_pair *pairs = board_pairs(board, PAIRS);
+    gw_point occupied[OCCUPIED];
+    for (size_t i = 0; i < OCCUPIED; i++)
+        occupied[i] = pairs[i * i].start;
+    gw_query rules = *query;
+    rules.occupied = occupied;
+    rules.occupied_count = board_roll(board, 2) ? OCCUPIED : 0;
+    bool reachable[PAIRS], clear[PAIRS], alone;
+    expect_ok(gw_map_reachable_pairs(board->map, &rules, pairs, PAIRS, reachable));
+    expect_ok(gw_map_lines_of_sight(board->map, &rules, pairs, PAIRS, clear));
+    for (size_t i = 0; i < PAIRS; i++) {
+        expect_ok(gw_map_reachable(board->map, &rules, pairs[i].start, pairs[i].goal, &alone));
+        ck_assert(reachable[i] == alone);
+        expect_ok(gw_map_line_of_sight(board->map, &rules, pairs[i].start, pairs[i].goal, &alone));
+        ck_assert(clear[i] == alone);
+    }
+    const size_t area = (size_t)map->width * (size_t)map->height;
+    uint32_t *regions = reference_allocate(area, sizeof *regions);
+    uint64_t *units = reference_flood(map, &pairs->start, 1, false);
+    expect_ok(gw_map_regions(board->map, query, NULL, area, regions));
+    size_t first = 0;
+    while (first < area && units[first] == REFERENCE_UNREACHED)
+        first++;
+    bool right = true;
+    for (size_t i = 0; i < area; i++)
+        right = right && (regions[i] == first) == (units[i] != REFERENCE_UNREACHED) &&
+                (regions[i] == GW_NO_REGION) == (map->weights[i] == 0);
+    ck_assert(right);
+    expect_status(gw_map_regions(board->map, query, NULL, area + 1, regions), GW_BAD_ARGUMENT,
+                  "fewer");
+    free(units);
+    free(regions);
+    free(pairs);
+}
+
+START_TEST(many_questions_may_be_asked_at_once) {
+    ask_on_random_maps(ask_about_many);
+}
+END_TEST
+
+START_TEST(blocked_cells_move_to_the_nearest_open_ones) {
+    test_board board = board_drawn(test_engine(), "..##\n####\n###.\n");
+    gw_point cells[] = {{0, 0}, {2, 0}, {3, 1}, {1, 0}};
+    const gw_point moved[] = {{0, 0}, {0, 0}, {3, 2}, {0, 0}};
+    gw_query query = gw_default_query();
+    query.occupied = &(gw_point){1, 0};
+    query.occupied_count = 1;
+    expect_ok(gw_map_move_to_open(board.map, &query, cells, COUNT_OF(cells)));
+    ck_assert_mem_eq(cells, moved, sizeof cells);
+    expect_status(gw_map_move_to_open(board.map, NULL, &(gw_point){4, 0}, 1), GW_BAD_ARGUMENT,
+                  "4,0");
+    board_free(&board);
+}
+END_TEST
+
 Suite *questions_suite(void) {
-    return make_suite("questions",
-                      TESTS(regions_are_counted, reachability_is_exact, line_of_sight_is_exact,
-                            a_line_through_a_corner_follows_the_rule,
-                            a_path_is_walkable_up_to_a_new_wall),
-                      NULL);
+    return make_suite(
+        "questions",
+        TESTS(regions_are_counted, reachability_is_exact, line_of_sight_is_exact,
+              a_line_through_a_corner_follows_the_rule, a_path_is_walkable_up_to_a_new_wall,
+              many_questions_may_be_asked_at_once, blocked_cells_move_to_the_nearest_open_ones),
+        NULL);
 }

@@ -220,10 +220,15 @@ static gw_status end_edit(gw_map *map, gwi_weights *old, gw_status status) {
     return status;
 }
 
-static gw_status apply(gw_map *map, edit change) {
+// Locks the map for an edit of weights, and gives the old ones that end_edit() needs.
+static gwi_weights *begin_edit(gw_map *map) {
     gwi_lock(&map->lock);
     const bool may_be_refused = map->real || map->weights->edges.counts[GW_EDGE_LINK];
-    gwi_weights *old = may_be_refused ? gwi_weights_retain(map->weights) : NULL;
+    return may_be_refused ? gwi_weights_retain(map->weights) : NULL;
+}
+
+static gw_status apply(gw_map *map, edit change) {
+    gwi_weights *old = begin_edit(map);
     return end_edit(map, old, write_cells(&map->weights, &change));
 }
 
@@ -267,6 +272,81 @@ gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size
     GWI_TRY(check_rect(map, rect, &stride));
     GWI_TRY(gwi_check_real_weights(rect, weights, stride));
     return apply(map, (edit){rect, (const uint8_t *)weights, stride * sizeof *weights});
+}
+
+// ---- Lists of cells
+
+static gw_status check_cells(const gw_map *map, const gw_point *cells, size_t count,
+                             const float *weights) {
+    GWI_REQUIRE(map);
+    if (count && (!cells || !weights))
+        return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but %s is null", count,
+                        cells ? "weights" : "cells");
+    for (size_t i = 0; i < count; i++)
+        if (!gwi_rect_holds((gw_rect){0, 0, map->width, map->height}, cells[i]))
+            return gwi_fail(GW_BAD_ARGUMENT, "the cell %s is outside the %s map",
+                            gwi_point_text(cells[i]).text,
+                            gwi_size_text(map->width, map->height).text);
+    return GW_OK;
+}
+
+static float weight_at(const gwi_weights *weights, gw_point cell) {
+    const void *address = gwi_weight_address(weights, cell.x, cell.y);
+    return weights->real ? *(const float *)address : (float)*(const uint8_t *)address;
+}
+
+static float as_stored(float weight) {
+    return weight == INFINITY ? 0 : weight;
+}
+
+gw_status gw_map_read_cells(gw_map *map, const gw_point *cells, size_t count, float *weights) {
+    GWI_TRY(check_cells(map, cells, count, weights));
+    gwi_weights *held = gwi_map_hold(map);
+    for (size_t i = 0; i < count; i++)
+        weights[i] = weight_at(held, cells[i]);
+    gwi_weights_release(held);
+    return GW_OK;
+}
+
+// As write_cells() does, it gets all the memory first.
+static gw_status write_list(gwi_weights **weights, const gw_point *cells, size_t count,
+                            const float *values) {
+    bool changes[GW_MAX_SIDE / GWI_BAND_ROWS] = {false}, any = false;
+    for (size_t i = 0; i < count; i++) {
+        const size_t band = (size_t)cells[i].y / GWI_BAND_ROWS;
+        if (changes[band] || weight_at(*weights, cells[i]) == as_stored(values[i]))
+            continue;
+        GWI_TRY(gwi_weights_own(weights));
+        GWI_TRY(gwi_weights_own_band(*weights, band));
+        changes[band] = any = true;
+    }
+    if (!any)
+        return GW_OK;
+    const bool real = (*weights)->real;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t byte = real ? 0 : (uint8_t)as_stored(values[i]);
+        if (changes[cells[i].y / GWI_BAND_ROWS])
+            gwi_weights_write(*weights, cells[i], 1, real ? (const void *)&values[i] : &byte);
+    }
+    for (size_t band = 0; band < gwi_band_count(*weights); band++)
+        if (changes[band])
+            gwi_weights_survey_band(*weights, band);
+    return sum_up_edit(*weights);
+}
+
+gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
+                            const float *weights) {
+    GWI_TRY(check_cells(map, cells, count, weights));
+    for (size_t i = 0; i < count; i++) {
+        const float weight = as_stored(weights[i]);
+        if (!gwi_is_valid_weight(weight))
+            return gwi_check_real_weights(gwi_rect_at(cells[i]), &weight, 1);
+        if (!map->real && (weight > UINT8_MAX || weight != (float)(int32_t)weight))
+            return gwi_fail(GW_UNSUPPORTED, "this map was made from bytes, and cannot hold %g",
+                            (double)weight);
+    }
+    gwi_weights *old = begin_edit(map);
+    return end_edit(map, old, write_list(&map->weights, cells, count, weights));
 }
 
 // ---- Edges

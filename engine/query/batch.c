@@ -300,6 +300,57 @@ gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path) {
     return gwi_expand_path(gwi_allocator_of(batch), &outline, path);
 }
 
+static gw_status count_cells(const gw_point *waypoints, const uint8_t *jumps, const size_t *offsets,
+                             size_t count, size_t *cell_offsets) {
+    const gw_rect largest = {0, 0, GW_MAX_SIDE, GW_MAX_SIDE};
+    size_t cells = cell_offsets[0] = 0;
+    for (size_t path = 0; path < count; cell_offsets[++path] = cells)
+        for (size_t i = offsets[path]; i < offsets[path + 1]; i++) {
+            if (!gwi_rect_holds(largest, waypoints[i]))
+                return gwi_fail(GW_BAD_ARGUMENT, "waypoint %zu is on no map", i);
+            const bool runs = i > offsets[path] && !(jumps && jumps[i]);
+            const int32_t across = runs ? abs(waypoints[i].x - waypoints[i - 1].x) : 1;
+            const int32_t down = runs ? abs(waypoints[i].y - waypoints[i - 1].y) : 1;
+            if ((across != 0) & (down != 0) & (across != down))
+                return gwi_fail(GW_BAD_ARGUMENT,
+                                "no straight or diagonal run leads to waypoint %zu", i);
+            cells = gwi_size_sum(cells, (size_t)GWI_MAX(across, down));
+        }
+    return cells < SIZE_MAX ? GW_OK : gwi_fail(GW_TOO_LARGE, "the cells cannot be held in memory");
+}
+
+gw_status gw_expand_waypoints(const gw_point *waypoints, const uint8_t *jumps,
+                              const size_t *offsets, size_t count, size_t *cell_offsets,
+                              gw_point *cells, size_t capacity) {
+    GWI_REQUIRE(waypoints);
+    GWI_REQUIRE(offsets);
+    GWI_REQUIRE(cell_offsets);
+    if (capacity)
+        GWI_REQUIRE(cells);
+    GWI_TRY(count_cells(waypoints, jumps, offsets, count, cell_offsets));
+    if (capacity < cell_offsets[count])
+        return GW_OK;
+    size_t at = 0;
+    for (size_t path = 0; path < count; path++)
+        for (size_t i = offsets[path]; i < offsets[path + 1]; i++) {
+            const gw_point to = waypoints[i];
+            if (i == offsets[path] || (jumps && jumps[i])) {
+                cells[at++] = to;
+                continue;
+            }
+            gw_point from = waypoints[i - 1];
+            const gw_point step = gwi_run_step(from, to);
+            // The quick way spoils a few cells after its run, so the last runs go step by step.
+            if (at + gwi_run_length(from, to) + GWI_RUN_SPARE <= cell_offsets[count])
+                at += gwi_expand_run(from, to, cells + at);
+            else
+                while (!gwi_same_point(from, to))
+                    cells[at++] = from = (gw_point){from.x + step.x, from.y + step.y};
+        }
+    GWI_ASSERT(at == cell_offsets[count]);
+    return GW_OK;
+}
+
 void gw_batch_free(gw_batch *batch) {
     whole_batch *whole = (whole_batch *)batch;
     if (!whole)

@@ -13,12 +13,11 @@
 
 // ---- Memory
 
-static gwi_field_shape shape_for(const gwi_request *request) {
-    const gwi_layer *layer = request->setup.layer;
+static gwi_field_shape shape_for(const gwi_request *request, gw_rect window) {
     const bool nearest = gwi_request_has(request, GW_NEAREST_GOALS);
     const bool doubles = !gwi_request_has(request, GW_NO_COSTS | GW_FLOAT_COSTS);
     const bool floats = gwi_request_has(request, GW_FLOAT_COSTS | GW_LIST_CELLS);
-    return (gwi_field_shape){layer->width, layer->height,
+    return (gwi_field_shape){window,
                              doubles  ? sizeof(double)
                              : floats ? sizeof(float)
                                       : 0,
@@ -26,60 +25,74 @@ static gwi_field_shape shape_for(const gwi_request *request) {
 }
 
 static bool same_shape(gwi_field_shape a, gwi_field_shape b) {
-    return a.width == b.width && a.height == b.height && a.cost_bytes == b.cost_bytes &&
+    return memcmp(&a.window, &b.window, sizeof a.window) == 0 && a.cost_bytes == b.cost_bytes &&
            a.directions == b.directions && a.nearest == b.nearest;
 }
 
-static void lay_out(gwi_whole_field *whole, gwi_field_shape shape) {
-    const size_t cells = (size_t)shape.width * (size_t)shape.height;
+// Gives the field the arrays that the request needs, in its own memory if that is large enough.
+static gw_status lay_out(gwi_whole_field *whole, const gwi_request *request, gw_rect window) {
+    const gwi_field_shape shape = shape_for(request, window);
+    if (whole->arrays && same_shape(whole->shape, shape))
+        return GW_OK;
+    const size_t cells = (size_t)window.width * (size_t)window.height;
+    const size_t nearest_bytes = shape.nearest ? sizeof(uint32_t) : 0;
+    const size_t bytes =
+        gwi_size_product(cells, shape.cost_bytes + nearest_bytes + shape.directions);
+    if (!whole->arrays || gwi_block_bytes(whole->arrays) < bytes) {
+        gwi_free(whole->arrays);
+        whole->arrays = gwi_alloc(request->setup.engine->allocator, 1, bytes);
+        if (!whole->arrays)
+            return GW_OUT_OF_MEMORY;
+    }
     uint8_t *after_costs = (uint8_t *)whole->arrays + cells * shape.cost_bytes;
     whole->shape = shape;
     whole->nearest = shape.nearest ? (uint32_t *)after_costs : NULL;
-    whole->all = (gwi_field_window){
-        .rect = {0, 0, shape.width, shape.height},
-        .pitch = (size_t)shape.width,
-        .costs = shape.cost_bytes == sizeof(double) ? whole->arrays : NULL,
-        .float_costs = shape.cost_bytes == sizeof(float) ? (float *)whole->arrays : NULL,
-        .directions =
-            shape.directions ? after_costs + (shape.nearest ? cells * sizeof(uint32_t) : 0) : NULL,
-    };
-    whole->written = (gwi_rects){{whole->all.rect}, 1};
+    whole->all.rect = window;
+    whole->all.pitch = (size_t)window.width;
+    whole->all.costs = shape.cost_bytes == sizeof(double) ? whole->arrays : NULL;
+    whole->all.float_costs = shape.cost_bytes == sizeof(float) ? whole->arrays : NULL;
+    whole->all.directions = shape.directions ? after_costs + cells * nearest_bytes : NULL;
+    whole->written = (gwi_rects){{window}, 1};
+    return GW_OK;
 }
 
-// Gives *field the arrays that the request needs, in its own memory if that is large enough.
+// Gets *field ready for a request. One that is to be cropped starts with an empty window.
 static gw_status shape_field(const gwi_request *request, gw_field **field) {
     gwi_allocator *allocator = request->setup.engine->allocator;
-    const gwi_field_shape shape = shape_for(request);
-    const size_t bytes = gwi_size_sum(sizeof(gwi_whole_field),
-                                      gwi_size_product((size_t)shape.width * (size_t)shape.height,
-                                                       shape.cost_bytes + shape.directions +
-                                                           (shape.nearest ? sizeof(uint32_t) : 0)));
+    if (!*field)
+        *field = gwi_alloc_zeroed(allocator, 1, sizeof(gwi_whole_field));
     gwi_whole_field *whole = (gwi_whole_field *)*field;
-    if (gwi_block_bytes(whole) < bytes) {
-        gw_field_free(*field);
-        *field = NULL;
-        whole = gwi_alloc(allocator, 1, bytes);
-        if (!whole)
-            return GW_OUT_OF_MEMORY;
-        *whole = (gwi_whole_field){0};
-        *field = &whole->field;
-    }
-    if (!same_shape(whole->shape, shape))
-        lay_out(whole, shape);
+    if (!whole)
+        return GW_OUT_OF_MEMORY;
+    const gw_rect map = gwi_layer_rect(request->setup.layer);
+    GWI_TRY(lay_out(whole, request, gwi_request_has(request, GW_CROP_FIELD) ? (gw_rect){0} : map));
     whole->links.allocator = whole->cells.allocator = allocator;
     whole->cells.count = 0;
     whole->outward = gwi_request_has(request, GW_OUTWARD);
     whole->all.base = request->base;
-    whole->field = (gw_field){
-        .width = shape.width,
-        .height = shape.height,
-        .costs = whole->all.costs,
-        .directions = gwi_request_has(request, GW_NO_DIRECTIONS) ? NULL : whole->all.directions,
-        .report = &whole->report.report,
-        .float_costs = gwi_request_has(request, GW_FLOAT_COSTS) ? whole->all.float_costs : NULL,
-        .nearest = whole->nearest,
-    };
+    whole->field = (gw_field){map.width, map.height, .report = &whole->report.report};
     return whole->links.count ? gwi_key_table_reset(&whole->links, 0) : GW_OK;
+}
+
+// Shows the caller the arrays that it asked for.
+static void show_arrays(gwi_whole_field *whole, const gwi_request *request) {
+    gw_field *field = &whole->field;
+    field->window = whole->all.rect;
+    field->costs = whole->all.costs;
+    field->directions = gwi_request_has(request, GW_NO_DIRECTIONS) ? NULL : whole->all.directions;
+    field->float_costs = gwi_request_has(request, GW_FLOAT_COSTS) ? whole->all.float_costs : NULL;
+    field->nearest = whole->nearest;
+}
+
+static gw_rect bounds_of(const gwi_rects *rects) {
+    gw_point first = {GW_MAX_SIDE, GW_MAX_SIDE}, end = {0, 0};
+    for (const gw_rect *rect = rects->items; rect < rects->items + rects->count; rect++) {
+        first = (gw_point){GWI_MIN(first.x, rect->x), GWI_MIN(first.y, rect->y)};
+        end = (gw_point){GWI_MAX(end.x, rect->x + rect->width),
+                         GWI_MAX(end.y, rect->y + rect->height)};
+    }
+    return rects->count ? (gw_rect){first.x, first.y, end.x - first.x, end.y - first.y}
+                        : (gw_rect){0};
 }
 
 static gwi_field_window window_of(const gwi_whole_field *whole, gw_rect rect) {
@@ -106,8 +119,8 @@ static void clear_row(const gwi_field_window *row) {
 // These cells are about to be written. It leaves all the others with no way.
 static void clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
     const gw_rect *first = to_be_written->items;
-    const bool all = to_be_written->count && first->width == whole->shape.width &&
-                     first->height == whole->shape.height;
+    const bool all = to_be_written->count && first->width == whole->all.rect.width &&
+                     first->height == whole->all.rect.height;
     for (const gw_rect *rect = whole->written.items;
          rect < whole->written.items + whole->written.count; rect++)
         for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
@@ -127,6 +140,7 @@ void gw_field_free(gw_field *field) {
         return;
     gwi_free(whole->links.values);
     gwi_free(whole->cells.items);
+    gwi_free(whole->arrays);
     gwi_free(whole);
 }
 
@@ -137,7 +151,7 @@ static gw_point follow_direction(const gwi_whole_field *whole, gw_point cell, in
     if (direction == GW_LINK_DIRECTION)
         return gwi_point_of((gwi_position)gwi_key_value(&whole->links, gwi_position_of(cell)));
     const gw_point to = gwi_step(cell, direction);
-    const gw_rect map = whole->all.rect;
+    const gw_rect map = {0, 0, whole->field.width, whole->field.height};
     return gwi_rect_holds(map, to)
                ? to
                : (gw_point){(to.x + map.width) % map.width, (to.y + map.height) % map.height};
@@ -181,11 +195,13 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
     const gwi_whole_field *whole = (const gwi_whole_field *)field;
     if (!field->directions || (!field->costs && !field->float_costs))
         return gwi_fail(GW_BAD_ARGUMENT, "only a field with costs and directions gives paths");
-    if (!gwi_rect_holds(whole->all.rect, cell))
+    if (!gwi_rect_holds((gw_rect){0, 0, field->width, field->height}, cell))
         return gwi_fail(GW_BAD_ARGUMENT, "the cell %s is outside the %s field",
                         gwi_point_text(cell).text, gwi_size_text(field->width, field->height).text);
-    const size_t index = gwi_field_index(whole, cell);
-    gw_path outline = {GW_NO_PATH, gwi_field_cost(whole, index), .report = field->report};
+    const bool held = gwi_rect_holds(whole->all.rect, cell);
+    const size_t index = held ? gwi_field_index(whole, cell) : 0;
+    gw_path outline = {GW_NO_PATH, held ? gwi_field_cost(whole, index) : INFINITY,
+                       .report = field->report};
     gwi_points turns = {.allocator = gwi_allocator_of(field)};
     gw_status status = GW_OK;
     if (isfinite(outline.cost)) {
@@ -342,9 +358,11 @@ static gw_status list_ends(flood *job, const gwi_link *link, size_t number) {
 static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number) {
     gwi_whole_field *whole = job->whole;
     const uint64_t here = job->costs[2 * number], there = job->costs[2 * number + 1];
+    if (here == GWI_NO_COST || here > whole->all.limit || there > here ||
+        here - there != link->cost)
+        return GW_OK;
     uint8_t *direction = &whole->all.directions[gwi_field_index(whole, gwi_point_of(link->here))];
-    if (*direction != GW_NO_DIRECTION || here == GWI_NO_COST || here > whole->all.limit ||
-        there > here || here - there != link->cost)
+    if (*direction != GW_NO_DIRECTION)
         return GW_OK;
     *direction = link->direction;
     return link->direction == GW_LINK_DIRECTION
@@ -404,7 +422,7 @@ static gw_status write_field(flood *job) {
     if (stays_on_device(job))
         return job->strategy->field(job->search, &whole->all);
     GWI_TRY(stage_on_host(job));
-    gwi_rects rects = {{whole->all.rect}, 1};
+    gwi_rects rects = {{gwi_layer_rect(layer)}, 1};
     if (whole->all.limit != GWI_NO_COST) {
         const gwi_rects reached = gwi_flood_extent(&job->task, job->search);
         double cells = 0;
@@ -413,6 +431,8 @@ static gw_status write_field(flood *job) {
         if (2 * cells < (double)layer->width * layer->height)
             rects = reached;
     }
+    if (gwi_request_has(job->request, GW_CROP_FIELD))
+        GWI_TRY(lay_out(whole, job->request, bounds_of(&rects)));
     clear_field(whole, &rects);
     for (size_t i = 0; i < rects.count; i++) {
         const gwi_field_window window = window_of(whole, rects.items[i]);
@@ -478,9 +498,10 @@ static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
 static gw_status find_nearest_goals(const flood *job) {
     const gwi_whole_field *whole = job->whole;
     for (size_t i = job->sources.cells.count; i-- > 0;) {
+        if (job->source_costs && job->source_costs[i] > whole->all.limit)
+            continue;
         const size_t index = gwi_field_index(whole, job->sources.cells.items[i]);
-        if (whole->all.directions[index] == GW_NO_DIRECTION &&
-            (!job->source_costs || job->source_costs[i] <= whole->all.limit))
+        if (whole->all.directions[index] == GW_NO_DIRECTION)
             whole->nearest[index] = job->sources.goals[i];
     }
     for (const gw_rect *rect = whole->written.items;
@@ -504,11 +525,8 @@ static int compare_lefts(const void *a, const void *b) {
 // The written rectangles may overlap, so each row goes through them from left to right.
 static gw_status list_cells(gwi_whole_field *whole) {
     gwi_rects rects = whole->written;
-    int32_t top = INT32_MAX, bottom = 0;
-    for (size_t i = 0; i < rects.count; i++) {
-        top = GWI_MIN(top, rects.items[i].y);
-        bottom = GWI_MAX(bottom, rects.items[i].y + rects.items[i].height);
-    }
+    const gw_rect bounds = bounds_of(&rects);
+    const int32_t top = bounds.y, bottom = bounds.y + bounds.height;
     qsort(rects.items, rects.count, sizeof *rects.items, compare_lefts);
     if (!gwi_points_extend(&whole->cells, 0))
         return GW_OUT_OF_MEMORY;
@@ -559,15 +577,15 @@ gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
     GWI_TRY(shape_field(request, field));
     gwi_whole_field *whole = (gwi_whole_field *)*field;
     GWI_TRY(fill_arrays(request, whole));
+    show_arrays(whole, request);
     gwi_request_report(request, &whole->report);
     return GW_OK;
 }
 
 gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
-    GWI_ASSERT(!gwi_request_has(request, GW_NEAREST_GOALS | GW_LIST_CELLS));
+    GWI_ASSERT(!gwi_request_has(request, GW_NEAREST_GOALS | GW_LIST_CELLS | GW_CROP_FIELD));
     GWI_ASSERT(!arrays.on_device || !arrays.costs);
-    gwi_whole_field whole = {.shape = {.width = arrays.rect.width, .height = arrays.rect.height},
-                             .all = arrays,
+    gwi_whole_field whole = {.all = arrays,
                              .written = {{arrays.rect}, 1},
                              .outward = gwi_request_has(request, GW_OUTWARD),
                              .links = {.allocator = request->setup.engine->allocator}};

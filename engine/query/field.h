@@ -6,7 +6,7 @@
 #include "request.h"
 
 typedef struct gwi_field_shape {
-    int32_t width, height;
+    gw_rect window;
     size_t cost_bytes; // 0 without costs.
     bool directions, nearest;
 } gwi_field_shape;
@@ -16,18 +16,21 @@ typedef struct gwi_whole_field {
     gw_field field;
     gwi_kept_report report;
     gwi_field_shape shape;
-    // The arrays, of the whole map. They may be more than the caller is shown.
+    // The arrays, which cover the whole map unless the field is cropped. They may be more
+    // than the caller is shown.
     gwi_field_window all;
     uint32_t *nearest;
     gwi_rects written; // Every cell outside these has no way.
     bool outward;
     gwi_key_table links; // Where the link leads, for each cell whose direction is one.
     gwi_points cells;
-    double arrays[];
+    void *arrays; // Their memory.
 } gwi_whole_field;
 
+// The cell must be in all.rect.
 static inline size_t gwi_field_index(const gwi_whole_field *whole, gw_point cell) {
-    return (size_t)cell.y * whole->all.pitch + (size_t)cell.x;
+    return (size_t)(cell.y - whole->all.rect.y) * whole->all.pitch +
+           (size_t)(cell.x - whole->all.rect.x);
 }
 
 // The field must have costs.

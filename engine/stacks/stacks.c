@@ -229,7 +229,7 @@ static void drop_unused(gw_query *query) {
     query->goal_count = query->area_count = query->stop_count = 0;
     query->goal_costs = NULL;
     query->flags &= ~(uint64_t)(GW_FLOAT_COSTS | GW_NO_COSTS | GW_NO_DIRECTIONS | GW_NEAREST_GOALS |
-                                GW_LIST_CELLS);
+                                GW_LIST_CELLS | GW_CROP_FIELD);
 }
 
 // `kind` is that of a batch or a field. Close the request even after a failure.

@@ -43,6 +43,27 @@ public sealed unsafe class BatchResult : IDisposable
         return PathResult.Fill(reuse, gw_batch_path(Handle, row, out IntPtr path), path);
     }
 
+    /// <summary>
+    /// Expands every path at once. Path i has the cells from `offsets[i]` up to `offsets[i + 1]`.
+    /// The batch needs waypoints that were not smoothed.
+    /// </summary>
+    public Cell[] GetAllCells(out int[] offsets)
+    {
+        gw_batch batch = Native;
+        nuint* starts = Scratch.Room<nuint>(Slot.FirstArgument, Count + 1);
+        void Expand(Cell* cells, int capacity) => GridwaveException.Check(gw_expand_waypoints(
+            batch.waypoints, (byte*)batch.jumps, batch.offsets, batch.count, starts, cells,
+            (nuint)capacity));
+        Expand(null, 0);
+        var all = new Cell[starts[Count]];
+        fixed (Cell* room = all)
+            Expand(room, all.Length);
+        offsets = new int[Count + 1];
+        for (int i = 0; i < offsets.Length; i++)
+            offsets[i] = (int)starts[i];
+        return Handle.Keep(all);
+    }
+
     /// <summary>Who answered, and what it took.</summary>
     public Report GetReport() => Handle.Keep(new Report(Native.report));
 

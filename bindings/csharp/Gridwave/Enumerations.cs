@@ -247,4 +247,7 @@ public enum QueryOptions : long
 
     /// <summary>In a field, list the cells that have a way.</summary>
     ListCells = 1 << 14,
+
+    /// <summary>In a field, hold only the cells of <see cref="FieldResult.Window"/>.</summary>
+    CropField = 1 << 15,
 }

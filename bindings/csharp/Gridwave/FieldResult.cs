@@ -5,8 +5,8 @@ using static Gridwave.Interop.NativeMethods;
 namespace Gridwave;
 
 /// <summary>
-/// A flow field or a movement range. Its lists run row by row, and are empty if the query's options
-/// left them out. Pass it back as `reuse`, and its memory is reused.
+/// A flow field or a movement range. Its lists run row by row over its window, and are empty if the
+/// query's options left them out. Pass it back as `reuse`, and its memory is reused.
 /// </summary>
 public sealed unsafe class FieldResult : IDisposable
 {
@@ -32,6 +32,12 @@ public sealed unsafe class FieldResult : IDisposable
     /// <summary>The map's height.</summary>
     public int Height => Native.height;
 
+    /// <summary>
+    /// The whole map, unless the query had <see cref="QueryOptions.CropField"/>. No cell outside it
+    /// has a way.
+    /// </summary>
+    public CellRect Window => Native.window;
+
     /// <summary>The cost from each cell to the nearest goal. Infinite if there is no way.</summary>
     public ResultList<double> Costs => new(Handle, Native.costs, Area);
 
@@ -53,7 +59,7 @@ public sealed unsafe class FieldResult : IDisposable
 
     private gw_field Native => Handle.Read<gw_field>();
 
-    private nuint Area => (nuint)(Width * Height);
+    private nuint Area => (nuint)(Window.Width * Window.Height);
 
     /// <summary>One cell's cost. Infinite if it has no way, or is outside the map.</summary>
     public double GetCost(Cell cell)
@@ -61,9 +67,10 @@ public sealed unsafe class FieldResult : IDisposable
         gw_field field = Native;
         if (field.costs is null && field.float_costs is null)
             throw new InvalidOperationException("The query had QueryOptions.NoCosts.");
-        if ((uint)cell.X >= field.width || (uint)cell.Y >= field.height)
+        int x = cell.X - field.window.X, y = cell.Y - field.window.Y;
+        if ((uint)x >= field.window.Width || (uint)y >= field.window.Height)
             return double.PositiveInfinity;
-        int index = (cell.Y * field.width) + cell.X;
+        int index = (y * field.window.Width) + x;
         return Handle.Keep(field.costs is null ? field.float_costs[index] : field.costs[index]);
     }
 

@@ -100,6 +100,37 @@ public sealed unsafe partial class Map
         return clear != 0;
     }
 
+    /// <summary>As <see cref="GetRegion"/>, for many cells at once.</summary>
+    public void GetRegions(IReadOnlyList<Cell> cells, int[] regions, Query? query = null)
+    {
+        Cell* given = Argument(cells, nameof(cells), out nuint count);
+        fixed (int* room = Require.Room(regions, cells.Count, nameof(regions)))
+            Check(gw_map_regions(Handle, Query.Rules(query), given, count, room));
+    }
+
+    /// <summary>As <see cref="IsReachable"/>, for many pairs at once.</summary>
+    public void AreReachable(IReadOnlyList<CellPair> pairs, bool[] answers, Query? query = null)
+    {
+        CellPair* given = Argument(pairs, nameof(pairs), out nuint count);
+        fixed (bool* room = Require.Room(answers, pairs.Count, nameof(answers)))
+            Check(gw_map_reachable_pairs(Handle, Query.Rules(query), given, count, (byte*)room));
+    }
+
+    /// <summary>As <see cref="HasLineOfSight"/>, for many pairs at once.</summary>
+    public void HaveLinesOfSight(IReadOnlyList<CellPair> pairs, bool[] answers, Query? query = null)
+    {
+        CellPair* given = Argument(pairs, nameof(pairs), out nuint count);
+        fixed (bool* room = Require.Room(answers, pairs.Count, nameof(answers)))
+            Check(gw_map_lines_of_sight(Handle, Query.Rules(query), given, count, (byte*)room));
+    }
+
+    /// <summary>The cell itself if it is open, and else the nearest one that is.</summary>
+    public Cell GetNearestOpen(Cell cell, Query? query = null)
+    {
+        Check(gw_map_move_to_open(Handle, Query.Rules(query), ref cell, 1));
+        return cell;
+    }
+
     /// <summary>
     /// How many of a path's cells or waypoints, from the first, can still be walked.
     /// </summary>

@@ -121,6 +121,22 @@ public sealed unsafe partial class Map : IDisposable
             Check(gw_map_read_real(Handle, rect, room, (nuint)stride));
     }
 
+    /// <summary>Copies out the weights of some cells.</summary>
+    public void Read(IReadOnlyList<Cell> cells, float[] weights)
+    {
+        Cell* given = Argument(cells, nameof(cells), out nuint count);
+        fixed (float* room = Require.Room(weights, cells.Count, nameof(weights)))
+            Check(gw_map_read_cells(Handle, given, count, room));
+    }
+
+    /// <summary>Gives some cells new weights, in one edit.</summary>
+    public void Edit(IReadOnlyList<Cell> cells, float[] weights)
+    {
+        Cell* given = Argument(cells, nameof(cells), out nuint count);
+        fixed (float* values = Require.Room(weights, cells.Count, nameof(weights)))
+            Check(gw_map_edit_cells(Handle, given, count, values));
+    }
+
     /// <summary>Copies weights in. Rows are `stride` items apart, and 0 means the width.</summary>
     public void Edit(CellRect rect, byte[] weights, int stride = 0)
     {

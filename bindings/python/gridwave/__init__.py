@@ -4,8 +4,8 @@
     >>> gw.Map(np.ones((100, 100)), moves="four").path((0, 0), (99, 99)).cost
     198.0
 
-A map is an array of weights: the cost of entering each cell. 0, False and infinity are walls.
-Points are (row, column).
+A map is an array of weights: the cost of entering each cell. 0, False, infinity and NaN are
+walls. Points are (row, column).
 """
 
 from ._engines import strategies

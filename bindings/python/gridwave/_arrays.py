@@ -3,20 +3,36 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from ctypes import c_char, c_void_p
 from operator import index
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._gpu import Gpu, gpu_of, is_torch, torch_to_numpy
-from ._native import MAX_SIDE
+from ._native import FREE, MAX_SIDE
 
 Shape = tuple[int, int]
+_Made = TypeVar("_Made")
 
 _BYTES, _FLOATS = np.dtype(np.uint8), np.dtype(np.float32)
 _SEQUENCES, _NUMBERS = (tuple, list), (int, float, np.number)
 _OUT_OF_RANGE = "a weight must be from 1e-20 to 1e+20, or 0 or infinity for a wall"
+_HOW_TO_MASK = "To make walls of negative cells, pass np.ma.masked_less(weights, 0)"
+_view_of: Callable[[Any], object] = (c_char * 0).from_buffer
+
+
+def address_of(array: NDArray[Any]) -> object:
+    """A contiguous array's address, as an argument that keeps the array alive."""
+    return _view_of(array) if array.flags.writeable else array.ctypes.data_as(c_void_p)
+
+
+def packed(array: NDArray[Any]) -> NDArray[Any]:
+    """The array with no gaps. It is not copied if C can read it as it is."""
+    flags = array.flags
+    return array if flags.c_contiguous and flags.aligned else array.copy()
 
 
 def to_host(values: Any, what: str) -> NDArray[Any]:
@@ -42,9 +58,19 @@ def to_host(values: Any, what: str) -> NDArray[Any]:
     raise TypeError(f"{what} must be bools, integers or floats, not {given}")
 
 
-def host_weights(weights: Any) -> NDArray[Any]:
-    """Bytes if they are bools or integers that fit, and else float32. They may have gaps."""
+# ---- Weights
+
+
+def host_weights(weights: Any, free: bool = False) -> NDArray[Any]:
+    """Bytes if they are bools or integers that fit, and else float32. They may have gaps or NaN.
+
+    free: 0 costs nothing. That takes floats, since a byte of 0 is a wall.
+    """
     array = weights if type(weights) is np.ndarray else to_host(weights, "weights")
+    if free:
+        floats = host_weights(array).astype(np.float32)
+        floats[(floats == 0) & ~np.ma.getmaskarray(array)] = FREE
+        return floats
     if type(array) is not np.ndarray:
         array = np.asarray(np.ma.filled(array, 0))
     dtype = array.dtype
@@ -60,11 +86,16 @@ def host_weights(weights: Any) -> NDArray[Any]:
         with np.errstate(over="raise", under="raise"):
             return array.astype(np.float32)
     except FloatingPointError:
-        raise ValueError(_OUT_OF_RANGE) from None
+        hint = f". {_HOW_TO_MASK}" if (array < 0).any() else ""
+        raise ValueError(_OUT_OF_RANGE + hint) from None
 
 
-def gpu_weights(gpu: Gpu, weights: Any) -> Any:
+def gpu_weights(gpu: Gpu, weights: Any, free: bool = False) -> Any:
     """As host_weights(), but on the GPU and with no gaps."""
+    if free:
+        floats = gpu.convert(gpu_weights(gpu, weights), "float32")
+        with gpu.scope():
+            return gpu.replace(floats, floats == 0, FREE)
     array = gpu.adopt(weights)
     dtype = str(array.dtype).rpartition(".")[2]
     if dtype.startswith("complex"):
@@ -84,6 +115,34 @@ def _are_walls(weights: Any) -> Any:
     return (weights == 0) | (weights == math.inf)
 
 
+def with_nan_as_wall(use: Callable[[Any], _Made], weights: Any, gpu: Gpu | None = None) -> _Made:
+    """Gives the library some weights, and if it refuses NaN, gives them again with walls there.
+
+    Looking for NaN beforehand would cost every caller a pass over the array.
+    """
+    try:
+        return use(weights)
+    except ValueError as error:
+        refusal = error
+    with gpu.scope() if gpu else np.errstate(invalid="ignore"):
+        missing, negative = weights != weights, (weights < 0).any()  # noqa: PLR0124
+        if not missing.any():
+            raise ValueError(f"{refusal}. {_HOW_TO_MASK}") if negative else refusal
+    walled = gpu.replace(weights, missing, 0) if gpu else np.where(missing, np.float32(0), weights)
+    return with_nan_as_wall(use, walled, gpu)
+
+
+def as_bytes(weights: NDArray[Any]) -> NDArray[np.uint8] | None:
+    """Floats whose walls are 0 as bytes, if those can hold them."""
+    fit = ((weights >= 0) & (weights <= 255) & (weights == weights.round())).all()
+    return weights.astype(np.uint8) if fit else None
+
+
+def zero_for_walls(weights: NDArray[Any]) -> NDArray[np.float32]:
+    """Weights as floats, in which every wall is 0."""
+    return np.where(weights < math.inf, weights, np.float32(0)).astype(np.float32, copy=False)
+
+
 def check_shape(shape: tuple[int, ...], *, stacked: bool) -> Shape:
     """The height and width of a map, or of each in a stack."""
     if len(shape) != 2 + stacked:
@@ -95,37 +154,92 @@ def check_shape(shape: tuple[int, ...], *, stacked: bool) -> Shape:
     return height, width
 
 
-def whole_numbers(values: Any, what: str) -> NDArray[np.int32]:
-    """Coordinates. Floats will do if they are whole, as they are when read from a table."""
-    array = to_host(values, what)
+# ---- Points
+
+
+def _are_index_arrays(values: tuple[Any, ...], what: str, rectangles: bool) -> bool:
+    """Whether a tuple holds rows and then columns, as np.where() gives them."""
+    if len(values) != 2 or any(getattr(part, "ndim", 0) != 1 for part in values):
+        return False
+    rows, columns = values
+    if len(rows) != len(columns):
+        raise ValueError(f"{what} have {len(rows)} rows but {len(columns)} columns")
+    kind = "points" if len(rows) == 2 else "rectangles" if len(rows) == 4 and rectangles else None
+    if kind and not _are_from_nonzero(rows, columns):
+        raise ValueError(
+            f"{what} could be two {kind}, or the rows and columns of {len(rows)} cells: put "
+            f"{kind} in a list, and join rows and columns with np.column_stack()"
+        )
+    return True
+
+
+def _are_from_nonzero(rows: Any, columns: Any) -> bool:
+    """np.where() and np.nonzero() give the two columns of one table, whose cells are in order."""
+    table = getattr(rows, "base", None)
+    if not isinstance(table, np.ndarray) or table.shape != (len(rows), 2):
+        return False
+    given = [getattr(part, "__array_interface__", None) for part in (rows, columns)]
+    cells = table.tolist()
+    return given == [part.__array_interface__ for part in table.T] and cells == sorted(cells)
+
+
+def coordinates(
+    values: Any, what: str, shape: Shape, *, rectangles: bool = False
+) -> NDArray[np.int32]:
+    """Points or rectangles as an array. A mask, a set or a pair of index arrays becomes a list.
+
+    Floats will do if they are whole, as they are when read from a table.
+    """
+    if type(values) is not np.ndarray:
+        if isinstance(values, set | frozenset):
+            values = list(values)
+        elif isinstance(values, tuple) and _are_index_arrays(values, what, rectangles):
+            values = np.column_stack([to_host(part, what) for part in values])
+        values = to_host(values, what)
+    array = values if values.dtype.kind in "iu" else to_host(values, what)
     if array.dtype.kind == "b":
-        raise TypeError(f"{what} must be integers, not bools; np.argwhere() lists a mask's cells")
-    with np.errstate(invalid="ignore"):
+        if array.shape != shape:
+            raise ValueError(f"a mask of {what} must have shape {shape}, not {array.shape}")
+        array = np.column_stack(np.divmod(np.flatnonzero(np.ma.filled(array, False)), shape[1]))
+    if array.dtype.kind == "f":
+        with np.errstate(invalid="ignore"):
+            whole = array.astype(np.int32)
+    else:
         whole = array.astype(np.int32)
-    if not np.can_cast(array.dtype, np.int32) and not (same := whole == array).all():
+    if array.dtype != np.int32 and not (same := whole == array).all():
         raise ValueError(f"{what} must be whole numbers within the map, not {array[~same][0]}")
     return whole
 
 
-def points(values: Any, what: str, shape: Shape | None) -> NDArray[np.int32]:
-    """An array of (row, column) as one of (x, y). With a shape, they must lie within it."""
-    array = whole_numbers(values, what)
+def flipped(array: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Turns (row, column) into (x, y), or back."""
+    turned = np.empty(array.shape, np.int32)
+    turned[..., 0], turned[..., 1] = array[..., 1], array[..., 0]
+    return turned
+
+
+def points(values: Any, what: str, shape: Shape) -> NDArray[np.int32]:
+    """An array of (row, column) within a map, as one of (x, y)."""
+    array = coordinates(values, what, shape)
     if array.shape == (0,):
         array = array.reshape(0, 2)
     if array.shape[-1:] != (2,):
-        raise ValueError(f"{what} must be (row, column) pairs, but have shape {array.shape}")
-    flipped = np.empty(array.shape, np.int32)
-    for axis in (0, 1):
-        flipped[..., 1 - axis] = array[..., axis]
-        if shape and array.size and array[..., axis].view(np.uint32).max() >= shape[axis]:
-            outside = (array.view(np.uint32) >= shape).any(-1)
-            first = tuple(np.argwhere(outside)[0].tolist())
-            name = what + "".join(f"[{i}]" for i in first)
-            raise ValueError(_outside(name, *array[first].tolist(), shape=shape))
-    return flipped
+        raise ValueError(
+            f"{what} must be (row, column) pairs or a mask of bools, but have shape {array.shape}"
+        )
+    unsigned = array.view(np.uint32)
+    if (
+        array.size
+        and unsigned.max() >= min(shape)
+        and (unsigned[..., 0].max() >= shape[0] or unsigned[..., 1].max() >= shape[1])
+    ):
+        first = tuple(np.argwhere((unsigned >= shape).any(-1))[0].tolist())
+        name = what + "".join(f"[{i}]" for i in first)
+        raise ValueError(_outside(name, *array[first].tolist(), shape=shape))
+    return flipped(array)
 
 
-def point_list(values: Any, what: str, shape: Shape | None) -> NDArray[np.int32]:
+def point_list(values: Any, what: str, shape: Shape) -> NDArray[np.int32]:
     """One point or a list of them, with shape (N, 2)."""
     array = points(values, what, shape)
     if array.ndim > 2:
@@ -147,9 +261,9 @@ def point(value: Any, what: str, shape: Shape) -> tuple[int, int]:
         x, y = index(column), index(row)
     except (TypeError, ValueError):
         array = points(value, what, shape)
-        if array.shape != (2,):
+        if array.size != 2:
             raise ValueError(f"{what} must be one (row, column), not shape {array.shape}") from None
-        return int(array[0]), int(array[1])
+        return array.item(0), array.item(1)
     if not (0 <= y < shape[0] and 0 <= x < shape[1]):
         raise ValueError(_outside(what, y, x, shape=shape))
     return x, y

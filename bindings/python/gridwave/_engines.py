@@ -9,7 +9,7 @@ import re
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NoReturn
+from typing import Any
 
 from . import _native as native
 from ._errors import DeviceError, check
@@ -19,8 +19,6 @@ from ._native import library
 # Once it has started, it is worth using for less.
 WORK_THAT_STARTS_GPU = 1 << 21
 WORK_THAT_USES_GPU = 1 << 18
-
-_CPU, _GPU = 1, 2
 
 
 class _Process:
@@ -69,9 +67,6 @@ class Handle:
         if self._process is _process:
             self._free(self.pointer)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("this result cannot be pickled or copied, but its arrays can")
-
 
 class Engine:
     """A gw_engine. It lasts as long as the process."""
@@ -93,7 +88,8 @@ def _engine(gpu: int | None, threads: int) -> Engine:
         return engine
     with _process.lock:
         if (gpu, threads) not in engines:
-            engines[gpu, threads] = Engine(_CPU if gpu is None else _GPU, gpu or 0, threads)
+            device = native.DEVICE_CPU if gpu is None else native.DEVICE_GPU
+            engines[gpu, threads] = Engine(device, gpu or 0, threads)
         return engines[gpu, threads]
 
 

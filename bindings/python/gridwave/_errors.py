@@ -2,6 +2,7 @@
 
 from ctypes import c_bool, c_char_p
 
+from . import _native as native
 from ._native import library
 
 
@@ -14,14 +15,14 @@ class DeviceError(RuntimeError):
 
 
 _KINDS: dict[int, type[Exception]] = {
-    1: ValueError,
-    2: FileError,
-    3: ValueError,
-    4: MemoryError,
-    5: DeviceError,
-    6: DeviceError,
-    7: ValueError,
-    9: DeviceError,
+    native.BAD_ARGUMENT: ValueError,
+    native.BAD_FILE: FileError,
+    native.TOO_LARGE: ValueError,
+    native.OUT_OF_MEMORY: MemoryError,
+    native.NO_DEVICE: DeviceError,
+    native.DEVICE_LOST: DeviceError,
+    native.UNSUPPORTED: ValueError,
+    native.DEVICE_FAILED: DeviceError,
 }
 _KEYWORDS = {
     "GW_IMAGE_THRESHOLD": "`threshold`",

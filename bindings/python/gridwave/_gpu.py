@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+# DLPack's kinds of device.
+_HOST_DEVICE_TYPES = (1, 3, 11)  # Ordinary memory, and that which CUDA or ROCm has pinned.
 _CUDA_DEVICE_TYPES = (2, 13)  # Ordinary and managed memory.
 _TYPE_NAMES = {0: "int", 1: "uint", 2: "float", 4: "bfloat", 5: "complex"}
 _BOOL_CODE = 6
@@ -41,12 +43,25 @@ _capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, ctypes.c_char_p
 )
 
 
+def _unusable(device_type: int) -> ValueError:
+    return ValueError(
+        "an array that is to be filled must be on the host or on a CUDA device, but this one's "
+        f"DLPack device type is {int(device_type)}"
+    )
+
+
 class Memory:
     """An array's memory, which lasts as long as this does."""
 
     def __init__(self, array: Any, *, on_gpu: bool) -> None:
+        if not on_gpu and hasattr(array, "__dlpack_device__"):
+            kind, _ = array.__dlpack_device__()
+            if kind not in _HOST_DEVICE_TYPES:
+                raise _unusable(kind)
         self._capsule = array.__dlpack__(stream=_DEFAULT_STREAM) if on_gpu else array.__dlpack__()
         tensor = _Tensor.from_address(_capsule_pointer(self._capsule, b"dltensor"))
+        if tensor.device_type not in (_CUDA_DEVICE_TYPES if on_gpu else _HOST_DEVICE_TYPES):
+            raise _unusable(tensor.device_type)
         self.address: int = (tensor.data or 0) + tensor.byte_offset
         self.shape = tuple(tensor.shape[i] for i in range(tensor.ndim))
         kind = _TYPE_NAMES.get(tensor.code, "float")
@@ -84,6 +99,11 @@ class Gpu:
     def convert(self, array: Any, dtype: str) -> Any:
         """The array with that type and no gaps. It is not copied if it is so already."""
         return self.module.astype(array, getattr(self.module, dtype), copy=False)
+
+    def replace(self, floats: Any, where: Any, value: float) -> Any:
+        """A copy of a float32 array, with one value in some of its places."""
+        with self.scope():
+            return self.convert(self.module.where(where, value, floats), "float32")
 
     def empty(self, shape: tuple[int, ...], dtype: str) -> Any:
         return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self.device)

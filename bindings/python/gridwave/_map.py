@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from ctypes import byref, c_bool, c_size_t
 from typing import TYPE_CHECKING, Any
@@ -12,13 +13,23 @@ from numpy.typing import DTypeLike, NDArray
 from . import _arrays as arrays
 from . import _native as native
 from . import _stacks as stacks
+from ._arrays import address_of
 from ._engines import ANYWHERE, WORK_THAT_STARTS_GPU, Handle, Placement, lock
 from ._errors import check
 from ._gpu import Gpu, gpu_of
 from ._native import library
-from ._options import Options, make_query, set_goals, shared_query
-from ._results import Field, Path, Paths, make_path
-from ._storage import Storage, list_edges, read_edges, split_index
+from ._options import (
+    Options,
+    has_free_floats,
+    has_walls_of_zero,
+    make_query,
+    read_goals,
+    set_goals,
+    shared_query,
+)
+from ._results import Field, Path, Paths, make_path, warn_of_blocked_goals
+from ._stacks import ONE, pack_pair
+from ._storage import Part, Storage, list_edges, read_edges, split_index
 from ._waiting import is_long, run_job, run_stack
 
 if TYPE_CHECKING:
@@ -28,12 +39,20 @@ if TYPE_CHECKING:
 # So up to this size, that is put off until the second query.
 _MOST_CELLS_PUT_OFF = 1 << 16
 
+# On a smaller map, a whole field is as quick as a window of it.
+_FEWEST_CELLS_CROPPED = 1 << 15
+
+# Ctrl-C is heard between slices of this many questions.
+_PAIRS_PER_CALL = 1 << 16
+
 
 class Map:
-    """A grid of weights, each the cost of entering its cell. 0, False and infinity are walls.
+    """A grid of weights, each the cost of entering its cell.
+
+    0, False, infinity, NaN and masked cells are walls.
 
     weights: Shape (H, W): a NumPy array of any real type, a tensor on the host or the GPU, or
-        nested lists. They are copied. Masked cells are walls.
+        nested lists. They are copied.
     links: One-way jumps, as rows of (from_row, from_column, to_row, to_column, cost).
     block: Steps that are forbidden one way, as rows of (from_row, from_column, to_row, to_column).
     thin_walls: Walls between two cells, as the same rows.
@@ -69,7 +88,7 @@ class Map:
         threads: int | None = None,
         **options: Unpack[Options],
     ) -> None:
-        cells = arrays.host_weights(weights)
+        cells = arrays.host_weights(weights, "zero" in options and has_free_floats(options))
         self._set_up(
             arrays.check_shape(cells.shape, stacked=False),
             None if cells is weights else gpu_of(weights),
@@ -77,6 +96,9 @@ class Map:
             threads,
             options,
         )
+        if "costs" in options and options["costs"] is not None:
+            self._check_walls(weights, cells)
+            cells = cells if cells.itemsize == 1 else self._as_bytes(arrays.zero_for_walls(cells))
         real = cells.itemsize > 1
         plain = links is None and block is None and thin_walls is None
         if (
@@ -105,13 +127,15 @@ class Map:
         self.shape = shape
         self._given_gpu = gpu
         self._options = options
-        self._query = shared_query(options)
+        self._query = shared_query(options, shape)
         usual = device == "auto" and threads is None and gpu is None
         self._placement = ANYWHERE if usual else Placement(device, threads, stacks.index_of(gpu))
         self._put_off = False
 
     def _new_query(self, options: Options) -> native.Query:
-        return make_query({**self._options, **options})
+        if "zero" in options and options["zero"] != self._options.get("zero", "wall"):
+            raise ValueError("zero says how a map's weights are read: give it to Map")
+        return make_query({**self._options, **options}, self.shape)
 
     def _stored(
         self, work: int = 0, strategy: bytes | None = None, gpu: Gpu | None = None
@@ -152,8 +176,8 @@ class Map:
     def path(self, start: Any, goal: Any, **options: Unpack[Options]) -> Path:
         """Finds the cheapest path. "No path" is an outcome, and not an error.
 
-        goal: A point, or a rectangle as (row, column, height, width). Given a list of either, the
-            path goes to the cheapest.
+        goal: A point, or a rectangle as (row, column, height, width). Given a list of either, a
+            mask or what np.where() gives, the path goes to the cheapest.
         """
         shape, storage = self.shape, self._storage
         x, y = arrays.point(start, "start", shape)
@@ -173,7 +197,7 @@ class Map:
             query.goal = end = arrays.point(goal, "goal", shape)
             work = min(work, 4 * max(abs(end[0] - x), abs(end[1] - y)) ** 2)
         else:
-            set_goals(query, goal, shape)
+            set_goals(query, read_goals(goal, shape))
         stored = self._stored(work, query.strategy)
         if is_long(self._cells):
             job = run_job(lambda job: library.gw_submit_path(stored.pointer, byref(query), job))
@@ -206,19 +230,24 @@ class Map:
     ) -> Field:
         """Finds the way from every cell to the nearest goal.
 
-        goals: As for path(). Blocked ones are ignored.
+        goals: As for path(). Blocked ones are left out with a warning, unless move_start is set.
         goal_costs: What each goal starts at, of either sign.
         stops: Cells after which it stops. Cells that cost more than them all are left with no way.
         dtype: Of the costs: float32 or float64.
         directions, nearest: Leaving these out saves time.
         """
         query = self._new_query(options)
-        count = set_goals(query, goals, self.shape)
-        if np.dtype(dtype) not in (np.float32, np.float64):
-            raise TypeError(f"dtype must be float32 or float64, not {np.dtype(dtype)}")
-        query.flags |= native.FLOAT_COSTS if np.dtype(dtype) == np.float32 else 0
-        query.flags |= 0 if directions else native.NO_DIRECTIONS
-        query.flags |= native.NEAREST_GOALS if nearest and count > 1 else 0
+        sources, dtype = read_goals(goals, self.shape), np.dtype(dtype)
+        count, cells = len(sources), self._cells
+        if dtype not in (np.float32, np.float64):
+            raise TypeError(f"dtype must be float32 or float64, not {dtype}")
+        flags = query.flags | (native.FLOAT_COSTS if dtype.itemsize == 4 else 0)
+        flags |= 0 if directions else native.NO_DIRECTIONS
+        flags |= native.NEAREST_GOALS if nearest and count > 1 else 0
+        limited = stops is not None or flags & native.LIMIT_COST
+        query.flags = flags | (
+            native.CROP_FIELD if limited and cells >= _FEWEST_CELLS_CROPPED else 0
+        )
         if goal_costs is not None:
             starting = arrays.to_host(goal_costs, "goal_costs").astype(np.float64).ravel()
             if len(starting) != count:
@@ -227,13 +256,28 @@ class Map:
         if stops is not None:
             listed = arrays.point_list(stops, "stops", self.shape)
             query.stops, query.stop_count = listed.tobytes(), len(listed)
-        stored, field = self._stored(self._cells, query.strategy), Handle(library.gw_field_free)
-        if is_long(self._cells):
+        stored = self._stored(cells, query.strategy)
+        movable = sources.shape[1] == 2 and not query.within
+        if movable and flags & native.MOVE_BLOCKED_START:
+            sources = stored.nearest_open(query, sources)
+        set_goals(query, sources)
+        handle = Handle(library.gw_field_free)
+        if is_long(cells):
             job = run_job(lambda job: library.gw_submit_field(stored.pointer, byref(query), job))
-            check(library.gw_job_take_field(job.pointer, byref(field.pointer)))
+            check(library.gw_job_take_field(job.pointer, byref(handle.pointer)))
         else:
-            check(library.gw_build_field(stored.pointer, byref(query), byref(field.pointer)))
-        return Field(field, self._gpu, count)
+            check(library.gw_build_field(stored.pointer, byref(query), byref(handle.pointer)))
+        field = Field(handle, self._gpu, count, outward=bool(flags & native.OUTWARD))
+        if query.within or (
+            count == 1 and field._cost_at(sources.item(1), sources.item(0)) < math.inf
+        ):
+            return field
+        blocked = field._lacks(sources)
+        if limited and goal_costs is not None:  # An open goal may start above the limit.
+            corners = sources[:, :2]
+            blocked &= movable and (stored.nearest_open(query, corners) != corners).any(1)
+        warn_of_blocked_goals(sources, blocked)
+        return field
 
     def fields(
         self, goals: Any, *, out: Any = None, directions: Any = None, **options: Unpack[Options]
@@ -247,9 +291,12 @@ class Map:
         query, sets = self._new_query(options), stacks.read_goal_sets(goals, self.shape)
         outputs = stacks.FieldArrays(out, directions, (len(sets), *self.shape), self._gpu)
         work = len(sets) * self._cells
-        return outputs.fill(
-            self._stored(work, query.strategy, outputs.gpu).stack(), query, sets, work
-        )
+        stored = self._stored(work, query.strategy, outputs.gpu)
+        if query.flags & native.MOVE_BLOCKED_START and not query.within:
+            sets = stored.nearest_open(query, sets)
+        costs = outputs.fill(stored.stack(), query, sets, work)
+        warn_of_blocked_goals(sets, outputs.blocked(query, sets))
+        return costs
 
     def distances(self, starts: Any, goals: Any, **options: Unpack[Options]) -> Any:
         """Returns the cost from each start to each goal: float64, with shape (S, G)."""
@@ -260,25 +307,61 @@ class Map:
         )
         costs = np.empty((len(ends[0]), len(ends[1])))
         stack = self._stored(min(costs.shape) * self._cells, query.strategy).stack()
-        lists = [part for end in ends for part in (stacks.address_of(end), c_size_t(len(end)))]
-        arguments = byref(stack), byref(query), *lists, stacks.address_of(costs)
+        lists = [part for end in ends for part in (address_of(end), c_size_t(len(end)))]
+        arguments = byref(stack), byref(query), *lists, address_of(costs)
         run_stack(stack, costs.size * self._cells, lambda: library.gw_stack_distances(*arguments))
         return self._gpu.upload(costs) if self._gpu else costs
 
-    def reachable(self, start: Any, goal: Any, **options: Unpack[Options]) -> bool:
-        """Whether any path leads from one cell to another. Later calls need no search."""
-        return self._ask(library.gw_map_reachable, start, goal, options)
+    def reachable(self, start: Any, goal: Any, **options: Unpack[Options]) -> Any:
+        """Whether any path leads from one cell to another. Later calls need no search.
 
-    def line_of_sight(self, start: Any, goal: Any, **options: Unpack[Options]) -> bool:
-        """Whether the straight line between the centres of two cells is clear."""
-        return self._ask(library.gw_map_line_of_sight, start, goal, options)
+        start, goal: Points, or arrays of them, which are broadcast to give an array of bools.
+        """
+        return self._ask(library.gw_map_reachable_pairs, start, goal, options)
 
-    def _ask(self, question: Any, start: Any, goal: Any, options: Options) -> bool:
-        first = native.Point(*arrays.point(start, "start", self.shape))
-        second = native.Point(*arrays.point(goal, "goal", self.shape))
-        stored, query, answer = self._stored(), self._new_query(options), c_bool()
-        check(question(stored.pointer, byref(query), first, second, byref(answer)))
-        return answer.value
+    def line_of_sight(self, start: Any, goal: Any, **options: Unpack[Options]) -> Any:
+        """Whether the straight line between the centres of two cells is clear.
+
+        start, goal: As for reachable().
+        """
+        return self._ask(library.gw_map_lines_of_sight, start, goal, options)
+
+    def _ask(self, question: Any, start: Any, goal: Any, options: Options) -> Any:
+        stored, query, shape = self._stored(), self._new_query(options), self.shape
+        if arrays.is_point(start) and arrays.is_point(goal):
+            ends = *arrays.point(start, "start", shape), *arrays.point(goal, "goal", shape)
+            answer = c_bool()
+            check(question(stored.pointer, byref(query), pack_pair(*ends), ONE, byref(answer)))
+            return answer.value
+        starts, goals = arrays.points(start, "start", shape), arrays.points(goal, "goal", shape)
+        try:
+            answers = np.empty(np.broadcast_shapes(starts.shape, goals.shape)[:-1], bool)
+        except ValueError:
+            raise ValueError(
+                f"starts of shape {starts.shape} do not match goals of shape {goals.shape}"
+            ) from None
+        # As one item each, points are copied several times faster.
+        pairs = np.empty((*answers.shape, 2), np.int64)
+        pairs[..., :1], pairs[..., 1:] = starts.view(np.int64), goals.view(np.int64)
+        for first in range(0, answers.size, _PAIRS_PER_CALL):
+            asked = pairs.reshape(-1, 2)[first : first + _PAIRS_PER_CALL]
+            lists = address_of(asked), c_size_t(len(asked)), address_of(answers.ravel()[first:])
+            check(question(stored.pointer, byref(query), *lists))
+        return self._gpu.upload(answers) if self._gpu else answers
+
+    def regions(self, cells: Any = None, **options: Unpack[Options]) -> Any:
+        """A number for each cell, which those share that can all reach each other. Walls have -1.
+
+        cells: A point, or an array of them. The default is every cell, with shape (H, W).
+        """
+        listed = None if cells is None else arrays.points(cells, "cells", self.shape)
+        numbers = np.empty(self.shape if listed is None else listed.shape[:-1], np.int32)
+        stored, query = self._stored(), self._new_query(options)
+        lists = None if listed is None else address_of(listed), c_size_t(numbers.size)
+        check(library.gw_map_regions(stored.pointer, byref(query), *lists, address_of(numbers)))
+        if not numbers.ndim:
+            return int(numbers)
+        return self._gpu.upload(numbers) if self._gpu else numbers
 
     def prepare(self, **options: Unpack[Options]) -> None:
         """Builds now the indexes that make many queries with these options quicker."""
@@ -288,40 +371,74 @@ class Map:
 
     # ---- Weights and edges
 
+    def _read(self, part: Part | None = None) -> NDArray[Any]:
+        weights = self._stored().read(part)
+        if has_free_floats(self._options):
+            weights[weights == 0] = math.inf
+            weights[weights == np.float32(native.FREE)] = 0
+        return weights
+
+    def _check_walls(self, given: Any, weights: NDArray[Any]) -> None:
+        """A wall is stored as the byte 0, which a cost table may have opened."""
+        if not has_walls_of_zero(self._options) and (
+            np.ma.is_masked(given) or not (weights < math.inf).all()
+        ):
+            raise ValueError(
+                "with these `costs`, 0 is not a wall, so infinity, NaN and masked cells cannot be "
+                "stored: use a byte that the table makes a wall"
+            )
+
+    @staticmethod
+    def _as_bytes(weights: NDArray[Any]) -> NDArray[np.uint8]:
+        small = arrays.as_bytes(weights)
+        if small is None:
+            raise ValueError(
+                "a map that has `costs` holds only whole numbers from 0 to 255: put other weights "
+                "in the table"
+            )
+        return small
+
     @property
     def weights(self) -> NDArray[Any]:
-        """A read-only copy of the weights on the host: uint8, or float32 with 0 for a wall."""
-        weights = self._stored().read()
+        """A read-only copy of the weights on the host, as uint8 or float32.
+
+        A wall is 0 or, if 0 is free, infinity.
+        """
+        weights = self._read()
         weights.flags.writeable = False  # To write to it would look like an edit, and do nothing.
         return weights
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
             raise ValueError("a map's weights cannot be read without a copy")
-        return np.asarray(self._stored().read(), dtype)
+        return np.asarray(self._read(), dtype)
 
     def __getitem__(self, key: Any) -> Any:
-        rect, inner = split_index(key, self.shape)
-        return self._stored().read(rect)[inner]
+        part, inner = split_index(key, self.shape)
+        return self._read(part)[inner]
 
     def __setitem__(self, key: Any, value: Any) -> None:
         """Edits weights. A map of bytes becomes one of floats if they cannot hold the new ones."""
-        rect, inner = split_index(key, self.shape)
-        values = arrays.host_weights(value)
+        part, inner = split_index(key, self.shape)
+        values = arrays.host_weights(value, has_free_floats(self._options))
+        tabled = self._options.get("costs") is not None
+        if tabled:
+            self._check_walls(value, values)
         with lock():
             stored = self._stored()
-            cells = stored.read(rect).astype(np.float32)
+            cells = stored.read(part)
+            if values.itemsize > 1:
+                cells, values = cells.astype(np.float32), arrays.zero_for_walls(values)
             cells[inner] = values
-            cells[cells == np.inf] = 0
-            if stored.real:
-                stored.write(rect, cells)
-            elif ((cells >= 0) & (cells <= 255) & (cells == cells.round())).all():
-                stored.write(rect, cells.astype(np.uint8))
+            if cells.itemsize == 1 or stored.real:
+                stored.write(part, cells)
+            elif (small := self._as_bytes(cells) if tabled else arrays.as_bytes(cells)) is not None:
+                stored.write(part, small)
             else:
                 widened = Storage.of(
                     stored.engine, stored.read().astype(np.float32), stored.edges()
                 )
-                widened.write(rect, cells)
+                widened.write(part, cells)
                 self._storage = widened
 
     @property
@@ -361,7 +478,12 @@ class Map:
         return {"weights": self.weights, **self.edges, **settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        Map.__init__(self, **state)
+        # Floats with a cost table can be stored, though Map would refuse them.
+        table = state.get("costs") if state["weights"].itemsize > 1 else None
+        Map.__init__(self, **(state if table is None else {**state, "costs": None}))
+        if table is not None:
+            self._options["costs"] = table
+            self._query = self._new_query({})
 
     def __repr__(self) -> str:
         return f"<gridwave.Map: {self.shape[0]}x{self.shape[1]}>"

@@ -1,10 +1,27 @@
-"""The C library, and the parts of gridwave.h that the package uses."""
+"""The C library, and the parts of its headers that the package uses.
+
+Each name is the headers' own, less its prefix, and tests/test_header.py holds them to each other.
+A struct may leave out the fields at its end.
+"""
 
 import ctypes
 import os
 import sys
 from ctypes import Structure, c_bool, c_char_p, c_double, c_int32, c_size_t, c_uint32, c_uint64
 from ctypes import c_void_p as pointer
+
+BAD_ARGUMENT = 1
+BAD_FILE = 2
+TOO_LARGE = 3
+OUT_OF_MEMORY = 4
+NO_DEVICE = 5
+DEVICE_LOST = 6
+UNSUPPORTED = 7
+DEVICE_FAILED = 9
+
+DEVICE_CPU, DEVICE_GPU = 1, 2
+WRAP_NONE, WRAP_X, WRAP_Y, WRAP_XY = range(4)
+EDGE_LINK, EDGE_BLOCKED_STEP, EDGE_THIN_WALL = range(3)
 
 ALLOW_PARTIAL = 1 << 0
 SMOOTH = 1 << 1
@@ -19,12 +36,16 @@ MEAN_STEP = 1 << 10
 EQUAL_DIAGONALS = 1 << 11
 WALK_OUT = 1 << 12
 NEAREST_GOALS = 1 << 13
+CROP_FIELD = 1 << 15
 
 STACK_REAL = 1 << 0
 STACK_ON_DEVICE = 1 << 1
 STACK_FIELDS_ON_DEVICE = 1 << 2
 
 MAX_SIDE = 16384
+FREE = 1e-36
+LINK_DIRECTION = 8
+NO_DIRECTION = 255
 
 
 class Point(Structure):
@@ -33,6 +54,14 @@ class Point(Structure):
 
 class Rect(Structure):
     _fields_ = (("x", c_int32), ("y", c_int32), ("width", c_int32), ("height", c_int32))
+
+
+class Cost(Structure):
+    _fields_ = (("byte", c_int32), ("weight", ctypes.c_float))
+
+
+class Edge(Structure):
+    _fields_ = (("from", Point), ("to", Point), ("kind", c_int32), ("cost", ctypes.c_float))
 
 
 class EngineOptions(Structure):
@@ -126,6 +155,9 @@ class Field(Structure):
         ("report", pointer),
         ("float_costs", pointer),
         ("nearest", pointer),
+        ("cells", pointer),
+        ("cell_count", c_size_t),
+        ("window", Rect),
     )
 
 
@@ -201,6 +233,7 @@ def _open() -> ctypes.CDLL:
         getattr(opened, f"gw_{function}").restype = c_char_p
     opened.gw_engine_strategy.restype = ctypes.POINTER(StrategyInfo)
     opened.gw_map_is_real.restype = opened.gw_job_poll.restype = c_bool
+    opened.gw_field_next.restype = Point
     return opened
 
 

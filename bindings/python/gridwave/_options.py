@@ -6,14 +6,14 @@ import ctypes
 import difflib
 import math
 import numbers
-import struct
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native as native
-from ._arrays import Shape, point_list, points, whole_numbers
+from ._arrays import Shape, coordinates, flipped, is_point, point, point_list
 from ._native import Query, library
 
 Moves = Literal[
@@ -35,6 +35,8 @@ class Options(TypedDict, total=False):
         "one-corner", "all", "four", or one of the four layouts of hexes.
     agent_size: The side of a square unit, which is named by its top-left cell.
     costs: What each byte of the map weighs, as in {2: 1.5, 7: "wall"}. Others weigh themselves.
+    zero: "free" makes a weight of 0 cost nothing, so that only infinity, NaN and masked cells are
+        walls. It says how weights are read, so a query cannot override its map's.
     mean_step: A step pays the mean of its two cells, and not the cell that it enters.
     equal_diagonals: A diagonal step has length 1.
     wrap: "x" joins the first and last columns, "y" the first and last rows, and "xy" both.
@@ -43,7 +45,7 @@ class Options(TypedDict, total=False):
     max_cost: Go no further than this.
     partial: If no goal can be reached, end as near to one as possible.
     smooth: Give any-angle waypoints.
-    move_start: Move a blocked start to the nearest open cell.
+    move_start: Move a blocked start, or a blocked goal of a field, to the nearest open cell.
     walk_out: A unit that does not fit at its start first walks to where it does.
     outward: In a field, cost the way out from the goals.
     reproducible: Give the same path on any strategy and device.
@@ -54,6 +56,7 @@ class Options(TypedDict, total=False):
     moves: Moves
     agent_size: int
     costs: Mapping[int, float | Literal["wall"]] | None
+    zero: Literal["wall", "free"]
     mean_step: bool
     equal_diagonals: bool
     wrap: Literal["x", "y", "xy"] | None
@@ -73,12 +76,13 @@ class Options(TypedDict, total=False):
 _Setter = Callable[[Query, str, Any], None]
 
 
-def _choice(names: Mapping[str | None, int]) -> _Setter:
+def _choice(names: Mapping[str | None, int], *, sets_field: bool = True) -> _Setter:
     def choose(query: Query, name: str, value: Any) -> None:
         if not isinstance(value, str | None) or value not in names:
             kind = ValueError if isinstance(value, str) else TypeError
             raise kind(f"{name} must be one of {', '.join(map(repr, names))}, not {value!r}")
-        setattr(query, name, names[value])
+        if sets_field:
+            setattr(query, name, names[value])
 
     return choose
 
@@ -123,28 +127,32 @@ def _strategy(query: Query, name: str, value: Any) -> None:
     query.strategy = value.replace("\0", " ").encode()
 
 
-def _costs(query: Query, name: str, table: Any) -> None:
-    if table is None:
-        return
+def _costs(query: Query, table: Any, free: bool) -> None:
     if not isinstance(table, Mapping):
-        raise TypeError(f"{name} must map bytes to weights, as {{2: 1.5, 7: 'wall'}} does")
+        raise TypeError("costs must map bytes to weights, as {2: 1.5, 7: 'wall'} does")
     entries = []
-    for byte, given in table.items():
-        weight = 0 if isinstance(given, str) and given == "wall" else given
+    for byte, given in {0: 0, **table}.items() if free else table.items():
+        weight = math.inf if isinstance(given, str) and given == "wall" else given
         if not isinstance(weight, numbers.Real):
-            raise TypeError(f"{name}[{byte!r}] must be a number or 'wall', not {weight!r}")
+            raise TypeError(f"costs[{byte!r}] must be a number or 'wall', not {weight!r}")
         if float(weight) not in (0, math.inf) and not 1e-20 <= float(weight) <= 1e20:
             raise ValueError(
-                f"{name}[{byte!r}] must be from 1e-20 to 1e+20, or a wall, not {weight}"
+                f"costs[{byte!r}] must be from 1e-20 to 1e+20, or a wall, not {weight}"
             )
-        entries.append(struct.pack("if", whole_number(f"a key of {name}", byte, 0, 255), weight))
+        byte = whole_number("a key of costs", byte, 0, 255)
+        entries.append(bytes(native.Cost(byte, native.FREE if free and not weight else weight)))
     query.costs, query.cost_count = b"".join(entries), len(entries)
 
 
-def _avoid(query: Query, name: str, cells: Any) -> None:
-    if cells is not None:
-        array = point_list(list(cells) if isinstance(cells, set | frozenset) else cells, name, None)
-        query.occupied, query.occupied_count = array.tobytes(), len(array)
+def has_free_floats(options: Mapping[str, Any]) -> bool:
+    """Whether 0 becomes GW_FREE in the weights. With a cost table, that does it for them."""
+    return options.get("zero") == "free" and options.get("costs") is None
+
+
+def has_walls_of_zero(options: Mapping[str, Any]) -> bool:
+    """Whether a weight that is stored as 0 is a wall."""
+    table, free = options.get("costs"), options.get("zero") == "free"
+    return table is None or table.get(0, 0) in (math.inf, "wall", *(() if free else (0,)))
 
 
 def names_of(function: Callable[[int], bytes | None]) -> list[str]:
@@ -158,11 +166,12 @@ def names_of(function: Callable[[int], bytes | None]) -> list[str]:
 _SETTERS: dict[str, _Setter] = {
     "moves": _choice({name: i for i, name in enumerate(names_of(library.gw_moves_name))}),
     "agent_size": _agent_size,
-    "costs": _costs,
+    "zero": _choice({"wall": 0, "free": 1}, sets_field=False),
     "mean_step": _flag(native.MEAN_STEP),
     "equal_diagonals": _flag(native.EQUAL_DIAGONALS),
-    "wrap": _choice({None: 0, "x": 1, "y": 2, "xy": 3}),
-    "avoid": _avoid,
+    "wrap": _choice(
+        {None: native.WRAP_NONE, "x": native.WRAP_X, "y": native.WRAP_Y, "xy": native.WRAP_XY}
+    ),
     "within": _number,
     "max_cost": _max_cost,
     "partial": _flag(native.ALLOW_PARTIAL),
@@ -178,42 +187,52 @@ _SETTERS: dict[str, _Setter] = {
 _QUERY_SIZE = ctypes.sizeof(Query)
 
 
-def make_query(options: Mapping[str, Any]) -> Query:
+def make_query(options: Mapping[str, Any], shape: Shape) -> Query:
     """A new query, which holds the lists that it points to. A batch of it has waypoints."""
     query = Query(_QUERY_SIZE)
     query.flags = native.WAYPOINTS
     for name, value in options.items():
-        if name not in _SETTERS:
-            like = difflib.get_close_matches(name, _SETTERS, 1)
+        if setter := _SETTERS.get(name):
+            setter(query, name, value)
+        elif name not in Options.__annotations__:
+            like = difflib.get_close_matches(name, Options.__annotations__, 1)
             raise TypeError(f"unknown option {name!r}" + (f": try {like[0]!r}" if like else ""))
-        _SETTERS[name](query, name, value)
+        elif name == "costs" and value is not None:
+            _costs(query, value, options.get("zero") == "free")
+        elif name == "avoid" and value is not None:
+            cells = point_list(value, name, shape)
+            query.occupied, query.occupied_count = cells.tobytes(), len(cells)
     return query
 
 
 _shared_queries: dict[str, Query] = {}
 
 
-def shared_query(options: Mapping[str, Any]) -> Query:
+def shared_query(options: Mapping[str, Any], shape: Shape) -> Query:
     """As make_query(), but quicker, and the query must never be changed."""
     if len(options) > 1 or type(moves := options.get("moves")) is not str:
-        return make_query(options)
+        return make_query(options, shape)
     if moves not in _shared_queries:
-        _shared_queries[moves] = make_query(options)
+        _shared_queries[moves] = make_query(options, shape)
     return _shared_queries[moves]
 
 
-def set_goals(query: Query, goals: Any, shape: Shape) -> int:
-    """Sets one goal or several, which are all points or all rectangles. Returns how many."""
-    array = whole_numbers(list(goals) if isinstance(goals, set | frozenset) else goals, "goals")
+def read_goals(goals: Any, shape: Shape) -> NDArray[np.int32]:
+    """One goal or several, as rows of gw_point or else of gw_rect."""
+    if is_point(goals):
+        return np.array([point(goals, "goal", shape)], np.int32)
+    array = coordinates(goals, "goals", shape, rectangles=True)
     if not array.size:
         raise ValueError("there must be at least one goal")
     if array.ndim in (1, 2) and array.shape[-1] == 4:
-        corners_and_sides = points(array.reshape(-1, 2), "goals", None)
-        query.areas, query.area_count = corners_and_sides.tobytes(), array.size // 4
-        return array.size // 4
-    cells = point_list(array, "goal" if array.ndim == 1 else "goals", shape)
-    if len(cells) == 1:
-        query.goal = tuple(cells[0].tolist())
+        return flipped(array.reshape(-1, 2)).reshape(-1, 4)
+    return point_list(array, "goals", shape)
+
+
+def set_goals(query: Query, goals: NDArray[np.int32]) -> None:
+    if goals.shape[1] == 4:
+        query.areas, query.area_count = goals.tobytes(), len(goals)
+    elif len(goals) == 1:
+        query.goal = goals.item(0), goals.item(1)
     else:
-        query.goals, query.goal_count = cells.tobytes(), len(cells)
-    return len(cells)
+        query.goals, query.goal_count = goals.tobytes(), len(goals)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import operator
+import warnings
 from collections.abc import Iterator
-from ctypes import byref, c_size_t, sizeof, string_at
+from ctypes import byref, c_size_t, string_at
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +14,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native as native
-from ._arrays import point
+from ._arrays import address_of, flipped, point
 from ._engines import Handle
 from ._errors import check
 from ._gpu import Gpu
@@ -22,12 +24,11 @@ from ._options import names_of
 #: The (row, column) offset of each of a field's directions, clockwise from north.
 STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 #: In a field: the way on is a link.
-LINK_DIRECTION = 8
+LINK_DIRECTION = native.LINK_DIRECTION
 #: In a field: a goal, or a cell with no way to one.
-NO_DIRECTION = 255
+NO_DIRECTION = native.NO_DIRECTION
 
 _OUTCOMES = names_of(library.gw_outcome_name)
-_POINT_SIZE = sizeof(native.Point)
 _INT32 = np.dtype(np.int32)
 
 
@@ -35,7 +36,7 @@ class _Block:
     """Part of a result's memory. An array that is made of it keeps the result alive."""
 
     def __init__(
-        self, owner: Handle, address: int, shape: tuple[int, ...], dtype: DTypeLike
+        self, owner: object, address: int, shape: tuple[int, ...], dtype: DTypeLike
     ) -> None:
         self.owner = owner
         self.__array_interface__ = {
@@ -46,7 +47,7 @@ class _Block:
         }
 
 
-def _view(owner: Handle, address: int, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+def view_of(owner: object, address: int, shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return np.asarray(_Block(owner, address, shape, dtype))
 
 
@@ -61,11 +62,25 @@ def _rows_and_columns(address: int, count: int) -> NDArray[np.int32]:
     return np.ndarray((count, 2), _INT32, string_at(address, count * 8), 4, (8, -4)).copy()
 
 
-class _Result:
-    """What the library made, which lasts as long as the handle does."""
+def warn_of_blocked_goals(goals: NDArray[np.int32], blocked: NDArray[np.bool_]) -> None:
+    """Warns the caller of a public function, if its fields have left out any of its goals."""
+    if count := np.count_nonzero(blocked):
+        x, y, *sides = goals[blocked][0].tolist()
+        which = f"{count} of the {blocked.size} goals are blocked, such as the one"
+        which = which if count > 1 else "a goal is blocked,"
+        cure = "" if sides else "; move_start=True moves such a goal to the nearest open cell"
+        warnings.warn(f"{which} at ({y}, {x}), and no way leads there{cure}", stacklevel=3)
 
-    _handle: Handle
-    _gpu: Gpu | None
+
+class _Result:
+    """What the library made, which lasts as long as the handle does.
+
+    A result that was unpickled has no handle. It has the values of the cached properties instead,
+    and its arrays are on the host. Stored pickles depend on the names in each __getstate__().
+    """
+
+    _handle: Handle | None = None
+    _gpu: Gpu | None = None
     _report: int
 
     @cached_property
@@ -78,6 +93,17 @@ class _Result:
         """The name of the GPU that answered, or "cpu"."""
         return str(native.Report.from_address(self._report).device.decode())
 
+    def _state(self, names: str) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*names.split(), "strategy", "device")}
+
+    def _path_of(self, **parts: Any) -> Path:
+        """A path of this result's, which is made from arrays and not by the library."""
+        path = Path.__new__(Path)
+        for name, part in parts.items():
+            setattr(path, name, _placed(part, self._gpu) if isinstance(part, np.ndarray) else part)
+        vars(path).update(self._state(""))
+        return path
+
 
 class Path(_Result):
     """One path. It is true if it reaches a goal.
@@ -88,9 +114,9 @@ class Path(_Result):
     goal_index: Which of several goals it ends at.
     """
 
-    def __init__(self, handle: Handle, gpu: Gpu | None, path: native.Path | None = None) -> None:
+    def __init__(self, handle: Handle, gpu: Gpu | None) -> None:
         self._handle, self._gpu = handle, gpu
-        self._path = path = path or native.Path.from_address(handle.pointer.value or 0)
+        self._path = path = native.Path.from_address(handle.pointer.value or 0)
         self._report = path.report
         self.outcome: str = _OUTCOMES[path.outcome]
         self.cost: float = path.cost
@@ -113,8 +139,7 @@ class Path(_Result):
         return _placed(np.frombuffer(flags, np.uint8) != 0, self._gpu)
 
     def __getstate__(self) -> dict[str, Any]:
-        names = "outcome cost goal_index cells waypoints jumps strategy device"
-        return {name: getattr(self, name) for name in names.split()}
+        return self._state("outcome cost goal_index cells waypoints jumps")
 
     def __bool__(self) -> bool:
         return self.outcome == "found"
@@ -132,18 +157,59 @@ def make_path(gpu: Gpu | None, function: Any, *arguments: Any) -> Path:
 
 
 class Paths(_Result):
-    """Many paths. Index it, or iterate over it, for each Path.
+    """Many paths, as arrays. Index it, or iterate over it, for each Path.
 
     costs: float64, with shape (K,). Infinite without a path.
     """
 
-    def __init__(self, handle: Handle, gpu: Gpu | None, *, smoothed: bool) -> None:
-        self._handle, self._gpu, self._smoothed = handle, gpu, smoothed
+    def __init__(
+        self, handle: Handle, gpu: Gpu | None, starts: NDArray[np.int32], *, smoothed: bool
+    ) -> None:
+        self._handle, self._gpu, self._starts, self._smoothed = handle, gpu, starts, smoothed
         self._batch = batch = native.Batch.from_address(handle.address)
-        self._costs = _view(handle, batch.costs, (batch.count,), np.float64)
-        self._codes = _view(handle, batch.outcomes, (batch.count,), np.uint8)
+        self._costs = view_of(handle, batch.costs, (batch.count,), np.float64)
         self.costs: Any = _placed(self._costs, gpu)
         self._report = batch.report
+
+    @cached_property
+    def _codes(self) -> NDArray[np.uint8]:
+        return view_of(self._handle, self._batch.outcomes, (len(self),), np.uint8)
+
+    @cached_property
+    def _turns(self) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.bool_]] | None:
+        """The waypoints as (x, y), where each path's begin, and which of them jumps lead to."""
+        handle, batch = self._handle, self._batch
+        if not batch.offsets:
+            return None
+        offsets = view_of(handle, batch.offsets, (len(self) + 1,), np.intp)
+        count = int(offsets[-1])
+        jumps = view_of(handle, batch.jumps, (count,), bool) if batch.jumps else None
+        waypoints = view_of(handle, batch.waypoints, (count, 2), np.int32)
+        return waypoints, offsets, np.zeros(count, bool) if jumps is None else jumps
+
+    def _need_turns(self) -> tuple[NDArray[np.int32], NDArray[np.intp], NDArray[np.bool_]]:
+        if self._turns is None:
+            raise ValueError("with cells=False, paths have only their costs and outcomes")
+        return self._turns
+
+    def _expand(self, first: int, end: int) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        """The cells of some of the paths, and where each one's begin."""
+        waypoints, offsets, jumps = self._need_turns()
+        cells, starts = np.empty((0, 2), np.int32), np.zeros(end - first + 1, np.intp)
+        if self._smoothed:
+            return cells, starts
+        # Runs are the same with the axes swapped, and there are fewer waypoints to swap than cells.
+        part = slice(offsets[first], offsets[end])
+        given = flipped(waypoints[part]), jumps[part], offsets[first : end + 1] - offsets[first]
+        arguments = *map(address_of, given), c_size_t(end - first), address_of(starts)
+        check(library.gw_expand_waypoints(*arguments, None, c_size_t(0)))
+        cells = np.empty((starts[-1], 2), np.int32)
+        check(library.gw_expand_waypoints(*arguments, address_of(cells), c_size_t(len(cells))))
+        return cells, starts
+
+    @cached_property
+    def _expanded(self) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        return self._expand(0, len(self))
 
     @cached_property
     def outcomes(self) -> NDArray[np.str_]:
@@ -155,31 +221,58 @@ class Paths(_Result):
         """For each path, whether it reaches its goal."""
         return _placed(self._codes == 0, self._gpu)
 
+    @cached_property
+    def cells(self) -> Any:
+        """The cells of every path, one after another: shape (N, 2). Smoothed paths have none."""
+        return _placed(self._expanded[0], self._gpu)
+
+    @cached_property
+    def offsets(self) -> Any:
+        """Path i has cells[offsets[i] : offsets[i + 1]]. The shape is (K + 1,)."""
+        return _placed(self._expanded[1], self._gpu)
+
+    @cached_property
+    def next(self) -> Any:
+        """Where each path goes first, or its start if it goes nowhere: shape (K, 2).
+
+        That is its second cell or, if it is smoothed, its second waypoint.
+        """
+        waypoints, offsets, jumps = self._need_turns()
+        if not len(waypoints):
+            return _placed(flipped(self._starts), self._gpu)
+        second = np.minimum(offsets[:-1] + 1, offsets[1:] - 1)
+        here, there = (waypoints.take(at, 0, mode="clip") for at in (offsets[:-1], second))
+        if not self._smoothed:
+            there = np.where(jumps[second, None], there, here + np.sign(there - here))
+        there = np.where((offsets[1:] > offsets[:-1])[:, None], there, self._starts)
+        return _placed(flipped(there), self._gpu)
+
     def __len__(self) -> int:
-        return len(self._codes)
+        return len(self._costs)
 
     def __getitem__(self, index: int) -> Path:
         """One path. A smoothed one has waypoints, but no cells."""
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no path {index} among {len(self)}")
         row = operator.index(index) % len(self)
-        if not self._batch.offsets:
-            raise ValueError("with cells=False, paths have only their costs and outcomes")
-        if self._smoothed:
-            return self._waypoints_alone(row)
-        return make_path(self._gpu, library.gw_batch_path, self._handle.pointer, c_size_t(row))
-
-    def _waypoints_alone(self, row: int) -> Path:
-        batch = self._batch
-        offsets = _view(self._handle, batch.offsets, (len(self) + 1,), np.uintp)
-        first, end = offsets[row : row + 2].tolist()
-        path = native.Path(int(self._codes[row]), self._costs[row], report=batch.report)
-        path.waypoints, path.waypoint_count = batch.waypoints + first * _POINT_SIZE, end - first
-        path.jumps = batch.jumps and batch.jumps + first
-        return Path(self._handle, self._gpu, path)
+        if self._handle and self._batch.offsets and not self._smoothed:
+            return make_path(self._gpu, library.gw_batch_path, self._handle.pointer, c_size_t(row))
+        waypoints, offsets, jumps = self._need_turns()
+        part = slice(offsets[row], offsets[row + 1])
+        return self._path_of(
+            outcome=_OUTCOMES[self._codes[row]],
+            cost=float(self._costs[row]),
+            goal_index=0,
+            cells=self._expand(row, row + 1)[0],
+            waypoints=flipped(waypoints[part]),
+            jumps=jumps[part].copy(),
+        )
 
     def __iter__(self) -> Iterator[Path]:
         return (self[row] for row in range(len(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"costs": self._costs, **self._state("_costs _codes _starts _smoothed _turns")}
 
     def __repr__(self) -> str:
         return f"<gridwave.Paths: {np.count_nonzero(self._codes == 0)} of {len(self)} found>"
@@ -188,42 +281,156 @@ class Paths(_Result):
 class Field(_Result):
     """The way from every cell to the nearest goal.
 
-    costs: Shape (H, W). Infinite where there is no way.
+    A field with `max_cost` or `stops` may hold only a window of the map, outside which no cell has
+    a way. Its arrays of shape (H, W) are then made when first read, and nothing else needs them.
     """
 
-    def __init__(self, handle: Handle, gpu: Gpu | None, goal_count: int) -> None:
-        self._handle, self._gpu, self._goal_count = handle, gpu, goal_count
+    def __init__(self, handle: Handle, gpu: Gpu | None, goal_count: int, *, outward: bool) -> None:
+        self._handle, self._gpu, self._goal_count, self._outward = handle, gpu, goal_count, outward
         self._field = field = native.Field.from_address(handle.address)
+        window = field.window
         self._shape: tuple[int, int] = (field.height, field.width)
+        self._origin: tuple[int, int] = (window.y, window.x)
         dtype = np.float64 if field.costs else np.float32
-        self._costs = _view(handle, field.costs or field.float_costs, self._shape, dtype)
-        self.costs: Any = _placed(self._costs, gpu)
+        size = window.height, window.width
+        self._costs = view_of(handle, field.costs or field.float_costs, size, dtype)
         self._report = field.report
+
+    def _window(self, address: int | None, dtype: DTypeLike) -> NDArray[Any] | None:
+        return view_of(self._handle, address, self._costs.shape, dtype) if address else None
+
+    def _whole(self, window: NDArray[Any], outside: float) -> NDArray[Any]:
+        if window.shape == self._shape:
+            return window
+        (top, left), (height, width) = self._origin, window.shape
+        whole = np.full(self._shape, outside, window.dtype)
+        whole[top : top + height, left : left + width] = window
+        return whole
+
+    @cached_property
+    def _directions(self) -> NDArray[np.uint8] | None:
+        return self._window(self._field.directions, np.uint8)
+
+    @cached_property
+    def _nearest(self) -> NDArray[np.int32] | None:
+        return self._window(self._field.nearest, np.int32)
+
+    @cached_property
+    def _links(self) -> dict[tuple[int, int], tuple[int, int]]:
+        """Where the way goes from each cell whose direction is a link."""
+        links = {}
+        if self._handle and self._directions is not None:
+            for y, x in (np.argwhere(self._directions == LINK_DIRECTION) + self._origin).tolist():
+                end = library.gw_field_next(self._handle.pointer, native.Point(x, y))
+                links[y, x] = end.y, end.x
+        return links
+
+    def _need_directions(self) -> NDArray[np.uint8]:
+        if self._directions is None:
+            raise ValueError("this field was made with directions=False")
+        return self._directions
+
+    @cached_property
+    def costs(self) -> Any:
+        """Shape (H, W). Infinite where there is no way."""
+        return _placed(self._whole(self._costs, math.inf), self._gpu)
 
     @cached_property
     def directions(self) -> Any:
         """The first step from each cell: an index of STEPS, LINK_DIRECTION or NO_DIRECTION."""
-        if not self._field.directions:
-            raise ValueError("this field was made with directions=False")
-        directions = _view(self._handle, self._field.directions, self._shape, np.uint8)
+        directions = self._whole(self._need_directions(), NO_DIRECTION)
         directions.flags.writeable = False  # path() follows them.
         return _placed(directions, self._gpu)
 
     @cached_property
     def nearest(self) -> Any:
         """The index of the goal that each cell's way ends at, as int32; -1 where there is none."""
-        if self._field.nearest:
-            return _placed(
-                _view(self._handle, self._field.nearest, self._shape, np.int32), self._gpu
-            )
-        if self._goal_count > 1:
-            raise ValueError("this field was made with nearest=False")
-        return _placed(np.isfinite(self._costs).astype(np.int32) - 1, self._gpu)
+        nearest = self._nearest
+        if nearest is None:
+            if self._goal_count > 1:
+                raise ValueError("this field was made with nearest=False")
+            nearest = np.isfinite(self._costs).astype(np.int32) - 1
+        return _placed(self._whole(nearest, -1), self._gpu)
+
+    @cached_property
+    def _reached(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.isfinite(self._costs))
+
+    @cached_property
+    def cells(self) -> Any:
+        """The cells that have a way, row by row: int32, with shape (N, 2)."""
+        cells = np.empty((len(self._reached), 2), np.int32)
+        rows, columns = np.divmod(self._reached, self._costs.shape[1])
+        cells[:, 0], cells[:, 1] = rows + self._origin[0], columns + self._origin[1]
+        return _placed(cells, self._gpu)
+
+    @cached_property
+    def cell_costs(self) -> Any:
+        """The cost of each of those cells: shape (N,)."""
+        return _placed(self._costs.take(self._reached), self._gpu)
+
+    def _cost_at(self, row: int, column: int) -> float:
+        row, column = row - self._origin[0], column - self._origin[1]
+        height, width = self._costs.shape
+        return (
+            self._costs.item(row, column) if 0 <= row < height and 0 <= column < width else math.inf
+        )
+
+    def _lacks(self, goals: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """For each gw_point or gw_rect, whether none of its cells has a way."""
+        top, left = self._origin
+        if goals.shape[1] == 4:
+            corners = goals[:, :2] - (left, top)
+            boxes = np.hstack([corners, corners + goals[:, 2:]]).clip(0).tolist()
+            return np.array([np.isinf(self._costs[y:b, x:r]).all() for x, y, r, b in boxes])
+        rows, columns = goals[:, 1], goals[:, 0]
+        if self._costs.shape == self._shape:
+            return np.asarray(self._costs[rows, columns] == math.inf)
+        rows, columns = rows - top, columns - left
+        height, width = self._costs.shape
+        lacks = (rows < 0) | (rows >= height) | (columns < 0) | (columns >= width)
+        lacks[~lacks] = self._costs[rows[~lacks], columns[~lacks]] == math.inf
+        return np.asarray(lacks)
 
     def path(self, cell: Any) -> Path:
         """The way from a cell to its goal or, in an outward field, from the goal to the cell."""
-        at = native.Point(*point(cell, "cell", self._shape))
-        return make_path(self._gpu, library.gw_field_path, self._handle.pointer, at)
+        x, y = point(cell, "cell", self._shape)
+        if self._handle:
+            at = native.Point(x, y)
+            return make_path(self._gpu, library.gw_field_path, self._handle.pointer, at)
+        return self._follow(y, x)
+
+    def _follow(self, row: int, column: int) -> Path:
+        """What gw_field_path() gives, for a field that was unpickled."""
+        directions, (top, left) = self._need_directions(), self._origin
+        cost, goal_index = self._cost_at(row, column), 0
+        cells, headings = [(row, column)] if cost < math.inf else [], []
+        if cells and self._nearest is not None:
+            goal_index = self._nearest.item(row - top, column - left)
+        while cells and (heading := directions.item(row - top, column - left)) != NO_DIRECTION:
+            if heading == LINK_DIRECTION:
+                stepped = self._links[row, column]
+            else:
+                stepped = row + STEPS[heading][0], column + STEPS[heading][1]
+            row, column = stepped[0] % self._shape[0], stepped[1] % self._shape[1]
+            cells.append((row, column))
+            headings.append(heading if stepped == (row, column) else LINK_DIRECTION)
+        order = -1 if self._outward else 1
+        walked = np.array(cells[::order], np.int32).reshape(-1, 2)
+        steps = np.array([NO_DIRECTION, *headings[::order], NO_DIRECTION])
+        into, out_of = steps[: len(cells)], steps[1 : len(cells) + 1]
+        turns = (into != out_of) | (into >= LINK_DIRECTION)
+        return self._path_of(
+            outcome="found" if cells else "no-path",
+            cost=cost,
+            goal_index=goal_index,
+            cells=walked,
+            waypoints=walked[turns],
+            jumps=into[turns] == LINK_DIRECTION,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._state("_shape _origin _costs _directions _nearest _links _goal_count _outward")
 
     def __repr__(self) -> str:
         return f"<gridwave.Field: {self._shape[0]}x{self._shape[1]}>"

@@ -3,34 +3,32 @@
 from __future__ import annotations
 
 import struct
-from ctypes import byref, c_size_t, c_void_p, sizeof
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from ctypes import byref, c_size_t, c_void_p
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays as arrays
 from . import _native as native
+from ._arrays import address_of
 from ._engines import ANYWHERE, Engine, Handle, Placement
 from ._errors import check
 from ._gpu import Gpu, Memory, gpu_of, is_torch
 from ._native import library
-from ._options import Options, make_query
-from ._results import Path, Paths, make_path
+from ._options import Options, has_free_floats, make_query
+from ._results import Path, Paths, make_path, view_of, warn_of_blocked_goals
+from ._storage import STACK_SIZE, Storage
 from ._waiting import run_stack
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-STACK_SIZE = sizeof(native.Stack)
+_Made = TypeVar("_Made")
 
-_ZERO, _ONE = c_size_t(0), c_size_t(1)
-_pack_pair = struct.Struct("4i").pack
-
-
-def address_of(array: NDArray[Any]) -> c_void_p:
-    """An array's address, as an argument that keeps the array alive."""
-    return array.ctypes.data_as(c_void_p)
+_ZERO, ONE = c_size_t(0), c_size_t(1)
+pack_pair = struct.Struct("4i").pack
 
 
 def find_one_path(
@@ -46,8 +44,8 @@ def find_one_path(
     stack = native.Stack()
     stack.size, stack.engine, stack.weights, stack.flags = STACK_SIZE, engine.pointer, weights, real
     stack.height, stack.width = shape
-    batch, pair = c_void_p(), _pack_pair(*ends)
-    if status := library.gw_stack_paths(byref(stack), byref(query), pair, _ONE, byref(batch)):
+    batch, pair = c_void_p(), pack_pair(*ends)
+    if status := library.gw_stack_paths(byref(stack), byref(query), pair, ONE, byref(batch)):
         check(status)
     try:
         return make_path(gpu, library.gw_batch_path, batch, _ZERO)
@@ -69,7 +67,7 @@ def find_paths(
     batch = Handle(library.gw_batch_free)
     arguments = byref(stack), byref(query), address_of(pairs), c_size_t(len(pairs))
     run_stack(stack, work, lambda: library.gw_stack_paths(*arguments, byref(batch.pointer)))
-    return Paths(batch, gpu, smoothed=bool(query.flags & native.SMOOTH))
+    return Paths(batch, gpu, pairs[:, :2], smoothed=bool(query.flags & native.SMOOTH))
 
 
 def read_goal_sets(goals: Any, shape: arrays.Shape, count: int | None = None) -> NDArray[np.int32]:
@@ -104,7 +102,7 @@ class Output:
         if isinstance(self.array, np.ndarray):
             own = self.array
             found = own.shape, str(own.dtype), own.flags.c_contiguous and own.flags.aligned
-            self.address = address_of(own)
+            self.address = c_void_p(own.ctypes.data)
         else:
             own = self.array.detach() if is_torch(self.array) else self.array
             self._memory = self.gpu.memory(own) if self.gpu else Memory(own, on_gpu=False)
@@ -116,6 +114,16 @@ class Output:
             raise ValueError(f"{name} must have shape {shape}, not {found[0]}")
         if not found[2]:
             raise ValueError(f"{name} must be contiguous")
+        self._shape, self._dtype = shape, dtype
+
+    def at(self, index: tuple[NDArray[Any], ...]) -> NDArray[Any]:
+        """Some of what has been written, on the host."""
+        if self.gpu:
+            with self.gpu.scope():
+                return self.gpu.download(self.gpu.adopt(self.array)[index])
+        if isinstance(self.array, np.ndarray):
+            return np.asarray(self.array[index])
+        return np.asarray(view_of(self, self.address.value or 0, self._shape, self._dtype)[index])
 
 
 class FieldArrays:
@@ -145,6 +153,13 @@ class FieldArrays:
         run_stack(stack, work, call)
         return self.costs.array
 
+    def blocked(self, query: native.Query, goals: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """For each goal, whether its field had to leave it out."""
+        if query.within or not goals.size:
+            return np.zeros(goals.shape[:2], bool)
+        fields = np.arange(len(goals))[:, None]
+        return np.asarray(self.costs.at((fields, goals[..., 1], goals[..., 0])) == np.inf)
+
 
 def index_of(gpu: Gpu | None) -> int | None:
     return gpu.index if gpu else None
@@ -167,30 +182,38 @@ def place(device: object, threads: int | None, *gpus: Gpu | None) -> Placement:
 class _Weights:
     """A stack's weights, where the library can read them."""
 
-    def __init__(self, maps: Any) -> None:
-        self.gpu = gpu_of(maps)
-        array = arrays.gpu_weights(self.gpu, maps) if self.gpu else arrays.host_weights(maps)
-        self.shape = arrays.check_shape(array.shape, stacked=True)
-        self.count: int = array.shape[0]
-        self.work = self.count * self.shape[0] * self.shape[1]
-        self._flags = 0 if "uint8" in str(array.dtype) else native.STACK_REAL
-        if self.gpu:
-            self._flags |= native.STACK_ON_DEVICE
-            self._memory = self.gpu.memory(array)
-            if not self._memory.contiguous:
-                raise ValueError("these maps must be made contiguous first")
-            self._address = self._memory.address
-        else:
-            self._array = np.require(array, requirements=("C", "A"))
-            self._address = self._array.ctypes.data
-
-    def stack(self, engine: Engine) -> native.Stack:
-        height, width = self.shape
-        stack = native.Stack(
-            STACK_SIZE, None, engine.pointer, self._address, width, height, self._flags
+    def __init__(self, maps: Any, options: Options) -> None:
+        self.gpu = gpu = gpu_of(maps)
+        free = has_free_floats(options)
+        self._array = (
+            arrays.gpu_weights(gpu, maps, free) if gpu else arrays.host_weights(maps, free)
         )
-        stack.holds = self
+        self.shape = arrays.check_shape(self._array.shape, stacked=True)
+        self.count: int = self._array.shape[0]
+        self.work = self.count * self.shape[0] * self.shape[1]
+
+    def solve(self, engine: Engine, call: Callable[[native.Stack], _Made]) -> _Made:
+        return arrays.with_nan_as_wall(
+            lambda array: call(self._stack(engine, array)), self._array, self.gpu
+        )
+
+    def _stack(self, engine: Engine, array: Any) -> native.Stack:
+        height, width = self.shape
+        stack = native.Stack(STACK_SIZE, None, engine.pointer, None, width, height)
+        if self.gpu:
+            stack.holds = memory = self.gpu.memory(array)
+            if not memory.contiguous:
+                raise ValueError("these maps must be made contiguous first")
+            stack.weights, real = memory.address, memory.dtype != "uint8"
+            stack.flags = native.STACK_ON_DEVICE
+        else:
+            stack.holds = packed = arrays.packed(array)
+            stack.weights, real = packed.ctypes.data, packed.itemsize > 1
+        stack.flags |= native.STACK_REAL if real else 0
         return stack
+
+    def map_at(self, index: int) -> Storage:
+        return Storage.of(ANYWHERE.engine(0), arrays.to_host(self._array[index], "maps"))
 
 
 def paths(
@@ -210,10 +233,14 @@ def paths(
     cells: If false, only the costs and outcomes are found.
     device, threads, options: As for Map.
     """
-    query, weights = make_query(options), _Weights(maps)
+    weights = _Weights(maps, options)
+    query = make_query(options, weights.shape)
     pairs = arrays.pairs(starts, goals, weights.shape, weights.count)
     engine = place(device, threads, weights.gpu).engine(weights.work, query.strategy)
-    return find_paths(weights.stack(engine), query, pairs, weights.work, weights.gpu, cells=cells)
+    return weights.solve(
+        engine,
+        lambda stack: find_paths(stack, query, pairs, weights.work, weights.gpu, cells=cells),
+    )
 
 
 def fields(
@@ -234,9 +261,22 @@ def fields(
     directions: A uint8 array of the same shape, to be filled as Field.directions is.
     device, threads, options: As for Map.
     """
-    query, weights = make_query(options), _Weights(maps)
+    weights = _Weights(maps, options)
+    query = make_query(options, weights.shape)
     sets = read_goal_sets(goals, weights.shape, weights.count)
     outputs = FieldArrays(out, directions, (weights.count, *weights.shape), weights.gpu)
-    placement = place(device, threads, weights.gpu, outputs.gpu)
-    stack = weights.stack(placement.engine(weights.work, query.strategy))
-    return outputs.fill(stack, query, sets, weights.work)
+    engine = place(device, threads, weights.gpu, outputs.gpu).engine(weights.work, query.strategy)
+
+    def fill(stack: native.Stack) -> Any:
+        return outputs.fill(stack, query, sets, weights.work)
+
+    costs = weights.solve(engine, fill)
+    blocked = outputs.blocked(query, sets)
+    if query.flags & native.MOVE_BLOCKED_START and blocked.any():
+        # Only the maps that need it are made, since that takes longer than their fields do.
+        for index in np.flatnonzero(blocked.any(1)).tolist():
+            sets[index] = weights.map_at(index).nearest_open(query, sets[index])
+        weights.solve(engine, fill)
+        blocked = outputs.blocked(query, sets)
+    warn_of_blocked_goals(sets, blocked)
+    return costs

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from ctypes import byref, c_size_t
-from typing import Any
+from ctypes import byref, c_size_t, sizeof
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays as arrays
 from . import _native as native
+from ._arrays import address_of
 from ._engines import Engine, Handle
 from ._errors import check
 from ._native import library
-from ._stacks import STACK_SIZE, address_of
 
+STACK_SIZE = sizeof(native.Stack)
 EDGE = np.dtype([("ends", np.int32, 4), ("kind", np.int32), ("cost", np.float32)])
-_LINK, _BLOCKED_STEP, _THIN_WALL = range(3)
+
+# A mask with more cells than this share of the map is quicker to apply to the whole of it.
+_DENSEST_LISTED_MASK = 1 / 32
+
+# Some cells of a map: a rectangle, or an array of (x, y) with any shape.
+Part: TypeAlias = native.Rect | NDArray[np.int32]
 
 
 class Storage(Handle):
@@ -30,10 +36,15 @@ class Storage(Handle):
     def of(
         cls, engine: Engine, weights: NDArray[Any], edges: NDArray[Any] | None = None
     ) -> Storage:
-        made, cells = cls(engine), np.require(weights, requirements=("C", "A"))
-        create = library.gw_map_create if cells.dtype == np.uint8 else library.gw_map_create_real
-        height, width = cells.shape
-        check(create(engine.pointer, width, height, address_of(cells), byref(made.pointer)))
+        made = cls(engine)
+        create = library.gw_map_create if weights.itemsize == 1 else library.gw_map_create_real
+        height, width = weights.shape
+
+        def make(cells: NDArray[Any]) -> None:
+            given = address_of(arrays.packed(cells))
+            check(create(engine.pointer, width, height, given, byref(made.pointer)))
+
+        arrays.with_nan_as_wall(make, weights)
         if edges is not None:
             made.change_edges(edges, adding=True)
         return made
@@ -51,17 +62,38 @@ class Storage(Handle):
         stack.holds = self
         return stack
 
-    def read(self, rect: native.Rect | None = None) -> NDArray[Any]:
-        if rect is None:
-            rect = native.Rect(0, 0, *reversed(self.shape))
-        cells = np.empty((rect.height, rect.width), np.float32 if self.real else np.uint8)
-        read = library.gw_map_read_real if self.real else library.gw_map_read
-        check(read(self.pointer, rect, address_of(cells), c_size_t(0)))
-        return cells
+    def read(self, part: Part | None = None) -> NDArray[Any]:
+        if part is None:
+            part = native.Rect(0, 0, *reversed(self.shape))
+        dtype = np.float32 if (real := self.real) else np.uint8
+        if isinstance(part, native.Rect):
+            weights = np.empty((part.height, part.width), dtype)
+            read = library.gw_map_read_real if real else library.gw_map_read
+            check(read(self.pointer, part, address_of(weights), c_size_t(0)))
+            return weights
+        floats = np.empty(part.shape[:-1], np.float32)
+        cells = address_of(part), c_size_t(floats.size)
+        check(library.gw_map_read_cells(self.pointer, *cells, address_of(floats)))
+        return floats.astype(dtype, copy=False)
 
-    def write(self, rect: native.Rect, cells: NDArray[Any]) -> None:
-        edit = library.gw_map_edit if cells.dtype == np.uint8 else library.gw_map_edit_real
-        check(edit(self.pointer, rect, address_of(np.ascontiguousarray(cells)), c_size_t(0)))
+    def write(self, part: Part, weights: NDArray[Any]) -> None:
+        if isinstance(part, native.Rect):
+            edit = library.gw_map_edit if weights.itemsize == 1 else library.gw_map_edit_real
+            check(edit(self.pointer, part, address_of(weights), c_size_t(0)))
+        else:
+            floats = weights.astype(np.float32, copy=False)
+            cells = address_of(part), c_size_t(floats.size)
+            check(library.gw_map_edit_cells(self.pointer, *cells, address_of(floats)))
+
+    def nearest_open(self, query: native.Query, goals: NDArray[np.int32]) -> NDArray[np.int32]:
+        """Where the goals of a field go, if those that are blocked are moved."""
+        rules = native.Query.from_buffer_copy(query)
+        if query.flags & native.OUTWARD:
+            rules.occupied_count = 0  # Its goals are never occupied.
+        moved = goals.copy()
+        cells = address_of(moved), c_size_t(moved.size // 2)
+        check(library.gw_map_move_to_open(self.pointer, byref(rules), *cells))
+        return moved
 
     def edges(self) -> NDArray[Any]:
         count = c_size_t()
@@ -82,7 +114,7 @@ def _read_rows(
     table = np.atleast_2d(arrays.to_host(() if rows is None else rows, name))
     if not table.size:
         return np.empty(0, EDGE)
-    widths = (5,) if priced else (4, 5) if kind == _LINK else (4,)
+    widths = (5,) if priced else (4, 5) if kind == native.EDGE_LINK else (4,)
     if table.ndim != 2 or table.shape[1] not in widths:
         columns = "from_row, from_column, to_row, to_column" + (", cost" if priced else "")
         raise ValueError(f"{name} must be rows of ({columns}), but have shape {table.shape}")
@@ -99,9 +131,9 @@ def read_edges(
     """The caller's rows as an array of gw_edge."""
     return np.concatenate(
         [
-            _read_rows(links, "links", _LINK, shape, priced=adding),
-            _read_rows(block, "block", _BLOCKED_STEP, shape, priced=False),
-            _read_rows(thin_walls, "thin_walls", _THIN_WALL, shape, priced=False),
+            _read_rows(links, "links", native.EDGE_LINK, shape, priced=adding),
+            _read_rows(block, "block", native.EDGE_BLOCKED_STEP, shape, priced=False),
+            _read_rows(thin_walls, "thin_walls", native.EDGE_THIN_WALL, shape, priced=False),
         ]
     )
 
@@ -110,25 +142,41 @@ def list_edges(edges: NDArray[Any]) -> dict[str, NDArray[Any]]:
     """The reverse of read_edges()."""
     ends, kinds = edges["ends"][:, [1, 0, 3, 2]], edges["kind"]
     return {
-        "links": np.column_stack([ends, edges["cost"]])[kinds == _LINK],
-        "block": ends[kinds == _BLOCKED_STEP],
-        "thin_walls": ends[kinds == _THIN_WALL],
+        "links": np.column_stack([ends, edges["cost"]])[kinds == native.EDGE_LINK],
+        "block": ends[kinds == native.EDGE_BLOCKED_STEP],
+        "thin_walls": ends[kinds == native.EDGE_THIN_WALL],
     }
 
 
-def split_index(key: Any, shape: arrays.Shape) -> tuple[native.Rect, Any]:
-    """A rectangle that holds the cells of a NumPy index, and their index within it."""
+def _list_cells(parts: tuple[Any, ...], shape: arrays.Shape) -> tuple[Part, Any]:
+    """split_index() for an index that holds arrays. NumPy reads it, so all its rules hold."""
+    key = tuple(arrays.to_host(p, "an index") if hasattr(p, "__dlpack__") else p for p in parts)
+    if len(key) == 1 and getattr(key[0], "shape", None) == shape and key[0].dtype.kind == "b":
+        if np.count_nonzero(key[0]) > _DENSEST_LISTED_MASK * key[0].size:
+            return native.Rect(0, 0, shape[1], shape[0]), key
+        key = np.divmod(np.flatnonzero(np.asarray(key[0])), shape[1])
+    # These views repeat one line of numbers, and so take no time for the map's area.
+    numbers = np.arange(max(shape), dtype=np.int32)
+    x, y = (np.ndarray(shape, np.int32, numbers, 0, steps)[key] for steps in ((0, 4), (4, 0)))
+    cells = np.empty((*x.shape, 2), np.int32)
+    cells[..., 0], cells[..., 1] = x, y
+    return cells, ()
+
+
+def split_index(key: Any, shape: arrays.Shape) -> tuple[Part, Any]:
+    """A part of the map that holds the cells of a NumPy index, and their index within it."""
     parts = key if isinstance(key, tuple) else (key,)
-    whole = native.Rect(0, 0, shape[1], shape[0])
     if len(parts) > 2 or not all(
-        type(part) in (int, slice) or isinstance(part, np.integer) for part in parts
+        type(part) in (int, slice) or isinstance(part, np.integer) or part is ... for part in parts
     ):
-        arrayed = (arrays.to_host(p, "an index") if hasattr(p, "__dlpack__") else p for p in parts)
-        return whole, tuple(arrayed)
+        return _list_cells(parts, shape)
     spans: list[tuple[int, int]] = []
     inner: list[slice | int] = []
     for part, side in zip((*parts, slice(None), slice(None)), shape, strict=False):
-        if isinstance(part, slice):
+        if part is ...:
+            lines = range(side)
+            inner.append(slice(None))
+        elif isinstance(part, slice):
             lines = range(side)[part]
             inner.append(slice(None, None, lines.step))
         elif -side <= part < side:

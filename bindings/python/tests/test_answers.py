@@ -15,6 +15,9 @@ from reference import (
 
 import gridwave as gw
 
+# Random goals are often walls.
+pytestmark = pytest.mark.filterwarnings("ignore:.*blocked")
+
 SHAPE = (37, 53)
 END = (36, 52)
 

@@ -28,6 +28,13 @@ class OnlyDlpack:
         return self.array.__dlpack_device__()
 
 
+class OnRocm(OnlyDlpack):
+    """A tensor on a device that is neither the host nor CUDA's."""
+
+    def __dlpack_device__(self) -> Any:
+        return 10, 0
+
+
 def unaligned(weights: NDArray[Any]) -> NDArray[Any]:
     packed = b"\0" + weights.astype(np.float32).tobytes()
     return np.frombuffer(packed, np.float32, offset=1).reshape(weights.shape)
@@ -40,6 +47,7 @@ FORMS: dict[str, Callable[[NDArray[Any]], Any]] = {
     "unaligned": unaligned,
     "lists": lambda weights: weights.tolist(),
     "infinite walls": lambda weights: np.where(weights > 0, weights, np.inf),
+    "NaN walls": lambda weights: np.where(weights > 0, weights, np.nan),
     "masked": lambda weights: np.ma.masked_invalid(np.where(weights > 0, weights, np.nan)),
     "dlpack": lambda weights: OnlyDlpack(weights.astype(np.int16)),
 }
@@ -109,7 +117,19 @@ ANY: Any = gw
 @pytest.mark.parametrize(
     ("call", "kind", "words"),
     [
-        (lambda: gw.Map(with_weight(np.nan)), ValueError, r"at \(1, 2\) is nan"),
+        (lambda: gw.Map(with_weight(-9999)), ValueError, r"at \(1, 2\) is -9999.*masked_less"),
+        (lambda: gw.Map(with_weight(-1e308)), ValueError, "masked_less"),
+        (lambda: gw.Map([[np.nan, -1]]), ValueError, r"at \(0, 1\) is -1"),
+        (lambda: gw.Map(with_weight(0.5), costs={1: 2}), ValueError, "has `costs`"),
+        (lambda: gw.Map(with_weight(np.nan), costs={0: 2}), ValueError, "0 is not a wall"),
+        (lambda: ANY.Map(ONES, zero="cheap"), ValueError, "'wall', 'free'"),
+        (lambda: GRID.path((0, 0), (1, 1), zero="free"), ValueError, "give it to Map"),
+        (lambda: GRID.reachable([(0, 0)] * 2, [(0, 0)] * 3), ValueError, "do not match"),
+        (lambda: GRID.regions([(0, 0), (4, 0)]), ValueError, r"cells\[1\] \(4, 0\)"),
+        (lambda: GRID.__setitem__(([0, 1], [0, 2]), [2, -3]), ValueError, r"\(1, 2\) is -3"),
+        (lambda: GRID.__setitem__(([0, 4], [0, 2]), 2), IndexError, "out of bounds"),
+        (lambda: gw.fields(STACK, (0, 0), out=OnRocm(OUT)), ValueError, "device type is 10"),
+        (lambda: GRID.fields([(0, 0)] * 3, directions=OnRocm(STACK)), ValueError, "CUDA device"),
         (lambda: gw.Map(with_weight(-1).astype(int)), ValueError, r"at \(1, 2\) is -1"),
         (lambda: gw.Map(with_weight(1e-60)), ValueError, "from 1e-20"),
         (lambda: gw.Map(with_weight(1e60)), ValueError, "from 1e-20"),
@@ -146,7 +166,7 @@ ANY: Any = gw
         (lambda: GRID.paths([(0, 2**32)], (0, 0)), ValueError, "within the map"),
         (lambda: GRID.paths([(0, 0)] * 2, [(0, 0)] * 3), ValueError, "2 starts and 3 goals"),
         (lambda: GRID.paths((0, 0), (1, 1), cells=False)[0], ValueError, "cells=False"),
-        (lambda: GRID.field(ONES > 0), TypeError, "argwhere"),
+        (lambda: GRID.field(ONES.T > 0), ValueError, r"mask of goals must have shape \(4, 6\)"),
         (lambda: GRID.field([(0, 0)], goal_costs=[1, 2]), ValueError, "2 goal_costs for 1"),
         (lambda: GRID.field((0, 0), dtype=int), TypeError, "float32 or float64"),
         (lambda: GRID.__setitem__((1, 2), -3), ValueError, r"\(1, 2\) is -3"),

@@ -37,6 +37,7 @@ ROOT_TWO = math.sqrt(2)
         ({"agent_size": 2}, "goal-blocked", math.inf, None),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*blocked")
 def test_an_option_holds_in_every_call(
     options: dict[str, Any], outcome: str, cost: float, end: Any, device: str
 ) -> None:
@@ -117,6 +118,13 @@ def test_edges_come_and_go() -> None:
         (np.s_[..., 7], np.inf),
         (np.s_[[1, 2], [8, 9]], [2.5, 300]),
         (np.eye(30, 40, dtype=bool), 0.25),
+        (np.tri(30, 40, -9, dtype=bool), 3),
+        (np.s_[[-1, 20, 20], [3, -7, -7]], [2, 3, 4]),
+        (np.s_[[[3], [17]], [5, 6, 30]], [[0], [255]]),
+        (np.s_[[4, 22]], np.arange(40)),
+        (np.s_[2:9, np.arange(40) % 9 == 3], 2),
+        (np.s_[None, 6, ...], 8),
+        (np.s_[[], []], 0.5),
     ],
 )
 @pytest.mark.parametrize("kind", ["bytes", "floats"])
@@ -134,6 +142,19 @@ def test_edits_index_as_numpy_does(key: Any, value: Any, kind: str) -> None:
     grid.remove_edges(links=grid.edges["links"])
     assert_close(grid.field((29, 39)).costs, costs_to(right, (29, 39)), right)
     assert (before == kept).all()
+
+
+@pytest.mark.parametrize("key", [(2, 2), np.s_[2, 2:4], ([2], [2]), WALL == 5])
+def test_a_map_with_costs_refuses_what_bytes_cannot_hold(key: Any) -> None:
+    grid = gw.Map(WALL.astype(float), moves="four", costs={5: 1.5})
+    for weight in 2.5, 256:
+        with pytest.raises(ValueError, match="has `costs`"):
+            grid[key] = weight
+    assert grid.path((0, 0), (0, 5)).cost == 9.5
+    grid[key] = 1.0
+    assert grid.path((0, 0), (0, 5)).cost == 9
+    grid[key] = np.nan
+    assert not grid.path((0, 0), (0, 5))
 
 
 def test_a_map_copies_its_weights_and_can_be_pickled() -> None:

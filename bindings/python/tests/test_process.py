@@ -1,14 +1,16 @@
 """Living in a Python process: threads, signals, forks, and leaving the GPU alone."""
 
 import os
+import runpy
 import subprocess
 import sys
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
-from reference import random_points, random_weights
+from reference import assert_close, costs_to, random_points, random_weights
 
 import gridwave as gw
 
@@ -107,7 +109,12 @@ def test_ctrl_c_ends_a_long_call(call: str) -> None:
 
 
 @pytest.mark.parametrize(
-    ("example", "needs"), [("least_cost_routes", "matplotlib"), ("distance_tables", "torch")]
+    ("example", "needs"),
+    [
+        ("least_cost_routes", "matplotlib"),
+        ("distance_tables", "torch"),
+        ("shared_distances", "distributed"),
+    ],
 )
 def test_the_examples_run(example: str, needs: str, tmp_path: Path) -> None:
     pytest.importorskip(needs)
@@ -116,3 +123,15 @@ def test_the_examples_run(example: str, needs: str, tmp_path: Path) -> None:
     printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
     assert "cost" in printed
     assert (tmp_path / "routes.png").exists() == (needs == "matplotlib")
+
+
+def test_workers_share_a_matrix_of_distances() -> None:
+    distributed = pytest.importorskip("distributed")
+    share = runpy.run_path(str(EXAMPLES / "shared_distances.py"))["shared_distances"]
+    weights = random_weights(3, (40, 50))
+    starts, goals = random_points(4, 45, weights.shape), random_points(5, 30, weights.shape)
+    right = np.stack([costs_to(weights, goal, moves="four")[tuple(starts.T)] for goal in goals], 1)
+    with distributed.Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
+        matrix = share(client, gw.Map(weights, moves="four"), starts, goals, rows=7)
+        assert matrix.numblocks == (7, 1)
+        assert_close(matrix.compute(), right, weights)

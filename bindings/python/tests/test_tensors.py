@@ -1,6 +1,7 @@
 """Tensors of PyTorch, CuPy and JAX, each where it is installed."""
 
 import os
+import pickle
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,9 @@ from numpy.typing import NDArray
 from reference import assert_close, costs_to, random_points, random_weights
 
 import gridwave as gw
+
+# Random goals are often walls.
+pytestmark = pytest.mark.filterwarnings("ignore:.*blocked")
 
 SHAPE = (40, 70)
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -66,14 +70,32 @@ def test_a_map_gives_results_where_its_weights_were(library: Library) -> None:
     assert grid.path((0, 0), (9, 9)).outcome == "start-blocked"
 
 
+def test_rasters_and_masks_may_be_on_the_gpu(library: Library) -> None:
+    weights = np.ones((3, 5), np.float32)
+    weights[:2, 2], weights[2, 1:4] = np.nan, 0
+    tensor = library.upload(weights)
+    free: dict[str, Any] = {"moves": "four", "zero": "free"}
+    assert np.isinf(library.read(gw.fields(tensor[None], (0, 0)))[0, 0, 4])
+    assert library.read(gw.fields(tensor[None], (0, 0), **free))[0, 0, 4] == pytest.approx(4)
+    with pytest.warns(UserWarning, match=r"at \(0, 2\)"):
+        gw.fields(tensor[None], (0, 2))
+    assert library.read(gw.fields(tensor[None], (0, 2), move_start=True))[0, 0, 1] == 0
+    grid = gw.Map(tensor, **free)
+    assert library.read(grid.field(tensor == 0).cell_costs).max() == pytest.approx(2)
+    assert library.read(grid.reachable((0, 0), [(0, 2), (0, 4)])).tolist() == [False, True]
+    paths = grid.paths((2, 0), [(2, 2)])
+    assert library.read(paths.next).tolist() == [[2, 1]] and len(library.read(paths.cells)) == 3
+    assert pickle.loads(pickle.dumps(paths)).next.tolist() == [[2, 1]]
+
+
 def test_bad_tensors_name_their_cause(library: Library) -> None:
     maps = np.ones((5, 8, 9), np.float32)
     with pytest.raises(ValueError, match="on GPU 0, but the work is for the CPU"):
         gw.fields(library.upload(maps), (0, 0), device="cpu")
     with pytest.raises((TypeError, ValueError), match=r"float32|read-only"):
         gw.fields(maps, (0, 0), out=library.upload(maps.astype(np.int32)))
-    maps[3, 1, 2] = np.nan
-    with pytest.raises(ValueError, match=r"map 3.*\(1, 2\) is nan"):
+    maps[3, 1, 2] = -1
+    with pytest.raises(ValueError, match=r"map 3.*\(1, 2\) is -1.*masked_less"):
         gw.fields(library.upload(maps), (0, 0))
 
 

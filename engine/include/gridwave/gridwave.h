@@ -292,7 +292,10 @@ typedef enum gw_query_flags {
     GW_NO_COSTS = 1 << 8,       // Give the directions alone.
     GW_NO_DIRECTIONS = 1 << 9,  // Give the costs alone.
     GW_NEAREST_GOALS = 1 << 13, // Give `nearest` too.
-    GW_LIST_CELLS = 1 << 14     // Give `cells` too.
+    GW_LIST_CELLS = 1 << 14,    // Give `cells` too.
+    // Let the arrays cover only the field's `window`. A small range on a large map then takes time
+    // and memory for its own cells alone.
+    GW_CROP_FIELD = 1 << 15
 } gw_query_flags;
 
 // An entry of a cost table.
@@ -411,6 +414,13 @@ GW_API gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight);
 GW_API gw_status gw_map_read_real(gw_map *map, gw_rect rect, float *weights, size_t stride);
 GW_API gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size_t stride);
 
+// The same for a list of cells, on either kind of map. It is one edit, in which a cell that is
+// listed twice takes its last weight. A map of bytes takes only whole numbers up to 255, and walls.
+GW_API gw_status gw_map_read_cells(gw_map *map, const gw_point *cells, size_t count,
+                                   float *weights);
+GW_API gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
+                                   const float *weights);
+
 // The cells of a blocked step or a thin wall must touch, if only at a corner or across
 // opposite sides of the map.
 typedef enum gw_edge_kind {
@@ -450,8 +460,8 @@ GW_API gw_status gw_map_supports(gw_map *map, const gw_query *query);
 // `index_bytes` may be null, and gets their size.
 GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes);
 
-// The next five calls take their rules from `query`. Those that start from a cell count it as a
-// path's start, which is never occupied.
+// The calls from here to the next heading take their rules from `query`. Those that start from a
+// cell count it as a path's start, which is never occupied.
 
 // Counts the regions, which are the sets of open cells that can all reach each other.
 GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
@@ -471,6 +481,20 @@ GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point f
 // Thin walls stop it, and blocked steps do not. It never wraps.
 GW_API gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_point from,
                                       gw_point to, bool *clear);
+
+// The last three calls for many cells or pairs at once, which is many times quicker. If `cells` is
+// null, they are the map's first `count` cells, row by row.
+GW_API gw_status gw_map_regions(gw_map *map, const gw_query *query, const gw_point *cells,
+                                size_t count, uint32_t *regions);
+GW_API gw_status gw_map_reachable_pairs(gw_map *map, const gw_query *query, const gw_pair *pairs,
+                                        size_t count, bool *reachable);
+GW_API gw_status gw_map_lines_of_sight(gw_map *map, const gw_query *query, const gw_pair *pairs,
+                                       size_t count, bool *clear);
+
+// Moves each cell that is blocked or occupied as GW_MOVE_BLOCKED_START moves a start. On a map with
+// no open cell they stay where they are.
+GW_API gw_status gw_map_move_to_open(gw_map *map, const gw_query *query, gw_point *cells,
+                                     size_t count);
 
 // How many of a path's cells or waypoints, from the first, can still be walked: `count` if all.
 // Each must follow the last by a clear line that takes no blocked step, or by a jump.
@@ -522,13 +546,20 @@ GW_API gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair
 GW_API gw_status gw_batch_path(const gw_batch *batch, size_t index, gw_path **path);
 GW_API void gw_batch_free(gw_batch *batch);
 
+// Expands `count` paths to cells at once. Their waypoints, offsets and jumps are as a batch has
+// them, and not smoothed; `jumps` may be null. `cell_offsets` gets count + 1 offsets of the same
+// kind, the last of which is how many cells there are. They are written if `capacity` holds them.
+GW_API gw_status gw_expand_waypoints(const gw_point *waypoints, const uint8_t *jumps,
+                                     const size_t *offsets, size_t count, size_t *cell_offsets,
+                                     gw_point *cells, size_t capacity);
+
 // ---- Fields
 
 #define GW_NO_DIRECTION 255
 #define GW_LINK_DIRECTION 8 // The way on is a link: gw_field_next() follows it.
 #define GW_NO_GOAL UINT32_MAX
 
-// Each array holds width * height cells, row by row, or is null if the flags leave it out.
+// Each array holds the cells of `window`, row by row, or is null if the flags leave it out.
 typedef struct gw_field {
     int32_t width, height;
     const double *costs; // From each cell to the nearest goal. Infinite if there is no way.
@@ -542,6 +573,7 @@ typedef struct gw_field {
     const uint32_t *nearest; // With GW_NEAREST_GOALS: the goal that its way ends at, or GW_NO_GOAL.
     const gw_point *cells;   // With GW_LIST_CELLS: those that have a way, by y and then x.
     size_t cell_count;
+    gw_rect window; // The whole map, unless GW_CROP_FIELD is set. No cell outside it has a way.
 } gw_field;
 
 // Blocked goals are ignored. With GW_LIMIT_COST, cells that cost more have no way. Every strategy

@@ -114,6 +114,39 @@ internal static class QueryTests
         Items("(0, 0) (1, 0)", map.BuildField(Home, query, field).Cells);
     }
 
+    public static void ManyCellsAreServedAtOnce()
+    {
+        using Map map = Draw(".....");
+        Cell[] cells = [new(2, 0), new(4, 0)];
+        CellPair[] pairs = [new(Home, new(1, 0)), new(Home, cells[1])];
+        float[] weights = new float[2];
+        int[] regions = new int[2];
+        bool[] answers = new bool[2];
+        map.Edit(cells, [0, 7]);
+        map.Read(cells, weights);
+        Items("0 7", weights);
+        map.GetRegions(cells, regions);
+        Items("-1 3", regions);
+        map.AreReachable(pairs, answers);
+        Items("True False", answers);
+        map.HaveLinesOfSight([pairs[1], pairs[0]], answers);
+        Items("False True", answers);
+        Equal(new Cell(1, 0), map.GetNearestOpen(cells[0]));
+        using BatchResult batch =
+            map.FindPaths(pairs, new Query { Options = QueryOptions.Waypoints });
+        Items("(0, 0) (1, 0)", batch.GetAllCells(out int[] offsets));
+        Items("0 2 2", offsets);
+    }
+
+    public static void ACroppedFieldHoldsItsWindow()
+    {
+        using var map = new Map(Engine, 300, 300);
+        using FieldResult range = map.BuildField(
+            new Cell(200, 100), new Query { MaxCost = 3, Options = QueryOptions.CropField });
+        True(range.Window.X > 0 && range.Costs.Count == range.Window.Width * range.Window.Height);
+        Equal((2, double.PositiveInfinity), (range.GetCost(new(202, 100)), range.GetCost(Home)));
+    }
+
     public static void ASetServesManyMapsOrFields()
     {
         Cell far = new(2, 0);

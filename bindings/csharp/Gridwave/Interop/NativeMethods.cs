@@ -86,6 +86,14 @@ internal static unsafe class NativeMethods
         NativeHandle map, CellRect rect, float* weights, nuint stride);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_read_cells(
+        NativeHandle map, Cell* cells, nuint count, float* weights);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_edit_cells(
+        NativeHandle map, Cell* cells, nuint count, float* weights);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_edit_real(
         NativeHandle map, CellRect rect, float* weights, nuint stride);
 
@@ -121,6 +129,22 @@ internal static unsafe class NativeMethods
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_line_of_sight(
         NativeHandle map, in gw_query query, Cell from, Cell to, out byte clear);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_regions(
+        NativeHandle map, in gw_query query, Cell* cells, nuint count, int* regions);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_reachable_pairs(
+        NativeHandle map, in gw_query query, CellPair* pairs, nuint count, byte* reachable);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_lines_of_sight(
+        NativeHandle map, in gw_query query, CellPair* pairs, nuint count, byte* clear);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_move_to_open(
+        NativeHandle map, in gw_query query, ref Cell cells, nuint count);
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_check_path(
@@ -191,6 +215,11 @@ internal static unsafe class NativeMethods
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_batch_path(NativeHandle batch, nuint index, out IntPtr path);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_expand_waypoints(
+        Cell* waypoints, byte* jumps, nuint* offsets, nuint count, nuint* cell_offsets, Cell* cells,
+        nuint capacity);
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void gw_batch_free(IntPtr batch);

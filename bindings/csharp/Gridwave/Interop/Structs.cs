@@ -164,6 +164,7 @@ internal unsafe struct gw_field
     public int* nearest;
     public Cell* cells;
     public nuint cell_count;
+    public CellRect window;
 }
 
 [Flags]
