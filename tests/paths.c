@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static gw_point read_point(const json_t *pair) {
     return (gw_point){(int32_t)json_integer_value(json_array_get(pair, 0)),
@@ -211,8 +212,88 @@ START_TEST(a_short_path_does_not_walk_a_long_corridor) {
 }
 END_TEST
 
+// Gives the board's weights as bytes, floats or doubles, by turns, with every kind of wall.
+static gw_path *try_short_path(const test_board *board, const gw_query *query, int turn) {
+    const size_t area = (size_t)board->width * (size_t)board->height;
+    float *floats = reference_allocate(area, sizeof *floats);
+    double *doubles = reference_allocate(area, sizeof *doubles);
+    const float walls[] = {0, -0.0F, INFINITY, NAN};
+    for (size_t i = 0; i < area; i++)
+        doubles[i] = floats[i] = board->weights[i] ? (float)board->weights[i] : walls[i % 4];
+    const void *weights[] = {board->weights, floats, doubles};
+    const size_t sizes[] = {1, sizeof *floats, sizeof *doubles};
+    gw_path *path;
+    expect_ok(gw_try_short_path(test_engine(), board->width, board->height, weights[turn % 3],
+                                sizes[turn % 3], query, &path));
+    free(floats);
+    free(doubles);
+    return path;
+}
+
+START_TEST(short_paths_need_no_map) {
+    int answered = 0;
+    for (int seed = 0; seed < 60; seed++) {
+        test_board board = board_random(test_engine(), 1 + seed * 37 % 190, 1 + seed * 53 % 170,
+                                        (uint8_t)(seed % 5 ? 1 + seed % 9 : 255), (uint64_t)seed);
+        for (int turn = 0; turn < 8; turn++) {
+            gw_query query = board_query(&board, NULL);
+            query.moves = (gw_moves)(turn % 4);
+            query.goal.x = query.start.x + (query.goal.x - query.start.x) / 6;
+            query.goal.y = query.start.y + (query.goal.y - query.start.y) / 6;
+            gw_path *path = try_short_path(&board, &query, seed + turn);
+            reference_map map = board_reference(&board, &query);
+            gw_outcome outcome;
+            double right = reference_cost(&map, query.start, query.goal, &outcome), walked = right;
+            if (path && path->cell_count) {
+                expect_no_fault(reference_walk_cells(&map, path->cells, path->cell_count, &walked));
+                ck_assert(same_point(path->cells[0], query.start) &&
+                          same_point(path->cells[path->cell_count - 1], query.goal));
+            }
+            ck_assert(!path ||
+                      (path->outcome == outcome && reference_same_cost(path->cost, right) &&
+                       reference_same_cost(walked, right)));
+            answered += path != NULL;
+            gw_path_free(path);
+            reference_map_free(&map);
+        }
+        board_free(&board);
+    }
+    ck_assert_int_gt(answered, 240);
+}
+END_TEST
+
+START_TEST(short_paths_leave_all_else_to_a_map) {
+    double weights[67];
+    const double bad[] = {-1, -INFINITY, 1e-60, 5e-324, 1e-12, 1e12, 1e60, GW_FREE};
+    gw_query query = query_between(NULL, (gw_point){0, 0}, (gw_point){1, 0});
+    gw_path *path;
+    for (size_t fault = 0; fault < COUNT_OF(bad) * 65; fault++) {
+        for (size_t i = 0; i < COUNT_OF(weights); i++)
+            weights[i] = i == 2 + fault / COUNT_OF(bad) ? bad[fault % COUNT_OF(bad)] : 1;
+        expect_ok(gw_try_short_path(test_engine(), 67, 1, weights, sizeof *weights, &query, &path));
+        ck_assert_ptr_null(path);
+    }
+    const gw_query others[] = {{.goal = {9, 0}},
+                               {.flags = GW_SMOOTH},
+                               {.wrap = GW_WRAP_X},
+                               {.agent_size = 2},
+                               {.goal = {1, 0}, .flags = GW_LIMIT_COST},
+                               {.moves = GW_MOVES_HEX_ODD_ROWS}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        query = others[i];
+        query.size = sizeof query;
+        expect_ok(gw_try_short_path(test_engine(), 2, 1, weights, sizeof *weights, &query, &path));
+        ck_assert_ptr_null(path);
+    }
+    expect_status(gw_try_short_path(test_engine(), 2, 1, weights, 2, &query, &path),
+                  GW_BAD_ARGUMENT, "size 2");
+}
+END_TEST
+
 Suite *paths_suite(void) {
-    return make_suite("paths", TESTS(a_short_path_does_not_walk_a_long_corridor),
+    return make_suite("paths",
+                      TESTS(a_short_path_does_not_walk_a_long_corridor, short_paths_need_no_map,
+                            short_paths_leave_all_else_to_a_map),
                       TESTS(traps_that_caught_other_pathfinders, random_maps_of_odd_shapes,
                             weighted_maps_are_served_or_refused_by_name,
                             a_cost_past_32_bits_is_right, a_cut_off_goal_needs_no_search,

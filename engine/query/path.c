@@ -6,6 +6,7 @@
 #include "engine/platform/clock.h"
 #include "engine/search/smooth.h"
 #include "engine/search/waypoints.h"
+#include "engine/strategies/sequential/short_path.h"
 #include "path_finder.h"
 
 #include <math.h>
@@ -249,6 +250,58 @@ gw_status gw_find_path(gw_map *map, const gw_query *query, gw_path **path) {
     if (status == GW_OK)
         status = gwi_answer_path(&request, path);
     gwi_request_close(&request);
+    return status;
+}
+
+// Whether the query has no option but those that a short path serves. It is compared whole, so that
+// an option that is added later is left to a map.
+static bool has_plain_options(const gw_query *query) {
+    gw_query plain = gw_default_query();
+    plain.start = query->start;
+    plain.goal = query->goal;
+    plain.moves = query->moves;
+    plain.max_cost = query->max_cost;
+    plain.flags = query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_LIMIT_COST | GW_WAYPOINTS |
+                                  GW_ALLOW_PARTIAL | GW_MOVE_BLOCKED_START | GW_WALK_OUT);
+    // Padding that differs only sends the query the longer way.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+    return memcmp(&plain, query, sizeof plain) == 0 && (size_t)plain.moves <= GW_MOVES_FOUR;
+}
+
+gw_status gw_try_short_path(gw_engine *engine, int32_t width, int32_t height, const void *weights,
+                            size_t weight_size, const gw_query *query, gw_path **path) {
+    GWI_REQUIRE(path);
+    *path = NULL;
+    GWI_REQUIRE(engine);
+    GWI_REQUIRE(weights);
+    GWI_REQUIRE(query);
+    if (weight_size != 1 && weight_size != sizeof(float) && weight_size != sizeof(double))
+        return gwi_fail(GW_BAD_ARGUMENT, "no type of weight has size %zu", weight_size);
+    gw_query own;
+    GWI_TRY(gwi_check_map_size(width, height));
+    GWI_TRY(gwi_check_not_forked(engine));
+    GWI_TRY(gwi_read_options(&own, sizeof own, query, "gw_query"));
+    const double began = gwi_now_ms();
+    const gw_pair pair = {own.start, own.goal};
+    const gwi_layer_kind rules = {own.moves, .mean_step = (own.flags & GW_MEAN_STEP) != 0,
+                                  .equal_diagonals = (own.flags & GW_EQUAL_DIAGONALS) != 0};
+    gwi_plain_map map = {weights, weight_size, width, height, 0, 0};
+    if (!has_plain_options(&own) || !gwi_may_be_short(&map, &rules, pair) ||
+        !gwi_survey_plain_map(&map))
+        return GW_OK;
+    gw_report report = {.strategy = "sequential", .device = "cpu"};
+    gwi_points waypoints = {.allocator = engine->allocator};
+    gwi_answer answer = {.cost = INFINITY, .waypoints = &waypoints, .report = &report};
+    bool done = false;
+    gw_status status = gwi_find_short_path(engine, &map, &rules, pair, &answer, &done);
+    done = done && (answer.outcome == GW_FOUND || !(own.flags & GW_ALLOW_PARTIAL)) &&
+           (!(own.flags & GW_LIMIT_COST) || answer.cost <= own.max_cost);
+    report.ms = gwi_now_ms() - began;
+    const gw_path outline = {answer.outcome, answer.cost, .waypoints = waypoints.items,
+                             .waypoint_count = waypoints.count, .report = &report};
+    if (status == GW_OK && done)
+        status = gwi_expand_path(engine->allocator, &outline, path);
+    gwi_free(waypoints.items);
     return status;
 }
 

@@ -48,6 +48,24 @@ public sealed unsafe class PathEngine : IDisposable
 
     internal NativeHandle Handle { get; }
 
+    /// <summary>
+    /// Finds a short path on weights that will serve no other, with no map made. They run row by
+    /// row, in rows of `width`. Null means that the path or the query needs a <see cref="Map"/>.
+    /// </summary>
+    public PathResult? TryShortPath(
+        float[] weights, int width, Cell start, Cell goal, Query? query = null)
+    {
+        int height = Require.NotNull(weights, nameof(weights)).Length / Math.Max(width, 1);
+        fixed (float* given = weights)
+        {
+            Status status = gw_try_short_path(
+                Handle, width, height, given, sizeof(float), Query.WithEnds(query, start, goal),
+                out IntPtr path);
+            Check(status);
+            return path == IntPtr.Zero ? null : PathResult.Fill(null, status, path);
+        }
+    }
+
     /// <summary>Its device and its memory, as they are now.</summary>
     public EngineInfo GetInfo()
     {

@@ -39,6 +39,8 @@ if TYPE_CHECKING:
 # So up to this size, that is put off until the second query.
 _MOST_CELLS_PUT_OFF = 1 << 16
 
+_READ_IN_PLACE = frozenset(map(np.dtype, (np.uint8, np.float32, np.float64)))
+
 # On a smaller map, a whole field is as quick as a window of it.
 _FEWEST_CELLS_CROPPED = 1 << 15
 
@@ -498,7 +500,19 @@ def path(
     threads: int | None = None,
     **options: Unpack[Options],
 ) -> Path:
-    """Finds one path on an array of weights, as Map(weights).path(start, goal) does."""
+    """Finds one path on an array of weights, as Map(weights).path(start, goal) does.
+
+    A short one takes only one look at each weight, and no copy of them.
+    """
+    if type(weights) is np.ndarray and weights.ndim == 2 and arrays.is_point(goal):
+        usual = device == "auto" and threads is None
+        placement = ANYWHERE if usual else Placement(device, threads, None)
+        if placement.gpu is None and not has_free_floats(options):
+            if weights.dtype not in _READ_IN_PLACE:
+                weights = arrays.host_weights(weights)
+            found = stacks.try_short_path(placement.engine(0), weights, start, goal, options)
+            if found is not None:
+                return found
     return Map(weights, device=device, threads=threads, **options).path(start, goal)
 
 

@@ -81,7 +81,16 @@ class EngineOptions(Structure):
 
 
 class EngineInfo(Structure):
-    _fields_ = (("size", c_size_t), ("device", c_char_p), ("no_gpu_reason", c_char_p))
+    _fields_ = (
+        ("size", c_size_t),
+        ("device", c_char_p),
+        ("no_gpu_reason", c_char_p),
+        ("gpu_index", c_int32),
+        ("driver_version", c_int32),
+        ("threads", c_size_t),
+        ("memory_budget", c_size_t),
+        ("host_bytes", c_size_t),
+    )
 
 
 class StrategyInfo(Structure):

@@ -205,16 +205,20 @@ def make_query(options: Mapping[str, Any], shape: Shape) -> Query:
     return query
 
 
-_shared_queries: dict[str, Query] = {}
+_shared_queries: dict[tuple[object, ...], Query] = {}
 
 
 def shared_query(options: Mapping[str, Any], shape: Shape) -> Query:
     """As make_query(), but quicker, and the query must never be changed."""
-    if len(options) > 1 or type(moves := options.get("moves")) is not str:
-        return make_query(options, shape)
-    if moves not in _shared_queries:
-        _shared_queries[moves] = make_query(options, shape)
-    return _shared_queries[moves]
+    key = tuple(options.items())
+    try:
+        return _shared_queries[key]
+    except (KeyError, TypeError):
+        pass
+    query = make_query(options, shape)
+    if all(type(value) in (str, bool) for value in options.values()):
+        _shared_queries[key] = query
+    return query
 
 
 def read_goals(goals: Any, shape: Shape) -> NDArray[np.int32]:

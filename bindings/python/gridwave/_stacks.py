@@ -17,7 +17,7 @@ from ._engines import ANYWHERE, Engine, Handle, Placement
 from ._errors import check
 from ._gpu import Gpu, Memory, gpu_of, is_torch
 from ._native import library
-from ._options import Options, has_free_floats, make_query
+from ._options import Options, has_free_floats, make_query, shared_query
 from ._results import Path, Paths, make_path, view_of, warn_of_blocked_goals
 from ._storage import STACK_SIZE, Storage
 from ._waiting import run_stack
@@ -28,7 +28,24 @@ if TYPE_CHECKING:
 _Made = TypeVar("_Made")
 
 _ZERO, ONE = c_size_t(0), c_size_t(1)
+_SIZES = {size: c_size_t(size) for size in (1, 4, 8)}
 pack_pair = struct.Struct("4i").pack
+
+
+def try_short_path(
+    engine: Engine, weights: NDArray[Any], start: Any, goal: Any, options: Options
+) -> Path | None:
+    """A path on bytes, floats or doubles, or None if it needs a map."""
+    height, width = shape = arrays.check_shape(weights.shape, stacked=False)
+    query = native.Query.from_buffer_copy(rules := shared_query(options, shape))
+    query.start, query.goal = arrays.point(start, "start", shape), arrays.point(goal, "goal", shape)
+    cells, handle = address_of(arrays.packed(weights)), Handle(library.gw_path_free)
+    size, found = _SIZES[weights.itemsize], byref(handle.pointer)
+    check(
+        library.gw_try_short_path(engine.pointer, width, height, cells, size, byref(query), found)
+    )
+    del rules  # It held the query's lists.
+    return Path(handle, None) if handle.pointer else None
 
 
 def find_one_path(

@@ -70,6 +70,38 @@ def test_a_stack_answers_as_dijkstra_does(kind: str, rules: dict[str, Any], devi
             assert_close(walked_cost(weights, path.cells, **rules), path.cost, maps)
 
 
+@pytest.mark.parametrize("spread", [0.5, 3])
+def test_short_paths_on_a_large_array_are_optimal(rules: dict[str, Any], spread: float) -> None:
+    """A long wall and a far road make some of the best ways leave the ground near their ends."""
+    dice = np.random.default_rng(13)
+    weights = np.exp(dice.uniform(-spread, spread, (150, 140))) * (dice.random((150, 140)) > 0.1)
+    weights[70, 40:100], weights[:, 85], weights[60, 50:70] = 0, np.exp(-spread - 2), 99999
+    goal = 72, 66
+    weights[goal] = 1
+    right = costs_to(weights, goal, **rules)
+    for start in goal + dice.integers(-14, 15, (12, 2)):
+        for dtype in np.float32, np.float64:
+            path = gw.path(weights.astype(dtype), start, goal, **rules)
+            assert_close(path.cost, right[tuple(start)], weights)
+        assert_close(
+            walked_cost(weights, path.cells, **rules) if path else np.inf, path.cost, weights
+        )
+
+
+def test_a_short_path_with_equal_diagonals_keeps_to_its_line() -> None:
+    path = gw.path(np.ones((90, 90)), (40, 30), (40, 50), moves="all", equal_diagonals=True)
+    assert path.waypoints.tolist() == [[40, 30], [40, 50]]
+
+
+@pytest.mark.parametrize("weight", [-1, -np.inf, 1e-30, 1e30, 1e12])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_short_path_checks_weights_far_from_it(weight: float, dtype: Any) -> None:
+    weights = np.ones((301, 299), dtype)
+    weights[-1, -1] = weight
+    with pytest.raises(ValueError, match="weight"):
+        gw.path(weights, (0, 0), (1, 1))
+
+
 def test_directions_lead_to_the_nearest_goal(device: str) -> None:
     weights, goals = random_weights(7, SHAPE), [(0, 0), END]
     grid = gw.Map(weights, device=device)

@@ -523,6 +523,15 @@ typedef struct gw_path {
 GW_API gw_status gw_find_path(gw_map *map, const gw_query *query, gw_path **path);
 GW_API void gw_path_free(gw_path *path);
 
+// Finds a short path on weights that will serve no other, many times sooner than a map is made.
+// They are bytes, floats or doubles, row by row, as `weight_size` says, and NaN is a wall too.
+// It returns GW_OK with a null *path for anything else, which needs a map: a path that proves long,
+// a blocked end, bad weights or options, hexes, or any option but the move rule, the flags for
+// rules, GW_LIMIT_COST and the flags that move a path's ends.
+GW_API gw_status gw_try_short_path(gw_engine *engine, int32_t width, int32_t height,
+                                   const void *weights, size_t weight_size, const gw_query *query,
+                                   gw_path **path);
+
 // ---- Batches
 
 typedef struct gw_batch {

@@ -138,6 +138,14 @@ internal static class QueryTests
         Items("0 2 2", offsets);
     }
 
+    public static void AShortPathNeedsNoMap()
+    {
+        float[] weights = [1, 2.5f, 0, 1];
+        using PathResult? path = Engine.TryShortPath(weights, 2, Home, new Cell(1, 1));
+        Equal(3.5, path?.Cost);
+        True(Engine.TryShortPath(weights, 2, Home, new Cell(0, 1)) is null);
+    }
+
     public static void ACroppedFieldHoldsItsWindow()
     {
         using var map = new Map(Engine, 300, 300);

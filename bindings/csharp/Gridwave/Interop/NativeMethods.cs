@@ -207,6 +207,11 @@ internal static unsafe class NativeMethods
     public static extern Status gw_find_path(NativeHandle map, in gw_query query, out IntPtr path);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_try_short_path(
+        NativeHandle engine, int width, int height, void* weights, nuint weight_size,
+        in gw_query query, out IntPtr path);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void gw_path_free(IntPtr path);
 
     [DllImport(Library, CallingConvention = Cdecl)]

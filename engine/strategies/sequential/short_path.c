@@ -1,0 +1,418 @@
+// A*, with a ring of buckets for its queue (Dial, 1969), on a copy of a window of the map. Within a
+// bucket cells come in any order, and a cell that gains again is expanded again.
+//
+// The estimate uses the whole map's lightest weight. So a search that ends without expanding a cell
+// on the window's border has proved that no way out of the window is cheaper. One that does reach
+// the border starts again in a larger window.
+#include "short_path.h"
+
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "engine/platform/processor.h"
+#include "engine/rules/position.h"
+#include "engine/rules/units.h"
+
+#include <math.h>
+
+enum {
+    BUCKETS = 512,
+    // With four moves, this search is the quicker for any path on a map of up to this many cells.
+    SMALL_MAP_CELLS = 1 << 14,
+    MOST_WINDOW_CELLS = 1 << 19
+};
+
+static size_t cells_of(gw_rect rect) {
+    return (size_t)rect.width * (size_t)rect.height;
+}
+
+static gw_rect rect_of(const gwi_plain_map *map) {
+    return (gw_rect){0, 0, map->width, map->height};
+}
+
+// ---- The survey
+
+typedef struct extremes {
+    double lowest, highest;
+} extremes;
+
+// Taking 1 from a wall makes it the highest, and so leaves it out of the minimum.
+static GWI_ALWAYS_INLINE extremes survey_bytes(const uint8_t *bytes, size_t count) {
+    uint8_t lowest = UINT8_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
+        highest = GWI_MAX(highest, bytes[i]);
+    }
+    return (extremes){(uint8_t)(lowest + 1), highest};
+}
+
+// Comparisons pass over NaN. Taking 1 from the bits of 0 makes it NaN, and so does adding 1 to the
+// bits of infinity, while any other number only moves to the one beside it. Each of several lanes
+// keeps its own extremes, so that the compiler may use vectors.
+#define DEFINE_SURVEY(name, real, bits, next_after)                                                \
+    static GWI_ALWAYS_INLINE extremes name(const real *weights, size_t count) {                    \
+        enum { LANES = 128 / sizeof(real) };                                                       \
+        real lowest[LANES], highest[LANES], rest[LANES] = {0};                                     \
+        for (size_t lane = 0; lane < LANES; lane++) {                                              \
+            lowest[lane] = INFINITY;                                                               \
+            highest[lane] = 0;                                                                     \
+        }                                                                                          \
+        const size_t whole = count - count % LANES;                                                \
+        memcpy(rest, weights + whole, (count - whole) * sizeof(real));                             \
+        for (size_t first = 0; first <= whole; first += LANES) {                                   \
+            const real *some = first < whole ? weights + first : rest;                             \
+            GWI_UNROLL(8)                                                                          \
+            for (size_t lane = 0; lane < LANES; lane++) {                                          \
+                union {                                                                            \
+                    real number;                                                                   \
+                    bits word;                                                                     \
+                } below = {some[lane]}, above = below;                                             \
+                below.word--;                                                                      \
+                above.word++;                                                                      \
+                lowest[lane] = GWI_MIN(below.number, lowest[lane]);                                \
+                highest[lane] = GWI_MAX(above.number, highest[lane]);                              \
+            }                                                                                      \
+        }                                                                                          \
+        for (size_t lane = 1; lane < LANES; lane++) {                                              \
+            lowest[0] = GWI_MIN(lowest[0], lowest[lane]);                                          \
+            highest[0] = GWI_MAX(highest[0], highest[lane]);                                       \
+        }                                                                                          \
+        return (extremes){next_after(lowest[0], INFINITY), next_after(highest[0], 0)};             \
+    }
+
+DEFINE_SURVEY(survey_floats, float, uint32_t, nextafterf)
+DEFINE_SURVEY(survey_doubles, double, uint64_t, nextafter)
+
+static GWI_ALWAYS_INLINE extremes survey(const gwi_plain_map *map) {
+    const size_t count = cells_of(rect_of(map));
+    return map->weight_size == 1               ? survey_bytes(map->weights, count)
+           : map->weight_size == sizeof(float) ? survey_floats(map->weights, count)
+                                               : survey_doubles(map->weights, count);
+}
+
+#ifdef GWI_X86
+GWI_TARGET("avx2")
+#endif
+static extremes survey_with_avx2(const gwi_plain_map *map) {
+    return survey(map);
+}
+
+bool gwi_survey_plain_map(gwi_plain_map *map) {
+    const extremes found =
+        gwi_best_vector_level() >= GWI_AVX2 ? survey_with_avx2(map) : survey(map);
+    if (!(found.lowest >= GWI_LIGHTEST_WEIGHT && found.lowest <= found.highest &&
+          found.highest <= GWI_HEAVIEST_WEIGHT))
+        return false;
+    map->lightest = (float)found.lowest;
+    map->heaviest = (float)found.highest;
+    return gwi_range_is_allowed((gwi_weight_range){map->lightest, map->heaviest, map->lightest});
+}
+
+// ---- The window
+
+typedef struct entry {
+    gwi_position position;
+    uint32_t next; // In the same bucket. Entry 0 ends every list.
+} entry;
+
+// Points count from the window's top left. The arrays have a wall between rows, and a row of walls
+// above and below.
+typedef struct window {
+    const gwi_layer_kind *rules;
+    gw_rect rect;  // On the map.
+    gw_rect inner; // The cells from which no step on the map leaves the window.
+    gw_pair pair;
+    int32_t pitch;
+    // What a step of length 1 pays for a cell: its weight, or half with the mean step. A wall's is
+    // 0.
+    float *shares;
+    double *costs;  // A wall's is 0, so that no step lowers it.
+    bool *expanded; // At its present cost.
+    entry *entries;
+    uint32_t capacity;
+} window;
+
+static void destroy(gwi_workspace *workspace) {
+    gwi_free(workspace);
+}
+
+static size_t padded_cells(const window *own) {
+    return (size_t)own->pitch * (size_t)(own->rect.height + 2) + 1;
+}
+
+static size_t lay_out(window *own, char *block) {
+    gwi_layout layout = {block, 0};
+    gwi_layout_add(&layout, 1, sizeof(gwi_workspace));
+    own->shares = gwi_layout_add(&layout, padded_cells(own), sizeof(float));
+    own->costs = gwi_layout_add(&layout, padded_cells(own), sizeof(double));
+    own->expanded = gwi_layout_add(&layout, padded_cells(own), sizeof(bool));
+    own->entries = gwi_layout_add(&layout, own->capacity + GWI_DIRECTIONS + 2, sizeof(entry));
+    return layout.bytes;
+}
+
+static int32_t index_of(const window *own, gw_point cell) {
+    return (cell.y + 1) * own->pitch + cell.x + 1;
+}
+
+static float share_at(const window *own, gw_point cell) {
+    return own->shares[index_of(own, cell)];
+}
+
+static void load(window *own, const gwi_plain_map *map) {
+    const gw_rect rect = own->rect;
+    const size_t cells = padded_cells(own), size = map->weight_size;
+    float *restrict const shares = own->shares;
+    memset(shares, 0, cells * sizeof *shares);
+    memset(own->expanded, 0, cells * sizeof(bool));
+    for (int32_t y = 0; y < rect.height; y++) {
+        float *restrict row = shares + index_of(own, (gw_point){0, y});
+        const size_t first = (size_t)(rect.y + y) * (size_t)map->width + (size_t)rect.x;
+        const void *given = (const char *)map->weights + first * size;
+        if (size == sizeof(float))
+            memcpy(row, given, (size_t)rect.width * size);
+        for (int32_t x = 0; size == 1 && x < rect.width; x++)
+            row[x] = ((const uint8_t *)given)[x];
+        for (int32_t x = 0; size == sizeof(double) && x < rect.width; x++)
+            row[x] = (float)((const double *)given)[x];
+    }
+    // Floats that are not negative are in the same order as their bits, and NaN is past infinity.
+    const uint32_t infinite = 0x7F800000;
+    const float part = own->rules->mean_step ? 0.5F : 1;
+    double *restrict const costs = own->costs;
+    for (size_t i = 0; i < cells; i++) {
+        uint32_t bits = 0;
+        memcpy(&bits, shares + i, sizeof bits);
+        const uint32_t open = 0U - (bits - 1 < infinite - 1),
+                       words[2] = {bits & open, infinite & open};
+        float weight = 0, cost = 0;
+        memcpy(&weight, &words[0], sizeof weight);
+        memcpy(&cost, &words[1], sizeof cost);
+        shares[i] = weight * part;
+        costs[i] = cost;
+    }
+}
+
+// ---- The search
+
+static double diagonal_length(const gwi_layer_kind *rules) {
+    return rules->equal_diagonals ? 1 : GWI_ROOT_TWO;
+}
+
+// A bit for each direction in which the move rule lets a step go from a cell, if it ends on ground.
+static uint8_t allowed_moves(const window *own, int32_t at) {
+    const float *here = own->shares + at;
+    const int beside = (here[-own->pitch] > 0) << GWI_NORTH | (here[1] > 0) << GWI_EAST |
+                       (here[own->pitch] > 0) << GWI_SOUTH | (here[-1] > 0) << GWI_WEST;
+    return gwi_legal_moves(own->rules->moves, (uint8_t)(beside | 0xAA));
+}
+
+// Buckets as wide as the lightest step seldom expand a cell twice. Where weights differ by more
+// than the ring could then span, the ground at the ends is a better guide.
+static double bucket_width(const window *own, const gwi_plain_map *map) {
+    const float at_ends = fminf(share_at(own, own->pair.start), share_at(own, own->pair.goal));
+    return map->heaviest <= map->lightest * (BUCKETS - 4) ? map->lightest
+                                                          : fmaxf(map->lightest, at_ends / 8);
+}
+
+// The cost between two cells over the lightest ground. A diagonal step saves on two straight ones.
+static inline double estimate(gw_point from, gw_point to, double straight, double saving) {
+    const int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
+    const double by_four = (across + down) * straight;
+    return saving > 0 ? by_four - GWI_MIN(across, down) * saving : by_four;
+}
+
+typedef enum ending { SETTLED, AT_BORDER, TOO_LONG } ending;
+
+// It takes `diagonals` as a constant, and counts the entries that it uses off own->capacity.
+static GWI_ALWAYS_INLINE ending settle(window *own, const gwi_plain_map *map, bool diagonals,
+                                       uint64_t *expansions) {
+    const float *restrict const shares = own->shares;
+    double *restrict const costs = own->costs;
+    bool *restrict const expanded = own->expanded;
+    entry *restrict const entries = own->entries;
+    const gw_point goal = own->pair.goal;
+    const gw_rect inner = own->inner;
+    const int32_t pitch = own->pitch, last = index_of(own, goal);
+    const uint32_t capacity = own->capacity;
+    const float leaving = own->rules->mean_step;
+    const double width = bucket_width(own, map), per_cost = 1 / width;
+    const double diagonal = diagonal_length(own->rules), straight = map->lightest * per_cost;
+    const double saving = diagonals ? (2 - diagonal) * straight : 0;
+    // With equal diagonals the trace chooses among ties, so they must all be settled.
+    const double slack = own->rules->equal_diagonals && diagonals ? 1 + 1e-12 : 1;
+    // The upper half is never read. It takes the entries of neighbours that do not gain.
+    uint32_t heads[2 * BUCKETS] = {0}, used = 2, taken = 1;
+    int32_t bucket = (int32_t)estimate(own->pair.start, goal, straight, saving);
+    heads[bucket % BUCKETS] = 1;
+    entries[1] = (entry){gwi_position_of(own->pair.start), 0};
+    costs[index_of(own, own->pair.start)] = 0;
+    ending end = SETTLED;
+    while (taken < used && bucket * width < costs[last] * slack) {
+        uint32_t *const head = &heads[(uint32_t)bucket % BUCKETS];
+        if (!*head) {
+            bucket++;
+            continue;
+        }
+        const entry first = entries[*head];
+        *head = first.next;
+        taken++;
+        const gw_point cell = gwi_point_of(first.position);
+        const int32_t at = index_of(own, cell);
+        if (expanded[at])
+            continue;
+        if (used >= capacity || !gwi_rect_holds(inner, cell)) {
+            end = used >= capacity ? TOO_LONG : AT_BORDER;
+            break;
+        }
+        expanded[at] = true;
+        ++*expansions;
+        const double so_far = costs[at], own_share = leaving * shares[at];
+        const double furthest = bucket + BUCKETS - 1;
+        const uint8_t allowed = diagonals ? allowed_moves(own, at) : 0;
+        // Which neighbours gain is hard to predict, so each is written, and counted in if it does.
+        GWI_UNROLL(8)
+        for (int d = 0; d < GWI_DIRECTIONS; d += diagonals ? 1 : 2) {
+            const gw_point to = gwi_step(cell, d);
+            const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
+            const double lengths[2] = {INFINITY, diagonal};
+            const double step = own_share + shares[next], known = costs[next];
+            const double cost = so_far + (d & 1 ? step * lengths[allowed >> d & 1] : step);
+            const bool gains = cost < known;
+            const double f = cost * per_cost + estimate(to, goal, straight, saving);
+            // An entry may come early, but rounding must not put it in a bucket that is past.
+            const int32_t key = GWI_MAX((int32_t)GWI_MIN(f, furthest), bucket);
+            uint32_t *const list = &heads[((uint32_t)key % BUCKETS) | (uint32_t)!gains * BUCKETS];
+            costs[next] = GWI_MIN(cost, known);
+            expanded[next] &= !gains;
+            entries[used] = (entry){gwi_position_of(to), *list};
+            *list = used;
+            used += gains;
+        }
+    }
+    own->capacity -= GWI_MIN(used, capacity);
+    return end;
+}
+
+// Of the best ways into a cell it takes the one that keeps its heading or, with equal diagonals,
+// the one that is nearest to the straight line between the ends.
+static int best_way_back(const window *own, gw_point cell, int heading) {
+    const gwi_layer_kind *rules = own->rules;
+    const gw_point start = own->pair.start, goal = own->pair.goal;
+    const uint8_t allowed = allowed_moves(own, index_of(own, cell));
+    double lowest = INFINITY;
+    int32_t least_fault = 0;
+    int best = -1;
+    for (int d = 0; d < GWI_DIRECTIONS; d += rules->moves == GW_MOVES_FOUR ? 2 : 1) {
+        const gw_point from = gwi_step(cell, d);
+        if (!(allowed >> d & 1) || share_at(own, from) == 0)
+            continue;
+        const double step =
+            (rules->mean_step ? (double)share_at(own, from) : 0) + share_at(own, cell);
+        const double cost =
+            own->costs[index_of(own, from)] + (d & 1 ? step * diagonal_length(rules) : step);
+        const int32_t fault = rules->equal_diagonals ? abs((from.x - start.x) * (goal.y - start.y) -
+                                                           (from.y - start.y) * (goal.x - start.x))
+                                                     : d != heading;
+        if (cost < lowest || (cost == lowest && fault < least_fault)) {
+            lowest = cost;
+            least_fault = fault;
+            best = d;
+        }
+    }
+    GWI_ASSERT(best >= 0 && lowest <= own->costs[index_of(own, cell)]);
+    return best;
+}
+
+static gw_status trace(const window *own, gwi_points *waypoints) {
+    const size_t first = waypoints->count;
+    gw_point cell = own->pair.goal;
+    for (int heading = -1, way = 0; way >= 0; heading = way) {
+        way = gwi_same_point(cell, own->pair.start) ? -2 : best_way_back(own, cell, heading);
+        if (way != heading)
+            GWI_TRY(
+                gwi_points_add(waypoints, (gw_point){own->rect.x + cell.x, own->rect.y + cell.y}));
+        cell = way >= 0 ? gwi_step(cell, way) : cell;
+    }
+    gwi_reverse_points(waypoints, first);
+    return GW_OK;
+}
+
+// ---- Choosing windows
+
+// How many entries may be queued in all, before a map would have been the quicker.
+static uint32_t most_entries(const gwi_plain_map *map, const gwi_layer_kind *rules) {
+    const uint32_t cells = (uint32_t)GWI_MIN(cells_of(rect_of(map)), 16 * MOST_WINDOW_CELLS);
+    if (rules->moves == GW_MOVES_FOUR)
+        return cells <= SMALL_MAP_CELLS ? 8 * cells : SMALL_MAP_CELLS / 2 + cells / 8;
+    return 512 + cells / 16;
+}
+
+static int32_t distance_of(gw_pair pair) {
+    return GWI_MAX(abs(pair.goal.x - pair.start.x), abs(pair.goal.y - pair.start.y));
+}
+
+bool gwi_may_be_short(const gwi_plain_map *map, const gwi_layer_kind *rules, gw_pair pair) {
+    if (gwi_is_hex(rules->moves) || rules->table || rules->wrap || rules->agent_size > 1 ||
+        !gwi_rect_holds(rect_of(map), pair.start) || !gwi_rect_holds(rect_of(map), pair.goal))
+        return false;
+    const uint32_t distance = (uint32_t)distance_of(pair);
+    return (rules->moves == GW_MOVES_FOUR && cells_of(rect_of(map)) <= SMALL_MAP_CELLS) ||
+           2 * distance * distance <= most_entries(map, rules);
+}
+
+// Puts the window round the ends, with a margin. Returns false if it would be too large.
+static bool place(window *own, const gwi_plain_map *map, gw_pair pair, int32_t margin) {
+    const gw_rect whole = rect_of(map);
+    const gw_rect ends = {GWI_MIN(pair.start.x, pair.goal.x), GWI_MIN(pair.start.y, pair.goal.y),
+                          abs(pair.goal.x - pair.start.x) + 1, abs(pair.goal.y - pair.start.y) + 1};
+    gw_rect rect = gwi_rect_grow(ends, margin, margin, whole);
+    if (3 * cells_of(rect) > cells_of(whole) && cells_of(whole) <= SMALL_MAP_CELLS)
+        rect = whole;
+    const int32_t left = rect.x > 0, right = rect.x + rect.width < map->width;
+    const int32_t top = rect.y > 0, bottom = rect.y + rect.height < map->height;
+    own->rect = rect;
+    own->inner = (gw_rect){left, top, rect.width - left - right, rect.height - top - bottom};
+    own->pair = (gw_pair){{pair.start.x - rect.x, pair.start.y - rect.y},
+                          {pair.goal.x - rect.x, pair.goal.y - rect.y}};
+    own->pitch = rect.width + 1;
+    return cells_of(rect) <= MOST_WINDOW_CELLS;
+}
+
+static gw_status search_window(window *own, const gwi_plain_map *map, gwi_answer *answer,
+                               ending *end) {
+    load(own, map);
+    *end = TOO_LONG;
+    if (share_at(own, own->pair.start) == 0 || share_at(own, own->pair.goal) == 0)
+        return GW_OK;
+    uint64_t expansions = 0;
+    *end = own->rules->moves == GW_MOVES_FOUR ? settle(own, map, false, &expansions)
+                                              : settle(own, map, true, &expansions);
+    answer->report->expanded += expansions;
+    answer->report->steps += expansions;
+    if (*end != SETTLED)
+        return GW_OK;
+    answer->cost = own->costs[index_of(own, own->pair.goal)];
+    answer->outcome = isfinite(answer->cost) ? GW_FOUND : GW_NO_PATH;
+    return answer->outcome == GW_FOUND && answer->waypoints ? trace(own, answer->waypoints) : GW_OK;
+}
+
+gw_status gwi_find_short_path(gw_engine *engine, const gwi_plain_map *map,
+                              const gwi_layer_kind *rules, gw_pair pair, gwi_answer *answer,
+                              bool *done) {
+    GWI_ASSERT(map->lightest > 0 && gwi_may_be_short(map, rules, pair));
+    window own = {rules, .capacity = most_entries(map, rules)};
+    // On ground of one weight, the estimate keeps the search between its ends.
+    int32_t margin = 4 + (map->lightest < map->heaviest ? 5 * distance_of(pair) / 4 : 0);
+    ending end = AT_BORDER;
+    for (; end == AT_BORDER && place(&own, map, pair, margin); margin *= 3) {
+        gwi_workspace *block = gwi_workspace_of_size(engine, destroy, lay_out(&own, NULL));
+        if (!block)
+            return GW_OUT_OF_MEMORY;
+        *block = (gwi_workspace){destroy, NULL};
+        lay_out(&own, (char *)block);
+        const gw_status status = search_window(&own, map, answer, &end);
+        gwi_workspace_keep(engine, block);
+        GWI_TRY(status);
+    }
+    *done = end == SETTLED;
+    return GW_OK;
+}
