@@ -30,7 +30,7 @@ public sealed unsafe partial class Map : IDisposable
     [NativeName("GW_NO_REGION")]
     public const int NoRegion = -1;
 
-    private static readonly Action<IntPtr> Free = gw_map_destroy;
+    private static readonly Action<IntPtr> Destroy = gw_map_destroy;
 
     /// <summary>
     /// Makes a map from a byte for each cell, row by row. Null makes an open one.
@@ -45,7 +45,7 @@ public sealed unsafe partial class Map : IDisposable
     internal Map(PathEngine engine, IntPtr map)
     {
         Engine = engine;
-        Handle = new NativeHandle(Free, map);
+        Handle = new NativeHandle(Destroy, map);
         (Width, Height) = (gw_map_width(Handle), gw_map_height(Handle));
         IsReal = gw_map_is_real(Handle) != 0;
     }
