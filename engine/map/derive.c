@@ -183,7 +183,7 @@ static inline uint8_t bits_pointing_at(const uint8_t *bits, ptrdiff_t pitch) {
     uint8_t back = 0;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++)
-        back |= bits[gwi_dy(d) * pitch + gwi_dx(d)] & (uint8_t)(1 << (d ^ 4));
+        back |= (uint8_t)(bits[gwi_dy(d) * pitch + gwi_dx(d)] & 1 << (d ^ 4));
     return (uint8_t)(back << 4 | back >> 4);
 }
 
