@@ -419,9 +419,10 @@ static void count_cells(const gwi_layer *layer, gwi_census *census, weight_tally
                         gw_point first, int32_t count, int32_t sign) {
     const ptrdiff_t at = gwi_layer_offset(layer, first);
     count_row(census, tally, layer->cells + at, count, sign);
-    // A sample will do. Rectangles start on whole tiles, so it is the same one each time.
+    // A sample will do, if it is the same one each time.
     enum { SAMPLE = GWI_SMALL_TILE };
-    for (int32_t x = 5 * first.y % SAMPLE; layer->steps.weights && x < count; x += SAMPLE) {
+    for (int32_t x = (5 * first.y - first.x) & (SAMPLE - 1); layer->steps.weights && x < count;
+         x += SAMPLE) {
         int32_t bits = 0;
         memcpy(&bits, &layer->steps.weights[at + x], sizeof bits);
         const int64_t counted = layer->steps.weights[at + x] > GW_FREE ? sign : 0;

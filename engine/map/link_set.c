@@ -14,7 +14,7 @@ enum { COMPARING, LISTING_OWN, LISTING_WRAPS, SUMMING, SORTING, DONE = SORTING +
 enum { PLACES = GWI_SMALL_TILE * GWI_SMALL_TILE * (GW_LINK_DIRECTION + 1) };
 
 // One item of any stage takes about as long as deriving this many cells.
-enum { CELLS_PER_ITEM = 16 };
+enum { CELLS_PER_ITEM = 64 };
 
 gwi_link_set *gwi_link_set_retain(gwi_link_set *set) {
     if (set)

@@ -10,10 +10,14 @@
 enum {
     TILE = GWI_SMALL_TILE,
     // A piece's side in units. Its window is one unit larger, which then adds little.
-    UNITS_PER_PIECE = 4
+    UNITS_PER_PIECE = 4,
+    // Up to this many marks of up to this many cells are derived as they are, and not by whole
+    // tiles.
+    MOST_SPOTS = 128,
+    LARGEST_SPOT = 64
 };
 
-// Cells that one thread derives at once. No two pieces overlap.
+// Cells that one thread derives at once. Only spots may overlap, so threads do not share those.
 typedef struct piece {
     gw_rect rect;
     bool done;
@@ -27,6 +31,8 @@ struct gwi_patch {
     bool cut;
     piece *pieces;
     size_t piece_count, next_piece;
+    gw_rect spots[MOST_SPOTS];
+    size_t spot_count; // It is past the most once some mark is no spot.
     gwi_rects changed; // Closer than the tiles, since an index's repair costs by the cell.
     gwi_tile_changes tiles;
     gwi_relinking links;
@@ -77,6 +83,10 @@ static void mark(gwi_patch *patch, gw_rect cells, cause why) {
     for (size_t i = 0, count = surroundings(patch->job.layer, cells, rects); i < count; i++) {
         gwi_add_tiles(patch->dirty, rects[i]);
         note_change(patch, rects[i], why);
+        if (rects[i].width * rects[i].height > LARGEST_SPOT || patch->spot_count >= MOST_SPOTS)
+            patch->spot_count = MOST_SPOTS + 1;
+        else
+            patch->spots[patch->spot_count++] = rects[i];
         patch->links.differs |= is_on_wrap(patch->job.layer, rects[i]);
     }
     patch->tiles.edited_cells += why == EDITED ? (size_t)cells.width * (size_t)cells.height : 0;
@@ -169,8 +179,11 @@ static gw_status cut_into_pieces(gwi_patch *patch, size_t cells) {
     const int32_t span = gwi_small_tiles(GWI_MIN(UNITS_PER_PIECE * size, fitting));
     const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / 2 / TILE / span, span * TILE);
     const int32_t down = gwi_small_tiles(layer->ground.y + layer->ground.height);
+    const bool by_spots = patch->spot_count <= MOST_SPOTS;
     patch->piece_count = 0;
-    for (int32_t top = layer->ground.y / TILE; top < down; top += span) {
+    for (size_t i = 0; by_spots && i < patch->spot_count; i++)
+        GWI_TRY(add_piece(patch, patch->spots[i]));
+    for (int32_t top = layer->ground.y / TILE; top < down && !by_spots; top += span) {
         gw_rect rect = {0, top * TILE, 0, span * TILE};
         for (int32_t word = 0; word < dirty.pitch; word++) {
             uint64_t bits = 0;
@@ -214,7 +227,8 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
         const int32_t size = patch->job.layer->kind.agent_size - 1;
         work += (size_t)(rect.width + size) * (size_t)(rect.height + size);
     }
-    const bool shared = work >= GWI_CELLS_WORTH_SHARING && cells >= GWI_CELLS_WORTH_SHARING;
+    const bool shared = patch->spot_count > MOST_SPOTS && work >= GWI_CELLS_WORTH_SHARING &&
+                        cells >= GWI_CELLS_WORTH_SHARING;
     if (shared && engine->device) // An upload is likely to follow.
         gwi_pool_stand_by(engine->pool);
     GWI_TRY(gwi_parallel_if(engine, shared, count, derive_piece, patch));
@@ -253,6 +267,7 @@ gw_status gwi_patch_begin(gwi_layer *layer, gwi_snapshot before, gwi_snapshot af
     } else {
         gwi_add_tiles(made->dirty, layer->ground);
         gwi_rects_add(&made->changed, layer->ground);
+        made->spot_count = MOST_SPOTS + 1;
         made->compared = gwi_band_count(after.weights);
     }
     *patch = made;
