@@ -1,6 +1,7 @@
 #include "invocation.h"
 
 #include "common/output.h"
+#include "common/palette.h"
 #include "common/places.h"
 
 #include <assert.h>
@@ -194,7 +195,7 @@ double heaviest_weight(const gw_grid *grid) {
         const float weight = grid->real_weights ? grid->real_weights[i] : grid->weights[i];
         heaviest = weight > heaviest ? weight : heaviest;
     }
-    return heaviest;
+    return shown_weight(heaviest);
 }
 
 int read_edges(const invocation *asked, gw_edge **edges, size_t *count) {

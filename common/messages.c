@@ -26,6 +26,7 @@ void begin_program(const char *name) {
         "GW_IMAGE_LEGEND", "--legend",
         "GW_LOAD_INVERT", "--invert",
         "GW_LOAD_CROP", "--crop",
+        "GW_LOAD_FREE_ZERO", "--zero free",
         "gw_load_options.symbols", "--legend",
         NULL};
     // clang-format on

@@ -8,7 +8,7 @@ void weigh_bytes(const gw_query *query, float weights[UINT8_MAX + 1]) {
     for (int byte = 0; byte <= UINT8_MAX; byte++)
         weights[byte] = (float)byte;
     for (size_t i = 0; i < query->cost_count; i++)
-        weights[query->costs[i].byte] = query->costs[i].weight;
+        weights[query->costs[i].byte] = isinf(query->costs[i].weight) ? 0 : query->costs[i].weight;
 }
 
 uint8_t shade_of(double weight, double unit) {

@@ -21,6 +21,11 @@ enum {
 // What each byte weighs under the query's cost table. A wall is 0.
 void weigh_bytes(const gw_query *query, float weights[UINT8_MAX + 1]);
 
+// A weight as the user writes it.
+static inline double shown_weight(double weight) {
+    return weight > GW_FREE ? weight : 0;
+}
+
 // The byte that shows a weight, where a byte of 1 stands for `unit`. Only a wall is 0.
 uint8_t shade_of(double weight, double unit);
 

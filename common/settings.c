@@ -15,6 +15,7 @@ enum {
     LEGEND,
     INVERT,
     CROP,
+    ZERO,
     DEVICE,
     THREADS,
     MULTIPROCESSORS,
@@ -84,6 +85,22 @@ static int set_legend(settings *chosen, const char *option, const char *value) {
     return EXIT_OK;
 }
 
+// Either of --zero and --costs may come first, so both call this.
+static void free_zero_costs(settings *chosen) {
+    for (size_t i = 0; chosen->load.flags & GW_LOAD_FREE_ZERO && i < chosen->query.cost_count; i++)
+        if (chosen->costs[i].weight == 0)
+            chosen->costs[i].weight = GW_FREE;
+}
+
+static int set_zero(settings *chosen, const char *value) {
+    if (is_word(value, "free"))
+        chosen->load.flags |= GW_LOAD_FREE_ZERO;
+    else if (!is_word(value, "wall") || chosen->load.flags & GW_LOAD_FREE_ZERO)
+        return fail(EXIT_BAD_INPUT, "--zero takes either wall or free, not '%s'", value);
+    free_zero_costs(chosen);
+    return EXIT_OK;
+}
+
 static int apply_image_option(void *target, const option_spec *spec, const char *value) {
     settings *chosen = target;
     gw_load_options *load = &chosen->load;
@@ -96,6 +113,8 @@ static int apply_image_option(void *target, const option_spec *spec, const char 
         return parse_int32(spec->name, value, 1, UINT8_MAX, &load->max_weight);
     case LEGEND:
         return set_legend(chosen, spec->name, value);
+    case ZERO:
+        return set_zero(chosen, value);
     default:
         load->flags |= spec->key == INVERT ? GW_LOAD_INVERT : GW_LOAD_CROP;
         return EXIT_OK;
@@ -214,7 +233,9 @@ static int apply_query_option(void *target, const option_spec *spec, const char 
         return add_edge_file(chosen, GW_EDGE_THIN_WALL, spec, value);
     case COSTS:
         query->costs = chosen->costs;
-        return parse_costs(spec->name, value, chosen->costs, &query->cost_count);
+        TRY(parse_costs(spec->name, value, chosen->costs, &query->cost_count));
+        free_zero_costs(chosen);
+        return EXIT_OK;
     case WRAP:
         return parse_wrap(spec->name, value, &query->wrap);
     case WITHIN:
@@ -238,6 +259,8 @@ option_group image_options(settings *chosen) {
          "'#09785d=2,#0952c6=wall'; for a text map, it gives weights to characters, tiles, ranges, "
          "empty cells or all the rest, as in 'x=3,17=1.5,20-29=2,=1,*=wall'"},
         {"invert", INVERT, NULL, "swap light and dark, or make a grid's 0 the floor"},
+        {"zero", ZERO, "WHAT",
+         "a weight of 0 in a grid, --legend or --costs is a wall (the default) or free"},
         {"crop", CROP, NULL, "trim the open margin round the outermost walls"},
         {0}};
     return (option_group){"Reading maps", specs, apply_image_option, chosen};

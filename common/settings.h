@@ -47,7 +47,7 @@ void init_settings(settings *chosen);
 void free_settings(settings *chosen);
 
 // Groups for a command_line. One that is marked + has no title, and is listed after another.
-option_group image_options(settings *chosen);    // --threshold --weights --legend --invert --crop
+option_group image_options(settings *chosen);    // --threshold --weights --legend and the like
 option_group engine_options(settings *chosen);   // --device --threads
 option_group rule_options(settings *chosen);     // --moves --agent-size
 option_group model_options(settings *chosen);    // + --costs --wrap --links --avoid and the like

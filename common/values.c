@@ -40,11 +40,13 @@ static bool take_number(const char **text, double *value) {
     return length > 0 && is_decimal && isfinite(*value);
 }
 
-// A number from 0 up, or a word for a wall, which gives 0.
+// A number from 0 up, or a word for a wall, which gives infinity.
 static bool take_weight(const char **text, float *weight) {
+    *weight = INFINITY;
+    if (take_word(text, "wall") || take_word(text, "inf"))
+        return true;
     double number = 0;
-    const bool read =
-        take_word(text, "wall") || take_word(text, "inf") || take_number(text, &number);
+    const bool read = take_number(text, &number);
     *weight = (float)fmin(number, FLT_MAX);
     return read && (number == 0 || (number >= FLT_MIN && number <= FLT_MAX));
 }
@@ -184,8 +186,8 @@ static int add_legend_entry(const char *option, const char **text, legend *entri
     uint32_t rgb = 0;
     const bool read = take_key(text, key) && take_weight(text, &weight) && take_entry_end(text);
     const char *digits = key;
-    const bool is_colour = take_colour(&digits, &rgb) && at_end(digits) && weight <= UINT8_MAX &&
-                           weight == floorf(weight);
+    const bool is_colour = take_colour(&digits, &rgb) && at_end(digits) &&
+                           (isinf(weight) || (weight <= UINT8_MAX && weight == floorf(weight)));
     const bool is_symbol = key[0] != '#' || !key[1];
     if (!read || (!is_colour && !is_symbol))
         return fail(EXIT_BAD_INPUT,
@@ -198,7 +200,8 @@ static int add_legend_entry(const char *option, const char **text, legend *entri
                     option, MAX_LEGEND_COLOURS, MAX_SYMBOLS);
     entries->only_colours &= is_colour && entries->colour_count < MAX_LEGEND_COLOURS;
     if (entries->only_colours)
-        entries->colours[entries->colour_count++] = (gw_legend_entry){rgb, (uint32_t)weight};
+        entries->colours[entries->colour_count++] =
+            (gw_legend_entry){rgb, isinf(weight) ? UINT32_MAX : (uint32_t)weight};
     if (is_symbol) {
         const char *kept = memcpy(entries->texts[entries->symbol_count], key, sizeof key);
         entries->symbols[entries->symbol_count++] = (gw_symbol){kept, weight};

@@ -19,7 +19,7 @@ static gw_status check_legend(const gw_load_options *options) {
         return gwi_fail(GW_BAD_ARGUMENT, "a legend must list 1 to %d colours", MOST_LEGEND_ENTRIES);
     for (size_t i = 0; i < options->legend_count; i++) {
         const gw_legend_entry entry = options->legend[i];
-        if (entry.rgb > 0xFFFFFF || entry.weight > UINT8_MAX)
+        if (entry.rgb > 0xFFFFFF || (entry.weight > UINT8_MAX && entry.weight != UINT32_MAX))
             return gwi_fail(GW_BAD_ARGUMENT,
                             "the legend has #%06x=%u: colours end at #ffffff, and weights at 255",
                             entry.rgb, entry.weight);
@@ -39,7 +39,7 @@ static gw_status check_range(const char *name, int32_t value, int32_t least) {
 
 static gw_status read_options(gw_load_options *options, const gw_load_options *given) {
     GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_load_options"));
-    if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP))
+    if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP | GW_LOAD_FREE_ZERO))
         return gwi_fail(GW_BAD_ARGUMENT, "unknown load flags 0x%x", options->flags);
     GWI_TRY(gwi_check_symbols(options));
     if (options->flags & GW_LOAD_INVERT &&

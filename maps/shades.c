@@ -274,7 +274,7 @@ static void weigh_greys(gwi_grid *grid, const gwi_image *image, const gw_load_op
 }
 
 // Ties go to the first listed.
-static uint8_t weigh_colour(const gw_load_options *options, gwi_colour colour) {
+static uint32_t weigh_colour(const gw_load_options *options, gwi_colour colour) {
     uint32_t weight = 0;
     int nearest = INT32_MAX;
     for (size_t i = 0; i < options->legend_count; i++) {
@@ -288,19 +288,25 @@ static uint8_t weigh_colour(const gw_load_options *options, gwi_colour colour) {
             weight = options->legend[i].weight;
         }
     }
-    return (uint8_t)weight;
+    return weight;
 }
 
-static void weigh_colours(gwi_grid *grid, const gwi_image *image, const gw_load_options *options) {
-    uint32_t last = UINT32_MAX;
-    uint8_t weight = 0;
+static gw_status weigh_colours(gwi_grid *grid, const gwi_image *image,
+                               const gw_load_options *options) {
+    for (size_t i = 0; i < options->legend_count && !grid->real_weights; i++)
+        if (options->flags & GW_LOAD_FREE_ZERO && options->legend[i].weight == 0)
+            GWI_TRY(gwi_grid_allocate_real(grid));
+    uint32_t last = UINT32_MAX, weight = 0;
     for (size_t i = 0; i < gwi_image_pixels(image); i++) {
         const uint32_t rgb = gwi_image_rgb(image, i);
         if (rgb != last)
             weight = weigh_colour(options, gwi_colour_of(rgb));
         last = rgb;
-        grid->weights[i] = weight;
+        grid->weights[i] = weight > UINT8_MAX ? 0 : (uint8_t)weight;
+        if (grid->real_weights)
+            grid->real_weights[i] = weight ? grid->weights[i] : GW_FREE;
     }
+    return gwi_grid_settle_weights(grid);
 }
 
 // Whether 8 bits would lose some of what the samples hold.
@@ -388,7 +394,7 @@ gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_op
     const gw_load_options settled = settle_mode(grid, *options, image);
     const bool deep = is_deep(image, channels);
     if (settled.mode == GW_IMAGE_LEGEND)
-        weigh_colours(grid, image, &settled);
+        GWI_TRY(weigh_colours(grid, image, &settled));
     else if (deep)
         GWI_TRY(weigh_deep_greys(grid, image, channels, &settled));
     else
@@ -397,6 +403,10 @@ gw_status gwi_grid_from_image(gwi_grid *grid, gwi_image *image, const gw_load_op
         gwi_grid_warn(
             grid,
             "GW_IMAGE_LEGEND sees only the high 8 bits of each sample, and this image has more");
+    if (options->flags & GW_LOAD_FREE_ZERO && settled.mode != GW_IMAGE_LEGEND &&
+        !image->stored_weight)
+        gwi_grid_warn(grid, "black stays a wall under GW_LOAD_FREE_ZERO: in an image, only a "
+                            "colour that GW_IMAGE_LEGEND gives the weight 0 is free");
     hint_at_extremes(grid, image, options->mode);
 
     // We save only greys, so dots in a saved map were added on purpose.

@@ -72,12 +72,12 @@ bool gwi_lists_character(const gwi_symbols *symbols, char character) {
 static float usual_weight(const gwi_symbols *symbols, char character) {
     float weight = -1;
     if (gwi_is_digit(character) && !symbols->is_movingai)
-        weight = (float)(character - '0');
+        weight = character == '0' ? symbols->zero : (float)(character - '0');
     else if (character && strchr(".GSE", character))
         weight = 1;
     else if (character && strchr(symbols->is_movingai ? "@OTW" : "@OTW#", character))
         weight = 0;
-    return weight >= 0 && symbols->is_inverted ? (float)(weight == 0) : weight;
+    return weight >= 0 && symbols->is_inverted ? (float)(weight < 1) : weight;
 }
 
 static void weigh_all_characters(gwi_symbols *symbols) {
@@ -91,9 +91,10 @@ static void weigh_all_characters(gwi_symbols *symbols) {
     }
 }
 
-static gwi_symbol read_symbol(gw_symbol given) {
+static gwi_symbol read_symbol(gw_symbol given, float zero) {
     const gwi_text text = gwi_text_of(given.text);
-    gwi_symbol symbol = {text, GWI_NUMBER, 0, 0, isinf(given.weight) ? 0 : given.weight};
+    const float weight = given.weight > 0 ? given.weight : zero;
+    gwi_symbol symbol = {text, GWI_NUMBER, 0, 0, isinf(weight) ? 0 : weight};
     if (gwi_parse_number(text, &symbol.low)) {
         symbol.high = symbol.low;
         return symbol;
@@ -117,11 +118,12 @@ gw_status gwi_symbols_create(const gwi_grid *grid, const gw_load_options *option
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gwi_symbols){.others = -1,
+                          .zero = options->flags & GW_LOAD_FREE_ZERO ? GW_FREE : 0,
                           .is_movingai = is_movingai,
                           .is_inverted = !is_movingai && options->flags & GW_LOAD_INVERT,
                           .count = count};
     for (size_t i = 0; i < count; i++) {
-        const gwi_symbol symbol = made->items[i] = read_symbol(options->symbols[i]);
+        const gwi_symbol symbol = made->items[i] = read_symbol(options->symbols[i], made->zero);
         if (symbol.kind == GWI_RANGE && symbol.low > symbol.high)
             return gwi_fail(GW_BAD_ARGUMENT, "the legend's range %s must run from low to high",
                             symbol.text.start);
@@ -231,10 +233,11 @@ static gw_status weigh_unlisted(gwi_cells *cells, size_t x, gwi_text cell, doubl
     if (cells->symbols->count && !cells->has_unlisted)
         gwi_grid_warn(cells->grid,
                       "numbers that " GWI_SYMBOLS_OPTION
-                      " leaves out weigh themselves, and 0 is a wall: the first is %.*s, at %zu,%d",
-                      GWI_QUOTE(cell), x, cells->grid->view.height);
+                      " leaves out weigh themselves, and 0 is %s: the first is %.*s, at %zu,%d",
+                      cells->symbols->zero > 0 ? "free" : "a wall", GWI_QUOTE(cell), x,
+                      cells->grid->view.height);
     cells->has_unlisted = true;
-    *weight = fabsf((float)number);
+    *weight = number > 0 ? (float)number : cells->symbols->zero;
     return GW_OK;
 }
 

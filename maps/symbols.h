@@ -19,6 +19,7 @@ typedef struct gwi_symbol {
 typedef struct gwi_symbols {
     float characters[256]; // Those of one byte, with the usual ones.
     float others;          // Of all that is not listed.
+    float zero;            // What a weight of 0 stands for: a wall, or GW_FREE.
     bool is_movingai, is_inverted;
     bool lists_characters; // Some symbol is a single character.
     size_t count, range_count;

@@ -468,8 +468,8 @@ static gw_status read_grid(reader *read, gwi_source *source, gwi_lines **lines) 
                                : read_rows(read, *lines);
     GWI_TRY(gwi_lines_locate_error(*lines, status));
     GWI_TRY(check_whole(read));
-    if (read->cells.has_unlisted && !read->symbols->count && gwi_looks_inside_out(read->grid) &&
-        has_one_weight(read->grid))
+    if (read->cells.has_unlisted && !read->symbols->count && read->symbols->zero == 0 &&
+        gwi_looks_inside_out(read->grid) && has_one_weight(read->grid))
         gwi_grid_warn(read->grid, "the map looks inside out, with a floor of 0: 0 "
                                   "is read as wall, and GW_LOAD_INVERT swaps them");
     return GW_OK;
@@ -504,16 +504,22 @@ static bool begins_by_counting(const gw_grid *grid) {
 }
 
 void gwi_write_csv(FILE *stream, const gw_grid *grid) {
+    // Beside free cells, walls are written in a way that GW_LOAD_FREE_ZERO leaves alone.
+    bool has_free = false;
+    for (size_t i = 0; grid->real_weights && i < (size_t)grid->width * (size_t)grid->height; i++)
+        has_free |= grid->real_weights[i] == GW_FREE;
     size_t cell = 0;
     for (int32_t y = 0; y < grid->height && !ferror(stream); y++) {
         for (int32_t x = 0; x < grid->width; x++, cell++) {
             if (x)
                 (void)fputc(',', stream);
-            if (grid->real_weights)
+            if (has_free && !grid->weights[cell])
+                (void)fputs("inf", stream);
+            else if (grid->real_weights)
                 (void)fputs(gwi_decimal_of(grid->real_weights[cell]).text, stream);
             else
                 (void)fprintf(stream, "%d", grid->weights[cell]);
-            if (cell == 0 && begins_by_counting(grid))
+            if (cell == 0 && (grid->weights[0] || !has_free) && begins_by_counting(grid))
                 (void)fputs(".0", stream);
         }
         // Without a comma, a single column could pass for rows of digits.

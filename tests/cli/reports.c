@@ -71,6 +71,38 @@ static const example reports[] = {
     {REPORTS "batch four.map four.scen --moves four 2>&1 | grep -c gridwave:", 0, "1\n"},
 };
 
+// The way from 0,0 to 3,0 crosses two free cells, and the wall under them leaves no other.
+#define FREE_GRID "printf '5,0,0,7\\n9,inf,nan,9\\n' >t.csv; "
+#define CROSS " --from 0,0 --to 3,0 --moves four"
+#define REOPEN(name, flags)                                                                        \
+    FREE_GRID "gridwave convert t.csv --zero free -o " name " && gridwave path " name flags        \
+              " --from 0,1 --to 3,1 --moves four"
+
+static const example wide_ranges[] = {
+    {REPORTS "path free-channel.csv --from 0,0 --to 8,8 --moves all --mean-step --zero free", 0,
+     "cost 700.000000"},
+    {REPORTS "path barrier.csv --from 0,0 --to 0,6 --moves all --mean-step", 0, "cost 14.485281"},
+    {FREE_GRID "gridwave path t.csv --zero free" CROSS, 0, "cost 7.000000"},
+    {FREE_GRID "gridwave path t.csv --zero wall" CROSS, 1, "no-path"},
+    {REOPEN("s.png", ""), 0, "cost 21.000000"},
+    {REOPEN("s.csv", ""), 0, "cost 21.000000"},
+    {REOPEN("s.csv", " --zero free"), 0, "cost 21.000000"},
+    {FREE_GRID "gridwave convert t.csv --zero free -o s.map", 2, "cannot hold real weights"},
+    {"echo .0=7# >t.txt; gridwave convert t.txt --legend ==0,7=wall --zero free -o s.csv; cat "
+     "s.csv",
+     0, "1,1e-36,1e-36,inf,inf\n"},
+    {"echo 5,2,2,7 >t.csv; gridwave path t.csv --costs 2=0 --zero free" CROSS, 0, "cost 7.000000"},
+    {"echo 5,2,2,7 >t.csv; gridwave path t.csv --zero free --costs 2=wall" CROSS, 1, "no-path"},
+    {"echo P2 3 1 255 255 128 0 >t.pgm; gridwave convert t.pgm --zero free --legend "
+     "'#fff=2,#888=0,#000=wall' -o s.csv; cat s.csv",
+     0, "2,1e-36,inf\n"},
+    {"gridwave info room.ppm --zero free 2>&1", 0, "black stays a wall under --zero free"},
+    {"echo 0.5,1e9 >t.csv; gridwave convert t.csv -o s.png; gridwave convert s.png -o s.csv; cat "
+     "s.csv",
+     0, "0.5,1e+09\n"},
+    {"gridwave info open:4 --zero nothing", 2, "--zero takes either wall or free"},
+};
+
 // Four cells by two, half a metre across, with greys from free to occupied in the top row.
 #define ROBOT(lines)                                                                               \
     "mkdir m; echo P2 4 2 255 254 205 128 0 254 254 254 254 >'m/a b.pgm'; printf '" lines          \
@@ -112,6 +144,11 @@ START_TEST(reported_files_are_mended) {
 }
 END_TEST
 
+START_TEST(free_cells_and_wide_ranges_load_and_save) {
+    check_example(&wide_ranges[_i]);
+}
+END_TEST
+
 START_TEST(robot_maps_are_read_as_their_yaml_says) {
     check_example(&robots[_i]);
 }
@@ -120,5 +157,6 @@ END_TEST
 void add_report_tests(Suite *suite) {
     TCase *tests = add_case(suite, "reports");
     tcase_add_loop_test(tests, reported_files_are_mended, 0, COUNT_OF(reports));
+    tcase_add_loop_test(tests, free_cells_and_wide_ranges_load_and_save, 0, COUNT_OF(wide_ranges));
     tcase_add_loop_test(tests, robot_maps_are_read_as_their_yaml_says, 0, COUNT_OF(robots));
 }

@@ -138,10 +138,10 @@ void draw_cell_tip(const canvas *surface, const viewer *app) {
     if (weight == 0)
         snprintf(text, sizeof text, "%s  ·  wall", point.text);
     else if (isfinite(cost))
-        snprintf(text, sizeof text, "%s  ·  weight %g  ·  cost %s", point.text, weight,
-                 number_phrase(cost, 2).text);
+        snprintf(text, sizeof text, "%s  ·  weight %g  ·  cost %s", point.text,
+                 shown_weight(weight), number_phrase(cost, 2).text);
     else
-        snprintf(text, sizeof text, "%s  ·  weight %g%s", point.text, weight,
+        snprintf(text, sizeof text, "%s  ·  weight %g%s", point.text, shown_weight(weight),
                  isinf(cost) ? "  ·  not reached" : "");
     const edge_set *edges = &app->doc.edges;
     for (const gw_edge *edge = edges->items; edge < edges->items + edges->count; edge++)

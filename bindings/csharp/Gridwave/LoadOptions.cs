@@ -37,13 +37,22 @@ public sealed unsafe class LoadOptions
     /// <summary>Whether to trim the open margin round the outermost walls.</summary>
     public bool Crop { get; set; }
 
+    /// <summary>
+    /// Whether a weight of 0, in a grid or in <see cref="Symbols"/>, costs nothing. A colour of
+    /// weight 0 stays a wall.
+    /// </summary>
+    public bool FreeZero { get; set; }
+
     /// <summary>Its lists last until the thread's next call.</summary>
     internal static gw_load_options ToNative(LoadOptions? options)
     {
         options ??= new LoadOptions();
         var legend = new List<gw_legend_entry>();
         foreach (KeyValuePair<int, byte> entry in options.Legend)
-            legend.Add(new gw_legend_entry { rgb = (uint)entry.Key, weight = entry.Value });
+        {
+            uint weight = entry.Value == 0 ? uint.MaxValue : entry.Value;
+            legend.Add(new gw_legend_entry { rgb = (uint)entry.Key, weight = weight });
+        }
         var native = new gw_load_options
         {
             size = (nuint)sizeof(gw_load_options),
@@ -51,7 +60,8 @@ public sealed unsafe class LoadOptions
             threshold = options.Threshold ?? (options.Mode == ImageMode.Threshold ? 128 : 0),
             max_weight = options.MaxWeight,
             flags = (options.Invert ? gw_load_flags.Invert : 0)
-                | (options.Crop ? gw_load_flags.Crop : 0),
+                | (options.Crop ? gw_load_flags.Crop : 0)
+                | (options.FreeZero ? gw_load_flags.FreeZero : 0),
         };
         native.legend = Scratch.CopyAny(Slot.Legend, legend, out native.legend_count);
         native.symbols = CopySymbols(options.Symbols, out native.symbol_count);

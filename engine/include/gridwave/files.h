@@ -15,7 +15,7 @@ extern "C" {
 
 typedef struct gw_legend_entry {
     uint32_t rgb;    // 0xRRGGBB.
-    uint32_t weight; // 0 is a wall.
+    uint32_t weight; // Up to 255. 0 and UINT32_MAX are walls.
 } gw_legend_entry;
 
 typedef enum gw_image_mode {
@@ -38,7 +38,9 @@ typedef struct gw_symbol {
 
 typedef enum gw_load_flags {
     GW_LOAD_INVERT = 1 << 0, // Swap light and dark, or a grid's walls and floor. Not with a legend.
-    GW_LOAD_CROP = 1 << 1    // Trim the open margin round the outermost walls.
+    GW_LOAD_CROP = 1 << 1,   // Trim the open margin round the outermost walls.
+    // A weight of 0, in a grid or a legend, becomes GW_FREE. Other ways to write a wall stay walls.
+    GW_LOAD_FREE_ZERO = 1 << 2
 } gw_load_flags;
 
 typedef struct gw_load_options {

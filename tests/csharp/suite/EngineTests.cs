@@ -102,6 +102,9 @@ internal static class EngineTests
         using MapFile text = MapFile.Decode(Encoding.UTF8.GetBytes("1,mud,ö\n1,1,1\n"), options);
         using Map map = text.ToMap(Engine);
         Equal((2.5f, 0f, 2.5f), (text.RealWeights[1], text.RealWeights[2], map[1, 0]));
+        using MapFile free =
+            MapFile.Decode(Encoding.UTF8.GetBytes("0,inf"), new() { FreeZero = true });
+        Equal((1e-36f, 0f), (free.RealWeights[0], free.RealWeights[1]));
         var link = new Edge(new(0, 0), new(2, 1), EdgeKind.Link, 0.5f);
         map.AddEdges([link]);
         string image = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName() + ".png");

@@ -109,6 +109,7 @@ internal enum gw_load_flags
 {
     Invert = 1 << 0,
     Crop = 1 << 1,
+    FreeZero = 1 << 2,
 }
 
 internal unsafe struct gw_grid
