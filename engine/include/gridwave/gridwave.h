@@ -435,7 +435,8 @@ typedef enum gw_edge_kind {
 typedef struct gw_edge {
     gw_point from, to;
     gw_edge_kind kind;
-    // Of a link: above 0. Searches, fields and batches without waypoints may round it, as they do a
+    // Of a link: above 0, and up to 1e10 times the lightest weight, or 1e5 times beside free cells.
+    // Searches, fields and batches without waypoints may round it, as they do a
     // goal's starting cost, by up to 1 part in 20,000 of the lightest weight.
     float cost;
 } gw_edge;
