@@ -131,8 +131,20 @@ static void copy_barriers(window *view, ptrdiff_t at, gw_point first, int32_t co
     }
 }
 
+static void block_forbidden_steps(window *view, ptrdiff_t at, gw_point first, int32_t count) {
+    uint8_t *restrict blocked = view->blocked_steps + at;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const float *restrict costs = gwi_step_address(view->snapshot.weights, d, first.x, first.y);
+        const uint8_t bit = (uint8_t)(1 << d);
+        for (int32_t x = 0; x < count; x++)
+            blocked[x] |= costs[x] == 0 ? bit : 0;
+    }
+}
+
 static bool has_barriers_near(const window *view) {
     const gwi_weights *weights = view->snapshot.weights;
+    if (view->layer->kind.step_costs)
+        return true;
     for (int32_t y = view->rect.y; y < view->rect.y + view->rect.height; y++) {
         const int32_t row = (y + weights->height) % weights->height;
         if (gwi_barrier_address(weights, GW_EDGE_BLOCKED_STEP, 0, row) ||
@@ -207,6 +219,8 @@ static void keep_off_thin_walls(uint8_t *restrict bytes, const uint8_t *restrict
 
 static void fill_barriers(window *view, gw_point unit) {
     each_stretch(view, copy_barriers);
+    if (view->layer->kind.step_costs)
+        each_stretch(view, block_forbidden_steps);
     see_from_both_sides(view->thin_walls, view->spare, view->area, view->rect.width);
     if (unit.x == 1)
         return;
@@ -370,6 +384,25 @@ static void write_weights(const window *view, gw_point first, int32_t count) {
         weights[x] = bytes[x] == WALL ? 0 : weights[x];
 }
 
+// An open cell's weight is that of its dearest straight step, and is never 0.
+static void write_step_costs(const window *view, gw_point first, int32_t count) {
+    const gwi_layer *layer = view->layer;
+    const ptrdiff_t at = gwi_layer_offset(layer, first);
+    const uint8_t *restrict bytes = view->bytes + index_in(view, first);
+    float *restrict weights = gwi_float_plane(layer, layer->cells, 0) + at;
+    for (int32_t x = 0; x < count; x++)
+        weights[x] = GW_FREE;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const float *restrict costs = gwi_step_address(view->snapshot.weights, d, first.x, first.y);
+        memcpy(gwi_float_plane(layer, layer->cells, 1 + (size_t)d) + at, costs,
+               (size_t)count * sizeof *costs);
+        for (int32_t x = 0; d % 2 == 0 && x < count; x++)
+            weights[x] = GWI_MAX(weights[x], costs[x]);
+    }
+    for (int32_t x = 0; x < count; x++)
+        weights[x] = bytes[x] == WALL ? 0 : weights[x];
+}
+
 // ---- The census
 
 // Neighbouring cells often weigh the same, and each increment of one counter would wait for the
@@ -440,8 +473,8 @@ void gwi_clear_cells(const gwi_layer *layer, gw_rect rect) {
         memset(layer->cells + at, 0, count * sizeof(gwi_cell));
         if (gwi_has_one_way_steps(layer))
             memset(layer->entries + at, 0, count * sizeof(gwi_cell));
-        if (layer->steps.weights)
-            memset((float *)layer->steps.weights + at, 0, count * sizeof(float));
+        for (size_t i = 0; i < gwi_float_planes(layer); i++)
+            memset(gwi_float_plane(layer, layer->cells, i) + at, 0, count * sizeof(float));
     }
 }
 
@@ -464,7 +497,9 @@ static void write_cells(gwi_derivation *job, const window *view, gw_rect rect) {
         if (!job->is_new)
             count_cells(layer, &change, tally, first, rect.width, -1);
         write_moves(view, first, rect.width);
-        if (layer->scale.fine)
+        if (layer->kind.step_costs)
+            write_step_costs(view, first, rect.width);
+        else if (layer->scale.fine)
             write_weights(view, first, rect.width);
         count_cells(layer, &change, tally, first, rect.width, 1);
     }

@@ -16,7 +16,7 @@ typedef struct gwi_derivation {
 
 // Whether a layer of these weights needs entries of its own.
 static inline bool gwi_may_be_one_way(const gwi_layer_kind *kind, const gwi_weights *weights) {
-    return weights->edges.counts[GW_EDGE_BLOCKED_STEP] && !kind->for_sight;
+    return kind->step_costs || (weights->edges.counts[GW_EDGE_BLOCKED_STEP] && !kind->for_sight);
 }
 
 // Writes a rectangle of cells, and their part of the census. A failure changes nothing.

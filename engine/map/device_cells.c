@@ -9,16 +9,12 @@
 
 typedef struct device_copy {
     gwi_mutex lock;    // Guards what follows.
-    gwi_cell *cells;   // Null until they are first used, and after a failure. Any weights follow.
+    gwi_cell *cells;   // Null until they are first used, and after a failure. Any floats follow.
     gwi_cell *entries; // They come last in the same block, or are null if no step is one-way.
     gwi_rects unsent;
     gwi_link_set *sent_links; // Held, so that no other set can take its address.
     char *links;              // The copy of that.
 } device_copy;
-
-static float *weights_after(const gwi_layer *layer, gwi_cell *cells) {
-    return (float *)(cells + gwi_layer_area(layer));
-}
 
 static gw_status fill(const gwi_layer *layer, device_copy *copy, const device_copy *original,
                       gwi_stream *stream) {
@@ -56,9 +52,9 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const device_co
         send_rect(layer, stream, rect, copy->cells, layer->cells, sizeof(gwi_cell));
         if (copy->entries)
             send_rect(layer, stream, rect, copy->entries, layer->entries, sizeof(gwi_cell));
-        if (layer->steps.weights)
-            send_rect(layer, stream, rect, weights_after(layer, copy->cells), layer->steps.weights,
-                      sizeof(float));
+        for (size_t plane = 0; plane < gwi_float_planes(layer); plane++)
+            send_rect(layer, stream, rect, gwi_float_plane(layer, copy->cells, plane),
+                      gwi_float_plane(layer, layer->cells, plane), sizeof(float));
     }
     if (status == GW_OK)
         status = gwi_stream_wait(stream);
@@ -158,8 +154,8 @@ gw_status gwi_layer_on_device(gwi_layer *layer, gwi_device_layer *result) {
         status = send_links(layer, copy);
     *result = (gwi_device_layer){copy->cells, copy->entries ? copy->entries : copy->cells,
                                  layer->steps, links_in(copy)};
-    if (status == GW_OK && layer->steps.weights)
-        result->steps.weights = weights_after(layer, copy->cells);
+    if (status == GW_OK)
+        gwi_place_steps(layer, copy->cells, &result->steps);
     gwi_unlock(&copy->lock);
     return status;
 }

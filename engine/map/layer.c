@@ -15,6 +15,8 @@ double gwi_layer_weight(const gwi_layer *layer, gw_point cell) {
 }
 
 double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction) {
+    if (layer->steps.each)
+        return gwi_own_step_cost(&layer->steps, gwi_layer_offset(layer, from), direction);
     const double entered = gwi_layer_weight(layer, to);
     const double weight =
         layer->kind.mean_step ? (gwi_layer_weight(layer, from) + entered) / 2 : entered;
@@ -91,10 +93,9 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
 static void sum_up_fine(gwi_layer *layer) {
     const gwi_weight_range range = layer->scale.range;
     gwi_steps *steps = &layer->steps;
-    const float *weights = steps->weights;
     *steps =
         gwi_steps_in(layer->scale.unit, range, layer->kind.mean_step, layer->kind.equal_diagonals);
-    steps->weights = weights;
+    gwi_place_steps(layer, layer->cells, steps);
     layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);
@@ -105,7 +106,15 @@ static void sum_up_fine(gwi_layer *layer) {
     GWI_ASSERT(layer->cheapest_straight > 0 && (double)layer->dearest_step < GWI_STEP_CEILING);
 }
 
-void gwi_layer_sum_up(gwi_layer *layer) {
+// The cheapest straight step stays that of any direction, since diagonal ones can zigzag along a
+// row.
+static void sum_up_step_costs(gwi_layer *layer, const gwi_weights *weights) {
+    const float diagonal = gwi_range_of_steps(weights, GWI_NORTH_EAST, 2).lightest;
+    layer->cheapest_diagonal = diagonal > 0 ? gwi_rounded_cost(diagonal, layer->steps.straight)
+                                            : 2 * layer->cheapest_straight;
+}
+
+void gwi_layer_sum_up(gwi_layer *layer, const gwi_weights *weights) {
     const int64_t *counts = layer->census.weights, open = layer->census.open;
     int64_t total = 0;
     for (uint32_t weight = 1; weight <= UINT8_MAX; weight++)
@@ -125,4 +134,6 @@ void gwi_layer_sum_up(gwi_layer *layer) {
         sum_up_fine(layer);
     else
         layer->steps = gwi_steps_in(GWI_STRAIGHT, layer->scale.range, false, false);
+    if (layer->kind.step_costs)
+        sum_up_step_costs(layer, weights);
 }

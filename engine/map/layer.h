@@ -95,9 +95,29 @@ static inline size_t gwi_layer_area(const gwi_layer *layer) {
     return (size_t)layer->pitch * (size_t)layer->rows;
 }
 
-// Of its cells, and of any weights, which follow them.
+// Planes of floats follow the cells: any weights, and then any step costs.
+static inline size_t gwi_float_planes(const gwi_layer *layer) {
+    return layer->kind.step_costs ? 1 + GWI_DIRECTIONS : layer->scale.fine;
+}
+
+// In the layer's own block, or in a copy of it.
+static inline float *gwi_float_plane(const gwi_layer *layer, gwi_cell *cells, size_t index) {
+    return (float *)(cells + gwi_layer_area(layer)) + index * gwi_layer_area(layer);
+}
+
+// Points the steps at the floats that follow those cells.
+static inline void gwi_place_steps(const gwi_layer *layer, gwi_cell *cells, gwi_steps *steps) {
+    steps->weights = layer->scale.fine ? gwi_float_plane(layer, cells, 0) : NULL;
+    steps->each = layer->kind.step_costs ? gwi_float_plane(layer, cells, 1) : NULL;
+    steps->area = (uint32_t)gwi_layer_area(layer);
+}
+
+static inline size_t gwi_bytes_per_cell(const gwi_layer *layer) {
+    return sizeof(gwi_cell) + gwi_float_planes(layer) * sizeof(float);
+}
+
 static inline size_t gwi_layer_bytes(const gwi_layer *layer) {
-    return gwi_layer_area(layer) * (sizeof(gwi_cell) + (layer->scale.fine ? sizeof(float) : 0));
+    return gwi_layer_area(layer) * gwi_bytes_per_cell(layer);
 }
 
 static inline gw_rect gwi_layer_rect(const gwi_layer *layer) {
@@ -167,7 +187,7 @@ const gwi_link *gwi_jump_between(const gwi_layer *layer, gw_point from, gw_point
 gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *targets, size_t count);
 
 // Sets the steps, and the bounds on their costs, from the scale and the census.
-void gwi_layer_sum_up(gwi_layer *layer);
+void gwi_layer_sum_up(gwi_layer *layer, const gwi_weights *weights);
 
 // Part of one side of the map.
 typedef struct gwi_stretch {

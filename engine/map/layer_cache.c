@@ -89,18 +89,17 @@ gw_status gwi_layer_create(const gwi_layer_kind *kind, gwi_scale scale, gwi_snap
                         pitch_for(weights->width),
                         gwi_whole_tiles(weights->height),
                         .scale = scale};
-    const size_t area = gwi_layer_area(made);
     made->ground = excerpt ? *excerpt : gwi_layer_rect(made);
     if (excerpt)
         take_blank(made, gwi_may_be_one_way(kind, weights));
     else
         made->entries = made->cells =
-            gwi_alloc(engine->allocator, area, sizeof(gwi_cell) + (scale.fine ? sizeof(float) : 0));
+            gwi_alloc(engine->allocator, gwi_layer_area(made), gwi_bytes_per_cell(made));
     if (!made->cells) {
         gwi_free(whole);
         return GW_OUT_OF_MEMORY;
     }
-    made->steps.weights = scale.fine ? (float *)(made->cells + area) : NULL;
+    gwi_place_steps(made, made->cells, &made->steps);
     made->wrap_moves = (uint8_t *)whole->table + table_bytes;
     if (kind->table)
         made->kind.table = memcpy(whole->table, kind->table, table_bytes);
@@ -224,9 +223,9 @@ static bool copy_rows(whole_layer *whole, const gwi_layer *from, size_t cells) {
     if (from != layer)
         gwi_parallel_copy(layer->engine, layer->cells + first, from->cells + first,
                           count * sizeof(gwi_cell));
-    if (from != layer && layer->steps.weights)
-        gwi_parallel_copy(layer->engine, (float *)layer->steps.weights + first,
-                          from->steps.weights + first, count * sizeof(float));
+    for (size_t i = 0; from != layer && i < gwi_float_planes(layer); i++)
+        gwi_parallel_copy(layer->engine, gwi_float_plane(layer, layer->cells, i) + first,
+                          gwi_float_plane(layer, from->cells, i) + first, count * sizeof(float));
     if (gwi_has_one_way_steps(layer))
         gwi_parallel_copy(layer->engine, layer->entries + first,
                           (from == layer ? from->cells : from->entries) + first,

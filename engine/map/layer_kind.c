@@ -64,6 +64,23 @@ static gw_status check_hexes(const gwi_layer_kind *kind, const gwi_weights *weig
     return GW_OK;
 }
 
+// Each of these rules says what a step costs, as step costs do.
+static gw_status check_step_costs(const gw_query *query, const gwi_layer_kind *kind) {
+    bool reweighs = false;
+    for (int byte = 0; kind->table && byte < GWI_BYTE_VALUES; byte++)
+        reweighs |= kind->table[byte] != 0 && kind->table[byte] != (float)byte;
+    const char *rule = kind->agent_size > 1                ? "a large unit"
+                       : query->flags & GW_MEAN_STEP       ? "the mean step"
+                       : query->flags & GW_EQUAL_DIAGONALS ? "equal diagonals"
+                       : query->flags & GW_SMOOTH          ? "smoothing"
+                       : reweighs ? "a cost table that does more than make walls"
+                                  : NULL;
+    return rule ? gwi_fail(GW_UNSUPPORTED,
+                           "unsupported: this map has a cost for each step, which rules out %s",
+                           rule)
+                : GW_OK;
+}
+
 gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
                               float table[GWI_BYTE_VALUES], gwi_layer_kind *kind) {
     if (!gw_moves_name(query->moves))
@@ -88,14 +105,20 @@ gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
         return gwi_fail(
             GW_UNSUPPORTED,
             "unsupported: a cost table needs a map of bytes, and this has real weights");
-    return query->cost_count ? read_table(query, table, kind) : GW_OK;
+    if (query->cost_count)
+        GWI_TRY(read_table(query, table, kind));
+    if (!weights->steps[0] || (query->flags & GW_IGNORE_STEP_COSTS))
+        return GW_OK;
+    kind->step_costs = kind->equal_diagonals = true;
+    kind->denominator = 0;
+    return check_step_costs(query, kind);
 }
 
 bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
     if (a->moves != b->moves || a->agent_size != b->agent_size || a->wrap != b->wrap ||
         a->mean_step != b->mean_step || a->equal_diagonals != b->equal_diagonals ||
         a->fractional_starts != b->fractional_starts || a->for_sight != b->for_sight ||
-        !a->table != !b->table)
+        a->step_costs != b->step_costs || !a->table != !b->table)
         return false;
     int32_t differs = 0;
     for (int byte = 0; a->table && byte < GWI_BYTE_VALUES; byte++)
@@ -133,6 +156,8 @@ static gwi_weight_range range_of_table(const float *table, const gwi_weights *we
 }
 
 static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
+    if (kind->step_costs)
+        return gwi_range_for_units(gwi_range_of_steps(weights, 0, 1));
     gwi_weight_range range =
         kind->table ? range_of_table(kind->table, weights, true) : weights->range;
     if (kind->table && !gwi_range_is_allowed(range))
@@ -143,6 +168,11 @@ static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weight
 gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
                            gwi_scale *scale) {
     const gwi_weight_range range = range_under(kind, weights);
+    if (kind->step_costs && !gwi_range_is_allowed(range))
+        return gwi_fail(GW_TOO_LARGE,
+                        "the step costs run from %g to %g, but the dearest may be at most %d times "
+                        "the cheapest",
+                        (double)range.lightest_paid, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
     GWI_TRY(gwi_check_weight_range(range));
     const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
     double unit = gwi_exact_unit(range, kind->denominator, kind->mean_step);
@@ -151,7 +181,7 @@ gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weight
            2 * unit <= gwi_largest_unit(range.heaviest))
         unit *= 2;
     if (!exact)
-        unit = gwi_rounded_unit(range, weights->real, kind->mean_step);
+        unit = gwi_rounded_unit(range, weights->real || kind->step_costs, kind->mean_step);
     *scale = (gwi_scale){unit,
                          !exact || fractional || kind->mean_step || kind->equal_diagonals ||
                              (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,

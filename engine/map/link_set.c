@@ -33,7 +33,7 @@ static gwi_link link_of_step(const gwi_layer *layer, gw_point from, int directio
     const gw_point to = gwi_layer_wrap(layer, gwi_step(from, direction));
     return (gwi_link){gwi_position_of(from), gwi_position_of(to),
                       gwi_any_step_cost(&layer->steps, layer->cells, gwi_layer_offset(layer, from),
-                                        gwi_layer_offset(layer, to), direction, false),
+                                        gwi_layer_offset(layer, to), direction ^ 4, false),
                       gwi_real_step_cost(layer, from, to, direction), (uint8_t)direction};
 }
 

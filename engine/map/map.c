@@ -177,13 +177,15 @@ static gw_status sum_up_edit(gwi_weights *weights) {
     weights->version++;
     gwi_layer_kind kind = {.fractional_starts = true, .denominator = !weights->real};
     gwi_scale scale;
+    if (weights->steps[0])
+        GWI_TRY(gwi_choose_scale(&(gwi_layer_kind){.step_costs = true}, weights, &scale));
     GWI_TRY(gwi_choose_scale(&kind, weights, &scale));
     kind.mean_step = true;
     return gwi_choose_scale(&kind, weights, &scale);
 }
 
 // All the memory is got before anything is written, so a failure changes nothing.
-static gw_status write_cells(gwi_weights **weights, const edit *change) {
+static gw_status write_rows(gwi_weights **weights, const edit *change, bool *changed) {
     const gw_rect rect = change->rect;
     bool changes[GW_MAX_SIDE / GWI_BAND_ROWS] = {false}, any = false;
     for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
@@ -204,7 +206,14 @@ static gw_status write_cells(gwi_weights **weights, const edit *change) {
         if (y + 1 == rect.y + rect.height || (y + 1) % GWI_BAND_ROWS == 0)
             gwi_weights_survey_band(*weights, band);
     }
-    return sum_up_edit(*weights);
+    *changed = true;
+    return GW_OK;
+}
+
+static gw_status write_cells(gwi_weights **weights, const edit *change) {
+    bool changed = false;
+    GWI_TRY(write_rows(weights, change, &changed));
+    return changed ? sum_up_edit(*weights) : GW_OK;
 }
 
 // An edit that can be refused after it has been made holds on to the old weights, which makes it
@@ -347,6 +356,103 @@ gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
     }
     gwi_weights *old = begin_edit(map);
     return end_edit(map, old, write_list(&map->weights, cells, count, weights));
+}
+
+// ---- Step costs
+
+static gw_status check_steps(gw_rect rect, const float *costs) {
+    static const char *const names[] = {"north", "north-east", "east", "south-east",
+                                        "south", "south-west", "west", "north-west"};
+    const size_t width = (size_t)rect.width, area = width * (size_t)rect.height;
+    int32_t bad = 0;
+    for (size_t i = 0; i < GWI_DIRECTIONS * area; i++)
+        bad |= !gwi_is_valid_weight(costs[i]);
+    if (!bad)
+        return GW_OK;
+    size_t at = 0;
+    while (gwi_is_valid_weight(costs[at]))
+        at++;
+    const gw_point cell = {rect.x + (int32_t)(at % width), rect.y + (int32_t)(at % area / width)};
+    return gwi_fail(
+        GW_BAD_ARGUMENT,
+        "the step %s from %s costs %g: it must be from %g to %g, or infinity to forbid it",
+        names[at / area], gwi_point_text(cell).text, (double)costs[at], (double)GWI_LIGHTEST_WEIGHT,
+        (double)GWI_HEAVIEST_WEIGHT);
+}
+
+// Steps that the map's first edit of them leaves out cost their length.
+static gw_status create_plane(gwi_weights *weights, int direction, const edit *first) {
+    const int32_t width = weights->width, height = weights->height;
+    const bool whole = first->rect.width == width && first->rect.height == height;
+    gwi_weights **plane = &weights->steps[direction];
+    GWI_TRY(gwi_weights_create(weights->engine, width, height, true, whole ? first->cells : NULL,
+                               plane));
+    if (whole)
+        return GW_OK;
+    const float length = direction % 2 ? (float)GWI_ROOT_TWO : 1;
+    for (int32_t y = 0; y < height; y++)
+        for (int32_t x = 0; x < width; x++)
+            ((float *)gwi_weight_address(*plane, 0, y))[x] = length;
+    for (size_t band = 0; band < gwi_band_count(*plane); band++)
+        gwi_weights_survey_band(*plane, band);
+    return write_rows(plane, first, &(bool){false});
+}
+
+static gw_status write_steps(gwi_weights **weights, gw_rect rect, const float *costs,
+                             bool *changed) {
+    const size_t stride = (size_t)rect.width * sizeof *costs, bytes = stride * (size_t)rect.height;
+    GWI_TRY(gwi_weights_own(weights));
+    for (int direction = 0; direction < GWI_DIRECTIONS; direction++) {
+        const edit change = {rect, (const uint8_t *)costs + (size_t)direction * bytes, stride};
+        gwi_weights **plane = &(*weights)->steps[direction];
+        bool written = !*plane;
+        GWI_TRY(*plane ? write_rows(plane, &change, &written)
+                       : create_plane(*weights, direction, &change));
+        if (written)
+            gwi_weights_sum_up(*plane);
+        *changed |= written;
+    }
+    return *changed ? sum_up_edit(*weights) : GW_OK;
+}
+
+gw_status gw_map_edit_steps(gw_map *map, gw_rect rect, const float *costs) {
+    GWI_REQUIRE(map);
+    GWI_REQUIRE(costs);
+    GWI_TRY(check_rect(map, rect, &(size_t){0}));
+    GWI_TRY(check_steps(rect, costs));
+    gwi_lock(&map->lock);
+    gwi_weights *old = gwi_weights_retain(map->weights);
+    bool changed = false;
+    const gw_status status = write_steps(&map->weights, rect, costs, &changed);
+    // An edit that changes nothing keeps the old weights, which the layers already show.
+    (void)end_edit(map, old, changed ? status : GW_CANCELLED);
+    return status;
+}
+
+gw_status gw_map_read_steps(gw_map *map, gw_rect rect, float *costs) {
+    GWI_REQUIRE(map);
+    GWI_REQUIRE(costs);
+    GWI_TRY(check_rect(map, rect, &(size_t){0}));
+    if (!gw_map_has_steps(map))
+        return gwi_fail(GW_UNSUPPORTED, "this map has no step costs");
+    gwi_weights *weights = gwi_map_hold(map);
+    for (int direction = 0; rect.width && direction < GWI_DIRECTIONS; direction++)
+        for (int32_t y = rect.y; y < rect.y + rect.height; y++, costs += rect.width) {
+            const float *row = gwi_step_address(weights, direction, rect.x, y);
+            for (int32_t x = 0; x < rect.width; x++)
+                costs[x] = row[x] == 0 ? INFINITY : row[x];
+        }
+    gwi_weights_release(weights);
+    return GW_OK;
+}
+
+bool gw_map_has_steps(gw_map *map) {
+    if (!map)
+        return false;
+    gwi_lock(&map->lock);
+    const bool has = map->weights->steps[0] != NULL;
+    gwi_unlock(&map->lock);
+    return has;
 }
 
 // ---- Edges

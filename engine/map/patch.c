@@ -134,12 +134,30 @@ static void compare_occupied(gwi_patch *patch, const gwi_occupied *old, const gw
 }
 
 // The map's own links are compared once the cells are done.
+// Returns how many cells it compared.
+static size_t compare_steps(gwi_patch *patch) {
+    const gwi_weights *before = patch->before.weights, *after = patch->job.snapshot.weights;
+    const size_t band = patch->compared;
+    const int32_t top = (int32_t)band * GWI_BAND_ROWS;
+    size_t work = 0;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        if (before->steps[d]->bands[band].memory == after->steps[d]->bands[band].memory)
+            continue;
+        for (int32_t y = top; y < GWI_MIN(top + GWI_BAND_ROWS, after->height); y++)
+            compare_row(patch, y, gwi_weight_address(before->steps[d], 0, y),
+                        gwi_weight_address(after->steps[d], 0, y), sizeof(float));
+        work += GWI_BAND_ROWS * (size_t)after->width;
+    }
+    return work;
+}
+
 static void compare_bands(gwi_patch *patch, size_t cells) {
     const gwi_weights *before = patch->before.weights, *after = patch->job.snapshot.weights;
     for (size_t work = 0; patch->compared < gwi_band_count(after) && work < cells;
          patch->compared++) {
         const gwi_band *old = &before->bands[patch->compared],
                        *now = &after->bands[patch->compared];
+        work += patch->job.layer->kind.step_costs ? compare_steps(patch) : 0;
         if (old->memory == now->memory && old->edges == now->edges)
             continue;
         const int32_t top = (int32_t)patch->compared * GWI_BAND_ROWS;
@@ -241,7 +259,7 @@ static void sum_up(const gwi_patch *patch) {
     const gwi_weights *weights = patch->job.snapshot.weights;
     layer->irregular = gwi_is_hex(layer->kind.moves) || weights->edges.counts[GW_EDGE_THIN_WALL] ||
                        gwi_has_one_way_steps(layer);
-    gwi_layer_sum_up(layer);
+    gwi_layer_sum_up(layer, weights);
 }
 
 // ---- A patch's life

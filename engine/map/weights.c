@@ -108,6 +108,8 @@ void gwi_weights_release(gwi_weights *weights) {
         release_memory(weights->bands[band].memory);
         gwi_edges_release(weights->bands[band].edges);
     }
+    for (int direction = 0; direction < GWI_DIRECTIONS; direction++)
+        gwi_weights_release(weights->steps[direction]);
     gwi_free(weights);
     gwi_engine_release(engine);
 }
@@ -126,12 +128,14 @@ gw_status gwi_weights_own(gwi_weights **weights) {
     *copy = (gwi_weights){1,          gwi_engine_retain(old->engine),
                           old->width, old->height,
                           old->real,  old->version,
-                          old->range, old->edges};
+                          old->range, .edges = old->edges};
     for (size_t band = 0; band < bands; band++) {
         copy->bands[band] = old->bands[band];
         atomic_fetch_add(&copy->bands[band].memory->references, 1);
         gwi_edges_retain(copy->bands[band].edges);
     }
+    for (int direction = 0; direction < GWI_DIRECTIONS; direction++)
+        copy->steps[direction] = gwi_weights_retain(old->steps[direction]);
     gwi_weights_release(old);
     *weights = copy;
     return GW_OK;
@@ -216,6 +220,13 @@ void gwi_weights_list_edges(const gwi_weights *weights, gw_edge *list, size_t ca
     for (size_t band = 0, count = 0; band < gwi_band_count(weights) && count < capacity; band++)
         count += gwi_list_edges(weights->bands[band].edges, size, (int32_t)band * GWI_BAND_ROWS,
                                 list + count, capacity - count);
+}
+
+gwi_weight_range gwi_range_of_steps(const gwi_weights *weights, int first, int stride) {
+    gwi_weight_range range = gwi_range_of_weight(0);
+    for (int direction = first; direction < GWI_DIRECTIONS; direction += stride)
+        range = gwi_join_ranges(range, weights->steps[direction]->range);
+    return range;
 }
 
 // ---- The bytes that a map holds

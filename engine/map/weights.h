@@ -30,6 +30,9 @@ typedef struct gwi_weights {
     uint64_t version;
     gwi_weight_range range;
     gwi_edge_summary edges;
+    // Null, or the costs of the steps in each direction. Each is kept as a real map of its own, in
+    // which a forbidden step is a wall. Once a map has them, every later version does.
+    struct gwi_weights *steps[GWI_DIRECTIONS];
     gwi_band bands[];
 } gwi_weights;
 
@@ -45,6 +48,12 @@ static inline size_t gwi_weight_bytes(const gwi_weights *weights) {
 static inline uint8_t *gwi_weight_address(const gwi_weights *weights, int32_t x, int32_t y) {
     const size_t index = (size_t)y % GWI_BAND_ROWS * (size_t)weights->width + (size_t)x;
     return weights->bands[y / GWI_BAND_ROWS].rows + index * gwi_weight_bytes(weights);
+}
+
+// The same for the cost of its step in one direction.
+static inline const float *gwi_step_address(const gwi_weights *weights, int direction, int32_t x,
+                                            int32_t y) {
+    return (const float *)gwi_weight_address(weights->steps[direction], x, y);
 }
 
 // The same for a cell's bits of one kind of barrier. Null if its band has none.
@@ -85,6 +94,9 @@ gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride);
 bool gwi_is_valid_weight(float weight);
 gw_status gwi_check_weight_range(gwi_weight_range range);
+
+// Of the step costs in every `stride`th direction, from the `first`.
+gwi_weight_range gwi_range_of_steps(const gwi_weights *weights, int first, int stride);
 
 // ---- Snapshots
 

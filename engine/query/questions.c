@@ -170,8 +170,8 @@ static gw_status get_surface(gwi_request *request, gwi_sight_map *surface) {
     const gwi_weights *weights = request->snapshot.weights;
     const size_t *edges = weights->edges.counts;
     const bool needs_layer = rules->agent_size > LARGEST_DIRECT_UNIT || rules->table ||
-                             rules->wrap || gwi_is_hex(rules->moves) || weights->real ||
-                             request->snapshot.occupied || edges[GW_EDGE_LINK] ||
+                             rules->step_costs || rules->wrap || gwi_is_hex(rules->moves) ||
+                             weights->real || request->snapshot.occupied || edges[GW_EDGE_LINK] ||
                              edges[GW_EDGE_BLOCKED_STEP] || edges[GW_EDGE_THIN_WALL];
     if (needs_layer && !request->opened)
         GWI_TRY(gwi_request_open(request));
@@ -181,6 +181,7 @@ static gw_status get_surface(gwi_request *request, gwi_sight_map *surface) {
 
 static gw_status ask_for_sight(gwi_request *request, gw_pair pair, bool *clear) {
     gwi_sight_map surface;
+    request->rules.step_costs = false;
     request->rules.for_sight = request->snapshot.weights->edges.counts[GW_EDGE_BLOCKED_STEP] > 0;
     GWI_TRY(get_surface(request, &surface));
     *clear = gwi_line_is_clear(&surface, pair.start, pair.goal);

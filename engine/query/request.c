@@ -13,7 +13,7 @@
 
 // The flags, in the groups of gridwave.h's table.
 enum {
-    RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS,
+    RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_IGNORE_STEP_COSTS,
     SEARCH_FLAGS = RULE_FLAGS | GW_LIMIT_COST,
     PATH_FLAGS = SEARCH_FLAGS | GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
                  GW_MOVE_BLOCKED_START | GW_WALK_OUT,
@@ -176,7 +176,8 @@ static gwi_features needs_of_query(const gwi_request *request) {
     return (query->moves != GW_MOVES_NO_CORNERS ? GWI_OTHER_MOVES : 0) |
            (gwi_is_hex(query->moves) ? GWI_HEXES : 0) |
            (gwi_request_has(request, GW_REPRODUCIBLE) ? GWI_CANONICAL : 0) |
-           (floods ? GWI_FLOODS : 0) | (query->goal_costs ? GWI_STARTING_COSTS : 0);
+           (request->rules.step_costs ? GWI_STEP_COSTS : 0) | (floods ? GWI_FLOODS : 0) |
+           (query->goal_costs ? GWI_STARTING_COSTS : 0);
 }
 
 enum { LAYER_FEATURES = GWI_WEIGHTS | GWI_LINKS | GWI_FINE_COSTS | GWI_ONE_WAY | GWI_IRREGULAR };
@@ -192,7 +193,8 @@ static gwi_features needs_of_layer(const gwi_layer *layer) {
 static gwi_features needs_at_most(const gwi_layer_kind *rules, const gwi_weights *map) {
     const size_t *edges = map->edges.counts;
     const bool not_bytes = map->real || rules->table;
-    if (edges[GW_EDGE_LINK] || edges[GW_EDGE_BLOCKED_STEP] || edges[GW_EDGE_THIN_WALL])
+    if (rules->step_costs || edges[GW_EDGE_LINK] || edges[GW_EDGE_BLOCKED_STEP] ||
+        edges[GW_EDGE_THIN_WALL])
         return LAYER_FEATURES;
     return (not_bytes || map->range.heaviest != 1 ? GWI_WEIGHTS : 0) |
            (rules->wrap ? GWI_LINKS : 0) |

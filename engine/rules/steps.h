@@ -2,7 +2,9 @@
 //
 // On a plain layer a step costs its cell's byte times 408 or 577. A fine layer keeps a float for
 // each cell too, and rounds its product with a step's length. That serves fractions, real weights,
-// free cells, the mean step, equal diagonals and hexes. Searches add whole numbers either way.
+// free cells, the mean step, equal diagonals and hexes. A layer with step costs is a fine one
+// that also keeps a float for each step, and rounds that instead. Searches add whole numbers on
+// all.
 #ifndef GWI_RULES_STEPS_H
 #define GWI_RULES_STEPS_H
 
@@ -15,7 +17,12 @@ typedef struct gwi_length {
 } gwi_length;
 
 typedef struct gwi_steps {
-    const float *weights;          // Laid out as the cells are. Null on a plain layer.
+    const float *weights; // Laid out as the cells are. Null on a plain layer.
+    // Null without step costs. Else eight more planes like `weights`, `area` apart, which hold the
+    // cost of the step from each cell in each direction, or 0 if it is forbidden. Both lengths are
+    // then the same, and an open cell's weight is only a guide to what its steps cost.
+    const float *each;
+    uint32_t area;
     gwi_length straight, diagonal; // They are halved if `mean`.
     bool mean;                     // A step pays for both of its cells.
 } gwi_steps;
@@ -70,11 +77,21 @@ GWI_INLINE float gwi_weight_at(const gwi_steps *steps, const gwi_cell *cells, pt
     return steps->weights ? steps->weights[at] : (float)gwi_weight(cells[at]);
 }
 
-// A step on either kind of layer, for two cells that are given by their indexes.
+// On a layer with step costs, that of the step from a cell.
+GWI_INLINE float gwi_own_step_cost(const gwi_steps *steps, ptrdiff_t from, int direction) {
+    return steps->each[(size_t)direction * steps->area + (size_t)from];
+}
+
+// A step on any kind of layer, for two cells that are given by their indexes. The search goes
+// from the first to the second, and `direction` points back from the second.
 GWI_INLINE uint64_t gwi_any_step_cost(const gwi_steps *steps, const gwi_cell *cells, ptrdiff_t from,
                                       ptrdiff_t to, int direction, bool backward) {
     if (!steps->weights)
         return gwi_step_cost(cells[from], cells[to], direction, backward);
+    if (steps->each)
+        return gwi_rounded_cost(backward ? gwi_own_step_cost(steps, to, direction)
+                                         : gwi_own_step_cost(steps, from, direction ^ 4),
+                                steps->straight);
     return gwi_fine_step_cost(steps, steps->weights[from], steps->weights[to], direction, backward);
 }
 

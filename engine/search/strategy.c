@@ -20,6 +20,7 @@ static const char *const feature_names[] = {
     "reproducible paths",
     "fields, or partial paths within a cost limit",
     "starting costs",
+    "step costs",
 };
 
 static_assert(GWI_EVERY_FEATURE == (1 << GWI_COUNT(feature_names)) - 1, "a feature has no name");
@@ -38,9 +39,11 @@ gw_status gwi_fits(const gwi_setup *setup, const gwi_strategy *strategy) {
     GWI_ASSERT(strategy->info.builds_fields == ((strategy->serves & GWI_FLOODS) != 0));
     GWI_TRY(gwi_check_device(setup->engine, strategy));
     const gwi_features lacking = setup->needs & ~strategy->serves;
+    // Step costs bring other needs with them, which the user never asked for.
     if (lacking)
-        return gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not support %s", strategy->info.name,
-                        feature_names[gwi_lowest_bit(lacking)]);
+        return gwi_fail(
+            GW_UNSUPPORTED, "unsupported: %s does not support %s", strategy->info.name,
+            feature_names[gwi_lowest_bit(lacking & GWI_STEP_COSTS ? GWI_STEP_COSTS : lacking)]);
     if (!strategy->check)
         return GW_OK;
     gwi_setup own = *setup;

@@ -22,7 +22,8 @@ enum {
     GWI_CANONICAL = 1 << 7,
     GWI_FLOODS = 1 << 8,
     GWI_STARTING_COSTS = 1 << 9,
-    GWI_EVERY_FEATURE = (1 << 10) - 1
+    GWI_STEP_COSTS = 1 << 10,
+    GWI_EVERY_FEATURE = (1 << 11) - 1
 };
 typedef uint32_t gwi_features;
 

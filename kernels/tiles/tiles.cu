@@ -277,7 +277,7 @@ __device__ bool is_frontier(const gwi_planes &planes, const Plane<Cost> &plane, 
         if (!is_in(planes, x + gwi_dx(d), y + gwi_dy(d)) || !gwi_can_move(planes.cells[to], d ^ 4))
             continue;
         const Wide offer = plane.costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to,
-                                                               d, planes.backward);
+                                                               d ^ 4, planes.backward);
         if (offer < plane.costs[to] &&
             offer + gwi_estimate(&plane.tally->heuristic, x + gwi_dx(d), y + gwi_dy(d)) <=
                 plane.tally->bound)

@@ -178,6 +178,16 @@ static bool is_legal(const terrain *ground, gw_point from, int dx, int dy) {
            ways >= (own->rules.moves == GW_MOVES_NO_CORNERS ? 2 : 1);
 }
 
+static bool has_step_costs(const graph *own) {
+    return own->map->step_costs && !(own->rules.flags & GW_IGNORE_STEP_COSTS);
+}
+
+static double given_cost(const graph *own, int from, int dx, int dy) {
+    static const int directions[3][3] = {{7, 0, 1}, {6, -1, 2}, {5, 4, 3}};
+    const float cost = own->map->step_costs[directions[dy + 1][dx + 1] * own->cells + from];
+    return cost == 0 ? INFINITY : cost;
+}
+
 static unsigned legal_steps(const terrain *ground, gw_point from) {
     const graph *own = ground->own;
     unsigned steps = 0;
@@ -185,7 +195,8 @@ static unsigned legal_steps(const terrain *ground, gw_point from) {
         const int dx = i % 3 - 1, dy = i / 3 - 1;
         gw_point to;
         if (i != 4 && shifted(own, from, dx, dy, &to) && own->weights[index_of(own, to)] > 0 &&
-            is_legal(ground, from, dx, dy))
+            is_legal(ground, from, dx, dy) &&
+            (!has_step_costs(own) || isfinite(given_cost(own, index_of(own, from), dx, dy))))
             steps |= bit_for(dx, dy);
     }
     return steps;
@@ -197,6 +208,8 @@ static double step_cost(const graph *own, int from, int to, int dx, int dy) {
         return INFINITY;
     if (own->counts_steps)
         return 1;
+    if (has_step_costs(own))
+        return given_cost(own, from, dx, dy);
     const double entered = own->weights[to];
     const double weight =
         own->rules.flags & GW_MEAN_STEP ? (entered + own->weights[from]) / 2 : entered;

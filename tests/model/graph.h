@@ -12,6 +12,7 @@ typedef struct plain_map {
     float *weights;
     gw_edge *edges;
     size_t edge_count;
+    float *step_costs; // Null, or eight planes as gw_map_edit_steps() takes them.
 } plain_map;
 
 typedef struct graph {

@@ -13,12 +13,8 @@ static void walk_out(const graph *arcs, const gw_query *query, double *starts) {
     small_rules.agent_size = 1;
     const gw_rect under = {query->start.x, query->start.y, query->agent_size, query->agent_size};
     graph small = make_graph(arcs->map, &small_rules, &under, 1);
-    plain_map open = {arcs->map->width,
-                      arcs->map->height,
-                      false,
-                      malloc((size_t)arcs->cells * sizeof(float)),
-                      NULL,
-                      0};
+    plain_map open = {arcs->map->width, arcs->map->height,
+                      .weights = malloc((size_t)arcs->cells * sizeof(float))};
     if (small.weights[index_of(arcs, query->start)] == 0) {
         for (int i = 0; i < arcs->cells; i++)
             open.weights[i] = 1;
@@ -157,7 +153,7 @@ static gw_query path_query(world *own) {
     gw_query query = random_query(own);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         query.flags |= one_in(own, 3) ? flags[i] : 0;
-    if (query.moves > GW_MOVES_FOUR)
+    if (query.moves > GW_MOVES_FOUR || own->plain.step_costs)
         query.flags &= ~(uint64_t)GW_SMOOTH;
     query.max_cost = 80 * fraction(own) *
                      (own->plain.real ? own->unit_weight * sqrt((double)own->span)

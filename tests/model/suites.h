@@ -8,6 +8,7 @@ Suite *model_paths_suite(void);
 Suite *model_fields_suite(void);
 Suite *model_questions_suite(void);
 Suite *model_cases_suite(void);
+Suite *model_step_costs_suite(void);
 Suite *model_stacks_suite(void);
 Suite *model_stack_limits_suite(void);
 Suite *model_large_suite(void);

@@ -65,6 +65,41 @@ static void paint(world *own, gw_rect rect) {
     write_rect(own, rect);
 }
 
+// They are on the scale of the world's weights, so that its limits and links suit them.
+static void paint_steps(world *own, gw_rect rect) {
+    const plain_map *plain = &own->plain;
+    const size_t area = (size_t)rect.width * (size_t)rect.height;
+    const float lightest = plain->real ? own->unit_weight : 1;
+    const float span = plain->real ? own->span : (float)own->heaviest;
+    const int forbidden_percent = (int[]){0, 0, 10, 45}[below(own, 4)];
+    const int free_percent = one_in(own, 6) ? 20 : 0;
+    float *costs = malloc(8 * area * sizeof *costs), *next = costs;
+    for (int direction = 0; direction < 8; direction++) {
+        const float length = direction % 2 && own->seed % 3 ? 1.6F : 1;
+        for (int y = rect.y; y < rect.y + rect.height; y++)
+            for (int x = rect.x; x < rect.x + rect.width; x++, next++) {
+                *next = length * lightest * powf(span, (float)fraction(own));
+                if (below(own, 100) < free_percent)
+                    *next = GW_FREE;
+                if (below(own, 100) < forbidden_percent)
+                    *next = one_in(own, 2) ? INFINITY : 0;
+                plain->step_costs[(direction * plain->height + y) * plain->width + x] = *next;
+            }
+    }
+    expect_ok(gw_map_edit_steps(own->map, rect, costs));
+    free(costs);
+}
+
+void give_step_costs(world *own) {
+    plain_map *plain = &own->plain;
+    own->rules.agent_size = 1;
+    own->rules.flags = 0;
+    for (size_t i = 0; i < own->rules.cost_count; i++)
+        own->costs[i].weight = 0;
+    plain->step_costs = malloc(sizeof(float[8]) * (size_t)plain->width * (size_t)plain->height);
+    paint_steps(own, (gw_rect){0, 0, plain->width, plain->height});
+}
+
 static bool same_edge(gw_edge a, gw_edge b) {
     const gw_pair ends = {a.from, a.to}, turned = {a.to, a.from}, theirs = {b.from, b.to};
     return a.kind == b.kind &&
@@ -106,6 +141,8 @@ void edit_world(world *own) {
     plain_map *plain = &own->plain;
     for (int left = below(own, 3); left > 0; left--)
         paint(own, random_rect(own, one_in(own, 4) ? 40 : 4));
+    for (int left = plain->step_costs ? below(own, 3) : 0; left > 0; left--)
+        paint_steps(own, random_rect(own, one_in(own, 4) ? 40 : 4));
     for (int kind = 0; kind <= GW_EDGE_THIN_WALL; kind++)
         if ((own->edge_kinds >> kind & 1) && one_in(own, 2))
             add_edges(own, (gw_edge_kind)kind);
@@ -200,6 +237,7 @@ void close_world(world *own) {
     gw_map_destroy(own->map);
     free(own->plain.weights);
     free(own->plain.edges);
+    free(own->plain.step_costs);
 }
 
 // ---- Queries
@@ -240,6 +278,8 @@ gw_rect goal_rect(const gw_query *query, size_t index) {
 bool costs_agree(const world *own, double found, double right) {
     double slack =
         own->plain.real ? 1e-4 * (fabs(right) + own->unit_weight) : 2e-6 * fabs(right) + 3e-4;
+    // Step costs are rounded as real weights are.
+    slack += own->plain.step_costs && !own->plain.real ? 1e-4 * fabs(right) : 0;
     // A table with a weight of over three decimals is rounded as real weights are.
     for (size_t i = 0; i < own->rules.cost_count; i++)
         slack += own->costs[i].weight == 1.41421F ? 1e-4 * fabs(right) : 0;

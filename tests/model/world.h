@@ -28,7 +28,10 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
                 uint64_t seed);
 void close_world(world *own);
 
-// Changes some weights, and adds and removes some edges.
+// Gives a new world step costs, and drops the rules that they do not allow.
+void give_step_costs(world *own);
+
+// Changes some weights and any step costs, and adds and removes some edges.
 void edit_world(world *own);
 
 int below(world *own, int count);

@@ -17,6 +17,10 @@ bool is_served(const world *own, const gw_query *query) {
     return status == GW_OK;
 }
 
+static bool serves_step_costs(const char *strategy) {
+    return strcmp(strategy, "sequential") == 0 || strcmp(strategy, "auto") == 0;
+}
+
 void try_worlds(int strategy, uint64_t first_seed, void (*trial)(world *own)) {
     const char *more = getenv("GRIDWAVE_WORLDS");
     const int worlds = trials_for(strategy, more ? (int)strtol(more, NULL, 10) : WORLDS);
@@ -25,6 +29,8 @@ void try_worlds(int strategy, uint64_t first_seed, void (*trial)(world *own)) {
         open_world(&own, test_engine(), strategy_at(strategy)->name,
                    i % 3 ? LARGEST_SIDE / 3 : LARGEST_SIDE,
                    first_seed + 1000 * (uint64_t)strategy + (uint64_t)i);
+        if (i % 5 == 4 && serves_step_costs(own.rules.strategy))
+            give_step_costs(&own);
         for (int round = 0; round < ROUNDS; round++) {
             if (i % 2 == 0 && (round == 0 || one_in(&own, 2)) && is_served(&own, &own.rules))
                 expect_ok(gw_map_prepare(own.map, &own.rules, NULL));

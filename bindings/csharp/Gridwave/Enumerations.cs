@@ -250,4 +250,7 @@ public enum QueryOptions : long
 
     /// <summary>In a field, hold only the cells of <see cref="FieldResult.Window"/>.</summary>
     CropField = 1 << 15,
+
+    /// <summary>Go by the weights, as if the map had no step costs.</summary>
+    IgnoreStepCosts = 1 << 18,
 }

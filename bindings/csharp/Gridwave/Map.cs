@@ -70,6 +70,9 @@ public sealed unsafe partial class Map : IDisposable
     /// </summary>
     public long Version => (long)gw_map_version(Handle);
 
+    /// <summary>Whether it has step costs, so that its weights say only what is wall.</summary>
+    public bool HasSteps => gw_map_has_steps(Handle) != 0;
+
     internal NativeHandle Handle { get; }
 
     /// <summary>One cell's weight. In a map of bytes it must be a whole number up to 255.</summary>
@@ -149,6 +152,23 @@ public sealed unsafe partial class Map : IDisposable
     {
         fixed (float* given = Require.Rows(weights, rect, stride, nameof(weights)))
             Check(gw_map_edit_real(Handle, rect, given, (nuint)stride));
+    }
+
+    /// <summary>
+    /// Sets the whole cost of each step from a rectangle's cells: eight planes of it, clockwise
+    /// from north. Infinity forbids a step.
+    /// </summary>
+    public void EditSteps(CellRect rect, float[] costs)
+    {
+        fixed (float* given = Require.Steps(costs, rect, nameof(costs)))
+            Check(gw_map_edit_steps(Handle, rect, given));
+    }
+
+    /// <summary>Copies step costs out, as <see cref="EditSteps"/> takes them.</summary>
+    public void ReadSteps(CellRect rect, float[] costs)
+    {
+        fixed (float* room = Require.Steps(costs, rect, nameof(costs)))
+            Check(gw_map_read_steps(Handle, rect, room));
     }
 
     /// <summary>Gives one weight to a whole rectangle.</summary>

@@ -249,7 +249,8 @@ typedef enum gw_query_flags {
 
     // A step costs its length times the mean of its two cells' weights, so both ways cost the same.
     GW_MEAN_STEP = 1 << 10,
-    GW_EQUAL_DIAGONALS = 1 << 11, // A diagonal step has length 1.
+    GW_EQUAL_DIAGONALS = 1 << 11,   // A diagonal step has length 1.
+    GW_IGNORE_STEP_COSTS = 1 << 18, // Go by the weights, as if the map had no step costs.
 
     // For all searches.
 
@@ -397,7 +398,7 @@ GW_API void gw_map_destroy(gw_map *map);
 GW_API int32_t gw_map_width(const gw_map *map);
 GW_API int32_t gw_map_height(const gw_map *map);
 
-// Starts at 1, and grows by 1 with each edit that changes a cell or an edge.
+// Starts at 1, and grows by 1 with each edit that changes a cell, a step cost or an edge.
 GW_API uint64_t gw_map_version(gw_map *map);
 
 // Copy a rectangle of weights out or in. It must lie inside the map, and may be empty. Rows are
@@ -420,6 +421,49 @@ GW_API gw_status gw_map_read_cells(gw_map *map, const gw_point *cells, size_t co
                                    float *weights);
 GW_API gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
                                    const float *weights);
+
+// Step costs. `costs` holds eight planes of the rectangle, one for each direction, clockwise from
+// north. costs[(d * rect.height + y) * rect.width + x] is the whole cost of the step from that cell
+// in direction d. Infinity and 0 forbid the step, and read as infinity; GW_FREE is free. They have
+// the limits and the precision of real weights. A step that has never been set costs its length.
+//
+// Once a map has them, its weights say only what is wall, and the move rule and the edges still say
+// which steps exist. Sight ignores them. It is then GW_UNSUPPORTED to ask, without
+// GW_IGNORE_STEP_COSTS, for a large unit, GW_MEAN_STEP, GW_EQUAL_DIAGONALS, GW_SMOOTH or a cost
+// table that does more than make walls. So is reading the step costs of a map that has none.
+GW_API gw_status gw_map_edit_steps(gw_map *map, gw_rect rect, const float *costs);
+GW_API gw_status gw_map_read_steps(gw_map *map, gw_rect rect, float *costs);
+GW_API bool gw_map_has_steps(gw_map *map);
+
+// Real ground, as rectangular cells. The arrays hold width * height values, row by row.
+typedef struct gw_ground {
+    size_t size;
+    // In metres, or in any unit if there are no heights. A width of 0 is 1, and a height of 0 is
+    // the width.
+    double cell_width, cell_height;
+    // Those two are degrees of longitude and latitude, and the map's top edge lies at the latitude
+    // `north`. Cells then narrow towards the poles, and lengths are metres on the WGS 84 ellipsoid.
+    bool in_degrees;
+    double north;
+    // Null, or heights in metres. A step then costs the seconds that it takes on foot, by Tobler's
+    // hiking function. No step leads from or to a height of NaN.
+    const float *heights;
+    double max_slope; // The most that a step may rise or fall, over its length. 0: 3.
+    // Null, or real weights. A step's cost is multiplied by the mean of its two cells'.
+    const float *weights;
+} gw_ground;
+
+static inline gw_ground gw_default_ground(void) {
+    gw_ground ground;
+    memset(&ground, 0, sizeof ground);
+    ground.size = sizeof ground;
+    return ground;
+}
+
+// Fills 8 * width * height step costs, for gw_map_edit_steps(). Without heights or weights each is
+// the step's length. One that leaves the map leads to the opposite side, in case a query wraps.
+GW_API gw_status gw_ground_steps(const gw_ground *ground, int32_t width, int32_t height,
+                                 float *costs);
 
 // The cells of a blocked step or a thin wall must touch, if only at a corner or across
 // opposite sides of the map.

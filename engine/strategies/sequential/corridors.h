@@ -63,9 +63,9 @@ static GWI_ALWAYS_INLINE void gwi_walk(const gwi_corridors *corridors, gwi_walke
     const gwi_layer *layer = corridors->layer;
     const gwi_only_exit step = corridors->steps[walker->exits];
     const ptrdiff_t from = walker->at, to = from + step.offset;
-    walker->cost +=
-        fine ? gwi_any_step_cost(&layer->steps, layer->cells, from, to, step.direction, backward)
-             : gwi_weight(layer->cells[backward ? from : to]) * step.length;
+    walker->cost += fine ? gwi_any_step_cost(&layer->steps, layer->cells, from, to,
+                                             step.direction ^ 4, backward)
+                         : gwi_weight(layer->cells[backward ? from : to]) * step.length;
     walker->at = to;
     walker->exits = (uint32_t)(layer->cells[to] >> 8) & step.onward;
     walker->heading = step.direction;

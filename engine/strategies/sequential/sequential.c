@@ -559,7 +559,8 @@ static GWI_ALWAYS_INLINE uint32_t optimal_directions_by(const search *state, ptr
                                    : gwi_step_cost(cells[from], cells[at], d, backward);
         optimal |= (uint32_t)(state->scores[from] - step == state->scores[at]) << d;
     }
-    return optimal;
+    // A forbidden step's cost may round to nothing, which the cell itself would then explain.
+    return fine ? optimal & (uint32_t)cells[at] >> 8 : optimal;
 }
 
 // A bit for each direction in which a best way back to a source starts.

@@ -255,7 +255,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 const gwi_strategy gwi_tiles_cpu = {
     .info = {"tiles-cpu", "16x16 tiles swept with vectors, on CPU threads: weights and fields",
              .builds_fields = true, .uses_index = true},
-    .serves = GWI_EVERY_FEATURE,
+    .serves = GWI_EVERY_FEATURE & ~GWI_STEP_COSTS,
     .uses_landmarks = true,
     .price = gwi_price_tiles_cpu,
     .begin = begin,

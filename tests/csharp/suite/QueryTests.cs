@@ -41,6 +41,25 @@ internal static class QueryTests
         Near(1, map.FindPath(Home, new Query { Areas = { new(0, 1, 6, 1) } }, path).Cost);
     }
 
+    public static void StepCostsComeFromTheGround()
+    {
+        using Map map = Draw("..");
+        var all = new CellRect(0, 0, 2, 1);
+        var far = new Cell(1, 0);
+        float[] costs = new Ground { CellWidth = 100, Heights = [5, 0] }.GetSteps(2, 1);
+        True(!map.HasSteps);
+        map.EditSteps(all, costs);
+        using PathResult path = map.FindPath(Home, far);
+        Near(60, path.Cost);
+        Near(60 * Math.Exp(0.35), map.FindPath(far, Home, null, path).Cost);
+        Near(1, map.FindPath(
+            Home, far, new Query { Options = QueryOptions.IgnoreStepCosts }, path).Cost);
+        var read = new float[16];
+        map.ReadSteps(all, read);
+        True(map.HasSteps && read.SequenceEqual(costs));
+        Throws<ArgumentException>(() => map.EditSteps(all, new float[15]), "needs 16");
+    }
+
     public static void EditsAndEdgesChangeTheAnswers()
     {
         using Map map = Draw(".....", "#####");

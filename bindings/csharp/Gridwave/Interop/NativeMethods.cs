@@ -94,6 +94,19 @@ internal static unsafe class NativeMethods
         NativeHandle map, Cell* cells, nuint count, float* weights);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_edit_steps(NativeHandle map, CellRect rect, float* costs);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_read_steps(NativeHandle map, CellRect rect, float* costs);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern byte gw_map_has_steps(NativeHandle map);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_ground_steps(
+        in gw_ground ground, int width, int height, float* costs);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_edit_real(
         NativeHandle map, CellRect rect, float* weights, nuint stride);
 

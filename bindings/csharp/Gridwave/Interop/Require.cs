@@ -26,6 +26,9 @@ internal static class Require
         return array!.Length > 0 ? array : new T[1];
     }
 
+    public static float[] Steps(float[] array, CellRect rect, string name) =>
+        Room(array, 8L * Math.Max(rect.Width, 0) * Math.Max(rect.Height, 0), name);
+
     public static T[] Rows<T>(T[] array, CellRect rect, int stride, string name)
     {
         long step = stride == 0 ? rect.Width : (long)NotNegative(stride, nameof(stride));

@@ -39,6 +39,17 @@ internal unsafe struct gw_strategy_info
     public byte needs_gpu, builds_fields, uses_index, uses_waves;
 }
 
+internal unsafe struct gw_ground
+{
+    public nuint size;
+    public double cell_width, cell_height;
+    public byte in_degrees;
+    public double north;
+    public float* heights;
+    public double max_slope;
+    public float* weights;
+}
+
 internal struct gw_cost
 {
     public int @byte;
