@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import struct
@@ -19,14 +20,15 @@ from ._engines import Handle, Placement
 from ._errors import check
 from ._map import Map, encode_name
 from ._native import library
-from ._options import Options, whole_number
+from ._options import Options, has_free_floats, whole_number
 from ._storage import Storage
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _THRESHOLD, _WEIGHTS, _LEGEND = 1, 2, 3
-_INVERT, _CROP = 1, 2
+_INVERT, _CROP, _FREE_ZERO = 1, 2, 4
+_WALL_COLOUR = 2**32 - 1  # The weight of a colour that is a wall even where 0 is free.
 
 
 class LoadedMap(Map):
@@ -95,7 +97,11 @@ def _pack_legend(legend: Mapping[Any, Any]) -> bytes:
             )
         else:
             raise ValueError(f"a colour must be like '#228b22' or (34, 139, 34), not {colour!r}")
-        byte = 0 if weight == "wall" else whole_number(f"legend[{colour!r}]", weight, 0, 255)
+        byte = (
+            _WALL_COLOUR
+            if weight == "wall"
+            else whole_number(f"legend[{colour!r}]", weight, 0, 255)
+        )
         entries.append(struct.pack("II", rgb, byte))
     return b"".join(entries)
 
@@ -104,7 +110,8 @@ def _list_symbols(symbols: Mapping[str, Any]) -> Array[native.Symbol]:
     if not isinstance(symbols, Mapping) or not all(isinstance(text, str) for text in symbols):
         raise TypeError("symbols must map strings to weights")
     entries = [
-        native.Symbol(text.encode(), 0 if own == "wall" else own) for text, own in symbols.items()
+        native.Symbol(text.encode(), math.inf if own == "wall" else own)
+        for text, own in symbols.items()
     ]
     return (native.Symbol * len(entries))(*entries)
 
@@ -134,12 +141,20 @@ def load(
         a range such as "1-99", "" for empty cells, or "*" for all that is not listed.
     invert: Swap light and dark, or make a grid's 0 the floor and its other numbers walls.
     crop: Trim the open margin round the outermost walls.
-    device, threads, options: As for Map.
+    device, threads, options: As for Map. With zero="free", a weight of 0 in a grid or a legend
+        costs nothing, and the file's other walls stay walls.
     """
     if sum(mode is not None for mode in (threshold, weights, legend)) > 1:
         raise ValueError("give only one of threshold, weights and legend")
     reading = native.LoadOptions(sizeof(native.LoadOptions))
-    reading.flags = (_INVERT if invert else 0) | (_CROP if crop else 0)
+    free, table = has_free_floats(options), options.get("costs")
+    if options.get("zero") == "free" and table is not None and 0 not in table:
+        raise ValueError(
+            "a file's walls are byte 0, so with zero='free', costs must list that byte"
+        )
+    reading.flags = (
+        (_INVERT if invert else 0) | (_CROP if crop else 0) | (_FREE_ZERO if free else 0)
+    )
     if threshold is not None:
         reading.mode, reading.threshold = _THRESHOLD, whole_number("threshold", threshold, 0, 255)
     if weights is not None:
@@ -164,6 +179,8 @@ def load(
     for warning in grid.warnings[: grid.warning_count]:
         warnings.warn(warning.decode(errors="replace"), stacklevel=2)
     check(library.gw_map_from_grid(storage.engine.pointer, handle.pointer, byref(storage.pointer)))
+    if free and not storage.real:
+        storage = Storage.of(storage.engine, storage.read().astype(np.float32), storage.edges())
     loaded = LoadedMap.__new__(LoadedMap)
     loaded._frame = grid.frame.resolution, grid.frame.x, grid.frame.y, grid.frame.yaw
     loaded._set_up(storage.shape, None, device, threads, options)

@@ -49,3 +49,20 @@ def test_a_grid_that_is_inside_out_can_be_inverted() -> None:
         gw.load(REPORTS / "zero-floor.csv")
     inverted = gw.load(REPORTS / "zero-floor.csv", invert=True)
     assert inverted.path((1, 1), (3, 6)).cost == pytest.approx(10.414214)
+
+
+@pytest.mark.parametrize("name", ["free.png", "free.csv"])
+def test_free_cells_load_and_save(tmp_path: Path, name: str) -> None:
+    channel = gw.load(REPORTS / "free-channel.csv", zero="free", moves="all", mean_step=True)
+    assert channel.path((0, 0), (8, 8)).cost == pytest.approx(700)
+    weights = [[5, 0, 0, 7], [9, math.inf, math.inf, 1e9]]
+    gw.Map(weights, zero="free").save(tmp_path / name)
+    assert gw.load(tmp_path / name, zero="free").weights.tolist() == weights
+    assert gw.load(tmp_path / name).path((1, 0), (0, 3)).cost == pytest.approx(12)
+
+
+def test_a_files_walls_are_never_free() -> None:
+    walled = gw.load(REPORTS / "sized.txt", zero="free")
+    assert walled.weights[1].tolist() == [math.inf, 1, 1, math.inf, 1, math.inf]
+    with pytest.raises(ValueError, match="costs must list"):
+        gw.load(REPORTS / "sized.txt", zero="free", costs={1: 0})
