@@ -30,7 +30,6 @@ func test_each_mistake_is_named() -> void:
 		[grid.set_region.bind(Rect2i(0, 0, -1, 1)), "negative"],
 		[grid.set_diagonal_mode.bind(4), "diagonal_mode"],
 		[grid.set_tile_set.bind(options), "TileSet"],
-		[grid.set_point_weight_scale.bind(HOME, 0), "weight scale"],
 		[grid.set_point_weight_scale.bind(HOME, -1), "weight scale"],
 		[grid.set_point_weight_scale.bind(HOME, NAN), "weight scale"],
 		[grid.set_point_terrain.bind(HOME, 256), "terrain"],
@@ -73,6 +72,8 @@ func test_every_method_survives_every_kind_of_value() -> void:
 	for index in results.size() + 2:
 		var kind: String = (results + [grid, GridwaveOptions.new()])[index].get_class()
 		for method in ClassDB.class_get_method_list(kind, true):
+			if method.flags & METHOD_FLAG_VIRTUAL:
+				continue
 			for attempt in 150:
 				var target: Object = (results + [open_grid(8, 8), GridwaveOptions.new()])[index]
 				var arguments := []

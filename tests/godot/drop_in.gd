@@ -1,7 +1,5 @@
 ## GridwaveGrid2D beside AStarGrid2D, both given the same calls.
-extends "suite.gd"
-
-const REGION := Rect2i(-7, 3, 41, 29)
+extends "pairs.gd"
 
 
 func test_it_has_every_member_of_astar_grid() -> void:
@@ -9,8 +7,7 @@ func test_it_has_every_member_of_astar_grid() -> void:
 	for method in ClassDB.class_get_method_list("GridwaveGrid2D", true):
 		ours[method.name] = method
 	for method in ClassDB.class_get_method_list("AStarGrid2D", true):
-		if not method.flags & METHOD_FLAG_VIRTUAL:
-			equal(signature(ours.get(method.name, {})), signature(method), method.name)
+		equal(signature(ours.get(method.name, {})), signature(method), method.name)
 	for name in ClassDB.class_get_integer_constant_list("AStarGrid2D", true):
 		check(ClassDB.class_has_integer_constant("GridwaveGrid2D", name), name)
 		equal(
@@ -37,74 +34,13 @@ func test_costs_match_under_each_diagonal_mode() -> void:
 				compare_while_editing(pair, weights)
 
 
-func test_costs_match_under_each_heuristic_that_is_served() -> void:
+func test_costs_match_under_each_heuristic() -> void:
 	for heuristic in AStarGrid2D.HEURISTIC_MAX:
 		var pair := random_pair([1, 3], 0.2)
 		for grid: Object in pair:
 			grid.default_compute_heuristic = heuristic
 			grid.default_estimate_heuristic = heuristic
-			if heuristic == AStarGrid2D.HEURISTIC_MANHATTAN:
-				grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_NEVER
 		compare_while_editing(pair, [1, 3])
-
-
-func random_pair(weights: Array, walls: float) -> Array:
-	var pair := [GridwaveGrid2D.new(), AStarGrid2D.new()]
-	for grid: Object in pair:
-		grid.region = REGION
-		grid.update()
-	for id in ids_in(REGION):
-		change(pair, id, weights, walls)
-	return pair
-
-
-func change(pair: Array, id: Vector2i, weights: Array, walls: float) -> void:
-	var weight: float = (
-		weights[random.randi() % weights.size()] if weights else random.randf_range(1, 9)
-	)
-	var solid := random.randf() < walls
-	for grid: Object in pair:
-		grid.set_point_weight_scale(id, weight)
-		grid.set_point_solid(id, solid)
-
-
-func compare_while_editing(pair: Array, weights: Array) -> void:
-	var ours: GridwaveGrid2D = pair[0]
-	var theirs: AStarGrid2D = pair[1]
-	for query in 60:
-		change(pair, any_id(REGION), weights, 0.3)
-		var from := any_id(REGION)
-		var to := any_id(REGION) if query % 10 else from
-		var partial := query % 3 == 0
-		var got := ours.get_id_path(from, to, partial)
-		var wanted := theirs.get_id_path(from, to, partial)
-		var what := "mode %d, %s to %s, partial %s" % [ours.diagonal_mode, from, to, partial]
-		equal(got.is_empty(), wanted.is_empty(), what)
-		if got and wanted:
-			equal(got[0], from, what)
-			# Several points may be equally near to a goal that cannot be reached.
-			check(got[-1].distance_squared_to(to) <= wanted[-1].distance_squared_to(to), what)
-			wanted = theirs.get_id_path(from, got[-1])
-			near(cost_of(got, theirs), cost_of(wanted, theirs), what, 1e-5 if weights else 1e-4)
-
-
-## Infinite if a step is not legal.
-func cost_of(path: Array[Vector2i], grid: AStarGrid2D) -> float:
-	var cost := 0.0
-	for i in range(1, path.size()):
-		var step := (path[i] - path[i - 1]).abs()
-		var diagonal := step == Vector2i.ONE
-		var walls := (
-			int(grid.is_point_solid(Vector2i(path[i].x, path[i - 1].y)))
-			+ int(grid.is_point_solid(Vector2i(path[i - 1].x, path[i].y)))
-		)
-		if maxi(step.x, step.y) != 1 or grid.is_point_solid(path[i]):
-			return INF
-		if diagonal and walls > [2, -1, 1, 0][grid.diagonal_mode]:
-			return INF
-		var equal_steps := grid.default_compute_heuristic == AStarGrid2D.HEURISTIC_CHEBYSHEV
-		cost += (1.0 if equal_steps else step.length()) * grid.get_point_weight_scale(path[i])
-	return cost
 
 
 func test_positions_and_point_data_match() -> void:
@@ -165,19 +101,76 @@ func test_an_empty_path_is_still_a_typed_array() -> void:
 	equal([path.size(), path.get_typed_builtin()], [0, TYPE_VECTOR2I])
 
 
-class Overriding:
-	extends GridwaveGrid2D
+func test_weights_of_any_size() -> void:
+	# The last list holds too many for a map of bytes.
+	for weights: Array in [[0, 1], [1, 1, 99999], [0, 0.001, 1, 99999], range(0, 4000, 10)]:
+		var pair := random_pair(weights, 0.2, Exact.new())
+		compare_while_editing(pair, weights)
 
-	func _compute_cost(_from: Vector2i, _to: Vector2i) -> float:
-		return 2
+
+func test_weights_that_are_too_far_apart_keep_their_order() -> void:
+	for many: bool in [false, true]:
+		var grid := open_grid(3, 300)
+		grid.diagonal_mode = GridwaveGrid2D.DIAGONAL_MODE_NEVER
+		for y in range(3, 300 if many else 3):
+			grid.set_point_weight_scale(Vector2i(0, y), y)
+		for weight: float in [1e-30, 1e30, 1e-9, 1e12]:
+			grid.set_point_weight_scale(Vector2i(1, 0), weight)
+			grid.set_point_weight_scale(Vector2i(1, 299), 1 / weight)
+			equal(grid.get_id_path(Vector2i(0, 0), Vector2i(2, 0)).size(), 3 if weight < 1 else 5)
 
 
-func test_what_differs_gives_a_warning() -> void:
-	var grid := Overriding.new()
-	grid.size = Vector2i(4, 4)
-	grid.update()
-	reported("never calls _compute_cost")
-	grid.default_compute_heuristic = AStarGrid2D.HEURISTIC_MANHATTAN
-	for twice in 2:
-		equal(grid.get_id_path(Vector2i(0, 0), Vector2i(3, 3)).size(), 4)
-	reported("HEURISTIC_MANHATTAN")
+func test_a_query_repeats_itself() -> void:
+	for weights: Array in [[1], [1, 2]]:
+		var grid: GridwaveGrid2D = random_pair(weights, 0.1)[0]
+		grid.diagonal_mode = GridwaveGrid2D.DIAGONAL_MODE_ONLY_IF_NO_OBSTACLES
+		var first := {}
+		for query in 50:
+			first[[any_id(REGION), any_id(REGION)]] = null
+		for lap in 20:
+			if lap == 10:
+				grid.prepare()
+			for ends: Array in first:
+				var path := grid.get_id_path(ends[0], ends[1])
+				first[ends] = first[ends] if lap else path
+				equal(path, first[ends])
+				equal(grid.find_path(ends[0], ends[1]).get_id_path(), path)
+
+
+func test_partial_paths_end_at_the_lowest_estimate() -> void:
+	for heuristic in AStarGrid2D.HEURISTIC_MAX:
+		var pair := random_pair([1, 3], 0.45)
+		for grid: Object in pair:
+			grid.diagonal_mode = AStarGrid2D.DIAGONAL_MODE_NEVER
+			grid.default_estimate_heuristic = heuristic
+		compare_while_editing(pair, [1, 3])
+
+
+func test_a_solid_start_is_as_in_the_running_godot() -> void:
+	var pair := random_pair([1], 0)
+	var start := REGION.position
+	for grid: Object in pair:
+		grid.set_point_solid(start)
+	for to: Vector2i in [start, start + Vector2i(3, 0)]:
+		for partial: bool in [false, true]:
+			equal(pair[0].get_id_path(start, to, partial), pair[1].get_id_path(start, to, partial))
+
+
+## Godot 4.5 searches from a solid start as if it were open.
+func test_a_solid_start_may_be_allowed() -> void:
+	for mode in AStarGrid2D.DIAGONAL_MODE_MAX:
+		var pair := random_pair([1, 2, 5], 0.4)
+		pair[0].solid_start_allowed = true
+		for grid: Object in pair:
+			grid.diagonal_mode = mode
+		for query in 100:
+			var from := any_id(REGION)
+			var solid: bool = pair[1].is_point_solid(from)
+			pair[1].set_point_solid(from, false)
+			compare(pair, from, any_id(REGION) if query % 10 else from, query % 2 == 0)
+			pair[1].set_point_solid(from, solid)
+	var walled := open_grid(2, 2)
+	walled.solid_start_allowed = true
+	walled.set_point_solid(Vector2i(0, 0))
+	walled.set_thin_wall(Vector2i(0, 0), Vector2i(1, 0))
+	equal(walled.get_id_path(Vector2i(0, 0), Vector2i(1, 0)).size(), 4)

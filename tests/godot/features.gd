@@ -82,8 +82,9 @@ func test_weights_that_come_and_go() -> void:
 		grid.set_point_weight_scale(Vector2i(1, 0), 1 + step / 8.0)
 		near(grid.find_path(HOME, Vector2i(99, 0)).cost, 3 + step / 8.0)
 	grid.set_point_weight_scale(Vector2i(1, 0), 1e6)
-	equal(grid.find_path(HOME, Vector2i(99, 0)), null)
-	reported("16000")
+	near(grid.find_path(HOME, Vector2i(99, 0)).cost, 1e6 + 2, "", 1e-9)
+	grid.set_point_weight_scale(Vector2i(1, 0), 0)
+	near(grid.find_path(HOME, Vector2i(99, 0)).cost, 2)
 	grid.set_point_weight_scale(Vector2i(1, 0), 0.5)
 	near(grid.find_path(HOME, Vector2i(99, 0)).cost, 2.5)
 	grid.set_point_weight_scale(Vector2i(1, 0), INF)
@@ -156,6 +157,30 @@ func test_a_flow_field_leads_to_the_nearest_goal() -> void:
 	var outside := Vector2i(500, 0)
 	equal([field.get_next_id(outside), field.get_direction(outside)], [outside, Vector2.ZERO])
 	equal([field.get_cost(outside), field.get_direction(HOME)], [INF, Vector2.ZERO])
+
+
+func test_a_field_gives_packed_arrays() -> void:
+	var grids: Array[GridwaveGrid2D] = [rough_grid(), rough_grid()]
+	grids[1].wrap_mode = GridwaveGrid2D.WRAP_MODE_XY
+	grids[1].add_link(HOME, Vector2i(15, 12), 1)
+	grids[1].set_point_solid(Vector2i(15, 12), false)
+	for shape: TileSet.TileShape in [TileSet.TILE_SHAPE_ISOMETRIC, TileSet.TILE_SHAPE_HEXAGON]:
+		for layout: TileSet.TileLayout in [TileSet.TILE_LAYOUT_STACKED, TileSet.TILE_LAYOUT_DIAMOND_DOWN]:
+			var grid := rough_grid()
+			grid.tile_set = TileSet.new()
+			grid.tile_set.tile_shape = shape
+			grid.tile_set.tile_layout = layout
+			grid.update()
+			grids.append(grid)
+	for grid in grids:
+		var field := grid.build_flow_field([HOME])
+		var ids := ids_in(grid.region)
+		var costs := field.get_costs()
+		var directions := field.get_directions()
+		equal([costs.size(), directions.size()], [ids.size(), ids.size()])
+		for i in ids.size():
+			equal(costs[i], field.get_cost(ids[i]))
+			check(directions[i].is_equal_approx(field.get_direction(ids[i])), "%s" % ids[i])
 
 
 func test_a_range_holds_what_is_affordable() -> void:

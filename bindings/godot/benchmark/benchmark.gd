@@ -1,11 +1,28 @@
 ## Times get_id_path on GridwaveGrid2D and AStarGrid2D, for the same random queries, and checks that
-## the costs agree. Each argument after "--" is a PNG that `gridwave convert` saved. It needs Linux.
+## the costs agree. Then it times other kinds of call, on the same maps. Each argument after "--" is a
+## PNG that `gridwave convert` saved. It needs Linux.
 extends SceneTree
 
 const ROUNDS := 3
 const QUERIES := 200
 const PASSES := 5  # Over the same queries, for the longer run on a new grid.
 const CALLS := 20000
+const TURNS := 20  # Of each other kind of call.
+
+
+class TheirSlopes:
+	extends AStarGrid2D
+
+	func _compute_cost(from_id: Vector2i, to_id: Vector2i) -> float:
+		return from_id.distance_to(to_id) + (0.5 if to_id.y < from_id.y else 0.0)
+
+
+class OurSlopes:
+	extends GridwaveGrid2D
+
+	func _compute_cost(from_id: Vector2i, to_id: Vector2i) -> float:
+		return from_id.distance_to(to_id) + (0.5 if to_id.y < from_id.y else 0.0)
+
 
 var random := RandomNumberGenerator.new()
 
@@ -15,6 +32,9 @@ func _initialize() -> void:
 	print("map,astar_us,first_us,first_speed_up,longer_us,longer_speed_up,prepare_ms,prepared_us,prepared_speed_up")
 	for file in OS.get_cmdline_user_args():
 		agreed = compare(file) and agreed
+	print("map,case,astar_us,first_ms,gridwave_us")
+	for file in OS.get_cmdline_user_args():
+		time_cases(file)
 	time_calls()
 	quit(0 if agreed else 1)
 
@@ -123,6 +143,60 @@ func cost_of(path: Array[Vector2i], grid: AStarGrid2D) -> float:
 	return cost
 
 
+## Each case sets a grid up, and then plays turns that end with one get_id_path.
+func time_cases(file: String) -> void:
+	var ends := connected_ends(fill(GridwaveGrid2D.new(), file))
+	var nothing := func(_grid: Object, _turn: int) -> void: pass
+	var weigh := func(grid: Object, turn: int, weight: float) -> void:
+		grid.set_point_weight_scale(ends[-1 - turn], weight)
+	var manhattan := func(grid: Object, _turn: int) -> void:
+		grid.default_compute_heuristic = AStarGrid2D.HEURISTIC_MANHATTAN
+		grid.default_estimate_heuristic = AStarGrid2D.HEURISTIC_MANHATTAN
+	var stand := func(grid: Object, turn: int) -> void:
+		grid.set("solid_start_allowed", true)
+		grid.set_point_solid(ends[2 * turn], grid is GridwaveGrid2D)
+	var any_path := func(grid: Object, _turn: int) -> void: grid.set("reproducible", false)
+	var cases: Dictionary[String, Callable] = {
+		"plain": nothing,
+		"not reproducible": any_path,
+		"a weight scale of 2 is set": weigh.bind(2),
+		"a weight scale of 0 is set": weigh.bind(0),
+		"a weight scale of 99999 is set": weigh.bind(99999),
+		"a solid start": stand,
+		"Manhattan": manhattan,
+		"_compute_cost": nothing,
+		"_compute_cost and an edit": weigh.bind(2),
+	}
+	var map := file.get_file().get_basename()
+	for name in cases:
+		var scripted := name.begins_with("_")
+		var theirs := fill(TheirSlopes.new() if scripted else AStarGrid2D.new(), file)
+		var ours := fill(OurSlopes.new() if scripted else GridwaveGrid2D.new(), file)
+		var first := time_turns(ours, ends, cases[name], TURNS, TURNS + 1)
+		print("%s,%s,%.1f,%.2f,%.1f" % [
+			map, name, time_turns(theirs, ends, cases[name], 0, TURNS), first / 1000,
+			time_turns(ours, ends, cases[name], 0, TURNS)
+		])
+	time_arrays(map, fill(GridwaveGrid2D.new(), file).build_flow_field([ends[0]]))
+
+
+func time_turns(grid: Object, ends: Array[Vector2i], play: Callable, first: int, end: int) -> float:
+	var idle := processor_us()
+	var began := processor_us()
+	for turn in range(first, end):
+		play.call(grid, turn)
+		grid.get_id_path(ends[2 * turn], ends[2 * turn + 1])
+	return float(processor_us() - began - (began - idle)) / (end - first)
+
+
+func time_arrays(map: String, field: GridwaveField) -> void:
+	for call: Callable in [field.get_costs, field.get_directions]:
+		var began := processor_us()
+		for turn in TURNS:
+			call.call()
+		print("%s,%s,,,%.1f" % [map, call.get_method(), float(processor_us() - began) / TURNS])
+
+
 ## A query from a solid point ends before any search, so its time bounds what a call adds.
 func time_calls() -> void:
 	var grid := GridwaveGrid2D.new()
@@ -130,6 +204,7 @@ func time_calls() -> void:
 	grid.region = Rect2i(0, 0, 32, 32)
 	grid.update()
 	grid.set_point_solid(Vector2i.ZERO)
+	grid.solid_start_allowed = false
 	var loops := {
 		"get_id_path": func() -> void:
 			for i in CALLS:

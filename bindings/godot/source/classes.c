@@ -8,29 +8,30 @@ enum { HINT_ENUM = 2, HINT_RESOURCE = 17, HINT_ARRAY = 31 };
 enum { USAGE_DEFAULT = 6, USAGE_ENUM = 1 << 16, USAGE_VARIANT = 1 << 17 };
 static const GDExtensionInt NOTIFICATION_HASH = 4023243586;
 
-enum { NAME_SIZE = 64 };
-
 static const struct {
+    const char *name;
     GDExtensionVariantType type;
     size_t size; // Of a plain value.
     const char *element_name;
     GDExtensionVariantType element;
 } KINDS[] = {
-    [GD_BOOL] = {GD_TYPE(BOOL), sizeof(bool)},
-    [GD_INT] = {GD_TYPE(INT), sizeof(int64_t)},
-    [GD_FLOAT] = {GD_TYPE(FLOAT), sizeof(double)},
-    [GD_ID] = {GD_TYPE(VECTOR2I), sizeof(gw_point)},
-    [GD_VECTOR] = {GD_TYPE(VECTOR2), sizeof(gd_vector)},
-    [GD_RECT] = {GD_TYPE(RECT2I), sizeof(gw_rect)},
-    [GD_OBJECT] = {GD_TYPE(OBJECT)},
-    [GD_STRING] = {GD_TYPE(STRING)},
-    [GD_DICTIONARY] = {GD_TYPE(DICTIONARY)},
-    [GD_ARRAY] = {GD_TYPE(ARRAY)},
-    [GD_IDS] = {GD_TYPE(ARRAY), 0, "Vector2i", GD_TYPE(VECTOR2I)},
-    [GD_DICTIONARIES] = {GD_TYPE(ARRAY), 0, "Dictionary", GD_TYPE(DICTIONARY)},
-    [GD_BYTES] = {GD_TYPE(PACKED_BYTE_ARRAY)},
-    [GD_FLOATS] = {GD_TYPE(PACKED_FLOAT64_ARRAY)},
-    [GD_VECTORS] = {GD_TYPE(PACKED_VECTOR2_ARRAY)},
+    [GD_NOTHING] = {"void"},
+    [GD_BOOL] = {"bool", GD_TYPE(BOOL), sizeof(bool)},
+    [GD_INT] = {"int", GD_TYPE(INT), sizeof(int64_t)},
+    [GD_FLOAT] = {"float", GD_TYPE(FLOAT), sizeof(double)},
+    [GD_ID] = {"Vector2i", GD_TYPE(VECTOR2I), sizeof(gw_point)},
+    [GD_VECTOR] = {"Vector2", GD_TYPE(VECTOR2), sizeof(gd_vector)},
+    [GD_RECT] = {"Rect2i", GD_TYPE(RECT2I), sizeof(gw_rect)},
+    [GD_ANY] = {"Variant"},
+    [GD_OBJECT] = {"Object", GD_TYPE(OBJECT)},
+    [GD_STRING] = {"String", GD_TYPE(STRING)},
+    [GD_DICTIONARY] = {"Dictionary", GD_TYPE(DICTIONARY)},
+    [GD_ARRAY] = {"Array", GD_TYPE(ARRAY)},
+    [GD_IDS] = {"Vector2i[]", GD_TYPE(ARRAY), 0, "Vector2i", GD_TYPE(VECTOR2I)},
+    [GD_DICTIONARIES] = {"Dictionary[]", GD_TYPE(ARRAY), 0, "Dictionary", GD_TYPE(DICTIONARY)},
+    [GD_BYTES] = {"PackedByteArray", GD_TYPE(PACKED_BYTE_ARRAY)},
+    [GD_FLOATS] = {"PackedFloat64Array", GD_TYPE(PACKED_FLOAT64_ARRAY)},
+    [GD_VECTORS] = {"PackedVector2Array", GD_TYPE(PACKED_VECTOR2_ARRAY)},
 };
 
 // A method as Godot hands it back. A property's getter and setter have no function.
@@ -252,14 +253,20 @@ void *gd_instance_of(const gd_class *class, const gd_variant *object) {
     return held ? godot.object_get_instance_binding(held, (void *)class, NULL) : NULL;
 }
 
-bool gd_has_script_method(const gd_instance *self, const char *method) {
-    gd_text name = gd_name(method);
-    const bool has = godot.object_has_script_method(self->object, &name);
-    gd_free_name(&name);
-    return has;
+// ---- Registration
+
+const char *gd_type_name(gd_type type) {
+    return type.kind == GD_OBJECT ? type.name : KINDS[type.kind].name;
 }
 
-// ---- Registration
+void gd_name_accessors(const gd_property *property, char get[GD_NAME_SIZE],
+                       char set[GD_NAME_SIZE]) {
+    (void)snprintf(get, GD_NAME_SIZE, "%s_%s", property->type.kind == GD_BOOL ? "is" : "get",
+                   property->name);
+    set[0] = '\0';
+    if (!property->read_only)
+        (void)snprintf(set, GD_NAME_SIZE, "set_%s", property->name);
+}
 
 typedef struct description {
     gd_text name, class_name, hint;
@@ -327,7 +334,17 @@ static void add_method(const gd_text *class, gd_method method, const gd_property
                                              .arguments_metadata = metadata,
                                              .default_argument_count = optional,
                                              .default_arguments = fallback_pointers};
-    godot.classdb_register_extension_class_method(godot.library, class, &info);
+    const GDExtensionClassVirtualMethodInfo virtual_info = {
+        .name = &name,
+        .method_flags = GDEXTENSION_METHOD_FLAG_VIRTUAL | GDEXTENSION_METHOD_FLAG_CONST,
+        .return_value = result,
+        .argument_count = count,
+        .arguments = parameters,
+        .arguments_metadata = metadata};
+    if (method.run || property)
+        godot.classdb_register_extension_class_method(godot.library, class, &info);
+    else
+        godot.classdb_register_extension_class_virtual_method(godot.library, class, &virtual_info);
     gd_free_name(&name);
     for (uint32_t i = 0; i <= count; i++)
         forget(&texts[i]);
@@ -336,11 +353,8 @@ static void add_method(const gd_text *class, gd_method method, const gd_property
 }
 
 static void add_property(const gd_text *class, const gd_property *property) {
-    char get[NAME_SIZE], set[NAME_SIZE] = "";
-    (void)snprintf(get, sizeof get, "%s_%s", property->type.kind == GD_BOOL ? "is" : "get",
-                   property->name);
-    if (!property->read_only)
-        (void)snprintf(set, sizeof set, "set_%s", property->name);
+    char get[GD_NAME_SIZE], set[GD_NAME_SIZE];
+    gd_name_accessors(property, get, set);
     const gd_method getter = {get, .result = property->type},
                     setter = {set, .parameters = {{property->name, property->type}}};
     if (property->offset)

@@ -5,7 +5,7 @@
 
 #include "godot.h"
 
-enum { GD_MOST_PARAMETERS = 4, GD_MOST_CLASSES = 8 };
+enum { GD_MOST_PARAMETERS = 4, GD_MOST_CLASSES = 8, GD_NAME_SIZE = 64 };
 
 typedef enum gd_kind {
     GD_NOTHING,
@@ -58,7 +58,7 @@ typedef void gd_function(void *self, const gd_value *arguments, gd_value *result
 
 typedef struct gd_method {
     const char *name;
-    gd_function *run;
+    gd_function *run; // Null for a virtual method, which scripts may define.
     gd_type result;
     gd_parameter parameters[GD_MOST_PARAMETERS];
 } gd_method;
@@ -93,7 +93,7 @@ typedef struct gd_class {
     size_t size;
     bool is_result; // Only the add-on makes these.
     void (*begin)(void *self), (*end)(void *self);
-    const gd_method *methods[5];
+    const gd_method *methods[6];
     const gd_property *properties;
     const gd_constant *constants;
     const char *signal;
@@ -109,6 +109,10 @@ void *gd_instantiate(const gd_class *class, gd_variant *object);
 // The instance that a variant holds, or null unless it is of that class.
 void *gd_instance_of(const gd_class *class, const gd_variant *object);
 
-bool gd_has_script_method(const gd_instance *self, const char *method);
+// The name of a type as GDScript writes it. An object's is that of its class.
+const char *gd_type_name(gd_type type);
+
+// Writes the names of a property's getter and setter. One that is read-only has an empty setter.
+void gd_name_accessors(const gd_property *property, char get[GD_NAME_SIZE], char set[GD_NAME_SIZE]);
 
 #endif

@@ -5,7 +5,7 @@
 // The first two arguments are the ends.
 static void change(gd_grid *self, const gd_value *arguments, gw_edge edge, bool add,
                    bool both_ways) {
-    if (!gd_grid_cell(self, arguments[0].id, &edge.from) ||
+    if (!gd_grid_is_idle(self) || !gd_grid_cell(self, arguments[0].id, &edge.from) ||
         !gd_grid_cell(self, arguments[1].id, &edge.to))
         return;
     // Edges do not depend on weights, so a script that sets both by turns is spared many edits.

@@ -3,11 +3,13 @@
 #include "edges.h"
 #include "field.h"
 #include "grid.h"
+#include "help.h"
 #include "job.h"
 #include "options.h"
 #include "path.h"
 #include "queries.h"
 #include "shared_engine.h"
+#include "step_costs.h"
 #include "tile_layers.h"
 
 #ifdef _WIN32
@@ -16,15 +18,15 @@
 #define GD_EXPORT __attribute__((visibility("default")))
 #endif
 
-static const gd_class GRID = {
-    "GridwaveGrid2D",
-    "RefCounted",
-    sizeof(gd_grid),
-    .begin = gd_begin_grid,
-    .end = gd_end_grid,
-    .methods = {gd_point_methods, gd_query_methods, gd_edge_methods, gd_tile_methods},
-    .properties = gd_grid_properties,
-    .constants = gd_grid_constants};
+static const gd_class GRID = {"GridwaveGrid2D",
+                              "RefCounted",
+                              sizeof(gd_grid),
+                              .begin = gd_begin_grid,
+                              .end = gd_end_grid,
+                              .methods = {gd_point_methods, gd_query_methods, gd_step_methods,
+                                          gd_edge_methods, gd_tile_methods},
+                              .properties = gd_grid_properties,
+                              .constants = gd_grid_constants};
 
 static const gd_class *const CLASSES[] = {&gd_options_class,
                                           &gd_path_class,
@@ -37,6 +39,9 @@ static const gd_class *const CLASSES[] = {&gd_options_class,
 _Static_assert(sizeof CLASSES <= (GD_MOST_CLASSES + 1) * sizeof(void *), "too many classes");
 
 static void initialise(void *userdata, GDExtensionInitializationLevel level) {
+    if (level == GDEXTENSION_INITIALIZATION_EDITOR && godot.load_help)
+        for (const gd_class *const *class = CLASSES; *class; class++)
+            gd_load_help(*class);
     if (level != GDEXTENSION_INITIALIZATION_SCENE)
         return;
     gd_make_names();

@@ -51,15 +51,62 @@ static void get_next_id(void *self, const gd_value *arguments, gd_value *result)
     result->id = next_after(self, arguments[0].id);
 }
 
+static gd_vector direction_at(const field *self, gw_point id) {
+    const gd_vector from = gd_position_of(&self->layout, id),
+                    to = gd_position_of(&self->layout, next_after(self, id));
+    const float length = hypotf(to.x - from.x, to.y - from.y);
+    return length > 0 ? (gd_vector){(to.x - from.x) / length, (to.y - from.y) / length}
+                      : (gd_vector){0, 0};
+}
+
 static void get_direction(void *instance, const gd_value *arguments, gd_value *result) {
     const field *self = instance;
-    if (!gd_rect_has(self->layout.region, arguments[0].id))
-        return;
-    const gd_vector from = gd_position_of(&self->layout, arguments[0].id),
-                    to = gd_position_of(&self->layout, next_after(self, arguments[0].id));
-    const float length = hypotf(to.x - from.x, to.y - from.y);
-    if (length > 0)
-        result->vector = (gd_vector){(to.x - from.x) / length, (to.y - from.y) / length};
+    if (gd_rect_has(self->layout.region, arguments[0].id))
+        result->vector = direction_at(self, arguments[0].id);
+}
+
+static void *make_region_array(const field *self, GDExtensionVariantType type, gd_value *result) {
+    const gw_rect ids = self->layout.region;
+    return gd_make_array(type, (size_t)ids.width * (size_t)ids.height, &result->variant);
+}
+
+static void get_costs(void *instance, const gd_value *arguments, gd_value *result) {
+    const field *self = instance;
+    const gw_rect ids = self->layout.region;
+    double *costs = make_region_array(self, GD_TYPE(PACKED_FLOAT64_ARRAY), result);
+    if (costs && !self->layout.skewed)
+        memcpy(costs, self->found->costs, (size_t)ids.width * (size_t)ids.height * sizeof *costs);
+    for (int32_t y = ids.y; costs && self->layout.skewed && y < ids.y + ids.height; y++)
+        for (int32_t x = ids.x; x < ids.x + ids.width; x++)
+            *costs++ = cost_at(self, (gw_point){x, y});
+}
+
+typedef struct step_vector {
+    gd_vector vector;
+    bool known;
+} step_vector;
+
+// A step's vector depends only on its direction and, on hexes, on whether its row and column are
+// odd. So each is worked out once, but for links and for steps that may wrap.
+static void get_directions(void *instance, const gd_value *arguments, gd_value *result) {
+    const field *self = instance;
+    const gd_layout *layout = &self->layout;
+    const gw_rect ids = layout->region;
+    step_vector steps[2][2][UINT8_MAX + 1] = {0};
+    gd_vector *vectors = make_region_array(self, GD_TYPE(PACKED_VECTOR2_ARRAY), result);
+    for (int32_t y = 0; vectors && y < ids.height; y++)
+        for (int32_t x = 0; x < ids.width; x++) {
+            const gw_point id = {ids.x + x, ids.y + y};
+            const gw_point cell = layout->skewed ? gd_cell_of(layout, id) : (gw_point){x, y};
+            const uint8_t direction =
+                self->found->directions[(size_t)cell.y * (size_t)layout->width + (size_t)cell.x];
+            const bool usual = direction != GW_LINK_DIRECTION && x > 0 && y > 0 &&
+                               x < ids.width - 1 && y < ids.height - 1;
+            step_vector *step = &steps[cell.x & 1][cell.y & 1][direction];
+            if (usual && !step->known)
+                *step = (step_vector){direction_at(self, id), true};
+            *vectors++ = usual ? step->vector : direction_at(self, id);
+        }
 }
 
 static void get_path(void *instance, const gd_value *arguments, gd_value *result) {
@@ -95,6 +142,8 @@ static const gd_method METHODS[] = {
     {GD_METHOD(get_direction), {GD_VECTOR}, {{"id", {GD_ID}}}},
     {GD_METHOD(get_path), GD_PATH_TYPE, {{"id", {GD_ID}}}},
     {GD_METHOD(get_ids), {GD_IDS}},
+    {GD_METHOD(get_costs), {GD_FLOATS}},
+    {GD_METHOD(get_directions), {GD_VECTORS}},
     {0},
 };
 

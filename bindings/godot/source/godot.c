@@ -8,6 +8,7 @@ enum { MOST_ARGUMENTS = 3, MESSAGE_SIZE = 512 };
 
 gd_interface godot;
 
+gd_text gd_compute_cost_name, gd_estimate_cost_name;
 static gd_text size_name, resize_name, no_name;
 
 typedef void any_function(void);
@@ -28,6 +29,7 @@ bool gd_connect(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibrary
     if (missing || !getter)
         return false;
     godot.library = library;
+    godot.load_help = (void (*)(const char *))look_up(find, "editor_help_load_xml_from_utf8_chars");
     for (int type = GD_TYPE(BOOL); type < GD_TYPE(VARIANT_MAX); type++) {
         godot.wrap[type] = godot.get_variant_from_type_constructor((GDExtensionVariantType)type);
         godot.unwrap[type] = godot.get_variant_to_type_constructor((GDExtensionVariantType)type);
@@ -36,12 +38,22 @@ bool gd_connect(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibrary
     return true;
 }
 
+bool gd_godot_is_before(uint32_t major, uint32_t minor) {
+    GDExtensionGodotVersion2 running;
+    godot.get_godot_version2(&running);
+    return running.major < major || (running.major == major && running.minor < minor);
+}
+
 void gd_make_names(void) {
+    gd_compute_cost_name = gd_name("_compute_cost");
+    gd_estimate_cost_name = gd_name("_estimate_cost");
     size_name = gd_name("size");
     resize_name = gd_name("resize");
 }
 
 void gd_free_names(void) {
+    gd_free_name(&gd_compute_cost_name);
+    gd_free_name(&gd_estimate_cost_name);
     gd_free_name(&size_name);
     gd_free_name(&resize_name);
 }

@@ -18,11 +18,14 @@
     X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method)                \
     X(ClassdbRegisterExtensionClassProperty, classdb_register_extension_class_property)            \
     X(ClassdbRegisterExtensionClassSignal, classdb_register_extension_class_signal)                \
+    X(ClassdbRegisterExtensionClassVirtualMethod, classdb_register_extension_class_virtual_method) \
     X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)                         \
     X(ClassdbGetMethodBind, classdb_get_method_bind)                                               \
+    X(GetGodotVersion2, get_godot_version2)                                                        \
     X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)                            \
     X(GetVariantToTypeConstructor, get_variant_to_type_constructor)                                \
     X(GlobalGetSingleton, global_get_singleton)                                                    \
+    X(ObjectCallScriptMethod, object_call_script_method)                                           \
     X(ObjectGetInstanceBinding, object_get_instance_binding)                                       \
     X(ObjectGetInstanceFromId, object_get_instance_from_id)                                        \
     X(ObjectHasScriptMethod, object_has_script_method)                                             \
@@ -57,6 +60,7 @@ typedef struct gd_interface {
 #define GD_MEMBER(type, name) GDExtensionInterface##type name;
     GD_FUNCTIONS(GD_MEMBER)
 #undef GD_MEMBER
+    void (*load_help)(const char *xml); // Null outside the editor.
     GDExtensionClassLibraryPtr library;
     // By type: a variant from a value, a value from a variant, and a variant's value in place.
     GDExtensionVariantFromTypeConstructorFunc wrap[GD_TYPE(VARIANT_MAX)];
@@ -68,6 +72,7 @@ extern gd_interface godot;
 
 // False if this Godot is too old to have every function.
 bool gd_connect(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library);
+bool gd_godot_is_before(uint32_t major, uint32_t minor);
 
 // The names that are used in every query are made once.
 void gd_make_names(void);
@@ -84,6 +89,8 @@ typedef struct gd_text { // A String or a StringName.
 typedef struct gd_variant {
     uint64_t opaque[3];
 } gd_variant;
+
+extern gd_text gd_compute_cost_name, gd_estimate_cost_name;
 
 gd_text gd_name(const char *text);
 gd_text gd_string(const char *text);

@@ -1,7 +1,21 @@
 #include "grid.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+// The calls into scripts that this thread is inside, the latest first.
+typedef struct script_call {
+    const gd_grid *grid;
+    const struct script_call *outer;
+} script_call;
+
+static _Thread_local const script_call *script_calls;
+
 void gd_begin_grid(void *grid) {
-    ((gd_grid *)grid)->cell_size.vector = (gd_vector){1, 1};
+    gd_grid *self = grid;
+    self->cell_size.vector = (gd_vector){1, 1};
+    self->reproducible.flag = true;
+    self->solid_start_allowed.flag = gd_godot_is_before(4, 6);
 }
 
 void gd_adopt_points(gd_grid *grid, gd_points *points) {
@@ -33,6 +47,60 @@ bool gd_grid_cell(const gd_grid *grid, gw_point id, gw_point *cell) {
 bool gd_check_terrain(int64_t terrain) {
     return (terrain >= 0 && terrain < GD_TERRAINS) ||
            GD_FAIL("A terrain must be from 0 to 255, but is %lld.", (long long)terrain);
+}
+
+// ---- AStarGrid2D's rules
+
+gw_moves gd_grid_moves(const gd_grid *grid) {
+    static const gw_moves MOVES[] = {[GD_ALWAYS] = GW_MOVES_ALL,
+                                     [GD_NEVER] = GW_MOVES_FOUR,
+                                     [GD_ONE_WALKABLE] = GW_MOVES_ONE_CORNER,
+                                     [GD_NO_OBSTACLES] = GW_MOVES_NO_CORNERS};
+    const gd_layout *layout = &grid->points->layout;
+    return gd_is_hex(layout) ? gd_hex_moves(layout) : MOVES[grid->diagonal_mode.integer];
+}
+
+float gd_heuristic_distance(int64_t heuristic, int32_t dx, int32_t dy) {
+    const float across = (float)abs(dx), down = (float)abs(dy);
+    const float longer = across > down ? across : down, shorter = across + down - longer;
+    switch (heuristic) {
+    case GD_MANHATTAN:
+        return across + down;
+    case GD_OCTILE:
+        return longer + (sqrtf(2) - 1) * shorter;
+    case GD_CHEBYSHEV:
+        return longer;
+    default:
+        return sqrtf(across * across + down * down);
+    }
+}
+
+bool gd_script_defines(const gd_grid *grid, const gd_text *method) {
+    return godot.object_has_script_method(grid->instance.object, method);
+}
+
+float gd_ask_script(const gd_grid *grid, const gd_text *method, gw_point from_id, gw_point to_id) {
+    const gd_variant from = gd_wrap(GD_TYPE(VECTOR2I), &from_id),
+                     to = gd_wrap(GD_TYPE(VECTOR2I), &to_id);
+    const GDExtensionConstVariantPtr arguments[] = {&from, &to};
+    const script_call call = {grid, script_calls};
+    gd_variant answer;
+    script_calls = &call;
+    godot.object_call_script_method(grid->instance.object, method, arguments, 2, &answer,
+                                    &(GDExtensionCallError){0});
+    script_calls = call.outer;
+    double number = 0;
+    gd_unwrap(&answer, GD_TYPE(FLOAT), &number);
+    gd_free(&answer);
+    return (float)number;
+}
+
+bool gd_grid_is_idle(const gd_grid *grid) {
+    for (const script_call *call = script_calls; call; call = call->outer)
+        if (call->grid == grid)
+            return GD_FAIL("_compute_cost and _estimate_cost may read their grid's points, but "
+                           "may not search it or change it.");
+    return true;
 }
 
 // ---- The grid's shape
@@ -95,8 +163,6 @@ gd_points *gd_lay_out(const gd_grid *grid, gw_rect region, const gd_variant *til
             grid->cell_shape.integer == GD_ISOMETRIC_RIGHT ? GD_DIAMOND_RIGHT : GD_DIAMOND_DOWN;
         layout.centred = true;
     }
-    if (gd_has_script_method(&grid->instance, "_compute_cost"))
-        GD_WARN("Gridwave never calls _compute_cost. Use weight scales, terrain_costs or links.");
     return gd_finish_layout(&layout) ? gd_create_points(&layout) : NULL;
 }
 
@@ -104,14 +170,17 @@ static void update(void *instance, const gd_value *arguments, gd_value *result) 
     gd_grid *self = instance;
     const gw_rect region = self->region.rect;
     gd_points *points = NULL;
-    if (self->dirty && (!region.width || !region.height ||
-                        (points = gd_lay_out(self, region, &self->tile_set.variant))))
+    if (self->dirty && gd_grid_is_idle(self) &&
+        (!region.width || !region.height ||
+         (points = gd_lay_out(self, region, &self->tile_set.variant))))
         gd_adopt_points(self, points);
 }
 
 static void clear(void *instance, const gd_value *arguments, gd_value *result) {
     gd_grid *self = instance;
     const bool dirty = self->dirty;
+    if (!gd_grid_is_idle(self))
+        return;
     gd_adopt_points(self, NULL);
     self->region.rect = (gw_rect){0};
     self->dirty = dirty;
@@ -136,7 +205,7 @@ static void is_in_bounds(void *instance, const gd_value *arguments, gd_value *re
 typedef enum trait { SOLID, WEIGHT_SCALE, TERRAIN } trait;
 
 static void fill(gd_grid *self, gw_rect ids, trait which, gd_value value) {
-    if (!is_updated(self) ||
+    if (!is_updated(self) || !gd_grid_is_idle(self) ||
         (which == WEIGHT_SCALE && !gd_check_weight(value.number, "A weight scale")) ||
         (which == TERRAIN && !gd_check_terrain(value.integer)))
         return;
@@ -246,6 +315,8 @@ static void get_point_data_in_region(void *instance, const gd_value *arguments, 
     }
 
 const gd_method gd_point_methods[] = {
+    {"_estimate_cost", NULL, {GD_FLOAT}, {{"from_id", {GD_ID}}, {"end_id", {GD_ID}}}},
+    {"_compute_cost", NULL, {GD_FLOAT}, {{"from_id", {GD_ID}}, {"to_id", {GD_ID}}}},
     {GD_METHOD(set_size), .parameters = {{"size", {GD_ID}}}},
     {GD_METHOD(get_size), {GD_ID}},
     {GD_METHOD(update)},
@@ -287,6 +358,8 @@ const gd_property gd_grid_properties[] = {
      "Always,Never,At Least One Walkable,Only If No Obstacles"},
     {"tile_set", {GD_OBJECT, "TileSet"}, AT(tile_set), .accept = accept_tile_set},
     {"wrap_mode", {GD_INT, "GridwaveGrid2D.WrapMode"}, AT(wrap_mode), "None,X,Y,XY"},
+    {"reproducible", {GD_BOOL}, AT(reproducible)},
+    {"solid_start_allowed", {GD_BOOL}, AT(solid_start_allowed)},
     {0},
 };
 

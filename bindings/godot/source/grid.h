@@ -17,8 +17,9 @@ typedef struct gd_grid {
     gd_instance instance;
     gd_value region, offset, cell_size, cell_shape, tile_set; // These need an update.
     gd_value jumping_enabled, diagonal_mode, compute_heuristic, estimate_heuristic, wrap_mode;
+    gd_value reproducible, solid_start_allowed;
     bool dirty;
-    atomic_bool warned_of_manhattan;
+    atomic_bool warned_of_options;
     gd_points *points; // Null while the region is empty.
     gd_variant tile_layer, data_names[GD_DATA_LAYERS];
 } gd_grid;
@@ -42,6 +43,19 @@ bool gd_grid_is_ready(const gd_grid *grid);
 
 // The same, and then gd_find_cell().
 bool gd_grid_cell(const gd_grid *grid, gw_point id, gw_point *cell);
+
+gw_moves gd_grid_moves(const gd_grid *grid);
+
+// A script may define the two virtual methods of AStarGrid2D, whose names godot.h has. If a call
+// gives no number, which Godot reports, it counts as 0.
+bool gd_script_defines(const gd_grid *grid, const gd_text *method);
+float gd_ask_script(const gd_grid *grid, const gd_text *method, gw_point from_id, gw_point to_id);
+
+// False, after an error, inside such a call: a query is then using the grid's points.
+bool gd_grid_is_idle(const gd_grid *grid);
+
+// The distance across an offset, by one of AStarGrid2D's heuristics.
+float gd_heuristic_distance(int64_t heuristic, int32_t dx, int32_t dy);
 
 bool gd_check_terrain(int64_t terrain);
 

@@ -77,6 +77,7 @@ bool gd_apply_options(const gd_variant *given, const gd_points *points, gd_query
                                                      "occupied_ids", &query->occupied_count);
     float costs[GD_TERRAINS];
     const size_t listed = gd_size(&self->terrain_costs.variant);
+    made->has_terrain_costs = listed > 0;
     return made->occupied &&
            (!listed || read_terrain_costs(&self->terrain_costs.variant, listed, costs)) &&
            gd_fill_cost_table(points, listed ? costs : NULL, made->costs, &query->cost_count);

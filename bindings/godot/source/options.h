@@ -12,6 +12,7 @@ typedef struct gd_query {
     gw_query query;
     gw_cost costs[GD_BYTE_VALUES];
     gw_point *occupied, *goals;
+    bool has_terrain_costs;
 } gd_query;
 
 // Adds the cost table of the current map, and whatever `options` asks for, which may be null.

@@ -54,12 +54,20 @@ void gd_free_points(gd_points *points) {
     gw_map_destroy(points->map);
     gwi_mutex_destroy(&points->lock);
     free(points->cells);
+    free(points->steps.costs);
     free(points->changed_blocks);
     free(points);
 }
 
-gd_point gd_get_point(const gd_points *points, gw_point cell) {
-    return *point_at(points, cell.x, cell.y);
+void gd_outdate_steps(gd_points *points, gw_point cell) {
+    const int32_t width = points->layout.width, height = points->layout.height;
+    for (int32_t dy = -1; points->steps.costs && dy <= 1; dy++) {
+        const size_t y = (size_t)((cell.y + dy + height) % height);
+        points->steps.outdated_rows[y] = true;
+        for (int32_t dx = -1; dx <= 1; dx++)
+            points->steps.outdated[y * (size_t)width + (size_t)((cell.x + dx + width) % width)] =
+                true;
+    }
 }
 
 static bool same_pair(gd_point a, gd_point b) {
@@ -68,6 +76,7 @@ static bool same_pair(gd_point a, gd_point b) {
 
 void gd_set_point(gd_points *points, gw_point cell, gd_point point) {
     gd_point *kept = point_at(points, cell.x, cell.y);
+    gd_outdate_steps(points, cell);
     if (same_pair(*kept, point) && kept->solid == point.solid)
         return;
     *kept = point;
@@ -80,31 +89,27 @@ void gd_set_point(gd_points *points, gw_point cell, gd_point point) {
 }
 
 bool gd_check_weight(double weight, const char *name) {
-    return (weight >= 1e-9 && weight <= 1e9) || weight == INFINITY ||
-           GD_FAIL("%s must be from 1e-9 to 1e9, or INF, but is %g.", name, weight);
+    return weight >= 0 || GD_FAIL("%s must be 0 or more, but is %g.", name, weight);
 }
 
 // ---- The palette
-
-static bool is_wall(gd_point point) {
-    return point.solid || isinf(point.weight_scale);
-}
 
 // 0 if the palette is full. A whole weight gets the byte of that value where it can, and a map of
 // such weights then needs no cost table.
 static uint8_t byte_for(gd_points *points, gd_point point) {
     const int own = point.weight_scale < GD_BYTE_VALUES ? (int)point.weight_scale : 0;
-    if (own && same_pair(points->palette[own], point))
+    if (points->in_palette[own] && same_pair(points->palette[own], point))
         return (uint8_t)own;
     for (int byte = 1; byte < points->palette_end; byte++)
-        if (same_pair(points->palette[byte], point))
+        if (points->in_palette[byte] && same_pair(points->palette[byte], point))
             return (uint8_t)byte;
-    int byte = (float)own == point.weight_scale && points->palette[own].weight_scale == 0 ? own : 1;
-    while (byte < GD_BYTE_VALUES && points->palette[byte].weight_scale > 0)
+    int byte = own && (float)own == point.weight_scale && !points->in_palette[own] ? own : 1;
+    while (byte < GD_BYTE_VALUES && points->in_palette[byte])
         byte++;
     if (byte == GD_BYTE_VALUES)
         return 0;
     points->palette[byte] = point;
+    points->in_palette[byte] = true;
     if (byte >= points->palette_end)
         points->palette_end = byte + 1;
     return (uint8_t)byte;
@@ -115,7 +120,7 @@ static bool to_bytes(gd_points *points, gw_rect rect, uint8_t *bytes) {
     for (int32_t y = rect.y; y < rect.y + rect.height; y++)
         for (int32_t x = rect.x; x < rect.x + rect.width; x++, bytes++) {
             const gd_point point = *point_at(points, x, y);
-            if (is_wall(point))
+            if (gd_is_wall(point))
                 *bytes = 0;
             else if (!(*bytes = byte_for(points, point)))
                 return false;
@@ -123,10 +128,20 @@ static bool to_bytes(gd_points *points, gw_rect rect, uint8_t *bytes) {
     return true;
 }
 
-static void to_floats(const gd_points *points, gw_rect rect, float *floats) {
+// False if the rest of a real map must be written again, to fit these weights.
+static bool to_floats(gd_points *points, gw_rect rect, float *floats) {
+    const gd_range before = points->real_range;
+    size_t count = 0;
     for (int32_t y = rect.y; y < rect.y + rect.height; y++)
-        for (int32_t x = rect.x; x < rect.x + rect.width; x++)
-            *floats++ = point_at(points, x, y)->solid ? 0 : point_at(points, x, y)->weight_scale;
+        for (int32_t x = rect.x; x < rect.x + rect.width; x++, count++) {
+            const gd_point point = *point_at(points, x, y);
+            floats[count] = point.solid ? INFINITY : point.weight_scale;
+            gd_widen(&points->real_range, floats[count]);
+        }
+    const gd_range window = gd_window_of(points->real_range);
+    for (size_t i = 0; i < count; i++)
+        floats[i] = gd_fit(window, floats[i]);
+    return gd_fits_as_before(before, points->real_range);
 }
 
 bool gd_fill_cost_table(const gd_points *points, const float *terrain_costs, gw_cost *table,
@@ -135,25 +150,42 @@ bool gd_fill_cost_table(const gd_points *points, const float *terrain_costs, gw_
     if (gw_map_is_real(points->map))
         return !terrain_costs || GD_FAIL("terrain_costs needs a grid with at most 255 different "
                                          "pairs of terrain and weight scale.");
+    gd_range range = GD_NO_RANGE;
+    size_t used = 0;
     for (int byte = 1; byte < points->palette_end; byte++) {
+        if (!points->in_palette[byte])
+            continue;
         const gd_point entry = points->palette[byte];
-        const float weight =
-            entry.weight_scale * (terrain_costs ? terrain_costs[entry.terrain] : 1);
-        if (entry.weight_scale > 0 && weight != (float)byte)
-            table[(*count)++] = (gw_cost){byte, weight};
+        const float factor = terrain_costs ? terrain_costs[entry.terrain] : 1;
+        table[used] = (gw_cost){byte, factor == INFINITY ? factor : entry.weight_scale * factor};
+        gd_widen(&range, table[used++].weight);
+    }
+    // A byte that weighs itself need not be listed.
+    const gd_range window = gd_window_of(range);
+    for (size_t i = 0; i < used; i++) {
+        const gw_cost fitted = {table[i].byte, gd_fit(window, table[i].weight)};
+        if (fitted.weight != (float)fitted.byte)
+            table[(*count)++] = fitted;
     }
     return true;
 }
 
 // ---- Keeping the map in step
 
+gw_edge *gd_read_edges(gw_map *map, size_t *count) {
+    (void)gw_map_read_edges(map, NULL, 0, count);
+    gw_edge *edges = gd_allocate(*count, sizeof *edges);
+    if (edges)
+        (void)gw_map_read_edges(map, edges, *count, count);
+    return edges;
+}
+
 static bool copy_edges(gw_map *from, gw_map *to) {
+    if (!from)
+        return true;
     size_t count = 0;
-    if (!from || !gd_worked(gw_map_read_edges(from, &(gw_edge){0}, 0, &count)) || !count)
-        return !count;
-    gw_edge *edges = gd_allocate(count, sizeof *edges);
-    const bool worked = edges && gd_worked(gw_map_read_edges(from, edges, count, &count)) &&
-                        gd_worked(gw_map_add_edges(to, edges, count));
+    gw_edge *edges = gd_read_edges(from, &count);
+    const bool worked = edges && gd_worked(gw_map_add_edges(to, edges, count));
     free(edges);
     return worked;
 }
@@ -164,12 +196,14 @@ static bool rebuild(gd_points *points) {
     gw_engine *engine = gd_shared_engine();
     void *cells = gd_allocate((size_t)all.width * (size_t)all.height, sizeof(float));
     gw_map *map = NULL;
-    memset(points->palette, 0, sizeof points->palette);
+    memset(points->in_palette, 0, sizeof points->in_palette);
     points->palette_end = 0;
+    points->real_range = GD_NO_RANGE;
+    points->steps.sent = false;
     if (engine && cells && to_bytes(points, all, cells)) {
         gd_worked(gw_map_create(engine, all.width, all.height, cells, &map));
     } else if (engine && cells) {
-        to_floats(points, all, cells);
+        (void)to_floats(points, all, cells);
         gd_worked(gw_map_create_real(engine, all.width, all.height, cells, &map));
     }
     free(cells);
@@ -185,8 +219,7 @@ static bool rebuild(gd_points *points) {
 static bool edit(gd_points *points, gw_rect rect, void *room) {
     if (!gw_map_is_real(points->map))
         return to_bytes(points, rect, room) && gw_map_edit(points->map, rect, room, 0) == GW_OK;
-    to_floats(points, rect, room);
-    return gw_map_edit_real(points->map, rect, room, 0) == GW_OK;
+    return to_floats(points, rect, room) && gw_map_edit_real(points->map, rect, room, 0) == GW_OK;
 }
 
 static bool edit_changed_blocks(gd_points *points) {
@@ -203,21 +236,9 @@ static bool edit_changed_blocks(gd_points *points) {
     return true;
 }
 
-// The palette keeps pairs that have gone out of use, and those must not get a query refused.
-static bool palette_is_too_wide(const gd_points *points) {
-    float lightest = INFINITY, heaviest = 0;
-    for (int byte = 1; byte < points->palette_end; byte++) {
-        const float weight = points->palette[byte].weight_scale;
-        lightest = weight > 0 ? fminf(lightest, weight) : lightest;
-        heaviest = fmaxf(heaviest, weight);
-    }
-    return !gw_map_is_real(points->map) && heaviest > lightest * GW_MAX_WEIGHT_RATIO;
-}
-
 static bool catch_up(gd_points *points) {
     const bool few = points->changed_count <= 4 + block_count(points) / WHOLE_MAP_SHARE;
-    const bool edited = points->map && !points->stale && few && edit_changed_blocks(points) &&
-                        !palette_is_too_wide(points);
+    const bool edited = points->map && !points->stale && few && edit_changed_blocks(points);
     if (!edited && !rebuild(points))
         return false;
     memset(points->changed_blocks, 0, block_count(points));

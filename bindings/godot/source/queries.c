@@ -8,12 +8,15 @@
 #include "job.h"
 #include "options.h"
 #include "path.h"
+#include "plain_path.h"
 #include "shared_engine.h"
+#include "step_costs.h"
 
 #include <stdlib.h>
 
 typedef struct request {
     gd_work work;
+    gd_grid *grid;
     gw_map *map;
     const gd_layout *layout;
     gw_pair *pairs;
@@ -23,31 +26,20 @@ typedef struct request {
 
 typedef bool reader(gd_grid *grid, const gd_value *arguments, request *asked);
 
-static void read_rules(gd_grid *grid, gw_query *query) {
-    static const gw_moves MOVES[] = {[GD_ALWAYS] = GW_MOVES_ALL,
-                                     [GD_NEVER] = GW_MOVES_FOUR,
-                                     [GD_ONE_WALKABLE] = GW_MOVES_ONE_CORNER,
-                                     [GD_NO_OBSTACLES] = GW_MOVES_NO_CORNERS};
-    const gd_layout *layout = &grid->points->layout;
-    query->wrap = (gw_wrap)grid->wrap_mode.integer;
-    query->moves = gd_is_hex(layout) ? gd_hex_moves(layout) : MOVES[grid->diagonal_mode.integer];
-    if (query->moves >= GW_MOVES_FOUR)
-        return;
-    if (grid->compute_heuristic.integer == GD_CHEBYSHEV)
-        query->flags |= GW_EQUAL_DIAGONALS;
-    if (grid->compute_heuristic.integer == GD_MANHATTAN &&
-        !atomic_exchange(&grid->warned_of_manhattan, true))
-        GD_WARN("Under HEURISTIC_MANHATTAN a diagonal step has length 1.414 here, and not 2.");
-}
-
 static bool begin(gd_grid *grid, const gd_value *options, request *asked) {
-    if (!gd_grid_is_ready(grid) || !(asked->map = gd_current_map(grid->points)))
+    gw_query *query = &asked->made.query;
+    if (!gd_grid_is_ready(grid) || !gd_grid_is_idle(grid) ||
+        !(asked->map = gd_current_map(grid->points)))
         return false;
+    asked->grid = grid;
     asked->layout = &grid->points->layout;
     if (asked->layout->skewed && grid->wrap_mode.integer != GW_WRAP_NONE)
         return GD_FAIL("To wrap, hexes need a stacked layout and isometric tiles a diamond one.");
-    read_rules(grid, &asked->made.query);
-    return gd_apply_options(options ? &options->variant : NULL, grid->points, &asked->made);
+    query->wrap = (gw_wrap)grid->wrap_mode.integer;
+    query->moves = gd_grid_moves(grid);
+    query->flags |= grid->reproducible.flag ? GW_REPRODUCIBLE : 0;
+    return gd_apply_options(options ? &options->variant : NULL, grid->points, &asked->made) &&
+           gd_price_steps(grid, &asked->made);
 }
 
 // The cost table is large, and is left as it is until it is needed.
@@ -56,6 +48,7 @@ static void clear(request *asked, gd_work work) {
     asked->layout = NULL;
     asked->pairs = NULL;
     asked->made.query = gw_default_query();
+    asked->made.has_terrain_costs = false;
     asked->made.occupied = asked->made.goals = NULL;
 }
 
@@ -149,7 +142,7 @@ static gd_variant answer(const request *asked) {
     gw_path *path = NULL;
     gw_batch *batch = NULL;
     gw_field *field = NULL;
-    if (asked->work == GD_PATH && gd_worked(gw_find_path(asked->map, query, &path)))
+    if (asked->work == GD_PATH && gd_find_path(asked->grid, query, &path))
         return gd_wrap_path(asked->layout, path, is_smoothed(asked));
     if (asked->work == GD_BATCH &&
         gd_worked(gw_find_paths(asked->map, query, asked->pairs, asked->pair_count, &batch)))
@@ -207,20 +200,12 @@ BLOCKING_AND_ASYNC(prepare, read_preparation, GD_PREPARATION)
 
 // ---- AStarGrid2D's two queries
 
-typedef gd_variant array_maker(const gd_layout *layout, const gw_point *cells, size_t count);
-
-static gd_variant plain_path(gd_grid *grid, const gd_value *arguments, array_maker *make) {
+static gd_variant plain_path(gd_grid *grid, const gd_value *arguments, gd_array_maker *make) {
     request asked;
     clear(&asked, GD_PATH);
-    asked.made.query.flags = arguments[2].flag ? GW_ALLOW_PARTIAL : 0;
-    gw_path *path = NULL;
     gd_variant array = {0};
-    if (begin(grid, NULL, &asked) && read_ends(arguments, &asked) &&
-        gd_worked(gw_find_path(asked.map, &asked.made.query, &path)))
-        array = grid->jumping_enabled.flag
-                    ? make(asked.layout, path->waypoints, path->waypoint_count)
-                    : make(asked.layout, path->cells, path->cell_count);
-    gw_path_free(path);
+    if (begin(grid, NULL, &asked) && read_ends(arguments, &asked))
+        array = gd_plain_path(grid, &asked.made.query, arguments[2].flag, make);
     end(&asked);
     return array;
 }

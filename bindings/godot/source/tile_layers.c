@@ -90,7 +90,7 @@ static void load_tile_map_layer(void *instance, const gd_value *arguments, gd_va
         return;
     }
     gd_variant tile_set = gd_call(layer, "get_tile_set", NULL, 0);
-    gd_points *points = read_layer(self, layer, &tile_set, names);
+    gd_points *points = gd_grid_is_idle(self) ? read_layer(self, layer, &tile_set, names) : NULL;
     result->integer = points ? OK : ERR_INVALID_DATA;
     if (!points) {
         gd_free(&tile_set);
@@ -111,7 +111,7 @@ static void reload_tile(void *instance, const gd_value *arguments, gd_value *res
     gd_point point;
     if (!gd_object(&self->tile_layer))
         GD_ERROR("The grid was not loaded from a TileMapLayer, or that has been freed.");
-    else if (gd_grid_cell(self, arguments[0].id, &cell) &&
+    else if (gd_grid_is_idle(self) && gd_grid_cell(self, arguments[0].id, &cell) &&
              read_tile(&self->tile_layer, self->data_names, arguments[0].id, &point))
         gd_set_point(self->points, cell, point);
 }

@@ -1,0 +1,255 @@
+#include "step_costs.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const gw_point OFFSETS[GD_DIRECTIONS] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
+                                                {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
+
+// ---- One step
+
+// False if the cell at that offset is off the map, or a wall.
+static bool find_open(const gd_points *points, gw_wrap wrap, gw_point from, gw_point offset,
+                      gw_point *to) {
+    const int32_t width = points->layout.width, height = points->layout.height;
+    *to = (gw_point){from.x + offset.x, from.y + offset.y};
+    to->x = wrap & GW_WRAP_X ? (to->x + width) % width : to->x;
+    to->y = wrap & GW_WRAP_Y ? (to->y + height) % height : to->y;
+    return to->x >= 0 && to->y >= 0 && to->x < width && to->y < height &&
+           !gd_is_wall(gd_get_point(points, *to));
+}
+
+static bool allows_diagonal(const gd_points *points, gd_pricing rules, gw_point from,
+                            gw_point offset) {
+    // A hex has diagonal neighbours only on the side that it is shifted to.
+    if (rules.moves == GW_MOVES_HEX_ODD_ROWS || rules.moves == GW_MOVES_HEX_EVEN_ROWS)
+        return (offset.x > 0) == ((from.y % 2 == 1) == (rules.moves == GW_MOVES_HEX_ODD_ROWS));
+    if (rules.moves > GW_MOVES_FOUR)
+        return (offset.y > 0) == ((from.x % 2 == 1) == (rules.moves == GW_MOVES_HEX_ODD_COLUMNS));
+    if (rules.moves == GW_MOVES_FOUR || rules.moves == GW_MOVES_ALL)
+        return rules.moves == GW_MOVES_ALL;
+    gw_point side;
+    const int open = find_open(points, rules.wrap, from, (gw_point){offset.x, 0}, &side) +
+                     find_open(points, rules.wrap, from, (gw_point){0, offset.y}, &side);
+    return open >= (rules.moves == GW_MOVES_NO_CORNERS ? 2 : 1);
+}
+
+static gd_pricing pricing_of(const gd_grid *grid) {
+    return (gd_pricing){gd_grid_moves(grid), (gw_wrap)grid->wrap_mode.integer,
+                        gd_script_defines(grid, &gd_compute_cost_name)};
+}
+
+// As in AStarGrid2D, a script is asked only about steps that are allowed.
+static float cost_under(const gd_grid *grid, gd_pricing rules, gw_point from, int direction,
+                        gw_point *to) {
+    const gd_points *points = grid->points;
+    const gw_point offset = OFFSETS[direction];
+    if (!find_open(points, rules.wrap, from, offset, to) ||
+        (direction % 2 && !allows_diagonal(points, rules, from, offset)))
+        return INFINITY;
+    float length = 1;
+    if (rules.by_script)
+        length = gd_ask_script(grid, &gd_compute_cost_name, gd_id_of(&points->layout, from),
+                               gd_id_of(&points->layout, *to));
+    else if (direction % 2 && rules.moves < GW_MOVES_FOUR)
+        length = gd_heuristic_distance(grid->compute_heuristic.integer, 1, 1);
+    if (length == INFINITY)
+        return INFINITY;
+    const float cost = length * gd_get_point(points, *to).weight_scale;
+    return !(cost > 0) ? 0 : cost < FLT_MAX ? cost : FLT_MAX;
+}
+
+float gd_step_cost(const gd_grid *grid, gw_point from, int direction, gw_point *to) {
+    return cost_under(grid, pricing_of(grid), from, direction, to);
+}
+
+// ---- All the steps. The points' lock is held.
+
+static size_t area_of(const gd_points *points) {
+    return (size_t)points->layout.width * (size_t)points->layout.height;
+}
+
+static size_t index_of(const gd_points *points, gw_point cell) {
+    return (size_t)cell.y * (size_t)points->layout.width + (size_t)cell.x;
+}
+
+static float *kept_cost(const gd_points *points, gw_point cell, int direction) {
+    return &points->steps.costs[(size_t)direction * area_of(points) + index_of(points, cell)];
+}
+
+static void outdate_all(gd_points *points) {
+    gd_step_costs *steps = &points->steps;
+    memset(steps->outdated, true, area_of(points));
+    memset(steps->outdated_rows, true, (size_t)points->layout.height);
+    steps->range = GD_NO_RANGE;
+    steps->sent = steps->script_forbids = false;
+}
+
+static void price_cell(const gd_grid *grid, gw_point cell) {
+    gd_points *points = grid->points;
+    gd_step_costs *steps = &points->steps;
+    const bool wall = gd_is_wall(gd_get_point(points, cell));
+    for (int direction = 0; direction < GD_DIRECTIONS; direction++) {
+        gw_point to;
+        const float cost = wall ? INFINITY : cost_under(grid, steps->pricing, cell, direction, &to);
+        *kept_cost(points, cell, direction) = cost;
+        gd_widen(&steps->range, cost);
+        if (cost == INFINITY && !wall && steps->pricing.by_script && !steps->script_forbids) {
+            const gd_pricing plain = {steps->pricing.moves, steps->pricing.wrap, false};
+            steps->script_forbids = cost_under(grid, plain, cell, direction, &to) < INFINITY;
+        }
+    }
+    steps->outdated[index_of(points, cell)] = false;
+}
+
+// Prices the outdated cells in the run of outdated rows from `top`, and gives the box round them.
+static gw_rect price_rows(const gd_grid *grid, int32_t top) {
+    const gd_points *points = grid->points;
+    int32_t left = points->layout.width, right = 0;
+    gw_point cell = {0, top};
+    for (; cell.y < points->layout.height && points->steps.outdated_rows[cell.y]; cell.y++) {
+        points->steps.outdated_rows[cell.y] = false;
+        for (cell.x = 0; cell.x < points->layout.width; cell.x++) {
+            if (!points->steps.outdated[index_of(points, cell)])
+                continue;
+            price_cell(grid, cell);
+            left = cell.x < left ? cell.x : left;
+            right = cell.x < right ? right : cell.x + 1;
+        }
+    }
+    return (gw_rect){left, top, right - left, cell.y - top};
+}
+
+static bool send(const gd_points *points, gw_rect rect) {
+    float *costs =
+        gd_allocate((size_t)rect.width * (size_t)rect.height, GD_DIRECTIONS * sizeof *costs);
+    if (!costs)
+        return false;
+    const gd_range window = gd_window_of(points->steps.range);
+    float *next = costs;
+    for (int direction = 0; direction < GD_DIRECTIONS; direction++)
+        for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+            const float *row = kept_cost(points, (gw_point){rect.x, y}, direction);
+            for (int32_t x = 0; x < rect.width; x++)
+                *next++ = gd_fit(window, row[x]);
+        }
+    const bool worked = gd_worked(gw_map_edit_steps(points->map, rect, costs));
+    free(costs);
+    return worked;
+}
+
+static bool catch_up(const gd_grid *grid) {
+    gd_points *points = grid->points;
+    gd_step_costs *steps = &points->steps;
+    const size_t height = (size_t)points->layout.height;
+    for (const bool *row; (row = memchr(steps->outdated_rows, true, height));) {
+        const gd_range before = steps->range;
+        const gw_rect rect = price_rows(grid, (int32_t)(row - steps->outdated_rows));
+        steps->sent = steps->sent && gd_fits_as_before(before, steps->range) && send(points, rect);
+    }
+    if (!steps->sent)
+        steps->sent = send(points, (gw_rect){0, 0, points->layout.width, points->layout.height});
+    return steps->sent;
+}
+
+static bool price_by(const gd_grid *grid, gd_pricing rules) {
+    gd_points *points = grid->points;
+    gd_step_costs *steps = &points->steps;
+    const bool is_new = !steps->costs;
+    if (is_new) {
+        const size_t area = area_of(points), count = GD_DIRECTIONS * area;
+        steps->costs = gd_allocate(area, GD_DIRECTIONS * sizeof(float) + 2 * sizeof(bool));
+        if (!steps->costs)
+            return false;
+        steps->outdated = (bool *)(steps->costs + count);
+        steps->outdated_rows = steps->outdated + area;
+    }
+    if (is_new || rules.moves != steps->pricing.moves || rules.wrap != steps->pricing.wrap ||
+        rules.by_script != steps->pricing.by_script)
+        outdate_all(points);
+    steps->pricing = rules;
+    return catch_up(grid);
+}
+
+static bool may_be_outdated(const gd_grid *grid, const gw_query *query, const gw_path *path) {
+    const gd_step_costs *steps = &grid->points->steps;
+    if ((path->outcome == GW_NO_PATH || path->outcome == GW_PARTIAL) && steps->script_forbids &&
+        !(query->flags & GW_LIMIT_COST))
+        return true;
+    for (size_t i = 1; i < path->cell_count; i++) {
+        const gw_point from = path->cells[i - 1];
+        gw_point to = path->cells[i];
+        for (int direction = 0; direction < GD_DIRECTIONS; direction++)
+            if (path->cells[i].x - from.x == OFFSETS[direction].x &&
+                path->cells[i].y - from.y == OFFSETS[direction].y &&
+                cost_under(grid, steps->pricing, from, direction, &to) !=
+                    *kept_cost(grid->points, from, direction))
+                return true;
+    }
+    return false;
+}
+
+// ---- Queries
+
+static bool needs_weights(const gd_query *made) {
+    return made->has_terrain_costs || made->query.agent_size > 1 ||
+           (made->query.flags & (GW_SMOOTH | GW_MEAN_STEP));
+}
+
+bool gd_price_steps(gd_grid *grid, gd_query *made) {
+    gw_query *query = &made->query;
+    const gd_pricing rules = pricing_of(grid);
+    const int64_t heuristic =
+        rules.moves < GW_MOVES_FOUR ? grid->compute_heuristic.integer : GD_EUCLIDEAN;
+    const bool has_own_costs = rules.by_script || heuristic == GD_MANHATTAN;
+    if (!has_own_costs || needs_weights(made)) {
+        query->flags |= GW_IGNORE_STEP_COSTS | (heuristic == GD_CHEBYSHEV ? GW_EQUAL_DIAGONALS : 0);
+        if (has_own_costs && !atomic_exchange(&grid->warned_of_options, true))
+            GD_WARN("With terrain_costs, agent_size, smooth or mean_step, a step costs its true "
+                    "length times a weight scale: %s does not apply.",
+                    rules.by_script ? "_compute_cost" : "HEURISTIC_MANHATTAN");
+        return true;
+    }
+    query->cost_count = 0;
+    gwi_lock(&grid->points->lock);
+    const bool worked = price_by(grid, rules);
+    gwi_unlock(&grid->points->lock);
+    return worked;
+}
+
+bool gd_find_path(gd_grid *grid, const gw_query *query, gw_path **path) {
+    gd_points *points = grid->points;
+    if (!gd_worked(gw_find_path(points->map, query, path)))
+        return false;
+    if (query->flags & GW_IGNORE_STEP_COSTS)
+        return true;
+    gwi_lock(&points->lock);
+    const bool again = points->steps.pricing.by_script && may_be_outdated(grid, query, *path);
+    if (again)
+        outdate_all(points);
+    const bool worked = !again || catch_up(grid);
+    gwi_unlock(&points->lock);
+    if (!again)
+        return true;
+    gw_path_free(*path);
+    *path = NULL;
+    return worked && gd_worked(gw_find_path(points->map, query, path));
+}
+
+static void refresh_costs(void *instance, const gd_value *arguments, gd_value *result) {
+    const gd_grid *self = instance;
+    if (!gd_grid_is_ready(self) || !gd_grid_is_idle(self) || !self->points->steps.costs)
+        return;
+    if (!arguments[0].rect.width && !arguments[0].rect.height)
+        outdate_all(self->points);
+    const gw_rect ids = gd_rect_overlap(arguments[0].rect, self->region.rect);
+    for (int32_t y = ids.y; y < ids.y + ids.height; y++)
+        for (int32_t x = ids.x; x < ids.x + ids.width; x++)
+            gd_outdate_steps(self->points, gd_cell_of(&self->points->layout, (gw_point){x, y}));
+}
+
+const gd_method gd_step_methods[] = {
+    {GD_METHOD(refresh_costs), .parameters = {{"region", {GD_RECT}, GD_EMPTY}}},
+    {0},
+};
