@@ -53,8 +53,7 @@ typedef struct gwi_layer {
     gwi_scale scale;
     gwi_steps steps;
     gwi_link_set *link_set; // Null if there are no links.
-    // Two open cells side by side may have no step between them, or a diagonal step no two straight
-    // ones beside it.
+    // Two open cells side by side may have no step between them.
     bool irregular;
     gwi_census census;
     uint32_t lightest, heaviest; // Of the open cells' low bytes; both 1 if there are none.

@@ -257,8 +257,7 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
 static void sum_up(const gwi_patch *patch) {
     gwi_layer *layer = patch->job.layer;
     const gwi_weights *weights = patch->job.snapshot.weights;
-    layer->irregular = gwi_is_hex(layer->kind.moves) || weights->edges.counts[GW_EDGE_THIN_WALL] ||
-                       gwi_has_one_way_steps(layer);
+    layer->irregular = weights->edges.counts[GW_EDGE_THIN_WALL] || gwi_has_one_way_steps(layer);
     gwi_layer_sum_up(layer, weights);
 }
 

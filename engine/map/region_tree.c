@@ -127,7 +127,8 @@ static void join_upwards(leaf_runs *runs, int y, uint64_t cells, int dx) {
 // A step is passed over if the step north from the cell beside it joins the same two runs.
 static void find_runs(const gwi_layer *layer, gw_rect rect, leaf_runs *runs) {
     // Elsewhere a legal diagonal step can also be made as two straight ones.
-    const bool diagonals = layer->irregular || layer->kind.moves == GW_MOVES_ALL;
+    const bool diagonals =
+        layer->irregular || layer->kind.moves == GW_MOVES_ALL || gwi_is_hex(layer->kind.moves);
     uint64_t west_above = 0;
     runs->first[0] = 0;
     for (int y = 0; y < rect.height; y++) {

@@ -27,8 +27,22 @@ double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost) {
     return plain / GWI_MAX(layer->kind.denominator, 1) + gwi_reported_cost(cost->rest);
 }
 
+// Each row's weights are in another cache line, and the processor would not foresee them.
+static void prefetch_weights(const gwi_layer *layer, const gw_point *waypoints, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const gw_point from = gwi_waypoint_cell(waypoints[i - 1]),
+                       step = gwi_run_step(from, waypoints[i]);
+        const float *weight = layer->steps.weights + gwi_layer_offset(layer, from);
+        for (size_t left = gwi_is_jump(waypoints[i]) ? 0 : gwi_run_length(from, waypoints[i]);
+             left > 0; left--)
+            gwi_prefetch(weight += gwi_layer_offset(layer, step));
+    }
+}
+
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count) {
     gwi_path_cost cost = {0};
+    if (layer->steps.weights)
+        prefetch_weights(layer, waypoints, count);
     for (size_t i = 1; i < count; i++)
         gwi_add_run_cost(layer, waypoints[i - 1], waypoints[i], &cost);
     return gwi_total_cost(layer, &cost);

@@ -363,5 +363,6 @@ START_TEST(batches_match_the_reference) {
 
 Suite *model_paths_suite(void) {
     return make_suite("paths", TESTS(an_excerpt_gives_the_whole_layers_answer),
-                      TESTS(paths_match_the_reference, batches_match_the_reference, large_batches_on_the_gpu_are_canonical));
+                      TESTS(paths_match_the_reference, batches_match_the_reference,
+                            large_batches_on_the_gpu_are_canonical));
 }
