@@ -31,6 +31,7 @@
 #endif
 
 // For a function that uses vectors. The compiler also vectorises its plain loops with their kind.
+// It must not return a vector, whose upper half GCC 12 may clear on the way out.
 #define GWI_VECTOR_FUNCTION static GWI_VECTOR_TARGET
 
 #endif

@@ -27,13 +27,23 @@ typedef struct gwi_steps {
     bool mean;                     // A step pays for both of its cells.
 } gwi_steps;
 
-// Which of its two cells a step pays for, in the direction that a search goes.
-typedef enum gwi_payer { GWI_PAYS_ENTERED = 1, GWI_PAYS_LEFT = 2, GWI_PAYS_BOTH = 3 } gwi_payer;
+// Which of its two cells a step pays for, in the direction that a search goes. With step
+// costs it pays as it enters, by the direction that it comes from.
+typedef enum gwi_payer {
+    GWI_PAYS_ENTERED = 1,
+    GWI_PAYS_LEFT = 2,
+    GWI_PAYS_BOTH = 3,
+    GWI_PAYS_BY_DIRECTION = 4 | GWI_PAYS_ENTERED
+} gwi_payer;
 
 // A unit pays for the cell that it enters. A backward search walks against the unit, so that is the
 // cell which the search leaves.
 GWI_INLINE gwi_payer gwi_payer_of(bool mean, bool backward) {
     return mean ? GWI_PAYS_BOTH : backward ? GWI_PAYS_LEFT : GWI_PAYS_ENTERED;
+}
+
+GWI_INLINE gwi_payer gwi_payer_under(const gwi_steps *steps, bool backward) {
+    return steps->each ? GWI_PAYS_BY_DIRECTION : gwi_payer_of(steps->mean, backward);
 }
 
 // The device must not fuse the two operations, or it would round otherwise than the host.
@@ -53,9 +63,17 @@ GWI_INLINE uint64_t gwi_rounded_cost(float weight, gwi_length length) {
 // it finds below this are exact even so, since their paths cannot have taken such a step.
 enum { GWI_DEAREST_NARROW_PART = (1 << 28) - 16 };
 
+// Floats that are not negative are in the same order as their bits. Compilers will vectorise a
+// minimum of those, but not of floats.
 GWI_INLINE uint32_t gwi_narrow_cost(float weight, gwi_length length) {
-    const float cost = gwi_unrounded_cost(weight, length), most = (float)GWI_DEAREST_NARROW_PART;
-    return (uint32_t)(int32_t)(cost < most ? cost : most);
+    float cost = gwi_unrounded_cost(weight, length);
+    const float dearest = (float)GWI_DEAREST_NARROW_PART;
+    int32_t bits = 0, most = 0;
+    memcpy(&bits, &cost, sizeof bits);
+    memcpy(&most, &dearest, sizeof most);
+    bits = bits < most ? bits : most;
+    memcpy(&cost, &bits, sizeof bits);
+    return (uint32_t)(int32_t)cost;
 }
 
 GWI_INLINE uint64_t gwi_fine_step_cost(const gwi_steps *steps, float from, float to, int direction,
@@ -80,6 +98,20 @@ GWI_INLINE float gwi_weight_at(const gwi_steps *steps, const gwi_cell *cells, pt
 // On a layer with step costs, that of the step from a cell.
 GWI_INLINE float gwi_own_step_cost(const gwi_steps *steps, ptrdiff_t from, int direction) {
     return steps->each[(size_t)direction * steps->area + (size_t)from];
+}
+
+// Where in `each` a search finds what it pays to come to a cell from its neighbour in some
+// direction. If that neighbour is off the map, the place may be too.
+GWI_INLINE ptrdiff_t gwi_arrival_index(const gwi_steps *steps, int32_t pitch, ptrdiff_t cell,
+                                       int direction, bool backward) {
+    const ptrdiff_t plane =
+        (ptrdiff_t)((size_t)(backward ? direction : direction ^ 4) * steps->area);
+    return plane + cell + (backward ? 0 : gwi_dy(direction) * pitch + gwi_dx(direction));
+}
+
+// The cost at such a place. Only that of the last plane's last row can lie outside them all.
+GWI_INLINE float gwi_arrival_cost(const gwi_steps *steps, ptrdiff_t index) {
+    return (size_t)index < (size_t)GWI_DIRECTIONS * steps->area ? steps->each[index] : 0;
 }
 
 // A step on any kind of layer, for two cells that are given by their indexes. The search goes

@@ -24,7 +24,8 @@ constexpr int FIRST_BARRED = 16;
 
 // The code is compiled for each way of paying for a step. On a plain layer it pays for the byte of
 // the cell that the search enters, or leaves. On a fine one, it may pay for either cell or both.
-enum class Pays { ENTERING, LEAVING, FINE };
+// With step costs it pays for neither, and the tile keeps a cost for each way into each cell.
+enum class Pays { ENTERING, LEAVING, FINE, STEP };
 
 struct PlainCell {
     uint32_t bits;
@@ -54,7 +55,7 @@ struct Payment {
           entered(payer & GWI_PAYS_ENTERED ? ~Cost{0} : 0) {}
 
     __device__ Cost leaving(Cell cell, bool diagonal) const {
-        return PAYS == Pays::ENTERING
+        return PAYS == Pays::ENTERING || PAYS == Pays::STEP
                    ? 0
                    : cell.cost(diagonal) & (PAYS == Pays::FINE ? left : ~Cost{0});
     }
@@ -64,19 +65,32 @@ struct Payment {
                    ? 0
                    : cell.cost(diagonal) & (PAYS == Pays::FINE ? entered : ~Cost{0});
     }
-
-    // `turn` is in eighths, from a straight direction.
-    __device__ Cost step(Cell from, Cell to, int turn) const {
-        return leaving(from, turn != 0) + entering(to, turn != 0);
-    }
 };
+
+// Shared memory is too small for wide step costs, so they stay floats until they are added.
+template <class Cost>
+using StepCost = std::conditional_t<sizeof(Cost) == sizeof(Narrow), Narrow, float>;
 
 template <class Cost, Pays PAYS>
 struct Tile {
+    // By the direction that the search comes from, and by slot from the tile's first row on.
+    StepCost<Cost> arrivals[PAYS == Pays::STEP ? GWI_DIRECTIONS : 1]
+                           [PAYS == Pays::STEP ? TILE * SIDE : 1];
     Cost costs[SIDE * SIDE];
     typename Payment<Cost, PAYS>::Cell cells[SIDE * SIDE];
     Cost offers[NEIGHBOURHOOD]; // For each that would gain: the lowest f of a cell that offers it.
 };
+
+// What a step pays as it enters the tile's cell in some slot, from that direction.
+template <class Cost, Pays PAYS, class Cell>
+static __device__ __forceinline__ Cost cost_of_entering(const Tile<Cost, PAYS> &tile,
+                                                        Payment<Cost, PAYS> payment, Cell cell,
+                                                        int slot, int direction, bool diagonal) {
+    if constexpr (PAYS == Pays::STEP)
+        return static_cast<Cost>(tile.arrivals[direction][slot - SIDE]);
+    else
+        return payment.entering(cell, diagonal);
+}
 
 // x and y run from -1 to TILE.
 static __device__ __forceinline__ int slot_of(gw_point cell) {
@@ -106,20 +120,22 @@ template <class Cost, Pays PAYS>
 struct Pull {
     using Cell = typename Payment<Cost, PAYS>::Cell;
     Payment<Cost, PAYS> payment;
+    int direction;
     bool diagonal;
     uint32_t lift; // Multiplying by it takes the move's barred bit to the top.
 
-    __device__ Pull(Payment<Cost, PAYS> paying, int direction, bool is_diagonal)
-        : payment(paying), diagonal(is_diagonal), lift(1U << (31 - FIRST_BARRED - direction)) {}
+    __device__ Pull(Payment<Cost, PAYS> paying, int towards, bool is_diagonal)
+        : payment(paying), direction(towards), diagonal(is_diagonal),
+          lift(1U << (31 - FIRST_BARRED - towards)) {}
 
     __device__ Cost leaving(Cost cost, Cell cell) const {
         return cost + payment.leaving(cell, diagonal);
     }
 
     // A barred move costs more than an unreached cell does, so a sweep needs no branch.
-    __device__ Cost entering(Cell cell) const {
+    __device__ Cost entering(const Tile<Cost, PAYS> &tile, Cell cell, int slot) const {
         const Cost penalty = Cost{cell.bits * lift & 1U << 31} << (8 * sizeof(Cost) - 32);
-        return penalty | payment.entering(cell, diagonal);
+        return penalty | cost_of_entering(tile, payment, cell, slot, direction, diagonal);
     }
 };
 
@@ -154,15 +170,18 @@ static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<Cos
 #pragma unroll
     for (int step = 0; step < TILE; step++) {
         const Cost before = from_lane_before(slanting.leaving(last, last_cell));
-        const Cost other =
-            !DIAGONAL ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
-            : PAYS != Pays::ENTERING ? from_lane_before(third.leaving(last, last_cell))
-                                     : before;
+        const Cost other = !DIAGONAL
+                               ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
+                           : PAYS == Pays::LEAVING || PAYS == Pays::FINE
+                               ? from_lane_before(third.leaving(last, last_cell))
+                               : before;
         const Cost next_cost = tile.costs[slot_at(step + 1)];
         const auto next_cell = tile.cells[slot_at(step + 1)];
-        cost = min(cost, behind.leaving(last, last_cell) + behind.entering(cell));
-        cost = min(cost, (DIAGONAL ? delayed : before) + slanting.entering(cell));
-        cost = min(cost, other + third.entering(cell));
+        cost =
+            min(cost, behind.leaving(last, last_cell) + behind.entering(tile, cell, slot_at(step)));
+        cost =
+            min(cost, (DIAGONAL ? delayed : before) + slanting.entering(tile, cell, slot_at(step)));
+        cost = min(cost, other + third.entering(tile, cell, slot_at(step)));
         atomicMin(&tile.costs[slot_at(step)], cost);
         delayed = before;
         last = cost;

@@ -312,6 +312,8 @@ KERNEL(gwi_search_tiles_backward_narrow, (GWI_TILE_THREADS, 2), search_tiles<Nar
 KERNEL(gwi_search_tiles_backward_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::LEAVING>)
 KERNEL(gwi_search_fine_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::FINE>)
 KERNEL(gwi_search_fine_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::FINE>)
+KERNEL(gwi_search_steps_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::STEP>)
+KERNEL(gwi_search_steps_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::STEP>)
 KERNEL(gwi_follow_links_narrow, (GWI_TILE_HELPER_THREADS), follow_links<Narrow>)
 KERNEL(gwi_follow_links_wide, (GWI_TILE_HELPER_THREADS), follow_links<Wide>)
 KERNEL(gwi_mark_tiles_narrow, (GWI_TILE_HELPER_THREADS), mark_tiles<Narrow>)

@@ -54,6 +54,8 @@ GWI_KERNEL(gwi_search_tiles_backward_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_search_tiles_backward_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_search_fine_tiles_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_search_fine_tiles_wide, gwi_tile_teams);
+GWI_KERNEL(gwi_search_steps_narrow, gwi_tile_teams);
+GWI_KERNEL(gwi_search_steps_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_mark_tiles_narrow, gwi_tile_marking);

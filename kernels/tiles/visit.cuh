@@ -36,6 +36,9 @@ class Visit {
             tile.costs[slot_of(own(i))] = stored[i];
             cells[i].bits = with_barred_moves(cells[i].bits, own(i));
             tile.cells[slot_of(own(i))] = cells[i];
+            if constexpr (PAYS == Pays::STEP)
+                for (int d = 0; d < GWI_DIRECTIONS; d++)
+                    tile.arrivals[d][slot_of(own(i)) - SIDE] = load_arrival(own(i), d);
         }
         if (has_halo) {
             tile.costs[halo_slot] = halo_cost;
@@ -142,6 +145,16 @@ class Visit {
         }
     }
 
+    __device__ StepCost<Cost> load_arrival(gw_point cell, int direction) const {
+        const float cost = gwi_arrival_cost(
+            &planes.steps, gwi_arrival_index(&planes.steps, planes.pitch, index(cell), direction,
+                                             planes.backward));
+        if constexpr (sizeof(Cost) == sizeof(Narrow))
+            return gwi_narrow_cost(cost, planes.steps.straight);
+        else
+            return gwi_unrounded_cost(cost, planes.steps.straight);
+    }
+
     // The tile's edge is made of the edges of two small tiles.
     __device__ Cost landmark_estimate() const {
         const gw_point cell = {origin.x + edge.x, origin.y + edge.y};
@@ -173,7 +186,8 @@ class Visit {
         for (int turn = -1; turn <= 1; turn++) {
             const int direction = turned(side, turn);
             const int from = at + slot_offset(direction);
-            const Cost offer = tile.costs[from] + payment().step(tile.cells[from], cell, turn);
+            const Cost offer = tile.costs[from] + payment().leaving(tile.cells[from], turn != 0) +
+                               cost_of_entering(tile, payment(), cell, at, direction, turn != 0);
             best = gwi_can_move(cell.bits, direction) ? min(best, offer) : best;
         }
         atomicMin(&tile.costs[at], best);
@@ -195,9 +209,16 @@ class Visit {
             const int direction = turned(side, turn);
             const int to = at + slot_offset(direction);
             const Cell beyond = tile.cells[to];
-            const Cost offer = cost + payment().step(cell, beyond, turn);
-            offers[turn + 1] =
-                f <= bound && gwi_can_move(beyond.bits, direction ^ 4) ? offer : UNREACHED<Cost>;
+            const bool legal = f <= bound && gwi_can_move(beyond.bits, direction ^ 4);
+            Cost offer = cost + payment().leaving(cell, turn != 0);
+            if constexpr (PAYS == Pays::STEP)
+                offer +=
+                    legal
+                        ? static_cast<Cost>(load_arrival(gwi_step(edge, direction), direction ^ 4))
+                        : 0;
+            else
+                offer += payment().entering(beyond, turn != 0);
+            offers[turn + 1] = legal ? offer : UNREACHED<Cost>;
             known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
         }
         const int facing = ITSELF + 3 * gwi_dy(side) + gwi_dx(side);

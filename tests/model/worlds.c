@@ -18,7 +18,8 @@ bool is_served(const world *own, const gw_query *query) {
 }
 
 static bool serves_step_costs(const char *strategy) {
-    return strcmp(strategy, "sequential") == 0 || strcmp(strategy, "auto") == 0;
+    return strcmp(strategy, "sequential") == 0 || strcmp(strategy, "auto") == 0 ||
+           strstr(strategy, "tiles");
 }
 
 void try_worlds(int strategy, uint64_t first_seed, void (*trial)(world *own)) {

@@ -139,7 +139,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
             gather_cells(layer, gwi_layer_arrivals(layer, search->task.backward), sizeof(gwi_cell),
                          x / SIDE, (end - 1) / SIDE, y, copy->cells);
         gwi_steps steps = layer->steps;
-        if (out->directions && steps.weights)
+        if (out->directions && steps.weights && !steps.each)
             gather_cells(layer, steps.weights, sizeof(float), x / SIDE, (end - 1) / SIDE, y,
                          copy->weights);
         for (int32_t row = GWI_MAX(y * SIDE, rect.y);
@@ -148,12 +148,12 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
                 ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
             const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
             steps.weights = steps.weights ? copy->weights + from : NULL;
-            search->sweeps->export_row(&(gwi_row_export){
+            gwi_row_export line = {
                 .costs = (const char *)copy->costs + from * cost_bytes,
                 .cells = copy->cells + from,
                 .steps = steps,
                 .count = end - x,
-                .payer = gwi_payer_of(steps.mean, search->task.backward),
+                .payer = gwi_payer_under(&steps, search->task.backward),
                 .unit = layer->scale.unit,
                 .base = out->base,
                 .limit = GWI_MIN(out->limit, search->store.horizon - 1),
@@ -161,7 +161,12 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
                 .floats = out->float_costs ? out->float_costs + to : NULL,
                 .directions = out->directions ? out->directions + to : NULL,
                 .pitch = out->pitch,
-            });
+            };
+            for (int d = 0; out->directions && steps.each && d < GWI_DIRECTIONS; d++)
+                line.arrivals[d] =
+                    gwi_arrival_costs(layer, gwi_layer_offset(layer, (gw_point){x, row}), end - x,
+                                      d, search->task.backward, copy->weights);
+            search->sweeps->export_row(&line);
         }
     }
     return GW_OK;
@@ -255,7 +260,7 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 const gwi_strategy gwi_tiles_cpu = {
     .info = {"tiles-cpu", "16x16 tiles swept with vectors, on CPU threads: weights and fields",
              .builds_fields = true, .uses_index = true},
-    .serves = GWI_EVERY_FEATURE & ~GWI_STEP_COSTS,
+    .serves = GWI_EVERY_FEATURE,
     .uses_landmarks = true,
     .price = gwi_price_tiles_cpu,
     .begin = begin,

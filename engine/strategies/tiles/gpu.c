@@ -97,7 +97,7 @@ static const gwi_plane_solver solver = {begin, advance, mark, end};
 const gwi_strategy gwi_tiles = {
     .info = {"tiles", "32x32 tiles swept in shared memory: long queries, weights and fields",
              .needs_gpu = true, .builds_fields = true, .uses_index = true},
-    .serves = GWI_EVERY_FEATURE & ~GWI_STEP_COSTS,
+    .serves = GWI_EVERY_FEATURE,
     .uses_landmarks = true,
     .warms_maps = true,
     .batches_reach = true,

@@ -36,6 +36,31 @@ GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lan
     }
 }
 
+GWI_VECTOR_INLINE void export_directions_by_steps(const gwi_row_export *row, gwi_lane limit) {
+    const gwi_lane *restrict costs = row->costs;
+    const gwi_cell *restrict cells = row->cells;
+    const gwi_length length = row->steps.straight;
+    const int32_t count = row->count;
+    gwi_lane found[GWI_EXPORT_COLUMNS];
+    for (int32_t x = 0; x < count; x++)
+        found[x] = GW_NO_DIRECTION;
+    for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
+        const float *restrict arrivals = row->arrivals[d];
+        const gwi_lane *restrict from = costs + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
+        gwi_lane paid[GWI_EXPORT_COLUMNS];
+        for (int32_t x = 0; x < count; x++)
+            paid[x] = rounded(arrivals[x], length);
+        for (int32_t x = 0; x < count; x++) {
+            const gwi_lane missed =
+                ((from[x] + paid[x]) ^ costs[x]) | (~(gwi_lane)cells[x] & gwi_move_bit(d));
+            found[x] = GWI_MIN(found[x], missed ? GW_NO_DIRECTION : (gwi_lane)d);
+        }
+    }
+    uint8_t *restrict directions = row->directions;
+    for (int32_t x = 0; x < count; x++)
+        directions[x] = (uint8_t)(costs[x] <= limit ? found[x] : GW_NO_DIRECTION);
+}
+
 // The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
 // direction, and any other ranks after them all.
 GWI_VECTOR_INLINE gwi_vector plain_directions(const gwi_lane *costs, const gwi_cell *cells,
@@ -111,7 +136,9 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
         export_costs(row, limit, false);
     if (!row->directions)
         return;
-    if (row->steps.weights)
+    if (row->payer == GWI_PAYS_BY_DIRECTION)
+        export_directions_by_steps(row, limit);
+    else if (row->steps.weights)
         export_fine_directions(row, limit);
     else if (row->payer == GWI_PAYS_LEFT)
         export_plain_directions(row, limit, GWI_PAYS_LEFT);

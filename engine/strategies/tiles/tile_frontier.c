@@ -229,11 +229,12 @@ static void visit_tile(const gwi_tile_search *search, gwi_block_run *run, uint32
 }
 
 gwi_tile_visit gwi_make_visit(const gwi_layer *layer, gwi_steps steps, bool backward) {
-    steps.weights = layer->steps.weights;
+    gwi_place_steps(layer, layer->cells, &steps);
     return (gwi_tile_visit){.layer = layer,
                             .cells = gwi_layer_arrivals(layer, backward),
                             .steps = steps,
-                            .payer = gwi_payer_of(steps.mean, backward),
+                            .backward = backward,
+                            .payer = gwi_payer_under(&steps, backward),
                             .brim = GWI_NO_COST};
 }
 

@@ -166,8 +166,11 @@ static inline void gwi_prefetch_tile(const gwi_layer *layer, int x, int y) {
     const gwi_cell *cells = layer->cells + ((ptrdiff_t)y * layer->pitch + x) * GWI_SMALL_TILE;
     for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
         gwi_prefetch_for_later(cells + row * layer->pitch);
-    for (ptrdiff_t row = 0; layer->steps.weights && row < GWI_SMALL_TILE; row++)
-        gwi_prefetch_for_later(layer->steps.weights + (cells - layer->cells) + row * layer->pitch);
+    // The weights are the first plane of floats, and step costs take their place.
+    for (size_t plane = layer->steps.each != NULL; plane < gwi_float_planes(layer); plane++)
+        for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
+            gwi_prefetch_for_later(gwi_float_plane(layer, layer->cells, plane) +
+                                   (cells - layer->cells) + row * layer->pitch);
 }
 
 #endif

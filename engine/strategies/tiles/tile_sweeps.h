@@ -20,6 +20,7 @@ typedef struct gwi_tile_visit {
     const gwi_layer *layer;
     const gwi_cell *cells; // Their bits say from which neighbours the search may come to each.
     gwi_steps steps;
+    bool backward;
     gwi_payer payer;
     gwi_heuristic heuristic;
     gwi_chosen_landmarks landmarks;
@@ -45,7 +46,9 @@ typedef struct gwi_tile_visit {
 typedef struct gwi_row_export {
     const void *costs;
     const gwi_cell *cells;
-    gwi_steps steps; // Its weights are a third such input.
+    gwi_steps steps;                       // Its weights are a third such input.
+    const float *arrivals[GWI_DIRECTIONS]; // With step costs, what each cell pays to be come to
+                                           // from each direction.
     int32_t count;
     gwi_payer payer;
     double unit, base;
@@ -55,6 +58,19 @@ typedef struct gwi_row_export {
     uint8_t *directions;
     size_t pitch; // Of those three.
 } gwi_row_export;
+
+// The step costs of coming to some cells of a row from one direction. They are copied to `spare`
+// if some lie outside the layer's planes.
+static inline const float *gwi_arrival_costs(const gwi_layer *layer, ptrdiff_t first, int32_t count,
+                                             int direction, bool backward, float *spare) {
+    const gwi_steps *steps = &layer->steps;
+    const ptrdiff_t index = gwi_arrival_index(steps, layer->pitch, first, direction, backward);
+    if ((size_t)(index + count) <= (size_t)GWI_DIRECTIONS * steps->area)
+        return steps->each + index;
+    for (int32_t i = 0; i < count; i++)
+        spare[i] = gwi_arrival_cost(steps, index + i);
+    return spare;
+}
 
 typedef struct gwi_tile_sweeps {
     size_t cost_bytes;

@@ -70,9 +70,19 @@ GWI_VECTOR_FUNCTION void transpose(const square *from, square *to) {
 
 // ---- Sweeps
 
-// A line of cells, and what a step pays for each.
+// The directions of a line's two diagonal moves towards `side`: to the lane before, and after.
+// Lanes run east if that side is north or south, and else south.
+static inline int before_of(int side) {
+    return (side + (side == GWI_NORTH || side == GWI_EAST ? -1 : 1)) & 7;
+}
+
+static inline int after_of(int side) {
+    return (2 * side - before_of(side)) & 7;
+}
+
+// A line of cells, and what a step pays for each. Only step costs tell the two diagonals apart.
 typedef struct steps {
-    line cells, straight, diagonal;
+    line cells, straight, diagonal, diagonal_after;
 } steps;
 
 GWI_VECTOR_INLINE steps steps_of(line cells) {
@@ -83,6 +93,7 @@ GWI_VECTOR_INLINE steps steps_of(line cells) {
         made.straight.part[v] = gwi_times(weight, GWI_STRAIGHT);
         made.diagonal.part[v] = gwi_times(weight, GWI_DIAGONAL);
     }
+    made.diagonal_after = made.diagonal;
     return made;
 }
 
@@ -91,30 +102,63 @@ GWI_VECTOR_INLINE void round_line(const float *restrict weights, gwi_length leng
     EACH_LANE costs[i] = rounded(weights[i], length);
 }
 
-// The cells of one line of a layer, which lie `stride` apart.
-GWI_VECTOR_INLINE steps load_steps(const gwi_tile_visit *visit, ptrdiff_t first, ptrdiff_t stride) {
+static inline float arrival_cost(const gwi_tile_visit *visit, ptrdiff_t cell, int direction) {
+    return gwi_arrival_cost(&visit->steps, gwi_arrival_index(&visit->steps, visit->layer->pitch,
+                                                             cell, direction, visit->backward));
+}
+
+GWI_VECTOR_FUNCTION void load_arrivals(const gwi_tile_visit *visit, ptrdiff_t first,
+                                       ptrdiff_t stride, int direction, gwi_lane *costs) {
+    float given[SIDE];
+    for (int i = 0; i < SIDE; i++)
+        given[i] = arrival_cost(visit, first + i * stride, direction);
+    round_line(given, visit->steps.straight, costs);
+}
+
+// The cells of one line of a layer, which lie `stride` apart, for steps from one side.
+GWI_VECTOR_INLINE steps load_steps(const gwi_tile_visit *visit, ptrdiff_t first, ptrdiff_t stride,
+                                   int side) {
     gwi_cell cells[SIDE];
     for (int i = 0; i < SIDE; i++)
         cells[i] = visit->cells[first + i * stride];
     if (!visit->steps.weights)
         return steps_of(load_cells(cells));
+    gwi_lane straight[SIDE], diagonal[SIDE], after[SIDE];
+    if (visit->steps.each) {
+        load_arrivals(visit, first, stride, side, straight);
+        load_arrivals(visit, first, stride, before_of(side), diagonal);
+        load_arrivals(visit, first, stride, after_of(side), after);
+        return (steps){load_cells(cells), load_line(straight), load_line(diagonal),
+                       load_line(after)};
+    }
     float weights[SIDE];
-    gwi_lane straight[SIDE], diagonal[SIDE];
     for (int i = 0; i < SIDE; i++)
         weights[i] = visit->steps.weights[first + i * stride];
     round_line(weights, visit->steps.straight, straight);
     round_line(weights, visit->steps.diagonal, diagonal);
-    return (steps){load_cells(cells), load_line(straight), load_line(diagonal)};
+    return (steps){load_cells(cells), load_line(straight), load_line(diagonal),
+                   load_line(diagonal)};
 }
 
 // The same for all the lines of a tile.
 typedef struct ground {
-    square cells, straight, diagonal;
+    square cells;
+    union {
+        struct {
+            square straight, diagonal;
+        };
+        square by_side[2][3]; // Step costs, from north or east and then from south or west.
+    };
 } ground;
 
-GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i) {
-    return (steps){load_line(lines->cells.at[i]), load_line(lines->straight.at[i]),
-                   load_line(lines->diagonal.at[i])};
+GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i, int side, gwi_payer pays) {
+    const line cells = load_line(lines->cells.at[i]);
+    const square *costs = lines->by_side[side / 4];
+    if (pays == GWI_PAYS_BY_DIRECTION)
+        return (steps){cells, load_line(costs[0].at[i]), load_line(costs[1].at[i]),
+                       load_line(costs[2].at[i])};
+    const line diagonal = load_line(lines->diagonal.at[i]);
+    return (steps){cells, load_line(lines->straight.at[i]), diagonal, diagonal};
 }
 
 GWI_VECTOR_INLINE void set_plain_steps(ground *lines, int i, line cells) {
@@ -130,11 +174,8 @@ typedef struct tile {
 } tile;
 
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
-// Lanes run east if that is north or south, and else south.
 GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
                             gwi_payer pays) {
-    const int turn = side == GWI_NORTH || side == GWI_EAST ? -1 : 1;
-    const int to_before = (side + turn) & 7, to_after = (side - turn) & 7;
     const gwi_vector none = gwi_splat(UNREACHED);
     // A step pays for the cell that it leaves before it changes lanes, and for the other after.
     line leaving = last;
@@ -149,13 +190,13 @@ GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, 
             ahead = gwi_add(ahead, last_steps.straight.part[v]);
         if (pays & GWI_PAYS_ENTERED) {
             before = gwi_add(before, own.diagonal.part[v]);
-            after = gwi_add(after, own.diagonal.part[v]);
+            after = gwi_add(after, own.diagonal_after.part[v]);
             ahead = gwi_add(ahead, own.straight.part[v]);
         }
         const gwi_vector moves = own.cells.part[v];
         costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
-        costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + to_before);
-        costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + to_after);
+        costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + before_of(side));
+        costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + after_of(side));
     }
     return costs;
 }
@@ -173,7 +214,8 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const ground *lines, int si
     line last = load_line(costs->at[first]);
     for (int i = first + step; (uint32_t)i < SIDE && go_on; i += step) {
         const line old = load_line(costs->at[i]);
-        last = pull(old, steps_at(lines, i), last, steps_at(lines, i - step), side, pays);
+        last = pull(old, steps_at(lines, i, side, pays), last,
+                    steps_at(lines, i - step, side, pays), side, pays);
         store_line(costs->at[i], last);
         const uint32_t lanes = lanes_that_fell(last, old);
         fell |= lanes;
@@ -202,7 +244,8 @@ GWI_VECTOR_INLINE uint32_t sweep_paying(const tile *own, int edge, uint32_t dirt
 GWI_VECTOR_FUNCTION uint32_t sweep(const tile *own, int edge, uint32_t dirty, gwi_payer pays) {
     return pays == GWI_PAYS_ENTERED ? sweep_paying(own, edge, dirty, GWI_PAYS_ENTERED)
            : pays == GWI_PAYS_LEFT  ? sweep_paying(own, edge, dirty, GWI_PAYS_LEFT)
-                                    : sweep_paying(own, edge, dirty, GWI_PAYS_BOTH);
+           : pays == GWI_PAYS_BOTH  ? sweep_paying(own, edge, dirty, GWI_PAYS_BOTH)
+                                    : sweep_paying(own, edge, dirty, GWI_PAYS_BY_DIRECTION);
 }
 
 static inline int line_of(int edge) {
@@ -306,9 +349,11 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
     const gw_point beyond = {visit->origin.x + inside.x + dx, visit->origin.y + inside.y + dy};
     const ptrdiff_t first = gwi_layer_offset(visit->layer, beyond);
     const steps their_steps =
-        edge % 2 ? load_steps(visit, first, visit->layer->pitch) : load_steps(visit, first, 1);
-    const line offered = pull(old, their_steps, ours,
-                              steps_at(&own->lines[edge % 2], line_of(edge)), 2 * facing, pays);
+        load_steps(visit, first, edge % 2 ? visit->layer->pitch : 1, 2 * facing);
+    const line offered =
+        pull(old, their_steps, ours,
+             steps_at(&own->lines[edge % 2], line_of(edge), 2 * facing, GWI_PAYS_LEFT), 2 * facing,
+             pays);
     if (!lanes_that_fell(offered, old))
         return;
 
@@ -338,7 +383,9 @@ GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int 
     gwi_lane offer = own->costs[0]->at[y][x];
     if (visit->payer & GWI_PAYS_LEFT)
         offer += own->lines[0].diagonal.at[y][x];
-    if (visit->payer & GWI_PAYS_ENTERED)
+    if (visit->payer == GWI_PAYS_BY_DIRECTION)
+        offer += rounded(arrival_cost(visit, to, direction ^ 4), visit->steps.straight);
+    else if (visit->payer & GWI_PAYS_ENTERED)
         offer += rounded(gwi_weight_at(&visit->steps, visit->cells, to), visit->steps.diagonal);
     const int edge = dy > 0 ? 0 : 2;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
@@ -364,6 +411,36 @@ GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_tile_visit *visit, ptrdiff_t 
     transpose(&own->lines[0].diagonal, &own->lines[1].diagonal);
 }
 
+GWI_VECTOR_FUNCTION void load_arrivals_by_row(const gwi_tile_visit *visit, ptrdiff_t first,
+                                              int direction, square *costs) {
+    const gwi_layer *layer = visit->layer;
+    const gwi_length length = visit->steps.straight;
+    float spare[SIDE];
+    for (int y = 0; y < SIDE; y++)
+        round_line(gwi_arrival_costs(layer, first + (ptrdiff_t)y * layer->pitch, SIDE, direction,
+                                     visit->backward, spare),
+                   length, costs->at[y]);
+}
+
+// The columns' diagonals are the rows', and the columns' costs are not in use yet.
+GWI_VECTOR_FUNCTION void load_step_costs(const gwi_tile_visit *visit, ptrdiff_t first, tile *own) {
+    square *by_row[GWI_DIRECTIONS];
+    for (int side = GWI_NORTH; side <= GWI_SOUTH; side += 4) {
+        const int directions[3] = {side, before_of(side), after_of(side)};
+        for (int i = 0; i < 3; i++) {
+            by_row[directions[i]] = &own->lines[0].by_side[side / 4][i];
+            load_arrivals_by_row(visit, first, directions[i], by_row[directions[i]]);
+        }
+    }
+    for (int side = GWI_EAST; side <= GWI_WEST; side += 4) {
+        square *costs = own->lines[1].by_side[side / 4];
+        load_arrivals_by_row(visit, first, side, own->costs[1]);
+        transpose(own->costs[1], &costs[0]);
+        transpose(by_row[before_of(side)], &costs[1]);
+        transpose(by_row[after_of(side)], &costs[2]);
+    }
+}
+
 // Leaves the costs in the square that the first pass will sweep.
 GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
     const ptrdiff_t pitch = visit->layer->pitch,
@@ -372,7 +449,9 @@ GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
         store_line(own->lines[0].cells.at[y], load_cells(visit->cells + first + y * pitch));
     prefetch_landmarks(visit);
     transpose(&own->lines[0].cells, &own->lines[1].cells);
-    if (visit->steps.weights)
+    if (visit->steps.each)
+        load_step_costs(visit, first, own);
+    else if (visit->steps.weights)
         load_fine_steps(visit, first, own);
     else
         for (int i = 0; i < SIDE; i++) {
