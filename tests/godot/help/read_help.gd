@@ -13,7 +13,10 @@ const WANTED: Dictionary[String, Array] = {
 
 
 func _ready() -> void:
-	await EditorInterface.get_resource_filesystem().filesystem_changed
+	# The editor reads its cache on another thread, and adds the add-on's pages after that.
+	for frame in 10:
+		await get_tree().process_frame
+	EditorInterface.get_script_editor().goto_help("class_name:Object")
 	for frame in 10:
 		await get_tree().process_frame
 	for name in WANTED:
