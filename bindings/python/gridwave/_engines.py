@@ -53,8 +53,10 @@ class Handle:
 
     __slots__ = ("_free", "_process", "pointer")
 
-    def __init__(self, free: Callable[[ctypes.c_void_p], Any]) -> None:
-        self.pointer = ctypes.c_void_p()
+    def __init__(
+        self, free: Callable[[ctypes.c_void_p], Any], pointer: ctypes.c_void_p | None = None
+    ) -> None:
+        self.pointer = pointer or ctypes.c_void_p()
         self._free = free
         self._process = _process
 

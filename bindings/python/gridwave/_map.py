@@ -35,11 +35,7 @@ from ._waiting import is_long, run_job, run_stack
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# A small map often serves one path and no more, which takes less time than making a gw_map does.
-# So up to this size, that is put off until the second query.
-_MOST_CELLS_PUT_OFF = 1 << 16
-
-_READ_IN_PLACE = frozenset(map(np.dtype, (np.uint8, np.float32, np.float64)))
+_NEED_A_MAP = frozenset(("zero", "links", "block", "thin_walls", "step_costs"))
 
 # On a smaller map, a whole field is as quick as a window of it.
 _FEWEST_CELLS_CROPPED = 1 << 15
@@ -105,7 +101,7 @@ class Map:
         plain = links is None and block is None and thin_walls is None
         if (
             plain
-            and cells.size <= _MOST_CELLS_PUT_OFF
+            and cells.size <= stacks.MOST_CELLS_PUT_OFF
             and self._placement.gpu is None
             and (not real or cells.min() >= 0)
         ):
@@ -507,10 +503,8 @@ def path(
     if type(weights) is np.ndarray and weights.ndim == 2 and arrays.is_point(goal):
         usual = device == "auto" and threads is None
         placement = ANYWHERE if usual else Placement(device, threads, None)
-        if placement.gpu is None and not has_free_floats(options):
-            if weights.dtype not in _READ_IN_PLACE:
-                weights = arrays.host_weights(weights)
-            found = stacks.try_short_path(placement.engine(0), weights, start, goal, options)
+        if placement.gpu is None and _NEED_A_MAP.isdisjoint(options):
+            found = stacks.path_on_array(placement, weights, start, goal, options)
             if found is not None:
                 return found
     return Map(weights, device=device, threads=threads, **options).path(start, goal)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
+import sys
 import warnings
-from collections.abc import Iterator
-from ctypes import byref, c_size_t, string_at
+from collections.abc import Callable, Iterator
+from ctypes import byref, c_char, c_size_t, string_at
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +31,8 @@ NO_DIRECTION = native.NO_DIRECTION
 
 _OUTCOMES = names_of(library.gw_outcome_name)
 _INT32 = np.dtype(np.int32)
+# The bytes from an address on, with no copy. Only a result's own are read.
+_memory_at: Callable[[int], Any] = (c_char * (sys.maxsize >> 1)).from_address
 
 
 class _Block:
@@ -59,7 +62,7 @@ def _rows_and_columns(address: int, count: int) -> NDArray[np.int32]:
     if not count:
         return np.empty((0, 2), _INT32)
     # Each row of this view starts at a point's y, and steps back to its x.
-    return np.ndarray((count, 2), _INT32, string_at(address, count * 8), 4, (8, -4)).copy()
+    return np.ndarray((count, 2), _INT32, _memory_at(address), 4, (8, -4)).copy()
 
 
 def warn_of_blocked_goals(goals: NDArray[np.int32], blocked: NDArray[np.bool_]) -> None:

@@ -27,25 +27,28 @@ if TYPE_CHECKING:
 
 _Made = TypeVar("_Made")
 
+# A small map often serves one path and no more, which takes less time than making a gw_map does.
+# So up to this size, that is put off until the second query.
+MOST_CELLS_PUT_OFF = 1 << 16
+
 _ZERO, ONE = c_size_t(0), c_size_t(1)
 _SIZES = {size: c_size_t(size) for size in (1, 4, 8)}
-pack_pair = struct.Struct("4i").pack
+_IN_PLACE = frozenset(map(np.dtype, (np.uint8, np.float32, np.float64)))
+_START_OFFSET = native.Query.start.offset
+pack_pair, _pack_pair_into = struct.Struct("4i").pack, struct.Struct("4i").pack_into
 
 
 def try_short_path(
-    engine: Engine, weights: NDArray[Any], start: Any, goal: Any, options: Options
+    engine: Engine, weights: NDArray[Any], query: native.Query, ends: tuple[int, ...]
 ) -> Path | None:
-    """A path on bytes, floats or doubles, or None if it needs a map."""
-    height, width = shape = arrays.check_shape(weights.shape, stacked=False)
-    query = native.Query.from_buffer_copy(rules := shared_query(options, shape))
-    query.start, query.goal = arrays.point(start, "start", shape), arrays.point(goal, "goal", shape)
-    cells, handle = address_of(arrays.packed(weights)), Handle(library.gw_path_free)
-    size, found = _SIZES[weights.itemsize], byref(handle.pointer)
-    check(
-        library.gw_try_short_path(engine.pointer, width, height, cells, size, byref(query), found)
-    )
-    del rules  # It held the query's lists.
-    return Path(handle, None) if handle.pointer else None
+    """A path on bytes, floats or doubles that have no gaps, or None if it needs a map."""
+    aimed = bytearray(query)
+    _pack_pair_into(aimed, _START_OFFSET, *ends)
+    (height, width), found = weights.shape, c_void_p()
+    given = address_of(weights), _SIZES[weights.itemsize], bytes(aimed)
+    if status := library.gw_try_short_path(engine.pointer, width, height, *given, byref(found)):
+        check(status)
+    return Path(Handle(library.gw_path_free, found), None) if found else None
 
 
 def find_one_path(
@@ -57,7 +60,7 @@ def find_one_path(
     ends: tuple[int, ...],
     gpu: Gpu | None,
 ) -> Path:
-    """The quickest way to one path on a small map that serves no other. It cannot smooth."""
+    """The quickest way to any path on a small map that serves no other. It cannot smooth."""
     stack = native.Stack()
     stack.size, stack.engine, stack.weights, stack.flags = STACK_SIZE, engine.pointer, weights, real
     stack.height, stack.width = shape
@@ -68,6 +71,27 @@ def find_one_path(
         return make_path(gpu, library.gw_batch_path, batch, _ZERO)
     finally:
         library.gw_batch_free(batch)
+
+
+def path_on_array(
+    placement: Placement, weights: NDArray[Any], start: Any, goal: Any, options: Options
+) -> Path | None:
+    """One path on the CPU with no Map made, or None if a Map is the better way."""
+    shape = arrays.check_shape(weights.shape, stacked=False)
+    query, engine = shared_query(options, shape), placement.engine(0)
+    ends = arrays.point(start, "start", shape) + arrays.point(goal, "goal", shape)
+    cells = arrays.packed(weights if weights.dtype in _IN_PLACE else arrays.host_weights(weights))
+    found = try_short_path(engine, cells, query, ends)
+    if found is not None or cells.size > MOST_CELLS_PUT_OFF:
+        return found
+    if query.flags & native.SMOOTH or query.strategy or query.cost_count:
+        return None
+    return arrays.with_nan_as_wall(
+        lambda own: find_one_path(
+            engine, own.tobytes(), own.itemsize > 1, shape, query, ends, None
+        ),
+        arrays.host_weights(cells),
+    )
 
 
 def find_paths(

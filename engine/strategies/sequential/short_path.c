@@ -14,6 +14,12 @@
 
 #include <math.h>
 
+#ifdef GWI_X86
+#define WITH_AVX2 GWI_TARGET("avx2")
+#else
+#define WITH_AVX2
+#endif
+
 enum {
     BUCKETS = 512,
     // With four moves, this search is the quicker for any path on a map of up to this many cells.
@@ -89,10 +95,7 @@ static GWI_ALWAYS_INLINE extremes survey(const gwi_plain_map *map) {
                                                : survey_doubles(map->weights, count);
 }
 
-#ifdef GWI_X86
-GWI_TARGET("avx2")
-#endif
-static extremes survey_with_avx2(const gwi_plain_map *map) {
+WITH_AVX2 static extremes survey_with_avx2(const gwi_plain_map *map) {
     return survey(map);
 }
 
@@ -157,7 +160,7 @@ static float share_at(const window *own, gw_point cell) {
     return own->shares[index_of(own, cell)];
 }
 
-static void load(window *own, const gwi_plain_map *map) {
+static GWI_ALWAYS_INLINE void load(window *own, const gwi_plain_map *map) {
     const gw_rect rect = own->rect;
     const size_t cells = padded_cells(own), size = map->weight_size;
     float *restrict const shares = own->shares;
@@ -191,6 +194,10 @@ static void load(window *own, const gwi_plain_map *map) {
     }
 }
 
+WITH_AVX2 static void load_with_avx2(window *own, const gwi_plain_map *map) {
+    load(own, map);
+}
+
 // ---- The search
 
 static double diagonal_length(const gwi_layer_kind *rules) {
@@ -198,33 +205,49 @@ static double diagonal_length(const gwi_layer_kind *rules) {
 }
 
 // A bit for each direction in which the move rule lets a step go from a cell, if it ends on ground.
-static uint8_t allowed_moves(const window *own, int32_t at) {
+static inline uint8_t allowed_moves(const window *own, int32_t at) {
+    if (own->rules->moves == GW_MOVES_ALL)
+        return UINT8_MAX;
     const float *here = own->shares + at;
     const int beside = (here[-own->pitch] > 0) << GWI_NORTH | (here[1] > 0) << GWI_EAST |
                        (here[own->pitch] > 0) << GWI_SOUTH | (here[-1] > 0) << GWI_WEST;
     return gwi_legal_moves(own->rules->moves, (uint8_t)(beside | 0xAA));
 }
 
+// A straight step raises f by at most its weight and the lightest.
+static bool fits_ring(const gwi_plain_map *map) {
+    return map->heaviest <= map->lightest * (BUCKETS - 4);
+}
+
 // Buckets as wide as the lightest step seldom expand a cell twice. Where weights differ by more
 // than the ring could then span, the ground at the ends is a better guide.
 static double bucket_width(const window *own, const gwi_plain_map *map) {
     const float at_ends = fminf(share_at(own, own->pair.start), share_at(own, own->pair.goal));
-    return map->heaviest <= map->lightest * (BUCKETS - 4) ? map->lightest
-                                                          : fmaxf(map->lightest, at_ends / 8);
+    return fits_ring(map) ? map->lightest : fmaxf(map->lightest, at_ends / 8);
 }
 
+// The queue counts in these parts of a bucket.
+enum { PARTS = 1024 };
+
 // The cost between two cells over the lightest ground. A diagonal step saves on two straight ones.
-static inline double estimate(gw_point from, gw_point to, double straight, double saving) {
+static inline int32_t estimate(gw_point from, gw_point to, int32_t straight, int32_t saving) {
     const int32_t across = abs(to.x - from.x), down = abs(to.y - from.y);
-    const double by_four = (across + down) * straight;
-    return saving > 0 ? by_four - GWI_MIN(across, down) * saving : by_four;
+    return (across + down) * straight - GWI_MIN(across, down) * saving;
+}
+
+// The cost after a step, given those of the cell that it leaves and of the cell that it enters. The
+// search and the trace must round it alike.
+static inline double after_step(double so_far, double leaving, double entering, int direction,
+                                double diagonal) {
+    return direction & 1 ? so_far + (leaving + entering) * diagonal : so_far + leaving + entering;
 }
 
 typedef enum ending { SETTLED, AT_BORDER, TOO_LONG } ending;
 
-// It takes `diagonals` as a constant, and counts the entries that it uses off own->capacity.
+// It counts the entries that it uses off own->capacity. The two flags are constants: `narrow` says
+// that buckets are as wide as the lightest weight, and that no step leads past the ring.
 static GWI_ALWAYS_INLINE ending settle(window *own, const gwi_plain_map *map, bool diagonals,
-                                       uint64_t *expansions) {
+                                       bool narrow, uint64_t *expansions) {
     const float *restrict const shares = own->shares;
     double *restrict const costs = own->costs;
     bool *restrict const expanded = own->expanded;
@@ -234,14 +257,16 @@ static GWI_ALWAYS_INLINE ending settle(window *own, const gwi_plain_map *map, bo
     const int32_t pitch = own->pitch, last = index_of(own, goal);
     const uint32_t capacity = own->capacity;
     const float leaving = own->rules->mean_step;
-    const double width = bucket_width(own, map), per_cost = 1 / width;
-    const double diagonal = diagonal_length(own->rules), straight = map->lightest * per_cost;
-    const double saving = diagonals ? (2 - diagonal) * straight : 0;
+    const double width = bucket_width(own, map), per_cost = (narrow ? 1 : PARTS) / width;
+    const double diagonal = diagonal_length(own->rules);
+    const int32_t straight = narrow ? 1 : (int32_t)(PARTS * (map->lightest / width));
+    const int32_t saving = diagonals ? 2 * straight - (int32_t)(diagonal * straight) : 0;
+    const int32_t parts = narrow ? 1 : PARTS;
     // With equal diagonals the trace chooses among ties, so they must all be settled.
     const double slack = own->rules->equal_diagonals && diagonals ? 1 + 1e-12 : 1;
     // The upper half is never read. It takes the entries of neighbours that do not gain.
     uint32_t heads[2 * BUCKETS] = {0}, used = 2, taken = 1;
-    int32_t bucket = (int32_t)estimate(own->pair.start, goal, straight, saving);
+    int32_t bucket = estimate(own->pair.start, goal, straight, saving) / parts;
     heads[bucket % BUCKETS] = 1;
     entries[1] = (entry){gwi_position_of(own->pair.start), 0};
     costs[index_of(own, own->pair.start)] = 0;
@@ -266,22 +291,22 @@ static GWI_ALWAYS_INLINE ending settle(window *own, const gwi_plain_map *map, bo
         expanded[at] = true;
         ++*expansions;
         const double so_far = costs[at], own_share = leaving * shares[at];
-        const double furthest = bucket + BUCKETS - 1;
         const uint8_t allowed = diagonals ? allowed_moves(own, at) : 0;
         // Which neighbours gain is hard to predict, so each is written, and counted in if it does.
         GWI_UNROLL(8)
         for (int d = 0; d < GWI_DIRECTIONS; d += diagonals ? 1 : 2) {
             const gw_point to = gwi_step(cell, d);
             const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
-            const double lengths[2] = {INFINITY, diagonal};
-            const double step = own_share + shares[next], known = costs[next];
-            const double cost = so_far + (d & 1 ? step * lengths[allowed >> d & 1] : step);
-            const bool gains = cost < known;
-            const double f = cost * per_cost + estimate(to, goal, straight, saving);
+            const double cost = after_step(so_far, own_share, shares[next], d, diagonal);
+            const double limits[2] = {0, costs[next]};
+            const bool gains = cost < limits[d & 1 ? allowed >> d & 1 : 1];
+            const int64_t f = (int64_t)(cost * per_cost) + estimate(to, goal, straight, saving);
             // An entry may come early, but rounding must not put it in a bucket that is past.
-            const int32_t key = GWI_MAX((int32_t)GWI_MIN(f, furthest), bucket);
+            const int64_t latest = narrow ? f : GWI_MIN(f / PARTS, bucket + BUCKETS - 1);
+            const int32_t key = GWI_MAX((int32_t)latest, bucket);
             uint32_t *const list = &heads[((uint32_t)key % BUCKETS) | (uint32_t)!gains * BUCKETS];
-            costs[next] = GWI_MIN(cost, known);
+            const double outcomes[2] = {costs[next], cost};
+            costs[next] = d & 1 ? outcomes[gains] : GWI_MIN(cost, costs[next]);
             expanded[next] &= !gains;
             entries[used] = (entry){gwi_position_of(to), *list};
             *list = used;
@@ -305,10 +330,9 @@ static int best_way_back(const window *own, gw_point cell, int heading) {
         const gw_point from = gwi_step(cell, d);
         if (!(allowed >> d & 1) || share_at(own, from) == 0)
             continue;
-        const double step =
-            (rules->mean_step ? (double)share_at(own, from) : 0) + share_at(own, cell);
         const double cost =
-            own->costs[index_of(own, from)] + (d & 1 ? step * diagonal_length(rules) : step);
+            after_step(own->costs[index_of(own, from)], rules->mean_step ? share_at(own, from) : 0,
+                       share_at(own, cell), d, diagonal_length(rules));
         const int32_t fault = rules->equal_diagonals ? abs((from.x - start.x) * (goal.y - start.y) -
                                                            (from.y - start.y) * (goal.x - start.x))
                                                      : d != heading;
@@ -379,13 +403,17 @@ static bool place(window *own, const gwi_plain_map *map, gw_pair pair, int32_t m
 
 static gw_status search_window(window *own, const gwi_plain_map *map, gwi_answer *answer,
                                ending *end) {
-    load(own, map);
+    if (gwi_best_vector_level() >= GWI_AVX2)
+        load_with_avx2(own, map);
+    else
+        load(own, map);
     *end = TOO_LONG;
     if (share_at(own, own->pair.start) == 0 || share_at(own, own->pair.goal) == 0)
         return GW_OK;
     uint64_t expansions = 0;
-    *end = own->rules->moves == GW_MOVES_FOUR ? settle(own, map, false, &expansions)
-                                              : settle(own, map, true, &expansions);
+    *end = own->rules->moves != GW_MOVES_FOUR ? settle(own, map, true, false, &expansions)
+           : fits_ring(map)                   ? settle(own, map, false, true, &expansions)
+                                              : settle(own, map, false, false, &expansions);
     answer->report->expanded += expansions;
     answer->report->steps += expansions;
     if (*end != SETTLED)
@@ -399,6 +427,12 @@ gw_status gwi_find_short_path(gw_engine *engine, const gwi_plain_map *map,
                               const gwi_layer_kind *rules, gw_pair pair, gwi_answer *answer,
                               bool *done) {
     GWI_ASSERT(map->lightest > 0 && gwi_may_be_short(map, rules, pair));
+    // On a small map of one weight, the search of small_maps.c is quicker for all but near ends.
+    const size_t cells = cells_of(rect_of(map)), distance = (size_t)distance_of(pair);
+    *done = false;
+    if (rules->moves == GW_MOVES_FOUR && map->lightest == map->heaviest &&
+        cells <= 4 * SMALL_MAP_CELLS && distance > 16)
+        return GW_OK;
     window own = {rules, .capacity = most_entries(map, rules)};
     // On ground of one weight, the estimate keeps the search between its ends.
     int32_t margin = 4 + (map->lightest < map->heaviest ? 5 * distance_of(pair) / 4 : 0);

@@ -4,13 +4,13 @@
 #include "engine/core/status.h"
 #include "engine/rules/position.h"
 #include "engine/search/batch.h"
+#include "short_path.h"
 
 #include <math.h>
 
 enum {
     // A larger map would not stay in the cache, and is better swept by tiles.
     MOST_UNIFORM_CELLS = 1 << 18,
-    MOST_WEIGHTED_CELLS = 1 << 14,
     WAYS = 4 // North, east, south and west.
 };
 
@@ -20,10 +20,9 @@ typedef struct small_map {
     gwi_workspace workspace;
     int32_t width, height, pitch;
     float lightest;
-    uint8_t *open;   // On a map of one weight: 1 for an open cell that has not been reached.
-    uint8_t *marks;  // How a cell was entered; or, among weights, if it was expanded at its cost.
-    float *floats;   // A field's costs; or the weights, with 0 for a wall.
-    double *costs;   // Among weights. A wall's is 0, so that no step lowers it.
+    uint8_t *open;   // 1 for an open cell that has not been reached.
+    uint8_t *marks;  // How each cell of a path's search was entered.
+    float *floats;   // A field's costs.
     uint32_t *lists; // It has two words for every step on the map, and for WAYS more.
 } small_map;
 
@@ -37,13 +36,11 @@ static size_t padded_cells(const small_map *map) {
 
 static size_t lay_out(small_map *map, char *block) {
     const size_t cells = padded_cells(map);
-    const bool weighted = map->width * map->height <= MOST_WEIGHTED_CELLS;
     gwi_layout layout = {block, 0};
     gwi_layout_add(&layout, 1, sizeof *map);
     map->open = gwi_layout_add(&layout, cells, 1);
     map->marks = gwi_layout_add(&layout, cells, 1);
     map->floats = gwi_layout_add(&layout, cells, sizeof(float));
-    map->costs = gwi_layout_add(&layout, weighted ? cells : 0, sizeof(double));
     map->lists = gwi_layout_add(&layout, WAYS * (cells + 1), 2 * sizeof(uint32_t));
     return layout.bytes;
 }
@@ -250,159 +247,6 @@ static void uniform_field(small_map *map, const gw_point *sources, size_t count,
         memcpy(costs, padded + index_of(map, (gw_point){0, y}), (size_t)map->width * sizeof *costs);
 }
 
-// ---- Weighted maps
-
-// A*, with a ring of buckets for its queue (Dial, 1969). Each is as wide as the lightest weight.
-// Within one, cells come in any order, and a cell that gains again is expanded again.
-
-// A step raises f by at most its weight and the lightest, which must be less than the whole ring.
-enum { BUCKETS = 512, WIDEST_RATIO = BUCKETS - 4 };
-
-typedef struct entry {
-    gwi_position position;
-    uint32_t next; // In the same bucket. Entry 0 ends every list.
-} entry;
-
-static bool load_weights(small_map *map, const void *weights, bool real) {
-    const int32_t width = map->width;
-    memset(map->floats, 0, padded_cells(map) * sizeof(float));
-    for (int32_t y = 0; y < map->height; y++) {
-        float *restrict row = map->floats + index_of(map, (gw_point){0, y});
-        const float *restrict floats = (const float *)weights + (real ? y * width : 0);
-        const uint8_t *restrict bytes = (const uint8_t *)weights + y * width;
-        for (int32_t x = 0; real && x < width; x++)
-            row[x] = floats[x] == INFINITY ? 0 : floats[x];
-        for (int32_t x = 0; !real && x < width; x++)
-            row[x] = bytes[x];
-    }
-    // Floats that are not negative are in the same order as their bits.
-    const size_t cells = padded_cells(map);
-    const float *restrict const padded = map->floats;
-    double *restrict const costs = map->costs;
-    int32_t lowest = INT32_MAX, highest = 0, signs = 0;
-    for (size_t i = 0; i < cells; i++) {
-        int32_t bits = 0;
-        memcpy(&bits, padded + i, sizeof bits);
-        lowest = GWI_MIN(lowest, (int32_t)(((uint32_t)bits - 1) & INT32_MAX));
-        highest = GWI_MAX(highest, bits);
-        signs |= bits;
-        costs[i] = bits ? INFINITY : 0;
-    }
-    if (signs <= 0)
-        return false;
-    const int32_t bits[3] = {lowest + 1, highest, lowest + 1};
-    gwi_weight_range range;
-    memcpy(&range, bits, sizeof range);
-    map->lightest = range.lightest;
-    return range.lightest >= GWI_LIGHTEST_WEIGHT && gwi_is_valid_weight(range.heaviest) &&
-           range.heaviest <= range.lightest * WIDEST_RATIO;
-}
-
-// Returns false if it runs out of entries.
-static bool settle(small_map *map, gw_pair pair, uint64_t *expansions) {
-    const float *restrict const weights = map->floats;
-    double *restrict const costs = map->costs;
-    uint8_t *restrict const expanded = map->marks;
-    entry *restrict const entries = (entry *)map->lists;
-    const size_t capacity = WAYS * padded_cells(map);
-    const double lightest = map->lightest, per_bucket = 1 / lightest;
-    const int32_t pitch = map->pitch, goal = index_of(map, pair.goal);
-    // The upper half is never read. It takes the entries of neighbours that do not gain.
-    uint32_t heads[2 * BUCKETS] = {0}, used = 2, taken = 1;
-    int32_t bucket = abs(pair.goal.x - pair.start.x) + abs(pair.goal.y - pair.start.y);
-    entries[1] = (entry){gwi_position_of(pair.start), 0};
-    heads[bucket % BUCKETS] = 1;
-    costs[index_of(map, pair.start)] = 0;
-    while (taken < used && bucket * lightest < costs[goal]) {
-        uint32_t *const head = &heads[(uint32_t)bucket % BUCKETS];
-        if (!*head) {
-            bucket++;
-            continue;
-        }
-        const entry first = entries[*head];
-        *head = first.next;
-        taken++;
-        const gw_point cell = gwi_point_of(first.position);
-        const int32_t at = index_of(map, cell);
-        if (expanded[at])
-            continue;
-        if (used >= capacity)
-            return false;
-        expanded[at] = true;
-        ++*expansions;
-        const double own = costs[at];
-        // Which neighbours gain is hard to predict, so each is written, and counted in if it does.
-        GWI_UNROLL(4)
-        for (int d = 0; d < GWI_DIRECTIONS; d += 2) {
-            const gw_point to = gwi_step(cell, d);
-            const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
-            const double cost = own + weights[next], known = costs[next];
-            const bool gains = cost < known;
-            const int32_t f =
-                (int32_t)(cost * per_bucket) + abs(pair.goal.x - to.x) + abs(pair.goal.y - to.y);
-            // Rounding must not put it in a bucket that has been passed.
-            uint32_t *const list =
-                &heads[((uint32_t)GWI_MAX(f, bucket) % BUCKETS) | (uint32_t)!gains * BUCKETS];
-            costs[next] = cost < known ? cost : known;
-            expanded[next] &= (uint8_t)!gains;
-            entries[used] = (entry){gwi_position_of(to), *list};
-            *list = used;
-            used += gains;
-        }
-    }
-    return true;
-}
-
-// A step pays for the cell that it enters, so the cheapest neighbour is the best way in.
-static gw_status trace(const small_map *map, gw_pair pair, gwi_points *waypoints) {
-    const size_t first = waypoints->count;
-    gw_point cell = pair.goal;
-    for (int heading = -1; !gwi_same_point(cell, pair.start);) {
-        double lowest = INFINITY;
-        int best = 0;
-        for (int direction = 0; direction < GWI_DIRECTIONS; direction += 2) {
-            const int32_t at = index_of(map, gwi_step(cell, direction));
-            const double cost = map->floats[at] > 0 ? map->costs[at] : INFINITY;
-            best = cost < lowest || (cost == lowest && direction == heading) ? direction : best;
-            lowest = GWI_MIN(lowest, cost);
-        }
-        if (best != heading)
-            GWI_TRY(gwi_points_add(waypoints, cell));
-        heading = best;
-        cell = gwi_step(cell, best);
-    }
-    GWI_TRY(gwi_points_add(waypoints, cell));
-    gwi_reverse_points(waypoints, first);
-    return GW_OK;
-}
-
-static bool is_open(const small_map *map, gw_point cell) {
-    return contains(map, cell) && map->floats[index_of(map, cell)] > 0;
-}
-
-// It leaves *done false if the weights are not allowed or have too wide a range, or if an end is
-// not an open cell.
-static gw_status weighted_path(small_map *map, const void *weights, bool real, bool mean_step,
-                               gw_pair pair, gwi_answer *answer, bool *done) {
-    uint64_t expansions = 0;
-    memset(map->marks, 0, padded_cells(map));
-    *done = load_weights(map, weights, real) && is_open(map, pair.start) &&
-            is_open(map, pair.goal) && settle(map, pair, &expansions);
-    answer->report->expanded += expansions;
-    answer->report->steps += expansions;
-    if (!*done)
-        return GW_OK;
-    answer->cost = map->costs[index_of(map, pair.goal)];
-    // The mean step pays for half of each end, and so changes every path's cost alike.
-    if (mean_step)
-        answer->cost += ((double)map->floats[index_of(map, pair.start)] -
-                         map->floats[index_of(map, pair.goal)]) /
-                        2;
-    answer->outcome = isfinite(answer->cost) ? GW_FOUND : GW_NO_PATH;
-    return answer->outcome == GW_FOUND && answer->waypoints ? trace(map, pair, answer->waypoints)
-                                                            : GW_OK;
-}
-
 // ---- Stacks
 
 typedef struct stack_work {
@@ -419,6 +263,18 @@ bool gwi_suits_small_maps(const gwi_stack_task *task, bool named) {
         return false;
     return task->weights ? task->rules->moves == GW_MOVES_FOUR && !task->rules->table
                          : is_uniform(task->setup->layer);
+}
+
+static gw_status try_short_path(const gwi_stack_task *task, const void *weights, gwi_answer *answer,
+                                bool *done) {
+    const gw_pair pair = task->batch->pairs[answer->index];
+    gwi_plain_map map = {weights, task->real ? sizeof(float) : 1, task->width, task->height, 0, 0};
+    // That search takes NaN for a wall, but a stack must refuse it.
+    if (!gwi_may_be_short(&map, task->rules, pair) || !gwi_survey_plain_map(&map) ||
+        (task->real && gwi_check_real_weights((gw_rect){0, 0, map.width, map.height}, weights,
+                                              (size_t)map.width) != GW_OK))
+        return GW_OK;
+    return gwi_find_short_path(task->setup->engine, &map, task->rules, pair, answer, done);
 }
 
 static gw_status answer_item(void *context, gwi_answer *answer) {
@@ -439,9 +295,8 @@ static gw_status answer_item(void *context, gwi_answer *answer) {
         return GW_OK;
     }
     bool done = false;
-    if (task->batch && cells <= MOST_WEIGHTED_CELLS)
-        GWI_TRY(weighted_path(*own, weights, task->real, task->rules->mean_step,
-                              task->batch->pairs[index], answer, &done));
+    if (task->batch)
+        GWI_TRY(try_short_path(task, weights, answer, &done));
     return done ? GW_OK : task->answer_alone(task->context, answer);
 }
 
