@@ -16,6 +16,7 @@ from ._native import library
 from ._options import Options
 from ._results import LINK_DIRECTION, NO_DIRECTION, STEPS, Field, Path, Paths
 from ._stacks import fields, paths
+from ._steps import StepCosts, ground_steps
 
 __all__ = [
     "LINK_DIRECTION",
@@ -29,7 +30,9 @@ __all__ = [
     "Options",
     "Path",
     "Paths",
+    "StepCosts",
     "fields",
+    "ground_steps",
     "load",
     "path",
     "paths",

@@ -180,7 +180,7 @@ def load(
         warnings.warn(warning.decode(errors="replace"), stacklevel=2)
     check(library.gw_map_from_grid(storage.engine.pointer, handle.pointer, byref(storage.pointer)))
     if free and not storage.real:
-        storage = Storage.of(storage.engine, storage.read().astype(np.float32), storage.edges())
+        storage = storage.copy(storage.engine, real=True)
     loaded = LoadedMap.__new__(LoadedMap)
     loaded._frame = grid.frame.resolution, grid.frame.x, grid.frame.y, grid.frame.yaw
     loaded._set_up(storage.shape, None, device, threads, options)

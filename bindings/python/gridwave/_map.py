@@ -29,13 +29,14 @@ from ._options import (
 )
 from ._results import Field, Path, Paths, make_path, warn_of_blocked_goals
 from ._stacks import ONE, pack_pair
+from ._steps import StepCosts, read_step_costs
 from ._storage import Part, Storage, list_edges, read_edges, split_index
 from ._waiting import is_long, run_job, run_stack
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_NEED_A_MAP = frozenset(("zero", "links", "block", "thin_walls", "step_costs"))
+_NEED_A_MAP = frozenset(("zero", "links", "block", "thin_walls"))
 
 # On a smaller map, a whole field is as quick as a window of it.
 _FEWEST_CELLS_CROPPED = 1 << 15
@@ -51,6 +52,8 @@ class Map:
 
     weights: Shape (H, W): a NumPy array of any real type, a tensor on the host or the GPU, or
         nested lists. They are copied.
+    step_costs: Shape (8, H, W). [d, row, column] is the whole cost of the step from that cell in
+        the direction STEPS[d], and infinity forbids it. The weights then say only what is wall.
     links: One-way jumps, as rows of (from_row, from_column, to_row, to_column, cost).
     block: Steps that are forbidden one way, as rows of (from_row, from_column, to_row, to_column).
     thin_walls: Walls between two cells, as the same rows.
@@ -79,6 +82,7 @@ class Map:
         self,
         weights: Any,
         *,
+        step_costs: Any = None,
         links: Any = None,
         block: Any = None,
         thin_walls: Any = None,
@@ -98,7 +102,7 @@ class Map:
             self._check_walls(weights, cells)
             cells = cells if cells.itemsize == 1 else self._as_bytes(arrays.zero_for_walls(cells))
         real = cells.itemsize > 1
-        plain = links is None and block is None and thin_walls is None
+        plain = step_costs is None and links is None and block is None and thin_walls is None
         if (
             plain
             and cells.size <= stacks.MOST_CELLS_PUT_OFF
@@ -113,6 +117,8 @@ class Map:
             min(cells.size, WORK_THAT_STARTS_GPU - 1), self._query.strategy
         )
         self._storage = Storage.of(engine, cells, edges)
+        if step_costs is not None:
+            self.step_costs = step_costs
 
     def _set_up(
         self,
@@ -156,7 +162,7 @@ class Map:
                 cells = np.frombuffer(storage[0], np.float32 if storage[1] else np.uint8)
                 storage = Storage.of(engine, cells.reshape(self.shape))
             elif storage.engine is not engine:
-                storage = Storage.of(engine, storage.read(), storage.edges())
+                storage = storage.copy(engine)
             self._storage = storage
             return storage
 
@@ -433,11 +439,26 @@ class Map:
             elif (small := self._as_bytes(cells) if tabled else arrays.as_bytes(cells)) is not None:
                 stored.write(part, small)
             else:
-                widened = Storage.of(
-                    stored.engine, stored.read().astype(np.float32), stored.edges()
-                )
+                widened = stored.copy(stored.engine, real=True)
                 widened.write(part, cells)
                 self._storage = widened
+
+    @property
+    def step_costs(self) -> StepCosts | None:
+        """Its step costs, to read or edit by index, or None. Assign an array or None to set all."""
+        free = self._options.get("zero") == "free"
+        return StepCosts(self._stored, self.shape, free) if self._stored().has_steps else None
+
+    @step_costs.setter
+    def step_costs(self, costs: Any) -> None:
+        free = self._options.get("zero") == "free"
+        floats = None if costs is None else read_step_costs(costs, self.shape, free)
+        with lock():
+            stored = self._stored()
+            if floats is not None:
+                stored.write_steps(stored.whole, floats)
+            elif stored.has_steps:
+                self._storage = stored.copy(stored.engine, steps=False)
 
     @property
     def edges(self) -> dict[str, NDArray[Any]]:
@@ -473,6 +494,8 @@ class Map:
             else placement.gpu
         )
         settings = {"device": device, "threads": placement.threads or None, **self._options}
+        if steps := self.step_costs:
+            settings["step_costs"] = steps[:]
         return {"weights": self.weights, **self.edges, **settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -492,6 +515,7 @@ def path(
     start: Any,
     goal: Any,
     *,
+    step_costs: Any = None,
     device: object = "auto",
     threads: int | None = None,
     **options: Unpack[Options],
@@ -503,11 +527,13 @@ def path(
     if type(weights) is np.ndarray and weights.ndim == 2 and arrays.is_point(goal):
         usual = device == "auto" and threads is None
         placement = ANYWHERE if usual else Placement(device, threads, None)
-        if placement.gpu is None and _NEED_A_MAP.isdisjoint(options):
+        if placement.gpu is None and step_costs is None and _NEED_A_MAP.isdisjoint(options):
             found = stacks.path_on_array(placement, weights, start, goal, options)
             if found is not None:
                 return found
-    return Map(weights, device=device, threads=threads, **options).path(start, goal)
+    return Map(weights, step_costs=step_costs, device=device, threads=threads, **options).path(
+        start, goal
+    )
 
 
 def encode_name(file: str | os.PathLike[str]) -> bytes:

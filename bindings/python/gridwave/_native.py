@@ -37,6 +37,7 @@ EQUAL_DIAGONALS = 1 << 11
 WALK_OUT = 1 << 12
 NEAREST_GOALS = 1 << 13
 CROP_FIELD = 1 << 15
+IGNORE_STEP_COSTS = 1 << 18
 
 STACK_REAL = 1 << 0
 STACK_ON_DEVICE = 1 << 1
@@ -122,6 +123,19 @@ class Query(Structure):
         ("goal_costs", c_char_p),
         ("stops", c_char_p),
         ("stop_count", c_size_t),
+    )
+
+
+class Ground(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("cell_width", c_double),
+        ("cell_height", c_double),
+        ("in_degrees", c_bool),
+        ("north", c_double),
+        ("heights", pointer),
+        ("max_slope", c_double),
+        ("weights", pointer),
     )
 
 
@@ -242,6 +256,7 @@ def _open() -> ctypes.CDLL:
         getattr(opened, f"gw_{function}").restype = c_char_p
     opened.gw_engine_strategy.restype = ctypes.POINTER(StrategyInfo)
     opened.gw_map_is_real.restype = opened.gw_job_poll.restype = c_bool
+    opened.gw_map_has_steps.restype = c_bool
     opened.gw_field_next.restype = Point
     return opened
 

@@ -39,6 +39,7 @@ class Options(TypedDict, total=False):
         walls. It says how weights are read, so a query cannot override its map's.
     mean_step: A step pays the mean of its two cells, and not the cell that it enters.
     equal_diagonals: A diagonal step has length 1.
+    ignore_step_costs: Go by the weights, as if the map had no step costs.
     wrap: "x" joins the first and last columns, "y" the first and last rows, and "xy" both.
     avoid: Cells that are walls for this query. The start is exempt.
     within: End at the cheapest cell within this distance of a goal, which may be a wall.
@@ -59,6 +60,7 @@ class Options(TypedDict, total=False):
     zero: Literal["wall", "free"]
     mean_step: bool
     equal_diagonals: bool
+    ignore_step_costs: bool
     wrap: Literal["x", "y", "xy"] | None
     avoid: Any
     within: float
@@ -169,6 +171,7 @@ _SETTERS: dict[str, _Setter] = {
     "zero": _choice({"wall": 0, "free": 1}, sets_field=False),
     "mean_step": _flag(native.MEAN_STEP),
     "equal_diagonals": _flag(native.EQUAL_DIAGONALS),
+    "ignore_step_costs": _flag(native.IGNORE_STEP_COSTS),
     "wrap": _choice(
         {None: native.WRAP_NONE, "x": native.WRAP_X, "y": native.WRAP_Y, "xy": native.WRAP_XY}
     ),

@@ -155,16 +155,17 @@ class Output:
             raise ValueError(f"{name} must have shape {shape}, not {found[0]}")
         if not found[2]:
             raise ValueError(f"{name} must be contiguous")
-        self._shape, self._dtype = shape, dtype
+        self.shape, self._dtype = shape, dtype
 
-    def at(self, index: tuple[NDArray[Any], ...]) -> NDArray[Any]:
-        """Some of what has been written, on the host."""
+    def at(self, places: NDArray[Any]) -> NDArray[Any]:
+        """Some of what has been written, by flat index, on the host."""
         if self.gpu:
             with self.gpu.scope():
-                return self.gpu.download(self.gpu.adopt(self.array)[index])
-        if isinstance(self.array, np.ndarray):
-            return np.asarray(self.array[index])
-        return np.asarray(view_of(self, self.address.value or 0, self._shape, self._dtype)[index])
+                return self.gpu.download(self.gpu.adopt(self.array).reshape(-1)[places])
+        own = self.array
+        if not isinstance(own, np.ndarray):
+            own = view_of(self, self.address.value or 0, self.shape, self._dtype)
+        return np.asarray(own.take(places))
 
 
 class FieldArrays:
@@ -198,8 +199,8 @@ class FieldArrays:
         """For each goal, whether its field had to leave it out."""
         if query.within or not goals.size:
             return np.zeros(goals.shape[:2], bool)
-        fields = np.arange(len(goals))[:, None]
-        return np.asarray(self.costs.at((fields, goals[..., 1], goals[..., 0])) == np.inf)
+        index = np.arange(len(goals))[:, None], goals[..., 1], goals[..., 0]
+        return np.asarray(self.costs.at(np.ravel_multi_index(index, self.costs.shape)) == np.inf)
 
 
 def index_of(gpu: Gpu | None) -> int | None:

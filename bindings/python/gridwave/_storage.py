@@ -1,4 +1,4 @@
-"""A gw_map on one engine, and the reading and writing of its weights and edges."""
+"""A gw_map on one engine, and the reading and writing of its weights, step costs and edges."""
 
 from __future__ import annotations
 
@@ -49,6 +49,22 @@ class Storage(Handle):
             made.change_edges(edges, adding=True)
         return made
 
+    def copy(self, engine: Engine, *, real: bool = False, steps: bool = True) -> Storage:
+        """The same map on any engine, and if asked, with floats or without its step costs."""
+        weights = self.read()
+        made = Storage.of(engine, weights.astype(np.float32) if real else weights, self.edges())
+        if steps and self.has_steps:
+            made.write_steps(self.whole, self.read_steps(self.whole))
+        return made
+
+    @property
+    def whole(self) -> native.Rect:
+        return native.Rect(0, 0, *reversed(self.shape))
+
+    @property
+    def has_steps(self) -> bool:
+        return bool(library.gw_map_has_steps(self.pointer))
+
     @property
     def shape(self) -> arrays.Shape:
         return library.gw_map_height(self.pointer), library.gw_map_width(self.pointer)
@@ -64,7 +80,7 @@ class Storage(Handle):
 
     def read(self, part: Part | None = None) -> NDArray[Any]:
         if part is None:
-            part = native.Rect(0, 0, *reversed(self.shape))
+            part = self.whole
         dtype = np.float32 if (real := self.real) else np.uint8
         if isinstance(part, native.Rect):
             weights = np.empty((part.height, part.width), dtype)
@@ -84,6 +100,17 @@ class Storage(Handle):
             floats = weights.astype(np.float32, copy=False)
             cells = address_of(part), c_size_t(floats.size)
             check(library.gw_map_edit_cells(self.pointer, *cells, address_of(floats)))
+
+    def read_steps(self, rect: native.Rect) -> NDArray[np.float32]:
+        costs = np.empty((8, rect.height, rect.width), np.float32)
+        check(library.gw_map_read_steps(self.pointer, rect, address_of(costs)))
+        return costs
+
+    def write_steps(self, rect: native.Rect, costs: NDArray[np.float32]) -> None:
+        def write(given: NDArray[Any]) -> None:
+            check(library.gw_map_edit_steps(self.pointer, rect, address_of(arrays.packed(given))))
+
+        arrays.with_nan_as_wall(write, costs)
 
     def nearest_open(self, query: native.Query, goals: NDArray[np.int32]) -> NDArray[np.int32]:
         """Where the goals of a field go, if those that are blocked are moved."""
@@ -163,12 +190,17 @@ def _list_cells(parts: tuple[Any, ...], shape: arrays.Shape) -> tuple[Part, Any]
     return cells, ()
 
 
+def is_basic(parts: tuple[Any, ...]) -> bool:
+    """Whether an index holds only integers, slices and the ellipsis."""
+    return all(
+        type(part) in (int, slice) or isinstance(part, np.integer) or part is ... for part in parts
+    )
+
+
 def split_index(key: Any, shape: arrays.Shape) -> tuple[Part, Any]:
     """A part of the map that holds the cells of a NumPy index, and their index within it."""
     parts = key if isinstance(key, tuple) else (key,)
-    if len(parts) > 2 or not all(
-        type(part) in (int, slice) or isinstance(part, np.integer) or part is ... for part in parts
-    ):
+    if len(parts) > 2 or not is_basic(parts):
         return _list_cells(parts, shape)
     spans: list[tuple[int, int]] = []
     inner: list[slice | int] = []

@@ -112,6 +112,7 @@ def test_ctrl_c_ends_a_long_call(call: str) -> None:
     ("example", "needs"),
     [
         ("least_cost_routes", "matplotlib"),
+        ("walking_times", "matplotlib"),
         ("distance_tables", "torch"),
         ("shared_distances", "distributed"),
     ],
@@ -122,7 +123,7 @@ def test_the_examples_run(example: str, needs: str, tmp_path: Path) -> None:
     environment = {**os.environ, "MPLBACKEND": "agg"}
     printed = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
     assert "cost" in printed
-    assert (tmp_path / "routes.png").exists() == (needs == "matplotlib")
+    assert any(tmp_path.glob("*.png")) == (needs == "matplotlib")
 
 
 def test_workers_share_a_matrix_of_distances() -> None:
