@@ -7,6 +7,7 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/geometry.h"
 #include "engine/core/status.h"
+#include "engine/platform/processor.h"
 
 // A window holds each byte less one. A wall then wraps round to the highest value, so that a single
 // maximum over a unit's cells finds both a wall and its heaviest cell.
@@ -508,13 +509,21 @@ static void write_cells(gwi_derivation *job, const window *view, gw_rect rect) {
     gwi_unlock(&job->lock);
 }
 
+#ifdef GWI_X86
+GWI_TARGET("avx2")
+#endif
+static GWI_FLATTEN void write_cells_with_avx2(gwi_derivation *job, const window *view,
+                                              gw_rect rect) {
+    write_cells(job, view, rect);
+}
+
 gw_status gwi_derive(gwi_derivation *job, gw_rect rect) {
     window view;
     GWI_COUNT_WORK(rect.width * rect.height);
     void *block = open_window(&view, job, rect);
     if (!block)
         return GW_OUT_OF_MEMORY;
-    write_cells(job, &view, rect);
+    (gwi_best_vector_level() >= GWI_AVX2 ? write_cells_with_avx2 : write_cells)(job, &view, rect);
     gwi_free(block);
     return GW_OK;
 }

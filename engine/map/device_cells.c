@@ -22,7 +22,8 @@ static gw_status fill(const gwi_layer *layer, device_copy *copy, const device_co
     const size_t more = gwi_has_one_way_steps(layer) ? gwi_layer_area(layer) * sizeof(gwi_cell) : 0;
     GWI_TRY(gwi_device_alloc(layer->engine->device, GWI_ON_DEVICE, bytes + more,
                              (void **)&copy->cells));
-    copy->entries = more ? copy->cells + bytes / sizeof(gwi_cell) : NULL;
+    GWI_ASSERT(copy->cells);
+    copy->entries = more ? (gwi_cell *)((char *)copy->cells + bytes) : NULL;
     if (original) {
         gwi_stream_copy(stream, copy->cells, original->cells, bytes + more);
         return GW_OK;

@@ -8,7 +8,9 @@
 
 #include <math.h>
 
-enum { COMPARING, LISTING_OWN, LISTING_WRAPS, SUMMING, SORTING, DONE = SORTING + 4 };
+// The stages. Sorting takes four.
+enum { COMPARING, LISTING_OWN, LISTING_WRAPS, SUMMING, SORTING };
+enum { DONE = SORTING + 4 };
 
 // A link's place within a tile is decided by its cell and its direction.
 enum { PLACES = GWI_SMALL_TILE * GWI_SMALL_TILE * (GW_LINK_DIRECTION + 1) };

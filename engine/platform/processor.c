@@ -1,5 +1,6 @@
 #include "processor.h"
 
+#include "atomics.h"
 #include "threads.h"
 
 #ifdef GWI_X86
@@ -16,7 +17,7 @@ static bool has_all(uint64_t bits, uint64_t wanted) {
 }
 
 // The processor must have the instructions, and the system must save their registers.
-gwi_vector_level gwi_best_vector_level(void) {
+static gwi_vector_level ask_processor(void) {
     const uint32_t osxsave = 1U << 27, avx2 = 1U << 5;
     const uint32_t avx512 = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31; // F, DQ, BW and VL.
     const uint32_t avx_registers = 0x06, avx512_registers = 0xE6;
@@ -32,6 +33,14 @@ gwi_vector_level gwi_best_vector_level(void) {
     if (has_all((uint32_t)extended[1], avx2) && has_all(saved, avx_registers))
         return GWI_AVX2;
     return GWI_BASELINE;
+}
+
+// Under a hypervisor, each question takes microseconds.
+gwi_vector_level gwi_best_vector_level(void) {
+    static atomic_int known; // The level plus one, or 0.
+    if (!atomic_load(&known))
+        atomic_store(&known, (int)ask_processor() + 1);
+    return (gwi_vector_level)(atomic_load(&known) - 1);
 }
 #else
 gwi_vector_level gwi_best_vector_level(void) {
