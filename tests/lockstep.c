@@ -3,7 +3,7 @@
 
 // Players on different releases stay in step only while this holds. It changes with the boards'
 // dice too; the judge, which checks each of these paths, tells the two causes apart.
-static const uint64_t CANONICAL_HASH = 0x2A63E156E4AEB423U;
+static const uint64_t CANONICAL_HASH = 0xAC69E1C0FED1CFC0U;
 
 // FNV-1a, a number at a time.
 static uint64_t mix(uint64_t hash, int32_t number) {

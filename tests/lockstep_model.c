@@ -20,18 +20,18 @@ typedef struct feature {
 static const gw_cost TABLE[] = {{1, 0.3F}, {2, 1.7F}, {5, 0}, {9, 11.25F}};
 
 static const feature features[] = {
-    {"bytes", 0x4AD5AC091B948C17U, .rules = {.moves = GW_MOVES_NO_CORNERS}},
-    {"a cost table", 0x487D8EBA48F9C100U,
+    {"bytes", 0x28EC791A7F4ED92AU, .rules = {.moves = GW_MOVES_NO_CORNERS}},
+    {"a cost table", 0x9980A418B222BA6BU,
      .rules = {.costs = TABLE, .cost_count = COUNT_OF(TABLE), .agent_size = 2}},
-    {"real weights", 0x1F4213BDE11A9791U, .rules = {.moves = GW_MOVES_ONE_CORNER}, .is_real = true},
-    {"mean steps", 0xD324B3643CC624E5U, .rules = {.flags = GW_MEAN_STEP | GW_EQUAL_DIAGONALS},
+    {"real weights", 0x0B97F60A81B3CB0CU, .rules = {.moves = GW_MOVES_ONE_CORNER}, .is_real = true},
+    {"mean steps", 0x8CCD0DEBE6DF35AEU, .rules = {.flags = GW_MEAN_STEP | GW_EQUAL_DIAGONALS},
      .is_real = true},
-    {"hex rows", 0xDEEDC6F1D3D41A29U, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
-    {"hex columns", 0xA5396AA2EC659432U,
+    {"hex rows", 0xD4C963F9A0EE9E6DU, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
+    {"hex columns", 0xF540F5FA642CEB92U,
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
-    {"wrap", 0x68154D9575ADF939U, .rules = {.wrap = GW_WRAP_XY}},
-    {"links", 0xDBA54CDFEAEC4AA9U, .has_edges = true},
-    {"all at once", 0xB0F61804E9FB92A6U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
+    {"wrap", 0xE8E526A5534A1B02U, .rules = {.wrap = GW_WRAP_XY}},
+    {"links", 0xBB6155A7300EA749U, .has_edges = true},
+    {"all at once", 0x78107B1EDD163D97U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
      .is_real = true, .has_edges = true}};
 
 // FNV-1a, a number at a time. The fold lets a change in a number's high bits reach the low ones.

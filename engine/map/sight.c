@@ -7,33 +7,27 @@
 
 // ---- Squares
 
-// A plain layer's weights are left times its denominator, so that their sums are exact.
-static double weight_at(const gwi_sight_map *surface, gw_point at) {
-    const gwi_layer *layer = surface->layer;
-    if (layer)
-        return layer->steps.weights ? gwi_layer_weight(layer, at)
-                                    : gwi_weight(gwi_layer_cell(layer, at));
+// Whether the unit fits at a cell.
+static bool is_open(const gwi_sight_map *surface, gw_point at) {
+    if (surface->layer)
+        return gwi_layer_cell(surface->layer, at) != 0;
     const gwi_weights *map = surface->weights;
     const int32_t size = surface->kind->agent_size;
     if (at.x + size > map->width || at.y + size > map->height)
-        return 0;
-    uint32_t heaviest = 0;
+        return false;
     for (int32_t y = at.y; y < at.y + size; y++)
-        for (int32_t x = at.x; x < at.x + size; x++) {
-            const uint32_t weight = *gwi_weight_address(map, x, y);
-            if (!weight)
-                return 0;
-            heaviest = GWI_MAX(heaviest, weight);
-        }
-    return heaviest;
+        if (memchr(gwi_weight_address(map, at.x, y), 0, (size_t)size))
+            return false;
+    return true;
 }
 
-// The caller asks whether the cell beyond is open.
 static bool may_step(const gwi_sight_map *surface, gw_point from, int direction) {
     const gwi_layer *layer = surface->layer;
     const gw_moves rule = surface->kind->moves;
     if (layer && (rule != GW_MOVES_FOUR || direction % 2 == 0))
         return gwi_layer_can_step(layer, from, direction);
+    if (!is_open(surface, gwi_step(from, direction)))
+        return false;
     if (direction % 2 == 0)
         return true;
     uint8_t open = (uint8_t)(1U << direction);
@@ -42,58 +36,98 @@ static bool may_step(const gwi_sight_map *surface, gw_point from, int direction)
         const bool clear =
             layer ? gwi_layer_can_step(layer, from, side) &&
                         gwi_layer_can_step(layer, gwi_step(from, side), (direction - turn) & 7)
-                  : weight_at(surface, gwi_step(from, side)) > 0;
+                  : is_open(surface, gwi_step(from, side));
         open |= (uint8_t)(clear << side);
     }
     return gwi_legal_moves(rule == GW_MOVES_FOUR ? GW_MOVES_NO_CORNERS : rule, open) >> direction &
            1;
 }
 
-double gwi_sight_cost(const gwi_sight_map *surface, gw_point from, gw_point to) {
-    const double first = weight_at(surface, from), last = weight_at(surface, to);
-    if (first == 0 || last == 0)
-        return INFINITY;
-    const int64_t across = abs(to.x - from.x), down = abs(to.y - from.y);
-    const gw_point heading = {to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
-    // Places along the line are whole numbers from 0 to `end`, so that corners are met exactly.
-    const int64_t column = 2 * GWI_MAX(down, 1), row = 2 * GWI_MAX(across, 1);
-    const int64_t end = column * row / 2;
-    int64_t next_column = across ? column / 2 : end, next_row = down ? row / 2 : end, place = 0;
-    double weight = surface->kind->mean_step ? first : last, weighted = 0;
-    for (gw_point at = from; !gwi_same_point(at, to);) {
-        const int64_t border = GWI_MIN(next_column, next_row);
-        const int dx = next_column == border ? heading.x : 0;
-        const int dy = next_row == border ? heading.y : 0;
-        GWI_COUNT_WORK(4);
-        if (!may_step(surface, at, gwi_direction(dx, dy)))
-            return INFINITY;
-        weighted += (double)(border - place) * weight;
-        place = border;
-        next_column += dx ? column : 0;
-        next_row += dy ? row : 0;
-        at = (gw_point){at.x + dx, at.y + dy};
-        weight = weight_at(surface, at);
-        if (weight == 0)
-            return INFINITY;
+// What a walk along a line reads. The compiler makes a loop for each.
+typedef enum ground { MAP_WALLS, LAYER_WALLS, LAYER_BYTES, LAYER_FLOATS } ground;
+
+// Whether a line may go that way from the cell at an offset, as it always may unless it `moves`. A
+// layer's bits answer nearly every time.
+static GWI_ALWAYS_INLINE bool may_pass(const gwi_sight_map *surface, ground kind, ptrdiff_t pitch,
+                                       ptrdiff_t at, int direction, bool moves) {
+    if (kind != MAP_WALLS) {
+        const uint32_t bit = gwi_move_bit(direction) & -(uint32_t)moves;
+        if ((surface->layer->cells[at] & bit) == bit)
+            return true;
     }
-    weighted += (double)(end - place) * weight;
-    const double length = surface->kind->equal_diagonals
-                              ? (double)GWI_MAX(across, down)
-                              : sqrt((double)(across * across + down * down));
-    const bool scaled = surface->layer && !surface->layer->steps.weights;
-    return length * (weighted / (double)end) / (scaled ? surface->kind->denominator : 1);
+    return !moves ||
+           may_step(surface, (gw_point){(int32_t)(at % pitch), (int32_t)(at / pitch)}, direction);
 }
 
-double gwi_sight_surplus(const gwi_sight_map *surface, gw_point from, gw_point to) {
-    const double across = abs(to.x - from.x), down = abs(to.y - from.y);
-    if (surface->kind->mean_step || across + down == 0)
-        return 0;
-    const double stretch = surface->kind->equal_diagonals
-                               ? 0.5
-                               : sqrt(across * across + down * down) / GWI_MAX(across, down) / 2;
-    const bool scaled = surface->layer && !surface->layer->steps.weights;
-    return stretch * (weight_at(surface, from) - weight_at(surface, to)) /
-           (scaled ? surface->kind->denominator : 1);
+// Follows the line column by column, or row by row if it is steep, and gives its mean weight as
+// gwi_line_weight() does. Places along it are whole numbers, so that corners are met exactly.
+static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, gw_point from,
+                                     gw_point to) {
+    const gwi_layer *layer = surface->layer;
+    const ptrdiff_t pitch = kind == MAP_WALLS ? GW_MAX_SIDE : layer->pitch;
+    const int dx = to.x < from.x ? -1 : 1, dy = to.y < from.y ? -1 : 1;
+    const bool steep = abs(to.y - from.y) > abs(to.x - from.x);
+    const int32_t columns = steep ? abs(to.y - from.y) : abs(to.x - from.x);
+    const int32_t rows = steep ? abs(to.x - from.x) : abs(to.y - from.y);
+    const int ahead = steep ? gwi_direction(0, dy) : gwi_direction(dx, 0);
+    const int aside = steep ? gwi_direction(dx, 0) : gwi_direction(0, dy);
+    const ptrdiff_t next_column = steep ? dy * pitch : dx, next_row = steep ? dx : dy * pitch;
+    const int32_t column = 2 * GWI_MAX(rows, 1), row = 2 * columns;
+    ptrdiff_t at = from.y * pitch + from.x;
+    const ptrdiff_t first = at;
+    int32_t to_next_row = rows ? columns - rows : INT32_MAX;
+    int64_t bytes = 0;
+    double floats = 0;
+    GWI_COUNT_WORK(columns);
+    for (int32_t left = columns;;) {
+        if (to_next_row == 0) {
+            if (!may_pass(surface, kind, pitch, at, gwi_direction(dx, dy), true))
+                return INFINITY;
+            at += next_row;
+            to_next_row = row;
+        } else if (!may_pass(surface, kind, pitch, at, ahead, true)) {
+            return INFINITY;
+        }
+        at += next_column;
+        if (--left == 0)
+            break;
+        // No branch could predict whether the line changes rows in this column.
+        const bool changes = to_next_row < column;
+        if (!may_pass(surface, kind, pitch, at, aside, changes))
+            return INFINITY;
+        const ptrdiff_t after = at + (next_row & -(ptrdiff_t)changes);
+        const int32_t before = GWI_MIN(to_next_row, column);
+        if (kind == LAYER_BYTES)
+            bytes += before * (int32_t)gwi_weight(layer->cells[at]) +
+                     (column - before) * (int32_t)gwi_weight(layer->cells[after]);
+        if (kind == LAYER_FLOATS)
+            floats += before * gwi_whole_weight(layer, at) +
+                      (column - before) * gwi_whole_weight(layer, after);
+        at = after;
+        to_next_row += (row & -(int32_t)changes) - column;
+    }
+    if (kind == MAP_WALLS || kind == LAYER_WALLS)
+        return kind == MAP_WALLS ? 1 : gwi_whole_weight(layer, at);
+    const double ends =
+        gwi_whole_weight(layer, layer->kind.mean_step ? first : at) + gwi_whole_weight(layer, at);
+    return ((kind == LAYER_BYTES ? (double)bytes : floats) + ends * column / 2) /
+           ((double)column * columns);
+}
+
+double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to) {
+    GWI_ASSERT(gwi_layer_cell(layer, from) && !gwi_same_point(from, to));
+    const gwi_sight_map surface = {&layer->kind, layer, NULL};
+    if (gwi_is_level(layer))
+        return walk(&surface, LAYER_WALLS, from, to);
+    return layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
+                                : walk(&surface, LAYER_BYTES, from, to);
+}
+
+static bool square_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to) {
+    return is_open(surface, from) && is_open(surface, to) &&
+           (gwi_same_point(from, to) ||
+            isfinite(surface->layer ? walk(surface, LAYER_WALLS, from, to)
+                                    : walk(surface, MAP_WALLS, from, to)));
 }
 
 // ---- Hexes
@@ -141,7 +175,7 @@ static bool hex_line_is_clear(const gwi_layer *layer, gw_point from, gw_point to
 bool gwi_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to) {
     const double nudge = 1e-7;
     if (!gwi_is_hex(surface->kind->moves))
-        return isfinite(gwi_sight_cost(surface, from, to));
+        return square_line_is_clear(surface, from, to);
     return hex_line_is_clear(surface->layer, from, to, nudge) ||
            hex_line_is_clear(surface->layer, from, to, -nudge);
 }

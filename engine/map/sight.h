@@ -12,13 +12,23 @@ typedef struct gwi_sight_map {
     const gwi_weights *weights;
 } gwi_sight_map;
 
-// The cost of the straight line between two cells' centres, as gw_path defines it. Infinite if the
-// line is not clear.
-double gwi_sight_cost(const gwi_sight_map *surface, gw_point from, gw_point to);
+// Whether all its open cells have the same weight.
+static inline bool gwi_is_level(const gwi_layer *layer) {
+    return layer->steps.weights ? layer->scale.range.lightest == layer->scale.range.heaviest
+                                : layer->lightest == layer->heaviest;
+}
 
-// What a clear line would cost besides, if its first stretch paid the weight of the cell that it
-// lies in. It is negative if the line ends on heavier ground than it begins on.
-double gwi_sight_surplus(const gwi_sight_map *surface, gw_point from, gw_point to);
+// The weight at an offset, times the layer's denominator if it has one, so that sums are exact.
+static inline double gwi_whole_weight(const gwi_layer *layer, ptrdiff_t at) {
+    if (!layer->steps.weights)
+        return gwi_weight(layer->cells[at]);
+    const double weight = layer->steps.weights[at], denominator = layer->kind.denominator;
+    return denominator > 1 ? round(weight * denominator) : weight;
+}
+
+// The mean of those weights along the line between the centres of an open cell and another. Without
+// the mean step, its first stretch has the weight of its last cell. Infinite if it is not clear.
+double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to);
 
 // Whether the line is clear, on squares or on hexes.
 bool gwi_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to);

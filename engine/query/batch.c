@@ -58,12 +58,16 @@ typedef struct refinement {
 } refinement;
 
 static gw_status give_waypoints(const gwi_request *request, const gw_point *waypoints, size_t count,
-                                gwi_answer *answer) {
+                                bool has_ties, gwi_answer *answer) {
     const gwi_setup *setup = &request->setup;
-    if (gwi_request_has(request, GW_SMOOTH))
-        return gwi_smooth(setup->layer, &setup->pace, waypoints, count, answer->waypoints,
-                          &answer->cost);
-    return gwi_append_points(answer->waypoints, waypoints, count);
+    const size_t first = answer->waypoints->count;
+    GWI_TRY(gwi_append_points(answer->waypoints, waypoints, count));
+    if (has_ties)
+        GWI_TRY(
+            gwi_smooth(setup->layer, &setup->pace, true, answer->waypoints, first, &answer->cost));
+    return gwi_request_has(request, GW_SMOOTH) ? gwi_smooth(setup->layer, &setup->pace, false,
+                                                            answer->waypoints, first, &answer->cost)
+                                               : GW_OK;
 }
 
 static gw_status find_row(gwi_request *row, gwi_answer *answer) {
@@ -78,7 +82,7 @@ static gw_status find_row(gwi_request *row, gwi_answer *answer) {
                            ? gwi_waypoints_cost(row->setup.layer, found->items, found->count)
                            : (double)finder.route.cost / row->setup.layer->scale.unit;
         if (answer->waypoints)
-            status = give_waypoints(row, found->items, found->count, answer);
+            status = give_waypoints(row, found->items, found->count, false, answer);
     }
     gwi_path_finder_end(&finder);
     return status;
@@ -129,7 +133,7 @@ static gw_status refine_pair(void *context, gwi_answer *answer) {
         return GW_OK;
     const size_t *offset = &plain->offsets[answer->index];
     return give_waypoints(request, plain->waypoints->items + offset[0], offset[1] - offset[0],
-                          answer);
+                          request->rules.equal_diagonals, answer);
 }
 
 // Rows go one at a time on a named GPU strategy, so that they keep within the budget, and with
@@ -154,7 +158,8 @@ static gw_status refine_rows(gwi_request *request, const gwi_batch_task *task,
 static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *task) {
     if (request->query.within > 0)
         return refine_rows(request, task, NULL);
-    if (!gwi_request_has(request, GW_ALLOW_PARTIAL | GW_SMOOTH) && !frees_starts_by_rows(request))
+    if (!gwi_request_has(request, GW_ALLOW_PARTIAL | GW_SMOOTH) &&
+        !(request->rules.equal_diagonals && task->offsets) && !frees_starts_by_rows(request))
         return answer_plainly(request, task);
     gwi_points waypoints = {.allocator = task->waypoints->allocator};
     gwi_batch_task plain = *task;

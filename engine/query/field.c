@@ -6,6 +6,7 @@
 #include "engine/device/stream.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
+#include "engine/search/ties.h"
 #include "engine/search/workload.h"
 #include "path.h"
 
@@ -382,8 +383,9 @@ static gw_status point_along_links(flood *job) {
 // A field for the device is written there only by a GPU's strategy, whole, and if the host has
 // nothing to add to it.
 static bool stays_on_device(const flood *job) {
+    const gwi_layer *layer = job->request->setup.layer;
     return job->for_device && job->strategy->info.needs_gpu &&
-           !(job->request->setup.layer->link_set && job->for_device->directions);
+           !(job->for_device->directions && (layer->link_set || layer->kind.equal_diagonals));
 }
 
 // Else it is made in the host's memory, and uploaded.
@@ -438,6 +440,8 @@ static gw_status write_field(flood *job) {
         const gwi_field_window window = window_of(whole, rects.items[i]);
         GWI_TRY(job->strategy->field(job->search, &window));
     }
+    if (layer->kind.equal_diagonals && whole->all.directions)
+        GWI_TRY(gwi_straighten_field(&job->task, job->search, &whole->all, &rects));
     return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
 }
 

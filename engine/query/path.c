@@ -134,7 +134,7 @@ static gw_status smooth_and_allocate(path_builder *builder, const gwi_pace *pace
         smoothing->waypoints = path.waypoints;
         smoothing->waypoint_count = path.waypoint_count;
         GWI_TRY(gwi_smooth_more(smoothing, pace));
-        path.cost = fmin(path.cost, smoothing->costs[smoothing->count - 1]);
+        path.cost = fmin(path.cost, smoothing->cost);
         path.waypoint_count = smoothing->count;
     }
     const size_t points = builder->cells + path.waypoint_count;
@@ -168,7 +168,7 @@ static gw_status build_path(path_builder *builder, const gwi_pace *pace, gw_path
 }
 
 static void end_path_builder(path_builder *builder) {
-    gwi_free(builder->smoothing.costs);
+    gwi_free(builder->smoothing.points);
     gwi_free(builder->made);
     *builder = (path_builder){0};
 }

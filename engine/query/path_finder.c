@@ -208,7 +208,23 @@ static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
                                                                   : finish(finder, otherwise);
     finder->goal_index =
         gwi_goal_at(finder->request, gwi_waypoint_cell(waypoints->items[waypoints->count - 1]));
-    return finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
+    finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
+    const gwi_layer *layer = finder->request->setup.layer;
+    if (layer->kind.equal_diagonals) {
+        finder->stage = GWI_SETTLING_TIES;
+        gwi_free(finder->ties.points);
+        finder->ties = (gwi_smoothing){layer, waypoints->items, waypoints->count, .on_grid = true};
+    }
+    return GW_OK;
+}
+
+static gw_status settle_ties(gwi_path_finder *finder) {
+    gwi_points *waypoints = &finder->route.waypoints;
+    GWI_TRY(gwi_smooth_more(&finder->ties, &finder->request->setup.pace));
+    gwi_free(waypoints->items);
+    *waypoints = (gwi_points){waypoints->allocator, finder->ties.points, finder->ties.count};
+    finder->ties.points = NULL;
+    return finish(finder, finder->outcome);
 }
 
 // Whether searches like the last, from all the starts that are left, would outlast one flood.
@@ -364,6 +380,8 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
 
 // After a failure, "auto" may start the latest search again with another strategy.
 static gw_status work(gwi_path_finder *finder, uint64_t steps) {
+    if (finder->stage == GWI_SETTLING_TIES)
+        return settle_ties(finder);
     gw_status status = finder->stage == GWI_FINDING_STARTS       ? find_starts(finder)
                        : finder->stage == GWI_FINDING_NEAREST    ? find_nearest(finder)
                        : finder->stage == GWI_FINDING_AFFORDABLE ? find_affordable(finder)
@@ -431,6 +449,7 @@ void gwi_path_finder_end(gwi_path_finder *finder) {
     gwi_free_goal_cells(&finder->targets);
     gwi_free(finder->starts.items);
     gwi_free(finder->goals);
+    gwi_free(finder->ties.points);
     gwi_free(finder->trial.waypoints.items);
     gwi_free(finder->route.waypoints.items);
 }

@@ -5,6 +5,7 @@
 
 #include "ends.h"
 #include "engine/map/nearest.h"
+#include "engine/search/smooth.h"
 
 typedef enum gwi_stage {
     GWI_FINDING_STARTS,
@@ -17,6 +18,7 @@ typedef enum gwi_stage {
     GWI_FLOOD_IN_LIMIT,
     GWI_FINDING_AFFORDABLE,
     GWI_TO_AFFORDABLE,
+    GWI_SETTLING_TIES, // Of the path that was found: see search/ties.h.
     GWI_FINISHED
 } gwi_stage;
 
@@ -51,6 +53,7 @@ typedef struct gwi_path_finder {
     gw_outcome outcome;
     gwi_route route; // The best so far.
     size_t goal_index;
+    gwi_smoothing ties;
 } gwi_path_finder;
 
 // It goes as far as the first search, unless it is paused. End the finder even after a failure.

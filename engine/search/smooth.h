@@ -1,33 +1,44 @@
-// Any-angle paths, made by pulling a grid path taut along lines of sight. Jumps stay as they are.
+// Pulls a grid path taut: along lines of sight, which makes it an any-angle path, or along the
+// straightest of the grid's paths that cost the same. Jumps stay as they are.
 #ifndef GWI_SEARCH_SMOOTH_H
 #define GWI_SEARCH_SMOOTH_H
 
-#include "engine/core/geometry.h"
-#include "engine/core/pace.h"
-#include "engine/map/layer.h"
+#include "ties.h"
 
-// It starts with its layer and the grid path's waypoints, and ends with gwi_free(smoothing.costs).
+// What a path costs as far as some point: as gw_path has it, and by weight times length.
+typedef struct gwi_toll {
+    double cost, effort;
+} gwi_toll;
+
+// The caller sets the first four, and ends it with gwi_free(smoothing.points).
 typedef struct gwi_smoothing {
     const gwi_layer *layer;
     const gw_point *waypoints;
     size_t waypoint_count;
+    bool on_grid; // It only settles ties: see ties.h.
 
-    // The path as it stands, and the cost from its first point to each.
-    gw_point *points;
-    double *costs;
-    double *surpluses; // In the same way, the sums of gwi_sight_surplus().
+    gw_point *points; // The path as it stands.
+    gwi_toll *tolls;  // For each of those, unless it is on the grid.
     size_t count;
+    double cost; // Likewise, once it is done.
 
     int pass;
     size_t at, kept;
-    size_t stretch_end; // The last point before the next jump, or as far as it has looked for one.
+    // The stretch that is being pulled taut, or as far as it has been found to go.
+    size_t first, last;
+    gwi_toll line, sum; // Of the latest line that would do, and of all those that have been kept.
+    uint64_t step_cost; // Of each of its steps, on the grid.
+    bool pulling_back;
+    gwi_stitch *stitches;
+    size_t woven; // The points before this one have been through gwi_weave().
 } gwi_smoothing;
 
-// It may be paused. Once it is done, `points` are the any-angle waypoints.
+// It may be paused. Once it is done, `points` are the new waypoints.
 gw_status gwi_smooth_more(gwi_smoothing *path, const gwi_pace *pace);
 
-// All of that at once. It appends the waypoints, and lowers `cost` to theirs.
-gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, const gw_point *waypoints,
-                     size_t count, gwi_points *smoothed, double *cost);
+// All of that at once, for the waypoints at the end of a list from index `first` on, whose cost is
+// `cost`. It changes both.
+gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, bool on_grid, gwi_points *list,
+                     size_t first, double *cost);
 
 #endif

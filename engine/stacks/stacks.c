@@ -150,12 +150,16 @@ static gw_status answer_alone(void *context, gwi_answer *answer) {
 
 // ---- All the items
 
-// Whether each item is one search from the given cells, on a map that the task describes in full.
+// Whether each item is one search from the given cells, on a map that the task describes in full,
+// with no ties for the host to settle.
 static bool is_simple(const stack_call *stack) {
     const gw_query *query = &stack->query;
-    return !gwi_request_changes_paths(&stack->request) &&
-           (stack->task.weights ? !query->occupied_count && query->agent_size <= 1
-                                : items_share_layer(stack));
+    const gwi_stack_task *task = &stack->task;
+    const bool has_ties = task->rules->equal_diagonals &&
+                          (task->batch ? task->batch->offsets != NULL : task->directions != NULL);
+    return !gwi_request_changes_paths(&stack->request) && !has_ties &&
+           (task->weights ? !query->occupied_count && query->agent_size <= 1
+                          : items_share_layer(stack));
 }
 
 static gw_status solve_once(stack_call *stack) {

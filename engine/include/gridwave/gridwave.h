@@ -249,7 +249,9 @@ typedef enum gw_query_flags {
 
     // A step costs its length times the mean of its two cells' weights, so both ways cost the same.
     GW_MEAN_STEP = 1 << 10,
-    GW_EQUAL_DIAGONALS = 1 << 11,   // A diagonal step has length 1.
+    // A diagonal step has length 1. With this and on hexes, very many ways across open ground cost
+    // the same. Paths then keep within a cell of the straight line, and fields within a few.
+    GW_EQUAL_DIAGONALS = 1 << 11,
     GW_IGNORE_STEP_COSTS = 1 << 18, // Go by the weights, as if the map had no step costs.
 
     // For all searches.
@@ -269,7 +271,8 @@ typedef enum gw_query_flags {
     GW_SMOOTH = 1 << 1,
     // Give the canonical path, which depends on the map and the query alone: traced from the goal,
     // it keeps its heading where that is optimal, else takes the first optimal direction clockwise
-    // from north. Without this a named strategy still repeats itself, but "auto" may not.
+    // from north. With equal diagonals or on hexes, that path is then straightened. Without this
+    // flag a named strategy still repeats itself, but "auto" may not.
     GW_REPRODUCIBLE = 1 << 2,
     // Move a blocked start to the nearest open cell in a straight line (then lowest y, lowest x).
     GW_MOVE_BLOCKED_START = 1 << 4,
@@ -617,9 +620,10 @@ GW_API gw_status gw_expand_waypoints(const gw_point *waypoints, const uint8_t *j
 typedef struct gw_field {
     int32_t width, height;
     const double *costs; // From each cell to the nearest goal. Infinite if there is no way.
-    // The first optimal step from each cell, 0 to 7 clockwise from north. A jump or a one-way step
-    // is taken only where no other step is optimal. GW_NO_DIRECTION where the way ends, at a goal,
-    // and where there is none.
+    // The first optimal step from each cell, 0 to 7 clockwise from north; with equal diagonals or
+    // on hexes, the one that keeps its way straight. A jump or a one-way step is taken only where
+    // no other step is optimal. GW_NO_DIRECTION where the way ends, at a goal, and where there is
+    // none.
     const uint8_t *directions;
     const gw_report *report;
 
@@ -656,7 +660,8 @@ typedef enum gw_stack_flags {
 //
 // Nothing in device memory passes through the host, unless the query names a strategy other than
 // "tiles", or has a wrap, a `within` or a flag that moves a path's ends or smooths it; or the map
-// has links or blocked steps; or plain weights meet occupied cells or an agent size above 1.
+// has links or blocked steps; or plain weights meet occupied cells or an agent size above 1; or
+// waypoints or directions are wanted with equal diagonals or on hexes.
 typedef struct gw_stack {
     size_t size;
     gw_map *map; // If it is not null, the next four are unused.
