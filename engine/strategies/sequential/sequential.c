@@ -590,8 +590,8 @@ static GWI_ALWAYS_INLINE bool leads_back(const search *state, ptrdiff_t at, int 
            cost_at(state, walker.at) == cost - walker.cost;
 }
 
-// A trace never turns back. So it has no choice in a corridor, and at a junction the last exit that
-// it tries needs no test. The others are tried in the canonical path's order.
+// A trace never turns back. So it has no choice in a corridor, and at a junction the last exit
+// needs no test if all the others have failed.
 static inline uint32_t optimal_in_maze(const void *handle, gw_point cell, int heading) {
     const search *state = handle;
     const ptrdiff_t at = gwi_layer_offset(state->layer, cell);
@@ -599,14 +599,14 @@ static inline uint32_t optimal_in_maze(const void *handle, gw_point cell, int he
     exits &= is_target(state, at) ? exits : ~(1U << (heading ^ 4));
     GWI_ASSERT(exits != 0);
     gwi_prefetch_rows(state->layer, at);
-    while (exits & (exits - 1)) {
-        const int direction = gwi_canonical_direction(exits, heading);
+    uint32_t optimal = 0;
+    for (; optimal ? exits : exits & (exits - 1); exits &= exits - 1) {
+        const int direction = gwi_lowest_bit(exits);
         if (state->layer->steps.weights ? leads_back(state, at, direction, true)
                                         : leads_back(state, at, direction, false))
-            return 1U << direction;
-        exits &= ~(1U << direction);
+            optimal |= 1U << direction;
     }
-    return exits;
+    return optimal | exits;
 }
 
 GWI_FLATTEN static gw_status route(void *handle, bool waypoints, gwi_route *result) {
