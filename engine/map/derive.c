@@ -282,11 +282,19 @@ static inline uint8_t open_neighbours(const uint8_t *byte, ptrdiff_t pitch) {
     return open;
 }
 
+// The rule becomes three masks, since a choice inside the loop makes compilers widen its bytes.
 static void move_between_walls(gwi_cell *restrict cells, const uint8_t *restrict row,
                                ptrdiff_t pitch, int32_t count, gw_moves rule) {
+    enum { DIAGONALS = 0xAA, NORTH_AND_SOUTH = 1 << GWI_NORTH | 1 << GWI_SOUTH };
+    const uint8_t past_no_wall = gwi_legal_moves(rule, UINT8_MAX);
+    const uint8_t past_one = gwi_legal_moves(rule, DIAGONALS | NORTH_AND_SOUTH) & DIAGONALS;
+    const uint8_t past_two = gwi_legal_moves(rule, DIAGONALS);
     for (int32_t x = 0; x < count; x++) {
         const uint8_t open = open_neighbours(row + x, pitch);
-        const uint8_t moves = row[x] != WALL ? gwi_legal_moves(rule, open) : 0;
+        const uint8_t legal = (gwi_legal_moves(GW_MOVES_NO_CORNERS, open) & past_no_wall) |
+                              (gwi_legal_moves(GW_MOVES_ONE_CORNER, open) & past_one) |
+                              (open & past_two);
+        const uint8_t moves = row[x] != WALL ? legal : 0;
         cells[x] = (gwi_cell)(moves << 8 | (uint8_t)(row[x] + 1));
     }
 }
