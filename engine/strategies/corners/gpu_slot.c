@@ -231,7 +231,8 @@ static size_t bytes_before(const gwi_exchange *exchange, const void *part) {
 }
 
 void gwi_slot_send(gwi_batch_slot *slot, uint32_t queries) {
-    GWI_ASSERT(!slot->running && queries <= slot->options.queries);
+    GWI_ASSERT(!slot->running);
+    GWI_ASSERT(slot->work.mode == GWI_FLOOD || queries <= slot->options.queries);
     slot->work.queries = queries;
     *slot->host.tally = slot->reported = (gwi_corner_tally){0};
     gwi_stream_copy(slot->stream, slot->device_block, slot->host.ends,
