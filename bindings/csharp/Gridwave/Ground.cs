@@ -20,27 +20,22 @@ public sealed unsafe class Ground
     /// </summary>
     public double? North { get; set; }
 
-    /// <summary>
-    /// Null, or each cell's height in metres, row by row. A step then costs the seconds that it
-    /// takes on foot, by Tobler's hiking function.
-    /// </summary>
-    public float[]? Heights { get; set; }
-
     /// <summary>The most that a step may rise or fall, over its length. 0: 3.</summary>
     public double MaxSlope { get; set; }
 
-    /// <summary>Null, or weights. A step's cost is multiplied by the mean of its two.</summary>
-    public float[]? Weights { get; set; }
-
-    /// <summary>The step costs of a whole map, for <see cref="Map.EditSteps"/>.</summary>
-    public float[] GetSteps(int width, int height)
+    /// <summary>
+    /// The step costs of a whole map, for <see cref="Map.EditSteps"/>. Each is the step's length
+    /// or, with heights in metres, the seconds that it takes on foot by Tobler's hiking function.
+    /// With weights, that is multiplied by the mean of its two cells'. Both go row by row.
+    /// </summary>
+    public float[] GetSteps(int width, int height, float[]? heights = null, float[]? weights = null)
     {
         var all = new CellRect(0, 0, width, height);
         bool fits = width is > 0 and <= Map.MaxSide && height is > 0 and <= Map.MaxSide;
         var costs = new float[fits ? 8L * width * height : 1];
         fixed (float* room = costs,
-            heights = Heights is null ? null : Require.Rows(Heights, all, 0, nameof(Heights)),
-            weights = Weights is null ? null : Require.Rows(Weights, all, 0, nameof(Weights)))
+            levels = heights is null ? null : Require.Rows(heights, all, 0, nameof(heights)),
+            factors = weights is null ? null : Require.Rows(weights, all, 0, nameof(weights)))
         {
             var native = new gw_ground
             {
@@ -49,9 +44,9 @@ public sealed unsafe class Ground
                 cell_height = CellHeight,
                 in_degrees = North.HasValue ? (byte)1 : (byte)0,
                 north = North ?? 0,
-                heights = heights,
+                heights = levels,
                 max_slope = MaxSlope,
-                weights = weights,
+                weights = factors,
             };
             Check(gw_ground_steps(native, width, height, room));
         }

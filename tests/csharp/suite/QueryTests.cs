@@ -46,7 +46,7 @@ internal static class QueryTests
         using Map map = Draw("..");
         var all = new CellRect(0, 0, 2, 1);
         var far = new Cell(1, 0);
-        float[] costs = new Ground { CellWidth = 100, Heights = [5, 0] }.GetSteps(2, 1);
+        float[] costs = new Ground { CellWidth = 100 }.GetSteps(2, 1, heights: [5, 0]);
         True(!map.HasSteps);
         map.EditSteps(all, costs);
         using PathResult path = map.FindPath(Home, far);
