@@ -86,6 +86,8 @@ def path_on_array(
         return found
     if query.flags & native.SMOOTH or query.strategy or query.cost_count:
         return None
+    if cells.itemsize == 1:
+        return find_one_path(engine, cells.tobytes(), False, shape, query, ends, None)
     return arrays.with_nan_as_wall(
         lambda own: find_one_path(
             engine, own.tobytes(), own.itemsize > 1, shape, query, ends, None

@@ -291,22 +291,32 @@ static GWI_ALWAYS_INLINE ending settle(window *own, const gwi_plain_map *map, bo
         expanded[at] = true;
         ++*expansions;
         const double so_far = costs[at], own_share = leaving * shares[at];
-        const uint8_t allowed = diagonals ? allowed_moves(own, at) : 0;
-        // Which neighbours gain is hard to predict, so each is written, and counted in if it does.
+        double offers[GWI_DIRECTIONS];
+        uint32_t gaining = 0;
         GWI_UNROLL(8)
-        for (int d = 0; d < GWI_DIRECTIONS; d += diagonals ? 1 : 2) {
+        for (int d = 0; d < GWI_DIRECTIONS; d++) {
+            const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
+            if (!diagonals && d & 1)
+                continue;
+            offers[d] = after_step(so_far, own_share, shares[next], d, diagonal);
+            gaining |= (uint32_t)(offers[d] < costs[next]) << d;
+        }
+        // Of eight neighbours few gain, so only those are visited. Of four, it is quicker to write
+        // each and count it in if it gains, than to predict which do.
+        uint32_t ways = diagonals ? gaining & allowed_moves(own, at) : 0x55;
+        GWI_UNROLL(4)
+        for (; ways; ways &= ways - 1) {
+            const int d = gwi_lowest_bit(ways);
             const gw_point to = gwi_step(cell, d);
             const int32_t next = at + gwi_dy(d) * pitch + gwi_dx(d);
-            const double cost = after_step(so_far, own_share, shares[next], d, diagonal);
-            const double limits[2] = {0, costs[next]};
-            const bool gains = cost < limits[d & 1 ? allowed >> d & 1 : 1];
+            const double cost = offers[d];
+            const bool gains = diagonals || cost < costs[next];
             const int64_t f = (int64_t)(cost * per_cost) + estimate(to, goal, straight, saving);
             // An entry may come early, but rounding must not put it in a bucket that is past.
             const int64_t latest = narrow ? f : GWI_MIN(f / PARTS, bucket + BUCKETS - 1);
             const int32_t key = GWI_MAX((int32_t)latest, bucket);
             uint32_t *const list = &heads[((uint32_t)key % BUCKETS) | (uint32_t)!gains * BUCKETS];
-            const double outcomes[2] = {costs[next], cost};
-            costs[next] = d & 1 ? outcomes[gains] : GWI_MIN(cost, costs[next]);
+            costs[next] = GWI_MIN(cost, costs[next]);
             expanded[next] &= !gains;
             entries[used] = (entry){gwi_position_of(to), *list};
             *list = used;
@@ -434,8 +444,12 @@ gw_status gwi_find_short_path(gw_engine *engine, const gwi_plain_map *map,
         cells <= 4 * SMALL_MAP_CELLS && distance > 16)
         return GW_OK;
     window own = {rules, .capacity = most_entries(map, rules)};
-    // On ground of one weight, the estimate keeps the search between its ends.
-    int32_t margin = 4 + (map->lightest < map->heaviest ? 5 * distance_of(pair) / 4 : 0);
+    // On ground of one weight, the estimate keeps the search between its ends. On other ground it
+    // may spread as many steps from its start as the goal is, or a few more.
+    const int32_t steps = rules->moves == GW_MOVES_FOUR
+                              ? abs(pair.goal.x - pair.start.x) + abs(pair.goal.y - pair.start.y)
+                              : distance_of(pair);
+    int32_t margin = 4 + (map->lightest < map->heaviest ? steps + steps / 8 : 0);
     ending end = AT_BORDER;
     for (; end == AT_BORDER && place(&own, map, pair, margin); margin *= 3) {
         gwi_workspace *block = gwi_workspace_of_size(engine, destroy, lay_out(&own, NULL));

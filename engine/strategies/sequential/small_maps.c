@@ -265,14 +265,20 @@ bool gwi_suits_small_maps(const gwi_stack_task *task, bool named) {
                          : is_uniform(task->setup->layer);
 }
 
+static bool has_nan(const float *weights, size_t count) {
+    int found = 0;
+    for (size_t i = 0; i < count; i++)
+        found |= !(weights[i] <= INFINITY);
+    return found;
+}
+
 static gw_status try_short_path(const gwi_stack_task *task, const void *weights, gwi_answer *answer,
                                 bool *done) {
     const gw_pair pair = task->batch->pairs[answer->index];
     gwi_plain_map map = {weights, task->real ? sizeof(float) : 1, task->width, task->height, 0, 0};
     // That search takes NaN for a wall, but a stack must refuse it.
     if (!gwi_may_be_short(&map, task->rules, pair) || !gwi_survey_plain_map(&map) ||
-        (task->real && gwi_check_real_weights((gw_rect){0, 0, map.width, map.height}, weights,
-                                              (size_t)map.width) != GW_OK))
+        (task->real && has_nan(weights, gwi_stack_cells(task))))
         return GW_OK;
     return gwi_find_short_path(task->setup->engine, &map, task->rules, pair, answer, done);
 }
