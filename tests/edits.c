@@ -43,7 +43,8 @@ START_TEST(a_list_of_cells_is_one_edit) {
         expect_status(gw_map_edit_cells(map, cells, 2, (float[]){2, real ? 1e19F : 2.5F}),
                       real ? GW_TOO_LARGE : GW_UNSUPPORTED, real ? "heaviest" : "2.5");
         expect_ok(gw_map_read_cells(map, cells, 4, seen));
-        ck_assert_mem_eq(seen, stored, sizeof seen);
+        for (size_t i = 0; i < COUNT_OF(seen); i++)
+            ck_assert_float_eq(seen[i], stored[i]);
         ck_assert_uint_eq(gw_map_version(map), 2);
         gw_map_destroy(map);
     }

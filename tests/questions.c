@@ -193,7 +193,8 @@ START_TEST(blocked_cells_move_to_the_nearest_open_ones) {
     query.occupied = &(gw_point){1, 0};
     query.occupied_count = 1;
     expect_ok(gw_map_move_to_open(board.map, &query, cells, COUNT_OF(cells)));
-    ck_assert_mem_eq(cells, moved, sizeof cells);
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        ck_assert(same_point(cells[i], moved[i]));
     expect_status(gw_map_move_to_open(board.map, NULL, &(gw_point){4, 0}, 1), GW_BAD_ARGUMENT,
                   "4,0");
     board_free(&board);
