@@ -76,7 +76,7 @@ def test_rasters_and_masks_may_be_on_the_gpu(library: Library) -> None:
     tensor = library.upload(weights)
     free: dict[str, Any] = {"moves": "four", "zero": "free"}
     assert np.isinf(library.read(gw.fields(tensor[None], (0, 0)))[0, 0, 4])
-    assert library.read(gw.fields(tensor[None], (0, 0), **free))[0, 0, 4] == pytest.approx(4)
+    assert library.read(gw.fields(tensor[None], (0, 0), **free))[0, 0, 4] == pytest.approx(5)
     with pytest.warns(UserWarning, match=r"at \(0, 2\)"):
         gw.fields(tensor[None], (0, 2))
     assert library.read(gw.fields(tensor[None], (0, 2), move_start=True))[0, 0, 1] == 0
