@@ -83,7 +83,8 @@ static void append(description *file, char character, uint64_t line) {
 static gwi_text after_colon(const entry *found) {
     const char *colon = memchr(found->text, ':', found->length);
     const gwi_text whole = {found->text, found->length};
-    return gwi_text_trim(gwi_text_after(whole, colon ? (size_t)(colon + 1 - found->text) : whole.length));
+    return gwi_text_trim(
+        gwi_text_after(whole, colon ? (size_t)(colon + 1 - found->text) : whole.length));
 }
 
 // Quotes and brackets count only where a key or a value begins, since plain text may hold them.
@@ -99,7 +100,8 @@ static bool is_at_start(const description *file) {
 }
 
 static gw_status scan_character(description *file, char character, char before, uint64_t line) {
-    // Within single quotes, two stand for one: the first closes the text, and the second reopens it.
+    // Within single quotes, two stand for one: the first closes the text, and the second reopens
+    // it.
     const bool reopens = character == '\'' && before == character;
     const bool begins_value = strchr("'\"[{", character) && (reopens || is_at_start(file));
     if (file->quote) {
@@ -284,7 +286,8 @@ static gw_status read_image_name(const description *file, const char *yaml_file,
     char *out = gwi_alloc_zeroed(grid->allocator, folder + name.length + 1, 1);
     if (!out)
         return GW_OUT_OF_MEMORY;
-    grid->view.image_file = memcpy(out, yaml_file, folder);
+    grid->view.image_file = out;
+    (void)snprintf(out, folder + 1, "%s", yaml_file);
     out += folder;
     const char quote = value.start[0];
     while (name.length) {
