@@ -40,7 +40,7 @@ static int check_own_maps(const plan *asked) {
         gw_grid *grid;
         TRY(check_status(gw_grid_load(NULL, asked->own_maps.items[i], &asked->shared.load, &grid)));
         say_warnings(grid);
-        const bool is_plain = !grid->real_weights && !grid->edge_count;
+        const bool is_plain = !grid->real_weights && !grid->edge_count && !grid->step_costs;
         gw_grid_free(grid);
         if (!is_plain && !(asked->suites.count == 1 && has_name(&asked->suites, CLIFFS)))
             return fail(EXIT_BAD_INPUT,

@@ -62,11 +62,13 @@ static bool agrees(const gw_query *query, double listed, gw_outcome outcome, dou
 }
 
 // Published scenarios list their costs for the default rules, on the map as it is.
-static bool has_usual_rules(const settings *chosen) {
+static bool has_usual_rules(const invocation *asked) {
+    const settings *chosen = &asked->chosen;
     const gw_query *query = &chosen->query;
     return query->moves == GW_MOVES_NO_CORNERS && query->agent_size <= 1 && !query->cost_count &&
            query->wrap == GW_WRAP_NONE && !query->occupied_count && query->within == 0 &&
-           !(query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) && !chosen->edge_count;
+           !(query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) && !chosen->edge_count &&
+           !uses_step_costs(asked);
 }
 
 static void say_mismatch(const batch_run *run, size_t i) {
@@ -102,7 +104,7 @@ static void tally_row(batch_run *run, size_t i) {
         run->placeholders += isinf(listed) != 0;
         if (++run->mismatches == 1)
             run->first_mismatch = run->rows->lines[i];
-        if (run->mismatches <= MISMATCHES_SHOWN && has_usual_rules(&run->asked->chosen))
+        if (run->mismatches <= MISMATCHES_SHOWN && has_usual_rules(run->asked))
             say_mismatch(run, i);
     }
 }
@@ -267,7 +269,7 @@ static int run_scenario(invocation *asked, batch_run *run) {
         say("hint: each mismatch lists a cost of 0, which means no path: if the costs in %s are "
             "only placeholders, give --no-check",
             run->file);
-    else if (run->mismatches && !has_usual_rules(&asked->chosen))
+    else if (run->mismatches && !has_usual_rules(asked))
         say("%s: the listed costs differ, first on line %" PRIu64
             ": a scenario's costs assume eight moves "
             "with no corners cut and no other rule, and --no-check skips them",

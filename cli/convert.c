@@ -23,8 +23,8 @@ const command convert_command = {
     .summary = "save a map as a .png, a .csv or a Moving AI .map",
     .usage = "MAP -o FILE.png | FILE.csv | FILE.map [OPTION]...",
     .about = "Saves a map's weights and edges. The file reopens as the same map, with no option.",
-    .notes = MAP_NOTES "\n\nOnly a .png holds links, blocked steps and thin walls, and a .map "
-                       "holds no weight\nbut 1. No form keeps the dots.",
+    .notes = MAP_NOTES "\n\nOnly a .png holds links, blocked steps, thin walls and step costs, and "
+                       "a .map\nholds no weight but 1. No form keeps the dots.",
     .operands = {"a map"},
     .options =
         (const option_spec[]){{"output", 'o', "FILE", "the .png, .csv or .map to write"}, {0}},

@@ -11,6 +11,7 @@ enum { POINTS_SHOWN = 8 };
 
 typedef struct map_counts {
     size_t open, regions;
+    bool has_steps;
     size_t edges[GW_EDGE_THIN_WALL + 1];
 } map_counts;
 
@@ -49,8 +50,8 @@ static json_t *weight_to_json(const gw_grid *grid, double weight) {
 static int print_info_json(const gw_grid *grid, const coordinates *frame,
                            const map_counts *counts) {
     return print_json(json_pack(
-        "{s:i, s:i, s:I, s:I, s:o, s:[i, i], s:o, s:o, s:o, s:o, s:b, s:I, s:I, s:I, s:o}", "width",
-        grid->width, "height", grid->height, "open", (json_int_t)counts->open, "regions",
+        "{s:i, s:i, s:I, s:I, s:o, s:[i, i], s:o, s:o, s:o, s:o, s:b, s:I, s:I, s:I, s:b, s:o}",
+        "width", grid->width, "height", grid->height, "open", (json_int_t)counts->open, "regions",
         (json_int_t)counts->regions, "max_weight", weight_to_json(grid, heaviest_weight(grid)),
         "origin", grid->origin.x, grid->origin.y, "starts",
         points_to_json(frame, grid->starts, grid->start_count), "goals",
@@ -59,7 +60,7 @@ static int print_info_json(const gw_grid *grid, const coordinates *frame,
         colours_to_json(grid), "real", grid->real_weights != NULL, "links",
         (json_int_t)counts->edges[GW_EDGE_LINK], "blocked_steps",
         (json_int_t)counts->edges[GW_EDGE_BLOCKED_STEP], "thin_walls",
-        (json_int_t)counts->edges[GW_EDGE_THIN_WALL], "resolution",
+        (json_int_t)counts->edges[GW_EDGE_THIN_WALL], "step_costs", counts->has_steps, "resolution",
         grid->frame.resolution > 0 ? json_real(grid->frame.resolution) : json_null()));
 }
 
@@ -88,6 +89,8 @@ static void describe_grid(const gw_grid *grid, const coordinates *frame, const m
                plural(edges[GW_EDGE_LINK]), edges[GW_EDGE_BLOCKED_STEP],
                plural(edges[GW_EDGE_BLOCKED_STEP]), edges[GW_EDGE_THIN_WALL],
                plural(edges[GW_EDGE_THIN_WALL]));
+    if (counts->has_steps)
+        puts("steps      each has a cost of its own");
     if (grid->frame.resolution > 0)
         printf("frame      %g m a cell, from %.10g,%.10g at the bottom left, yaw %g\n",
                grid->frame.resolution, grid->frame.x, grid->frame.y, grid->frame.yaw);
@@ -105,7 +108,8 @@ static int run_info(invocation *asked) {
     TRY(load_grid(asked));
     TRY(open_map(asked, NO_SEARCH));
     const gw_query *query = &asked->chosen.query;
-    map_counts counts = {.open = count_open(asked->grid, query)};
+    map_counts counts = {.open = count_open(asked->grid, query),
+                         .has_steps = gw_map_has_steps(asked->map)};
     gw_query rules = *query;
     rules.strategy = NULL;
     TRY(check_status(gw_map_count_regions(asked->map, &rules, &counts.regions)));

@@ -132,7 +132,7 @@ static int protect_inputs(const invocation *asked) {
         return fail(EXIT_BAD_INPUT, "cannot write %s: it is the map, which would be lost", file);
     for (size_t i = 0; i < asked->chosen.place_count; i++) {
         const typed_place *place = &asked->chosen.places[i];
-        if (place->kind == PLACE_EDGES && same_file(file, place->text))
+        if (place->kind >= PLACE_EDGES && same_file(file, place->text))
             return fail(EXIT_BAD_INPUT,
                         "cannot write %s: it is the file of --%s, which would be lost", file,
                         place->option);
@@ -211,6 +211,10 @@ static bool has_link(const gw_edge *edges, size_t count) {
         if (edges[i].kind == GW_EDGE_LINK)
             return true;
     return false;
+}
+
+bool uses_step_costs(const invocation *asked) {
+    return gw_map_has_steps(asked->map) && !(asked->chosen.query.flags & GW_IGNORE_STEP_COSTS);
 }
 
 bool may_jump(const invocation *asked) {

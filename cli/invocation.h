@@ -75,6 +75,8 @@ double heaviest_weight(const gw_grid *grid);
 // The map's links, blocked steps and thin walls, in a block for free(), even after a failure.
 int read_edges(const invocation *asked, gw_edge **edges, size_t *count);
 
+bool uses_step_costs(const invocation *asked);
+
 // Whether a way may take a link or wrap.
 bool may_jump(const invocation *asked);
 

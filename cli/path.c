@@ -19,6 +19,11 @@ static void print_goal(const invocation *asked, size_t index) {
     print_cell(asked, "", (gw_point){area.x, area.y});
 }
 
+// Step costs have a unit of their own, where others are in cells.
+static bool has_cost_in_metres(const invocation *asked) {
+    return asked->chosen.in_metres && !uses_step_costs(asked);
+}
+
 static void describe_path(const invocation *asked, const gw_path *path) {
     const gw_query *query = &asked->chosen.query;
     const bool smooth = query->flags & GW_SMOOTH;
@@ -27,7 +32,7 @@ static void describe_path(const invocation *asked, const gw_path *path) {
     for (size_t i = 0; path->jumps && i < path->waypoint_count; i++)
         jumps += path->jumps[i];
     printf("cost %.6f", path->cost);
-    if (asked->chosen.in_metres)
+    if (has_cost_in_metres(asked))
         printf(" (%.6f in metres)", path->cost * asked->frame.world.resolution);
     printf(", %zu %s%s", count, smooth ? "waypoint" : "step", plural(count));
     if (jumps)
@@ -95,7 +100,7 @@ static void describe_outcome(const invocation *asked, const gw_path *path) {
 static int print_path_json(const invocation *asked, const gw_path *path) {
     json_t *goal = path->cell_count ? json_integer((json_int_t)path->goal_index) : json_null();
     json_t *metres =
-        asked->chosen.in_metres ? cost_to_json(path->cost * asked->frame.world.resolution) : NULL;
+        has_cost_in_metres(asked) ? cost_to_json(path->cost * asked->frame.world.resolution) : NULL;
     json_t *object =
         json_pack("{s:s, s:o, s:o*, s:o}", "outcome", gw_outcome_name(path->outcome), "cost",
                   cost_to_json(path->cost), "cost_metres", metres, "goal_index", goal);

@@ -27,6 +27,8 @@ void begin_program(const char *name) {
         "GW_LOAD_INVERT", "--invert",
         "GW_LOAD_CROP", "--crop",
         "GW_LOAD_FREE_ZERO", "--zero free",
+        "GW_LOAD_HEIGHTS", "--heights",
+        "GW_IGNORE_STEP_COSTS", "--ignore-step-costs",
         "gw_load_options.symbols", "--legend",
         NULL};
     // clang-format on

@@ -1,5 +1,7 @@
 #include "common/places.h"
 
+#include "common/step_costs.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +23,7 @@ problem outside_map(const gw_grid *grid, const coordinates *frame) {
     return words;
 }
 
-// ---- Files of edges
+// ---- Files of edges and of step costs
 
 gwi_table_form form_of_pairs(const char *row_name, bool has_cost) {
     static const char *const names[] = {"from_x", "from_y", "to_x", "to_y", "cost"};
@@ -74,6 +76,15 @@ static bool check_edge(const place_reader *reader, gw_edge edge, double cost, pr
                        is_wall ? " along a side" : "", gw_moves_name(cells->moves));
 }
 
+static gw_status refuse_edge(const place_reader *reader, const char *name, gw_edge edge,
+                             const problem *cause) {
+    problem why;
+    set_problem(&why, "the %s from %s to %s %s", name,
+                write_point(reader->frame, edge.from, ',').text,
+                write_point(reader->frame, edge.to, ',').text, cause->text);
+    return gwi_refuse_row(GW_BAD_FILE, why.text);
+}
+
 static gw_status read_edge(const gwi_table *table, void *context) {
     const place_reader *reader = context;
     const coordinates *frame = reader->frame;
@@ -86,13 +97,8 @@ static gw_status read_edge(const gwi_table *table, void *context) {
         return status;
     gw_edge edge = {pair.start, pair.goal, reader->kind, 0};
     problem cause;
-    if (!check_edge(reader, edge, cost, &cause)) {
-        problem why;
-        set_problem(&why, "the %s from %s to %s %s", edge_names[edge.kind],
-                    write_point(frame, edge.from, ',').text, write_point(frame, edge.to, ',').text,
-                    cause.text);
-        return gwi_refuse_row(GW_BAD_FILE, why.text);
-    }
+    if (!check_edge(reader, edge, cost, &cause))
+        return refuse_edge(reader, edge_names[edge.kind], edge, &cause);
     edge.cost = (float)cost;
     settings *chosen = reader->chosen;
     if (chosen->edge_count == chosen->edge_capacity) {
@@ -107,11 +113,43 @@ static gw_status read_edge(const gwi_table *table, void *context) {
     return GW_OK;
 }
 
+static gw_status read_step_cost(const gwi_table *table, void *context) {
+    const place_reader *reader = context;
+    const bool zero_is_free = reader->chosen->load.flags & GW_LOAD_FREE_ZERO;
+    char word[8];
+    gwi_table_text(table, GWI_COORDINATES, word, sizeof word);
+    gw_pair pair;
+    double cost = INFINITY;
+    gw_status status = read_pair(table, reader->frame, &pair);
+    if (status == GW_OK && !is_word(word, "inf") && !is_word(word, "wall"))
+        status = gwi_table_number(table, GWI_COORDINATES, &cost);
+    if (status != GW_OK)
+        return status;
+    // A step joins the cells that a blocked step could.
+    const gw_edge edge = {pair.start, pair.goal, GW_EDGE_BLOCKED_STEP, 0};
+    problem cause;
+    if (!check_edge(reader, edge, cost, &cause))
+        return refuse_edge(reader, "step", edge, &cause);
+    if (!(isinf(cost) || (cost >= FLT_MIN && cost <= FLT_MAX) || (cost == 0 && zero_is_free))) {
+        set_problem(&cause,
+                    "costs %g, but needs a cost above 0, inf to forbid it, or 0 with --zero free",
+                    cost);
+        return refuse_edge(reader, "step", edge, &cause);
+    }
+    gw_point beside;
+    find_step(&reader->cells, edge.from, edge.to, &beside);
+    *step_cost_of(reader->chosen, reader->grid, edge.from, beside) =
+        cost > 0 ? (float)cost : GW_FREE;
+    return GW_OK;
+}
+
 static gw_status read_edge_file(place_reader *reader, const typed_place *place, problem *why) {
     reader->kind = place->edge_kind;
-    const gwi_table_form form =
-        form_of_pairs(edge_names[reader->kind], reader->kind == GW_EDGE_LINK);
-    const gw_status status = gwi_read_table(place->text, &form, read_edge, reader);
+    const bool are_steps = place->kind == PLACE_STEP_COSTS;
+    const gwi_table_form form = form_of_pairs(are_steps ? "step" : edge_names[reader->kind],
+                                              are_steps || reader->kind == GW_EDGE_LINK);
+    const gw_status status =
+        gwi_read_table(place->text, &form, are_steps ? read_step_cost : read_edge, reader);
     if (status != GW_OK)
         set_problem(why, "%s", gw_error_message());
     return status;
@@ -121,6 +159,9 @@ gw_status make_map(gw_engine *engine, const gw_grid *grid, const settings *chose
     gw_status status = gw_map_from_grid(engine, grid, map);
     if (status == GW_OK && chosen->edge_count)
         status = gw_map_add_edges(*map, chosen->edges, chosen->edge_count);
+    if (status == GW_OK && chosen->step_costs)
+        status =
+            gw_map_edit_steps(*map, (gw_rect){0, 0, grid->width, grid->height}, chosen->step_costs);
     return status;
 }
 
@@ -206,10 +247,10 @@ gw_status read_places(settings *chosen, const gw_grid *grid, coordinates *frame,
     }
     place_reader reader = {
         chosen, grid, frame, {grid->width, grid->height, query->moves, query->wrap}, GW_EDGE_LINK};
-    gw_status status = GW_OK;
+    gw_status status = begin_step_costs(chosen, grid, why);
     for (size_t i = 0; i < chosen->place_count && status == GW_OK; i++) {
         const typed_place *place = &chosen->places[i];
-        if (place->kind == PLACE_EDGES)
+        if (place->kind >= PLACE_EDGES)
             status = read_edge_file(&reader, place, why);
         else if (!read_area(&reader, place, why))
             status = GW_BAD_ARGUMENT;

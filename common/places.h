@@ -10,7 +10,8 @@
 // Also sets `frame` to the way in which the user writes points. Call it once.
 gw_status read_places(settings *chosen, const gw_grid *grid, coordinates *frame, problem *why);
 
-// Makes the map with the edges that read_places() found. Destroy it even if this fails.
+// Makes the map with the edges and step costs that read_places() found. Destroy it even if this
+// fails.
 gw_status make_map(gw_engine *engine, const gw_grid *grid, const settings *chosen, gw_map **map);
 
 // The form of rows that begin from_x,from_y,to_x,to_y, with a cost after that or not.

@@ -36,6 +36,12 @@ enum {
     LINKS,
     BLOCK,
     THIN_WALLS,
+    STEP_COSTS,
+    CELL_SIZE,
+    DEGREES,
+    HEIGHTS,
+    MAX_SLOPE,
+    IGNORE_STEP_COSTS,
     AVOID,
     METRES,
     WITHIN,
@@ -47,7 +53,8 @@ enum {
 void init_settings(settings *chosen) {
     *chosen = (settings){.load = gw_default_load_options(),
                          .engine = gw_default_engine_options(),
-                         .query = gw_default_query()};
+                         .query = gw_default_query(),
+                         .ground = gw_default_ground()};
 }
 
 void free_settings(settings *chosen) {
@@ -59,6 +66,7 @@ void free_settings(settings *chosen) {
     free(chosen->occupied);
     free(chosen->stops);
     free(chosen->edges);
+    free(chosen->step_costs);
     init_settings(chosen);
 }
 
@@ -177,6 +185,21 @@ static int set_goal_cost(settings *chosen, const char *option, const char *value
     return parse_number(option, value, -INFINITY, &last->goal_cost);
 }
 
+static int set_ground(gw_ground *ground, const option_spec *spec, const char *value) {
+    double numbers[2] = {0, 0};
+    const size_t count = read_numbers(value, numbers, spec->key == CELL_SIZE ? 2 : 1);
+    if (!count || numbers[0] <= 0 || numbers[count - 1] <= 0)
+        return fail(EXIT_BAD_INPUT, "--%s takes %s, above 0, not '%s'", spec->name, spec->value,
+                    value);
+    if (spec->key == MAX_SLOPE) {
+        ground->max_slope = numbers[0];
+    } else {
+        ground->cell_width = numbers[0];
+        ground->cell_height = numbers[count - 1];
+    }
+    return EXIT_OK;
+}
+
 static uint64_t query_flag(int key) {
     switch (key) {
     case REPRODUCIBLE:
@@ -193,6 +216,8 @@ static uint64_t query_flag(int key) {
         return GW_MEAN_STEP;
     case EQUAL_DIAGONALS:
         return GW_EQUAL_DIAGONALS;
+    case IGNORE_STEP_COSTS:
+        return GW_IGNORE_STEP_COSTS;
     case WALK_OUT:
         return GW_WALK_OUT;
     default:
@@ -231,6 +256,17 @@ static int apply_query_option(void *target, const option_spec *spec, const char 
         return add_edge_file(chosen, GW_EDGE_BLOCKED_STEP, spec, value);
     case THIN_WALLS:
         return add_edge_file(chosen, GW_EDGE_THIN_WALL, spec, value);
+    case STEP_COSTS:
+        return add_cell(chosen, PLACE_STEP_COSTS, spec, value);
+    case CELL_SIZE:
+    case MAX_SLOPE:
+        return set_ground(&chosen->ground, spec, value);
+    case DEGREES:
+        chosen->ground.in_degrees = true;
+        return EXIT_OK;
+    case HEIGHTS:
+        chosen->load.flags |= GW_LOAD_HEIGHTS;
+        return EXIT_OK;
     case COSTS:
         query->costs = chosen->costs;
         TRY(parse_costs(spec->name, value, chosen->costs, &query->cost_count));
@@ -294,6 +330,18 @@ option_group model_options(settings *chosen) {
         {"links", LINKS, "FILE", "one-way jumps, in rows of from_x,from_y,to_x,to_y,cost"},
         {"block", BLOCK, "FILE", "forbidden steps, in rows of from_x,from_y,to_x,to_y"},
         {"thin-walls", THIN_WALLS, "FILE", "walls between two cells, in the same rows"},
+        {"step-costs", STEP_COSTS, "FILE",
+         "what single steps cost, in rows of from_x,from_y,to_x,to_y,cost"},
+        {"cell-size", CELL_SIZE, "W[,H]",
+         "a step costs its length on cells of this size, times the mean of its two weights"},
+        {"degrees", DEGREES, NULL,
+         "the same in metres, for an ESRI grid of longitudes and latitudes"},
+        {"heights", HEIGHTS, NULL,
+         "the grid's numbers are heights in metres, and a step costs its seconds on foot"},
+        {"max-slope", MAX_SLOPE, "S",
+         "with --heights: the steepest step's rise over its length (default 3)"},
+        {"ignore-step-costs", IGNORE_STEP_COSTS, NULL,
+         "go by the weights of a map that was saved with step costs"},
         {"avoid", AVOID, "X,Y", "an occupied cell; it may be repeated"},
         {"metres", METRES, NULL,
          "points are in metres, in the frame of a robot map or an ESRI grid"},

@@ -5,13 +5,15 @@
 #include "common/options.h"
 #include "common/values.h"
 
-// An option that names a cell or a file of edges. Those are read once the map is known.
+// An option that names a cell, or a file of edges or step costs. Those are read once the map is
+// known.
 typedef enum place_kind {
     PLACE_START,
     PLACE_GOAL,
     PLACE_OCCUPIED,
     PLACE_STOP,
-    PLACE_EDGES
+    PLACE_EDGES,
+    PLACE_STEP_COSTS
 } place_kind;
 
 typedef struct typed_place {
@@ -29,7 +31,8 @@ typedef struct settings {
     legend *legend;
     gw_cost costs[MAX_COSTS];
     bool in_metres, has_goal_costs;
-    bool has_start; // --from was given.
+    bool has_start;   // --from was given.
+    gw_ground ground; // What the options say of it. The map gives the rest.
     typed_place *places;
     size_t place_count;
 
@@ -41,6 +44,7 @@ typedef struct settings {
     gw_point *occupied, *stops;
     gw_edge *edges;
     size_t edge_count, edge_capacity;
+    float *step_costs; // Null, or those of the whole map.
 } settings;
 
 void init_settings(settings *chosen);

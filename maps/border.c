@@ -188,11 +188,15 @@ static gw_status crop_edges(gwi_grid *grid, gw_rect kept) {
     return GW_OK;
 }
 
-static void crop_cells(const gwi_grid *grid, gw_rect kept, void *cells, size_t size) {
+static void crop_cells(const gwi_grid *grid, gw_rect kept, void *cells, size_t size,
+                       size_t planes) {
     const size_t row = (size_t)kept.width * size;
-    for (int32_t y = 0; cells && y < kept.height; y++)
-        memmove((char *)cells + (size_t)y * row,
-                (char *)cells + gwi_grid_index(grid, (gw_point){kept.x, kept.y + y}) * size, row);
+    char *to = cells;
+    for (size_t plane = 0; cells && plane < planes; plane++) {
+        const char *from = (char *)cells + plane * gwi_grid_cells(grid) * size;
+        for (int32_t y = kept.y; y < kept.y + kept.height; y++, to += row)
+            memmove(to, from + gwi_grid_index(grid, (gw_point){kept.x, y}) * size, row);
+    }
 }
 
 gw_status gwi_crop(gwi_grid *grid) {
@@ -204,8 +208,10 @@ gw_status gwi_crop(gwi_grid *grid) {
         grid->starts[i] = bring_inside(grid, kept, grid->starts[i]);
     for (size_t i = 0; i < grid->view.goal_count; i++)
         grid->goals[i] = bring_inside(grid, kept, grid->goals[i]);
-    crop_cells(grid, kept, grid->weights, 1);
-    crop_cells(grid, kept, grid->real_weights, sizeof(float));
+    crop_cells(grid, kept, grid->weights, 1, 1);
+    crop_cells(grid, kept, grid->real_weights, sizeof(float), 1);
+    crop_cells(grid, kept, grid->heights, sizeof(float), 1);
+    crop_cells(grid, kept, grid->step_costs, sizeof(float), GWI_DIRECTIONS);
     gw_frame *frame = &grid->view.frame;
     GWI_ASSERT(frame->yaw == 0); // Only a robot map is turned, and that cannot be cropped.
     frame->x += kept.x * frame->resolution;

@@ -9,7 +9,8 @@
 #include <limits.h>
 
 // A file may be this long for its pixels, plus an allowance for previews, profiles and the like.
-enum { MOST_BYTES_A_PIXEL = 16, METADATA_ALLOWANCE = 64 << 20 };
+// Our own real weights and step costs take 36 bytes a pixel.
+enum { MOST_BYTES_A_PIXEL = 40, METADATA_ALLOWANCE = 64 << 20 };
 
 static gwi_bytes window(const gwi_source *source) {
     return (gwi_bytes){source->bytes, source->size};

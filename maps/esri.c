@@ -103,9 +103,8 @@ gw_status gwi_read_esri(gwi_grid *grid, gwi_lines *lines, const gwi_symbols *sym
             if (view->height == height)
                 return gwi_fail(GW_BAD_FILE, "there are more cells than the header's %dx%d",
                                 view->width, height);
-            row[x] = 0;
-            if (!is_missing(cell, values[NO_DATA]))
-                GWI_TRY(gwi_weigh_cell(&cells, x, cell, &row[x]));
+            const gwi_text meant = is_missing(cell, values[NO_DATA]) ? gwi_text_of("nan") : cell;
+            GWI_TRY(gwi_weigh_cell(&cells, x, meant, &row[x]));
             x = (x + 1) % (size_t)view->width;
             if (x == 0)
                 GWI_TRY(gwi_grid_add_row(grid, row));

@@ -42,6 +42,10 @@ static bool find_extras(gwi_bytes type, gwi_bytes data, gwi_png_chunks *chunks) 
         chunks->real_weights = data;
         return true;
     }
+    if (gwi_bytes_are(type, 0, GWI_STEP_CHUNK, 4)) {
+        chunks->step_costs = data;
+        return true;
+    }
     const bool compressed = gwi_bytes_are(type, 0, "zTXt", 4);
     const size_t label = sizeof GWI_PNG_KEYWORD + compressed;
     if ((!compressed && !gwi_bytes_are(type, 0, "tEXt", 4)) ||

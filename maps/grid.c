@@ -22,6 +22,8 @@ void gw_grid_free(gw_grid *grid) {
         return;
     gwi_free(grid->weights);
     gwi_free(grid->real_weights);
+    gwi_free(grid->step_costs);
+    gwi_free(grid->heights);
     gwi_free(grid->edges);
     gwi_free(grid->openings);
     gwi_free(grid->image_file);
@@ -52,6 +54,13 @@ gw_status gwi_grid_allocate_real(gwi_grid *grid) {
     grid->view.real_weights = grid->real_weights =
         gwi_alloc(grid->allocator, gwi_grid_cells(grid), sizeof(float));
     return grid->real_weights ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+gw_status gwi_grid_allocate_steps(gwi_grid *grid) {
+    GWI_ASSERT(!grid->step_costs);
+    grid->view.step_costs = grid->step_costs =
+        gwi_alloc(grid->allocator, gwi_grid_cells(grid), GWI_DIRECTIONS * sizeof(float));
+    return grid->step_costs ? GW_OK : GW_OUT_OF_MEMORY;
 }
 
 static gw_status reserve_real_weights(gwi_grid *grid, size_t filled, size_t count) {

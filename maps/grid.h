@@ -3,6 +3,7 @@
 #define GWI_MAPS_GRID_H
 
 #include "engine/core/geometry.h"
+#include "engine/rules/moves.h"
 #include "source.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct gwi_grid {
     gwi_allocator *allocator;
     uint8_t *weights;
     float *real_weights; // Null while bytes can hold every weight.
+    float *step_costs, *heights;
     gw_edge *edges;
     gw_point starts[GWI_MOST_DOTS], goals[GWI_MOST_DOTS];
     gw_colour_share colours[GWI_MOST_COLOURS];
@@ -41,6 +43,9 @@ gw_status gwi_grid_allocate(gwi_grid *grid, double width, double height);
 
 // Gives unwritten real weights to a grid that has its size.
 gw_status gwi_grid_allocate_real(gwi_grid *grid);
+
+// The same for step costs.
+gw_status gwi_grid_allocate_steps(gwi_grid *grid);
 
 // Adds a row under the others, to a grid that has its width. Walls are 0.
 gw_status gwi_grid_add_row(gwi_grid *grid, const float *weights);

@@ -39,7 +39,8 @@ static gw_status check_range(const char *name, int32_t value, int32_t least) {
 
 static gw_status read_options(gw_load_options *options, const gw_load_options *given) {
     GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_load_options"));
-    if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP | GW_LOAD_FREE_ZERO))
+    if (options->flags &
+        ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP | GW_LOAD_FREE_ZERO | GW_LOAD_HEIGHTS))
         return gwi_fail(GW_BAD_ARGUMENT, "unknown load flags 0x%x", options->flags);
     GWI_TRY(gwi_check_symbols(options));
     if (options->flags & GW_LOAD_INVERT &&
@@ -184,6 +185,11 @@ static gw_status load(gw_engine *engine, const char *name, gwi_bytes bytes,
     gwi_source memory = gwi_source_of_memory(grid->allocator, bytes.at, bytes.size);
     gw_status status =
         name ? read_named(grid, name, &options) : read_content(grid, &memory, &options);
+    if (status == GW_OK && options.flags & GW_LOAD_HEIGHTS &&
+        (!grid->heights || options.flags & GW_LOAD_INVERT))
+        status =
+            gwi_fail(GW_BAD_ARGUMENT,
+                     "GW_LOAD_HEIGHTS needs a CSV or ESRI grid of numbers, without GW_LOAD_INVERT");
     if (status == GW_OK && options.flags & GW_LOAD_CROP)
         status = gwi_crop(grid);
     if (status == GW_OK)

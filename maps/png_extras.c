@@ -1,5 +1,5 @@
-// Version 2 adds its lines to the text of version 1, and not in a chunk of their own. So release
-// 1.0 refuses such a file, where it would otherwise find paths through the thin walls.
+// Each version adds its lines to the same text, and a file has the lowest version that can hold it.
+// So an older release refuses a file whose edges or step costs it would otherwise ignore.
 #include "png_extras.h"
 
 #include "codec.h"
@@ -7,11 +7,12 @@
 #include "engine/core/status.h"
 #include "engine/map/edges.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 
 // The reader allows a file 64 MiB besides its pixels.
-enum { VERSION = 2, LONGEST_TEXT = 60 << 20, LONGEST_ENTRY = 96 };
+enum { EDGES_VERSION = 2, STEPS_VERSION = 3, LONGEST_TEXT = 60 << 20, LONGEST_ENTRY = 96 };
 
 static const char first_key[] = "max-weight=";
 static const char *const edge_keys[GWI_EDGE_KINDS] = {"link", "blocked-step", "thin-wall"};
@@ -21,7 +22,7 @@ static const char *const edge_keys[GWI_EDGE_KINDS] = {"link", "blocked-step", "t
 typedef struct extras {
     gwi_grid *grid;
     int32_t max_weight;
-    bool is_real;
+    bool is_real, has_steps;
 } extras;
 
 static bool read_numbers(gwi_text text, double *numbers, size_t count) {
@@ -64,7 +65,8 @@ static gw_status read_entry(extras *found, gwi_text line) {
             return gwi_fail(GW_BAD_FILE, "max-weight is not from 1 to 255");
         found->max_weight = (int32_t)numbers[0];
     } else if (gwi_text_is(key, "version")) {
-        if (!read_numbers(value, numbers, 1) || numbers[0] != VERSION)
+        if (!read_numbers(value, numbers, 1) ||
+            (numbers[0] != EDGES_VERSION && numbers[0] != STEPS_VERSION))
             return gwi_fail(GW_BAD_FILE, "version %.*s needs a later Gridwave than %s",
                             GWI_QUOTE(value), gw_version());
     } else if (gwi_text_is(key, "size")) {
@@ -74,6 +76,8 @@ static gw_status read_entry(extras *found, gwi_text line) {
                             GWI_QUOTE(value), view->width, view->height);
     } else if (gwi_text_is(key, "weights") && gwi_text_is(value, "real")) {
         found->is_real = true;
+    } else if (gwi_text_is(key, "steps") && gwi_text_is(value, "stored")) {
+        found->has_steps = true;
     } else {
         return gwi_fail(GW_BAD_FILE, "\"%.*s\" is unknown", GWI_QUOTE(key));
     }
@@ -101,16 +105,33 @@ static gw_status sort_edges(gwi_grid *grid) {
     return GW_OK;
 }
 
-static gw_status read_real_weights(gwi_grid *grid, gwi_bytes chunk) {
-    const size_t count = gwi_grid_cells(grid);
-    if (chunk.size != count * sizeof(float))
-        return gwi_fail(GW_BAD_FILE, "its real weights are missing, as they are once an editor has "
-                                     "saved it: GW_IMAGE_WEIGHTS reads the greys instead");
-    GWI_TRY(gwi_grid_allocate_real(grid));
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t bits = gwi_big_endian(chunk, i * sizeof bits, sizeof bits);
-        memcpy(&grid->real_weights[i], &bits, sizeof bits);
+static void read_floats(gwi_bytes chunk, float *numbers) {
+    for (size_t at = 0; at < chunk.size; at += sizeof *numbers) {
+        const uint32_t bits = gwi_big_endian(chunk, at, sizeof bits);
+        memcpy(numbers++, &bits, sizeof bits);
     }
+}
+
+static gw_status refuse_missing(const char *what) {
+    return gwi_fail(GW_BAD_FILE,
+                    "its %s are missing, as they are once an editor has saved it: GW_IMAGE_WEIGHTS "
+                    "reads the greys instead",
+                    what);
+}
+
+static gw_status read_real_weights(gwi_grid *grid, gwi_bytes chunk) {
+    if (chunk.size != gwi_grid_cells(grid) * sizeof(float))
+        return refuse_missing("real weights");
+    GWI_TRY(gwi_grid_allocate_real(grid));
+    read_floats(chunk, grid->real_weights);
+    return GW_OK;
+}
+
+static gw_status read_step_costs(gwi_grid *grid, gwi_bytes chunk) {
+    if (chunk.size != (uint64_t)gwi_grid_cells(grid) * GWI_DIRECTIONS * sizeof(float))
+        return refuse_missing("step costs");
+    GWI_TRY(gwi_grid_allocate_steps(grid));
+    read_floats(chunk, grid->step_costs);
     return GW_OK;
 }
 
@@ -130,6 +151,8 @@ gw_status gwi_read_png_extras(gwi_grid *grid, const gwi_png_chunks *chunks, bool
         status = sort_edges(grid);
     if (status == GW_OK && found.is_real && wants_weights)
         status = read_real_weights(grid, chunks->real_weights);
+    if (status == GW_OK && found.has_steps && wants_weights)
+        status = read_step_costs(grid, chunks->step_costs);
     *max_weight = found.max_weight;
     if (status == GW_OK || status == GW_OUT_OF_MEMORY)
         return status;
@@ -173,11 +196,23 @@ static void end_chunk(writer *out) {
     out->size += 4;
 }
 
+static void put_floats(writer *out, const char *type, const float *numbers, size_t count) {
+    begin_chunk(out, type);
+    for (size_t i = 0; i < count; i++, out->size += sizeof(float)) {
+        uint32_t bits = 0;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        put_number(out->bytes + out->size, bits);
+    }
+    end_chunk(out);
+}
+
 static void put_entries(writer *out, const gw_grid *grid, int max_weight) {
     put_text(out, GWI_PNG_KEYWORD "%c%s%d", 0, first_key, max_weight);
-    if (grid->edge_count || grid->real_weights)
-        put_text(out, "\nversion=%d\nsize=%d,%d%s", VERSION, grid->width, grid->height,
-                 grid->real_weights ? "\nweights=real" : "");
+    if (grid->edge_count || grid->real_weights || grid->step_costs)
+        put_text(out, "\nversion=%d\nsize=%d,%d%s%s",
+                 grid->step_costs ? STEPS_VERSION : EDGES_VERSION, grid->width, grid->height,
+                 grid->real_weights ? "\nweights=real" : "",
+                 grid->step_costs ? "\nsteps=stored" : "");
     for (size_t i = 0; i < grid->edge_count && out->size <= LONGEST_TEXT; i++) {
         const gw_edge edge = grid->edges[i];
         put_text(out, "\n%s=%d,%d,%d,%d", edge_keys[edge.kind], edge.from.x, edge.from.y, edge.to.x,
@@ -189,10 +224,15 @@ static void put_entries(writer *out, const gw_grid *grid, int max_weight) {
 
 gw_status gwi_make_png_extras(gwi_allocator *allocator, const gw_grid *grid, int max_weight,
                               gwi_bytes *chunks) {
-    const size_t reals = grid->real_weights ? (size_t)grid->width * (size_t)grid->height : 0;
+    const size_t cells = (size_t)grid->width * (size_t)grid->height;
+    const size_t planes =
+        (grid->real_weights ? 1U : 0U) + (grid->step_costs ? (unsigned)GWI_DIRECTIONS : 0U);
     const size_t entries = GWI_MIN(grid->edge_count, (size_t)LONGEST_TEXT / LONGEST_ENTRY) + 4;
-    writer out = {.bytes =
-                      gwi_alloc(allocator, entries * LONGEST_ENTRY + reals * sizeof(float), 1)};
+    const uint64_t size = entries * LONGEST_ENTRY + (uint64_t)cells * planes * sizeof(float);
+    if (size + 2 * cells >= INT_MAX) // The pixels take under two bytes each.
+        return gwi_fail(GW_TOO_LARGE,
+                        "with its step costs the map takes over 2 GiB, and could not be reopened");
+    writer out = {.bytes = gwi_alloc(allocator, (size_t)size, 1)};
     if (!out.bytes)
         return GW_OUT_OF_MEMORY;
     chunks->at = out.bytes;
@@ -202,15 +242,10 @@ gw_status gwi_make_png_extras(gwi_allocator *allocator, const gw_grid *grid, int
         return gwi_fail(GW_TOO_LARGE, "the map's %zu edges take more than %d MiB", grid->edge_count,
                         LONGEST_TEXT >> 20);
     end_chunk(&out);
-    if (reals) {
-        begin_chunk(&out, GWI_REAL_CHUNK);
-        for (size_t i = 0; i < reals; i++, out.size += sizeof(float)) {
-            uint32_t bits = 0;
-            memcpy(&bits, &grid->real_weights[i], sizeof bits);
-            put_number(out.bytes + out.size, bits);
-        }
-        end_chunk(&out);
-    }
+    if (grid->real_weights)
+        put_floats(&out, GWI_REAL_CHUNK, grid->real_weights, cells);
+    if (grid->step_costs)
+        put_floats(&out, GWI_STEP_CHUNK, grid->step_costs, GWI_DIRECTIONS * cells);
     chunks->size = out.size;
     return GW_OK;
 }

@@ -90,6 +90,8 @@ static gw_status save(gwi_allocator *allocator, const char *file, const gw_grid 
             "a %s file cannot hold links, blocked steps or thin walls, and this map has "
             "%zu: use .png",
             dot, grid->edge_count);
+    if (grid->step_costs)
+        return gwi_fail(GW_UNSUPPORTED, "a %s file cannot hold step costs: use .png", dot);
     if (is_csv)
         return replace(file, write_csv, &out);
     if (grid->real_weights)

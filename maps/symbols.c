@@ -120,6 +120,7 @@ gw_status gwi_symbols_create(const gwi_grid *grid, const gw_load_options *option
     *made = (gwi_symbols){.others = -1,
                           .zero = options->flags & GW_LOAD_FREE_ZERO ? GW_FREE : 0,
                           .is_movingai = is_movingai,
+                          .are_heights = options->flags & GW_LOAD_HEIGHTS,
                           .is_inverted = !is_movingai && options->flags & GW_LOAD_INVERT,
                           .count = count};
     for (size_t i = 0; i < count; i++) {
@@ -241,6 +242,26 @@ static gw_status weigh_unlisted(gwi_cells *cells, size_t x, gwi_text cell, doubl
     return GW_OK;
 }
 
+// A cell with no number has no height, and must be a wall. The legend can make one of a number too.
+static gw_status keep_height(gwi_cells *cells, size_t x, gwi_text cell, double number,
+                             float *weight) {
+    gwi_grid *grid = cells->grid;
+    const bool is_wall = isnan(number) ? gwi_weigh_word(cells->symbols, cell) == 0
+                                       : gwi_listed_number(cells->symbols, number) == 0;
+    if (!is_wall && !(fabs(number) <= FLT_MAX))
+        return gwi_fail(GW_BAD_FILE,
+                        "cell %zu,%d is \"%.*s\", which is not a height: a wall is nan", x,
+                        grid->view.height, GWI_QUOTE(cell));
+    const size_t index = gwi_grid_cells(grid) + x;
+    float *heights = gwi_reserve(grid->allocator, grid->heights, index + 1, sizeof *heights);
+    if (!heights)
+        return GW_OUT_OF_MEMORY;
+    grid->view.heights = grid->heights = heights;
+    heights[index] = is_wall ? NAN : (float)number;
+    *weight = !is_wall;
+    return GW_OK;
+}
+
 static gw_status weigh_number(gwi_cells *cells, size_t x, gwi_text cell, double number,
                               float *weight) {
     const gwi_symbols *symbols = cells->symbols;
@@ -252,6 +273,8 @@ static gw_status weigh_number(gwi_cells *cells, size_t x, gwi_text cell, double 
                         "decimal one: write "
                         "numbers with a point, and with no mark for thousands",
                         x, cells->grid->view.height, GWI_QUOTE(cell));
+    if (symbols->are_heights)
+        return keep_height(cells, x, cell, number, weight);
     const double tile = cells->may_be_tiles ? unflip(cell, number) : -1;
     if (symbols->is_inverted) {
         *weight = number == 0;
@@ -274,6 +297,8 @@ gw_status gwi_weigh_cell(gwi_cells *cells, size_t x, gwi_text cell, float *weigh
     double number = 0;
     if (gwi_parse_number(cell, &number))
         return weigh_number(cells, x, cell, number, weight);
+    if (cells->symbols->are_heights)
+        return keep_height(cells, x, cell, NAN, weight);
     *weight = gwi_weigh_word(cells->symbols, cell);
     if (*weight < 0 && cell.length)
         *weight = cells->symbols->others;

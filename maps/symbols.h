@@ -21,6 +21,7 @@ typedef struct gwi_symbols {
     float others;          // Of all that is not listed.
     float zero;            // What a weight of 0 stands for: a wall, or GW_FREE.
     bool is_movingai, is_inverted;
+    bool are_heights;      // Numbers are heights, and not weights.
     bool lists_characters; // Some symbol is a single character.
     size_t count, range_count;
     gwi_symbol items[]; // Sorted: ranges from the narrowest, then numbers by value, then words.

@@ -141,8 +141,11 @@ static line_shape measure_line(const gwi_symbols *symbols, const gwi_lines *line
 // Whether a line gives the size of a grid whose first row is the next.
 static bool gives_size(const line_shape *line, const line_shape *next) {
     const double width = (double)next->end;
-    return next->end > 1 && (line->end != next->end || line->unknown) &&
-           (line->size[0] == width || line->size[1] == width);
+    // A size may be as wide as the grid by chance, but is then seldom written as its rows are.
+    const bool has_two = line->delimiter != NO_DELIMITER || line->size[0] != line->size[1];
+    const bool differs =
+        line->end != next->end || line->unknown || (has_two && next->delimiter == NO_DELIMITER);
+    return next->end > 1 && differs && (line->size[0] == width || line->size[1] == width);
 }
 
 // Whether a line names the columns of the next, but for a first column of labels. pandas and R's

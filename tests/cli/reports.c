@@ -103,6 +103,45 @@ static const example wide_ranges[] = {
     {"gridwave info open:4 --zero nothing", 2, "--zero takes either wall or free"},
 };
 
+#define TOLLS                                                                                      \
+    "echo 1,2,3 >t.csv; printf 'from_x,from_y,to_x,to_y,cost\\n0,0,1,0,0.5\\n2,0,1,0,inf\\n' "     \
+    ">s.csv; "
+#define SAVED TOLLS "gridwave convert t.csv --step-costs s.csv -o t.png; "
+#define HILL(size)                                                                                 \
+    "printf 'ncols 3\\nnrows 2\\nxllcorner 0\\nyllcorner 0\\ncellsize " size                       \
+    "\\n-2 0 1\\n-9999 -9999 -9999' >h.asc; "
+#define EAST " --from 0,0 --to 2,0"
+#define WEST " --from 2,0 --to 0,0"
+
+// On foot, a step of 10 m with slope s takes 6 exp(3.5 |s + 0.05|) seconds.
+static const example step_costs[] = {
+    {TOLLS "gridwave path t.csv --step-costs s.csv" EAST, 0, "cost 3.500000"},
+    {TOLLS "gridwave path t.csv --step-costs s.csv" WEST, 1, "no-path"},
+    {SAVED "gridwave path t.png" EAST, 0, "cost 3.500000"},
+    {SAVED "gridwave path t.png" WEST, 1, "no-path"},
+    {SAVED "gridwave path t.png --ignore-step-costs" WEST, 0, "cost 3.000000"},
+    {SAVED "echo 1,0,2,0,0 | gridwave path t.png --step-costs - --zero free" EAST, 0,
+     "cost 0.500000"},
+    {SAVED "gridwave info t.png --json", 0, "\"step_costs\": true"},
+    {SAVED "gridwave convert t.png -o u.csv", 2, "cannot hold step costs"},
+    {SAVED "gridwave convert t.png -o u.map", 2, "cannot hold step costs"},
+    {TOLLS "gridwave convert t.csv --step-costs s.csv -o s.csv", 2, "would be lost"},
+    {"echo 2,0,0,0,0.25 | gridwave path open:3 --wrap x --step-costs -" WEST, 0, "cost 0.250000"},
+    {"echo 2,0,0,0,1 | gridwave info open:3 --step-costs -", 2, "do not touch without --wrap x"},
+    {"echo 0,0,1,0,0 | gridwave info open:3 --step-costs -", 2, "or 0 with --zero free"},
+    {"printf '1,1,1,1\\n1,0,1,1\\n1,1,1,0' >t.csv; echo 2,1,3,1,7 | gridwave convert t.csv "
+     "--step-costs - -o t.png; gridwave path t.png --crop --from 1,0 --to 2,0",
+     0, "cost 7.000000"},
+    {"gridwave path open:3 --cell-size 3,4 --from 0,0 --to 2,1", 0, "cost 8.000000"},
+    {HILL("10") "gridwave path h.asc --heights" EAST, 0, "cost 24.536"},
+    {HILL("10") "gridwave path h.asc --heights" WEST, 0, "cost 17.290"},
+    {HILL("10") "gridwave path h.asc --heights --max-slope 0.15" EAST, 1, "no-path"},
+    {HILL("0.001") "gridwave path h.asc --heights" EAST, 2, "or --degrees"},
+    {HILL("0.001") "gridwave path h.asc --degrees --legend '*=1'" EAST, 0, "cost 222.6"},
+    {"echo 5,7 >h.csv; gridwave info h.csv --heights", 2, "give --cell-size"},
+    {"gridwave info room.ppm --heights", 2, "--heights needs a CSV or ESRI grid"},
+};
+
 // Four cells by two, half a metre across, with greys from free to occupied in the top row.
 #define ROBOT(lines)                                                                               \
     "mkdir m; echo P2 4 2 255 254 205 128 0 254 254 254 254 >'m/a b.pgm'; printf '" lines          \
@@ -149,6 +188,11 @@ START_TEST(free_cells_and_wide_ranges_load_and_save) {
 }
 END_TEST
 
+START_TEST(step_costs_are_given_saved_and_reopened) {
+    check_example(&step_costs[_i]);
+}
+END_TEST
+
 START_TEST(robot_maps_are_read_as_their_yaml_says) {
     check_example(&robots[_i]);
 }
@@ -158,5 +202,6 @@ void add_report_tests(Suite *suite) {
     TCase *tests = add_case(suite, "reports");
     tcase_add_loop_test(tests, reported_files_are_mended, 0, COUNT_OF(reports));
     tcase_add_loop_test(tests, free_cells_and_wide_ranges_load_and_save, 0, COUNT_OF(wide_ranges));
+    tcase_add_loop_test(tests, step_costs_are_given_saved_and_reopened, 0, COUNT_OF(step_costs));
     tcase_add_loop_test(tests, robot_maps_are_read_as_their_yaml_says, 0, COUNT_OF(robots));
 }

@@ -61,7 +61,7 @@ static const struct {
     {{.mode = GW_IMAGE_LEGEND, .legend = legend, .legend_count = 4, .flags = GW_LOAD_INVERT},
      "cannot be inverted"},
     {{.threshold = 230}, "needs its mode"},
-    {{.flags = 8}, "unknown load flags"}};
+    {{.flags = 1 << 20}, "unknown load flags"}};
 
 START_TEST(bad_options_are_refused) {
     gw_load_options options = bad_options[_i].options;

@@ -68,7 +68,7 @@ END_TEST
 
 static const struct {
     const char *before, *after, *phrase;
-} changes[] = {{"version=2", "version=3", "needs a later Gridwave"},
+} changes[] = {{"version=2", "version=4", "needs a later Gridwave"},
                {"size=4,4", "size=8,8", "the image is now 4x4"},
                {"link=1,1,2,2", "link=1,1,2,7", "outside the 4x4 map"},
                {"link=1,1,2,2", "link=1,1,2,x", "is no link"},

@@ -102,8 +102,12 @@ void load_map(void *context) {
     loading *load = context;
     const char *source = load->doc.source;
     gw_grid *grid = NULL;
+    // Heights give step costs, which the options describe only for the first map.
+    gw_load_options options = load->chosen->load;
+    if (!load->is_first)
+        options.flags &= ~(uint32_t)GW_LOAD_HEIGHTS;
     load->status = source[0]
-                       ? gw_grid_load(load->engine, source, &load->chosen->load, &grid)
+                       ? gw_grid_load(load->engine, source, &options, &grid)
                        : gw_grid_decode(load->engine, sample_map, sample_map_size, NULL, &grid);
     if (load->status != GW_OK)
         set_problem(&load->message, "%s", gw_error_message());

@@ -43,6 +43,9 @@ public sealed unsafe class LoadOptions
     /// </summary>
     public bool FreeZero { get; set; }
 
+    /// <summary>Whether a grid's numbers are heights: see <see cref="MapFile.Heights"/>.</summary>
+    public bool Heights { get; set; }
+
     /// <summary>Its lists last until the thread's next call.</summary>
     internal static gw_load_options ToNative(LoadOptions? options)
     {
@@ -61,7 +64,8 @@ public sealed unsafe class LoadOptions
             max_weight = options.MaxWeight,
             flags = (options.Invert ? gw_load_flags.Invert : 0)
                 | (options.Crop ? gw_load_flags.Crop : 0)
-                | (options.FreeZero ? gw_load_flags.FreeZero : 0),
+                | (options.FreeZero ? gw_load_flags.FreeZero : 0)
+                | (options.Heights ? gw_load_flags.Heights : 0),
         };
         native.legend = Scratch.CopyAny(Slot.Legend, legend, out native.legend_count);
         native.symbols = CopySymbols(options.Symbols, out native.symbol_count);

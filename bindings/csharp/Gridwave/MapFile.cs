@@ -37,6 +37,13 @@ public sealed unsafe class MapFile : IDisposable
     public ResultList<float> RealWeights =>
         new(Handle, Native.real_weights, (nuint)(Width * Height));
 
+    /// <summary>Empty, unless it is a PNG that was saved with step costs.</summary>
+    public ResultList<float> StepCosts =>
+        new(Handle, Native.step_costs, (nuint)(8L * Width * Height));
+
+    /// <summary>Empty, unless it was read as heights. A wall's is NaN.</summary>
+    public ResultList<float> Heights => new(Handle, Native.heights, (nuint)(Width * Height));
+
     /// <summary>The links, blocked steps and thin walls.</summary>
     public ResultList<Edge> Edges => new(Handle, Native.edges, Native.edge_count);
 

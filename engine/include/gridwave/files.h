@@ -40,7 +40,10 @@ typedef enum gw_load_flags {
     GW_LOAD_INVERT = 1 << 0, // Swap light and dark, or a grid's walls and floor. Not with a legend.
     GW_LOAD_CROP = 1 << 1,   // Trim the open margin round the outermost walls.
     // A weight of 0, in a grid or a legend, becomes GW_FREE. Other ways to write a wall stay walls.
-    GW_LOAD_FREE_ZERO = 1 << 2
+    GW_LOAD_FREE_ZERO = 1 << 2,
+    // A grid's numbers are heights, for gw_ground_steps(). Its cells weigh 1, or are walls if they
+    // have none.
+    GW_LOAD_HEIGHTS = 1 << 3
 } gw_load_flags;
 
 typedef struct gw_load_options {
@@ -98,7 +101,9 @@ typedef struct gw_grid {
     size_t edge_count;
 
     gw_frame frame;
-    const char *image_file; // The picture that a robot map names. Null for any other map.
+    const char *image_file;  // The picture that a robot map names. Null for any other map.
+    const float *step_costs; // Null, or those of a saved PNG, as gw_map_edit_steps() takes them.
+    const float *heights;    // With GW_LOAD_HEIGHTS, row by row. A wall's is NaN.
 } gw_grid;
 
 // In these calls `engine` only lends its allocator, and may be null.
@@ -129,15 +134,15 @@ GW_API const char *gw_generator_name(size_t index);
 GW_API gw_status gw_save_weights(gw_engine *engine, const char *file, int32_t width, int32_t height,
                                  const uint8_t *weights);
 
-// Makes a map with a grid's weights, real or not, and its edges. It needs an engine.
+// Makes a map with a grid's weights, real or not, its edges and its step costs. It needs an engine.
 GW_API gw_status gw_map_from_grid(gw_engine *engine, const gw_grid *grid, gw_map **map);
 
 // gw_grid_load(), then gw_map_from_grid().
 GW_API gw_status gw_map_load(gw_engine *engine, const char *source, const gw_load_options *options,
                              gw_map **map);
 
-// Saves a map as gw_save_weights() does. A ".png" also keeps real weights and edges, and a ".csv"
-// real weights. A format that would lose anything is GW_UNSUPPORTED.
+// Saves a map as gw_save_weights() does. A ".png" also keeps real weights, edges and step costs,
+// and a ".csv" real weights. A format that would lose anything is GW_UNSUPPORTED.
 GW_API gw_status gw_map_save(gw_map *map, const char *file);
 
 // ---- Scenarios: Moving AI .scen files, and lists of four integers a line

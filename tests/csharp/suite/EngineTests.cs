@@ -102,6 +102,9 @@ internal static class EngineTests
         using MapFile text = MapFile.Decode(Encoding.UTF8.GetBytes("1,mud,ö\n1,1,1\n"), options);
         using Map map = text.ToMap(Engine);
         Equal((2.5f, 0f, 2.5f), (text.RealWeights[1], text.RealWeights[2], map[1, 0]));
+        using MapFile hills =
+            MapFile.Decode(Encoding.UTF8.GetBytes("-2,0"), new() { Heights = true });
+        Equal((-2f, 0f, 0), (hills.Heights[0], hills.Heights[1], hills.StepCosts.Count));
         using MapFile free =
             MapFile.Decode(Encoding.UTF8.GetBytes("0,inf"), new() { FreeZero = true });
         Equal((1e-36f, 0f), (free.RealWeights[0], free.RealWeights[1]));

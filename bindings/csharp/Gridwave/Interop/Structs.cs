@@ -121,6 +121,7 @@ internal enum gw_load_flags
     Invert = 1 << 0,
     Crop = 1 << 1,
     FreeZero = 1 << 2,
+    Heights = 1 << 3,
 }
 
 internal unsafe struct gw_grid
@@ -141,6 +142,7 @@ internal unsafe struct gw_grid
     public nuint edge_count;
     public Frame frame;
     public byte* image_file;
+    public float* step_costs, heights;
 }
 
 internal unsafe struct gw_path
