@@ -66,3 +66,14 @@ def test_a_files_walls_are_never_free() -> None:
     assert walled.weights[1].tolist() == [math.inf, 1, 1, math.inf, 1, math.inf]
     with pytest.raises(ValueError, match="costs must list"):
         gw.load(REPORTS / "sized.txt", zero="free", costs={1: 0})
+
+
+def test_step_costs_are_saved_in_a_png(tmp_path: Path) -> None:
+    costs = np.random.default_rng(1).uniform(1, 9, (8, 5, 7)).astype(np.float32)
+    costs[2, 1, 1] = math.inf
+    grid = gw.Map(np.ones((5, 7), np.uint8), step_costs=costs)
+    grid.save(tmp_path / "steps.png")
+    reopened = gw.load(tmp_path / "steps.png").step_costs
+    assert reopened is not None and (reopened[:] == costs).all()
+    with pytest.raises(ValueError, match="cannot hold step costs"):
+        grid.save(tmp_path / "steps.csv")
