@@ -1,25 +1,8 @@
 // Small cases whose answers are known, and bad input.
-#include "harness.h"
+#include "small_maps.h"
 #include "suites.h"
 
 #include <math.h>
-
-static gw_map *open_map(int32_t width, int32_t height) {
-    gw_map *map = NULL;
-    expect_ok(gw_map_create(test_engine(), width, height, NULL, &map));
-    return map;
-}
-
-static double cost_of(gw_map *map, gw_query query, gw_point start, gw_point goal) {
-    gw_path *path = NULL;
-    query.size = sizeof query;
-    query.start = start;
-    query.goal = goal;
-    expect_ok(gw_find_path(map, &query, &path));
-    const double cost = path->cost;
-    gw_path_free(path);
-    return cost;
-}
 
 START_TEST(a_tables_fractions_and_a_links_cost_are_reported_exactly) {
     gw_map *map = open_map(1001, 1);

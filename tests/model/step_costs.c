@@ -1,6 +1,6 @@
 // Step costs whose answers are known, what they refuse, and those that come from real ground. The
 // random worlds of the other suites have step costs too.
-#include "harness.h"
+#include "small_maps.h"
 #include "suites.h"
 
 #include <math.h>
@@ -9,26 +9,11 @@ enum { NORTH, NORTH_EAST, EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST };
 
 static const gw_rect HOME = {0, 0, 1, 1};
 
-static gw_map *open_map(int32_t width, int32_t height) {
-    gw_map *map = NULL;
-    expect_ok(gw_map_create(test_engine(), width, height, NULL, &map));
-    return map;
-}
-
 // The cell's other steps cost 2.
 static gw_status set_step(gw_map *map, gw_point from, int direction, float cost) {
     float costs[8] = {2, 2, 2, 2, 2, 2, 2, 2};
     costs[direction] = cost;
     return gw_map_edit_steps(map, (gw_rect){from.x, from.y, 1, 1}, costs);
-}
-
-static double cost_between(gw_map *map, uint64_t flags, gw_point start, gw_point goal) {
-    const gw_query query = {sizeof query, start, goal, .flags = flags};
-    gw_path *path = NULL;
-    expect_ok(gw_find_path(map, &query, &path));
-    const double cost = path->cost;
-    gw_path_free(path);
-    return cost;
 }
 
 START_TEST(steps_that_are_not_set_cost_their_length_and_weights_are_only_walls) {
@@ -38,12 +23,13 @@ START_TEST(steps_that_are_not_set_cost_their_length_and_weights_are_only_walls) 
     ck_assert(!gw_map_has_steps(map));
     expect_ok(set_step(map, start, EAST, 0.25F));
     ck_assert(gw_map_has_steps(map));
-    ck_assert_double_eq(cost_between(map, 0, start, east), 0.25);
-    ck_assert_double_eq(cost_between(map, 0, east, start), 1);
-    ck_assert_double_eq_tol(cost_between(map, 0, (gw_point){39, 39}, start), 39 * sqrt(2), 1e-5);
-    ck_assert_double_eq(cost_between(map, GW_IGNORE_STEP_COSTS, start, east), 9);
+    ck_assert_double_eq(cost_of(map, (gw_query){0}, start, east), 0.25);
+    ck_assert_double_eq(cost_of(map, (gw_query){0}, east, start), 1);
+    ck_assert_double_eq_tol(cost_of(map, (gw_query){0}, (gw_point){39, 39}, start), 39 * sqrt(2),
+                            1e-5);
+    ck_assert_double_eq(cost_of(map, (gw_query){.flags = GW_IGNORE_STEP_COSTS}, start, east), 9);
     expect_ok(set_step(map, start, EAST, GW_FREE));
-    ck_assert_double_eq(cost_between(map, 0, start, east), 0);
+    ck_assert_double_eq(cost_of(map, (gw_query){0}, start, east), 0);
     gw_map_destroy(map);
 }
 
@@ -88,7 +74,7 @@ START_TEST(a_search_does_not_see_later_steps_and_a_refused_edit_changes_nothing)
     expect_status(set_step(map, query.start, EAST, 1e10F), GW_TOO_LARGE, "step costs run from 1");
     expect_status(set_step(map, (gw_point){2, 0}, EAST, 1), GW_BAD_ARGUMENT, "not inside");
     ck_assert_uint_eq(gw_map_version(map), 3);
-    ck_assert_double_eq(cost_between(map, 0, query.start, query.goal), 6);
+    ck_assert_double_eq(cost_of(map, (gw_query){0}, query.start, query.goal), 6);
     gw_map_destroy(map);
 }
 

@@ -7,7 +7,7 @@ const ROUNDS := 3
 const QUERIES := 200
 const PASSES := 5  # Over the same queries, for the longer run on a new grid.
 const CALLS := 20000
-const TURNS := 20  # Of each other kind of call.
+const TURNS := 80  # Of each other kind of call.
 
 
 class TheirSlopes:
@@ -29,7 +29,7 @@ var random := RandomNumberGenerator.new()
 
 func _initialize() -> void:
 	var agreed := true
-	print("map,astar_us,first_us,first_speed_up,longer_us,longer_speed_up,prepare_ms,prepared_us,prepared_speed_up")
+	print("map,astar_us,first_us,first_speed_up,longer_us,longer_speed_up,prepare_ms,prepared_us,prepared_speed_up,any_path_us")
 	for file in OS.get_cmdline_user_args():
 		agreed = compare(file) and agreed
 	print("map,case,astar_us,first_ms,gridwave_us")
@@ -87,6 +87,7 @@ func compare(file: String) -> bool:
 	var longer := INF
 	var preparing := INF
 	var prepared := INF
+	var any_path := INF
 	var ours: GridwaveGrid2D
 	for round in ROUNDS:
 		if their_time < 1000:  # Longer runs are steady enough.
@@ -103,9 +104,13 @@ func compare(file: String) -> bool:
 		preparing = minf(preparing, (processor_us() - began) / 1000.0)
 		for again in 3:
 			prepared = minf(prepared, time_queries(ours, ends, our_paths))
-	print("%s,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f" % [
+		ours.reproducible = false
+		ours.prepare()
+		for again in 3:
+			any_path = minf(any_path, time_queries(ours, ends, []))
+	print("%s,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f,%.1f" % [
 		file.get_file().get_basename(), their_time, first, their_time / first, longer,
-		their_time / longer, preparing, prepared, their_time / prepared
+		their_time / longer, preparing, prepared, their_time / prepared, any_path
 	])
 	for i in QUERIES:
 		var wanted := cost_of(their_paths[i], theirs)
@@ -155,10 +160,8 @@ func time_cases(file: String) -> void:
 	var stand := func(grid: Object, turn: int) -> void:
 		grid.set("solid_start_allowed", true)
 		grid.set_point_solid(ends[2 * turn], grid is GridwaveGrid2D)
-	var any_path := func(grid: Object, _turn: int) -> void: grid.set("reproducible", false)
 	var cases: Dictionary[String, Callable] = {
 		"plain": nothing,
-		"not reproducible": any_path,
 		"a weight scale of 2 is set": weigh.bind(2),
 		"a weight scale of 0 is set": weigh.bind(0),
 		"a weight scale of 99999 is set": weigh.bind(99999),
@@ -181,12 +184,14 @@ func time_cases(file: String) -> void:
 
 
 func time_turns(grid: Object, ends: Array[Vector2i], play: Callable, first: int, end: int) -> float:
-	var idle := processor_us()
+	var reading := INF  # What it takes to read the time.
+	for again in ROUNDS:
+		reading = minf(reading, -processor_us() + processor_us())
 	var began := processor_us()
 	for turn in range(first, end):
 		play.call(grid, turn)
 		grid.get_id_path(ends[2 * turn], ends[2 * turn + 1])
-	return float(processor_us() - began - (began - idle)) / (end - first)
+	return (processor_us() - began - reading) / (end - first)
 
 
 func time_arrays(map: String, field: GridwaveField) -> void:

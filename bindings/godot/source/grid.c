@@ -9,7 +9,7 @@ typedef struct script_call {
     const struct script_call *outer;
 } script_call;
 
-static _Thread_local const script_call *script_calls;
+static GWI_THREAD_LOCAL const script_call *script_calls;
 
 void gd_begin_grid(void *grid) {
     gd_grid *self = grid;
