@@ -222,18 +222,39 @@ START_TEST(a_named_batch_with_one_goal_is_the_same_after_preparing) {
     unload();
 }
 
+START_TEST(a_maze_is_noticed_in_one_corner_of_a_map) {
+    enum { SIDE = 1024, MAZE = 511 };
+    static uint8_t maze[MAZE * MAZE];
+    const gw_rect corner = {0, 0, MAZE, MAZE};
+    load("maze:511");
+    expect_ok(gw_map_read(board.map, corner, maze, 0));
+    gw_query in_maze = query_across(&board, NULL);
+    unload();
+    load("terrain:1024");
+    expect_ok(gw_map_edit(board.map, corner, maze, 0));
+    board_fill(&board, (gw_rect){MAZE, 0, 1, MAZE + 1}, 0);
+    board_fill(&board, (gw_rect){0, MAZE, MAZE, 1}, 0);
+    ck_assert_str_eq(path_by(in_maze), "sequential");
+    board_fill(&board, (gw_rect){SIDE - 1, MAZE, 1, 1}, 1);
+    board_fill(&board, (gw_rect){MAZE, SIDE - 1, 1, 1}, 1);
+    ck_assert_str_eq(
+        path_by(query_between(NULL, (gw_point){SIDE - 1, MAZE}, (gw_point){MAZE, SIDE - 1})),
+        "tiles-cpu");
+    unload();
+}
+
 static Suite *choices_suite(void) {
-    return make_suite("choices",
-                      TESTS(a_large_batch_builds_an_index_at_once,
-                            single_paths_build_an_index_only_once_it_is_repaid,
-                            a_prepared_index_is_used_at_once,
-                            a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve,
-                            an_index_that_survives_edits_is_repaid_across_them,
-                            a_strategy_that_proves_slow_is_left_and_later_forgiven,
-                            a_short_path_stays_with_the_plainest_search,
-                            a_named_batch_with_one_goal_is_the_same_after_preparing,
-                            a_fall_back_in_a_partial_row_reaches_the_batchs_report),
-                      NULL);
+    return make_suite(
+        "choices",
+        TESTS(a_large_batch_builds_an_index_at_once,
+              single_paths_build_an_index_only_once_it_is_repaid, a_prepared_index_is_used_at_once,
+              a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve,
+              an_index_that_survives_edits_is_repaid_across_them,
+              a_strategy_that_proves_slow_is_left_and_later_forgiven,
+              a_short_path_stays_with_the_plainest_search, a_maze_is_noticed_in_one_corner_of_a_map,
+              a_named_batch_with_one_goal_is_the_same_after_preparing,
+              a_fall_back_in_a_partial_row_reaches_the_batchs_report),
+        NULL);
 }
 
 int main(int argc, char **argv) {

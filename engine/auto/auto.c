@@ -4,6 +4,7 @@
 #include "contention.h"
 #include "engine/core/engine_state.h"
 #include "engine/map/layer_cache.h"
+#include "engine/search/workload.h"
 
 #include <math.h>
 
@@ -35,7 +36,7 @@ enum { FEWEST_CELLS_FOR_GPU = 1 << 18 };
 
 // ---- Experience, which is kept with a layer as an index that survives edits
 
-enum { MOST_PRICED = GWI_MOST_BUILT_IN, WORK_CLASSES = 48 };
+enum { MOST_PRICED = GWI_MOST_BUILT_IN, WORK_CLASSES = 64 };
 
 // What "auto" has learnt about one layer. Threads may lose each other's updates, which is harmless.
 typedef struct experience {
@@ -97,9 +98,13 @@ typedef struct offer {
     double hoped;         // As `now`, but lower if the strategy is untried.
 } offer;
 
+// The kinds of work are floods, single paths, batches, and single paths in a maze.
 static size_t class_of(const gwi_workload *workload) {
-    const size_t sizes = WORK_CLASSES / 3;
-    const size_t kind = workload->flood ? 0 : workload->count == 1 ? 1 : 2;
+    const size_t sizes = WORK_CLASSES / 4;
+    const size_t kind = workload->flood               ? 0
+                        : workload->count > 1         ? 2
+                        : gwi_is_local_maze(workload) ? 3
+                                                      : 1;
     const double size = kind == 2 ? (double)workload->count : workload->distance;
     return kind * sizes + GWI_MIN((size_t)ilogb(size + 1), sizes - 1);
 }

@@ -11,6 +11,7 @@
 enum {
     // A goal with fewer cells round it than this is listed whole.
     FEWEST_CELLS_HOLLOWED = 256,
+    FEWEST_GOALS_SCREENED = 16,
     ROWS_PER_POLL = 16
 };
 
@@ -22,16 +23,12 @@ typedef struct ranked_goal {
 typedef struct listing {
     const gwi_request *request;
     gwi_goal_cells *found;
-    int64_t reach; // As gwi_distance_to() measures it.
-    // Null, or a bit for each cell of the layer that has been dealt with, so that goals whose
-    // surroundings overlap do not cover the same ground again.
-    uint32_t *taken;
+    int64_t reach;            // As gwi_distance_to() measures it.
     const gwi_points *starts; // Null if every goal is to be listed whole.
-    bool hollowed;            // Some goal was not.
 } listing;
 
 // A distance of exactly `within` counts, though it may have been rounded.
-static int64_t reach_of(const gw_query *query) {
+int64_t gwi_reach_of(const gw_query *query) {
     const double within = fmin(query->within, 2 * GW_MAX_SIDE);
     return (int64_t)(4 * within * within * (1 + 1e-9));
 }
@@ -75,8 +72,9 @@ static gw_status add_part_of_row(const listing *list, size_t goal, int32_t y, gw
             cell.x += skipped - 1;
             continue;
         }
-        uint32_t *word =
-            list->taken ? &list->taken[gwi_layer_offset(layer, cell) / 32] : &(uint32_t){0};
+        uint32_t *word = list->found->taken
+                             ? &list->found->taken[gwi_layer_offset(layer, cell) / 32]
+                             : &(uint32_t){0};
         if (*word == UINT32_MAX)
             cell.x |= 31;
         if (*word >> cell.x % 32 & 1 || gwi_distance_to(layer, cell, rect) > list->reach)
@@ -114,7 +112,7 @@ static bool should_hollow(const listing *list, gw_rect rect, int32_t margin) {
                                         (layer->link_set ? layer->link_set->own_count : 0);
 }
 
-static gw_status add_surroundings(listing *list, size_t goal) {
+static gw_status add_surroundings(const listing *list, size_t goal) {
     const gwi_layer *layer = list->request->setup.layer;
     const gw_rect rect = gwi_goal_rect(&list->request->query, goal);
     const int32_t margin = (int32_t)sqrt((double)list->reach / 3) + 1;
@@ -125,7 +123,7 @@ static gw_status add_surroundings(listing *list, size_t goal) {
         layer, GW_WRAP_Y, (gwi_stretch){rect.y - margin, rect.y + rect.height + margin}, down);
     const size_t first = list->found->cells.count;
     const bool hollow = should_hollow(list, rect, margin);
-    list->hollowed |= hollow;
+    list->found->hollowed |= hollow;
     for (size_t row = 0; row < rows; row++)
         for (int32_t y = down[row].first; y < down[row].end; y++) {
             if ((y - down[row].first) % ROWS_PER_POLL == 0)
@@ -158,49 +156,100 @@ static gw_status list_open_goals(const gwi_request *request, gwi_points *cells) 
     return GW_OK;
 }
 
-gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *starts,
-                              gwi_goal_cells *found) {
+// No path reaches a goal in fewer steps. Lines of hexes are a little less than 1 apart.
+static int32_t steps_to_goal(const gw_query *query, gw_point start, size_t goal) {
+    const gw_rect rect = gwi_goal_rect(query, goal);
+    const uint32_t across = gwi_gap(start.x, rect.x, rect.x + rect.width - 1);
+    const uint32_t down = gwi_gap(start.y, rect.y, rect.y + rect.height - 1);
+    const int32_t reach = (int32_t)(1.2 * GWI_MIN(query->within, GW_MAX_SIDE)) + 1;
+    return GWI_MAX((int32_t)GWI_MAX(across, down) - reach, 0);
+}
+
+int32_t gwi_near_horizon(const gwi_request *request, gw_point start) {
     const gw_query *query = &request->query;
     const size_t count = gwi_goal_count(query);
-    listing list = {request, found, reach_of(query), .starts = starts};
+    if (count < FEWEST_GOALS_SCREENED || (!query->area_count && !gwi_reach_of(query)) ||
+        request->setup.layer->link_set || request->rules.wrap)
+        return 0;
+    int32_t least = INT32_MAX;
+    for (size_t i = 0; i < count; i++)
+        least = GWI_MIN(least, steps_to_goal(query, start, i));
+    return 2 * least + (int32_t)GWI_MIN(query->within, GW_MAX_SIDE) / 2 + 4;
+}
+
+// `order` is null if the goals go in their own.
+static gw_status list_goals(const listing *list, const ranked_goal *order, bool single_cells) {
+    const gwi_setup *setup = &list->request->setup;
+    const gw_query *query = &list->request->query;
+    gwi_goal_cells *found = list->found;
+    const size_t count = gwi_goal_count(query);
+    if (!found->taken && count > 1 && !single_cells) {
+        found->taken = gwi_alloc_zeroed(found->cells.allocator, gwi_layer_area(setup->layer) / 32,
+                                        sizeof *found->taken);
+        if (!found->taken)
+            return GW_OUT_OF_MEMORY;
+    }
+    while (found->next < count) {
+        const size_t goal = order ? order[found->next].index : found->next;
+        const gw_rect rect = gwi_goal_rect(query, goal);
+        found->next++;
+        if (single_cells) {
+            GWI_TRY(add_cell(list, (gw_point){rect.x, rect.y}, goal));
+        } else if (found->horizon && list->starts &&
+                   steps_to_goal(query, *list->starts->items, goal) > found->horizon) {
+            found->left_some_out = true;
+        } else {
+            GWI_TRY(add_surroundings(list, goal));
+            GWI_TRY(found->next < count ? gwi_pace_check(&setup->pace) : GW_OK);
+        }
+    }
+    gwi_free(found->taken);
+    found->taken = NULL;
+    found->next = 0;
+    return GW_OK;
+}
+
+gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *starts,
+                              gwi_goal_cells *found) {
+    GWI_ASSERT(!found->horizon || (starts && starts->count == 1));
+    const gw_query *query = &request->query;
+    const size_t count = gwi_goal_count(query);
+    const listing list = {request, found, gwi_reach_of(query), found->whole ? NULL : starts};
     const bool single_cells = !query->area_count && list.reach == 0;
-    found->cells.count = 0;
+    if (!found->next) {
+        found->cells.count = 0;
+        found->left_some_out = false;
+    }
     if (single_cells && request->kind != GWI_FOR_FIELD)
         return list_open_goals(request, &found->cells);
 
-    ranked_goal *order = gwi_alloc(found->cells.allocator, count, sizeof *order);
-    if (order && count > 1 && !single_cells)
-        list.taken = gwi_alloc_zeroed(
-            found->cells.allocator, gwi_layer_area(request->setup.layer) / 32, sizeof *list.taken);
-    gw_status status =
-        order && (list.taken || count == 1 || single_cells) ? GW_OK : GW_OUT_OF_MEMORY;
-    for (size_t i = 0; i < count && status == GW_OK; i++)
-        order[i] = (ranked_goal){query->goal_costs ? query->goal_costs[i] : 0, i};
     // Where goals meet, the cheapest must come first if it is to be named, or to hide the others.
-    if (query->goal_costs && status == GW_OK &&
-        (!single_cells || gwi_request_has(request, GW_NEAREST_GOALS)))
+    ranked_goal *order = NULL;
+    if (query->goal_costs && (!single_cells || gwi_request_has(request, GW_NEAREST_GOALS))) {
+        order = gwi_alloc(found->cells.allocator, count, sizeof *order);
+        if (!order)
+            return GW_OUT_OF_MEMORY;
+        for (size_t i = 0; i < count; i++)
+            order[i] = (ranked_goal){query->goal_costs[i], i};
         qsort(order, count, sizeof *order, compare_goals);
-    for (size_t i = 0; i < count && status == GW_OK; i++) {
-        const gw_rect rect = gwi_goal_rect(query, order[i].index);
-        status = single_cells ? add_cell(&list, (gw_point){rect.x, rect.y}, order[i].index)
-                              : add_surroundings(&list, order[i].index);
     }
-    gwi_free(list.taken);
+    const gw_status status = list_goals(&list, order, single_cells);
     gwi_free(order);
-    // A goal that is walled in is not blocked.
-    return status == GW_OK && list.hollowed && !found->cells.count
-               ? gwi_find_goal_cells(request, NULL, found)
-               : status;
+    if (status != GW_OK || found->cells.count || !found->hollowed || found->whole)
+        return status;
+    found->whole = true; // A goal that is walled in is not blocked.
+    return gwi_find_goal_cells(request, starts, found);
 }
 
 void gwi_free_goal_cells(gwi_goal_cells *found) {
     gwi_free(found->cells.items);
     gwi_free(found->goals);
+    gwi_free(found->taken);
 }
 
 size_t gwi_goal_at(const gwi_request *request, gw_point cell) {
     const gw_query *query = &request->query;
-    const int64_t reach = reach_of(query);
+    const int64_t reach = gwi_reach_of(query);
     for (size_t i = 0; reach == 0 && i < query->goal_count; i++)
         if (gwi_same_point(query->goals[i], cell))
             return i;

@@ -6,16 +6,34 @@
 #include "engine/core/key_table.h"
 #include "request.h"
 
-// It starts as {.cells.allocator = allocator}.
+// The query's `within`, as gwi_distance_to() measures it.
+int64_t gwi_reach_of(const gw_query *query);
+
+// It starts as zeros, but for the allocator of its cells.
 typedef struct gwi_goal_cells {
     gwi_points cells;
     uint32_t *goals; // In a field, the goal that each cell stands for.
+    // If this is not 0, goals that are more steps than this from the only start are left out.
+    int32_t horizon;
+    bool left_some_out;
+
+    // Where a listing that was paused has got to.
+    size_t next;
+    // Null, or a bit for each cell of the layer that has been dealt with, so that goals whose
+    // surroundings overlap do not cover the same ground again.
+    uint32_t *taken;
+    bool hollowed; // Some goal's inner cells were left out.
+    bool whole;    // None may be.
 } gwi_goal_cells;
+
+// A horizon that takes in the goals that are nearest to a start, or 0 if they may as well all be
+// listed.
+int32_t gwi_near_horizon(const gwi_request *request, gw_point start);
 
 // Lists the open cells that count as goals, by their goals' starting costs, then in their goals'
 // order, and then by y and x. A cell may be listed again for a later goal.
 // `starts` is null for a field. For paths from them, cells at which none could first reach a large
-// goal may be left out.
+// goal may be left out, and it may be paused.
 gw_status gwi_find_goal_cells(const gwi_request *request, const gwi_points *starts,
                               gwi_goal_cells *found);
 void gwi_free_goal_cells(gwi_goal_cells *found);

@@ -9,12 +9,13 @@
 
 enum {
     FEW_TARGETS = 16,
+    MOST_TARGETS_SCREENED_IN_A_STEP = 4096, // Past these, the search itself finds out.
     FEW_STARTS = 3,
     // A flood that covers under this share of the map is quicker than labelling it would be.
     SMALL_FLOODS_PER_MAP = 256
 };
 
-// A flood to the starts is looked at this often, to see if it can stop.
+// A flood to the starts is looked at this often, to see if it can stop. So is a search in a maze.
 static const double PROBING_MS = 0.25;
 
 // ---- Searches
@@ -43,6 +44,9 @@ static gwi_workload workload_of(const gwi_path_finder *finder, size_t targets) {
     return (gwi_workload){.layer = setup->layer,
                           .count = 1,
                           .distance = gwi_work_distance(setup, (gw_point){0, 0}, nearest),
+                          .corridors = targets && !setup->stepped && !finder->has_left_maze
+                                           ? gwi_corridors_between(setup->layer, start, *cells)
+                                           : 0,
                           .flood = !targets,
                           .waypoints = true,
                           .canonical = setup->canonical,
@@ -64,6 +68,8 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     const gwi_workload workload = workload_of(finder, targets);
     gwi_choose(&request->choice, &request->setup, &workload);
     finder->strategy = request->setup.strategy;
+    finder->in_maze = !request->choice.named && !finder->strategy->info.uses_index &&
+                      gwi_is_local_maze(&workload);
     finder->task = (gwi_task){
         &request->setup,           sources.items, sources.count, cells->items, targets, backward,
         .report = &request->report};
@@ -97,6 +103,8 @@ static bool may_reach_a_target(gwi_path_finder *finder, uint64_t limit, bool may
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < targets->count && (drops || !kept); i++) {
+        if (i == MOST_TARGETS_SCREENED_IN_A_STEP && finder->request->setup.stepped)
+            return true;
         const gw_point target = targets->items[i];
         if ((!together && are_too_far(finder, &target, 1, limit)) ||
             gwi_layer_screen(finder->request->setup.layer, (gw_pair){finder->start, target}) !=
@@ -201,8 +209,27 @@ static gw_status find_affordable(gwi_path_finder *finder) {
 
 // ---- Whole paths
 
+// Of many large goals, only the nearest are tried at first. If a farther one could be as cheap as
+// the best of those, the search is made again with all that could.
+static bool looks_farther(gwi_path_finder *finder) {
+    const gwi_layer *layer = finder->request->setup.layer;
+    gwi_goal_cells *targets = &finder->targets;
+    const uint64_t steps =
+        finder->route.cost / GWI_MIN(layer->cheapest_straight, layer->cheapest_diagonal);
+    if (!targets->left_some_out || steps <= (uint64_t)targets->horizon)
+        return false;
+    end_search(finder);
+    targets->horizon = steps < GW_MAX_SIDE ? (int32_t)steps : 0;
+    finder->route.cost = GWI_NO_COST;
+    finder->route.waypoints.count = 0;
+    finder->stage = GWI_FINDING_GOALS;
+    return true;
+}
+
 static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
     const gwi_points *waypoints = &finder->route.waypoints;
+    if (looks_farther(finder))
+        return GW_OK;
     if (finder->route.cost == GWI_NO_COST)
         return gwi_request_has(finder->request, GW_ALLOW_PARTIAL) ? begin_partial_path(finder)
                                                                   : finish(finder, otherwise);
@@ -210,7 +237,8 @@ static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
         gwi_goal_at(finder->request, gwi_waypoint_cell(waypoints->items[waypoints->count - 1]));
     finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
     const gwi_layer *layer = finder->request->setup.layer;
-    if (layer->kind.equal_diagonals) {
+    // A row of a batch leaves its ties to the batch.
+    if (layer->kind.equal_diagonals && !finder->request->borrows) {
         finder->stage = GWI_SETTLING_TIES;
         gwi_free(finder->ties.points);
         finder->ties = (gwi_smoothing){layer, waypoints->items, waypoints->count, .on_grid = true};
@@ -294,6 +322,13 @@ static gw_status probe_starts(gwi_path_finder *finder) {
                : try_next_start(finder);
 }
 
+static gw_status find_goals(gwi_path_finder *finder) {
+    finder->stage = GWI_FINDING_GOALS;
+    GWI_TRY(gwi_find_goal_cells(finder->request, &finder->starts, &finder->targets));
+    return finder->targets.cells.count ? try_starts(finder, GWI_TO_GOAL)
+                                       : conclude(finder, GW_GOAL_BLOCKED);
+}
+
 static gw_status find_starts(gwi_path_finder *finder) {
     gwi_request *request = finder->request;
     const gwi_layer *layer = request->setup.layer;
@@ -309,9 +344,9 @@ static gw_status find_starts(gwi_path_finder *finder) {
             return finish(finder, GW_START_BLOCKED);
         GWI_TRY(gwi_points_add(&finder->starts, start));
     }
-    GWI_TRY(gwi_find_goal_cells(request, &finder->starts, &finder->targets));
-    return finder->targets.cells.count ? try_starts(finder, GWI_TO_GOAL)
-                                       : conclude(finder, GW_GOAL_BLOCKED);
+    if (finder->starts.count == 1)
+        finder->targets.horizon = gwi_near_horizon(request, finder->starts.items[0]);
+    return find_goals(finder);
 }
 
 // ---- Going on with a search
@@ -355,6 +390,15 @@ static gw_status watch_labels(gwi_path_finder *finder, gwi_budget *budget, bool 
     return GW_OK;
 }
 
+// "auto" chose for a maze, where a search passes many cells at each step. If it no longer does, it
+// has found its way out, and the choice is made again for the map as a whole.
+static bool leaves_maze(gwi_path_finder *finder, const gw_report *before) {
+    const gw_report *now = &finder->request->report;
+    finder->has_left_maze |= finder->in_maze && !finder->search_is_done &&
+                             now->expanded - before->expanded < 2 * (now->steps - before->steps);
+    return finder->in_maze && finder->has_left_maze;
+}
+
 static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
     const gwi_setup *setup = &finder->request->setup;
     if (!finder->search_is_done) {
@@ -363,13 +407,17 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
         GWI_TRY(watch_labels(finder, &budget, &cut_off));
         if (cut_off)
             return try_next_start(finder);
-        if (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->lower_limit)
+        if (finder->in_maze ||
+            (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->lower_limit))
             budget.ms = fmin(budget.ms, PROBING_MS);
+        const gw_report before = finder->request->report;
         const double began = gwi_now_ms();
         if (setup->pace.deadline > 0)
             budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-9);
         GWI_TRY(finder->strategy->advance(finder->search, budget, &finder->search_is_done));
         finder->search_ms += gwi_now_ms() - began;
+        if (leaves_maze(finder, &before))
+            return begin_search(finder, finder->searched_stage);
     }
     if (finder->stage == GWI_FLOOD_TO_STARTS)
         return probe_starts(finder);
@@ -383,6 +431,7 @@ static gw_status work(gwi_path_finder *finder, uint64_t steps) {
     if (finder->stage == GWI_SETTLING_TIES)
         return settle_ties(finder);
     gw_status status = finder->stage == GWI_FINDING_STARTS       ? find_starts(finder)
+                       : finder->stage == GWI_FINDING_GOALS      ? find_goals(finder)
                        : finder->stage == GWI_FINDING_NEAREST    ? find_nearest(finder)
                        : finder->stage == GWI_FINDING_AFFORDABLE ? find_affordable(finder)
                                                                  : search_more(finder, steps);

@@ -9,6 +9,7 @@
 
 typedef enum gwi_stage {
     GWI_FINDING_STARTS,
+    GWI_FINDING_GOALS,
     GWI_TO_GOAL,         // From each start in turn. There are several only if the unit walks out.
     GWI_FLOOD_TO_STARTS, // Back from the goals, where that is quicker than trying each start.
     // The rest are for a partial path. The nearest cells that can be reached are tried first. If
@@ -41,6 +42,7 @@ typedef struct gwi_path_finder {
     void *search; // Or null.
     gwi_stage searched_stage;
     bool search_is_done;
+    bool in_maze, has_left_maze; // One that fills only part of the map.
     double search_ms;
     double charged_ms; // The part of that time that has been counted towards labelling the layer.
     gwi_route trial;

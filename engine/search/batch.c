@@ -156,8 +156,20 @@ static gw_status search_pair(void *context, gwi_answer *answer) {
     return status;
 }
 
+static gw_status leave_pair(void *context, gwi_answer *answer) {
+    (void)context;
+    answer->outcome = (gw_outcome)GWI_UNANSWERED;
+    return GW_OK;
+}
+
+gw_status gwi_leave_batch(const gwi_batch_task *task) {
+    return gwi_fill_batch(task, false, leave_pair, NULL);
+}
+
 gw_status gwi_solve_batch(const gwi_batch_task *task) {
     const gwi_strategy *strategy = task->setup->strategy;
+    if (task->reach && !strategy->batches_reach)
+        return gwi_leave_batch(task);
     if (strategy->batch)
         return strategy->batch(task);
     return gwi_fill_batch(task, !strategy->info.needs_gpu, search_pair, (void *)task);
@@ -385,7 +397,7 @@ gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload
     const gwi_setup *setup = task->setup;
     // A path that follows a field is optimal, but not the canonical one. Nor does a strategy's
     // field point along links.
-    if (!setup->strategy->info.builds_fields || !setup->strategy->price ||
+    if (!setup->strategy->info.builds_fields || !setup->strategy->price || task->reach ||
         ((setup->canonical || setup->layer->link_set) && task->offsets))
         return gwi_solve_batch(task);
     sharing share = {.whole = task,

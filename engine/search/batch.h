@@ -14,6 +14,9 @@ gw_status gwi_fill_stack(const gwi_stack_task *task, gwi_answerer *solve, void *
 // Sets a pair's outcome and cost from its search's cost. Its waypoints start at index `first`.
 void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first);
 
+// Gives every pair the outcome GWI_UNANSWERED.
+gw_status gwi_leave_batch(const gwi_batch_task *task);
+
 // Uses the strategy's own method for batches, or else one search for each pair.
 gw_status gwi_solve_batch(const gwi_batch_task *task);
 

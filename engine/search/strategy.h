@@ -107,8 +107,8 @@ typedef struct gwi_batch_task {
     size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
     gwi_points *waypoints; // Empty on entry.
     gw_report *report;
-    // 0, unless the strategy `batches_reach`. Any open cell that is this near to a goal, as
-    // gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y
+    // A strategy is given 0 unless it `batches_reach`. Any open cell that is this near to a goal,
+    // as gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y
     // and x. The strategy may give such a pair the outcome GWI_UNANSWERED, and leave it to the
     // engine.
     int64_t reach;
@@ -177,9 +177,10 @@ static inline const void *gwi_stack_weights_of(const gwi_stack_task *task, size_
 // The size of some work, which is all that its price depends on.
 typedef struct gwi_workload {
     gwi_layer *layer;
-    size_t count;    // Searches.
-    double distance; // Their mean octile distance in cells, cut short by any cost limit.
-    bool flood;      // A field, with its copy to the host.
+    size_t count;     // Searches.
+    double distance;  // Their mean octile distance in cells, cut short by any cost limit.
+    double corridors; // The share of their ground that is corridors, or 0 for the whole map's.
+    bool flood;       // A field, with its copy to the host.
     bool waypoints;
     bool canonical;
     bool for_device; // The field is wanted in the device's memory.

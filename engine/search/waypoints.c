@@ -1,5 +1,7 @@
 #include "waypoints.h"
 
+#include "engine/core/geometry.h"
+
 void gwi_add_varied_run_cost(const gwi_layer *layer, gw_point from, gw_point to,
                              gwi_path_cost *cost) {
     const int32_t length = (int32_t)gwi_run_length(from, to);
@@ -46,4 +48,24 @@ double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, siz
     for (size_t i = 1; i < count; i++)
         gwi_add_run_cost(layer, waypoints[i - 1], waypoints[i], &cost);
     return gwi_total_cost(layer, &cost);
+}
+
+uint64_t gwi_walked_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count) {
+    uint64_t cost = gwi_layer_cell(layer, waypoints[0]) ? 0 : GWI_NO_COST;
+    for (size_t i = 1; i < count && cost != GWI_NO_COST; i++) {
+        gw_point at = gwi_waypoint_cell(waypoints[i - 1]);
+        const gw_point to = gwi_waypoint_cell(waypoints[i]), step = gwi_run_step(at, to);
+        if (gwi_is_jump(waypoints[i])) {
+            const gwi_link *link = gwi_jump_between(layer, at, to);
+            cost = link ? cost + link->cost : GWI_NO_COST;
+            continue;
+        }
+        const int direction = gwi_direction(step.x, step.y);
+        for (; !gwi_same_point(at, to); at = gwi_step(at, direction)) {
+            if (!gwi_layer_can_step(layer, at, direction))
+                return GWI_NO_COST;
+            cost += gwi_cost_from(layer, at, direction, true);
+        }
+    }
+    return cost;
 }

@@ -13,6 +13,9 @@ typedef struct gwi_path_cost {
 double gwi_total_cost(const gwi_layer *layer, const gwi_path_cost *cost);
 double gwi_waypoints_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count);
 
+// What a search would have paid for them, or GWI_NO_COST if they cannot be walked on this layer.
+uint64_t gwi_walked_cost(const gwi_layer *layer, const gw_point *waypoints, size_t count);
+
 // The cells after one waypoint, as far as the next.
 static inline size_t gwi_run_length(gw_point from, gw_point to) {
     if (gwi_is_jump(to))

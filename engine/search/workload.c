@@ -2,7 +2,41 @@
 
 #include <math.h>
 
-enum { SAMPLED_PAIRS = 64 };
+enum { SAMPLED_PAIRS = 64, SAMPLED_PLACES = 16, SHORTEST_SAMPLED_WAY = 32 };
+
+// With fewer corridors than the first, or more than the second, one part of a map is like another.
+static const double FEW_CORRIDORS = 0.03, MOSTLY_CORRIDORS = 0.8;
+
+static double corridors_of_map(const gwi_layer *layer) {
+    return (double)layer->census.corridors / (double)GWI_MAX(layer->census.open, 1);
+}
+
+// It looks at a few squares of four cells along the line.
+double gwi_corridors_between(const gwi_layer *layer, gw_point from, gw_point to) {
+    const double usual = corridors_of_map(layer);
+    if (usual < FEW_CORRIDORS || usual > MOSTLY_CORRIDORS ||
+        abs(to.x - from.x) + abs(to.y - from.y) < SHORTEST_SAMPLED_WAY)
+        return usual;
+    int open = 0, corridors = 0;
+    for (int i = 0; i < 4 * SAMPLED_PLACES; i++) {
+        const gw_point at = {from.x + (to.x - from.x) * (i / 4) / (SAMPLED_PLACES - 1),
+                             from.y + (to.y - from.y) * (i / 4) / (SAMPLED_PLACES - 1)};
+        const gw_point cell = {at.x ^ (i & 1), at.y ^ (i >> 1 & 1)};
+        const uint32_t moves = (uint32_t)layer->cells[gwi_layer_offset(layer, cell)] >> 8;
+        const uint32_t after_first = moves & (moves - 1);
+        open += moves != 0;
+        corridors += moves && !(after_first & (after_first - 1));
+    }
+    return (corridors + usual) / (open + 1);
+}
+
+bool gwi_is_local_maze(const gwi_workload *workload) {
+    return workload->corridors > 0.5 && corridors_of_map(workload->layer) <= 0.5;
+}
+
+double gwi_corridors_of(const gwi_workload *workload) {
+    return workload->corridors > 0 ? workload->corridors : corridors_of_map(workload->layer);
+}
 
 double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
     const uint64_t distance = gwi_octile(to.x - from.x, to.y - from.y);
@@ -12,16 +46,20 @@ double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to) {
 gwi_workload gwi_batch_workload(const gwi_batch_task *task) {
     const gwi_setup *setup = task->setup;
     const size_t samples = GWI_MIN(task->count, SAMPLED_PAIRS);
-    double total = 0;
+    double total = 0, corridors = 0;
     for (size_t i = 0; i < samples; i++) {
         const gw_pair pair = task->pairs[(uint64_t)i * task->count / samples];
         if (gwi_layer_contains(setup->layer, pair.start) &&
-            gwi_layer_contains(setup->layer, pair.goal))
-            total += gwi_work_distance(setup, pair.start, pair.goal);
+            gwi_layer_contains(setup->layer, pair.goal)) {
+            const double distance = gwi_work_distance(setup, pair.start, pair.goal);
+            total += distance;
+            corridors += distance * gwi_corridors_between(setup->layer, pair.start, pair.goal);
+        }
     }
     return (gwi_workload){.layer = setup->layer,
                           .count = task->count,
                           .distance = total / (double)samples,
+                          .corridors = total > 0 ? corridors / total : 0,
                           .waypoints = task->offsets != NULL,
                           .canonical = setup->canonical};
 }
@@ -30,7 +68,7 @@ gwi_extent gwi_guess_extent(const gwi_workload *workload) {
     const gwi_layer *layer = workload->layer;
     const double open = fmax((double)layer->census.open, 1);
     const double distance = workload->distance;
-    const double corridors = (double)layer->census.corridors / open;
+    const double corridors = gwi_corridors_of(workload);
     const double winding = fmin(fmax(2 * corridors - 0.6, 0), 1);
     const double maze_length = winding > 0 ? fmin(0.2 * open, pow(distance, 1.65)) : 0;
     gwi_extent extent = {

@@ -10,6 +10,14 @@
 double gwi_work_distance(const gwi_setup *setup, gw_point from, gw_point to);
 gwi_workload gwi_batch_workload(const gwi_batch_task *task);
 
+// The share of the open cells between two points that have at most two moves. It is near 1 in a
+// maze, which may fill only part of a map.
+double gwi_corridors_between(const gwi_layer *layer, gw_point from, gw_point to);
+double gwi_corridors_of(const gwi_workload *workload);
+
+// Whether the work is in a maze, though most of the map is not.
+bool gwi_is_local_maze(const gwi_workload *workload);
+
 // How much of the map a search covers, as guessed from the census.
 typedef struct gwi_extent {
     double cells;   // That A* expands.

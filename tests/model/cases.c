@@ -282,11 +282,34 @@ START_TEST(a_strategy_is_not_promised_for_a_link_that_an_occupied_cell_hides) {
     gw_map_destroy(map);
 }
 
+// Goals stand in a line behind a wall, and the last lies farther off on the near side.
+START_TEST(the_cheapest_of_many_goals_need_not_be_among_the_nearest) {
+    enum { GOALS = 20 };
+    gw_map *map = open_map(120, 100);
+    expect_ok(gw_map_fill(map, (gw_rect){5, 0, 1, 99}, 0));
+    gw_point goals[GOALS];
+    for (int32_t i = 0; i < GOALS; i++)
+        goals[i] = i + 1 < GOALS ? (gw_point){9 + i, 0} : (gw_point){0, 80};
+    gw_query query = gw_default_query();
+    query.goals = goals;
+    query.goal_count = GOALS;
+    query.within = 2;
+    for (int walled = 0; walled <= 1; walled++) {
+        expect_ok(gw_map_fill(map, (gw_rect){5, 99, 1, 1}, (uint8_t)!walled));
+        gw_path *path = NULL;
+        expect_ok(gw_find_path(map, &query, &path));
+        ck_assert(path->outcome == GW_FOUND && path->cost == 78 && path->goal_index == GOALS - 1);
+        gw_path_free(path);
+    }
+    gw_map_destroy(map);
+}
+
 Suite *model_cases_suite(void) {
     return make_suite(
         "cases",
         TESTS(a_tables_fractions_and_a_links_cost_are_reported_exactly,
               a_byte_that_the_map_lacks_does_not_count_towards_the_span,
+              the_cheapest_of_many_goals_need_not_be_among_the_nearest,
               each_rule_of_hexes_shifts_the_lines_that_it_names,
               a_thin_wall_stops_sight_and_a_ledge_does_not, a_wall_stops_sight_on_hexes,
               a_barrier_stops_every_step_between_its_cells_on_a_narrow_map_that_wraps,

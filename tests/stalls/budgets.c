@@ -53,6 +53,24 @@ START_TEST(a_partial_path_is_found_in_slices) {
     stop_meter();
 }
 
+// Once the start is walled in, every goal must be listed.
+START_TEST(many_wide_goals_are_listed_in_slices) {
+    enum { GOALS = 10000 };
+    static gw_point goals[GOALS];
+    start_meter("open:1024", 0);
+    for (int i = 0; i < GOALS; i++)
+        goals[i] = (gw_point){300 + i % 100 * 7, 300 + i / 100 * 7};
+    gw_query query = query_between("sequential", (gw_point){0, 0}, (gw_point){0, 0});
+    query.goals = goals;
+    query.goal_count = GOALS;
+    query.within = 30;
+    expect_brief_calls(&query, GW_FOUND);
+    board_fill(&meter.board, (gw_rect){0, 0, 2, 2}, 0);
+    board_fill(&meter.board, (gw_rect){0, 0, 1, 1}, 1);
+    expect_brief_calls(&query, GW_NO_PATH);
+    stop_meter();
+}
+
 START_TEST(a_long_path_is_traced_and_smoothed_in_slices) {
     start_meter("open:8", 0);
     board_free(&meter.board);
@@ -120,7 +138,7 @@ START_TEST(many_edges_are_taken_in_and_edited_in_slices) {
 Suite *budgets_suite(void) {
     return make_suite("budgets",
                       TESTS(a_walled_in_goal_is_ruled_out_in_slices,
-                            a_partial_path_is_found_in_slices,
+                            a_partial_path_is_found_in_slices, many_wide_goals_are_listed_in_slices,
                             what_a_new_query_needs_of_the_map_is_made_in_slices,
                             many_edges_are_taken_in_and_edited_in_slices,
                             a_start_is_moved_out_of_a_huge_wall_in_slices,

@@ -49,6 +49,7 @@ typedef struct gwi_a_star {
     bool walks;
     bool skips; // Only the cells where walkers stop get scores.
     ptrdiff_t source;
+    int bare_turns;  // How often it has walked fewer cells than it has expanded.
     uint64_t walked; // Cells, since they were last reported.
     gwi_corridors corridors;
 } gwi_a_star;

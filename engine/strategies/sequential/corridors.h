@@ -10,10 +10,9 @@
 
 enum { GWI_ROWS_AHEAD = 8 };
 
-// With fewer corridors than this, a heap of junctions is slower than buckets of cells.
-static inline bool gwi_is_maze(const gwi_layer *layer) {
-    return layer->census.corridors * 10 > layer->census.open * 7 && !layer->link_set &&
-           !gwi_has_one_way_steps(layer);
+// With a smaller share of corridors than this, a heap of junctions is slower than buckets of cells.
+static inline bool gwi_is_maze(const gwi_layer *layer, double corridors) {
+    return corridors > 0.7 && !layer->link_set && !gwi_has_one_way_steps(layer);
 }
 
 // The step by the only exit from a cell. It is all zeros if there are several exits, or none.
@@ -31,7 +30,7 @@ typedef struct gwi_corridors {
 } gwi_corridors;
 
 static inline void gwi_ready_corridors(gwi_corridors *corridors, const gwi_layer *layer) {
-    GWI_ASSERT(gwi_is_maze(layer));
+    GWI_ASSERT(gwi_is_maze(layer, 1));
     corridors->layer = layer;
     for (int d = 0; d < GWI_DIRECTIONS; d++)
         corridors->steps[1 << d] =

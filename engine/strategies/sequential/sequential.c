@@ -125,11 +125,14 @@ static gw_status begin(const gwi_task *task, void **handle) {
     state->seeded = false;
     // A stepped search shows every cell, so it does not walk. Its path must be the same as if it
     // did, so in a maze both find the canonical one.
-    const bool maze = gwi_is_maze(setup->layer);
+    const gw_point end_of_way = task->target_count ? task->targets[0] : task->sources[0];
+    const bool maze = gwi_is_maze(
+        setup->layer, gwi_corridors_between(setup->layer, task->sources[0], end_of_way));
     state->settle_ties = setup->canonical || task->target_count > 1 || maze;
     state->uses_heap = setup->layer->steps.weights || setup->layer->link_set || task->source_costs;
     state->notes_reach = !task->target_count && setup->limit != GWI_NO_COST;
     state->walks = maze && !setup->stepped && !state->notes_reach;
+    state->bare_turns = 0;
     state->skips = state->walks && task->target_count;
     state->uses_heap |= state->walks;
     state->source = gwi_layer_offset(setup->layer, task->sources[0]);
@@ -145,6 +148,20 @@ static gw_status begin(const gwi_task *task, void **handle) {
     else
         end(state);
     return status;
+}
+
+// Walking is slow on open ground. A search that has left its maze for that starts again without it,
+// and finds the same path.
+static gw_status stop_walking_in_the_open(gwi_a_star *state, uint64_t taken) {
+    enum { MOST_BARE_TURNS = 16 };
+    const gw_point source = state->task->sources[0];
+    if (!state->skips || state->walked >= taken || ++state->bare_turns != MOST_BARE_TURNS ||
+        gwi_is_maze(state->layer, gwi_corridors_between(state->layer, source, source)))
+        return GW_OK;
+    state->walks = state->skips = state->seeded = false;
+    state->uses_heap = state->layer->steps.weights != NULL;
+    state->bound = state->task->setup->limit;
+    return take_scores(state, state->layer->engine->allocator);
 }
 
 static gw_status advance(void *handle, gwi_budget budget, bool *done) {
@@ -163,6 +180,8 @@ static gw_status advance(void *handle, gwi_budget budget, bool *done) {
         budget.steps -= taken;
         state->task->report->steps += taken;
         state->task->report->expanded += taken + state->walked;
+        if (!*done)
+            GWI_TRY(stop_walking_in_the_open(state, taken));
         state->walked = 0;
     } while (!*done && budget.steps && gwi_now_ms() < deadline);
     return GW_OK;
@@ -373,9 +392,9 @@ static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workloa
     (void)strategy;
     const gwi_extent extent = gwi_guess_extent(workload);
     const gwi_layer *layer = workload->layer;
-    const double cell = gwi_is_maze(layer)                        ? 0.012
-                        : layer->steps.weights || layer->link_set ? 0.1
-                                                                  : 0.045;
+    const double cell = gwi_is_maze(layer, gwi_corridors_of(workload)) ? 0.012
+                        : layer->steps.weights || layer->link_set      ? 0.1
+                                                                       : 0.045;
     const double each = 1 + cell * extent.cells + 0.006 * gwi_cells_written(workload) +
                         0.004 * (double)workload->targets;
     const double rounds =

@@ -2,6 +2,7 @@
 
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
+#include "engine/search/batch.h"
 #include "engine/search/plane_search.h"
 #include "engine/search/waypoints.h"
 #include "engine/search/workload.h"
@@ -247,12 +248,7 @@ static gw_status solve_by_teams(const gwi_batch_task *task, bool wide) {
         (size_t)gwi_device_gpu(task->setup->engine->device)->multiprocessors;
     if (!task->reach)
         return gwi_plane_batch(task, PLANES_PER_MULTIPROCESSOR * multiprocessors, wide);
-    memset(task->outcomes, GWI_UNANSWERED, task->count);
-    for (size_t i = 0; i < task->count; i++)
-        task->costs[i] = INFINITY;
-    if (task->offsets)
-        memset(task->offsets, 0, (task->count + 1) * sizeof *task->offsets);
-    return GW_OK;
+    return gwi_leave_batch(task);
 }
 
 static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {

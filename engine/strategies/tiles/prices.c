@@ -51,7 +51,7 @@ static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
 gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
     gwi_price price = price_with_landmarks(workload, tiles_cpu_run);
-    price.unsuited = gwi_guess_extent(workload).winding > 0.5;
+    price.unsuited = gwi_guess_extent(workload).winding > 0.5 && !gwi_is_local_maze(workload);
     return price;
 }
 
