@@ -48,9 +48,12 @@ void check_grid(gw_grid *grid) {
 
 void decode(const uint8_t *data, size_t size) {
     static const gw_legend_entry legend[] = {{0x000000, 0}, {0x00FF00, 3}, {0xFFFFFF, 1}};
+    static const gw_symbol symbols[] = {{"", 1}, {"x", 0}, {"1-9", 2}, {"*", 3}};
     static const gw_load_options choices[] = {
         {.mode = GW_IMAGE_DEFAULT},
         {.flags = GW_LOAD_CROP},
+        {.flags = GW_LOAD_HEIGHTS | GW_LOAD_CROP},
+        {.flags = GW_LOAD_FREE_ZERO, .symbols = symbols, .symbol_count = GWI_COUNT(symbols)},
         {.flags = GW_LOAD_INVERT | GW_LOAD_CROP},
         {.mode = GW_IMAGE_THRESHOLD, .threshold = 230},
         {.mode = GW_IMAGE_WEIGHTS, .max_weight = 255},

@@ -1,5 +1,6 @@
-// Moving AI maps, PNM images and the names of generated maps.
+// Text maps, robot maps, PNM images and the names of generated maps.
 #include "harness.h"
+#include "robot_map.h"
 
 #include "engine/core/engine_state.h"
 #include "formats.h"
@@ -21,7 +22,19 @@ static void generate(const uint8_t *data, size_t size) {
     }
 }
 
+// A robot map's image is left unopened.
+static void read_robot_map(const uint8_t *data, size_t size) {
+    gwi_grid *grid = gwi_grid_create(NULL);
+    gwi_source source = gwi_source_of_memory(NULL, data, size);
+    gwi_robot_map robot;
+    const gw_status status = gwi_read_robot_map(grid, &source, "maps/robot.yaml", &robot);
+    if (status != GW_OK)
+        check_failure(status);
+    gw_grid_free(&grid->view);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    read_robot_map(data, size);
     if (gwi_find_format((gwi_bytes){data, size}))
         return -1; // The image target's.
     generate(data, size);
