@@ -177,6 +177,22 @@ int32_t gwi_near_horizon(const gwi_request *request, gw_point start) {
     return 2 * least + (int32_t)GWI_MIN(query->within, GW_MAX_SIDE) / 2 + 4;
 }
 
+// Moving a long list to a larger block would take longer than a step's budget.
+static gw_status reserve_borders(const listing *list) {
+    const gw_query *query = &list->request->query;
+    gwi_points *cells = &list->found->cells;
+    double most = 0;
+    for (size_t i = 0; i < gwi_goal_count(query); i++) {
+        const gw_rect rect = gwi_goal_rect(query, i);
+        most += 2 * (rect.width + rect.height) + 12 * query->within;
+    }
+    if (!gwi_points_extend(cells,
+                           (size_t)fmin(most, (double)list->request->setup.layer->census.open)))
+        return GW_OUT_OF_MEMORY;
+    cells->count = 0;
+    return GW_OK;
+}
+
 // `order` is null if the goals go in their own.
 static gw_status list_goals(const listing *list, const ranked_goal *order, bool single_cells) {
     const gwi_setup *setup = &list->request->setup;
@@ -184,6 +200,7 @@ static gw_status list_goals(const listing *list, const ranked_goal *order, bool 
     gwi_goal_cells *found = list->found;
     const size_t count = gwi_goal_count(query);
     if (!found->taken && count > 1 && !single_cells) {
+        GWI_TRY(setup->stepped ? reserve_borders(list) : GW_OK);
         found->taken = gwi_alloc_zeroed(found->cells.allocator, gwi_layer_area(setup->layer) / 32,
                                         sizeof *found->taken);
         if (!found->taken)
