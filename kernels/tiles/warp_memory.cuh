@@ -1,5 +1,5 @@
 // The memory of one warp's search: the rims of the tiles that it has reached, in pages from a pool
-// that all warps share, and its queue of tiles. All the lanes hold the same state.
+// that all warps share, and its queue of tiles. Other warps of the block may help with the search.
 #pragma once
 
 #include "warp_tile.cuh"
@@ -17,11 +17,49 @@ static __device__ __forceinline__ uint32_t key_for(Cost f) {
     return (static_cast<uint32_t>(dropped) << 24) + static_cast<uint32_t>(Wide{f} >> dropped);
 }
 
-// All its arrays together take under 2 GiB, so 32 bits index any of them.
+// What a search keeps in shared memory. Only its owner begins, traces and ends it.
+struct Search : gwi_warp_state {
+    gwi_heuristic heuristic;
+    gwi_warp_query ends;
+    uint32_t lock;     // It guards the queue, the directory and the answer.
+    uint32_t visitors; // The warps that have taken a tile, and not yet passed on its gains.
+};
+
+// All its arrays together take under 2 GiB, so 32 bits index any of them. All the lanes hold the
+// same values.
 template <class Cost>
-struct WarpMemory : gwi_warp_state {
+struct WarpMemory {
     const gwi_warp_work &work;
-    uint32_t warp;
+    Search &search;
+    uint32_t warp;                  // The owner.
+    uint32_t tiles = 0, queued = 0; // Copies of the search's, while the lock is held.
+
+    __device__ void lock() {
+        if (lane_index() == 0)
+            while (atomicExch(&search.lock, 1U) != 0)
+                __nanosleep(20);
+        __threadfence_block();
+        __syncwarp();
+        tiles = search.tiles;
+        queued = search.queued;
+    }
+
+    __device__ void unlock(int more_visitors) const {
+        __threadfence_block();
+        __syncwarp();
+        if (lane_index() == 0) {
+            search.tiles = tiles;
+            search.queued = queued;
+            search.visitors += static_cast<uint32_t>(more_visitors);
+            __threadfence_block();
+            atomicExch(&search.lock, 0U);
+        }
+    }
+
+    // No path that costs more is wanted. Until a target is met, this is the limit.
+    __device__ Cost bound() const {
+        return static_cast<Cost>(load_fresh(&search.answer.cost));
+    }
 
     __device__ Cost *pages() const {
         return static_cast<Cost *>(work.pages);
@@ -114,6 +152,7 @@ struct WarpMemory : gwi_warp_state {
             Cost *rim = pages() + rim_of(tiles + 1);
             rim[lane_index()] = rim[WARP + lane_index()] = NO_COST<Cost>;
         }
+        __threadfence_block(); // A visit reads the directory without the lock.
         __syncwarp();
         return true;
     }

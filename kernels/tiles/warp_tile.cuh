@@ -90,6 +90,12 @@ struct alignas(2 * sizeof(CostType)) CostedCell {
     }
 };
 
+// Only wide costs bring a plain layer to costed cells.
+template <class Cell>
+static __device__ __forceinline__ bool has_weights(const float *weights) {
+    return Cell::IS_FINE && (sizeof(typename Cell::Cost) == sizeof(Narrow) || weights);
+}
+
 // One of a layer's cells, with its weight if a sweep will want that.
 struct RawCell {
     uint32_t bits;
@@ -98,9 +104,14 @@ struct RawCell {
     template <class Cell>
     static __device__ __forceinline__ RawCell load(const gwi_cell *cells, const float *weights,
                                                    int at) {
-        const uint32_t bits = __ldg(cells + at);
-        return {bits, Cell::IS_FINE && weights ? __ldg(weights + at)
-                                               : static_cast<float>(gwi_weight(bits))};
+        return {__ldg(cells + at), has_weights<Cell>(weights) ? __ldg(weights + at) : 0};
+    }
+
+    template <class Cell>
+    __device__ __forceinline__ Cell costed(const float *weights, const gwi_steps &lengths) const {
+        return Cell::of(bits,
+                        has_weights<Cell>(weights) ? weight : static_cast<float>(gwi_weight(bits)),
+                        lengths);
     }
 };
 
@@ -172,7 +183,7 @@ struct SmallTile {
         const uint4 eight = __ldg(reinterpret_cast<const uint4 *>(layer + first));
         const uint32_t pairs[4] = {eight.x, eight.y, eight.z, eight.w};
         float4 halves[2] = {};
-        if (Cell::IS_FINE && weights) {
+        if (has_weights<Cell>(weights)) {
             halves[0] = __ldg(reinterpret_cast<const float4 *>(weights + first));
             halves[1] = __ldg(reinterpret_cast<const float4 *>(weights + first + 4));
         }
@@ -181,27 +192,24 @@ struct SmallTile {
         __syncwarp();
 #pragma unroll
         for (int i = 0; i < 8; i++) {
-            const uint32_t bits = pairs[i / 2] >> (i % 2 * 16);
-            // Only wide costs bring a plain layer here.
-            const bool plain = sizeof(Cost) == sizeof(Wide) && !weights;
-            cells[small_slot(x + i, y)] =
-                Cell::of(bits, plain ? static_cast<float>(gwi_weight(bits)) : given[i], lengths);
+            const RawCell raw = {pairs[i / 2] >> (i % 2 * 16), given[i]};
+            cells[small_slot(x + i, y)] = raw.costed<Cell>(weights, lengths);
             costs[i * WARP + lane_index()] = NO_COST<Cost>;
         }
         __syncwarp();
     }
 
     // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
-    template <bool BY_COLUMNS>
-    __device__ __forceinline__ bool pass(const Pulls pulls, Shares pays) {
-        const int first = pulls.slot;
+    // Rows and columns share this code, which the instruction cache repays.
+    __device__ __forceinline__ bool pass(const Pulls pulls, Shares pays, bool by_columns) {
+        const int first = pulls.slot, stride = by_columns ? 1 : SMALL + 1;
         Cost last = costs[first], changed = 0;
         Cell last_cell = cells[first];
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
             if (step == SMALL / 2)
                 __syncwarp();
-            const int slot = first ^ (BY_COLUMNS ? step : step * (SMALL + 1));
+            const int slot = first ^ step * stride;
             const Cost old = costs[slot];
             const Cell cell = cells[slot];
             last = pulls.lower(old, cell, last, last_cell, pays);
@@ -218,8 +226,9 @@ struct SmallTile {
     __device__ __forceinline__ void settle(const SweepTable &table, Shares pays, bool by_columns,
                                            bool irregular) {
         for (bool may_end = false;; by_columns = !by_columns) {
-            const bool fell = by_columns ? pass<true>(table[1][lane_index()], pays)
-                                         : pass<false>(table[0][lane_index()], pays);
+
+            const bool fell = pass(table[by_columns ? 1 : 0][lane_index()], pays, by_columns);
+
             if (!fell && may_end)
                 return;
             may_end = !fell || !irregular;

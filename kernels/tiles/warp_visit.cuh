@@ -12,9 +12,6 @@ struct WarpShared {
     SmallTile<Cell> tile;
     typename Cell::Cost
         halo[GWI_RIM + NEIGHBOURHOOD]; // For the trace: beyond each edge, and each corner.
-    gwi_chosen_landmarks landmarks;
-    gwi_heuristic heuristic;
-    gwi_warp_query ends;
 };
 
 // The cells just outside a tile are shared out in three parts. In the first two, each lane has the
@@ -106,11 +103,12 @@ class Visit {
         const bool on_map =
             lane < NEIGHBOURHOOD && x >= 0 && x < work.across && y >= 0 && y < work.down;
         beside = on_map ? gwi_position_at(x, y) : GWI_NOWHERE;
-        entry = on_map ? memory.entry_of(beside) : 0;
+        const uint32_t entry = on_map ? memory.entry_of(beside) : 0;
         const int first = first_cell_of(work, tile);
         const LinkSpan arrivals = links_of(work, true, tile);
         shared.tile.load(work.entries, work.steps.weights, work.steps, first, work.pitch);
-        rim = entry ? memory.rim_of(entry) : NO_RIM;
+        const uint32_t rim = entry ? memory.rim_of(entry) : NO_RIM;
+        own_rim = from_lane(rim, ITSELF);
         const unsigned neighbours = __ballot_sync(ALL_LANES, on_map);
 #pragma unroll
         for (int part = 0; part < PARTS; part++) {
@@ -126,17 +124,15 @@ class Visit {
         settle(arrivals);
     }
 
-    // Stores the rim, and passes the gains on. False if there is no room for them.
-    __device__ __forceinline__ bool offer(Cost bound) {
-        const LinkSpan departures = links_of(work, false, tile);
-        Cost *own_rim = memory.pages() + from_lane(rim, ITSELF);
-        Cost offers[PARTS];
-        uint32_t keys[PARTS];
+    // Stores the rim, and works out what the cells round it gain. Another warp may be lowering the
+    // same rims.
+    __device__ __forceinline__ void find_gains() {
+        const Cost bound = memory.bound();
 #pragma unroll
         for (int part = 0; part < CORNERS; part++) {
             const Pulls pulls = lanes.offers[part][lane_index()];
             const Cost ours = shared.tile.costs[pulls.slot];
-            own_rim[lanes.own_rim[part][lane_index()]] = ours;
+            atomicMin(&memory.pages()[own_rim + lanes.own_rim[part][lane_index()]], ours);
             offers[part] = pulls.lower(known[part], outer_cell(part), ours,
                                        shared.tile.cells[pulls.slot], pays());
         }
@@ -153,8 +149,9 @@ class Visit {
                 brims |= f >= work.brim;
             }
         }
-        memory.near_horizon |= __any_sync(ALL_LANES, brims);
-        uint32_t key = keys[CORNERS];
+        if (brims)
+            memory.search.near_horizon = true;
+        key = keys[CORNERS];
 #pragma unroll
         for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
             const int part = neighbour / 3 == 1 ? 1 : 0;
@@ -162,20 +159,25 @@ class Visit {
                 warp_min((lane_index() >= SMALL) == (neighbour > ITSELF) ? keys[part] : NO_KEY);
             key = static_cast<int>(lane_index()) == neighbour ? lowest : key;
         }
-        const bool is_new = key < NO_KEY && entry == 0;
-        if (!memory.add_tiles(is_new, beside, entry))
+    }
+
+    // With the lock held, passes the gains on. False if there is no room for them.
+    __device__ __forceinline__ bool offer_gains() {
+        const LinkSpan departures = links_of(work, false, tile);
+        uint32_t entry = key < NO_KEY ? memory.entry_of(beside) : 0;
+        if (!memory.add_tiles(key < NO_KEY && entry == 0, beside, entry))
             return false;
-        rim = is_new ? memory.rim_of(entry) : rim;
+        const uint32_t rim = entry ? memory.rim_of(entry) : NO_RIM;
 #pragma unroll
         for (int part = 0; part < PARTS; part++) {
             const Outside outside = lanes.outside[part][lane_index()];
             const uint32_t theirs = from_lane(rim, outside.neighbour);
             if (keys[part] < NO_KEY)
-                memory.pages()[theirs + outside.rim_index] = offers[part];
+                atomicMin(&memory.pages()[theirs + outside.rim_index], offers[part]);
         }
         bool room = memory.offer(key, beside, entry);
         for (uint32_t first = departures.first; room && first < departures.end; first += WARP)
-            room = follow_links(first + lane_index(), departures.end, bound);
+            room = follow_links(first + lane_index(), departures.end, memory.bound());
         return room;
     }
 
@@ -199,8 +201,10 @@ class Visit {
     const gwi_position tile;
     // Each of the first nine lanes keeps one tile of the neighbourhood.
     gwi_position beside;
-    uint32_t entry, rim;
-    Cost known[PARTS];
+    uint32_t key;
+    uint32_t own_rim;
+    Cost known[PARTS], offers[PARTS];
+    uint32_t keys[PARTS];
     RawCell outer_cells[PARTS];
 
     __device__ Shares pays() const {
@@ -208,23 +212,23 @@ class Visit {
     }
 
     __device__ Cell outer_cell(int part) const {
-        return Cell::of(outer_cells[part].bits, outer_cells[part].weight, work.steps);
+        return outer_cells[part].template costed<Cell>(work.steps.weights, work.steps);
     }
 
     // It sweeps first from the pair of edges that has the lowest cost.
     __device__ __forceinline__ void settle(LinkSpan arrivals) const {
-        const Cost *own_rim = memory.pages() + from_lane(rim, ITSELF);
+        const Cost *rim = memory.pages() + own_rim;
         const int row = lanes.sweeps[0][lane_index()].slot,
                   column = lanes.sweeps[1][lane_index()].slot;
-        const Cost in_row = own_rim[lanes.own_rim[0][lane_index()]];
-        const Cost in_column = own_rim[lanes.own_rim[1][lane_index()]];
+        const Cost in_row = rim[lanes.own_rim[0][lane_index()]];
+        const Cost in_column = rim[lanes.own_rim[1][lane_index()]];
         Cost *costs = shared.tile.costs;
         costs[row] = in_row;
         __syncwarp();
         costs[column] = min(costs[column], in_column);
         __syncwarp();
-        if (lane_index() == 0 && tile == tile_of(shared.ends.source))
-            atomicMin(&costs[slot_of(shared.ends.source)], Cost{0});
+        if (lane_index() == 0 && tile == tile_of(memory.search.ends.source))
+            atomicMin(&costs[slot_of(memory.search.ends.source)], Cost{0});
         for (uint32_t link = arrivals.first + lane_index(); link < arrivals.end; link += WARP)
             atomicMin(&costs[slot_of(work.links.lists[1].items[link].here)],
                       memory.offer_of_link(link));
@@ -243,15 +247,15 @@ class Visit {
     }
 
     __device__ __forceinline__ Cost plain_estimate(gwi_position cell) const {
-        return min(
-            Cost{gwi_estimate(&shared.heuristic, gwi_position_x(cell), gwi_position_y(cell))},
-            NO_COST<Cost>);
+        return min(Cost{gwi_estimate(&memory.search.heuristic, gwi_position_x(cell),
+                                     gwi_position_y(cell))},
+                   NO_COST<Cost>);
     }
 
     __device__ __forceinline__ Cost estimate(gwi_position position, int rim_index) const {
         if (!work.has_landmarks)
             return plain_estimate(position);
-        const gwi_chosen_landmarks &chosen = shared.landmarks;
+        const gwi_chosen_landmarks &chosen = memory.search.landmarks;
         const gw_point cell = gwi_point_of(position);
         const uint32_t at = (cell.y / SMALL * work.across + cell.x / SMALL) * GWI_RIM + rim_index;
         int32_t best = 0;
@@ -297,7 +301,8 @@ class Visit {
                 gains = cost < memory.offer_of_link(index);
             }
         }
-        memory.near_horizon |= __any_sync(ALL_LANES, f >= work.brim);
+        if (f >= work.brim)
+            memory.search.near_horizon = true;
         for (int lane = first_lane(gains); lane >= 0; lane = first_lane(gains)) {
             const gwi_position keeper = memory.keeper_of(from_lane(index, lane)),
                                woken = from_lane(there, lane);

@@ -54,6 +54,7 @@ typedef struct gwi_warp_state {
     int32_t heading;
     uint32_t run_steps;
     gwi_warp_answer answer;
+    gwi_chosen_landmarks landmarks;
 } gwi_warp_state;
 
 typedef struct GWI_ALIGNED(8) gwi_queued_tile {
@@ -103,11 +104,10 @@ typedef struct gwi_warp_work {
     uint32_t warps, takers; // Only the first `takers` start new queries, so that the pages last.
     uint32_t queue_capacity, page_capacity, path_words;
     gwi_warp_state *states;
-    gwi_chosen_landmarks *chosen;
+
     // For each tile: one more than its index among the query's tiles, and 16 bits up, one more than
     // its index in the queue. It is all zeros between queries. Rows past the map's are for the
-    // costs that
-    // links have offered, which are kept like rims, in the order of the links' ends.
+    // costs that links have offered, which are kept like rims, in the order of the links' ends.
     uint32_t *directories;
     int32_t directory_rows;
     gwi_queued_tile *queues;

@@ -14,7 +14,8 @@ unsigned gwi_resident_tile_warps(gwi_stream *stream, const gwi_warp_work *work) 
 }
 
 void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
-    const gwi_shape shape = {.blocks = gwi_blocks_for(work->warps, GWI_WARPS_PER_BLOCK),
-                             .threads = THREADS};
+    // Few queries are spread over many blocks, whose other warps help with them.
+    const unsigned most = gwi_resident_tile_warps(stream, work) / GWI_WARPS_PER_BLOCK;
+    const gwi_shape shape = {.blocks = work->warps < most ? work->warps : most, .threads = THREADS};
     gwi_stream_launch(stream, kernel_for(work), shape, work);
 }

@@ -1,22 +1,24 @@
-// A batch on any map, with a warp to each query. The warp runs the search of tile_search.h alone:
-// it visits the tile that has been offered the lowest f, and offers what its edges gain to its
+// A batch on any map, with a warp to each query. The warp runs the search of tile_search.h: it
+// visits the tile that has been offered the lowest f, and offers what its edges gain to its
 // neighbours. Only the rims are stored, and a visit works the tile's inside out again from its rim.
 // That takes a quarter of the memory, and the trace gets each tile in shared memory the same way.
+// Costs only fall, so idle warps can make visits for a neighbour's search in any order.
 #include "warps.h"
 
-#include "warp_visit.cuh"
+#include "warp_trace.cuh"
 
 namespace {
 
 constexpr unsigned WARPS = GWI_WARPS_PER_BLOCK, THREADS = WARPS * WARP;
 
-// One warp's queries, one after another.
+// One warp's work on one search, which is its own or a neighbour's.
 template <class Cell>
 struct Solver {
     using Cost = typename Cell::Cost;
     WarpMemory<Cost> memory;
     WarpShared<Cell> &shared;
-    const gwi_warp_work &work;
+    const gwi_warp_work &work = memory.work;
+    Search &search = memory.search;
 
     // ---- Targets: the open cells within reach of the goal
 
@@ -27,13 +29,13 @@ struct Solver {
     }
 
     __device__ bool is_within_reach(gwi_position cell) const {
-        const int across = gwi_position_x(cell) - gwi_position_x(shared.ends.goal);
-        const int down = gwi_position_y(cell) - gwi_position_y(shared.ends.goal);
+        const int across = gwi_position_x(cell) - gwi_position_x(search.ends.goal);
+        const int down = gwi_position_y(cell) - gwi_position_y(search.ends.goal);
         return across * across + down * down <= work.reach;
     }
 
     __device__ bool may_hold_targets(gwi_position tile) const {
-        const gwi_heuristic &box = shared.heuristic;
+        const gwi_heuristic &box = search.heuristic;
         const int x = gwi_position_x(tile), y = gwi_position_y(tile);
         return x >= box.left / SMALL && x <= box.right / SMALL && y >= box.top / SMALL &&
                y <= box.bottom / SMALL;
@@ -41,7 +43,7 @@ struct Solver {
 
     // The best is the cheapest, and then the first by y and x.
     __device__ void note_targets(gwi_position tile) {
-        gwi_warp_answer &answer = memory.answer;
+        gwi_warp_answer &answer = search.answer;
         Cost best = static_cast<Cost>(answer.cost);
         gwi_position end = answer.end;
 #pragma unroll 1
@@ -53,8 +55,13 @@ struct Solver {
                 end = cell;
             }
         }
-        answer.cost = warp_min(best);
-        answer.end = warp_min(best == answer.cost ? end : GWI_NOWHERE);
+        const Cost lowest = warp_min(best);
+        end = warp_min(best == lowest ? end : GWI_NOWHERE);
+        if (lane_index() == 0) {
+            answer.cost = lowest;
+            answer.end = end;
+        }
+        __syncwarp();
     }
 
     // ---- Choosing landmarks, as landmark_choice.c does. Each lane weighs up one table.
@@ -105,7 +112,7 @@ struct Solver {
 
     // The index in a table of the cell of the source's rim that is cheapest to reach.
     __device__ size_t nearest_rim_cell() const {
-        const gwi_position source = shared.ends.source;
+        const gwi_position source = search.ends.source;
         load_for_landmarks(tile_of(source), false);
         if (lane_index() == 0)
             shared.tile.costs[slot_of(source)] = 0;
@@ -133,8 +140,8 @@ struct Solver {
             const int32_t bid = own % 2 == turn % 2 ? shortfall : INT32_MAX, best = warp_min(bid);
             const int winner = first_lane(bid == best);
             if (own == (best < INT32_MAX ? winner : any)) {
-                shared.landmarks.tables[turn] = table;
-                shared.landmarks.offsets[turn] = best < INT32_MAX ? offset : GWI_NO_NARROW_COST;
+                search.landmarks.tables[turn] = table;
+                search.landmarks.offsets[turn] = best < INT32_MAX ? offset : GWI_NO_NARROW_COST;
                 shortfall = best < INT32_MAX ? INT32_MAX : shortfall;
             }
         }
@@ -143,8 +150,8 @@ struct Solver {
 
     // False if there are no targets.
     __device__ bool survey_targets() const {
-        const gwi_heuristic &box = shared.heuristic;
-        const uint32_t row = shared.ends.link_row;
+        const gwi_heuristic &box = search.heuristic;
+        const uint32_t row = search.ends.link_row;
         int32_t offset =
             row ? work.link_potentials[(row - 1) * WARP + lane_index()] : -GWI_NO_NARROW_COST;
         bool any = false;
@@ -156,227 +163,182 @@ struct Solver {
         return any;
     }
 
-    // ---- The trace
-
-    // What a step from a cell of the tile, or just outside it, has cost by the time that it leaves.
-    __device__ __forceinline__ Cost cost_leaving(int x, int y, bool diagonal, bool legal) const {
-        const int column = int{x >= 0} + int{x >= SMALL}, row = int{y >= 0} + int{y >= SMALL};
-        const bool pays = Shares::of<Cell>(work.steps, false).left != 0;
-        if (column == 1 && row == 1)
-            return shared.tile.costs[small_slot(x, y)] +
-                   (pays ? shared.tile.cells[small_slot(x, y)].cost(diagonal) : 0);
-        const Cost cost = shared.halo[column == 1 ? row * SMALL + x
-                                      : row == 1  ? (3 - column) * SMALL + y
-                                                  : GWI_RIM + 3 * row + column];
-        if (!pays || !legal)
-            return cost;
-        const float weight = __ldg(
-            work.steps.weights + first_cell_of(work, tile_of(memory.traced)) + y * work.pitch + x);
-        return cost + rounded<Cost>(weight, diagonal ? work.steps.diagonal : work.steps.straight);
-    }
-
-    __device__ __forceinline__ uint8_t *path() const {
-        return reinterpret_cast<uint8_t *>(work.paths + size_t{memory.warp} * work.path_words);
-    }
-
-    __device__ __forceinline__ void add_byte(uint32_t byte) {
-        if (lane_index() == 0 && memory.answer.runs < work.path_words * 4)
-            path()[memory.answer.runs] = static_cast<uint8_t>(byte);
-        memory.answer.runs++;
-    }
-
-    __device__ __forceinline__ void end_run() {
-        if (memory.run_steps > 0)
-            add_byte((memory.run_steps - 1) << 3 | static_cast<uint32_t>(memory.heading));
-        memory.run_steps = 0;
-    }
-
-    // Goes back along the first link that offered the traced cell its cost.
-    __device__ void trace_link(Cost cost) {
-        const gwi_link *const all = work.links.lists[1].items;
-        const gwi_link *link = gwi_links_at(&work.links, true, gwi_point_of(memory.traced)).first;
-        while (memory.offer_of_link(static_cast<uint32_t>(link - all)) != cost)
-            link++;
-        end_run();
-        add_byte(GWI_LINK_RUN);
-        for (int shift = 0; shift < 32; shift += 8)
-            add_byte(link->there >> shift);
-        memory.answer.waypoints++;
-        memory.heading = GWI_NORTH;
-        memory.traced = link->there;
-    }
-
-    // Follows the canonical path back until it leaves the tile. Eight lanes each try one direction.
-    __device__ __forceinline__ void trace_tile() {
-        const gwi_position tile = tile_of(memory.traced), source = shared.ends.source;
-        const int own = static_cast<int>(lane_index() % GWI_DIRECTIONS);
-        const bool diagonal = own % 2 != 0;
-        while (memory.traced != source && tile_of(memory.traced) == tile) {
-            const int x = gwi_position_x(memory.traced) % SMALL,
-                      y = gwi_position_y(memory.traced) % SMALL;
-            const Cell cell = shared.tile.cells[small_slot(x, y)];
-            const Cost cost = shared.tile.costs[small_slot(x, y)];
-            const bool legal = if_legal(Cost{0}, cell, diagonal, Cell::lift(own)) == 0;
-            const Cost offer = cost_leaving(x + gwi_dx(own), y + gwi_dy(own), diagonal, legal) +
-                               cell.cost(diagonal);
-            const uint32_t optimal = __ballot_sync(ALL_LANES, legal && offer == cost);
-            if (!optimal) {
-                trace_link(cost);
-                continue;
-            }
-            const int direction = gwi_canonical_direction(optimal, memory.heading);
-            const bool turns = direction != memory.heading;
-            memory.answer.waypoints += turns || memory.run_steps == 0;
-            if (turns || memory.run_steps == GWI_LONGEST_RUN)
-                end_run();
-            memory.heading = direction;
-            memory.run_steps++;
-            if constexpr (!Cell::IS_FINE)
-                memory.answer.diagonal_weight += direction % 2 ? gwi_weight(cell.bits) : 0;
-            memory.traced = gwi_position_step(memory.traced, direction, 1);
-        }
-    }
-
-    // Moves the finished path to the list of all the runs. False if either list is too short.
-    __device__ __forceinline__ bool deliver_path() {
-        end_run();
-        const uint32_t words = (memory.answer.runs + 3) / 4;
-        if (words > work.path_words)
-            return false;
-        Wide first = 0;
-        if (lane_index() == 0) {
-            first = atomicAdd(&work.tally->run_words, Wide{words});
-            for (uint32_t i = memory.answer.runs; i < 4 * words; i++)
-                path()[i] = 0;
-        }
-        first = from_lane(first, 0);
-        __syncwarp();
-        if (first + words > work.run_words)
-            return false;
-        for (uint32_t i = lane_index(); i < words; i += WARP)
-            work.runs[first + i] = reinterpret_cast<const uint32_t *>(path())[i];
-        memory.answer.first_word = static_cast<uint32_t>(first);
-        return true;
-    }
-
     // ---- Queries
 
-    // Puts the query in hand into shared memory.
+    // One lane puts the query in hand into shared memory.
     __device__ __forceinline__ void read_query() const {
-        __syncwarp();
-        if (lane_index() == 0) {
-            const gwi_warp_query ends = shared.ends = work.queries[memory.query];
-            const gw_point goal = gwi_point_of(ends.goal);
-            shared.heuristic = {max(goal.x - work.radius, 0),
-                                max(goal.y - work.radius, 0),
-                                min(goal.x + work.radius, work.width - 1),
-                                min(goal.y + work.radius, work.height - 1),
-                                work.straight,
-                                work.saving,
-                                ends.cap};
-        }
-        __syncwarp();
+        const gwi_warp_query ends = search.ends = work.queries[search.query];
+        const gw_point goal = gwi_point_of(ends.goal);
+        search.heuristic = {max(goal.x - work.radius, 0),
+                            max(goal.y - work.radius, 0),
+                            min(goal.x + work.radius, work.width - 1),
+                            min(goal.y + work.radius, work.height - 1),
+                            work.straight,
+                            work.saving,
+                            ends.cap};
     }
 
-    // False if none is left for this warp in this launch. Until a target is met, the answer's cost
-    // is the limit.
+    // False if none is left for this warp in this launch.
     __device__ __forceinline__ bool take_query() {
         uint32_t ticket = work.count;
-        if (lane_index() == 0 && memory.warp < work.takers && !memory.is_crowded())
+        if (lane_index() == 0 && memory.warp < min(work.takers, work.warps) && !memory.is_crowded())
             ticket = atomicAdd(&work.tally->tickets, 1U);
-        memory.query = from_lane(ticket, 0);
-        if (memory.query >= work.count)
+        if (from_lane(ticket, 0) >= work.count)
             return false;
-        read_query();
-        memory.phase = GWI_WARP_SEARCHING;
-        memory.near_horizon = work.brim == 0;
-        memory.heading = GWI_NORTH;
-        memory.run_steps = 0;
-        memory.answer = {work.limit, GWI_WARP_NO_PATH, GWI_NOWHERE, 0, 0, 1, 0};
-        if (!survey_targets()) {
-            memory.answer.outcome = GWI_WARP_GOAL_BLOCKED;
-            return true;
+        if (lane_index() == 0) {
+            search.query = ticket;
+            search.near_horizon = work.brim == 0;
+            search.heading = GWI_NORTH;
+            search.run_steps = 0;
+            search.answer = {work.limit, GWI_WARP_NO_PATH, GWI_NOWHERE, 0, 0, 1, 0};
+            read_query();
         }
+        __syncwarp();
+        const bool has_targets = survey_targets();
+        memory.lock();
         uint32_t entry = 0;
-        memory.add_tiles(lane_index() == 0, tile_of(shared.ends.source), entry);
-        memory.offer(lane_index() == 0 ? 0 : NO_KEY, tile_of(shared.ends.source), entry);
+        const bool starts = lane_index() == 0 && has_targets;
+        memory.add_tiles(starts, tile_of(search.ends.source), entry);
+        memory.offer(starts ? 0 : NO_KEY, tile_of(search.ends.source), entry);
+        if (lane_index() == 0) {
+            search.phase = GWI_WARP_SEARCHING;
+            search.answer.outcome = has_targets ? GWI_WARP_NO_PATH : GWI_WARP_GOAL_BLOCKED;
+        }
+        memory.unlock(0);
         return true;
     }
 
-    // Makes one visit, for the search or the trace. Returns whether the query has its answer.
-    __device__ __forceinline__ bool advance() {
-        gwi_warp_answer &answer = memory.answer;
-        gwi_position tile = GWI_NOWHERE;
-        if (memory.phase == GWI_WARP_SEARCHING)
-            tile = memory.take_best(key_for(static_cast<Cost>(answer.cost)));
-        if (tile == GWI_NOWHERE) {
-            if (answer.end == GWI_NOWHERE) {
-                if (memory.near_horizon && answer.outcome == GWI_WARP_NO_PATH)
-                    answer.outcome = GWI_WARP_TOO_DEAR;
-                return true;
-            }
+    __device__ __forceinline__ bool goes_on() const {
+        return search.phase == GWI_WARP_SEARCHING && search.answer.outcome == GWI_WARP_NO_PATH;
+    }
+
+    // The owner's lane 0 calls this when nothing is left to visit.
+    __device__ __forceinline__ void end_search() const {
+        gwi_warp_answer &answer = search.answer;
+        if (goes_on() && answer.end != GWI_NOWHERE)
             answer.outcome = GWI_WARP_FOUND;
-            if (!work.runs)
-                return true;
-            memory.traced = memory.phase == GWI_WARP_SEARCHING ? answer.end : memory.traced;
-            memory.phase = GWI_WARP_TRACING;
-            tile = tile_of(memory.traced);
+        else if (goes_on() && search.near_horizon)
+            answer.outcome = GWI_WARP_TOO_DEAR;
+        search.traced = answer.end;
+        search.phase = GWI_WARP_TRACING;
+    }
+
+    // The tile to visit next, for the search or the trace, or GWI_NOWHERE. It counts as a visitor.
+    __device__ __forceinline__ gwi_position choose_tile(bool owns, bool &tracing) {
+        memory.lock();
+        gwi_position tile = goes_on() ? memory.take_best(key_for(memory.bound())) : GWI_NOWHERE;
+        tracing = owns && tile == GWI_NOWHERE && search.visitors == 0;
+        if (tracing) {
+            __syncwarp();
+            if (lane_index() == 0 && search.phase == GWI_WARP_SEARCHING)
+                end_search();
+            __syncwarp();
+            if (search.answer.outcome == GWI_WARP_FOUND && work.runs)
+                tile = tile_of(search.traced);
         }
-        Visit<Cell> visit(memory, shared, tile);
-        if (memory.phase == GWI_WARP_SEARCHING) {
-            if (may_hold_targets(tile))
-                note_targets(tile);
-            if (visit.offer(static_cast<Cost>(answer.cost)))
-                return false;
-        } else {
-            visit.keep_halo();
-            trace_tile();
-            if (memory.traced != shared.ends.source)
-                return false;
-            if (deliver_path())
-                return true;
+        memory.unlock(tile != GWI_NOWHERE && !tracing);
+        return tile;
+    }
+
+    // Returns whether the path is whole.
+    __device__ __forceinline__ bool trace() {
+        Trace<Cell> trace = {memory, shared};
+        trace.trace_tile();
+        const bool is_whole = trace.traced == search.ends.source;
+        if (is_whole && !trace.deliver_path())
+            trace.answer.outcome = GWI_WARP_UNFINISHED;
+        trace.keep_progress();
+        return is_whole;
+    }
+
+    __device__ __forceinline__ void end_query() {
+        memory.lock();
+        memory.clear();
+        if (lane_index() == 0) {
+            work.answers[search.query] = search.answer;
+            search.phase = GWI_WARP_IDLE;
+            atomicAdd(&work.tally->answered, 1U);
         }
-        answer.outcome = GWI_WARP_UNFINISHED;
-        return true;
+        memory.unlock(0);
+        __syncwarp();
+    }
+
+    // Makes one visit if it can, and returns whether it did.
+    __device__ __forceinline__ bool advance(bool owns) {
+        bool tracing = false;
+        const gwi_position tile = choose_tile(owns, tracing);
+        if (tile != GWI_NOWHERE) {
+            Visit<Cell> visit(memory, shared, tile);
+            if (tracing) {
+                visit.keep_halo();
+            } else {
+                visit.find_gains();
+                memory.lock();
+                if (may_hold_targets(tile))
+                    note_targets(tile);
+                if (goes_on() && !visit.offer_gains() && lane_index() == 0)
+                    search.answer.outcome = GWI_WARP_UNFINISHED;
+                memory.unlock(-1);
+            }
+        }
+        if (tracing && (tile == GWI_NOWHERE || trace()))
+            end_query();
+        return tile != GWI_NOWHERE;
     }
 };
 
+// The warps of a block are far apart in the work's order, so that the first few are in many blocks.
+static __device__ __forceinline__ uint32_t warp_at(unsigned place) {
+    return place * gridDim.x + blockIdx.x;
+}
+
+// A warp that can get no query helps the searches of its block, each in turn.
 template <class Cell>
 __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     __shared__ WarpShared<Cell> all[WARPS];
-    if (threadIdx.x < WARP)
+    __shared__ Search searches[WARPS];
+    __shared__ uint32_t owners; // A bit for each warp that has a query, or may yet take one.
+    const unsigned own = threadIdx.x / WARP;
+    const auto solver_for = [&](unsigned place) -> Solver<Cell> {
+        return {{work, searches[place], warp_at(place)}, all[own]};
+    };
+    if (threadIdx.x == 0)
+        owners = (1U << WARPS) - 1;
+    if (own == 0)
         lane_table().fill<Cell>(work.pitch);
-    __syncthreads();
-    const uint32_t warp = (blockIdx.x * THREADS + threadIdx.x) / WARP;
-    if (warp >= work.warps)
-        return;
-    Solver<Cell> solver = {{work.states[warp], work, warp}, all[threadIdx.x / WARP], work};
-    auto &memory = solver.memory;
-    if (lane_index() == 0)
-        solver.shared.landmarks = work.chosen[warp];
-    if (memory.phase != GWI_WARP_IDLE)
-        solver.read_query();
-    const uint64_t deadline = deadline_of(work.time);
-    uint32_t visits = 0, answered = 0;
-    while (memory.phase != GWI_WARP_IDLE || solver.take_query()) {
-        if (solver.advance()) {
-            if (lane_index() == 0)
-                work.answers[memory.query] = memory.answer;
-            memory.clear();
-            memory.phase = GWI_WARP_IDLE;
-            answered++;
-        }
-        visits++;
-        if (__any_sync(ALL_LANES, clock_ns() > deadline))
-            break;
-    }
-    __syncwarp();
     if (lane_index() == 0) {
-        work.states[warp] = static_cast<const gwi_warp_state &>(memory);
-        work.chosen[warp] = solver.shared.landmarks;
-        atomicAdd(&work.tally->answered, answered);
-        atomicAdd(&work.tally->visits, Wide{visits});
+
+        searches[own] = {warp_at(own) < work.warps ? work.states[warp_at(own)] : gwi_warp_state{}};
+        if (searches[own].phase != GWI_WARP_IDLE)
+            solver_for(own).read_query();
     }
+    __syncthreads();
+    const uint64_t deadline = deadline_of(work.time);
+    uint32_t visits = 0;
+    unsigned place = own;
+    do {
+        if (place == own && searches[own].phase == GWI_WARP_IDLE && !solver_for(own).take_query()) {
+            if (lane_index() == 0)
+                atomicAnd(&owners, ~(1U << own));
+            place = WARPS;
+        }
+        if (place != own) {
+            const uint32_t busy = from_lane(load_fresh(&owners), 0);
+            if (busy == 0)
+                break;
+            const uint32_t later = busy & ~1U << place;
+            place = static_cast<unsigned>(__ffs(static_cast<int>(later ? later : busy))) - 1;
+        }
+        if (solver_for(place).advance(place == own))
+            visits++;
+        else
+            __nanosleep(500);
+    } while (!__any_sync(ALL_LANES, clock_ns() > deadline));
+    __syncthreads();
+    if (lane_index() == 0 && warp_at(own) < work.warps)
+        work.states[warp_at(own)] = searches[own];
+    if (lane_index() == 0)
+        atomicAdd(&work.tally->visits, Wide{visits});
 }
 
 } // namespace

@@ -108,7 +108,7 @@ static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
     const size_t warps = work->warps;
     work->tally = gwi_layout_add(layout, 1, sizeof *work->tally);
     work->states = gwi_layout_add(layout, warps, sizeof *work->states);
-    work->chosen = gwi_layout_add(layout, warps, sizeof *work->chosen);
+
     work->directories = gwi_layout_add(
         layout, warps * (size_t)(work->across * work->directory_rows), sizeof(uint32_t));
     work->page_flags = gwi_layout_add(layout, work->page_count, sizeof(uint32_t));
