@@ -259,7 +259,25 @@ static gw_status start(search *state, bool wide) {
     return start_set(set, 1);
 }
 
-// A search that outgrows narrow costs against the guess is run again.
+// Goes on with wide costs from where the narrow ones gave out. It starts again if the solver cannot
+// do that, or if the device has no room for both planes.
+static gw_status widen(search *state) {
+    plane_set *set = &state->set;
+    if (set->solver->take_over) {
+        plane_set narrow = *set;
+        gw_status status = start(state, true);
+        if (status == GW_OK) {
+            set->solver->take_over(&set->run, narrow.run.planes.costs);
+            status = wait_and_count(set);
+        }
+        close_set(&narrow);
+        if (status != GW_OUT_OF_MEMORY)
+            return status;
+    }
+    close_set(set);
+    return start(state, true);
+}
+
 gw_status gwi_plane_begin(const gwi_task *task, void **handle) {
     search *state = gwi_alloc(task->setup->engine->allocator, 1, sizeof *state);
     if (!state)
@@ -281,8 +299,7 @@ gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done) {
     if (state->set.run.planes.wide)
         return gwi_fail_too_dear();
     *done = false;
-    close_set(&state->set);
-    return start(state, true);
+    return widen(state);
 }
 
 gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {

@@ -30,6 +30,8 @@ typedef struct gwi_plane_solver {
     void (*mark)(gwi_plane_run *run, uint8_t *marks);
     // Frees the state, which a failed `begin` may have left null or half made. The stream is idle.
     void (*end)(gwi_plane_run *run);
+    // Null, or queues a wide search's taking over of the costs that a narrow one found.
+    void (*take_over)(gwi_plane_run *run, const uint32_t *narrow_costs);
 } gwi_plane_solver;
 
 gw_status gwi_plane_begin(const gwi_task *task, void **handle);

@@ -37,13 +37,24 @@ void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search) {
                           by_links, search);
 }
 
-void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {
-    const gwi_planes *planes = &search->planes;
+static void launch_pass(gwi_stream *stream, const gwi_kernel *kernel, gwi_tile_pass *pass) {
+    const gwi_planes *planes = &pass->search.planes;
     const size_t cells = (size_t)planes->width * (size_t)planes->height;
     const gwi_shape shape = {.blocks = gwi_blocks_for(cells, GWI_TILE_HELPER_THREADS),
                              .threads = GWI_TILE_HELPER_THREADS};
-    gwi_tile_marking marking = {.search = *search, .marks = marks};
+
     // Each cell also reads its neighbours, which takes some four times as long as a simple pass.
-    gwi_stream_launch_slices(stream, planes->wide ? &gwi_mark_tiles_wide : &gwi_mark_tiles_narrow,
-                             shape, 4 * GWI_TILE_HELPER_THREADS, &marking, &marking.first_block);
+    gwi_stream_launch_slices(stream, kernel, shape, 4 * GWI_TILE_HELPER_THREADS, pass,
+                             &pass->first_block);
+}
+
+void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks) {
+    launch_pass(stream, search->planes.wide ? &gwi_mark_tiles_wide : &gwi_mark_tiles_narrow,
+                &(gwi_tile_pass){.search = *search, .marks = marks});
+}
+
+void gwi_launch_tile_widening(gwi_stream *stream, const gwi_tile_teams *search,
+                              const uint32_t *narrow_costs) {
+    launch_pass(stream, &gwi_widen_tiles,
+                &(gwi_tile_pass){.search = *search, .narrow_costs = narrow_costs});
 }

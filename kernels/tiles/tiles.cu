@@ -270,36 +270,49 @@ __device__ void follow_links(const gwi_tile_teams &search) {
 
 // The frontier is the cells that have a neighbour to improve.
 template <class Cost>
-__device__ bool is_frontier(const gwi_planes &planes, const Plane<Cost> &plane, int x, int y) {
+__device__ bool is_frontier(const gwi_planes &planes, const Cost *costs, int x, int y) {
     const int at = index_in(planes, x, y);
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+    const gwi_tally &tally = *planes.tallies;
+    for (int d = 0; d < GWI_DIRECTIONS && costs[at] < UNREACHED<Cost>; d++) {
         const int to = at + index_in(planes, gwi_dx(d), gwi_dy(d));
         if (!is_in(planes, x + gwi_dx(d), y + gwi_dy(d)) || !gwi_can_move(planes.cells[to], d ^ 4))
             continue;
-        const Wide offer = plane.costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to,
-                                                               d ^ 4, planes.backward);
-        if (offer < plane.costs[to] &&
-            offer + gwi_estimate(&plane.tally->heuristic, x + gwi_dx(d), y + gwi_dy(d)) <=
-                plane.tally->bound)
+        const Wide offer = costs[at] + gwi_any_step_cost(&planes.steps, planes.cells, at, to, d ^ 4,
+                                                         planes.backward);
+        if ((offer < costs[to] || costs[to] == UNREACHED<Cost>) &&
+            offer + gwi_estimate(&tally.heuristic, x + gwi_dx(d), y + gwi_dy(d)) <= tally.bound)
             return true;
     }
     return false;
 }
 
+__device__ gw_point cell_of(const gwi_tile_pass &pass) {
+    const int i =
+        static_cast<int>((pass.first_block + blockIdx.x) * GWI_TILE_HELPER_THREADS + threadIdx.x);
+    return {i % pass.search.planes.width, i / pass.search.planes.width};
+}
+
 template <class Cost>
-__device__ void mark_tiles(const gwi_tile_marking &marking) {
-    const gwi_planes &planes = marking.search.planes;
-    const int i = static_cast<int>((marking.first_block + blockIdx.x) * GWI_TILE_HELPER_THREADS +
-                                   threadIdx.x);
-    if (i >= planes.width * planes.height)
+__device__ void mark_tiles(const gwi_tile_pass &pass) {
+    const gwi_planes &planes = pass.search.planes;
+    const auto [x, y] = cell_of(pass);
+    if (y >= planes.height)
         return;
-    const int x = i % planes.width;
-    const int y = i / planes.width;
-    const bool active =
-        *Waiting<Cost>(marking.search).key_of(tile_at(planes, x, y)) < UNREACHED<Cost>;
-    const bool frontier = is_frontier(planes, Plane<Cost>(planes), x, y);
-    marking.marks[i] =
+    const bool active = *Waiting<Cost>(pass.search).key_of(tile_at(planes, x, y)) < UNREACHED<Cost>;
+    const bool frontier = is_frontier(planes, Plane<Cost>(planes).costs, x, y);
+    pass.marks[y * planes.width + x] =
         static_cast<uint8_t>((active ? GW_MARK_ACTIVE : 0) | (frontier ? GW_MARK_FRONTIER : 0));
+}
+
+__device__ void widen_tiles(const gwi_tile_pass &pass) {
+    const gwi_planes &planes = pass.search.planes;
+    const auto [x, y] = cell_of(pass);
+    const int at = index_in(planes, x, y);
+    if (y >= planes.height || pass.narrow_costs[at] == UNREACHED<Narrow>)
+        return;
+    Plane<Wide>(planes).costs[at] = pass.narrow_costs[at];
+    if (is_frontier(planes, pass.narrow_costs, x, y))
+        wake_tile<Wide>(pass.search, {x, y}, pass.narrow_costs[at]);
 }
 
 } // namespace
@@ -318,3 +331,4 @@ KERNEL(gwi_follow_links_narrow, (GWI_TILE_HELPER_THREADS), follow_links<Narrow>)
 KERNEL(gwi_follow_links_wide, (GWI_TILE_HELPER_THREADS), follow_links<Wide>)
 KERNEL(gwi_mark_tiles_narrow, (GWI_TILE_HELPER_THREADS), mark_tiles<Narrow>)
 KERNEL(gwi_mark_tiles_wide, (GWI_TILE_HELPER_THREADS), mark_tiles<Wide>)
+KERNEL(gwi_widen_tiles, (GWI_TILE_HELPER_THREADS), widen_tiles)

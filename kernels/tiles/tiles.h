@@ -32,6 +32,9 @@ unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes);
 void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks);
+// Gives a wide search the costs of a narrow one, and wakes the tiles in which that gave out.
+void gwi_launch_tile_widening(gwi_stream *stream, const gwi_tile_teams *search,
+                              const uint32_t *narrow_costs);
 
 // ---- The kernels
 
@@ -40,11 +43,13 @@ enum {
     GWI_TILE_HELPER_THREADS = 256
 };
 
-typedef struct gwi_tile_marking {
+// A pass over the cells, with a thread to each.
+typedef struct gwi_tile_pass {
     gwi_tile_teams search;
     uint8_t *marks;
+    const uint32_t *narrow_costs;
     uint32_t first_block;
-} gwi_tile_marking;
+} gwi_tile_pass;
 
 GWI_KERNEL(gwi_offer_sources_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_offer_sources_wide, gwi_tile_teams);
@@ -58,8 +63,9 @@ GWI_KERNEL(gwi_search_steps_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_search_steps_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_wide, gwi_tile_teams);
-GWI_KERNEL(gwi_mark_tiles_narrow, gwi_tile_marking);
-GWI_KERNEL(gwi_mark_tiles_wide, gwi_tile_marking);
+GWI_KERNEL(gwi_mark_tiles_narrow, gwi_tile_pass);
+GWI_KERNEL(gwi_mark_tiles_wide, gwi_tile_pass);
+GWI_KERNEL(gwi_widen_tiles, gwi_tile_pass);
 
 GWI_END_C
 

@@ -226,7 +226,6 @@ struct SmallTile {
     __device__ __forceinline__ void settle(const SweepTable &table, Shares pays, bool by_columns,
                                            bool irregular) {
         for (bool may_end = false;; by_columns = !by_columns) {
-
             const bool fell = pass(table[by_columns ? 1 : 0][lane_index()], pays, by_columns);
 
             if (!fell && may_end)

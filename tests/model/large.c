@@ -116,6 +116,31 @@ START_TEST(a_way_over_free_cells_costs_nothing) {
     gw_map_destroy(map);
 }
 
+// Lanes wind over the map, so costs pass 32 bits where the distances do not foretell it.
+START_TEST(costs_widen_in_the_middle_of_a_search) {
+    enum { SIDE = 140, LANE = 7 };
+    if (!serves_the_whole_model(_i))
+        return;
+    static world own;
+    static float weights[SIDE * SIDE];
+    gw_edge link = {{70, 120}, {70, 100}, GW_EDGE_LINK, 9000};
+    own = (world){.plain = {SIDE, SIDE, true, weights}, .rules = gw_default_query()};
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            const bool wall = y % LANE == LANE - 1 && (y / LANE % 2 ? x : SIDE - 1 - x) > 2;
+            weights[y * SIDE + x] = wall ? 0 : 150 + 100 * (float)fraction(&own);
+        }
+    weights[0] = 1;
+    expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &own.map));
+    own.rules.strategy = strategy_at(_i)->name;
+    largest_error(&own, &own.rules);
+    own.plain.edges = &link;
+    own.plain.edge_count = 1;
+    expect_ok(gw_map_add_edges(own.map, &link, 1));
+    largest_error(&own, &own.rules);
+    gw_map_destroy(own.map);
+}
+
 // A corridor of the heaviest cells, which winds over the whole map.
 START_TEST(a_cost_past_64_bits_is_refused) {
     enum { WIDTH = 256, HEIGHT = 641 };
@@ -172,6 +197,7 @@ Suite *model_large_suite(void) {
     return make_suite("large", NULL,
                       TESTS(real_weights_that_span_ten_thousand_keep_their_bound,
                             barriers_and_free_cells_keep_the_same_precision,
-                            a_way_over_free_cells_costs_nothing, a_cost_past_64_bits_is_refused,
+                            a_way_over_free_cells_costs_nothing,
+                            costs_widen_in_the_middle_of_a_search, a_cost_past_64_bits_is_refused,
                             landmarks_and_threads_follow_links_through_edits));
 }

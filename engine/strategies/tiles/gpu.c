@@ -92,7 +92,11 @@ static void end(gwi_plane_run *run) {
     gwi_free(search);
 }
 
-static const gwi_plane_solver solver = {begin, advance, mark, end};
+static void take_over(gwi_plane_run *run, const uint32_t *narrow_costs) {
+    gwi_launch_tile_widening(run->stream, run->state, narrow_costs);
+}
+
+static const gwi_plane_solver solver = {begin, advance, mark, end, take_over};
 
 const gwi_strategy gwi_tiles = {
     .info = {"tiles", "32x32 tiles swept in shared memory: long queries, weights and fields",
