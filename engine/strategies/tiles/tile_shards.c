@@ -152,6 +152,7 @@ typedef struct shard {
 
 struct gwi_tile_shards {
     shard *items;
+    void *halos; // One for each thread, and a spare so that they can be aligned.
     char memory[MOST_SHARDS * sizeof(shard) + GWI_CACHE_LINE];
 };
 
@@ -366,10 +367,9 @@ static gw_status join(void *context, size_t item, size_t number) {
     // There is a shard for each item, but a thread that is moving holds two for a moment.
     while (atomic_exchange(&all->shards[item].held, true))
         item = (item + 1) % all->count;
-    atomic_fetch_add(&all->arrived, 1);
-    gwi_halo halo;
+    gwi_halo *halos = gwi_align_to_line(all->search->shards->halos);
     member self = {all, &all->shards[item], gwi_make_block_run(all->search, SLACK)};
-    self.run.halo = &halo;
+    self.run.halo = &halos[atomic_fetch_add(&all->arrived, 1)];
     const gw_status status = serve(&self, number);
     // A flood that has ended is read out next, by the same threads.
     if (!atomic_exchange(&all->over, true) && !all->search->task.target_count && all_are_quiet(all))
@@ -424,6 +424,11 @@ gw_status gwi_share_tile_search(gwi_tile_search *search, size_t threads, double 
         search->shards->items = gwi_align_to_line(search->shards->memory);
     }
     const uint32_t count = (uint32_t)GWI_MIN(threads, MOST_SHARDS);
+    void *halos =
+        gwi_reserve(search->store.allocator, search->shards->halos, count + 1, sizeof(gwi_halo));
+    if (!halos)
+        return GW_OUT_OF_MEMORY;
+    search->shards->halos = halos;
     team all = {search,   search->shards->items,          count, (count * 382 + 500) / 1000,
                 deadline, .bound = search->frontier.bound};
     GWI_TRY(deal(&all));
@@ -442,5 +447,6 @@ void gwi_reset_tile_shards(gwi_tile_shards *shards) {
 void gwi_free_tile_shards(gwi_tile_shards *shards) {
     for (size_t i = 0; shards && i < MOST_SHARDS; i++)
         gwi_free(shards->items[i].frontier.queue.entries);
+    gwi_free(shards ? shards->halos : NULL);
     gwi_free(shards);
 }
