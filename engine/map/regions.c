@@ -6,6 +6,8 @@
 #include "layer_cache.h"
 #include "region_tree.h"
 
+#include <math.h>
+
 // ---- The graph
 
 // Links and one-way steps are the arcs of a graph whose vertices are the tree's components. Its
@@ -177,8 +179,8 @@ static gw_status build_graph(region_graph *graph, gwi_region_tree *tree, const g
 
 // ---- The index
 
-// What labelling takes, in microseconds: for a cell, a corner, a cell of the map's sides, and an
-// arc.
+// What labelling takes, in microseconds: for a cell, a corner, a cell of the sides of the nodes
+// that are joined again, and an arc.
 static const double CELL_US = 6e-4, CORNER_US = 1e-2, SIDE_US = 1e-2, ARC_US = 3e-2;
 
 struct gwi_regions {
@@ -292,12 +294,12 @@ bool gwi_labels_are_repaid(gwi_layer *layer, double wasted_us, double *price_us)
         gwi_layer_index(layer, &labels, NULL, &index) != GW_OK)
         return false;
     gwi_regions *regions = index;
-    const double cells =
-        (double)atomic_load(&regions->missing_leaves) * GWI_REGION_LEAF * GWI_REGION_LEAF;
+    const double leaves = (double)atomic_load(&regions->missing_leaves);
+    const double cells = leaves * GWI_REGION_LEAF * GWI_REGION_LEAF;
     const double area = (double)gwi_layer_area(layer);
     const double price = GWI_MIN(cells, area) * (CELL_US * (gwi_has_one_way_steps(layer) ? 8 : 1) +
                                                  CORNER_US * (double)layer->census.corners / area) +
-                         SIDE_US * (layer->width + layer->height) +
+                         SIDE_US * (layer->width + layer->height) * sqrt(GWI_MAX(leaves, 1)) +
                          ARC_US * (double)(atomic_load(&regions->arcs) +
                                            (layer->link_set ? layer->link_set->links.count : 0));
     const double wasted =

@@ -11,6 +11,7 @@ enum {
     FEW_TARGETS = 16,
     MOST_TARGETS_SCREENED_IN_A_STEP = 4096, // Past these, the search itself finds out.
     FEW_STARTS = 3,
+    PATIENCE_AMONG_OCCUPIED = 8,
     // A flood that covers under this share of the map is quicker than labelling it would be.
     SMALL_FLOODS_PER_MAP = 256
 };
@@ -79,7 +80,7 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
     GWI_TRY(finder->strategy->begin(&finder->task, &search));
     finder->search = search;
     finder->search_ms = gwi_now_ms() - began;
-    finder->charged_ms = 0;
+
     return GW_OK;
 }
 
@@ -360,7 +361,7 @@ static gw_status take_route(gwi_path_finder *finder) {
     const gwi_route found = finder->trial;
     if (found.cost == GWI_NO_COST)
         gwi_layer_relabel_if_repaid(request->setup.layer, &request->setup.pace,
-                                    (finder->search_ms - finder->charged_ms) * 1e3);
+                                    finder->search_ms * 1e3);
     else
         gwi_learn(&request->choice, &request->setup, finder->search_ms);
     if (found.cost < finder->route.cost) {
@@ -371,19 +372,20 @@ static gw_status take_route(gwi_path_finder *finder) {
 }
 
 // A search for a goal that is cut off fills its whole region. So one on the CPU goes on only for as
-// long as labelling would take, and then the layer is labelled. That at most doubles its time.
+// long as labelling would take, and then the layer is labelled. That at most doubles its time. It
+// goes on for longer among occupied cells, since the next query would not find the labels whole.
 static gw_status watch_labels(gwi_path_finder *finder, gwi_budget *budget, bool *cut_off) {
     const gwi_setup *setup = &finder->request->setup;
     if (finder->stage != GWI_TO_GOAL || finder->strategy->info.needs_gpu ||
         budget->steps != UINT64_MAX)
         return GW_OK;
-    double left_us = 0;
-    const bool repaid = gwi_labels_are_repaid(
-        setup->layer, (finder->search_ms - finder->charged_ms) * 1e3, &left_us);
-    finder->charged_ms = finder->search_ms;
-    if (left_us > 0)
-        budget->ms = fmin(budget->ms, left_us / 1e3);
-    if (!repaid)
+    double price_us = 0;
+    const bool owed = gwi_labels_are_repaid(setup->layer, 0, &price_us);
+    const double patience = finder->request->snapshot.occupied ? PATIENCE_AMONG_OCCUPIED : 1;
+    const double left_ms = patience * price_us / 1e3 - finder->search_ms;
+    if (left_ms > 0)
+        budget->ms = fmin(budget->ms, left_ms);
+    if (!owed && (price_us == 0 || left_ms > 0))
         return GW_OK;
     GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, NULL));
     *cut_off = !may_reach_a_target(finder, GWI_NO_COST, false);

@@ -44,7 +44,6 @@ typedef struct gwi_path_finder {
     bool search_is_done;
     bool in_maze, has_left_maze; // One that fills only part of the map.
     double search_ms;
-    double charged_ms; // The part of that time that has been counted towards labelling the layer.
     gwi_route trial;
 
     // For a partial path.
