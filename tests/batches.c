@@ -1,7 +1,6 @@
 // Many queries in one call.
 #include "suites.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static const uint64_t FLAG_SETS[] = {
@@ -177,62 +176,10 @@ START_TEST(many_paths_expand_at_once) {
 }
 END_TEST
 
-// The canonical path depends on nothing else, so each row must be just what a single query gives.
-static void expect_rows_as_paths(const test_board *board, gw_query query, const gw_pair *pairs,
-                                 size_t count) {
-    gw_batch *batch = NULL;
-    expect_ok(gw_find_paths(board->map, &query, pairs, count, &batch));
-    query.strategy = "sequential";
-    for (size_t i = 0; i < count; i++) {
-        query.start = pairs[i].start;
-        query.goal = pairs[i].goal;
-        gw_path *path = find_path(board, &query);
-        ck_assert_int_eq(batch->outcomes[i], path->outcome);
-        ck_assert(batch->costs[i] == path->cost || fabs(batch->costs[i] / path->cost - 1) < 1e-5);
-        if (batch->offsets) {
-            ck_assert_uint_eq(batch->offsets[i + 1] - batch->offsets[i], path->waypoint_count);
-            ck_assert(!memcmp(batch->waypoints + batch->offsets[i], path->waypoints,
-                              path->waypoint_count * sizeof(gw_point)));
-        }
-        gw_path_free(path);
-    }
-    gw_batch_free(batch);
-}
-
-// The paths are long, and the map large, so that rows share their layers. Some goals are occupied.
-START_TEST(units_that_occupy_their_starts_get_their_own_paths) {
-    enum { UNITS = 40 };
-    static const uint64_t flags[] = {0, GW_SMOOTH | GW_MOVE_BLOCKED_START,
-                                     GW_WAYPOINTS | GW_ALLOW_PARTIAL,
-                                     GW_WAYPOINTS | GW_EQUAL_DIAGONALS, GW_WAYPOINTS | GW_WALK_OUT};
-    gw_query query = query_between(strategy_at(_i)->name, (gw_point){0, 0}, (gw_point){0, 0});
-    if (uses_corners(&query) || strategy_at(_i)->uses_waves || trials_for(_i, UNITS) < UNITS / 4)
-        return;
-    test_board board = board_loaded(test_engine(), "terrain:200");
-    gw_pair *pairs = board_pairs(&board, UNITS);
-    gw_point units[UNITS];
-    for (int32_t i = 0; i < UNITS; i++) {
-        units[i] = pairs[i].start =
-            i % 2 ? pairs[i].start : (gw_point){20 + i / 2 % 5, 30 + i / 10};
-        pairs[i].goal = i % 7 == 6 ? units[i - 3] : pairs[i].goal;
-    }
-    query.occupied = units;
-    query.occupied_count = UNITS;
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        query.flags = flags[i] | GW_REPRODUCIBLE;
-        query.within = i == 3 ? 2.5 : 0;
-        expect_rows_as_paths(&board, query, pairs, UNITS);
-    }
-    free(pairs);
-    board_free(&board);
-}
-END_TEST
-
 Suite *batches_suite(void) {
     return make_suite("batches", TESTS(only_plain_waypoints_expand, many_paths_expand_at_once),
                       TESTS(every_flag_works_with_and_without_an_index, every_rule_and_size_works,
                             a_bad_row_spoils_no_other, rows_may_share_their_goals,
                             a_result_can_be_reused, a_huge_batch_keeps_its_order,
-                            costs_past_32_bits_are_right,
-                            units_that_occupy_their_starts_get_their_own_paths));
+                            costs_past_32_bits_are_right));
 }

@@ -60,7 +60,8 @@ static GWI_ALWAYS_INLINE bool may_pass(const gwi_sight_map *surface, ground kind
 }
 
 // Follows the line column by column, or row by row if it is steep, and gives its mean weight as
-// gwi_line_weight() does. Places along it are whole numbers, so that corners are met exactly.
+// gwi_line_weight() does, or 1 if it reads only walls. Places along it are whole numbers, so that
+// corners are met exactly.
 static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, gw_point from,
                                      gw_point to) {
     const gwi_layer *layer = surface->layer;
@@ -107,7 +108,7 @@ static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, 
         to_next_row += (row & -(int32_t)changes) - column;
     }
     if (kind == MAP_WALLS || kind == LAYER_WALLS)
-        return kind == MAP_WALLS ? 1 : gwi_whole_weight(layer, at);
+        return 1;
     const double ends =
         gwi_whole_weight(layer, layer->kind.mean_step ? first : at) + gwi_whole_weight(layer, at);
     return ((kind == LAYER_BYTES ? (double)bytes : floats) + ends * column / 2) /
@@ -118,7 +119,8 @@ double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to) {
     GWI_ASSERT(gwi_layer_cell(layer, from) && !gwi_same_point(from, to));
     const gwi_sight_map surface = {&layer->kind, layer, NULL};
     if (gwi_is_level(layer))
-        return walk(&surface, LAYER_WALLS, from, to);
+        return walk(&surface, LAYER_WALLS, from, to) *
+               gwi_whole_weight(layer, gwi_layer_offset(layer, from));
     return layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
                                 : walk(&surface, LAYER_BYTES, from, to);
 }

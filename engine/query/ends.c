@@ -143,7 +143,7 @@ static int compare_goals(const void *first, const void *second) {
 // The usual case, which may have thousands of goals and must be quick.
 static gw_status list_open_goals(const gwi_request *request, gwi_points *cells) {
     const gw_query *query = &request->query;
-    const size_t count = gwi_goal_count(query);
+    const size_t count = query->goal_count ? query->goal_count : 1;
     const gw_point *goals = query->goal_count ? query->goals : &query->goal;
     gw_point *next = gwi_points_extend(cells, count);
     if (!next)

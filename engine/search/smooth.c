@@ -238,6 +238,7 @@ static gw_status end_pass(gwi_smoothing *path, pass_function *pass) {
         path->count = path->kept;
     }
     if (pass == cut_corners) {
+        GWI_ASSERT(path->tolls);
         path->tolls[path->count - 1] = path->sum;
         path->cost = path->sum.cost / denominator_of(path->layer);
         path->sum = (gwi_toll){0, 0};

@@ -119,7 +119,7 @@ static gw_status flood(const gwi_stack_task *task, gwi_request *item, worker *ow
         .directions = task->directions ? task->directions + index * cells : NULL,
         .on_device = task->fields_on_device};
     GWI_TRY(gwi_write_field(item, window));
-    for (size_t i = 0; own->costs && i < task->probe_count; i++) {
+    for (size_t i = 0; task->probed && i < task->probe_count; i++) {
         const gw_point cell = task->probes[i];
         GWI_ASSERT(gwi_rect_holds(window.rect, cell));
         task->probed[index * task->flood_stride + i * task->probe_stride] =

@@ -46,10 +46,6 @@ static gw_query tied_query(int strategy, gw_moves rule, gw_pair pair) {
     return query;
 }
 
-static bool serves_ties(int strategy) {
-    return strategy_at(strategy)->builds_fields && !strategy_at(strategy)->uses_waves;
-}
-
 static gw_path *path_of(gw_map *map, const gw_query *query, bool by_field) {
     gw_path *path = NULL;
     gw_field *field = NULL;
@@ -68,7 +64,7 @@ static void expect_straight(gw_path *path, gw_moves rule, double most) {
 }
 
 START_TEST(the_reported_vee_and_elbow_are_straight) {
-    if (!serves_ties(_i))
+    if (!serves_the_model(_i))
         return;
     gw_map *square = open_map(9, 9), *hexes = open_map(13, 8);
     const gw_query vee = tied_query(_i, GW_MOVES_NO_CORNERS, (gw_pair){{0, 4}, {8, 4}});
@@ -85,7 +81,7 @@ START_TEST(the_reported_vee_and_elbow_are_straight) {
 START_TEST(ways_in_every_direction_are_straight) {
     enum { WIDTH = 70, HEIGHT = 45, STARTS = 2 * (WIDTH + HEIGHT) / 5 };
     static const gw_point goals[] = {{0, 0}, {WIDTH - 1, 20}, {31, 23}};
-    if (!serves_ties(_i))
+    if (!serves_the_model(_i))
         return;
     gw_map *map = open_map(WIDTH, HEIGHT);
     for (size_t trial = 0; trial < COUNT_OF(RULES); trial++) {
@@ -122,7 +118,7 @@ START_TEST(ways_in_every_direction_are_straight) {
 START_TEST(stacks_are_straight) {
     enum { SIDE = 20, ITEMS = 16, ROW = 9 };
     static uint8_t weights[ITEMS][SIDE][SIDE], directions[ITEMS][SIDE][SIDE];
-    if (!serves_ties(_i))
+    if (!serves_the_model(_i))
         return;
     memset(weights, 3, sizeof weights);
     gw_stack stack = gw_default_stack();
@@ -150,7 +146,7 @@ START_TEST(stacks_are_straight) {
 
 START_TEST(ways_are_straight_on_both_sides_of_a_door) {
     enum { WIDTH = 90, HEIGHT = 60, WALL = 50, DOOR = 40 };
-    if (!serves_ties(_i))
+    if (!serves_the_model(_i))
         return;
     gw_map *map = open_map(WIDTH, HEIGHT);
     expect_ok(gw_map_fill(map, (gw_rect){WALL, 0, 1, HEIGHT}, 0));
@@ -170,7 +166,7 @@ START_TEST(ways_are_straight_on_both_sides_of_a_door) {
 
 START_TEST(a_path_among_pillars_keeps_near_its_line) {
     enum { SIDE = 101 };
-    if (!serves_ties(_i))
+    if (!serves_the_model(_i))
         return;
     gw_map *map = open_map(SIDE, SIDE);
     for (int32_t y = 1; y < SIDE; y += 7)
