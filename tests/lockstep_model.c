@@ -27,7 +27,7 @@ static const feature features[] = {
     {"mean steps", 0x8CCD0DEBE6DF35AEU, .rules = {.flags = GW_MEAN_STEP | GW_EQUAL_DIAGONALS},
      .is_real = true},
     {"hex rows", 0xD4C963F9A0EE9E6DU, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
-    {"hex columns", 0xF540F5FA642CEB92U,
+    {"hex columns", 0x66DFE5A818CDC3BBU,
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
     {"wrap", 0xE8E526A5534A1B02U, .rules = {.wrap = GW_WRAP_XY}},
     {"links", 0xBB6155A7300EA749U, .has_edges = true},

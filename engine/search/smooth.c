@@ -10,7 +10,7 @@
 // Rounding must not stop a line from replacing a run that costs just the same.
 static const double ROUNDING = 1e-12;
 
-enum { CELLS_PER_PAUSE = 4096, FIRST_CUTTING = 3, FEWEST_STEPS_WOVEN = 16 };
+enum { CELLS_PER_PAUSE = 4096, FIRST_CUTTING = 3, FEWEST_STEPS_WOVEN = 32 };
 
 // The work goes in passes over the path. A pass's function does a little more of it, moves `at` on,
 // and returns how many cells that took.
@@ -151,12 +151,16 @@ static inline uint64_t cost_after(const gwi_smoothing *path, size_t at) {
                                            gwi_direction(to.x - from.x, to.y - from.y), true);
 }
 
+// A line that fits is drawn at once, since it is as good as what it replaces.
 static verdict try_tie(gwi_smoothing *path, size_t from, size_t to, size_t *work) {
+    gw_point *points = path->points;
     *work += 4 * (to - from);
-    return gwi_step_along_line(path->layer, gwi_waypoint_cell(path->points[from]), path->points[to],
-                               to - from, path->step_cost, NULL)
-               ? LINE_FITS
-               : LINE_IS_BARRED;
+    if (!gwi_step_along_line(path->layer, gwi_waypoint_cell(points[from]), points[to], to - from,
+                             path->step_cost, path->stitches))
+        return LINE_IS_BARRED;
+    for (size_t i = from + 1; i < to; i++)
+        points[i] = path->stitches[i - from - 1].cell;
+    return LINE_FITS;
 }
 
 // Redraws the path as far as one line reaches, within a stretch whose steps all cost the same. A
@@ -175,24 +179,23 @@ static size_t settle_ties(gwi_smoothing *path) {
     }
     const bool back = path->pulling_back;
     const size_t most = back ? at - path->first : path->last - at;
-    if (!back && at >= path->woven && most >= FEWEST_STEPS_WOVEN &&
-        try_tie(path, at, path->last, &work) != LINE_FITS) {
-        path->woven =
-            at + gwi_weave(path->layer, path->points + at, most, path->step_cost, path->stitches);
-        work += 16 * (path->woven - at);
+    size_t steps = most;
+    if (most > 1 &&
+        try_tie(path, back ? path->first : at, back ? at : path->last, &work) != LINE_FITS) {
+        if (!back && at >= path->woven && most >= FEWEST_STEPS_WOVEN) {
+            path->woven = at + gwi_weave(path->layer, path->points + at, most, path->step_cost,
+                                         path->stitches);
+            work += 16 * (path->woven - at);
+        }
+        steps = reach_of_line(path, try_tie, most - 1, false, 4, &work);
     }
-    const size_t steps = reach_of_line(path, try_tie, most, true, 4, &work);
-    gw_point *from = path->points + (back ? at - steps : at);
-    if (steps > 1)
-        gwi_step_along_line(path->layer, gwi_waypoint_cell(*from), from[steps], steps,
-                            path->step_cost, from + 1);
     path->at = back ? at - steps : at + steps;
     if (steps == most) {
         path->pulling_back = !back && at != path->first;
         path->at = path->last;
         path->first = path->pulling_back ? path->first : path->last;
     }
-    return work + 4 * steps;
+    return work;
 }
 
 // Keeps the turns, and both ends of each jump.
@@ -278,8 +281,9 @@ gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, bool on_grid,
     gw_status status = gwi_smooth_more(&path, pace);
     if (status == GW_OK) {
         // Steps that cost the same number of units may differ a little in their real weights.
-        *cost =
-            on_grid ? gwi_waypoints_cost(layer, path.points, path.count) : fmin(*cost, path.cost);
+        if (on_grid && (!layer->kind.denominator || layer->steps.each))
+            *cost = gwi_waypoints_cost(layer, path.points, path.count);
+        *cost = on_grid ? *cost : fmin(*cost, path.cost);
         list->count = first;
         status = gwi_append_points(list, path.points, path.count);
     }

@@ -68,28 +68,31 @@ static inline bool may_step(const gwi_layer *layer, gw_point from, int direction
 
 // Bresenham's line, which takes the other move where its own is barred.
 bool gwi_step_along_line(const gwi_layer *layer, gw_point from, gw_point to, size_t steps,
-                         uint64_t step_cost, gw_point *cells) {
+                         uint64_t step_cost, gwi_stitch *restrict cells) {
     const gw_moves rule = layer->kind.moves;
     const bearing line = bearing_of(rule, from, to);
     if ((size_t)line.steps != steps)
         return false;
     GWI_COUNT_WORK(4 * steps);
+    // On hexes a move's direction depends on whether its line is odd.
+    int directions[2][2];
+    for (int i = 0; i < 4; i++)
+        directions[i / 2][i % 2] = direction_of(rule, (gw_point){i / 2, i / 2}, line.moves[i % 2]);
+    const bool by_rows = gwi_has_hex_rows(rule);
     int32_t owed = 0; // The second moves that are overdue, times line.steps.
     for (size_t i = 0; i < steps; i++) {
+        const int *moves = directions[(by_rows ? from.y : from.x) & 1];
         owed += line.seconds;
-        bool second = 2 * owed > line.steps;
-        int direction = direction_of(rule, from, line.moves[second]);
-        if (!may_step(layer, from, direction, step_cost)) {
+        int second = 2 * owed > line.steps;
+        if (!may_step(layer, from, moves[second], step_cost)) {
             second = !second;
-            direction = direction_of(rule, from, line.moves[second]);
             if (abs(owed - second * line.steps) >= line.steps ||
-                !may_step(layer, from, direction, step_cost))
+                !may_step(layer, from, moves[second], step_cost))
                 return false;
         }
         owed -= second * line.steps;
-        from = gwi_step(from, direction);
-        if (cells)
-            cells[i] = from;
+        from = gwi_step(from, moves[second]);
+        cells[i].cell = from;
     }
     GWI_ASSERT(gwi_same_point(from, to));
     return true;
