@@ -486,17 +486,45 @@ static gw_status run_with_any_strategy(flood *job) {
 
 // ---- What is read off the arrays
 
+// Threads may give a cell the same goal at once, which is harmless.
+static _Atomic uint32_t *goal_at(const gwi_whole_field *whole, gw_point cell) {
+    return (_Atomic uint32_t *)&whole->nearest[gwi_field_index(whole, cell)];
+}
+
+static gw_point cell_after(const gwi_whole_field *whole, gw_point cell) {
+    return follow_direction(whole, cell, whole->all.directions[gwi_field_index(whole, cell)]);
+}
+
 // The cell has no goal yet. Its way is walked twice: to find one, and to pass it back.
 static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
     gw_point end = cell;
-    while (whole->nearest[gwi_field_index(whole, end)] == GW_NO_GOAL)
-        end = follow_direction(whole, end, whole->all.directions[gwi_field_index(whole, end)]);
-    const uint32_t goal = whole->nearest[gwi_field_index(whole, end)];
-    while (!gwi_same_point(cell, end)) {
-        const size_t index = gwi_field_index(whole, cell);
-        whole->nearest[index] = goal;
-        cell = follow_direction(whole, cell, whole->all.directions[index]);
+    uint32_t goal = GW_NO_GOAL;
+    while (goal == GW_NO_GOAL) {
+        end = cell_after(whole, end);
+        goal = gwi_load_relaxed(goal_at(whole, end));
     }
+    for (; !gwi_same_point(cell, end); cell = cell_after(whole, cell))
+        gwi_store_relaxed(goal_at(whole, cell), goal);
+}
+
+typedef struct inheritance {
+    const flood *job;
+    gw_rect rect;
+} inheritance;
+
+static gw_status inherit_in_band(void *context, size_t band, size_t worker) {
+    (void)worker;
+    const inheritance *work = context;
+    const gwi_whole_field *whole = work->job->whole;
+    const gw_rect rect = work->rect;
+    const int32_t top = rect.y + (int32_t)band * GWI_BAND_ROWS;
+    for (gw_point cell = {rect.x, top}; cell.y < GWI_MIN(top + GWI_BAND_ROWS, rect.y + rect.height);
+         cell.y++)
+        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++)
+            if (gwi_load_relaxed(goal_at(whole, cell)) == GW_NO_GOAL &&
+                whole->all.directions[gwi_field_index(whole, cell)] != GW_NO_DIRECTION)
+                inherit_goal(whole, cell);
+    return gwi_check_cancelled(&work->job->request->setup);
 }
 
 static gw_status find_nearest_goals(const flood *job) {
@@ -510,15 +538,10 @@ static gw_status find_nearest_goals(const flood *job) {
     }
     for (const gw_rect *rect = whole->written.items;
          rect < whole->written.items + whole->written.count; rect++)
-        for (gw_point cell = {rect->x, rect->y}; cell.y < rect->y + rect->height; cell.y++) {
-            GWI_TRY(gwi_check_cancelled(&job->request->setup));
-            for (cell.x = rect->x; cell.x < rect->x + rect->width; cell.x++) {
-                const size_t index = gwi_field_index(whole, cell);
-                if (whole->nearest[index] == GW_NO_GOAL &&
-                    whole->all.directions[index] != GW_NO_DIRECTION)
-                    inherit_goal(whole, cell);
-            }
-        }
+        GWI_TRY(gwi_parallel_if(job->request->setup.engine,
+                                rect->width * rect->height >= GWI_CELLS_WORTH_SHARING / 4,
+                                (size_t)(rect->height / GWI_BAND_ROWS) + 1, inherit_in_band,
+                                &(inheritance){job, *rect}));
     return GW_OK;
 }
 

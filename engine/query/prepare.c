@@ -46,8 +46,8 @@ static void warm_batch(const gwi_setup *setup, const gw_pair *pairs, bool with_w
     size_t offsets[PAIRS + 1];
     gwi_points waypoints = {.allocator = setup->engine->allocator};
     (void)gwi_solve_batch(&(gwi_batch_task){setup, pairs, PAIRS, outcomes, costs,
-                                            with_waypoints ? offsets : NULL, &waypoints, &report,
-                                            0});
+                                            with_waypoints ? offsets : NULL, &waypoints,
+                                            .report = &report});
     gwi_free(waypoints.items);
 }
 

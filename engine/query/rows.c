@@ -51,12 +51,14 @@ void gwi_free_rows(gwi_row_memory *memory) {
     gwi_free(memory->waypoints.items);
 }
 
-static gw_status answer_plainly(gwi_request *request, const gwi_batch_task *task) {
+// It clears `pulls_taut` if the strategy has left that undone.
+static gw_status answer_plainly(gwi_request *request, gwi_batch_task *task) {
     const gwi_workload workload = gwi_batch_workload(task);
     gw_status status = GW_OK;
     do {
         gwi_choose(&request->choice, &request->setup, &workload);
         const gwi_strategy *strategy = request->setup.strategy;
+        task->pulls_taut &= !strategy->batch || strategy->refines_batches;
         if (task->count > 1 && strategy->info.builds_fields && strategy->price)
             gwi_layer_relabel_if_repaid(workload.layer, &request->setup.pace,
                                         UNREACHABLE_SHARE *
@@ -124,15 +126,9 @@ static gw_status give_waypoints(const refinement *refine, const gwi_setup *setup
         return GW_OK;
     const size_t first = answer->waypoints->count;
     GWI_TRY(gwi_append_points(answer->waypoints, waypoints, count));
-    if (refine->is_round)
-        return GW_OK;
-    if (setup->layer->kind.equal_diagonals)
-        GWI_TRY(
-            gwi_smooth(setup->layer, &setup->pace, true, answer->waypoints, first, &answer->cost));
-    return gwi_request_has(refine->request, GW_SMOOTH)
-               ? gwi_smooth(setup->layer, &setup->pace, false, answer->waypoints, first,
-                            &answer->cost)
-               : GW_OK;
+    return refine->is_round ? GW_OK
+                            : gwi_pull_taut(setup, gwi_request_has(refine->request, GW_SMOOTH),
+                                            answer->waypoints, first, &answer->cost);
 }
 
 static gw_status give_route(const refinement *refine, const gwi_setup *setup,
@@ -374,16 +370,15 @@ static gw_status finish_row(void *context, gwi_answer *answer) {
 
 // Finders go one at a time where each needs a layer of its own, so that one layer serves them all
 // in turn, and on a named GPU strategy, so that they keep within the budget.
-static gw_status refine_rows(refinement *refine) {
+static gw_status refine_rows(refinement *refine, bool are_taut) {
     gwi_request *request = refine->request;
     const gwi_batch_task *task = refine->task;
-    gwi_batch_task plain = *task;
-    plain.waypoints = &refine->found;
-    plain.reach = gwi_reach_of(&request->query);
-    GWI_TRY(answer_plainly(request, &plain));
-    for (size_t i = 0; task->offsets && i < task->count; i++)
-        refine->rows[i] =
-            (row){task->offsets[i], task->offsets[i + 1] - task->offsets[i], .is_final = false};
+    refine->found = *task->waypoints;
+    *task->waypoints = (gwi_points){.allocator = refine->found.allocator};
+    for (size_t i = 0; task->offsets && i < task->count; i++) {
+        const size_t count = task->offsets[i + 1] - task->offsets[i];
+        refine->rows[i] = (row){task->offsets[i], count, .is_final = are_taut && count};
+    }
     bool leaves_all = true;
     for (size_t i = 0; i < task->count; i++) {
         leaves_all &= task->outcomes[i] == GWI_UNANSWERED;
@@ -413,11 +408,17 @@ static gw_status refine_rows(refinement *refine) {
 static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *task,
                                    bool is_round) {
     const bool is_partial = gwi_request_has(request, GW_ALLOW_PARTIAL);
-    const bool pulls_taut =
-        task->offsets && (request->rules.equal_diagonals || gwi_request_has(request, GW_SMOOTH));
-    if (!is_partial && !gwi_reach_of(&request->query) &&
-        (is_round || (!pulls_taut && !frees_starts_by_rows(request))))
-        return answer_plainly(request, task);
+    const bool smooths = gwi_request_has(request, GW_SMOOTH);
+    const bool needs_pulling =
+        task->offsets && !is_round && (request->rules.equal_diagonals || smooths);
+    gwi_batch_task plain = *task;
+    plain.pulls_taut = needs_pulling;
+    plain.smooths = smooths;
+    plain.reach = gwi_reach_of(&request->query);
+    GWI_TRY(answer_plainly(request, &plain));
+    if (!is_partial && !plain.reach && plain.pulls_taut == needs_pulling &&
+        (is_round || !frees_starts_by_rows(request)))
+        return GW_OK;
     gwi_allocator *allocator = task->waypoints->allocator;
     const size_t picks = is_partial || request->snapshot.occupied ? task->count : 0;
     refinement refine = {request,
@@ -428,8 +429,9 @@ static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *t
                          .picked = gwi_alloc(allocator, picks, 2 * sizeof(size_t)),
                          .pairs = gwi_alloc(allocator, picks, MOST_NEAREST_CELLS * sizeof(gw_pair)),
                          .lock = GWI_MUTEX_INITIALISER};
-    const gw_status status =
-        refine.rows && refine.picked && refine.pairs ? refine_rows(&refine) : GW_OUT_OF_MEMORY;
+    const gw_status status = refine.rows && refine.picked && refine.pairs
+                                 ? refine_rows(&refine, plain.pulls_taut)
+                                 : GW_OUT_OF_MEMORY;
     gwi_mutex_destroy(&refine.lock);
     gwi_free(refine.rows);
     gwi_free(refine.found.items);

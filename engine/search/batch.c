@@ -4,6 +4,7 @@
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
+#include "smooth.h"
 #include "waypoints.h"
 #include "workload.h"
 
@@ -128,13 +129,17 @@ gw_status gwi_fill_stack(const gwi_stack_task *task, gwi_answerer *solve, void *
 
 // ---- A search for each pair
 
-void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first) {
+gw_status gwi_settle_answer(const gwi_batch_task *task, gwi_answer *answer, uint64_t cost,
+                            size_t first) {
+    const gwi_layer *layer = task->setup->layer;
     answer->outcome = cost == GWI_NO_COST ? GW_NO_PATH : GW_FOUND;
     if (cost == GWI_NO_COST)
-        return;
-    const gwi_points *list = answer->waypoints;
+        return GW_OK;
+    gwi_points *list = answer->waypoints;
     answer->cost = list ? gwi_waypoints_cost(layer, list->items + first, list->count - first)
                         : (double)cost / layer->scale.unit;
+    return task->pulls_taut ? gwi_pull_taut(task->setup, task->smooths, list, first, &answer->cost)
+                            : GW_OK;
 }
 
 static gw_status search_pair(void *context, gwi_answer *answer) {
@@ -151,9 +156,7 @@ static gw_status search_pair(void *context, gwi_answer *answer) {
     const gw_status status = gwi_solve(&task, answer->waypoints != NULL, &route);
     if (answer->waypoints)
         *answer->waypoints = route.waypoints;
-    if (status == GW_OK)
-        gwi_settle_answer(batch->setup->layer, answer, route.cost, first);
-    return status;
+    return status == GW_OK ? gwi_settle_answer(batch, answer, route.cost, first) : status;
 }
 
 static gw_status leave_pair(void *context, gwi_answer *answer) {
@@ -168,7 +171,7 @@ gw_status gwi_leave_batch(const gwi_batch_task *task) {
 
 gw_status gwi_solve_batch(const gwi_batch_task *task) {
     const gwi_strategy *strategy = task->setup->strategy;
-    if (task->reach && !strategy->batches_reach)
+    if (task->reach && !strategy->refines_batches)
         return gwi_leave_batch(task);
     if (strategy->batch)
         return strategy->batch(task);
@@ -319,8 +322,7 @@ static gw_status follow_field(void *context, gwi_answer *answer) {
         heading = direction;
         at = direction == GW_NO_DIRECTION ? at : gwi_step(at, direction);
     }
-    gwi_settle_answer(group->task->setup->layer, answer, 0, first);
-    return GW_OK;
+    return gwi_settle_answer(group->task, answer, 0, first);
 }
 
 static gw_status serve_group(void *context, size_t item, size_t worker) {

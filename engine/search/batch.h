@@ -11,8 +11,10 @@ gw_status gwi_fill_batch(const gwi_batch_task *task, bool parallel, gwi_answerer
 // The same for each item of a stack. The answer to a flood has only its index, worker and report.
 gw_status gwi_fill_stack(const gwi_stack_task *task, gwi_answerer *solve, void *context);
 
-// Sets a pair's outcome and cost from its search's cost. Its waypoints start at index `first`.
-void gwi_settle_answer(const gwi_layer *layer, gwi_answer *answer, uint64_t cost, size_t first);
+// Sets a pair's outcome and cost from its search's cost. Its waypoints start at index `first`,
+// and are pulled taut if the task says so.
+gw_status gwi_settle_answer(const gwi_batch_task *task, gwi_answer *answer, uint64_t cost,
+                            size_t first);
 
 // Gives every pair the outcome GWI_UNANSWERED.
 gw_status gwi_leave_batch(const gwi_batch_task *task);

@@ -492,8 +492,7 @@ static gw_status answer_pair(void *context, gwi_answer *answer) {
     if (answer->waypoints)
         GWI_TRY(
             gwi_append_points(answer->waypoints, route->waypoints.items, route->waypoints.count));
-    gwi_settle_answer(layer, answer, route->cost, first);
-    return GW_OK;
+    return gwi_settle_answer(work->task, answer, route->cost, first);
 }
 
 gw_status gwi_plane_batch(const gwi_batch_task *task, size_t most, bool wide) {

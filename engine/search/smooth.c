@@ -275,10 +275,11 @@ gw_status gwi_smooth_more(gwi_smoothing *path, const gwi_pace *pace) {
     return GW_OK;
 }
 
-gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, bool on_grid, gwi_points *list,
-                     size_t first, double *cost) {
+static gw_status smooth(const gwi_setup *setup, bool on_grid, gwi_points *list, size_t first,
+                        double *cost) {
+    const gwi_layer *layer = setup->layer;
     gwi_smoothing path = {layer, list->items + first, list->count - first, .on_grid = on_grid};
-    gw_status status = gwi_smooth_more(&path, pace);
+    gw_status status = gwi_smooth_more(&path, &setup->pace);
     if (status == GW_OK) {
         // Steps that cost the same number of units may differ a little in their real weights.
         if (on_grid && (!layer->kind.denominator || layer->steps.each))
@@ -289,4 +290,11 @@ gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, bool on_grid,
     }
     gwi_free(path.points);
     return status;
+}
+
+gw_status gwi_pull_taut(const gwi_setup *setup, bool smooths, gwi_points *list, size_t first,
+                        double *cost) {
+    if (setup->layer->kind.equal_diagonals)
+        GWI_TRY(smooth(setup, true, list, first, cost));
+    return smooths ? smooth(setup, false, list, first, cost) : GW_OK;
 }

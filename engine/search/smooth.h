@@ -36,9 +36,9 @@ typedef struct gwi_smoothing {
 // It may be paused. Once it is done, `points` are the new waypoints.
 gw_status gwi_smooth_more(gwi_smoothing *path, const gwi_pace *pace);
 
-// All of that at once, for the waypoints at the end of a list from index `first` on, whose cost is
-// `cost`. It changes both.
-gw_status gwi_smooth(const gwi_layer *layer, const gwi_pace *pace, bool on_grid, gwi_points *list,
-                     size_t first, double *cost);
+// Settles the ties of the path at the end of a list, from index `first` on, if the rules have many,
+// and then smooths it if asked. It changes the list and the cost.
+gw_status gwi_pull_taut(const gwi_setup *setup, bool smooths, gwi_points *list, size_t first,
+                        double *cost);
 
 #endif

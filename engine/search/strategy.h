@@ -107,10 +107,11 @@ typedef struct gwi_batch_task {
     size_t *offsets;       // count + 1 of them. Null if only costs are wanted.
     gwi_points *waypoints; // Empty on entry.
     gw_report *report;
-    // A strategy is given 0 unless it `batches_reach`. Any open cell that is this near to a goal,
-    // as gwi_distance_to() measures it, then counts as that goal: the cheapest, then the first by y
-    // and x. The strategy may give such a pair the outcome GWI_UNANSWERED, and leave it to the
-    // engine.
+    // A strategy's own method for batches is given these only if it `refines_batches`.
+    bool pulls_taut, smooths; // Each path goes through gwi_pull_taut().
+    // Any open cell that is this near to a goal, as gwi_distance_to() measures it, counts as that
+    // goal: the cheapest, then the first by y and x. The strategy may give such a pair the outcome
+    // GWI_UNANSWERED, and leave it to the engine.
     int64_t reach;
 } gwi_batch_task;
 
@@ -205,8 +206,8 @@ struct gwi_strategy {
     bool uses_landmarks;
     // A new map runs an empty search, so that the first real one finds a workspace in the pool.
     bool warms_maps;
-    bool batches_reach;  // Its `batch` heeds a task's reach.
-    const void *variant; // For strategies that share their functions.
+    bool refines_batches; // Its `batch` heeds a task's reach, and pulls paths taut.
+    const void *variant;  // For strategies that share their functions.
 
     // Optional, and quick. "auto" considers only the strategies that have it.
     gwi_price (*price)(const gwi_strategy *strategy, const gwi_workload *workload);

@@ -104,7 +104,7 @@ const gwi_strategy gwi_tiles = {
     .serves = GWI_EVERY_FEATURE,
     .uses_landmarks = true,
     .warms_maps = true,
-    .batches_reach = true,
+    .refines_batches = true,
     .price = gwi_price_tiles,
     .variant = &solver,
     GWI_PLANE_FUNCTIONS,

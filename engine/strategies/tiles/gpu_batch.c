@@ -4,6 +4,7 @@
 #include "engine/map/regions.h"
 #include "engine/search/batch.h"
 #include "engine/search/plane_search.h"
+#include "engine/search/smooth.h"
 #include "engine/search/waypoints.h"
 #include "engine/search/workload.h"
 #include "gpu_warps.h"
@@ -15,6 +16,7 @@
 enum {
     MOST_PAIRS = 1 << 17, // In one chunk, which bounds the pinned memory.
     PAIRS_PER_SHARE = 256,
+    ANSWERS_PER_SHARE = 16,
     LENGTH_CLASSES = 256,
     GROWTH = 8, // Of the lists, each time that queries are tried again.
     MOST_GROWTH = GROWTH * GROWTH * GROWTH,
@@ -23,11 +25,25 @@ enum {
     LARGEST_RADIUS = 64
 };
 
+// A path that the warps have found, in the list of the thread that received it.
+typedef struct received {
+    const gwi_points *list; // Null until then.
+    size_t first, count;
+    double cost;
+} received;
+
+typedef struct worker_list {
+    gwi_points points;
+    char padding[GWI_CACHE_LINE];
+} worker_list;
+
 // Part of a batch. Its waypoints are appended to those of the parts before.
 typedef struct chunk {
     gwi_batch_task task;
     gwi_warp_run run;
     uint32_t *tickets; // For each pair that needs a search, its index in the run or among the rest.
+    received *paths;   // For each query of the run.
+    worker_list *lists;
     // The pairs that the warps gave up.
     gwi_batch_task rest;
     gwi_points rest_waypoints;
@@ -160,8 +176,9 @@ static size_t settle_pair(const chunk *own, size_t index) {
         task->outcomes[index] = answer->outcome == GWI_WARP_NO_PATH ? GW_NO_PATH : GW_GOAL_BLOCKED;
         return 0;
     }
-    task->costs[index] = (double)answer->cost / task->setup->layer->scale.unit;
-    return answer->waypoints;
+    task->costs[index] = task->offsets ? own->paths[ticket].cost
+                                       : (double)answer->cost / task->setup->layer->scale.unit;
+    return task->offsets ? own->paths[ticket].count : 0;
 }
 
 // The runs go from the path's end, and the waypoints from its source. A run overwrites the last
@@ -197,26 +214,52 @@ static double cost_of_path(const chunk *own, const gwi_warp_answer *answer,
     return gwi_total_cost(layer, &(gwi_path_cost){{straight_weight, answer->diagonal_weight}, 0});
 }
 
-static gw_status expand_share(void *context, size_t share, size_t worker) {
+static gw_status receive_share(void *context, size_t share, size_t worker) {
+    const chunk *own = context;
+    const gwi_batch_task *task = &own->task;
+    gwi_points *list = &own->lists[worker].points;
+    const size_t end = GWI_MIN((share + 1) * ANSWERS_PER_SHARE, own->run.count);
+    for (size_t ticket = share * ANSWERS_PER_SHARE; ticket < end; ticket++) {
+        const gwi_warp_answer *answer = &own->run.answers[ticket];
+        received *path = &own->paths[ticket];
+        if (path->list || answer->outcome != GWI_WARP_FOUND)
+            continue;
+        *path = (received){list, .first = list->count};
+        list->allocator = task->waypoints->allocator;
+        gw_point *waypoints = gwi_points_extend(list, answer->waypoints);
+        if (!waypoints)
+            return GW_OUT_OF_MEMORY;
+        expand_runs((const uint8_t *)(own->run.runs + answer->first_word), answer->runs,
+                    gwi_point_of(answer->end), waypoints + answer->waypoints - 1);
+        GWI_ASSERT(gwi_position_of(*waypoints) == own->run.queries[ticket].source);
+        path->cost = cost_of_path(own, answer, waypoints);
+        if (task->pulls_taut)
+            GWI_TRY(gwi_pull_taut(task->setup, task->smooths, list, path->first, &path->cost));
+        path->count = list->count - path->first;
+    }
+    return GW_OK;
+}
+
+static gw_status receive(void *context) {
+    const chunk *own = context;
+    return gwi_parallel_if(own->task.setup->engine,
+                           own->task.pulls_taut || own->run.count > 4 * PAIRS_PER_SHARE,
+                           (own->run.count - 1) / ANSWERS_PER_SHARE + 1, receive_share, context);
+}
+
+static gw_status gather_share(void *context, size_t share, size_t worker) {
     (void)worker;
     const chunk *own = context;
     const gwi_batch_task *task = &own->task;
     for (size_t i = share * PAIRS_PER_SHARE; i < end_of_share(own, share); i++) {
         if (task->outcomes[i] != GW_FOUND)
             continue;
-        gw_point *waypoints = task->waypoints->items + task->offsets[i];
-        const size_t count = task->offsets[i + 1] - task->offsets[i];
         const uint32_t ticket = own->tickets[i] & ~AMONG_THE_REST;
-        if (own->tickets[i] & AMONG_THE_REST) {
-            memcpy(waypoints, own->rest_waypoints.items + own->rest.offsets[ticket],
-                   count * sizeof *waypoints);
-            continue;
-        }
-        const gwi_warp_answer *answer = &own->run.answers[ticket];
-        expand_runs((const uint8_t *)(own->run.runs + answer->first_word), answer->runs,
-                    gwi_point_of(answer->end), waypoints + count - 1);
-        task->costs[i] = cost_of_path(own, answer, waypoints);
-        GWI_ASSERT(gwi_same_point(*waypoints, task->pairs[i].start));
+        const gw_point *from = own->tickets[i] & AMONG_THE_REST
+                                   ? own->rest_waypoints.items + own->rest.offsets[ticket]
+                                   : own->paths[ticket].list->items + own->paths[ticket].first;
+        memcpy(task->waypoints->items + task->offsets[i], from,
+               (task->offsets[i + 1] - task->offsets[i]) * sizeof *from);
     }
     return GW_OK;
 }
@@ -225,6 +268,8 @@ static gw_status solve_chunk(chunk *own) {
     const gwi_batch_task *task = &own->task;
     GWI_TRY(for_each_share(own, screen_share));
     order_queries(own, (gwi_warp_query *)(own->tickets + task->count));
+    own->run.receive = task->offsets ? receive : NULL;
+    own->run.context = own;
     if (own->run.count > 0)
         GWI_TRY(gwi_run_warps(&own->run));
     GWI_TRY(solve_rest(own));
@@ -239,7 +284,7 @@ static gw_status solve_chunk(chunk *own) {
     task->offsets[task->count] = total;
     if (!gwi_points_extend(task->waypoints, total - task->waypoints->count))
         return GW_OUT_OF_MEMORY;
-    return for_each_share(own, expand_share);
+    return for_each_share(own, gather_share);
 }
 
 // Teams serve no reach, so they leave such pairs to the caller.
@@ -260,20 +305,27 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
         return solve_by_teams(task, wide);
     const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;
     const size_t each = (task->count + chunks - 1) / chunks;
-    uint32_t *tickets =
-        gwi_alloc(setup->engine->allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
+    gwi_allocator *allocator = setup->engine->allocator;
+    const size_t threads = setup->engine->options.threads;
+    uint32_t *tickets = gwi_alloc(allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
     gw_status status = tickets ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t first = 0; first < task->count && status == GW_OK; first += each) {
         chunk own = {.task = *task,
                      .run = {setup, task->report, task->offsets != NULL, task->reach, wide,
                              .growth = growth},
-                     .tickets = tickets};
+                     .tickets = tickets,
+                     .paths = gwi_alloc_zeroed(allocator, each, sizeof(received)),
+                     .lists = gwi_alloc_zeroed(allocator, threads, sizeof(worker_list))};
         own.task.pairs += first;
         own.task.count = GWI_MIN(each, task->count - first);
         own.task.outcomes += first;
         own.task.costs += first;
         own.task.offsets = task->offsets ? task->offsets + first : NULL;
-        status = solve_chunk(&own);
+        status = own.paths && own.lists ? solve_chunk(&own) : GW_OUT_OF_MEMORY;
+        for (size_t i = 0; own.lists && i < threads; i++)
+            gwi_free(own.lists[i].points.items);
+        gwi_free(own.lists);
+        gwi_free(own.paths);
         gwi_device_free(setup->engine->device, own.run.pinned);
         gwi_free(own.rest.costs);
         gwi_free(own.rest_waypoints.items);

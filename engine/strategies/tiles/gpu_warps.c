@@ -214,14 +214,17 @@ static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_s
         work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
         gwi_renew_limit(&work->time, launch_ms);
         gwi_launch_tile_warps(stream, work);
+        if (run->receive && tally->answered)
+            GWI_TRY(run->receive(run->context));
         gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
+        gwi_stream_copy(stream, (void *)run->answers, work->answers,
+                        run->count * sizeof *run->answers);
         GWI_TRY(gwi_stream_wait(stream));
         run->report->launches++;
     }
     run->report->steps += tally->visits;
     run->report->expanded += tally->visits * GWI_SMALL_TILE * GWI_SMALL_TILE;
-    gwi_stream_copy(stream, (void *)run->answers, work->answers, run->count * sizeof *run->answers);
-    return gwi_stream_wait(stream);
+    return run->receive ? run->receive(run->context) : GW_OK;
 }
 
 static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream, void **block) {

@@ -14,6 +14,9 @@ typedef struct gwi_warp_run {
     uint32_t growth;         // The lists are this many times their usual length.
     gwi_warp_query *queries; // The longest first. Only their ends need be set.
     uint32_t count;
+    // Null, or called while the device works, and at the end. Each time more of the answers are in.
+    gw_status (*receive)(void *context);
+    void *context;
 
     // The results are in this block of pinned memory, which the caller frees, even after a failure.
     void *pinned;
