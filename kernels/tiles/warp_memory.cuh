@@ -26,34 +26,49 @@ struct Search : gwi_warp_state {
 };
 
 // All its arrays together take under 2 GiB, so 32 bits index any of them. All the lanes hold the
-// same values.
-template <class Cost>
+// same values. A search that is never HELPED is spared the lock and the atomics.
+template <class Cost, bool HELPED>
 struct WarpMemory {
     const gwi_warp_work &work;
     Search &search;
     uint32_t warp;                  // The owner.
     uint32_t tiles = 0, queued = 0; // Copies of the search's, while the lock is held.
 
+    static __device__ void fence() {
+        if (HELPED)
+            __threadfence_block();
+    }
+
     __device__ void lock() {
-        if (lane_index() == 0)
+        if (HELPED && lane_index() == 0)
             while (atomicExch(&search.lock, 1U) != 0)
                 __nanosleep(20);
-        __threadfence_block();
+        fence();
         __syncwarp();
         tiles = search.tiles;
         queued = search.queued;
     }
 
     __device__ void unlock(int more_visitors) const {
-        __threadfence_block();
+        fence();
         __syncwarp();
         if (lane_index() == 0) {
             search.tiles = tiles;
             search.queued = queued;
-            search.visitors += static_cast<uint32_t>(more_visitors);
-            __threadfence_block();
-            atomicExch(&search.lock, 0U);
+            if (HELPED) {
+                search.visitors += static_cast<uint32_t>(more_visitors);
+                fence();
+                atomicExch(&search.lock, 0U);
+            }
         }
+    }
+
+    // The cost is no higher than the last that this warp saw there.
+    __device__ void lower(uint32_t place, Cost cost) const {
+        if (HELPED)
+            atomicMin(&pages()[place], cost);
+        else
+            pages()[place] = cost;
     }
 
     // No path that costs more is wanted. Until a target is met, this is the limit.
@@ -106,9 +121,8 @@ struct WarpMemory {
         return entry ? pages()[rim_of(entry) + link % GWI_RIM] : NO_COST<Cost>;
     }
 
-    // Whether the pages that are left should be kept for the queries in hand.
     __device__ bool is_crowded() const {
-        return load_fresh(&work.tally->pages_taken) > (work.page_count - work.warps) / 4 * 3;
+        return gwi_is_crowded(&work, load_fresh(&work.tally->pages_taken));
     }
 
     // Looks for a free page at some scattered places in the pool.
@@ -152,7 +166,7 @@ struct WarpMemory {
             Cost *rim = pages() + rim_of(tiles + 1);
             rim[lane_index()] = rim[WARP + lane_index()] = NO_COST<Cost>;
         }
-        __threadfence_block(); // A visit reads the directory without the lock.
+        fence(); // A visit reads the directory without the lock.
         __syncwarp();
         return true;
     }

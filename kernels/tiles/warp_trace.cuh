@@ -4,10 +4,10 @@
 
 #include "warp_visit.cuh"
 
-template <class Cell>
+template <class Cell, bool HELPED>
 struct Trace {
     using Cost = typename Cell::Cost;
-    const WarpMemory<Cost> &memory;
+    const WarpMemory<Cost, HELPED> &memory;
     const WarpShared<Cell> &shared;
     const gwi_warp_work &work = memory.work;
     // Every lane has a copy of these until keep_progress().

@@ -90,13 +90,14 @@ static __device__ __forceinline__ LinkSpan links_of(const gwi_warp_work &work, b
     return {__ldg(first), __ldg(first + 1)};
 }
 
-template <class Cell>
+template <class Cell, bool HELPED>
 class Visit {
     using Cost = typename Cell::Cost;
 
   public:
     // Loads a tile and what lies round it, and settles it.
-    __device__ __forceinline__ Visit(WarpMemory<Cost> &own, WarpShared<Cell> &in, gwi_position at)
+    __device__ __forceinline__ Visit(WarpMemory<Cost, HELPED> &own, WarpShared<Cell> &in,
+                                     gwi_position at)
         : memory(own), work(own.work), shared(in), tile(at) {
         const int lane = static_cast<int>(lane_index());
         const int x = gwi_position_x(tile) + lane % 3 - 1, y = gwi_position_y(tile) + lane / 3 - 1;
@@ -124,15 +125,14 @@ class Visit {
         settle(arrivals);
     }
 
-    // Stores the rim, and works out what the cells round it gain. Another warp may be lowering the
-    // same rims.
+    // Stores the rim, and works out what the cells round it gain.
     __device__ __forceinline__ void find_gains() {
         const Cost bound = memory.bound();
 #pragma unroll
         for (int part = 0; part < CORNERS; part++) {
             const Pulls pulls = lanes.offers[part][lane_index()];
             const Cost ours = shared.tile.costs[pulls.slot];
-            atomicMin(&memory.pages()[own_rim + lanes.own_rim[part][lane_index()]], ours);
+            memory.lower(own_rim + lanes.own_rim[part][lane_index()], ours);
             offers[part] = pulls.lower(known[part], outer_cell(part), ours,
                                        shared.tile.cells[pulls.slot], pays());
         }
@@ -173,7 +173,7 @@ class Visit {
             const Outside outside = lanes.outside[part][lane_index()];
             const uint32_t theirs = from_lane(rim, outside.neighbour);
             if (keys[part] < NO_KEY)
-                atomicMin(&memory.pages()[theirs + outside.rim_index], offers[part]);
+                memory.lower(theirs + outside.rim_index, offers[part]);
         }
         bool room = memory.offer(key, beside, entry);
         for (uint32_t first = departures.first; room && first < departures.end; first += WARP)
@@ -194,7 +194,7 @@ class Visit {
   private:
     static constexpr uint32_t NO_RIM = UINT32_MAX;
 
-    WarpMemory<Cost> &memory;
+    WarpMemory<Cost, HELPED> &memory;
     const gwi_warp_work &work;
     WarpShared<Cell> &shared;
     const LaneTable &lanes = lane_table();

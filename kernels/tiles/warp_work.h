@@ -115,6 +115,11 @@ typedef struct gwi_warp_work {
     uint32_t *paths;
 } gwi_warp_work;
 
+// Whether the pages that are left should be kept for the queries in hand.
+GWI_INLINE bool gwi_is_crowded(const gwi_warp_work *work, uint32_t pages_taken) {
+    return pages_taken > (work->page_count - work->warps) / 4 * 3;
+}
+
 GWI_END_C
 
 #endif

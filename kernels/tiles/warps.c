@@ -2,20 +2,27 @@
 
 enum { THREADS = GWI_WARPS_PER_BLOCK * 32 };
 
-static const gwi_kernel *kernel_for(const gwi_warp_work *work) {
-    return work->wide            ? &gwi_answer_by_wide_tiles
-           : work->steps.weights ? &gwi_answer_by_fine_tiles
-                                 : &gwi_answer_by_tiles;
+static const gwi_kernel *kernel_for(const gwi_warp_work *work, bool helped) {
+    if (work->wide)
+        return &gwi_share_wide_tiles;
+    if (work->steps.weights)
+        return helped ? &gwi_share_fine_tiles : &gwi_answer_by_fine_tiles;
+    return helped ? &gwi_share_tiles : &gwi_answer_by_tiles;
 }
 
 unsigned gwi_resident_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
-    return GWI_WARPS_PER_BLOCK *
-           gwi_stream_resident_blocks(stream, kernel_for(work), (gwi_shape){.threads = THREADS});
+    return GWI_WARPS_PER_BLOCK * gwi_stream_resident_blocks(stream, kernel_for(work, true),
+                                                            (gwi_shape){.threads = THREADS});
 }
 
-void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work) {
+void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work,
+                           const gwi_warp_tally *tally) {
     // Few queries are spread over many blocks, whose other warps help with them.
     const unsigned most = gwi_resident_tile_warps(stream, work) / GWI_WARPS_PER_BLOCK;
     const gwi_shape shape = {.blocks = work->warps < most ? work->warps : most, .threads = THREADS};
-    gwi_stream_launch(stream, kernel_for(work), shape, work);
+    // Helping slows every visit, so it pays only while many warps would be idle.
+    const unsigned enough = most * GWI_WARPS_PER_BLOCK / 4 * 3;
+    const bool helped = work->warps < enough || work->takers < enough ||
+                        tally->tickets >= work->count || gwi_is_crowded(work, tally->pages_taken);
+    gwi_stream_launch(stream, kernel_for(work, helped), shape, work);
 }

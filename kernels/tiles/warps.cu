@@ -12,10 +12,10 @@ namespace {
 constexpr unsigned WARPS = GWI_WARPS_PER_BLOCK, THREADS = WARPS * WARP;
 
 // One warp's work on one search, which is its own or a neighbour's.
-template <class Cell>
+template <class Cell, bool HELPED>
 struct Solver {
     using Cost = typename Cell::Cost;
-    WarpMemory<Cost> memory;
+    WarpMemory<Cost, HELPED> memory;
     WarpShared<Cell> &shared;
     const gwi_warp_work &work = memory.work;
     Search &search = memory.search;
@@ -242,7 +242,7 @@ struct Solver {
 
     // Returns whether the path is whole.
     __device__ __forceinline__ bool trace() {
-        Trace<Cell> trace = {memory, shared};
+        Trace<Cell, HELPED> trace = {memory, shared};
         trace.trace_tile();
         const bool is_whole = trace.traced == search.ends.source;
         if (is_whole && !trace.deliver_path())
@@ -268,7 +268,7 @@ struct Solver {
         bool tracing = false;
         const gwi_position tile = choose_tile(owns, tracing);
         if (tile != GWI_NOWHERE) {
-            Visit<Cell> visit(memory, shared, tile);
+            Visit<Cell, HELPED> visit(memory, shared, tile);
             if (tracing) {
                 visit.keep_halo();
             } else {
@@ -292,14 +292,14 @@ static __device__ __forceinline__ uint32_t warp_at(unsigned place) {
     return place * gridDim.x + blockIdx.x;
 }
 
-// A warp that can get no query helps the searches of its block, each in turn.
-template <class Cell>
+// If searches are HELPED, a warp that can get no query helps those of its block, each in turn.
+template <class Cell, bool HELPED>
 __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     __shared__ WarpShared<Cell> all[WARPS];
     __shared__ Search searches[WARPS];
     __shared__ uint32_t owners; // A bit for each warp that has a query, or may yet take one.
     const unsigned own = threadIdx.x / WARP;
-    const auto solver_for = [&](unsigned place) -> Solver<Cell> {
+    const auto solver_for = [&](unsigned place) -> Solver<Cell, HELPED> {
         return {{work, searches[place], warp_at(place)}, all[own]};
     };
     if (threadIdx.x == 0)
@@ -318,6 +318,8 @@ __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     unsigned place = own;
     do {
         if (place == own && searches[own].phase == GWI_WARP_IDLE && !solver_for(own).take_query()) {
+            if (!HELPED)
+                break;
             if (lane_index() == 0)
                 atomicAnd(&owners, ~(1U << own));
             place = WARPS;
@@ -343,6 +345,8 @@ __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
 
 } // namespace
 
-KERNEL(gwi_answer_by_tiles, (THREADS, 8), answer_by_tiles<ByteCell>)
-KERNEL(gwi_answer_by_fine_tiles, (THREADS, 8), answer_by_tiles<CostedCell<Narrow>>)
-KERNEL(gwi_answer_by_wide_tiles, (THREADS, 5), answer_by_tiles<CostedCell<Wide>>)
+KERNEL(gwi_answer_by_tiles, (THREADS, 8), answer_by_tiles<ByteCell, false>)
+KERNEL(gwi_answer_by_fine_tiles, (THREADS, 8), answer_by_tiles<CostedCell<Narrow>, false>)
+KERNEL(gwi_share_tiles, (THREADS, 8), answer_by_tiles<ByteCell, true>)
+KERNEL(gwi_share_fine_tiles, (THREADS, 8), answer_by_tiles<CostedCell<Narrow>, true>)
+KERNEL(gwi_share_wide_tiles, (THREADS, 5), answer_by_tiles<CostedCell<Wide>, true>)

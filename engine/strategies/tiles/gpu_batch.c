@@ -25,25 +25,28 @@ enum {
     LARGEST_RADIUS = 64
 };
 
-// A path that the warps have found, in the list of the thread that received it.
+// What a thread keeps for the paths that it receives.
+typedef struct receiver {
+    gwi_points in_hand;
+    gwi_points kept; // Smoothed waypoints, or else runs, which take far less memory.
+    char padding[GWI_CACHE_LINE];
+} receiver;
+
+// A path that the warps have found, once the host has added up its cost and pulled it taut.
 typedef struct received {
-    const gwi_points *list; // Null until then.
-    size_t first, count;
+    const receiver *by; // Null until then.
+    size_t first;       // In its `kept`, if the path has changed.
+    uint32_t waypoints, runs;
     double cost;
 } received;
-
-typedef struct worker_list {
-    gwi_points points;
-    char padding[GWI_CACHE_LINE];
-} worker_list;
 
 // Part of a batch. Its waypoints are appended to those of the parts before.
 typedef struct chunk {
     gwi_batch_task task;
     gwi_warp_run run;
     uint32_t *tickets; // For each pair that needs a search, its index in the run or among the rest.
-    received *paths;   // For each query of the run.
-    worker_list *lists;
+    received *paths;   // For each query of the run, if it has a `receive`.
+    receiver *receivers;
     // The pairs that the warps gave up.
     gwi_batch_task rest;
     gwi_points rest_waypoints;
@@ -160,27 +163,6 @@ static gw_status solve_rest(chunk *own) {
 
 // ---- Receiving
 
-// Sets a pair's outcome and cost, and returns how many waypoints it has.
-static size_t settle_pair(const chunk *own, size_t index) {
-    const gwi_batch_task *task = &own->task;
-    if (task->outcomes[index] != GW_FOUND)
-        return 0;
-    const uint32_t ticket = own->tickets[index] & ~AMONG_THE_REST;
-    if (own->tickets[index] & AMONG_THE_REST) {
-        task->outcomes[index] = own->rest.outcomes[ticket];
-        task->costs[index] = own->rest.costs[ticket];
-        return task->offsets ? own->rest.offsets[ticket + 1] - own->rest.offsets[ticket] : 0;
-    }
-    const gwi_warp_answer *answer = &own->run.answers[ticket];
-    if (answer->outcome != GWI_WARP_FOUND) {
-        task->outcomes[index] = answer->outcome == GWI_WARP_NO_PATH ? GW_NO_PATH : GW_GOAL_BLOCKED;
-        return 0;
-    }
-    task->costs[index] = task->offsets ? own->paths[ticket].cost
-                                       : (double)answer->cost / task->setup->layer->scale.unit;
-    return task->offsets ? own->paths[ticket].count : 0;
-}
-
 // The runs go from the path's end, and the waypoints from its source. A run overwrites the last
 // one's end unless it turns.
 static void expand_runs(const uint8_t *runs, uint32_t count, gw_point at, gw_point *last) {
@@ -203,40 +185,83 @@ static void expand_runs(const uint8_t *runs, uint32_t count, gw_point at, gw_poi
     }
 }
 
+// The reverse. It writes at most five bytes for each waypoint, and one more for each full run.
+static uint32_t write_runs(const gwi_points *waypoints, uint8_t *runs) {
+    uint8_t *run = runs;
+    for (const gw_point *at = waypoints->items + waypoints->count - 1; at > waypoints->items;
+         at--) {
+        const gw_point before = gwi_waypoint_cell(at[-1]), step = gwi_run_step(*at, before);
+        if (gwi_is_jump(*at)) {
+            *run++ = GWI_LINK_RUN;
+            for (int shift = 0; shift < 32; shift += 8)
+                *run++ = (uint8_t)(gwi_position_of(before) >> shift);
+            continue;
+        }
+        for (int left = (int)gwi_run_length(*at, before); left > 0; left -= GWI_LONGEST_RUN)
+            *run++ = (uint8_t)((GWI_MIN(left, GWI_LONGEST_RUN) - 1) << 3 |
+                               gwi_direction(step.x, step.y));
+    }
+    return (uint32_t)(run - runs);
+}
+
+static const uint8_t *runs_of(const chunk *own, const gwi_warp_answer *answer) {
+    return (const uint8_t *)(own->run.runs + answer->first_word);
+}
+
 // Where every step is a byte times 408 or 577, the warp has already added the bytes up.
-static double cost_of_path(const chunk *own, const gwi_warp_answer *answer,
-                           const gw_point *waypoints) {
+static bool has_sums(const chunk *own) {
     const gwi_layer *layer = own->task.setup->layer;
-    if (layer->steps.weights || layer->link_set || own->run.wide)
-        return gwi_waypoints_cost(layer, waypoints, answer->waypoints);
+    return !layer->steps.weights && !layer->link_set && !own->run.wide;
+}
+
+static double cost_from_sums(const gwi_layer *layer, const gwi_warp_answer *answer) {
     const uint64_t straight_weight =
         (answer->cost - (uint64_t)answer->diagonal_weight * GWI_DIAGONAL) / GWI_STRAIGHT;
     return gwi_total_cost(layer, &(gwi_path_cost){{straight_weight, answer->diagonal_weight}, 0});
 }
 
+static gw_status keep_as_runs(receiver *self, received *path) {
+    const gwi_points *waypoints = &self->in_hand;
+    size_t most = 0;
+    for (size_t i = 1; i < waypoints->count; i++)
+        most += 5 + gwi_run_length(waypoints->items[i - 1], waypoints->items[i]) / GWI_LONGEST_RUN;
+    gw_point *space = gwi_points_extend(&self->kept, most / sizeof *space + 1);
+    if (!space)
+        return GW_OUT_OF_MEMORY;
+    path->runs = write_runs(waypoints, (uint8_t *)space);
+    self->kept.count = path->first + path->runs / sizeof *space + 1;
+    return GW_OK;
+}
+
+static gw_status receive_path(const chunk *own, receiver *self, const gwi_warp_answer *answer,
+                              received *path) {
+    const gwi_batch_task *task = &own->task;
+    gwi_points *list = &self->in_hand;
+    list->allocator = self->kept.allocator = task->waypoints->allocator;
+    list->count = 0;
+    if (!gwi_points_extend(list, answer->waypoints))
+        return GW_OUT_OF_MEMORY;
+    expand_runs(runs_of(own, answer), answer->runs, gwi_point_of(answer->end),
+                list->items + list->count - 1);
+    *path = (received){
+        self, self->kept.count, answer->waypoints,
+        .cost = has_sums(own) ? cost_from_sums(task->setup->layer, answer)
+                              : gwi_waypoints_cost(task->setup->layer, list->items, list->count)};
+    if (!task->pulls_taut)
+        return GW_OK;
+    GWI_TRY(gwi_pull_taut(task->setup, task->smooths, list, 0, &path->cost));
+    path->waypoints = (uint32_t)list->count;
+    return task->smooths ? gwi_append_points(&self->kept, list->items, list->count)
+                         : keep_as_runs(self, path);
+}
+
 static gw_status receive_share(void *context, size_t share, size_t worker) {
     const chunk *own = context;
-    const gwi_batch_task *task = &own->task;
-    gwi_points *list = &own->lists[worker].points;
     const size_t end = GWI_MIN((share + 1) * ANSWERS_PER_SHARE, own->run.count);
-    for (size_t ticket = share * ANSWERS_PER_SHARE; ticket < end; ticket++) {
-        const gwi_warp_answer *answer = &own->run.answers[ticket];
-        received *path = &own->paths[ticket];
-        if (path->list || answer->outcome != GWI_WARP_FOUND)
-            continue;
-        *path = (received){list, .first = list->count};
-        list->allocator = task->waypoints->allocator;
-        gw_point *waypoints = gwi_points_extend(list, answer->waypoints);
-        if (!waypoints)
-            return GW_OUT_OF_MEMORY;
-        expand_runs((const uint8_t *)(own->run.runs + answer->first_word), answer->runs,
-                    gwi_point_of(answer->end), waypoints + answer->waypoints - 1);
-        GWI_ASSERT(gwi_position_of(*waypoints) == own->run.queries[ticket].source);
-        path->cost = cost_of_path(own, answer, waypoints);
-        if (task->pulls_taut)
-            GWI_TRY(gwi_pull_taut(task->setup, task->smooths, list, path->first, &path->cost));
-        path->count = list->count - path->first;
-    }
+    for (size_t i = share * ANSWERS_PER_SHARE; i < end; i++)
+        if (!own->paths[i].by && own->run.answers[i].outcome == GWI_WARP_FOUND)
+            GWI_TRY(
+                receive_path(own, &own->receivers[worker], &own->run.answers[i], &own->paths[i]));
     return GW_OK;
 }
 
@@ -247,29 +272,95 @@ static gw_status receive(void *context) {
                            (own->run.count - 1) / ANSWERS_PER_SHARE + 1, receive_share, context);
 }
 
+// ---- Gathering, in the pairs' order
+
+// Sets a pair's outcome and cost, and returns how many waypoints it has.
+static size_t settle_pair(const chunk *own, size_t index) {
+    const gwi_batch_task *task = &own->task;
+    if (task->outcomes[index] != GW_FOUND)
+        return 0;
+    const uint32_t ticket = own->tickets[index] & ~AMONG_THE_REST;
+    if (own->tickets[index] & AMONG_THE_REST) {
+        task->outcomes[index] = own->rest.outcomes[ticket];
+        task->costs[index] = own->rest.costs[ticket];
+        return task->offsets ? own->rest.offsets[ticket + 1] - own->rest.offsets[ticket] : 0;
+    }
+    const gwi_warp_answer *answer = &own->run.answers[ticket];
+    if (answer->outcome != GWI_WARP_FOUND) {
+        task->outcomes[index] = answer->outcome == GWI_WARP_NO_PATH ? GW_NO_PATH : GW_GOAL_BLOCKED;
+        return 0;
+    }
+    task->costs[index] = own->paths ? own->paths[ticket].cost
+                                    : (double)answer->cost / task->setup->layer->scale.unit;
+    return own->paths ? own->paths[ticket].waypoints : answer->waypoints;
+}
+
+static void gather_path(const chunk *own, size_t index) {
+    const gwi_batch_task *task = &own->task;
+    gw_point *waypoints = task->waypoints->items + task->offsets[index];
+    const size_t count = task->offsets[index + 1] - task->offsets[index];
+    const uint32_t ticket = own->tickets[index] & ~AMONG_THE_REST;
+    if (own->tickets[index] & AMONG_THE_REST) {
+        memcpy(waypoints, own->rest_waypoints.items + own->rest.offsets[ticket],
+               count * sizeof *waypoints);
+        return;
+    }
+    const gwi_warp_answer *answer = &own->run.answers[ticket];
+    const gw_point end = gwi_point_of(answer->end);
+    const received *taut = task->pulls_taut ? &own->paths[ticket] : NULL;
+    if (!taut)
+        expand_runs(runs_of(own, answer), answer->runs, end, waypoints + count - 1);
+    else if (task->smooths)
+        memcpy(waypoints, taut->by->kept.items + taut->first, count * sizeof *waypoints);
+    else
+        expand_runs((const uint8_t *)(taut->by->kept.items + taut->first), taut->runs, end,
+                    waypoints + count - 1);
+    if (!own->paths)
+        task->costs[index] = cost_from_sums(task->setup->layer, answer);
+    GWI_ASSERT(gwi_same_point(*waypoints, task->pairs[index].start));
+}
+
 static gw_status gather_share(void *context, size_t share, size_t worker) {
     (void)worker;
     const chunk *own = context;
-    const gwi_batch_task *task = &own->task;
-    for (size_t i = share * PAIRS_PER_SHARE; i < end_of_share(own, share); i++) {
-        if (task->outcomes[i] != GW_FOUND)
-            continue;
-        const uint32_t ticket = own->tickets[i] & ~AMONG_THE_REST;
-        const gw_point *from = own->tickets[i] & AMONG_THE_REST
-                                   ? own->rest_waypoints.items + own->rest.offsets[ticket]
-                                   : own->paths[ticket].list->items + own->paths[ticket].first;
-        memcpy(task->waypoints->items + task->offsets[i], from,
-               (task->offsets[i + 1] - task->offsets[i]) * sizeof *from);
-    }
+    for (size_t i = share * PAIRS_PER_SHARE; i < end_of_share(own, share); i++)
+        if (own->task.outcomes[i] == GW_FOUND)
+            gather_path(own, i);
     return GW_OK;
+}
+
+// ---- Chunks
+
+// What the host must do with each path, it does while the device finds the others.
+static gw_status prepare_to_receive(chunk *own) {
+    const gw_engine *engine = own->task.setup->engine;
+    if (!own->task.offsets || (has_sums(own) && !own->task.pulls_taut))
+        return GW_OK;
+    own->run.receive = receive;
+    own->run.context = own;
+    own->paths = gwi_alloc_zeroed(engine->allocator, own->task.count, sizeof(received));
+    own->receivers = gwi_alloc_zeroed(engine->allocator, engine->options.threads, sizeof(receiver));
+    return own->paths && own->receivers ? GW_OK : GW_OUT_OF_MEMORY;
+}
+
+static void free_chunk(chunk *own) {
+    const gw_engine *engine = own->task.setup->engine;
+    for (size_t i = 0; own->receivers && i < engine->options.threads; i++) {
+        gwi_free(own->receivers[i].in_hand.items);
+        gwi_free(own->receivers[i].kept.items);
+    }
+    gwi_free(own->receivers);
+    gwi_free(own->paths);
+    gwi_device_free(engine->device, own->run.pinned);
+    gwi_free(own->rest.costs);
+    gwi_free(own->rest_waypoints.items);
 }
 
 static gw_status solve_chunk(chunk *own) {
     const gwi_batch_task *task = &own->task;
     GWI_TRY(for_each_share(own, screen_share));
     order_queries(own, (gwi_warp_query *)(own->tickets + task->count));
-    own->run.receive = task->offsets ? receive : NULL;
-    own->run.context = own;
+    GWI_TRY(prepare_to_receive(own));
     if (own->run.count > 0)
         GWI_TRY(gwi_run_warps(&own->run));
     GWI_TRY(solve_rest(own));
@@ -305,30 +396,21 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
         return solve_by_teams(task, wide);
     const size_t chunks = (task->count - 1) / MOST_PAIRS + 1;
     const size_t each = (task->count + chunks - 1) / chunks;
-    gwi_allocator *allocator = setup->engine->allocator;
-    const size_t threads = setup->engine->options.threads;
-    uint32_t *tickets = gwi_alloc(allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
+    uint32_t *tickets =
+        gwi_alloc(setup->engine->allocator, each, sizeof *tickets + sizeof(gwi_warp_query));
     gw_status status = tickets ? GW_OK : GW_OUT_OF_MEMORY;
     for (size_t first = 0; first < task->count && status == GW_OK; first += each) {
         chunk own = {.task = *task,
                      .run = {setup, task->report, task->offsets != NULL, task->reach, wide,
                              .growth = growth},
-                     .tickets = tickets,
-                     .paths = gwi_alloc_zeroed(allocator, each, sizeof(received)),
-                     .lists = gwi_alloc_zeroed(allocator, threads, sizeof(worker_list))};
+                     .tickets = tickets};
         own.task.pairs += first;
         own.task.count = GWI_MIN(each, task->count - first);
         own.task.outcomes += first;
         own.task.costs += first;
         own.task.offsets = task->offsets ? task->offsets + first : NULL;
-        status = own.paths && own.lists ? solve_chunk(&own) : GW_OUT_OF_MEMORY;
-        for (size_t i = 0; own.lists && i < threads; i++)
-            gwi_free(own.lists[i].points.items);
-        gwi_free(own.lists);
-        gwi_free(own.paths);
-        gwi_device_free(setup->engine->device, own.run.pinned);
-        gwi_free(own.rest.costs);
-        gwi_free(own.rest_waypoints.items);
+        status = solve_chunk(&own);
+        free_chunk(&own);
     }
     gwi_free(tickets);
     return status;

@@ -129,8 +129,10 @@ static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
 // The pages that a query is expected to hold. One that needs more usually finds them spare.
 static uint32_t pages_for(const gwi_warp_run *run, const gwi_warp_work *work, uint32_t query) {
     const uint64_t visits = unguided_visits(run->setup->layer, run->queries[query]);
+    // Landmarks say less on a map that wraps.
+    const uint64_t guided = visits / (run->setup->layer->kind.wrap ? 6 : 12);
     const uint64_t tiles =
-        (work->has_landmarks ? visits / 12 : visits * 4 / 5) * (uint64_t)sqrt(run->growth);
+        (work->has_landmarks ? guided : visits * 4 / 5) * (uint64_t)sqrt(run->growth);
     return (uint32_t)GWI_MIN(tiles / GWI_PAGE_TILES + 1, work->page_capacity);
 }
 
@@ -199,6 +201,10 @@ static bool should_stop_waiting(const gwi_warp_run *run, const gwi_warp_tally *t
     return *waited_ms > LAUNCH_MS + left * (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL;
 }
 
+static void copy_answers(const gwi_warp_run *run, const gwi_warp_work *work, gwi_stream *stream) {
+    gwi_stream_copy(stream, (void *)run->answers, work->answers, run->count * sizeof *run->answers);
+}
+
 static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
                                    gwi_warp_tally *tally) {
     gwi_stream_copy(stream, (void *)work->queries, run->queries, run->count * sizeof *run->queries);
@@ -213,18 +219,21 @@ static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_s
         const uint32_t more = pages_for(run, work, GWI_MIN(tally->tickets, run->count - 1)) - 1;
         work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
         gwi_renew_limit(&work->time, launch_ms);
-        gwi_launch_tile_warps(stream, work);
+        gwi_launch_tile_warps(stream, work, tally);
         if (run->receive && tally->answered)
             GWI_TRY(run->receive(run->context));
         gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
-        gwi_stream_copy(stream, (void *)run->answers, work->answers,
-                        run->count * sizeof *run->answers);
+        if (run->receive)
+            copy_answers(run, work, stream);
         GWI_TRY(gwi_stream_wait(stream));
         run->report->launches++;
     }
     run->report->steps += tally->visits;
     run->report->expanded += tally->visits * GWI_SMALL_TILE * GWI_SMALL_TILE;
-    return run->receive ? run->receive(run->context) : GW_OK;
+    if (run->receive)
+        return run->receive(run->context);
+    copy_answers(run, work, stream);
+    return gwi_stream_wait(stream);
 }
 
 static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream, void **block) {

@@ -68,7 +68,7 @@ static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
         return count * (chain + work + 4e-4 * gwi_cells_written(workload));
     if (workload->count < gwi_fewest_for_warps(workload->layer, with_landmarks))
         return chain * ceil(count / 500) + count * work;
-    return 100 + small_visits(workload, with_landmarks) * (6 + 0.6 * count / processors);
+    return 100 + small_visits(workload, with_landmarks) * (8 + 0.6 * count / processors);
 }
 
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
