@@ -3,7 +3,6 @@
 
 #include "codec.h"
 #include "formats.h"
-#include "png.h"
 
 #include <stdlib.h>
 
@@ -27,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *copy = malloc(size);
     require(copy != NULL);
     memcpy(copy, data, size);
-    if (format == &gwi_png)
+    if (strcmp(format->name, "PNG") == 0)
         mend_checksums(copy, size);
     decode(copy, size);
     free(copy);
