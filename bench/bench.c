@@ -44,7 +44,7 @@ static int check_own_maps(const plan *asked) {
         gw_grid_free(grid);
         if (!is_plain && !(asked->suites.count == 1 && has_name(&asked->suites, CLIFFS)))
             return fail(EXIT_BAD_INPUT,
-                        "%s has real weights or edges, which only --suite cliffs takes",
+                        "%s has real weights, step costs or edges, which only --suite cliffs takes",
                         asked->own_maps.items[i]);
     }
     return EXIT_OK;

@@ -74,7 +74,7 @@ typedef enum gw_status {
     GW_OUT_OF_MEMORY = 4, // On the host, on the device or in the budget. The engine stays usable.
     GW_NO_DEVICE = 5,
     GW_DEVICE_LOST = 6, // For good: from then on only the CPU strategies and "auto" run.
-    GW_UNSUPPORTED = 7, // The named strategy cannot serve this map or query.
+    GW_UNSUPPORTED = 7, // The strategy, or the rules, cannot serve this map or query.
     GW_CANCELLED = 8,
     // CUDA refused a call, but the GPU stays usable. "auto" uses the CPU.
     GW_DEVICE_FAILED = 9
@@ -660,7 +660,7 @@ typedef enum gw_stack_flags {
 //
 // Nothing in device memory passes through the host, unless the query names a strategy other than
 // "tiles", or has a wrap, a `within` or a flag that moves a path's ends or smooths it; or the map
-// has links or blocked steps; or plain weights meet occupied cells or an agent size above 1; or
+// has links or step costs; or plain weights meet occupied cells or an agent size above 1; or
 // waypoints or directions are wanted with equal diagonals or on hexes.
 typedef struct gw_stack {
     size_t size;
