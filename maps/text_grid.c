@@ -134,7 +134,13 @@ static line_shape measure_line(const gwi_symbols *symbols, const gwi_lines *line
     }
     shape.number = lines->number;
     shape.length = lines->line.length;
-    read_size(lines->line, shape.size);
+    // NumPy writes a header after "# ", and that mark is then no cell.
+    if (lines->line.length > 2 && memcmp(lines->line.start, "# ", 2) == 0 && shape.end == 3) {
+        read_size(gwi_text_after(lines->line, 2), shape.size);
+        shape.unknown += shape.size[0] > 0;
+    } else {
+        read_size(lines->line, shape.size);
+    }
     return shape;
 }
 

@@ -160,7 +160,7 @@ static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weight
         return gwi_range_for_units(gwi_range_of_steps(weights, 0, 1));
     gwi_weight_range range =
         kind->table ? range_of_table(kind->table, weights, true) : weights->range;
-    if (kind->table && !gwi_range_is_allowed(range))
+    if (kind->table && (!gwi_range_is_allowed(range) || gwi_has_free_cells(range)))
         range = range_of_table(kind->table, weights, false);
     return gwi_range_for_units(range);
 }

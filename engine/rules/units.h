@@ -117,7 +117,9 @@ GWI_INLINE uint64_t gwi_limit_in(double unit, double max_cost, gwi_weight_range 
                                  bool fractions) {
     const double slack = !fine ? 1.6e-6 : fractions ? 3e-6 : 5e-5;
     const double lightest = range.lightest_paid;
-    const double free_steps = gwi_has_free_cells(range) ? slack * lightest : 0;
+    // A free step takes up to three units. At least 2,048 of those are allowed for.
+    const double free_steps =
+        gwi_has_free_cells(range) ? fmax(slack * lightest, 3 * 2048 / unit) : 0;
     const double cost = fmax(max_cost, 0.0) * (1 + slack) + free_steps;
     // One more unit allows for a rounded link, but only a small unit may be given away.
     const bool small_unit = fine && unit * lightest >= (double)GWI_REAL_UNITS;

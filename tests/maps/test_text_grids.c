@@ -46,7 +46,8 @@ static const char *const titled[] = {"Level 3\n1,0\n2,1\n",
                                      "\"\",\"V1\",\"V2\"\n\"1\",1,0\n\"2\",2,1\n",
                                      "\"V1\" \"V2\"\n\"1\" 1 0\n\"2\" 2 1\n",
                                      "\ta\tb\nnorth\t1\t0\nsouth\t2\t1\n",
-                                     "2\n1 0\n2 1\n"};
+                                     "2\n1 0\n2 1\n",
+                                     "# 2 2\n1 0\n2 1\n"};
 
 START_TEST(titles_labels_and_margins_are_passed_over_with_a_warning) {
     gw_grid *grid = decode(text(titled[_i]), NULL);

@@ -47,7 +47,8 @@ def to_host(values: Any, what: str) -> NDArray[Any]:
         array = np.from_dlpack(values)
     else:
         try:
-            array = np.asarray(values)
+            masked = isinstance(values, (list, tuple)) and np.ma.MaskedArray in map(type, values)
+            array = np.ma.stack(values) if masked else np.asarray(values)
         except ValueError as error:
             raise ValueError(f"{what} must form an array: {error}") from None
     if array.dtype.kind in "biuf":

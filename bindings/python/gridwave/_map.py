@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from collections.abc import Callable
 from ctypes import byref, c_bool, c_size_t
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,8 @@ from ._gpu import Gpu, gpu_of
 from ._native import library
 from ._options import (
     Options,
+    check_walls,
+    has_extreme_table,
     has_free_floats,
     has_walls_of_zero,
     make_query,
@@ -36,6 +39,7 @@ from ._waiting import is_long, run_job, run_stack
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_ANY: Options = {"strategy": "auto"}
 _NEED_A_MAP = frozenset(("zero", "links", "block", "thin_walls"))
 
 # On a smaller map, a whole field is as quick as a window of it.
@@ -99,7 +103,7 @@ class Map:
             options,
         )
         if "costs" in options and options["costs"] is not None:
-            self._check_walls(weights, cells)
+            check_walls(options, weights, cells)
             cells = cells if cells.itemsize == 1 else self._as_bytes(arrays.zero_for_walls(cells))
         real = cells.itemsize > 1
         plain = step_costs is None and links is None and block is None and thin_walls is None
@@ -382,15 +386,13 @@ class Map:
             weights[weights == np.float32(native.FREE)] = 0
         return weights
 
-    def _check_walls(self, given: Any, weights: NDArray[Any]) -> None:
-        """A wall is stored as the byte 0, which a cost table may have opened."""
-        if not has_walls_of_zero(self._options) and (
-            np.ma.is_masked(given) or not (weights < math.inf).all()
-        ):
-            raise ValueError(
-                "with these `costs`, 0 is not a wall, so infinity, NaN and masked cells cannot be "
-                "stored: use a byte that the table makes a wall"
-            )
+    def _check_table(self, undo: Callable[[], None]) -> None:
+        """Takes back an edit that the map's cost table could not serve, and says why."""
+        try:
+            check(library.gw_map_supports(self._stored().pointer, byref(self._new_query(_ANY))))
+        except ValueError:
+            undo()
+            raise
 
     @staticmethod
     def _as_bytes(weights: NDArray[Any]) -> NDArray[np.uint8]:
@@ -427,10 +429,11 @@ class Map:
         values = arrays.host_weights(value, has_free_floats(self._options))
         tabled = self._options.get("costs") is not None
         if tabled:
-            self._check_walls(value, values)
+            check_walls(self._options, value, values)
         with lock():
             stored = self._stored()
             cells = stored.read(part)
+            before = cells.copy() if tabled and has_extreme_table(self._options) else None
             if values.itemsize > 1:
                 cells, values = cells.astype(np.float32), arrays.zero_for_walls(values)
             cells[inner] = values
@@ -442,6 +445,8 @@ class Map:
                 widened = stored.copy(stored.engine, real=True)
                 widened.write(part, cells)
                 self._storage = widened
+            if before is not None:
+                self._check_table(lambda: stored.write(part, before))
 
     @property
     def step_costs(self) -> StepCosts | None:
@@ -470,7 +475,11 @@ class Map:
         """Adds edges, as Map takes them. A link replaces one with the same ends."""
         edges = read_edges(links, block, thin_walls, self.shape, adding=True)
         with lock():
-            self._stored().change_edges(edges, adding=True)
+            stored = self._stored()
+            before = stored.edges() if has_extreme_table(self._options) else None
+            stored.change_edges(edges, adding=True)
+            if before is not None:
+                self._check_table(lambda: stored.restore_edges(edges, before))
 
     def remove_edges(self, *, links: Any = None, block: Any = None, thin_walls: Any = None) -> None:
         """Removes edges, if they are there. Links need no costs."""
@@ -481,6 +490,15 @@ class Map:
     def save(self, file: str | os.PathLike[str]) -> None:
         """Writes a file that load() reopens, in the format that its name ends with."""
         stored = self._stored()
+        if (
+            self._options.get("zero") == "free"
+            and not has_walls_of_zero(self._options)
+            and not stored.read().all()
+        ):
+            raise ValueError(
+                "a file cannot say that the byte 0 is free, and would open with walls there: "
+                "pickle this map, or give those cells another byte"
+            )
         check(library.gw_map_save(stored.pointer, encode_name(file)))
 
     def __getstate__(self) -> dict[str, Any]:

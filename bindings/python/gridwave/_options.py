@@ -157,6 +157,26 @@ def has_walls_of_zero(options: Mapping[str, Any]) -> bool:
     return table is None or table.get(0, 0) in (math.inf, "wall", *(() if free else (0,)))
 
 
+def check_walls(options: Mapping[str, Any], given: Any, weights: Any) -> None:
+    """A wall is stored as the byte 0, which a cost table may have opened."""
+    if not has_walls_of_zero(options) and (
+        np.ma.is_masked(given) or not (weights < math.inf).all()
+    ):
+        raise ValueError(
+            "with these `costs`, 0 is not a wall, so infinity, NaN and masked cells cannot be "
+            "stored: use a byte that the table makes a wall"
+        )
+
+
+def has_extreme_table(options: Mapping[str, Any]) -> bool:
+    """Whether its weights are so far apart that an edit might pass the library's limits."""
+    table, free = options.get("costs"), options.get("zero") == "free"
+    if table is None:
+        return False
+    paid = [cost for cost in table.values() if not isinstance(cost, str) and 0 < cost < math.inf]
+    return free or max([255, *paid]) > 1e6 * min([1, *paid])
+
+
 def names_of(function: Callable[[int], bytes | None]) -> list[str]:
     """The names of an enum's values, from the C library."""
     names: list[str] = []

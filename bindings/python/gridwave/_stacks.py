@@ -17,7 +17,7 @@ from ._engines import ANYWHERE, Engine, Handle, Placement
 from ._errors import check
 from ._gpu import Gpu, Memory, gpu_of, is_torch
 from ._native import library
-from ._options import Options, has_free_floats, make_query, shared_query
+from ._options import Options, check_walls, has_free_floats, make_query, shared_query
 from ._results import Path, Paths, make_path, view_of, warn_of_blocked_goals
 from ._storage import STACK_SIZE, Storage
 from ._waiting import run_stack
@@ -232,6 +232,8 @@ class _Weights:
         self._array = (
             arrays.gpu_weights(gpu, maps, free) if gpu else arrays.host_weights(maps, free)
         )
+        if not gpu and options.get("costs") is not None:
+            check_walls(options, arrays.to_host(maps, "maps"), self._array)
         self.shape = arrays.check_shape(self._array.shape, stacked=True)
         self.count: int = self._array.shape[0]
         self.work = self.count * self.shape[0] * self.shape[1]

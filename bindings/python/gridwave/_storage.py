@@ -134,6 +134,10 @@ class Storage(Handle):
         if len(edges):
             check(change(self.pointer, address_of(edges), c_size_t(len(edges))))
 
+    def restore_edges(self, added: NDArray[Any], before: NDArray[Any]) -> None:
+        self.change_edges(added, adding=False)
+        self.change_edges(before, adding=True)
+
 
 def _read_rows(
     rows: Any, name: str, kind: int, shape: arrays.Shape, *, priced: bool

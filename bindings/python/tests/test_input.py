@@ -191,3 +191,37 @@ def test_bad_input_names_its_cause(
     with pytest.raises(kind, match=words):
         call()
     assert (GRID.weights == 1).all()
+
+
+def test_masks_hold_in_lists_and_stacks():
+    masked = np.ma.masked_equal([[1, 5, 1]], 5)
+    assert gw.paths([masked], (0, 0), (0, 2)).costs[0] == np.inf
+    with pytest.raises(ValueError, match="0 is not a wall"):
+        gw.paths(masked[None], (0, 0), (0, 2), zero="free", costs={1: 2})
+
+
+def test_edits_that_the_table_cannot_serve_are_taken_back():
+    grid = gw.Map(np.array([[1, 2, 1]], "u1"), costs={2: 1e9, 3: 0.01})
+    with pytest.raises(ValueError, match="weights run from"):
+        grid[0, 0] = 3
+    assert grid.path((0, 0), (0, 2)).cost == 1e9 + 1
+    grid = gw.Map(np.array([[1, 0, 3]], "u1"), zero="free", costs={}, links=[(0, 0, 0, 2, 2)])
+    with pytest.raises(ValueError, match="a link costs"):
+        grid.add_edges(links=[(0, 0, 0, 2, 1e9)])
+    assert grid.path((0, 0), (0, 2)).cost == 2
+
+
+def test_a_free_byte_is_not_saved_as_a_wall(tmp_path):
+    grid = gw.Map(np.array([[1, 0, 1]], "u1"), zero="free", costs={1: 2})
+    with pytest.raises(ValueError, match="byte 0 is free"):
+        grid.save(tmp_path / "free.png")
+
+
+def test_a_limit_admits_free_steps_beside_the_heaviest_weights():
+    weights = np.zeros((1, 1002))
+    weights[0, -2:] = 1, 1e9
+    grid = gw.Map(weights, zero="free")
+    assert grid.path((0, 0), (0, 999), max_cost=0).cost == 0
+    assert len(grid.field((0, 0), outward=True, max_cost=0).cells) == 1000
+    absent = gw.Map(np.array([[1, *[0] * 9000, 3]], "u1"), zero="free", costs={2: 1e9})
+    assert absent.path((0, 0), (0, 9000), max_cost=0).cost == 0
