@@ -174,9 +174,11 @@ static void carve_maze(world *own) {
     for (int y = 0; y + 1 < plain->height; y += 2)
         for (int x = 0; x + 1 < plain->width; x += 2) {
             float *junction = plain->weights + (ptrdiff_t)y * plain->width + x;
+            // NOLINTBEGIN(clang-analyzer-security.ArrayBound): it cannot bound a product.
             junction[plain->width + 1] = 0;
             if (!one_in(own, 10))
                 junction[one_in(own, 2) ? 1 : plain->width] = 0;
+            // NOLINTEND(clang-analyzer-security.ArrayBound)
         }
 }
 

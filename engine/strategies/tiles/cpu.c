@@ -147,7 +147,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
             const size_t from =
                 ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
             const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
-            steps.weights = steps.weights ? copy->weights + from : NULL;
+            steps.weights = layer->steps.weights ? copy->weights + from : NULL;
             gwi_row_export line = {
                 .costs = (const char *)copy->costs + from * cost_bytes,
                 .cells = copy->cells + from,

@@ -220,17 +220,28 @@ static double cost_from_sums(const gwi_layer *layer, const gwi_warp_answer *answ
     return gwi_total_cost(layer, &(gwi_path_cost){{straight_weight, answer->diagonal_weight}, 0});
 }
 
-static gw_status keep_as_runs(receiver *self, received *path) {
+// The path has as many steps as it had in the answer.
+static gw_status keep_as_runs(receiver *self, const gwi_warp_answer *answer, received *path) {
     const gwi_points *waypoints = &self->in_hand;
-    size_t most = 0;
-    for (size_t i = 1; i < waypoints->count; i++)
-        most += 5 + gwi_run_length(waypoints->items[i - 1], waypoints->items[i]) / GWI_LONGEST_RUN;
+    const size_t most = 5 * waypoints->count + answer->runs;
     gw_point *space = gwi_points_extend(&self->kept, most / sizeof *space + 1);
     if (!space)
         return GW_OUT_OF_MEMORY;
     path->runs = write_runs(waypoints, (uint8_t *)space);
     self->kept.count = path->first + path->runs / sizeof *space + 1;
     return GW_OK;
+}
+
+// Where every step is a whole number, the search's sum is the same as a walk's would be.
+static double cost_of_path(const chunk *own, const gwi_warp_answer *answer,
+                           const gwi_points *waypoints) {
+    const gwi_layer *layer = own->task.setup->layer;
+    if (has_sums(own))
+        return cost_from_sums(layer, answer);
+    return layer->kind.equal_diagonals && layer->kind.denominator == 1 && !layer->link_set &&
+                   layer->scale.range.heaviest <= UINT8_MAX
+               ? (double)answer->cost / layer->scale.unit
+               : gwi_waypoints_cost(layer, waypoints->items, waypoints->count);
 }
 
 static gw_status receive_path(const chunk *own, receiver *self, const gwi_warp_answer *answer,
@@ -243,16 +254,14 @@ static gw_status receive_path(const chunk *own, receiver *self, const gwi_warp_a
         return GW_OUT_OF_MEMORY;
     expand_runs(runs_of(own, answer), answer->runs, gwi_point_of(answer->end),
                 list->items + list->count - 1);
-    *path = (received){
-        self, self->kept.count, answer->waypoints,
-        .cost = has_sums(own) ? cost_from_sums(task->setup->layer, answer)
-                              : gwi_waypoints_cost(task->setup->layer, list->items, list->count)};
+    *path = (received){self, self->kept.count, answer->waypoints,
+                       .cost = cost_of_path(own, answer, list)};
     if (!task->pulls_taut)
         return GW_OK;
     GWI_TRY(gwi_pull_taut(task->setup, task->smooths, list, 0, &path->cost));
     path->waypoints = (uint32_t)list->count;
     return task->smooths ? gwi_append_points(&self->kept, list->items, list->count)
-                         : keep_as_runs(self, path);
+                         : keep_as_runs(self, answer, path);
 }
 
 static gw_status receive_share(void *context, size_t share, size_t worker) {
