@@ -292,6 +292,12 @@ static __device__ __forceinline__ uint32_t warp_at(unsigned place) {
     return place * gridDim.x + blockIdx.x;
 }
 
+// The next bit that is set after this one, going round.
+static __device__ __forceinline__ unsigned next_in_turn(uint32_t bits, unsigned place) {
+    const uint32_t later = bits & ~1U << place;
+    return static_cast<unsigned>(__ffs(static_cast<int>(later ? later : bits))) - 1;
+}
+
 // If searches are HELPED, a warp that can get no query helps those of its block, each in turn.
 template <class Cell, bool HELPED>
 __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
@@ -328,8 +334,7 @@ __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
             const uint32_t busy = from_lane(load_fresh(&owners), 0);
             if (busy == 0)
                 break;
-            const uint32_t later = busy & ~1U << place;
-            place = static_cast<unsigned>(__ffs(static_cast<int>(later ? later : busy))) - 1;
+            place = next_in_turn(busy, place);
         }
         if (solver_for(place).advance(place == own))
             visits++;
