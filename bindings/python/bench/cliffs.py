@@ -160,8 +160,8 @@ def batch_rate(kind: str = "bytes", most: int = 16384, **options: Any) -> float:
 
 
 @cache
-def plain_rate() -> float:
-    return batch_rate("bytes")
+def plain_rate(most: int = 16384) -> float:
+    return batch_rate("bytes", most)
 
 
 def rules() -> Figures:
@@ -178,7 +178,8 @@ def rules() -> Figures:
     }
     for name, options in cases.items():
         rate = batch_rate(**options)
-        yield f"Prepared batch, over bytes': {name}", f"{rate / plain_rate():.2f}"
+        plain = plain_rate(options.get("most", 16384))
+        yield f"Prepared batch, over bytes': {name}", f"{rate / plain:.2f}"
 
 
 def rasters() -> Figures:
