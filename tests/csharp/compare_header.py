@@ -93,7 +93,9 @@ def agrees(c: list[str], bound: list[str]) -> bool:
 
 
 def main() -> int:
-    facts = Header("".join((INCLUDE / f"gridwave/{name}.h").read_text() for name in ("gridwave", "files"))).facts()
+    facts = Header(
+        "".join((INCLUDE / f"gridwave/{name}.h").read_text() for name in ("gridwave", "files"))
+    ).facts()
     bound = [line.split() for line in sys.stdin]
     faults = [f"C# lacks: {' '.join(c)}" for c in facts if not any(agrees(c, b) for b in bound)]
     faults += [

@@ -10,6 +10,7 @@
 enum { CELLS_PER_CLOCK_READING = 64 };
 
 meter_readings meter;
+atomic_bool uses_real_clock;
 
 static _Thread_local bool is_the_tests_thread;
 static _Thread_local uint64_t last_count, clock_readings;
@@ -83,6 +84,7 @@ static void end_stretch(void) {
         atomic_store(&meter.longest_stretch, work);
 }
 
+double __real_gwi_now_ms(void);
 double __wrap_gwi_now_ms(void);
 void __real_gwi_pool_make_way(gwi_thread_pool *pool);
 void __wrap_gwi_pool_make_way(gwi_thread_pool *pool);
@@ -90,6 +92,8 @@ void __real_gwi_request_close(gwi_request *request);
 void __wrap_gwi_request_close(gwi_request *request);
 
 double __wrap_gwi_now_ms(void) {
+    if (atomic_load(&uses_real_clock))
+        return __real_gwi_now_ms();
     return (double)(gwi_cells_passed + ++clock_readings * CELLS_PER_CLOCK_READING) / CELLS_PER_MS;
 }
 

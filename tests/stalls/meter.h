@@ -27,6 +27,9 @@ typedef struct meter_readings {
 
 extern meter_readings meter;
 
+// Threads that share a search wait for each other by the clock, and waiting counts no work.
+extern atomic_bool uses_real_clock;
+
 // Makes the engine and the board. An index budget of 0 is the default.
 void start_meter(const char *source, size_t index_budget);
 void stop_meter(void);

@@ -78,7 +78,9 @@ static void *search(void *argument) {
 }
 
 START_TEST(searches_fit_a_small_stack) {
+    atomic_store(&uses_real_clock, true);
     expect_to_fit(search, strategy_at(_i));
+    atomic_store(&uses_real_clock, false);
 }
 
 static void *save_and_load(void *file) {

@@ -193,14 +193,14 @@ def test_bad_input_names_its_cause(
     assert (GRID.weights == 1).all()
 
 
-def test_masks_hold_in_lists_and_stacks():
+def test_masks_hold_in_lists_and_stacks() -> None:
     masked = np.ma.masked_equal([[1, 5, 1]], 5)
     assert gw.paths([masked], (0, 0), (0, 2)).costs[0] == np.inf
     with pytest.raises(ValueError, match="0 is not a wall"):
         gw.paths(masked[None], (0, 0), (0, 2), zero="free", costs={1: 2})
 
 
-def test_edits_that_the_table_cannot_serve_are_taken_back():
+def test_edits_that_the_table_cannot_serve_are_taken_back() -> None:
     grid = gw.Map(np.array([[1, 2, 1]], "u1"), costs={2: 1e9, 3: 0.01})
     with pytest.raises(ValueError, match="weights run from"):
         grid[0, 0] = 3
@@ -211,13 +211,13 @@ def test_edits_that_the_table_cannot_serve_are_taken_back():
     assert grid.path((0, 0), (0, 2)).cost == 2
 
 
-def test_a_free_byte_is_not_saved_as_a_wall(tmp_path):
+def test_a_free_byte_is_not_saved_as_a_wall(tmp_path: Any) -> None:
     grid = gw.Map(np.array([[1, 0, 1]], "u1"), zero="free", costs={1: 2})
     with pytest.raises(ValueError, match="byte 0 is free"):
         grid.save(tmp_path / "free.png")
 
 
-def test_a_limit_admits_free_steps_beside_the_heaviest_weights():
+def test_a_limit_admits_free_steps_beside_the_heaviest_weights() -> None:
     weights = np.zeros((1, 1002))
     weights[0, -2:] = 1, 1e9
     grid = gw.Map(weights, zero="free")
