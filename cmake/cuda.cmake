@@ -42,7 +42,7 @@ endfunction()
 
 unset(nvcc)
 unset(program)
-if(GRIDWAVE_CUDA OR NOT DEFINED GRIDWAVE_CUDA)
+if(GRIDWAVE_CUDA OR NOT (DEFINED GRIDWAVE_CUDA OR EMSCRIPTEN))
   gridwave_find_nvcc()
 endif()
 if(nvcc)

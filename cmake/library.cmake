@@ -3,7 +3,9 @@
 # The kernels are arrays of data, NVIDIA's driver is opened at run time, and stb is compiled static.
 # So both are plain C, and clash with neither a program's own stb nor its CUDA runtime.
 
+# stb's headers serve any system, so a cross-build may have this machine's.
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)
+find_path(STB_INCLUDE_DIR stb_image.h PATHS /usr/include/stb NO_CMAKE_FIND_ROOT_PATH)
 if(NOT STB_INCLUDE_DIR)
   message(FATAL_ERROR "Gridwave needs stb_image.h: install libstb-dev, or set STB_INCLUDE_DIR.")
 endif()
@@ -37,6 +39,9 @@ if(MSVC)
       $<IF:$<C_COMPILER_ID:MSVC>,/experimental:c11atomics,/clang:-ffp-contract=off>)
 else()
   set(code_flags -ffp-contract=off -fno-fast-math -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
+endif()
+if(EMSCRIPTEN)
+  list(APPEND code_flags -msimd128)
 endif()
 # On Windows, GCC spills AVX registers as though the stack were aligned for them, and it is not.
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -89,11 +94,15 @@ endif()
 
 add_library(gridwave STATIC $<TARGET_OBJECTS:gridwave-objects> ${kernel_objects})
 add_library(gridwave::gridwave ALIAS gridwave)
-add_library(gridwave-shared SHARED $<TARGET_OBJECTS:gridwave-objects> ${kernel_objects})
-add_library(gridwave::shared ALIAS gridwave-shared)
-set_target_properties(gridwave-shared PROPERTIES
-  OUTPUT_NAME gridwave EXPORT_NAME shared
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set(GRIDWAVE_LIBRARIES gridwave)
+if(NOT EMSCRIPTEN)
+  add_library(gridwave-shared SHARED $<TARGET_OBJECTS:gridwave-objects> ${kernel_objects})
+  add_library(gridwave::shared ALIAS gridwave-shared)
+  set_target_properties(gridwave-shared PROPERTIES
+    OUTPUT_NAME gridwave EXPORT_NAME shared EXCLUDE_FROM_ALL $<NOT:$<BOOL:${GRIDWAVE_INSTALL}>>
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  list(APPEND GRIDWAVE_LIBRARIES gridwave-shared)
+endif()
 if(WIN32)
   # gridwave.dll and gridwave.lib. Marking the exports in the source would make every program that
   # links the static library export them too, so they are listed from the headers.
@@ -113,10 +122,7 @@ if(WIN32)
   file(CONFIGURE OUTPUT gridwave.def CONTENT "EXPORTS\n${exports}\n")
   target_sources(gridwave-shared PRIVATE ${PROJECT_BINARY_DIR}/gridwave.def)
 endif()
-if(NOT GRIDWAVE_INSTALL)
-  set_target_properties(gridwave-shared PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
-foreach(library gridwave gridwave-shared)
+foreach(library ${GRIDWAVE_LIBRARIES})
   set_target_properties(${library} PROPERTIES LINKER_LANGUAGE C)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/engine/include>)

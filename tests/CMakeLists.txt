@@ -3,6 +3,12 @@ include(support/support.cmake)
 if(WIN32)
   include_directories(support/windows)
 endif()
+if(EMSCRIPTEN) # The tests run under node, and see its files and its environment.
+  add_link_options(-sNODERAWFS -sEXIT_RUNTIME)
+  if(CMAKE_C_FLAGS MATCHES -pthread)
+    add_link_options(-sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth)
+  endif()
+endif()
 find_package(Threads REQUIRED)
 pkg_check_modules(TESTS_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
@@ -60,7 +66,7 @@ if(GRIDWAVE_EMULATOR)
   add_subdirectory(emulator)
 endif()
 set(parts corners maps model platform release)
-if(NOT WIN32) # These need POSIX. windows/run tests the programs.
+if(NOT WIN32 AND NOT EMSCRIPTEN) # These need POSIX. windows/run tests the programs.
   list(APPEND parts bench cli manual plugin stalls viewer)
 endif()
 foreach(part ${parts})

@@ -9,7 +9,7 @@
 static GWI_THREAD_LOCAL unsigned locks_held;
 
 size_t gwi_processor_count(void) {
-#ifdef CPU_COUNT
+#if defined(CPU_COUNT) && !defined(__EMSCRIPTEN__)
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1;
 #else

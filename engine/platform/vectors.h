@@ -1,7 +1,7 @@
 // Vectors of whole numbers. A file chooses their kind by defining one of these before it includes
 // this: GWI_USE_AVX512 or GWI_USE_AVX2. With neither it gets what every processor of the build's
-// family has: SSE2, NEON, or else single lanes. Lanes have 32 bits, or 64 with GWI_USE_WIDE. SSE2
-// cannot compare those, so it then gives way to single lanes.
+// family has: SSE2, NEON, WebAssembly's, or else single lanes. Lanes have 32 bits, or 64 with
+// GWI_USE_WIDE. SSE2 cannot compare those, so it then gives way to single lanes.
 //
 // Each kind has the same functions. Lanes must stay under half of their range.
 //
@@ -22,6 +22,8 @@
 #include "vectors_avx512.h"
 #elif defined(GWI_USE_AVX2)
 #include "vectors_avx2.h"
+#elif defined(__wasm_simd128__)
+#include "vectors_wasm.h"
 #elif (defined(__SSE2__) || defined(_M_X64)) && !defined(GWI_USE_WIDE)
 #include "vectors_sse2.h"
 #elif defined(__aarch64__) || defined(_M_ARM64)
