@@ -26,6 +26,7 @@ void begin_program(const char *name) {
         "GW_IMAGE_LEGEND", "--legend",
         "GW_LOAD_INVERT", "--invert",
         "GW_LOAD_CROP", "--crop",
+        "GW_LOAD_NO_LABELS", "--no-labels",
         "GW_LOAD_FREE_ZERO", "--zero free",
         "GW_LOAD_HEIGHTS", "--heights",
         "GW_IGNORE_STEP_COSTS", "--ignore-step-costs",

@@ -15,6 +15,7 @@ enum {
     LEGEND,
     INVERT,
     CROP,
+    NO_LABELS,
     ZERO,
     DEVICE,
     THREADS,
@@ -124,7 +125,9 @@ static int apply_image_option(void *target, const option_spec *spec, const char 
     case ZERO:
         return set_zero(chosen, value);
     default:
-        load->flags |= spec->key == INVERT ? GW_LOAD_INVERT : GW_LOAD_CROP;
+        load->flags |= spec->key == INVERT ? GW_LOAD_INVERT
+                       : spec->key == CROP ? GW_LOAD_CROP
+                                           : GW_LOAD_NO_LABELS;
         return EXIT_OK;
     }
 }
@@ -298,6 +301,7 @@ option_group image_options(settings *chosen) {
         {"zero", ZERO, "WHAT",
          "a weight of 0 in a grid, --legend or --costs is a wall (the default) or free"},
         {"crop", CROP, NULL, "trim the open margin round the outermost walls"},
+        {"no-labels", NO_LABELS, NULL, "a grid's first row or column is cells, even if it counts"},
         {0}};
     return (option_group){"Reading maps", specs, apply_image_option, chosen};
 }

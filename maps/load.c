@@ -39,8 +39,8 @@ static gw_status check_range(const char *name, int32_t value, int32_t least) {
 
 static gw_status read_options(gw_load_options *options, const gw_load_options *given) {
     GWI_TRY(gwi_read_options(options, sizeof *options, given, "gw_load_options"));
-    if (options->flags &
-        ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP | GW_LOAD_FREE_ZERO | GW_LOAD_HEIGHTS))
+    if (options->flags & ~(uint32_t)(GW_LOAD_INVERT | GW_LOAD_CROP | GW_LOAD_FREE_ZERO |
+                                     GW_LOAD_HEIGHTS | GW_LOAD_NO_LABELS))
         return gwi_fail(GW_BAD_ARGUMENT, "unknown load flags 0x%x", options->flags);
     GWI_TRY(gwi_check_symbols(options));
     if (options->flags & GW_LOAD_INVERT &&

@@ -121,6 +121,7 @@ gw_status gwi_symbols_create(const gwi_grid *grid, const gw_load_options *option
                           .zero = options->flags & GW_LOAD_FREE_ZERO ? GW_FREE : 0,
                           .is_movingai = is_movingai,
                           .are_heights = options->flags & GW_LOAD_HEIGHTS,
+                          .has_no_labels = options->flags & GW_LOAD_NO_LABELS,
                           .is_inverted = !is_movingai && options->flags & GW_LOAD_INVERT,
                           .count = count};
     for (size_t i = 0; i < count; i++) {

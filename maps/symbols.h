@@ -22,6 +22,7 @@ typedef struct gwi_symbols {
     float zero;            // What a weight of 0 stands for: a wall, or GW_FREE.
     bool is_movingai, is_inverted;
     bool are_heights;      // Numbers are heights, and not weights.
+    bool has_no_labels;    // A first row or column that counts is cells like any other.
     bool lists_characters; // Some symbol is a single character.
     size_t count, range_count;
     gwi_symbol items[]; // Sorted: ranges from the narrowest, then numbers by value, then words.

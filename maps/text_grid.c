@@ -46,6 +46,7 @@ typedef struct reader {
     uint64_t empty_line;       // The first empty row since the last full one, or 0.
     int32_t open_rows;         // Those that end with an empty cell.
     tally rows[2], columns[2]; // The first two of each.
+    bool is_foreign;           // Some row is not written as gwi_write_csv() writes them.
     bool warned_of_character;
 } reader;
 
@@ -337,6 +338,17 @@ static gw_status weigh_fields(reader *read, gwi_text rest, size_t *count) {
     return GW_OK;
 }
 
+// Spreadsheets end their lines with CR, R quotes its labels, and pandas writes the float 1 as 1.0.
+static bool is_written_by_others(const gwi_lines *lines) {
+    const gwi_text row = lines->whole_line;
+    bool differs = lines->after_return;
+    for (size_t i = 0; i < row.length; i++)
+        differs |= !strchr("0123456789,.e+-", row.start[i]) ||
+                   (i && row.start[i - 1] == '.' && row.start[i] == '0' &&
+                    (i + 1 == row.length || row.start[i + 1] == ','));
+    return differs;
+}
+
 static gw_status read_row(reader *read, gwi_lines *lines) {
     gw_grid *view = &read->grid->view;
     size_t count = 0;
@@ -354,6 +366,8 @@ static gw_status read_row(reader *read, gwi_lines *lines) {
     } else {
         GWI_TRY(weigh_fields(read, lines->whole_line, &count));
     }
+    if (!read->rows[0].is_broken || !read->columns[0].is_broken)
+        read->is_foreign = read->is_foreign || is_written_by_others(lines);
     if (view->height == 0) {
         GWI_TRY(gwi_check_sides((double)count, 1));
         view->width = (int32_t)count;
@@ -418,6 +432,41 @@ static bool may_be_labels(const tally runs[2], size_t least) {
     return counts(&runs[0], least) && runs[1].length && runs[1].is_broken;
 }
 
+// Whether a column holds both whole numbers and fractions, under the first row.
+static bool has_mixed_column(const gw_grid *grid) {
+    const size_t width = (size_t)grid->width, cells = width * (size_t)grid->height;
+    const float *weights = grid->real_weights;
+    for (size_t i = 2 * width; weights && i < cells; i++)
+        if ((weights[i] == floorf(weights[i])) !=
+            (weights[i - width] == floorf(weights[i - width])))
+            return true;
+    return false;
+}
+
+// Release 1.1 saved weights that count with nothing to mark them. Of the usual programs, only
+// pandas writes labels in that very form. Its labels count from 0, and it writes a column all as
+// integers or all as floats.
+static gw_status check_for_labels(const reader *read) {
+    const bool in_column = may_be_labels(read->columns, 3);
+    const bool in_row = may_be_labels(read->rows, read->rows[0].first == 0 ? 3 : 5);
+    if (read->has_labels || read->symbols->has_no_labels || (!in_column && !in_row))
+        return GW_OK;
+    const int first = (int)(in_column ? read->columns : read->rows)->first;
+    const char *line = in_column ? "column" : "row";
+    if (read->is_foreign || read->first_line > 1 ||
+        (first == 0 && !has_mixed_column(&read->grid->view)))
+        return gwi_fail(GW_BAD_FILE,
+                        "line %" PRIu64 ": the first %s counts %d, %d, %d, so it may hold labels "
+                        "or an index and not weights: save the grid without them or, if they are "
+                        "weights, open it with GW_LOAD_NO_LABELS",
+                        read->first_line, line, first, first + 1, first + 2);
+    gwi_grid_warn(read->grid,
+                  "the first %s counts %d, %d, %d, and was read as weights: if it holds labels, "
+                  "save the grid without them",
+                  line, first, first + 1, first + 2);
+    return GW_OK;
+}
+
 // Refuses what shows only once every row has been read.
 static gw_status check_whole(const reader *read) {
     const gw_grid *view = &read->grid->view;
@@ -434,17 +483,7 @@ static gw_status check_whole(const reader *read) {
                         "delete it, or " GWI_SYMBOLS_OPTION
                         " can give empty cells a weight, as in =wall",
                         read->first_line, view->width + 1);
-    const bool in_column = may_be_labels(read->columns, 3);
-    if (read->has_labels ||
-        (!in_column && !may_be_labels(read->rows, read->rows[0].first == 0 ? 3 : 5)))
-        return GW_OK;
-    const int first = (int)(in_column ? read->columns : read->rows)->first;
-    return gwi_fail(
-        GW_BAD_FILE,
-        "line %" PRIu64
-        ": the first %s counts %d, %d, %d, so it may hold labels or an index and not weights: "
-        "save the grid without them or, if they are weights, write the first as %d.0",
-        read->first_line, in_column ? "column" : "row", first, first + 1, first + 2, first);
+    return check_for_labels(read);
 }
 
 // Whether one weight serves every open cell, as when a file only marks its walls.

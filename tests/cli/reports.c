@@ -59,6 +59,8 @@ static const example reports[] = {
     {REPORTS "info blank-row.csv", 2, "line 2: the row is empty"},
     {REPORTS "path rownames.csv --from 0,0 --to 2,0", 0, "cost 6.000000"},
     {REPORTS "info index-column.csv", 2, "the first column counts 0, 1, 2"},
+    {REPORTS "info index-column.csv", 2, "open it with --no-labels"},
+    {REPORTS "path index-column.csv --from 1,0 --to 2,0 --no-labels", 0, "cost 1.000000"},
     {REPORTS "path sized.txt --from 1,1 --to 4,1", 0, "cost 4.414214"},
     {REPORTS "path letter-o.txt --from 1,1 --to 1,3 --legend X=wall,A=1,B=1 2>&1", 1,
      "O was read as wall"},

@@ -2,6 +2,7 @@
 #include "fixtures.h"
 
 #include <math.h>
+#include <string.h>
 
 #define LEGEND(...)                                                                                \
     OPTIONS(.symbols = (gw_symbol[]){__VA_ARGS__},                                                 \
@@ -144,11 +145,49 @@ START_TEST(only_a_grid_that_looks_inside_out_is_warned_of) {
 }
 END_TEST
 
+// Every grid of up to five cells by five whose top and left count from 0, from 1 or not at all.
 START_TEST(saved_weights_that_count_are_not_taken_for_labels) {
-    const uint8_t weights[] = {0, 1, 2, 1, 7, 7, 2, 7, 7};
-    OK(gw_save_weights(NULL, "counting.csv", 3, 3, weights));
-    gw_grid *grid = load("counting.csv", NULL);
-    expect_same_cells(grid, 3, 3, weights);
+    const int width = _i % 5 + 1, height = _i / 5 % 5 + 1, first = _i / 25 % 2;
+    for (int sides = 0; sides < 4; sides++) {
+        uint8_t weights[25];
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < width; x++)
+                weights[y * width + x] =
+                    (uint8_t)((sides & 1 && !y) || (sides & 2 && !x) ? first + x + y : 7);
+        OK(gw_save_weights(NULL, "counting.csv", width, height, weights));
+        gw_grid *grid = load("counting.csv", NULL);
+        expect_same_cells(grid, width, height, weights);
+        for (size_t i = 0; i < grid->warning_count; i++)
+            ck_assert_ptr_null(strstr(grid->warnings[i], "counts"));
+        gw_grid_free(grid);
+    }
+}
+END_TEST
+
+// Each is what release 1.1 wrote for some map. Those with a null warning are what pandas writes
+// too.
+static const struct {
+    const char *file, *warning;
+    int32_t width, height;
+    float last;
+} counting[] = {{"1,5,5\n2,5,5\n3,0,5\n", "the first column counts 1, 2, 3", 3, 3, 5},
+                {"1,2,3,4,5\n1,1,1,1,9\n", "the first row counts 1, 2, 3", 5, 2, 9},
+                {"0,0.5\n1,4\n2,1.05\n", "the first column counts 0, 1, 2", 2, 3, 1.05F},
+                {"0,1,2\n1,1,0.5\n1,1,1\n", "the first row counts 0, 1, 2", 3, 3, 1},
+                {"0,1,2\n1,1,1\n", NULL, 3, 2, 1},
+                {"0,7,0.5\n1,7,1.5\n2,7,2.5\n", NULL, 3, 3, 2.5F}};
+
+START_TEST(counting_weights_of_release_1_1_open_unless_pandas_writes_the_same) {
+    const char *warning = counting[_i].warning;
+    if (!warning)
+        expect_refusal(text(counting[_i].file), GW_BAD_FILE, "open it with GW_LOAD_NO_LABELS");
+    gw_grid *grid =
+        decode(text(counting[_i].file), OPTIONS(.flags = warning ? 0 : GW_LOAD_NO_LABELS));
+    expect_warning(grid, warning);
+    ck_assert(grid->width == counting[_i].width && grid->height == counting[_i].height);
+    const size_t last = count_cells(grid) - 1;
+    ck_assert_float_eq(grid->real_weights ? grid->real_weights[last] : (float)grid->weights[last],
+                       counting[_i].last);
     gw_grid_free(grid);
 }
 END_TEST
@@ -165,7 +204,10 @@ static const struct {
                 {"1,1,\n1,2,\n", "the last column, 3, is empty"},
                 {"1\t1\t\r\n1\t2\t\r\n", "the last column, 3, is empty"},
                 {"1,,1\n", "cell 1,0 is empty"},
-                {"1,5,5\n2,5,5\n3,0,5\n", "the first column counts 1, 2, 3"},
+                {"1,5,5\r\n2,5,5\r\n3,0,5\r\n", "the first column counts 1, 2, 3"},
+                {"\"1\",5,5\n\"2\",5,5\n\"3\",0,5\n", "the first column counts 1, 2, 3"},
+                {"1 5 5\n2 5 5\n3 0 5\n", "the first column counts 1, 2, 3"},
+                {"0,0.5\n1,4.0\n2,1.5\n", "the first column counts 0, 1, 2"},
                 {"id,a,b\n0,5,5\n1,5,5\n2,0,5\n", "the first column counts 0, 1, 2"},
                 {"0,1,2\n1,1,1\n", "the first row counts 0, 1, 2"},
                 {"3 4\n....\n....\n", "gives a size of 3 by 4, but the grid is 4 by 2"},
@@ -226,7 +268,9 @@ void add_text_grid_tests(TCase *tests) {
                         COUNT(legends));
     tcase_add_loop_test(tests, a_grid_is_inverted, 0, 3);
     tcase_add_loop_test(tests, only_a_grid_that_looks_inside_out_is_warned_of, 0, COUNT(shapes));
-    tcase_add_test(tests, saved_weights_that_count_are_not_taken_for_labels);
+    tcase_add_loop_test(tests, saved_weights_that_count_are_not_taken_for_labels, 0, 50);
+    tcase_add_loop_test(tests, counting_weights_of_release_1_1_open_unless_pandas_writes_the_same,
+                        0, COUNT(counting));
     tcase_add_loop_test(tests, a_doubtful_grid_is_refused, 0, COUNT(refusals));
     tcase_add_loop_test(tests, real_weights_reopen_exactly, 0, COUNT(sizes));
 }

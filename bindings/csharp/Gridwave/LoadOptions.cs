@@ -46,6 +46,9 @@ public sealed unsafe class LoadOptions
     /// <summary>Whether a grid's numbers are heights: see <see cref="MapFile.Heights"/>.</summary>
     public bool Heights { get; set; }
 
+    /// <summary>Whether a grid's first row or column holds cells even if it counts 0, 1, 2.</summary>
+    public bool NoLabels { get; set; }
+
     /// <summary>Its lists last until the thread's next call.</summary>
     internal static gw_load_options ToNative(LoadOptions? options)
     {
@@ -65,7 +68,8 @@ public sealed unsafe class LoadOptions
             flags = (options.Invert ? gw_load_flags.Invert : 0)
                 | (options.Crop ? gw_load_flags.Crop : 0)
                 | (options.FreeZero ? gw_load_flags.FreeZero : 0)
-                | (options.Heights ? gw_load_flags.Heights : 0),
+                | (options.Heights ? gw_load_flags.Heights : 0)
+                | (options.NoLabels ? gw_load_flags.NoLabels : 0),
         };
         native.legend = Scratch.CopyAny(Slot.Legend, legend, out native.legend_count);
         native.symbols = CopySymbols(options.Symbols, out native.symbol_count);

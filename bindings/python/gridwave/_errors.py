@@ -30,6 +30,7 @@ _KEYWORDS = {
     "GW_IMAGE_LEGEND": "`legend`",
     "GW_LOAD_INVERT": "`invert`",
     "GW_LOAD_CROP": "`crop`",
+    "GW_LOAD_NO_LABELS": "`labels=False`",
     "GW_LOAD_FREE_ZERO": '`zero="free"`',
     "gw_load_options.symbols": "`symbols`",
 }

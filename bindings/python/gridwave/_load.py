@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _THRESHOLD, _WEIGHTS, _LEGEND = 1, 2, 3
-_INVERT, _CROP, _FREE_ZERO = 1, 2, 4
+_INVERT, _CROP, _FREE_ZERO, _NO_LABELS = 1, 2, 4, 16
 _WALL_COLOUR = 2**32 - 1  # The weight of a colour that is a wall even where 0 is free.
 
 
@@ -125,6 +125,7 @@ def load(
     symbols: Mapping[str, Any] | None = None,
     invert: bool = False,
     crop: bool = False,
+    labels: bool = True,
     device: object = "auto",
     threads: int | None = None,
     **options: Unpack[Options],
@@ -141,6 +142,7 @@ def load(
         a range such as "1-99", "" for empty cells, or "*" for all that is not listed.
     invert: Swap light and dark, or make a grid's 0 the floor and its other numbers walls.
     crop: Trim the open margin round the outermost walls.
+    labels: If false, a grid's first row or column holds weights even if it counts 0, 1, 2.
     device, threads, options: As for Map. With zero="free", a weight of 0 in a grid or a legend
         costs nothing, and the file's other walls stay walls.
     """
@@ -153,7 +155,10 @@ def load(
             "a file's walls are byte 0, so with zero='free', costs must list that byte"
         )
     reading.flags = (
-        (_INVERT if invert else 0) | (_CROP if crop else 0) | (_FREE_ZERO if free else 0)
+        (_INVERT if invert else 0)
+        | (_CROP if crop else 0)
+        | (_FREE_ZERO if free else 0)
+        | (0 if labels else _NO_LABELS)
     )
     if threshold is not None:
         reading.mode, reading.threshold = _THRESHOLD, whole_number("threshold", threshold, 0, 255)

@@ -44,6 +44,12 @@ def test_unknown_space_is_warned_of(name: str, words: str, cost: float) -> None:
         assert gw.load(REPORTS / name).path((0, 0), (0, 14)).cost == pytest.approx(cost)
 
 
+def test_a_first_column_that_counts_can_be_read_as_weights() -> None:
+    with pytest.raises(gw.FileError, match="`labels=False`"):
+        gw.load(REPORTS / "index-column.csv")
+    assert gw.load(REPORTS / "index-column.csv", labels=False)[:, 0].tolist() == [0, 1, 2, 3]
+
+
 def test_a_grid_that_is_inside_out_can_be_inverted() -> None:
     with pytest.warns(UserWarning, match="`invert`"):
         gw.load(REPORTS / "zero-floor.csv")

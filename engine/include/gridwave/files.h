@@ -43,7 +43,9 @@ typedef enum gw_load_flags {
     GW_LOAD_FREE_ZERO = 1 << 2,
     // A grid's numbers are heights, for gw_ground_steps(). Its cells weigh 1, or are walls if they
     // have none.
-    GW_LOAD_HEIGHTS = 1 << 3
+    GW_LOAD_HEIGHTS = 1 << 3,
+    // A grid's first row or column holds cells, even if it counts 0, 1, 2 as labels do.
+    GW_LOAD_NO_LABELS = 1 << 4
 } gw_load_flags;
 
 typedef struct gw_load_options {

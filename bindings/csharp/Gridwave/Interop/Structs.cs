@@ -122,6 +122,7 @@ internal enum gw_load_flags
     Crop = 1 << 1,
     FreeZero = 1 << 2,
     Heights = 1 << 3,
+    NoLabels = 1 << 4,
 }
 
 internal unsafe struct gw_grid
