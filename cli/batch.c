@@ -65,10 +65,10 @@ static bool agrees(const gw_query *query, double listed, gw_outcome outcome, dou
 static bool has_usual_rules(const invocation *asked) {
     const settings *chosen = &asked->chosen;
     const gw_query *query = &chosen->query;
-    return query->moves == GW_MOVES_NO_CORNERS && query->agent_size <= 1 && !query->cost_count &&
-           query->wrap == GW_WRAP_NONE && !query->occupied_count && query->within == 0 &&
-           !(query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) && !chosen->edge_count &&
-           !uses_step_costs(asked);
+    return query->moves == GW_MOVES_NO_CORNERS && query->agent_size <= 1 && query->radius == 0 &&
+           !query->cost_count && query->wrap == GW_WRAP_NONE && !query->occupied_count &&
+           query->within == 0 && !(query->flags & (GW_MEAN_STEP | GW_EQUAL_DIAGONALS)) &&
+           !chosen->edge_count && !uses_step_costs(asked);
 }
 
 static void say_mismatch(const batch_run *run, size_t i) {

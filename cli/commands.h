@@ -4,7 +4,7 @@
 
 #include "invocation.h"
 
-extern const command path_command, batch_command, field_command, info_command, convert_command,
-    strategies_command;
+extern const command path_command, batch_command, field_command, walls_command, info_command,
+    convert_command, strategies_command;
 
 #endif

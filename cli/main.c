@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-static const command *const commands[] = {&path_command, &batch_command,   &field_command,
-                                          &info_command, &convert_command, &strategies_command,
-                                          NULL};
+static const command *const commands[] = {
+    &path_command, &batch_command,   &field_command,      &walls_command,
+    &info_command, &convert_command, &strategies_command, NULL};
 
 static void print_overview(void) {
     puts("Usage: gridwave COMMAND [ARGUMENT]...\n"

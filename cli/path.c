@@ -58,7 +58,11 @@ static void describe_blocked_cell(const invocation *asked, const char *end, gw_p
     bool occupied = false;
     for (size_t i = 0; i < query->occupied_count; i++)
         occupied |= same_cell(query->occupied[i], cell) && !same_cell(cell, query->start);
-    if (query->agent_size > 1)
+    if (query->radius > 0)
+        printf("a unit of radius %g does not fit at the %s, %s",
+               query->radius * (asked->frame.in_metres ? asked->grid->frame.resolution : 1), end,
+               point.text);
+    else if (query->agent_size > 1)
         printf("a unit of size %d does not fit at the %s, %s", query->agent_size, end, point.text);
     else
         printf("the %s, %s, is %s", end, point.text, occupied ? "occupied" : "a wall");

@@ -239,8 +239,10 @@ gw_status read_places(settings *chosen, const gw_grid *grid, coordinates *frame,
         return GW_BAD_ARGUMENT;
     }
     *frame = (coordinates){chosen->in_metres, grid->frame};
-    if (chosen->in_metres)
+    if (chosen->in_metres) {
         query->within /= grid->frame.resolution;
+        query->radius /= grid->frame.resolution;
+    }
     if (!allocate_lists(chosen)) {
         set_problem(why, "out of memory for the options");
         return GW_OUT_OF_MEMORY;

@@ -22,6 +22,7 @@ enum {
     MULTIPROCESSORS,
     MOVES,
     AGENT_SIZE,
+    RADIUS,
     STRATEGY,
     REPRODUCIBLE,
     FROM,
@@ -237,6 +238,8 @@ static int apply_query_option(void *target, const option_spec *spec, const char 
         return parse_moves(spec->name, value, &query->moves);
     case AGENT_SIZE:
         return parse_int32(spec->name, value, 1, GW_MAX_SIDE, &query->agent_size);
+    case RADIUS:
+        return parse_number(spec->name, value, 0, &query->radius);
     case STRATEGY:
         query->strategy = value;
         return EXIT_OK;
@@ -328,6 +331,7 @@ option_group rule_options(settings *chosen) {
 option_group model_options(settings *chosen) {
     static const option_spec specs[] = {
         {"costs", COSTS, "LIST", "what the map's bytes weigh, such as '2=1.5,7=wall'"},
+        {"radius", RADIUS, "R", "the unit is round, and keeps R from every wall"},
         {"mean-step", MEAN_STEP, NULL, "a step pays the mean of its two cells' weights"},
         {"equal-diagonals", EQUAL_DIAGONALS, NULL, "a diagonal step has length 1"},
         {"wrap", WRAP, "AXES", "x, y or xy: opposite sides of the map join"},

@@ -4,6 +4,7 @@
 // make vectors of them.
 #include "derive.h"
 
+#include "clearance.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/geometry.h"
 #include "engine/core/status.h"
@@ -25,6 +26,9 @@ typedef struct window {
     // blocked step. They are null if no barrier is near. A margin lets any cell's neighbours be
     // read.
     uint8_t *thin_walls, *blocked_steps, *spare;
+    // Null without a radius. Else a bit for each step that passes too near a wall. It covers only
+    // the rectangle and the cells round it.
+    uint8_t *grazing;
     uint8_t table[GWI_BYTE_VALUES]; // With a cost table, what `bytes` holds for each of the map's.
 } window;
 
@@ -107,18 +111,6 @@ static void copy_weights(window *view, ptrdiff_t at, gw_point first, int32_t cou
         view->bytes[at + (ptrdiff_t)(occupied->items[i] - start)] = WALL;
 }
 
-// Where a side of one or two cells wraps, several steps lead to the same cell, and a barrier stops
-// them all.
-static uint8_t with_twins(const gwi_layer *layer, gw_point from, uint32_t bits) {
-    uint8_t all = 0;
-    for (; bits; bits &= bits - 1)
-        for (int d = 0; d < GWI_DIRECTIONS; d++) {
-            const gw_point to = gwi_layer_wrap(layer, gwi_step(from, gwi_lowest_bit(bits)));
-            all |= (uint8_t)(gwi_same_point(gwi_layer_wrap(layer, gwi_step(from, d)), to) << d);
-        }
-    return all;
-}
-
 static void copy_barriers(window *view, ptrdiff_t at, gw_point first, int32_t count) {
     const gwi_layer *layer = view->layer;
     for (gw_edge_kind kind = GW_EDGE_BLOCKED_STEP; kind <= GW_EDGE_THIN_WALL; kind++) {
@@ -128,7 +120,8 @@ static void copy_barriers(window *view, ptrdiff_t at, gw_point first, int32_t co
         uint8_t *to = (kind == GW_EDGE_THIN_WALL ? view->spare : view->blocked_steps) + at;
         memcpy(to, from, (size_t)count);
         for (int32_t x = 0; GWI_MIN(layer->width, layer->height) <= 2 && x < count; x++)
-            to[x] = with_twins(layer, (gw_point){first.x + x, first.y}, to[x]);
+            to[x] = gwi_with_twins(&(gwi_walls){&layer->kind, view->snapshot},
+                                   (gw_point){first.x + x, first.y}, to[x]);
     }
 }
 
@@ -251,7 +244,7 @@ static void *open_window(window *view, const gwi_derivation *job, gw_rect cells)
     memset(block, 0, weight_bytes + barrier_bytes);
     view->weights = weight_bytes ? (float *)block : NULL;
     view->bytes = memset(block + weight_bytes + barrier_bytes, WALL, area);
-    view->thin_walls = view->blocked_steps = view->spare = NULL;
+    view->thin_walls = view->blocked_steps = view->spare = view->grazing = NULL;
     if (layer->kind.table)
         make_table(view);
     each_stretch(view, copy_weights);
@@ -265,6 +258,24 @@ static void *open_window(window *view, const gwi_derivation *job, gw_rect cells)
         fill_barriers(view, unit);
     }
     return block;
+}
+
+// Makes walls of the cells where a round unit does not fit.
+static gw_status round_off(window *view, gw_rect cells) {
+    const gw_rect rect = {cells.x - 1, cells.y - 1, cells.width + 2, cells.height + 2};
+    const size_t count = (size_t)rect.width * (size_t)rect.height;
+    view->grazing = gwi_alloc(view->layer->engine->allocator, count, 1 + sizeof(bool));
+    if (!view->grazing)
+        return GW_OUT_OF_MEMORY;
+    bool *fits = (bool *)(view->grazing + count);
+    GWI_TRY(gwi_fit_round_unit(&(gwi_walls){&view->layer->kind, view->snapshot}, rect, fits,
+                               view->grazing));
+    for (int32_t y = 0; y < rect.height; y++, fits += rect.width) {
+        uint8_t *bytes = view->bytes + (ptrdiff_t)y * view->rect.width;
+        for (int32_t x = 0; x < rect.width; x++)
+            bytes[x] = fits[x] ? bytes[x] : WALL;
+    }
+    return GW_OK;
 }
 
 // ---- Moves
@@ -332,6 +343,11 @@ static void stop_at_thin_walls(gwi_cell *restrict cells, const uint8_t *restrict
     }
 }
 
+static void stop_grazing(gwi_cell *restrict cells, const uint8_t *restrict grazing, int32_t count) {
+    for (int32_t x = 0; x < count; x++)
+        cells[x] &= (gwi_cell) ~(grazing[x] << 8);
+}
+
 // Until now every move could be made both ways.
 static void stop_at_blocked_steps(gwi_cell *restrict cells, gwi_cell *restrict entries,
                                   const uint8_t *restrict blocked, ptrdiff_t pitch, int32_t count) {
@@ -371,6 +387,9 @@ static void write_moves(const window *view, gw_point first, int32_t count) {
         keep_to_hexes(cells, first, count, rule);
     if (view->thin_walls)
         stop_at_thin_walls(cells, view->thin_walls + at, pitch, count, rule);
+    if (view->grazing)
+        stop_grazing(cells, view->grazing + (ptrdiff_t)(first.y - view->rect.y) * (count + 2) + 1,
+                     count);
     if (entries != cells && view->blocked_steps)
         stop_at_blocked_steps(cells, entries, view->blocked_steps + at, pitch, count);
     else if (entries != cells)
@@ -389,7 +408,8 @@ static void write_weights(const window *view, gw_point first, int32_t count) {
     else
         copy_floats(view, first, weights, count);
     // The map's own walls weigh 0 already.
-    for (int32_t x = 0; (view->weights || view->snapshot.occupied) && x < count; x++)
+    for (int32_t x = 0; (view->weights || view->snapshot.occupied || view->grazing) && x < count;
+         x++)
         weights[x] = bytes[x] == WALL ? 0 : weights[x];
 }
 
@@ -531,7 +551,11 @@ gw_status gwi_derive(gwi_derivation *job, gw_rect rect) {
     void *block = open_window(&view, job, rect);
     if (!block)
         return GW_OUT_OF_MEMORY;
-    (gwi_best_vector_level() >= GWI_AVX2 ? write_cells_with_avx2 : write_cells)(job, &view, rect);
+    const gw_status status = job->layer->kind.radius > 0 ? round_off(&view, rect) : GW_OK;
+    if (status == GW_OK)
+        (gwi_best_vector_level() >= GWI_AVX2 ? write_cells_with_avx2 : write_cells)(job, &view,
+                                                                                    rect);
+    gwi_free(view.grazing);
     gwi_free(block);
-    return GW_OK;
+    return status;
 }

@@ -88,12 +88,16 @@ gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
     if (query->agent_size < 0 || query->agent_size > GW_MAX_SIDE)
         return gwi_fail(GW_BAD_ARGUMENT, "the agent size %d is not from 1 to %d", query->agent_size,
                         GW_MAX_SIDE);
+    if (!(query->radius >= 0 && query->radius <= GW_MAX_SIDE))
+        return gwi_fail(GW_BAD_ARGUMENT, "the radius %g is not from 0 to %d", query->radius,
+                        GW_MAX_SIDE);
     if ((uint32_t)query->wrap > GW_WRAP_XY)
         return gwi_fail(GW_BAD_ARGUMENT, "unknown wrap %d", (int)query->wrap);
     const bool equal = (query->flags & GW_EQUAL_DIAGONALS) && query->moves != GW_MOVES_FOUR;
     *kind = (gwi_layer_kind){
         .moves = query->moves,
         .agent_size = GWI_MAX(query->agent_size, 1),
+        .radius = query->radius,
         .wrap = query->wrap,
         .mean_step = (query->flags & GW_MEAN_STEP) != 0,
         .equal_diagonals = equal || gwi_is_hex(query->moves),
@@ -115,10 +119,10 @@ gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
 }
 
 bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
-    if (a->moves != b->moves || a->agent_size != b->agent_size || a->wrap != b->wrap ||
-        a->mean_step != b->mean_step || a->equal_diagonals != b->equal_diagonals ||
-        a->fractional_starts != b->fractional_starts || a->for_sight != b->for_sight ||
-        a->step_costs != b->step_costs || !a->table != !b->table)
+    if (a->moves != b->moves || a->agent_size != b->agent_size || a->radius != b->radius ||
+        a->wrap != b->wrap || a->mean_step != b->mean_step ||
+        a->equal_diagonals != b->equal_diagonals || a->fractional_starts != b->fractional_starts ||
+        a->for_sight != b->for_sight || a->step_costs != b->step_costs || !a->table != !b->table)
         return false;
     int32_t differs = 0;
     for (int byte = 0; a->table && byte < GWI_BYTE_VALUES; byte++)

@@ -9,6 +9,7 @@ enum { GWI_BYTE_VALUES = 256 };
 typedef struct gwi_layer_kind {
     gw_moves moves;
     int32_t agent_size;
+    double radius;
     gw_wrap wrap;
     bool mean_step, equal_diagonals;
     bool step_costs;        // The map's own apply, so its weights say only what is wall.
@@ -18,6 +19,11 @@ typedef struct gwi_layer_kind {
     uint32_t denominator;
     const float *table; // Null, or the weight of each byte, with 0 for a wall.
 } gwi_layer_kind;
+
+// Whether a unit fits at every open cell, so that a search may go by the map's own weights.
+static inline bool gwi_is_small_unit(const gwi_layer_kind *kind) {
+    return kind->agent_size == 1 && kind->radius == 0;
+}
 
 // Checks the query's rules against the map. `table` is the space for the kind's.
 gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,

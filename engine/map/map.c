@@ -95,7 +95,7 @@ gwi_layer_pool *gwi_map_hold_layers(gw_map *map) {
 
 // ---- Weights
 
-static gw_status check_rect(const gw_map *map, gw_rect rect, size_t *stride) {
+gw_status gwi_check_rect(const gw_map *map, gw_rect rect, size_t *stride) {
     if (rect.x < 0 || rect.y < 0 || rect.width < 0 || rect.height < 0 ||
         rect.width > map->width - rect.x || rect.height > map->height - rect.y)
         return gwi_fail(GW_BAD_ARGUMENT, "the %s rectangle at %s is not inside the %s map",
@@ -116,7 +116,7 @@ static void convert_to_floats(float *to, const uint8_t *from, int32_t count) {
 }
 
 static gw_status read_cells(gw_map *map, gw_rect rect, bool real, void *cells, size_t stride) {
-    GWI_TRY(check_rect(map, rect, &stride));
+    GWI_TRY(gwi_check_rect(map, rect, &stride));
     gwi_weights *weights = gwi_map_hold(map);
     const size_t size = real ? sizeof(float) : 1;
     for (int32_t row = 0; row < rect.height; row++) {
@@ -260,14 +260,14 @@ static gw_status apply_bytes(gw_map *map, edit change) {
 gw_status gw_map_edit(gw_map *map, gw_rect rect, const uint8_t *weights, size_t stride) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(weights);
-    GWI_TRY(check_rect(map, rect, &stride));
+    GWI_TRY(gwi_check_rect(map, rect, &stride));
     return apply_bytes(map, (edit){rect, weights, stride});
 }
 
 gw_status gw_map_fill(gw_map *map, gw_rect rect, uint8_t weight) {
     GWI_REQUIRE(map);
     size_t stride = 0;
-    GWI_TRY(check_rect(map, rect, &stride));
+    GWI_TRY(gwi_check_rect(map, rect, &stride));
     uint8_t row[GW_MAX_SIDE];
     memset(row, weight, (size_t)rect.width);
     return apply_bytes(map, (edit){rect, row, 0});
@@ -278,7 +278,7 @@ gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size
     GWI_REQUIRE(weights);
     if (!map->real)
         return gwi_fail(GW_UNSUPPORTED, "this map was made from bytes, and cannot hold floats");
-    GWI_TRY(check_rect(map, rect, &stride));
+    GWI_TRY(gwi_check_rect(map, rect, &stride));
     GWI_TRY(gwi_check_real_weights(rect, weights, stride));
     return apply(map, (edit){rect, (const uint8_t *)weights, stride * sizeof *weights});
 }
@@ -418,7 +418,7 @@ static gw_status write_steps(gwi_weights **weights, gw_rect rect, const float *c
 gw_status gw_map_edit_steps(gw_map *map, gw_rect rect, const float *costs) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(costs);
-    GWI_TRY(check_rect(map, rect, &(size_t){0}));
+    GWI_TRY(gwi_check_rect(map, rect, &(size_t){0}));
     GWI_TRY(check_steps(rect, costs));
     gwi_lock(&map->lock);
     gwi_weights *old = gwi_weights_retain(map->weights);
@@ -432,7 +432,7 @@ gw_status gw_map_edit_steps(gw_map *map, gw_rect rect, const float *costs) {
 gw_status gw_map_read_steps(gw_map *map, gw_rect rect, float *costs) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(costs);
-    GWI_TRY(check_rect(map, rect, &(size_t){0}));
+    GWI_TRY(gwi_check_rect(map, rect, &(size_t){0}));
     if (!gw_map_has_steps(map))
         return gwi_fail(GW_UNSUPPORTED, "this map has no step costs");
     gwi_weights *weights = gwi_map_hold(map);

@@ -15,4 +15,7 @@ gw_engine *gwi_map_engine(gw_map *map);
 gwi_weights *gwi_map_hold(gw_map *map);
 gwi_layer_pool *gwi_map_hold_layers(gw_map *map);
 
+// The rectangle must lie inside the map. A stride of 0 becomes its width.
+gw_status gwi_check_rect(const gw_map *map, gw_rect rect, size_t *stride);
+
 #endif

@@ -1,5 +1,6 @@
 #include "patch.h"
 
+#include "clearance.h"
 #include "derive.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
@@ -11,6 +12,8 @@ enum {
     TILE = GWI_SMALL_TILE,
     // A piece's side in units. Its window is one unit larger, which then adds little.
     UNITS_PER_PIECE = 4,
+    // How many times as long a cell takes when distances must be measured.
+    ROUND_UNIT_EFFORT = 8,
     // Up to this many marks of up to this many cells are derived as they are, and not by whole
     // tiles.
     MOST_SPOTS = 128,
@@ -43,12 +46,13 @@ struct gwi_patch {
 
 // Gives the cells whose windows hold any of these, as up to four rectangles.
 static size_t surroundings(const gwi_layer *layer, gw_rect cells, gw_rect rects[4]) {
-    const int32_t size = layer->kind.agent_size;
+    const int32_t radius = gwi_radius_in_cells(&layer->kind);
+    const int32_t before = layer->kind.agent_size + radius, after = 1 + radius;
     gwi_stretch across[2], down[2];
     const size_t columns = gwi_fold(
-        layer, GW_WRAP_X, (gwi_stretch){cells.x - size, cells.x + cells.width + 1}, across);
-    const size_t rows =
-        gwi_fold(layer, GW_WRAP_Y, (gwi_stretch){cells.y - size, cells.y + cells.height + 1}, down);
+        layer, GW_WRAP_X, (gwi_stretch){cells.x - before, cells.x + cells.width + after}, across);
+    const size_t rows = gwi_fold(
+        layer, GW_WRAP_Y, (gwi_stretch){cells.y - before, cells.y + cells.height + after}, down);
     for (const gwi_stretch *y = down; y < down + rows; y++)
         for (const gwi_stretch *x = across; x < across + columns; x++)
             *rects++ = (gw_rect){x->first, y->first, x->end - x->first, y->end - y->first};
@@ -175,6 +179,11 @@ static void compare_bands(gwi_patch *patch, size_t cells) {
 
 // ---- Cutting the marked tiles into pieces
 
+// The side of the square of cells that decide whether a unit fits.
+static int32_t side_of_unit(const gwi_layer *layer) {
+    return layer->kind.agent_size + 2 * gwi_radius_in_cells(&layer->kind);
+}
+
 static gw_status add_piece(gwi_patch *patch, gw_rect rect) {
     const gwi_layer *layer = patch->job.layer;
     piece *pieces = gwi_reserve(layer->engine->allocator, patch->pieces, patch->piece_count + 1,
@@ -192,7 +201,7 @@ static gw_status cut_into_pieces(gwi_patch *patch, size_t cells) {
     const gwi_layer *layer = patch->job.layer;
     const gwi_tile_set dirty = patch->dirty;
     // A large unit's pieces are made smaller to fit a slice, though that adds to the whole work.
-    const int32_t size = layer->kind.agent_size;
+    const int32_t size = side_of_unit(layer);
     const int32_t fitting = GWI_MAX((int32_t)sqrt((double)cells / 2), size / 4);
     const int32_t span = gwi_small_tiles(GWI_MIN(UNITS_PER_PIECE * size, fitting));
     const int32_t widest = GWI_MAX(GWI_SLICE_CELLS / 2 / TILE / span, span * TILE);
@@ -242,8 +251,10 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
     size_t count = 0, work = 0;
     for (; patch->next_piece + count < patch->piece_count && work < cells; count++) {
         const gw_rect rect = patch->pieces[patch->next_piece + count].rect;
-        const int32_t size = patch->job.layer->kind.agent_size - 1;
-        work += (size_t)(rect.width + size) * (size_t)(rect.height + size);
+        const int32_t size = side_of_unit(patch->job.layer) - 1;
+        const size_t effort = patch->job.layer->kind.radius > 0 ? ROUND_UNIT_EFFORT : 1;
+        work +=
+            gwi_size_product(effort * (size_t)(rect.width + size), (size_t)(rect.height + size));
     }
     const bool shared = patch->spot_count > MOST_SPOTS && work >= GWI_CELLS_WORTH_SHARING &&
                         cells >= GWI_CELLS_WORTH_SHARING;
@@ -257,7 +268,8 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
 static void sum_up(const gwi_patch *patch) {
     gwi_layer *layer = patch->job.layer;
     const gwi_weights *weights = patch->job.snapshot.weights;
-    layer->irregular = weights->edges.counts[GW_EDGE_THIN_WALL] || gwi_has_one_way_steps(layer);
+    layer->irregular = weights->edges.counts[GW_EDGE_THIN_WALL] || gwi_has_one_way_steps(layer) ||
+                       (layer->kind.radius > 0 && gwi_is_hex(layer->kind.moves));
     gwi_layer_sum_up(layer, weights);
 }
 

@@ -1,9 +1,17 @@
 #include "sight.h"
 
+#include "clearance.h"
 #include "engine/core/geometry.h"
 #include "engine/core/pace.h"
+#include "layer_cache.h"
 
 #include <math.h>
+
+// A layer's cells say where a round unit fits, but a line passes between their centres.
+static bool keeps_radius(const gwi_layer *layer, gw_point from, gw_point to) {
+    return !layer || layer->kind.radius == 0 ||
+           gwi_keeps_clear(&(gwi_walls){&layer->kind, gwi_layer_snapshot(layer)}, from, to);
+}
 
 // ---- Squares
 
@@ -118,11 +126,12 @@ static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, 
 double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to) {
     GWI_ASSERT(gwi_layer_cell(layer, from) && !gwi_same_point(from, to));
     const gwi_sight_map surface = {&layer->kind, layer, NULL};
-    if (gwi_is_level(layer))
-        return walk(&surface, LAYER_WALLS, from, to) *
-               gwi_whole_weight(layer, gwi_layer_offset(layer, from));
-    return layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
-                                : walk(&surface, LAYER_BYTES, from, to);
+    const double weight = gwi_is_level(layer)
+                              ? walk(&surface, LAYER_WALLS, from, to) *
+                                    gwi_whole_weight(layer, gwi_layer_offset(layer, from))
+                          : layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
+                                                 : walk(&surface, LAYER_BYTES, from, to);
+    return isinf(weight) || keeps_radius(layer, from, to) ? weight : INFINITY;
 }
 
 static bool square_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to) {
@@ -176,10 +185,11 @@ static bool hex_line_is_clear(const gwi_layer *layer, gw_point from, gw_point to
 
 bool gwi_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to) {
     const double nudge = 1e-7;
-    if (!gwi_is_hex(surface->kind->moves))
-        return square_line_is_clear(surface, from, to);
-    return hex_line_is_clear(surface->layer, from, to, nudge) ||
-           hex_line_is_clear(surface->layer, from, to, -nudge);
+    const bool crosses_open_cells = gwi_is_hex(surface->kind->moves)
+                                        ? hex_line_is_clear(surface->layer, from, to, nudge) ||
+                                              hex_line_is_clear(surface->layer, from, to, -nudge)
+                                        : square_line_is_clear(surface, from, to);
+    return crosses_open_cells && keeps_radius(surface->layer, from, to);
 }
 
 bool gwi_run_is_clear(const gwi_layer *layer, gw_point from, gw_point to) {

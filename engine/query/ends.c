@@ -321,6 +321,7 @@ gw_status gwi_walk_out_more(gwi_walk_out *walk, const gwi_request *request, gwi_
     if (!walk->small) {
         gwi_layer_kind rules = request->rules;
         rules.agent_size = 1;
+        rules.radius = 0;
         walk->seen.allocator = walk->cells.allocator = setup->engine->allocator;
         GWI_TRY(gwi_request_take_layer(request, &rules, &walk->small));
         GWI_TRY(reach(walk, setup->layer, request->query.start, starts));

@@ -1,7 +1,9 @@
 // The calls that ask about a map without searching it.
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/map/clearance.h"
 #include "engine/map/layer_cache.h"
+#include "engine/map/map.h"
 #include "engine/map/nearest.h"
 #include "engine/map/regions.h"
 #include "engine/map/sight.h"
@@ -13,9 +15,8 @@ enum { LARGEST_DIRECT_UNIT = 8 };
 
 // A unit at that cell is not in its own way.
 static gw_status vacate(const gwi_request *request, gwi_snapshot *snapshot, gw_point cell) {
-    const int32_t size = request->rules.agent_size;
-    return gwi_snapshot_vacate(snapshot, &(gw_rect){cell.x, cell.y, size, size}, 1,
-                               request->rules.wrap);
+    const gw_rect place = gwi_rect_at(cell);
+    return gwi_vacate_under(snapshot, &request->rules, &place, 1);
 }
 
 static gw_status make_about(gwi_request *request, gw_map *map, const gw_query *query,
@@ -163,15 +164,31 @@ gw_status gw_map_move_to_open(gw_map *map, const gw_query *query, gw_point *cell
     return close_with(&request, status);
 }
 
+gw_status gw_map_wall_distances(gw_map *map, const gw_query *query, gw_rect rect,
+                                float *distances) {
+    if (rect.width && rect.height)
+        GWI_REQUIRE(distances);
+    gwi_request request;
+    gw_status status = make_about(&request, map, query, NULL, 0);
+    if (status == GW_OK)
+        status = gwi_check_rect(map, rect, &(size_t){0});
+    request.rules.agent_size = 1;
+    if (status == GW_OK)
+        status =
+            gwi_wall_distances(&(gwi_walls){&request.rules, request.snapshot}, rect, distances);
+    return close_with(&request, status);
+}
+
 // ---- Lines
 
 static gw_status get_surface(gwi_request *request, gwi_sight_map *surface) {
     const gwi_layer_kind *rules = &request->rules;
     const gwi_weights *weights = request->snapshot.weights;
     const size_t *edges = weights->edges.counts;
-    const bool needs_layer = rules->agent_size > LARGEST_DIRECT_UNIT || rules->table ||
-                             rules->step_costs || rules->wrap || gwi_is_hex(rules->moves) ||
-                             weights->real || request->snapshot.occupied || edges[GW_EDGE_LINK] ||
+    const bool needs_layer = rules->agent_size > LARGEST_DIRECT_UNIT || rules->radius > 0 ||
+                             rules->table || rules->step_costs || rules->wrap ||
+                             gwi_is_hex(rules->moves) || weights->real ||
+                             request->snapshot.occupied || edges[GW_EDGE_LINK] ||
                              edges[GW_EDGE_BLOCKED_STEP] || edges[GW_EDGE_THIN_WALL];
     if (needs_layer && !request->opened)
         GWI_TRY(gwi_request_open(request));

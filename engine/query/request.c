@@ -3,6 +3,7 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/device.h"
+#include "engine/map/clearance.h"
 #include "engine/map/layer_cache.h"
 #include "engine/map/map.h"
 #include "engine/map/regions.h"
@@ -274,12 +275,9 @@ static gw_status vacate_own_cells(const gwi_request *request, gwi_snapshot *snap
     gw_rect *units = gwi_alloc(request->setup.engine->allocator, count, sizeof *units);
     if (!units)
         return GW_OUT_OF_MEMORY;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         units[i] = outward ? gwi_goal_rect(query, i) : gwi_rect_at(query->start);
-        units[i].width += request->rules.agent_size - 1;
-        units[i].height += request->rules.agent_size - 1;
-    }
-    const gw_status status = gwi_snapshot_vacate(snapshot, units, count, request->rules.wrap);
+    const gw_status status = gwi_vacate_under(snapshot, &request->rules, units, count);
     gwi_free(units);
     return status;
 }

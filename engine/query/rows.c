@@ -2,6 +2,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/map/clearance.h"
 #include "engine/platform/clock.h"
 #include "engine/search/batch.h"
 #include "engine/search/waypoints.h"
@@ -220,17 +221,16 @@ static gw_status settle_row(refinement *refine, size_t index, const gwi_batch_ta
 static gw_status run_round(refinement *refine, const size_t *picked, size_t count,
                            gwi_batch_task *part) {
     gwi_request shared = gwi_request_part(refine->request, GWI_FOR_BATCH);
-    const int32_t size = shared.rules.agent_size;
     gw_rect *units = gwi_alloc(refine->found.allocator, count, sizeof *units);
     if (!units)
         return GW_OUT_OF_MEMORY;
     for (size_t i = 0; i < count; i++) {
         refine->pairs[i] = refine->task->pairs[picked[i]];
-        units[i] = (gw_rect){refine->pairs[i].start.x, refine->pairs[i].start.y, size, size};
+        units[i] = gwi_rect_at(refine->pairs[i].start);
     }
     shared.snapshot = gwi_snapshot_retain(shared.snapshot);
     shared.query.flags &= ~(uint64_t)(GW_MOVE_BLOCKED_START | GW_WALK_OUT);
-    gw_status status = gwi_snapshot_vacate(&shared.snapshot, units, count, shared.rules.wrap);
+    gw_status status = gwi_vacate_under(&shared.snapshot, &shared.rules, units, count);
     if (status == GW_OK)
         status = gwi_request_reopen(&shared);
     if (status == GW_OK)
@@ -251,7 +251,8 @@ static size_t rows_per_round(const refinement *refine) {
         (!request->choice.named && request->setup.engine->options.threads == 1))
         return 0;
     return (size_t)((double)request->setup.layer->census.open /
-                    (GROUND_PER_MEETING * distance * request->rules.agent_size));
+                    (GROUND_PER_MEETING * distance *
+                     (request->rules.agent_size + 2 * request->rules.radius)));
 }
 
 static gw_status share_layers(refinement *refine) {

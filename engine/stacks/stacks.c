@@ -158,7 +158,7 @@ static bool is_simple(const stack_call *stack) {
     const bool has_ties = task->rules->equal_diagonals &&
                           (task->batch ? task->batch->offsets != NULL : task->directions != NULL);
     return !gwi_request_changes_paths(&stack->request) && !has_ties &&
-           (task->weights ? !query->occupied_count && query->agent_size <= 1
+           (task->weights ? !query->occupied_count && gwi_is_small_unit(task->rules)
                           : items_share_layer(stack));
 }
 

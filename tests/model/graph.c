@@ -16,9 +16,9 @@ bool shifted(const graph *own, gw_point cell, int dx, int dy, gw_point *to) {
     const int width = own->map->width, height = own->map->height;
     *to = (gw_point){cell.x + dx, cell.y + dy};
     if (own->rules.wrap & GW_WRAP_X)
-        to->x = (to->x + width) % width;
+        to->x = (to->x % width + width) % width;
     if (own->rules.wrap & GW_WRAP_Y)
-        to->y = (to->y + height) % height;
+        to->y = (to->y % height + height) % height;
     return to->x >= 0 && to->y >= 0 && to->x < width && to->y < height;
 }
 
@@ -67,6 +67,99 @@ double distance_to_rect(const graph *own, gw_point cell, gw_rect rect) {
     return least;
 }
 
+static unsigned bit_for(int dx, int dy) {
+    return 1U << (3 * dy + dx + 4);
+}
+
+// ---- Distances from walls
+
+typedef struct spot {
+    double x, y;
+} spot;
+
+static spot spot_of(const graph *own, gw_point cell, double shift) {
+    spot at;
+    centre_of(own->rules.moves, cell, &at.x, &at.y);
+    return (spot){at.x + shift, at.y + shift};
+}
+
+static double distance_to_segment(spot point, spot a, spot b) {
+    const double x = b.x - a.x, y = b.y - a.y, squared = x * x + y * y;
+    const double along = squared > 0 ? ((point.x - a.x) * x + (point.y - a.y) * y) / squared : 0;
+    const double share = along < 0 ? 0 : along > 1 ? 1 : along;
+    const double across = a.x + share * x - point.x, down = a.y + share * y - point.y;
+    return sqrt(across * across + down * down);
+}
+
+static bool parts(spot a, spot b, spot c, spot d) {
+    return ((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) *
+               ((b.x - a.x) * (d.y - a.y) - (b.y - a.y) * (d.x - a.x)) <
+           -1e-12;
+}
+
+// From a segment to all that a cell shares with the one at some offset.
+static double distance_to_side(const graph *own, spot a, spot b, gw_point cell, int dx, int dy) {
+    const spot here = spot_of(own, cell, 0);
+    const spot there = spot_of(own, (gw_point){cell.x + dx, cell.y + dy}, 0);
+    const double x = there.x - here.x, y = there.y - here.y;
+    const bool has_side = x * x + y * y < 1.01;
+    if (!has_side && on_hexes(own))
+        return INFINITY;
+    const double half = on_hexes(own) ? sqrt(1.0 / 12) : has_side ? 0.5 : 0;
+    const spot c = {here.x + x / 2 - y * half, here.y + y / 2 + x * half};
+    const spot d = {here.x + x / 2 + y * half, here.y + y / 2 - x * half};
+    return parts(a, b, c, d) && parts(c, d, a, b)
+               ? 0
+               : fmin(fmin(distance_to_segment(a, c, d), distance_to_segment(b, c, d)),
+                      fmin(distance_to_segment(c, a, b), distance_to_segment(d, a, b)));
+}
+
+double clearance(const graph *own, gw_point from, gw_point to, double reach) {
+    const int size = own->rules.agent_size ? own->rules.agent_size : 1;
+    const spot a = spot_of(own, from, (size - 1) / 2.0), b = spot_of(own, to, (size - 1) / 2.0);
+    const int margin = (int)(reach / sqrt(0.75)) + 1 + size;
+    double least = own->solid[index_of(own, from)] ? 0 : INFINITY;
+    for (int y = (int)fmin(from.y, to.y) - margin, last = (int)fmax(from.y, to.y) + margin;
+         y <= last; y++)
+        for (int x = (int)fmin(from.x, to.x) - margin, end = (int)fmax(from.x, to.x) + margin;
+             x <= end; x++) {
+            const gw_point cell = {x, y};
+            gw_point real;
+            if (!shifted(own, cell, 0, 0, &real))
+                continue;
+            const unsigned sides =
+                own->solid[index_of(own, real)] ? ~bit_for(0, 0) : own->thin[index_of(own, real)];
+            if (!sides || distance_to_segment(spot_of(own, cell, 0), a, b) > fmin(least, reach) + 1)
+                continue;
+            for (int i = 0; i < 9; i++)
+                if (sides >> i & 1)
+                    least = fmin(least, distance_to_side(own, a, b, cell, i % 3 - 1, i / 3 - 1));
+        }
+    return least;
+}
+
+bool keeps_radius(const graph *own, gw_point from, gw_point to) {
+    const double radius = own->rules.radius;
+    return radius == 0 || clearance(own, from, to, radius) >= radius - 1e-10;
+}
+
+// Takes the marks from the cells that a round unit overlaps.
+static void clear_under_disc(const graph *own, gw_point unit, int size, bool *marks) {
+    const spot centre = spot_of(own, unit, (size - 1) / 2.0);
+    const int margin = (int)(2 * own->rules.radius) + 1 + size;
+    for (int dy = -margin; dy <= margin; dy++)
+        for (int dx = -margin; dx <= margin; dx++) {
+            gw_point under;
+            if (!shifted(own, unit, dx, dy, &under) || !marks[index_of(own, under)])
+                continue;
+            for (int i = 0; i < 9; i++)
+                if (i != 4 &&
+                    distance_to_side(own, centre, centre, (gw_point){unit.x + dx, unit.y + dy},
+                                     i % 3 - 1, i / 3 - 1) < own->rules.radius - 1e-10)
+                    marks[index_of(own, under)] = false;
+        }
+}
+
 // ---- The rules
 
 // What a graph is made from. Each cell has a bit for each offset of a thin wall or blocked step.
@@ -76,10 +169,6 @@ typedef struct terrain {
     double *weights;
     unsigned *thin, *blocked;
 } terrain;
-
-static unsigned bit_for(int dx, int dy) {
-    return 1U << (3 * dy + dx + 4);
-}
 
 static void note_barriers(const terrain *ground) {
     const graph *own = ground->own;
@@ -111,12 +200,18 @@ static void weigh_cells(const terrain *ground, const gw_rect *exempt, size_t exe
                 if (shifted(own, (gw_point){rect->x, rect->y}, dx, dy, &under))
                     occupied[index_of(own, under)] = false;
             }
+    for (const gw_rect *rect = exempt; own->rules.radius > 0 && rect < exempt + exempt_count;
+         rect++)
+        for (int i = 0; i < rect->width * rect->height; i++)
+            clear_under_disc(own, (gw_point){rect->x + i % rect->width, rect->y + i / rect->width},
+                             ground->size, occupied);
     for (int i = 0; i < own->cells; i++) {
         double weight = own->map->weights[i];
         for (size_t k = 0; k < own->rules.cost_count; k++)
             if (own->map->weights[i] == (float)own->rules.costs[k].byte)
                 weight = own->rules.costs[k].weight;
         ground->weights[i] = isinf(weight) || occupied[i] ? 0 : weight;
+        own->solid[i] = ground->weights[i] == 0;
     }
     free(occupied);
 }
@@ -138,7 +233,7 @@ static double weight_of_unit(const terrain *ground, gw_point cell) {
             return 0;
         heaviest = fmax(heaviest, ground->weights[at]);
     }
-    return heaviest;
+    return keeps_radius(ground->own, cell, cell) ? heaviest : 0;
 }
 
 // Whether any cell of the unit has such a barrier in its way.
@@ -196,6 +291,7 @@ static unsigned legal_steps(const terrain *ground, gw_point from) {
         gw_point to;
         if (i != 4 && shifted(own, from, dx, dy, &to) && own->weights[index_of(own, to)] > 0 &&
             is_legal(ground, from, dx, dy) &&
+            keeps_radius(own, from, (gw_point){from.x + dx, from.y + dy}) &&
             (!has_step_costs(own) || isfinite(given_cost(own, index_of(own, from), dx, dy))))
             steps |= bit_for(dx, dy);
     }
@@ -233,11 +329,15 @@ static void list_links(graph *own, bool entering) {
 graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exempt,
                  size_t exempt_count) {
     const size_t cells = (size_t)map->width * (size_t)map->height;
-    graph own = {map, *rules, (int)cells, .weights = zeros(cells, sizeof(double)),
+    graph own = {map,
+                 *rules,
+                 (int)cells,
+                 .weights = zeros(cells, sizeof(double)),
+                 .solid = zeros(cells, sizeof(bool)),
+                 .thin = zeros(cells, sizeof(unsigned)),
                  .steps = zeros(cells, sizeof(unsigned))};
     const terrain ground = {&own, rules->agent_size ? rules->agent_size : 1,
-                            zeros(cells, sizeof(double)), zeros(cells, sizeof(unsigned)),
-                            zeros(cells, sizeof(unsigned))};
+                            zeros(cells, sizeof(double)), own.thin, zeros(cells, sizeof(unsigned))};
     note_barriers(&ground);
     weigh_cells(&ground, exempt, exempt_count);
     for (int i = 0; i < own.cells; i++)
@@ -247,13 +347,14 @@ graph make_graph(const plain_map *map, const gw_query *rules, const gw_rect *exe
     list_links(&own, false);
     list_links(&own, true);
     free(ground.weights);
-    free(ground.thin);
     free(ground.blocked);
     return own;
 }
 
 void free_graph(graph *own) {
     free(own->weights);
+    free(own->solid);
+    free(own->thin);
     free(own->steps);
     for (int entering = 0; entering < 2; entering++) {
         free(own->first_link[entering]);

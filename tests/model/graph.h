@@ -20,6 +20,8 @@ typedef struct graph {
     gw_query rules;
     int cells;
     double *weights; // Of the unit at each cell. 0 where it does not fit.
+    bool *solid;     // The cell is a wall, or is occupied.
+    unsigned *thin;  // For each cell, a bit for the offset of each thin wall.
     unsigned *steps; // For each cell, a bit for each offset to which a step is legal.
     // The links that leave each cell, and those that enter it, as lists of places in the map's
     // edges. The places count from 1, and 0 ends a list.
@@ -45,6 +47,11 @@ double arc_cost(const graph *own, gw_point from, gw_point to);
 // Between centres, the shorter way round.
 double distance_between(const graph *own, gw_point a, gw_point b);
 double distance_to_rect(const graph *own, gw_point cell, gw_rect rect);
+
+// How near a unit's centre comes to any wall, as it moves straight between two cells. The second
+// may lie across the wrap, off the map. Only the walls within `reach` are sure to count.
+double clearance(const graph *own, gw_point from, gw_point to, double reach);
+bool keeps_radius(const graph *own, gw_point from, gw_point to);
 
 // The cell at that offset, and whether it is on the map.
 bool shifted(const graph *own, gw_point cell, int dx, int dy, gw_point *to);

@@ -11,8 +11,15 @@
 static void walk_out(const graph *arcs, const gw_query *query, double *starts) {
     gw_query small_rules = *query;
     small_rules.agent_size = 1;
-    const gw_rect under = {query->start.x, query->start.y, query->agent_size, query->agent_size};
-    graph small = make_graph(arcs->map, &small_rules, &under, 1);
+    small_rules.radius = 0;
+    // The cells that stay occupied are those that are not under the whole unit.
+    gw_point occupied[MOST_LISTED];
+    small_rules.occupied = occupied;
+    small_rules.occupied_count = 0;
+    for (size_t i = 0; i < query->occupied_count; i++)
+        if (arcs->solid[index_of(arcs, query->occupied[i])])
+            occupied[small_rules.occupied_count++] = query->occupied[i];
+    graph small = make_graph(arcs->map, &small_rules, NULL, 0);
     plain_map open = {arcs->map->width, arcs->map->height,
                       .weights = malloc((size_t)arcs->cells * sizeof(float))};
     if (small.weights[index_of(arcs, query->start)] == 0) {

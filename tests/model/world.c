@@ -204,11 +204,17 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
     own->heaviest = (int[]){1, 4, 9, 255}[below(own, 4)];
     own->wall_percent =
         (int[]){0, 8, 25, 38}[below(own, 4)] / own->rules.agent_size / own->rules.agent_size;
+    if (seed % 11 < 2) {
+        const double radii[] = {0.3, 0.5, sqrt(0.5), 0.8, 1, 1.5, 1.6, 2.55};
+        own->rules.radius = radii[seed / 11 % COUNT_OF(radii)];
+        own->wall_percent /= (int)(1 + 3 * own->rules.radius * own->rules.radius);
+    }
     own->edge_kinds = one_in(own, 4) ? 0 : (unsigned)below(own, 8);
     const bool maze = seed % 7 == 3;
     if (maze) { // These rules leave its corridors as they are.
         own->rules.moves = seed % 2 ? GW_MOVES_FOUR : GW_MOVES_NO_CORNERS;
         own->rules.agent_size = 1;
+        own->rules.radius = fmin(own->rules.radius, 0.5);
         own->rules.wrap = GW_WRAP_NONE;
         own->wall_percent = 0;
         own->edge_kinds &= 1 << GW_EDGE_THIN_WALL;
@@ -315,6 +321,7 @@ double walk_cells(const world *own, const graph *arcs, const gw_path *path, bool
         const gw_point from = path->waypoints[i - 1], to = path->waypoints[i];
         const bool jumps = path->jumps && path->jumps[i];
         expect(own, cell < last);
+        expect(own, jumps || !smoothed || keeps_radius(arcs, from, to));
         do {
             cell++;
             expect(own,

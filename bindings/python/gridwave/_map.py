@@ -371,6 +371,17 @@ class Map:
             return int(numbers)
         return self._gpu.upload(numbers) if self._gpu else numbers
 
+    def wall_distances(self, **options: Unpack[Options]) -> Any:
+        """The distance from each cell's centre to the nearest wall's square, with shape (H, W).
+
+        It is 0.5 beside a wall, and 0 in one. The map's border is no wall.
+        """
+        distances = np.empty(self.shape, np.float32)
+        stored, query = self._stored(), self._new_query(options)
+        cells = stored.whole, address_of(distances)
+        check(library.gw_map_wall_distances(stored.pointer, byref(query), *cells))
+        return self._gpu.upload(distances) if self._gpu else distances
+
     def prepare(self, **options: Unpack[Options]) -> None:
         """Builds now the indexes that make many queries with these options quicker."""
         query = self._new_query(options)

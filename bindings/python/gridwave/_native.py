@@ -123,6 +123,7 @@ class Query(Structure):
         ("goal_costs", c_char_p),
         ("stops", c_char_p),
         ("stop_count", c_size_t),
+        ("radius", c_double),
     )
 
 

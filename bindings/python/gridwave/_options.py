@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     moves: "no-corners" (the default: a diagonal step needs both cells beside it open),
         "one-corner", "all", "four", or one of the four layouts of hexes.
     agent_size: The side of a square unit, which is named by its top-left cell.
+    radius: The unit is round, and keeps this many cells from every wall.
     costs: What each byte of the map weighs, as in {2: 1.5, 7: "wall"}. Others weigh themselves.
     zero: "free" makes a weight of 0 cost nothing, so that only infinity, NaN and masked cells are
         walls. It says how weights are read, so a query cannot override its map's.
@@ -56,6 +57,7 @@ class Options(TypedDict, total=False):
 
     moves: Moves
     agent_size: int
+    radius: float
     costs: Mapping[int, float | Literal["wall"]] | None
     zero: Literal["wall", "free"]
     mean_step: bool
@@ -188,6 +190,7 @@ def names_of(function: Callable[[int], bytes | None]) -> list[str]:
 _SETTERS: dict[str, _Setter] = {
     "moves": _choice({name: i for i, name in enumerate(names_of(library.gw_moves_name))}),
     "agent_size": _agent_size,
+    "radius": _number,
     "zero": _choice({"wall": 0, "free": 1}, sets_field=False),
     "mean_step": _flag(native.MEAN_STEP),
     "equal_diagonals": _flag(native.EQUAL_DIAGONALS),

@@ -165,3 +165,19 @@ def test_scikit_image_agrees() -> None:
     weights = random_weights(12, SHAPE, "floats")
     right, _ = graph.MCP_Geometric(np.where(weights > 0, weights, np.inf)).find_costs([(0, 0)])
     assert_close(gw.Map(weights, moves="all", mean_step=True).field((0, 0)).costs, right, weights)
+
+
+@pytest.mark.parametrize("radius", [0.5, 1.2, 2.5])
+def test_a_round_unit_goes_where_the_walls_leave_room(radius: float) -> None:
+    walls = np.random.default_rng(13).random(SHAPE) < 0.02
+    gaps = np.abs(np.indices(SHAPE)[..., None] - np.argwhere(walls).T[:, None, None]) - 0.5
+    right = np.hypot(*np.maximum(gaps, 0)).min(axis=-1)
+    m = gw.Map(~walls)
+    np.testing.assert_allclose(m.wall_distances(), right, rtol=1e-6)
+    goal = np.unravel_index(right.argmax(), SHAPE)
+    costs = gw.Map(right >= radius).field(goal).costs
+    np.testing.assert_array_equal(m.field(goal, radius=radius).costs, costs)
+    for start in random_points(14, 20, SHAPE):
+        assert gw.path(~walls, start, goal, radius=radius).cost == pytest.approx(
+            costs[tuple(start)], rel=1e-5
+        )

@@ -232,8 +232,8 @@ GW_API const gw_strategy_info *gw_engine_strategy(gw_engine *engine, size_t inde
 // them all. Only a value that means nothing, such as an unknown flag, is an error in any call.
 //
 //                                                 question  path  batch  field  stack of fields
-//   moves, agent_size, costs, wrap, occupied,
-//     and the flags for rules                          x       x      x      x          x
+//   moves, agent_size, radius, costs, wrap,
+//     occupied and the flags for rules                 x       x      x      x          x
 //   strategy, wave_delta, within, GW_LIMIT_COST                x      x      x          x
 //   the flags for paths                                        x      x
 //   start                                                      x
@@ -355,6 +355,10 @@ typedef struct gw_query {
     // no way, so leave the group's own cells out of `occupied`.
     const gw_point *stops;
     size_t stop_count;
+    // The radius of a round unit, in cells. It fits where its centre is at least this far from
+    // every wall, as gw_map_wall_distances() measures, and its steps, smoothed lines and sight keep
+    // as far away. The centre of a large unit is that of its square, which must fit too.
+    double radius;
 } gw_query;
 
 static inline gw_query gw_default_query(void) {
@@ -526,7 +530,8 @@ GW_API gw_status gw_map_reachable(gw_map *map, const gw_query *query, gw_point f
 
 // Whether the straight line between the centres of two cells crosses only open cells. Where it
 // meets a corner exactly, the diagonal step must be legal (under GW_MOVES_FOUR: cut no corner).
-// Thin walls stop it, and blocked steps do not. It never wraps.
+// Thin walls stop it, and blocked steps do not. It never wraps. With a radius, the unit must fit at
+// each of those cells, and the line must keep that far from every wall.
 GW_API gw_status gw_map_line_of_sight(gw_map *map, const gw_query *query, gw_point from,
                                       gw_point to, bool *clear);
 
@@ -543,6 +548,13 @@ GW_API gw_status gw_map_lines_of_sight(gw_map *map, const gw_query *query, const
 // no open cell they stay where they are.
 GW_API gw_status gw_map_move_to_open(gw_map *map, const gw_query *query, gw_point *cells,
                                      size_t count);
+
+// The exact distance from the centre of each cell of a rectangle to the nearest wall, row by row.
+// That is to the wall's square or hex, so it is 0.5 beside a wall and 0 in one. Occupied cells and
+// thin walls count, and the map's border does not: with no wall at all, distances are infinite. The
+// unit's size and radius are unused.
+GW_API gw_status gw_map_wall_distances(gw_map *map, const gw_query *query, gw_rect rect,
+                                       float *distances);
 
 // How many of a path's cells or waypoints, from the first, can still be walked: `count` if all.
 // Each must follow the last by a clear line that takes no blocked step, or by a jump.

@@ -385,7 +385,7 @@ static int32_t distance_of(gw_pair pair) {
 }
 
 bool gwi_may_be_short(const gwi_plain_map *map, const gwi_layer_kind *rules, gw_pair pair) {
-    if (gwi_is_hex(rules->moves) || rules->table || rules->wrap || rules->agent_size > 1 ||
+    if (gwi_is_hex(rules->moves) || rules->table || rules->wrap || !gwi_is_small_unit(rules) ||
         !gwi_rect_holds(rect_of(map), pair.start) || !gwi_rect_holds(rect_of(map), pair.goal))
         return false;
     const uint32_t distance = (uint32_t)distance_of(pair);
