@@ -10,7 +10,7 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 PACKAGE_NVCC = $$(cmake/package-nvcc $(BUILD)/cuda-12 $(CMAKE_FLAGS))
 
 .PHONY: build run view bench test lint package wheel windows windows-dll windows-wheel \
-	godot godot-demo csharp clean configure
+	macos-wheel arm64-wheel godot godot-demo csharp clean configure
 .NOTPARALLEL:
 
 build: configure
@@ -69,27 +69,35 @@ wheel:
 
 windows-wheel: windows-dll
 	@cmake/install-packages wheel
-	bindings/python/build-windows-wheel $(BUILD) $(BUILD)/windows/bin/gridwave.dll
+	bindings/python/pack-wheel $(BUILD) $(BUILD)/windows/bin/gridwave.dll win_amd64
 
 configure:
 	@cmake/install-packages $(MAKECMDGOALS)
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
 
-# The Godot add-on and the C# packages hold the library for each of these, with a package's kernels.
-PLATFORMS ?= linux windows
+# The Godot add-on and the C# packages hold the library for each of these. Only Godot takes the web's.
+PLATFORMS ?= linux windows linux-arm64 macos web
 FIND_GODOT = $$(bindings/godot/find-godot $(BUILD)/godot)
-LIBRARY_linux = libgridwave.so
-LIBRARY_windows = bin/gridwave.dll
-TOOLCHAIN_windows = --toolchain cmake/windows.cmake
+RUNTIME_linux = linux-x64=$(BUILD)/bindings-linux/libgridwave.so
+RUNTIME_windows = win-x64=$(BUILD)/bindings-windows/bin/gridwave.dll
+RUNTIME_linux-arm64 = linux-arm64=$(BUILD)/bindings-linux-arm64/libgridwave.so
+RUNTIME_macos = osx=$(BUILD)/bindings-macos/libgridwave.dylib
 
 # $(call build_for,PLATFORM,TARGET,FLAGS)
 define build_for
-	@cmake/install-packages $(if $(TOOLCHAIN_$1),$1)
-	cmake -S . -B $(BUILD)/bindings-$1 $(TOOLCHAIN_$1) -DGRIDWAVE_PROGRAMS=OFF --no-warn-unused-cli \
-	    -DGRIDWAVE_ALL_ARCHITECTURES=ON $(PACKAGE_NVCC) $3 $(CMAKE_FLAGS)
-	cmake --build $(BUILD)/bindings-$1 --parallel $(JOBS) --target $2
+	@cmake/install-packages $(filter-out web,$1)
+	JOBS=$(JOBS) bindings/build-for $1 $(BUILD) $2 $3 $(CMAKE_FLAGS)
 
 endef
+
+macos-wheel:
+	$(call build_for,macos,gridwave-shared)
+	bindings/python/pack-wheel $(BUILD) $(BUILD)/bindings-macos/libgridwave.dylib macosx_11_0_universal2
+
+arm64-wheel:
+	$(call build_for,linux-arm64,gridwave-shared)
+	bindings/python/pack-wheel $(BUILD) $(BUILD)/bindings-linux-arm64/libgridwave.so \
+	    manylinux2014_aarch64.manylinux_2_17_aarch64
 
 godot:
 	$(foreach p,$(PLATFORMS),$(call build_for,$p,gridwave-godot,-DGRIDWAVE_GODOT="$(FIND_GODOT)"))
@@ -99,9 +107,9 @@ godot-demo: godot
 	"$(FIND_GODOT)" --path "$$(bindings/godot/make-project $(BUILD)/bindings-linux bindings/godot/demo)"
 
 csharp:
-	$(foreach p,$(PLATFORMS),$(call build_for,$p,gridwave-shared))
+	$(foreach p,$(filter-out web,$(PLATFORMS)),$(call build_for,$p,gridwave-shared))
 	bindings/csharp/pack "$$(bindings/csharp/find-dotnet $(BUILD)/dotnet)" $(BUILD)/csharp \
-	    $(foreach p,$(PLATFORMS),$(BUILD)/bindings-$p/$(LIBRARY_$p))
+	    $(foreach p,$(PLATFORMS),$(RUNTIME_$p))
 
 clean:
 	if [ -f $(BUILD)/CMakeCache.txt ]; then cmake --build $(BUILD) --target clean; fi

@@ -63,9 +63,10 @@ typedef struct draft {
 } draft;
 
 // A file with no name vanishes however the process ends, so an interrupt leaves nothing behind.
-// Returns -1 where the system or the file system has no such files.
+// Returns -1 where the system or the file system has no such files. Android has them, but forbids
+// an app the hard link that would name one.
 static int create_unnamed(const char *path) {
-#ifdef O_TMPFILE
+#if defined(O_TMPFILE) && !defined(__ANDROID__)
     char folder[PATH_MAX + 1];
     (void)snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
     if (access("/proc/self/fd", X_OK) == 0)

@@ -251,7 +251,8 @@ class Grid(Structure):
 
 
 def _open() -> ctypes.CDLL:
-    name = "gridwave.dll" if sys.platform == "win32" else "libgridwave.so"
+    names = {"win32": "gridwave.dll", "darwin": "libgridwave.dylib"}
+    name = names.get(sys.platform, "libgridwave.so")
     opened = ctypes.CDLL(os.path.join(os.path.dirname(__file__), name))
     for function in ("version", "error_message", "outcome_name", "moves_name"):
         getattr(opened, f"gw_{function}").restype = c_char_p
