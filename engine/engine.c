@@ -45,7 +45,7 @@ static gw_status read_options(const gw_engine_options *given, gw_engine_options 
         return gwi_fail(GW_BAD_ARGUMENT, "unknown kind of device %d", (int)options->device);
     if (options->gpu_index < 0)
         return gwi_fail(GW_BAD_ARGUMENT, "the GPU index %d is negative", options->gpu_index);
-    if (options->threads > GWI_MOST_THREADS)
+    if (options->threads > GWI_MOST_THREADS && options->threads != GW_NO_THREADS)
         return gwi_fail(GW_BAD_ARGUMENT, "%zu threads were asked for, and the most is %d",
                         options->threads, GWI_MOST_THREADS);
     if (isnan(options->max_launch_ms) || options->max_launch_ms < 0)
@@ -53,6 +53,8 @@ static gw_status read_options(const gw_engine_options *given, gw_engine_options 
     if (!options->allocate != !options->release)
         return gwi_fail(GW_BAD_ARGUMENT, "give both the allocate and release hooks, or neither");
 
+    if (!gwi_has_threads())
+        options->threads = GW_NO_THREADS;
     if (!options->threads)
         options->threads = GWI_MIN(gwi_processor_count(), GWI_MOST_THREADS);
     if (!options->index_budget)
@@ -84,7 +86,11 @@ static gw_status open_gpu(gw_engine *engine) {
 }
 
 static gw_status start(gw_engine *engine) {
-    GWI_TRY(gwi_pool_start(engine->allocator, engine->options.threads, &engine->pool));
+    engine->threadless = engine->options.threads == GW_NO_THREADS;
+    if (engine->threadless)
+        engine->options.threads = 1;
+    GWI_TRY(gwi_pool_start(engine->allocator, engine->threadless ? 0 : engine->options.threads,
+                           &engine->pool));
     const gw_status status = open_gpu(engine);
     if (status != GW_NO_DEVICE)
         return status;
@@ -163,7 +169,7 @@ gw_status gw_engine_get_info(gw_engine *engine, gw_engine_info *info) {
         .device = "cpu",
         .no_gpu_reason = engine->device ? gwi_device_lost(engine->device) : engine->no_gpu_reason,
         .gpu_index = -1,
-        .threads = engine->options.threads,
+        .threads = engine->threadless ? 0 : engine->options.threads,
         .host_bytes = gwi_allocator_bytes(engine->allocator),
     };
     if (engine->device)

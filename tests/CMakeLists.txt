@@ -34,6 +34,10 @@ gridwave_library_test(choices DEVICES cpu SOURCES choices.c)
 target_link_options(test-choices PRIVATE
   LINKER:--wrap=gwi_now_ms,--wrap=gwi_choose,--wrap=gwi_improve_in_background)
 
+gridwave_library_test(no-threads DEVICES cpu SOURCES no_threads.c)
+target_compile_definitions(test-no-threads PRIVATE GWI_ASSERTIONS)
+target_link_options(test-no-threads PRIVATE LINKER:--wrap=gwi_now_ms,--wrap=gwi_thread_start)
+
 gridwave_library_test(tiles DEVICES cpu gpu SOURCES tiles.c)
 target_link_options(test-tiles PRIVATE LINKER:--wrap=gwi_best_vector_level)
 

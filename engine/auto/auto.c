@@ -173,7 +173,7 @@ static bool build_if_repaid(const gwi_setup *given, experience *learnt, const of
     if (!bid->strategy->prepare || price <= 0 || saved <= 0)
         return false;
     // A program that searches in steps has budgeted all the time that the library may take.
-    if (given->stepped)
+    if (gwi_is_budgeted_by_caller(given))
         return false;
     _Atomic float *savings =
         &(bid->price.lasting ? learnt->lasting_savings : learnt->savings)[bid->index];
@@ -184,7 +184,7 @@ static bool build_if_repaid(const gwi_setup *given, experience *learnt, const of
         return false;
     gwi_setup setup = *given;
     setup.strategy = bid->strategy;
-    const bool waits = price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
+    const bool waits = !setup.stepped && price <= fmax(BRIEF_BUILD_US, single ? best : 2 * best);
     if (waits || gwi_improve_in_background(&setup, bid->price.lasting))
         gwi_store_relaxed(savings, 0);
     return waits && gwi_improve_index(&setup) == GW_OK;
@@ -270,6 +270,8 @@ bool gwi_expects_gpu(const gwi_choice *choice, const gw_engine *engine, size_t c
 
 // A time can be too long by chance, never too short: so the error falls faster than it rises.
 void gwi_learn(gwi_choice *choice, const gwi_setup *setup, double ms) {
+    if (!setup->stepped && !setup->pace.cancel) // A job's time is shared by whoever polls it.
+        gwi_share_time_with_background(setup->engine, ms);
     _Atomic float *kept = choice->error;
     choice->error = NULL;
     if (!kept || ms <= 0 || choice->price <= 0)

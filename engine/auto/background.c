@@ -20,12 +20,17 @@ static void end(building *job) {
     atomic_store(&engine->building_in_background, false);
 }
 
-// An index only saves time, so nobody hears of a failure. The engine outlives this thread.
-static void run(gwi_pool_job *queued) {
+// An index only saves time, so nobody hears of a failure. The engine outlives this call.
+static bool run(gwi_pool_job *queued, double deadline) {
     building *job = (building *)queued;
-    gwi_pool_work_alone();
-    (void)gwi_improve_index(&job->setup);
+    gwi_pace *pace = &job->setup.pace;
+    pace->deadline = deadline;
+    if (pace->in_background)
+        gwi_pool_work_alone();
+    if (gwi_improve_index(&job->setup) == GWI_PAUSED)
+        return false;
     end(job);
+    return true;
 }
 
 bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
@@ -38,10 +43,10 @@ bool gwi_improve_in_background(const gwi_setup *setup, bool lasting) {
         return false;
     }
     const gwi_layer_standing *standing = gwi_standing_of(setup->layer);
-    *job = (building){
-        {.run = run},
-        {engine, setup->strategy, gwi_layer_retain(setup->layer), GWI_NO_COST,
-         .pace = {lasting ? &standing->dropped : &standing->outdated, .in_background = true}}};
+    *job = (building){{.run = run},
+                      {engine, setup->strategy, gwi_layer_retain(setup->layer), GWI_NO_COST,
+                       .pace = {lasting ? &standing->dropped : &standing->outdated,
+                                .in_background = !engine->threadless}}};
     if (gwi_queue_in_background(engine, &job->queued))
         return true;
     end(job);

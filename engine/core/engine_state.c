@@ -1,5 +1,6 @@
 #include "engine_state.h"
 
+#include "engine/platform/clock.h"
 #include "status.h"
 
 #include <stdarg.h>
@@ -122,7 +123,7 @@ void gwi_workspace_drop_idle(gw_engine *engine) {
 static gwi_thread_pool *background_thread(gw_engine *engine) {
     gwi_lock(&engine->lock);
     if (!engine->background && !atomic_load(&engine->closing.raised) &&
-        gwi_pool_start(engine->allocator, 1, &engine->background) != GW_OK) {
+        gwi_pool_start(engine->allocator, !engine->threadless, &engine->background) != GW_OK) {
         gwi_pool_free(engine->background);
         engine->background = NULL;
     }
@@ -136,13 +137,29 @@ bool gwi_queue_in_background(gw_engine *engine, gwi_pool_job *job) {
     return pool && gwi_pool_queue(pool, job);
 }
 
-static void free_block(gwi_pool_job *block) {
+// A slice may overrun its deadline, and the queries that follow make up for that.
+void gwi_share_time_with_background(gw_engine *engine, double ms) {
+    if (!engine->threadless || !atomic_load(&engine->building_in_background) || gwi_holds_a_lock())
+        return;
+    double credit = gwi_load_relaxed(&engine->background_credit) + ms;
+    gwi_thread_pool *pool = credit >= GWI_LENT_MS ? background_thread(engine) : NULL;
+    if (pool) {
+        const double began = gwi_now_ms();
+        (void)gwi_pool_lend(pool, began + credit);
+        credit = GWI_MIN(credit - (gwi_now_ms() - began), 0);
+    }
+    gwi_store_relaxed(&engine->background_credit, credit);
+}
+
+static bool free_block(gwi_pool_job *block, double deadline) {
+    (void)deadline;
     gwi_free(block);
+    return true;
 }
 
 // The block itself serves as the job, so this cannot run out of memory.
 void gwi_free_without_waiting(gw_engine *engine, void *block) {
-    if (gwi_block_bytes(block) > GWI_LARGEST_KEPT_BLOCK) {
+    if (gwi_block_bytes(block) > GWI_LARGEST_KEPT_BLOCK && !engine->threadless) {
         *(gwi_pool_job *)block = (gwi_pool_job){.run = free_block};
         if (gwi_queue_in_background(engine, block))
             return;

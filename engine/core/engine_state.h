@@ -19,6 +19,7 @@ struct gw_engine {
     gw_engine_options options;          // With the defaults filled in.
     gwi_allocator *allocator;
     gwi_thread_pool *pool;
+    bool threadless; // Its pools have no threads. `options.threads` is then 1, for the caller's.
     gwi_cancel_flag closing;
     struct gwi_device *device;         // Null without a GPU.
     struct gwi_contention *contention; // Null unless the GPU's load is being watched.
@@ -31,6 +32,7 @@ struct gw_engine {
     _Atomic gw_moves last_moves;
     _Atomic uint32_t last_step_flags; // GW_MEAN_STEP and GW_EQUAL_DIAGONALS.
     atomic_bool building_in_background;
+    _Atomic double background_credit; // With no threads: the milliseconds that it is owed.
     _Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.
 
     gwi_mutex lock; // Guards what follows.
@@ -67,6 +69,13 @@ void gwi_parallel_copy(gw_engine *engine, void *to, const void *from, size_t byt
 
 // False if the background thread cannot be started, or the engine has been destroyed.
 bool gwi_queue_in_background(gw_engine *engine, gwi_pool_job *job);
+
+// How long a job works at a time on a lent thread.
+#define GWI_LENT_MS 0.5
+
+// Says that the caller has just worked for this long. An engine with no threads then works as long
+// on its background job, if it has one, though never for less than GWI_LENT_MS at a time.
+void gwi_share_time_with_background(gw_engine *engine, double ms);
 
 // As gwi_free(). A block that is too large for the allocator to keep takes milliseconds to give
 // back to the system, so that is left to the background thread.

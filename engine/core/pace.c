@@ -48,6 +48,20 @@ bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock) {
     return false;
 }
 
+// A loop that was paused is finished on one thread, even if it no longer has a deadline.
+gw_status gwi_pace_loop(const gwi_pace *pace, gwi_thread_pool *pool, size_t items, size_t *next,
+                        gwi_work work, void *context) {
+    if (pace->deadline == 0 && *next == 0) {
+        *next = items;
+        return gwi_pool_loop(pool, items, work, context);
+    }
+    while (*next < items) {
+        GWI_TRY(work(context, (*next)++, 0));
+        GWI_TRY(gwi_pace_check(pace));
+    }
+    return GW_OK;
+}
+
 // A caller with a deadline cannot wait for other threads, which the system may have set aside.
 size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool) {
     if (pace && pace->deadline > 0)

@@ -44,6 +44,10 @@ gw_status gwi_pace_check(const gwi_pace *pace);
 // not wait for it, and gets false.
 bool gwi_pace_lock(const gwi_pace *pace, gwi_mutex *lock);
 
+// As gwi_pool_loop(), from the item `*next` on. With a deadline it may be paused between items.
+gw_status gwi_pace_loop(const gwi_pace *pace, gwi_thread_pool *pool, size_t items, size_t *next,
+                        gwi_work work, void *context);
+
 // How many cells a slice should have, which is more if idle threads will share it.
 size_t gwi_slice_cells(const gwi_pace *pace, gwi_thread_pool *pool);
 

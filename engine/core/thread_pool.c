@@ -7,6 +7,8 @@
 #include "engine/platform/threads.h"
 #include "status.h"
 
+#include <math.h>
+
 static const double STAND_BY_MS = 1, FORK_WAITS_MS = 20;
 enum { TURNS_BEFORE_SLEEPING = 1024, PRIORITIES = GW_PRIORITY_HIGH - GW_PRIORITY_LOW + 1 };
 
@@ -77,7 +79,15 @@ static int queue_of(const gwi_pool_job *job) {
     return job->priority - GW_PRIORITY_LOW;
 }
 
-// The lock must be held.
+// The lock must be held for these two.
+
+static void link_job(gwi_thread_pool *pool, gwi_pool_job *job, gwi_pool_job *previous) {
+    job->previous = previous;
+    job->next = previous->next;
+    job->next->previous = previous->next = job;
+    atomic_fetch_or(&pool->jobs_wait, 1U << queue_of(job));
+}
+
 static void unlink_job(gwi_thread_pool *pool, gwi_pool_job *job) {
     GWI_ASSERT(job->previous->next == job && job->next->previous == job);
     job->previous->next = job->next;
@@ -89,7 +99,7 @@ static void unlink_job(gwi_thread_pool *pool, gwi_pool_job *job) {
 
 // These two are entered and left with the lock held. They return false if there was nothing to do.
 
-static bool run_job(gwi_thread_pool *pool, int first_queue) {
+static bool run_job(gwi_thread_pool *pool, int first_queue, double deadline) {
     const unsigned waiting = atomic_load(&pool->jobs_wait);
     if (!(waiting >> first_queue))
         return false;
@@ -98,10 +108,12 @@ static bool run_job(gwi_thread_pool *pool, int first_queue) {
     unlink_job(pool, job);
     gwi_unlock(&pool->lock);
     const int before = first_urgent_queue;
-    first_urgent_queue = queue_of(job) + 1;
-    job->run(job);
+    first_urgent_queue = pool->count ? queue_of(job) + 1 : PRIORITIES;
+    const bool ended = job->run(job, deadline);
     first_urgent_queue = before;
     gwi_lock(&pool->lock);
+    if (!ended)
+        link_job(pool, job, &pool->queues[queue_of(job)]);
     pool->running--;
     return true;
 }
@@ -148,7 +160,7 @@ static void *serve(void *argument) {
     gwi_thread_pool *pool = argument;
     gwi_lock(&pool->lock);
     while (!pool->stopping || atomic_load(&pool->jobs_wait))
-        if (!run_job(pool, 0) && !help_loop(pool)) {
+        if (!run_job(pool, 0, 0) && !help_loop(pool)) {
             atomic_fetch_add(&pool->sleeping, 1);
             await_work(pool);
             atomic_fetch_sub(&pool->sleeping, 1);
@@ -171,13 +183,17 @@ static gw_status start_threads(gwi_thread_pool *pool) {
 static gwi_mutex all_pools_lock = GWI_MUTEX_INITIALISER;
 static gwi_thread_pool *all_pools;
 
+// A job that waits for a lent thread holds no lock, and a child can go on with it.
+static bool is_at_work(const gwi_thread_pool *pool) {
+    return pool->running || (pool->count && pool->jobs_wait);
+}
+
 // A job whose end the program has seen may still be tidying up, so jobs get a moment to finish.
 static void before_fork(void) {
     gwi_lock(&all_pools_lock);
     const double until = gwi_now_ms() + FORK_WAITS_MS;
     for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool)
-        while (pool->origin != GWI_FORKED_BUSY && (pool->jobs_wait || pool->running) &&
-               gwi_now_ms() < until)
+        while (pool->origin != GWI_FORKED_BUSY && is_at_work(pool) && gwi_now_ms() < until)
             gwi_thread_yield();
     for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool)
         gwi_lock(&pool->lock);
@@ -191,7 +207,7 @@ static void after_fork(void) {
 
 static void begin_child(void) {
     for (gwi_thread_pool *pool = all_pools; pool; pool = pool->next_pool) {
-        const bool busy = pool->jobs_wait || pool->running || pool->loops;
+        const bool busy = is_at_work(pool) || pool->loops;
         pool->origin = busy ? GWI_FORKED_BUSY : GWI_FORKED_IDLE;
         pool->started = pool->standing_by = 0;
         atomic_store(&pool->sleeping, 0);
@@ -240,6 +256,8 @@ void gwi_pool_stop(gwi_thread_pool *pool) {
     gwi_unlock(&pool->lock);
     for (size_t i = 0; i < pool->started; i++)
         gwi_thread_join(pool->threads[i]);
+    while (!pool->count && gwi_pool_lend(pool, INFINITY)) {
+    }
 }
 
 void gwi_pool_free(gwi_thread_pool *pool) {
@@ -264,18 +282,22 @@ bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job) {
     gwi_pool_job *head = &pool->queues[queue_of(job)];
     gwi_lock(&pool->lock);
     (void)start_threads(pool);
-    const bool open = !pool->stopping && pool->started;
+    const bool open = !pool->stopping && (pool->started || !pool->count);
     if (open) {
-        job->previous = head->previous;
-        job->next = head;
-        head->previous->next = job;
-        head->previous = job;
+        link_job(pool, job, head->previous);
         atomic_fetch_add(&pool->arrivals, 1);
-        atomic_fetch_or(&pool->jobs_wait, 1U << queue_of(job));
     }
     gwi_unlock(&pool->lock);
     gwi_wake_one(&pool->work_came);
     return open;
+}
+
+bool gwi_pool_lend(gwi_thread_pool *pool, double deadline) {
+    GWI_ASSERT(!pool->count && deadline > 0);
+    gwi_lock(&pool->lock);
+    const bool ran = run_job(pool, 0, deadline);
+    gwi_unlock(&pool->lock);
+    return ran;
 }
 
 bool gwi_pool_withdraw(gwi_thread_pool *pool, gwi_pool_job *job) {
@@ -292,7 +314,7 @@ void gwi_pool_make_way(gwi_thread_pool *pool) {
         gwi_load_relaxed(&pool->sleeping) || gwi_holds_a_lock())
         return;
     gwi_lock(&pool->lock);
-    while (run_job(pool, first_urgent_queue)) {
+    while (run_job(pool, first_urgent_queue, 0)) {
     }
     gwi_unlock(&pool->lock);
 }
@@ -323,7 +345,7 @@ bool gwi_pool_has_jobs(gwi_thread_pool *pool) {
 }
 
 gw_status gwi_pool_loop(gwi_thread_pool *pool, size_t items, gwi_work work, void *context) {
-    if (items <= 1 || works_alone) {
+    if (items <= 1 || works_alone || !pool->count) {
         for (size_t item = 0; item < items; item++)
             GWI_TRY(work(context, item, 0));
         return GW_OK;

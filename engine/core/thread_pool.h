@@ -1,4 +1,7 @@
 // An engine's threads. They run jobs by priority, and when there are none they help with loops.
+//
+// A pool may have no threads. Its loops then run on their callers, and its jobs run in slices, on
+// whichever thread is lent to it.
 #ifndef GWI_CORE_THREAD_POOL_H
 #define GWI_CORE_THREAD_POOL_H
 
@@ -10,7 +13,9 @@ typedef struct gwi_thread_pool gwi_thread_pool;
 
 // The owner of a job puts this first in its own struct.
 typedef struct gwi_pool_job {
-    void (*run)(struct gwi_pool_job *job);
+    // Returns whether the job has ended. On the pool's own threads the deadline is 0, and it must
+    // end. On a lent one it should stop at about that time, and will be called again.
+    bool (*run)(struct gwi_pool_job *job, double deadline);
     gw_priority priority;
     struct gwi_pool_job *previous, *next; // Null unless it is queued.
 } gwi_pool_job;
@@ -29,7 +34,10 @@ gwi_pool_origin gwi_origin_of_pool(const gwi_thread_pool *pool); // Takes null.
 // False once the threads have been stopped.
 bool gwi_pool_queue(gwi_thread_pool *pool, gwi_pool_job *job);
 
-// Takes a job out of the queue. False if it has started.
+// Lends this thread to a pool that has none, for one slice of its first job. False if no job waits.
+bool gwi_pool_lend(gwi_thread_pool *pool, double deadline);
+
+// Takes a job out of the queue. False if it is running or has ended.
 bool gwi_pool_withdraw(gwi_thread_pool *pool, gwi_pool_job *job);
 
 // If this thread is running a job and holds no lock, it runs any waiting jobs of a higher priority

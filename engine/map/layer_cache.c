@@ -11,6 +11,7 @@ typedef struct index_slot {
     _Atomic(const gwi_index_kind *) kind; // Set once. Slots fill in order.
     _Atomic(void *) index;
     gwi_mutex building;
+    void *draft;      // What a paused build has left. `building` guards it.
     atomic_bool busy; // The holder of `building` is building the index.
 } index_slot;
 
@@ -140,6 +141,9 @@ static void discard_indexes(gwi_layer *layer, bool all) {
         void *index = kind && (all || !kind->update) ? atomic_exchange(&slot->index, NULL) : NULL;
         if (index)
             kind->destroy(layer->engine, index);
+        if (kind && slot->draft)
+            kind->destroy(layer->engine, slot->draft);
+        slot->draft = NULL;
     }
 }
 
@@ -362,7 +366,9 @@ static gw_status fill_slot(gwi_layer *layer, index_slot *slot, void *context, vo
     if (*index)
         return GW_OK;
     atomic_store(&slot->busy, true);
+    *index = slot->draft;
     const gw_status status = atomic_load(&slot->kind)->build(layer, context, index);
+    slot->draft = status == GWI_PAUSED ? *index : NULL;
     if (status == GW_OK)
         atomic_store(&slot->index, *index);
     atomic_store(&slot->busy, false);

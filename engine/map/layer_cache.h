@@ -42,6 +42,8 @@ void gwi_layer_note_enriched(gwi_layer *layer);
 // An index is anything that is worked out from a layer, or learnt about it, and kept with it. A
 // kind of index is named by the address of this struct.
 typedef struct gwi_index_kind {
+    // It may be paused, and leave a draft in *index. The next call, by anyone, finds that there,
+    // and goes on with it. A failure must destroy it.
     gw_status (*build)(gwi_layer *layer, void *context, void **index);
     void (*destroy)(gw_engine *engine, void *index);
     // An index that survives edits has both of the following; an edit discards any other.

@@ -34,6 +34,9 @@ typedef pthread_cond_t gwi_condition;
 #define GWI_CONDITION_INITIALISER PTHREAD_COND_INITIALIZER
 #endif
 
+// False in WebAssembly that was built without them.
+bool gwi_has_threads(void);
+
 // The processors that this process may run on.
 size_t gwi_processor_count(void);
 

@@ -8,6 +8,14 @@
 
 static GWI_THREAD_LOCAL unsigned locks_held;
 
+bool gwi_has_threads(void) {
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+    return false;
+#else
+    return true;
+#endif
+}
+
 size_t gwi_processor_count(void) {
 #if defined(CPU_COUNT) && !defined(__EMSCRIPTEN__)
     cpu_set_t allowed;

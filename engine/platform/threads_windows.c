@@ -13,6 +13,10 @@ _Static_assert(sizeof(gwi_condition) == sizeof(CONDITION_VARIABLE), "a condition
 
 static GWI_THREAD_LOCAL unsigned locks_held;
 
+bool gwi_has_threads(void) {
+    return true;
+}
+
 size_t gwi_processor_count(void) {
     DWORD_PTR allowed = 0, all = 0;
     if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) && allowed)

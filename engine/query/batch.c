@@ -3,6 +3,7 @@
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/platform/clock.h"
 #include "engine/search/waypoints.h"
 #include "path.h"
 #include "rows.h"
@@ -13,6 +14,8 @@ typedef struct whole_batch {
     gwi_row_memory rows;
     uint8_t *jumps;
     bool smoothed;
+    gwi_batch_task task;
+    size_t answered; // Of its pairs, if it is answered in parts.
 } whole_batch;
 
 // Moves the marks of jumps out of the waypoints, into a list of their own.
@@ -34,15 +37,20 @@ static gw_status list_jumps(whole_batch *whole) {
     return GW_OK;
 }
 
-static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
-                      size_t count, whole_batch *whole) {
-    gwi_batch_task task;
+static gw_status begin(gwi_request *request, const gw_pair *pairs, size_t count, gw_batch **batch) {
+    if (!*batch)
+        *batch = gwi_alloc_zeroed(request->setup.engine->allocator, 1, sizeof(whole_batch));
+    whole_batch *whole = (whole_batch *)*batch;
+    if (!whole)
+        return GW_OUT_OF_MEMORY;
     whole->smoothed = gwi_request_has(request, GW_SMOOTH);
-    GWI_TRY(gwi_shape_rows(&whole->rows, request, pairs, count,
-                           gwi_request_has(request, GW_WAYPOINTS | GW_SMOOTH), &task));
-    if (count)
-        GWI_TRY(solve(request, task));
-    whole->batch = (gw_batch){count,
+    return gwi_shape_rows(&whole->rows, request, pairs, count,
+                          gwi_request_has(request, GW_WAYPOINTS | GW_SMOOTH), &whole->task);
+}
+
+static gw_status finish(gwi_request *request, whole_batch *whole) {
+    const gwi_batch_task task = whole->task;
+    whole->batch = (gw_batch){task.count,
                               task.outcomes,
                               task.costs,
                               task.offsets,
@@ -57,14 +65,69 @@ static gw_status fill(gwi_batch_solver *solve, gwi_request *request, const gw_pa
 
 gw_status gwi_answer_batch_by(gwi_batch_solver *solve, gwi_request *request, const gw_pair *pairs,
                               size_t count, gw_batch **batch) {
-    if (!*batch)
-        *batch = gwi_alloc_zeroed(request->setup.engine->allocator, 1, sizeof(whole_batch));
-    return *batch ? fill(solve, request, pairs, count, (whole_batch *)*batch) : GW_OUT_OF_MEMORY;
+    GWI_TRY(begin(request, pairs, count, batch));
+    whole_batch *whole = (whole_batch *)*batch;
+    if (count)
+        GWI_TRY(solve(request, whole->task));
+    return finish(request, whole);
 }
 
 gw_status gwi_answer_batch(gwi_request *request, const gw_pair *pairs, size_t count,
                            gw_batch **batch) {
     return gwi_answer_batch_by(gwi_answer_rows, request, pairs, count, batch);
+}
+
+// A part has pairs whose searches could cover about a slice of cells in all. Pairs in a row that
+// share a goal stay together, since one field may serve them. No clock has a say, so that a named
+// strategy repeats itself.
+static size_t length_of_part(const gw_pair *pairs, size_t left) {
+    enum { CELLS_PER_PAIR = 256, MOST_SHARING = 4096 };
+    size_t length = 0;
+    for (double cells = 0; length < left && cells < GWI_SLICE_CELLS; length++) {
+        const double across = (double)pairs[length].goal.x - pairs[length].start.x;
+        const double down = (double)pairs[length].goal.y - pairs[length].start.y;
+        cells += across * across + down * down + CELLS_PER_PAIR;
+    }
+    while (length < GWI_MIN(left, MOST_SHARING) &&
+           gwi_same_point(pairs[length].goal, pairs[length - 1].goal))
+        length++;
+    return length;
+}
+
+static gw_status answer_part(gwi_request *request, whole_batch *whole, gwi_row_memory *memory) {
+    const gwi_batch_task *all = &whole->task;
+    const size_t first = whole->answered;
+    const size_t count = length_of_part(all->pairs + first, all->count - first);
+    gwi_batch_task part;
+    GWI_TRY(
+        gwi_shape_rows(memory, request, all->pairs + first, count, all->offsets != NULL, &part));
+    GWI_TRY(gwi_answer_rows(request, part));
+    memcpy(all->outcomes + first, part.outcomes, count);
+    memcpy(all->costs + first, part.costs, count * sizeof *part.costs);
+    whole->answered += count;
+    if (!all->offsets)
+        return GW_OK;
+    for (size_t i = 1; i <= count; i++)
+        all->offsets[first + i] = all->offsets[first] + part.offsets[i];
+    return part.offsets[count]
+               ? gwi_append_points(all->waypoints, part.waypoints->items, part.offsets[count])
+               : GW_OK;
+}
+
+gw_status gwi_advance_batch(gwi_request *request, const gw_pair *pairs, size_t count,
+                            double deadline, gw_batch **batch) {
+    if (!*batch)
+        GWI_TRY(begin(request, pairs, count, batch));
+    whole_batch *whole = (whole_batch *)*batch;
+    gwi_row_memory memory = {0};
+    gw_status status = GW_OK;
+    while (status == GW_OK && whole->answered < count) {
+        status = answer_part(request, whole, &memory);
+        if (status == GW_OK && gwi_now_ms() >= deadline)
+            status = GWI_PAUSED;
+    }
+    gwi_free_rows(&memory);
+    return status == GW_OK ? finish(request, whole) : status;
 }
 
 gw_status gw_find_paths(gw_map *map, const gw_query *query, const gw_pair *pairs, size_t count,

@@ -1,8 +1,10 @@
-// Jobs: requests that are made on the caller's thread, and answered on one of the engine's.
+// Jobs: requests that are made on the caller's thread, and answered on one of the engine's. If it
+// has none, they are answered in slices, by whoever polls or waits for one of them.
 #include "batch.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/map/map.h"
+#include "engine/platform/clock.h"
 #include "field.h"
 #include "path.h"
 #include "prepare.h"
@@ -10,10 +12,13 @@
 struct gw_job {
     gwi_pool_job queued;
     atomic_int holders; // The caller, and the worker until it has finished.
+    bool threadless;    // As its engine is.
 
     gwi_cancel_flag cancel;
     _Atomic float progress;
     gwi_request request;
+    // What a job on lent threads keeps between its slices.
+    gw_search *search;
 
     atomic_bool ended; // Once it is set, the worker leaves what follows alone.
     gwi_mutex lock;
@@ -58,9 +63,45 @@ static gw_status answer(gw_job *job) {
     return gwi_answer_field(request, &job->field);
 }
 
-static void run(gwi_pool_job *queued) {
+static gw_status advance_path(gw_job *job, double deadline) {
+    if (!job->search)
+        GWI_TRY(gwi_search_for(&job->request, &job->search));
+    bool done = false;
+    GWI_TRY(gw_search_advance(job->search, 0, GWI_MAX(deadline - gwi_now_ms(), 1e-3), &done));
+    return done ? gw_search_finish(job->search, &job->path) : GWI_PAUSED;
+}
+
+// As answer(), but it may be paused. The request's pace has the deadline only for work that can be
+// paused wherever it checks that.
+static gw_status advance(gw_job *job, double deadline) {
+    gwi_request *request = &job->request;
+    GWI_TRY(gwi_check_cancelled(&request->setup));
+    if (request->kind == GWI_FOR_PATH)
+        return advance_path(job, deadline);
+    request->setup.pace.deadline = deadline;
+    if (!request->opened)
+        GWI_TRY(gwi_request_open(request));
+    if (request->kind == GWI_FOR_PREPARING)
+        return gwi_prepare(request, &(size_t){0});
+    request->setup.pace.deadline = 0;
+    if (request->kind == GWI_FOR_BATCH)
+        return gwi_advance_batch(request, job->pairs, job->count, deadline, &job->batch);
+    return gwi_answer_field(request, &job->field);
+}
+
+static void free_work(gw_job *job) {
+    gw_search_free(job->search);
+}
+
+static bool run(gwi_pool_job *queued, double deadline) {
     gw_job *job = (gw_job *)queued;
-    job->status = answer(job);
+    job->request.busy_since = gwi_now_ms();
+    job->status = deadline > 0 ? advance(job, deadline) : answer(job);
+    if (job->status == GWI_PAUSED) {
+        job->request.report.ms += gwi_now_ms() - job->request.busy_since;
+        return false;
+    }
+    free_work(job);
     if (job->status != GW_OK) {
         (void)snprintf(job->message, sizeof job->message, "%s", gw_error_message());
         free_results(job);
@@ -71,11 +112,13 @@ static void run(gwi_pool_job *queued) {
     gwi_wake_all(&job->has_ended);
     gwi_unlock(&job->lock);
     release(job);
+    return true;
 }
 
 static gw_status queue(gw_job *job, gwi_request_kind kind, gw_map *map, const gw_query *query) {
     GWI_TRY(gwi_request_make(&job->request, kind, map, query));
     gw_engine *engine = job->request.setup.engine;
+    job->threadless = engine->threadless;
     job->cancel.parent = &engine->closing;
     job->request.setup.pace = (gwi_pace){&job->cancel, engine->pool, .progress = &job->progress};
     job->queued.priority = job->request.query.priority;
@@ -134,7 +177,28 @@ double gw_job_progress(gw_job *job) {
                                                               : gwi_load_relaxed(&job->progress);
 }
 
+// Works on the jobs of its engine, which has no threads, until it ends or a slice of time is over.
+static void lend_thread(gw_job *job) {
+    gwi_lock(&job->lock); // Until it ends, the job's request holds the engine.
+    gw_engine *engine =
+        atomic_load(&job->ended) ? NULL : gwi_engine_retain(job->request.setup.engine);
+    gwi_unlock(&job->lock);
+    if (!engine)
+        return;
+    const double began = gwi_now_ms(), deadline = began + GWI_LENT_MS;
+    do {
+        if (!gwi_pool_lend(engine->pool, deadline)) {
+            gwi_thread_yield(); // Another of the program's threads is running it.
+            break;
+        }
+    } while (!atomic_load(&job->ended) && gwi_now_ms() < deadline);
+    gwi_share_time_with_background(engine, GWI_MIN(gwi_now_ms() - began, GWI_LENT_MS));
+    gwi_engine_release(engine);
+}
+
 bool gw_job_poll(gw_job *job) {
+    if (job && job->threadless && !atomic_load(&job->ended))
+        lend_thread(job);
     return job && atomic_load(&job->ended);
 }
 
@@ -144,10 +208,12 @@ gw_status gw_job_wait(gw_job *job) {
         gwi_lock(&job->lock);
         const gw_status status = // Until it ends, the job's request holds the engine.
             atomic_load(&job->ended) ? GW_OK : gwi_check_not_forked(job->request.setup.engine);
-        while (status == GW_OK && !atomic_load(&job->ended))
+        while (status == GW_OK && !job->threadless && !atomic_load(&job->ended))
             gwi_wait(&job->has_ended, &job->lock);
         gwi_unlock(&job->lock);
         GWI_TRY(status);
+        while (!atomic_load(&job->ended))
+            lend_thread(job);
     }
     return job->status == GW_OK ? GW_OK : gwi_fail(job->status, "%s", job->message);
 }
@@ -210,6 +276,7 @@ void gw_job_free(gw_job *job) {
         return;
     gw_job_cancel(job);
     if (withdraw(job)) {
+        free_work(job);
         gwi_request_close(&job->request);
         atomic_fetch_sub(&job->holders, 1);
     }

@@ -391,6 +391,16 @@ gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search
     return status;
 }
 
+gw_status gwi_search_for(const gwi_request *request, gw_search **search) {
+    GWI_ASSERT(!request->setup.layer);
+    *search = gwi_alloc_zeroed(request->setup.engine->allocator, 1, sizeof **search);
+    if (!*search)
+        return GW_OUT_OF_MEMORY;
+    (*search)->request = *request;
+    (*search)->request.borrows = (*search)->request.setup.stepped = true;
+    return GW_OK;
+}
+
 gw_status gw_search_advance(gw_search *search, uint64_t max_steps, double max_ms, bool *done) {
     GWI_REQUIRE(search);
     GWI_REQUIRE(done);

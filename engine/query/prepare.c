@@ -159,7 +159,8 @@ static gw_status prepare_for_auto(gwi_request *request, size_t *bytes) {
             begin_stage(&request->setup.pace, from, from + each);
             size_t own = 0;
             const gw_status status = prepare_for(request, list[i], &own);
-            if (status == GW_CANCELLED || (status == GW_OUT_OF_MEMORY && !list[i]->info.needs_gpu))
+            if (status == GW_CANCELLED || status == GWI_PAUSED ||
+                (status == GW_OUT_OF_MEMORY && !list[i]->info.needs_gpu))
                 return status;
             *bytes = landmarks ? GWI_MAX(*bytes, own) : *bytes + own;
         }

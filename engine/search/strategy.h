@@ -44,6 +44,12 @@ typedef struct gwi_setup {
     const struct gwi_device_layer *on_device;
 } gwi_setup;
 
+// Whether it is for gw_search_advance(). A job on a lent thread is stepped too, but like any other
+// job it may start the building of an index, or repair one.
+static inline bool gwi_is_budgeted_by_caller(const gwi_setup *setup) {
+    return setup->stepped && !setup->pace.cancel;
+}
+
 // GW_CANCELLED once the request has been cancelled. Check it between launches and between pairs.
 gw_status gwi_check_cancelled(const gwi_setup *setup);
 

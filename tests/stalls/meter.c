@@ -48,9 +48,10 @@ void let_go(void) {
 
 static atomic_bool marker_has_run;
 
-static void run_marker(gwi_pool_job *marker) {
-    (void)marker;
+static bool run_marker(gwi_pool_job *marker, double deadline) {
+    (void)marker, (void)deadline;
     atomic_store(&marker_has_run, true);
+    return true;
 }
 
 void await_background(void) {

@@ -149,6 +149,11 @@ typedef enum gw_device {
 
 typedef enum gw_log_level { GW_LOG_INFO = 0, GW_LOG_WARNING = 1 } gw_log_level;
 
+// For `threads`: the engine starts none, as is always so in WebAssembly that was built without
+// them. Its jobs then advance only while one of them is polled or waited for. While "auto" is
+// building an index, each query or poll goes on with that for as long again as it took itself.
+#define GW_NO_THREADS SIZE_MAX
+
 typedef struct gw_engine_options {
     size_t size;
     gw_device device;
@@ -192,7 +197,7 @@ typedef struct gw_engine_info {
     const char *no_gpu_reason; // Null while a GPU is in use.
     int32_t gpu_index;         // -1 without a GPU.
     int32_t driver_version;    // As CUDA gives it: 13000 is 13.0. 0 without a GPU.
-    size_t threads;
+    size_t threads;            // 0 with GW_NO_THREADS.
     size_t memory_budget;
     size_t host_bytes;           // Held now, results included.
     size_t pinned_bytes;         // Page-locked host memory, which comes from CUDA.
@@ -770,7 +775,8 @@ GW_API gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **
 // Never blocks.
 GW_API double gw_job_progress(gw_job *job);
 
-// Whether the job has ended, with a result or a failure. Never blocks.
+// Whether the job has ended, with a result or a failure. Never blocks. If it has not ended and the
+// engine has no threads, this first works on the engine's jobs for about a millisecond.
 GW_API bool gw_job_poll(gw_job *job);
 
 // Waits for the end, and returns the job's status.

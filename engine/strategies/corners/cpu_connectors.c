@@ -149,6 +149,7 @@ typedef struct listed_cell {
 struct gwi_connector_lists {
     listed_cell *cells; // Each row ends with a spare one. Null if the map did not suit.
     int32_t pitch, bands;
+    size_t bands_listed;
     int shift;       // It takes any coordinate down to a byte.
     gwi_arc *arcs[]; // For each band.
 };
@@ -233,29 +234,38 @@ static size_t listed_cell_bytes(const gwi_layer *layer) {
     return (size_t)(layer->width + 1) * (size_t)layer->height * sizeof(listed_cell);
 }
 
-static gw_status build_lists(gwi_layer *layer, void *context, void **index) {
-    listing *work = context;
-    gw_engine *engine = layer->engine;
+static gw_status begin_lists(const gwi_layer *layer, void **index) {
+    gwi_allocator *allocator = layer->engine->allocator;
     const int32_t bands = (layer->height + BAND_ROWS - 1) / BAND_ROWS;
-    gwi_connector_lists *lists = work->lists =
-        gwi_alloc_zeroed(engine->allocator, 1, sizeof *lists + (size_t)bands * sizeof(gwi_arc *));
+    gwi_connector_lists *lists = *index =
+        gwi_alloc_zeroed(allocator, 1, sizeof *lists + (size_t)bands * sizeof(gwi_arc *));
     if (!lists)
         return GW_OUT_OF_MEMORY;
     lists->pitch = layer->width + 1;
     lists->bands = bands;
     while ((GWI_MAX(layer->width, layer->height) - 1) >> lists->shift > UINT8_MAX)
         lists->shift++;
-    lists->cells = gwi_alloc(engine->allocator, 1, listed_cell_bytes(layer));
-    const gw_status status =
-        lists->cells ? gwi_parallel(engine, (size_t)bands, list_band, work) : GW_OUT_OF_MEMORY;
-    if (status != GW_OK && status != GW_UNSUPPORTED) {
-        free_lists(engine, lists);
-        return status;
-    }
-    if (status == GW_UNSUPPORTED) // They are kept empty, so as not to be tried again.
-        empty_lists(lists);
-    *index = lists;
+    lists->cells = gwi_alloc(allocator, 1, listed_cell_bytes(layer));
     return GW_OK;
+}
+
+static gw_status build_lists(gwi_layer *layer, void *context, void **index) {
+    listing *work = context;
+    gw_engine *engine = layer->engine;
+    if (!*index)
+        GWI_TRY(begin_lists(layer, index));
+    gwi_connector_lists *lists = work->lists = *index;
+    const gw_status status =
+        lists->cells ? gwi_pace_loop(&work->setup->pace, engine->pool, (size_t)lists->bands,
+                                     &lists->bands_listed, list_band, work)
+                     : GW_OUT_OF_MEMORY;
+    if (status == GW_UNSUPPORTED) { // They are kept empty, so as not to be tried again.
+        empty_lists(lists);
+        return GW_OK;
+    }
+    if (status != GW_OK && status != GWI_PAUSED)
+        free_lists(engine, lists);
+    return status;
 }
 
 static const gwi_index_kind lists_kind = {.build = build_lists, .destroy = free_lists};

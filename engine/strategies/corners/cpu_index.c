@@ -426,13 +426,17 @@ gw_status gwi_advance_host_graph(const gwi_setup *setup, double deadline, bool *
     return status;
 }
 
-// Does all that is left, on the engine's threads, and gives an index to be released.
+// Does all that is left, on the engine's threads, and gives an index to be released. It may be
+// paused.
 static gw_status make_graph(const gwi_setup *setup, gwi_stored_index **stored) {
     void *index = NULL;
     GWI_TRY(gwi_layer_index(setup->layer, &attempt_kind, NULL, &index));
     shared_attempt *shared = index;
     gwi_lock(&shared->lock);
-    const gw_status status = work_until(setup, &shared->work, INFINITY);
+    const double deadline = setup->pace.deadline;
+    gw_status status = work_until(setup, &shared->work, deadline > 0 ? deadline : INFINITY);
+    if (status == GW_OK && shared->work.progress.pass != DONE)
+        status = GWI_PAUSED;
     *stored = status == GW_OK ? gwi_corners_retain(shared->work.stored) : NULL;
     gwi_unlock(&shared->lock);
     return status;
@@ -537,12 +541,14 @@ static gw_status add_hierarchy(const gwi_setup *setup, size_t room, double scale
     const size_t bytes = gwi_square_table_bytes(side) + (full ? 0 : gwi_hub_bounds_bytes(corners));
     if (side == 0 || bytes > room)
         return gwi_fail(GW_UNSUPPORTED, "no table of corners fits in %zu bytes", room);
-    GWI_TRY(gwi_check_hierarchy_prospects(setup, index));
+    if (!stored->hierarchy)
+        GWI_TRY(gwi_check_hierarchy_prospects(setup, index));
     const double allowed = fmax(scale * MOST_HUB_BYTES, HUB_BYTES_TO_A_CORNER * corners);
     const size_t hub_bytes = (size_t)fmin((double)(room - bytes), allowed);
     gwi_corner_table table;
     GWI_TRY(gwi_build_hierarchy(setup, &index->graph, side, hub_bytes,
-                                (uint64_t)fmin(scale * MOST_READS, 1e18), &table));
+                                (uint64_t)fmin(scale * MOST_READS, 1e18), &stored->hierarchy,
+                                &table));
     index->table = table;
     stored->blocks[0] = table.costs;
     stored->blocks[1] = table.hubs;
@@ -552,6 +558,8 @@ static gw_status add_hierarchy(const gwi_setup *setup, size_t room, double scale
 }
 
 static gw_status add_table(const gwi_setup *setup, size_t room, gwi_stored_index *stored) {
+    if (stored->floods)
+        return gwi_flood_table(setup, stored);
     const double scale = budget_scale(setup->engine);
     const gw_status status = add_hierarchy(setup, room, scale, stored);
     gwi_corner_index *index = &stored->index;
@@ -562,7 +570,7 @@ static gw_status add_table(const gwi_setup *setup, size_t room, gwi_stored_index
     GWI_TRY(allocate(setup->engine, bytes, &stored->blocks[0]));
     index->table = (gwi_corner_table){.side = index->graph.count, .costs = stored->blocks[0]};
     index->bytes += bytes;
-    return gwi_flood_table(setup, index);
+    return gwi_flood_table(setup, stored);
 }
 
 const gwi_corner_backend gwi_host_corners = {

@@ -112,8 +112,8 @@ static gw_status flood(const gwi_setup *setup, const gwi_corner_index *index, ui
     }
 }
 
-static gw_status fill_landmarks(const gwi_setup *setup, gwi_corner_index *index) {
-    return flood(setup, index, gwi_landmark_count(index->graph.count));
+static gw_status fill_landmarks(const gwi_setup *setup, gwi_stored_index *stored) {
+    return flood(setup, &stored->index, gwi_landmark_count(stored->index.graph.count));
 }
 
 // The device floods a full table in milliseconds, and reads it quicker than hubs. So it has one if

@@ -65,6 +65,13 @@ typedef struct edge_pair {
     uint32_t first, second;
 } edge_pair;
 
+// The edges that were read in each of the last few stretches of the order.
+typedef struct reading_pace {
+    uint64_t reads; // In all, at the end of the last.
+    double recent[RECENT_STRETCHES];
+    uint32_t stretches;
+} reading_pace;
+
 typedef struct contractor {
     ranking *made;
     const gwi_setup *setup;
@@ -72,6 +79,9 @@ typedef struct contractor {
     uint32_t edge_count; // With the gaps that lists leave when they move.
     uint64_t reads, most_reads;
     uint64_t next_check; // In reads.
+    reading_pace reading;
+    // How many corners have had their edges copied, have been queued, and have been ranked.
+    uint32_t copied, queued, ranked;
 
     uint32_t *lengths;  // From one corner to its neighbours, and GWI_FAR to all the others.
     uint32_t *levels;   // The longest chain of corners that have been taken out below each.
@@ -246,13 +256,6 @@ static gw_status take_out(contractor *work, uint32_t corner) {
     return GW_OK;
 }
 
-// The edges that were read in each of the last few stretches of the order.
-typedef struct reading_pace {
-    uint64_t reads; // In all, at the end of the last.
-    double recent[RECENT_STRETCHES];
-    uint32_t stretches;
-} reading_pace;
-
 // Guesses the reads that the whole order will take, at the end of a stretch. Among scattered
 // obstacles the last corners take nearly all, so the guess allows for the pace's recent growth.
 static double forecast_reads(reading_pace *pace, uint64_t reads, uint32_t stretches_left) {
@@ -266,30 +269,21 @@ static double forecast_reads(reading_pace *pace, uint64_t reads, uint32_t stretc
 }
 
 // A priority is brought up to date only when its corner comes to the front.
-static gw_status rank_corners(contractor *work, uint32_t count) {
+static gw_status rank_next(contractor *work, uint32_t count) {
     gwi_min_heap *queue = &work->queue;
-    for (uint32_t corner = 0; corner < count; corner++) {
-        GWI_TRY(gwi_check_cancelled(work->setup));
-        GWI_TRY(find_short_cuts(work, corner));
-        gwi_min_heap_push(queue, priority_of(work, corner), GWI_BEHIND_TIES);
+    const uint32_t corner = gwi_min_heap_pop(queue).item;
+    GWI_TRY(find_short_cuts(work, corner));
+    const gwi_keyed priority = priority_of(work, corner);
+    if (queue->count > 0 && priority.key > queue->entries->key) {
+        gwi_min_heap_push(queue, priority, GWI_BEHIND_TIES);
+        return GW_OK;
     }
-    const uint32_t stretch = count / STRETCHES + 1;
-    reading_pace pace = {.reads = work->reads};
-    for (uint32_t rank = 0; rank < count;) {
-        GWI_TRY(gwi_check_cancelled(work->setup));
-        const uint32_t corner = gwi_min_heap_pop(queue).item;
-        GWI_TRY(find_short_cuts(work, corner));
-        const gwi_keyed priority = priority_of(work, corner);
-        if (queue->count > 0 && priority.key > queue->entries->key) {
-            gwi_min_heap_push(queue, priority, GWI_BEHIND_TIES);
-            continue;
-        }
-        work->made->order[rank++] = corner;
-        GWI_TRY(take_out(work, corner));
-        if (rank % stretch == 0 &&
-            forecast_reads(&pace, work->reads, (count - rank) / stretch) > (double)work->most_reads)
-            return give_up();
-    }
+    work->made->order[work->ranked++] = corner;
+    GWI_TRY(take_out(work, corner));
+    const uint32_t stretch = count / STRETCHES + 1, left = count - work->ranked;
+    if (work->ranked % stretch == 0 &&
+        forecast_reads(&work->reading, work->reads, left / stretch) > (double)work->most_reads)
+        return give_up();
     return GW_OK;
 }
 
@@ -311,7 +305,7 @@ static gw_status check_costs(const contractor *work, uint32_t count) {
     return GW_OK;
 }
 
-static gw_status rank_all(contractor *work, const gwi_corner_graph *graph) {
+static gw_status begin_ranking(contractor *work, const gwi_corner_graph *graph) {
     const size_t count = graph->count;
     ranking *made = work->made;
     made->order = gwi_alloc(work->allocator, count, sizeof *made->order);
@@ -322,46 +316,59 @@ static gw_status rank_all(contractor *work, const gwi_corner_graph *graph) {
     work->levels = gwi_alloc(work->allocator, count, sizeof *work->levels);
     if (!made->order || !made->lists || !made->edges || !work->lengths || !work->levels)
         return GW_OUT_OF_MEMORY;
-    GWI_TRY(gwi_min_heap_reserve(&work->queue, work->allocator, count));
-    for (uint32_t corner = 0; corner < count; corner++) {
-        GWI_TRY(gwi_check_cancelled(work->setup));
-        made->lists[corner] = (edge_list){0};
+    return gwi_min_heap_reserve(&work->queue, work->allocator, count);
+}
+
+// It may be paused.
+static gw_status contract(contractor *work, const gwi_corner_graph *graph) {
+    const gwi_pace *pace = &work->setup->pace;
+    if (!work->copied)
+        GWI_TRY(begin_ranking(work, graph));
+    while (work->copied < graph->count) {
+        const uint32_t corner = work->copied++;
+        work->made->lists[corner] = (edge_list){0};
         work->lengths[corner] = GWI_FAR;
         work->levels[corner] = 0;
         GWI_TRY(copy_edges(work, graph, corner));
+        GWI_TRY(gwi_pace_check(pace));
     }
-    GWI_TRY(rank_corners(work, graph->count));
+    while (work->queued < graph->count) {
+        GWI_TRY(find_short_cuts(work, work->queued));
+        gwi_min_heap_push(&work->queue, priority_of(work, work->queued++), GWI_BEHIND_TIES);
+        work->reading.reads = work->reads;
+        GWI_TRY(gwi_pace_check(pace));
+    }
+    while (work->ranked < graph->count) {
+        GWI_TRY(rank_next(work, graph->count));
+        GWI_TRY(gwi_pace_check(pace));
+    }
     return check_costs(work, graph->count);
 }
 
-// Free the result even after a failure.
-static gw_status contract(const gwi_setup *setup, const gwi_corner_graph *graph,
-                          uint64_t most_reads, ranking *result) {
-    *result = (ranking){0};
-    contractor work = {.made = result,
-                       .setup = setup,
-                       .allocator = setup->engine->allocator,
-                       .most_reads = most_reads};
-    const gw_status status = rank_all(&work, graph);
-    gwi_free(work.lengths);
-    gwi_free(work.levels);
-    gwi_free(work.queue.entries);
-    gwi_free(work.short_cuts);
-    gwi_free(work.returning);
-    return status;
+// The ranking stays.
+static void end_contraction(contractor *work) {
+    gwi_free(work->lengths);
+    gwi_free(work->levels);
+    gwi_free(work->queue.entries);
+    gwi_free(work->short_cuts);
+    gwi_free(work->returning);
+    *work = (contractor){0};
 }
 
 // ---- The table
 
 enum { CORNERS_BETWEEN_CHECKS = 4096, ROWS_BETWEEN_CHECKS = 64 };
 
-typedef struct builder {
+typedef struct gwi_hierarchy {
     const gwi_setup *setup;
     gwi_allocator *allocator;
     uint32_t count;
-    gwi_corner_table *table;
+    gwi_corner_table table;
+    contractor contraction;
     ranking ranked;
-    uint32_t *numbers; // Each corner's number as a hub.
+    uint32_t *numbers;    // Each corner's number as a hub. Null until they are ranked.
+    size_t shares_filled; // Of the table's columns.
+    uint32_t corners_with_hubs;
 
     // These serve the search for hubs, and go by the numbers of hubs.
     gwi_hub_range *ranges; // In `found`, which is in order of falling rank.
@@ -378,7 +385,7 @@ static gw_status check_now_and_then(const builder *work, size_t item, size_t per
 // Within the top and within the rest, hubs keep the order of their corners. So those that are close
 // on the map are close in a row of the table.
 static gw_status number_hubs(builder *work) {
-    const uint32_t side = work->table->side;
+    const uint32_t side = work->table.side;
     for (uint32_t rank = 0; rank < work->count; rank++) {
         GWI_TRY(check_now_and_then(work, rank, CORNERS_BETWEEN_CHECKS));
         work->numbers[work->ranked.order[rank]] = rank < work->count - side;
@@ -408,7 +415,7 @@ static inline void relax_part(row_part *restrict to, const row_part *restrict fr
 }
 
 static gw_status sweep(const builder *work, row_part *parts, bool *reached, bool upward) {
-    const uint32_t side = work->table->side;
+    const uint32_t side = work->table.side;
     for (uint32_t i = 0; i < side; i++) {
         GWI_TRY(check_now_and_then(work, i, ROWS_BETWEEN_CHECKS));
         const uint32_t corner = work->ranked.order[work->count - (upward ? side - i : i + 1)];
@@ -433,7 +440,7 @@ static gw_status sweep(const builder *work, row_part *parts, bool *reached, bool
 
 // `parts` has a part for each row, and then a flag for each.
 static gw_status fill_from(const builder *work, size_t first, row_part *parts) {
-    const size_t side = work->table->side;
+    const size_t side = work->table.side;
     const size_t columns = GWI_MIN(side - first, COLUMNS);
     bool *reached = (bool *)(parts + side);
     for (size_t row = 0; row < side; row++) {
@@ -447,7 +454,7 @@ static gw_status fill_from(const builder *work, size_t first, row_part *parts) {
     GWI_TRY(sweep(work, parts, reached, false));
     for (size_t row = 0; row < side; row++) {
         GWI_TRY(check_now_and_then(work, row, ROWS_BETWEEN_CHECKS));
-        uint32_t *costs = work->table->costs + row * side + first;
+        uint32_t *costs = work->table.costs + row * side + first;
         for (size_t i = 0; i < columns; i++)
             costs[i] = parts[row].costs[i] < UNREACHED ? (uint32_t)parts[row].costs[i] : GWI_FAR;
     }
@@ -457,7 +464,7 @@ static gw_status fill_from(const builder *work, size_t first, row_part *parts) {
 GWI_FLATTEN static gw_status fill_columns(void *context, size_t share, size_t worker) {
     (void)worker;
     const builder *work = context;
-    row_part *parts = gwi_alloc(work->allocator, work->table->side, sizeof *parts + sizeof(bool));
+    row_part *parts = gwi_alloc(work->allocator, work->table.side, sizeof *parts + sizeof(bool));
     const gw_status status = parts ? fill_from(work, share * COLUMNS, parts) : GW_OUT_OF_MEMORY;
     gwi_free(parts);
     return status;
@@ -506,7 +513,7 @@ static void keep_top_hubs(builder *work, uint32_t count) {
         for (uint32_t i = 1; i < count; i++)
             nearest = left[i].cost < nearest.cost ? left[i] : nearest;
         work->found[work->found_count++] = nearest;
-        const uint32_t *row = gwi_table_row(work->table, nearest.number);
+        const uint32_t *row = gwi_table_row(&work->table, nearest.number);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++) {
             left[kept] = left[i];
@@ -528,7 +535,7 @@ static bool is_outranked(const builder *work, gwi_hub_range own, gwi_hub candida
             for (const gwi_hub *entry = work->found + own.first; entry < work->found + own.lower;
                  entry++)
                 *cost = GWI_MIN(*cost, entry->cost +
-                                           gwi_table_row(work->table, entry->number)[hub.number]);
+                                           gwi_table_row(&work->table, entry->number)[hub.number]);
             GWI_ASSERT(*cost != GWI_FAR);
             work->candidates[(*looked_up)++].number = hub.number;
         }
@@ -554,7 +561,7 @@ static void keep_lower_hubs(builder *work, gwi_hub_range own, uint32_t count) {
 
 static gw_status find_hubs(builder *work, uint32_t corner) {
     const uint32_t number = work->numbers[corner];
-    const bool top = number < work->table->side;
+    const bool top = number < work->table.side;
     const candidate_counts counts = top ? (candidate_counts){0} : gather_candidates(work, corner);
     const size_t most = work->found_count + counts.top + counts.lower + 1;
     void *block = work->found;
@@ -572,8 +579,8 @@ static gw_status find_hubs(builder *work, uint32_t corner) {
 }
 
 // Puts the hubs in the order of their corners.
-static gw_status pack_hubs(const builder *work) {
-    gwi_corner_table *table = work->table;
+static gw_status pack_hubs(builder *work) {
+    gwi_corner_table *table = &work->table;
     table->hubs = gwi_alloc(work->allocator, work->found_count, sizeof *table->hubs);
     if (!table->hubs)
         return GW_OUT_OF_MEMORY;
@@ -590,7 +597,7 @@ static gw_status pack_hubs(const builder *work) {
     return GW_OK;
 }
 
-static gw_status list_hubs(builder *work, size_t hub_bytes) {
+static gw_status begin_hubs(builder *work) {
     work->ranges = gwi_alloc(work->allocator, work->count, sizeof *work->ranges);
     work->costs = gwi_alloc(work->allocator, work->count, sizeof *work->costs);
     work->candidates = gwi_alloc(work->allocator, work->count, sizeof *work->candidates);
@@ -600,19 +607,23 @@ static gw_status list_hubs(builder *work, size_t hub_bytes) {
         GWI_TRY(check_now_and_then(work, corner, CORNERS_BETWEEN_CHECKS));
         work->costs[corner] = GWI_FAR;
     }
-    for (uint32_t rank = work->count; rank-- > 0;) {
-        GWI_TRY(gwi_check_cancelled(work->setup));
-        GWI_TRY(find_hubs(work, work->ranked.order[rank]));
+    return GW_OK;
+}
+
+static gw_status list_hubs(builder *work, size_t hub_bytes) {
+    if (!work->corners_with_hubs)
+        GWI_TRY(begin_hubs(work));
+    while (work->corners_with_hubs < work->count) {
+        GWI_TRY(find_hubs(work, work->ranked.order[work->count - ++work->corners_with_hubs]));
         if (work->found_count > GWI_MIN(hub_bytes / sizeof(gwi_hub), INT32_MAX))
             return gwi_fail(GW_UNSUPPORTED, "the corners' hubs do not fit in %zu bytes", hub_bytes);
+        GWI_TRY(gwi_pace_check(&work->setup->pace));
     }
     return pack_hubs(work);
 }
 
-static gw_status build(builder *work, const gwi_corner_graph *graph, size_t hub_bytes,
-                       uint64_t most_reads) {
-    gwi_corner_table *table = work->table;
-    GWI_TRY(contract(work->setup, graph, most_reads, &work->ranked));
+static gw_status begin_table(builder *work) {
+    gwi_corner_table *table = &work->table;
     const bool full = table->side == work->count;
     const size_t costs = (size_t)table->side * table->side;
     work->numbers = gwi_alloc(work->allocator, work->count, sizeof *work->numbers);
@@ -621,32 +632,63 @@ static gw_status build(builder *work, const gwi_corner_graph *graph, size_t hub_
     if (!work->numbers || !table->costs)
         return GW_OUT_OF_MEMORY;
     table->hub_bounds = full ? NULL : table->costs + costs;
-    GWI_TRY(number_hubs(work));
-    GWI_TRY(gwi_parallel(work->setup->engine, (table->side + COLUMNS - 1) / COLUMNS, fill_columns,
-                         work));
-    return full ? GW_OK : list_hubs(work, hub_bytes);
+    return number_hubs(work);
+}
+
+static gw_status build(builder *work, const gwi_corner_graph *graph, size_t hub_bytes) {
+    if (!work->numbers) {
+        GWI_TRY(contract(&work->contraction, graph));
+        end_contraction(&work->contraction);
+        GWI_TRY(begin_table(work));
+    }
+    GWI_TRY(gwi_pace_loop(&work->setup->pace, work->setup->engine->pool,
+                          (work->table.side + COLUMNS - 1) / COLUMNS, &work->shares_filled,
+                          fill_columns, work));
+    return work->table.hub_bounds ? list_hubs(work, hub_bytes) : GW_OK;
 }
 
 gw_status gwi_build_hierarchy(const gwi_setup *setup, const gwi_corner_graph *graph, uint32_t side,
-                              size_t hub_bytes, uint64_t most_reads, gwi_corner_table *table) {
+                              size_t hub_bytes, uint64_t most_reads, gwi_hierarchy **draft,
+                              gwi_corner_table *table) {
     GWI_ASSERT(side > 0 && side <= graph->count);
-    *table = (gwi_corner_table){.side = side};
-    builder work = {.setup = setup,
-                    .allocator = setup->engine->allocator,
-                    .count = graph->count,
-                    .table = table};
-    const gw_status status = build(&work, graph, hub_bytes, most_reads);
-    gwi_free(work.ranked.order);
-    gwi_free(work.ranked.lists);
-    gwi_free(work.ranked.edges);
-    gwi_free(work.numbers);
-    gwi_free(work.ranges);
-    gwi_free(work.found);
-    gwi_free(work.costs);
-    gwi_free(work.candidates);
-    if (status != GW_OK) {
-        gwi_free(table->costs);
-        gwi_free(table->hubs);
+    gwi_allocator *allocator = setup->engine->allocator;
+    builder *work = *draft;
+    if (!work) {
+        work = *draft = gwi_alloc(allocator, 1, sizeof *work);
+        if (!work)
+            return GW_OUT_OF_MEMORY;
+        *work = (builder){
+            .allocator = allocator,
+            .count = graph->count,
+            .table = {.side = side},
+            .contraction = {&work->ranked, .allocator = allocator, .most_reads = most_reads}};
     }
+    work->setup = work->contraction.setup = setup;
+    const gw_status status = build(work, graph, hub_bytes);
+    if (status == GW_OK) {
+        *table = work->table;
+        work->table = (gwi_corner_table){0};
+    }
+    if (status != GWI_PAUSED)
+        gwi_abandon_hierarchy(draft);
     return status;
+}
+
+void gwi_abandon_hierarchy(gwi_hierarchy **draft) {
+    builder *work = *draft;
+    if (!work)
+        return;
+    end_contraction(&work->contraction);
+    gwi_free(work->ranked.order);
+    gwi_free(work->ranked.lists);
+    gwi_free(work->ranked.edges);
+    gwi_free(work->numbers);
+    gwi_free(work->ranges);
+    gwi_free(work->found);
+    gwi_free(work->costs);
+    gwi_free(work->candidates);
+    gwi_free(work->table.costs);
+    gwi_free(work->table.hubs);
+    gwi_free(work);
+    *draft = NULL;
 }

@@ -4,6 +4,7 @@
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
+#include "hierarchy.h"
 
 #include <math.h>
 
@@ -140,14 +141,17 @@ gw_status gwi_corners_end_graph(const gwi_setup *setup, gwi_stored_index *stored
 static gw_status add_landmarks(const gwi_setup *setup, gwi_stored_index *stored) {
     gwi_corner_index *index = &stored->index;
     const size_t bytes = gwi_corner_landmark_bytes(stored->backend, index->graph.count);
-    GWI_TRY(stored->backend->allocate(setup->engine, bytes, &stored->blocks[0]));
-    index->bytes += index->landmarks ? 0 : bytes;
-    index->landmarks = stored->blocks[0];
-    index->lost_landmarks = 0;
-    return stored->backend->fill_landmarks(setup, index);
+    if (!stored->blocks[0]) {
+        GWI_TRY(stored->backend->allocate(setup->engine, bytes, &stored->blocks[0]));
+        index->bytes += index->landmarks ? 0 : bytes;
+        index->landmarks = stored->blocks[0];
+        index->lost_landmarks = 0;
+    }
+    return stored->backend->fill_landmarks(setup, stored);
 }
 
 static void release_blocks(gw_engine *engine, gwi_stored_index *stored) {
+    gwi_abandon_hierarchy(&stored->hierarchy);
     for (size_t i = 0; i < GWI_INDEX_BLOCKS; i++) {
         stored->backend->release(engine, stored->blocks[i]);
         stored->blocks[i] = NULL;
@@ -168,12 +172,15 @@ static gw_status add_to_base(const build_order *order, gwi_stored_index *stored)
     const gwi_setup *setup = order->setup;
     const gwi_corner_backend *backend = order->backend;
     const double start = gwi_now_ms();
-    stored->base = gwi_corners_retain(best_up_to(backend, setup->layer, (int)order->part - 1));
-    stored->index = stored->base->index;
-    const size_t room = room_for_part(backend, setup->layer, stored->index.bytes);
+    if (!stored->base) {
+        stored->base = gwi_corners_retain(best_up_to(backend, setup->layer, (int)order->part - 1));
+        stored->index = stored->base->index;
+    }
+    const size_t room = room_for_part(backend, setup->layer, stored->base->index.bytes);
     const bool table = order->part == GWI_TABLE;
     const gw_status status =
         table ? backend->add_table(setup, room, stored) : add_landmarks(setup, stored);
+    stored->ms += gwi_now_ms() - start;
     if (status == GW_UNSUPPORTED) {
         release_blocks(setup->engine, stored);
         stored->index = stored->base->index;
@@ -183,21 +190,22 @@ static gw_status add_to_base(const build_order *order, gwi_stored_index *stored)
     if (!table && backend->keep)
         GWI_TRY(backend->keep(setup->layer, stored));
     const char *name = stored->index.table.hub_bounds ? "hierarchy" : "table";
-    log_part(setup, &stored->index, "built", table ? name : "landmarks", gwi_now_ms() - start);
+    log_part(setup, &stored->index, "built", table ? name : "landmarks", stored->ms);
     return GW_OK;
 }
 
 static gw_status make_part(const build_order *order, gwi_stored_index **stored) {
     if (order->part == GWI_GRAPH)
         return order->backend->make_graph(order->setup, stored);
-    GWI_TRY(make_empty(order->backend, order->setup->engine, stored));
+    if (!*stored)
+        GWI_TRY(make_empty(order->backend, order->setup->engine, stored));
     return add_to_base(order, *stored);
 }
 
 gw_status gwi_corners_build(gwi_layer *layer, void *context, void **stored) {
-    gwi_stored_index *made = NULL;
+    gwi_stored_index *made = *stored;
     const gw_status status = make_part(context, &made);
-    if (status == GW_OK)
+    if (status == GW_OK || status == GWI_PAUSED)
         *stored = made;
     else
         gwi_corners_release(layer->engine, made);

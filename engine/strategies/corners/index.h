@@ -31,6 +31,11 @@ typedef struct gwi_stored_index {
     const struct gwi_corner_backend *backend;
     struct gwi_stored_index *base;
     void *blocks[GWI_INDEX_BLOCKS];
+
+    // While it is being built, which may be paused.
+    double ms;                       // The time so far.
+    size_t floods;                   // Those that are done, of its landmarks or its table.
+    struct gwi_hierarchy *hierarchy; // Null, or the one that is half made.
 } gwi_stored_index;
 
 // Where a strategy's indexes are kept and built: on the host or on the device.
@@ -51,7 +56,8 @@ typedef struct gwi_corner_backend {
     gw_status (*make_graph)(const gwi_setup *setup, gwi_stored_index **stored);
 
     // These fail with GW_UNSUPPORTED if the map does not suit, and the index then goes without.
-    gw_status (*fill_landmarks)(const gwi_setup *setup, gwi_corner_index *index);
+    // They may be paused, and so may the one above.
+    gw_status (*fill_landmarks)(const gwi_setup *setup, gwi_stored_index *stored);
     gw_status (*add_table)(const gwi_setup *setup, size_t room, gwi_stored_index *stored);
 
     // Optional, for a backend whose graph and landmarks survive edits. It hears of each that is

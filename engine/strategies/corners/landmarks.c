@@ -172,9 +172,10 @@ static gw_status fill_one(void *context, size_t landmark, size_t worker) {
     return status;
 }
 
-gw_status gwi_fill_corner_landmarks(const gwi_setup *setup, gwi_corner_index *index) {
-    index->landmarks = gwi_align_to_line(index->landmarks);
-    return gwi_parallel(setup->engine, GWI_HOST_LANDMARKS, fill_one, &(filling){setup, index});
+gw_status gwi_fill_corner_landmarks(const gwi_setup *setup, gwi_stored_index *stored) {
+    stored->index.landmarks = gwi_align_to_line(stored->blocks[0]);
+    return gwi_pace_loop(&setup->pace, setup->engine->pool, GWI_HOST_LANDMARKS, &stored->floods,
+                         fill_one, &(filling){setup, &stored->index});
 }
 
 static gw_status fill_row(void *context, size_t row, size_t worker) {
@@ -185,8 +186,9 @@ static gw_status fill_row(void *context, size_t row, size_t worker) {
                        table->costs + row * table->side);
 }
 
-gw_status gwi_flood_table(const gwi_setup *setup, const gwi_corner_index *index) {
-    return gwi_parallel(setup->engine, index->table.side, fill_row, &(filling){setup, index});
+gw_status gwi_flood_table(const gwi_setup *setup, gwi_stored_index *stored) {
+    return gwi_pace_loop(&setup->pace, setup->engine->pool, stored->index.table.side,
+                         &stored->floods, fill_row, &(filling){setup, &stored->index});
 }
 
 // ---- Repairs

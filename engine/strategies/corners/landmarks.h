@@ -11,7 +11,7 @@
 enum { GWI_HOST_LANDMARKS = 16, GWI_LANDMARK_LINE = GWI_HOST_LANDMARKS * sizeof(uint32_t) };
 
 // Fails with GW_UNSUPPORTED if a cost is over GWI_TABLE_CEILING.
-gw_status gwi_fill_corner_landmarks(const gwi_setup *setup, gwi_corner_index *index);
+gw_status gwi_fill_corner_landmarks(const gwi_setup *setup, gwi_stored_index *stored);
 
 // For each landmark, the costs between which all the goals lie.
 typedef struct gwi_landmark_ranges {
@@ -44,7 +44,7 @@ static inline double gwi_flooded_table_reads(const gwi_corner_index *index) {
 }
 
 // Fails with GW_UNSUPPORTED if a cost is over GWI_TABLE_CEILING.
-gw_status gwi_flood_table(const gwi_setup *setup, const gwi_corner_index *index);
+gw_status gwi_flood_table(const gwi_setup *setup, gwi_stored_index *stored);
 
 // ---- Floods
 

@@ -14,6 +14,7 @@ enum {
     FEWEST_LANDMARKS = 4,
     // A table is lowered for at most this many visits at a time, or more by work that cannot be
     // interrupted. Going on again takes a visit to each tile of its frontier.
+    LENT_SLICE = 512,
     BRIEF_SLICE = 1024,
     LONG_SLICE = 8192,
     TILES_COPIED_PER_VISIT = 16
@@ -239,11 +240,13 @@ typedef struct table_unit {
 typedef struct landmark_set {
     int count;
     table_unit measure;
-    atomic_uint ready;   // A bit for each landmark. Searches read those, and touch no others.
-    atomic_int copiers;  // Threads that wait for the lock to copy the set. They go first.
-    gwi_mutex repairing; // Guards the landmarks that are not ready, and what follows.
-    int64_t credit;      // Visits that searches have offered for repairs, less those spent.
-    int next;            // The landmark whose turn it is.
+    atomic_uint ready; // A bit for each landmark. Searches read those, and touch no others.
+    atomic_bool has_been_whole;
+    _Atomic double building_ms; // Until then.
+    atomic_int copiers;         // Threads that wait for the lock to copy the set. They go first.
+    gwi_mutex repairing;        // Guards the landmarks that are not ready, and what follows.
+    int64_t credit;             // Visits that searches have offered for repairs, less those spent.
+    int next;                   // The landmark whose turn it is.
     gwi_tile_set near_occupied; // As of the round in hand.
     landmark items[GWI_MOST_GRID_LANDMARKS];
     uint64_t words[];
@@ -353,6 +356,7 @@ static void *copy_set(gwi_layer *clone, void *index) {
     if (allocate_set(clone, &to) != GW_OK)
         return NULL;
     to->measure = from->measure;
+    atomic_store(&to->has_been_whole, atomic_load(&from->has_been_whole));
     atomic_fetch_add(&from->copiers, 1);
     gwi_lock(&from->repairing);
     atomic_fetch_sub(&from->copiers, 1);
@@ -494,7 +498,9 @@ static gw_status plan_round(repair_round *round, uint64_t visits) {
 // Does one round, and takes its visits from the credit. The lock must be held.
 static gw_status repair_once(const gwi_setup *setup, landmark_set *set, uint64_t visits,
                              bool *idle) {
-    const uint64_t longest = setup->pace.cancel ? BRIEF_SLICE : LONG_SLICE;
+    const uint64_t longest = setup->pace.deadline > 0 ? LENT_SLICE
+                             : setup->pace.cancel     ? BRIEF_SLICE
+                                                      : LONG_SLICE;
     repair_round round = {*setup, set, .slice = GWI_MIN(GWI_MAX(visits, 64), longest)};
     round.setup.limit = GWI_NO_COST;
     GWI_TRY(plan_round(&round, visits));
@@ -523,15 +529,15 @@ static void repair_for_search(const gwi_setup *setup, landmark_set *set, uint64_
             set->credit = GWI_MIN(set->credit, 0) + (int64_t)GWI_MIN(visits, INT64_MAX);
         const bool stops = set->credit <= 0 || repair_once(setup, set, visits, &idle) != GW_OK;
         gwi_unlock(&set->repairing);
-        if (stops || gwi_check_cancelled(setup) != GW_OK)
+        if (stops || gwi_pace_check(&setup->pace) != GW_OK)
             return;
     }
 }
 
 static gw_status repair_all(const gwi_setup *setup, landmark_set *set) {
     GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, NULL));
-    while (!is_whole(set)) {
-        GWI_TRY(gwi_check_cancelled(setup));
+    for (bool first = true; !is_whole(set); first = false) {
+        GWI_TRY(first ? gwi_check_cancelled(setup) : gwi_pace_check(&setup->pace));
         gwi_note_progress(&setup->pace,
                           (double)gwi_bit_count(atomic_load(&set->ready)) / set->count);
         if (atomic_load(&set->copiers) || !gwi_pace_lock(&setup->pace, &set->repairing))
@@ -552,7 +558,7 @@ int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_ta
     landmark_set *set = gwi_layer_peek_index(layer, &landmarks_kind);
     if (!set)
         return 0;
-    if (visits > 0 && !setup->stepped)
+    if (visits > 0 && !gwi_is_budgeted_by_caller(setup))
         repair_for_search(setup, set, visits);
     tables->steps = set->measure.steps;
     tables->scale = (float)(coarseness(layer, set) * SHARE_OF_BOUND);
@@ -574,7 +580,6 @@ const gwi_potentials *gwi_landmark_potentials(gwi_layer *layer, int number) {
 }
 
 gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
-    const bool had_them = gwi_landmarks_built(setup->layer) > 0;
     const double began = gwi_now_ms();
     void *index = NULL;
     GWI_TRY(gwi_layer_index(setup->layer, &landmarks_kind, NULL, &index));
@@ -582,13 +587,16 @@ gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
     *bytes = gwi_landmark_bytes(setup->layer);
     if (set->count == 0)
         return GW_OK;
-    GWI_TRY(repair_all(setup, set));
+    const gw_status status = repair_all(setup, set);
+    const double ms = gwi_load_relaxed(&set->building_ms) + gwi_now_ms() - began;
+    gwi_store_relaxed(&set->building_ms, ms);
+    GWI_TRY(status);
     gwi_landmark_tables tables;
     (void)gwi_ready_landmarks(setup, 0, &tables);
-    if (had_them)
+    if (atomic_exchange(&set->has_been_whole, true))
         return GW_OK;
     gwi_layer_note_enriched(setup->layer);
     gwi_log(setup->engine, GW_LOG_INFO, "%s built %d landmarks in %.2f ms; its index takes %.1f MB",
-            setup->strategy->info.name, set->count, gwi_now_ms() - began, (double)*bytes / 1e6);
+            setup->strategy->info.name, set->count, ms, (double)*bytes / 1e6);
     return GW_OK;
 }
