@@ -156,6 +156,7 @@ void gw_engine_destroy(gw_engine *engine) {
     gwi_thread_pool *background = engine->background;
     gwi_unlock(&engine->lock);
     gwi_pool_stop(background);
+    gw_engine_trim(engine); // A map or a field may keep the rest for long.
     gwi_engine_release(engine);
 }
 

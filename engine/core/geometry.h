@@ -60,6 +60,9 @@ static inline gw_rect gwi_rect_at(gw_point point) {
 // The list may come to cover more than was added, but never less.
 void gwi_rects_add(gwi_rects *rects, gw_rect rect);
 
+// The smallest rectangle that holds them all. It is empty if there are none.
+gw_rect gwi_bounds_of(const gwi_rects *rects);
+
 GWI_END_C
 
 #endif

@@ -65,6 +65,12 @@ static inline const uint8_t *gwi_barrier_address(const gwi_weights *weights, gw_
                : NULL;
 }
 
+// Whether the two can be compared band by band, as the versions of one map can.
+static inline bool gwi_weights_are_alike(const gwi_weights *a, const gwi_weights *b) {
+    return a->engine == b->engine && a->width == b->width && a->height == b->height &&
+           a->real == b->real;
+}
+
 // `cells` are bytes, or floats, which it checks. Null makes an open map.
 gw_status gwi_weights_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                              const void *cells, gwi_weights **weights);

@@ -1,13 +1,7 @@
 #include "field.h"
 
-#include "ends.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
-#include "engine/device/stream.h"
-#include "engine/map/regions.h"
-#include "engine/platform/clock.h"
-#include "engine/search/ties.h"
-#include "engine/search/workload.h"
 #include "path.h"
 
 #include <math.h>
@@ -30,8 +24,7 @@ static bool same_shape(gwi_field_shape a, gwi_field_shape b) {
            a.directions == b.directions && a.nearest == b.nearest;
 }
 
-// Gives the field the arrays that the request needs, in its own memory if that is large enough.
-static gw_status lay_out(gwi_whole_field *whole, const gwi_request *request, gw_rect window) {
+gw_status gwi_lay_out_field(gwi_whole_field *whole, const gwi_request *request, gw_rect window) {
     const gwi_field_shape shape = shape_for(request, window);
     if (whole->arrays && same_shape(whole->shape, shape))
         return GW_OK;
@@ -40,10 +33,11 @@ static gw_status lay_out(gwi_whole_field *whole, const gwi_request *request, gw_
     const size_t bytes =
         gwi_size_product(cells, shape.cost_bytes + nearest_bytes + shape.directions);
     if (!whole->arrays || gwi_block_bytes(whole->arrays) < bytes) {
-        gwi_free(whole->arrays);
-        whole->arrays = gwi_alloc(request->setup.engine->allocator, 1, bytes);
-        if (!whole->arrays)
+        void *arrays = gwi_alloc(request->setup.engine->allocator, 1, bytes);
+        if (!arrays)
             return GW_OUT_OF_MEMORY;
+        gwi_free(whole->arrays);
+        whole->arrays = arrays;
     }
     uint8_t *after_costs = (uint8_t *)whole->arrays + cells * shape.cost_bytes;
     whole->shape = shape;
@@ -57,8 +51,7 @@ static gw_status lay_out(gwi_whole_field *whole, const gwi_request *request, gw_
     return GW_OK;
 }
 
-// Gets *field ready for a request. One that is to be cropped starts with an empty window.
-static gw_status shape_field(const gwi_request *request, gw_field **field) {
+gw_status gwi_shape_field(const gwi_request *request, gw_field **field) {
     gwi_allocator *allocator = request->setup.engine->allocator;
     if (!*field)
         *field = gwi_alloc_zeroed(allocator, 1, sizeof(gwi_whole_field));
@@ -66,7 +59,8 @@ static gw_status shape_field(const gwi_request *request, gw_field **field) {
     if (!whole)
         return GW_OUT_OF_MEMORY;
     const gw_rect map = gwi_layer_rect(request->setup.layer);
-    GWI_TRY(lay_out(whole, request, gwi_request_has(request, GW_CROP_FIELD) ? (gw_rect){0} : map));
+    GWI_TRY(gwi_lay_out_field(whole, request,
+                              gwi_request_has(request, GW_CROP_FIELD) ? (gw_rect){0} : map));
     whole->links.allocator = whole->cells.allocator = allocator;
     whole->cells.count = 0;
     whole->outward = gwi_request_has(request, GW_OUTWARD);
@@ -75,28 +69,52 @@ static gw_status shape_field(const gwi_request *request, gw_field **field) {
     return whole->links.count ? gwi_key_table_reset(&whole->links, 0) : GW_OK;
 }
 
-// Shows the caller the arrays that it asked for.
+// The layer that headings use is patched when they next need it, if it can serve at all.
+static void pass_ground_on(gwi_whole_field *whole, const gwi_request *request) {
+    gwi_layer *ground = atomic_load(&whole->ground);
+    if (!ground)
+        return;
+    const gwi_layer *layer = request->setup.layer;
+    const gwi_snapshot snapshot = gwi_layer_snapshot(layer);
+    if (!gwi_is_excerpt(ground) && gwi_same_kind(&ground->kind, &layer->kind) &&
+        ground->scale.fine == layer->scale.fine &&
+        gwi_weights_are_alike(gwi_layer_snapshot(ground).weights, snapshot.weights)) {
+        gwi_layer_aim(ground, layer->scale, snapshot);
+    } else {
+        gwi_layer_release(ground);
+        atomic_store(&whole->ground, NULL);
+    }
+}
+
 static void show_arrays(gwi_whole_field *whole, const gwi_request *request) {
     gw_field *field = &whole->field;
     field->window = whole->all.rect;
-    field->costs = whole->all.costs;
+    field->costs = whole->shape.cost_bytes == sizeof(double) ? whole->all.costs : NULL;
     field->directions = gwi_request_has(request, GW_NO_DIRECTIONS) ? NULL : whole->all.directions;
     field->float_costs = gwi_request_has(request, GW_FLOAT_COSTS) ? whole->all.float_costs : NULL;
     field->nearest = whole->nearest;
+    field->cells = gwi_request_has(request, GW_LIST_CELLS) ? whole->cells.items : NULL;
+    field->cell_count = whole->cells.count;
 }
 
-static gw_rect bounds_of(const gwi_rects *rects) {
-    gw_point first = {GW_MAX_SIDE, GW_MAX_SIDE}, end = {0, 0};
-    for (const gw_rect *rect = rects->items; rect < rects->items + rects->count; rect++) {
-        first = (gw_point){GWI_MIN(first.x, rect->x), GWI_MIN(first.y, rect->y)};
-        end = (gw_point){GWI_MAX(end.x, rect->x + rect->width),
-                         GWI_MAX(end.y, rect->y + rect->height)};
-    }
-    return rects->count ? (gw_rect){first.x, first.y, end.x - first.x, end.y - first.y}
-                        : (gw_rect){0};
+void gwi_spoil_field(gwi_whole_field *whole, const gwi_request *request) {
+    gwi_clear_field(whole, &(gwi_rects){0});
+    whole->cells.count = 0;
+    whole->spoilt = true;
+    show_arrays(whole, request);
 }
 
-static gwi_field_window window_of(const gwi_whole_field *whole, gw_rect rect) {
+void gwi_show_field(gwi_whole_field *whole, gwi_request *request) {
+    show_arrays(whole, request);
+    pass_ground_on(whole, request);
+    whole->spoilt = false;
+    whole->scale = request->setup.layer->scale;
+    whole->asked_limit = request->setup.limit;
+    gwi_request_report(request, &whole->report);
+    gwi_keep_request(&whole->asked, request);
+}
+
+gwi_field_window gwi_part_of_field(const gwi_whole_field *whole, gw_rect rect) {
     const size_t first = gwi_field_index(whole, (gw_point){rect.x, rect.y});
     gwi_field_window window = whole->all;
     window.rect = rect;
@@ -117,15 +135,15 @@ static void clear_row(const gwi_field_window *row) {
         memset(row->directions, GW_NO_DIRECTION, count);
 }
 
-// These cells are about to be written. It leaves all the others with no way.
-static void clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
+void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
     const gw_rect *first = to_be_written->items;
     const bool all = to_be_written->count && first->width == whole->all.rect.width &&
                      first->height == whole->all.rect.height;
     for (const gw_rect *rect = whole->written.items;
          rect < whole->written.items + whole->written.count; rect++)
         for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
-            const gwi_field_window row = window_of(whole, (gw_rect){rect->x, y, rect->width, 1});
+            const gwi_field_window row =
+                gwi_part_of_field(whole, (gw_rect){rect->x, y, rect->width, 1});
             if (!all)
                 clear_row(&row);
             if (whole->nearest)
@@ -139,6 +157,8 @@ void gw_field_free(gw_field *field) {
     gwi_whole_field *whole = (gwi_whole_field *)field;
     if (!whole)
         return;
+    gwi_layer_release(atomic_load(&whole->ground));
+    gwi_forget_request(&whole->asked);
     gwi_free(whole->links.values);
     gwi_free(whole->cells.items);
     gwi_free(whole->arrays);
@@ -147,8 +167,7 @@ void gw_field_free(gw_field *field) {
 
 // ---- Following it
 
-// The cell that a direction other than GW_NO_DIRECTION leads to.
-static gw_point follow_direction(const gwi_whole_field *whole, gw_point cell, int direction) {
+gw_point gwi_follow_direction(const gwi_whole_field *whole, gw_point cell, int direction) {
     if (direction == GW_LINK_DIRECTION)
         return gwi_point_of((gwi_position)gwi_key_value(&whole->links, gwi_position_of(cell)));
     const gw_point to = gwi_step(cell, direction);
@@ -163,7 +182,7 @@ gw_point gw_field_next(const gw_field *field, gw_point cell) {
     if (!field || !field->directions || !gwi_rect_holds(whole->all.rect, cell))
         return cell;
     const int direction = field->directions[gwi_field_index(whole, cell)];
-    return direction == GW_NO_DIRECTION ? cell : follow_direction(whole, cell, direction);
+    return direction == GW_NO_DIRECTION ? cell : gwi_follow_direction(whole, cell, direction);
 }
 
 // Lists the turns from the cell to its goal. An outward path will be walked the other way, so there
@@ -173,7 +192,7 @@ static gw_status list_turns(const gwi_whole_field *whole, gw_point cell, gwi_poi
     for (int heading = -1;;) {
         const int direction = whole->all.directions[gwi_field_index(whole, cell)];
         const gw_point next =
-            direction == GW_NO_DIRECTION ? cell : follow_direction(whole, cell, direction);
+            direction == GW_NO_DIRECTION ? cell : gwi_follow_direction(whole, cell, direction);
         const bool jumps =
             direction == GW_LINK_DIRECTION ||
             (direction != GW_NO_DIRECTION && !gwi_same_point(next, gwi_step(cell, direction)));
@@ -217,420 +236,5 @@ gw_status gw_field_path(const gw_field *field, gw_point cell, gw_path **path) {
     if (status == GW_OK)
         status = gwi_expand_path(turns.allocator, &outline, path);
     gwi_free(turns.items);
-    return status;
-}
-
-// ---- Building it
-
-// A flood that may stop early is looked at this often, and less often for each of its stops.
-static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
-
-typedef struct flood {
-    gwi_request *request;
-    gwi_whole_field *whole;
-    gwi_goal_cells sources;
-    uint64_t *source_costs;
-    gwi_task task;
-    const gwi_strategy *strategy;
-    void *search;
-    gwi_points probed; // Cells whose costs are wanted.
-    uint64_t *costs;   // Theirs.
-    const gwi_field_window
-        *for_device; // Null, or the arrays in the device's memory that it is for.
-    float *staging;
-} flood;
-
-static gw_status probe(flood *job) {
-    const gwi_points *cells = &job->probed;
-    uint64_t *costs = gwi_reserve(cells->allocator, job->costs, cells->count, sizeof *costs);
-    if (!costs)
-        return GW_OUT_OF_MEMORY;
-    job->costs = costs;
-    return cells->count ? job->strategy->probe(job->search, cells->items, cells->count, costs)
-                        : GW_OK;
-}
-
-// ---- Sources and stops
-
-static gw_status find_sources(flood *job) {
-    const gwi_request *request = job->request;
-    const gw_query *query = &request->query;
-    gwi_points *cells = &job->sources.cells;
-    GWI_TRY(gwi_find_goal_cells(request, NULL, &job->sources));
-    if (!query->goal_costs)
-        return GW_OK;
-    job->source_costs = gwi_alloc(cells->allocator, cells->count, sizeof *job->source_costs);
-    if (!job->source_costs)
-        return GW_OUT_OF_MEMORY;
-    size_t kept = 0;
-    for (size_t i = 0; i < cells->count; i++) {
-        const double cost = query->goal_costs[job->sources.goals[i]];
-        const double units = round((cost - request->base) * request->setup.layer->scale.unit);
-        if (gwi_request_has(request, GW_LIMIT_COST) && cost > query->max_cost)
-            continue;
-        if (units > GWI_DEAREST_JUMP)
-            return gwi_fail(
-                GW_TOO_LARGE,
-                "the goals' starting costs differ by %g, but beside these weights the most is %.3g",
-                cost - request->base, GWI_DEAREST_JUMP / request->setup.layer->scale.unit);
-        cells->items[kept] = cells->items[i];
-        job->sources.goals[kept] = job->sources.goals[i];
-        job->source_costs[kept++] = (uint64_t)units;
-    }
-    cells->count = kept;
-    return GW_OK;
-}
-
-// A stop that is known to have no way would only keep the flood going.
-static gw_status list_stops(flood *job) {
-    const gw_query *query = &job->request->query;
-    gwi_layer *layer = job->request->setup.layer;
-    const gw_point source = job->task.sources[0];
-    const bool screens = job->task.source_count == 1;
-    job->probed.count = 0;
-    for (const gw_point *stop = query->stops; stop < query->stops + query->stop_count; stop++) {
-        const gw_pair way =
-            job->task.backward ? (gw_pair){*stop, source} : (gw_pair){source, *stop};
-        if (gwi_layer_cell(layer, *stop) && (!screens || gwi_layer_screen(layer, way) == GW_FOUND))
-            GWI_TRY(gwi_points_add(&job->probed, *stop));
-    }
-    return GW_OK;
-}
-
-// Costs only fall, so once every stop has one, no cell that is dearer than them all can matter.
-static gw_status run_to_stops(flood *job) {
-    const gwi_setup *setup = &job->request->setup;
-    GWI_TRY(list_stops(job));
-    job->whole->all.limit = setup->limit;
-    const bool stops_early = job->probed.count && job->strategy->lower_limit;
-    gwi_budget budget = gwi_full_budget(setup);
-    if (stops_early)
-        budget.ms = fmin(budget.ms, STOPPING_MS + STOPPING_MS_PER_STOP * (double)job->probed.count);
-    for (bool done = false; !done;) {
-        GWI_TRY(gwi_check_cancelled(setup));
-        GWI_TRY(job->strategy->advance(job->search, budget, &done));
-        if (!job->probed.count || (!done && !stops_early))
-            continue;
-        GWI_TRY(probe(job));
-        uint64_t dearest = 0;
-        size_t reached = 0;
-        for (size_t i = 0; i < job->probed.count; i++)
-            if (job->costs[i] != GWI_NO_COST && job->costs[i] <= setup->limit) {
-                dearest = GWI_MAX(dearest, job->costs[i]);
-                reached++;
-            }
-        if (done && reached)
-            job->whole->all.limit = dearest;
-        else if (reached == job->probed.count)
-            job->strategy->lower_limit(job->search, dearest);
-    }
-    return GW_OK;
-}
-
-// ---- Links
-
-// Calls `visit` for each link that leads on from a tile that has been written.
-static gw_status each_possible_link(flood *job, gw_status (*visit)(flood *job, const gwi_link *link,
-                                                                   size_t number)) {
-    const gwi_links *links = gwi_layer_links(job->request->setup.layer);
-    const gwi_whole_field *whole = job->whole;
-    size_t number = 0;
-    for (const gw_rect *rect = whole->written.items;
-         rect < whole->written.items + whole->written.count; rect++)
-        for (int32_t y = rect->y & -GWI_SMALL_TILE; y < rect->y + rect->height;
-             y += GWI_SMALL_TILE) {
-            const gwi_link *end =
-                gwi_links_in_tile(links, whole->outward, (gw_point){rect->x + rect->width - 1, y})
-                    .end;
-            for (const gwi_link *link =
-                     gwi_links_in_tile(links, whole->outward, (gw_point){rect->x, y}).first;
-                 link < end; link++)
-                GWI_TRY(visit(job, link, number++));
-        }
-    return GW_OK;
-}
-
-static gw_status list_ends(flood *job, const gwi_link *link, size_t number) {
-    (void)number;
-    return gwi_append_points(&job->probed,
-                             (gw_point[]){gwi_point_of(link->here), gwi_point_of(link->there)}, 2);
-}
-
-static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number) {
-    gwi_whole_field *whole = job->whole;
-    const uint64_t here = job->costs[2 * number], there = job->costs[2 * number + 1];
-    if (here == GWI_NO_COST || here > whole->all.limit || there > here ||
-        here - there != link->cost)
-        return GW_OK;
-    uint8_t *direction = &whole->all.directions[gwi_field_index(whole, gwi_point_of(link->here))];
-    if (*direction != GW_NO_DIRECTION)
-        return GW_OK;
-    *direction = link->direction;
-    return link->direction == GW_LINK_DIRECTION
-               ? gwi_key_table_lower(&whole->links, link->here, link->there, NULL)
-               : GW_OK;
-}
-
-static gw_status point_along_links(flood *job) {
-    job->probed.count = 0;
-    GWI_TRY(each_possible_link(job, list_ends));
-    GWI_TRY(probe(job));
-    return each_possible_link(job, take_if_optimal);
-}
-
-// ---- The flood
-
-// A field for the device is written there only by a GPU's strategy, whole, and if the host has
-// nothing to add to it.
-static bool stays_on_device(const flood *job) {
-    const gwi_layer *layer = job->request->setup.layer;
-    return job->for_device && job->strategy->info.needs_gpu &&
-           !(job->for_device->directions && (layer->link_set || layer->kind.equal_diagonals));
-}
-
-// Else it is made in the host's memory, and uploaded.
-static gw_status stage_on_host(flood *job) {
-    gwi_field_window *all = &job->whole->all;
-    if (!job->for_device || job->staging)
-        return GW_OK;
-    const size_t cells = all->pitch * (size_t)all->rect.height;
-    job->staging = gwi_alloc(job->probed.allocator, cells, sizeof(float) + 1);
-    if (!job->staging)
-        return GW_OUT_OF_MEMORY;
-    all->on_device = false;
-    all->float_costs = all->float_costs ? job->staging : NULL;
-    all->directions = all->directions ? (uint8_t *)(job->staging + cells) : NULL;
-    return GW_OK;
-}
-
-static gw_status upload(const flood *job) {
-    gw_engine *engine = job->request->setup.engine;
-    const gwi_field_window *from = &job->whole->all, *to = job->for_device;
-    const size_t cells = from->pitch * (size_t)from->rect.height;
-    gwi_stream *stream = NULL;
-    gw_status status = gwi_stream_acquire(engine->device, &stream);
-    if (status == GW_OK && to->float_costs)
-        status =
-            gwi_upload(engine, stream, to->float_costs, from->float_costs, cells * sizeof(float));
-    if (status == GW_OK && to->directions)
-        status = gwi_upload(engine, stream, to->directions, from->directions, cells);
-    gwi_stream_release(stream);
-    return status;
-}
-
-static gw_status write_field(flood *job) {
-    gwi_whole_field *whole = job->whole;
-    const gwi_layer *layer = job->request->setup.layer;
-    if (stays_on_device(job))
-        return job->strategy->field(job->search, &whole->all);
-    GWI_TRY(stage_on_host(job));
-    gwi_rects rects = {{gwi_layer_rect(layer)}, 1};
-    if (whole->all.limit != GWI_NO_COST) {
-        const gwi_rects reached = gwi_flood_extent(&job->task, job->search);
-        double cells = 0;
-        for (size_t i = 0; i < reached.count; i++)
-            cells += (double)reached.items[i].width * reached.items[i].height;
-        if (2 * cells < (double)layer->width * layer->height)
-            rects = reached;
-    }
-    if (gwi_request_has(job->request, GW_CROP_FIELD))
-        GWI_TRY(lay_out(whole, job->request, bounds_of(&rects)));
-    clear_field(whole, &rects);
-    for (size_t i = 0; i < rects.count; i++) {
-        const gwi_field_window window = window_of(whole, rects.items[i]);
-        GWI_TRY(job->strategy->field(job->search, &window));
-    }
-    if (layer->kind.equal_diagonals && whole->all.directions)
-        GWI_TRY(gwi_straighten_field(&job->task, job->search, &whole->all, &rects));
-    return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
-}
-
-static gw_status run(flood *job) {
-    job->strategy = job->request->setup.strategy;
-    GWI_TRY(job->strategy->begin(&job->task, &job->search));
-    gw_status status = run_to_stops(job);
-    if (status == GW_OK)
-        status = write_field(job);
-    job->strategy->end(job->search);
-    return status;
-}
-
-static gw_status run_with_any_strategy(flood *job) {
-    gwi_request *request = job->request;
-    const gwi_setup *setup = &request->setup;
-    const gw_point size = {setup->layer->width, setup->layer->height};
-    const double spread = sqrt((double)job->sources.cells.count);
-    const double distance =
-        fmin(spread * gwi_work_distance(setup, (gw_point){0, 0}, size), size.x + size.y);
-    const gwi_workload workload = {.layer = setup->layer,
-                                   .count = 1,
-                                   .distance = distance,
-                                   .flood = true,
-                                   .for_device = job->for_device != NULL};
-    job->task = (gwi_task){.setup = setup,
-                           .sources = job->sources.cells.items,
-                           .source_count = job->sources.cells.count,
-                           .backward = !job->whole->outward,
-                           .report = &request->report,
-                           .source_costs = job->source_costs};
-    gw_status status = GW_OK;
-    do {
-        gwi_choose(&request->choice, &request->setup, &workload);
-        const double began = gwi_now_ms();
-        status = run(job);
-        if (status == GW_OK && !request->query.stop_count)
-            gwi_learn(&request->choice, &request->setup, gwi_now_ms() - began);
-    } while (gwi_request_falls_back(request, status));
-    return status;
-}
-
-// ---- What is read off the arrays
-
-// Threads may give a cell the same goal at once, which is harmless.
-static _Atomic uint32_t *goal_at(const gwi_whole_field *whole, gw_point cell) {
-    return (_Atomic uint32_t *)&whole->nearest[gwi_field_index(whole, cell)];
-}
-
-static gw_point cell_after(const gwi_whole_field *whole, gw_point cell) {
-    return follow_direction(whole, cell, whole->all.directions[gwi_field_index(whole, cell)]);
-}
-
-// The cell has no goal yet. Its way is walked twice: to find one, and to pass it back.
-static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
-    gw_point end = cell;
-    uint32_t goal = GW_NO_GOAL;
-    while (goal == GW_NO_GOAL) {
-        end = cell_after(whole, end);
-        goal = gwi_load_relaxed(goal_at(whole, end));
-    }
-    for (; !gwi_same_point(cell, end); cell = cell_after(whole, cell))
-        gwi_store_relaxed(goal_at(whole, cell), goal);
-}
-
-typedef struct inheritance {
-    const flood *job;
-    gw_rect rect;
-} inheritance;
-
-static gw_status inherit_in_band(void *context, size_t band, size_t worker) {
-    (void)worker;
-    const inheritance *work = context;
-    const gwi_whole_field *whole = work->job->whole;
-    const gw_rect rect = work->rect;
-    const int32_t top = rect.y + (int32_t)band * GWI_BAND_ROWS;
-    for (gw_point cell = {rect.x, top}; cell.y < GWI_MIN(top + GWI_BAND_ROWS, rect.y + rect.height);
-         cell.y++)
-        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++)
-            if (gwi_load_relaxed(goal_at(whole, cell)) == GW_NO_GOAL &&
-                whole->all.directions[gwi_field_index(whole, cell)] != GW_NO_DIRECTION)
-                inherit_goal(whole, cell);
-    return gwi_check_cancelled(&work->job->request->setup);
-}
-
-static gw_status find_nearest_goals(const flood *job) {
-    const gwi_whole_field *whole = job->whole;
-    for (size_t i = job->sources.cells.count; i-- > 0;) {
-        if (job->source_costs && job->source_costs[i] > whole->all.limit)
-            continue;
-        const size_t index = gwi_field_index(whole, job->sources.cells.items[i]);
-        if (whole->all.directions[index] == GW_NO_DIRECTION)
-            whole->nearest[index] = job->sources.goals[i];
-    }
-    for (const gw_rect *rect = whole->written.items;
-         rect < whole->written.items + whole->written.count; rect++)
-        GWI_TRY(gwi_parallel_if(job->request->setup.engine,
-                                rect->width * rect->height >= GWI_CELLS_WORTH_SHARING / 4,
-                                (size_t)(rect->height / GWI_BAND_ROWS) + 1, inherit_in_band,
-                                &(inheritance){job, *rect}));
-    return GW_OK;
-}
-
-static int compare_lefts(const void *a, const void *b) {
-    return ((const gw_rect *)a)->x - ((const gw_rect *)b)->x;
-}
-
-// The written rectangles may overlap, so each row goes through them from left to right.
-static gw_status list_cells(gwi_whole_field *whole) {
-    gwi_rects rects = whole->written;
-    const gw_rect bounds = bounds_of(&rects);
-    const int32_t top = bounds.y, bottom = bounds.y + bounds.height;
-    qsort(rects.items, rects.count, sizeof *rects.items, compare_lefts);
-    if (!gwi_points_extend(&whole->cells, 0))
-        return GW_OUT_OF_MEMORY;
-    for (gw_point cell = {0, top}; cell.y < bottom; cell = (gw_point){0, cell.y + 1})
-        for (const gw_rect *rect = rects.items; rect < rects.items + rects.count; rect++) {
-            if (cell.y < rect->y || cell.y >= rect->y + rect->height)
-                continue;
-            for (cell.x = GWI_MAX(cell.x, rect->x); cell.x < rect->x + rect->width; cell.x++)
-                if (isfinite(gwi_field_cost(whole, gwi_field_index(whole, cell))))
-                    GWI_TRY(gwi_points_add(&whole->cells, cell));
-        }
-    whole->field.cells = whole->cells.items;
-    whole->field.cell_count = whole->cells.count;
-    return GW_OK;
-}
-
-static gw_status fill(flood *job) {
-    GWI_TRY(find_sources(job));
-    if (job->sources.cells.count) {
-        GWI_TRY(run_with_any_strategy(job));
-    } else {
-        GWI_TRY(stage_on_host(job));
-        clear_field(job->whole, &(gwi_rects){0});
-    }
-    if (job->staging)
-        return upload(job);
-    if (job->whole->nearest)
-        GWI_TRY(find_nearest_goals(job));
-    return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;
-}
-
-static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
-    gwi_allocator *allocator = request->setup.engine->allocator;
-    flood job = {request, whole, .sources = {.cells = {.allocator = allocator}},
-                 .probed = {.allocator = allocator}};
-    const gwi_field_window arrays = whole->all;
-    job.for_device = arrays.on_device ? &arrays : NULL;
-    const gw_status status = fill(&job);
-    gwi_free(job.staging);
-    gwi_free_goal_cells(&job.sources);
-    gwi_free(job.source_costs);
-    gwi_free(job.probed.items);
-    gwi_free(job.costs);
-    return status;
-}
-
-gw_status gwi_answer_field(gwi_request *request, gw_field **field) {
-    GWI_TRY(shape_field(request, field));
-    gwi_whole_field *whole = (gwi_whole_field *)*field;
-    GWI_TRY(fill_arrays(request, whole));
-    show_arrays(whole, request);
-    gwi_request_report(request, &whole->report);
-    return GW_OK;
-}
-
-gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
-    GWI_ASSERT(!gwi_request_has(request, GW_NEAREST_GOALS | GW_LIST_CELLS | GW_CROP_FIELD));
-    GWI_ASSERT(!arrays.on_device || !arrays.costs);
-    gwi_whole_field whole = {.all = arrays,
-                             .written = {{arrays.rect}, 1},
-                             .outward = gwi_request_has(request, GW_OUTWARD),
-                             .links = {.allocator = request->setup.engine->allocator}};
-    const gw_status status = fill_arrays(request, &whole);
-    gwi_free(whole.links.values);
-    return status;
-}
-
-gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field) {
-    GWI_REQUIRE(field);
-    gwi_request request;
-    gw_status status = gwi_request_begin(&request, GWI_FOR_FIELD, map, query);
-    if (status == GW_OK)
-        status = gwi_answer_field(&request, field);
-    gwi_request_close(&request);
-    if (status != GW_OK) {
-        gw_field_free(*field);
-        *field = NULL;
-    }
     return status;
 }

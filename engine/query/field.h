@@ -1,4 +1,4 @@
-// Fields. One is a flood from the goals, which runs backward unless GW_OUTWARD is set.
+// A field as a result: its memory, what it remembers of its request, and following its ways.
 #ifndef GWI_QUERY_FIELD_H
 #define GWI_QUERY_FIELD_H
 
@@ -25,6 +25,14 @@ typedef struct gwi_whole_field {
     gwi_key_table links; // Where the link leads, for each cell whose direction is one.
     gwi_points cells;
     void *arrays; // Their memory.
+
+    // What it was asked, of which version of its map, and the whole numbers that its search used.
+    gwi_kept_request asked;
+    gwi_scale scale;
+    uint64_t asked_limit;
+    bool spoilt; // An update failed part of the way, and left it with no ways.
+    // Null until headings are first asked for. It is then a layer of its own, of that version.
+    _Atomic(gwi_layer *) ground;
 } gwi_whole_field;
 
 // The cell must be in all.rect.
@@ -35,14 +43,28 @@ static inline size_t gwi_field_index(const gwi_whole_field *whole, gw_point cell
 
 // The field must have costs.
 static inline double gwi_field_cost(const gwi_whole_field *whole, size_t index) {
-    return whole->all.costs ? whole->all.costs[index] : whole->all.float_costs[index];
+    return whole->all.float_costs ? whole->all.float_costs[index] : whole->all.costs[index];
 }
 
-// The work of gw_build_field() and of a job, on an open request. It reuses *field, if not null.
-gw_status gwi_answer_field(gwi_request *request, gw_field **field);
+// Gets *field ready for a request, or makes one if that is null. One that is to be cropped starts
+// with an empty window.
+gw_status gwi_shape_field(const gwi_request *request, gw_field **field);
 
-// Writes the field to arrays that cover the map, on the host or the device. The query must not ask
-// for more than costs and directions.
-gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays);
+// Gives the field the arrays that the request needs, in its own memory if that is large enough.
+gw_status gwi_lay_out_field(gwi_whole_field *whole, const gwi_request *request, gw_rect window);
+
+// These cells are about to be written. It leaves all the others with no way.
+void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written);
+gwi_field_window gwi_part_of_field(const gwi_whole_field *whole, gw_rect rect);
+
+// Once it answers the request: shows the caller the arrays that it asked for and the report, and
+// remembers the request, which can then only be closed.
+void gwi_show_field(gwi_whole_field *whole, gwi_request *request);
+
+// Leaves a field whose update has failed with no ways.
+void gwi_spoil_field(gwi_whole_field *whole, const gwi_request *request);
+
+// The cell that a direction other than GW_NO_DIRECTION leads to.
+gw_point gwi_follow_direction(const gwi_whole_field *whole, gw_point cell, int direction);
 
 #endif

@@ -5,7 +5,8 @@
 #include "engine/core/status.h"
 #include "engine/map/map.h"
 #include "engine/platform/clock.h"
-#include "field.h"
+#include "field_build.h"
+#include "field_update.h"
 #include "path.h"
 #include "prepare.h"
 
@@ -53,6 +54,8 @@ static void release(gw_job *job) {
 
 static gw_status answer(gw_job *job) {
     gwi_request *request = &job->request;
+    if (job->field)
+        return gwi_answer_update(request, job->field);
     GWI_TRY(gwi_request_open_near(request));
     if (request->kind == GWI_FOR_PREPARING)
         return gwi_prepare(request, &(size_t){0});
@@ -86,7 +89,8 @@ static gw_status advance(gw_job *job, double deadline) {
     request->setup.pace.deadline = 0;
     if (request->kind == GWI_FOR_BATCH)
         return gwi_advance_batch(request, job->pairs, job->count, deadline, &job->batch);
-    return gwi_answer_field(request, &job->field);
+    return job->field ? gwi_answer_update(request, job->field)
+                      : gwi_answer_field(request, &job->field);
 }
 
 static void free_work(gw_job *job) {
@@ -116,7 +120,8 @@ static bool run(gwi_pool_job *queued, double deadline) {
 }
 
 static gw_status queue(gw_job *job, gwi_request_kind kind, gw_map *map, const gw_query *query) {
-    GWI_TRY(gwi_request_make(&job->request, kind, map, query));
+    GWI_TRY(job->field ? gwi_request_update(&job->request, map, job->field)
+                       : gwi_request_make(&job->request, kind, map, query));
     gw_engine *engine = job->request.setup.engine;
     job->threadless = engine->threadless;
     job->cancel.parent = &engine->closing;
@@ -127,8 +132,9 @@ static gw_status queue(gw_job *job, gwi_request_kind kind, gw_map *map, const gw
     return GW_OK;
 }
 
+// A job that is given a field updates it, and needs no query.
 static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *query,
-                        const gw_pair *pairs, size_t count, gw_job **job) {
+                        const gw_pair *pairs, size_t count, gw_field *field, gw_job **job) {
     GWI_REQUIRE(job);
     *job = NULL;
     GWI_REQUIRE(map);
@@ -141,6 +147,7 @@ static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *quer
                      .holders = 2,
                      .lock = GWI_MUTEX_INITIALISER,
                      .has_ended = GWI_CONDITION_INITIALISER,
+                     .field = field,
                      .count = count};
     if (count)
         memcpy(made->pairs, pairs, count * sizeof *pairs);
@@ -155,20 +162,30 @@ static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *quer
 }
 
 gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job) {
-    return submit(GWI_FOR_PATH, map, query, NULL, 0, job);
+    return submit(GWI_FOR_PATH, map, query, NULL, 0, NULL, job);
 }
 
 gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs, size_t count,
                           gw_job **job) {
-    return submit(GWI_FOR_BATCH, map, query, pairs, count, job);
+    return submit(GWI_FOR_BATCH, map, query, pairs, count, NULL, job);
 }
 
 gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job) {
-    return submit(GWI_FOR_FIELD, map, query, NULL, 0, job);
+    return submit(GWI_FOR_FIELD, map, query, NULL, 0, NULL, job);
+}
+
+gw_status gw_submit_update(gw_map *map, gw_field **field, gw_job **job) {
+    GWI_REQUIRE(job);
+    *job = NULL;
+    GWI_REQUIRE(field);
+    GWI_REQUIRE(*field);
+    GWI_TRY(submit(GWI_FOR_FIELD, map, NULL, NULL, 0, *field, job));
+    *field = NULL;
+    return GW_OK;
 }
 
 gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **job) {
-    return submit(GWI_FOR_PREPARING, map, query, NULL, 0, job);
+    return submit(GWI_FOR_PREPARING, map, query, NULL, 0, NULL, job);
 }
 
 double gw_job_progress(gw_job *job) {

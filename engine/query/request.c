@@ -433,6 +433,38 @@ bool gwi_request_may_be_refused(const gwi_request *request) {
                      (request->setup.needs & ~named->serves));
 }
 
+// ---- Asking again
+
+void gwi_keep_request(gwi_kept_request *kept, gwi_request *request) {
+    gwi_forget_request(kept);
+    *kept = (gwi_kept_request){request->query, request->lists, request->rules,
+                               gwi_snapshot_retain(gwi_layer_snapshot(request->setup.layer))};
+    // The snapshot holds the engine, and so the strategy's name.
+    kept->query.strategy = request->choice.named ? request->choice.named->info.name : NULL;
+    request->lists = NULL;
+}
+
+void gwi_forget_request(gwi_kept_request *kept) {
+    gwi_free(kept->lists);
+    gwi_snapshot_release(&kept->snapshot);
+    kept->lists = NULL;
+}
+
+gw_status gwi_request_make_again(gwi_request *request, gwi_request_kind kind, gw_map *map,
+                                 const gwi_kept_request *kept) {
+    gw_cost costs[GWI_BYTE_VALUES];
+    gw_query query = kept->query;
+    query.costs = costs;
+    query.cost_count = query.occupied_count = 0;
+    for (int byte = 0; kept->rules.table && byte < GWI_BYTE_VALUES; byte++)
+        if (kept->rules.table[byte] != (float)byte)
+            costs[query.cost_count++] = (gw_cost){byte, kept->rules.table[byte]};
+    GWI_TRY(gwi_request_make(request, kind, map, &query));
+    request->snapshot.occupied =
+        gwi_snapshot_retain((gwi_snapshot){NULL, kept->snapshot.occupied}).occupied;
+    return GW_OK;
+}
+
 // ---- Reports
 
 static const char *keep_text(char *buffer, const char *text) {

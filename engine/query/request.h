@@ -105,6 +105,24 @@ static inline bool gwi_request_falls_back(gwi_request *request, gw_status status
 void gwi_request_report(gwi_request *request, gwi_kept_report *kept);
 void gwi_keep_report(gwi_kept_report *kept, const gw_report *report);
 
+// ---- Asking again
+
+// What a request was asked, and of which snapshot. It starts as zeros.
+typedef struct gwi_kept_request {
+    gw_query query;
+    void *lists;
+    gwi_layer_kind rules;
+    gwi_snapshot snapshot; // As its layer had it.
+} gwi_kept_request;
+
+// Takes the lists of an open request, which can then only be closed.
+void gwi_keep_request(gwi_kept_request *kept, gwi_request *request);
+void gwi_forget_request(gwi_kept_request *kept);
+
+// As gwi_request_make(), with the same query, for a map of the same size as it is now.
+gw_status gwi_request_make_again(gwi_request *request, gwi_request_kind kind, gw_map *map,
+                                 const gwi_kept_request *kept);
+
 // ---- Arguments
 
 gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);

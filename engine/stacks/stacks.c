@@ -4,7 +4,7 @@
 #include "engine/device/stream.h"
 #include "engine/map/map.h"
 #include "engine/query/batch.h"
-#include "engine/query/field.h"
+#include "engine/query/field_build.h"
 #include "engine/search/batch.h"
 
 #include <math.h>

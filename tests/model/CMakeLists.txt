@@ -1,5 +1,5 @@
-set(sources main.c batches.c cases.c fields.c graph.c large.c paths.c questions.c radius.c stack_limits.c
-  stacks.c step_costs.c ties.c world.c worlds.c)
+set(sources main.c batches.c cases.c fields.c graph.c headings.c large.c paths.c questions.c radius.c stack_limits.c
+  stacks.c step_costs.c ties.c updates.c world.c worlds.c)
 gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
 spare_from_sanitizers(graph.c)
 # It is the longest test, so CTest starts it first.

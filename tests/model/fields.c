@@ -1,6 +1,7 @@
 // Fields, with all that they can be asked for.
+#include "fields.h"
+
 #include "suites.h"
-#include "worlds.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 // One result serves every trial, whatever its map and flags were before.
 static gw_field *field;
 
-static gw_query field_query(world *own) {
+gw_query field_query(world *own) {
     static const uint64_t flags[] = {GW_OUTWARD, GW_LIMIT_COST, GW_NEAREST_GOALS, GW_LIST_CELLS};
     gw_query query = random_query(own);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -24,6 +25,14 @@ static gw_query field_query(world *own) {
     query.stop_count = one_in(own, 4) ? 1 + (size_t)below(own, 3) : 0;
     query.max_cost = 40 * scale * fraction(own) - (query.goal_costs ? 8 * scale : 0);
     return query;
+}
+
+graph graph_of_field(const world *own, const gw_query *query) {
+    gw_rect exempt[MOST_LISTED];
+    for (size_t i = 0; i < goal_count(query); i++)
+        exempt[i] = goal_rect(query, i);
+    return make_graph(&own->plain, query, exempt,
+                      query->flags & GW_OUTWARD ? goal_count(query) : 0);
 }
 
 static double start_of(const gw_query *query, size_t goal) {
@@ -113,11 +122,7 @@ static void try_field(world *own) {
     if (!is_served(own, &query))
         return;
     expect_ok(gw_build_field(own->map, &query, &field));
-    gw_rect exempt[MOST_LISTED];
-    for (size_t i = 0; i < goal_count(&query); i++)
-        exempt[i] = goal_rect(&query, i);
-    graph arcs =
-        make_graph(&own->plain, &query, exempt, query.flags & GW_OUTWARD ? goal_count(&query) : 0);
+    graph arcs = graph_of_field(own, &query);
     double *costs = no_costs(&arcs);
     const double limit = find_costs(&arcs, &query, costs);
     for (size_t i = 0; i < query.stop_count; i++) {

@@ -6,6 +6,8 @@
 
 Suite *model_paths_suite(void);
 Suite *model_fields_suite(void);
+Suite *model_updates_suite(void);
+Suite *model_headings_suite(void);
 Suite *model_questions_suite(void);
 Suite *model_cases_suite(void);
 Suite *model_step_costs_suite(void);

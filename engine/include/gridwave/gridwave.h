@@ -57,6 +57,11 @@ typedef struct gw_point {
     int32_t x, y;
 } gw_point;
 
+// A place or a heading, in cells. A cell's centre has whole coordinates.
+typedef struct gw_vector {
+    float x, y;
+} gw_vector;
+
 typedef struct gw_pair {
     gw_point start, goal;
 } gw_pair;
@@ -655,10 +660,30 @@ typedef struct gw_field {
 // gives the same field. On entry *field must be null, or an
 // earlier result whose memory is to be reused: a small field of a large map then takes time only
 // for its own cells. A failure frees it.
+//
+// A field remembers its query, and shares with its map the weights that it was built on. It keeps
+// those, and what is left of their engine, until it is freed or updated.
 GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field);
+
+// Brings a field up to date with its map, in place, and in time for what has changed. It then
+// equals a fresh field for its query, bit for bit, though a cropped one may have another window.
+// Only `cells` and a cropped field's arrays may move. A failure does not free it: it is left as it
+// was or, if the work had begun, with no ways until it is next updated.
+GW_API gw_status gw_update_field(gw_map *map, gw_field **field);
 
 // The cell to step to from `cell`; `cell` itself where it has no direction or is outside the map.
 GW_API gw_point gw_field_next(const gw_field *field, gw_point cell);
+
+// Unit vectors down the field at any points, for units that move freely. A unit that follows them
+// by at most half a cell at a time goes from cell to cell only by steps that its rules allow, and
+// arrives. A heading is zero in a cell where the way ends, where there is none, and where it goes
+// on by a link. One may lead across a side that wraps, and points past such a side count as on the
+// map. On hexes, both are in columns and rows, as if the cells were squares.
+//
+// The first call works out the map's moves, and the field keeps them. Any number of threads may
+// ask one field at once. The two arrays may be the same.
+GW_API gw_status gw_field_headings(const gw_field *field, const gw_vector *points, size_t count,
+                                   gw_vector *headings);
 
 // The way from `cell` to its goal or, in an outward field, from the goal out to `cell`, with the
 // field's cost there, and its `nearest` if it has that. It must have costs and directions.
@@ -767,6 +792,10 @@ GW_API gw_status gw_submit_path(gw_map *map, const gw_query *query, gw_job **job
 GW_API gw_status gw_submit_batch(gw_map *map, const gw_query *query, const gw_pair *pairs,
                                  size_t count, gw_job **job);
 GW_API gw_status gw_submit_field(gw_map *map, const gw_query *query, gw_job **job);
+
+// gw_update_field() as a job. It takes the field and sets *field to null, unless this call fails.
+// gw_job_take_field() gives it back. A job that fails, or is cancelled in time, frees it.
+GW_API gw_status gw_submit_update(gw_map *map, gw_field **field, gw_job **job);
 
 // gw_map_prepare() as a job, which has no result. What it has built stays if it is cancelled.
 GW_API gw_status gw_submit_prepare(gw_map *map, const gw_query *query, gw_job **job);

@@ -1,0 +1,382 @@
+// Headings: the way down a field at any point, for units that move freely.
+//
+// A point's heading depends only on its place in its cell, and on that cell's eight neighbours.
+// First it is given a course, from the costs and from what each step costs. A field's directions
+// are used only if those fail, since they break ties clockwise and so would not mirror. The course
+// is then bent until it can leave the cell only for a cheaper one, by a legal step. So a unit
+// meets no wall, and it arrives, since the cost of its cell keeps falling.
+#include "engine/core/engine_state.h"
+#include "engine/core/status.h"
+#include "field.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    POINTS_PER_SHARE = 4096,
+    POINTS_AHEAD = 8, // The memory of a point this much later is fetched meanwhile.
+    // A field that has ways in under this share of its map gets an excerpt for its ground.
+    MAPS_PER_EXCERPT = 8
+};
+
+// In cells: how far units keep from a side that they may not cross, and from one that would only
+// lead them uphill. A point within the last of a cell with a way may count as in it.
+static const float WALL_MARGIN = 0.25F, SIDE_MARGIN = 0.01F, ROUNDING = 0.002F;
+
+// A unit may cut across a neighbour whose detour costs at most this many times its best step.
+static const double DEAREST_DETOUR = 1.5;
+
+typedef struct steering {
+    const gwi_whole_field *whole;
+    const gwi_layer *ground;
+    const gwi_cell *moves;
+    double units;     // Of the ground, in a cost of 1.
+    double precision; // Of the field's costs, as a share of each.
+    const gw_vector *points;
+    gw_vector *headings;
+    size_t count;
+} steering;
+
+// What a cell's neighbours offer it. Each mask has a bit for each direction.
+typedef struct outlook {
+    gw_point cell;
+    gw_vector offset; // Of the point, from the cell's centre.
+    uint32_t legal;
+    uint32_t best;   // The steps that are optimal.
+    uint32_t onward; // Those, and the others that lead down at little extra cost.
+    double drops[GWI_DIRECTIONS], steps[GWI_DIRECTIONS]; // How much cheaper it is, and its step.
+} outlook;
+
+// ---- Looking round
+
+static inline bool has_way(const gwi_whole_field *whole, gw_point cell) {
+    if (!gwi_rect_holds(whole->all.rect, cell))
+        return false;
+    const size_t index = gwi_field_index(whole, cell);
+    return whole->shape.cost_bytes ? gwi_field_cost(whole, index) < INFINITY
+                                   : whole->all.directions[index] != GW_NO_DIRECTION;
+}
+
+static inline double cost_at(const gwi_whole_field *whole, gw_point cell) {
+    return gwi_rect_holds(whole->all.rect, cell)
+               ? gwi_field_cost(whole, gwi_field_index(whole, cell))
+               : INFINITY;
+}
+
+static inline bool is_on_wrap(const gwi_layer *ground, gw_point cell) {
+    return ground->kind.wrap && ground->link_set &&
+           !gwi_rect_holds(
+               (gw_rect){1, 1, GWI_MAX(ground->width - 2, 0), GWI_MAX(ground->height - 2, 0)},
+               cell);
+}
+
+// The steps that lead on from a cell, with those across the wrap.
+static inline uint32_t legal_steps(const steering *job, gw_point cell) {
+    uint32_t legal = (uint32_t)job->moves[gwi_layer_offset(job->ground, cell)] >> 8;
+    if (!is_on_wrap(job->ground, cell))
+        return legal;
+    const gwi_link_range range =
+        gwi_links_at(gwi_layer_links(job->ground), job->whole->outward, cell);
+    for (const gwi_link *link = range.first; link < range.end; link++)
+        legal |= 1U << link->direction & UINT8_MAX;
+    return legal;
+}
+
+static inline gw_point beside(const steering *job, gw_point cell, int direction) {
+    const gw_point next = gwi_step(cell, direction);
+    return gwi_layer_contains(job->ground, next) ? next : gwi_layer_wrap(job->ground, next);
+}
+
+static inline void weigh_steps(const steering *job, outlook *view) {
+    const gwi_layer *ground = job->ground;
+    const double cost = cost_at(job->whole, view->cell), per_unit = 1 / job->units;
+    const ptrdiff_t own = gwi_layer_offset(ground, view->cell);
+    double detours[GWI_DIRECTIONS], least = INFINITY, best_step = 0;
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const gw_point next = view->legal >> d & 1 ? beside(job, view->cell, d) : view->cell;
+        view->drops[d] = cost - cost_at(job->whole, next);
+        view->steps[d] =
+            per_unit * (double)(int64_t)gwi_any_step_cost(&ground->steps, ground->cells,
+                                                          gwi_layer_offset(ground, next), own, d,
+                                                          !job->whole->outward);
+        detours[d] = view->drops[d] > 0 ? view->steps[d] - view->drops[d] : INFINITY;
+        least = detours[d] < least ? detours[d] : least;
+    }
+    const double slack = per_unit / 2 + job->precision * (fabs(cost) + fabs(job->whole->all.base));
+    // No step is optimal at a goal, or where the way goes on by a link.
+    if (least > slack)
+        return;
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const bool best = detours[d] <= least + slack;
+        view->best |= (uint32_t)best << d;
+        best_step = best && view->steps[d] > best_step ? view->steps[d] : best_step;
+    }
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        view->onward |= (uint32_t)(detours[d] <= least + slack + DEAREST_DETOUR * best_step) << d;
+}
+
+// ---- Courses
+
+static inline gw_vector vector_of(int direction) {
+    return (gw_vector){(float)gwi_dx(direction), (float)gwi_dy(direction)};
+}
+
+static inline gw_vector normalised(gw_vector vector) {
+    const float scale = 1 / sqrtf(vector.x * vector.x + vector.y * vector.y);
+    return (gw_vector){vector.x * scale + 0.0F, vector.y * scale + 0.0F};
+}
+
+static inline float dot(gw_vector a, gw_vector b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+// On a ridge, several courses are as good. A unit takes the one on whose side it stands, and so
+// keeps to it. The rules after that one are only there to mirror.
+static bool is_preferred(const steering *job, const outlook *view, gw_vector a, gw_vector b) {
+    const gw_vector inward = {(float)(job->ground->width - 1 - 2 * view->cell.x),
+                              (float)(job->ground->height - 1 - 2 * view->cell.y)};
+    a = normalised(a);
+    b = normalised(b);
+    const float lead = dot(a, view->offset) - dot(b, view->offset);
+    if (fabsf(lead) > ROUNDING)
+        return lead > 0;
+    return dot(a, inward) != dot(b, inward) ? dot(a, inward) > dot(b, inward)
+                                            : fabsf(a.x) > fabsf(b.x);
+}
+
+// The middle of the widest fan of optimal steps, of up to three.
+static inline gw_vector course_by_steps(const steering *job, const outlook *view) {
+    gw_vector course = {0, 0};
+    int widest = 0;
+    for (uint32_t rest = view->best; rest; rest &= rest - 1) {
+        const int middle = gwi_lowest_bit(rest);
+        gw_vector sum = {0, 0};
+        int width = 0;
+        for (int d = middle + 7; d <= middle + 9; d++)
+            if (view->best >> d % GWI_DIRECTIONS & 1) {
+                sum.x += vector_of(d % GWI_DIRECTIONS).x;
+                sum.y += vector_of(d % GWI_DIRECTIONS).y;
+                width++;
+            }
+        if (width > widest || (width == widest && (sum.x != course.x || sum.y != course.y) &&
+                               is_preferred(job, view, sum, course))) {
+            course = sum;
+            widest = width;
+        }
+    }
+    return course;
+}
+
+// ---- Keeping to legal steps
+
+// One axis, as a course meets it.
+typedef struct axis {
+    int sign, direction;
+    float speed;
+    float gap; // To the side of the cell that the course heads for.
+} axis;
+
+static inline axis axis_of(float speed, float offset, bool down) {
+    const int sign = (speed != 0 ? speed : offset) < 0 ? -1 : 1;
+    return (axis){sign, down ? gwi_direction(0, sign) : gwi_direction(sign, 0), fabsf(speed),
+                  GWI_MAX(0.5F - (float)sign * offset, 0.0F)};
+}
+
+static inline bool may_go_round(const steering *job, const outlook *view, axis first, axis second,
+                                int diagonal) {
+    return view->onward >> diagonal & view->onward >> first.direction & 1 &&
+           legal_steps(job, beside(job, view->cell, first.direction)) >> second.direction & 1;
+}
+
+// A diagonal step with no way round is taken through the very corner. A unit that is close to a
+// side first stands off from it, since it could otherwise be rounded across.
+static gw_vector through_corner(axis x, axis y) {
+    enum { STEEPEST = 8 };
+    if (x.gap + y.gap == 0)
+        return (gw_vector){1, 1};
+    return x.gap * STEEPEST < y.gap   ? (gw_vector){-1, 0}
+           : y.gap * STEEPEST < x.gap ? (gw_vector){0, -1}
+                                      : (gw_vector){x.gap, y.gap};
+}
+
+// A course keeps to four cells: its own, the two beside it, and the diagonal one between those.
+// This lessens its slope until it meets only those that lead on.
+static inline gw_vector bend(const steering *job, const outlook *view, gw_vector course) {
+    const axis x = axis_of(course.x, view->offset.x, false),
+               y = axis_of(course.y, view->offset.y, true);
+    const int diagonal = gwi_direction(x.sign, y.sign);
+    const bool by_x = may_go_round(job, view, x, y, diagonal),
+               by_y = may_go_round(job, view, y, x, diagonal);
+    if (by_x && by_y)
+        return course;
+    gw_vector bent;
+    if (x.speed == y.speed && !by_x && !by_y) {
+        bent = through_corner(x, y);
+    } else {
+        const bool along_x = x.speed != y.speed ? x.speed > y.speed : by_x;
+        const axis along = along_x ? x : y, across = along_x ? y : x;
+        const bool walled = !(view->legal >> across.direction & view->legal >> diagonal & 1);
+        const float room = across.gap - (walled ? WALL_MARGIN : SIDE_MARGIN);
+        // Past the first side it is free to turn, if the diagonal cell leads on.
+        const float run = (along_x ? by_x : by_y) && room > 0 ? along.gap : 1;
+        const float slope = across.speed / along.speed;
+        const float lesser = slope * run > room ? room / run : slope;
+        bent = along_x ? (gw_vector){1, lesser} : (gw_vector){lesser, 1};
+    }
+    return (gw_vector){bent.x * (float)x.sign, bent.y * (float)y.sign};
+}
+
+// ---- Points
+
+// Brings a coordinate onto a side that wraps, or to no more than a cell off one that does not.
+static inline float onto_side(float at, int32_t side, bool wraps) {
+    if (at >= -0.5F && at <= (float)side - 0.5F)
+        return at;
+    if (wraps && isfinite(at)) {
+        const float rest = fmodf(at + 0.5F, (float)side);
+        return (rest < 0 ? rest + (float)side : rest) - 0.5F;
+    }
+    return at > 0 ? (float)side : -1;
+}
+
+// A point on the border of two cells counts as in the one that is nearer to the map's middle.
+static inline int32_t cell_under(float at, int32_t side) {
+    const int32_t cell = (int32_t)((double)at + 2.5) - 2;
+    return cell - ((float)cell - at == 0.5F && 2 * cell > side);
+}
+
+// Finds the point's cell, and returns whether that has a way. Rounding may have put a unit that
+// passes through a corner just inside the wall beside it, so the cheapest cell there stands in.
+static inline bool locate(const steering *job, gw_vector point, outlook *view) {
+    const gwi_layer *ground = job->ground;
+    const gwi_whole_field *whole = job->whole;
+    point.x = onto_side(point.x, ground->width, ground->kind.wrap & GW_WRAP_X);
+    point.y = onto_side(point.y, ground->height, ground->kind.wrap & GW_WRAP_Y);
+    const gw_point own = {cell_under(point.x, ground->width), cell_under(point.y, ground->height)};
+    view->cell = own;
+    // Without costs, a goal looks like a cell with no way.
+    bool found = whole->shape.cost_bytes
+                     ? has_way(whole, own)
+                     : gwi_rect_holds(whole->all.rect, own) && gwi_layer_cell(ground, own);
+    for (int d = found ? GWI_DIRECTIONS : 0; d < GWI_DIRECTIONS; d++) {
+        const gw_point other = gwi_step(own, d);
+        if (fabsf(point.x - (float)other.x) > 0.5F + ROUNDING ||
+            fabsf(point.y - (float)other.y) > 0.5F + ROUNDING || !has_way(whole, other))
+            continue;
+        if (!found ||
+            (whole->shape.cost_bytes && cost_at(whole, other) < cost_at(whole, view->cell)))
+            view->cell = other;
+        found = true;
+    }
+    view->offset = (gw_vector){point.x - (float)view->cell.x, point.y - (float)view->cell.y};
+    return found;
+}
+
+static inline gw_vector heading_at(const steering *job, gw_vector point) {
+    const gwi_whole_field *whole = job->whole;
+    outlook view;
+    if (!locate(job, point, &view))
+        return (gw_vector){0, 0};
+    const int direction =
+        whole->all.directions ? whole->all.directions[gwi_field_index(whole, view.cell)] : 0;
+    if (direction >= GWI_DIRECTIONS)
+        return (gw_vector){0, 0};
+    view.legal = legal_steps(job, view.cell);
+    view.best = view.onward = 0;
+    if (whole->shape.cost_bytes)
+        weigh_steps(job, &view);
+    if (!view.best && whole->all.directions)
+        view.best = view.onward = 1U << direction;
+    return view.best ? normalised(bend(job, &view, course_by_steps(job, &view)))
+                     : (gw_vector){0, 0};
+}
+
+static inline void prefetch_round(const steering *job, gw_vector point) {
+    const gwi_whole_field *whole = job->whole;
+    const gw_rect rect = whole->all.rect;
+    if (!(point.x >= (float)rect.x && point.x < (float)(rect.x + rect.width - 1) &&
+          point.y >= (float)(rect.y + 1) && point.y < (float)(rect.y + rect.height - 2)))
+        return;
+    const gw_point middle = {(int32_t)(point.x + 0.5F), (int32_t)(point.y + 0.5F)};
+    if (whole->all.directions)
+        gwi_prefetch(whole->all.directions + gwi_field_index(whole, middle));
+    for (gw_point cell = {middle.x, middle.y - 1}; cell.y <= middle.y + 1; cell.y++) {
+        gwi_prefetch((const char *)whole->arrays +
+                     gwi_field_index(whole, cell) * whole->shape.cost_bytes);
+        gwi_prefetch(job->moves + gwi_layer_offset(job->ground, cell));
+        if (job->ground->steps.weights)
+            gwi_prefetch(job->ground->steps.weights + gwi_layer_offset(job->ground, cell));
+    }
+}
+
+static gw_status steer_share(void *context, size_t share, size_t worker) {
+    (void)worker;
+    const steering job = *(const steering *)context;
+    const size_t first = share * POINTS_PER_SHARE,
+                 end = GWI_MIN(first + POINTS_PER_SHARE, job.count);
+    for (size_t i = first; i < end; i++) {
+        if (i + POINTS_AHEAD < end)
+            prefetch_round(&job, job.points[i + POINTS_AHEAD]);
+        job.headings[i] = heading_at(&job, job.points[i]);
+    }
+    return GW_OK;
+}
+
+// ---- The ground
+
+// The whole tiles round the field's ways, and whether an excerpt of those should serve.
+static bool chooses_excerpt(const gwi_whole_field *whole, gw_rect *cells) {
+    const gw_rect map = {0, 0, whole->field.width, whole->field.height};
+    const gw_rect ways = gwi_rect_grow(gwi_bounds_of(&whole->written), 1, 1, map);
+    const gw_point first = {ways.x & -GWI_SMALL_TILE, ways.y & -GWI_SMALL_TILE};
+    *cells =
+        gwi_rect_grow((gw_rect){first.x, first.y, gwi_whole_tiles(ways.x + ways.width - first.x),
+                                gwi_whole_tiles(ways.y + ways.height - first.y)},
+                      0, 0, map);
+    return !whole->asked.rules.wrap &&
+           cells->width * cells->height < map.width * map.height / MAPS_PER_EXCERPT;
+}
+
+// The map's own layers move on with its edits, so the field has one of its own. Threads may make it
+// at once, and then all use the first.
+static gw_status get_ground(gwi_whole_field *whole, gwi_layer **ground) {
+    *ground = atomic_load(&whole->ground);
+    if (!*ground) {
+        gw_rect cells;
+        gwi_layer *made = NULL;
+        GWI_TRY(gwi_layer_create(&whole->asked.rules, whole->scale, whole->asked.snapshot, NULL,
+                                 chooses_excerpt(whole, &cells) ? &cells : NULL, &made));
+        if (atomic_compare_exchange_strong(&whole->ground, ground, made))
+            *ground = made;
+        else
+            gwi_layer_release(made);
+    }
+    return gwi_layer_make_ready(*ground, NULL);
+}
+
+gw_status gw_field_headings(const gw_field *field, const gw_vector *points, size_t count,
+                            gw_vector *headings) {
+    GWI_REQUIRE(field);
+    if (!count)
+        return GW_OK;
+    GWI_REQUIRE(points);
+    GWI_REQUIRE(headings);
+    gwi_whole_field *whole = (gwi_whole_field *)field;
+    gw_engine *engine = whole->asked.snapshot.weights->engine;
+    gwi_layer *ground = NULL;
+    GWI_TRY(gwi_check_not_forked(engine));
+    GWI_TRY(get_ground(whole, &ground));
+    steering job = {whole,
+                    ground,
+                    gwi_layer_arrivals(ground, !whole->outward),
+                    ground->scale.unit,
+                    2 * (whole->all.float_costs ? FLT_EPSILON : DBL_EPSILON),
+                    points,
+                    headings,
+                    count};
+    const size_t shares = (count - 1) / POINTS_PER_SHARE + 1;
+    return gwi_parallel_if(engine, shares > 2, shares, steer_share, &job);
+}
