@@ -38,7 +38,7 @@ if(MSVC)
   set(code_flags /fp:precise /utf-8 /D_CRT_SECURE_NO_WARNINGS
       $<IF:$<C_COMPILER_ID:MSVC>,/experimental:c11atomics,/clang:-ffp-contract=off>)
 else()
-  set(code_flags -ffp-contract=off -fno-fast-math -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
+  set(code_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
 endif()
 if(EMSCRIPTEN)
   list(APPEND code_flags -msimd128)

@@ -34,6 +34,7 @@ enum {
     COSTS,
     MEAN_STEP,
     EQUAL_DIAGONALS,
+    ANY_ANGLE,
     WRAP,
     LINKS,
     BLOCK,
@@ -220,6 +221,8 @@ static uint64_t query_flag(int key) {
         return GW_MEAN_STEP;
     case EQUAL_DIAGONALS:
         return GW_EQUAL_DIAGONALS;
+    case ANY_ANGLE:
+        return GW_ANY_ANGLE | GW_SMOOTH;
     case IGNORE_STEP_COSTS:
         return GW_IGNORE_STEP_COSTS;
     case WALK_OUT:
@@ -334,6 +337,7 @@ option_group model_options(settings *chosen) {
         {"radius", RADIUS, "R", "the unit is round, and keeps R from every wall"},
         {"mean-step", MEAN_STEP, NULL, "a step pays the mean of its two cells' weights"},
         {"equal-diagonals", EQUAL_DIAGONALS, NULL, "a diagonal step has length 1"},
+        {"any-angle", ANY_ANGLE, NULL, "travel in any direction, and not by eight steps"},
         {"wrap", WRAP, "AXES", "x, y or xy: opposite sides of the map join"},
         {"links", LINKS, "FILE", "one-way jumps, in rows of from_x,from_y,to_x,to_y,cost"},
         {"block", BLOCK, "FILE", "forbidden steps, in rows of from_x,from_y,to_x,to_y"},
@@ -392,7 +396,7 @@ option_group limit_options(settings *chosen) {
 option_group path_options(settings *chosen) {
     static const option_spec specs[] = {
         {"partial", PARTIAL, NULL, "if the goal cannot be reached, end as near as possible"},
-        {"smooth", SMOOTH, NULL, "give any-angle waypoints"},
+        {"smooth", SMOOTH, NULL, "pull the path taut, into straight lines"},
         {"move-start", MOVE_START, NULL, "move a blocked start to the nearest open cell"},
         {0}};
     return (option_group){NULL, specs, apply_query_option, chosen};

@@ -31,6 +31,8 @@ static const feature features[] = {
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
     {"wrap", 0xE8E526A5534A1B02U, .rules = {.wrap = GW_WRAP_XY}},
     {"links", 0xBB6155A7300EA749U, .has_edges = true},
+    {"any angle", 0x3F07D94353FF3DDFU, .rules = {.flags = GW_ANY_ANGLE}, .is_real = true,
+     .has_edges = true},
     {"all at once", 0x78107B1EDD163D97U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
      .is_real = true, .has_edges = true}};
 
@@ -136,6 +138,8 @@ START_TEST(the_map_model_has_the_stored_hashes) {
         return;
     int changed = 0;
     for (size_t i = 0; i < COUNT_OF(features); i++) {
+        if ((features[i].rules.flags & GW_ANY_ANGLE) && strcmp(strategy->name, "sequential") == 0)
+            continue;
         const uint64_t hash = hash_of(&features[i], strategy);
         if (hash != features[i].hash)
             printf("%s, with %s: the hash is 0x%016llX\n", strategy->name, features[i].name,

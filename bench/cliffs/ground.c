@@ -239,7 +239,9 @@ static bool agrees(const ground *own, double given, double right) {
 static const char *find_cost_fault(const ground *own, const gw_path *path, double right) {
     if (path->outcome != (isinf(right) ? GW_NO_PATH : GW_FOUND))
         return "the outcome is not the reference's";
-    const bool is_shortened = own->query.flags & GW_SMOOTH && path->cost < right;
+    // At any angle a path does not start from the grid's best, so it may cost a little more.
+    const double most = own->query.flags & GW_ANY_ANGLE ? 1.01 * right : right;
+    const bool is_shortened = own->query.flags & GW_SMOOTH && path->cost < most;
     return isnan(right) || is_shortened || agrees(own, path->cost, right)
                ? NULL
                : "the cost is not the reference's";
@@ -292,6 +294,7 @@ typedef struct checking {
     const gw_batch *batch;
     const float *costs;
     const uint8_t *directions;
+    double *doubles; // At any angle: the costs again.
 } checking;
 
 static void walk_batch_path(void *context, size_t i) {
@@ -340,21 +343,54 @@ static bool is_right_direction(const ground *own, gw_point cell, uint8_t directi
     return shifted(rules, cell, step.x, step.y, &next) && is_optimal_step(own, cell, next);
 }
 
+// The reference's field is the grid's, which only bounds these costs. So each must also be what
+// the plain rule makes of its neighbours', unless a straight line from a goal undercuts that.
+static const char *find_blend_fault(const checking *job, gw_point cell) {
+    const ground *own = job->own;
+    const int i = index_of(&own->rules, cell), direction = job->directions[i];
+    const double cost = job->doubles[i], on_grid = own->field[i];
+    if (on_grid == 0 || isinf(on_grid))
+        return cost == on_grid && direction == GW_NO_DIRECTION ? NULL : "the cell has a way on";
+    const double offer = offer_at_any_angle(&own->rules, true, job->doubles, i);
+    const double slack = 1e-3 * own->rules.weights[i] + 4 * FLT_EPSILON * cost;
+    const bool is_near =
+        own->query.goal_count || distance_between(&own->rules, cell, own->query.goal) <= 16;
+    if (!(cost >= 0.85 * on_grid && cost <= offer + slack && (is_near || cost >= offer - slack)))
+        return "the field's cost is not the reference's";
+    const gw_point next = reference_neighbour(cell, direction % DIRECTIONS);
+    return direction < DIRECTIONS &&
+                   isfinite(cost_of_cells(&own->rules, (gw_point[]){cell, next}, 2)) &&
+                   job->doubles[index_of(&own->rules, next)] < cost
+               ? NULL
+               : "the field's direction does not lead down";
+}
+
+static const char *find_cell_fault(const checking *job, gw_point cell) {
+    const int i = index_of(&job->own->rules, cell);
+    if (!agrees(job->own, job->costs[i], job->own->field[i]))
+        return "the field's cost is not the reference's";
+    return is_right_direction(job->own, cell, job->directions[i])
+               ? NULL
+               : "the field's direction is not optimal";
+}
+
 static void check_field_row(void *context, size_t y) {
     const checking *job = context;
     const ground *own = job->own;
     for (gw_point cell = {0, (int32_t)y}; cell.x < own->plain.width; cell.x++) {
-        const int i = index_of(&own->rules, cell);
-        const gw_pair pair = {cell, own->query.goal};
-        if (!agrees(own, job->costs[i], own->field[i]))
-            add_mismatch(job->line, pair, "the field's cost is not the reference's");
-        else if (!is_right_direction(own, cell, job->directions[i]))
-            add_mismatch(job->line, pair, "the field's direction is not optimal");
+        const char *fault = (job->doubles ? find_blend_fault : find_cell_fault)(job, cell);
+        if (fault)
+            add_mismatch(job->line, (gw_pair){cell, own->query.goal}, fault);
     }
 }
 
 void check_ground_field(const ground *own, row *line, const float *costs, const uint8_t *directions,
                         size_t threads) {
-    run_in_parallel(threads, (size_t)own->plain.height, check_field_row,
-                    &(checking){own, line, .costs = costs, .directions = directions});
+    checking job = {own, line, .costs = costs, .directions = directions};
+    if (own->query.flags & GW_ANY_ANGLE)
+        job.doubles = allocate((size_t)own->rules.cells, sizeof *job.doubles);
+    for (int i = 0; job.doubles && i < own->rules.cells; i++)
+        job.doubles[i] = costs[i];
+    run_in_parallel(threads, (size_t)own->plain.height, check_field_row, &job);
+    free(job.doubles);
 }

@@ -56,6 +56,7 @@ static const named_recipe recipes[] = {
     {"links", BULK, {.links = 64}},
     {"within", IN(BATCH) | IN(PATH), {.rules.within = 10}},
     {"smoothed", IN(BATCH), {.rules.flags = GW_SMOOTH}},
+    {"any-angle", BULK | IN(PATH) | IN(TENSOR), {.rules.flags = GW_ANY_ANGLE | GW_SMOOTH}},
     {"occupied", IN(PATH), {.occupied = 20}},
     {"one-way", IN(PREPARE), {.shrink = 1, .one_way_share = 0.66}},
     {"real", BULK | IN(PATH) | IN(SHORT), {.kind = SMOOTH_REAL}},

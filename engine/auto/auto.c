@@ -210,7 +210,7 @@ void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *worklo
     choice->error = NULL;
     if (choice->named)
         return;
-    setup->strategy = setup->engine->built_in[0];
+    setup->strategy = gwi_plainest_strategy(setup->engine, setup->needs);
     void *kept = NULL;
     if (gwi_layer_index(workload->layer, &experience_kind, NULL, &kept) != GW_OK)
         return;
@@ -297,7 +297,7 @@ bool gwi_falls_back(gwi_choice *choice, gwi_setup *setup, gw_report *report, gw_
         return false;
     (void)snprintf(choice->fallback, sizeof choice->fallback, "%s", gw_error_message());
     gwi_log(setup->engine, GW_LOG_WARNING, "going on with the CPU: %s", choice->fallback);
-    setup->strategy = setup->engine->built_in[0];
+    setup->strategy = gwi_plainest_strategy(setup->engine, setup->needs);
     report->device_bytes = 0;
     return true;
 }

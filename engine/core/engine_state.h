@@ -30,7 +30,7 @@ struct gw_engine {
 
     // The rule of the latest search, for which a new map is made ready.
     _Atomic gw_moves last_moves;
-    _Atomic uint32_t last_step_flags; // GW_MEAN_STEP and GW_EQUAL_DIAGONALS.
+    _Atomic uint32_t last_step_flags; // Its flags for rules.
     atomic_bool building_in_background;
     _Atomic double background_credit; // With no threads: the milliseconds that it is owed.
     _Atomic uint64_t lasting_indexes; // Counts the builds of indexes that survive edits.

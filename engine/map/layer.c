@@ -1,5 +1,7 @@
 #include "layer.h"
 
+#include "engine/rules/any_angle.h"
+
 #include <math.h>
 
 // With more links than this, a heuristic only asks which is the cheapest.
@@ -73,8 +75,10 @@ gwi_heuristic gwi_layer_heuristic(const gwi_layer *layer, const gw_point *target
     if (!count)
         return (gwi_heuristic){0};
     const uint32_t most = UINT32_MAX / (uint32_t)(layer->pitch + layer->rows);
-    const uint32_t straight = (uint32_t)GWI_MIN(layer->cheapest_straight, most);
-    const uint32_t diagonal = (uint32_t)GWI_MIN(layer->cheapest_diagonal, 2 * (uint64_t)straight);
+    const double share = layer->steps.any_angle ? GWI_LEAST_PROGRESS : 1;
+    const uint32_t straight = (uint32_t)GWI_MIN(share * (double)layer->cheapest_straight, most);
+    const uint32_t diagonal =
+        (uint32_t)GWI_MIN(share * (double)layer->cheapest_diagonal, 2.0 * straight);
     gwi_heuristic heuristic = {
         INT32_MAX, INT32_MAX, 0,
         0,         straight,  layer->kind.moves == GW_MOVES_FOUR ? 0 : 2 * straight - diagonal,
@@ -96,6 +100,7 @@ static void sum_up_fine(gwi_layer *layer) {
     *steps =
         gwi_steps_in(layer->scale.unit, range, layer->kind.mean_step, layer->kind.equal_diagonals);
     gwi_place_steps(layer, layer->cells, steps);
+    steps->any_angle = layer->kind.any_angle;
     layer->cheapest_straight = gwi_fine_step_cost(steps, range.lightest, range.lightest, 0, false);
     layer->cheapest_diagonal = gwi_fine_step_cost(steps, range.lightest, range.lightest, 1, false);
     layer->dearest_step = gwi_fine_step_cost(steps, range.heaviest, range.heaviest, 1, false);

@@ -7,7 +7,9 @@
 enum {
     LARGEST_DENOMINATOR = 1000,
     // For links and starting costs, which are rounded only once each.
-    JUMP_UNITS = 1 << 15
+    JUMP_UNITS = 1 << 15,
+    // Blends are rounded at every step, which then errs by under 1 part in this many.
+    BLEND_UNITS = 3000
 };
 
 // ---- Kinds
@@ -81,6 +83,20 @@ static gw_status check_step_costs(const gw_query *query, const gwi_layer_kind *k
                 : GW_OK;
 }
 
+static gw_status check_any_angle(const gw_query *query, const gwi_weights *weights) {
+    const bool step_costs = weights->steps[0] && !(query->flags & GW_IGNORE_STEP_COSTS);
+    const char *reason =
+        gwi_is_hex(query->moves) ? "it blends the steps between squares, and these are hexes"
+        : query->moves == GW_MOVES_FOUR
+            ? "it blends straight steps with diagonal ones, and four moves have none"
+        : query->flags & GW_EQUAL_DIAGONALS ? "it measures true lengths, and equal diagonals do not"
+        : step_costs ? "it needs a weight for each cell, and this map has a cost for each step"
+                     : NULL;
+    return reason ? gwi_fail(GW_UNSUPPORTED,
+                             "unsupported: GW_ANY_ANGLE cannot serve here, since %s", reason)
+                  : GW_OK;
+}
+
 gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
                               float table[GWI_BYTE_VALUES], gwi_layer_kind *kind) {
     if (!gw_moves_name(query->moves))
@@ -101,8 +117,11 @@ gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
         .wrap = query->wrap,
         .mean_step = (query->flags & GW_MEAN_STEP) != 0,
         .equal_diagonals = equal || gwi_is_hex(query->moves),
+        .any_angle = (query->flags & GW_ANY_ANGLE) != 0,
         .denominator = weights->real ? 0 : 1,
     };
+    if (kind->any_angle)
+        GWI_TRY(check_any_angle(query, weights));
     if (gwi_is_hex(kind->moves))
         GWI_TRY(check_hexes(kind, weights));
     if (query->cost_count && weights->real)
@@ -122,7 +141,8 @@ bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
     if (a->moves != b->moves || a->agent_size != b->agent_size || a->radius != b->radius ||
         a->wrap != b->wrap || a->mean_step != b->mean_step ||
         a->equal_diagonals != b->equal_diagonals || a->fractional_starts != b->fractional_starts ||
-        a->for_sight != b->for_sight || a->step_costs != b->step_costs || !a->table != !b->table)
+        a->for_sight != b->for_sight || a->step_costs != b->step_costs ||
+        a->any_angle != b->any_angle || !a->table != !b->table)
         return false;
     int32_t differs = 0;
     for (int byte = 0; a->table && byte < GWI_BYTE_VALUES; byte++)
@@ -181,13 +201,14 @@ gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weight
     const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
     double unit = gwi_exact_unit(range, kind->denominator, kind->mean_step);
     const bool exact = unit > 0;
-    while (fractional && exact && unit * range.lightest < JUMP_UNITS &&
-           2 * unit <= gwi_largest_unit(range.heaviest))
+    const double fewest = fractional ? JUMP_UNITS : kind->any_angle ? BLEND_UNITS : 0;
+    while (exact && unit * range.lightest < fewest && 2 * unit <= gwi_largest_unit(range.heaviest))
         unit *= 2;
     if (!exact)
         unit = gwi_rounded_unit(range, weights->real || kind->step_costs, kind->mean_step);
     *scale = (gwi_scale){unit,
                          !exact || fractional || kind->mean_step || kind->equal_diagonals ||
+                             kind->any_angle ||
                              (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,
                          range, weights->edges.dearest_link * unit};
     if (scale->dearest_link > GWI_DEAREST_JUMP)

@@ -11,7 +11,7 @@ typedef struct gwi_layer_kind {
     int32_t agent_size;
     double radius;
     gw_wrap wrap;
-    bool mean_step, equal_diagonals;
+    bool mean_step, equal_diagonals, any_angle;
     bool step_costs;        // The map's own apply, so its weights say only what is wall.
     bool fractional_starts; // A field's goals start at costs that are not whole numbers of 408ths.
     bool for_sight;         // Blocked steps do not count.

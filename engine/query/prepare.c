@@ -230,8 +230,10 @@ static gw_status create(gw_engine *engine, gw_point size, bool real, const void 
                         gw_map **map) {
     GWI_TRY(gwi_map_create(engine, size.x, size.y, real, weights, map));
     gwi_request request;
-    const gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves),
-                            .flags = gwi_load_relaxed(&engine->last_step_flags)};
+    gw_query usual = {sizeof usual, .moves = gwi_load_relaxed(&engine->last_moves),
+                      .flags = gwi_load_relaxed(&engine->last_step_flags)};
+    if (usual.moves == GW_MOVES_FOUR) // The two may have come from different threads' searches.
+        usual.flags &= ~(uint64_t)GW_ANY_ANGLE;
     gw_status status = gwi_request_begin(&request, GWI_ABOUT_MAP, *map, &usual);
     if (status == GW_OK && size.x * size.y <= MOST_CELLS_LABELLED_WHEN_NEW)
         status = gwi_layer_label(request.setup.layer, NULL, NULL);

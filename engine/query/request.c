@@ -14,7 +14,7 @@
 
 // The flags, in the groups of gridwave.h's table.
 enum {
-    RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_IGNORE_STEP_COSTS,
+    RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_IGNORE_STEP_COSTS | GW_ANY_ANGLE,
     SEARCH_FLAGS = RULE_FLAGS | GW_LIMIT_COST,
     PATH_FLAGS = SEARCH_FLAGS | GW_ALLOW_PARTIAL | GW_SMOOTH | GW_REPRODUCIBLE |
                  GW_MOVE_BLOCKED_START | GW_WALK_OUT,
@@ -158,7 +158,7 @@ static gw_status drop_unused(gw_query *query, gwi_request_kind kind) {
     if (query->flags & ~(uint64_t)ALL_FLAGS)
         return gwi_fail(GW_BAD_ARGUMENT, "unknown query flags 0x%llx",
                         (unsigned long long)(query->flags & ~(uint64_t)ALL_FLAGS));
-    query->flags &= used[kind];
+    query->flags = (query->flags | (query->flags & GW_ANY_ANGLE ? GW_SMOOTH : 0)) & used[kind];
     if (kind != GWI_FOR_FIELD)
         query->stop_count = 0;
     if (kind != GWI_FOR_FIELD && kind != GWI_ABOUT_STRATEGY)
@@ -178,7 +178,8 @@ static gwi_features needs_of_query(const gwi_request *request) {
            (gwi_is_hex(query->moves) ? GWI_HEXES : 0) |
            (gwi_request_has(request, GW_REPRODUCIBLE) ? GWI_CANONICAL : 0) |
            (request->rules.step_costs ? GWI_STEP_COSTS : 0) | (floods ? GWI_FLOODS : 0) |
-           (query->goal_costs ? GWI_STARTING_COSTS : 0);
+           (query->goal_costs ? GWI_STARTING_COSTS : 0) |
+           (request->rules.any_angle ? GWI_ANY_ANGLE : 0);
 }
 
 enum { LAYER_FEATURES = GWI_WEIGHTS | GWI_LINKS | GWI_FINE_COSTS | GWI_ONE_WAY | GWI_IRREGULAR };
@@ -226,7 +227,9 @@ static gw_status read_query(gwi_request *request, const gwi_weights *map, const 
         GWI_TRY(check_goals(query, map));
     request->setup = (gwi_setup){
         .engine = map->engine,
-        .strategy = request->choice.named ? request->choice.named : map->engine->built_in[0],
+        .strategy = request->choice.named
+                        ? request->choice.named
+                        : gwi_plainest_strategy(map->engine, needs_of_query(request)),
         .needs = needs_of_query(request) | needs_at_most(&request->rules, map),
         .canonical = gwi_request_has(request, GW_REPRODUCIBLE),
     };
@@ -354,11 +357,11 @@ gw_status gwi_request_open(gwi_request *request) {
 }
 
 // A way that leaves an excerpt must cross its margin. A path must then cross it again, unless a
-// link brings it back.
+// link brings it back. At any angle, its cost also depends on cells that it never comes to.
 static uint64_t margin_for(const gwi_request *request, uint64_t cost) {
     const gwi_layer *layer = request->setup.layer;
-    const bool returns =
-        request->kind == GWI_FOR_PATH && !request->snapshot.weights->edges.counts[GW_EDGE_LINK];
+    const bool returns = request->kind == GWI_FOR_PATH && !layer->steps.any_angle &&
+                         !request->snapshot.weights->edges.counts[GW_EDGE_LINK];
     return cost == GWI_NO_COST
                ? 3 * (uint64_t)request->margin
                : cost / GWI_MIN(layer->cheapest_straight, layer->cheapest_diagonal) /

@@ -393,7 +393,8 @@ static gw_status refine_rows(refinement *refine, bool are_taut) {
         request->setup.strategy->batch)
         GWI_TRY(go_to_nearest(refine));
     const gwi_strategy *chosen = request->setup.strategy, *named = request->choice.named;
-    refine->strategy = named ? named : request->setup.engine->built_in[0];
+    refine->strategy =
+        named ? named : gwi_plainest_strategy(request->setup.engine, request->setup.needs);
     if (request->snapshot.occupied && !refine->is_round)
         GWI_TRY(share_layers(refine));
     for (size_t i = 0; i < task->count; i++)

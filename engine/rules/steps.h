@@ -25,6 +25,7 @@ typedef struct gwi_steps {
     uint32_t area;
     gwi_length straight, diagonal; // They are halved if `mean`.
     bool mean;                     // A step pays for both of its cells.
+    bool any_angle;                // Steps are blended too, as any_angle.h says.
 } gwi_steps;
 
 // Which of its two cells a step pays for, in the direction that a search goes. With step

@@ -398,9 +398,10 @@ gw_status gwi_solve_batch_sharing(const gwi_batch_task *task, const gwi_workload
                                   bool named) {
     const gwi_setup *setup = task->setup;
     // A path that follows a field is optimal, but not the canonical one. Nor does a strategy's
-    // field point along links.
+    // field point along links, or at any angle.
     if (!setup->strategy->info.builds_fields || !setup->strategy->price || task->reach ||
-        ((setup->canonical || setup->layer->link_set) && task->offsets))
+        ((setup->canonical || setup->layer->link_set || setup->layer->steps.any_angle) &&
+         task->offsets))
         return gwi_solve_batch(task);
     sharing share = {.whole = task,
                      .smallest_group = smallest_group(setup, *workload, named && task->offsets)};

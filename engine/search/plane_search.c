@@ -7,6 +7,7 @@
 #include "engine/map/device_cells.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
+#include "near_sources.h"
 #include "workload.h"
 
 // ---- Searches that run side by side on one stream, each in a plane
@@ -21,7 +22,7 @@ typedef struct plane_set {
     void *device_block, *pinned_block;
     uint8_t *parents;
     gwi_tally *tallies;
-    gw_point *points; // The caller writes each search's sources and targets here.
+    gw_point *points; // Each search's sources and targets.
     uint64_t *source_costs;
     gwi_tracing tracing;
 } plane_set;
@@ -51,7 +52,8 @@ static size_t lay_out_pinned(plane_set *set) {
     gwi_layout layout = {set->pinned_block, 0};
     set->run.tallies = set->tallies = gwi_layout_add(&layout, planes->count, sizeof(gwi_tally));
     set->points = gwi_layout_add(&layout, planes->count * points_each(planes), sizeof(gw_point));
-    set->source_costs = gwi_layout_add(&layout, planes->source_count, sizeof(uint64_t));
+    set->source_costs =
+        gwi_layout_add(&layout, (size_t)planes->count * planes->source_count, sizeof(uint64_t));
     tracing->traces = gwi_layout_add(&layout, planes->count, sizeof(gwi_trace));
     tracing->waypoints =
         gwi_layout_add(&layout, (size_t)planes->count * tracing->capacity, sizeof(gw_point));
@@ -66,7 +68,7 @@ static gw_status open_set(plane_set *set, const gwi_task *task, size_t count, bo
     *set = (plane_set){
         .run = {.setup = setup,
                 .planes = {.count = (uint32_t)count,
-                           .source_count = (uint32_t)task->source_count,
+                           .source_count = (uint32_t)gwi_most_sources(layer, task->source_count),
                            .target_count = (uint32_t)task->target_count,
                            .width = layer->width,
                            .height = layer->height,
@@ -92,10 +94,36 @@ static gw_status open_set(plane_set *set, const gwi_task *task, size_t count, bo
     GWI_TRY(gwi_device_alloc(device, GWI_PINNED, lay_out_pinned(set), &set->pinned_block));
     lay_out_device(set);
     lay_out_pinned(set);
-    if (task->source_costs)
-        set->run.planes.source_costs =
-            memcpy(set->source_costs, task->source_costs, task->source_count * sizeof(uint64_t));
+    if (task->source_costs || layer->steps.any_angle)
+        set->run.planes.source_costs = set->source_costs;
     return GW_OK;
+}
+
+typedef struct source_list {
+    gw_point *cells;
+    uint64_t *costs;
+    uint32_t count;
+} source_list;
+
+static gw_status add_source(void *context, gw_point cell, uint64_t cost) {
+    source_list *list = context;
+    list->cells[list->count] = cell;
+    list->costs[list->count++] = cost;
+    return GW_OK;
+}
+
+// Gives a search its task's sources and targets. All must have as many sources, so it repeats the
+// first where it has too few.
+static void set_points(plane_set *set, size_t index, const gwi_task *task) {
+    const gwi_planes *planes = &set->run.planes;
+    source_list list = {set->points + index * points_each(planes),
+                        set->source_costs + index * planes->source_count, 0};
+    (void)gwi_list_sources(task, planes->steps.any_angle, add_source, &list);
+    GWI_ASSERT(list.count <= planes->source_count);
+    while (list.count < planes->source_count)
+        (void)add_source(&list, list.cells[0], list.costs[0]);
+    if (task->target_count)
+        memcpy(list.cells + list.count, task->targets, task->target_count * sizeof(gw_point));
 }
 
 static void end_solver(plane_set *set) {
@@ -252,10 +280,7 @@ static gw_status start(search *state, bool wide) {
     plane_set *set = &state->set;
     GWI_TRY(open_set(set, task, 1, wide));
     set->run.task = task;
-    memcpy(set->points, task->sources, task->source_count * sizeof(gw_point));
-    if (task->target_count)
-        memcpy(set->points + task->source_count, task->targets,
-               task->target_count * sizeof(gw_point));
+    set_points(set, 0, task);
     return start_set(set, 1);
 }
 
@@ -459,8 +484,10 @@ static gw_status run_chunk(chunks *work, size_t first) {
     for (size_t index = first; index < task->count && work->count < work->capacity; index++)
         if (index == first ||
             gwi_layer_screen(task->setup->layer, task->pairs[index]) == GW_FOUND) {
-            set->points[2 * work->count] = task->pairs[index].start;
-            set->points[2 * work->count + 1] = task->pairs[index].goal;
+            const gw_pair *pair = &task->pairs[index];
+            set_points(set, work->count,
+                       &(gwi_task){task->setup, &pair->start, 1, .targets = &pair->goal,
+                                   .target_count = 1});
             work->routes[work->count].waypoints.count = 0;
             work->indexes[work->count++] = index;
         }

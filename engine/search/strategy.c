@@ -21,6 +21,7 @@ static const char *const feature_names[] = {
     "fields, or partial paths within a cost limit",
     "starting costs",
     "step costs",
+    "travel at any angle",
 };
 
 static_assert(GWI_EVERY_FEATURE == (1 << GWI_COUNT(feature_names)) - 1, "a feature has no name");
@@ -39,11 +40,11 @@ gw_status gwi_fits(const gwi_setup *setup, const gwi_strategy *strategy) {
     GWI_ASSERT(strategy->info.builds_fields == ((strategy->serves & GWI_FLOODS) != 0));
     GWI_TRY(gwi_check_device(setup->engine, strategy));
     const gwi_features lacking = setup->needs & ~strategy->serves;
-    // Step costs bring other needs with them, which the user never asked for.
+    // These bring other needs with them, which the user never asked for.
+    const gwi_features asked = lacking & (GWI_STEP_COSTS | GWI_ANY_ANGLE);
     if (lacking)
-        return gwi_fail(
-            GW_UNSUPPORTED, "unsupported: %s does not support %s", strategy->info.name,
-            feature_names[gwi_lowest_bit(lacking & GWI_STEP_COSTS ? GWI_STEP_COSTS : lacking)]);
+        return gwi_fail(GW_UNSUPPORTED, "unsupported: %s does not support %s", strategy->info.name,
+                        feature_names[gwi_lowest_bit(asked ? asked : lacking)]);
     if (!strategy->check)
         return GW_OK;
     gwi_setup own = *setup;
@@ -147,6 +148,13 @@ const gwi_strategy *gwi_strategy_at(gw_engine *engine, size_t index) {
     const gwi_strategy *strategy = entry_at(engine, index);
     gwi_unlock(&engine->lock);
     return strategy;
+}
+
+const gwi_strategy *gwi_plainest_strategy(const gw_engine *engine, gwi_features needs) {
+    const gwi_strategy *const *strategy = engine->built_in;
+    while ((needs & ~(*strategy)->serves) || (*strategy)->info.needs_gpu)
+        strategy++;
+    return *strategy;
 }
 
 gw_status gwi_find_strategy(gw_engine *engine, const char *name, const gwi_strategy **strategy) {

@@ -23,7 +23,8 @@ enum {
     GWI_FLOODS = 1 << 8,
     GWI_STARTING_COSTS = 1 << 9,
     GWI_STEP_COSTS = 1 << 10,
-    GWI_EVERY_FEATURE = (1 << 11) - 1
+    GWI_ANY_ANGLE = 1 << 11,
+    GWI_EVERY_FEATURE = (1 << 12) - 1
 };
 typedef uint32_t gwi_features;
 
@@ -76,6 +77,7 @@ typedef struct gwi_trace_state {
     bool begun, turning_round;
     gw_point at;
     int heading;
+    int32_t drift;        // At any angle: see gwi_follow_bearing().
     size_t first, turned; // The index of its first waypoint, and how many it has put in order.
 } gwi_trace_state;
 
@@ -279,6 +281,9 @@ enum { GWI_MOST_BUILT_IN = 16 };
 
 // The engine's strategies in order, with "auto" and the plugins; then null.
 const gwi_strategy *gwi_strategy_at(gw_engine *engine, size_t index);
+
+// The first that serves those features, which runs on the CPU and needs no index.
+const gwi_strategy *gwi_plainest_strategy(const gw_engine *engine, gwi_features needs);
 
 // Null for "auto".
 gw_status gwi_find_strategy(gw_engine *engine, const char *name, const gwi_strategy **strategy);

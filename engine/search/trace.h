@@ -3,6 +3,7 @@
 #define GWI_SEARCH_TRACE_H
 
 #include "engine/core/status.h"
+#include "engine/rules/any_angle.h"
 #include "strategy.h"
 
 enum { GWI_STEPS_PER_PAUSE = 2048 };
@@ -28,7 +29,8 @@ gw_status gwi_trace_link(const gwi_layer *layer,
 gw_status gwi_end_route(const gwi_pace *pace, gwi_route *route);
 
 // A strategy's `route`. `optimal` gives a bit for each direction in which a best path from a cell
-// to the source starts. It may stop at the bit of `heading`, if that is one.
+// to the source starts. It may stop at the bit of `heading`, if that is one. At any angle it gives
+// the cell's bearing instead.
 static inline gw_status gwi_trace_route(const gwi_task *task, bool waypoints,
                                         uint64_t (*cost_of)(const void *search, gw_point cell),
                                         uint32_t (*optimal)(const void *search, gw_point cell,
@@ -48,7 +50,9 @@ static inline gw_status gwi_trace_route(const gwi_task *task, bool waypoints,
             GWI_TRY(gwi_trace_link(task->setup->layer, cost_of, search, route));
             continue;
         }
-        const int direction = gwi_canonical_direction(directions, trace->heading);
+        const int direction = task->setup->layer->steps.any_angle
+                                  ? gwi_follow_bearing((uint8_t)directions, &trace->drift)
+                                  : gwi_canonical_direction(directions, trace->heading);
         if (direction != trace->heading)
             GWI_TRY(gwi_add_waypoint(&route->waypoints, trace->at));
         trace->heading = direction;

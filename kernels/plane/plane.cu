@@ -18,7 +18,7 @@ __device__ void seed(const gwi_seeding &seeding) {
     const_cast<gw_point *>(plane.sources)[i] = point;
     // A map that was made on the device may have walls for sources.
     if (i < planes.source_count && planes.cells[index_in(planes, point.x, point.y)]) {
-        const Wide cost = planes.source_costs ? planes.source_costs[i] : 0;
+        const Wide cost = source_cost(planes, i);
         atomicMin(&plane.costs[index_in(planes, point.x, point.y)],
                   static_cast<Cost>(min(cost, Wide{UNREACHED<Cost>})));
     }

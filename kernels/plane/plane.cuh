@@ -26,6 +26,10 @@ struct Plane {
           targets(sources + planes.source_count) {}
 };
 
+static __device__ __forceinline__ Wide source_cost(const gwi_planes &planes, unsigned index) {
+    return planes.source_costs ? planes.source_costs[blockIdx.y * planes.source_count + index] : 0;
+}
+
 // No plane has 2^31 cells.
 static __device__ __forceinline__ int index_in(const gwi_planes &planes, int x, int y) {
     return y * planes.pitch + x;

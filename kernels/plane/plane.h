@@ -36,7 +36,7 @@ typedef struct gwi_planes {
     void *costs; // uint32_t, or unsigned long long if `wide`. Laid out as the cells are.
     gwi_tally *tallies;
     const gw_point *points;       // For each search, its sources and then its targets.
-    const uint64_t *source_costs; // Null, or in pinned memory. Only for a single search.
+    const uint64_t *source_costs; // Null, or each search's in turn, in pinned memory.
     uint32_t count, source_count, target_count;
     int32_t width, height, pitch, rows;
     bool wide, backward;

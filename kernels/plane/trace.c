@@ -6,9 +6,13 @@ void gwi_launch_parents(gwi_stream *stream, const gwi_planes *planes, uint8_t *p
                              .blocks_y = planes->count,
                              .threads = GWI_PARENT_THREADS};
     gwi_parent_search search = {.planes = *planes, .parents = parents};
-    gwi_stream_launch_slices(stream,
-                             planes->wide ? &gwi_find_parents_wide : &gwi_find_parents_narrow,
-                             shape, tile_cells, &search, &search.first_block);
+    if (planes->steps.any_angle) // Each cell takes some four times as long.
+        gwi_stream_launch_slices(stream, planes->wide ? &gwi_find_ways_wide : &gwi_find_ways_narrow,
+                                 shape, 4 * tile_cells, &search, &search.first_block);
+    else
+        gwi_stream_launch_slices(stream,
+                                 planes->wide ? &gwi_find_parents_wide : &gwi_find_parents_narrow,
+                                 shape, tile_cells, &search, &search.first_block);
 }
 
 void gwi_launch_trace(gwi_stream *stream, const gwi_planes *planes, const gwi_tracing *tracing) {

@@ -3,6 +3,7 @@
 // windows of those in shared memory, which the rest of its block loads.
 #include "trace.h"
 
+#include "engine/rules/any_angle.h"
 #include "plane.cuh"
 
 namespace {
@@ -25,8 +26,35 @@ __device__ unsigned optimal_directions(const gwi_planes &planes, const Cost *cos
     return optimal;
 }
 
-// A block takes a tile.
 template <class Cost>
+__device__ unsigned way_at_any_angle(const gwi_planes &planes, const Cost *costs, int at,
+                                     Cost cost) {
+    uint64_t around[GWI_DIRECTIONS];
+#pragma unroll
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const bool legal = gwi_can_move(planes.cells[at], d);
+        const Cost theirs = costs[legal ? at + index_in(planes, gwi_dx(d), gwi_dy(d)) : at];
+        around[d] = theirs < UNREACHED<Cost> ? theirs : GWI_NO_COST;
+    }
+    const gwi_offers offers =
+        gwi_offers_to(&planes.steps, planes.cells, planes.pitch, at, planes.backward, around);
+    if (planes.target_count)
+        return gwi_bearing(&offers, cost);
+    unsigned best = 0;
+    int64_t least = GWI_NO_OFFER;
+#pragma unroll
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const auto offer = static_cast<uint64_t>(offers.from[d]);
+        if (offers.from[d] < least && offer - GWI_ALLOWANCE(offer - around[d]) <= cost) {
+            least = offers.from[d];
+            best = 1U << d;
+        }
+    }
+    return best;
+}
+
+// A block takes a tile.
+template <class Cost, unsigned (*WAY)(const gwi_planes &, const Cost *, int, Cost)>
 __device__ void find_parents(const gwi_parent_search &arguments) {
     const gwi_planes &planes = arguments.planes;
     const Plane<Cost> plane(planes);
@@ -45,8 +73,7 @@ __device__ void find_parents(const gwi_parent_search &arguments) {
     for (int row = 0; row < GWI_PARENT_ROWS; row++) {
         const int at = index_in(planes, x, top + row);
         const bool matters = Wide{costs[row]} + gwi_estimate(&heuristic, x, top + row) <= bound;
-        parents[at] = static_cast<uint8_t>(
-            matters ? optimal_directions(planes, plane.costs, at, costs[row]) : 0);
+        parents[at] = static_cast<uint8_t>(matters ? WAY(planes, plane.costs, at, costs[row]) : 0);
     }
 }
 
@@ -60,7 +87,8 @@ constexpr uint32_t LINK_WAYPOINTS = 128; // The most that are written between tw
 constexpr int STRIDE = 8;                // Steps between tests for the end.
 
 // A cell's code holds its optimal directions in the low byte, and the offset of the first of them
-// in the high byte. It is 0 at the source and all round the window, where the walk then stays put.
+// in the high byte, or at any angle just its bearing. It is 0 at the source and all round the
+// window, where the walk then stays put.
 using Code = int16_t;
 
 struct Window {
@@ -114,14 +142,16 @@ __device__ gw_point window_corner(gw_point at, gw_point source) {
     return {(x - WINDOW / 2 + CHUNK / 2) & ~(CHUNK - 1), y - WINDOW / 2};
 }
 
-__device__ void clear_window(Window &window) {
+__device__ void clear_window(Window &window, bool bearings) {
     auto *chunks = reinterpret_cast<uint4 *>(window.codes);
     for (unsigned i = threadIdx.x; i < sizeof window.codes / CHUNK; i += GWI_WALK_THREADS)
         chunks[i] = {0, 0, 0, 0};
     const int optimal = static_cast<int>(threadIdx.x);
     if (optimal < 256)
         window.code_for[optimal] =
-            static_cast<Code>(optimal ? window_offset(__ffs(optimal) - 1) * 256 + optimal : 0);
+            static_cast<Code>(bearings  ? optimal
+                              : optimal ? window_offset(__ffs(optimal) - 1) * 256 + optimal
+                                        : 0);
 }
 
 __device__ void load_window(const gwi_planes &planes, const uint8_t *parents, Window &window) {
@@ -152,6 +182,14 @@ __device__ void load_window(const gwi_planes &planes, const uint8_t *parents, Wi
     }
 }
 
+__device__ void end_window(Window &window, gw_point source, int slot, uint32_t turns,
+                           gwi_trace &trace) {
+    trace.at = window.cell_of(slot);
+    trace.done = trace.at.x == source.x && trace.at.y == source.y;
+    window.turns[turns] = static_cast<uint16_t>(slot);
+    window.turn_count = turns + trace.done;
+}
+
 // One thread walks until it leaves the window, fills the list of turns or finds the source. The
 // steps have no branch, and only a load and three instructions separate one from the next.
 __device__ void walk_window(Window &window, gw_point source, gwi_trace &trace) {
@@ -172,11 +210,23 @@ __device__ void walk_window(Window &window, gw_point source, gwi_trace &trace) {
             slot += offset;
         }
     }
-    trace.at = window.cell_of(slot);
     trace.heading = __ffs(heading) - 1;
-    trace.done = trace.at.x == source.x && trace.at.y == source.y;
-    window.turns[count] = static_cast<uint16_t>(slot);
-    window.turn_count = count + trace.done;
+    end_window(window, source, slot, count, trace);
+}
+
+// The same at any angle.
+__device__ void follow_bearings(Window &window, gw_point source, gwi_trace &trace) {
+    int slot = window.slot_of(trace.at);
+    uint32_t count = 0;
+    for (; window.codes[slot] && count + 1 < GWI_TURNS_PER_WINDOW;
+         slot += window_offset(trace.heading)) {
+        const int direction =
+            gwi_follow_bearing(static_cast<uint8_t>(window.codes[slot]), &trace.drift);
+        window.turns[count] = static_cast<uint16_t>(slot);
+        count += direction != trace.heading;
+        trace.heading = direction;
+    }
+    end_window(window, source, slot, count, trace);
 }
 
 // One thread goes back along links, for as long as no step is optimal. It writes both ends of each,
@@ -224,7 +274,7 @@ __device__ void walk(const gwi_walk &arguments) {
             trace = begin_trace<Cost>(planes, tracing.limit);
         trace.done = trace.done || !tracing.parents;
     }
-    clear_window(window);
+    clear_window(window, planes.steps.any_angle);
     uint32_t written = 0;
     const uint8_t *parents =
         tracing.parents ? tracing.parents + blockIdx.y * gwi_planes_area(&planes) : nullptr;
@@ -245,7 +295,9 @@ __device__ void walk(const gwi_walk &arguments) {
             break;
         load_window(planes, parents, window);
         __syncthreads();
-        if (threadIdx.x == 0)
+        if (threadIdx.x == 0 && planes.steps.any_angle)
+            follow_bearings(window, source, trace);
+        else if (threadIdx.x == 0)
             walk_window(window, source, trace);
         __syncthreads();
         if (threadIdx.x < window.turn_count)
@@ -260,7 +312,10 @@ __device__ void walk(const gwi_walk &arguments) {
 
 } // namespace
 
-KERNEL(gwi_find_parents_narrow, (GWI_PARENT_THREADS), find_parents<Narrow>)
-KERNEL(gwi_find_parents_wide, (GWI_PARENT_THREADS), find_parents<Wide>)
+KERNEL(gwi_find_parents_narrow, (GWI_PARENT_THREADS),
+       find_parents<Narrow, optimal_directions<Narrow>>)
+KERNEL(gwi_find_parents_wide, (GWI_PARENT_THREADS), find_parents<Wide, optimal_directions<Wide>>)
+KERNEL(gwi_find_ways_narrow, (GWI_PARENT_THREADS), find_parents<Narrow, way_at_any_angle<Narrow>>)
+KERNEL(gwi_find_ways_wide, (GWI_PARENT_THREADS), find_parents<Wide, way_at_any_angle<Wide>>)
 KERNEL(gwi_walk_narrow, (GWI_WALK_THREADS), walk<Narrow>)
 KERNEL(gwi_walk_wide, (GWI_WALK_THREADS), walk<Wide>)

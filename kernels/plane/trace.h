@@ -11,7 +11,7 @@ typedef struct gwi_trace {
     unsigned long long cost; // GWI_NO_COST if no target is within the limit.
     uint32_t target;
     gw_point at;
-    int32_t heading;
+    int32_t heading, drift;
     uint32_t written; // Waypoints, by the last launch.
     bool begun, done;
 } gwi_trace;
@@ -28,7 +28,8 @@ typedef struct gwi_tracing {
     gwi_time_limit time;
 } gwi_tracing;
 
-// Gives each cell within the bound a bit for each direction that starts a best path to a source.
+// Gives each cell within the bound a bit for each direction that starts a best path to a source. At
+// any angle a flood's cells get only the bit of the best step that leads on, and others a bearing.
 void gwi_launch_parents(gwi_stream *stream, const gwi_planes *planes, uint8_t *parents);
 
 // Follows the canonical paths until they end, the list is full or the time is up.
@@ -55,6 +56,8 @@ typedef struct gwi_walk {
 
 GWI_KERNEL(gwi_find_parents_narrow, gwi_parent_search);
 GWI_KERNEL(gwi_find_parents_wide, gwi_parent_search);
+GWI_KERNEL(gwi_find_ways_narrow, gwi_parent_search);
+GWI_KERNEL(gwi_find_ways_wide, gwi_parent_search);
 GWI_KERNEL(gwi_walk_narrow, gwi_walk);
 GWI_KERNEL(gwi_walk_wide, gwi_walk);
 

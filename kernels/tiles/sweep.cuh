@@ -8,7 +8,7 @@
 // of a real path, and a tile is settled only by a round that lowered nothing.
 #pragma once
 
-#include "engine/rules/steps.h"
+#include "engine/rules/any_angle.h"
 #include "kernels/common.cuh"
 
 #include <type_traits>
@@ -25,7 +25,11 @@ constexpr int FIRST_BARRED = 16;
 // The code is compiled for each way of paying for a step. On a plain layer it pays for the byte of
 // the cell that the search enters, or leaves. On a fine one, it may pay for either cell or both.
 // With step costs it pays for neither, and the tile keeps a cost for each way into each cell.
-enum class Pays { ENTERING, LEAVING, FINE, STEP };
+// At any angle it pays as on a fine layer, and blends the steps too.
+enum class Pays { ENTERING, LEAVING, FINE, STEP, ANGLE };
+
+template <Pays PAYS>
+constexpr bool IS_FINE = PAYS == Pays::FINE || PAYS == Pays::ANGLE;
 
 struct PlainCell {
     uint32_t bits;
@@ -47,7 +51,7 @@ struct FineCell {
 
 template <class Cost, Pays PAYS>
 struct Payment {
-    using Cell = std::conditional_t<PAYS == Pays::FINE, FineCell<Cost>, PlainCell>;
+    using Cell = std::conditional_t<IS_FINE<PAYS>, FineCell<Cost>, PlainCell>;
     Cost left, entered; // Masks, which only a fine layer needs.
 
     __device__ explicit Payment(gwi_payer payer)
@@ -57,13 +61,12 @@ struct Payment {
     __device__ Cost leaving(Cell cell, bool diagonal) const {
         return PAYS == Pays::ENTERING || PAYS == Pays::STEP
                    ? 0
-                   : cell.cost(diagonal) & (PAYS == Pays::FINE ? left : ~Cost{0});
+                   : cell.cost(diagonal) & (IS_FINE<PAYS> ? left : ~Cost{0});
     }
 
     __device__ Cost entering(Cell cell, bool diagonal) const {
-        return PAYS == Pays::LEAVING
-                   ? 0
-                   : cell.cost(diagonal) & (PAYS == Pays::FINE ? entered : ~Cost{0});
+        return PAYS == Pays::LEAVING ? 0
+                                     : cell.cost(diagonal) & (IS_FINE<PAYS> ? entered : ~Cost{0});
     }
 };
 
@@ -78,6 +81,7 @@ struct Tile {
                            [PAYS == Pays::STEP ? TILE * SIDE : 1];
     Cost costs[SIDE * SIDE];
     typename Payment<Cost, PAYS>::Cell cells[SIDE * SIDE];
+    float lightest[PAYS == Pays::ANGLE ? SIDE * SIDE : 1]; // As in gwi_offers.
     Cost offers[NEIGHBOURHOOD]; // For each that would gain: the lowest f of a cell that offers it.
 };
 
@@ -139,6 +143,13 @@ struct Pull {
     }
 };
 
+// Where a lane's line of cells starts, in a sweep away from that side.
+static __device__ __forceinline__ int first_slot(int side, int lane) {
+    const gw_point start = {side == GWI_NORTH || side == GWI_EAST ? TILE - 1 : 0,
+                            side == GWI_EAST || side == GWI_SOUTH ? TILE - 1 : 0};
+    return slot_of(start) - lane * slot_offset(turned(side, 2));
+}
+
 // The warp sweeps away from the straight direction `side` or, if DIAGONAL, from the next one
 // clockwise. A lane keeps to one line of cells, and hands its last cost to the lanes beside it. In
 // a diagonal sweep each lane is a step behind the last, and wraps round, so that two sweeps in a
@@ -147,9 +158,7 @@ template <bool DIAGONAL, Pays PAYS, class Cost>
 static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<Cost, PAYS> payment,
                                              int side) {
     const int lane = static_cast<int>(threadIdx.x % WARP);
-    const gw_point start = {side == GWI_NORTH || side == GWI_EAST ? TILE - 1 : 0,
-                            side == GWI_EAST || side == GWI_SOUTH ? TILE - 1 : 0};
-    const int line = slot_of(start) - lane * slot_offset(turned(side, 2));
+    const int line = first_slot(side, lane);
     const int forward = -slot_offset(side);
     const auto slot_at = [&](int step) {
         return line + (DIAGONAL ? (step - lane) & (TILE - 1) : step) * forward;
@@ -172,7 +181,7 @@ static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<Cos
         const Cost before = from_lane_before(slanting.leaving(last, last_cell));
         const Cost other = !DIAGONAL
                                ? __shfl_down_sync(ALL_LANES, third.leaving(last, last_cell), 1)
-                           : PAYS == Pays::LEAVING || PAYS == Pays::FINE
+                           : PAYS == Pays::LEAVING || IS_FINE<PAYS>
                                ? from_lane_before(third.leaving(last, last_cell))
                                : before;
         const Cost next_cost = tile.costs[slot_at(step + 1)];
@@ -188,5 +197,46 @@ static __device__ __forceinline__ void sweep(Tile<Cost, PAYS> &tile, Payment<Cos
         last_cell = cell;
         cost = next_cost;
         cell = next_cell;
+    }
+}
+
+// The straight sweep at any angle. A blend may take one of its two neighbours from the halo, so the
+// sweep starts there, and its outer lanes read it at each step.
+template <class Cost>
+static __device__ __forceinline__ void blend_from(Tile<Cost, Pays::ANGLE> &tile,
+                                                  Payment<Cost, Pays::ANGLE> payment, int side) {
+    using Offer = std::make_signed_t<Cost>;
+    constexpr Offer NONE = static_cast<Offer>(~Cost{0} >> 1);
+    const int lane = static_cast<int>(threadIdx.x % WARP);
+    const int back = slot_offset(side), outward = slot_offset(turned(side, lane == 0 ? 2 : -2));
+    int slot = first_slot(side, lane);
+    Cost last = tile.costs[slot + back];
+    auto last_cell = tile.cells[slot + back];
+#pragma unroll 8
+    for (int step = 0; step < TILE; step++, slot -= back) {
+        const auto cell = tile.cells[slot];
+        const Cost known = tile.costs[slot];
+        const int end = slot + back + outward;
+        const Cost from_halo = tile.costs[end] + payment.leaving(tile.cells[end], true);
+        const Cost leaving = last + payment.leaving(last_cell, true);
+        const Cost before = __shfl_up_sync(ALL_LANES, leaving, 1);
+        const Cost after = __shfl_down_sync(ALL_LANES, leaving, 1);
+        const auto offer = [&](int turn, Cost so_far) {
+            return gwi_can_move(cell.bits, turned(side, turn))
+                       ? static_cast<Offer>(so_far + payment.entering(cell, turn != 0))
+                       : NONE;
+        };
+        const Offer straight = offer(0, last + payment.leaving(last_cell, false));
+        const Offer diagonal = min(offer(1, lane == 0 ? from_halo : before),
+                                   offer(-1, lane == TILE - 1 ? from_halo : after));
+        Offer blend = 0;
+        if constexpr (sizeof(Cost) == sizeof(Narrow))
+            blend = gwi_narrow_blend(straight, diagonal, tile.lightest[slot]);
+        else
+            blend = gwi_wide_blend(straight, diagonal, tile.lightest[slot]);
+        last =
+            min(min(known, static_cast<Cost>(min(straight, diagonal))), static_cast<Cost>(blend));
+        last_cell = cell;
+        atomicMin(&tile.costs[slot], last);
     }
 }

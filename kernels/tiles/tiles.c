@@ -1,6 +1,8 @@
 #include "tiles.h"
 
 static const gwi_kernel *search_kernel(const gwi_planes *planes) {
+    if (planes->steps.any_angle)
+        return planes->wide ? &gwi_search_angles_wide : &gwi_search_angles_narrow;
     if (planes->steps.each)
         return planes->wide ? &gwi_search_steps_wide : &gwi_search_steps_narrow;
     if (planes->steps.weights)

@@ -150,6 +150,11 @@ __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &wai
         tile.offers[threadIdx.x - SWEEPERS] = UNREACHED<Cost>;
     bool unsettled =
         __syncthreads_or(!sweeps && sender.take(Plane<Cost>(search.planes).tally, bound));
+    if constexpr (PAYS == Pays::ANGLE) {
+        if (sweeps)
+            visit.find_lightest();
+        __syncthreads();
+    }
     int rounds = 0;
     while (unsettled && rounds < MOST_ROUNDS) {
         rounds++;
@@ -214,7 +219,8 @@ __device__ void search_tiles(const gwi_tile_teams &search) {
         tally->done = 1;
 }
 
-// Has the tile of a cell visited, if a cost there would matter. No search may be running.
+// Has the tile of a cell visited, if a cost there would matter, and at any angle those that have
+// the cell in their halos. No search may be running.
 template <class Cost>
 __device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost) {
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
@@ -224,9 +230,15 @@ __device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost
         tally->overflowed = 1;
     if (f > tally->bound)
         return false;
-    if (atomicMin(waiting.key_of(tile_at(search.planes, cell.x, cell.y)), static_cast<Cost>(f)) ==
-        UNREACHED<Cost>)
-        atomicAdd(waiting.pending, 1);
+    const gwi_planes &planes = search.planes;
+    const int reach = planes.steps.any_angle;
+    for (int y = max(cell.y - reach, 0) & -TILE; y <= min(cell.y + reach, planes.rows - 1);
+         y += TILE)
+        for (int x = max(cell.x - reach, 0) & -TILE; x <= min(cell.x + reach, planes.pitch - 1);
+             x += TILE)
+            if (atomicMin(waiting.key_of(tile_at(planes, x, y)), static_cast<Cost>(f)) ==
+                UNREACHED<Cost>)
+                atomicAdd(waiting.pending, 1);
     return true;
 }
 
@@ -242,8 +254,7 @@ __device__ void offer_sources(const gwi_tile_teams &search) {
         search.states[blockIdx.y] = {};
     __syncthreads();
     for (uint32_t i = threadIdx.x; i < planes.source_count; i += GWI_TILE_HELPER_THREADS)
-        wake_tile<Cost>(search, Plane<Cost>(planes).sources[i],
-                        planes.source_costs ? planes.source_costs[i] : 0);
+        wake_tile<Cost>(search, Plane<Cost>(planes).sources[i], source_cost(planes, i));
 }
 
 // A thread to each link. It runs after each launch of the search, which is over only when no link
@@ -327,6 +338,8 @@ KERNEL(gwi_search_fine_tiles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow,
 KERNEL(gwi_search_fine_tiles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::FINE>)
 KERNEL(gwi_search_steps_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::STEP>)
 KERNEL(gwi_search_steps_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::STEP>)
+KERNEL(gwi_search_angles_narrow, (GWI_TILE_THREADS, 2), search_tiles<Narrow, Pays::ANGLE>)
+KERNEL(gwi_search_angles_wide, (GWI_TILE_THREADS, 2), search_tiles<Wide, Pays::ANGLE>)
 KERNEL(gwi_follow_links_narrow, (GWI_TILE_HELPER_THREADS), follow_links<Narrow>)
 KERNEL(gwi_follow_links_wide, (GWI_TILE_HELPER_THREADS), follow_links<Wide>)
 KERNEL(gwi_mark_tiles_narrow, (GWI_TILE_HELPER_THREADS), mark_tiles<Narrow>)

@@ -61,6 +61,8 @@ GWI_KERNEL(gwi_search_fine_tiles_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_search_fine_tiles_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_search_steps_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_search_steps_wide, gwi_tile_teams);
+GWI_KERNEL(gwi_search_angles_narrow, gwi_tile_teams);
+GWI_KERNEL(gwi_search_angles_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_narrow, gwi_tile_teams);
 GWI_KERNEL(gwi_follow_links_wide, gwi_tile_teams);
 GWI_KERNEL(gwi_mark_tiles_narrow, gwi_tile_pass);

@@ -29,6 +29,8 @@ class Visit {
         }
         edge_estimate = max(Cost{gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y)},
                             landmark_estimate());
+        if constexpr (PAYS == Pays::ANGLE)
+            told = __ldcg(&plane.costs[index(edge)]);
         near_targets = origin.x <= heuristic.right && origin.x + TILE > heuristic.left &&
                        origin.y <= heuristic.bottom && origin.y + TILE > heuristic.top;
 #pragma unroll
@@ -46,14 +48,31 @@ class Visit {
         }
     }
 
+    // At any angle, once the whole block has loaded the tile.
+    __device__ void find_lightest() {
+#pragma unroll
+        for (int i = 0; i < ROWS_EACH; i++) {
+            const int at = slot_of(own(i));
+            const uint32_t bits = tile.cells[at].bits;
+            Cost part = tile.cells[at].straight;
+#pragma unroll
+            for (int d = 0; d < GWI_DIRECTIONS; d++)
+                part = gwi_can_move(bits, d) ? min(part, tile.cells[at + slot_offset(d)].straight)
+                                             : part;
+            tile.lightest[at] = static_cast<float>(planes.steps.mean ? 2 * part : part);
+        }
+    }
+
     // The halo is fetched again meanwhile, so that the next round has the neighbours' latest gains.
     __device__ void sweep_once() {
         fetch_halo();
-        if (keeps_edge()) {
+        if (!keeps_edge()) {
+            sweep<true>(tile, payment(), side);
+        } else if constexpr (PAYS == Pays::ANGLE) {
+            blend_from(tile, payment(), side);
+        } else {
             pull_from_halo();
             sweep<false>(tile, payment(), side);
-        } else {
-            sweep<true>(tile, payment(), side);
         }
     }
 
@@ -79,7 +98,7 @@ class Visit {
         return gained;
     }
 
-    __device__ void look_around(Wide bound) const {
+    __device__ void look_around(Wide bound) {
         if (keeps_edge())
             offer_across_edge(bound);
         else if (near_targets)
@@ -95,7 +114,7 @@ class Visit {
     const Plane<Cost> plane;
     Tile<Cost, PAYS> &tile;
     const gw_point origin;
-    const int warp = static_cast<int>(threadIdx.x / WARP);
+    const int warp = role_of(static_cast<int>(threadIdx.x / WARP));
     const int lane = static_cast<int>(threadIdx.x % WARP);
     const int side = warp & ~1;
     const gw_point edge = edge_cell();
@@ -104,7 +123,14 @@ class Visit {
     Cost halo_cost = 0;
     int halo_slot = NO_SLOT;
     Cost edge_estimate = 0;
+    Cost told = 0; // At any angle, the edge cell's cost as its neighbours have heard of it.
     bool near_targets = false;
+
+    // Warps go to a multiprocessor's four schedulers in turn, so this gives one blending sweep to
+    // each.
+    static __device__ int role_of(int number) {
+        return PAYS == Pays::ANGLE ? number % 4 * 2 + number / 4 % 2 : number;
+    }
 
     __device__ bool keeps_edge() const {
         return warp == side;
@@ -136,7 +162,7 @@ class Visit {
 
     __device__ Cell load_cell(gw_point cell) const {
         const uint32_t bits = __ldg(&planes.cells[index(cell)]);
-        if constexpr (PAYS == Pays::FINE) {
+        if constexpr (IS_FINE<PAYS>) {
             const float weight = __ldg(&planes.steps.weights[index(cell)]);
             return {bits, rounded<Cost>(weight, planes.steps.straight),
                     rounded<Cost>(weight, planes.steps.diagonal)};
@@ -194,8 +220,9 @@ class Visit {
         __syncwarp();
     }
 
-    // The halo takes each offer, so that it is made only once.
-    __device__ void offer_across_edge(Wide bound) const {
+    // The halo takes each offer, so that it is made only once. At any angle a neighbour must work
+    // out its own gain, so it is woken when a cell falls by enough for the best of blends.
+    __device__ void offer_across_edge(Wide bound) {
         const int at = slot_of(edge);
         const Cell cell = tile.cells[at];
         const Cost cost = tile.costs[at];
@@ -218,9 +245,16 @@ class Visit {
                         : 0;
             else
                 offer += payment().entering(beyond, turn != 0);
-            offers[turn + 1] = legal ? offer : UNREACHED<Cost>;
-            known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
+            if constexpr (PAYS == Pays::ANGLE) {
+                offers[turn + 1] =
+                    legal && cost < told ? cost + GWI_LEAST_OF(offer - cost) : UNREACHED<Cost>;
+                known[turn + 1] = tile.costs[to];
+            } else {
+                offers[turn + 1] = legal ? offer : UNREACHED<Cost>;
+                known[turn + 1] = atomicMin(&tile.costs[to], offers[turn + 1]);
+            }
         }
+        told = cost;
         const int facing = ITSELF + 3 * gwi_dy(side) + gwi_dx(side);
         bool offers_facing = false;
 #pragma unroll
@@ -239,7 +273,7 @@ class Visit {
     }
 
     __device__ void lower_bound(Wide bound) const {
-        const unsigned first = threadIdx.x / (2 * WARP) * WARP + threadIdx.x % WARP;
+        const unsigned first = static_cast<unsigned>(warp / 2 * TILE + lane);
         for (unsigned i = first; i < planes.target_count; i += SWEEPERS / 2) {
             const gw_point cell = {plane.targets[i].x - origin.x, plane.targets[i].y - origin.y};
             if (static_cast<unsigned>(cell.x | cell.y) < TILE && tile.costs[slot_of(cell)] < bound)

@@ -18,6 +18,8 @@ static const example rules[] = {
     {ROW "--mean-step", 0, "cost 10.500000"},
     {"gridwave path split.ppm --from 0,0 --to 4,0 --costs 0=3", 0, "cost 6.000000"},
     {"gridwave path open:5 --equal-diagonals", 0, "cost 4.000000"},
+    {"gridwave path open:5 --from 0,0 --to 4,3 --any-angle", 0, "cost 5.000000, 2 waypoints"},
+    {"gridwave path open:5 --any-angle --moves four", 2, "four moves"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-odd-rows", 0, "cost 2.000000"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-even-rows", 0, "cost 1.000000"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-odd-columns", 0, "cost 2.000000"},

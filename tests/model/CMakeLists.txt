@@ -1,4 +1,4 @@
-set(sources main.c batches.c cases.c fields.c graph.c headings.c large.c paths.c questions.c radius.c stack_limits.c
+set(sources main.c any_angle.c batches.c cases.c fields.c graph.c headings.c large.c paths.c questions.c radius.c stack_limits.c
   stacks.c step_costs.c ties.c updates.c world.c worlds.c)
 gridwave_library_test(model DEVICES cpu gpu SOURCES ${sources})
 spare_from_sanitizers(graph.c)

@@ -377,6 +377,42 @@ double arc_cost(const graph *own, gw_point from, gw_point to) {
     return least;
 }
 
+double offer_at_any_angle(const graph *own, bool backward, const double *costs, int cell) {
+    static const int dx[] = {0, 1, 1, 1, 0, -1, -1, -1}, dy[] = {-1, -1, 0, 1, 1, 1, 0, -1};
+    double offers[8], lightest = own->weights[cell], least = INFINITY;
+    for (int d = 0; d < 8; d++) {
+        gw_point next;
+        offers[d] = INFINITY;
+        if (!shifted(own, cell_at(own, cell), dx[d], dy[d], &next))
+            continue;
+        const int other = index_of(own, next);
+        const double step = backward ? step_cost(own, cell, other, dx[d], dy[d])
+                                     : step_cost(own, other, cell, -dx[d], -dy[d]);
+        least = costs[other] + step < least ? costs[other] + step : least;
+        if (isinf(step) || next.x - dx[d] != cell % own->map->width ||
+            next.y - dy[d] != cell / own->map->width)
+            continue; // A step across the wrap is never blended.
+        offers[d] = costs[other] + step;
+        lightest = own->weights[other] < lightest ? own->weights[other] : lightest;
+    }
+    // A way that leaves at a slope t from the straight step is shorter than the same blend of the
+    // two steps. The best slope is where that gain and the blend's own rise are equal.
+    for (int d = 0; d < 8; d++) {
+        const double straight = offers[(d + 1) & 6], diagonal = offers[d | 1];
+        const double sine = (straight - diagonal) / lightest + sqrt(2) - 1;
+        if (!(sine > 0 && sine < sqrt(0.5)))
+            continue;
+        const double t = sine / sqrt(1 - sine * sine);
+        least = fmin(least, (1 - t) * straight + t * diagonal -
+                                lightest * (1 - t + t * sqrt(2) - sqrt(1 + t * t)));
+    }
+    for (int i = own->first_link[!backward][cell]; i; i = own->next_link[!backward][i - 1]) {
+        const gw_edge *link = &own->map->edges[i - 1];
+        least = fmin(least, costs[index_of(own, backward ? link->to : link->from)] + link->cost);
+    }
+    return least;
+}
+
 // ---- Dijkstra's algorithm
 
 // A tournament: each node holds the cheaper unsettled cell of the two below it, or -1.

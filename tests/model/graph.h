@@ -41,6 +41,9 @@ void spread_costs(const graph *own, bool backward, double *costs);
 // The same, but only the costs up to `limit` are final.
 void spread_costs_up_to(const graph *own, bool backward, double limit, double *costs);
 
+// The least that any step, link or way between two neighbours offers a cell, given their costs.
+double offer_at_any_angle(const graph *own, bool backward, const double *costs, int cell);
+
 // The cheapest step or link between two cells. Infinite if there is none.
 double arc_cost(const graph *own, gw_point from, gw_point to);
 

@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
         model_questions_suite,    model_step_costs_suite, model_stacks_suite,
         model_stack_limits_suite, model_ties_suite,       model_radius_suite,
         model_batches_suite,      model_updates_suite,    model_headings_suite,
-        model_large_suite};
+        model_any_angle_suite,    model_large_suite};
 #ifdef EMULATED // It is too slow for the last.
     return run_suites(argc, argv, suites, COUNT_OF(suites) - 1);
 #else

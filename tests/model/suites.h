@@ -14,6 +14,7 @@ Suite *model_step_costs_suite(void);
 Suite *model_stacks_suite(void);
 Suite *model_stack_limits_suite(void);
 Suite *model_radius_suite(void);
+Suite *model_any_angle_suite(void);
 Suite *model_ties_suite(void);
 Suite *model_batches_suite(void);
 Suite *model_large_suite(void);

@@ -40,13 +40,14 @@ class Options(TypedDict, total=False):
         walls. It says how weights are read, so a query cannot override its map's.
     mean_step: A step pays the mean of its two cells, and not the cell that it enters.
     equal_diagonals: A diagonal step has length 1.
+    any_angle: Travel in any direction. Costs are those of continuous ground, and paths are smooth.
     ignore_step_costs: Go by the weights, as if the map had no step costs.
     wrap: "x" joins the first and last columns, "y" the first and last rows, and "xy" both.
     avoid: Cells that are walls for this query. The start is exempt.
     within: End at the cheapest cell within this distance of a goal, which may be a wall.
     max_cost: Go no further than this.
     partial: If no goal can be reached, end as near to one as possible.
-    smooth: Give any-angle waypoints.
+    smooth: Pull the grid path taut, into straight lines between waypoints.
     move_start: Move a blocked start, or a blocked goal of a field, to the nearest open cell.
     walk_out: A unit that does not fit at its start first walks to where it does.
     outward: In a field, cost the way out from the goals.
@@ -62,6 +63,7 @@ class Options(TypedDict, total=False):
     zero: Literal["wall", "free"]
     mean_step: bool
     equal_diagonals: bool
+    any_angle: bool
     ignore_step_costs: bool
     wrap: Literal["x", "y", "xy"] | None
     avoid: Any
@@ -194,6 +196,7 @@ _SETTERS: dict[str, _Setter] = {
     "zero": _choice({"wall": 0, "free": 1}, sets_field=False),
     "mean_step": _flag(native.MEAN_STEP),
     "equal_diagonals": _flag(native.EQUAL_DIAGONALS),
+    "any_angle": _flag(native.ANY_ANGLE | native.SMOOTH),
     "ignore_step_costs": _flag(native.IGNORE_STEP_COSTS),
     "wrap": _choice(
         {None: native.WRAP_NONE, "x": native.WRAP_X, "y": native.WRAP_Y, "xy": native.WRAP_XY}

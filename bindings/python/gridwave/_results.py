@@ -129,7 +129,7 @@ class Path(_Result):
 
     @cached_property
     def waypoints(self) -> Any:
-        """Both ends and each turn, with shape (M, 2). With `smooth`, the any-angle path."""
+        """Both ends and each turn, with shape (M, 2). With `smooth`, the ends of its lines."""
         return _placed(
             _rows_and_columns(self._path.waypoints, self._path.waypoint_count), self._gpu
         )

@@ -167,6 +167,22 @@ def test_scikit_image_agrees() -> None:
     assert_close(gw.Map(weights, moves="all", mean_step=True).field((0, 0)).costs, right, weights)
 
 
+def test_any_angle_gives_true_distances() -> None:
+    weights, goal = np.full((90, 120), 2.0), (20, 30)
+    m = gw.Map(weights, any_angle=True)
+    right = 2 * np.hypot(*(np.indices(weights.shape) - np.reshape(goal, (2, 1, 1))))
+    np.testing.assert_allclose(m.field(goal).costs, right, rtol=0.003)
+    np.testing.assert_allclose(
+        gw.fields(weights[None], [goal], any_angle=True)[0], right, rtol=0.003
+    )
+    for path in m.path((80, 110), goal), gw.path(weights, (80, 110), goal, any_angle=True):
+        assert path.cost == pytest.approx(200)
+        assert path.waypoints.tolist() == [[80, 110], [20, 30]]
+    assert m.paths([(80, 110)], [goal]).costs == pytest.approx([200])
+    with pytest.raises(Exception, match="any_angle.*four moves"):
+        m.path((0, 0), goal, moves="four")
+
+
 @pytest.mark.parametrize("radius", [0.5, 1.2, 2.5])
 def test_a_round_unit_goes_where_the_walls_leave_room(radius: float) -> None:
     walls = np.random.default_rng(13).random(SHAPE) < 0.02

@@ -263,6 +263,11 @@ typedef enum gw_query_flags {
     // the same. Paths then keep within a cell of the straight line, and fields within a few.
     GW_EQUAL_DIAGONALS = 1 << 11,
     GW_IGNORE_STEP_COSTS = 1 << 18, // Go by the weights, as if the map had no step costs.
+    // Travel in any direction. Costs approximate those of continuous ground: docs/map-model.md
+    // gives their error. Paths and batches are as with GW_SMOOTH, along the way that the search
+    // found. It
+    // needs diagonal steps on squares, with their true length, and no step costs.
+    GW_ANY_ANGLE = 1 << 16,
 
     // For all searches.
 
@@ -701,9 +706,9 @@ typedef enum gw_stack_flags {
 // The maps of one call: either one `map` for all its items, or plain weights for each.
 //
 // Nothing in device memory passes through the host, unless the query names a strategy other than
-// "tiles", or has a wrap, a `within` or a flag that moves a path's ends or smooths it; or the map
-// has links or step costs; or plain weights meet occupied cells or an agent size above 1; or
-// waypoints or directions are wanted with equal diagonals or on hexes.
+// "tiles", or has a wrap, a `within`, GW_ANY_ANGLE or a flag that moves a path's ends or smooths
+// it; or the map has links or step costs; or plain weights meet occupied cells or an agent size
+// above 1; or waypoints or directions are wanted with equal diagonals or on hexes.
 typedef struct gw_stack {
     size_t size;
     gw_map *map; // If it is not null, the next four are unused.

@@ -404,7 +404,7 @@ static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workloa
 
 const gwi_strategy gwi_sequential = {
     .info = {"sequential", "A* on the CPU, with a bucket queue", .builds_fields = true},
-    .serves = GWI_EVERY_FEATURE,
+    .serves = GWI_EVERY_FEATURE & ~GWI_ANY_ANGLE,
     .price = price,
     .begin = begin,
     .advance = advance,

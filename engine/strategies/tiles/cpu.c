@@ -54,8 +54,24 @@ static uint32_t optimal_at(const void *handle, gw_point cell, int heading) {
     return 0;
 }
 
+static uint32_t bearing_at(const void *handle, gw_point cell, int heading) {
+    (void)heading;
+    const gwi_tile_search *search = handle;
+    const gwi_layer *layer = search->task.setup->layer;
+    const ptrdiff_t at = gwi_layer_offset(layer, cell);
+    uint64_t costs[GWI_DIRECTIONS];
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        costs[d] =
+            gwi_can_move(layer->entries[at], d) ? cost_of(search, gwi_step(cell, d)) : GWI_NO_COST;
+    const gwi_offers offers =
+        gwi_offers_to(&layer->steps, layer->entries, layer->pitch, at, false, costs);
+    return gwi_bearing(&offers, cost_of(search, cell));
+}
+
 static gw_status route(void *handle, bool waypoints, gwi_route *result) {
     const gwi_tile_search *search = handle;
+    if (search->task.setup->layer->steps.any_angle)
+        return gwi_trace_route(&search->task, waypoints, cost_of, bearing_at, search, result);
     return gwi_trace_route(&search->task, waypoints, cost_of, optimal_at, search, result);
 }
 

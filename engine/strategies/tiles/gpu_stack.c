@@ -379,7 +379,7 @@ static gw_status run_parts(stack_run *run) {
 
 bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
     const size_t cells = gwi_stack_cells(task);
-    if (task->setup->needs & (GWI_LINKS | GWI_STEP_COSTS))
+    if (task->setup->needs & (GWI_LINKS | GWI_STEP_COSTS | GWI_ANY_ANGLE))
         return false;
     if (task->weights_on_device || (task->weights && task->fields_on_device) ||
         (named && takes_whole_device(task)))

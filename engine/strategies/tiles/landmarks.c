@@ -1,5 +1,7 @@
 #include "landmarks.h"
 
+#include "engine/rules/any_angle.h"
+
 #include "engine/core/status.h"
 #include "engine/device/stream.h"
 #include "engine/map/layer_cache.h"
@@ -268,6 +270,7 @@ size_t gwi_landmark_bytes(const gwi_layer *layer) {
 static table_unit choose_unit(const gwi_layer *layer) {
     table_unit chosen = {layer->scale.unit, layer->steps, layer->scale.unit,
                          layer->average_step / layer->scale.unit};
+    chosen.steps.any_angle = false;
     if (!layer->scale.fine)
         return chosen;
     const double room = GWI_NO_NARROW_COST / (16.0 * (layer->width + layer->height));
@@ -561,7 +564,8 @@ int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_ta
     if (visits > 0 && !gwi_is_budgeted_by_caller(setup))
         repair_for_search(setup, set, visits);
     tables->steps = set->measure.steps;
-    tables->scale = (float)(coarseness(layer, set) * SHARE_OF_BOUND);
+    tables->scale = (float)(coarseness(layer, set) * SHARE_OF_BOUND *
+                            (layer->steps.any_angle ? GWI_LEAST_PROGRESS : 1));
     int count = 0;
     for (uint32_t ready = atomic_load(&set->ready); ready; ready &= ready - 1) {
         const int number = gwi_lowest_bit(ready);

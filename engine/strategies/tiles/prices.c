@@ -10,7 +10,9 @@
 // not help it.
 static double small_visits(const gwi_workload *workload, bool with_landmarks) {
     const gwi_extent extent = gwi_guess_extent(workload);
-    const double share = with_landmarks && !workload->flood ? 0.15 + 0.85 * extent.winding : 1;
+    const double guided = workload->layer->steps.any_angle ? 0.6 : 0.15;
+    const double share =
+        with_landmarks && !workload->flood ? guided + (1 - guided) * extent.winding : 1;
     return 2 + extent.length / 6 + share * extent.cells / 180 * (1 + 4 * extent.winding);
 }
 
@@ -37,7 +39,8 @@ static gwi_price price_with_landmarks(const gwi_workload *workload,
 
 static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
     const double threads = (double)workload->layer->engine->options.threads;
-    const double visits = small_visits(workload, with_landmarks);
+    const double visits =
+        small_visits(workload, with_landmarks) * (workload->layer->steps.any_angle ? 3 : 1);
     const double read_out = workload->flood ? 2.5e-3 * gwi_cells_written(workload)
                                             : 0.02 * gwi_guess_extent(workload).length;
     const double each =
@@ -51,7 +54,8 @@ static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
 gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
     gwi_price price = price_with_landmarks(workload, tiles_cpu_run);
-    price.unsuited = gwi_guess_extent(workload).winding > 0.5 && !gwi_is_local_maze(workload);
+    price.unsuited = !workload->layer->steps.any_angle &&
+                     gwi_guess_extent(workload).winding > 0.5 && !gwi_is_local_maze(workload);
     return price;
 }
 

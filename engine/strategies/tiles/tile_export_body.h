@@ -1,6 +1,7 @@
 // Reads a row of a field out of a tile search's costs. It is part of tile_sweeps_body.h, whose
 // vectors the compiler also uses for the plain loops.
 #include "engine/platform/vectors.h"
+#include "engine/rules/any_angle.h"
 #include "tile_sweeps.h"
 
 #include <math.h>
@@ -12,28 +13,36 @@ GWI_VECTOR_INLINE gwi_lane rounded(float weight, gwi_length length) {
     return NARROW ? gwi_narrow_cost(weight, length) : (gwi_lane)gwi_rounded_cost(weight, length);
 }
 
-GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
+// The cheapest step that leads on, and then the first. On the grid that is one with an exact offer.
+GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit,
+                                              gwi_payer payer) {
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
     const float *restrict weights = row->steps.weights;
-    uint8_t *restrict directions = row->directions;
     const gwi_length lengths[2] = {row->steps.straight, row->steps.diagonal};
-    const gwi_payer payer = row->payer;
-    const gwi_lane left = payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0,
-                   entered = payer & GWI_PAYS_ENTERED ? ~(gwi_lane)0 : 0;
-    for (int32_t x = 0, count = row->count; x < count; x++) {
-        const gwi_lane cost = costs[x];
-        gwi_lane first = GW_NO_DIRECTION;
+    const gwi_lane blends = row->steps.any_angle ? ~(gwi_lane)0 : 0;
+    const int32_t count = row->count;
+    gwi_lane found[GWI_EXPORT_COLUMNS];
+    for (int32_t x = 0; x < count; x++) {
+        const gwi_lane cost = costs[x], moves = cells[x];
+        gwi_lane first = GW_NO_DIRECTION, least = ~(gwi_lane)0;
         GWI_UNROLL(8)
-        for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
+        for (int d = 0; d < GWI_DIRECTIONS; d++) {
             const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-            const gwi_lane offer = costs[from] + (rounded(weights[from], lengths[d % 2]) & left) +
-                                   (rounded(weights[x], lengths[d % 2]) & entered);
-            const gwi_lane barred = ~(gwi_lane)cells[x] & gwi_move_bit(d);
-            first = ((offer ^ cost) | barred) == 0 ? (gwi_lane)d : first;
+            const gwi_lane step =
+                (payer & GWI_PAYS_LEFT ? rounded(weights[from], lengths[d % 2]) : 0) +
+                (payer & GWI_PAYS_ENTERED ? rounded(weights[x], lengths[d % 2]) : 0);
+            const gwi_lane offer = costs[from] + step;
+            const bool better = ((moves & gwi_move_bit(d)) != 0) & (offer < least) &
+                                (offer - (GWI_ALLOWANCE(step) & blends) <= cost);
+            first = better ? (gwi_lane)d : first;
+            least = better ? offer : least;
         }
-        directions[x] = (uint8_t)(cost <= limit ? first : GW_NO_DIRECTION);
+        found[x] = cost <= limit ? first : GW_NO_DIRECTION;
     }
+    uint8_t *restrict directions = row->directions;
+    for (int32_t x = 0; x < count; x++)
+        directions[x] = (uint8_t)found[x];
 }
 
 GWI_VECTOR_INLINE void export_directions_by_steps(const gwi_row_export *row, gwi_lane limit) {
@@ -138,8 +147,12 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
         return;
     if (row->payer == GWI_PAYS_BY_DIRECTION)
         export_directions_by_steps(row, limit);
+    else if (row->payer == GWI_PAYS_BOTH)
+        export_fine_directions(row, limit, GWI_PAYS_BOTH);
+    else if (row->steps.weights && row->payer == GWI_PAYS_LEFT)
+        export_fine_directions(row, limit, GWI_PAYS_LEFT);
     else if (row->steps.weights)
-        export_fine_directions(row, limit);
+        export_fine_directions(row, limit, GWI_PAYS_ENTERED);
     else if (row->payer == GWI_PAYS_LEFT)
         export_plain_directions(row, limit, GWI_PAYS_LEFT);
     else

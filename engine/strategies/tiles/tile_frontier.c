@@ -180,9 +180,9 @@ static inline void *rim_at(const gwi_tile_search *search, const gwi_block_run *r
     if (!run->halo->is_set[y + 1][x + 1]) {
         run->halo->is_set[y + 1][x + 1] = true;
         stand_in->key = GWI_NO_COST;
-        gwi_set_unreached(&search->store, stand_in->rim, GWI_RIM);
+        gwi_clear_rim(&search->store, gwi_stand_in_rim(&search->store, stand_in));
     }
-    return stand_in->rim;
+    return gwi_stand_in_rim(&search->store, stand_in);
 }
 
 static void visit_tile(const gwi_tile_search *search, gwi_block_run *run, uint32_t tile) {

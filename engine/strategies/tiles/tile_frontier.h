@@ -60,7 +60,7 @@ static inline void *gwi_rim_for(const gwi_tile_search *search, gwi_tile_block *b
     const uint32_t tile = gwi_tile_in_block(x, y);
     void *rim = gwi_tile_rim(&search->store, block, tile);
     if (block->states[tile] == GWI_TILE_UNSET) {
-        gwi_set_unreached(&search->store, rim, GWI_RIM);
+        gwi_clear_rim(&search->store, rim);
         block->states[tile] = GWI_TILE_HAS_RIM;
     }
     return rim;
@@ -119,9 +119,13 @@ gw_status gwi_take_link_offer(void *context, gwi_link_offer offer);
 enum { GWI_HALO_SIDE = GWI_BLOCK_SIDE + 2 };
 
 typedef struct gwi_halo_tile {
-    GWI_ALIGNED(64) uint64_t rim[GWI_RIM]; // Or half of it, if costs are narrow.
+    GWI_ALIGNED(64) uint64_t costs[GWI_FRAME + GWI_RIM]; // Any frame, and the rim.
     uint64_t key;
 } gwi_halo_tile;
+
+static inline void *gwi_stand_in_rim(const gwi_tile_store *store, gwi_halo_tile *tile) {
+    return (char *)tile->costs + store->frame * store->cost_bytes;
+}
 
 // Stand-ins for the tiles round a block, which gather its offers while other threads may be using
 // the real ones. They go by y and then x, from one tile above and to the left of its corner.

@@ -3,6 +3,7 @@
 #include "engine/core/status.h"
 #include "engine/platform/clock.h"
 #include "engine/platform/processor.h"
+#include "engine/search/near_sources.h"
 #include "tile_shards.h"
 
 #include <string.h>
@@ -78,20 +79,24 @@ void gwi_tile_search_list(const gwi_tile_search *search, gwi_tile_set waiting, g
     }
 }
 
+static gw_status offer_source(void *search, gw_point cell, uint64_t cost) {
+    return gwi_offer_cell(search, &((gwi_tile_search *)search)->frontier, cell, cost);
+}
+
 static gw_status start(gwi_tile_search *search, bool wide) {
     const gwi_task *task = &search->task;
     const gwi_layer *layer = task->setup->layer;
+    const bool blends = layer->steps.any_angle && !search->potentials;
     const uint32_t narrow =
         search->potentials ? GWI_NO_NARROW_COST : gwi_narrow_horizon(layer->dearest_step);
-    GWI_TRY(gwi_tile_store_reset(&search->store, layer, wide ? GWI_NO_WIDE_COST : narrow));
+    GWI_TRY(gwi_tile_store_reset(&search->store, layer, wide ? GWI_NO_WIDE_COST : narrow,
+                                 blends ? GWI_FRAME : 0));
     search->sweeps = best_sweeps(wide);
     gwi_reset_tile_shards(search->shards);
     search->frontier.queue.count = 0;
     search->first_row = INT32_MAX;
     search->last_row = 0;
-    for (size_t i = 0; i < task->source_count; i++)
-        GWI_TRY(gwi_offer_cell(search, &search->frontier, task->sources[i],
-                               task->source_costs ? task->source_costs[i] : 0));
+    GWI_TRY(gwi_list_sources(task, blends, offer_source, search));
     uint32_t *next =
         gwi_reserve(search->store.allocator, search->next_target, task->target_count, sizeof *next);
     if (!next)
@@ -119,9 +124,11 @@ static void destroy(gwi_workspace *workspace) {
 }
 
 // A flood will cost every barrier that it meets. Any other search finds out as it goes, unless it
-// starts past the horizon.
+// starts past the horizon. A blend of a step that has been capped would be wrong.
 static bool starts_wide(const gwi_task *task) {
     const uint32_t horizon = gwi_narrow_horizon(task->setup->layer->dearest_step);
+    if (task->setup->layer->steps.any_angle && horizon < GWI_NO_NARROW_COST)
+        return true;
     bool wide = !task->target_count && horizon < GWI_NO_NARROW_COST;
     for (size_t i = 0; task->source_costs && i < task->source_count; i++)
         wide |= task->source_costs[i] >= horizon;

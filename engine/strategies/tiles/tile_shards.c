@@ -10,7 +10,7 @@
 // ---- Parcels: the offers that blocks send each other
 
 // What one run offers to the tiles along one edge of another block. A line of costs for each tile
-// follows it. Or else it is followed by what some links offer.
+// follows it, or at any angle a frame and a rim. Or else it is followed by what some links offer.
 typedef struct GWI_ALIGNED(64) tile_parcel {
     struct tile_parcel *next;
     uint32_t links; // How many.
@@ -19,8 +19,13 @@ typedef struct GWI_ALIGNED(64) tile_parcel {
     uint64_t keys[GWI_BLOCK_SIDE]; // A bound on the f of each one's offers, or GWI_NO_COST.
 } tile_parcel;
 
+static inline int costs_per_tile(const gwi_tile_store *store) {
+    return store->frame ? (int)store->frame + GWI_RIM : GWI_SMALL_TILE;
+}
+
 static inline size_t parcel_bytes(const gwi_tile_store *store) {
-    return sizeof(tile_parcel) + (size_t)GWI_BLOCK_SIDE * GWI_SMALL_TILE * store->cost_bytes;
+    return sizeof(tile_parcel) +
+           (size_t)(GWI_BLOCK_SIDE * costs_per_tile(store)) * store->cost_bytes;
 }
 
 enum { SIDE = GWI_SMALL_TILE, LAST = SIDE - 1 };
@@ -72,8 +77,13 @@ static void pack_offers(const gwi_tile_search *search, gwi_block_run *run, int n
         parcel->keys[i] = is_set ? run->halo->tiles[at.y][at.x].key : GWI_NO_COST;
         if (parcel->keys[i] == GWI_NO_COST)
             continue;
-        const uint64_t *rim = run->halo->tiles[at.y][at.x].rim;
-        char *line = past(store, parcel + 1, i * SIDE);
+        void *rim = gwi_stand_in_rim(store, &run->halo->tiles[at.y][at.x]);
+        char *line = past(store, parcel + 1, i * costs_per_tile(store));
+        if (store->frame) {
+            memcpy(line, gwi_frame_before(store, rim),
+                   (store->frame + GWI_RIM) * store->cost_bytes);
+            continue;
+        }
         memcpy(line, past(store, rim, edge * SIDE), SIDE * store->cost_bytes);
         // Diagonal steps land in the north and south edges, at the two ends of this one.
         for (int end = 0; end < 2 && edge % 2; end++)
@@ -88,6 +98,14 @@ static bool add_link_offer(const gwi_tile_store *store, gwi_link_offer offer, ti
     return sizeof *parcel + (parcel->links + 1) * sizeof offer > parcel_bytes(store);
 }
 
+// As lower_costs(), for a tile's frame and rim. The rim's offers are old news unless the frame
+// falls.
+static uint64_t lower_frame(const gwi_tile_store *store, void *rim, const void *offers) {
+    return lower_costs(store, gwi_frame_before(store, rim), offers, GWI_FRAME) == GWI_NO_COST
+               ? GWI_NO_COST
+               : lower_costs(store, rim, past(store, offers, GWI_FRAME), GWI_RIM);
+}
+
 static gw_status deliver_to_edge(gwi_tile_search *search, gwi_frontier *frontier,
                                  const tile_parcel *parcel) {
     gwi_tile_store *store = &search->store;
@@ -100,9 +118,12 @@ static gw_status deliver_to_edge(gwi_tile_search *search, gwi_frontier *frontier
         if (parcel->keys[i] == GWI_NO_COST)
             continue;
         const gw_point at = tile_along(parcel->first, parcel->edge, i);
-        void *line = past(store, gwi_rim_for(search, block, at.x, at.y), parcel->edge * SIDE);
+        void *rim = gwi_rim_for(search, block, at.x, at.y);
+        const void *offers = past(store, parcel + 1, i * costs_per_tile(store));
         // The sender could not tell which of its offers would gain.
-        const uint64_t gained = lower_costs(store, line, past(store, parcel + 1, i * SIDE), SIDE);
+        const uint64_t gained =
+            store->frame ? lower_frame(store, rim, offers)
+                         : lower_costs(store, past(store, rim, parcel->edge * SIDE), offers, SIDE);
         const uint64_t key = GWI_MAX(parcel->keys[i], gained);
         const uint32_t tile = gwi_tile_in_block(at.x, at.y);
         if (key != GWI_NO_COST && block->keys[tile] == GWI_NO_COST)

@@ -5,22 +5,24 @@
 #include "engine/core/status.h"
 #include "engine/platform/processor.h"
 
-enum {
-    FIRST_SLAB = 1 << 18,
-    LARGEST_SLAB = 1 << 24,
-    BLOCK_COSTS = GWI_BLOCK_TILES * (GWI_RIM + GWI_TILE_COSTS)
-};
+enum { FIRST_SLAB = 1 << 18, LARGEST_SLAB = 1 << 24 };
 
 typedef struct gwi_slab {
     struct gwi_slab *next;
     size_t bytes; // That follow it, from the next cache line.
 } gwi_slab;
 
-gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon) {
+static size_t costs_per_block(const gwi_tile_store *store) {
+    return GWI_BLOCK_TILES * (store->frame + GWI_RIM + GWI_TILE_COSTS);
+}
+
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon,
+                               size_t frame) {
     while (store->used_count > 0)
         store->entries[store->used[--store->used_count]] = NULL;
     store->allocator = layer->engine->allocator;
     store->horizon = horizon;
+    store->frame = frame;
     store->cost_bytes = horizon == GWI_NO_WIDE_COST ? sizeof(uint64_t) : sizeof(uint32_t);
     store->across = gwi_small_tiles(layer->width);
     store->down = gwi_small_tiles(layer->height);
@@ -84,7 +86,8 @@ void *gwi_tile_store_take(gwi_tile_store *store, size_t bytes) {
 
 gwi_tile_block *gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
     GWI_ASSERT(!store->entries[entry]);
-    gwi_tile_block *block = take(store, sizeof *block + BLOCK_COSTS * store->cost_bytes, &entry);
+    gwi_tile_block *block =
+        take(store, sizeof *block + costs_per_block(store) * store->cost_bytes, &entry);
     if (!block)
         return NULL;
     *block = (gwi_tile_block){.key = GWI_NO_COST};
@@ -97,17 +100,20 @@ static gw_status widen_block(void *context, size_t index, size_t worker) {
     (void)worker;
     gwi_tile_store *store = context;
     gwi_tile_block **entry = &store->entries[store->used[index]], *narrow = *entry;
-    gwi_tile_block *wide = take(store, sizeof *wide + BLOCK_COSTS * sizeof(uint64_t), NULL);
+    gwi_tile_block *wide =
+        take(store, sizeof *wide + costs_per_block(store) * sizeof(uint64_t), NULL);
     if (!wide)
         return GW_OUT_OF_MEMORY;
     *wide = *narrow;
     *entry = wide;
     const uint32_t horizon = (uint32_t)store->horizon;
     for (uint32_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
-        const uint32_t *restrict from = gwi_tile_rim(store, narrow, tile);
-        uint64_t *restrict to = (uint64_t *)(wide + 1) + (size_t)tile * (GWI_RIM + GWI_TILE_COSTS);
-        const size_t count = narrow->states[tile] == GWI_TILE_HAS_COSTS ? GWI_RIM + GWI_TILE_COSTS
-                             : narrow->states[tile] == GWI_TILE_HAS_RIM ? GWI_RIM
+        const uint32_t *restrict from = gwi_frame_before(store, gwi_tile_rim(store, narrow, tile));
+        uint64_t *restrict to =
+            (uint64_t *)(wide + 1) + tile * costs_per_block(store) / GWI_BLOCK_TILES;
+        const size_t outline = store->frame + GWI_RIM;
+        const size_t count = narrow->states[tile] == GWI_TILE_HAS_COSTS ? outline + GWI_TILE_COSTS
+                             : narrow->states[tile] == GWI_TILE_HAS_RIM ? outline
                                                                         : 0;
         for (size_t i = 0; i < count; i++)
             to[i] = from[i] < horizon ? from[i] : GWI_NO_WIDE_COST;
@@ -118,7 +124,8 @@ static gw_status widen_block(void *context, size_t index, size_t worker) {
 
 gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine) {
     GWI_ASSERT(store->cost_bytes == sizeof(uint32_t));
-    GWI_TRY(gwi_parallel_if(engine, store->used_count * BLOCK_COSTS >= GWI_CELLS_WORTH_SHARING,
+    GWI_TRY(gwi_parallel_if(engine,
+                            store->used_count * costs_per_block(store) >= GWI_CELLS_WORTH_SHARING,
                             store->used_count, widen_block, store));
     store->cost_bytes = sizeof(uint64_t);
     store->horizon = GWI_NO_WIDE_COST;

@@ -17,7 +17,7 @@ enum {
 
 typedef enum gwi_tile_state { GWI_TILE_UNSET, GWI_TILE_HAS_RIM, GWI_TILE_HAS_COSTS } gwi_tile_state;
 
-// It is followed by each tile's rim and costs.
+// It is followed by each tile's frame, if the store has those, and its rim and costs.
 typedef struct GWI_ALIGNED(64) gwi_tile_block {
     uint64_t key;                   // What it is queued with, or GWI_NO_COST.
     uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
@@ -31,6 +31,7 @@ typedef struct GWI_ALIGNED(64) gwi_tile_block {
 typedef struct gwi_tile_store {
     gwi_allocator *allocator;
     size_t cost_bytes;
+    size_t frame;             // How many costs come before each rim: see tile_sweeps.h.
     uint64_t horizon;         // Costs from this on count as unreached.
     int32_t across, down;     // In tiles.
     int32_t pitch;            // Of the entries, which have a margin of one all round the map.
@@ -49,7 +50,8 @@ typedef struct gwi_tile_store {
 #define GWI_NO_WIDE_COST (0x0101010101010101ULL * GWI_NO_COST_BYTE)
 
 // The costs have 64 bits if the horizon is GWI_NO_WIDE_COST, and else 32.
-gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon);
+gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon,
+                               size_t frame);
 
 // Moves every block's costs into 64 bits. After a failure the store can only be reset.
 gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine);
@@ -83,7 +85,9 @@ static inline gw_point gwi_block_corner(const gwi_tile_store *store, uint32_t en
 
 static inline void *gwi_tile_rim(const gwi_tile_store *store, gwi_tile_block *block,
                                  uint32_t tile) {
-    return (char *)(block + 1) + (size_t)tile * (GWI_RIM + GWI_TILE_COSTS) * store->cost_bytes;
+    return (char *)(block + 1) +
+           ((size_t)tile * (store->frame + GWI_RIM + GWI_TILE_COSTS) + store->frame) *
+               store->cost_bytes;
 }
 
 static inline void *gwi_tile_costs(const gwi_tile_store *store, gwi_tile_block *block,
@@ -97,6 +101,16 @@ static inline void gwi_set_unreached(const gwi_tile_store *store, void *costs, s
         memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint32_t));
     else
         memset(costs, GWI_NO_COST_BYTE, count * sizeof(uint64_t));
+}
+
+static inline void *gwi_frame_before(const gwi_tile_store *store, void *rim) {
+    return (char *)rim - store->frame * store->cost_bytes;
+}
+
+static inline void gwi_clear_rim(const gwi_tile_store *store, void *rim) {
+    gwi_set_unreached(store, rim, GWI_RIM);
+    if (store->frame)
+        gwi_set_unreached(store, gwi_frame_before(store, rim), store->frame);
 }
 
 // The rim of a tile that has at least that state, or null.

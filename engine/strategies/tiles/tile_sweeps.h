@@ -10,6 +10,10 @@ enum {
     GWI_NEIGHBOURHOOD = 9, // A tile and its neighbours, row by row.
     GWI_ITSELF = 4,
     GWI_FROM_INSIDE = GWI_EDGES,
+    // At any angle a frame comes just before each rim. It has the costs of the cells round the
+    // tile: a line for each edge, with the corners at both ends, and padding to whole cache lines.
+    GWI_FRAME_LINE = GWI_SMALL_TILE + 2,
+    GWI_FRAME = (GWI_EDGES + 1) * GWI_SMALL_TILE,
     GWI_EXPORT_COLUMNS = 256,
     GWI_EXPORT_PITCH = GWI_EXPORT_COLUMNS + 2 * GWI_SMALL_TILE
 };

@@ -173,30 +173,55 @@ typedef struct tile {
     ground lines[2];
 } tile;
 
+// Each lane gets the one before it, or after it. `end` goes into the lane that has none.
+GWI_VECTOR_INLINE line lanes_before(gwi_lane end, line from) {
+    line moved;
+    EACH_PART moved.part[v] =
+        gwi_lane_before(v > 0 ? from.part[v - 1] : gwi_splat(end), from.part[v]);
+    return moved;
+}
+
+GWI_VECTOR_INLINE line lanes_after(line from, gwi_lane end) {
+    line moved;
+    EACH_PART moved.part[v] =
+        gwi_lane_after(from.part[v], v + 1 < VECTORS ? from.part[v + 1] : gwi_splat(end));
+    return moved;
+}
+
+// What the three steps from one side would offer each cell of a line, if they were legal.
+typedef struct offers {
+    line ahead, before, after;
+} offers;
+
+// A step pays for the cell that it leaves before it changes lanes, and for the other after. The two
+// ends are what the cells beyond the `last` line's own offer so far.
+GWI_VECTOR_INLINE offers offers_from(steps own, line last, steps last_steps, gwi_lane first_end,
+                                     gwi_lane last_end, gwi_payer pays) {
+    line leaving = last;
+    if (pays & GWI_PAYS_LEFT)
+        EACH_PART {
+            leaving.part[v] = gwi_add(last.part[v], last_steps.diagonal.part[v]);
+            last.part[v] = gwi_add(last.part[v], last_steps.straight.part[v]);
+        }
+    offers given = {last, lanes_before(first_end, leaving), lanes_after(leaving, last_end)};
+    if (pays & GWI_PAYS_ENTERED)
+        EACH_PART {
+            given.ahead.part[v] = gwi_add(given.ahead.part[v], own.straight.part[v]);
+            given.before.part[v] = gwi_add(given.before.part[v], own.diagonal.part[v]);
+            given.after.part[v] = gwi_add(given.after.part[v], own.diagonal_after.part[v]);
+        }
+    return given;
+}
+
 // Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
 GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
                             gwi_payer pays) {
-    const gwi_vector none = gwi_splat(UNREACHED);
-    // A step pays for the cell that it leaves before it changes lanes, and for the other after.
-    line leaving = last;
-    if (pays & GWI_PAYS_LEFT)
-        EACH_PART leaving.part[v] = gwi_add(last.part[v], last_steps.diagonal.part[v]);
+    const offers given = offers_from(own, last, last_steps, UNREACHED, UNREACHED, pays);
     EACH_PART {
-        gwi_vector before = gwi_lane_before(v > 0 ? leaving.part[v - 1] : none, leaving.part[v]);
-        gwi_vector after =
-            gwi_lane_after(leaving.part[v], v + 1 < VECTORS ? leaving.part[v + 1] : none);
-        gwi_vector ahead = last.part[v];
-        if (pays & GWI_PAYS_LEFT)
-            ahead = gwi_add(ahead, last_steps.straight.part[v]);
-        if (pays & GWI_PAYS_ENTERED) {
-            before = gwi_add(before, own.diagonal.part[v]);
-            after = gwi_add(after, own.diagonal_after.part[v]);
-            ahead = gwi_add(ahead, own.straight.part[v]);
-        }
         const gwi_vector moves = own.cells.part[v];
-        costs.part[v] = gwi_min_if(costs.part[v], ahead, moves, 8 + side);
-        costs.part[v] = gwi_min_if(costs.part[v], before, moves, 8 + before_of(side));
-        costs.part[v] = gwi_min_if(costs.part[v], after, moves, 8 + after_of(side));
+        costs.part[v] = gwi_min_if(costs.part[v], given.ahead.part[v], moves, 8 + side);
+        costs.part[v] = gwi_min_if(costs.part[v], given.before.part[v], moves, 8 + before_of(side));
+        costs.part[v] = gwi_min_if(costs.part[v], given.after.part[v], moves, 8 + after_of(side));
     }
     return costs;
 }
@@ -334,71 +359,104 @@ static inline void note_gain(gwi_tile_visit *visit, int neighbour, uint64_t f) {
     visit->keys[neighbour] = f <= visit->bound ? f : GWI_NO_COST;
 }
 
-// Sweeps one line further, into the facing edge of the tile beyond one of ours.
+static inline int neighbour_in(int direction) {
+    return GWI_ITSELF + 3 * gwi_dy(direction) + gwi_dx(direction);
+}
+
+static inline gw_point origin_in(const gwi_tile_visit *visit, int direction) {
+    return (gw_point){visit->origin.x + gwi_dx(direction) * SIDE,
+                      visit->origin.y + gwi_dy(direction) * SIDE};
+}
+
+// The facing edge of the tile beyond one of ours, for steps from ours.
+GWI_VECTOR_INLINE steps steps_beyond(const gwi_tile_visit *visit, int edge) {
+    const gw_point origin = origin_in(visit, 2 * edge), first = gwi_rim_cell((edge ^ 2) * SIDE);
+    return load_steps(
+        visit, gwi_layer_offset(visit->layer, (gw_point){origin.x + first.x, origin.y + first.y}),
+        edge % 2 ? visit->layer->pitch : 1, 2 * (edge ^ 2));
+}
+
+// Wakes that tile, if any cell of its facing edge would gain.
+GWI_VECTOR_INLINE void note_gains(gwi_tile_visit *visit, int edge, line old, line offered) {
+    if (!lanes_that_fell(offered, old))
+        return;
+    gwi_lane before[SIDE], after[SIDE], estimates[SIDE] = {0};
+    store_line(before, old);
+    store_line(after, offered);
+    if (visit->heuristic.straight)
+        estimate_edge(visit, origin_in(visit, 2 * edge), edge ^ 2, estimates);
+    gwi_lane lowest = (gwi_lane)-1;
+    EACH_LANE {
+        const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
+        lowest = GWI_MIN(lowest, (after[i] + estimates[i]) | ~gained);
+    }
+    note_gain(visit, neighbour_in(2 * edge), lowest);
+}
+
+// Sweeps one line further, into that edge.
 GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
                                   gwi_payer pays) {
-    const int dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge), facing = edge ^ 2;
-    const int neighbour = GWI_ITSELF + 3 * dy + dx;
+    const int facing = edge ^ 2, neighbour = neighbour_in(2 * edge);
     const line ours = load_line(own->costs[edge % 2]->at[line_of(edge)]);
     store_line((gwi_lane *)visit->rims[GWI_ITSELF] + edge * SIDE, ours);
     if (!visit->rims[neighbour])
         return;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
     const line old = load_line(theirs);
-    const gw_point inside = gwi_rim_cell(edge * SIDE);
-    const gw_point beyond = {visit->origin.x + inside.x + dx, visit->origin.y + inside.y + dy};
-    const ptrdiff_t first = gwi_layer_offset(visit->layer, beyond);
-    const steps their_steps =
-        load_steps(visit, first, edge % 2 ? visit->layer->pitch : 1, 2 * facing);
     const line offered =
-        pull(old, their_steps, ours,
+        pull(old, steps_beyond(visit, edge), ours,
              steps_at(&own->lines[edge % 2], line_of(edge), 2 * facing, GWI_PAYS_LEFT), 2 * facing,
              pays);
-    if (!lanes_that_fell(offered, old))
-        return;
-
-    gwi_lane before[SIDE], after[SIDE], estimates[SIDE] = {0};
-    store_line(before, old);
-    store_line(after, offered);
     store_line(theirs, offered);
-    if (visit->heuristic.straight)
-        estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
-                      facing, estimates);
-    gwi_lane lowest = (gwi_lane)-1;
-    EACH_LANE {
-        const gwi_lane gained = -(gwi_lane)(after[i] < before[i]);
-        lowest = GWI_MIN(lowest, (after[i] + estimates[i]) | ~gained);
-    }
-    note_gain(visit, neighbour, lowest);
+    note_gains(visit, edge, old, offered);
 }
 
-// The one step that leads to a diagonal neighbour lands in its north or south edge.
-GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int direction) {
-    const int dx = gwi_dx(direction), dy = gwi_dy(direction), neighbour = GWI_ITSELF + 3 * dy + dx;
-    const int x = dx > 0 ? LAST : 0, y = dy > 0 ? LAST : 0;
-    const ptrdiff_t to = gwi_layer_offset(
-        visit->layer, (gw_point){visit->origin.x + x + dx, visit->origin.y + y + dy});
-    if (!visit->rims[neighbour] || !gwi_can_move(visit->cells[to], direction ^ 4))
-        return;
-    gwi_lane offer = own->costs[0]->at[y][x];
-    if (visit->payer & GWI_PAYS_LEFT)
-        offer += own->lines[0].diagonal.at[y][x];
+// These five take a diagonal direction. The one step that leads to the neighbour there lands in its
+// north or south edge.
+static inline gwi_lane corner_of(const square *values, int direction) {
+    return values->at[gwi_dy(direction) > 0 ? LAST : 0][gwi_dx(direction) > 0 ? LAST : 0];
+}
+
+static inline ptrdiff_t beyond_corner(const gwi_tile_visit *visit, int direction) {
+    return gwi_layer_offset(visit->layer,
+                            (gw_point){visit->origin.x + (gwi_dx(direction) > 0 ? SIDE : -1),
+                                       visit->origin.y + (gwi_dy(direction) > 0 ? SIDE : -1)});
+}
+
+GWI_VECTOR_INLINE gwi_lane step_past_corner(const gwi_tile_visit *visit, const tile *own,
+                                            int direction) {
+    const ptrdiff_t to = beyond_corner(visit, direction);
     if (visit->payer == GWI_PAYS_BY_DIRECTION)
-        offer += rounded(arrival_cost(visit, to, direction ^ 4), visit->steps.straight);
-    else if (visit->payer & GWI_PAYS_ENTERED)
-        offer += rounded(gwi_weight_at(&visit->steps, visit->cells, to), visit->steps.diagonal);
-    const int edge = dy > 0 ? 0 : 2;
-    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + edge * SIDE + LAST - x;
+        return rounded(arrival_cost(visit, to, direction ^ 4), visit->steps.straight);
+    gwi_lane step =
+        visit->payer & GWI_PAYS_LEFT ? corner_of(&own->lines[0].diagonal, direction) : 0;
+    if (visit->payer & GWI_PAYS_ENTERED)
+        step += rounded(gwi_weight_at(&visit->steps, visit->cells, to), visit->steps.diagonal);
+    return step;
+}
+
+GWI_VECTOR_INLINE void lower_corner(gwi_tile_visit *visit, int direction, gwi_lane offer) {
+    const int edge = gwi_dy(direction) > 0 ? 0 : 2, along = gwi_dx(direction) > 0 ? 0 : LAST;
+    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour_in(direction)] + edge * SIDE + along;
     if (offer >= *theirs)
         return;
     *theirs = offer;
     gwi_lane estimates[SIDE] = {0};
     if (visit->heuristic.straight)
-        estimate_edge(visit, (gw_point){visit->origin.x + dx * SIDE, visit->origin.y + dy * SIDE},
-                      edge, estimates);
-
-    note_gain(visit, neighbour, (uint64_t)offer + estimates[LAST - x]);
+        estimate_edge(visit, origin_in(visit, direction), edge, estimates);
+    note_gain(visit, neighbour_in(direction), (uint64_t)offer + estimates[along]);
 }
+
+GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int direction) {
+    if (visit->rims[neighbour_in(direction)] &&
+        gwi_can_move(visit->cells[beyond_corner(visit, direction)], direction ^ 4))
+        lower_corner(visit, direction,
+                     corner_of(own->costs[0], direction) + step_past_corner(visit, own, direction));
+}
+
+#include "tile_angles_body.h"
+
+// ---- Visits
 
 GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_tile_visit *visit, ptrdiff_t first, tile *own) {
     const gwi_steps lengths = visit->steps;
@@ -483,14 +541,18 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     load_tile(visit, &own);
     for (int i = 0; i < GWI_NEIGHBOURHOOD; i++)
         visit->keys[i] = GWI_NO_COST;
-    settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular, visit->payer);
-    GWI_UNROLL(4)
-    for (int edge = 0; edge < GWI_EDGES; edge++)
-        offer_edge(visit, &own, edge, visit->payer);
+    if (visit->steps.any_angle) {
+        visit_at_any_angle(visit, &own);
+    } else {
+        settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular,
+               visit->payer);
+        GWI_UNROLL(4)
+        for (int edge = 0; edge < GWI_EDGES; edge++) {
+            offer_edge(visit, &own, edge, visit->payer);
+            offer_corner(visit, &own, 2 * edge + 1);
+        }
+    }
     visit->brims = visit->brim < UNREACHED && has_cost_from(own.costs[0], (gwi_lane)visit->brim);
-    GWI_UNROLL(4)
-    for (int direction = GWI_NORTH_EAST; direction < GWI_DIRECTIONS; direction += 2)
-        offer_corner(visit, &own, direction);
 }
 
 const gwi_tile_sweeps GWI_SWEEPS = {sizeof(gwi_lane), visit_tile, export_row};

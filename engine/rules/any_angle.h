@@ -1,0 +1,165 @@
+// Travel at any angle, for host and device alike. It is a second way to evaluate a cell's
+// neighbours on a fine layer (Tsitsiklis, 1995).
+//
+// A way may come to a cell from any point between a straight neighbour and a diagonal one beside
+// it, if both of those steps are legal. It then costs a blend of what the two steps offer, less the
+// length that it saves. The saving is valued at the lightest weight among the cell and the
+// neighbours that it can be come to from, so it is never more than a real way would save.
+//
+// A blend never falls as either offer rises, even after rounding. Costs therefore settle to one
+// result in any order of work. A blend also exceeds both neighbours' costs by at least 0.7 of their
+// steps, so a search can still stop early, and a trace always descends.
+#ifndef GWI_RULES_ANY_ANGLE_H
+#define GWI_RULES_ANY_ANGLE_H
+
+#include "steps.h"
+
+#include <math.h>
+
+// That share of a step. An estimate for the grid is consistent once it is multiplied by this.
+#define GWI_LEAST_PROGRESS 0.7
+// The same of a whole number, rounded down.
+#define GWI_LEAST_OF(step) (((step) >> 1) + ((step) >> 3) + ((step) >> 4) + ((step) >> 6))
+
+// What an illegal step offers. It is far enough above an unreached cost that no blend takes it in.
+#define GWI_NO_OFFER 0x7000000000000000LL
+
+// A straight step's cost, less what is left of it for going ahead once the cost has fallen by
+// `aside` over one cell to the side. The device must not fuse the operations.
+GWI_INLINE float gwi_shortening(float step, float aside) {
+#ifdef __CUDA_ARCH__
+    return step - __fsqrt_rn(__fmul_rn(step, step) - __fmul_rn(aside, aside));
+#else
+    return step - sqrtf(step * step - aside * aside);
+#endif
+}
+
+// A power of 2 near to 1 part in 2^15 of a step, and at least 1. Offers are first rounded up to a
+// multiple of it, so that any change in them outweighs the floats' errors.
+GWI_INLINE float gwi_blend_grain(float step) {
+    const int32_t one = 127 << 23;
+    int32_t bits = 0;
+    memcpy(&bits, &step, sizeof bits);
+    bits = (bits & 255 << 23) - (14 << 23);
+    bits = bits > one ? bits : one;
+    memcpy(&step, &bits, sizeof bits);
+    return step;
+}
+
+// The cost of a step's extra length on the diagonal, and the most that the cost can fall aside, are
+// both a little under their true shares of a step, which are sqrt(2) - 1 and 1 / sqrt(2). That
+// margin is what keeps a blend from falling. The result may exceed either offer.
+#define GWI_DIAGONAL_EXTRA 0.41412F
+#define GWI_MOST_ASIDE 0.7F
+#define GWI_DEFINE_BLEND(name, type)                                                               \
+    GWI_INLINE type name(type straight, type diagonal, float step) {                               \
+        const type extra = (type)(step * GWI_DIAGONAL_EXTRA);                                      \
+        const type widest = (type)(step * GWI_MOST_ASIDE) - extra;                                 \
+        const type low_bits = (type)gwi_blend_grain(step) - 1, gap = straight - diagonal;          \
+        const type ahead = (diagonal + (gap < widest ? gap : widest)) | low_bits;                  \
+        const type rise = ahead - (diagonal | low_bits);                                           \
+        return ahead -                                                                             \
+               (type)gwi_shortening(step, (float)((rise > -extra ? rise : -extra) + extra));       \
+    }
+
+GWI_DEFINE_BLEND(gwi_narrow_blend, int32_t)
+GWI_DEFINE_BLEND(gwi_wide_blend, int64_t)
+
+// ---- One cell at a time
+
+// What the steps from a cell's neighbours offer it, by the direction that they come from.
+typedef struct gwi_offers {
+    int64_t from[GWI_DIRECTIONS];
+    int64_t lightest; // The cost of a straight step over the weight that values a saving.
+} gwi_offers;
+
+// `cells` are those whose bits say from which neighbours the search may come.
+GWI_INLINE int64_t gwi_lightest_step(const gwi_steps *steps, const gwi_cell *cells, int32_t pitch,
+                                     ptrdiff_t at) {
+    float weight = steps->weights[at];
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const ptrdiff_t offset = gwi_can_move(cells[at], d) ? gwi_dy(d) * pitch + gwi_dx(d) : 0;
+        weight = steps->weights[at + offset] < weight ? steps->weights[at + offset] : weight;
+    }
+    return (int64_t)gwi_fine_step_cost(steps, weight, weight, GWI_NORTH, false);
+}
+
+// `costs` has those of the neighbours, by direction, with GWI_NO_COST where there is none.
+GWI_INLINE gwi_offers gwi_offers_to(const gwi_steps *steps, const gwi_cell *cells, int32_t pitch,
+                                    ptrdiff_t at, bool backward, const uint64_t *costs) {
+    gwi_offers offers;
+    offers.lightest = gwi_lightest_step(steps, cells, pitch, at);
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const ptrdiff_t from = at + gwi_dy(d) * pitch + gwi_dx(d);
+        offers.from[d] =
+            gwi_can_move(cells[at], d) && costs[d] != GWI_NO_COST
+                ? (int64_t)(costs[d] + gwi_fine_step_cost(steps, steps->weights[from],
+                                                          steps->weights[at], d, backward))
+                : GWI_NO_OFFER;
+    }
+    return offers;
+}
+
+// The best way from between the straight neighbour on one side and the diagonal one that is `turn`
+// from it, which is 1 or -1. Either may be all of it.
+GWI_INLINE int64_t gwi_offer_between(const gwi_offers *offers, int side, int turn) {
+    const int64_t straight = offers->from[side], diagonal = offers->from[(side + turn) & 7];
+    const int64_t plain = straight < diagonal ? straight : diagonal;
+    const int64_t blend = gwi_wide_blend(straight, diagonal, (float)offers->lightest);
+    return plain != GWI_NO_OFFER && blend < plain ? blend : plain;
+}
+
+GWI_INLINE int gwi_cheaper_turn(const gwi_offers *offers, int side) {
+    return offers->from[(side + 1) & 7] <= offers->from[(side - 1) & 7] ? 1 : -1;
+}
+
+// The straight direction beside which the best way comes, and in *offer its cost, or GWI_NO_OFFER.
+GWI_INLINE int gwi_best_side(const gwi_offers *offers, int64_t *offer) {
+    int best = GWI_NORTH;
+    *offer = GWI_NO_OFFER;
+    for (int side = GWI_NORTH; side < GWI_DIRECTIONS; side += 2) {
+        const int64_t own = gwi_offer_between(offers, side, gwi_cheaper_turn(offers, side));
+        best = own < *offer ? side : best;
+        *offer = own < *offer ? own : *offer;
+    }
+    return best;
+}
+
+// A cell's cost is below every plain offer, by under a quarter of the step on the way that it came
+// by. So a step leads on if its offer, less this, is no more than the cell's cost. If none does,
+// the cell is a source or is come to by a link.
+#define GWI_ALLOWANCE(step) ((step) >> 2)
+
+// ---- Bearings
+//
+// A bearing is the direction from which the best way comes, more finely than the grid has it. It is
+// 0 where there is none. Else it is 1 plus a count clockwise from north, which has this many parts
+// between a straight neighbour and a diagonal one.
+enum { GWI_BEARING_PARTS = 30, GWI_BEARINGS = GWI_DIRECTIONS * GWI_BEARING_PARTS };
+
+GWI_INLINE uint8_t gwi_bearing(const gwi_offers *offers, uint64_t cost) {
+    int64_t offer = 0;
+    const int side = gwi_best_side(offers, &offer), turn = gwi_cheaper_turn(offers, side);
+    if (offer - GWI_ALLOWANCE(offers->lightest) > (int64_t)cost)
+        return 0;
+    const int64_t straight = offers->from[side], diagonal = offers->from[(side + turn) & 7];
+    int parts = offer == straight ? 0 : GWI_BEARING_PARTS;
+    if (offer < straight && offer < diagonal) {
+        const float step = (float)offers->lightest;
+        const float aside = (float)(straight - diagonal + (int64_t)(step * GWI_DIAGONAL_EXTRA));
+        const float slope = aside / (step - gwi_shortening(step, aside));
+        parts = ((int)(slope * (2 * GWI_BEARING_PARTS)) + 1) / 2;
+    }
+    return (uint8_t)((side * GWI_BEARING_PARTS + turn * parts + GWI_BEARINGS) % GWI_BEARINGS + 1);
+}
+
+// The step that keeps a trace nearest to the way that the bearings show. *drift is how far that way
+// lies clockwise of the trace, in parts of a cell, and starts as 0.
+GWI_INLINE int gwi_follow_bearing(uint8_t bearing, int32_t *drift) {
+    const int before = (bearing - 1) / GWI_BEARING_PARTS, parts = (bearing - 1) % GWI_BEARING_PARTS;
+    const bool turns = parts && 2 * (*drift + parts) > GWI_BEARING_PARTS;
+    *drift += parts - (turns ? GWI_BEARING_PARTS : 0);
+    return (before + turns) & 7;
+}
+
+#endif

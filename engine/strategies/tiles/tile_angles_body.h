@@ -1,0 +1,264 @@
+// A visit to a tile at any angle. It is part of tile_sweeps_body.h, whose lines and steps it uses.
+//
+// A blend may take its two neighbours from two tiles, so no tile can make an offer by itself.
+// Instead each copies its edges into its neighbours' frames, and a sweep starts from the frame and
+// reads it at both ends of each line. What it offers their rims is only the least that
+// those cells could come to cost, which says whether to wake them, and where to sweep.
+
+enum { FRAMED = GWI_FRAME_LINE, ALL_LINES = (1 << FRAMED) - 1 };
+
+#ifdef GWI_USE_WIDE
+typedef int64_t signed_lane;
+#define BLEND gwi_wide_blend
+#else
+typedef int32_t signed_lane;
+#define BLEND gwi_narrow_blend
+#endif
+
+#define NO_OFFER ((gwi_lane)(GWI_NO_OFFER >> (NARROW ? 32 : 0)))
+
+// What lies round a tile. The arrays go by edge, and are laid out as the frame is.
+typedef struct surround {
+    square lightest[2]; // As in gwi_offers, by rows and by columns.
+    steps beyond[GWI_EDGES];
+    gwi_lane straight[GWI_EDGES][FRAMED];
+    gwi_lane leaving[GWI_EDGES][FRAMED]; // The cost, and any part of a diagonal step that it pays.
+    const gwi_lane *frame;
+} surround;
+
+static inline gwi_lane *frame_of(const gwi_tile_visit *visit, int neighbour) {
+    return (gwi_lane *)visit->rims[neighbour] - GWI_FRAME;
+}
+
+// The cell beyond a corner has two places in a frame: 0 is in the north or south line, and 1 in the
+// east or west.
+static inline int corner_in_frame(int direction, int which) {
+    const bool east = gwi_dx(direction) > 0, south = gwi_dy(direction) > 0;
+    return which ? (east ? 1 : 3) * FRAMED + (south ? FRAMED - 1 : 0)
+                 : (south ? 2 : 0) * FRAMED + (east ? FRAMED - 1 : 0);
+}
+
+GWI_VECTOR_FUNCTION void load_surround(const gwi_tile_visit *visit, surround *around) {
+    gwi_lane *straight = (gwi_lane *)around->straight, *leaving = (gwi_lane *)around->leaving;
+    around->frame = frame_of(visit, GWI_ITSELF);
+    GWI_UNROLL(4)
+    for (int edge = 0; edge < GWI_EDGES; edge++) {
+        steps *beyond = &around->beyond[edge];
+        if (visit->rims[neighbour_in(2 * edge)])
+            *beyond = steps_beyond(visit, edge);
+        else
+            memset(beyond, 0, sizeof *beyond);
+        store_line(around->straight[edge] + 1, beyond->straight);
+        store_line(around->leaving[edge] + 1, beyond->diagonal);
+        const int corner = 2 * edge + 1;
+        const float weight = visit->rims[neighbour_in(corner)]
+                                 ? visit->steps.weights[beyond_corner(visit, corner)]
+                                 : 0;
+        for (int which = 0; which < 2; which++) {
+            straight[corner_in_frame(corner, which)] = rounded(weight, visit->steps.straight);
+            leaving[corner_in_frame(corner, which)] = rounded(weight, visit->steps.diagonal);
+        }
+    }
+    const gwi_lane paid = visit->payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0;
+    for (int i = 0; i < GWI_EDGES * FRAMED; i++)
+        leaving[i] = around->frame[i] + (leaving[i] & paid);
+}
+
+GWI_VECTOR_FUNCTION void find_lightest(const tile *own, bool mean, surround *around) {
+    for (int y = 0; y < SIDE; y++) {
+        const line cells = load_line(own->lines[0].cells.at[y]);
+        line lightest = load_line(own->lines[0].straight.at[y]);
+        GWI_UNROLL(3)
+        for (int dy = -1; dy <= 1; dy++) {
+            const line middle = y + dy < 0      ? around->beyond[0].straight
+                                : y + dy > LAST ? around->beyond[2].straight
+                                                : load_line(own->lines[0].straight.at[y + dy]);
+            const line west = lanes_before(around->straight[3][y + dy + 1], middle);
+            const line east = lanes_after(middle, around->straight[1][y + dy + 1]);
+            EACH_PART {
+                gwi_vector least = lightest.part[v];
+                least = gwi_min_if(least, west.part[v], cells.part[v], 8 + gwi_direction(-1, dy));
+                least = gwi_min_if(least, east.part[v], cells.part[v], 8 + gwi_direction(1, dy));
+                if (dy)
+                    least =
+                        gwi_min_if(least, middle.part[v], cells.part[v], 8 + gwi_direction(0, dy));
+                lightest.part[v] = least;
+            }
+        }
+        if (mean)
+            EACH_PART lightest.part[v] = gwi_add(lightest.part[v], lightest.part[v]);
+        store_line(around->lightest[0].at[y], lightest);
+    }
+    transpose(&around->lightest[0], &around->lightest[1]);
+}
+
+// ---- Sweeps
+
+// Lowers a line's costs by the steps from one side, and by their blends. A root is slow, so it is
+// taken only if some blend might gain. None that does is 0.42 of a step below either offer.
+GWI_VECTOR_INLINE line blend_line(line old, offers given, const gwi_lane *restrict cells,
+                                  const gwi_lane *restrict lightest, int side) {
+    const gwi_lane bits[3] = {gwi_move_bit(side), gwi_move_bit(before_of(side)),
+                              gwi_move_bit(after_of(side))};
+    signed_lane ahead[SIDE], before[SIDE], after[SIDE], costs[SIDE], floors[SIDE];
+    store_line((gwi_lane *)ahead, given.ahead);
+    store_line((gwi_lane *)before, given.before);
+    store_line((gwi_lane *)after, given.after);
+    store_line((gwi_lane *)costs, old);
+    EACH_LANE {
+        const signed_lane none = (signed_lane)NO_OFFER, step = (signed_lane)lightest[i];
+        const signed_lane first = before[i], second = after[i], own = ahead[i];
+        const signed_lane straight = cells[i] & bits[0] ? own : none;
+        const signed_lane one = cells[i] & bits[1] ? first : none,
+                          other = cells[i] & bits[2] ? second : none;
+        const signed_lane diagonal = GWI_MIN(one, other), plain = GWI_MIN(straight, diagonal);
+
+        ahead[i] = straight;
+        before[i] = diagonal;
+        floors[i] = GWI_MAX(straight, diagonal) - ((step >> 1) - (step >> 4));
+        costs[i] = GWI_MIN(costs[i], plain);
+    }
+    if (lanes_that_fell(load_line((gwi_lane *)floors), load_line((gwi_lane *)costs)))
+        EACH_LANE {
+            const signed_lane blend = BLEND(ahead[i], before[i], (float)(signed_lane)lightest[i]);
+            costs[i] = GWI_MIN(costs[i], blend);
+        }
+    return load_line((gwi_lane *)costs);
+}
+
+// The lines and the lanes in which costs fell. Both count from the frame.
+typedef struct falls {
+    uint32_t lines, lanes;
+} falls;
+
+// Sweeps away from an edge, from the first of the `dirty` lines to the last, and then for as long
+// as costs fall.
+GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int edge,
+                                   uint32_t dirty, gwi_payer pays) {
+    const int side = 2 * edge, step = line_of(edge) ? -1 : 1;
+    const int first = (step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty)) - 1;
+    const int final = (step > 0 ? gwi_highest_bit(dirty) : gwi_lowest_bit(dirty)) - 1;
+    const gwi_lane *before = around->leaving[edge % 2 ? 0 : 3] + 1,
+                   *after = around->leaving[edge % 2 ? 2 : 1] + 1;
+    const ground *lines = &own->lines[edge % 2];
+    square *costs = own->costs[edge % 2];
+    const bool outside = (uint32_t)first >= SIDE;
+    line last = load_line(outside ? around->frame + edge * FRAMED + 1 : costs->at[first]);
+    steps last_steps = outside ? around->beyond[edge] : steps_at(lines, first, side, pays);
+    falls fell = {0, 0};
+    for (int i = first + step; (uint32_t)i < SIDE; i += step) {
+        const line old = load_line(costs->at[i]);
+        const steps own_steps = steps_at(lines, i, side, pays);
+        last = blend_line(
+            old, offers_from(own_steps, last, last_steps, before[i - step], after[i - step], pays),
+            lines->cells.at[i], around->lightest[edge % 2].at[i], side);
+        last_steps = own_steps;
+        store_line(costs->at[i], last);
+        const uint32_t lanes = lanes_that_fell(last, old);
+        fell.lanes |= lanes << 1;
+        fell.lines |= (uint32_t)(lanes != 0) << (i + 1);
+        if (!(lanes | (uint32_t)((i - final) * step <= 0)))
+            break;
+    }
+    return fell;
+}
+
+GWI_VECTOR_FUNCTION falls blend_sweep(const tile *own, const surround *around, int edge,
+                                      uint32_t dirty, gwi_payer pays) {
+    return pays == GWI_PAYS_ENTERED ? blend_from(own, around, edge, dirty, GWI_PAYS_ENTERED)
+           : pays == GWI_PAYS_LEFT  ? blend_from(own, around, edge, dirty, GWI_PAYS_LEFT)
+                                    : blend_from(own, around, edge, dirty, GWI_PAYS_BOTH);
+}
+
+// Each edge has the lines that it must still sweep from. What falls in one sweep is dirty for the
+// other three.
+GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, const gwi_lane *rim,
+                                     int entered_by, gwi_payer pays) {
+    uint32_t dirty[GWI_EDGES] = {0};
+    transpose(own->costs[entered_by % 2], own->costs[1 - entered_by % 2]);
+    for (int edge = 0; edge < GWI_EDGES; edge++) {
+        const uint32_t hopes = lanes_that_fell(load_line(rim + edge * SIDE),
+                                               load_line(own->costs[edge % 2]->at[line_of(edge)]));
+        dirty[edge] |= entered_by == GWI_FROM_INSIDE ? ALL_LINES
+                       : line_of(edge)               ? (uint32_t)(hopes != 0) << (FRAMED - 1)
+                                                     : hopes != 0;
+        dirty[edge % 2 ? 0 : 3] |= hopes;
+        dirty[edge % 2 ? 2 : 1] |= hopes << 2;
+    }
+    for (int edge = entered_by % GWI_EDGES; dirty[0] | dirty[1] | dirty[2] | dirty[3]; edge ^= 1) {
+        bool behind = false; // The other square is out of date.
+        for (int turn = 0; turn <= 2; turn += 2) {
+            const int from = edge ^ turn;
+            const falls fell =
+                dirty[from] ? blend_sweep(own, around, from, dirty[from], pays) : (falls){0, 0};
+            dirty[from] = 0;
+            dirty[from ^ 2] |= fell.lines;
+            dirty[from ^ 1] |= fell.lanes;
+            dirty[from ^ 3] |= fell.lanes;
+            behind |= fell.lines != 0;
+        }
+        if (behind)
+            transpose(own->costs[edge % 2], own->costs[1 - edge % 2]);
+    }
+}
+
+// ---- The neighbours' frames
+
+GWI_VECTOR_INLINE line least_of_line(line step_costs) {
+    gwi_lane least[SIDE];
+    store_line(least, step_costs);
+    EACH_LANE least[i] = GWI_LEAST_OF(least[i]);
+    return load_line(least);
+}
+
+GWI_VECTOR_INLINE steps least_steps(steps whole) {
+    const line diagonal = least_of_line(whole.diagonal);
+    return (steps){whole.cells, least_of_line(whole.straight), diagonal, diagonal};
+}
+
+// The tile beyond is woken if a cell that has fallen could lower one of its own.
+GWI_VECTOR_INLINE void show_edge(gwi_tile_visit *visit, const tile *own, const surround *around,
+                                 int edge) {
+    const int facing = edge ^ 2, neighbour = neighbour_in(2 * edge);
+    const gwi_lane *ours = own->costs[edge % 2]->at[line_of(edge)];
+    store_line((gwi_lane *)visit->rims[GWI_ITSELF] + edge * SIDE, load_line(ours));
+    if (!visit->rims[neighbour])
+        return;
+    gwi_lane *shown = frame_of(visit, neighbour) + facing * FRAMED + 1, fallen[SIDE];
+    EACH_LANE fallen[i] = ours[i] | (ours[i] < shown[i] ? 0 : UNREACHED);
+    if (!lower_line(shown, ours))
+        return;
+    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
+    const line old = load_line(theirs);
+    const steps our_steps = steps_at(&own->lines[edge % 2], line_of(edge), 0, GWI_PAYS_LEFT);
+    const line hoped = pull(old, least_steps(around->beyond[edge]), load_line(fallen),
+                            least_steps(our_steps), 2 * facing, visit->payer);
+    store_line(theirs, hoped);
+    note_gains(visit, edge, old, hoped);
+}
+
+GWI_VECTOR_INLINE void show_corner(gwi_tile_visit *visit, const tile *own, int direction) {
+    const int neighbour = neighbour_in(direction);
+    const gwi_lane cost = corner_of(own->costs[0], direction);
+    if (!visit->rims[neighbour] ||
+        cost >= frame_of(visit, neighbour)[corner_in_frame(direction ^ 4, 0)])
+        return;
+    for (int which = 0; which < 2; which++)
+        frame_of(visit, neighbour)[corner_in_frame(direction ^ 4, which)] = cost;
+    if (!gwi_can_move(visit->cells[beyond_corner(visit, direction)], direction ^ 4))
+        return;
+    const gwi_lane step = step_past_corner(visit, own, direction);
+    lower_corner(visit, direction, cost + GWI_LEAST_OF(step));
+}
+
+GWI_VECTOR_FUNCTION void visit_at_any_angle(gwi_tile_visit *visit, const tile *own) {
+    surround around;
+    load_surround(visit, &around);
+    find_lightest(own, visit->steps.mean, &around);
+    settle_blends(own, &around, visit->rims[GWI_ITSELF], visit->entered_by, visit->payer);
+    GWI_UNROLL(4)
+    for (int edge = 0; edge < GWI_EDGES; edge++) {
+        show_edge(visit, own, &around, edge);
+        show_corner(visit, own, 2 * edge + 1);
+    }
+}

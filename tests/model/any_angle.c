@@ -1,0 +1,357 @@
+// Travel at any angle: against the plain rule of graph.h, against distances that are known exactly,
+// and each strategy against the CPU's.
+#include "engine/rules/any_angle.h"
+#include "fields.h"
+#include "suites.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// ---- Random worlds
+
+static bool serves_any_angle(int strategy) {
+    const char *name = strategy_at(strategy)->name;
+    return strstr(name, "tiles") || strcmp(name, "auto") == 0;
+}
+
+static void turn_to_any_angle(world *own) {
+    gw_query *rules = &own->rules;
+    rules->moves = rules->moves < GW_MOVES_FOUR ? rules->moves : (gw_moves)(own->seed % 3);
+    rules->flags = (rules->flags & GW_MEAN_STEP) | GW_ANY_ANGLE | GW_IGNORE_STEP_COSTS;
+}
+
+static bool close_to(const world *own, double found, double right) {
+    const double scale = own->plain.real ? own->unit_weight : 1;
+    return found == right || fabs(found - right) <= 1e-3 * (fabs(right) + 10 * scale);
+}
+
+// The cells near a goal may have the costs of straight lines, which are lower than the rule's. The
+// reference takes those as they are, and works out all the others.
+static void check_costs(const world *own, const graph *arcs, const gw_query *query,
+                        const double *found) {
+    const bool backward = !(query->flags & GW_OUTWARD);
+    double *grid = no_costs(arcs), *right = no_costs(arcs);
+    for (int i = 0; i < arcs->cells; i++)
+        for (size_t goal = 0; goal < goal_count(query) && arcs->weights[i] > 0; goal++) {
+            const double distance =
+                distance_to_rect(arcs, cell_at(arcs, i), goal_rect(query, goal));
+            grid[i] = distance <= query->within + 1e-9 ? 0 : grid[i];
+            right[i] = distance <= query->within + 16 + 1e-9 ? found[i] : right[i];
+        }
+    spread_costs(arcs, backward, grid);
+    spread_costs(arcs, backward, right);
+    for (bool fell = true; fell;) {
+        fell = false;
+        for (int turn = 0; turn < 2 * arcs->cells; turn++) {
+            const int i = turn < arcs->cells ? turn : 2 * arcs->cells - 1 - turn;
+            const double offer = offer_at_any_angle(arcs, backward, right, i);
+            fell |= offer < right[i] * (1 - 1e-6);
+            right[i] = fmin(right[i], offer);
+        }
+    }
+    for (int i = 0; i < arcs->cells; i++) {
+        expect(own, close_to(own, found[i], right[i]));
+        expect(own, found[i] <= grid[i] * 1.001 && found[i] >= grid[i] * 0.85);
+    }
+    free(grid);
+    free(right);
+}
+
+static void check_descent(const world *own, const graph *arcs, const gw_query *query,
+                          const gw_field *field) {
+    for (int i = 0; i < arcs->cells; i++) {
+        if (field->directions[i] == GW_NO_DIRECTION) {
+            expect(own, isinf(field->costs[i]) || field->costs[i] == 0);
+            continue;
+        }
+        const gw_point cell = cell_at(arcs, i), next = gw_field_next(field, cell);
+        const double step =
+            query->flags & GW_OUTWARD ? arc_cost(arcs, next, cell) : arc_cost(arcs, cell, next);
+        expect(own, field->costs[i] - field->costs[index_of(arcs, next)] > 0.69 * step);
+    }
+}
+
+static void try_whole_field(world *own) {
+    turn_to_any_angle(own);
+    gw_query query = random_query(own);
+    query.flags |= one_in(own, 2) ? GW_OUTWARD : 0;
+    gw_field *field = NULL;
+    expect_ok(gw_build_field(own->map, &query, &field));
+    graph arcs = graph_of_field(own, &query);
+    check_costs(own, &arcs, &query, field->costs);
+    check_descent(own, &arcs, &query, field);
+    free_graph(&arcs);
+    gw_field_free(field);
+}
+
+// A limit or a stop leaves out cells, but changes none.
+static void try_part_of_field(world *own) {
+    turn_to_any_angle(own);
+    gw_query query = field_query(own);
+    gw_field *part = NULL, *whole = NULL;
+    expect_ok(gw_build_field(own->map, &query, &part));
+    const bool stops = query.stop_count > 0;
+    const double limit = query.flags & GW_LIMIT_COST ? query.max_cost : INFINITY;
+    query.flags &= ~(uint64_t)GW_LIMIT_COST;
+    query.stop_count = 0;
+    query.strategy = "tiles-cpu";
+    expect_ok(gw_build_field(own->map, &query, &whole));
+    for (int i = 0; i < own->plain.width * own->plain.height; i++)
+        if (isfinite(part->costs[i]))
+            expect(own, part->costs[i] == whole->costs[i] &&
+                            part->directions[i] == whole->directions[i] &&
+                            (!part->nearest || part->nearest[i] == whole->nearest[i]));
+        else
+            expect(own, stops || whole->costs[i] >= limit || close_to(own, whole->costs[i], limit));
+    gw_field_free(part);
+    gw_field_free(whole);
+}
+
+static void expect_same_way(const world *own, const gw_path *a, const gw_path *b) {
+    expect(own, a->outcome == b->outcome && a->waypoint_count == b->waypoint_count);
+    expect(own, a->cost == b->cost || fabs(a->cost / b->cost - 1) < 1e-5);
+    for (size_t i = 0; i < a->waypoint_count; i++)
+        expect(own, !memcmp(&a->waypoints[i], &b->waypoints[i], sizeof(gw_point)));
+}
+
+static void try_path(world *own) {
+    static const uint64_t flags[] = {GW_ALLOW_PARTIAL, GW_WALK_OUT, GW_MOVE_BLOCKED_START};
+    turn_to_any_angle(own);
+    gw_query query = random_query(own);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        query.flags |= GW_REPRODUCIBLE | (one_in(own, 3) ? flags[i] : 0);
+    gw_path *path = NULL, *on_cpu = NULL, *on_grid = NULL;
+    expect_ok(gw_find_path(own->map, &query, &path));
+    query.strategy = "tiles-cpu";
+    expect_ok(gw_find_path(own->map, &query, &on_cpu));
+    expect_same_way(own, path, on_cpu);
+    query.flags &= ~(uint64_t)GW_ANY_ANGLE;
+    expect_ok(gw_find_path(own->map, &query, &on_grid));
+    expect(own, path->outcome == on_grid->outcome);
+    if (path->cell_count) {
+        graph arcs =
+            make_graph(&own->plain, &query, &(gw_rect){query.start.x, query.start.y, 1, 1}, 1);
+        const double walked = walk_cells(own, &arcs, path, true);
+        expect(own, path->cost <= walked * 1.001 && walked <= on_grid->cost / 0.69);
+        free_graph(&arcs);
+    }
+    if (path->cell_count && !query.occupied_count) {
+        size_t walkable = 0;
+        expect_ok(
+            gw_map_check_path(own->map, &query, path->waypoints, path->waypoint_count, &walkable));
+        expect(own, walkable == path->waypoint_count);
+    }
+    gw_path_free(path);
+    gw_path_free(on_cpu);
+    gw_path_free(on_grid);
+}
+
+static void try_batch(world *own) {
+    enum { ROWS = 5 };
+    turn_to_any_angle(own);
+    gw_query query = random_query(own);
+    query.goal_count = query.area_count = 0;
+    query.flags |= GW_REPRODUCIBLE | (one_in(own, 3) ? GW_ALLOW_PARTIAL : 0);
+    gw_pair pairs[ROWS];
+    for (size_t i = 0; i < ROWS; i++)
+        pairs[i] = (gw_pair){random_cell(own), i % 2 ? query.goal : own->goals[i]};
+    gw_batch *batch = NULL;
+    expect_ok(gw_find_paths(own->map, &query, pairs, ROWS, &batch));
+    query.strategy = "tiles-cpu";
+    for (size_t i = 0; i < ROWS; i++) {
+        gw_path *single = NULL;
+        query.start = pairs[i].start;
+        query.goal = pairs[i].goal;
+        const gw_path row = {batch->outcomes[i], batch->costs[i],
+                             .waypoints = batch->waypoints + batch->offsets[i],
+                             .waypoint_count = batch->offsets[i + 1] - batch->offsets[i]};
+        expect_ok(gw_find_path(own->map, &query, &single));
+        expect_same_way(own, &row, single);
+        gw_path_free(single);
+    }
+    gw_batch_free(batch);
+}
+
+// A stack of the world's weights has none of its edges.
+static void try_stack(world *own) {
+    const plain_map *plain = &own->plain;
+    const size_t cells = (size_t)plain->width * (size_t)plain->height;
+    const gw_point goal = random_cell(own);
+    gw_query query = query_between(own->rules.strategy, goal, goal);
+    query.flags = GW_ANY_ANGLE | GW_FLOAT_COSTS;
+    gw_stack stack = {sizeof stack,          .engine = test_engine(), .weights = plain->weights,
+                      .width = plain->width, .height = plain->height, .flags = GW_STACK_REAL};
+    float *costs = malloc(cells * sizeof *costs);
+    gw_map *map = NULL;
+    gw_field *field = NULL;
+    expect_ok(gw_stack_fields(&stack, &query, &goal, 1, 1, costs, NULL, NULL));
+    expect_ok(gw_map_create_real(test_engine(), plain->width, plain->height, plain->weights, &map));
+    expect_ok(gw_build_field(map, &query, &field));
+    for (size_t i = 0; i < cells; i++)
+        expect(own, costs[i] == field->float_costs[i]);
+    gw_field_free(field);
+    gw_map_destroy(map);
+    free(costs);
+}
+
+static void try_something(world *own) {
+    void (*const trials[])(world *) = {try_whole_field, try_part_of_field, try_path, try_batch,
+                                       try_stack};
+    trials[below(own, COUNT_OF(trials))](own);
+}
+
+START_TEST(random_worlds_match_the_reference) {
+    if (serves_any_angle(_i))
+        try_worlds(_i, 900000, try_something);
+}
+
+// ---- Distances that are known
+
+#ifdef EMULATED
+enum { SIDE = 48 };
+#else
+enum { SIDE = 300 };
+#endif
+enum { MIDDLE = SIDE / 2 };
+
+typedef struct ground {
+    double (*weight)(gw_point cell);
+    double (*cost)(gw_point from, gw_point to); // NaN where it is not known.
+    gw_point goal;
+    double errors[2]; // The most, past 10 cells and past 100.
+} ground;
+
+static double distance(double across, double down) {
+    return sqrt(across * across + down * down);
+}
+
+static double open_weight(gw_point cell) {
+    (void)cell;
+    return 1;
+}
+
+static double open_cost(gw_point from, gw_point to) {
+    return distance(from.x - to.x, from.y - to.y);
+}
+
+// Where speed rises evenly downwards, rays are arcs of circles.
+static double speed_at(gw_point cell) {
+    return 1 + 3.0 * cell.y / SIDE;
+}
+
+static double gradient_weight(gw_point cell) {
+    return 1 / speed_at(cell);
+}
+
+static double gradient_cost(gw_point from, gw_point to) {
+    const double rise = 3.0 / SIDE, spread = rise * open_cost(from, to);
+    return acosh(1 + spread * spread / (2 * speed_at(from) * speed_at(to))) / rise;
+}
+
+static double two_weights(gw_point cell) {
+    return cell.y < MIDDLE ? 1 : 2.5;
+}
+
+// The best place to cross the boundary obeys Snell's law.
+static double refracted_cost(gw_point from, gw_point to) {
+    if (from.y < MIDDLE)
+        return open_cost(from, to);
+    double low = 0, high = SIDE, cost[2];
+    while (high - low > 1e-6) {
+        const double at[2] = {(2 * low + high) / 3, (low + 2 * high) / 3};
+        for (int i = 0; i < 2; i++)
+            cost[i] = distance(at[i] - to.x, MIDDLE - 0.5 - to.y) +
+                      2.5 * distance(at[i] - from.x, MIDDLE - 0.5 - from.y);
+        *(cost[0] < cost[1] ? &high : &low) = at[cost[0] < cost[1]];
+    }
+    return cost[0];
+}
+
+static double walled_weight(gw_point cell) {
+    return cell.y == MIDDLE && cell.x < MIDDLE ? 0 : 1;
+}
+
+// Units keep to the cells' centres, so the way bends at the three cells round the wall's end.
+static double cost_round_wall(gw_point from, gw_point to) {
+    const gw_point above = {MIDDLE, MIDDLE - 1}, below = {MIDDLE, MIDDLE + 1};
+    return from.y > MIDDLE && from.x < MIDDLE ? open_cost(from, below) + 2 + open_cost(above, to)
+                                              : NAN;
+}
+
+START_TEST(fields_are_near_to_exact_distances) {
+    static const ground grounds[] = {
+        {open_weight, open_cost, {SIDE / 3, MIDDLE}, {0.003, 0.0025}},
+        {gradient_weight, gradient_cost, {MIDDLE, SIDE / 8}, {0.006, 0.004}},
+        {two_weights, refracted_cost, {SIDE / 3, SIDE / 4}, {0.01, 0.006}},
+        {walled_weight, cost_round_wall, {SIDE / 6, SIDE / 6}, {0.01, 0.005}}};
+    for (const ground *one = grounds; serves_any_angle(_i) && one < grounds + COUNT_OF(grounds);
+         one++) {
+        float *weights = malloc(sizeof(float[SIDE][SIDE]));
+        for (int i = 0; i < SIDE * SIDE; i++)
+            weights[i] = (float)one->weight((gw_point){i % SIDE, i / SIDE});
+        gw_map *map = NULL;
+        gw_field *field = NULL;
+        gw_query query = query_between(strategy_at(_i)->name, one->goal, one->goal);
+        query.flags = GW_ANY_ANGLE | GW_MEAN_STEP;
+        expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+        expect_ok(gw_build_field(map, &query, &field));
+        // The rays to the last rows would dip below the map.
+        for (int i = 0; i < SIDE * (SIDE - SIDE / 8); i++) {
+            const gw_point cell = {i % SIDE, i / SIDE};
+            const double away = open_cost(cell, one->goal), right = one->cost(cell, one->goal);
+            if (away > 10 && fabs(field->costs[i] / right - 1) > one->errors[away > 100])
+                ck_abort_msg("on ground %d, (%d, %d) costs %g and not %g", (int)(one - grounds),
+                             cell.x, cell.y, field->costs[i], right);
+        }
+        gw_field_free(field);
+        gw_map_destroy(map);
+        free(weights);
+    }
+}
+
+// ---- The rule itself
+
+// This is what lets costs settle to one result in any order.
+START_TEST(a_blend_never_falls_as_an_offer_rises) {
+    world own = {.state = 1};
+    for (int trial = 0; trial < 400000; trial++) {
+        const float step = floorf(3000 * powf(trial % 2 ? 3 : 1e8F, (float)fraction(&own)));
+        gwi_offers offers = {.lightest = (int64_t)step};
+        offers.from[0] = (int64_t)(step * (2 + 1000 * fraction(&own)));
+        offers.from[1] = offers.from[0] + (int64_t)(step * (fraction(&own) - 0.45));
+        const int64_t before = gwi_offer_between(&offers, 0, 1);
+        offers.from[below(&own, 2)] += one_in(&own, 2) ? 1 : 1 + (int64_t)(step / 30000);
+        if (gwi_offer_between(&offers, 0, 1) < before)
+            ck_abort_msg("it fell in trial %d", trial);
+    }
+}
+
+START_TEST(what_it_cannot_serve_is_refused_with_the_reason) {
+    gw_map *map = NULL;
+    expect_ok(gw_map_create(test_engine(), 4, 4, NULL, &map));
+    gw_query query = gw_default_query();
+    query.flags = GW_ANY_ANGLE;
+    query.moves = GW_MOVES_HEX_ODD_ROWS;
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "hexes");
+    query.moves = GW_MOVES_FOUR;
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "four moves");
+    query.moves = GW_MOVES_ALL;
+    query.strategy = "sequential";
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "any angle");
+    query.strategy = NULL;
+    query.flags |= GW_EQUAL_DIAGONALS;
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "equal diagonals");
+    query.flags = GW_ANY_ANGLE;
+    expect_ok(gw_map_edit_steps(map, (gw_rect){0, 0, 1, 1}, (float[]){1, 2, 1, 2, 1, 2, 1, 2}));
+    expect_status(gw_map_supports(map, &query), GW_UNSUPPORTED, "a cost for each step");
+    query.flags |= GW_IGNORE_STEP_COSTS;
+    expect_ok(gw_map_supports(map, &query));
+    gw_map_destroy(map);
+}
+
+Suite *model_any_angle_suite(void) {
+    return make_suite("any-angle",
+                      TESTS(a_blend_never_falls_as_an_offer_rises,
+                            what_it_cannot_serve_is_refused_with_the_reason),
+                      TESTS(fields_are_near_to_exact_distances, random_worlds_match_the_reference));
+}
