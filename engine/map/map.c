@@ -53,7 +53,8 @@ void gw_map_destroy(gw_map *map) {
         return;
     gwi_layer_pool_release(map->layers);
     // A build that waits for a lent thread must run to find that its layer has been dropped.
-    gwi_share_time_with_background(map->weights->engine, GWI_LENT_MS);
+    if (map->weights)
+        gwi_share_time_with_background(map->weights->engine, GWI_LENT_MS);
     gwi_weights_release(map->weights);
     gwi_mutex_destroy(&map->lock);
     gwi_free(map);
