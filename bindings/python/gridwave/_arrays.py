@@ -184,6 +184,14 @@ def _are_from_nonzero(rows: Any, columns: Any) -> bool:
     return given == [part.__array_interface__ for part in table.T] and cells == sorted(cells)
 
 
+def cells_of_mask(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Each true cell's (x, y), row by row."""
+    (places,) = mask.ravel().nonzero()
+    cells = np.empty((len(places), 2), np.int32)
+    cells[:, 1], cells[:, 0] = np.divmod(places, mask.shape[1])
+    return cells
+
+
 def coordinates(
     values: Any, what: str, shape: Shape, *, rectangles: bool = False
 ) -> NDArray[np.int32]:
@@ -201,7 +209,7 @@ def coordinates(
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise ValueError(f"a mask of {what} must have shape {shape}, not {array.shape}")
-        array = np.column_stack(np.divmod(np.flatnonzero(np.ma.filled(array, False)), shape[1]))
+        array = flipped(cells_of_mask(np.ma.filled(array, False)))
     if array.dtype.kind == "f":
         with np.errstate(invalid="ignore"):
             whole = array.astype(np.int32)

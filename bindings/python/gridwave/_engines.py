@@ -29,6 +29,7 @@ class _Process:
         self.lock = threading.RLock()
         self.engines: dict[tuple[int | None, int], Engine] = {}
         self.no_gpu = False  # One was looked for in vain.
+        self.is_ours = True  # Until a child inherits it.
 
 
 _process = _Process(forked=False)
@@ -36,11 +37,16 @@ _process = _Process(forked=False)
 
 def _begin_child() -> None:
     global _process
+    _process.is_ours = False
     _process = _Process(forked=True)
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_begin_child)
+
+
+def this_process() -> _Process:
+    return _process
 
 
 def lock() -> threading.RLock:
@@ -53,10 +59,8 @@ class Handle:
 
     __slots__ = ("_free", "_process", "pointer")
 
-    def __init__(
-        self, free: Callable[[ctypes.c_void_p], Any], pointer: ctypes.c_void_p | None = None
-    ) -> None:
-        self.pointer = pointer or ctypes.c_void_p()
+    def __init__(self, free: Callable[[ctypes.c_void_p], Any]) -> None:
+        self.pointer = ctypes.c_void_p()
         self._free = free
         self._process = _process
 
@@ -138,6 +142,15 @@ class Placement:
         if work >= (WORK_THAT_USES_GPU if started else WORK_THAT_STARTS_GPU):
             return self._gpu_if_any()
         return _engine(None, self.threads)
+
+    def is_settled(self, engine: Engine, most_work: int) -> bool:
+        """Whether a map that is on that engine will stay there, with no strategy named."""
+        return (
+            not self.automatic
+            or engine.has_gpu
+            or _process.no_gpu
+            or most_work < WORK_THAT_USES_GPU
+        )
 
     def _gpu_if_any(self) -> Engine:
         if not _process.no_gpu and not _process.forked:

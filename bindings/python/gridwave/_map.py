@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 import os
+import struct
+import weakref
 from collections.abc import Callable
-from ctypes import byref, c_bool, c_size_t
+from ctypes import byref, c_bool, c_size_t, c_void_p
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,7 +36,8 @@ from ._results import Field, Path, Paths, make_path, warn_of_blocked_goals
 from ._stacks import ONE, pack_pair
 from ._steps import StepCosts, read_step_costs
 from ._storage import Part, Storage, list_edges, read_edges, split_index
-from ._waiting import is_long, run_job, run_stack
+from ._tensors import GpuField, copy_on_gpu, stays_on_gpu
+from ._waiting import LONG_WORK, is_long, run_job, run_stack
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -47,6 +50,21 @@ _FEWEST_CELLS_CROPPED = 1 << 15
 
 # Ctrl-C is heard between slices of this many questions.
 _PAIRS_PER_CALL = 1 << 16
+
+_find_path = library.gw_find_path
+
+# The maps that have a copy of their weights on a GPU.
+_maps_on_gpus: weakref.WeakSet[Map] = weakref.WeakSet()
+
+
+def _before_fork() -> None:
+    """A child cannot read its parent's GPU."""
+    for grid in list(_maps_on_gpus):
+        grid._download()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)
 
 
 class Map:
@@ -71,6 +89,8 @@ class Map:
     __slots__ = (
         "__weakref__",
         "_given_gpu",
+        "_gpu_fields",
+        "_gpu_weights",
         "_options",
         "_placement",
         "_put_off",
@@ -80,7 +100,12 @@ class Map:
     )
 
     shape: tuple[int, int]
-    _storage: Storage | tuple[bytes, bool]  # Or while that is put off: the weights, and if real.
+    # While a Storage is put off, this is the weights and whether they are real, or None if they are
+    # only on the GPU.
+    _storage: Storage | tuple[bytes, bool] | None
+    # Until the first edit: weights that were given on a GPU, and the fields that were made there.
+    _gpu_weights: Any
+    _gpu_fields: weakref.WeakSet[GpuField]
 
     def __init__(
         self,
@@ -94,19 +119,24 @@ class Map:
         threads: int | None = None,
         **options: Unpack[Options],
     ) -> None:
-        cells = arrays.host_weights(weights, "zero" in options and has_free_floats(options))
-        self._set_up(
-            arrays.check_shape(cells.shape, stacked=False),
-            None if cells is weights else gpu_of(weights),
-            device,
-            threads,
-            options,
-        )
+        gpu = None if type(weights) is np.ndarray else gpu_of(weights)
+        free = "zero" in options and has_free_floats(options)
+        plain = step_costs is None and links is None and block is None and thin_walls is None
+        if gpu and plain and options.get("costs") is None:
+            shape = arrays.check_shape(gpu.adopt(weights).shape, stacked=False)
+            self._set_up(shape, gpu, device, threads, options)
+            if self._placement.gpu == gpu.index:
+                self._gpu_weights = copy_on_gpu(gpu, weights, free)
+            if self._gpu_weights is not None:
+                self._storage, self._gpu_fields = None, weakref.WeakSet()
+                _maps_on_gpus.add(self)
+                return
+        cells = arrays.host_weights(weights, free)
+        self._set_up(arrays.check_shape(cells.shape, stacked=False), gpu, device, threads, options)
         if "costs" in options and options["costs"] is not None:
             check_walls(options, weights, cells)
             cells = cells if cells.itemsize == 1 else self._as_bytes(arrays.zero_for_walls(cells))
         real = cells.itemsize > 1
-        plain = step_costs is None and links is None and block is None and thin_walls is None
         if (
             plain
             and cells.size <= stacks.MOST_CELLS_PUT_OFF
@@ -139,11 +169,33 @@ class Map:
         usual = device == "auto" and threads is None and gpu is None
         self._placement = ANYWHERE if usual else Placement(device, threads, stacks.index_of(gpu))
         self._put_off = False
+        self._gpu_weights = None
 
     def _new_query(self, options: Options) -> native.Query:
+        if not options:
+            return native.Query.from_buffer_copy(self._query)
         if "zero" in options and options["zero"] != self._options.get("zero", "wall"):
             raise ValueError("zero says how a map's weights are read: give it to Map")
         return make_query({**self._options, **options}, self.shape)
+
+    def _download(self) -> Storage | tuple[bytes, bool]:
+        """Its storage, once any weights that are only on the GPU have been brought to the host."""
+        with lock():
+            if self._storage is None:
+                assert self._given_gpu
+                cells = self._given_gpu.download(self._gpu_weights)
+                self._storage = cells.tobytes(), cells.itemsize > 1
+            return self._storage
+
+    def _to_edit(self) -> Storage:
+        """The gw_map, with nothing left that depends on its first weights. Hold the lock."""
+        stored = self._stored()
+        if self._gpu_weights is not None:
+            for field in list(self._gpu_fields):
+                GpuField.complete(field)
+            self._gpu_weights = None
+            _maps_on_gpus.discard(self)
+        return stored
 
     def _stored(
         self, work: int = 0, strategy: bytes | None = None, gpu: Gpu | None = None
@@ -161,7 +213,7 @@ class Map:
         if isinstance(storage, Storage) and storage.engine is engine:
             return storage
         with lock():
-            storage = self._storage
+            storage = self._download()
             if not isinstance(storage, Storage):
                 cells = np.frombuffer(storage[0], np.float32 if storage[1] else np.uint8)
                 storage = Storage.of(engine, cells.reshape(self.shape))
@@ -187,6 +239,24 @@ class Map:
         goal: A point, or a rectangle as (row, column, height, width). Given a list of either, a
             mask or what np.where() gives, the path goes to the cheapest.
         """
+        storage = self._storage
+        # A prepared path takes less time than checking its arguments would. So the library is
+        # asked at once, and whatever fails is asked again the long way, which gives the reason.
+        if not options and (aim := getattr(storage, "aim", None)):
+            try:
+                (y, x), (row, column), found = start, goal, c_void_p()
+                aimed = aim(x, y, column, row)
+            except (TypeError, ValueError, struct.error):
+                pass
+            else:
+                assert isinstance(storage, Storage)
+                if storage.engine.process.is_ours and not _find_path(
+                    storage.pointer, aimed, byref(found)
+                ):
+                    return Path(found, self._given_gpu)
+        return self._checked_path(start, goal, options)
+
+    def _checked_path(self, start: Any, goal: Any, options: Options) -> Path:
         shape, storage = self.shape, self._storage
         x, y = arrays.point(start, "start", shape)
         single = arrays.is_point(goal)
@@ -207,6 +277,13 @@ class Map:
         else:
             set_goals(query, read_goals(goal, shape))
         stored = self._stored(work, query.strategy)
+        if (
+            not options
+            and self._cells < LONG_WORK
+            and self._gpu is self._given_gpu
+            and self._placement.is_settled(stored.engine, self._cells)
+        ):
+            stored.aim = stacks.query_packer(self._query)
         if is_long(self._cells):
             job = run_job(lambda job: library.gw_submit_path(stored.pointer, byref(query), job))
             return make_path(self._gpu, library.gw_job_take_path, job.pointer)
@@ -264,18 +341,20 @@ class Map:
         if stops is not None:
             listed = arrays.point_list(stops, "stops", self.shape)
             query.stops, query.stop_count = listed.tobytes(), len(listed)
-        stored = self._stored(cells, query.strategy)
         movable = sources.shape[1] == 2 and not query.within
         if movable and flags & native.MOVE_BLOCKED_START:
-            sources = stored.nearest_open(query, sources)
+            sources = self._stored(cells, query.strategy).nearest_open(query, sources)
         set_goals(query, sources)
-        handle = Handle(library.gw_field_free)
-        if is_long(cells):
-            job = run_job(lambda job: library.gw_submit_field(stored.pointer, byref(query), job))
-            check(library.gw_job_take_field(job.pointer, byref(handle.pointer)))
-        else:
-            check(library.gw_build_field(stored.pointer, byref(query), byref(handle.pointer)))
-        field = Field(handle, self._gpu, count, outward=bool(flags & native.OUTWARD))
+        weights, gpu = self._gpu_weights, self._gpu
+        usual = movable and goal_costs is None and stops is None and dtype.itemsize == 4
+        if gpu and weights is not None and usual and stays_on_gpu(query):
+            made = GpuField(lambda: self._build_field(query, count))
+            self._gpu_fields.add(made)
+            engine = self._placement.engine(cells)
+            left_out = made.fill(engine, gpu, weights, query, sources, directions=directions)
+            warn_of_blocked_goals(sources, left_out)
+            return made
+        field = self._build_field(query, count)
         if query.within or (
             count == 1 and field._cost_at(sources.item(1), sources.item(0)) < math.inf
         ):
@@ -283,9 +362,18 @@ class Map:
         blocked = field._lacks(sources)
         if limited and goal_costs is not None:  # An open goal may start above the limit.
             corners = sources[:, :2]
-            blocked &= movable and (stored.nearest_open(query, corners) != corners).any(1)
+            blocked &= movable and (self._stored().nearest_open(query, corners) != corners).any(1)
         warn_of_blocked_goals(sources, blocked)
         return field
+
+    def _build_field(self, query: native.Query, count: int) -> Field:
+        stored, handle = self._stored(self._cells, query.strategy), Handle(library.gw_field_free)
+        if is_long(self._cells):
+            job = run_job(lambda job: library.gw_submit_field(stored.pointer, byref(query), job))
+            check(library.gw_job_take_field(job.pointer, byref(handle.pointer)))
+        else:
+            check(library.gw_build_field(stored.pointer, byref(query), byref(handle.pointer)))
+        return Field(handle, self._gpu, count, outward=bool(query.flags & native.OUTWARD))
 
     def fields(
         self, goals: Any, *, out: Any = None, directions: Any = None, **options: Unpack[Options]
@@ -442,7 +530,7 @@ class Map:
         if tabled:
             check_walls(self._options, value, values)
         with lock():
-            stored = self._stored()
+            stored = self._to_edit()
             cells = stored.read(part)
             before = cells.copy() if tabled and has_extreme_table(self._options) else None
             if values.itemsize > 1:
@@ -470,7 +558,7 @@ class Map:
         free = self._options.get("zero") == "free"
         floats = None if costs is None else read_step_costs(costs, self.shape, free)
         with lock():
-            stored = self._stored()
+            stored = self._to_edit()
             if floats is not None:
                 stored.write_steps(stored.whole, floats)
             elif stored.has_steps:
@@ -486,7 +574,7 @@ class Map:
         """Adds edges, as Map takes them. A link replaces one with the same ends."""
         edges = read_edges(links, block, thin_walls, self.shape, adding=True)
         with lock():
-            stored = self._stored()
+            stored = self._to_edit()
             before = stored.edges() if has_extreme_table(self._options) else None
             stored.change_edges(edges, adding=True)
             if before is not None:
@@ -533,7 +621,7 @@ class Map:
         Map.__init__(self, **(state if table is None else {**state, "costs": None}))
         if table is not None:
             self._options["costs"] = table
-            self._query = self._new_query({})
+            self._query = make_query(self._options, self.shape)
 
     def __repr__(self) -> str:
         return f"<gridwave.Map: {self.shape[0]}x{self.shape[1]}>"

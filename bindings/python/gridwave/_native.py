@@ -20,6 +20,7 @@ UNSUPPORTED = 7
 DEVICE_FAILED = 9
 
 DEVICE_CPU, DEVICE_GPU = 1, 2
+MOVES_FOUR = 3
 WRAP_NONE, WRAP_X, WRAP_Y, WRAP_XY = range(4)
 EDGE_LINK, EDGE_BLOCKED_STEP, EDGE_THIN_WALL = range(3)
 
@@ -260,6 +261,7 @@ def _open() -> ctypes.CDLL:
     opened.gw_engine_strategy.restype = ctypes.POINTER(StrategyInfo)
     opened.gw_map_is_real.restype = opened.gw_job_poll.restype = c_bool
     opened.gw_map_has_steps.restype = c_bool
+    opened.gw_path_free.restype = None
     opened.gw_field_next.restype = Point
     return opened
 

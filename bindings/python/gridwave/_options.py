@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native as native
-from ._arrays import Shape, coordinates, flipped, is_point, point, point_list
+from ._arrays import Shape, cells_of_mask, coordinates, flipped, is_point, point, point_list
 from ._native import Query, library
 
 Moves = Literal[
@@ -254,6 +254,8 @@ def read_goals(goals: Any, shape: Shape) -> NDArray[np.int32]:
     """One goal or several, as rows of gw_point or else of gw_rect."""
     if is_point(goals):
         return np.array([point(goals, "goal", shape)], np.int32)
+    if type(goals) is np.ndarray and goals.dtype == bool and goals.shape == shape and goals.any():
+        return cells_of_mask(goals)
     array = coordinates(goals, "goals", shape, rectangles=True)
     if not array.size:
         raise ValueError("there must be at least one goal")

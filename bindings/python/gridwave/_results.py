@@ -7,7 +7,7 @@ import operator
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from ctypes import byref, c_char, c_size_t, string_at
+from ctypes import byref, c_char, c_size_t, c_void_p, string_at
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native as native
 from ._arrays import address_of, flipped, point
-from ._engines import Handle
+from ._engines import Handle, this_process
 from ._errors import check
 from ._gpu import Gpu
 from ._native import library
@@ -31,6 +31,8 @@ NO_DIRECTION = native.NO_DIRECTION
 
 _OUTCOMES = names_of(library.gw_outcome_name)
 _INT32 = np.dtype(np.int32)
+_SWAPPED = np.arange(1024).reshape(-1, 2) ^ 1  # For few points, an index is the quickest swap.
+_free_path, _path_at = library.gw_path_free, native.Path.from_address
 # The bytes from an address on, with no copy. Only a result's own are read.
 _memory_at: Callable[[int], Any] = (c_char * (sys.maxsize >> 1)).from_address
 
@@ -61,6 +63,10 @@ def _placed(array: NDArray[Any], gpu: Gpu | None) -> Any:
 def _rows_and_columns(address: int, count: int) -> NDArray[np.int32]:
     if not count:
         return np.empty((0, 2), _INT32)
+    if count <= len(_SWAPPED):
+        numbers = np.frombuffer(_memory_at(address), _INT32, 2 * count)
+        swapped: NDArray[np.int32] = numbers[_SWAPPED[:count]]
+        return swapped
     # Each row of this view starts at a point's y, and steps back to its x.
     return np.ndarray((count, 2), _INT32, _memory_at(address), 4, (8, -4)).copy()
 
@@ -117,15 +123,22 @@ class Path(_Result):
     goal_index: Which of several goals it ends at.
     """
 
-    def __init__(self, handle: Handle, gpu: Gpu | None) -> None:
-        self._handle, self._gpu = handle, gpu
-        self._path = path = native.Path.from_address(handle.pointer.value or 0)
+    # It frees its gw_path itself, since a Handle would be a good part of a quick path's time.
+    _pointer: c_void_p | None = None
+
+    def __init__(self, pointer: c_void_p, gpu: Gpu | None) -> None:
+        self._process, self._pointer, self._gpu = this_process(), pointer, gpu
+        self._path = path = _path_at(pointer.value or 0)
         self._report = path.report
         self.outcome: str = _OUTCOMES[path.outcome]
         self.cost: float = path.cost
         self.goal_index: int = path.goal_index
         cells = _rows_and_columns(path.cells, path.cell_count)
         self.cells: Any = gpu.upload(cells) if gpu else cells
+
+    def __del__(self, free: Callable[[c_void_p], None] = _free_path) -> None:
+        if self._pointer is not None and self._process.is_ours:
+            free(self._pointer)
 
     @cached_property
     def waypoints(self) -> Any:
@@ -153,10 +166,10 @@ class Path(_Result):
 
 def make_path(gpu: Gpu | None, function: Any, *arguments: Any) -> Path:
     """Calls a function whose last argument gets a gw_path."""
-    handle = Handle(library.gw_path_free)
-    if status := function(*arguments, byref(handle.pointer)):
+    pointer = c_void_p()
+    if status := function(*arguments, byref(pointer)):
         check(status)
-    return Path(handle, gpu)
+    return Path(pointer, gpu)
 
 
 class Paths(_Result):

@@ -38,6 +38,14 @@ _START_OFFSET = native.Query.start.offset
 pack_pair, _pack_pair_into = struct.Struct("4i").pack, struct.Struct("4i").pack_into
 
 
+def query_packer(query: native.Query) -> Callable[[int, int, int, int], bytes]:
+    """A function that gives the query's bytes with other ends. The query must outlive it."""
+    whole, after = bytes(query), _START_OFFSET + 16
+    layout = struct.Struct(f"{_START_OFFSET}s4i{len(whole) - after}s").pack
+    head, tail = whole[:_START_OFFSET], whole[after:]
+    return lambda x, y, goal_x, goal_y: layout(head, x, y, goal_x, goal_y, tail)
+
+
 def try_short_path(
     engine: Engine, weights: NDArray[Any], query: native.Query, ends: tuple[int, ...]
 ) -> Path | None:
@@ -48,7 +56,7 @@ def try_short_path(
     given = address_of(weights), _SIZES[weights.itemsize], bytes(aimed)
     if status := library.gw_try_short_path(engine.pointer, width, height, *given, byref(found)):
         check(status)
-    return Path(Handle(library.gw_path_free, found), None) if found else None
+    return Path(found, None) if found else None
 
 
 def find_one_path(
@@ -223,6 +231,18 @@ def place(device: object, threads: int | None, *gpus: Gpu | None) -> Placement:
     return placement
 
 
+def stack_on_gpu(engine: Engine, gpu: Gpu, weights: Any) -> native.Stack:
+    """A stack of one map or many, as bytes or floats in a GPU's memory."""
+    memory = gpu.memory(weights)
+    if not memory.contiguous:
+        raise ValueError("these maps must be made contiguous first")
+    height, width = memory.shape[-2:]
+    flags = native.STACK_ON_DEVICE | (0 if memory.dtype == "uint8" else native.STACK_REAL)
+    stack = native.Stack(STACK_SIZE, None, engine.pointer, memory.address, width, height, flags)
+    stack.holds = memory
+    return stack
+
+
 class _Weights:
     """A stack's weights, where the library can read them."""
 
@@ -244,18 +264,14 @@ class _Weights:
         )
 
     def _stack(self, engine: Engine, array: Any) -> native.Stack:
-        height, width = self.shape
-        stack = native.Stack(STACK_SIZE, None, engine.pointer, None, width, height)
         if self.gpu:
-            stack.holds = memory = self.gpu.memory(array)
-            if not memory.contiguous:
-                raise ValueError("these maps must be made contiguous first")
-            stack.weights, real = memory.address, memory.dtype != "uint8"
-            stack.flags = native.STACK_ON_DEVICE
-        else:
-            stack.holds = packed = arrays.packed(array)
-            stack.weights, real = packed.ctypes.data, packed.itemsize > 1
-        stack.flags |= native.STACK_REAL if real else 0
+            return stack_on_gpu(engine, self.gpu, array)
+        (height, width), packed = self.shape, arrays.packed(array)
+        flags = native.STACK_REAL if packed.itemsize > 1 else 0
+        stack = native.Stack(
+            STACK_SIZE, None, engine.pointer, packed.ctypes.data, width, height, flags
+        )
+        stack.holds = packed
         return stack
 
     def map_at(self, index: int) -> Storage:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from ctypes import byref, c_size_t, sizeof
 from typing import Any, TypeAlias
 
@@ -26,7 +27,10 @@ Part: TypeAlias = native.Rect | NDArray[np.int32]
 
 
 class Storage(Handle):
-    __slots__ = ("engine",)
+    __slots__ = ("aim", "engine")
+
+    # It is set only once a map's plain paths need nothing else: see Map.path().
+    aim: Callable[[int, int, int, int], bytes]
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(library.gw_map_destroy)

@@ -225,3 +225,17 @@ def test_a_limit_admits_free_steps_beside_the_heaviest_weights() -> None:
     assert len(grid.field((0, 0), outward=True, max_cost=0).cells) == 1000
     absent = gw.Map(np.array([[1, *[0] * 9000, 3]], "u1"), zero="free", costs={2: 1e9})
     assert absent.path((0, 0), (0, 9000), max_cost=0).cost == 0
+
+
+def test_later_paths_read_their_ends_as_the_first_does() -> None:
+    grid = gw.Map(np.ones((5, 700), np.uint8), moves="four")
+    for _ in range(3):
+        assert grid.path((4, 0), np.array([4, 699])).cells.tolist() == [[4, x] for x in range(700)]
+        assert grid.path((1, 2), [1, 3]).cells.tolist() == [[1, 2], [1, 3]]
+        assert grid.path((1.0, 2.0), [(4, 9), (0, 2)]).goal_index == 1
+        with pytest.raises(ValueError, match=r"goal \(5, 0\) is outside"):
+            grid.path((0, 0), (5, 0))
+        with pytest.raises(ValueError, match="outside"):
+            grid.path((0, 2**40), (0, 0))
+    grid[:, 1] = 0.5
+    assert grid.path((0, 0), (0, 2)).cost == grid.path((0, 0), (0, 2)).cost == 1.5

@@ -135,3 +135,17 @@ def test_real_ground_gives_step_costs() -> None:
     seconds = [30 / (6 / 3.6 * math.exp(-3.5 * abs(slope + 0.05))) for slope in (0.2, -0.2)]
     assert [walk[2, 0, 0], walk[6, 0, 1], walk[2, 0, 1]] == pytest.approx([*seconds, math.inf])
     assert gw.ground_steps(heights=heights, cell_size=30, max_slope=0.1)[2, 0, 0] == math.inf
+
+
+def test_walking_times_over_heights_agree_with_dijkstra(device: str) -> None:
+    rows, columns = np.indices(SHAPE)
+    heights = 40 * np.sin(rows / 3) * np.cos(columns / 4) + 2 * columns
+    graph = graph_of(np.ones(SHAPE)).tocoo()
+    metres = 20 * graph.data
+    slopes = (heights.flat[graph.col] - heights.flat[graph.row]) / metres
+    graph.data = metres / (6 / 3.6 * np.exp(-3.5 * abs(slopes + 0.05)))
+    assert 0.01 < (abs(slopes) > 0.55).mean() < 0.5
+    graph.data[abs(slopes) > 0.55] = 0
+    graph.eliminate_zeros()
+    steps = gw.ground_steps(heights=heights, cell_size=20, max_slope=0.55)
+    assert_right(gw.Map(np.ones(SHAPE), step_costs=steps, device=device), graph.tocsr())

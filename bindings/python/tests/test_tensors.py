@@ -3,6 +3,7 @@
 import os
 import pickle
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from reference import assert_close, costs_to, random_points, random_weights
 
 import gridwave as gw
+from gridwave import _engines, _gpu, _native
 
 # Random goals are often walls.
 pytestmark = pytest.mark.filterwarnings("ignore:.*blocked")
@@ -68,6 +70,101 @@ def test_a_map_gives_results_where_its_weights_were(library: Library) -> None:
     assert library.read(field.directions)[1, 1] == gw.NO_DIRECTION
     grid[:2, :2] = library.upload(np.zeros((2, 2), np.uint8))
     assert grid.path((0, 0), (9, 9)).outcome == "start-blocked"
+
+
+class Pretence(np.lib.mixins.NDArrayOperatorsMixin):
+    """A host array that says it is on a GPU. It is its own library, and counts its downloads."""
+
+    device, float32, uint8, downloaded = None, np.float32, np.uint8, 0
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+        self.shape, self.dtype = array.shape, array.dtype
+
+    def __getattr__(self, name: str) -> Any:
+        return partial(
+            self.call, getattr(np, name), *([self] if name in ("min", "reshape") else [])
+        )
+
+    def __array_ufunc__(self, ufunc: Any, _: str, *operands: Any, **__: Any) -> Any:
+        return self.call(ufunc, *operands)
+
+    @staticmethod
+    def call(function: Any, *operands: Any, **keywords: Any) -> Any:
+        result = function(*(getattr(own, "array", own) for own in operands), **keywords)
+        return Pretence(result) if result.ndim else result
+
+    def __getitem__(self, key: Any) -> Any:
+        return Pretence(self.array[key])
+
+    def __array__(self, *_: Any, **__: Any) -> NDArray[Any]:
+        Pretence.downloaded += self.array.size
+        return np.array(self.array)
+
+    def __array_namespace__(self) -> Any:
+        return self
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return 2, 0
+
+    def __dlpack__(self, **_: Any) -> Any:
+        return self.array.__dlpack__()
+
+
+@pytest.fixture
+def pretence(monkeypatch: pytest.MonkeyPatch) -> Library:
+    """Has the CPU stand in for the GPU, so that the package's own part is tested everywhere."""
+    cpu = _engines.ANYWHERE.engine(0)
+    monkeypatch.setattr(_engines, "_engine", lambda *_: cpu)
+    monkeypatch.setattr(_gpu, "_CUDA_DEVICE_TYPES", (1, 2))
+    monkeypatch.setattr(_native, "STACK_ON_DEVICE", 0)
+    monkeypatch.setattr(_native, "STACK_FIELDS_ON_DEVICE", 0)
+    return Library(lambda array: Pretence(array.copy()), lambda tensor: tensor.array)
+
+
+def assert_fields_of_a_tensor_are_whole(library: Library) -> None:
+    weights, goals = random_weights(6, SHAPE, "floats").astype(np.float32), [(39, 69), (1, 1)]
+    weights[0, 5], weights[9, 9], weights[39, 69], weights[1, 1] = np.nan, 0, 1, 1
+    right = gw.Map(weights, device="cpu").field(goals)
+    tensor = library.upload(weights)
+    grid = gw.Map(tensor)
+    tensor *= 0
+    first, second = grid.field(goals), grid.field(goals, directions=False)
+    assert np.array_equal(library.read(first.costs), right.costs)
+    assert np.array_equal(library.read(first.directions), right.directions)
+    with pytest.warns(UserWarning, match=r"at \(9, 9\)"):
+        grid.field([(1, 1), (9, 9)])
+    assert grid._storage is None
+
+    assert np.array_equal(library.read(first.nearest), right.nearest)
+    assert np.array_equal(library.read(first.path((30, 30)).cells), right.path((30, 30)).cells)
+    assert np.array_equal(pickle.loads(pickle.dumps(grid.field(goals))).costs, right.costs)
+    grid[:, 35] = 0
+    assert np.array_equal(library.read(second.cells), right.cells)
+    assert np.isinf(library.read(grid.field(goals[0]).costs)[:, :36]).all()
+    with pytest.raises(ValueError, match="masked_less"):
+        gw.Map(library.upload(-weights))
+
+
+def test_a_maps_field_stays_on_the_gpu(library: Library) -> None:
+    assert_fields_of_a_tensor_are_whole(library)
+
+
+def test_a_maps_field_downloads_only_its_goals_costs(pretence: Library) -> None:
+    assert_fields_of_a_tensor_are_whole(pretence)
+    Pretence.downloaded = 0
+    grid = gw.Map(pretence.upload(np.ones(SHAPE, np.uint8)), moves="four")
+    assert pretence.read(grid.field((0, 0)).costs)[9, 9] == 18 and Pretence.downloaded == 1
+    assert pretence.read(grid.field((0, 0), wrap="x").costs)[0, -1] == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork()")
+def test_weights_come_to_the_host_before_a_fork(pretence: Library) -> None:
+    grid = gw.Map(pretence.upload(np.ones(SHAPE, np.uint8)), moves="four")
+    if not (child := os.fork()):
+        downloaded = Pretence.downloaded
+        os._exit(grid.field((0, 0)).costs[9, 9] != 18 or Pretence.downloaded != downloaded)
+    assert os.waitpid(child, 0)[1] == 0
 
 
 def test_rasters_and_masks_may_be_on_the_gpu(library: Library) -> None:
