@@ -86,6 +86,12 @@ static void copy_bytes(const window *view, const uint8_t *restrict from, uint8_t
             to[x] = (uint8_t)(from[x] - 1);
 }
 
+static void lower_to_ceiling(const gwi_layer *layer, float *weights, int32_t count) {
+    const float ceiling = layer->kind.ceiling;
+    for (int32_t x = 0; ceiling > 0 && x < count; x++)
+        weights[x] = GWI_MIN(weights[x], ceiling);
+}
+
 static void copy_floats(const window *view, gw_point first, float *restrict to, int32_t count) {
     const uint8_t *restrict from = gwi_weight_address(view->snapshot.weights, first.x, first.y);
     const float *restrict table = view->layer->kind.table;
@@ -97,6 +103,7 @@ static void copy_floats(const window *view, gw_point first, float *restrict to, 
     else
         for (int32_t x = 0; x < count; x++)
             to[x] = from[x];
+    lower_to_ceiling(view->layer, to, count);
 }
 
 static void copy_weights(window *view, ptrdiff_t at, gw_point first, int32_t count) {
@@ -422,9 +429,10 @@ static void write_step_costs(const window *view, gw_point first, int32_t count) 
     for (int32_t x = 0; x < count; x++)
         weights[x] = GW_FREE;
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        const float *restrict costs = gwi_step_address(view->snapshot.weights, d, first.x, first.y);
-        memcpy(gwi_float_plane(layer, layer->cells, 1 + (size_t)d) + at, costs,
+        float *restrict costs = gwi_float_plane(layer, layer->cells, 1 + (size_t)d) + at;
+        memcpy(costs, gwi_step_address(view->snapshot.weights, d, first.x, first.y),
                (size_t)count * sizeof *costs);
+        lower_to_ceiling(layer, costs, count);
         for (int32_t x = 0; d % 2 == 0 && x < count; x++)
             weights[x] = GWI_MAX(weights[x], costs[x]);
     }

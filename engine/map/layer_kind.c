@@ -144,7 +144,7 @@ bool gwi_same_kind(const gwi_layer_kind *a, const gwi_layer_kind *b) {
         a->for_sight != b->for_sight || a->step_costs != b->step_costs ||
         a->any_angle != b->any_angle || !a->table != !b->table)
         return false;
-    int32_t differs = 0;
+    int32_t differs = a->ceiling != b->ceiling;
     for (int byte = 0; a->table && byte < GWI_BYTE_VALUES; byte++)
         differs |= a->table[byte] != b->table[byte];
     return !differs;
@@ -191,7 +191,8 @@ static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weight
 
 gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weights,
                            gwi_scale *scale) {
-    const gwi_weight_range range = range_under(kind, weights);
+    gwi_weight_range range = range_under(kind, weights);
+    range.heaviest = kind->ceiling > 0 ? fminf(range.heaviest, kind->ceiling) : range.heaviest;
     if (kind->step_costs && !gwi_range_is_allowed(range))
         return gwi_fail(GW_TOO_LARGE,
                         "the step costs run from %g to %g, but the dearest may be at most %d times "
@@ -211,6 +212,8 @@ gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weight
                              kind->any_angle ||
                              (double)range.heaviest * kind->denominator > UINT8_MAX + 0.5,
                          range, weights->edges.dearest_link * unit};
+    if (kind->ceiling > 0)
+        scale->dearest_link = fmin(scale->dearest_link, GWI_DEAREST_JUMP);
     if (scale->dearest_link > GWI_DEAREST_JUMP)
         return gwi_fail(GW_TOO_LARGE, "a link costs %g, but beside these weights the most is %.3g",
                         (double)weights->edges.dearest_link, GWI_DEAREST_JUMP / unit);

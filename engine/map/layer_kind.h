@@ -15,6 +15,7 @@ typedef struct gwi_layer_kind {
     bool step_costs;        // The map's own apply, so its weights say only what is wall.
     bool fractional_starts; // A field's goals start at costs that are not whole numbers of 408ths.
     bool for_sight;         // Blocked steps do not count.
+    float ceiling; // If not 0, heavier weights and step costs are lowered to it: see rules/units.h.
     // What the weights must be multiplied by to be whole numbers, or 0 if no small number will do.
     uint32_t denominator;
     const float *table; // Null, or the weight of each byte, with 0 for a wall.

@@ -44,7 +44,8 @@ static gwi_link link_of_edge(const gwi_layer *layer, const gw_edge *edge) {
     const double cost =
         gwi_is_whole(edge->cost, 1000) ? round(edge->cost * 1000.0) / 1000 : edge->cost;
     return (gwi_link){gwi_position_of(edge->from), gwi_position_of(edge->to),
-                      (uint64_t)fmax(round(cost * layer->scale.unit), 1), cost, GW_LINK_DIRECTION};
+                      (uint64_t)fmin(fmax(round(cost * layer->scale.unit), 1), GWI_DEAREST_JUMP),
+                      cost, GW_LINK_DIRECTION};
 }
 
 static const gw_edge *next_edge(gwi_relinking *job) {

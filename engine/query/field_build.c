@@ -173,7 +173,7 @@ static gw_status point_along_links(flood *job) {
 // nothing to add to it.
 static bool stays_on_device(const flood *job) {
     const gwi_layer *layer = job->request->setup.layer;
-    return job->for_device && job->strategy->info.needs_gpu &&
+    return job->for_device && job->strategy->info.needs_gpu && !gwi_request_blur(job->request) &&
            !(job->for_device->directions && (layer->link_set || layer->kind.equal_diagonals));
 }
 
@@ -357,6 +357,70 @@ static gw_status list_cells(gwi_whole_field *whole) {
     return GW_OK;
 }
 
+// ---- Costs that must be found again in finer units: see rules/units.h
+
+static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole);
+
+// The ways of the finer field never leave it, so no way comes to lead round in a circle.
+static gw_status overlay(gwi_whole_field *whole, const gwi_whole_field *finer) {
+    const gw_rect rect = finer->all.rect;
+    const gwi_field_window *all = &whole->all;
+    for (gw_point cell = {rect.x, rect.y}; cell.y < rect.y + rect.height; cell.y++)
+        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++) {
+            const size_t from = gwi_field_index(finer, cell), to = gwi_field_index(whole, cell);
+            const double cost = finer->all.costs[from];
+            if (isinf(cost) || !gwi_rect_holds(all->rect, cell))
+                continue;
+            if (all->costs)
+                all->costs[to] = cost;
+            if (all->float_costs)
+                all->float_costs[to] = (float)cost;
+            if (!all->directions)
+                continue;
+            all->directions[to] = finer->all.directions[from];
+            if (all->directions[to] != GW_LINK_DIRECTION)
+                continue;
+            const gwi_position here = gwi_position_of(cell);
+            GWI_TRY(gwi_key_table_lower(&whole->links, here, 0, NULL));
+            whole->links.values[gwi_slot_of_key(&whole->links, here)] =
+                gwi_key_value(&finer->links, here);
+        }
+    return GW_OK;
+}
+
+static gw_status overlay_low_costs(gwi_request *zoomed, gwi_whole_field *whole) {
+    zoomed->query.stop_count = 0;
+    zoomed->query.flags &=
+        ~(uint64_t)(GW_FLOAT_COSTS | GW_NO_COSTS | GW_NEAREST_GOALS | GW_LIST_CELLS);
+    zoomed->query.flags &= whole->all.directions ? ~(uint64_t)GW_NO_DIRECTIONS : UINT64_MAX;
+    zoomed->query.flags |= GW_CROP_FIELD;
+    gw_field *finer = NULL;
+    gw_status status = gwi_shape_field(zoomed, &finer);
+    if (status == GW_OK)
+        status = fill_arrays(zoomed, (gwi_whole_field *)finer);
+    if (status == GW_OK)
+        status = overlay(whole, (gwi_whole_field *)finer);
+    gw_field_free(finer);
+    return status;
+}
+
+// A field whose limit is low is `replaced` altogether. Any other holds all the cells that cost
+// under half of the blur, however many free steps their ways have.
+static gw_status zoom(const flood *job, bool replaced) {
+    gwi_whole_field *whole = job->whole;
+    gwi_request zoomed = gwi_request_zoom(job->request, replaced ? 2 : 0.5);
+    gw_status status = gwi_request_open(&zoomed);
+    if (status == GW_OK && replaced && whole->links.count)
+        status = gwi_key_table_reset(&whole->links, 0);
+    if (status == GW_OK)
+        status = replaced ? fill_arrays(&zoomed, whole) : overlay_low_costs(&zoomed, whole);
+    gwi_request_count_part(job->request, &zoomed);
+    gwi_request_close(&zoomed);
+    return status;
+}
+
+// ---- The whole field
+
 static gw_status fill(flood *job) {
     GWI_TRY(find_sources(job));
     if (job->sources.cells.count) {
@@ -365,8 +429,14 @@ static gw_status fill(flood *job) {
         GWI_TRY(stage_on_host(job));
         gwi_clear_field(job->whole, &(gwi_rects){0});
     }
+    const uint64_t blur = job->sources.cells.count ? gwi_request_blur(job->request) : 0;
+    const bool replaced = job->whole->all.limit < blur;
+    if (blur)
+        GWI_TRY(zoom(job, replaced));
     if (job->staging)
         return upload(job);
+    if (replaced)
+        return GW_OK;
     if (job->whole->nearest)
         GWI_TRY(find_nearest_goals(job));
     return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;

@@ -7,6 +7,7 @@
 // meets no wall, and it arrives, since the cost of its cell keeps falling.
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/rules/units.h"
 #include "field.h"
 
 #include <float.h>
@@ -31,7 +32,8 @@ typedef struct steering {
     const gwi_layer *ground;
     const gwi_cell *moves;
     double units;     // Of the ground, in a cost of 1.
-    double precision; // Of the field's costs, as a share of each.
+    double precision; // Of the field's costs, as a share of each,
+    double rounding;  // and of its steps, in units.
     const gw_vector *points;
     gw_vector *headings;
     size_t count;
@@ -103,7 +105,8 @@ static inline void weigh_steps(const steering *job, outlook *view) {
         detours[d] = view->drops[d] > 0 ? view->steps[d] - view->drops[d] : INFINITY;
         least = detours[d] < least ? detours[d] : least;
     }
-    const double slack = per_unit / 2 + job->precision * (fabs(cost) + fabs(job->whole->all.base));
+    const double slack =
+        per_unit * job->rounding + job->precision * (fabs(cost) + fabs(job->whole->all.base));
     // No step is optimal at a goal, or where the way goes on by a link.
     if (least > slack)
         return;
@@ -369,11 +372,14 @@ gw_status gw_field_headings(const gw_field *field, const gw_vector *points, size
     gwi_layer *ground = NULL;
     GWI_TRY(gwi_check_not_forked(engine));
     GWI_TRY(get_ground(whole, &ground));
+    // Low costs may have been found in other units than the ground's: see rules/units.h.
+    const bool zoomed = gwi_zoom_ceiling(ground->scale.range) > 0;
     steering job = {whole,
                     ground,
                     gwi_layer_arrivals(ground, !whole->outward),
                     ground->scale.unit,
-                    2 * (whole->all.float_costs ? FLT_EPSILON : DBL_EPSILON),
+                    2 * (whole->all.float_costs || zoomed ? FLT_EPSILON : DBL_EPSILON),
+                    zoomed ? 8 : 0.5,
                     points,
                     headings,
                     count};

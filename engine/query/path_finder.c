@@ -27,6 +27,14 @@ static void end_search(gwi_path_finder *finder) {
     finder->search = NULL;
 }
 
+// Reading the clock is a good part of a quick path's time, so each reading also starts the next
+// lap.
+static void time_lap(gwi_path_finder *finder) {
+    const double now = gwi_now_ms();
+    finder->search_ms += now - finder->timed_since;
+    finder->timed_since = now;
+}
+
 static gw_status finish(gwi_path_finder *finder, gw_outcome outcome) {
     finder->stage = GWI_FINISHED;
     finder->outcome = outcome;
@@ -75,12 +83,11 @@ static gw_status begin_search(gwi_path_finder *finder, gwi_stage stage) {
         &request->setup,           sources.items, sources.count, cells->items, targets, backward,
         .report = &request->report};
     finder->expanded_before = request->report.expanded;
-    const double began = gwi_now_ms();
+    finder->search_ms = 0;
+    finder->timed_since = gwi_now_ms();
     void *search = NULL;
     GWI_TRY(finder->strategy->begin(&finder->task, &search));
     finder->search = search;
-    finder->search_ms = gwi_now_ms() - began;
-
     return GW_OK;
 }
 
@@ -227,24 +234,66 @@ static bool looks_farther(gwi_path_finder *finder) {
     return true;
 }
 
+static gw_status polish(gwi_path_finder *finder, gw_outcome outcome) {
+    const gwi_request *request = finder->request;
+    const gwi_layer *layer = request->setup.layer;
+    const gwi_points *waypoints = &finder->route.waypoints;
+    finish(finder, outcome);
+    if (!finder->zoomed &&
+        GWI_MIN(finder->route.cost, request->setup.limit) < gwi_request_blur(request)) {
+        finder->stage = GWI_ZOOMING;
+    } else if (layer->kind.equal_diagonals && waypoints->count && !request->borrows) {
+        // A row of a batch leaves its ties to the batch.
+        finder->stage = GWI_SETTLING_TIES;
+        finder->ties = (gwi_smoothing){layer, waypoints->items, waypoints->count, .on_grid = true};
+    }
+    return GW_OK;
+}
+
 static gw_status conclude(gwi_path_finder *finder, gw_outcome otherwise) {
     const gwi_points *waypoints = &finder->route.waypoints;
     if (looks_farther(finder))
         return GW_OK;
     if (finder->route.cost == GWI_NO_COST)
         return gwi_request_has(finder->request, GW_ALLOW_PARTIAL) ? begin_partial_path(finder)
-                                                                  : finish(finder, otherwise);
+                                                                  : polish(finder, otherwise);
     finder->goal_index =
         gwi_goal_at(finder->request, gwi_waypoint_cell(waypoints->items[waypoints->count - 1]));
-    finish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
-    const gwi_layer *layer = finder->request->setup.layer;
-    // A row of a batch leaves its ties to the batch.
-    if (layer->kind.equal_diagonals && !finder->request->borrows) {
-        finder->stage = GWI_SETTLING_TIES;
-        gwi_free(finder->ties.points);
-        finder->ties = (gwi_smoothing){layer, waypoints->items, waypoints->count, .on_grid = true};
+    return polish(finder, finder->stage == GWI_TO_GOAL ? GW_FOUND : GW_PARTIAL);
+}
+
+typedef struct gwi_zoomed_finder {
+    gwi_request request;
+    gwi_path_finder finder; // It has no request until it is begun.
+} gwi_zoomed_finder;
+
+static gw_status zoom(gwi_path_finder *finder, uint64_t steps) {
+    gwi_request *whole = finder->request;
+    if (!finder->zoomed) {
+        finder->zoomed = gwi_alloc_zeroed(finder->starts.allocator, 1, sizeof *finder->zoomed);
+        if (!finder->zoomed)
+            return GW_OUT_OF_MEMORY;
+        finder->zoomed->request = gwi_request_zoom(whole, 2);
     }
-    return GW_OK;
+    gwi_request *part = &finder->zoomed->request;
+    gwi_path_finder *other = &finder->zoomed->finder;
+    part->setup.pace = whole->setup.pace;
+    if (!part->opened)
+        GWI_TRY(gwi_request_open(part));
+    const gw_status status =
+        other->request ? gwi_path_finder_advance(other, steps) : gwi_path_finder_begin(other, part);
+    gwi_request_count_part(whole, part);
+    if (status != GW_OK || other->stage != GWI_FINISHED)
+        return status;
+    const gwi_route blurred = finder->route;
+    finder->route = other->route;
+    other->route = blurred;
+    if (finder->route.cost != GWI_NO_COST)
+        finder->route.cost =
+            (uint64_t)round((double)finder->route.cost / part->setup.layer->scale.unit *
+                            whole->setup.layer->scale.unit);
+    finder->goal_index = other->goal_index;
+    return polish(finder, other->outcome);
 }
 
 static gw_status settle_ties(gwi_path_finder *finder) {
@@ -354,9 +403,8 @@ static gw_status find_starts(gwi_path_finder *finder) {
 
 static gw_status take_route(gwi_path_finder *finder) {
     gwi_request *request = finder->request;
-    const double began = gwi_now_ms();
     const gw_status status = finder->strategy->route(finder->search, true, &finder->trial);
-    finder->search_ms += gwi_now_ms() - began;
+    time_lap(finder);
     GWI_TRY(status);
     const gwi_route found = finder->trial;
     if (found.cost == GWI_NO_COST)
@@ -388,6 +436,7 @@ static gw_status watch_labels(gwi_path_finder *finder, gwi_budget *budget, bool 
     if (!owed && (price_us == 0 || left_ms > 0))
         return GW_OK;
     GWI_TRY(gwi_layer_label(setup->layer, &setup->pace, NULL));
+    finder->timed_since = gwi_now_ms();
     *cut_off = !may_reach_a_target(finder, GWI_NO_COST, false);
     return GW_OK;
 }
@@ -403,6 +452,8 @@ static bool leaves_maze(gwi_path_finder *finder, const gw_report *before) {
 
 static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
     const gwi_setup *setup = &finder->request->setup;
+    if (setup->stepped || setup->pace.cancel) // It may have been paused, or have made way.
+        finder->timed_since = gwi_now_ms();
     if (!finder->search_is_done) {
         gwi_budget budget = {steps, gwi_full_budget(setup).ms};
         bool cut_off = false;
@@ -413,11 +464,11 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
             (finder->stage == GWI_FLOOD_TO_STARTS && finder->strategy->lower_limit))
             budget.ms = fmin(budget.ms, PROBING_MS);
         const gw_report before = finder->request->report;
-        const double began = gwi_now_ms();
         if (setup->pace.deadline > 0)
-            budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - began), 1e-9);
+            budget.ms = fmax(fmin(budget.ms, setup->pace.deadline - finder->timed_since), 1e-9);
         GWI_TRY(finder->strategy->advance(finder->search, budget, &finder->search_is_done));
-        finder->search_ms += gwi_now_ms() - began;
+        if (!finder->search_is_done)
+            time_lap(finder);
         if (leaves_maze(finder, &before))
             return begin_search(finder, finder->searched_stage);
     }
@@ -432,6 +483,8 @@ static gw_status search_more(gwi_path_finder *finder, uint64_t steps) {
 static gw_status work(gwi_path_finder *finder, uint64_t steps) {
     if (finder->stage == GWI_SETTLING_TIES)
         return settle_ties(finder);
+    if (finder->stage == GWI_ZOOMING)
+        return zoom(finder, steps);
     gw_status status = finder->stage == GWI_FINDING_STARTS       ? find_starts(finder)
                        : finder->stage == GWI_FINDING_GOALS      ? find_goals(finder)
                        : finder->stage == GWI_FINDING_NEAREST    ? find_nearest(finder)
@@ -495,6 +548,11 @@ gw_status gwi_path_finder_inspect(gwi_path_finder *finder, float *costs, uint8_t
 }
 
 void gwi_path_finder_end(gwi_path_finder *finder) {
+    if (finder->zoomed) {
+        gwi_path_finder_end(&finder->zoomed->finder);
+        gwi_request_close(&finder->zoomed->request);
+        gwi_free(finder->zoomed);
+    }
     end_search(finder);
     gwi_end_walk_out(&finder->walk);
     gwi_free_goal_cells(&finder->targets);

@@ -19,6 +19,7 @@ typedef enum gwi_stage {
     GWI_FLOOD_IN_LIMIT,
     GWI_FINDING_AFFORDABLE,
     GWI_TO_AFFORDABLE,
+    GWI_ZOOMING,       // Another finder does it all again in finer units: see rules/units.h.
     GWI_SETTLING_TIES, // Of the path that was found: see search/ties.h.
     GWI_FINISHED
 } gwi_stage;
@@ -42,8 +43,8 @@ typedef struct gwi_path_finder {
     void *search; // Or null.
     gwi_stage searched_stage;
     bool search_is_done;
-    bool in_maze, has_left_maze; // One that fills only part of the map.
-    double search_ms;
+    bool in_maze, has_left_maze;   // One that fills only part of the map.
+    double search_ms, timed_since; // Its time so far, up to when the clock was last read.
     gwi_route trial;
 
     // For a partial path.
@@ -55,6 +56,7 @@ typedef struct gwi_path_finder {
     gwi_route route; // The best so far.
     size_t goal_index;
     gwi_smoothing ties;
+    struct gwi_zoomed_finder *zoomed; // Null, or that other finder.
 } gwi_path_finder;
 
 // It goes as far as the first search, unless it is paused. End the finder even after a failure.

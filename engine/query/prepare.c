@@ -175,8 +175,19 @@ gw_status gwi_prepare(gwi_request *request, size_t *bytes) {
     if (!request->choice.named || request->choice.named->info.needs_gpu)
         warm_layer(setup->layer);
     begin_stage(&setup->pace, HAS_LABELS, 1);
-    return request->choice.named ? prepare_for(request, request->choice.named, bytes)
-                                 : prepare_for_auto(request, bytes);
+    GWI_TRY(request->choice.named ? prepare_for(request, request->choice.named, bytes)
+                                  : prepare_for_auto(request, bytes));
+    if (!gwi_request_blur(request))
+        return GW_OK;
+    gwi_request zoomed = gwi_request_zoom(request, 2);
+    size_t more = 0;
+    zoomed.setup.pace.progress = NULL;
+    gw_status status = gwi_request_open(&zoomed);
+    if (status == GW_OK)
+        status = gwi_prepare(&zoomed, &more);
+    gwi_request_close(&zoomed);
+    *bytes += more;
+    return status;
 }
 
 gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *index_bytes) {

@@ -420,6 +420,31 @@ gw_status gwi_request_reopen(gwi_request *part) {
     return gwi_request_open(part);
 }
 
+// A step pays for at least half of a cell, so no way within twice this meets a lowered weight.
+uint64_t gwi_request_blur(const gwi_request *request) {
+    const gwi_scale *scale = &request->setup.layer->scale;
+    return (uint64_t)(gwi_zoom_ceiling(scale->range) / 8 * scale->unit);
+}
+
+gwi_request gwi_request_zoom(const gwi_request *whole, double blurs) {
+    GWI_ASSERT(gwi_request_blur(whole) > 0 && blurs <= 2);
+    gwi_request part = gwi_request_part(whole, whole->kind);
+    part.rules.ceiling = gwi_zoom_ceiling(whole->setup.layer->scale.range);
+    part.query.max_cost =
+        fmin(gwi_request_has(whole, GW_LIMIT_COST) ? whole->query.max_cost : INFINITY,
+             whole->base + blurs * part.rules.ceiling / 8);
+    part.query.flags = (part.query.flags & ~(uint64_t)GW_SMOOTH) | GW_LIMIT_COST;
+    part.setup.layer = NULL;
+    part.opened = part.borrows_layer = false;
+    return part;
+}
+
+void gwi_request_count_part(gwi_request *whole, gwi_request *part) {
+    gwi_add_work(&whole->report, &part->report);
+    part->report = (gw_report){0};
+    memcpy(whole->choice.fallback, part->choice.fallback, sizeof whole->choice.fallback);
+}
+
 void gwi_request_close(gwi_request *request) {
     if (!request->borrows_layer)
         gwi_layer_release(request->setup.layer);

@@ -76,6 +76,17 @@ gwi_request gwi_request_part(const gwi_request *whole, gwi_request_kind kind);
 // part must then be closed, even after a failure.
 gw_status gwi_request_reopen(gwi_request *part);
 
+// In units, the cost under which an open request's answer must be found again on a zoomed layer, as
+// rules/units.h has it. It is 0 for nearly all maps.
+uint64_t gwi_request_blur(const gwi_request *request);
+
+// A part for that, with a cost limit of at most so many times the blur, up to 2. It does not
+// smooth, since a line may graze a cell whose weight has been lowered. Open it, and close it.
+gwi_request gwi_request_zoom(const gwi_request *whole, double blurs);
+
+// Moves a part's work so far, and any reason for falling back, into the whole's report.
+void gwi_request_count_part(gwi_request *whole, gwi_request *part);
+
 static inline bool gwi_request_has(const gwi_request *request, uint64_t flags) {
     return (request->query.flags & flags) != 0;
 }

@@ -345,6 +345,46 @@ static gw_status go_to_nearest(refinement *refine) {
     return GW_OK;
 }
 
+// ---- Rows that must be found again in finer units: see rules/units.h
+
+static gw_status answer_zoomed(refinement *refine, gwi_request *zoomed, size_t count) {
+    const gwi_batch_task *task = refine->task;
+    gwi_batch_task part;
+    GWI_TRY(gwi_request_open(zoomed));
+    GWI_TRY(gwi_shape_rows(&refine->part, zoomed, refine->pairs, count, task->offsets, &part));
+    part.reach = gwi_reach_of(&zoomed->query);
+    GWI_TRY(answer_plainly(zoomed, &part));
+    for (size_t i = 0; i < count; i++) {
+        const size_t index = refine->picked[i], first = part.offsets ? part.offsets[i] : 0;
+        const size_t waypoints = part.offsets ? part.offsets[i + 1] - first : 0;
+        refine->rows[index] = (row){refine->found.count, waypoints, .is_final = false};
+        task->outcomes[index] = part.outcomes[i];
+        task->costs[index] = part.costs[i];
+        if (waypoints)
+            GWI_TRY(gwi_append_points(&refine->found, part.waypoints->items + first, waypoints));
+    }
+    return GW_OK;
+}
+
+static gw_status zoom_rows(refinement *refine) {
+    const gwi_setup *setup = &refine->request->setup;
+    const gwi_batch_task *task = refine->task;
+    const double blur = (double)gwi_request_blur(refine->request);
+    size_t count = 0;
+    for (size_t i = 0; i < task->count; i++)
+        if ((task->outcomes[i] == GW_FOUND || task->outcomes[i] == GW_NO_PATH) &&
+            fmin(task->costs[i] * setup->layer->scale.unit, (double)setup->limit) < blur) {
+            refine->pairs[count] = task->pairs[i];
+            refine->picked[count++] = i;
+        }
+    if (!count)
+        return GW_OK;
+    gwi_request zoomed = gwi_request_zoom(refine->request, 2);
+    const gw_status status = answer_zoomed(refine, &zoomed, count);
+    close_part(refine, &zoomed, task->report);
+    return status;
+}
+
 // ---- All the rows
 
 static gw_status finish_row(void *context, gwi_answer *answer) {
@@ -389,13 +429,16 @@ static gw_status refine_rows(refinement *refine, bool are_taut) {
         if (outcome == GW_OUTSIDE_MAP || outcome == GW_START_BLOCKED)
             task->outcomes[i] = (uint8_t)outcome;
     }
-    if (gwi_request_has(request, GW_ALLOW_PARTIAL) && request->setup.limit == GWI_NO_COST &&
-        request->setup.strategy->batch)
+    const bool blurs = gwi_request_blur(request) > 0;
+    if (blurs)
+        GWI_TRY(zoom_rows(refine));
+    else if (gwi_request_has(request, GW_ALLOW_PARTIAL) && request->setup.limit == GWI_NO_COST &&
+             request->setup.strategy->batch)
         GWI_TRY(go_to_nearest(refine));
     const gwi_strategy *chosen = request->setup.strategy, *named = request->choice.named;
     refine->strategy =
         named ? named : gwi_plainest_strategy(request->setup.engine, request->setup.needs);
-    if (request->snapshot.occupied && !refine->is_round)
+    if (request->snapshot.occupied && !refine->is_round && !blurs)
         GWI_TRY(share_layers(refine));
     for (size_t i = 0; i < task->count; i++)
         if (named && named->info.needs_gpu ? needs_finder(refine, i) : needs_own_layer(refine, i))
@@ -413,16 +456,17 @@ static gw_status answer_and_refine(gwi_request *request, const gwi_batch_task *t
     const bool smooths = gwi_request_has(request, GW_SMOOTH);
     const bool needs_pulling =
         task->offsets && !is_round && (request->rules.equal_diagonals || smooths);
+    const bool blurs = gwi_request_blur(request) > 0;
     gwi_batch_task plain = *task;
-    plain.pulls_taut = needs_pulling;
+    plain.pulls_taut = needs_pulling && !blurs;
     plain.smooths = smooths;
     plain.reach = gwi_reach_of(&request->query);
     GWI_TRY(answer_plainly(request, &plain));
-    if (!is_partial && !plain.reach && plain.pulls_taut == needs_pulling &&
+    if (!is_partial && !blurs && !plain.reach && plain.pulls_taut == needs_pulling &&
         (is_round || !frees_starts_by_rows(request)))
         return GW_OK;
     gwi_allocator *allocator = task->waypoints->allocator;
-    const size_t picks = is_partial || request->snapshot.occupied ? task->count : 0;
+    const size_t picks = is_partial || blurs || request->snapshot.occupied ? task->count : 0;
     refinement refine = {request,
                          task,
                          is_round,

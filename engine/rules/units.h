@@ -52,6 +52,15 @@ GWI_INLINE bool gwi_range_is_allowed(gwi_weight_range range) {
            range.heaviest <= (double)range.lightest_paid * GW_MAX_WEIGHT_RATIO;
 }
 
+// A free step must cost a few units, and beside very heavy weights those are no longer tiny: 64
+// bits cannot span both. Costs that are low enough for that to matter are found again on a "zoomed"
+// layer, which has finer units since it lowers every weight to this ceiling. It is 0 if the weights
+// need no such layer.
+GWI_INLINE float gwi_zoom_ceiling(gwi_weight_range range) {
+    const float ceiling = range.lightest_paid * 0x1p17F;
+    return gwi_has_free_cells(range) && range.heaviest > ceiling ? ceiling : 0;
+}
+
 // A sum of free cells' weights is told to the caller as nothing at all.
 GWI_INLINE double gwi_reported_cost(double sum) {
     return sum < (double)GW_FREE * 0x1p30 ? 0 : sum;

@@ -244,6 +244,7 @@ struct gwi_strategy {
     gw_status (*batch)(const gwi_batch_task *task);
     // Optional, both or neither. The first says whether the second can serve a stack, and is
     // quicker than a request for each item would be. `named` says that the query names this one.
+    // The second may still leave it to such requests, by failing with GW_UNSUPPORTED.
     bool (*suits_stack)(const gwi_stack_task *task, bool named);
     gw_status (*stack)(const gwi_stack_task *task);
     // Optional. Settles what `check` cannot tell without building an index, and fails as it does.

@@ -159,7 +159,7 @@ static bool is_simple(const stack_call *stack) {
                           (task->batch ? task->batch->offsets != NULL : task->directions != NULL);
     return !gwi_request_changes_paths(&stack->request) && !has_ties &&
            (task->weights ? !query->occupied_count && gwi_is_small_unit(task->rules)
-                          : items_share_layer(stack));
+                          : items_share_layer(stack) && !gwi_request_blur(&stack->request));
 }
 
 static gw_status solve_once(stack_call *stack) {
@@ -177,6 +177,10 @@ static gw_status solve_once(stack_call *stack) {
         return gwi_fill_stack(task, answer_alone, stack);
     request->setup.strategy = chosen;
     const gw_status status = chosen->stack(task);
+    if (status == GW_UNSUPPORTED && task->batch)
+        task->batch->waypoints->count = 0;
+    if (status == GW_UNSUPPORTED)
+        return gwi_fill_stack(task, answer_alone, stack);
     return gwi_request_falls_back(request, status) ? solve_once(stack) : status;
 }
 

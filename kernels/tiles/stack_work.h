@@ -42,7 +42,7 @@ GWI_INLINE float gwi_float_of_bits(uint32_t bits) {
     return weight;
 }
 
-// Sets all but a map's arrays. False if its weights are not allowed.
+// Sets all but a map's arrays. False if its weights are not allowed, or need a zoomed layer.
 GWI_INLINE bool gwi_scale_stack_map(const gwi_stack_weights *weights, gwi_weight_survey survey,
                                     gwi_stack_map *map) {
     const gwi_weight_range found = {survey.lightest ? gwi_float_of_bits(~survey.lightest) : 0,
@@ -51,7 +51,8 @@ GWI_INLINE bool gwi_scale_stack_map(const gwi_stack_weights *weights, gwi_weight
                                                          : 0};
     const gwi_weight_range range = gwi_range_for_units(found);
     if (!(found.heaviest >= 0 && found.heaviest <= GWI_HEAVIEST_WEIGHT &&
-          range.lightest_paid >= GWI_LIGHTEST_WEIGHT && gwi_range_is_allowed(range)))
+          range.lightest_paid >= GWI_LIGHTEST_WEIGHT && gwi_range_is_allowed(range)) ||
+        gwi_zoom_ceiling(range) > 0)
         return false;
     map->unit = gwi_exact_unit(range, weights->denominator, weights->mean_step);
     if (map->unit == 0)

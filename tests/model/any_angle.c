@@ -25,6 +25,11 @@ static bool close_to(const world *own, double found, double right) {
     return found == right || fabs(found - right) <= 1e-3 * (fabs(right) + 10 * scale);
 }
 
+// What a way's free steps may add to its cost.
+static double free_steps_of(const world *own) {
+    return own->has_extremes ? 1e-5 * own->unit_weight : 0;
+}
+
 // The cells near a goal may have the costs of straight lines, which are lower than the rule's. The
 // reference takes those as they are, and works out all the others.
 static void check_costs(const world *own, const graph *arcs, const gw_query *query,
@@ -51,7 +56,7 @@ static void check_costs(const world *own, const graph *arcs, const gw_query *que
     }
     for (int i = 0; i < arcs->cells; i++) {
         expect(own, close_to(own, found[i], right[i]));
-        expect(own, found[i] <= grid[i] * 1.001 && found[i] >= grid[i] * 0.85);
+        expect(own, found[i] <= grid[i] * 1.001 + free_steps_of(own) && found[i] >= grid[i] * 0.85);
     }
     free(grid);
     free(right);
@@ -132,7 +137,8 @@ static void try_path(world *own) {
         graph arcs =
             make_graph(&own->plain, &query, &(gw_rect){query.start.x, query.start.y, 1, 1}, 1);
         const double walked = walk_cells(own, &arcs, path, true);
-        expect(own, path->cost <= walked * 1.001 && walked <= on_grid->cost / 0.69);
+        expect(own,
+               path->cost <= walked * 1.001 && walked <= on_grid->cost / 0.69 + free_steps_of(own));
         free_graph(&arcs);
     }
     if (path->cell_count && !query.occupied_count) {

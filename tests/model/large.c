@@ -116,6 +116,69 @@ START_TEST(a_way_over_free_cells_costs_nothing) {
     gw_map_destroy(map);
 }
 
+// A lane of free cells winds from the top left to the bottom left, and ends in a cell of weight 1.
+// The quick way there is down the left side, by a link that costs a little more.
+START_TEST(free_steps_do_not_add_up_beside_the_heaviest_weights) {
+    enum { WIDTH = 100, HEIGHT = 43, CELLS = WIDTH * HEIGHT };
+    if (!serves_the_whole_model(_i))
+        return;
+    static float weights[CELLS], costs[CELLS];
+    for (int i = 0; i < CELLS; i++) {
+        const int x = i % WIDTH, y = i / WIDTH;
+        weights[i] = y % 2 == 0 || x == (y % 4 == 1 ? WIDTH - 1 : 0) ? GW_FREE : 0;
+    }
+    const gw_pair pair = {{0, 0}, {0, HEIGHT - 1}};
+    const gw_point barrier = {WIDTH / 2, HEIGHT - 2};
+    weights[CELLS - WIDTH] = 1;
+    weights[barrier.y * WIDTH + barrier.x] = 1.9e9F;
+    gw_stack stack = gw_default_stack();
+    expect_ok(gw_map_create_real(test_engine(), WIDTH, HEIGHT, weights, &stack.map));
+    gw_map *map = stack.map;
+    expect_ok(gw_map_add_edges(map, &(gw_edge){pair.start, pair.goal, GW_EDGE_LINK, 1.01F}, 1));
+    gw_query query = gw_default_query();
+    query.strategy = strategy_at(_i)->name;
+    query.start = pair.start;
+    query.goal = pair.goal;
+    query.max_cost = 1;
+    query.stops = &pair.start;
+    for (int turn = 0; turn < 4; turn++) {
+        query.flags = GW_NEAREST_GOALS | (turn == 1 ? GW_LIMIT_COST | GW_CROP_FIELD : 0);
+        query.stop_count = turn == 2;
+        if (turn == 3)
+            expect_ok(gw_map_prepare(map, &query, NULL));
+        gw_path *path = NULL;
+        expect_ok(gw_find_path(map, &query, &path));
+        ck_assert(path->cost == 1 && !path->jumps);
+        gw_path_free(path);
+        gw_search *search = NULL;
+        expect_ok(gw_search_begin(map, &query, &search));
+        for (bool done = false; !done;)
+            expect_ok(gw_search_advance(search, 50, 0, &done));
+        expect_ok(gw_search_finish(search, &path));
+        ck_assert(path->cost == 1 && !path->jumps);
+        gw_path_free(path);
+        gw_search_free(search);
+        gw_batch *batch = NULL;
+        expect_ok(gw_find_paths(map, &query, &pair, 1, &batch));
+        ck_assert_double_eq_tol(batch->costs[0], 1, 2e-5);
+        gw_batch_free(batch);
+        gw_field *field = NULL;
+        expect_ok(gw_build_field(map, &query, &field));
+        ck_assert_double_eq_tol(field->costs[0], 1, 2e-5);
+        ck_assert(gw_field_next(field, pair.start).x == 1 && field->nearest[0] == 0);
+        gw_field_free(field);
+    }
+    query.flags = 0;
+    for (int plain = 0; plain <= 1; plain++) {
+        expect_ok(gw_stack_fields(&stack, &query, &pair.goal, 1, 1, costs, NULL, NULL));
+        ck_assert_float_eq_tol(costs[0], 1, 2e-5F);
+        ck_assert_float_eq_tol(costs[barrier.y * WIDTH + barrier.x], 1, 2e-5F);
+        stack = (gw_stack){sizeof stack, NULL,   test_engine(),         weights,
+                           WIDTH,        HEIGHT, .flags = GW_STACK_REAL};
+    }
+    gw_map_destroy(map);
+}
+
 // Lanes wind over the map, so costs pass 32 bits where the distances do not foretell it.
 START_TEST(costs_widen_in_the_middle_of_a_search) {
     enum { SIDE = 140, LANE = 7 };
@@ -198,6 +261,7 @@ Suite *model_large_suite(void) {
                       TESTS(real_weights_that_span_ten_thousand_keep_their_bound,
                             barriers_and_free_cells_keep_the_same_precision,
                             a_way_over_free_cells_costs_nothing,
+                            free_steps_do_not_add_up_beside_the_heaviest_weights,
                             costs_widen_in_the_middle_of_a_search, a_cost_past_64_bits_is_refused,
                             landmarks_and_threads_follow_links_through_edits));
 }

@@ -35,6 +35,8 @@ static gw_rect random_rect(world *own, int largest) {
 static float random_weight(world *own) {
     if (below(own, 100) < own->wall_percent)
         return own->plain.real && one_in(own, 2) ? INFINITY : 0;
+    if (own->has_extremes && !one_in(own, 2))
+        return one_in(own, 20) ? 1.9e9F * own->unit_weight : GW_FREE;
     if (own->plain.real)
         return own->unit_weight * powf(own->span, (float)fraction(own));
     return (float)(1 + below(own, own->heaviest));
@@ -188,7 +190,8 @@ void open_world(world *own, gw_engine *engine, const char *strategy, int largest
         (world){.seed = seed, .state = seed * 0x9E3779B97F4A7C15ULL, .rules = gw_default_query()};
     plain_map *plain = &own->plain;
     own->rules.strategy = strategy;
-    plain->real = one_in(own, 4);
+    own->has_extremes = seed % 13 == 5;
+    plain->real = one_in(own, 4) || own->has_extremes;
     choose_rules(own);
     plain->width = 4 + below(own, largest_side - 3);
     plain->height = 4 + below(own, one_in(own, 2) ? largest_side - 3 : 20);

@@ -12,6 +12,7 @@ typedef struct world {
     plain_map plain;
     gw_map *map;
     float unit_weight, span; // Real weights run from the first to the product of both.
+    bool has_extremes;       // Some are free too, and some are nearly as heavy as they may be.
     int wall_percent, heaviest;
     unsigned edge_kinds; // A bit for each that it has.
     // The rules stay the same through the map's edits, so that layers are patched and indexes

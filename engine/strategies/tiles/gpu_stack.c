@@ -133,12 +133,13 @@ static gw_status take_turns(stack_run *run) {
                         count * sizeof *turns);
 }
 
-// Making that map of the part on the host finds the cell at fault.
+// Making that map of the part on the host finds the cell at fault, if there is one.
 static gw_status refuse(const stack_run *run, size_t item) {
     const gwi_stack_task *task = run->task;
     GWI_TRY(task->answer_alone(task->context,
                                &(gwi_answer){.index = run->first + item, .report = task->report}));
-    return gwi_fail(GW_BAD_ARGUMENT, "the weights of map %zu are not allowed", run->first + item);
+    return gwi_fail(GW_UNSUPPORTED, "the weights of map %zu need a zoomed layer",
+                    run->first + item);
 }
 
 static gw_status launch_until_done(stack_run *run, bool wide) {
