@@ -7,12 +7,12 @@ add_library(bench-parts STATIC
   cliffs/ground.c cliffs/kinds.c cliffs/works.c
   game/budgets.c game/checks.c game/colony.c game/indexes.c game/jobs.c game/small_calls.c
   game/strategy.c game/tactics.c game/world.c
-  peers/heap_astar.c peers/peer.c
+  peers/heap_astar.c peers/peer.c peers/table_crowd.c
   report/charts.c report/csv.c report/row.c report/styles.c report/summary.c report/table.c
-  suites/batches.c suites/cliffs.c suites/fields.c suites/game.c suites/hard.c suites/kernels.c
-  suites/scale.c suites/scenarios.c suites/sharing.c suites/sizes.c
+  suites/batches.c suites/cliffs.c suites/crowds.c suites/fields.c suites/game.c suites/hard.c
+  suites/kernels.c suites/scale.c suites/scenarios.c suites/sharing.c suites/sizes.c
   suites/weighted.c suites/weighted_edits.c suites/weighted_first_path.c
-  ${PROJECT_SOURCE_DIR}/tests/model/graph.c)
+  ${PROJECT_SOURCE_DIR}/tests/model/crowd_checker.c ${PROJECT_SOURCE_DIR}/tests/model/graph.c)
 spare_from_sanitizers(${PROJECT_SOURCE_DIR}/tests/model/graph.c)
 target_compile_options(bench-parts PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(bench-parts PUBLIC gridwave-common gridwave-reference Threads::Threads

@@ -2,6 +2,7 @@
 #include "bench/memory.h"
 #include "bench/peers/heap_astar.h"
 #include "bench/peers/libtcod.h"
+#include "bench/peers/table_crowd.h"
 #include "bench/renderer.h"
 #include "bench/report/charts.h"
 #include "bench/report/csv.h"
@@ -9,6 +10,7 @@
 #include "bench/report/table.h"
 #include "bench/suites/batches.h"
 #include "bench/suites/cliffs.h"
+#include "bench/suites/crowds.h"
 #include "bench/suites/fields.h"
 #include "bench/suites/game.h"
 #include "bench/suites/hard.h"
@@ -45,6 +47,7 @@ static const suite suites[] = {
     {"hard", run_hard, ONLY_BY_NAME},
     {"sharing", run_sharing, ONLY_BY_NAME},
     {CLIFFS, run_cliffs, ONLY_BY_NAME},
+    {"crowds", run_crowds, ONLY_BY_NAME},
     {"scale", run_scale, ONLY_BY_NAME},
 };
 
@@ -72,8 +75,8 @@ static int check_suites(const plan *asked) {
 static int check_strategies(const bench *run) {
     for (size_t i = 0; i < run->asked->strategies.count; i++) {
         const char *name = run->asked->strategies.items[i];
-        bool known =
-            same_text(name, HEAP_ASTAR) || same_text(name, LIBTCOD) || is_kernel_method(name);
+        bool known = same_text(name, HEAP_ASTAR) || same_text(name, LIBTCOD) ||
+                     same_text(name, TABLE_CROWD) || is_kernel_method(name);
         for (size_t j = 0; gw_engine_strategy(run->engine, j); j++)
             known |= same_text(name, gw_engine_strategy(run->engine, j)->name);
         if (!known)

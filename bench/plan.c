@@ -29,7 +29,7 @@ enum {
 static const option_spec choice_specs[] = {
     {"suite", SUITE, "LIST",
      "sizes, peers, dispatch, compaction (the default four), scenarios, batches, fields, game, "
-     "weighted, hard, sharing, scale, cliffs, or all"},
+     "weighted, hard, sharing, scale, cliffs, crowds, or all"},
     {"row", ROW, "LIST", "only these rows of the cliffs suite: WORK, CASE or WORK/CASE"},
     {"strategy", STRATEGY, "LIST", "only these strategies, peers or kernel methods"},
     {"size", SIZE, "LIST", "sides of the generated maps"},

@@ -69,7 +69,7 @@ endif()
 if(GRIDWAVE_EMULATOR)
   add_subdirectory(emulator)
 endif()
-set(parts corners maps model platform release)
+set(parts corners crowd maps model platform release)
 if(NOT WIN32 AND NOT EMSCRIPTEN) # These need POSIX. windows/run tests the programs.
   list(APPEND parts bench cli manual plugin stalls viewer)
 endif()

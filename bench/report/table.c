@@ -80,6 +80,10 @@ static const layout layouts[] = {
      AS_HEADED " \"Vs plain\" is the time for each query over the plain case's.",
      {"queries", "median_ms", "spread", "over_plain", "per_second", "expanded", "prepare_ms",
       "index_bytes", "host_bytes"}},
+    {"crowds",
+     "Crowds: one step on one core, with its orders, edits and planning",
+     "A query is a unit. \"First\" is making the crowd, with its first step.",
+     {"queries", "median_ms", "p99_ms", "highest_ms", "first_ms", "prepare_ms", "host_bytes"}},
     {"", "Other measurements", "", {"median_ms", "spread"}},
 };
 

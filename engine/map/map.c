@@ -9,13 +9,23 @@
 // These keep counts of edges within 32 bits.
 enum { MOST_LINKS = 1 << 20, MOST_EDGES = 1 << 26 };
 
+enum { REMEMBERED_EDITS = 256 };
+
+typedef struct edited {
+    gw_rect rect;
+    bool edges;
+} edited;
+
 struct gw_map {
+    atomic_size_t owners;
     gw_engine *engine;
     int32_t width, height;
     bool real;
     gwi_layer_pool *layers;
-    gwi_mutex lock; // Guards `weights`, and is held throughout an edit.
+    gwi_mutex lock; // Guards what follows, and is held throughout an edit.
     gwi_weights *weights;
+    uint64_t noted; // The latest version that `edits` tells of.
+    edited edits[REMEMBERED_EDITS];
 };
 
 gw_status gwi_check_map_size(int32_t width, int32_t height) {
@@ -35,7 +45,7 @@ gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool 
     gw_map *made = gwi_alloc(engine->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
-    *made = (gw_map){engine, width, height, real, .lock = GWI_MUTEX_INITIALISER};
+    *made = (gw_map){1, engine, width, height, real, .lock = GWI_MUTEX_INITIALISER, .noted = 1};
     gw_status status = gwi_layer_pool_create(engine->allocator, &made->layers);
     if (status == GW_OK)
         status = gwi_weights_create(engine, width, height, real, cells, &made->weights);
@@ -48,8 +58,14 @@ gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool 
     return status;
 }
 
+gw_map *gw_map_retain(gw_map *map) {
+    if (map)
+        atomic_fetch_add(&map->owners, 1);
+    return map;
+}
+
 void gw_map_destroy(gw_map *map) {
-    if (!map)
+    if (!map || atomic_fetch_sub(&map->owners, 1) > 1)
         return;
     gwi_layer_pool_release(map->layers);
     // A build that waits for a lent thread must run to find that its layer has been dropped.
@@ -79,6 +95,19 @@ uint64_t gw_map_version(gw_map *map) {
     const uint64_t number = map->weights->version;
     gwi_unlock(&map->lock);
     return number;
+}
+
+gw_rect gw_map_edited(gw_map *map, uint64_t version, bool *edges) {
+    edited found = {{0, 0, gw_map_width(map), gw_map_height(map)}, true};
+    if (map) {
+        gwi_lock(&map->lock);
+        if (version > 1 && version <= map->noted && map->noted - version < REMEMBERED_EDITS)
+            found = map->edits[version % REMEMBERED_EDITS];
+        gwi_unlock(&map->lock);
+    }
+    if (edges)
+        *edges = found.edges;
+    return found.rect;
 }
 
 gw_engine *gwi_map_engine(gw_map *map) {
@@ -221,12 +250,15 @@ static gw_status write_cells(gwi_weights **weights, const edit *change) {
 
 // An edit that can be refused after it has been made holds on to the old weights, which makes it
 // work on a copy. This keeps whichever should stay, and unlocks the map.
-static gw_status end_edit(gw_map *map, gwi_weights *old, gw_status status) {
+static gw_status end_edit(gw_map *map, gwi_weights *old, edited what, gw_status status) {
     gwi_weights *dropped = old;
     if (old && status != GW_OK) {
         dropped = map->weights;
         map->weights = old;
     }
+    if (map->noted < map->weights->version)
+        map->edits[++map->noted % REMEMBERED_EDITS] = what;
+    GWI_ASSERT(map->noted == map->weights->version);
     gwi_unlock(&map->lock);
     gwi_weights_release(dropped);
     return status;
@@ -241,7 +273,7 @@ static gwi_weights *begin_edit(gw_map *map) {
 
 static gw_status apply(gw_map *map, edit change) {
     gwi_weights *old = begin_edit(map);
-    return end_edit(map, old, write_cells(&map->weights, &change));
+    return end_edit(map, old, (edited){change.rect, false}, write_cells(&map->weights, &change));
 }
 
 static gw_status apply_bytes(gw_map *map, edit change) {
@@ -349,7 +381,9 @@ static gw_status write_list(gwi_weights **weights, const gw_point *cells, size_t
 gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
                             const float *weights) {
     GWI_TRY(check_cells(map, cells, count, weights));
+    gw_rect box = count ? gwi_rect_at(cells[0]) : (gw_rect){0};
     for (size_t i = 0; i < count; i++) {
+        box = gwi_rect_join(box, gwi_rect_at(cells[i]));
         const float weight = as_stored(weights[i]);
         if (!gwi_is_valid_weight(weight))
             return gwi_check_real_weights(gwi_rect_at(cells[i]), &weight, 1);
@@ -358,7 +392,8 @@ gw_status gw_map_edit_cells(gw_map *map, const gw_point *cells, size_t count,
                             (double)weight);
     }
     gwi_weights *old = begin_edit(map);
-    return end_edit(map, old, write_list(&map->weights, cells, count, weights));
+    return end_edit(map, old, (edited){box, false},
+                    write_list(&map->weights, cells, count, weights));
 }
 
 // ---- Step costs
@@ -425,10 +460,12 @@ gw_status gw_map_edit_steps(gw_map *map, gw_rect rect, const float *costs) {
     GWI_TRY(check_steps(rect, costs));
     gwi_lock(&map->lock);
     gwi_weights *old = gwi_weights_retain(map->weights);
+    // The first step costs take the place of every weight.
+    const edited what = {old->steps[0] ? rect : (gw_rect){0, 0, map->width, map->height}, false};
     bool changed = false;
     const gw_status status = write_steps(&map->weights, rect, costs, &changed);
     // An edit that changes nothing keeps the old weights, which the layers already show.
-    (void)end_edit(map, old, changed ? status : GW_CANCELLED);
+    (void)end_edit(map, old, what, changed ? status : GW_CANCELLED);
     return status;
 }
 
@@ -498,9 +535,14 @@ static gw_status edit_edges(gw_map *map, const gw_edge *edges, size_t count, boo
     gw_edge *sorted = NULL;
     GWI_TRY(gwi_sort_edges(map->engine->allocator, (gw_point){map->width, map->height}, edges,
                            &count, adding, &sorted));
+    gw_rect box = count ? gwi_rect_at(sorted[0].from) : (gw_rect){0};
+    for (size_t i = 0; i < count; i++)
+        box = gwi_rect_join(box,
+                            gwi_rect_join(gwi_rect_at(sorted[i].from), gwi_rect_at(sorted[i].to)));
     gwi_lock(&map->lock);
     gwi_weights *old = gwi_weights_retain(map->weights);
-    const gw_status status = end_edit(map, old, write_edges(&map->weights, sorted, count, adding));
+    const gw_status status =
+        end_edit(map, old, (edited){box, true}, write_edges(&map->weights, sorted, count, adding));
     gwi_free(sorted);
     return status;
 }

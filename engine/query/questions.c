@@ -179,6 +179,40 @@ gw_status gw_map_wall_distances(gw_map *map, const gw_query *query, gw_rect rect
     return close_with(&request, status);
 }
 
+// ---- Moves
+
+static void read_moves_of_row(const gwi_layer *layer, gw_point first, int32_t count,
+                              uint8_t *restrict moves, float *restrict weights) {
+    const ptrdiff_t at = gwi_layer_offset(layer, first);
+    const float denominator = (float)GWI_MAX(layer->kind.denominator, 1);
+    for (int32_t x = 0; x < count; x++) {
+        moves[x] = (uint8_t)(layer->cells[at + x] >> 8);
+        weights[x] = (float)gwi_weight(layer->cells[at + x]) / denominator;
+    }
+    if (layer->steps.weights && !layer->steps.each)
+        memcpy(weights, layer->steps.weights + at, (size_t)count * sizeof *weights);
+    const bool whole_row = first.y == 0 || first.y == layer->height - 1;
+    for (gw_point cell = first; layer->kind.wrap && cell.x < first.x + count; cell.x++)
+        if (whole_row || cell.x == 0 || cell.x == layer->width - 1)
+            moves[cell.x - first.x] |= layer->wrap_moves[gwi_border_index(layer, cell)];
+}
+
+gw_status gw_map_read_moves(gw_map *map, const gw_query *query, gw_rect rect, uint8_t *moves,
+                            float *weights) {
+    GWI_REQUIRE(moves);
+    GWI_REQUIRE(weights);
+    gwi_request request;
+    gw_status status = make_about(&request, map, query, NULL, 0);
+    if (status == GW_OK)
+        status = gwi_check_rect(map, rect, &(size_t){0});
+    if (status == GW_OK)
+        status = gwi_request_open(&request);
+    for (int32_t row = 0; status == GW_OK && row < rect.height; row++)
+        read_moves_of_row(request.setup.layer, (gw_point){rect.x, rect.y + row}, rect.width,
+                          moves + row * rect.width, weights + row * rect.width);
+    return close_with(&request, status);
+}
+
 // ---- Lines
 
 static gw_status get_surface(gwi_request *request, gwi_sight_map *surface) {

@@ -19,6 +19,7 @@ from xml.etree.ElementTree import Element
 # These may grow, as may every struct whose first field is `size`.
 RETURNED_BY_POINTER = {
     "gw_batch",
+    "gw_crowd_view",
     "gw_field",
     "gw_grid",
     "gw_path",

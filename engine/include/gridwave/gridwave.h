@@ -1,5 +1,5 @@
 // Gridwave: exact paths on grids, on the GPU or the CPU. This header is the API's reference,
-// with files.h, which it includes, for reading and saving maps.
+// with the two that it includes: files.h, for reading and saving maps, and crowd.h, for crowds.
 //
 //     gw_engine *engine; gw_map *map; gw_path *path;
 //     gw_engine_create(NULL, &engine);
@@ -417,11 +417,19 @@ GW_API bool gw_map_is_real(const gw_map *map);
 // Searches and jobs in flight go on, with the map as they found it.
 GW_API void gw_map_destroy(gw_map *map);
 
+// Gives the map one more owner, and returns it. It lasts until each owner has destroyed it.
+GW_API gw_map *gw_map_retain(gw_map *map);
+
 GW_API int32_t gw_map_width(const gw_map *map);
 GW_API int32_t gw_map_height(const gw_map *map);
 
 // Starts at 1, and grows by 1 with each edit that changes a cell, a step cost or an edge.
 GW_API uint64_t gw_map_version(gw_map *map);
+
+// A rectangle that holds the cells, and both ends of the edges, that were edited to make a version.
+// `edges` may be null, and gets whether any were. Only the last 256 edits are remembered: for any
+// other version, these are the whole map and true.
+GW_API gw_rect gw_map_edited(gw_map *map, uint64_t version, bool *edges);
 
 // Copy a rectangle of weights out or in. It must lie inside the map, and may be empty. Rows are
 // `stride` bytes apart; 0 means rect.width. An edit does not wait for searches and jobs, and they
@@ -529,6 +537,13 @@ GW_API gw_status gw_map_prepare(gw_map *map, const gw_query *query, size_t *inde
 
 // The calls from here to the next heading take their rules from `query`. Those that start from a
 // cell count it as a path's start, which is never occupied.
+
+// Copies out a rectangle as a unit meets it, row by row. `moves` gets a bit for each step that may
+// be taken from a cell, across the wrap too: the lowest is north, and the rest follow clockwise.
+// `weights` gets what the unit pays there, which is 0 where it does not fit, and 1 in any other
+// cell where step costs apply.
+GW_API gw_status gw_map_read_moves(gw_map *map, const gw_query *query, gw_rect rect, uint8_t *moves,
+                                   float *weights);
 
 // Counts the regions, which are the sets of open cells that can all reach each other.
 GW_API gw_status gw_map_count_regions(gw_map *map, const gw_query *query, size_t *regions);
@@ -833,6 +848,7 @@ GW_API void gw_job_free(gw_job *job);
 }
 #endif
 
+#include "crowd.h"
 #include "files.h"
 
 #endif
