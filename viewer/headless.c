@@ -38,7 +38,6 @@ int take_screenshot(viewer *app, frame *picture, const char *file, double steps)
 
 // Moves on to frame `index` of `count`, counting from 1.
 static int play_to_frame(viewer *app, int index, int count) {
-    app->pace = SPEED_NORMAL;
     TRY(settle(app));
     viewer_tick(app, viewer_seconds(app) / count);
     if (index == count)

@@ -4,47 +4,29 @@
 #include "headless.h"
 #include "state/layout.h"
 #include "state/lifecycle.h"
+#include "state/view_options.h"
 #include "window.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    OPTION_RACE = LONG_ONLY,
-    OPTION_FIELD,
-    OPTION_RANGE,
-    OPTION_SPEED,
-    OPTION_PAUSED,
-    OPTION_WINDOW,
-    OPTION_SCREENSHOT,
+    OPTION_SCREENSHOT = LONG_ONLY,
     OPTION_STEPS,
     OPTION_RECORD,
     OPTION_BENCHMARK,
     OPTION_FRAMES
 };
 
-enum { USUAL_FRAMES = 60, LARGEST_WINDOW = 8192 };
+enum { USUAL_FRAMES = 60 };
 
-typedef struct view_options {
-    mode mode;
-    const char *rival;
-    speed pace;
-    bool paused;
-    int32_t width, height;
+typedef struct program_options {
+    view_options view;
     const char *screenshot, *record;
     bool benchmark;
     int64_t steps; // -1 if not given.
     int32_t frames;
-} view_options;
-
-static const option_spec view_specs[] = {
-    {"race", OPTION_RACE, "NAME", "race this strategy against --strategy"},
-    {"field", OPTION_FIELD, NULL, "show the field to the goals, and a crowd that follows it"},
-    {"range", OPTION_RANGE, NULL, "show where the start can go within --max-cost"},
-    {"speed", OPTION_SPEED, "NAME", "steps, crawl, slow, normal (the default), fast or instant"},
-    {"paused", OPTION_PAUSED, NULL, "start paused"},
-    {"window", OPTION_WINDOW, "WxH", "the size of the window or picture (default 1280x800)"},
-    {0}};
+} program_options;
 
 static const option_spec headless_specs[] = {
     {"screenshot", OPTION_SCREENSHOT, "FILE", "draw the finished search into a PNG file"},
@@ -54,55 +36,13 @@ static const option_spec headless_specs[] = {
     {"frames", OPTION_FRAMES, "N", "with --record or --benchmark: how many (default 60)"},
     {0}};
 
-static int parse_speed(const char *text, speed *pace) {
-    for (*pace = SPEED_STEPS; *pace <= SPEED_INSTANT; (*pace)++)
-        if (strcmp(text, speed_name(*pace)) == 0)
-            return EXIT_OK;
-    return fail(EXIT_BAD_INPUT, "--speed is steps, crawl, slow, normal, fast or instant, not '%s'",
-                text);
-}
-
-static int parse_window(const char *text, view_options *asked) {
-    char *rest = NULL;
-    const long width = strtol(text, &rest, 10);
-    const long height = *rest == 'x' || *rest == 'X' ? strtol(rest + 1, &rest, 10) : 0;
-    if (*rest || width < BASE_WIDTH / 2 || height < BASE_HEIGHT / 2 || width > LARGEST_WINDOW ||
-        height > LARGEST_WINDOW)
-        return fail(EXIT_BAD_INPUT, "--window is a size from %dx%d to %dx%d, not '%s'",
-                    BASE_WIDTH / 2, BASE_HEIGHT / 2, LARGEST_WINDOW, LARGEST_WINDOW, text);
-    asked->width = (int32_t)width;
-    asked->height = (int32_t)height;
-    return EXIT_OK;
-}
-
-static int choose_mode(view_options *asked, mode chosen) {
-    if (asked->mode != MODE_SEARCH && asked->mode != chosen)
-        return fail(EXIT_BAD_INPUT, "give only one of --race, --field and --range");
-    asked->mode = chosen;
-    return EXIT_OK;
-}
-
 static int apply_option(void *target, const option_spec *spec, const char *value) {
-    view_options *asked = target;
+    program_options *asked = target;
     switch (spec->key) {
-    case OPTION_RACE:
-        asked->rival = value;
-        return choose_mode(asked, MODE_RACE);
-    case OPTION_FIELD:
-        return choose_mode(asked, MODE_FIELD);
-    case OPTION_RANGE:
-        return choose_mode(asked, MODE_RANGE);
-    case OPTION_SPEED:
-        return parse_speed(value, &asked->pace);
-    case OPTION_WINDOW:
-        return parse_window(value, asked);
     case OPTION_STEPS:
         return parse_integer(spec->name, value, 0, INT64_MAX, &asked->steps);
     case OPTION_FRAMES:
         return parse_int32(spec->name, value, 1, MAX_FRAMES, &asked->frames);
-    case OPTION_PAUSED:
-        asked->paused = true;
-        break;
     case OPTION_SCREENSHOT:
         asked->screenshot = value;
         break;
@@ -115,14 +55,14 @@ static int apply_option(void *target, const option_spec *spec, const char *value
     return EXIT_OK;
 }
 
-static int check_options(const view_options *asked, const char *source) {
+static int check_options(const program_options *asked, const char *source) {
     if ((asked->screenshot != NULL) + (asked->record != NULL) + asked->benchmark > 1)
         return fail(EXIT_BAD_INPUT, "give only one of --screenshot, --record and --benchmark");
     if (asked->steps >= 0 && !asked->screenshot)
         return fail(EXIT_BAD_INPUT, "--steps needs --screenshot");
     if (asked->frames && !asked->record && !asked->benchmark)
         return fail(EXIT_BAD_INPUT, "--frames needs --record or --benchmark");
-    if (asked->benchmark && asked->mode != MODE_SEARCH)
+    if (asked->benchmark && asked->view.mode != MODE_SEARCH)
         return fail(EXIT_BAD_INPUT, "--benchmark times one search: not a race, a field or a range");
     if (asked->screenshot && !has_extension(asked->screenshot, ".png"))
         return fail(EXIT_BAD_INPUT, "--screenshot writes a .png file, not '%s'", asked->screenshot);
@@ -131,26 +71,16 @@ static int check_options(const view_options *asked, const char *source) {
     return EXIT_OK;
 }
 
-static int set_up(viewer *app, const view_options *asked) {
-    app->asked.mode = asked->mode;
-    viewer_fit(app);
-    if (!asked->rival)
-        return EXIT_OK;
-    const gw_query query = make_query(&app->asked, asked->rival);
-    TRY(check_status(gw_map_supports(app->doc.map, &query)));
-    app->asked.strategies[1] = panes_find_strategy(&app->panes, asked->rival);
-    return EXIT_OK;
-}
-
-static int present(viewer *app, frame *picture, const view_options *asked) {
-    TRY(set_up(app, asked));
-    if (!asked->screenshot && !asked->record && !asked->benchmark) {
-        app->pace = asked->pace;
-        app->paused = asked->paused;
-        return run_window(app, picture, asked->width, asked->height);
-    }
-    if (asked->width)
-        viewer_resize(app, asked->width, asked->height, INFINITY);
+static int present(viewer *app, frame *picture, const program_options *asked) {
+    const view_options *view = &asked->view;
+    TRY(viewer_take_options(app, view));
+    if (!asked->screenshot && !asked->record && !asked->benchmark)
+        return run_window(app, picture, view->width, view->height);
+    // A picture is the same at any speed.
+    app->pace = SPEED_NORMAL;
+    app->paused = false;
+    if (view->width)
+        viewer_resize(app, view->width, view->height, INFINITY);
     const int frames = asked->frames ? asked->frames : USUAL_FRAMES;
     if (asked->record)
         return record_frames(app, picture, asked->record, frames);
@@ -161,8 +91,8 @@ static int present(viewer *app, frame *picture, const view_options *asked) {
 }
 
 static int run(settings *chosen, int argc, char **argv) {
-    view_options asked = {.pace = SPEED_NORMAL, .steps = -1};
-    const option_group groups[] = {{"View", view_specs, apply_option, &asked},
+    program_options asked = {.steps = -1};
+    const option_group groups[] = {begin_view_options(&asked.view),
                                    {"With no display", headless_specs, apply_option, &asked},
                                    rule_options(chosen),
                                    model_options(chosen),

@@ -10,11 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum {
-    FRAME_MS = 16,
-    LONGEST_TICK_MS = 100, // After a longer stall, the animation slips and does not leap.
-    PLAIN_DISPLAY_HEIGHT = 1080
-};
+enum { FRAME_MS = 16, PLAIN_DISPLAY_HEIGHT = 1080 };
 
 typedef struct window {
     viewer *app;
@@ -181,26 +177,8 @@ static int take_event(window *shown, const SDL_Event *event) {
     return EXIT_OK;
 }
 
-static int save_picture(window *shown) {
-    viewer *app = shown->app;
-    const bool pointer_present = app->mouse.present;
-    app->wants_picture = app->mouse.present = false;
-    TRY(frame_compose(shown->picture, app));
-    app->mouse.present = pointer_present;
-    char file[PATH_MAX];
-    problem why;
-    unused_name(file, "gridwave");
-    if (frame_save(shown->picture, file, &why))
-        viewer_tell(app, false, "Saved %s", file);
-    else
-        viewer_tell(app, true, "%s", why.text);
-    return EXIT_OK;
-}
-
 static int show(window *shown) {
-    if (shown->app->wants_picture)
-        TRY(save_picture(shown));
-    TRY(frame_compose(shown->picture, shown->app));
+    TRY(frame_refresh(shown->picture, shown->app));
     const canvas *surface = &shown->picture->surface;
     const int pitch = surface->width * (int)sizeof *surface->pixels;
     if (SDL_UpdateTexture(shown->texture, NULL, surface->pixels, pitch) != 0 ||
@@ -224,12 +202,12 @@ static int run_frames(window *shown) {
         while (SDL_PollEvent(&event))
             TRY(take_event(shown, &event));
         const double began_ms = now_ms();
-        const bool changed = viewer_tick(app, fmin(began_ms - last_ms, LONGEST_TICK_MS) / 1000);
+        const bool changed = viewer_next_frame(app, began_ms - last_ms);
         last_ms = began_ms;
         if (changed || shown->dirty)
             TRY(show(shown));
         SDL_Delay((Uint32)fmax(began_ms + FRAME_MS - now_ms(), 0));
-        if (!app->quit && !viewer_busy(app) && !viewer_playing(app)) {
+        if (!app->quit && viewer_at_rest(app)) {
             SDL_WaitEvent(NULL);
             last_ms = now_ms();
         }

@@ -43,5 +43,6 @@ TCase *editing_case(void);
 TCase *files_case(void);
 TCase *drawing_case(void);
 TCase *model_case(void);
+TCase *phone_case(void);
 
 #endif

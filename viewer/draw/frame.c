@@ -3,6 +3,7 @@
 #include "common/output.h"
 #include "overlay.h"
 #include "panel.h"
+#include "state/storage.h"
 #include "theme.h"
 #include "widgets.h"
 
@@ -52,10 +53,7 @@ static void draw_logo(const canvas *surface, spot corner) {
                          cost_colour((x + y) / 4.0));
 }
 
-static void draw_titles(const canvas *surface, const viewer *app, box bar) {
-    draw_logo(surface, (spot){14, 14});
-    draw_text(surface, (box){44, 0, 180, bar.height}, bold_type(17, TONE_TEXT), "Gridwave");
-
+static void draw_name(const canvas *surface, const viewer *app, box bar) {
     // Between the modes on the left and the buttons on the right.
     cut_left(&bar, 580);
     cut_right(&bar, 420);
@@ -95,6 +93,7 @@ int frame_compose(frame *picture, const viewer *app) {
         fill_box(surface, plan.top_bar, TONE_PANEL);
         fill_box(surface, plan.side_bar, TONE_PANEL);
         fill_box(surface, plan.bottom_bar, TONE_PANEL);
+        fill_box(surface, plan.tab_bar, TONE_PANEL);
         fill_box(surface, plan.stage, TONE_BACKDROP);
     }
     for (size_t i = 0; drawn && i < plan.card_count; i++)
@@ -102,8 +101,15 @@ int frame_compose(frame *picture, const viewer *app) {
     if (!drawn)
         return fail(EXIT_NO_RESOURCES, "out of memory for a %d by %d picture", surface->width,
                     surface->height);
-    draw_titles(surface, app, plan.top_bar);
-    draw_legend(surface, box_inset(plan.bottom_bar, 16, 0), app, picture->kept[0].highest_cost);
+    if (plan.title.width > 0) {
+        draw_logo(surface, (spot){14, box_centre(plan.title).y - 10});
+        draw_text(surface, (box){44, 0, 180, plan.title.height}, bold_type(17, TONE_TEXT),
+                  "Gridwave");
+    }
+    if (!app->compact) {
+        draw_name(surface, app, plan.top_bar);
+        draw_legend(surface, box_inset(plan.bottom_bar, 16, 0), app, picture->kept[0].highest_cost);
+    }
 
     controls list;
     list_controls(app, &list);
@@ -124,4 +130,25 @@ int frame_compose(frame *picture, const viewer *app) {
 bool frame_save(const frame *picture, const char *file, problem *why) {
     const canvas *surface = &picture->surface;
     return save_png(file, surface->width, surface->height, surface->pixels, why);
+}
+
+static int save_picture(frame *picture, viewer *app) {
+    const bool pointer_present = app->mouse.present;
+    app->wants_picture = app->mouse.present = false;
+    TRY(frame_compose(picture, app));
+    app->mouse.present = pointer_present;
+    char file[PATH_MAX];
+    problem why;
+    unused_name(file, "gridwave");
+    if (frame_save(picture, file, &why))
+        announce_saved(app, file);
+    else
+        viewer_tell(app, true, "%s", why.text);
+    return EXIT_OK;
+}
+
+int frame_refresh(frame *picture, viewer *app) {
+    if (app->wants_picture)
+        TRY(save_picture(picture, app));
+    return frame_compose(picture, app);
 }

@@ -19,4 +19,7 @@ int frame_compose(frame *picture, const viewer *app);
 
 bool frame_save(const frame *picture, const char *file, problem *why);
 
+// Saves any screenshot that the user has asked for, and then draws. Returns an exit code.
+int frame_refresh(frame *picture, viewer *app);
+
 #endif

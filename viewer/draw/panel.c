@@ -46,6 +46,8 @@ static phrase time_phrase(const pane *this_pane) {
     const double ms = this_pane->timing.ms;
     if (!this_pane->timing.runs)
         return words(pane_has_jobs(this_pane) ? "…" : UNKNOWN);
+    if (ms <= 0) // A browser's clock is coarse.
+        return words("too brief");
     if (ms < 1)
         return joined(number_phrase(ms * 1000, 0), " µs");
     return joined(number_phrase(ms, (ms < 10) + (ms < 100)), " ms");
@@ -80,13 +82,21 @@ static size_t list_figures(const viewer *app, const pane *this_pane, figure *fig
 static void draw_figures(const canvas *surface, box area, const viewer *app,
                          const pane *this_pane) {
     figure figures[6];
-    const size_t count = list_figures(app, this_pane, figures);
+    size_t count = list_figures(app, this_pane, figures);
     const bool across = area.width > area.height;
-    const double size = across ? 15 : 18;
-    area = box_inset(area, 16, across ? 12 : 54);
-    const double stride = area.width / (double)count;
+    const double size = across || app->compact ? 15 : 18;
+    const double row = app->compact ? 48 : 62;
+    if (app->compact)
+        area = box_inset(area, 12, across ? 5 : 10);
+    else
+        area = box_inset(area, 16, across ? 12 : 54);
+    const double room = area.height > 0 ? floor(across ? area.width / 100 : area.height / row) : 0;
+    if (room < 4) // The time matters more than the steps.
+        figures[2] = figures[3];
+    count = (size_t)fmin((double)count, fmax(room, 0));
+    const double stride = area.width / fmax((double)count, 1);
     for (size_t i = 0; i < count; i++) {
-        box place = across ? cut_left(&area, stride) : cut_top(&area, 62);
+        box place = across ? cut_left(&area, stride) : cut_top(&area, row);
         draw_text(surface, cut_top(&place, 16), plain_type(11.5, TONE_DIM), figures[i].label);
         const colour tone = strncmp(figures[i].label, "Time", 4) == 0 ? TONE_ACCENT : TONE_TEXT;
         draw_text(surface, cut_top(&place, 26), bold_type(size, tone), figures[i].value.text);
@@ -127,7 +137,7 @@ static void draw_badge(const canvas *surface, box *strip, const char *text, colo
 static void draw_lead(const canvas *surface, box *strip, const pane *this_pane, const pane *rival) {
     const double lead = rival->timing.ms / this_pane->timing.ms;
     if (this_pane->state == PANE_DONE && this_pane->timing.runs && rival->timing.runs &&
-        lead >= 1.1 && strcmp(this_pane->strategy, rival->strategy) != 0)
+        lead >= 1.1 && isfinite(lead) && strcmp(this_pane->strategy, rival->strategy) != 0)
         draw_badge(surface, strip, joined(number_phrase(lead, lead < 10), "× faster").text,
                    COLOUR_FRONTIER);
 }
@@ -135,19 +145,20 @@ static void draw_lead(const canvas *surface, box *strip, const pane *this_pane, 
 static void draw_heading(const canvas *surface, box area, const viewer *app, size_t pane_index) {
     const pane *this_pane = &app->panes.items[pane_index];
     const bool racing = app->asked.mode == MODE_RACE;
+    const bool two_lines = racing && !app->compact;
     box strip = box_inset(area, 14, 8);
     colour tone = 0;
     const phrase status = status_phrase(app, this_pane, &tone);
     draw_badge(surface, &strip, status.text, tone);
-    if (racing)
+    if (racing && area.width > 300)
         draw_lead(surface, &strip, this_pane, &app->panes.items[1 - pane_index]);
 
     phrase name = words(app->panes.strategies[app->asked.strategies[pane_index]]->name);
     if (strcmp(name.text, "auto") == 0 && this_pane->strategy[0])
         name = joined(joined(name, " → "), this_pane->strategy);
-    const double width = draw_text(surface, racing ? cut_top(&strip, 22) : strip,
+    const double width = draw_text(surface, two_lines ? cut_top(&strip, 22) : strip,
                                    bold_type(16, TONE_TEXT), name.text);
-    if (!racing)
+    if (!two_lines)
         cut_left(&strip, width + 12);
     draw_text(surface, strip, plain_type(12, TONE_DIM),
               strcmp(this_pane->device, "cpu") == 0 ? "CPU" : this_pane->device);

@@ -51,6 +51,9 @@ static void draw_control(const canvas *surface, const control *item, bool hovere
     case LOOK_HEADING:
         draw_text(surface, item->area, bold_type(10, TONE_DIM), item->label);
         break;
+    case LOOK_NOTE:
+        draw_paragraph(surface, inside, plain_type(11.5, TONE_DIM), item->label);
+        break;
     case LOOK_READOUT:
         draw_text(surface, box_inset(item->area, 2, 0), style, item->label);
         draw_text(surface, inside, aligned(bold_type(12, TONE_TEXT), ALIGN_RIGHT), item->value);
@@ -88,13 +91,14 @@ static void draw_plate(const canvas *surface, box area, double radius, colour ed
 static void draw_tip(const canvas *surface, const viewer *app, spot corner, double floor_y,
                      const char *text) {
     const type_style style = plain_type(12, TONE_TEXT);
-    const spot size = measure_paragraph(surface, 340, style, text);
+    const double width = fmin(340, app->size.x - 32);
+    const spot size = measure_paragraph(surface, width, style, text);
     box plate = {corner.x, corner.y, size.x + 20, size.y + 12};
     plate.x = fmin(plate.x, app->size.x - plate.width - 6);
     if (plate.y + plate.height > app->size.y - 6)
         plate.y = floor_y - plate.height;
     draw_plate(surface, plate, 5, TONE_HOVER, TONE_BACKDROP);
-    draw_paragraph(surface, (box){plate.x + 10, plate.y + 6, 340, 0}, style, text);
+    draw_paragraph(surface, (box){plate.x + 10, plate.y + 6, width, 0}, style, text);
 }
 
 // Prefers the line whose key gives just this command.
@@ -119,7 +123,7 @@ void draw_control_tip(const canvas *surface, const viewer *app, const control *i
     const box area = item->area;
     const box side_bar = plan_layout(app).side_bar;
     // Beside the side bar, a tip hides none of its other controls.
-    const spot corner = box_holds(side_bar, box_centre(area))
+    const spot corner = box_holds(side_bar, box_centre(area)) && side_bar.width < app->size.x
                             ? (spot){side_bar.width + 4, area.y - 3}
                             : (spot){area.x, area.y + area.height + 8};
     if (text[0])
@@ -190,7 +194,7 @@ static void draw_keys(const canvas *surface, box area) {
         headings += !line->keys[0];
         box *column = &columns[headings > 2];
         if (line->keys[0]) {
-            draw_key_line(surface, cut_top(column, 25), line);
+            draw_key_line(surface, cut_top(column, 23), line);
         } else {
             cut_top(column, 10);
             draw_text(surface, cut_top(column, 25), bold_type(12.5, TONE_ACCENT), line->help);
@@ -214,7 +218,7 @@ void draw_dialog(const canvas *surface, const viewer *app) {
     static const struct {
         const char *title, *words;
     } dialogs[] = {
-        [DIALOG_KEYS] = {"Keys", ""},
+        [DIALOG_KEYS] = {"Help", ""},
         [DIALOG_OPEN] = {"Open a map",
                          "An image, a .map, a .csv, a robot's .yaml, or KIND:SIZE[:SEED]."},
         [DIALOG_SAVE] = {"Save the map",
@@ -226,11 +230,19 @@ void draw_dialog(const canvas *surface, const viewer *app) {
     draw_plate(surface, plate, 10, TONE_HOVER, TONE_PANEL);
     box inside = box_inset(plate, 24, 18);
     draw_text(surface, cut_top(&inside, 28), bold_type(16, TONE_TEXT), dialogs[app->dialog].title);
-    if (app->dialog == DIALOG_KEYS) {
+    if (app->dialog == DIALOG_KEYS && app->compact) {
+        draw_paragraph(surface, box_inset(inside, 0, 8), plain_type(13, TONE_SOFT),
+                       "Drag the start or a goal with any tool. One finger uses the tool, and two "
+                       "pan and zoom. "
+                       "With the goal tool, tap to add a goal, or tap one to remove it. With the "
+                       "pan tool, tap "
+                       "a cell for its cost. A larger window lists the keys.");
+    } else if (app->dialog == DIALOG_KEYS) {
         draw_keys(surface, inside);
     } else {
-        draw_text(surface, cut_top(&inside, 24), plain_type(12.5, TONE_DIM),
-                  dialogs[app->dialog].words);
+        cut_top(&inside, 3);
+        draw_paragraph(surface, cut_top(&inside, app->compact ? 41 : 21),
+                       plain_type(12.5, TONE_DIM), dialogs[app->dialog].words);
         const box line = box_inset(cut_top(&inside, 48), 0, 8);
         if (app->dialog == DIALOG_OPEN || app->dialog == DIALOG_SAVE)
             draw_name_field(surface, line, app->typed);

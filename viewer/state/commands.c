@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_BRUSH = 255, MOST_LINK_COST = 1000000, LEAST_SIDE = 32, MOST_SIDE = 4096 };
+enum { MOST_BRUSH = 255, MOST_LINK_COST = 1000000 };
 
 // The next of 1, 2, ... 10, 15, 20, ... 100, 150, 200 and so on, up or down.
 static double next_round_number(double value, int direction) {
@@ -105,7 +105,7 @@ static void next_map(viewer *app, int direction) {
 }
 
 static void regenerate(viewer *app, int side, unsigned seed) {
-    app->generated_side = clamp(side, LEAST_SIDE, MOST_SIDE);
+    app->generated_side = clamp(side, LEAST_GENERATED_SIDE, MOST_GENERATED_SIDE);
     app->seed = seed;
     if (current_generator(app) >= 0)
         open_generated(app, current_generator(app));
@@ -187,6 +187,10 @@ static void run_watching_command(viewer *app, command order) {
     case ACT_ZOOM:
         zoom(app, order.value);
         break;
+    case ACT_SECTION:
+        app->opened = app->opened == (section)order.value ? SECTION_NONE : (section)order.value;
+        viewer_follow_rules(app);
+        break;
     case ACT_FIT:
         viewer_fit(app);
         break;
@@ -246,7 +250,10 @@ static void run_file_command(viewer *app, command order) {
         break;
     case ACT_OPEN:
         app->typed[0] = '\0';
-        app->dialog = DIALOG_OPEN;
+        if (app->page)
+            app->page->choose_file();
+        else
+            app->dialog = DIALOG_OPEN;
         break;
     case ACT_SAVE:
         begin_save(app, order.value);

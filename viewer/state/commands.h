@@ -35,6 +35,7 @@ typedef enum action {
     ACT_REDO,
     ACT_ZOOM, // Up or down.
     ACT_FIT,
+    ACT_SECTION, // Opens or shuts it, in the compact layout.
     ACT_OPEN,
     ACT_SAVE, // With 1, under a new name.
     ACT_PICTURE,

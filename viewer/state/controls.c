@@ -4,9 +4,19 @@
 #include "storage.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { STRIP_HEIGHT = 23, LIST_HEIGHT = 21, GAP = 4 };
+enum { FINGER_HEIGHT = 36, MOST_STRIPS = 7 }; // For a section of the compact layout.
+
+typedef struct sidebar {
+    box rest;
+    double strip_height, list_height;
+} sidebar;
+
+static const char *const tool_names[] = {"pan",  "wall", "weight",  "erase",
+                                         "goal", "link", "one-way", "thin wall"};
 
 static control *add(controls *list, box area, look style, const char *label, command order) {
     assert(list->count < MAX_CONTROLS);
@@ -15,15 +25,22 @@ static control *add(controls *list, box area, look style, const char *label, com
     return item;
 }
 
-static void add_heading(controls *list, box *column, const char *label) {
-    cut_top(column, 9);
-    add(list, cut_top(column, 20), LOOK_HEADING, label, (command){ACT_NOTHING, 0});
+static box next_strip(sidebar *column) {
+    const box strip = cut_top(&column->rest, column->strip_height);
+    cut_top(&column->rest, GAP);
+    return strip;
 }
 
-static box next_strip(box *column) {
-    const box strip = cut_top(column, STRIP_HEIGHT);
-    cut_top(column, GAP);
-    return strip;
+// The place of one of `count` parts of a strip, whose widths are in proportion to `shares`.
+static box share_of(box strip, const double *shares, size_t index, size_t count) {
+    double before = 0, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        before += i < index ? shares[i] : 0;
+        total += shares[i];
+    }
+    const double unit = (strip.width - GAP * (double)(count - 1)) / total;
+    return (box){strip.x + unit * before + GAP * (double)index, strip.y, unit * shares[index],
+                 strip.height};
 }
 
 // The place of one of `count` equal parts of a strip.
@@ -45,13 +62,14 @@ static void show_number(control *item, double number) {
     snprintf(item->value, sizeof item->value, "%.7g", number);
 }
 
-static void add_strategies(const viewer *app, controls *list, box *column) {
+static void add_strategies(const viewer *app, controls *list, sidebar *column) {
     const bool racing = app->asked.mode == MODE_RACE;
-    add_heading(list, column, "STRATEGY");
     for (size_t i = 0; i < app->panes.strategy_count; i++) {
         const gw_strategy_info *strategy = app->panes.strategies[i];
         const char *reason = app->panes.unavailable.reasons[i];
-        box strip = cut_top(column, LIST_HEIGHT);
+        if (app->page && strategy->needs_gpu)
+            continue;
+        box strip = cut_top(&column->rest, column->list_height);
         control *rival = NULL;
         if (racing) {
             rival = add(list, box_inset(cut_right(&strip, 32), 0, 1), LOOK_TAB, "vs",
@@ -71,9 +89,14 @@ static void add_strategies(const viewer *app, controls *list, box *column) {
             rival->tip = reason[0] ? reason : "Race against this strategy";
         }
     }
+    if (app->page) {
+        cut_top(&column->rest, GAP);
+        add(list, cut_top(&column->rest, 32), LOOK_NOTE,
+            "The GPU strategies need the desktop program.", (command){ACT_NOTHING, 0});
+    }
 }
 
-static void add_model(const question *asked, controls *list, box *column) {
+static void add_model(const question *asked, controls *list, sidebar *column) {
     static const char *const layouts[] = {"odd rows", "even rows", "odd columns", "even columns"};
     static const char *const wraps[] = {"no wrap", "wrap x", "wrap y", "wrap xy"};
     const bool hexes = is_hex(asked->moves);
@@ -92,17 +115,16 @@ static void add_model(const question *asked, controls *list, box *column) {
         ->chosen = asked->flags & GW_EQUAL_DIAGONALS;
 }
 
-static void add_rules(const viewer *app, controls *list, box *column) {
+static void add_rules(const viewer *app, controls *list, sidebar *column) {
     static const char *const tips[] = {
         "A diagonal step needs both cells beside it open", "A diagonal step needs one of them open",
         "A diagonal step may pass between two walls", "No diagonal steps"};
     const question *asked = &app->asked;
-    add_heading(list, column, "RULES");
-    box strip = {0};
+    static const double shares[] = {72, 72, 30, 38};
+    box strip = next_strip(column);
     for (size_t i = 0; i < COUNT(tips); i++) {
-        strip = i % 2 ? strip : next_strip(column);
-        control *item = add(list, part_of(strip, i % 2, 2), LOOK_BUTTON, gw_moves_name((gw_moves)i),
-                            (command){ACT_MOVES, (int)i});
+        control *item = add(list, share_of(strip, shares, i, COUNT(shares)), LOOK_BUTTON,
+                            gw_moves_name((gw_moves)i), (command){ACT_MOVES, (int)i});
         item->chosen = asked->moves == i;
         item->tip = tips[i];
     }
@@ -125,8 +147,7 @@ static void add_rules(const viewer *app, controls *list, box *column) {
     }
 }
 
-static void add_maps(const viewer *app, controls *list, box *column) {
-    add_heading(list, column, "MAP");
+static void add_maps(const viewer *app, controls *list, sidebar *column) {
     const int current = current_generator(app);
     box strip = {0};
     for (size_t i = 0; i == 0 || gw_generator_name(i - 1); i++) {
@@ -144,18 +165,16 @@ static void add_maps(const viewer *app, controls *list, box *column) {
     show_number(add_stepper(list, strip, "Size", ACT_MAP_SIZE), app->generated_side);
 }
 
-static void add_tools(const viewer *app, controls *list, box *column) {
-    static const char *const labels[] = {"pan",  "wall", "weight",  "erase",
-                                         "goal", "link", "one-way", "thin wall"};
-    static const double widths[] = {36, 38, 52, 44, 38, 72, 72, 72};
-    add_heading(list, column, "TOOL");
-    box strip = {0};
-    for (size_t i = 0; i < COUNT(labels); i++) {
-        strip = i == TOOL_PAN || i == TOOL_LINK ? next_strip(column) : strip;
-        add(list, cut_left(&strip, widths[i]), LOOK_BUTTON, labels[i], (command){ACT_TOOL, (int)i})
+static void add_tools(const viewer *app, controls *list, sidebar *column) {
+    static const double shares[TOOL_LINK] = {36, 38, 52, 44, 38};
+    const box first = next_strip(column);
+    const box second = next_strip(column);
+    for (size_t i = 0; i < COUNT(tool_names); i++)
+        add(list,
+            i < TOOL_LINK ? share_of(first, shares, i, TOOL_LINK)
+                          : part_of(second, i - TOOL_LINK, 3),
+            LOOK_BUTTON, tool_names[i], (command){ACT_TOOL, (int)i})
             ->chosen = app->tool == i;
-        cut_left(&strip, GAP);
-    }
     show_number(add_stepper(list, next_strip(column), "Brush size", ACT_BRUSH_SIZE),
                 app->paint_brush.size);
     const bool links = app->tool == TOOL_LINK;
@@ -164,38 +183,51 @@ static void add_tools(const viewer *app, controls *list, box *column) {
                 links ? app->link_cost : app->paint_brush.weight);
 }
 
+// The whole layout has these in its top bar, from the right. The compact one has room there only
+// for those that belong to no section.
+static const struct {
+    const char *label;
+    double width;
+    action action;
+    section section;
+} buttons[] = {{"?", 28, ACT_KEYS, SECTION_MAP},     {"Screenshot", 88, ACT_PICTURE, SECTION_MAP},
+               {"Save", 52, ACT_SAVE, SECTION_MAP},  {"Open", 52, ACT_OPEN, SECTION_MAP},
+               {"Redo", 52, ACT_REDO, SECTION_TOOL}, {"Undo", 52, ACT_UNDO, SECTION_NONE},
+               {"Fit", 40, ACT_FIT, SECTION_NONE}};
+
+static void add_buttons(const viewer *app, controls *list, box *bar, section part) {
+    const document *doc = &app->doc;
+    for (size_t i = 0; i < COUNT(buttons); i++) {
+        const action act = buttons[i].action;
+        if (app->compact && buttons[i].section != part)
+            continue;
+        add(list, cut_right(bar, buttons[i].width), LOOK_BUTTON, buttons[i].label,
+            (command){act, 0})
+            ->greyed = (act == ACT_REDO && doc->applied == doc->change_count) ||
+                       (act == ACT_UNDO && doc->applied == 0) ||
+                       (act == ACT_FIT && app->viewpoint.fitted);
+        cut_right(bar, GAP);
+    }
+}
+
+static box inside_bar(const viewer *app, box bar) {
+    return app->compact ? box_inset(bar, 6, 5) : box_inset(bar, 10, 10);
+}
+
 static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
     static const char *const modes[] = {"Search", "Race", "Field", "Range"};
     static const char *const tips[] = {"Watch one search (1)", "Race two strategies (2)",
                                        "Send a crowd to the nearest goal (3)",
                                        "See how far the start can go within a cost (4)"};
-    box bar = box_inset(plan->top_bar, 10, 10);
-    cut_left(&bar, plan->side_bar.width);
+    box bar = inside_bar(app, plan->top_bar);
+    cut_left(&bar, plan->title.width);
+    add_buttons(app, list, &bar, SECTION_NONE);
+    bar.width = fmin(bar.width, 300);
     for (size_t i = 0; i < COUNT(modes); i++) {
-        control *item =
-            add(list, cut_left(&bar, 72), LOOK_TAB, modes[i], (command){ACT_MODE, (int)i});
+        control *item = add(list, part_of(bar, i, COUNT(modes)), LOOK_TAB, modes[i],
+                            (command){ACT_MODE, (int)i});
         item->chosen = app->asked.mode == i;
         item->tip = tips[i];
-        cut_left(&bar, GAP);
-    }
-    const document *doc = &app->doc;
-    const struct {
-        const char *label;
-        double width;
-        action action;
-        bool greyed;
-    } buttons[] = {{"?", 28, ACT_KEYS, false},
-                   {"Screenshot", 88, ACT_PICTURE, false},
-                   {"Save", 52, ACT_SAVE, false},
-                   {"Open", 52, ACT_OPEN, false},
-                   {"Redo", 52, ACT_REDO, doc->applied == doc->change_count},
-                   {"Undo", 52, ACT_UNDO, doc->applied == 0},
-                   {"Fit", 40, ACT_FIT, app->viewpoint.fitted}};
-    for (size_t i = 0; i < COUNT(buttons); i++) {
-        add(list, cut_right(&bar, buttons[i].width), LOOK_BUTTON, buttons[i].label,
-            (command){buttons[i].action, 0})
-            ->greyed = buttons[i].greyed;
-        cut_right(&bar, GAP);
     }
 }
 
@@ -212,16 +244,50 @@ static void add_playback_controls(const viewer *app, controls *list, box bar) {
     snprintf(pace->value, sizeof pace->value, "%s", speed_name(app->pace));
 }
 
+static const struct {
+    const char *heading, *tab;
+    void (*add)(const viewer *app, controls *list, sidebar *column);
+} sections[] = {[SECTION_STRATEGY] = {"STRATEGY", "Strategy", add_strategies},
+                [SECTION_RULES] = {"RULES", "Rules", add_rules},
+                [SECTION_MAP] = {"MAP", "Map", add_maps},
+                [SECTION_TOOL] = {"TOOL", "Tool", add_tools}};
+
+static void add_side_bar(const viewer *app, controls *list, const layout *plan) {
+    sidebar column = {box_inset(plan->side_bar, 12, 2), STRIP_HEIGHT, LIST_HEIGHT};
+    for (size_t i = SECTION_STRATEGY; i < COUNT(sections); i++) {
+        cut_top(&column.rest, 6);
+        add(list, cut_top(&column.rest, 20), LOOK_HEADING, sections[i].heading,
+            (command){ACT_NOTHING, 0});
+        sections[i].add(app, list, &column);
+    }
+}
+
+static void add_tabs(const viewer *app, controls *list, const layout *plan) {
+    for (size_t i = SECTION_STRATEGY; i < COUNT(sections); i++) {
+        const bool names_tool = i == SECTION_TOOL && app->tool != TOOL_PAN;
+        add(list, part_of(inside_bar(app, plan->tab_bar), i - 1, COUNT(sections) - 1), LOOK_BUTTON,
+            names_tool ? tool_names[app->tool] : sections[i].tab, (command){ACT_SECTION, (int)i})
+            ->chosen = app->opened == i;
+    }
+    if (app->opened == SECTION_NONE)
+        return;
+    sidebar column = {.rest = box_inset(plan->side_bar, 6, 6)};
+    const double rows = app->page ? MOST_STRIPS : (double)app->panes.strategy_count;
+    column.strip_height =
+        floor(fmin((column.rest.height + GAP) / MOST_STRIPS - GAP, FINGER_HEIGHT));
+    column.list_height = floor(fmin(column.rest.height / rows, FINGER_HEIGHT));
+    sections[app->opened].add(app, list, &column);
+    box strip = next_strip(&column);
+    add_buttons(app, list, &strip, app->opened);
+}
+
 void list_controls(const viewer *app, controls *list) {
     const layout plan = plan_layout(app);
-    box column = box_inset(plan.side_bar, 12, 2);
     list->count = 0;
     add_top_bar(app, list, &plan);
-    add_strategies(app, list, &column);
-    add_rules(app, list, &column);
-    add_maps(app, list, &column);
-    add_tools(app, list, &column);
-    add_playback_controls(app, list, box_inset(plan.bottom_bar, 10, 10));
+    (app->compact ? add_tabs : add_side_bar)(app, list, &plan);
+    if (plan.bottom_bar.height > 0)
+        add_playback_controls(app, list, inside_bar(app, plan.bottom_bar));
 }
 
 void list_dialog_controls(const viewer *app, controls *list) {
@@ -235,14 +301,16 @@ void list_dialog_controls(const viewer *app, controls *list) {
         return;
     box inside = box_inset(plan_layout(app).dialog, 24, 20);
     box strip = cut_bottom(&inside, 30);
-    add(list, cut_right(&strip, 96), LOOK_BUTTON, accepting[app->dialog],
+    const double width = fmin(96, (strip.width - 16) / 3);
+    add(list, cut_right(&strip, width), LOOK_BUTTON, accepting[app->dialog],
         (command){ACT_REPLY, REPLY_ACCEPT})
         ->chosen = app->dialog != DIALOG_REPLACE;
     cut_right(&strip, 8);
     if (app->dialog != DIALOG_KEYS)
-        add(list, cut_right(&strip, 96), LOOK_BUTTON, "Cancel", (command){ACT_REPLY, REPLY_CANCEL});
+        add(list, cut_right(&strip, width), LOOK_BUTTON, "Cancel",
+            (command){ACT_REPLY, REPLY_CANCEL});
     if (app->dialog == DIALOG_UNSAVED)
-        add(list, cut_left(&strip, 96), LOOK_BUTTON, "Discard",
+        add(list, cut_left(&strip, width), LOOK_BUTTON, "Discard",
             (command){ACT_REPLY, REPLY_DISCARD});
 }
 

@@ -12,6 +12,7 @@ typedef enum look {
     LOOK_LIST_ITEM,
     LOOK_READOUT, // A name and a value, between a pair of buttons.
     LOOK_HEADING,
+    LOOK_NOTE,
     LOOK_PLAY,
     LOOK_PAUSE,
     LOOK_STEP,

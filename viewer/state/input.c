@@ -9,7 +9,9 @@
 #include <math.h>
 #include <strings.h>
 
-enum { GRIP = 12 }; // How near to an end, in points, the pointer takes hold of it.
+// How near to an end, in points, the pointer and a finger take hold of it.
+enum { GRIP = 12, FINGER_GRIP = 22 };
+enum { TAP_REACH = 8 }; // A finger that moves further is dragging.
 
 bool is_typing(const viewer *app) {
     return app->dialog == DIALOG_OPEN || app->dialog == DIALOG_SAVE;
@@ -69,7 +71,8 @@ static size_t nearest_end(const viewer *app) {
         return SIZE_MAX;
     const question *asked = &app->asked;
     const size_t last = shows_goals(app) ? asked->goal_count : 0;
-    double nearest = fmax(GRIP, app->viewpoint.zoom * asked->agent_size / 2);
+    double nearest = fmax(app->hand.gesture == GESTURE_NONE ? GRIP : FINGER_GRIP,
+                          app->viewpoint.zoom * asked->agent_size / 2);
     size_t found = SIZE_MAX;
     for (size_t i = shows_start(app) ? 0 : 1; i <= last; i++) {
         const spot end =
@@ -221,4 +224,74 @@ void input_wheel(viewer *app, double notches) {
     if (pane_index != SIZE_MAX && app->dialog == DIALOG_NONE)
         camera_zoom(&app->viewpoint, plan.cards[pane_index].viewport, app->mouse.at,
                     pow(1.25, notches));
+}
+
+static double distance_between(spot a, spot b) {
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+static spot middle_of(const spot pair[2]) {
+    return (spot){(pair[0].x + pair[1].x) / 2, (pair[0].y + pair[1].y) / 2};
+}
+
+static void pinch(viewer *app, const spot before[2], const spot now[2]) {
+    const layout plan = plan_layout(app);
+    const spot from = middle_of(before);
+    const spot to = middle_of(now);
+    const size_t pane_index = pane_at(&plan, from);
+    if (pane_index == SIZE_MAX || app->dialog != DIALOG_NONE)
+        return;
+    camera_zoom(&app->viewpoint, plan.cards[pane_index].viewport, from,
+                fmax(distance_between(now[0], now[1]), 1) /
+                    fmax(distance_between(before[0], before[1]), 1));
+    camera_pan(&app->viewpoint, to.x - from.x, to.y - from.y);
+}
+
+// A finger has no right button, so with the goal tool a tap on a goal stands for it.
+static void tap(viewer *app, spot at) {
+    input_move(app, at);
+    const gw_point *end = end_under_pointer(app);
+    const bool removes = app->tool == TOOL_GOAL && end && end != &app->asked.start;
+    input_press(app, removes ? BUTTON_RIGHT : BUTTON_LEFT, at);
+    const bool inspects = app->mouse.drag == DRAG_MAP && !removes;
+    input_release(app);
+    app->mouse.present = inspects;
+}
+
+void input_cancel_touch(viewer *app) {
+    app->mouse.drag = DRAG_NONE;
+    app->mouse.present = false;
+    app->hand = (touch){0};
+    input_release(app);
+}
+
+void input_touch(viewer *app, const spot *fingers, size_t count) {
+    touch *hand = &app->hand;
+    if (count == 0) {
+        if (hand->gesture == GESTURE_UNDECIDED) {
+            tap(app, hand->fingers[0]);
+        } else {
+            input_release(app);
+            app->mouse.present = false;
+        }
+        *hand = (touch){0};
+        return;
+    }
+    if (count > 1) {
+        if (hand->count == count)
+            pinch(app, hand->fingers, fingers);
+        input_cancel_touch(app);
+        *hand = (touch){GESTURE_PINCH, {fingers[0], fingers[1]}, count};
+        return;
+    }
+    if (hand->gesture == GESTURE_NONE)
+        *hand = (touch){GESTURE_UNDECIDED, {fingers[0]}, count};
+    if (hand->gesture == GESTURE_UNDECIDED &&
+        distance_between(hand->fingers[0], fingers[0]) > TAP_REACH) {
+        hand->gesture = GESTURE_DRAG;
+        input_press(app, BUTTON_LEFT, hand->fingers[0]);
+    }
+    if (hand->gesture == GESTURE_DRAG)
+        input_move(app, fingers[0]);
+    hand->count = count;
 }

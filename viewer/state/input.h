@@ -17,6 +17,13 @@ void input_move(viewer *app, spot at);
 void input_release(viewer *app);
 void input_wheel(viewer *app, double notches);
 
+// The fingers that are now on the screen, the earliest first. One acts as the left button does, and
+// two pan and zoom.
+void input_touch(viewer *app, const spot *fingers, size_t count);
+
+// The system has taken the touch away: it ends, and is no tap.
+void input_cancel_touch(viewer *app);
+
 // Whether a dialog is taking what is typed as a file's name.
 bool is_typing(const viewer *app);
 

@@ -11,6 +11,8 @@ typedef struct card {
 
 typedef struct layout {
     box top_bar, side_bar, bottom_bar, stage;
+    box title;   // The part of the top bar that holds the program's name. It may be empty.
+    box tab_bar; // In the compact layout, the buttons that open the side bar's sections.
     card cards[MAX_PANES];
     size_t card_count;
     box dialog;
@@ -18,7 +20,8 @@ typedef struct layout {
 
 layout plan_layout(const viewer *app);
 
-// In pixels. The scale is `density`, or less if the controls would not fit.
+// In pixels. The scale is `density`, or less if the controls would not fit. An infinite density
+// never gives the compact layout.
 void viewer_resize(viewer *app, int width, int height, double density);
 
 // Tells the camera whether the cells are now squares or hexes.

@@ -1,5 +1,6 @@
 #include "lifecycle.h"
 
+#include "common/progress.h"
 #include "layout.h"
 #include "storage.h"
 
@@ -8,7 +9,11 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { WORKER_WAIT_MS = 40 };
+enum {
+    WORKER_WAIT_MS = 40,
+    POLLING_MS = 8,       // Of each frame, where jobs advance only when they are polled.
+    LONGEST_TICK_MS = 100 // After a longer stall, the animation slips and does not leap.
+};
 
 static int choose_question(viewer *app, const settings *chosen) {
     const gw_query *query = &chosen->query;
@@ -53,10 +58,9 @@ static int open_first_map(viewer *app, settings *chosen, const char *source) {
 int viewer_create(settings *chosen, const char *source, viewer **made) {
     viewer *app = calloc(1, sizeof *app);
     *made = NULL;
-    if (!app || !worker_open(&app->background)) {
-        free(app);
-        return fail(EXIT_NO_RESOURCES, "out of memory or threads");
-    }
+    if (!app)
+        return fail(EXIT_NO_RESOURCES, "out of memory");
+    worker_open(&app->background);
     app->chosen = chosen;
     app->link_cost = 1;
     app->pace = SPEED_NORMAL;
@@ -144,6 +148,18 @@ bool viewer_tick(viewer *app, double seconds) {
         start_work(app);
     changed = finish_work(app) || changed;
     return poll_jobs(app) || changed;
+}
+
+bool viewer_next_frame(viewer *app, double ms) {
+    bool changed = viewer_tick(app, fmin(ms, LONGEST_TICK_MS) / 1000);
+    const double until_ms = now_ms() + POLLING_MS;
+    while (!app->background.has_thread && viewer_busy(app) && now_ms() < until_ms)
+        changed = viewer_tick(app, 0) || changed;
+    return changed;
+}
+
+bool viewer_at_rest(const viewer *app) {
+    return !viewer_busy(app) && !viewer_playing(app);
 }
 
 void viewer_settle(viewer *app) {

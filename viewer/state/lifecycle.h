@@ -12,6 +12,12 @@ void viewer_destroy(viewer *app);
 // there is something new to draw.
 bool viewer_tick(viewer *app, double seconds);
 
+// The tick of a window or a page, whose last frame began `ms` ago.
+bool viewer_next_frame(viewer *app, double ms);
+
+// Whether nothing will change until there is input.
+bool viewer_at_rest(const viewer *app);
+
 // Ticks, with time standing still, until it is no longer busy.
 void viewer_settle(viewer *app);
 

@@ -52,7 +52,10 @@ void begin_open(viewer *app, const char *source) {
 }
 
 void begin_quit(viewer *app) {
-    begin_close(app, CLOSE_AND_QUIT);
+    if (app->page)
+        viewer_tell(app, false, "Close the page to quit.");
+    else
+        begin_close(app, CLOSE_AND_QUIT);
 }
 
 // At its dot, or at the end of a name that has none.
@@ -86,7 +89,11 @@ void begin_save(viewer *app, bool rename) {
         save_to(app, app->doc.target);
     } else {
         suggest_name(app);
-        app->dialog = DIALOG_SAVE;
+        // A download replaces nothing, so its name needs no agreement.
+        if (app->page && !rename)
+            save_to(app, app->typed);
+        else
+            app->dialog = DIALOG_SAVE;
     }
 }
 
@@ -165,15 +172,18 @@ background_work storage_start(viewer *app) {
     return wanted;
 }
 
-int current_generator(const viewer *app) {
-    // A second press of a key goes on from the map that the first asked for.
-    const char *source = viewer_loading(app) ? app->files.next_source : app->doc.source;
+int generator_of(const char *source) {
     for (size_t i = 0; gw_generator_name(i); i++) {
         const size_t length = strlen(gw_generator_name(i));
         if (strncmp(source, gw_generator_name(i), length) == 0 && source[length] == ':')
             return (int)i;
     }
     return source[0] ? FILE_MAP : SAMPLE_MAP;
+}
+
+int current_generator(const viewer *app) {
+    // A second press of a key goes on from the map that the first asked for.
+    return generator_of(viewer_loading(app) ? app->files.next_source : app->doc.source);
 }
 
 void viewer_adopt(viewer *app, loading *load) {
@@ -195,12 +205,21 @@ void viewer_adopt(viewer *app, loading *load) {
     if (!(asked->flags & GW_LIMIT_COST))
         asked->max_cost = ceil(span * sqrt(app->doc.heaviest) * app->doc.shade_unit / 40) * 10;
     app->paint_brush.size = 1 + span / 256;
-    if (app->files.wanted != WORK_LOAD && current_generator(app) >= 0)
+    if (app->files.wanted != WORK_LOAD && current_generator(app) >= 0) {
+        const char *seed = strchr(strchr(app->doc.source, ':') + 1, ':');
         app->generated_side = app->doc.width;
+        app->seed = seed ? (unsigned)strtoul(seed + 1, NULL, 10) : 0;
+    }
     app->mouse.drag = DRAG_NONE;
     app->stale = true;
     viewer_fit(app);
     viewer_tell(app, false, "%s", load->message.text);
+}
+
+void announce_saved(viewer *app, const char *file) {
+    if (app->page)
+        app->page->download(file);
+    viewer_tell(app, false, "%s %s", app->page ? "Downloading" : "Saved", file);
 }
 
 static void finish_save(viewer *app) {
@@ -212,7 +231,7 @@ static void finish_save(viewer *app) {
     }
     app->doc.saved = app->doc.saving;
     copy_name(app->doc.target, files->file);
-    viewer_tell(app, false, "Saved %s", files->file);
+    announce_saved(app, files->file);
     begin_close(app, files->close_action);
 }
 

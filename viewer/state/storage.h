@@ -23,9 +23,16 @@ void storage_finish(viewer *app, background_work finished);
 void viewer_adopt(viewer *app, loading *load);
 
 enum { SAMPLE_MAP = -1, FILE_MAP = -2 };
+enum { LEAST_GENERATED_SIDE = 32, MOST_GENERATED_SIDE = 4096 };
 
-// The generator that made the open map, SAMPLE_MAP or FILE_MAP.
+// The generator that a source names, SAMPLE_MAP or FILE_MAP.
+int generator_of(const char *source);
+
+// The same for the open map.
 int current_generator(const viewer *app);
+
+// Says that the file has been saved, and in a page hands it to the browser.
+void announce_saved(viewer *app, const char *file);
 
 // "STEM.png", or "STEM-2.png" and so on if that exists.
 void unused_name(char name[PATH_MAX], const char *stem);

@@ -1,5 +1,5 @@
 // Everything that the viewer knows. Input changes it, viewer_tick() moves it on in time, and draw/
-// only reads it; none of them knows about SDL.
+// only reads it; none of them knows about SDL or the browser.
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
@@ -9,7 +9,8 @@
 #include "panes.h"
 #include "worker.h"
 
-// The window is never smaller than this in points: fewer pixels make a smaller scale.
+// The whole layout needs this many points. Fewer pixels make a smaller scale, down to a size at
+// which the compact layout takes over.
 enum { BASE_WIDTH = 1280, BASE_HEIGHT = 800 };
 
 typedef enum tool {
@@ -23,6 +24,15 @@ typedef enum tool {
     TOOL_THIN_WALL
 } tool;
 
+// The parts of the side bar. The compact layout shows one at a time, or none.
+typedef enum section {
+    SECTION_NONE,
+    SECTION_STRATEGY,
+    SECTION_RULES,
+    SECTION_MAP,
+    SECTION_TOOL
+} section;
+
 typedef enum dialog {
     DIALOG_NONE,
     DIALOG_KEYS,
@@ -35,6 +45,21 @@ typedef enum dialog {
 typedef enum background_work { WORK_NONE, WORK_SLICE, WORK_LOAD, WORK_SAVE } background_work;
 typedef enum close_action { CLOSE_NOTHING, CLOSE_AND_OPEN, CLOSE_AND_QUIT } close_action;
 typedef enum drag { DRAG_NONE, DRAG_MAP, DRAG_BRUSH, DRAG_END, DRAG_LINK, DRAG_SIDES } drag;
+
+// A finger does nothing until it moves or lifts, since a second may be about to join it.
+typedef enum gesture { GESTURE_NONE, GESTURE_UNDECIDED, GESTURE_DRAG, GESTURE_PINCH } gesture;
+
+typedef struct touch {
+    gesture gesture;
+    spot fingers[2];
+    size_t count;
+} touch;
+
+// What a page does in place of a file system.
+typedef struct browser {
+    void (*choose_file)(void);
+    void (*download)(const char *file);
+} browser;
 
 typedef struct pointer {
     spot at;
@@ -61,6 +86,7 @@ typedef struct storage {
 typedef struct viewer {
     gw_engine *engine;
     settings *chosen;
+    const browser *page; // Null on the desktop.
     document doc;
     question asked;
     bool stale; // The panes are to start again.
@@ -75,8 +101,11 @@ typedef struct viewer {
 
     spot size;    // Of the window, in points.
     double scale; // Pixels to a point.
+    bool compact; // The layout is the one for a phone.
+    section opened;
     camera viewpoint;
     pointer mouse;
+    touch hand;
     tool tool;
     brush paint_brush;
     int link_cost;

@@ -21,9 +21,9 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-bool worker_open(worker *background) {
+void worker_open(worker *background) {
     *background = (worker){.mutex = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
-    return pthread_create(&background->thread, NULL, serve, background) == 0;
+    background->has_thread = pthread_create(&background->thread, NULL, serve, background) == 0;
 }
 
 void worker_start(worker *background, void (*work)(void *context), void *context) {
@@ -37,6 +37,12 @@ void worker_start(worker *background, void (*work)(void *context), void *context
 }
 
 bool worker_wait(worker *background, int ms) {
+    if (!background->has_thread) {
+        if (background->work)
+            background->work(background->context);
+        background->work = NULL;
+        return true;
+    }
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     const long long nanoseconds = deadline.tv_nsec + ms * 1000000LL;
@@ -53,6 +59,8 @@ bool worker_wait(worker *background, int ms) {
 }
 
 void worker_close(worker *background) {
+    if (!background->has_thread)
+        return;
     pthread_mutex_lock(&background->mutex);
     background->closing = true;
     pthread_cond_broadcast(&background->changed);

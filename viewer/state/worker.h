@@ -1,5 +1,6 @@
 // Runs one function at a time on a background thread, so that the window never waits for slow work.
 // Whatever the function touches belongs to it from worker_start() until worker_wait() returns true.
+// Where there are no threads, as in a page, worker_wait() runs the function itself.
 #ifndef VIEWER_WORKER_H
 #define VIEWER_WORKER_H
 
@@ -12,10 +13,10 @@ typedef struct worker {
     pthread_cond_t changed;
     void (*work)(void *context); // Null once the call has returned.
     void *context;
-    bool closing;
+    bool has_thread, closing;
 } worker;
 
-bool worker_open(worker *background);
+void worker_open(worker *background);
 void worker_start(worker *background, void (*work)(void *context), void *context);
 
 // Whether the call has returned, after waiting at most `ms` for it.
