@@ -66,26 +66,11 @@ gw_status gw_crowd_create(gw_map *map, const gw_query *rules, const gw_crowd_opt
 void gw_crowd_destroy(gw_crowd *crowd) {
     if (!crowd)
         return;
-    gwi_free_plans(crowd);
+    gwi_forget_plans(crowd);
     gwi_free(crowd->turns);
     gwi_free(crowd->units);
     gwi_ground_close(&crowd->ground);
     gwi_free(crowd);
-}
-
-gw_status gw_crowd_set_map(gw_crowd *crowd, gw_map *map) {
-    GWI_REQUIRE(crowd);
-    GWI_REQUIRE(map);
-    gwi_ground *ground = &crowd->ground;
-    if (gw_map_width(map) != ground->width || gw_map_height(map) != ground->height)
-        return gwi_fail(GW_BAD_ARGUMENT, "a crowd on a %s map cannot move to a %s one",
-                        gwi_size_text(ground->width, ground->height).text,
-                        gwi_size_text(gw_map_width(map), gw_map_height(map)).text);
-    if (map == ground->map)
-        return GW_OK;
-    GWI_TRY(check_rules(map, &ground->rules));
-    gwi_ground_set_map(ground, map);
-    return GW_OK;
 }
 
 // ---- States
@@ -137,6 +122,46 @@ uint32_t gw_crowd_unit_at(const gw_crowd *crowd, gw_point cell) {
     return crowd && gwi_ground_holds(&crowd->ground, cell)
                ? crowd->ground.spots[gwi_cell_number(&crowd->ground, cell)].unit
                : GW_NO_UNIT;
+}
+
+// ---- Another map
+
+static gw_status change_rules(gw_crowd *crowd, gw_map *map, const gw_query *rules) {
+    gwi_ground fresh;
+    const gw_status status = gwi_ground_open(&fresh, map, rules);
+    gwi_ground_close(status == GW_OK ? &crowd->ground : &fresh);
+    GWI_TRY(status);
+    crowd->ground = fresh;
+    gwi_forget_plans(crowd);
+    for (uint32_t number = 0; number < crowd->view.count; number++) {
+        gwi_unit *unit = &crowd->units[number];
+        if (unit->removed)
+            continue;
+        fresh.spots[unit->cell].unit = number;
+        gwi_take_goal(crowd, unit, unit->goal);
+        show_state(crowd, number, false);
+    }
+    return GW_OK;
+}
+
+gw_status gw_crowd_set_map(gw_crowd *crowd, gw_map *map, const gw_query *rules) {
+    GWI_REQUIRE(crowd);
+    GWI_REQUIRE(map);
+    gwi_ground *ground = &crowd->ground;
+    if (gw_map_width(map) != ground->width || gw_map_height(map) != ground->height)
+        return gwi_fail(GW_BAD_ARGUMENT, "a crowd on a %s map cannot move to a %s one",
+                        gwi_size_text(ground->width, ground->height).text,
+                        gwi_size_text(gw_map_width(map), gw_map_height(map)).text);
+    if (map == ground->map && !rules)
+        return GW_OK;
+    gw_query own_rules = ground->rules;
+    if (rules)
+        GWI_TRY(gwi_read_options(&own_rules, sizeof own_rules, rules, "gw_query"));
+    GWI_TRY(check_rules(map, &own_rules));
+    if (rules)
+        return change_rules(crowd, map, &own_rules);
+    gwi_ground_set_map(ground, map);
+    return GW_OK;
 }
 
 // ---- Checking orders

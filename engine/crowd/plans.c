@@ -363,11 +363,14 @@ gw_status gwi_plan(gw_crowd *crowd) {
     return crowd->long_holds ? find_detours(crowd) : GW_OK;
 }
 
-void gwi_free_plans(gw_crowd *crowd) {
+void gwi_forget_plans(gw_crowd *crowd) {
     for (size_t i = 0; i < crowd->view.count; i++)
         gwi_clear_route(&crowd->units[i].route);
     for (size_t i = 0; i < crowd->view.shared_goals; i++)
         free_shared_goal(crowd->shared[i]);
     gwi_free(crowd->shared);
     gw_batch_free(crowd->batch);
+    crowd->shared = NULL;
+    crowd->batch = NULL;
+    crowd->view.shared_goals = 0;
 }

@@ -16,6 +16,7 @@ static inline bool gwi_has_mates(const gw_crowd *crowd, const gwi_unit *unit) {
 // Does one step's planning. After a failure, what was not done is still due.
 gw_status gwi_plan(gw_crowd *crowd);
 
-void gwi_free_plans(gw_crowd *crowd);
+// Frees every route and field. A unit must then take a goal before it is used.
+void gwi_forget_plans(gw_crowd *crowd);
 
 #endif

@@ -143,6 +143,33 @@ START_TEST(a_crowd_outlives_its_map_and_engine) {
 }
 END_TEST
 
+START_TEST(a_crowd_moves_to_another_map_and_to_other_rules) {
+    for (int count = 1; count <= 9; count += 8) {
+        watch scene;
+        watch_drawing(&scene, yard, GW_MOVES_NO_CORNERS, NULL);
+        for (int i = 0; i < count; i++)
+            add_unit(&scene, (gw_point){2 - i / 4, i % 4}, (gw_point){9, 0});
+        take_step(&scene);
+        gw_map_destroy(scene.own.map);
+        expect_ok(gw_map_create(test_engine(), 9, 4, NULL, &scene.own.map));
+        expect_status(gw_crowd_set_map(scene.crowd, scene.own.map, NULL), GW_BAD_ARGUMENT, "9x4");
+        gw_map_destroy(scene.own.map);
+        expect_ok(gw_map_create(test_engine(), 10, 4, NULL, &scene.own.map));
+        for (int y = 0; y < 3; y++)
+            fill_cell(&scene, (gw_point){4, y}, 0);
+        expect_ok(gw_crowd_set_map(scene.crowd, scene.own.map, NULL));
+        take_step(&scene);
+        scene.own.rules.moves = GW_MOVES_FOUR;
+        see_edits(&scene);
+        expect_ok(gw_crowd_set_map(scene.crowd, scene.own.map, &scene.own.rules));
+        come_to_rest(&scene, 50);
+        for (int i = 0; i < count; i++)
+            ck_assert(scene.view->cells[i].x > 4);
+        end_watch(&scene);
+    }
+}
+END_TEST
+
 // ---- Edits
 
 static void expect_edited(gw_map *map, uint64_t version, gw_rect rect, bool edges) {
@@ -195,7 +222,7 @@ Suite *crowd_calls_suite(void) {
         TESTS(the_checker_finds_each_kind_of_fault,
               rules_that_cannot_be_served_are_refused_with_the_reason, a_bad_order_changes_nothing,
               units_keep_their_numbers_and_new_ones_take_the_lowest, planning_keeps_to_its_bounds,
-              a_crowd_outlives_its_map_and_engine, a_map_says_where_it_was_edited,
-              a_crowd_sees_more_edits_than_its_map_remembers),
+              a_crowd_outlives_its_map_and_engine, a_crowd_moves_to_another_map_and_to_other_rules,
+              a_map_says_where_it_was_edited, a_crowd_sees_more_edits_than_its_map_remembers),
         NULL);
 }

@@ -49,9 +49,10 @@ GW_API gw_status gw_crowd_create(gw_map *map, const gw_query *rules,
                                  const gw_crowd_options *options, gw_crowd **crowd);
 GW_API void gw_crowd_destroy(gw_crowd *crowd);
 
-// Moves the crowd to another map of the same size, on any engine, as if its own had been edited to
-// match that one.
-GW_API gw_status gw_crowd_set_map(gw_crowd *crowd, gw_map *map);
+// Moves the crowd to a map of the same size, on any engine, as if its own had been edited to match
+// that one. `rules` may be null. Otherwise they take the place of the crowd's, and every unit plans
+// again. A failure changes nothing.
+GW_API gw_status gw_crowd_set_map(gw_crowd *crowd, gw_map *map, const gw_query *rules);
 
 // ---- Giving orders
 
