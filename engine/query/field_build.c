@@ -6,7 +6,7 @@
 #include "engine/device/stream.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
-#include "engine/search/ties.h"
+#include "engine/search/field_ties.h"
 #include "engine/search/workload.h"
 
 #include <math.h>
@@ -225,12 +225,14 @@ static gw_status write_field(flood *job) {
     if (gwi_request_has(job->request, GW_CROP_FIELD))
         GWI_TRY(gwi_lay_out_field(whole, job->request, gwi_bounds_of(&rects)));
     gwi_clear_field(whole, &rects);
+    const bool has_ties = layer->kind.equal_diagonals && whole->all.directions;
     for (size_t i = 0; i < rects.count; i++) {
-        const gwi_field_window window = gwi_part_of_field(whole, rects.items[i]);
+        gwi_field_window window = gwi_part_of_field(whole, rects.items[i]);
+        window.choices = has_ties;
         GWI_TRY(job->strategy->field(job->search, &window));
     }
-    if (layer->kind.equal_diagonals && whole->all.directions)
-        GWI_TRY(gwi_straighten_field(&job->task, job->search, &whole->all, &rects));
+    if (has_ties)
+        GWI_TRY(gwi_straighten_field(&job->task, &whole->all, &rects));
     return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
 }
 

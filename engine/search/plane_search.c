@@ -364,7 +364,8 @@ static gw_status read_out(const plane_set *set, const gwi_field_window *host) {
                        set->parents,
                        host->costs ? staging : NULL,
                        host->float_costs ? staging : NULL,
-                       host->directions ? (uint8_t *)staging + most * cost_bytes : NULL};
+                       host->directions ? (uint8_t *)staging + most * cost_bytes : NULL,
+                       host->choices};
     gw_status status = GW_OK;
     for (int32_t row = 0; row < window.height && status == GW_OK; row += rows) {
         band.window.y = window.y + row;

@@ -101,6 +101,9 @@ typedef struct gwi_field_window {
     float *float_costs;
     uint8_t *directions;
     bool on_device; // The arrays are, which only a GPU's strategy allows.
+    // In place of its direction, each cell gets a bit for every one that is optimal, or else 0.
+    // This is asked only of a layer with equal diagonals.
+    bool choices;
 } gwi_field_window;
 
 // Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never

@@ -24,9 +24,4 @@ bool gwi_step_along_line(const gwi_layer *layer, gw_point from, gw_point to, siz
 size_t gwi_weave(const gwi_layer *layer, gw_point *cells, size_t most, uint64_t step_cost,
                  gwi_stitch *space);
 
-// Chooses again among the optimal directions of a flood's field, which has ways only in `written`.
-// It must not yet point along links.
-gw_status gwi_straighten_field(const gwi_task *flood, void *search, const gwi_field_window *field,
-                               const gwi_rects *written);
-
 #endif

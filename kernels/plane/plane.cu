@@ -42,9 +42,11 @@ __device__ void export_window(const gwi_exporting &exporting) {
         what.costs[i] = real;
     if (what.float_costs)
         what.float_costs[i] = static_cast<float>(real);
-    if (what.directions)
-        what.directions[i] = reached && cost ? static_cast<uint8_t>(__ffs(what.parents[at]) - 1)
-                                             : uint8_t{GW_NO_DIRECTION};
+    if (!what.directions)
+        return;
+    static_assert(GW_NO_DIRECTION == static_cast<uint8_t>(-1));
+    const int choices = reached && cost ? what.parents[at] : 0;
+    what.directions[i] = static_cast<uint8_t>(what.choices ? choices : __ffs(choices) - 1);
 }
 
 template <class Cost>

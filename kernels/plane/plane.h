@@ -64,6 +64,7 @@ typedef struct gwi_export {
     double *costs;
     float *float_costs;
     uint8_t *directions;
+    bool choices; // As gwi_field_window has it.
 } gwi_export;
 
 void gwi_launch_export(gwi_stream *stream, const gwi_planes *planes, const gwi_export *what);

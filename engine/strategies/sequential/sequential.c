@@ -311,9 +311,11 @@ static void write_cells(const gwi_a_star *state, const gwi_field_window *out, pt
     }
     if (!out->directions)
         return;
-    memset(out->directions + to, GW_NO_DIRECTION, count);
+    memset(out->directions + to, out->choices ? 0 : GW_NO_DIRECTION, count);
     for (uint32_t i = 0; i < costed_count; i++)
-        out->directions[to + costed[i]] = field_direction(state, first + costed[i]);
+        out->directions[to + costed[i]] =
+            out->choices ? (uint8_t)optimal_directions(state, first + costed[i])
+                         : field_direction(state, first + costed[i]);
 }
 
 static gw_status field(void *handle, const gwi_field_window *window) {

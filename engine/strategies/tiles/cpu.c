@@ -177,6 +177,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
                 .floats = out->float_costs ? out->float_costs + to : NULL,
                 .directions = out->directions ? out->directions + to : NULL,
                 .pitch = out->pitch,
+                .choices = out->choices,
             };
             for (int d = 0; out->directions && steps.each && d < GWI_DIRECTIONS; d++)
                 line.arrivals[d] =

@@ -45,29 +45,57 @@ GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lan
         directions[x] = (uint8_t)found[x];
 }
 
+// With equal diagonals a cell pays the same whichever way it is left or entered.
+GWI_VECTOR_INLINE void export_choices(const gwi_row_export *row, gwi_lane limit) {
+    const gwi_lane *restrict costs = row->costs;
+    const gwi_cell *restrict cells = row->cells;
+    const float *restrict weights = row->steps.weights;
+    const gwi_length length = row->steps.straight;
+    const gwi_lane left = row->payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0;
+    const gwi_lane entered = row->payer & GWI_PAYS_ENTERED ? ~(gwi_lane)0 : 0;
+    const int32_t count = row->count;
+    gwi_lane offers[3][GWI_EXPORT_COLUMNS + 2], found[GWI_EXPORT_COLUMNS];
+    for (int dy = -1; dy <= 1; dy++)
+        for (int32_t x = 0, from = dy * GWI_EXPORT_PITCH - 1; x < count + 2; x++, from++)
+            offers[dy + 1][x] = costs[from] + (rounded(weights[from], length) & left);
+    for (int32_t x = 0; x < count; x++) {
+        const gwi_lane needed = costs[x] - (rounded(weights[x], length) & entered);
+        gwi_lane bits = 0;
+        GWI_UNROLL(8)
+        for (int d = 0; d < GWI_DIRECTIONS; d++)
+            bits |= 1U << d & -(gwi_lane)(offers[gwi_dy(d) + 1][x + gwi_dx(d) + 1] == needed);
+        found[x] = bits & -(gwi_lane)(costs[x] <= limit);
+    }
+    uint8_t *restrict choices = row->directions;
+    for (int32_t x = 0; x < count; x++)
+        choices[x] = (uint8_t)(found[x] & cells[x] >> 8);
+}
+
 GWI_VECTOR_INLINE void export_directions_by_steps(const gwi_row_export *row, gwi_lane limit) {
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
     const gwi_length length = row->steps.straight;
     const int32_t count = row->count;
+    const gwi_lane none = row->choices ? 0 : GW_NO_DIRECTION;
     gwi_lane found[GWI_EXPORT_COLUMNS];
     for (int32_t x = 0; x < count; x++)
-        found[x] = GW_NO_DIRECTION;
+        found[x] = none;
     for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
         const float *restrict arrivals = row->arrivals[d];
         const gwi_lane *restrict from = costs + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
+        const gwi_lane kept = ~none, own = row->choices ? 1U << d : (gwi_lane)d;
         gwi_lane paid[GWI_EXPORT_COLUMNS];
         for (int32_t x = 0; x < count; x++)
             paid[x] = rounded(arrivals[x], length);
         for (int32_t x = 0; x < count; x++) {
             const gwi_lane missed =
                 ((from[x] + paid[x]) ^ costs[x]) | (~(gwi_lane)cells[x] & gwi_move_bit(d));
-            found[x] = GWI_MIN(found[x], missed ? GW_NO_DIRECTION : (gwi_lane)d);
+            found[x] = missed ? found[x] : (found[x] & kept) | own;
         }
     }
     uint8_t *restrict directions = row->directions;
     for (int32_t x = 0; x < count; x++)
-        directions[x] = (uint8_t)(costs[x] <= limit ? found[x] : GW_NO_DIRECTION);
+        directions[x] = (uint8_t)(costs[x] <= limit ? found[x] : none);
 }
 
 // The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
@@ -147,6 +175,8 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
         return;
     if (row->payer == GWI_PAYS_BY_DIRECTION)
         export_directions_by_steps(row, limit);
+    else if (row->choices)
+        export_choices(row, limit);
     else if (row->payer == GWI_PAYS_BOTH)
         export_fine_directions(row, limit, GWI_PAYS_BOTH);
     else if (row->steps.weights && row->payer == GWI_PAYS_LEFT)

@@ -61,6 +61,7 @@ typedef struct gwi_row_export {
     float *floats;
     uint8_t *directions;
     size_t pitch; // Of those three.
+    bool choices; // As gwi_field_window has it.
 } gwi_row_export;
 
 // The step costs of coming to some cells of a row from one direction. They are copied to `spare`
