@@ -283,7 +283,8 @@ gw_status gw_try_short_path(gw_engine *engine, int32_t width, int32_t height, co
     GWI_TRY(gwi_read_options(&own, sizeof own, query, "gw_query"));
     const double began = gwi_now_ms();
     const gw_pair pair = {own.start, own.goal};
-    const gwi_layer_kind rules = {own.moves, .mean_step = (own.flags & GW_MEAN_STEP) != 0,
+    const gwi_layer_kind rules = {own.moves, .agent_size = 1,
+                                  .mean_step = (own.flags & GW_MEAN_STEP) != 0,
                                   .equal_diagonals = (own.flags & GW_EQUAL_DIAGONALS) != 0};
     gwi_plain_map map = {weights, weight_size, width, height, 0, 0};
     if (!has_plain_options(&own) || !gwi_may_be_short(&map, &rules, pair) ||
