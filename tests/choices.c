@@ -109,7 +109,7 @@ static int paths_before_index(int most) {
 START_TEST(a_large_batch_builds_an_index_at_once) {
     load("rooms:128");
     ck_assert(is_corners(batch_of(500, 0)));
-    ck_assert(!is_corners(batch_of(50, GW_REPRODUCIBLE)));
+    ck_assert(is_corners(batch_of(50, GW_REPRODUCIBLE)));
     unload();
 }
 
@@ -147,11 +147,12 @@ START_TEST(an_index_that_survives_edits_is_repaid_across_them) {
 START_TEST(a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve) {
     load("rooms:128");
     expect_ok(gw_map_prepare(board.map, NULL, NULL));
-    gw_query canonical = query_across(&board, NULL);
-    canonical.flags = GW_REPRODUCIBLE;
+    gw_query floods = query_across(&board, NULL);
+    floods.flags = GW_ALLOW_PARTIAL | GW_LIMIT_COST;
+    floods.max_cost = 1e6;
     for (int i = 0; i < 20; i++) {
         ck_assert(is_corners(long_path()) && is_corners(long_path()));
-        ck_assert(!is_corners(path_by(canonical)));
+        ck_assert(!is_corners(path_by(floods)));
     }
     unload();
 }

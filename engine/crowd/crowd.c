@@ -24,10 +24,12 @@ static gw_status check_rules(gw_map *map, const gw_query *rules) {
     if (rules->occupied_count)
         return gwi_fail(GW_UNSUPPORTED, "unsupported: a crowd takes no occupied cells: hold units "
                                         "there, or make walls of them");
-    gw_query for_paths = *rules;
-    for_paths.flags = (rules->flags & ~(uint64_t)(GW_SMOOTH | GW_LIMIT_COST)) | GW_REPRODUCIBLE;
-    for_paths.within = 0;
-    return gw_map_supports(map, &for_paths);
+    // The strategy must build fields too, as it must for a partial path within a limit.
+    gw_query needs = *rules;
+    needs.flags =
+        (rules->flags & ~(uint64_t)GW_SMOOTH) | GW_REPRODUCIBLE | GW_ALLOW_PARTIAL | GW_LIMIT_COST;
+    needs.within = needs.max_cost = 0;
+    return gw_map_supports(map, &needs);
 }
 
 static void fill_in_defaults(gw_crowd_options *options, const gw_map *map) {

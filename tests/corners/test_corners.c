@@ -129,6 +129,24 @@ START_TEST(every_kind_of_map_is_right_before_and_after_preparing) {
     }
 }
 
+// Scattered walls are full of ties, many of which pass no corner. The largest gets a hierarchy.
+START_TEST(the_canonical_path_is_traced_with_any_guide) {
+    const char *const sources[] = {"open:20",  "scatter:24", "scatter:60:1",
+                                   "rooms:96", "maze:41",    "scatter:170"};
+    const gw_query query = corner_query("corners-cpu", GW_WAYPOINTS | GW_REPRODUCIBLE);
+    for (size_t i = 0; i < COUNT_OF(sources) + MAPS && !testing_gpu(); i++) {
+        test_board board = i < COUNT_OF(sources) ? board_loaded(test_engine(), sources[i])
+                                                 : board_random(test_engine(), 64, 37, 1, i);
+        gw_query single = board_query(&board, "corners-cpu");
+        single.flags = GW_REPRODUCIBLE;
+        expect_no_fault(trial_stepped(&board, &single));
+        expect_no_fault(trial_batch(&board, &query, PAIRS / 4));
+        prepare(&board);
+        expect_no_fault(trial_batch(&board, &query, PAIRS / 2));
+        board_free(&board);
+    }
+}
+
 START_TEST(a_path_with_more_turns_than_expected_is_whole) {
     test_board board = board_serpentine(test_engine(), 271, 1);
     gw_query query = corner_query(strategy(), GW_WAYPOINTS);
@@ -241,6 +259,7 @@ static Suite *corners_suite(void) {
                       TESTS(the_path_is_the_same_with_any_guide_on_any_device,
                             listing_the_connectors_changes_no_path,
                             every_kind_of_map_is_right_before_and_after_preparing,
+                            the_canonical_path_is_traced_with_any_guide,
                             a_path_with_more_turns_than_expected_is_whole,
                             a_crowd_of_goals_is_all_connected, a_long_batch_keeps_its_order,
                             short_launches_and_little_memory_change_no_path,

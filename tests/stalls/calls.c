@@ -155,7 +155,7 @@ START_TEST(an_edit_copies_only_what_it_changes) {
     stop_meter();
 }
 
-START_TEST(reproducible_paths_get_landmarks_on_a_prepared_flat_map) {
+START_TEST(reproducible_paths_get_an_index_on_a_prepared_flat_map) {
     start_meter("rooms:512", 0);
     gw_query query = query_across(&meter.board, "tiles-cpu");
     query.flags = GW_REPRODUCIBLE;
@@ -216,7 +216,7 @@ Suite *calls_suite(void) {
                             the_nearest_of_many_goals_is_a_short_search,
                             ends_up_a_slope_are_ruled_out_together,
                             a_wide_goal_costs_only_its_border, an_edit_copies_only_what_it_changes,
-                            reproducible_paths_get_landmarks_on_a_prepared_flat_map),
+                            reproducible_paths_get_an_index_on_a_prepared_flat_map),
                       TESTS(a_goal_that_was_just_sealed_in_floods_nothing,
                             walking_out_of_a_building_takes_a_few_searches));
 }

@@ -1,7 +1,7 @@
 // A strategy that cannot serve a query says so at once, and never after it has said that it can.
 #include "suites.h"
 
-enum { VARIANTS = 12 };
+enum { VARIANTS = 11 };
 
 static const gw_cost dearer[] = {{1, 2}};
 static const gw_point corner_cell = {1, 0};
@@ -20,8 +20,7 @@ static gw_query variant(int number) {
     query.cost_count = number == 7;
     query.flags = number == 8    ? GW_MEAN_STEP
                   : number == 9  ? GW_EQUAL_DIAGONALS
-                  : number == 10 ? GW_REPRODUCIBLE
-                  : number == 11 ? GW_ALLOW_PARTIAL | GW_LIMIT_COST
+                  : number == 10 ? GW_ALLOW_PARTIAL | GW_LIMIT_COST
                                  : 0;
     query.max_cost = 50;
     return query;

@@ -55,7 +55,9 @@ const char *judge_status(const test_board *board, const gw_query *query, bool fi
         const bool must_refuse = weights == MIXED || query->moves != GW_MOVES_NO_CORNERS;
         const bool floods =
             field || ((query->flags & GW_ALLOW_PARTIAL) && (query->flags & GW_LIMIT_COST));
-        const bool may_refuse = weights == ALL_ALIKE || floods || (query->flags & GW_REPRODUCIBLE);
+        const bool may_refuse =
+            weights == ALL_ALIKE || floods ||
+            ((query->flags & GW_REPRODUCIBLE) && strcmp(query->strategy, "corners") == 0);
         if (status == GW_UNSUPPORTED && (must_refuse || may_refuse))
             return NULL;
         if (status == GW_OK && must_refuse)

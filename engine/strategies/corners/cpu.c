@@ -1,6 +1,6 @@
 // `corners-cpu`: the strategy that searches the corner graph on the CPU.
 #include "cpu_index.h"
-#include "cpu_search.h"
+#include "cpu_trace.h"
 #include "engine/core/status.h"
 #include "engine/map/regions.h"
 #include "engine/platform/clock.h"
@@ -288,7 +288,7 @@ static gw_status prepare(const gwi_setup *setup, size_t *bytes) {
 const gwi_strategy gwi_corners_cpu = {
     .info = {"corners-cpu", "the graph of obstacle corners, on CPU threads: unweighted maps",
              .uses_index = true},
-    .serves = 0,
+    .serves = GWI_CANONICAL,
     .price = gwi_price_corners,
     .variant = &gwi_host_corners,
     .check = gwi_corners_check,

@@ -1,5 +1,4 @@
-// One thread's search of the corner graph, and the trace of its path. corner_query.h tells how it
-// works.
+// One thread's search of the corner graph. corner_query.h tells how it works.
 #ifndef GWI_CORNERS_CPU_SEARCH_H
 #define GWI_CORNERS_CPU_SEARCH_H
 
@@ -46,6 +45,13 @@ typedef struct gwi_corner_search {
     gwi_position *turn_list;
 } gwi_corner_search;
 
+static inline bool gwi_leg_is_open(const gwi_corner_graph *graph, gwi_position from, gwi_leg leg) {
+    for (int step = 0; step < leg.diagonal_steps + leg.straight_steps; step++)
+        if (!gwi_leg_step_open(graph, from, leg, step))
+            return false;
+    return true;
+}
+
 // Takes an idle workspace or makes one. Set its index before it starts.
 gw_status gwi_corner_search_open(const gwi_setup *setup, gwi_corner_search **search);
 void gwi_corner_search_close(gwi_corner_search *search); // Takes null.
@@ -76,32 +82,5 @@ gw_status gwi_corner_search_cost(const gwi_corner_search *search, uint64_t *cost
 static inline uint32_t gwi_corner_cost(const gwi_corner_search *search, uint32_t corner) {
     return search->looked_up ? gwi_look_up_cost(&search->look_up, corner) : search->costs[corner];
 }
-
-// ---- Tracing
-
-// A walk back from the target of a path to its source.
-typedef struct gwi_corner_trace {
-    gwi_corner_graph graph;
-    const gwi_look_up *look_up;
-    // If not null, a corner costs `offset` more than it says here. That is so after a search, and
-    // when only one row of a full table is left.
-    const uint32_t *costs;
-    uint32_t offset;
-    uint32_t longest_connector; // The path's first corner costs no more.
-    gwi_edge at;                // The arc that leads on, and its corner's cost.
-    bool at_corner;             // False once only the leg to the source is left.
-    uint32_t hops;
-    gwi_tracer tracer;
-} gwi_corner_trace;
-
-gw_status gwi_begin_corner_trace(gwi_corner_search *search, gw_point target,
-                                 gwi_corner_trace *back);
-
-// Passes at most that many corners. Once it returns true, the turns are in the search's list.
-bool gwi_advance_corner_trace(gwi_corner_search *search, gwi_corner_trace *trace, uint32_t hops);
-
-// Does it all. Appends the path to the target that was reached.
-gw_status gwi_corner_search_trace(gwi_corner_search *search, gw_point target, gwi_points *waypoints,
-                                  uint32_t *diagonal_steps);
 
 #endif

@@ -41,6 +41,9 @@ static const corner_rates GPU_RATES = {.call = 28,
                                        .hop = 0.7,
                                        .flooded = 0.2};
 
+// The canonical path's trace casts rays where the other reads edges, and takes this much longer.
+static const double CANONICAL_HOP = 5;
+
 static const corner_rates *rates_of(const gwi_strategy *strategy) {
     return strategy->info.needs_gpu ? &GPU_RATES : &CPU_RATES;
 }
@@ -82,7 +85,7 @@ static double query_price(const corner_rates *rates, const gwi_workload *work,
     const double searched = part == GWI_TABLE ? 0 : part == GWI_LANDMARKS ? 1.0 / 3 : 1;
     return rates->connect * (1 + found->degree) +
            rates->expansion * searched * expected_expansions(work) +
-           rates->hop * expected_hops(work);
+           rates->hop * expected_hops(work) * (work->canonical ? CANONICAL_HOP : 1);
 }
 
 // The time for jobs to pass through the workers, when the slowest takes `spread` times the mean.
