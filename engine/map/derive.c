@@ -78,9 +78,6 @@ static void copy_bytes(const window *view, const uint8_t *restrict from, uint8_t
     else if (view->snapshot.weights->real)
         for (int32_t x = 0; x < count; x++)
             to[x] = ((const float *)from)[x] == 0 ? WALL : 0;
-    else if (view->layer->scale.fine)
-        for (int32_t x = 0; x < count; x++)
-            to[x] = from[x] == 0 ? WALL : 0;
     else
         for (int32_t x = 0; x < count; x++)
             to[x] = (uint8_t)(from[x] - 1);
@@ -425,16 +422,21 @@ static void write_step_costs(const window *view, gw_point first, int32_t count) 
     const gwi_layer *layer = view->layer;
     const ptrdiff_t at = gwi_layer_offset(layer, first);
     const uint8_t *restrict bytes = view->bytes + index_in(view, first);
-    float *restrict weights = gwi_float_plane(layer, layer->cells, 0) + at;
+    float *restrict weights = gwi_weights_after(layer, layer->cells) + at;
+    float *restrict each = gwi_step_costs_after(layer, layer->cells);
     for (int32_t x = 0; x < count; x++)
         weights[x] = GW_FREE;
+    const float ceiling = layer->kind.ceiling > 0 ? layer->kind.ceiling : INFINITY;
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        float *restrict costs = gwi_float_plane(layer, layer->cells, 1 + (size_t)d) + at;
-        memcpy(costs, gwi_step_address(view->snapshot.weights, d, first.x, first.y),
-               (size_t)count * sizeof *costs);
-        lower_to_ceiling(layer, costs, count);
+        const float *restrict given = gwi_step_address(view->snapshot.weights, d, first.x, first.y);
+        for (int32_t x = 0, run = 0; x < count; x += run) {
+            float *restrict costs = each + gwi_step_index(at + x, d);
+            run = GWI_MIN(count - x, GWI_STEP_RUN - (first.x + x) % GWI_STEP_RUN);
+            for (int32_t i = 0; i < run; i++)
+                costs[i] = GWI_MIN(given[x + i], ceiling);
+        }
         for (int32_t x = 0; d % 2 == 0 && x < count; x++)
-            weights[x] = GWI_MAX(weights[x], costs[x]);
+            weights[x] = GWI_MAX(weights[x], GWI_MIN(given[x], ceiling));
     }
     for (int32_t x = 0; x < count; x++)
         weights[x] = bytes[x] == WALL ? 0 : weights[x];
@@ -510,8 +512,11 @@ void gwi_clear_cells(const gwi_layer *layer, gw_rect rect) {
         memset(layer->cells + at, 0, count * sizeof(gwi_cell));
         if (gwi_has_one_way_steps(layer))
             memset(layer->entries + at, 0, count * sizeof(gwi_cell));
-        for (size_t i = 0; i < gwi_float_planes(layer); i++)
-            memset(gwi_float_plane(layer, layer->cells, i) + at, 0, count * sizeof(float));
+        if (layer->scale.fine)
+            memset(gwi_weights_after(layer, layer->cells) + at, 0, count * sizeof(float));
+        for (size_t i = 0; layer->kind.step_costs && i < GWI_DIRECTIONS * count; i++)
+            gwi_step_costs_after(layer, layer->cells)[gwi_step_index(
+                at + (ptrdiff_t)(i / GWI_DIRECTIONS), (int)(i % GWI_DIRECTIONS))] = 0;
     }
 }
 

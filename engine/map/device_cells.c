@@ -53,9 +53,15 @@ static gw_status send(const gwi_layer *layer, device_copy *copy, const device_co
         send_rect(layer, stream, rect, copy->cells, layer->cells, sizeof(gwi_cell));
         if (copy->entries)
             send_rect(layer, stream, rect, copy->entries, layer->entries, sizeof(gwi_cell));
-        for (size_t plane = 0; plane < gwi_float_planes(layer); plane++)
-            send_rect(layer, stream, rect, gwi_float_plane(layer, copy->cells, plane),
-                      gwi_float_plane(layer, layer->cells, plane), sizeof(float));
+        if (layer->scale.fine)
+            send_rect(layer, stream, rect, gwi_weights_after(layer, copy->cells),
+                      layer->steps.weights, sizeof(float));
+        const int32_t left = rect.x & -GWI_STEP_RUN,
+                      right = (rect.x + rect.width - 1) | (GWI_STEP_RUN - 1);
+        if (layer->kind.step_costs)
+            send_rect(layer, stream, (gw_rect){left, rect.y, right + 1 - left, rect.height},
+                      gwi_step_costs_after(layer, copy->cells), layer->steps.each,
+                      GWI_DIRECTIONS * sizeof(float));
     }
     if (status == GW_OK)
         status = gwi_stream_wait(stream);

@@ -36,7 +36,7 @@ typedef struct gwi_layer {
     gwi_layer_kind kind;
     int32_t width, height;
     int32_t pitch, rows; // The array's size: multiples of GWI_TILE, padded with walls.
-    gwi_cell *cells;     // On a fine layer, an open cell's low byte is 1.
+    gwi_cell *cells;     // A low byte is 1 where a fine layer has a table or real weights.
 
     // The same, but a cell's bits say from which neighbours it may be entered. It is `cells` itself
     // unless some step is one-way.
@@ -94,25 +94,25 @@ static inline size_t gwi_layer_area(const gwi_layer *layer) {
     return (size_t)layer->pitch * (size_t)layer->rows;
 }
 
-// Planes of floats follow the cells: any weights, and then any step costs.
-static inline size_t gwi_float_planes(const gwi_layer *layer) {
-    return layer->kind.step_costs ? 1 + GWI_DIRECTIONS : layer->scale.fine;
+// Any floats follow the cells, in the layer's own block or in a copy of it.
+static inline float *gwi_weights_after(const gwi_layer *layer, gwi_cell *cells) {
+    return (float *)(cells + gwi_layer_area(layer));
 }
 
-// In the layer's own block, or in a copy of it.
-static inline float *gwi_float_plane(const gwi_layer *layer, gwi_cell *cells, size_t index) {
-    return (float *)(cells + gwi_layer_area(layer)) + index * gwi_layer_area(layer);
+static inline float *gwi_step_costs_after(const gwi_layer *layer, gwi_cell *cells) {
+    return gwi_weights_after(layer, cells) + gwi_layer_area(layer);
 }
 
 // Points the steps at the floats that follow those cells.
 static inline void gwi_place_steps(const gwi_layer *layer, gwi_cell *cells, gwi_steps *steps) {
-    steps->weights = layer->scale.fine ? gwi_float_plane(layer, cells, 0) : NULL;
-    steps->each = layer->kind.step_costs ? gwi_float_plane(layer, cells, 1) : NULL;
+    steps->weights = layer->scale.fine ? gwi_weights_after(layer, cells) : NULL;
+    steps->each = layer->kind.step_costs ? gwi_step_costs_after(layer, cells) : NULL;
     steps->area = (uint32_t)gwi_layer_area(layer);
 }
 
 static inline size_t gwi_bytes_per_cell(const gwi_layer *layer) {
-    return sizeof(gwi_cell) + gwi_float_planes(layer) * sizeof(float);
+    const size_t floats = layer->kind.step_costs ? 1 + GWI_DIRECTIONS : layer->scale.fine;
+    return sizeof(gwi_cell) + floats * sizeof(float);
 }
 
 static inline size_t gwi_layer_bytes(const gwi_layer *layer) {

@@ -227,9 +227,14 @@ static bool copy_rows(whole_layer *whole, const gwi_layer *from, size_t cells) {
     if (from != layer)
         gwi_parallel_copy(layer->engine, layer->cells + first, from->cells + first,
                           count * sizeof(gwi_cell));
-    for (size_t i = 0; from != layer && i < gwi_float_planes(layer); i++)
-        gwi_parallel_copy(layer->engine, gwi_float_plane(layer, layer->cells, i) + first,
-                          gwi_float_plane(layer, from->cells, i) + first, count * sizeof(float));
+    if (from != layer && layer->scale.fine)
+        gwi_parallel_copy(layer->engine, gwi_weights_after(layer, layer->cells) + first,
+                          gwi_weights_after(layer, from->cells) + first, count * sizeof(float));
+    if (from != layer && layer->kind.step_costs)
+        gwi_parallel_copy(layer->engine,
+                          gwi_step_costs_after(layer, layer->cells) + GWI_DIRECTIONS * first,
+                          gwi_step_costs_after(layer, from->cells) + GWI_DIRECTIONS * first,
+                          GWI_DIRECTIONS * count * sizeof(float));
     if (gwi_has_one_way_steps(layer))
         gwi_parallel_copy(layer->engine, layer->entries + first,
                           (from == layer ? from->cells : from->entries) + first,

@@ -18,9 +18,9 @@ typedef struct gwi_length {
 
 typedef struct gwi_steps {
     const float *weights; // Laid out as the cells are. Null on a plain layer.
-    // Null without step costs. Else eight more planes like `weights`, `area` apart, which hold the
-    // cost of the step from each cell in each direction, or 0 if it is forbidden. Both lengths are
-    // then the same, and an open cell's weight is only a guide to what its steps cost.
+    // Null without step costs. Else the cost of the step from each of `area` cells in each
+    // direction, or 0 if it is forbidden, as gwi_step_index() lays them out. Both lengths are then
+    // the same, and an open cell's weight is only a guide to what its steps cost.
     const float *each;
     uint32_t area;
     gwi_length straight, diagonal; // They are halved if `mean`.
@@ -96,23 +96,28 @@ GWI_INLINE float gwi_weight_at(const gwi_steps *steps, const gwi_cell *cells, pt
     return steps->weights ? steps->weights[at] : (float)gwi_weight(cells[at]);
 }
 
+// Step costs come in runs of this many cells, with a run for each direction in turn. All that one
+// row of a tile needs is then in one place.
+enum { GWI_STEP_RUN = 16 };
+
+GWI_INLINE size_t gwi_step_index(ptrdiff_t from, int direction) {
+    const size_t within = (size_t)from % GWI_STEP_RUN;
+    return ((size_t)from - within) * GWI_DIRECTIONS + (size_t)direction * GWI_STEP_RUN + within;
+}
+
 // On a layer with step costs, that of the step from a cell.
 GWI_INLINE float gwi_own_step_cost(const gwi_steps *steps, ptrdiff_t from, int direction) {
-    return steps->each[(size_t)direction * steps->area + (size_t)from];
+    return steps->each[gwi_step_index(from, direction)];
 }
 
-// Where in `each` a search finds what it pays to come to a cell from its neighbour in some
-// direction. If that neighbour is off the map, the place may be too.
-GWI_INLINE ptrdiff_t gwi_arrival_index(const gwi_steps *steps, int32_t pitch, ptrdiff_t cell,
-                                       int direction, bool backward) {
-    const ptrdiff_t plane =
-        (ptrdiff_t)((size_t)(backward ? direction : direction ^ 4) * steps->area);
-    return plane + cell + (backward ? 0 : gwi_dy(direction) * pitch + gwi_dx(direction));
-}
-
-// The cost at such a place. Only that of the last plane's last row can lie outside them all.
-GWI_INLINE float gwi_arrival_cost(const gwi_steps *steps, ptrdiff_t index) {
-    return (size_t)index < (size_t)GWI_DIRECTIONS * steps->area ? steps->each[index] : 0;
+// What a search pays to come to a cell from its neighbour in some direction. It means nothing if
+// that neighbour is off the map.
+GWI_INLINE float gwi_arrival_cost(const gwi_steps *steps, int32_t pitch, ptrdiff_t cell,
+                                  int direction, bool backward) {
+    const ptrdiff_t from = cell + (backward ? 0 : gwi_dy(direction) * pitch + gwi_dx(direction));
+    return (size_t)from < steps->area
+               ? gwi_own_step_cost(steps, from, backward ? direction : direction ^ 4)
+               : 0;
 }
 
 // A step on any kind of layer, for two cells that are given by their indexes. The search goes

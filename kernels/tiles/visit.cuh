@@ -172,9 +172,8 @@ class Visit {
     }
 
     __device__ StepCost<Cost> load_arrival(gw_point cell, int direction) const {
-        const float cost = gwi_arrival_cost(
-            &planes.steps, gwi_arrival_index(&planes.steps, planes.pitch, index(cell), direction,
-                                             planes.backward));
+        const float cost =
+            gwi_arrival_cost(&planes.steps, planes.pitch, index(cell), direction, planes.backward);
         if constexpr (sizeof(Cost) == sizeof(Narrow))
             return gwi_narrow_cost(cost, planes.steps.straight);
         else

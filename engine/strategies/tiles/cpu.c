@@ -154,7 +154,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
         if (out->directions)
             gather_cells(layer, gwi_layer_arrivals(layer, search->task.backward), sizeof(gwi_cell),
                          x / SIDE, (end - 1) / SIDE, y, copy->cells);
-        gwi_steps steps = layer->steps;
+        gwi_steps steps = gwi_make_visit(layer, layer->steps, false).steps;
         if (out->directions && steps.weights && !steps.each)
             gather_cells(layer, steps.weights, sizeof(float), x / SIDE, (end - 1) / SIDE, y,
                          copy->weights);
@@ -163,11 +163,14 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
             const size_t from =
                 ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
             const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
-            steps.weights = layer->steps.weights ? copy->weights + from : NULL;
+            steps.weights = steps.weights ? copy->weights + from : NULL;
             gwi_row_export line = {
                 .costs = (const char *)copy->costs + from * cost_bytes,
                 .cells = copy->cells + from,
                 .steps = steps,
+                .first = gwi_layer_offset(layer, (gw_point){x, row}),
+                .layer = layer,
+                .backward = search->task.backward,
                 .count = end - x,
                 .payer = gwi_payer_under(&steps, search->task.backward),
                 .unit = layer->scale.unit,
@@ -179,10 +182,7 @@ static gw_status export_band(void *context, size_t band, size_t worker) {
                 .pitch = out->pitch,
                 .choices = out->choices,
             };
-            for (int d = 0; out->directions && steps.each && d < GWI_DIRECTIONS; d++)
-                line.arrivals[d] =
-                    gwi_arrival_costs(layer, gwi_layer_offset(layer, (gw_point){x, row}), end - x,
-                                      d, search->task.backward, copy->weights);
+
             search->sweeps->export_row(&line);
         }
     }

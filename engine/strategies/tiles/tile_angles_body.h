@@ -19,7 +19,8 @@ typedef int32_t signed_lane;
 
 // What lies round a tile. The arrays go by edge, and are laid out as the frame is.
 typedef struct surround {
-    square lightest[2]; // As in gwi_offers, by rows and by columns.
+    const square *lightest[2]; // As in gwi_offers, by rows and by columns.
+    square found_lightest[2];
     steps beyond[GWI_EDGES];
     gwi_lane straight[GWI_EDGES][FRAMED];
     gwi_lane leaving[GWI_EDGES][FRAMED]; // The cost, and any part of a diagonal step that it pays.
@@ -51,9 +52,10 @@ GWI_VECTOR_FUNCTION void load_surround(const gwi_tile_visit *visit, surround *ar
         store_line(around->straight[edge] + 1, beyond->straight);
         store_line(around->leaving[edge] + 1, beyond->diagonal);
         const int corner = 2 * edge + 1;
-        const float weight = visit->rims[neighbour_in(corner)]
-                                 ? visit->steps.weights[beyond_corner(visit, corner)]
-                                 : 0;
+        const float weight =
+            visit->rims[neighbour_in(corner)]
+                ? gwi_weight_at(&visit->steps, visit->cells, beyond_corner(visit, corner))
+                : 0;
         for (int which = 0; which < 2; which++) {
             straight[corner_in_frame(corner, which)] = rounded(weight, visit->steps.straight);
             leaving[corner_in_frame(corner, which)] = rounded(weight, visit->steps.diagonal);
@@ -64,7 +66,15 @@ GWI_VECTOR_FUNCTION void load_surround(const gwi_tile_visit *visit, surround *ar
         leaving[i] = around->frame[i] + (leaving[i] & paid);
 }
 
-GWI_VECTOR_FUNCTION void find_lightest(const tile *own, bool mean, surround *around) {
+GWI_VECTOR_FUNCTION void find_lightest(const gwi_tile_visit *visit, const tile *own,
+                                       surround *around) {
+    const bool mean = visit->steps.mean;
+    const bool all_alike =
+        !mean && visit->layer->scale.range.lightest == visit->layer->scale.range.heaviest;
+    for (int i = 0; i < 2; i++)
+        around->lightest[i] = all_alike ? &own->lines[i].straight : &around->found_lightest[i];
+    if (all_alike)
+        return;
     for (int y = 0; y < SIDE; y++) {
         const line cells = load_line(own->lines[0].cells.at[y]);
         line lightest = load_line(own->lines[0].straight.at[y]);
@@ -87,9 +97,9 @@ GWI_VECTOR_FUNCTION void find_lightest(const tile *own, bool mean, surround *aro
         }
         if (mean)
             EACH_PART lightest.part[v] = gwi_add(lightest.part[v], lightest.part[v]);
-        store_line(around->lightest[0].at[y], lightest);
+        store_line(around->found_lightest[0].at[y], lightest);
     }
-    transpose(&around->lightest[0], &around->lightest[1]);
+    transpose(&around->found_lightest[0], &around->found_lightest[1]);
 }
 
 // ---- Sweeps
@@ -98,29 +108,25 @@ GWI_VECTOR_FUNCTION void find_lightest(const tile *own, bool mean, surround *aro
 // taken only if some blend might gain. None that does is 0.42 of a step below either offer.
 GWI_VECTOR_INLINE line blend_line(line old, offers given, const gwi_lane *restrict cells,
                                   const gwi_lane *restrict lightest, int side) {
-    const gwi_lane bits[3] = {gwi_move_bit(side), gwi_move_bit(before_of(side)),
-                              gwi_move_bit(after_of(side))};
-    signed_lane ahead[SIDE], before[SIDE], after[SIDE], costs[SIDE], floors[SIDE];
-    store_line((gwi_lane *)ahead, given.ahead);
-    store_line((gwi_lane *)before, given.before);
-    store_line((gwi_lane *)after, given.after);
-    store_line((gwi_lane *)costs, old);
+    signed_lane ahead[SIDE], slanting[SIDE], costs[SIDE], floors[SIDE];
+    EACH_PART {
+        const gwi_vector none = gwi_splat(NO_OFFER), moves = gwi_load(cells + v * GWI_LANES);
+        const gwi_vector straight = gwi_min_if(none, given.ahead.part[v], moves, 8 + side);
+        const gwi_vector diagonal =
+            gwi_min_if(gwi_min_if(none, given.before.part[v], moves, 8 + before_of(side)),
+                       given.after.part[v], moves, 8 + after_of(side));
+        gwi_store((gwi_lane *)ahead + v * GWI_LANES, straight);
+        gwi_store((gwi_lane *)slanting + v * GWI_LANES, diagonal);
+        gwi_store((gwi_lane *)costs + v * GWI_LANES,
+                  gwi_min(gwi_min(old.part[v], straight), diagonal));
+    }
     EACH_LANE {
-        const signed_lane none = (signed_lane)NO_OFFER, step = (signed_lane)lightest[i];
-        const signed_lane first = before[i], second = after[i], own = ahead[i];
-        const signed_lane straight = cells[i] & bits[0] ? own : none;
-        const signed_lane one = cells[i] & bits[1] ? first : none,
-                          other = cells[i] & bits[2] ? second : none;
-        const signed_lane diagonal = GWI_MIN(one, other), plain = GWI_MIN(straight, diagonal);
-
-        ahead[i] = straight;
-        before[i] = diagonal;
-        floors[i] = GWI_MAX(straight, diagonal) - ((step >> 1) - (step >> 4));
-        costs[i] = GWI_MIN(costs[i], plain);
+        const signed_lane step = (signed_lane)lightest[i];
+        floors[i] = GWI_MAX(ahead[i], slanting[i]) - ((step >> 1) - (step >> 4));
     }
     if (lanes_that_fell(load_line((gwi_lane *)floors), load_line((gwi_lane *)costs)))
         EACH_LANE {
-            const signed_lane blend = BLEND(ahead[i], before[i], (float)(signed_lane)lightest[i]);
+            const signed_lane blend = BLEND(ahead[i], slanting[i], (float)(signed_lane)lightest[i]);
             costs[i] = GWI_MIN(costs[i], blend);
         }
     return load_line((gwi_lane *)costs);
@@ -151,7 +157,7 @@ GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int 
         const steps own_steps = steps_at(lines, i, side, pays);
         last = blend_line(
             old, offers_from(own_steps, last, last_steps, before[i - step], after[i - step], pays),
-            lines->cells.at[i], around->lightest[edge % 2].at[i], side);
+            lines->cells.at[i], around->lightest[edge % 2]->at[i], side);
         last_steps = own_steps;
         store_line(costs->at[i], last);
         const uint32_t lanes = lanes_that_fell(last, old);
@@ -163,18 +169,36 @@ GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int 
     return fell;
 }
 
+// It is compiled as the plain sweep is.
+GWI_VECTOR_INLINE falls blend_paying(const tile *own, const surround *around, int edge,
+                                     uint32_t dirty, gwi_payer pays) {
+    switch (NARROW ? edge & 3 : GWI_EDGES) {
+    case 0:
+        return blend_from(own, around, 0, dirty, pays);
+    case 1:
+        return blend_from(own, around, 1, dirty, pays);
+    case 2:
+        return blend_from(own, around, 2, dirty, pays);
+    case 3:
+        return blend_from(own, around, 3, dirty, pays);
+    default:
+        return blend_from(own, around, edge, dirty, pays);
+    }
+}
+
 GWI_VECTOR_FUNCTION falls blend_sweep(const tile *own, const surround *around, int edge,
                                       uint32_t dirty, gwi_payer pays) {
-    return pays == GWI_PAYS_ENTERED ? blend_from(own, around, edge, dirty, GWI_PAYS_ENTERED)
-           : pays == GWI_PAYS_LEFT  ? blend_from(own, around, edge, dirty, GWI_PAYS_LEFT)
-                                    : blend_from(own, around, edge, dirty, GWI_PAYS_BOTH);
+    return pays == GWI_PAYS_ENTERED ? blend_paying(own, around, edge, dirty, GWI_PAYS_ENTERED)
+           : pays == GWI_PAYS_LEFT  ? blend_paying(own, around, edge, dirty, GWI_PAYS_LEFT)
+                                    : blend_paying(own, around, edge, dirty, GWI_PAYS_BOTH);
 }
 
 // Each edge has the lines that it must still sweep from. What falls in one sweep is dirty for the
-// other three.
+// other three. They take turns round the tile, beginning with the two that ways come in by.
 GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, const gwi_lane *rim,
                                      int entered_by, gwi_payer pays) {
     uint32_t dirty[GWI_EDGES] = {0};
+    int hoped[GWI_EDGES];
     transpose(own->costs[entered_by % 2], own->costs[1 - entered_by % 2]);
     for (int edge = 0; edge < GWI_EDGES; edge++) {
         const uint32_t hopes = lanes_that_fell(load_line(rim + edge * SIDE),
@@ -182,22 +206,21 @@ GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, co
         dirty[edge] |= entered_by == GWI_FROM_INSIDE ? ALL_LINES
                        : line_of(edge)               ? (uint32_t)(hopes != 0) << (FRAMED - 1)
                                                      : hopes != 0;
+        hoped[edge] = gwi_bit_count64(hopes);
         dirty[edge % 2 ? 0 : 3] |= hopes;
         dirty[edge % 2 ? 2 : 1] |= hopes << 2;
     }
-    for (int edge = entered_by % GWI_EDGES; dirty[0] | dirty[1] | dirty[2] | dirty[3]; edge ^= 1) {
-        bool behind = false; // The other square is out of date.
-        for (int turn = 0; turn <= 2; turn += 2) {
-            const int from = edge ^ turn;
-            const falls fell =
-                dirty[from] ? blend_sweep(own, around, from, dirty[from], pays) : (falls){0, 0};
-            dirty[from] = 0;
-            dirty[from ^ 2] |= fell.lines;
-            dirty[from ^ 1] |= fell.lanes;
-            dirty[from ^ 3] |= fell.lanes;
-            behind |= fell.lines != 0;
-        }
-        if (behind)
+    int edge = entered_by % GWI_EDGES;
+    const int turn = hoped[(edge + 1) % GWI_EDGES] >= hoped[(edge + 3) % GWI_EDGES] ? 1 : 3;
+    uint32_t first = dirty[edge], second = dirty[(edge + turn) % GWI_EDGES],
+             third = dirty[edge ^ 2], fourth = dirty[(edge + 3 * turn) % GWI_EDGES];
+    for (; first | second | third | fourth; edge = (edge + turn) % GWI_EDGES) {
+        const falls fell = first ? blend_sweep(own, around, edge, first, pays) : (falls){0, 0};
+        first = second | fell.lanes;
+        second = third | fell.lines;
+        third = fourth | fell.lanes;
+        fourth = 0;
+        if (fell.lines)
             transpose(own->costs[edge % 2], own->costs[1 - edge % 2]);
     }
 }
@@ -254,7 +277,7 @@ GWI_VECTOR_INLINE void show_corner(gwi_tile_visit *visit, const tile *own, int d
 GWI_VECTOR_FUNCTION void visit_at_any_angle(gwi_tile_visit *visit, const tile *own) {
     surround around;
     load_surround(visit, &around);
-    find_lightest(own, visit->steps.mean, &around);
+    find_lightest(visit, own, &around);
     settle_blends(own, &around, visit->rims[GWI_ITSELF], visit->entered_by, visit->payer);
     GWI_UNROLL(4)
     for (int edge = 0; edge < GWI_EDGES; edge++) {

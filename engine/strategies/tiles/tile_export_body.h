@@ -13,89 +13,118 @@ GWI_VECTOR_INLINE gwi_lane rounded(float weight, gwi_length length) {
     return NARROW ? gwi_narrow_cost(weight, length) : (gwi_lane)gwi_rounded_cost(weight, length);
 }
 
-// The cheapest step that leads on, and then the first. On the grid that is one with an exact offer.
-GWI_VECTOR_INLINE void export_fine_directions(const gwi_row_export *row, gwi_lane limit,
-                                              gwi_payer payer) {
+// What the cells of a row pay to be come to from direction d is `by_direction[d][x]`, plus
+// `own[d % 2][x]`. Those point into the rows of `space`.
+typedef struct row_steps {
+    const gwi_lane *by_direction[GWI_DIRECTIONS], *own[2];
+    gwi_lane space[GWI_DIRECTIONS][GWI_EXPORT_PITCH];
+} row_steps;
+
+// Each cell's part of a step, in the row that lies `dy` from this one, with a cell to either side.
+GWI_VECTOR_FUNCTION const gwi_lane *find_parts(const gwi_row_export *row, int dy, gwi_length length,
+                                               gwi_lane *restrict parts) {
+    const ptrdiff_t first = dy * GWI_EXPORT_PITCH - 1;
+    const int32_t count = row->count + 2;
+    if (row->steps.weights) {
+        const float *restrict weights = row->steps.weights + first;
+        for (int32_t x = 0; x < count; x++)
+            parts[x] = rounded(weights[x], length);
+        return parts + 1;
+    }
+    for (int32_t x = 0; x < count; x += GWI_LANES)
+        gwi_store(parts + x,
+                  gwi_times(gwi_and(gwi_load_halves(row->cells + first + x), gwi_splat(255)),
+                            (int)length.units));
+    return parts + 1;
+}
+
+GWI_VECTOR_INLINE void find_steps_by_cells(const gwi_row_export *row, const gwi_lane *zeros,
+                                           row_steps *paid) {
+    const gwi_length lengths[2] = {row->steps.straight, row->steps.diagonal};
+    const gwi_lane *parts[3][2];
+    for (int dy = -1; dy <= 1; dy++)
+        for (int i = 0; i < 2; i++) {
+            const bool as_left = (row->payer & GWI_PAYS_LEFT) && (dy || !i);
+            const bool as_entered = (row->payer & GWI_PAYS_ENTERED) && !dy;
+            parts[dy + 1][i] = as_left || as_entered
+                                   ? find_parts(row, dy, lengths[i], paid->space[2 * dy + 2 + i])
+                                   : zeros;
+        }
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        paid->by_direction[d] =
+            row->payer & GWI_PAYS_LEFT ? parts[gwi_dy(d) + 1][d % 2] + gwi_dx(d) : zeros;
+    for (int i = 0; i < 2; i++)
+        paid->own[i] = row->payer & GWI_PAYS_ENTERED ? parts[1][i] : zeros;
+}
+
+// Step costs are rounded in whole runs.
+GWI_VECTOR_INLINE void find_own_steps(const gwi_row_export *row, const gwi_lane *zeros,
+                                      row_steps *paid) {
+    const gwi_steps steps = row->steps;
+    paid->own[0] = paid->own[1] = zeros;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const ptrdiff_t from =
+            row->first + (row->backward ? 0 : gwi_dy(d) * row->layer->pitch + gwi_dx(d));
+        const ptrdiff_t first = from & -GWI_STEP_RUN;
+        paid->by_direction[d] = paid->space[d] + (from - first);
+        for (ptrdiff_t at = first; at < from + row->count; at += GWI_STEP_RUN) {
+            // No legal step comes from off the map, so any cost will do for one.
+            const float *restrict given =
+                steps.each +
+                gwi_step_index((size_t)at < steps.area ? at : 0, row->backward ? d : d ^ 4);
+            gwi_lane *restrict run = paid->space[d] + (at - first);
+            if ((size_t)(at + row->layer->pitch) < steps.area)
+                gwi_prefetch_for_later(given + GWI_DIRECTIONS * row->layer->pitch);
+            GWI_UNROLL(1)
+            for (int i = 0; i < GWI_STEP_RUN; i++)
+                run[i] = rounded(given[i], steps.straight);
+        }
+    }
+}
+
+// A cell's direction is the cheapest step that leads on, and then the first. On the grid that is
+// one with an exact offer. So steps rank by how far their offers exceed the cell's cost, and then
+// by their directions. Its choices are a bit for each exact offer.
+GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *paid,
+                                    gwi_lane limit, bool choices) {
+    enum { TOP = 8 * sizeof(gwi_lane) - 1 };
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
-    const float *restrict weights = row->steps.weights;
-    const gwi_length lengths[2] = {row->steps.straight, row->steps.diagonal};
     const gwi_lane blends = row->steps.any_angle ? ~(gwi_lane)0 : 0;
     const int32_t count = row->count;
     gwi_lane found[GWI_EXPORT_COLUMNS];
     for (int32_t x = 0; x < count; x++) {
-        const gwi_lane cost = costs[x], moves = cells[x];
-        gwi_lane first = GW_NO_DIRECTION, least = ~(gwi_lane)0;
+        const gwi_lane cost = costs[x], moves = (gwi_lane)cells[x] >> 8;
+        gwi_lane least = ~(gwi_lane)0, exact = 0;
         GWI_UNROLL(8)
         for (int d = 0; d < GWI_DIRECTIONS; d++) {
-            const int32_t from = x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-            const gwi_lane step =
-                (payer & GWI_PAYS_LEFT ? rounded(weights[from], lengths[d % 2]) : 0) +
-                (payer & GWI_PAYS_ENTERED ? rounded(weights[x], lengths[d % 2]) : 0);
-            const gwi_lane offer = costs[from] + step;
-            const bool better = ((moves & gwi_move_bit(d)) != 0) & (offer < least) &
-                                (offer - (GWI_ALLOWANCE(step) & blends) <= cost);
-            first = better ? (gwi_lane)d : first;
-            least = better ? offer : least;
+            const gwi_lane step = paid->by_direction[d][x] + paid->own[d % 2][x];
+            const gwi_lane excess =
+                costs[x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d)] + step - cost;
+            const gwi_lane fails = ((GWI_ALLOWANCE(step) & blends) - excess) | ~moves << (TOP - d);
+            least = GWI_MIN(least, excess << 3 | (gwi_lane)d | -(fails >> TOP));
+            exact |= 1U << d & -(gwi_lane)(excess == 0);
         }
-        found[x] = cost <= limit ? first : GW_NO_DIRECTION;
+        found[x] = choices ? exact & moves & -(gwi_lane)(cost <= limit)
+                   : (cost <= limit) & (least != ~(gwi_lane)0) ? least & 7
+                                                               : GW_NO_DIRECTION;
     }
     uint8_t *restrict directions = row->directions;
     for (int32_t x = 0; x < count; x++)
         directions[x] = (uint8_t)found[x];
 }
 
-// With equal diagonals a cell pays the same whichever way it is left or entered.
-GWI_VECTOR_INLINE void export_choices(const gwi_row_export *row, gwi_lane limit) {
-    const gwi_lane *restrict costs = row->costs;
-    const gwi_cell *restrict cells = row->cells;
-    const float *restrict weights = row->steps.weights;
-    const gwi_length length = row->steps.straight;
-    const gwi_lane left = row->payer & GWI_PAYS_LEFT ? ~(gwi_lane)0 : 0;
-    const gwi_lane entered = row->payer & GWI_PAYS_ENTERED ? ~(gwi_lane)0 : 0;
-    const int32_t count = row->count;
-    gwi_lane offers[3][GWI_EXPORT_COLUMNS + 2], found[GWI_EXPORT_COLUMNS];
-    for (int dy = -1; dy <= 1; dy++)
-        for (int32_t x = 0, from = dy * GWI_EXPORT_PITCH - 1; x < count + 2; x++, from++)
-            offers[dy + 1][x] = costs[from] + (rounded(weights[from], length) & left);
-    for (int32_t x = 0; x < count; x++) {
-        const gwi_lane needed = costs[x] - (rounded(weights[x], length) & entered);
-        gwi_lane bits = 0;
-        GWI_UNROLL(8)
-        for (int d = 0; d < GWI_DIRECTIONS; d++)
-            bits |= 1U << d & -(gwi_lane)(offers[gwi_dy(d) + 1][x + gwi_dx(d) + 1] == needed);
-        found[x] = bits & -(gwi_lane)(costs[x] <= limit);
-    }
-    uint8_t *restrict choices = row->directions;
-    for (int32_t x = 0; x < count; x++)
-        choices[x] = (uint8_t)(found[x] & cells[x] >> 8);
-}
-
-GWI_VECTOR_INLINE void export_directions_by_steps(const gwi_row_export *row, gwi_lane limit) {
-    const gwi_lane *restrict costs = row->costs;
-    const gwi_cell *restrict cells = row->cells;
-    const gwi_length length = row->steps.straight;
-    const int32_t count = row->count;
-    const gwi_lane none = row->choices ? 0 : GW_NO_DIRECTION;
-    gwi_lane found[GWI_EXPORT_COLUMNS];
-    for (int32_t x = 0; x < count; x++)
-        found[x] = none;
-    for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
-        const float *restrict arrivals = row->arrivals[d];
-        const gwi_lane *restrict from = costs + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
-        const gwi_lane kept = ~none, own = row->choices ? 1U << d : (gwi_lane)d;
-        gwi_lane paid[GWI_EXPORT_COLUMNS];
-        for (int32_t x = 0; x < count; x++)
-            paid[x] = rounded(arrivals[x], length);
-        for (int32_t x = 0; x < count; x++) {
-            const gwi_lane missed =
-                ((from[x] + paid[x]) ^ costs[x]) | (~(gwi_lane)cells[x] & gwi_move_bit(d));
-            found[x] = missed ? found[x] : (found[x] & kept) | own;
-        }
-    }
-    uint8_t *restrict directions = row->directions;
-    for (int32_t x = 0; x < count; x++)
-        directions[x] = (uint8_t)(costs[x] <= limit ? found[x] : none);
+GWI_VECTOR_FUNCTION void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
+    static const gwi_lane zeros[GWI_EXPORT_COLUMNS];
+    row_steps paid;
+    if (row->payer == GWI_PAYS_BY_DIRECTION)
+        find_own_steps(row, zeros, &paid);
+    else
+        find_steps_by_cells(row, zeros, &paid);
+    if (row->choices)
+        choose_steps(row, &paid, limit, true);
+    else
+        choose_steps(row, &paid, limit, false);
 }
 
 // The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
@@ -173,16 +202,8 @@ GWI_VECTOR_FUNCTION void export_row(const gwi_row_export *row) {
         export_costs(row, limit, false);
     if (!row->directions)
         return;
-    if (row->payer == GWI_PAYS_BY_DIRECTION)
-        export_directions_by_steps(row, limit);
-    else if (row->choices)
-        export_choices(row, limit);
-    else if (row->payer == GWI_PAYS_BOTH)
-        export_fine_directions(row, limit, GWI_PAYS_BOTH);
-    else if (row->steps.weights && row->payer == GWI_PAYS_LEFT)
-        export_fine_directions(row, limit, GWI_PAYS_LEFT);
-    else if (row->steps.weights)
-        export_fine_directions(row, limit, GWI_PAYS_ENTERED);
+    if (row->layer->scale.fine)
+        export_fine_directions(row, limit);
     else if (row->payer == GWI_PAYS_LEFT)
         export_plain_directions(row, limit, GWI_PAYS_LEFT);
     else

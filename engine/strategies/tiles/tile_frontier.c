@@ -230,6 +230,7 @@ static void visit_tile(const gwi_tile_search *search, gwi_block_run *run, uint32
 
 gwi_tile_visit gwi_make_visit(const gwi_layer *layer, gwi_steps steps, bool backward) {
     gwi_place_steps(layer, layer->cells, &steps);
+    steps.weights = gwi_pays_by_bytes(layer, &steps) ? NULL : steps.weights;
     return (gwi_tile_visit){.layer = layer,
                             .cells = gwi_layer_arrivals(layer, backward),
                             .steps = steps,

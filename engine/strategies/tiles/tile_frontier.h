@@ -167,14 +167,16 @@ static inline int gwi_edge_facing_middle(int neighbour) {
 
 // Each row of a tile is in a different cache line, and the processor would not foresee them.
 static inline void gwi_prefetch_tile(const gwi_layer *layer, int x, int y) {
-    const gwi_cell *cells = layer->cells + ((ptrdiff_t)y * layer->pitch + x) * GWI_SMALL_TILE;
+    const gwi_steps *steps = &layer->steps;
+    const ptrdiff_t pitch = layer->pitch, first = (y * pitch + x) * GWI_SMALL_TILE;
     for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
-        gwi_prefetch_for_later(cells + row * layer->pitch);
-    // The weights are the first plane of floats, and step costs take their place.
-    for (size_t plane = layer->steps.each != NULL; plane < gwi_float_planes(layer); plane++)
-        for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
-            gwi_prefetch_for_later(gwi_float_plane(layer, layer->cells, plane) +
-                                   (cells - layer->cells) + row * layer->pitch);
+        gwi_prefetch_for_later(layer->cells + first + row * pitch);
+    if (!steps->weights || gwi_pays_by_bytes(layer, steps))
+        return;
+    for (ptrdiff_t at = first; at < first + GWI_SMALL_TILE * pitch; at += pitch)
+        for (int d = 0; d < (steps->each ? GWI_DIRECTIONS : 1); d++)
+            gwi_prefetch_for_later(steps->each ? steps->each + gwi_step_index(at, d)
+                                               : steps->weights + at);
 }
 
 #endif

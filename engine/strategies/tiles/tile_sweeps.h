@@ -50,9 +50,10 @@ typedef struct gwi_tile_visit {
 typedef struct gwi_row_export {
     const void *costs;
     const gwi_cell *cells;
-    gwi_steps steps;                       // Its weights are a third such input.
-    const float *arrivals[GWI_DIRECTIONS]; // With step costs, what each cell pays to be come to
-                                           // from each direction.
+    gwi_steps steps; // Its weights are a third such input.
+    const gwi_layer *layer;
+    ptrdiff_t first; // The first cell's index in the layer.
+    bool backward;
     int32_t count;
     gwi_payer payer;
     double unit, base;
@@ -64,17 +65,13 @@ typedef struct gwi_row_export {
     bool choices; // As gwi_field_window has it.
 } gwi_row_export;
 
-// The step costs of coming to some cells of a row from one direction. They are copied to `spare`
-// if some lie outside the layer's planes.
-static inline const float *gwi_arrival_costs(const gwi_layer *layer, ptrdiff_t first, int32_t count,
-                                             int direction, bool backward, float *spare) {
-    const gwi_steps *steps = &layer->steps;
-    const ptrdiff_t index = gwi_arrival_index(steps, layer->pitch, first, direction, backward);
-    if ((size_t)(index + count) <= (size_t)GWI_DIRECTIONS * steps->area)
-        return steps->each + index;
-    for (int32_t i = 0; i < count; i++)
-        spare[i] = gwi_arrival_cost(steps, index + i);
-    return spare;
+// Whether the sweeps can multiply the cells' bytes by whole lengths, and need not read any floats.
+static inline bool gwi_pays_by_bytes(const gwi_layer *layer, const gwi_steps *steps) {
+    const gwi_layer_kind *kind = &layer->kind;
+    const float straight = steps->straight.units, diagonal = steps->diagonal.units;
+    return kind->denominator == 1 && !kind->table && !kind->step_costs && kind->ceiling == 0 &&
+           steps->straight.bias == 0.5F && steps->diagonal.bias == 0.5F && diagonal < 1 << 15 &&
+           straight == (float)(int)straight && diagonal == (float)(int)diagonal;
 }
 
 typedef struct gwi_tile_sweeps {

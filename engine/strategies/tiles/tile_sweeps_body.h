@@ -85,13 +85,13 @@ typedef struct steps {
     line cells, straight, diagonal, diagonal_after;
 } steps;
 
-GWI_VECTOR_INLINE steps steps_of(line cells) {
+GWI_VECTOR_INLINE steps steps_of(const gwi_tile_visit *visit, line cells) {
     steps made;
     made.cells = cells;
     EACH_PART {
         const gwi_vector weight = gwi_and(cells.part[v], gwi_splat(255));
-        made.straight.part[v] = gwi_times(weight, GWI_STRAIGHT);
-        made.diagonal.part[v] = gwi_times(weight, GWI_DIAGONAL);
+        made.straight.part[v] = gwi_times(weight, (int)visit->steps.straight.units);
+        made.diagonal.part[v] = gwi_times(weight, (int)visit->steps.diagonal.units);
     }
     made.diagonal_after = made.diagonal;
     return made;
@@ -103,8 +103,7 @@ GWI_VECTOR_INLINE void round_line(const float *restrict weights, gwi_length leng
 }
 
 static inline float arrival_cost(const gwi_tile_visit *visit, ptrdiff_t cell, int direction) {
-    return gwi_arrival_cost(&visit->steps, gwi_arrival_index(&visit->steps, visit->layer->pitch,
-                                                             cell, direction, visit->backward));
+    return gwi_arrival_cost(&visit->steps, visit->layer->pitch, cell, direction, visit->backward);
 }
 
 GWI_VECTOR_FUNCTION void load_arrivals(const gwi_tile_visit *visit, ptrdiff_t first,
@@ -122,7 +121,7 @@ GWI_VECTOR_INLINE steps load_steps(const gwi_tile_visit *visit, ptrdiff_t first,
     for (int i = 0; i < SIDE; i++)
         cells[i] = visit->cells[first + i * stride];
     if (!visit->steps.weights)
-        return steps_of(load_cells(cells));
+        return steps_of(visit, load_cells(cells));
     gwi_lane straight[SIDE], diagonal[SIDE], after[SIDE];
     if (visit->steps.each) {
         load_arrivals(visit, first, stride, side, straight);
@@ -161,8 +160,8 @@ GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i, int side, gwi_payer
     return (steps){cells, load_line(lines->straight.at[i]), diagonal, diagonal};
 }
 
-GWI_VECTOR_INLINE void set_plain_steps(ground *lines, int i, line cells) {
-    const steps made = steps_of(cells);
+GWI_VECTOR_INLINE void set_plain_steps(const gwi_tile_visit *visit, ground *lines, int i) {
+    const steps made = steps_of(visit, load_line(lines->cells.at[i]));
     store_line(lines->straight.at[i], made.straight);
     store_line(lines->diagonal.at[i], made.diagonal);
 }
@@ -469,15 +468,25 @@ GWI_VECTOR_FUNCTION void load_fine_steps(const gwi_tile_visit *visit, ptrdiff_t 
     transpose(&own->lines[0].diagonal, &own->lines[1].diagonal);
 }
 
+// Going forward, a cell pays what its neighbour's step costs. Those of a neighbour in another tile
+// are left out, since no sweep takes such a step.
 GWI_VECTOR_FUNCTION void load_arrivals_by_row(const gwi_tile_visit *visit, ptrdiff_t first,
                                               int direction, square *costs) {
-    const gwi_layer *layer = visit->layer;
+    _Static_assert((int)SIDE == (int)GWI_STEP_RUN, "a row of a tile is one run");
+    const ptrdiff_t pitch = (ptrdiff_t)visit->layer->pitch * GWI_DIRECTIONS;
     const gwi_length length = visit->steps.straight;
-    float spare[SIDE];
-    for (int y = 0; y < SIDE; y++)
-        round_line(gwi_arrival_costs(layer, first + (ptrdiff_t)y * layer->pitch, SIDE, direction,
-                                     visit->backward, spare),
-                   length, costs->at[y]);
+    const int dx = visit->backward ? 0 : gwi_dx(direction),
+              dy = visit->backward ? 0 : gwi_dy(direction);
+    const float *given =
+        visit->steps.each + gwi_step_index(first, visit->backward ? direction : direction ^ 4);
+    for (int y = 0; y < SIDE; y++) {
+        gwi_lane paid[SIDE];
+        round_line(given + ((y + dy) & LAST) * pitch, length, paid);
+        const line own = load_line(paid);
+        store_line(costs->at[y], dx < 0   ? lanes_before(0, own)
+                                 : dx > 0 ? lanes_after(own, 0)
+                                          : own);
+    }
 }
 
 // The columns' diagonals are the rows', and the columns' costs are not in use yet.
@@ -513,8 +522,8 @@ GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
         load_fine_steps(visit, first, own);
     else
         for (int i = 0; i < SIDE; i++) {
-            set_plain_steps(&own->lines[0], i, load_line(own->lines[0].cells.at[i]));
-            set_plain_steps(&own->lines[1], i, load_line(own->lines[1].cells.at[i]));
+            set_plain_steps(visit, &own->lines[0], i);
+            set_plain_steps(visit, &own->lines[1], i);
         }
     if (visit->is_new)
         for (int y = 0; y < SIDE; y++)
