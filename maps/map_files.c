@@ -75,7 +75,7 @@ static gw_status copy_steps(gwi_grid *grid, const gwi_weights *weights) {
 gw_status gw_map_save(gw_map *map, const char *file) {
     GWI_REQUIRE(map);
     GWI_REQUIRE(file);
-    gwi_grid *grid = gwi_grid_create(gwi_map_engine(map)->allocator);
+    gwi_grid *grid = gwi_grid_create(gw_map_engine(map)->allocator);
     if (!grid)
         return GW_OUT_OF_MEMORY;
     // The cells, edges and steps come from one version, whatever other threads edit meanwhile.

@@ -2,6 +2,7 @@
 // them, and this file says what has become of each.
 #include "engine/core/status.h"
 #include "gathering.h"
+#include "order.h"
 #include "plans.h"
 #include "traffic.h"
 
@@ -77,10 +78,12 @@ void gw_crowd_destroy(gw_crowd *crowd) {
 
 // ---- States
 
-static gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit, bool moved) {
+// `has_way` is false if that is not known.
+static inline gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit, bool moved,
+                                     bool has_way) {
     if (unit->removed)
         return GW_UNIT_REMOVED;
-    if (!moved && !gwi_is_open(&crowd->ground, unit->cell))
+    if (unit->walled_in)
         return GW_UNIT_WALLED_IN;
     if (unit->held)
         return GW_UNIT_HELD;
@@ -89,10 +92,8 @@ static gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit, bool 
     if (unit->gathered && !moved)
         return GW_UNIT_GATHERED;
     const gwi_shared_goal *shared = unit->shared;
-    const bool has_way =
-        unit->route.count ||
-        (shared && shared->field && shared->field->directions[unit->cell] != GW_NO_DIRECTION);
-    if (has_way)
+    if (has_way || unit->route.count ||
+        (shared && shared->field->directions[unit->cell] != GW_NO_DIRECTION))
         return moved ? GW_UNIT_MOVING : GW_UNIT_WAITING;
     const bool awaits_plan =
         shared ? shared->changes != crowd->changes : unit->need == GWI_NEEDS_A_PATH;
@@ -103,10 +104,13 @@ static bool is_under_way(uint8_t state) {
     return state == GW_UNIT_MOVING || state == GW_UNIT_WAITING || state == GW_UNIT_PLANNING;
 }
 
-static void show_state(gw_crowd *crowd, uint32_t number, bool moved) {
+// For a unit whose orders have changed.
+static void show_state(gw_crowd *crowd, uint32_t number) {
+    gwi_unit *unit = &crowd->units[number];
     uint8_t *state = &crowd->states[number];
+    unit->walled_in = !gwi_is_open(&crowd->ground, unit->cell);
     crowd->view.under_way -= is_under_way(*state);
-    *state = (uint8_t)state_of(crowd, &crowd->units[number], moved);
+    *state = (uint8_t)state_of(crowd, unit, false, false);
     crowd->view.under_way += is_under_way(*state);
 }
 
@@ -141,7 +145,7 @@ static gw_status change_rules(gw_crowd *crowd, gw_map *map, const gw_query *rule
             continue;
         fresh.spots[unit->cell].unit = number;
         gwi_take_goal(crowd, unit, unit->goal);
-        show_state(crowd, number, false);
+        show_state(crowd, number);
     }
     return GW_OK;
 }
@@ -192,23 +196,25 @@ static gw_status check_points(const gw_crowd *crowd, const char *what, const gw_
     return GW_OK;
 }
 
-// Each cell is claimed while they are checked, which shows any that is listed twice.
+// Each cell is taken while they are checked, which shows any that is listed twice.
 static gw_status check_room(gw_crowd *crowd, const gw_point *cells, size_t count) {
+    const uint32_t listed_unit = GW_NO_UNIT - 1;
     gwi_ground *ground = &crowd->ground;
     const char *fault = NULL;
-    size_t checked = 0;
-    for (; !fault && checked < count; checked++) {
-        gwi_spot *spot = &ground->spots[gwi_cell_number(ground, cells[checked])];
+    size_t taken = 0;
+    while (!fault && taken < count) {
+        gwi_spot *spot = &ground->spots[gwi_cell_number(ground, cells[taken])];
         fault = !(spot->marks & GWI_IS_OPEN) ? "is a wall"
+                : spot->unit == listed_unit  ? "is listed twice"
                 : spot->unit != GW_NO_UNIT   ? "already has one"
-                : spot->claim                ? "is listed twice"
                                              : NULL;
-        spot->claim = 1;
+        if (!fault)
+            spot->unit = listed_unit, taken++;
     }
-    for (size_t i = 0; i < checked; i++)
-        ground->spots[gwi_cell_number(ground, cells[i])].claim = 0;
+    for (size_t i = 0; i < taken; i++)
+        ground->spots[gwi_cell_number(ground, cells[i])].unit = GW_NO_UNIT;
     return fault ? gwi_fail(GW_BAD_ARGUMENT, "no unit can be added at %s: that cell %s",
-                            gwi_point_text(cells[checked - 1]).text, fault)
+                            gwi_point_text(cells[taken]).text, fault)
                  : GW_OK;
 }
 
@@ -228,6 +234,8 @@ static size_t lay_out_arrays(gw_crowd *to, const gw_crowd *from, char *block) {
     to->view.goals = to->goals = move_array(&layout, room, from->goals, count, sizeof *to->goals);
     to->view.states = to->states = move_array(&layout, room, from->states, count, 1);
     to->order = move_array(&layout, room, from->order, count, sizeof *to->order);
+    to->sorted = move_array(&layout, room, NULL, 0, sizeof *to->sorted);
+    to->ranks = move_array(&layout, room, NULL, 0, 1);
     to->scratch = move_array(&layout, room, NULL, 0, sizeof *to->scratch);
     return layout.bytes;
 }
@@ -243,6 +251,7 @@ static gw_status make_room(gw_crowd *crowd, size_t more) {
     (void)lay_out_arrays(&larger, crowd, block);
     gwi_free(crowd->units);
     *crowd = larger;
+    crowd->sorted_count = 0;
     return GW_OK;
 }
 
@@ -262,7 +271,7 @@ static uint32_t take_free_number(gw_crowd *crowd) {
 static void give_goal(gw_crowd *crowd, uint32_t number, gw_point goal) {
     gwi_take_goal(crowd, &crowd->units[number], gwi_cell_number(&crowd->ground, goal));
     crowd->goals[number] = goal;
-    show_state(crowd, number, false);
+    show_state(crowd, number);
 }
 
 gw_status gw_crowd_add(gw_crowd *crowd, const gw_point *cells, const gw_point *goals, size_t count,
@@ -306,11 +315,12 @@ gw_status gw_crowd_remove(gw_crowd *crowd, const uint32_t *units, size_t count) 
             continue;
         gwi_drop_goal(crowd, unit);
         crowd->ground.spots[unit->cell].unit = GW_NO_UNIT;
+        crowd->ground.spots[unit->cell].claim = 0;
         *unit = (gwi_unit){.removed = true};
         crowd->cells[number] = crowd->goals[number] = nowhere;
         crowd->first_free = GWI_MIN(crowd->first_free, number);
         crowd->living--;
-        show_state(crowd, number, false);
+        show_state(crowd, number);
     }
     return GW_OK;
 }
@@ -340,36 +350,50 @@ gw_status gw_crowd_hold(gw_crowd *crowd, const uint32_t *units, const uint32_t *
     GWI_TRY(check_units(crowd, units, count));
     for (size_t i = 0; i < count; i++) {
         crowd->units[listed(units, i)].held = steps[i];
-        show_state(crowd, listed(units, i), false);
+        show_state(crowd, listed(units, i));
     }
     return GW_OK;
 }
 
 // ---- Stepping
 
-// Says whether the unit keeps its place in the order.
-static bool finish_turn(gw_crowd *crowd, uint32_t number) {
-    gwi_unit *unit = &crowd->units[number];
-    const bool moved = gwi_has_moved(unit);
-    if (unit->claim)
-        crowd->ground.spots[unit->cell].claim = unit->claim = 0;
-    if (moved) {
-        crowd->cells[number] = gwi_cell_point(&crowd->ground, unit->cell);
-        crowd->view.moved++;
-    }
+static void age(gwi_unit *unit, bool moved) {
     if (unit->cell == unit->goal) {
-        unit->route.count = unit->delay = unit->strayed = 0;
+        unit->route.count = unit->strayed = 0;
+        unit->delay = (uint8_t)GWI_MAX(unit->delay - !moved, 0);
         unit->need = GWI_NEEDS_NOTHING;
         unit->joined = true;
     }
     unit->waited = moved ? 0 : (uint8_t)(unit->waited + (unit->waited < UINT8_MAX));
     unit->pause = (uint8_t)GWI_MAX(unit->pause - 1, 0);
     unit->held -= unit->held > 0 && unit->held != GW_HOLD_FOREVER;
-    crowd->long_holds += unit->held >= GWI_LONG_HOLD;
-    show_state(crowd, number, moved);
-    const bool gives_way = unit->gives_way;
     unit->gives_way = false;
-    return !gives_way && !gwi_is_at_rest(unit);
+}
+
+static void finish_turns(gw_crowd *crowd) {
+    size_t moved_units = 0, under_way = 0, long_holds = 0, delayed = 0;
+    const size_t count = crowd->view.count;
+    for (size_t number = 0; number < count; number++) {
+        gwi_unit *unit = &crowd->units[number];
+        const bool moved = gwi_has_moved(unit),
+                   keeps_place = !unit->gives_way && !gwi_is_at_rest(unit);
+        if (moved)
+            crowd->cells[number] = gwi_cell_point(&crowd->ground, unit->cell);
+        age(unit, moved);
+        // No unit that follows a field steps off it, so the field need not be read again.
+        const bool has_way = unit->shared && gwi_is_a_move(unit->wanted);
+        const uint8_t state = (uint8_t)state_of(crowd, unit, moved, has_way);
+        moved_units += moved;
+        under_way += is_under_way(state);
+        long_holds += unit->held >= GWI_LONG_HOLD;
+        delayed += (unit->delay >= GWI_HELD_UP) & !unit->shared & is_under_way(state);
+        crowd->states[number] = state;
+        crowd->ranks[number] = keeps_place;
+    }
+    crowd->view.moved = moved_units;
+    crowd->view.under_way = under_way;
+    crowd->long_holds = long_holds;
+    crowd->delayed = delayed;
 }
 
 // The crowd says that all are at rest only if none will move in the next step.
@@ -377,7 +401,7 @@ static void wake_units_that_may_close_up(gw_crowd *crowd) {
     for (uint32_t number = 0; number < crowd->view.count; number++) {
         if (gwi_may_close_up(crowd, &crowd->units[number])) {
             crowd->units[number].gathered = false;
-            show_state(crowd, number, false);
+            show_state(crowd, number);
         }
     }
 }
@@ -387,17 +411,8 @@ gw_status gw_crowd_step(gw_crowd *crowd) {
     GWI_TRY(gwi_plan(crowd));
     const gw_status status = gwi_move_units(crowd);
     crowd->view.steps++;
-    crowd->view.moved = crowd->long_holds = 0;
-    size_t kept = 0, demoted = 0;
-    for (size_t i = 0; i < crowd->view.count; i++) {
-        const uint32_t number = crowd->order[i];
-        if (finish_turn(crowd, number))
-            crowd->order[kept++] = number;
-        else
-            crowd->scratch[demoted++] = number;
-    }
-    if (demoted)
-        memcpy(crowd->order + kept, crowd->scratch, demoted * sizeof *crowd->order);
+    finish_turns(crowd);
+    gwi_update_order(crowd);
     if (!crowd->view.under_way && (crowd->view.moved || crowd->path_needs))
         wake_units_that_may_close_up(crowd);
     return status;

@@ -5,10 +5,6 @@
 // The map is read in bands of about this many cells.
 enum { CELLS_READ_AT_ONCE = 1 << 15 };
 
-static size_t area_of(const gwi_ground *ground) {
-    return (size_t)ground->width * (size_t)ground->height;
-}
-
 // ---- Headings
 
 // The heading of a step in some direction from a hex that is shifted or not.
@@ -109,12 +105,13 @@ static void store_cell(gwi_ground *ground, const band *read, size_t at, gw_point
         gwi_rects_add(&ground->worse, gwi_rect_at(point));
 }
 
-static gw_status make_costs_of_one(const gwi_ground *ground, size_t each, float **costs) {
-    *costs = gwi_alloc(ground->allocator, area_of(ground), each * sizeof **costs);
+static gw_status make_costs_of_one(gwi_ground *ground, size_t each, float **costs) {
+    *costs = gwi_alloc(ground->allocator, gwi_area_of(ground), each * sizeof **costs);
     if (!*costs)
         return GW_OUT_OF_MEMORY;
-    for (size_t i = 0; i < area_of(ground) * each; i++)
+    for (size_t i = 0; i < gwi_area_of(ground) * each; i++)
         (*costs)[i] = 1;
+    ground->remade = true;
     return GW_OK;
 }
 
@@ -247,15 +244,24 @@ static gw_status store_links(gwi_ground *ground, const gw_edge *edges, size_t ed
     return GW_OK;
 }
 
-static gw_status read_links(gwi_ground *ground) {
-    size_t capacity = 0, count = 0;
+gw_status gwi_read_edges(const gwi_ground *ground, gw_edge **edges, size_t *count) {
+    size_t capacity = 0;
     GWI_TRY(gw_map_read_edges(ground->map, NULL, 0, &capacity));
-    gw_edge *edges = gwi_alloc(ground->allocator, capacity + 1, sizeof *edges);
-    if (!edges)
+    *edges = gwi_alloc(ground->allocator, capacity + 1, sizeof **edges);
+    if (!*edges)
         return GW_OUT_OF_MEMORY;
-    gw_status status = gw_map_read_edges(ground->map, edges, capacity, &count);
-    if (status == GW_OK)
-        status = store_links(ground, edges, GWI_MIN(count, capacity));
+    const gw_status status = gw_map_read_edges(ground->map, *edges, capacity, count);
+    *count = GWI_MIN(*count, capacity);
+    if (status != GW_OK)
+        gwi_free(*edges);
+    return status;
+}
+
+static gw_status read_links(gwi_ground *ground) {
+    gw_edge *edges = NULL;
+    size_t count = 0;
+    GWI_TRY(gwi_read_edges(ground, &edges, &count));
+    const gw_status status = store_links(ground, edges, count);
     gwi_free(edges);
     return status;
 }
@@ -270,6 +276,8 @@ gw_status gwi_ground_catch_up(gwi_ground *ground) {
         bool edges = false;
         const gw_rect rect = gw_map_edited(ground->map, version, &edges);
         gwi_rects_add(&stale, cells_affected(ground, rect));
+        gwi_rects_add(&ground->edited, cells_affected(ground, rect));
+        ground->remade |= edges;
         any_edges |= edges;
         if (edges && rect.width == ground->width && rect.height == ground->height)
             break;
@@ -280,6 +288,11 @@ gw_status gwi_ground_catch_up(gwi_ground *ground) {
         GWI_TRY(read_links(ground));
     ground->version = latest;
     return GW_OK;
+}
+
+void gwi_ground_clear_edits(gwi_ground *ground) {
+    ground->edited.count = ground->worse.count = 0;
+    ground->remade = ground->better = false;
 }
 
 static gw_status copy_rules(gwi_ground *ground, const gw_query *given) {
@@ -313,15 +326,15 @@ gw_status gwi_ground_open(gwi_ground *ground, gw_map *map, const gw_query *rules
     gwi_ground_set_map(ground, map);
     GWI_TRY(copy_rules(ground, rules));
     work_out_headings(ground);
-    gwi_spot *spot = ground->spots = gwi_alloc(ground->allocator, area_of(ground), sizeof *spot);
+    gwi_spot *spot = ground->spots =
+        gwi_alloc(ground->allocator, gwi_area_of(ground), sizeof *spot);
     if (!spot)
         return GW_OUT_OF_MEMORY;
     for (int32_t y = 0; y < ground->height; y++)
         for (int32_t x = 0; x < ground->width; x++)
             *spot++ = (gwi_spot){GW_NO_UNIT, .marks = place_of(ground, x, y)};
     GWI_TRY(gwi_ground_catch_up(ground));
-    ground->worse.count = 0;
-    ground->better = false;
+    gwi_ground_clear_edits(ground);
     return GW_OK;
 }
 

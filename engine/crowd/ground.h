@@ -30,6 +30,10 @@ static inline int gwi_heading_of(gwi_move move) {
     return (int)(move >> GWI_CELL_BITS);
 }
 
+static inline bool gwi_is_a_move(gwi_move move) {
+    return gwi_heading_of(move) != GWI_STAYING;
+}
+
 // A cell's marks. The first five are its place, which decides where its steps lead.
 enum {
     GWI_SHIFTED_HEX = 1 << 0,
@@ -46,7 +50,7 @@ typedef struct gwi_spot {
     uint32_t unit; // The one that stands here or has claimed the cell, or GW_NO_UNIT.
     uint8_t steps; // A bit for each legal heading.
     uint8_t marks;
-    uint8_t claim; // 0, or during a step 1 more than the heading of the move that ends here.
+    uint8_t claim; // 0, or 1 more than the heading of the move that has ended here in this step.
     uint8_t bound; // How many units have this cell as their goal: see plans.c.
 } gwi_spot;
 
@@ -72,7 +76,9 @@ typedef struct gwi_ground {
     uint8_t headings[2][GWI_DIRECTIONS]; // Of each direction, by GWI_SHIFTED_HEX.
     int32_t offsets[GWI_PLACES][GWI_DIRECTIONS];
 
-    // What edits have changed. Whoever has acted on these clears them.
+    // What edits have changed.
+    gwi_rects edited;
+    bool remade;     // The edges may have changed, or the kind of costs has.
     gwi_rects worse; // Cells that have lost a move, or cost more.
     bool better;     // Some cell has gained a move, or costs less.
 } gwi_ground;
@@ -86,6 +92,16 @@ void gwi_ground_set_map(gwi_ground *ground, gw_map *map);
 
 // Reads what has been edited since the last call. After a failure it can be tried again.
 gw_status gwi_ground_catch_up(gwi_ground *ground);
+
+// Says that the edits so far have been acted on.
+void gwi_ground_clear_edits(gwi_ground *ground);
+
+// All the map's edges. The caller frees them.
+gw_status gwi_read_edges(const gwi_ground *ground, gw_edge **edges, size_t *count);
+
+static inline size_t gwi_area_of(const gwi_ground *ground) {
+    return (size_t)ground->width * (size_t)ground->height;
+}
 
 static inline bool gwi_ground_holds(const gwi_ground *ground, gw_point point) {
     return (uint32_t)point.x < (uint32_t)ground->width &&

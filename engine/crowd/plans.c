@@ -17,6 +17,9 @@ enum {
     STEPS_TO_GAIN = 256,
     FEWEST_GAINERS = 8,
 
+    // Paths begin to steer round jams once so many units are being held up.
+    FEWEST_JAMMED = 16,
+
     // A batch's paths are expanded in memory at once.
     LARGEST_BATCH = 1 << 14,
 
@@ -149,6 +152,7 @@ static gw_status update_fields(gw_crowd *crowd) {
 typedef struct requests {
     gw_pair *pairs;
     size_t count;
+    gw_map *map;
     gw_query query;
     gw_status (*receive)(gw_crowd *crowd, gwi_unit *unit, const gw_point *cells, size_t count);
 } requests;
@@ -187,8 +191,8 @@ static gw_status answer(gw_crowd *crowd, requests *wanted, gw_status status) {
     wanted->query.flags |= GW_REPRODUCIBLE | GW_WAYPOINTS;
     for (size_t first = 0; status == GW_OK && first < wanted->count; first += LARGEST_BATCH) {
         const size_t count = GWI_MIN(wanted->count - first, LARGEST_BATCH);
-        status = gw_find_paths(crowd->ground.map, &wanted->query, wanted->pairs + first, count,
-                               &crowd->batch);
+        status =
+            gw_find_paths(wanted->map, &wanted->query, wanted->pairs + first, count, &crowd->batch);
         if (status == GW_OK)
             status = hand_out_batch(crowd, wanted, crowd->scratch + first);
         crowd->view.paths_found += count;
@@ -254,7 +258,9 @@ static gw_status request_better_paths(gw_crowd *crowd, requests *wanted) {
 }
 
 static gw_status find_paths(gw_crowd *crowd) {
-    requests wanted = {.query = crowd->ground.rules, .receive = receive_path};
+    requests wanted = {.map = crowd->ground.map, crowd->ground.rules, receive_path};
+    if (crowd->tolls.map)
+        wanted.map = crowd->tolls.map, wanted.query = crowd->tolls.rules;
     size_t put_off = 0;
     gw_status status = request_needed_paths(crowd, &wanted, &put_off);
     if (status == GW_OK)
@@ -320,7 +326,7 @@ static gw_status request_detours(gw_crowd *crowd, requests *wanted, gwi_points *
 }
 
 static gw_status find_detours(gw_crowd *crowd) {
-    requests wanted = {.query = crowd->ground.rules, .receive = receive_detour};
+    requests wanted = {.map = crowd->ground.map, crowd->ground.rules, receive_detour};
     gwi_points held = {.allocator = crowd->ground.allocator};
     const gw_status status = answer(crowd, &wanted, request_detours(crowd, &wanted, &held));
     gwi_free(held.items);
@@ -330,7 +336,7 @@ static gw_status find_detours(gw_crowd *crowd) {
 // ---- Edits
 
 static void review_routes(gw_crowd *crowd) {
-    gwi_ground *ground = &crowd->ground;
+    const gwi_ground *ground = &crowd->ground;
     for (gwi_unit *unit = crowd->units; unit < crowd->units + crowd->view.count; unit++) {
         if (unit->removed || gwi_follows_field(unit) || unit->cell == unit->goal)
             continue;
@@ -345,8 +351,6 @@ static void review_routes(gw_crowd *crowd) {
         }
     }
     crowd->changes++;
-    ground->worse.count = 0;
-    ground->better = false;
 }
 
 // ---- A step's planning
@@ -357,6 +361,10 @@ gw_status gwi_plan(gw_crowd *crowd) {
     GWI_TRY(gwi_ground_catch_up(&crowd->ground));
     if (crowd->ground.worse.count || crowd->ground.better)
         review_routes(crowd);
+    const bool jammed = crowd->delayed >= FEWEST_JAMMED && !crowd->options.ignore_congestion;
+    const gw_status status = gwi_update_tolls(&crowd->tolls, &crowd->ground, &crowd->view, jammed);
+    gwi_ground_clear_edits(&crowd->ground);
+    GWI_TRY(status);
     GWI_TRY(share_popular_goals(crowd));
     GWI_TRY(update_fields(crowd));
     GWI_TRY(find_paths(crowd));
@@ -370,6 +378,7 @@ void gwi_forget_plans(gw_crowd *crowd) {
         free_shared_goal(crowd->shared[i]);
     gwi_free(crowd->shared);
     gw_batch_free(crowd->batch);
+    gwi_drop_tolls(&crowd->tolls);
     crowd->shared = NULL;
     crowd->batch = NULL;
     crowd->view.shared_goals = 0;

@@ -10,6 +10,7 @@
 
 #include "engine/core/status.h"
 #include "gathering.h"
+#include "order.h"
 #include "passages.h"
 #include "plans.h"
 
@@ -24,8 +25,10 @@ enum {
     MOST_STRAYS = 64,
     // One unit asks at most this many resting mates to make room.
     MOST_MATES_ASKED = 128,
-    // Memory is asked for so many units ahead.
-    LOOK_AHEAD = 12
+    // Cells are fetched from memory so many units ahead. The units themselves are fetched earlier,
+    // which brings most of their neighbours too.
+    LOOK_AHEAD = 24,
+    FAR_AHEAD = 256
 };
 
 typedef enum option_kind {
@@ -66,14 +69,6 @@ typedef struct traffic {
     int mates_asked;        // By the first pusher.
     gw_status status;
 } traffic;
-
-static bool is_a_move(gwi_move move) {
-    return gwi_heading_of(move) != GWI_STAYING;
-}
-
-static gwi_move wanted_move(const traffic *run, const gwi_unit *unit) {
-    return gwi_next_move(run->ground, gwi_way_of(unit));
-}
 
 // In its field's costs, or else in moves.
 static float left_to_go(const gwi_unit *unit) {
@@ -127,7 +122,7 @@ static bool could_recover(traffic *run, const gwi_unit *unit, gwi_move move) {
     const uint32_t to = gwi_end_of(move);
     if (gwi_is_legal(ground, to, gwi_move_between(ground, to, unit->cell)))
         return true;
-    const uint32_t home = is_a_move(wanted_move(run, unit)) ? unit->goal : unit->cell;
+    const uint32_t home = gwi_is_a_move(unit->wanted) ? unit->goal : unit->cell;
     bool reachable = false;
     const gw_status status =
         gw_map_reachable(ground->map, &ground->rules, gwi_cell_point(ground, to),
@@ -198,18 +193,18 @@ static float rank_of_room(const traffic *run, const gwi_turn *turn, const option
 // What else counts against a move, in steps.
 static float hindrance(const traffic *run, const gwi_turn *turn, const ranking *basis,
                        gwi_move move) {
-    const uint32_t to = gwi_end_of(move);
-    const gwi_unit *other = gwi_unit_at(run->crowd, to);
-    float against = draw(run->crowd) * 0.02F;
-    if (other) {
-        const gwi_move others = wanted_move(run, other);
-        against += gwi_end_of(others) == turn->unit->cell ? 0.4F : 0.2F;
-        if (turn->kind == FORCED && turn->unit->joined)
-            against += 4 * distance_after(turn, move);
-    }
-    if (to == basis->pushers_next)
-        against += basis->shuts_in ? 2000 : 0.3F;
-    if (is_a_move(turn->wanted) && (gwi_heading_of(move) - gwi_heading_of(turn->wanted)) & 4)
+    const gwi_unit *unit = turn->unit, *other = gwi_unit_at(run->crowd, gwi_end_of(move));
+    // Chance breaks ties. It has more say the more often a unit is pushed off its goal, so that two
+    // units cannot push each other to and fro for ever.
+    float against = draw(run->crowd) * (0.02F + (unit->joined ? 0.25F * (float)unit->delay : 0));
+    if (other)
+        against += gwi_end_of(other->wanted) == unit->cell ? 0.4F : 0.2F;
+    if (other && turn->kind == FORCED && unit->joined && gwi_has_mates(run->crowd, unit))
+        against += 4 * distance_after(turn, move);
+    if (gwi_end_of(move) == basis->pushers_next)
+        against += basis->shuts_in ? 2000 : 0.6F;
+    // All keep to the right, so that opposite streams form lanes.
+    if (gwi_is_a_move(turn->wanted) && (gwi_heading_of(move) - gwi_heading_of(turn->wanted)) & 4)
         against += 0.05F;
     return against;
 }
@@ -232,14 +227,22 @@ static void add_option(const traffic *run, gwi_turn *turn, const ranking *basis,
     turn->options[turn->count++] = choice;
 }
 
+// A unit that is free to wait never turns by more than a right angle.
+static uint32_t headings_worth_weighing(const gwi_turn *turn) {
+    const int heading = gwi_heading_of(turn->wanted);
+    if (turn->kind != UNFORCED || turn->partner != GW_NO_UNIT || heading >= GWI_DIRECTIONS)
+        return UINT8_MAX;
+    return 0xC7C7U << heading >> GWI_DIRECTIONS;
+}
+
 static void list_options(const traffic *run, gwi_turn *turn) {
     const gwi_ground *ground = run->ground;
     const gwi_unit *unit = turn->unit;
     const gwi_turn *pusher = pusher_of(run, turn);
     const uint32_t steps = run->spots[unit->cell].steps;
-    ranking basis = {1, left_to_go(unit), is_a_move(turn->wanted) || unit->cell == unit->goal,
+    ranking basis = {1, left_to_go(unit), gwi_is_a_move(turn->wanted) || unit->cell == unit->goal,
                      .pushers_next = GW_NO_UNIT};
-    if (is_a_move(turn->wanted))
+    if (gwi_is_a_move(turn->wanted))
         basis.step = cost_of(ground, unit->cell, turn->wanted);
     else if (steps)
         basis.step = gwi_cost_of_step(ground, unit->cell, gwi_lowest_bit(steps));
@@ -250,9 +253,9 @@ static void list_options(const traffic *run, gwi_turn *turn) {
         basis.shuts_in = gwi_would_shut_in(run->crowd, way, unit);
     }
     turn->listed = true;
-    if (is_a_move(turn->wanted))
+    if (gwi_is_a_move(turn->wanted))
         add_option(run, turn, &basis, turn->wanted);
-    for (uint32_t left = steps; left; left &= left - 1) {
+    for (uint32_t left = steps & headings_worth_weighing(turn); left; left &= left - 1) {
         const gwi_move move = gwi_step_from(ground, unit->cell, gwi_lowest_bit(left));
         if (move != turn->wanted)
             add_option(run, turn, &basis, move);
@@ -268,23 +271,26 @@ static void list_options(const traffic *run, gwi_turn *turn) {
 
 // Most units need weigh nothing, since their own way is free, or has a unit in it that is going on.
 static bool tries_own_way_first(const traffic *run, const gwi_turn *turn) {
-    if (!is_a_move(turn->wanted) || turn->partner != GW_NO_UNIT || turn->kind == MAKING_ROOM ||
+    if (!gwi_is_a_move(turn->wanted) || turn->partner != GW_NO_UNIT || turn->kind == MAKING_ROOM ||
         !may_take(run, turn, turn->wanted))
         return false;
     const uint32_t to = gwi_end_of(turn->wanted);
     const gwi_turn *pusher = pusher_of(run, turn);
-    if (pusher && pusher->unit->goal != turn->unit->goal && (gwi_is_narrow(run->ground, to)))
+    if (pusher && pusher->unit->goal != turn->unit->goal &&
+        (gwi_is_narrow(run->ground, to) || gwi_is_narrow(run->ground, pusher->unit->cell)))
         return false;
     const gwi_unit *other = gwi_unit_at(run->crowd, to);
     if (!other || (!pusher && turn->unit->delay >= IMPATIENT))
         return true;
-    const gwi_move others = wanted_move(run, other);
-    return is_a_move(others) && run->spots[gwi_end_of(others)].unit == GW_NO_UNIT;
+    if (other->goal == turn->unit->goal && turn->kind == UNFORCED && !other->joined)
+        return true;
+    const gwi_move others = other->wanted;
+    return gwi_is_a_move(others) && run->spots[gwi_end_of(others)].unit == GW_NO_UNIT;
 }
 
 // Sets the turn's next choice. False if it has none left.
 static bool choose(traffic *run, gwi_turn *turn) {
-    if (!turn->listed && !is_a_move(turn->chosen.move) && tries_own_way_first(run, turn)) {
+    if (!turn->listed && !gwi_is_a_move(turn->chosen.move) && tries_own_way_first(run, turn)) {
         turn->chosen = (option){.move = turn->wanted, .kind = ON_ITS_WAY};
         return true;
     }
@@ -334,7 +340,7 @@ static void make_move(traffic *run, gwi_unit *unit, const option *choice) {
             gwi_need_path(run->crowd, unit);
     }
     if (choice->dearer)
-        unit->delay = (uint8_t)GWI_MIN(unit->delay + 2, 2 * IMPATIENT);
+        unit->delay = (uint8_t)GWI_MIN(unit->delay + 2, GWI_LONGEST_DELAY);
     else if (choice->kind == ON_ITS_WAY)
         unit->delay = (uint8_t)GWI_MAX(unit->delay - 1, 0);
     unit->cell = to;
@@ -347,16 +353,7 @@ static void make_move(traffic *run, gwi_unit *unit, const option *choice) {
 static void stay(const traffic *run, gwi_unit *unit) {
     claim(run, unit, gwi_make_move(unit->cell, GWI_STAYING));
     unit->claim = 1 + GWI_STAYING;
-    unit->delay = (uint8_t)GWI_MIN(unit->delay + 1, 2 * IMPATIENT);
-}
-
-// A move that an edit has made illegal is not wanted, while its unit waits for a new plan.
-static gwi_move legal_wanted_move(const traffic *run, gwi_unit *unit) {
-    const gwi_move wanted = wanted_move(run, unit);
-    if (!is_a_move(wanted) || gwi_is_legal(run->ground, unit->cell, wanted))
-        return wanted;
-    lose_way(run->crowd, unit);
-    return gwi_make_move(unit->cell, GWI_STAYING);
+    unit->delay = (uint8_t)GWI_MIN(unit->delay + 1, GWI_LONGEST_DELAY);
 }
 
 static gwi_turn *begin_turn(traffic *run, gwi_unit *unit, gwi_move wanted, uint32_t partner) {
@@ -377,7 +374,8 @@ static gwi_turn *begin_turn(traffic *run, gwi_unit *unit, gwi_move wanted, uint3
 
 // Says whether the unit may push whoever is in its way.
 static bool meets_way(const traffic *run, gwi_unit *unit, gwi_move wanted) {
-    const gwi_unit *ahead = is_a_move(wanted) ? gwi_unit_at(run->crowd, gwi_end_of(wanted)) : NULL;
+    const gwi_unit *ahead =
+        gwi_is_a_move(wanted) ? gwi_unit_at(run->crowd, gwi_end_of(wanted)) : NULL;
     if (ahead && (ahead->joined || ahead->held))
         gwi_meet(run->crowd, unit, ahead);
     else
@@ -386,7 +384,7 @@ static bool meets_way(const traffic *run, gwi_unit *unit, gwi_move wanted) {
 }
 
 static void push(traffic *run, gwi_unit *unit) {
-    gwi_turn *turn = begin_turn(run, unit, legal_wanted_move(run, unit), GW_NO_UNIT);
+    gwi_turn *turn = begin_turn(run, unit, unit->wanted, GW_NO_UNIT);
     const gwi_turn *pusher = turn - 1;
     turn->offset = offset_after(pusher, pusher->chosen.move);
     // A unit on a detour, or one that backs away, must get past its mates as a stranger would.
@@ -403,10 +401,10 @@ static void push(traffic *run, gwi_unit *unit) {
 
 // The partner follows into the cell that the first unit has left.
 static void pull(traffic *run, gwi_unit *partner, uint32_t to) {
-    gwi_turn turn = {partner, legal_wanted_move(run, partner), .ceiling = INFINITY};
+    gwi_turn turn = {partner, partner->wanted, .ceiling = INFINITY};
     option choice = {gwi_move_between(run->ground, partner->cell, to), .kind = ON_ITS_WAY};
     const ranking basis = {1, left_to_go(partner),
-                           .has_way = is_a_move(turn.wanted) || partner->cell == partner->goal};
+                           .has_way = gwi_is_a_move(turn.wanted) || partner->cell == partner->goal};
     if (partner->claim || !gwi_is_legal(run->ground, partner->cell, choice.move) ||
         !is_clear(run, partner->cell, choice.move) ||
         (choice.move != turn.wanted && !weigh(run, &turn, &basis, &choice)) ||
@@ -462,6 +460,7 @@ static void push_through(traffic *run, gwi_unit *unit, gwi_move wanted, uint32_t
         packs = turn->kind == MAKING_ROOM;
     }
     unit->gives_way |= !moved && unit->waited >= STEPS_TO_GIVE_WAY;
+    unit->backs_away = moved && partner != GW_NO_UNIT;
     if (moved && partner != GW_NO_UNIT)
         pull(run, &run->crowd->units[partner], from);
 }
@@ -469,10 +468,10 @@ static void push_through(traffic *run, gwi_unit *unit, gwi_move wanted, uint32_t
 // ---- A step
 
 static void take_turn(traffic *run, gwi_unit *unit) {
-    if (gwi_has_moved(unit) || unit->held || unit->removed || unit->cell == unit->goal)
+    if (gwi_has_moved(unit))
         return;
-    const gwi_move wanted = legal_wanted_move(run, unit);
-    if (!meets_way(run, unit, wanted) || !is_a_move(wanted) || unit->claim)
+    const gwi_move wanted = unit->wanted;
+    if (!meets_way(run, unit, wanted) || !gwi_is_a_move(wanted) || unit->claim)
         return;
     const uint32_t to = gwi_end_of(wanted);
     const gwi_unit *ahead = gwi_unit_at(run->crowd, to);
@@ -488,24 +487,53 @@ static void take_turn(traffic *run, gwi_unit *unit) {
     make_move(run, unit, &(option){.move = wanted, .kind = ON_ITS_WAY});
 }
 
-static void prefetch(const traffic *run, const gwi_unit *unit) {
-    const gwi_spot *spot = &run->spots[unit->cell];
-    gwi_prefetch(spot);
-    if (unit->route.count)
-        gwi_prefetch(&unit->route.moves[unit->route.count - 1]);
-    else if (unit->shared)
-        gwi_prefetch(&unit->shared->field->directions[unit->cell]);
+// Clears the last step's claims, and finds the move that each unit wants. One that an edit has made
+// illegal is not wanted, while its unit waits for a new plan.
+static void begin_step(gw_crowd *crowd) {
+    const gwi_ground *ground = &crowd->ground;
+    gwi_unit *const end = crowd->units + crowd->view.count;
+    for (gwi_unit *unit = crowd->units; unit < end; unit++) {
+        const gwi_unit *later = end - unit > LOOK_AHEAD ? unit + LOOK_AHEAD : unit;
+        gwi_prefetch(&ground->spots[later->cell]);
+        if (later->route.count)
+            gwi_prefetch(&later->route.moves[later->route.count - 1]);
+        else if (later->shared)
+            gwi_prefetch(&later->shared->field->directions[later->cell]);
+        crowd->ranks[unit - crowd->units] = GWI_NEEDS_NO_TURN;
+        if (unit->removed)
+            continue;
+        gwi_move wanted = gwi_next_move(ground, gwi_way_of(unit));
+        if (gwi_is_a_move(wanted) && !gwi_is_legal(ground, unit->cell, wanted)) {
+            lose_way(crowd, unit);
+            wanted = gwi_make_move(unit->cell, GWI_STAYING);
+        }
+        unit->wanted = wanted;
+        unit->walled_in = !gwi_is_open(ground, unit->cell);
+        ground->spots[unit->cell].claim = unit->claim = 0;
+        crowd->ranks[unit - crowd->units] = gwi_rank_of(ground, unit);
+        unit->backs_away = false;
+    }
 }
 
 gw_status gwi_move_units(gw_crowd *crowd) {
     traffic run = {crowd, &crowd->ground, .spots = crowd->ground.spots};
+    begin_step(crowd);
     make_room_for_turns(&run);
     GWI_TRY(run.status);
-    const size_t count = crowd->view.count;
+    const size_t count = gwi_list_turns(crowd);
+    const uint32_t *order = crowd->scratch;
     for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count)
-            prefetch(&run, &crowd->units[crowd->order[i + LOOK_AHEAD]]);
-        take_turn(&run, &crowd->units[crowd->order[i]]);
+        if (i + FAR_AHEAD < count) {
+            const gwi_unit *later = &crowd->units[order[i + FAR_AHEAD]];
+            gwi_prefetch(later);
+            gwi_prefetch(&later->removed);
+        }
+        if (i + LOOK_AHEAD < count) {
+            const gwi_unit *later = &crowd->units[order[i + LOOK_AHEAD]];
+            gwi_prefetch(&run.spots[later->cell]);
+            gwi_prefetch(&run.spots[gwi_end_of(later->wanted)]);
+        }
+        take_turn(&run, &crowd->units[order[i]]);
     }
     return run.status;
 }

@@ -3,6 +3,7 @@
 #define GWI_CROWD_UNITS_H
 
 #include "route.h"
+#include "tolls.h"
 
 // A goal that has a field.
 typedef struct gwi_shared_goal {
@@ -25,6 +26,7 @@ typedef struct gwi_unit {
     gwi_route route;
     gwi_shared_goal *shared;
     uint32_t cell, goal;
+    gwi_move wanted;       // During a step: the next move on its way, unless that is not legal.
     uint32_t held;         // For so many more steps.
     uint8_t need;          // A gwi_need.
     uint8_t claim;         // As its cell's.
@@ -34,7 +36,9 @@ typedef struct gwi_unit {
     uint8_t pause;         // Steps until it may look for a way round held units again.
     uint8_t tries, roamed; // These four are for gathering.h.
     bool joined, gathered;
-    bool gives_way; // It goes to the back of the order after this step.
+    bool gives_way;  // It goes to the back of the order after this step.
+    bool backs_away; // It has just done so, with another following.
+    bool walled_in;  // When the last step began.
     bool removed;
 } gwi_unit;
 
@@ -48,7 +52,9 @@ struct gw_crowd {
     gw_point *cells, *goals;
     uint8_t *states;
     uint32_t *order;   // Every number, from the unit that has been under way for longest.
+    uint32_t *sorted;  // In a large crowd, the numbers in the order of their turns.
     uint32_t *scratch; // For any one stage of a step.
+    uint8_t *ranks;    // For order.h.
     size_t capacity;
     size_t living;     // Units that have not been removed.
     size_t first_free; // No lower number is free.
@@ -60,15 +66,21 @@ struct gw_crowd {
     bool may_gain;            // Some units may.
     size_t next_gainer;
     size_t long_holds; // Units that were held for long, after the last step.
+    size_t delayed;    // Units with paths of their own that were being held up then.
+    gwi_tolls tolls;
     gw_batch *batch;
 
     // For traffic.c.
     struct gwi_turn *turns;
+    size_t sorted_count;
     uint64_t random;
 };
 
 // Others go round a unit that is held for this many more steps, and wait for any other.
 enum { GWI_LONG_HOLD = 3 };
+
+// A unit with the first delay is being held up, and no delay grows past the second.
+enum { GWI_HELD_UP = 12, GWI_LONGEST_DELAY = 255 };
 
 static inline bool gwi_is_at_rest(const gwi_unit *unit) {
     return unit->cell == unit->goal || unit->gathered;

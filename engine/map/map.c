@@ -110,8 +110,8 @@ gw_rect gw_map_edited(gw_map *map, uint64_t version, bool *edges) {
     return found.rect;
 }
 
-gw_engine *gwi_map_engine(gw_map *map) {
-    return map->engine;
+gw_engine *gw_map_engine(gw_map *map) {
+    return map ? map->engine : NULL;
 }
 
 gwi_weights *gwi_map_hold(gw_map *map) {

@@ -9,7 +9,6 @@ gw_status gwi_check_map_size(int32_t width, int32_t height);
 // `cells` are bytes, or floats if `real`. The map has no layers yet.
 gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool real,
                          const void *cells, gw_map **map);
-gw_engine *gwi_map_engine(gw_map *map);
 
 // The map's weights now, and its pool of layers. Both are to be released.
 gwi_weights *gwi_map_hold(gw_map *map);

@@ -140,7 +140,7 @@ static gw_status submit(gwi_request_kind kind, gw_map *map, const gw_query *quer
     GWI_REQUIRE(map);
     GWI_TRY(gwi_check_pairs(pairs, count));
     gw_job *made =
-        gwi_alloc(gwi_map_engine(map)->allocator, 1, sizeof *made + count * sizeof *pairs);
+        gwi_alloc(gw_map_engine(map)->allocator, 1, sizeof *made + count * sizeof *pairs);
     if (!made)
         return GW_OUT_OF_MEMORY;
     *made = (gw_job){.queued = {.run = run},

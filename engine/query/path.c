@@ -375,7 +375,7 @@ gw_status gw_search_begin(gw_map *map, const gw_query *query, gw_search **search
     GWI_REQUIRE(search);
     *search = NULL;
     GWI_REQUIRE(map);
-    gw_search *made = gwi_alloc_zeroed(gwi_map_engine(map)->allocator, 1, sizeof *made);
+    gw_search *made = gwi_alloc_zeroed(gw_map_engine(map)->allocator, 1, sizeof *made);
     if (!made)
         return GW_OUT_OF_MEMORY;
     gw_status status = gwi_request_make(&made->request, GWI_FOR_PATH, map, query);

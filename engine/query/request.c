@@ -253,7 +253,7 @@ gw_status gwi_request_make(gwi_request *request, gwi_request_kind kind, gw_map *
         return gwi_fail(GW_BAD_ARGUMENT, "the map is null");
     if (!query && (kind == GWI_FOR_PATH || kind == GWI_FOR_FIELD))
         return gwi_fail(GW_BAD_ARGUMENT, "the query is null");
-    GWI_TRY(gwi_check_not_forked(gwi_map_engine(map)));
+    GWI_TRY(gwi_check_not_forked(gw_map_engine(map)));
     request->snapshot.weights = gwi_map_hold(map);
     request->layers = gwi_map_hold_layers(map);
     request->report.map_version = request->snapshot.weights->version;

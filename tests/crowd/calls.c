@@ -134,8 +134,11 @@ START_TEST(a_crowd_outlives_its_map_and_engine) {
     expect_ok(gw_engine_create(&options, &engine));
     expect_ok(gw_map_create(engine, 8, 8, NULL, &map));
     expect_ok(gw_crowd_create(map, NULL, NULL, &crowd));
-    gw_map_destroy(map);
     gw_engine_destroy(engine);
+    gw_map *another = NULL;
+    expect_ok(gw_map_create(gw_map_engine(map), 2, 2, NULL, &another));
+    gw_map_destroy(another);
+    gw_map_destroy(map);
     expect_ok(gw_crowd_add(crowd, &(gw_point){0, 0}, &(gw_point){7, 7}, 1, NULL));
     expect_ok(gw_crowd_step(crowd));
     ck_assert(gw_crowd_unit_at(crowd, (gw_point){1, 1}) == 0);

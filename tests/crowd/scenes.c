@@ -61,7 +61,7 @@ START_TEST(twenty_units_each_way_get_through_a_passage) {
         pick_from_rooms(&scene, cells, 40, 0);
         pick_from_rooms(&scene, goals, 40, 1);
         expect_ok(gw_crowd_add(scene.crowd, cells, goals, 40, NULL));
-        expect_all_home(&scene, 200);
+        expect_all_home(&scene, 100);
         end_watch(&scene);
     }
 }
@@ -219,6 +219,55 @@ START_TEST(a_goal_drains_if_arrivals_are_removed) {
 }
 END_TEST
 
+// ---- Congestion
+
+// Units cross a wall to and fro for ever. It has a door on their straight way, and two further off.
+static int crossings_made(bool ignore_congestion, int kind_of_ground) {
+    enum { SIDE = 31, COUNT = 120 };
+    gw_crowd_options options = gw_default_crowd_options();
+    options.ignore_congestion = ignore_congestion;
+    watch scene;
+    watch_open_square(&scene, SIDE, GW_MOVES_FOUR, &options);
+    for (int y = 0; y < SIDE; y++)
+        if (y % 12 != 3)
+            fill_cell(&scene, (gw_point){SIDE / 2, y}, 0);
+    if (kind_of_ground == 1)
+        fill_cell(&scene, (gw_point){0, 0}, 7);
+    if (kind_of_ground == 2)
+        expect_ok(gw_map_edit_steps(scene.own.map, (gw_rect){0, 0, 1, 1},
+                                    (float[]){2, 2, 2, 2, 2, 2, 2, 2}));
+    for (int i = 0; i < COUNT; i++) {
+        const gw_point cell = {i % 2 ? i / 20 : SIDE - 1 - i / 20, 10 + i / 2 % 10};
+        add_unit(&scene, cell, (gw_point){SIDE - 1 - cell.x, cell.y});
+    }
+    int crossings = 0;
+    for (int step = 0; step < 800; step++) {
+        if (step == 400) { // The tolls must follow edits, or units would try this door for ever.
+            fill_cell(&scene, (gw_point){SIDE / 2 - 1, 3}, 0);
+            fill_cell(&scene, (gw_point){SIDE / 2, 6}, 1);
+        }
+        take_step(&scene);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            const gw_point back = {SIDE - 1 - scene.view->cells[i].x, scene.view->cells[i].y};
+            if (scene.view->states[i] != GW_UNIT_ARRIVED)
+                continue;
+            expect_ok(gw_crowd_send(scene.crowd, &i, &back, 1));
+            crossings += step >= 400;
+        }
+    }
+    end_watch(&scene);
+    return crossings;
+}
+
+START_TEST(paths_go_round_a_jam) {
+    for (int kind_of_ground = 0; kind_of_ground < 3; kind_of_ground++) {
+        const int plain = crossings_made(true, kind_of_ground);
+        const int steered = crossings_made(false, kind_of_ground);
+        ck_assert_msg(steered > 1.3 * plain, "%d crossings, and %d unsteered", steered, plain);
+    }
+}
+END_TEST
+
 // ---- Holds and edits
 
 START_TEST(a_brief_hold_is_waited_for) {
@@ -282,8 +331,8 @@ Suite *crowd_scenes_suite(void) {
               two_units_pass_by_a_niche, an_arrived_unit_steps_aside_and_comes_back,
               units_pass_each_other_on_stairs, no_unit_is_pushed_off_a_ledge,
               units_with_one_goal_gather_round_it, groups_whose_ground_overlaps_come_to_rest,
-              a_goal_drains_if_arrivals_are_removed, a_brief_hold_is_waited_for,
-              units_go_round_one_that_is_held_in_a_door,
+              a_goal_drains_if_arrivals_are_removed, paths_go_round_a_jam,
+              a_brief_hold_is_waited_for, units_go_round_one_that_is_held_in_a_door,
               units_that_are_cut_off_or_walled_in_wait_and_say_so),
         NULL);
 }

@@ -234,7 +234,7 @@ START_TEST(every_strategy_and_thread_count_gives_the_stored_hash) {
         end_watch(&scene);
     }
     gw_engine_destroy(engine);
-    ck_assert_msg(hash == 0x3DF13CEB47FCF433U, "%s: the hash is 0x%llX", strategy_at(_i)->name,
+    ck_assert_msg(hash == 0x5500E20F900CCF01U, "%s: the hash is 0x%llX", strategy_at(_i)->name,
                   (unsigned long long)hash);
 }
 END_TEST

@@ -33,6 +33,8 @@ typedef struct gw_crowd_options {
     // The most goals that have a field at once. Eight or more units with one goal share a field,
     // and other units have a path each. 0: as many as have 2^26 cells in all, but at least 8.
     size_t max_shared_goals;
+    // Every path is a cheapest one. Otherwise, while many units are held up, paths go round them.
+    bool ignore_congestion;
 } gw_crowd_options;
 
 static inline gw_crowd_options gw_default_crowd_options(void) {

@@ -420,6 +420,10 @@ GW_API void gw_map_destroy(gw_map *map);
 // Gives the map one more owner, and returns it. It lasts until each owner has destroyed it.
 GW_API gw_map *gw_map_retain(gw_map *map);
 
+// The engine that made the map. Until the map is destroyed it can make others, even if it has been
+// destroyed itself.
+GW_API gw_engine *gw_map_engine(gw_map *map);
+
 GW_API int32_t gw_map_width(const gw_map *map);
 GW_API int32_t gw_map_height(const gw_map *map);
 

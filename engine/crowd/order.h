@@ -1,0 +1,29 @@
+// The order in which units take their turns. Among units of one rank, the one that has been under
+// way for longest goes first. So each unit's time comes, when it can push any other out of its way.
+#ifndef GWI_CROWD_ORDER_H
+#define GWI_CROWD_ORDER_H
+
+#include "passages.h"
+
+// A unit in a passage goes before those outside, so it is not pushed back, and others follow it
+// through. That lasts until the ones who wait at the other end have waited too long.
+typedef enum gwi_rank { GWI_URGENT, GWI_IN_PASSAGE, GWI_ORDINARY, GWI_NEEDS_NO_TURN } gwi_rank;
+
+enum { GWI_URGENT_DELAY = 96 };
+
+static inline uint8_t gwi_rank_of(const gwi_ground *ground, const gwi_unit *unit) {
+    if (unit->held || unit->cell == unit->goal)
+        return GWI_NEEDS_NO_TURN;
+    if (unit->delay >= GWI_URGENT_DELAY || unit->backs_away)
+        return GWI_URGENT;
+    return gwi_is_narrow(ground, unit->cell) ? GWI_IN_PASSAGE : GWI_ORDINARY;
+}
+
+// Lists the turns of a step in the crowd's scratch, and counts them. `ranks` holds gwi_rank values.
+size_t gwi_list_turns(gw_crowd *crowd);
+
+// After a step, when `ranks` holds 1 for each unit that keeps its place and 0 for each that goes to
+// the back.
+void gwi_update_order(gw_crowd *crowd);
+
+#endif
