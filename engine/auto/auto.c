@@ -31,6 +31,9 @@ static const double UNTRIED_SHARE = 0.5;
 // query itself would. Any other is built in the background.
 static const double BRIEF_BUILD_US = 1000;
 
+// Chance seldom delays work by this long, so a longer time is believed as readily as a shorter one.
+static const double BELIEVED_MS = 100;
+
 // Beside a GPU, a map of this many cells is left to it.
 enum { FEWEST_CELLS_FOR_GPU = 1 << 18 };
 
@@ -281,7 +284,8 @@ void gwi_learn(gwi_choice *choice, const gwi_setup *setup, double ms) {
         gwi_blame_load(setup->engine, choice->price * exp2f(error), ms * 1e3))
         return;
     const float surprise = (float)log2(ms * 1e3 / choice->price) - error;
-    gwi_store_relaxed(kept, error + (surprise < 0 ? 0.7F * surprise : 0.4F * fminf(surprise, 2)));
+    gwi_store_relaxed(kept, error + (surprise < 0 || ms > BELIEVED_MS ? 0.7F * surprise
+                                                                      : 0.4F * fminf(surprise, 2)));
 }
 
 bool gwi_falls_back(gwi_choice *choice, gwi_setup *setup, gw_report *report, gw_status status) {

@@ -434,6 +434,11 @@ static bool starts_wide(const gwi_batch_task *task) {
            gwi_batch_workload(task).distance * setup->layer->average_step > horizon / 2.0;
 }
 
+// A path that is too long for its list is found to be so only after the whole search. So where
+// paths wind, the lists start as long as they would have grown.
 gw_status gwi_tiles_batch(const gwi_batch_task *task) {
-    return solve(task, 1, starts_wide(task));
+    const double detour =
+        gwi_landmark_detour(task->setup->layer, gwi_batch_workload(task).distance);
+    const uint32_t growth = detour < 2 ? 1 : (uint32_t)fmin(2 * detour, GROWTH * GROWTH);
+    return solve(task, growth, starts_wide(task));
 }

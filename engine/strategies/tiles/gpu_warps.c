@@ -189,7 +189,8 @@ static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_war
 // ---- Launches
 
 // One warp is slow, and a few queries take ten times the usual visits. They are left unfinished
-// once the wait for them has lasted as long as teams of blocks would need.
+// once the wait for them has lasted as long as teams of blocks would need, which is more if
+// the paths wind.
 static bool should_stop_waiting(const gwi_warp_run *run, const gwi_warp_tally *tally,
                                 double *waited_ms, double launch_ms) {
     const gwi_layer *layer = run->setup->layer;
@@ -198,7 +199,8 @@ static bool should_stop_waiting(const gwi_warp_run *run, const gwi_warp_tally *t
         left >= (uint32_t)gwi_device_gpu(layer->engine->device)->multiprocessors)
         return false;
     *waited_ms += launch_ms;
-    return *waited_ms > LAUNCH_MS + left * (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL;
+    return *waited_ms > sqrt(run->growth) *
+                            (LAUNCH_MS + left * (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL);
 }
 
 static void copy_answers(const gwi_warp_run *run, const gwi_warp_work *work, gwi_stream *stream) {

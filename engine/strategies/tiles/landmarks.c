@@ -249,6 +249,7 @@ typedef struct landmark_set {
     gwi_mutex repairing;        // Guards the landmarks that are not ready, and what follows.
     int64_t credit;             // Visits that searches have offered for repairs, less those spent.
     int next;                   // The landmark whose turn it is.
+    _Atomic float detour;       // As of the last time that they were all prepared.
     gwi_tile_set near_occupied; // As of the round in hand.
     landmark items[GWI_MOST_GRID_LANDMARKS];
     uint64_t words[];
@@ -360,6 +361,7 @@ static void *copy_set(gwi_layer *clone, void *index) {
         return NULL;
     to->measure = from->measure;
     atomic_store(&to->has_been_whole, atomic_load(&from->has_been_whole));
+    gwi_store_relaxed(&to->detour, gwi_load_relaxed(&from->detour));
     atomic_fetch_add(&from->copiers, 1);
     gwi_lock(&from->repairing);
     atomic_fetch_sub(&from->copiers, 1);
@@ -382,6 +384,13 @@ static const gwi_index_kind landmarks_kind = {create_set, destroy_set, note_edit
 int gwi_landmarks_built(gwi_layer *layer) {
     const landmark_set *set = gwi_layer_peek_index(layer, &landmarks_kind);
     return set ? set->count : 0;
+}
+
+// Ends that are near each other are joined more directly.
+double gwi_landmark_detour(gwi_layer *layer, double distance) {
+    landmark_set *set = gwi_layer_peek_index(layer, &landmarks_kind);
+    const double across_map = set ? fmax(gwi_load_relaxed(&set->detour), 1) : 1;
+    return 1 + (across_map - 1) * fmin(4 * distance / (layer->width + layer->height), 1);
 }
 
 // ---- Building and repairing
@@ -583,6 +592,21 @@ const gwi_potentials *gwi_landmark_potentials(gwi_layer *layer, int number) {
     return &set->items[number].table->potentials;
 }
 
+// From a landmark on the border, a cell is on average a third of the width and height away.
+static void measure_detour(const gwi_layer *layer, landmark_set *set) {
+    enum { SAMPLES = 257 };
+    double sum = 0, count = 0;
+    for (uint64_t i = 0; i < SAMPLES; i++) {
+        const uint32_t *rims = set->items[i % (uint64_t)set->count].table->potentials.rims;
+        const uint32_t cost = rims[i * table_length(layer) / SAMPLES];
+        sum += cost < GWI_NO_NARROW_COST ? cost : 0;
+        count += cost < GWI_NO_NARROW_COST;
+    }
+    const double straight = layer->average_step * (layer->width + layer->height) / 3;
+    gwi_store_relaxed(&set->detour,
+                      (float)(sum / fmax(count, 1) * coarseness(layer, set) / straight));
+}
+
 gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
     const double began = gwi_now_ms();
     void *index = NULL;
@@ -595,6 +619,7 @@ gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes) {
     const double ms = gwi_load_relaxed(&set->building_ms) + gwi_now_ms() - began;
     gwi_store_relaxed(&set->building_ms, ms);
     GWI_TRY(status);
+    measure_detour(setup->layer, set);
     gwi_landmark_tables tables;
     (void)gwi_ready_landmarks(setup, 0, &tables);
     if (atomic_exchange(&set->has_been_whole, true))

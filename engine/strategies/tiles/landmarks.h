@@ -17,6 +17,10 @@ size_t gwi_landmark_bytes(const gwi_layer *layer);
 // How many it has, ready or not.
 int gwi_landmarks_built(gwi_layer *layer);
 
+// About how many times dearer than a straight line the way between cells that far apart is. It is
+// high in a maze, and 1 without landmarks.
+double gwi_landmark_detour(gwi_layer *layer, double distance);
+
 // A strategy's `prepare`. It builds or repairs every table, and uploads them for a GPU strategy.
 gw_status gwi_prepare_landmarks(const gwi_setup *setup, size_t *bytes);
 

@@ -6,13 +6,28 @@
 
 #include <math.h>
 
+// What a price may take into account.
+typedef struct outlook {
+    bool with_landmarks;
+    gwi_extent extent;
+} outlook;
+
+// The census cannot tell a maze with wide corridors from rooms, but landmarks can.
+static gwi_extent extent_with_detours(const gwi_workload *workload) {
+    gwi_extent extent = gwi_guess_extent(workload);
+    extent.length =
+        fmax(extent.length,
+             workload->distance * gwi_landmark_detour(workload->layer, workload->distance));
+    return extent;
+}
+
 // Visits to tiles of 16 by 16 cells. A winding path enters each tile many times, and landmarks do
 // not help it.
-static double small_visits(const gwi_workload *workload, bool with_landmarks) {
-    const gwi_extent extent = gwi_guess_extent(workload);
+static double small_visits(const gwi_workload *workload, outlook seen) {
+    const gwi_extent extent = seen.extent;
     const double guided = workload->layer->steps.any_angle ? 0.6 : 0.15;
     const double share =
-        with_landmarks && !workload->flood ? guided + (1 - guided) * extent.winding : 1;
+        seen.with_landmarks && !workload->flood ? guided + (1 - guided) * extent.winding : 1;
     return 2 + extent.length / 6 + share * extent.cells / 180 * (1 + 4 * extent.winding);
 }
 
@@ -21,28 +36,28 @@ static double cpu_visit_price(void) {
     return by_level[gwi_best_vector_level()];
 }
 
-// `run` prices the work, with landmarks or without.
+// `run` prices the work. Its price once prepared must not depend on what has been built.
 static gwi_price price_with_landmarks(const gwi_workload *workload,
-                                      double (*run)(const gwi_workload *workload,
-                                                    bool with_landmarks)) {
+                                      double (*run)(const gwi_workload *workload, outlook seen)) {
     gwi_layer *layer = workload->layer;
     const bool built = gwi_landmarks_built(layer) > 0;
     const double tables = gwi_landmarks_planned(layer);
     const gwi_workload flood = {layer, 1, layer->width + layer->height, .flood = true};
-    const double each = cpu_visit_price() * small_visits(&flood, false);
-    return (gwi_price){.run = run(workload, built),
-                       .prepared = run(workload, tables > 0),
+    const double each =
+        cpu_visit_price() * small_visits(&flood, (outlook){false, gwi_guess_extent(&flood)});
+    return (gwi_price){.run = run(workload, (outlook){built, extent_with_detours(workload)}),
+                       .prepared = run(workload, (outlook){tables > 0, gwi_guess_extent(workload)}),
                        .prepare =
                            built ? 0 : each * ceil(tables / (double)layer->engine->options.threads),
                        .lasting = true};
 }
 
-static double tiles_cpu_run(const gwi_workload *workload, bool with_landmarks) {
+static double tiles_cpu_run(const gwi_workload *workload, outlook seen) {
     const double threads = (double)workload->layer->engine->options.threads;
     const double visits =
-        small_visits(workload, with_landmarks) * (workload->layer->steps.any_angle ? 3 : 1);
+        small_visits(workload, seen) * (workload->layer->steps.any_angle ? 3 : 1);
     const double read_out = workload->flood ? 2.5e-3 * gwi_cells_written(workload)
-                                            : 0.02 * gwi_guess_extent(workload).length;
+                                            : 0.02 * seen.extent.length;
     const double each =
         2 + cpu_visit_price() * visits + read_out + 0.015 * (double)workload->targets;
     // Threads share one search only as far as its frontier has blocks for them.
@@ -61,8 +76,8 @@ gwi_price gwi_price_tiles_cpu(const gwi_strategy *strategy, const gwi_workload *
 
 // One search waits on the chain of visits along its path. Many are limited by the device's rate,
 // and with a warp to each, by the longest of them too.
-static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
-    const gwi_extent extent = gwi_guess_extent(workload);
+static double tiles_run(const gwi_workload *workload, outlook seen) {
+    const gwi_extent extent = seen.extent;
     const double processors = gwi_device_gpu(workload->layer->engine->device)->multiprocessors;
     const double area = (double)gwi_layer_area(workload->layer);
     const double count = (double)workload->count;
@@ -70,9 +85,9 @@ static double tiles_run(const gwi_workload *workload, bool with_landmarks) {
     const double work = (1e-3 * area + 0.012 * extent.cells) / processors;
     if (workload->flood)
         return count * (chain + work + 4e-4 * gwi_cells_written(workload));
-    if (workload->count < gwi_fewest_for_warps(workload->layer, with_landmarks))
+    if (workload->count < gwi_fewest_for_warps(workload->layer, seen.with_landmarks))
         return chain * ceil(count / 500) + count * work;
-    return 100 + small_visits(workload, with_landmarks) * (8 + 0.6 * count / processors);
+    return 100 + small_visits(workload, seen) * (8 + 0.6 * count / processors);
 }
 
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
