@@ -179,6 +179,32 @@ START_TEST(free_steps_do_not_add_up_beside_the_heaviest_weights) {
     gw_map_destroy(map);
 }
 
+// A search in steps must keep what it has found, as a blocking one does. So no cell that it has
+// reached is ever seen to be unreached again.
+static void check_widening_in_steps(const world *own, gw_point far) {
+    const gw_query query = query_between(own->rules.strategy, (gw_point){0, 0}, far);
+    gw_search *search = NULL;
+    expect_ok(gw_search_begin(own->map, &query, &search));
+    int reached = 0;
+    for (bool done = false; !done;) {
+        const gw_search_view *view = NULL;
+        expect_ok(gw_search_advance(search, 8, 0, &done));
+        expect_ok(gw_search_inspect(search, &view));
+        const int before = reached;
+        reached = 0;
+        for (int i = 0; i < view->width * view->height; i++)
+            reached += isfinite(view->costs[i]) != 0;
+        ck_assert_int_ge(reached, before);
+    }
+    gw_path *stepped = NULL, *path = NULL;
+    expect_ok(gw_search_finish(search, &stepped));
+    expect_ok(gw_find_path(own->map, &query, &path));
+    expect(own, path->outcome == GW_FOUND && costs_agree(own, stepped->cost, path->cost));
+    gw_path_free(stepped);
+    gw_path_free(path);
+    gw_search_free(search);
+}
+
 // Lanes wind over the map, so costs pass 32 bits where the distances do not foretell it.
 START_TEST(costs_widen_in_the_middle_of_a_search) {
     enum { SIDE = 140, LANE = 7 };
@@ -197,6 +223,8 @@ START_TEST(costs_widen_in_the_middle_of_a_search) {
     expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &own.map));
     own.rules.strategy = strategy_at(_i)->name;
     largest_error(&own, &own.rules);
+    if (strcmp(own.rules.strategy, "tiles-cpu") == 0)
+        check_widening_in_steps(&own, (gw_point){SIDE / 2, SIDE - 2});
     own.plain.edges = &link;
     own.plain.edge_count = 1;
     expect_ok(gw_map_add_edges(own.map, &link, 1));

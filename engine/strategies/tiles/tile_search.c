@@ -10,6 +10,7 @@
 
 enum {
     VISITS_PER_CLOCK_READING = 32,
+    BLOCKS_WIDENED_IN_A_STEP = 2,
     // Waking the other threads takes as long as this many visits, so a shorter search does without.
     VISITS_BEFORE_SHARING = 128,
     QUEUED_BEFORE_SHARING = 4,
@@ -177,7 +178,11 @@ static bool any_tile_brims(const gwi_tile_store *store) {
 static gw_status widen(gwi_tile_search *search) {
     gwi_tile_store *store = &search->store;
     const uint64_t horizon = store->horizon;
-    GWI_TRY(gwi_tile_store_widen(store, search->task.setup->engine));
+    const gwi_setup *setup = search->task.setup;
+    GWI_TRY(gwi_tile_store_widen(store, setup->engine,
+                                 setup->stepped ? BLOCKS_WIDENED_IN_A_STEP : SIZE_MAX));
+    if (store->widened)
+        return GW_OK;
     search->sweeps = best_sweeps(true);
     gwi_reset_tile_shards(search->shards);
     for (size_t i = 0; i < store->used_count; i++)
@@ -189,16 +194,13 @@ static gw_status widen(gwi_tile_search *search) {
 }
 
 // Nothing past the horizon matters if a target or the cost limit has bounded the search below it.
-// A stepped search starts again, since it has no time to copy its costs.
 static gw_status look_past_horizon(gwi_tile_search *search) {
     const gwi_tile_store *store = &search->store;
     const uint64_t key = gwi_lowest_key(search, &search->frontier);
     if (search->potentials || key < store->horizon || search->frontier.bound < store->horizon ||
         (key == GWI_NO_COST && !any_tile_brims(store)))
         return GW_OK;
-    if (store->horizon == GWI_NO_WIDE_COST)
-        return gwi_fail_too_dear();
-    return search->task.setup->stepped ? start(search, true) : widen(search);
+    return store->horizon == GWI_NO_WIDE_COST ? gwi_fail_too_dear() : widen(search);
 }
 
 // ---- Running
@@ -233,12 +235,16 @@ gw_status gwi_tile_search_run(gwi_tile_search *search, gwi_budget budget, bool *
     const double deadline = gwi_now_ms() + budget.ms;
     uint64_t taken = 0;
     do {
-        GWI_TRY(run_alone(search, GWI_MIN(budget.steps - taken, VISITS_PER_CLOCK_READING)));
-        if (budget.steps == UINT64_MAX)
-            GWI_TRY(share_if_it_pays(search, deadline));
-        taken = frontier->visits - before;
-        GWI_TRY(look_past_horizon(search));
-        *done = gwi_lowest_key(search, frontier) == GWI_NO_COST;
+        if (search->store.widened) {
+            GWI_TRY(widen(search));
+        } else {
+            GWI_TRY(run_alone(search, GWI_MIN(budget.steps - taken, VISITS_PER_CLOCK_READING)));
+            if (budget.steps == UINT64_MAX)
+                GWI_TRY(share_if_it_pays(search, deadline));
+            taken = frontier->visits - before;
+            GWI_TRY(look_past_horizon(search));
+        }
+        *done = !search->store.widened && gwi_lowest_key(search, frontier) == GWI_NO_COST;
     } while (!*done && taken < budget.steps && gwi_now_ms() < deadline);
     search->task.report->steps += taken;
     search->task.report->expanded += taken * GWI_TILE_COSTS;

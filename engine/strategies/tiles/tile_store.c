@@ -28,6 +28,7 @@ gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, ui
     store->down = gwi_small_tiles(layer->height);
     store->pitch = (store->across + GWI_BLOCK_SIDE - 1) / GWI_BLOCK_SIDE + 2;
     store->slab = NULL;
+    store->widened = 0;
     const size_t count = (size_t)store->pitch * (size_t)(store->down / GWI_BLOCK_SIDE + 3);
     const size_t each = sizeof *store->entries + sizeof *store->used;
     if (gwi_block_bytes(store->entries) >= count * each)
@@ -99,13 +100,13 @@ gwi_tile_block *gwi_tile_store_add(gwi_tile_store *store, uint32_t entry) {
 static gw_status widen_block(void *context, size_t index, size_t worker) {
     (void)worker;
     gwi_tile_store *store = context;
-    gwi_tile_block **entry = &store->entries[store->used[index]], *narrow = *entry;
+    gwi_tile_block *narrow = store->entries[store->used[store->widened + index]];
     gwi_tile_block *wide =
         take(store, sizeof *wide + costs_per_block(store) * sizeof(uint64_t), NULL);
     if (!wide)
         return GW_OUT_OF_MEMORY;
     *wide = *narrow;
-    *entry = wide;
+    narrow->wide = wide;
     const uint32_t horizon = (uint32_t)store->horizon;
     for (uint32_t tile = 0; tile < GWI_BLOCK_TILES; tile++) {
         const uint32_t *restrict from = gwi_frame_before(store, gwi_tile_rim(store, narrow, tile));
@@ -122,11 +123,17 @@ static gw_status widen_block(void *context, size_t index, size_t worker) {
     return GW_OK;
 }
 
-gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine) {
+gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine, size_t most) {
     GWI_ASSERT(store->cost_bytes == sizeof(uint32_t));
-    GWI_TRY(gwi_parallel_if(engine,
-                            store->used_count * costs_per_block(store) >= GWI_CELLS_WORTH_SHARING,
-                            store->used_count, widen_block, store));
+    const size_t count = GWI_MIN(most, store->used_count - store->widened);
+    GWI_TRY(gwi_parallel_if(engine, count * costs_per_block(store) >= GWI_CELLS_WORTH_SHARING,
+                            count, widen_block, store));
+    store->widened += count;
+    if (store->widened < store->used_count)
+        return GW_OK;
+    for (size_t i = 0; i < store->used_count; i++)
+        store->entries[store->used[i]] = store->entries[store->used[i]]->wide;
+    store->widened = 0;
     store->cost_bytes = sizeof(uint64_t);
     store->horizon = GWI_NO_WIDE_COST;
     return GW_OK;

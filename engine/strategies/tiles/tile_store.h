@@ -21,6 +21,7 @@ typedef enum gwi_tile_state { GWI_TILE_UNSET, GWI_TILE_HAS_RIM, GWI_TILE_HAS_COS
 typedef struct GWI_ALIGNED(64) gwi_tile_block {
     uint64_t key;                   // What it is queued with, or GWI_NO_COST.
     uint64_t keys[GWI_BLOCK_TILES]; // The lowest f offered since the last visit, or GWI_NO_COST.
+    struct gwi_tile_block *wide;    // Its copy, while the store is being widened.
     uint32_t first_target;          // One more than the index of a target in the block, or 0.
     uint16_t brimming;              // A bit for each tile whose last visit found costs at the brim.
     uint8_t states[GWI_BLOCK_TILES];
@@ -37,6 +38,7 @@ typedef struct gwi_tile_store {
     int32_t pitch;            // Of the entries, which have a margin of one all round the map.
     gwi_tile_block **entries; // Each is null until the search comes near.
     uint32_t *used;           // The entries that have blocks.
+    size_t widened;           // How many of those have wide copies. No cost may change meanwhile.
 
     // Every visit reads what is above, so what threads change is kept apart, under a lock.
     char before[GWI_CACHE_LINE];
@@ -53,8 +55,9 @@ typedef struct gwi_tile_store {
 gw_status gwi_tile_store_reset(gwi_tile_store *store, const gwi_layer *layer, uint64_t horizon,
                                size_t frame);
 
-// Moves every block's costs into 64 bits. After a failure the store can only be reset.
-gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine);
+// Copies at most that many more blocks' costs into 64 bits. The copies take over once they are all
+// made, and `widened` is then 0 again.
+gw_status gwi_tile_store_widen(gwi_tile_store *store, gw_engine *engine, size_t most);
 void gwi_tile_store_free(gwi_tile_store *store);
 
 // Threads may call these two at once. Each gives null if memory has run out. The first takes whole
