@@ -425,20 +425,19 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
     return status;
 }
 
-// Landmarks tell a narrow search at once that its goal is too dear. Without them, the distances
-// must say beforehand whether many would be.
-static bool starts_wide(const gwi_batch_task *task) {
-    const gwi_setup *setup = task->setup;
+// Landmarks tell a narrow search at once that its goal is too dear. Without them, the paths' likely
+// lengths must say beforehand whether many would be.
+static bool starts_wide(const gwi_setup *setup, const gwi_workload *workload) {
     const uint32_t horizon = gwi_narrow_horizon(setup->layer->dearest_step);
     return setup->limit >= horizon && !gwi_landmarks_built(setup->layer) &&
-           gwi_batch_workload(task).distance * setup->layer->average_step > horizon / 2.0;
+           gwi_guess_extent(workload).length * setup->layer->average_step > horizon / 2.0;
 }
 
 // A path that is too long for its list is found to be so only after the whole search. So where
 // paths wind, the lists start as long as they would have grown.
 gw_status gwi_tiles_batch(const gwi_batch_task *task) {
-    const double detour =
-        gwi_landmark_detour(task->setup->layer, gwi_batch_workload(task).distance);
+    const gwi_workload workload = gwi_batch_workload(task);
+    const double detour = gwi_landmark_detour(workload.layer, workload.distance);
     const uint32_t growth = detour < 2 ? 1 : (uint32_t)fmin(2 * detour, GROWTH * GROWTH);
-    return solve(task, growth, starts_wide(task));
+    return solve(task, growth, starts_wide(task->setup, &workload));
 }
