@@ -103,7 +103,7 @@ def best(
     return min(times), result
 
 
-best_on_one_core = partial(best, clock=time.thread_time)
+best_on_one_core = partial(best, clock=time.process_time)
 
 
 def expect(right: Any, what: str) -> None:

@@ -32,26 +32,22 @@ class _Process:
         self.is_ours = True  # Until a child inherits it.
 
 
-_process = _Process(forked=False)
+process = _Process(forked=False)
 
 
 def _begin_child() -> None:
-    global _process
-    _process.is_ours = False
-    _process = _Process(forked=True)
+    global process
+    process.is_ours = False
+    process = _Process(forked=True)
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_begin_child)
 
 
-def this_process() -> _Process:
-    return _process
-
-
 def lock() -> threading.RLock:
     """Guards the making of engines, and changes to maps."""
-    return _process.lock
+    return process.lock
 
 
 class Handle:
@@ -62,7 +58,7 @@ class Handle:
     def __init__(self, free: Callable[[ctypes.c_void_p], Any]) -> None:
         self.pointer = ctypes.c_void_p()
         self._free = free
-        self._process = _process
+        self._process = process
 
     @property
     def address(self) -> int:
@@ -70,7 +66,7 @@ class Handle:
 
     def __del__(self) -> None:
         # A parent's threads may have held the library's locks when it forked.
-        if self._process is _process:
+        if self._process is process:
             self._free(self.pointer)
 
 
@@ -85,14 +81,14 @@ class Engine:
         info = native.EngineInfo(ctypes.sizeof(native.EngineInfo))
         check(library.gw_engine_get_info(self.pointer, ctypes.byref(info)))
         self.has_gpu = info.no_gpu_reason is None
-        self.process = _process
+        self.process = process
 
 
 def _engine(gpu: int | None, threads: int) -> Engine:
-    engines = _process.engines
+    engines = process.engines
     if engine := engines.get((gpu, threads)):
         return engine
-    with _process.lock:
+    with process.lock:
         if (gpu, threads) not in engines:
             device = native.DEVICE_CPU if gpu is None else native.DEVICE_GPU
             engines[gpu, threads] = Engine(device, gpu or 0, threads)
@@ -115,7 +111,7 @@ class Placement:
         self.threads = 0 if threads is None else operator.index(threads)
         if threads is not None and not 1 <= self.threads <= 1024:
             raise ValueError(f"threads must be from 1 to 1024, not {threads}")
-        self.process = _process
+        self.process = process
         self.automatic = device == "auto" and arrays_gpu is None
         unnumbered = device in ("auto", "gpu", "cuda")
         if unnumbered and arrays_gpu is not None:
@@ -126,7 +122,7 @@ class Placement:
     @property
     def inherited(self) -> bool:
         """Whether it is a parent's, whose GPU a forked child cannot use."""
-        return self.process is not _process
+        return self.process is not process
 
     def engine(self, work: int, strategy: bytes | None = None, now: Engine | None = None) -> Engine:
         """The engine for some work. A map that is `now` on a GPU stays there."""
@@ -134,11 +130,11 @@ class Placement:
             return _engine(None, self.threads)
         if not self.automatic:
             return _engine(None if self.inherited else self.gpu, self.threads)
-        if now and now.has_gpu and now.process is _process:
+        if now and now.has_gpu and now.process is process:
             return now
         if strategy and strategy != b"auto":
             return _engine(0 if strategy in _gpu_strategies() else None, self.threads)
-        started = (0, self.threads) in _process.engines
+        started = (0, self.threads) in process.engines
         if work >= (WORK_THAT_USES_GPU if started else WORK_THAT_STARTS_GPU):
             return self._gpu_if_any()
         return _engine(None, self.threads)
@@ -146,18 +142,15 @@ class Placement:
     def is_settled(self, engine: Engine, most_work: int) -> bool:
         """Whether a map that is on that engine will stay there, with no strategy named."""
         return (
-            not self.automatic
-            or engine.has_gpu
-            or _process.no_gpu
-            or most_work < WORK_THAT_USES_GPU
+            not self.automatic or engine.has_gpu or process.no_gpu or most_work < WORK_THAT_USES_GPU
         )
 
     def _gpu_if_any(self) -> Engine:
-        if not _process.no_gpu and not _process.forked:
+        if not process.no_gpu and not process.forked:
             try:
                 return _engine(0, self.threads)
             except DeviceError:
-                _process.no_gpu = True
+                process.no_gpu = True
         return _engine(None, self.threads)
 
 

@@ -33,7 +33,7 @@ from ._options import (
     shared_query,
 )
 from ._results import Field, Path, Paths, make_path, warn_of_blocked_goals
-from ._stacks import ONE, pack_pair
+from ._stacks import ONE, pack_pair, pack_query
 from ._steps import StepCosts, read_step_costs
 from ._storage import Part, Storage, list_edges, read_edges, split_index
 from ._tensors import GpuField, copy_on_gpu, stays_on_gpu
@@ -239,20 +239,18 @@ class Map:
         goal: A point, or a rectangle as (row, column, height, width). Given a list of either, a
             mask or what np.where() gives, the path goes to the cheapest.
         """
-        storage = self._storage
         # A prepared path takes less time than checking its arguments would. So the library is
         # asked at once, and whatever fails is asked again the long way, which gives the reason.
-        if not options and (aim := getattr(storage, "aim", None)):
+        storage: Any = self._storage
+        if not options and (plain := getattr(storage, "plain_query", None)):
             try:
                 (y, x), (row, column), found = start, goal, c_void_p()
-                aimed = aim(x, y, column, row)
+                query = pack_query(plain[0], x, y, column, row, plain[1])
             except (TypeError, ValueError, struct.error):
                 pass
             else:
-                assert isinstance(storage, Storage)
-                if storage.engine.process.is_ours and not _find_path(
-                    storage.pointer, aimed, byref(found)
-                ):
+                ours = storage.engine.process.is_ours
+                if ours and not _find_path(storage.pointer, query, byref(found)):
                     return Path(found, self._given_gpu)
         return self._checked_path(start, goal, options)
 
@@ -283,7 +281,7 @@ class Map:
             and self._gpu is self._given_gpu
             and self._placement.is_settled(stored.engine, self._cells)
         ):
-            stored.aim = stacks.query_packer(self._query)
+            stored.plain_query = stacks.round_ends(self._query)
         if is_long(self._cells):
             job = run_job(lambda job: library.gw_submit_path(stored.pointer, byref(query), job))
             return make_path(self._gpu, library.gw_job_take_path, job.pointer)

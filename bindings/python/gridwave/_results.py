@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import struct
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,9 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from . import _engines
 from . import _native as native
 from ._arrays import address_of, flipped, point
-from ._engines import Handle, this_process
+from ._engines import Handle
 from ._errors import check
 from ._gpu import Gpu
 from ._native import library
@@ -32,7 +34,10 @@ NO_DIRECTION = native.NO_DIRECTION
 _OUTCOMES = names_of(library.gw_outcome_name)
 _INT32 = np.dtype(np.int32)
 _SWAPPED = np.arange(1024).reshape(-1, 2) ^ 1  # For few points, an index is the quickest swap.
-_free_path, _path_at = library.gw_path_free, native.Path.from_address
+_free_path = library.gw_path_free
+_read_path = struct.Struct(
+    "".join(kind._type_ for _, kind in native.Path._fields_[:-1])
+).unpack_from
 # The bytes from an address on, with no copy. Only a result's own are read.
 _memory_at: Callable[[int], Any] = (c_char * (sys.maxsize >> 1)).from_address
 
@@ -123,22 +128,29 @@ class Path(_Result):
     goal_index: Which of several goals it ends at.
     """
 
+    cost: float
+    goal_index: int
     # It frees its gw_path itself, since a Handle would be a good part of a quick path's time.
     _pointer: c_void_p | None = None
 
     def __init__(self, pointer: c_void_p, gpu: Gpu | None) -> None:
-        self._process, self._pointer, self._gpu = this_process(), pointer, gpu
-        self._path = path = _path_at(pointer.value or 0)
-        self._report = path.report
-        self.outcome: str = _OUTCOMES[path.outcome]
-        self.cost: float = path.cost
-        self.goal_index: int = path.goal_index
-        cells = _rows_and_columns(path.cells, path.cell_count)
-        self.cells: Any = gpu.upload(cells) if gpu else cells
+        self._process = _engines.process
+        self._pointer = pointer
+        memory = _memory_at(pointer.value or 0)
+        outcome, self.cost, cells, count, _, _, self.goal_index, self._report = _read_path(memory)
+        self.outcome: str = _OUTCOMES[outcome]
+        self.cells: Any = _rows_and_columns(cells, count)
+        if gpu:
+            self._gpu, self.cells = gpu, gpu.upload(self.cells)
 
     def __del__(self, free: Callable[[c_void_p], None] = _free_path) -> None:
         if self._pointer is not None and self._process.is_ours:
             free(self._pointer)
+
+    @property
+    def _path(self) -> native.Path:
+        assert self._pointer
+        return native.Path.from_address(self._pointer.value or 0)
 
     @cached_property
     def waypoints(self) -> Any:

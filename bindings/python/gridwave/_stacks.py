@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable
-from ctypes import byref, c_size_t, c_void_p
+from ctypes import byref, c_size_t, c_void_p, sizeof
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -36,14 +36,14 @@ _SIZES = {size: c_size_t(size) for size in (1, 4, 8)}
 _IN_PLACE = frozenset(map(np.dtype, (np.uint8, np.float32, np.float64)))
 _START_OFFSET = native.Query.start.offset
 pack_pair, _pack_pair_into = struct.Struct("4i").pack, struct.Struct("4i").pack_into
+_AFTER_ENDS = _START_OFFSET + 16
+#: Gives a query's bytes, from those before its ends, the ends' x and y, and those after them.
+pack_query = struct.Struct(f"{_START_OFFSET}s4i{sizeof(native.Query) - _AFTER_ENDS}s").pack
 
 
-def query_packer(query: native.Query) -> Callable[[int, int, int, int], bytes]:
-    """A function that gives the query's bytes with other ends. The query must outlive it."""
-    whole, after = bytes(query), _START_OFFSET + 16
-    layout = struct.Struct(f"{_START_OFFSET}s4i{len(whole) - after}s").pack
-    head, tail = whole[:_START_OFFSET], whole[after:]
-    return lambda x, y, goal_x, goal_y: layout(head, x, y, goal_x, goal_y, tail)
+def round_ends(query: native.Query) -> tuple[bytes, bytes]:
+    """Its bytes before and after its ends. It must outlive them, since they point at its lists."""
+    return bytes(query)[:_START_OFFSET], bytes(query)[_AFTER_ENDS:]
 
 
 def try_short_path(

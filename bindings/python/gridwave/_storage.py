@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from ctypes import byref, c_size_t, sizeof
 from typing import Any, TypeAlias
 
@@ -27,10 +26,10 @@ Part: TypeAlias = native.Rect | NDArray[np.int32]
 
 
 class Storage(Handle):
-    __slots__ = ("aim", "engine")
+    __slots__ = ("engine", "plain_query")
 
     # It is set only once a map's plain paths need nothing else: see Map.path().
-    aim: Callable[[int, int, int, int], bytes]
+    plain_query: tuple[bytes, bytes]
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(library.gw_map_destroy)

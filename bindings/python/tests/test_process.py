@@ -50,8 +50,8 @@ def test_small_work_starts_no_gpu() -> None:
         gw.Map(np.ones((128, 128))).path((0, 0), (127, 127))
         gw.Map(np.ones((2048, 2048), bool)).path((0, 0), (9, 9))
         gw.fields(np.ones((4, 32, 32)), (0, 0))
-        asked = any(gpu is not None for gpu, _ in gw._engines._process.engines)
-        print(asked or gw._engines._process.no_gpu or "libcuda" in open("/proc/self/maps").read())
+        asked = any(gpu is not None for gpu, _ in gw._engines.process.engines)
+        print(asked or gw._engines.process.no_gpu or "libcuda" in open("/proc/self/maps").read())
     """
     assert run(script) == "False\n"
 
