@@ -41,6 +41,16 @@ static void load_map(const bench *run, ground *own) {
     gw_grid_free(grid);
 }
 
+// The weights serve as heights too.
+static void add_step_costs(plain_map *map) {
+    const size_t cells = (size_t)map->width * (size_t)map->height;
+    gw_ground hills = gw_default_ground();
+    hills.heights = hills.weights = map->weights;
+    hills.cell_width = 1000.0 / map->width;
+    map->step_costs = allocate(DIRECTIONS * cells, sizeof(float));
+    require(gw_ground_steps(&hills, map->width, map->height, map->step_costs));
+}
+
 static void generate_map(const bench *run, ground *own) {
     const int side = own->side;
     own->plain = (plain_map){
@@ -59,13 +69,24 @@ static void generate_map(const bench *run, ground *own) {
             to.y < side)
             add_edge(&own->plain, (gw_edge){from, to, GW_EDGE_BLOCKED_STEP, 0});
     }
+    for (int i = 0; i < (int)(own->how.ramp_share * side) * side; i++) {
+        const gw_point from = {i % side, i / side};
+        if (from.x > 0)
+            add_edge(&own->plain, (gw_edge){from, {from.x - 1, from.y}, GW_EDGE_BLOCKED_STEP, 0});
+        add_edge(&own->plain, (gw_edge){{from.x, from.y + 1}, from, GW_EDGE_BLOCKED_STEP, 0});
+    }
+    if (own->how.hilly)
+        add_step_costs(&own->plain);
 }
 
 gw_status create_map(const ground *own, gw_engine *engine, gw_map **map) {
     const plain_map *plain = &own->plain;
-    const gw_status status =
+    gw_status status =
         own->bytes ? gw_map_create(engine, plain->width, plain->height, own->bytes, map)
                    : gw_map_create_real(engine, plain->width, plain->height, plain->weights, map);
+    if (status == GW_OK && plain->step_costs)
+        status = gw_map_edit_steps(*map, (gw_rect){0, 0, plain->width, plain->height},
+                                   plain->step_costs);
     return status == GW_OK && plain->edge_count
                ? gw_map_add_edges(*map, plain->edges, plain->edge_count)
                : status;
@@ -220,6 +241,7 @@ void free_ground(ground *own) {
     free_queries(&own->pairs);
     free(own->plain.weights);
     free(own->plain.edges);
+    free(own->plain.step_costs);
     free(own->bytes);
     free(own->goals);
     free(own->field);

@@ -12,10 +12,13 @@ typedef struct recipe {
     gw_query rules;       // Its size is not needed.
     int links;            // Between random cells.
     double one_way_share; // This share of the cells have a random step blocked.
+    double ramp_share;    // In this share of the rows, no step leads north or west.
+    bool hilly;           // It has step costs: walking times over hills, times its weights.
     size_t sources;       // Random goals of its field. 0: one, near the last cell.
     size_t occupied;      // Cells that are newly occupied for each single path.
     const char *source;   // A map to load, in place of `kind`.
     bool rounded;         // Its real weights are scaled to bytes.
+    const char *plain; // Null, or the case that it is compared with, in place of each work's own.
 } recipe;
 
 typedef struct ground {

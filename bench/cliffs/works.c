@@ -347,7 +347,7 @@ void time_tensor_field(const task *job, row *line) {
          [COSTS] = {allocate(cells, sizeof(float)), .bytes = cells * sizeof(float)},
          [DIRECTIONS] = {allocate(cells, 1), .bytes = cells}}};
     gw_stack *stack = &state.stack;
-    if (on->plain.edge_count) // Plain weights cannot carry edges.
+    if (on->plain.edge_count || on->plain.step_costs) // Plain weights cannot carry those.
         succeeded(line, create_map(on, job->engine, &stack->map));
     else
         stack->flags = on->bytes ? 0 : GW_STACK_REAL;

@@ -14,7 +14,18 @@ enum { USUAL_SIDE = 2048, SMALLEST_SIDE = 16, LARGEST_BATCH = 65536 };
 
 typedef enum engine_kind { ANY_DEVICE, ALL_THREADS, ONE_THREAD, ENGINE_COUNT } engine_kind;
 
-typedef enum work_id { BATCH, FIELD, PATH, TENSOR, PREPARE, SHORT, COLD, COLD_CPU, WORKS } work_id;
+typedef enum work_id {
+    BATCH,
+    FIELD,
+    GPU_FIELD,
+    PATH,
+    TENSOR,
+    PREPARE,
+    SHORT,
+    COLD,
+    COLD_CPU,
+    WORKS
+} work_id;
 
 static const struct work {
     const char *name, *measure;
@@ -24,6 +35,7 @@ static const struct work {
 } works[WORKS] = {
     [BATCH] = {"batch", "prepared batch", time_prepared_batch, ANY_DEVICE, "bytes"},
     [FIELD] = {"field", "field", time_warm_field, ONE_THREAD, "bytes"},
+    [GPU_FIELD] = {"field-gpu", "field", time_warm_field, ANY_DEVICE, "bytes"},
     [PATH] = {"path", "prepared path", time_prepared_paths, ONE_THREAD, "bytes"},
     [TENSOR] = {"tensor", "field between tensors", time_tensor_field, ANY_DEVICE, "bytes"},
     [PREPARE] = {"prepare", "preparing", time_preparation, ALL_THREADS, "half-size"},
@@ -59,7 +71,9 @@ static const named_recipe recipes[] = {
     {"any-angle", BULK | IN(PATH) | IN(TENSOR), {.rules.flags = GW_ANY_ANGLE | GW_SMOOTH}},
     {"occupied", IN(PATH), {.occupied = 20}},
     {"one-way", IN(PREPARE), {.shrink = 1, .one_way_share = 0.66}},
+    {"ramp", IN(PREPARE), {.shrink = 1, .rules.moves = GW_MOVES_FOUR, .ramp_share = 0.33}},
     {"real", BULK | IN(PATH) | IN(SHORT), {.kind = SMOOTH_REAL}},
+    {"step-costs", BULK | IN(GPU_FIELD) | IN(PATH), {SMOOTH_REAL, .hilly = true, .plain = "real"}},
     {"one-source", IN(TENSOR), {SMOOTH_REAL, .rules.flags = GW_MEAN_STEP}},
     {"sources", IN(TENSOR), {SMOOTH_REAL, .rules.flags = GW_MEAN_STEP, .sources = 1000}},
     {"roads", BULK, {.kind = ROADS}},
@@ -92,7 +106,8 @@ static suite_case *add_case(case_list *cases, const char *name, unsigned usual, 
     set_text(added->name, "%s", name);
     for (size_t work = 0; work < WORKS; work++)
         while (added->plain[work] + 1 < cases->count &&
-               !same_text(cases->items[added->plain[work]].name, works[work].plain))
+               !same_text(cases->items[added->plain[work]].name,
+                          how.plain ? how.plain : works[work].plain))
             added->plain[work]++;
     return added;
 }
