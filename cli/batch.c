@@ -1,5 +1,6 @@
 // gridwave batch: a stream of queries, answered a chunk at a time.
 #include "commands.h"
+#include "common/numbers.h"
 #include "common/places.h"
 #include "common/progress.h"
 #include "report.h"
@@ -158,7 +159,7 @@ static int print_rows(const batch_run *run, bool with_header) {
                write_point(&asked->frame, pair.goal, ',').text,
                outcome == GW_OUTSIDE_MAP ? "error" : gw_outcome_name(outcome));
         if (isfinite(run->answers->costs[i]))
-            printf("%.6f", run->answers->costs[i]);
+            print_cost(stdout, run->answers->costs[i]);
         if (with_paths)
             TRY(print_path(asked, run->answers, i, with_jumps));
         putchar('\n');

@@ -1,6 +1,7 @@
 // gridwave field: every cell's cost to the nearest goal.
 #include "commands.h"
 #include "common/ends.h"
+#include "common/numbers.h"
 #include "common/output.h"
 #include "pictures.h"
 #include "report.h"
@@ -29,7 +30,7 @@ static void print_grid_cell(FILE *stream, const field_table *table, size_t cell)
     else if (field->nearest)
         fprintf(stream, "%" PRIu32, field->nearest[cell]);
     else
-        fprintf(stream, "%.6f", field->costs[cell]);
+        print_cost(stream, field->costs[cell]);
 }
 
 static void print_grid(FILE *stream, const field_table *table) {
@@ -67,8 +68,9 @@ static void print_list(FILE *stream, const field_table *table) {
     fprintf(stream, "x,y,cost,direction,next_x,next_y%s\n", field->nearest ? ",nearest" : "");
     for (size_t i = 0; i < field->cell_count && !ferror(stream); i++) {
         const listed_cell cell = list_cell(table, i);
-        fprintf(stream, "%s,%.6f,%s,%s", cell.at.text, field->costs[cell.index], cell.direction,
-                cell.next.text);
+        fprintf(stream, "%s,", cell.at.text);
+        print_cost(stream, field->costs[cell.index]);
+        fprintf(stream, ",%s,%s", cell.direction, cell.next.text);
         if (field->nearest)
             fprintf(stream, ",%" PRIu32, field->nearest[cell.index]);
         fputc('\n', stream);

@@ -1,5 +1,6 @@
 // gridwave walls: every cell's distance from the nearest wall.
 #include "commands.h"
+#include "common/numbers.h"
 #include "common/output.h"
 #include "report.h"
 
@@ -17,8 +18,10 @@ static void print_distances(FILE *stream, const void *context) {
     const distance_grid *grid = context;
     const float *next = grid->distances;
     for (int32_t y = 0; y < grid->height && !ferror(stream); y++)
-        for (int32_t x = 0; x < grid->width; x++)
-            fprintf(stream, "%.7g%c", *next++ * grid->scale, x + 1 < grid->width ? ',' : '\n');
+        for (int32_t x = 0; x < grid->width; x++) {
+            print_cost(stream, *next++ * grid->scale);
+            fputc(x + 1 < grid->width ? ',' : '\n', stream);
+        }
 }
 
 static int present_distances(const invocation *asked, const distance_grid *grid) {

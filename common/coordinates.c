@@ -1,5 +1,7 @@
 #include "common/coordinates.h"
 
+#include "common/numbers.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -31,7 +33,9 @@ static double rounded(double metres) {
 point_text write_point(const coordinates *frame, gw_point cell, char between) {
     point_text written;
     if (!frame->in_metres) {
-        snprintf(written.text, sizeof written.text, "%d%c%d", cell.x, between, cell.y);
+        char *end = put_whole(written.text, cell.x);
+        *end = between;
+        *put_whole(end + 1, cell.y) = '\0';
         return written;
     }
     double at[2] = {0, 0};

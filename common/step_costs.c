@@ -29,12 +29,14 @@ static void cost_by_weights(const gw_grid *grid, gw_moves moves, float *costs) {
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const gw_point step = steps[direction];
         const double length = is_hex(moves) ? 1 : hypot(step.x, step.y);
-        for (int32_t y = 0; y < grid->height; y++)
+        for (int32_t y = 0; y < grid->height; y++) {
+            gw_point next = wrapped_cell(&cells, (gw_point){step.x, y + step.y});
             for (int32_t x = 0; x < grid->width; x++) {
-                const gw_point next = wrapped_cell(&cells, (gw_point){x + step.x, y + step.y});
                 const float weight = weight_of(grid, cell_index(next, grid->width));
                 *costs++ = weight > GW_FREE ? (float)(length * weight) : weight;
+                next.x = next.x + 1 < grid->width ? next.x + 1 : 0;
             }
+        }
     }
 }
 

@@ -106,8 +106,8 @@ static gw_status sort_edges(gwi_grid *grid) {
 }
 
 static void read_floats(gwi_bytes chunk, float *numbers) {
-    for (size_t at = 0; at < chunk.size; at += sizeof *numbers) {
-        const uint32_t bits = gwi_big_endian(chunk, at, sizeof bits);
+    for (const uint8_t *at = chunk.at; at < chunk.at + chunk.size; at += sizeof *numbers) {
+        const uint32_t bits = (uint32_t)at[0] << 24 | (uint32_t)(at[1] << 16 | at[2] << 8 | at[3]);
         memcpy(numbers++, &bits, sizeof bits);
     }
 }

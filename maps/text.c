@@ -81,6 +81,13 @@ static size_t take_digits(gwi_text *text, double *value) {
     return count;
 }
 
+// These are exact, and a look-up is several times quicker than pow().
+static double power_of_ten(double exponent) {
+    static const double low[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    return exponent < (double)GWI_COUNT(low) ? low[(int)exponent] : pow(10, exponent);
+}
+
 bool gwi_parse_number(gwi_text text, double *number) {
     const double sign = take_sign(&text);
     double digits = 0;
@@ -96,7 +103,7 @@ bool gwi_parse_number(gwi_text text, double *number) {
     exponent -= (double)after;
     // Small powers of ten are exact and their reciprocals are not, so divide.
     if (exponent != 0)
-        digits = exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
+        digits = exponent < 0 ? digits / power_of_ten(-exponent) : digits * power_of_ten(exponent);
     *number = sign * digits;
     return text.length == 0 && before + after > 0 && isfinite(digits);
 }
@@ -126,8 +133,30 @@ bool gwi_is_plain_integer(gwi_text text) {
     return take_digits(&text, &value) && !text.length;
 }
 
+// A map has millions of weights, nearly all of this size, for which printf() would be slow. A float
+// times such a power of ten is exact in a double.
+static bool write_plainly(float number, gwi_decimal *decimal) {
+    if (!(number >= 1e-3F && number < 1e6F))
+        return false;
+    int places = 0;
+    double digits = rint(number);
+    while ((float)(digits / power_of_ten(places)) != number)
+        digits = rint(number * power_of_ten(++places));
+    char *end = decimal->text + sizeof decimal->text, *first = end;
+    *--first = '\0';
+    for (uint64_t rest = (uint64_t)digits; rest || places >= 0; rest /= 10) {
+        *--first = (char)('0' + rest % 10);
+        if (--places == 0)
+            *--first = '.';
+    }
+    memmove(decimal->text, first, (size_t)(end - first));
+    return true;
+}
+
 gwi_decimal gwi_decimal_of(float number) {
     gwi_decimal decimal;
+    if (write_plainly(number, &decimal))
+        return decimal;
     double read = 0;
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         (void)snprintf(decimal.text, sizeof decimal.text, "%.*g", digits, (double)number);

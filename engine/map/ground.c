@@ -39,30 +39,38 @@ static double seconds_per_metre(double slope) {
     return 0.6 * exp(3.5 * fabs(slope + 0.05));
 }
 
-static float cost_of_step(const gw_ground *ground, size_t from, size_t to, double length) {
-    double cost = length;
-    if (ground->heights) {
-        const double slope = ((double)ground->heights[to] - ground->heights[from]) / length;
-        if (!(fabs(slope) <= ground->max_slope))
-            return INFINITY;
-        cost *= seconds_per_metre(slope);
-    }
-    if (!ground->weights)
-        return (float)cost;
-    const float left = ground->weights[from], entered = ground->weights[to];
-    if (left == 0 || entered == 0)
-        return INFINITY;
-    return left == GW_FREE && entered == GW_FREE ? GW_FREE
-                                                 : (float)(cost * ((double)left + entered) / 2);
+static double seconds_of_step(const gw_ground *ground, size_t from, size_t to, double length) {
+    const double slope = ((double)ground->heights[to] - ground->heights[from]) / length;
+    return fabs(slope) <= ground->max_slope ? length * seconds_per_metre(slope) : INFINITY;
 }
 
+// The steps from some cells in a row to as many others. Walls and free cells have a pass of their
+// own, so that the compiler can use vectors.
+static void fill_run(const gw_ground *ground, size_t from, size_t to, size_t count, double length,
+                     float *restrict costs) {
+    const float *weights = ground->weights;
+    for (size_t i = 0; i < count; i++) {
+        const double cost =
+            ground->heights ? seconds_of_step(ground, from + i, to + i, length) : length;
+        costs[i] =
+            (float)(weights ? cost * ((double)weights[from + i] + weights[to + i]) / 2 : cost);
+    }
+    for (size_t i = 0; weights && i < count; i++) {
+        const float left = weights[from + i], entered = weights[to + i], cost = costs[i];
+        const bool is_free = (left == GW_FREE) & (entered == GW_FREE) & (cost != INFINITY);
+        costs[i] = (left == 0) | (entered == 0) ? INFINITY : is_free ? GW_FREE : cost;
+    }
+}
+
+// The steps from `seam` on lead to the first cells of the next row.
 static void fill_row(const terrain *land, int32_t y, int direction, float *costs) {
     const double length = length_of_step(&land->ground, y, direction);
     const size_t width = (size_t)land->width, row = (size_t)y * width;
     const size_t next_row = (size_t)((y + gwi_dy(direction) + land->height) % land->height) * width;
-    size_t next_x = (size_t)((gwi_dx(direction) + land->width) % land->width);
-    for (size_t x = 0; x < width; x++, next_x = next_x + 1 < width ? next_x + 1 : 0)
-        costs[x] = cost_of_step(&land->ground, row + x, next_row + next_x, length);
+    const size_t next_x = (size_t)((gwi_dx(direction) + land->width) % land->width);
+    const size_t seam = width - next_x;
+    fill_run(&land->ground, row, next_row + next_x, seam, length, costs);
+    fill_run(&land->ground, row + seam, next_row, next_x, length, costs + seam);
 }
 
 static gw_status check_terrain(const terrain *land) {

@@ -267,11 +267,6 @@ gwi_byte_set gwi_weights_bytes(const gwi_weights *weights) {
 
 // ---- Checks
 
-bool gwi_is_valid_weight(float weight) {
-    return (weight == 0) | (weight == INFINITY) | (weight == GW_FREE) |
-           ((weight >= GWI_LIGHTEST_WEIGHT) & (weight <= GWI_HEAVIEST_WEIGHT));
-}
-
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride) {
     for (int32_t y = 0; y < rect.height; y++, cells += y < rect.height ? stride : 0) {
         int32_t bad = 0;

@@ -96,9 +96,13 @@ gw_status gwi_weights_list_bytes(const gwi_weights *weights, const gwi_pace *pac
 // Does that, and gives the bytes that the map holds, and 0.
 gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
 
+static inline bool gwi_is_valid_weight(float weight) {
+    return (weight == 0) | (weight == INFINITY) | (weight == GW_FREE) |
+           ((weight >= GWI_LIGHTEST_WEIGHT) & (weight <= GWI_HEAVIEST_WEIGHT));
+}
+
 // Names the first cell of a rectangle whose weight is negative, NaN or out of range.
 gw_status gwi_check_real_weights(gw_rect rect, const float *cells, size_t stride);
-bool gwi_is_valid_weight(float weight);
 gw_status gwi_check_weight_range(gwi_weight_range range);
 
 // Of the step costs in every `stride`th direction, from the `first`.
