@@ -8,6 +8,7 @@ A map is an array of weights: the cost of entering each cell. 0, False, infinity
 walls. Points are (row, column).
 """
 
+from ._crowd import Crowd
 from ._engines import strategies
 from ._errors import DeviceError, FileError
 from ._load import LoadedMap, load
@@ -22,6 +23,7 @@ __all__ = [
     "LINK_DIRECTION",
     "NO_DIRECTION",
     "STEPS",
+    "Crowd",
     "DeviceError",
     "Field",
     "FileError",

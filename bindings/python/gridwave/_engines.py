@@ -64,6 +64,11 @@ class Handle:
     def address(self) -> int:
         return self.pointer.value or 0
 
+    @property
+    def inherited(self) -> bool:
+        """Whether a parent made it, before forking this process."""
+        return self._process is not _process
+
     def __del__(self) -> None:
         # A parent's threads may have held the library's locks when it forked.
         if self._process is process:

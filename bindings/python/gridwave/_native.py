@@ -50,6 +50,9 @@ FREE = 1e-36
 LINK_DIRECTION = 8
 NO_DIRECTION = 255
 
+NO_UNIT = HOLD_FOREVER = 0xFFFFFFFF
+UNIT_ARRIVED, UNIT_REMOVED = 2, 8
+
 
 class Point(Structure):
     _fields_ = (("x", c_int32), ("y", c_int32))
@@ -201,6 +204,28 @@ class Stack(Structure):
     )
 
 
+class CrowdOptions(Structure):
+    _fields_ = (
+        ("size", c_size_t),
+        ("max_paths", c_size_t),
+        ("max_fields", c_size_t),
+        ("max_shared_goals", c_size_t),
+        ("ignore_congestion", c_bool),
+    )
+
+
+class CrowdView(Structure):
+    _fields_ = (
+        ("count", c_size_t),
+        ("cells", pointer),
+        ("goals", pointer),
+        ("states", pointer),
+        ("steps", c_uint64),
+        ("moved", c_size_t),
+        ("under_way", c_size_t),
+    )
+
+
 class Symbol(Structure):
     _fields_ = (("text", c_char_p), ("weight", ctypes.c_float))
 
@@ -256,13 +281,15 @@ def _open() -> ctypes.CDLL:
     names = {"win32": "gridwave.dll", "darwin": "libgridwave.dylib"}
     name = names.get(sys.platform, "libgridwave.so")
     opened = ctypes.CDLL(os.path.join(os.path.dirname(__file__), name))
-    for function in ("version", "error_message", "outcome_name", "moves_name"):
+    for function in ("version", "error_message", "outcome_name", "moves_name", "unit_state_name"):
         getattr(opened, f"gw_{function}").restype = c_char_p
     opened.gw_engine_strategy.restype = ctypes.POINTER(StrategyInfo)
     opened.gw_map_is_real.restype = opened.gw_job_poll.restype = c_bool
     opened.gw_map_has_steps.restype = c_bool
     opened.gw_path_free.restype = None
     opened.gw_field_next.restype = Point
+    opened.gw_crowd_units.restype = ctypes.POINTER(CrowdView)
+    opened.gw_crowd_unit_at.restype = c_uint32
     return opened
 
 
