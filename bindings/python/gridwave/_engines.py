@@ -67,7 +67,7 @@ class Handle:
     @property
     def inherited(self) -> bool:
         """Whether a parent made it, before forking this process."""
-        return self._process is not _process
+        return not self._process.is_ours
 
     def __del__(self) -> None:
         # A parent's threads may have held the library's locks when it forked.
