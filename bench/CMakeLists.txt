@@ -4,7 +4,7 @@ include(${PROJECT_SOURCE_DIR}/tests/support/reference.cmake)
 add_library(bench-parts STATIC
   bench.c graph_checks.c measurement.c memory.c parallel.c plan.c queries.c random_edits.c
   test_map.c timing.c verifier.c
-  cliffs/ground.c cliffs/kinds.c cliffs/works.c
+  cliffs/ground.c cliffs/kinds.c cliffs/updates.c cliffs/works.c
   game/budgets.c game/checks.c game/colony.c game/indexes.c game/jobs.c game/small_calls.c
   game/strategy.c game/tactics.c game/world.c
   peers/heap_astar.c peers/peer.c peers/table_crowd.c

@@ -18,6 +18,7 @@ typedef enum work_id {
     BATCH,
     FIELD,
     GPU_FIELD,
+    UPDATE,
     PATH,
     TENSOR,
     PREPARE,
@@ -36,6 +37,7 @@ static const struct work {
     [BATCH] = {"batch", "prepared batch", time_prepared_batch, ANY_DEVICE, "bytes"},
     [FIELD] = {"field", "field", time_warm_field, ONE_THREAD, "bytes"},
     [GPU_FIELD] = {"field-gpu", "field", time_warm_field, ANY_DEVICE, "bytes"},
+    [UPDATE] = {"update", "updating a field", time_updates, ONE_THREAD, "bytes"},
     [PATH] = {"path", "prepared path", time_prepared_paths, ONE_THREAD, "bytes"},
     [TENSOR] = {"tensor", "field between tensors", time_tensor_field, ANY_DEVICE, "bytes"},
     [PREPARE] = {"prepare", "preparing", time_preparation, ALL_THREADS, "half-size"},
@@ -45,7 +47,7 @@ static const struct work {
 };
 
 #define IN(work) (1U << (work))
-#define BULK (IN(BATCH) | IN(FIELD))
+#define BULK (IN(BATCH) | IN(FIELD) | IN(UPDATE))
 
 typedef struct named_recipe {
     const char *name;
@@ -75,7 +77,9 @@ static const named_recipe recipes[] = {
     {"real", BULK | IN(PATH) | IN(SHORT), {.kind = SMOOTH_REAL}},
     {"step-costs", BULK | IN(GPU_FIELD) | IN(PATH), {SMOOTH_REAL, .hilly = true, .plain = "real"}},
     {"one-source", IN(TENSOR), {SMOOTH_REAL, .rules.flags = GW_MEAN_STEP}},
-    {"sources", IN(TENSOR), {SMOOTH_REAL, .rules.flags = GW_MEAN_STEP, .sources = 1000}},
+    {"sources",
+     IN(TENSOR) | IN(UPDATE),
+     {SMOOTH_REAL, .rules.flags = GW_MEAN_STEP, .sources = 1000}},
     {"roads", BULK, {.kind = ROADS}},
     {"lognormal", BULK, {.kind = LOGNORMAL}},
     {"noise", BULK, {.kind = NOISY_BYTES}},
@@ -159,7 +163,7 @@ static int choose_all_rows(const bench *run, case_list *cases) {
         if (run->info.no_gpu_reason && one->chosen & IN(COLD)) // The two would be the same.
             one->chosen &= ~IN(COLD_CPU);
         for (size_t work = 0; work < WORKS; work++)
-            cases->items[one->plain[work]].chosen |= one->chosen & IN(work);
+            cases->items[one->plain[work]].chosen |= one->chosen & IN(work) & ~IN(UPDATE);
     }
     return EXIT_OK;
 }
@@ -225,7 +229,7 @@ static void measure_case(bench *run, gw_engine *engine, const case_list *cases, 
     if (one->on.how.kind == MAZE && works[work].time == time_cold_path)
         plain = time_textbook(run, one, line);
     works[work].time(&(task){run, engine, &one->on}, line);
-    if (plain)
+    if (plain && work != UPDATE)
         line->over_plain = time_of_one_query(line) / time_of_one_query(plain);
     if (plain && plain != line && line->host_bytes > 0 && !*line->note)
         set_text(line->note, "%.2f× the memory", line->host_bytes / plain->host_bytes);

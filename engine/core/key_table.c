@@ -59,6 +59,12 @@ gw_status gwi_key_table_lower(gwi_key_table *table, uint32_t key, uint64_t value
     return GW_OK;
 }
 
+gw_status gwi_key_table_set(gwi_key_table *table, uint32_t key, uint64_t value) {
+    GWI_TRY(gwi_key_table_lower(table, key, value, NULL));
+    table->values[gwi_slot_of_key(table, key)] = value;
+    return GW_OK;
+}
+
 gw_status gwi_key_table_merge(gwi_key_table *to, const gwi_key_table *from) {
     GWI_TRY(make_space(to, from->count));
     lower_all(to, from);

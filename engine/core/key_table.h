@@ -36,6 +36,9 @@ gw_status gwi_key_table_reset(gwi_key_table *table, size_t keys);
 // Lowers a key's value, which is UINT64_MAX if the key is new. `lowered` may be null.
 gw_status gwi_key_table_lower(gwi_key_table *table, uint32_t key, uint64_t value, bool *lowered);
 
+// Gives a key a value other than UINT64_MAX, whatever it had.
+gw_status gwi_key_table_set(gwi_key_table *table, uint32_t key, uint64_t value);
+
 // Lowers the values of one table to those of another.
 gw_status gwi_key_table_merge(gwi_key_table *to, const gwi_key_table *from);
 

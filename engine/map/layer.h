@@ -5,6 +5,7 @@
 #define GWI_MAP_LAYER_H
 
 #include "engine/core/base.h"
+#include "engine/core/geometry.h"
 #include "engine/rules/links.h"
 #include "engine/rules/steps.h"
 #include "layer_kind.h"
@@ -197,6 +198,12 @@ typedef struct gwi_stretch {
 size_t gwi_fold(const gwi_layer *layer, gw_wrap axis, gwi_stretch stretch, gwi_stretch on_map[2]);
 
 // ---- Sets of tiles
+
+// The small tile with that top left cell and a margin, as far as they lie within some bounds.
+static inline gw_rect gwi_tile_in(gw_rect bounds, gw_point origin, int32_t margin) {
+    const gw_rect tile = {origin.x, origin.y, GWI_SMALL_TILE, GWI_SMALL_TILE};
+    return gwi_rect_grow(tile, margin, margin, bounds);
+}
 
 // A set of a layer's small tiles, with a bit for each. Each row of tiles starts a new word.
 

@@ -26,6 +26,12 @@ static inline bool gwi_is_small_unit(const gwi_layer_kind *kind) {
     return kind->agent_size == 1 && kind->radius == 0;
 }
 
+// Whether open ground has so many ties that a field's directions are straightened. Step costs set
+// `equal_diagonals` only because they need no lengths.
+static inline bool gwi_straightens_fields(const gwi_layer_kind *kind) {
+    return kind->equal_diagonals && (!kind->step_costs || gwi_is_hex(kind->moves));
+}
+
 // Checks the query's rules against the map. `table` is the space for the kind's.
 gw_status gwi_read_layer_kind(const gw_query *query, const gwi_weights *weights,
                               float table[GWI_BYTE_VALUES], gwi_layer_kind *kind);

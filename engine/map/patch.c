@@ -340,3 +340,42 @@ void gwi_patch_end(gwi_patch *patch) {
     gwi_free(patch->pieces);
     gwi_free(patch);
 }
+
+// ---- Differences alone
+
+static void add_ends(gwi_tile_set tiles, const gw_edge *link) {
+    gwi_add_tiles(tiles, gwi_rect_at(link->from));
+    gwi_add_tiles(tiles, gwi_rect_at(link->to));
+}
+
+// A link that is still there may have fallen asleep, or woken, if one of its ends is `dirty`.
+static void compare_links(const gwi_edges *old, const gwi_edges *now, gwi_tile_set dirty,
+                          gwi_tile_set tiles) {
+    const size_t old_count = gwi_link_count(old), now_count = gwi_link_count(now);
+    for (size_t i = 0, j = 0; i < old_count || j < now_count;) {
+        const int order = old == now       ? 0
+                          : i == old_count ? 1
+                          : j == now_count ? -1
+                                           : gwi_compare_edges(&old->links[i], &now->links[j]);
+        const gw_edge *link = order < 0 ? &old->links[i] : &now->links[j];
+        if (order || old->links[i].cost != link->cost || gwi_has_tile_of(dirty, link->from) ||
+            gwi_has_tile_of(dirty, link->to))
+            add_ends(tiles, link);
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+gw_status gwi_add_differences(gwi_layer *layer, gwi_snapshot before, gwi_snapshot after,
+                              gwi_tile_set tiles) {
+    gwi_patch *patch = NULL;
+    GWI_TRY(gwi_patch_begin(layer, before, after, &patch));
+    compare_bands(patch, SIZE_MAX);
+    for (size_t word = 0; word < gwi_tile_set_words(layer); word++)
+        tiles.words[word] |= patch->dirty.words[word];
+    for (size_t band = 0; band < gwi_band_count(after.weights); band++)
+        compare_links(before.weights->bands[band].edges, after.weights->bands[band].edges,
+                      patch->dirty, tiles);
+    gwi_patch_end(patch);
+    return GW_OK;
+}

@@ -33,6 +33,11 @@ const gwi_tile_changes *gwi_patch_tile_changes(const gwi_patch *patch);
 void gwi_add_occupied_tiles(const gwi_layer *layer, const gwi_occupied *occupied,
                             gwi_tile_set tiles);
 
+// Adds to a set the tiles of a ready layer that differ from what another snapshot would give, and
+// both ends of each link that may. That snapshot's weights must be alike.
+gw_status gwi_add_differences(gwi_layer *layer, gwi_snapshot before, gwi_snapshot after,
+                              gwi_tile_set tiles);
+
 void gwi_patch_end(gwi_patch *patch); // Takes null.
 
 #endif

@@ -24,6 +24,12 @@ static bool same_shape(gwi_field_shape a, gwi_field_shape b) {
            a.directions == b.directions && a.nearest == b.nearest;
 }
 
+void gwi_drop_extras(gwi_whole_field *whole) {
+    gwi_free(whole->plain_costs);
+    gwi_free(whole->ties);
+    whole->ties = whole->plain_costs = NULL;
+}
+
 gw_status gwi_lay_out_field(gwi_whole_field *whole, const gwi_request *request, gw_rect window) {
     const gwi_field_shape shape = shape_for(request, window);
     if (whole->arrays && same_shape(whole->shape, shape))
@@ -39,6 +45,7 @@ gw_status gwi_lay_out_field(gwi_whole_field *whole, const gwi_request *request, 
         gwi_free(whole->arrays);
         whole->arrays = arrays;
     }
+    gwi_drop_extras(whole);
     uint8_t *after_costs = (uint8_t *)whole->arrays + cells * shape.cost_bytes;
     whole->shape = shape;
     whole->nearest = shape.nearest ? (uint32_t *)after_costs : NULL;
@@ -114,9 +121,8 @@ void gwi_show_field(gwi_whole_field *whole, gwi_request *request) {
     gwi_keep_request(&whole->asked, request);
 }
 
-gwi_field_window gwi_part_of_field(const gwi_whole_field *whole, gw_rect rect) {
-    const size_t first = gwi_field_index(whole, (gw_point){rect.x, rect.y});
-    gwi_field_window window = whole->all;
+gwi_field_window gwi_part_of_window(gwi_field_window window, gw_rect rect) {
+    const size_t first = gwi_window_index(&window, (gw_point){rect.x, rect.y});
     window.rect = rect;
     window.costs = window.costs ? window.costs + first : NULL;
     window.float_costs = window.float_costs ? window.float_costs + first : NULL;
@@ -124,15 +130,15 @@ gwi_field_window gwi_part_of_field(const gwi_whole_field *whole, gw_rect rect) {
     return window;
 }
 
-static void clear_row(const gwi_field_window *row) {
-    const size_t count = (size_t)row->rect.width;
+static void clear_row(gwi_field_window row) {
+    const size_t count = (size_t)row.rect.width;
     GWI_COUNT_WORK(count);
-    for (size_t x = 0; row->costs && x < count; x++)
-        row->costs[x] = INFINITY;
-    for (size_t x = 0; row->float_costs && x < count; x++)
-        row->float_costs[x] = INFINITY;
-    if (row->directions)
-        memset(row->directions, GW_NO_DIRECTION, count);
+    for (size_t x = 0; row.costs && x < count; x++)
+        row.costs[x] = INFINITY;
+    for (size_t x = 0; row.float_costs && x < count; x++)
+        row.float_costs[x] = INFINITY;
+    if (row.directions)
+        memset(row.directions, GW_NO_DIRECTION, count);
 }
 
 void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
@@ -142,10 +148,11 @@ void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written) {
     for (const gw_rect *rect = whole->written.items;
          rect < whole->written.items + whole->written.count; rect++)
         for (int32_t y = rect->y; y < rect->y + rect->height; y++) {
-            const gwi_field_window row =
-                gwi_part_of_field(whole, (gw_rect){rect->x, y, rect->width, 1});
+            const gw_rect row = {rect->x, y, rect->width, 1};
             if (!all)
-                clear_row(&row);
+                clear_row(gwi_part_of_window(whole->all, row));
+            if (!all && whole->plain_costs)
+                clear_row(gwi_part_of_window(gwi_closest_costs(whole), row));
             if (whole->nearest)
                 memset(whole->nearest + gwi_field_index(whole, (gw_point){rect->x, y}), 0xFF,
                        (size_t)rect->width * sizeof *whole->nearest);
@@ -159,6 +166,7 @@ void gw_field_free(gw_field *field) {
         return;
     gwi_layer_release(atomic_load(&whole->ground));
     gwi_forget_request(&whole->asked);
+    gwi_drop_extras(whole);
     gwi_free(whole->links.values);
     gwi_free(whole->cells.items);
     gwi_free(whole->arrays);

@@ -30,20 +30,42 @@ typedef struct gwi_whole_field {
     gwi_kept_request asked;
     gwi_scale scale;
     uint64_t asked_limit;
-    bool spoilt; // An update failed part of the way, and left it with no ways.
+    size_t source_count;
+    double flood_ms; // How long that search took, with the writing of the arrays.
+    bool zoomed;     // Its low costs were then found again, in finer units.
+    bool spoilt;     // An update failed part of the way, and left it with no ways.
+
+    // Builds make these two only once an update has found that it needs them.
+    bool keeps_plain_costs, keeps_ties;
+    double *plain_costs; // From 0, where those of `all` do not give the whole numbers back.
+    void *ties;          // As search/field_ties.h keeps them.
+
     // Null until headings are first asked for. It is then a layer of its own, of that version.
     _Atomic(gwi_layer *) ground;
 } gwi_whole_field;
 
 // The cell must be in all.rect.
 static inline size_t gwi_field_index(const gwi_whole_field *whole, gw_point cell) {
-    return (size_t)(cell.y - whole->all.rect.y) * whole->all.pitch +
-           (size_t)(cell.x - whole->all.rect.x);
+    return gwi_window_index(&whole->all, cell);
+}
+
+static inline size_t gwi_field_cells(const gwi_whole_field *whole) {
+    return whole->all.pitch * (size_t)whole->all.rect.height;
 }
 
 // The field must have costs.
 static inline double gwi_field_cost(const gwi_whole_field *whole, size_t index) {
     return whole->all.float_costs ? whole->all.float_costs[index] : whole->all.costs[index];
+}
+
+// The same window, with the closest costs that it has, and no directions.
+static inline gwi_field_window gwi_closest_costs(const gwi_whole_field *whole) {
+    gwi_field_window window = whole->all;
+    window.directions = NULL;
+    if (whole->plain_costs)
+        window = (gwi_field_window){window.rect, window.pitch, window.limit,
+                                    .costs = whole->plain_costs};
+    return window;
 }
 
 // Gets *field ready for a request, or makes one if that is null. One that is to be cropped starts
@@ -55,7 +77,10 @@ gw_status gwi_lay_out_field(gwi_whole_field *whole, const gwi_request *request, 
 
 // These cells are about to be written. It leaves all the others with no way.
 void gwi_clear_field(gwi_whole_field *whole, const gwi_rects *to_be_written);
-gwi_field_window gwi_part_of_field(const gwi_whole_field *whole, gw_rect rect);
+gwi_field_window gwi_part_of_window(gwi_field_window window, gw_rect rect);
+
+// Frees its plain costs and its ties.
+void gwi_drop_extras(gwi_whole_field *whole);
 
 // Once it answers the request: shows the caller the arrays that it asked for and the report, and
 // remembers the request, which can then only be closed.

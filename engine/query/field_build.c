@@ -1,6 +1,5 @@
 #include "field_build.h"
 
-#include "ends.h"
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/stream.h"
@@ -17,8 +16,7 @@ static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
 typedef struct flood {
     gwi_request *request;
     gwi_whole_field *whole;
-    gwi_goal_cells sources;
-    uint64_t *source_costs;
+    gwi_field_sources sources;
     gwi_task task;
     const gwi_strategy *strategy;
     void *search;
@@ -41,19 +39,19 @@ static gw_status probe(flood *job) {
 
 // ---- Sources and stops
 
-static gw_status find_sources(flood *job) {
-    const gwi_request *request = job->request;
+gw_status gwi_find_field_sources(const gwi_request *request, gwi_field_sources *sources) {
+    *sources = (gwi_field_sources){.found.cells.allocator = request->setup.engine->allocator};
     const gw_query *query = &request->query;
-    gwi_points *cells = &job->sources.cells;
-    GWI_TRY(gwi_find_goal_cells(request, NULL, &job->sources));
+    gwi_points *cells = &sources->found.cells;
+    GWI_TRY(gwi_find_goal_cells(request, NULL, &sources->found));
     if (!query->goal_costs)
         return GW_OK;
-    job->source_costs = gwi_alloc(cells->allocator, cells->count, sizeof *job->source_costs);
-    if (!job->source_costs)
+    sources->costs = gwi_alloc(cells->allocator, cells->count, sizeof *sources->costs);
+    if (!sources->costs)
         return GW_OUT_OF_MEMORY;
     size_t kept = 0;
     for (size_t i = 0; i < cells->count; i++) {
-        const double cost = query->goal_costs[job->sources.goals[i]];
+        const double cost = query->goal_costs[sources->found.goals[i]];
         const double units = round((cost - request->base) * request->setup.layer->scale.unit);
         if (gwi_request_has(request, GW_LIMIT_COST) && cost > query->max_cost)
             continue;
@@ -63,11 +61,25 @@ static gw_status find_sources(flood *job) {
                 "the goals' starting costs differ by %g, but beside these weights the most is %.3g",
                 cost - request->base, GWI_DEAREST_JUMP / request->setup.layer->scale.unit);
         cells->items[kept] = cells->items[i];
-        job->sources.goals[kept] = job->sources.goals[i];
-        job->source_costs[kept++] = (uint64_t)units;
+        sources->found.goals[kept] = sources->found.goals[i];
+        sources->costs[kept++] = (uint64_t)units;
     }
     cells->count = kept;
     return GW_OK;
+}
+
+void gwi_free_field_sources(gwi_field_sources *sources) {
+    gwi_free_goal_cells(&sources->found);
+    gwi_free(sources->costs);
+}
+
+gwi_task gwi_flood_from(gwi_request *request, const gwi_field_sources *sources) {
+    return (gwi_task){.setup = &request->setup,
+                      .sources = sources->found.cells.items,
+                      .source_count = sources->found.cells.count,
+                      .backward = !gwi_request_has(request, GW_OUTWARD),
+                      .report = &request->report,
+                      .source_costs = sources->costs};
 }
 
 // A stop that is known to have no way would only keep the flood going.
@@ -145,9 +157,8 @@ static gw_status list_ends(flood *job, const gwi_link *link, size_t number) {
                              (gw_point[]){gwi_point_of(link->here), gwi_point_of(link->there)}, 2);
 }
 
-static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number) {
-    gwi_whole_field *whole = job->whole;
-    const uint64_t here = job->costs[2 * number], there = job->costs[2 * number + 1];
+gw_status gwi_take_link_if_optimal(gwi_whole_field *whole, const gwi_link *link, uint64_t here,
+                                   uint64_t there) {
     if (here == GWI_NO_COST || here > whole->all.limit || there > here ||
         here - there != link->cost)
         return GW_OK;
@@ -156,8 +167,13 @@ static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number
         return GW_OK;
     *direction = link->direction;
     return link->direction == GW_LINK_DIRECTION
-               ? gwi_key_table_lower(&whole->links, link->here, link->there, NULL)
+               ? gwi_key_table_set(&whole->links, link->here, link->there)
                : GW_OK;
+}
+
+static gw_status take_if_optimal(flood *job, const gwi_link *link, size_t number) {
+    return gwi_take_link_if_optimal(job->whole, link, job->costs[2 * number],
+                                    job->costs[2 * number + 1]);
 }
 
 static gw_status point_along_links(flood *job) {
@@ -174,7 +190,8 @@ static gw_status point_along_links(flood *job) {
 static bool stays_on_device(const flood *job) {
     const gwi_layer *layer = job->request->setup.layer;
     return job->for_device && job->strategy->info.needs_gpu && !gwi_request_blur(job->request) &&
-           !(job->for_device->directions && (layer->link_set || layer->kind.equal_diagonals));
+           !(job->for_device->directions &&
+             (layer->link_set || gwi_straightens_fields(&layer->kind)));
 }
 
 // Else it is made in the host's memory, and uploaded.
@@ -207,6 +224,24 @@ static gw_status upload(const flood *job) {
     return status;
 }
 
+// New ones are written everywhere, and later ones are cleared as the field's own are.
+static gw_status write_plain_costs(const flood *job, gwi_rects rects) {
+    gwi_whole_field *whole = job->whole;
+    if (!whole->plain_costs) {
+        whole->plain_costs =
+            gwi_alloc(job->probed.allocator, gwi_field_cells(whole), sizeof(double));
+        if (!whole->plain_costs)
+            return GW_OUT_OF_MEMORY;
+        rects = (gwi_rects){{whole->all.rect}, rects.count > 0};
+    }
+    for (size_t i = 0; i < rects.count; i++) {
+        const gwi_field_window window =
+            gwi_part_of_window(gwi_closest_costs(whole), rects.items[i]);
+        GWI_TRY(job->strategy->field(job->search, &window));
+    }
+    return GW_OK;
+}
+
 static gw_status write_field(flood *job) {
     gwi_whole_field *whole = job->whole;
     const gwi_layer *layer = job->request->setup.layer;
@@ -225,14 +260,17 @@ static gw_status write_field(flood *job) {
     if (gwi_request_has(job->request, GW_CROP_FIELD))
         GWI_TRY(gwi_lay_out_field(whole, job->request, gwi_bounds_of(&rects)));
     gwi_clear_field(whole, &rects);
-    const bool has_ties = layer->kind.equal_diagonals && whole->all.directions;
+    const bool has_ties = gwi_field_has_ties(whole, layer);
     for (size_t i = 0; i < rects.count; i++) {
-        gwi_field_window window = gwi_part_of_field(whole, rects.items[i]);
+        gwi_field_window window = gwi_part_of_window(whole->all, rects.items[i]);
         window.choices = has_ties;
         GWI_TRY(job->strategy->field(job->search, &window));
     }
+    if (whole->keeps_plain_costs)
+        GWI_TRY(write_plain_costs(job, rects));
     if (has_ties)
-        GWI_TRY(gwi_straighten_field(&job->task, &whole->all, &rects));
+        GWI_TRY(gwi_straighten_field(&job->task, &whole->all, &rects,
+                                     whole->keeps_ties ? &whole->ties : NULL));
     return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
 }
 
@@ -250,7 +288,7 @@ static gw_status run_with_any_strategy(flood *job) {
     gwi_request *request = job->request;
     const gwi_setup *setup = &request->setup;
     const gw_point size = {setup->layer->width, setup->layer->height};
-    const double spread = sqrt((double)job->sources.cells.count);
+    const double spread = sqrt((double)job->task.source_count);
     const double distance =
         fmin(spread * gwi_work_distance(setup, (gw_point){0, 0}, size), size.x + size.y);
     const gwi_workload workload = {.layer = setup->layer,
@@ -258,12 +296,6 @@ static gw_status run_with_any_strategy(flood *job) {
                                    .distance = distance,
                                    .flood = true,
                                    .for_device = job->for_device != NULL};
-    job->task = (gwi_task){.setup = setup,
-                           .sources = job->sources.cells.items,
-                           .source_count = job->sources.cells.count,
-                           .backward = !job->whole->outward,
-                           .report = &request->report,
-                           .source_costs = job->source_costs};
     gw_status status = GW_OK;
     do {
         gwi_choose(&request->choice, &request->setup, &workload);
@@ -320,12 +352,12 @@ static gw_status inherit_in_band(void *context, size_t band, size_t worker) {
 
 static gw_status find_nearest_goals(const flood *job) {
     const gwi_whole_field *whole = job->whole;
-    for (size_t i = job->sources.cells.count; i-- > 0;) {
-        if (job->source_costs && job->source_costs[i] > whole->all.limit)
+    for (size_t i = job->task.source_count; i-- > 0;) {
+        if (job->task.source_costs && job->task.source_costs[i] > whole->all.limit)
             continue;
-        const size_t index = gwi_field_index(whole, job->sources.cells.items[i]);
+        const size_t index = gwi_field_index(whole, job->task.sources[i]);
         if (whole->all.directions[index] == GW_NO_DIRECTION)
-            whole->nearest[index] = job->sources.goals[i];
+            whole->nearest[index] = job->sources.found.goals[i];
     }
     for (const gw_rect *rect = whole->written.items;
          rect < whole->written.items + whole->written.count; rect++)
@@ -341,12 +373,11 @@ static int compare_lefts(const void *a, const void *b) {
 }
 
 // The written rectangles may overlap, so each row goes through them from left to right.
-static gw_status list_cells(gwi_whole_field *whole) {
+gw_status gwi_list_field_cells(const gwi_whole_field *whole, gw_rect rows, gwi_points *cells) {
     gwi_rects rects = whole->written;
-    const gw_rect bounds = gwi_bounds_of(&rects);
-    const int32_t top = bounds.y, bottom = bounds.y + bounds.height;
+    const int32_t top = rows.y, bottom = rows.y + rows.height;
     qsort(rects.items, rects.count, sizeof *rects.items, compare_lefts);
-    if (!gwi_points_extend(&whole->cells, 0))
+    if (!gwi_points_extend(cells, 0))
         return GW_OUT_OF_MEMORY;
     for (gw_point cell = {0, top}; cell.y < bottom; cell = (gw_point){0, cell.y + 1})
         for (const gw_rect *rect = rects.items; rect < rects.items + rects.count; rect++) {
@@ -354,7 +385,7 @@ static gw_status list_cells(gwi_whole_field *whole) {
                 continue;
             for (cell.x = GWI_MAX(cell.x, rect->x); cell.x < rect->x + rect->width; cell.x++)
                 if (isfinite(gwi_field_cost(whole, gwi_field_index(whole, cell))))
-                    GWI_TRY(gwi_points_add(&whole->cells, cell));
+                    GWI_TRY(gwi_points_add(cells, cell));
         }
     return GW_OK;
 }
@@ -383,9 +414,7 @@ static gw_status overlay(gwi_whole_field *whole, const gwi_whole_field *finer) {
             if (all->directions[to] != GW_LINK_DIRECTION)
                 continue;
             const gwi_position here = gwi_position_of(cell);
-            GWI_TRY(gwi_key_table_lower(&whole->links, here, 0, NULL));
-            whole->links.values[gwi_slot_of_key(&whole->links, here)] =
-                gwi_key_value(&finer->links, here);
+            GWI_TRY(gwi_key_table_set(&whole->links, here, gwi_key_value(&finer->links, here)));
         }
     return GW_OK;
 }
@@ -424,36 +453,43 @@ static gw_status zoom(const flood *job, bool replaced) {
 // ---- The whole field
 
 static gw_status fill(flood *job) {
-    GWI_TRY(find_sources(job));
-    if (job->sources.cells.count) {
+    GWI_TRY(gwi_find_field_sources(job->request, &job->sources));
+    job->task = gwi_flood_from(job->request, &job->sources);
+    job->whole->all.limit = job->request->setup.limit;
+    job->whole->source_count = job->task.source_count;
+    if (job->task.source_count) {
         GWI_TRY(run_with_any_strategy(job));
     } else {
         GWI_TRY(stage_on_host(job));
         gwi_clear_field(job->whole, &(gwi_rects){0});
     }
-    const uint64_t blur = job->sources.cells.count ? gwi_request_blur(job->request) : 0;
+    const uint64_t blur = job->task.source_count ? gwi_request_blur(job->request) : 0;
     const bool replaced = job->whole->all.limit < blur;
     if (blur)
         GWI_TRY(zoom(job, replaced));
+    job->whole->zoomed = blur > 0;
     if (job->staging)
         return upload(job);
     if (replaced)
         return GW_OK;
     if (job->whole->nearest)
         GWI_TRY(find_nearest_goals(job));
-    return gwi_request_has(job->request, GW_LIST_CELLS) ? list_cells(job->whole) : GW_OK;
+    return gwi_request_has(job->request, GW_LIST_CELLS)
+               ? gwi_list_field_cells(job->whole, gwi_bounds_of(&job->whole->written),
+                                      &job->whole->cells)
+               : GW_OK;
 }
 
 static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
     gwi_allocator *allocator = request->setup.engine->allocator;
-    flood job = {request, whole, .sources = {.cells = {.allocator = allocator}},
-                 .probed = {.allocator = allocator}};
+    flood job = {request, whole, .probed = {.allocator = allocator}};
     const gwi_field_window arrays = whole->all;
     job.for_device = arrays.on_device ? &arrays : NULL;
+    const double began = gwi_now_ms();
     const gw_status status = fill(&job);
+    whole->flood_ms = gwi_now_ms() - began;
     gwi_free(job.staging);
-    gwi_free_goal_cells(&job.sources);
-    gwi_free(job.source_costs);
+    gwi_free_field_sources(&job.sources);
     gwi_free(job.probed.items);
     gwi_free(job.costs);
     return status;
@@ -481,6 +517,11 @@ gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays) {
 
 gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **field) {
     GWI_REQUIRE(field);
+    gwi_whole_field *reused = (gwi_whole_field *)*field;
+    if (reused) {
+        reused->keeps_plain_costs = reused->keeps_ties = false;
+        gwi_drop_extras(reused);
+    }
     gwi_request request;
     gw_status status = gwi_request_begin(&request, GWI_FOR_FIELD, map, query);
     if (status == GW_OK)

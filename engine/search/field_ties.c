@@ -36,6 +36,7 @@ typedef struct field_ties {
     uint8_t onward[NEAR_CORNER]; // The direction in which the next cell makes the same move.
     // These are laid out as the field is. Threads may work out the same aim at once, which is
     // harmless.
+    const uint8_t *choices;
     uint8_t *leads;
     _Atomic aim *aims;
 } field_ties;
@@ -90,7 +91,7 @@ static GWI_ALWAYS_INLINE void mark_corners(const field_ties *job, ptrdiff_t firs
     const ptrdiff_t after = next + job->how.offsets[job->onward[lead]];
     const ptrdiff_t cells = (ptrdiff_t)job->field->pitch * job->field->rect.height;
     const ptrdiff_t end = GWI_MIN(first + job->rect.width, cells - GWI_MAX(next, after));
-    const uint8_t *restrict choices = job->field->directions;
+    const uint8_t *restrict choices = job->choices;
     uint8_t *restrict leads = job->leads;
     for (ptrdiff_t at = GWI_MAX(first, -GWI_MIN(next, after)); at < end; at++) {
         const bool near = (leads[at] == lead) & (choices[at] == own) &
@@ -99,12 +100,11 @@ static GWI_ALWAYS_INLINE void mark_corners(const field_ties *job, ptrdiff_t firs
     }
 }
 
-// Nothing reads the aims until every row has been through this.
 static GWI_ALWAYS_INLINE void find_leads(const field_ties *job, int32_t y) {
     const gw_moves rule = job->rule;
     const gw_point left = {job->rect.x, y};
     const ptrdiff_t first = index_of(job, left);
-    const uint8_t *restrict choices = job->field->directions + first;
+    const uint8_t *restrict choices = job->choices + first;
     uint8_t *restrict leads = job->leads + first;
     const int32_t count = job->rect.width;
     for (int32_t x = 0; x < count; x++) {
@@ -115,10 +115,15 @@ static GWI_ALWAYS_INLINE void find_leads(const field_ties *job, int32_t y) {
         for (uint32_t rest = gwi_neighbours(rule, left.x + x, y); rest; rest &= rest - 1)
             mark_corners(job, first,
                          (uint8_t)(gwi_lowest_bit(rest) + IS_SHIFTED * shift_along(rule, left, x)));
-    memset((void *)(job->aims + first), UNKNOWN_BYTE, (size_t)count * sizeof *job->aims);
 }
 
 // ---- Aims
+
+// Nothing reads the aims until every row has been through this.
+static void forget_aims(const field_ties *job, int32_t y) {
+    memset((void *)(job->aims + index_of(job, (gw_point){job->rect.x, y})), UNKNOWN_BYTE,
+           (size_t)job->rect.width * sizeof *job->aims);
+}
 
 // The way is walked twice: to find the aim, and to pass it back.
 static aim walk_to_aim(const field_ties *job, ptrdiff_t first) {
@@ -240,6 +245,8 @@ static gw_status visit_band(void *context, size_t band, size_t worker) {
             break;
         GWI_COUNT_WORK(job->rect.width);
         (has_avx2 ? visit_row_with_avx2 : visit_row)(job, y);
+        if (!job->has_leads)
+            forget_aims(job, y);
     }
     return gwi_check_cancelled(job->flood->setup);
 }
@@ -254,22 +261,133 @@ static gw_status visit_rects(field_ties *job, const gwi_rects *rects) {
     return GW_OK;
 }
 
-gw_status gwi_straighten_field(const gwi_task *flood, const gwi_field_window *field,
-                               const gwi_rects *written) {
-    const gwi_layer *layer = flood->setup->layer;
+// ---- Whole fields
+
+static size_t cells_of(const gwi_field_window *field) {
+    return field->pitch * (size_t)field->rect.height;
+}
+
+// The block has a 0, the aims and the leads. One that is kept has the choices after those.
+static field_ties ties_in(const gwi_task *flood, const gwi_field_window *field, void *block) {
     GWI_ASSERT(field->directions && !field->on_device && field->pitch == (size_t)field->rect.width);
-    const size_t cells = field->pitch * (size_t)field->rect.height;
-    _Atomic aim *block = gwi_alloc(layer->engine->allocator, cells + 1, sizeof(aim) + 1);
+    field_ties job = {flood, field, flood->setup->layer->kind.moves, .choices = field->directions,
+                      .aims = (_Atomic aim *)block + 1};
+    job.leads = (uint8_t *)(job.aims + cells_of(field));
+    learn_leads(&job);
+    return job;
+}
+
+static void keep_choices(field_ties *job, gw_rect rect) {
+    uint8_t *kept = job->leads + cells_of(job->field);
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        const ptrdiff_t first = index_of(job, (gw_point){rect.x, y});
+        memcpy(kept + first, job->field->directions + first, (size_t)rect.width);
+    }
+    job->choices = kept;
+}
+
+gw_status gwi_straighten_field(const gwi_task *flood, const gwi_field_window *field,
+                               const gwi_rects *written, void **kept) {
+    gw_engine *engine = flood->setup->engine;
+    void *block = kept && *kept
+                      ? *kept
+                      : gwi_alloc(engine->allocator, cells_of(field) + 1, sizeof(aim) + 1 + !!kept);
     if (!block)
         return GW_OUT_OF_MEMORY;
-    atomic_init(block, 0);
-    field_ties job = {flood, field, layer->kind.moves, .leads = (uint8_t *)(block + 1 + cells),
-                      .aims = block + 1};
-    learn_leads(&job);
+    atomic_init((_Atomic aim *)block, 0);
+    field_ties job = ties_in(flood, field, block);
+    if (kept) {
+        *kept = block;
+        memset(job.leads + cells_of(field), 0, cells_of(field));
+        for (size_t i = 0; i < written->count; i++)
+            keep_choices(&job, written->items[i]);
+    }
     gw_status status = visit_rects(&job, written);
     job.has_leads = true;
     if (status == GW_OK)
         status = visit_rects(&job, written);
-    gwi_free_without_waiting(layer->engine, (void *)block);
+    if (!kept)
+        gwi_free_without_waiting(engine, block);
+    return status;
+}
+
+// ---- Fields that have been repaired
+//
+// An aim that moves is passed back to every cell that has it. A cell may first get one that is out
+// of date, and then gets the right one later.
+
+typedef struct reaiming {
+    field_ties ties;
+    gwi_points waiting, *turned;
+    int64_t *allowance;
+} reaiming;
+
+static gw_status aim_again(reaiming *work, gw_point cell) {
+    const field_ties *job = &work->ties;
+    const ptrdiff_t at = index_of(job, cell);
+    uint8_t direction = job->choices[at];
+    if (!direction)
+        return GW_OK;
+    const aim old = gwi_load_relaxed(&job->aims[at]);
+    aim own = 0;
+    find_aims(job, at, 1, true, &own);
+    if (own == old)
+        return GW_OK;
+    --*work->allowance;
+    choose(job->rule, shift_along(job->rule, cell, 0), 1, &own, &job->leads[at], &direction);
+    if (work->turned && direction != job->field->directions[at])
+        GWI_TRY(gwi_points_add(work->turned, cell));
+    job->field->directions[at] = direction;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        const gw_point from = gwi_step(cell, d);
+        if (gwi_rect_holds(job->field->rect, from) && job->choices[index_of(job, from)] &&
+            (job->leads[index_of(job, from)] & ~IS_SHIFTED) == (d ^ 4))
+            GWI_TRY(gwi_points_add(&work->waiting, from));
+    }
+    return GW_OK;
+}
+
+// A lead depends on the choices of the next two cells, so those round a tile may have changed too.
+enum { LEADS_REACH = 2 };
+
+static gw_status aim_round_tile(reaiming *work, gw_point origin) {
+    const gw_rect tile = gwi_tile_in(work->ties.field->rect, origin, 0),
+                  rect = gwi_tile_in(work->ties.field->rect, origin, LEADS_REACH);
+    for (gw_point cell = {rect.x, rect.y}; cell.y < rect.y + rect.height; cell.y++)
+        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++) {
+            if (gwi_rect_holds(tile, cell))
+                cell.x += tile.width - 1;
+            else
+                GWI_TRY(aim_again(work, cell));
+            while (work->waiting.count && *work->allowance >= 0)
+                GWI_TRY(aim_again(work, work->waiting.items[--work->waiting.count]));
+        }
+    return GW_OK;
+}
+
+static void visit_tiles(field_ties *job, const gwi_points *tiles, int32_t margin,
+                        void (*visit)(const field_ties *job, int32_t y)) {
+    for (size_t i = 0; i < tiles->count; i++) {
+        job->rect = gwi_tile_in(job->field->rect, tiles->items[i], margin);
+        for (int32_t y = job->rect.y; y < job->rect.y + job->rect.height; y++)
+            visit(job, y);
+    }
+}
+
+gw_status gwi_straighten_tiles(const gwi_task *flood, const gwi_field_window *field, void *kept,
+                               const gwi_points *tiles, gwi_points *turned, int64_t *allowance) {
+    reaiming work = {
+        ties_in(flood, field, kept), {.allocator = tiles->allocator}, turned, allowance};
+    field_ties *job = &work.ties;
+    for (size_t i = 0; i < tiles->count; i++)
+        keep_choices(job, gwi_tile_in(field->rect, tiles->items[i], 0));
+    visit_tiles(job, tiles, 0, forget_aims);
+    visit_tiles(job, tiles, LEADS_REACH, visit_row);
+    job->has_leads = true;
+    visit_tiles(job, tiles, 0, visit_row);
+    gw_status status = GW_OK;
+    for (size_t i = 0; i < tiles->count && status == GW_OK && *allowance >= 0; i++)
+        status = aim_round_tile(&work, tiles->items[i]);
+    gwi_free(work.waiting.items);
     return status;
 }

@@ -10,7 +10,7 @@ enum {
     CELLS_PER_NEAR_CELL = 64
 };
 
-static int32_t radius_for(const gwi_layer *layer, size_t count) {
+int32_t gwi_near_radius(const gwi_layer *layer, size_t count) {
     if (!layer->steps.any_angle)
         return 0;
     const size_t cells = GWI_MAX(gwi_layer_area(layer) / CELLS_PER_NEAR_CELL, FEWEST_NEAR_CELLS);
@@ -21,7 +21,7 @@ static int32_t radius_for(const gwi_layer *layer, size_t count) {
 }
 
 size_t gwi_most_sources(const gwi_layer *layer, size_t count) {
-    const size_t radius = (size_t)radius_for(layer, count);
+    const size_t radius = (size_t)gwi_near_radius(layer, count);
     return count * (1 + 13 * radius * radius / 4);
 }
 
@@ -100,20 +100,18 @@ static gw_status list_ring(lines *all, int32_t ring, int32_t radius, uint64_t st
     return GW_OK;
 }
 
-gw_status gwi_list_sources(const gwi_task *task, bool blends, gwi_source_taker *take,
-                           void *context) {
+gw_status gwi_list_near_sources(const gwi_task *task, size_t first, size_t end,
+                                gwi_source_taker *take, void *context) {
     const gwi_layer *layer = task->setup->layer;
-    for (size_t i = 0; i < task->source_count; i++)
-        GWI_TRY(take(context, task->sources[i], task->source_costs ? task->source_costs[i] : 0));
-    const int32_t radius = radius_for(layer, task->source_count);
+    const int32_t radius = gwi_near_radius(layer, task->source_count);
     const int32_t rings =
         (int32_t)GWI_MIN(task->setup->limit / layer->cheapest_straight, (uint64_t)radius);
-    if (!blends || rings < 2)
+    if (rings < 2)
         return GW_OK;
     lines all;
     all.task = task;
     measure_savings(&all, rings);
-    for (size_t i = 0; i < task->source_count; i++) {
+    for (size_t i = first; i < end; i++) {
         all.source = task->sources[i];
         *cost_at(&all, (gw_point){0, 0}) = 0;
         for (int32_t ring = 1; ring <= rings; ring++)
@@ -121,4 +119,11 @@ gw_status gwi_list_sources(const gwi_task *task, bool blends, gwi_source_taker *
                               take, context));
     }
     return GW_OK;
+}
+
+gw_status gwi_list_sources(const gwi_task *task, bool blends, gwi_source_taker *take,
+                           void *context) {
+    for (size_t i = 0; i < task->source_count; i++)
+        GWI_TRY(take(context, task->sources[i], task->source_costs ? task->source_costs[i] : 0));
+    return blends ? gwi_list_near_sources(task, 0, task->source_count, take, context) : GW_OK;
 }

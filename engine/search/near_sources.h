@@ -11,6 +11,9 @@ enum { GWI_NEAR_SOURCE = 16 };
 // Takes one cell, which is open, and its starting cost.
 typedef gw_status gwi_source_taker(void *context, gw_point cell, uint64_t cost);
 
+// How far the near cells reach from each of so many sources. It is 0 on the grid.
+int32_t gwi_near_radius(const gwi_layer *layer, size_t count);
+
 // No fewer than gwi_list_sources() gives for a task with that many sources of its own.
 size_t gwi_most_sources(const gwi_layer *layer, size_t count);
 
@@ -18,5 +21,9 @@ size_t gwi_most_sources(const gwi_layer *layer, size_t count);
 // steps. A cell may come twice.
 gw_status gwi_list_sources(const gwi_task *task, bool blends, gwi_source_taker *take,
                            void *context);
+
+// Gives only the cells near some of its sources.
+gw_status gwi_list_near_sources(const gwi_task *task, size_t first, size_t end,
+                                gwi_source_taker *take, void *context);
 
 #endif

@@ -7,6 +7,8 @@
 #include "engine/core/pace.h"
 #include "engine/map/layer.h"
 
+#include <math.h>
+
 typedef struct gwi_strategy gwi_strategy;
 
 // What some strategies cannot serve. A request works out once which of these it needs, and each
@@ -105,6 +107,48 @@ typedef struct gwi_field_window {
     // This is asked only of a layer with equal diagonals.
     bool choices;
 } gwi_field_window;
+
+// The cell must be in the window.
+static inline size_t gwi_window_index(const gwi_field_window *window, gw_point cell) {
+    return (size_t)(cell.y - window->rect.y) * window->pitch + (size_t)(cell.x - window->rect.x);
+}
+
+// A window's costs are rounded, but the whole numbers under this one can be told from them again.
+static inline uint64_t gwi_exact_below(const gwi_field_window *window, double unit) {
+    const double most = window->costs ? 0x1p50 : window->float_costs ? 0x1p23 - 16 : 0;
+    return (uint64_t)fmax(most - fabs(window->base) * unit, 0);
+}
+
+// That whole number for any cell, or GWI_NO_COST. The window must have costs.
+static inline uint64_t gwi_whole_cost(const gwi_field_window *window, double unit, gw_point cell) {
+    if (!gwi_rect_holds(window->rect, cell))
+        return GWI_NO_COST;
+    const size_t at = gwi_window_index(window, cell);
+    const double cost = window->costs ? window->costs[at] : window->float_costs[at];
+    return cost < INFINITY ? (uint64_t)fmax((cost - window->base) * unit + 0.5, 0) : GWI_NO_COST;
+}
+
+typedef enum gwi_repair_outcome {
+    GWI_REPAIRED,
+    GWI_TOO_MUCH_CHANGED, // It ran out of visits or time, or a way has left the window.
+    GWI_TOO_COARSE        // It met a cost that is not under gwi_exact_below().
+} gwi_repair_outcome;
+
+// Brings the field of a flood up to date with its layer. It writes what the strategy's `field`
+// would, and nothing unless the outcome is GWI_REPAIRED.
+typedef struct gwi_repair_task {
+    const gwi_task *flood;
+    // The tiles with a cell whose steps, links or starting cost may differ from the field's.
+    gwi_tile_set edited;
+    gwi_field_window field;
+    // The costs to read: the field's own, or a closer copy, which is then written too.
+    gwi_field_window exact;
+    uint64_t most_visits; // To tiles.
+    double deadline;      // By gwi_now_ms().
+
+    gwi_repair_outcome outcome;
+    gwi_points tiles; // Appended: the top left cell of each that has been written.
+} gwi_repair_task;
 
 // Many searches. The strategy gives each pair its outcome, from GW_OUTSIDE_MAP on (never
 // GW_PARTIAL), and its cost: with waypoints, as gwi_waypoints_cost() has it; without, the
@@ -242,6 +286,9 @@ struct gwi_strategy {
     void (*lower_limit)(void *search, uint64_t limit);
     void (*reached)(void *search, gwi_rects *rects);
     void (*end)(void *search);
+
+    // Optional. The first strategy that has it serves every field, whichever built that.
+    gw_status (*repair)(gwi_repair_task *task);
 
     // Optional. Without it the engine runs single searches, on its threads for a CPU strategy.
     gw_status (*batch)(const gwi_batch_task *task);

@@ -155,8 +155,8 @@ static gw_status answer_alone(void *context, gwi_answer *answer) {
 static bool is_simple(const stack_call *stack) {
     const gw_query *query = &stack->query;
     const gwi_stack_task *task = &stack->task;
-    const bool has_ties = task->rules->equal_diagonals &&
-                          (task->batch ? task->batch->offsets != NULL : task->directions != NULL);
+    const bool has_ties = task->batch ? task->rules->equal_diagonals && task->batch->offsets
+                                      : gwi_straightens_fields(task->rules) && task->directions;
     return !gwi_request_changes_paths(&stack->request) && !has_ties &&
            (task->weights ? !query->occupied_count && gwi_is_small_unit(task->rules)
                           : items_share_layer(stack) && !gwi_request_blur(&stack->request));

@@ -14,12 +14,6 @@ static bool serves_any_angle(int strategy) {
     return strstr(name, "tiles") || strcmp(name, "auto") == 0;
 }
 
-static void turn_to_any_angle(world *own) {
-    gw_query *rules = &own->rules;
-    rules->moves = rules->moves < GW_MOVES_FOUR ? rules->moves : (gw_moves)(own->seed % 3);
-    rules->flags = (rules->flags & GW_MEAN_STEP) | GW_ANY_ANGLE | GW_IGNORE_STEP_COSTS;
-}
-
 static bool close_to(const world *own, double found, double right) {
     const double scale = own->plain.real ? own->unit_weight : 1;
     return found == right || fabs(found - right) <= 1e-3 * (fabs(right) + 10 * scale);

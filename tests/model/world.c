@@ -170,6 +170,12 @@ static void choose_rules(world *own) {
         own->costs[i] = (gw_cost){first + (int)i, weights[below(own, COUNT_OF(weights))]};
 }
 
+void turn_to_any_angle(world *own) {
+    gw_query *rules = &own->rules;
+    rules->moves = rules->moves < GW_MOVES_FOUR ? rules->moves : (gw_moves)(own->seed % 3);
+    rules->flags = (rules->flags & GW_MEAN_STEP) | GW_ANY_ANGLE | GW_IGNORE_STEP_COSTS;
+}
+
 // Every other cell of every other row is a junction, which mostly loses its way east or south.
 static void carve_maze(world *own) {
     plain_map *plain = &own->plain;

@@ -32,6 +32,9 @@ void close_world(world *own);
 // Gives a new world step costs, and drops the rules that they do not allow.
 void give_step_costs(world *own);
 
+// Makes its rules the nearest that travel at any angle.
+void turn_to_any_angle(world *own);
+
 // Changes some weights and any step costs, and adds and removes some edges.
 void edit_world(world *own);
 

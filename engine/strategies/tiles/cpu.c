@@ -4,6 +4,8 @@
 #include "landmark_choice.h"
 #include "landmarks.h"
 #include "prices.h"
+#include "tile_export.h"
+#include "tile_repair.h"
 #include "tile_search.h"
 
 #include <math.h>
@@ -77,131 +79,8 @@ static gw_status route(void *handle, bool waypoints, gwi_route *result) {
 
 // ---- Fields
 
-typedef struct field_export {
-    const gwi_tile_search *search;
-    gwi_field_window window;
-    struct strip *strips; // One for each thread.
-} field_export;
-
-// Some tiles side by side, row by row, with a margin of one row above and below and of one tile to
-// either side.
-typedef struct strip {
-    GWI_ALIGNED(64) uint64_t costs[(SIDE + 2) * GWI_EXPORT_PITCH]; // Or half of it, if narrow.
-    gwi_cell cells[(SIDE + 2) * GWI_EXPORT_PITCH];
-    float weights[(SIDE + 2) * GWI_EXPORT_PITCH];
-} strip;
-
-// Copies the tiles from `left` to `right`, and the margin, in one row of tiles.
-static GWI_ALWAYS_INLINE void gather_costs(const gwi_tile_store *store, int left, int right, int y,
-                                           size_t cost_bytes, char *to) {
-    const size_t bytes = SIDE * cost_bytes;
-    for (int x = left - 1; x <= right + 1; x++, to += bytes) {
-        const char *soon = x < right ? gwi_find_rim(store, x + 2, y, GWI_TILE_HAS_COSTS) : NULL;
-        for (size_t at = 0; soon && at < GWI_TILE_COSTS * cost_bytes; at += GWI_CACHE_LINE)
-            gwi_prefetch(soon + GWI_RIM * cost_bytes + at);
-        for (int dy = -1; dy <= 1; dy++) {
-            const char *rim = gwi_find_rim(store, x, y + dy, GWI_TILE_HAS_COSTS);
-            for (int row = dy < 0 ? SIDE - 1 : 0; row < (dy > 0 ? 1 : SIDE); row++) {
-                char *line = to + (size_t)(dy * SIDE + row + 1) * GWI_EXPORT_PITCH * cost_bytes;
-                if (rim)
-                    memcpy(line, rim + GWI_RIM * cost_bytes + (size_t)row * bytes, bytes);
-                else
-                    memset(line, GWI_NO_COST_BYTE, bytes);
-            }
-        }
-    }
-}
-
-// The same for an array that is laid out as the layer's cells are, whose items are `size` bytes.
-static void gather_cells(const gwi_layer *layer, const void *items, size_t size, int left,
-                         int right, int y, void *strip_items) {
-    const int32_t margin = (left - 1) * SIDE, first = GWI_MAX(left * SIDE - 1, 0);
-    const int32_t end = GWI_MIN((right + 1) * SIDE + 1, layer->pitch);
-    char *to = strip_items;
-    for (int32_t row = y * SIDE - 1; row <= (y + 1) * SIDE; row++, to += GWI_EXPORT_PITCH * size) {
-        // No legal move leaves the map, so any row will do in place of one that is off it.
-        const gw_point from = {first, GWI_MIN(GWI_MAX(row, 0), layer->rows - 1)};
-        if (left == 0)
-            memset(to + (SIDE - 1) * size, 0, size);
-        if (end == layer->pitch)
-            memset(to + (size_t)((right + 1) * SIDE - margin) * size, 0, size);
-        memcpy(to + (size_t)(first - margin) * size,
-               (const char *)items + (size_t)gwi_layer_offset(layer, from) * size,
-               (size_t)(end - first) * size);
-    }
-}
-
-// Writes the part of the window that lies in one row of tiles.
-static gw_status export_band(void *context, size_t band, size_t worker) {
-    const field_export *job = context;
-    const gwi_tile_search *search = job->search;
-    const gwi_field_window *out = &job->window;
-    const gw_rect rect = out->rect;
-    const size_t cost_bytes = search->store.cost_bytes;
-    const int y = rect.y / SIDE + (int)band;
-    const gwi_layer *layer = search->task.setup->layer;
-    GWI_TRY(gwi_check_cancelled(search->task.setup));
-    GWI_COUNT_WORK(SIDE * rect.width);
-    strip *copy = &job->strips[worker];
-    for (int32_t x = rect.x, end = 0; x < rect.x + rect.width; x = end) {
-        end = GWI_MIN(x - x % SIDE + GWI_EXPORT_COLUMNS, rect.x + rect.width);
-        if (cost_bytes == sizeof(uint32_t))
-            gather_costs(&search->store, x / SIDE, (end - 1) / SIDE, y, sizeof(uint32_t),
-                         (char *)copy->costs);
-        else
-            gather_costs(&search->store, x / SIDE, (end - 1) / SIDE, y, sizeof(uint64_t),
-                         (char *)copy->costs);
-        if (out->directions)
-            gather_cells(layer, gwi_layer_arrivals(layer, search->task.backward), sizeof(gwi_cell),
-                         x / SIDE, (end - 1) / SIDE, y, copy->cells);
-        gwi_steps steps = gwi_make_visit(layer, layer->steps, false).steps;
-        if (out->directions && steps.weights && !steps.each)
-            gather_cells(layer, steps.weights, sizeof(float), x / SIDE, (end - 1) / SIDE, y,
-                         copy->weights);
-        for (int32_t row = GWI_MAX(y * SIDE, rect.y);
-             row < GWI_MIN((y + 1) * SIDE, rect.y + rect.height); row++) {
-            const size_t from =
-                ((size_t)row % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)x % SIDE;
-            const size_t to = (size_t)(row - rect.y) * out->pitch + (size_t)(x - rect.x);
-            steps.weights = steps.weights ? copy->weights + from : NULL;
-            gwi_row_export line = {
-                .costs = (const char *)copy->costs + from * cost_bytes,
-                .cells = copy->cells + from,
-                .steps = steps,
-                .first = gwi_layer_offset(layer, (gw_point){x, row}),
-                .layer = layer,
-                .backward = search->task.backward,
-                .count = end - x,
-                .payer = gwi_payer_under(&steps, search->task.backward),
-                .unit = layer->scale.unit,
-                .base = out->base,
-                .limit = GWI_MIN(out->limit, search->store.horizon - 1),
-                .doubles = out->costs ? out->costs + to : NULL,
-                .floats = out->float_costs ? out->float_costs + to : NULL,
-                .directions = out->directions ? out->directions + to : NULL,
-                .pitch = out->pitch,
-                .choices = out->choices,
-            };
-
-            search->sweeps->export_row(&line);
-        }
-    }
-    return GW_OK;
-}
-
-static gw_status field(void *handle, const gwi_field_window *window) {
-    gwi_tile_search *search = handle;
-    gw_engine *engine = search->task.setup->engine;
-    const gw_rect rect = window->rect;
-    const size_t bands = (size_t)(gwi_small_tiles(rect.y + rect.height) - rect.y / SIDE);
-    const bool shared = rect.width * rect.height >= GWI_CELLS_WORTH_SHARING;
-    const size_t bytes = (shared ? engine->options.threads : 1) * sizeof(strip) + GWI_CACHE_LINE;
-    void *strips = gwi_reserve(engine->allocator, search->strips, bytes, 1);
-    if (!strips)
-        return GW_OUT_OF_MEMORY;
-    search->strips = strips;
-    return gwi_parallel_if(engine, shared, bands, export_band,
-                           &(field_export){search, *window, gwi_align_to_line(strips)});
+static gw_status field(void *search, const gwi_field_window *window) {
+    return gwi_export_search(search, window);
 }
 
 static gw_status probe(void *search, const gw_point *cells, size_t count, uint64_t *costs) {
@@ -289,5 +168,6 @@ const gwi_strategy gwi_tiles_cpu = {
     .lower_limit = lower_limit,
     .reached = reached,
     .end = end,
+    .repair = gwi_repair_by_tiles,
     .prepare = gwi_prepare_landmarks,
 };

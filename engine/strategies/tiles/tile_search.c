@@ -37,8 +37,7 @@ static gw_status run_alone(gwi_tile_search *search, uint64_t steps) {
     return GW_OK;
 }
 
-// The quickest on this processor.
-static const gwi_tile_sweeps *best_sweeps(bool wide) {
+const gwi_tile_sweeps *gwi_best_sweeps(bool wide) {
 #ifdef GWI_X86
     const gwi_vector_level level = gwi_best_vector_level();
     if (level == GWI_AVX512)
@@ -92,7 +91,7 @@ static gw_status start(gwi_tile_search *search, bool wide) {
         search->potentials ? GWI_NO_NARROW_COST : gwi_narrow_horizon(layer->dearest_step);
     GWI_TRY(gwi_tile_store_reset(&search->store, layer, wide ? GWI_NO_WIDE_COST : narrow,
                                  blends ? GWI_FRAME : 0));
-    search->sweeps = best_sweeps(wide);
+    search->sweeps = gwi_best_sweeps(wide);
     gwi_reset_tile_shards(search->shards);
     search->frontier.queue.count = 0;
     search->first_row = INT32_MAX;
@@ -183,7 +182,7 @@ static gw_status widen(gwi_tile_search *search) {
                                  setup->stepped ? BLOCKS_WIDENED_IN_A_STEP : SIZE_MAX));
     if (store->widened)
         return GW_OK;
-    search->sweeps = best_sweeps(true);
+    search->sweeps = gwi_best_sweeps(true);
     gwi_reset_tile_shards(search->shards);
     for (size_t i = 0; i < store->used_count; i++)
         for (uint32_t tiles = store->entries[store->used[i]]->brimming; tiles; tiles &= tiles - 1)
@@ -262,5 +261,5 @@ void gwi_sweep_from_cells(const gwi_layer *layer, gwi_steps steps, bool backward
     visit.costs = tile->costs;
     visit.entered_by = GWI_FROM_INSIDE;
     visit.rims[GWI_ITSELF] = tile->rim;
-    best_sweeps(false)->visit(&visit);
+    gwi_best_sweeps(false)->visit(&visit);
 }

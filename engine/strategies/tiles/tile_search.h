@@ -11,6 +11,9 @@
 #include "engine/map/layer.h"
 #include "tile_frontier.h"
 
+// The quickest on this processor.
+const gwi_tile_sweeps *gwi_best_sweeps(bool wide);
+
 // Starts a search in an idle workspace or a new one. With `potentials` it lowers those, and
 // needs no sources. After a failure there is nothing to close.
 gw_status gwi_tile_search_open(const gwi_task *task, gwi_potentials *potentials,

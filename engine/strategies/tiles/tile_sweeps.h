@@ -3,8 +3,8 @@
 #ifndef GWI_TILES_TILE_SWEEPS_H
 #define GWI_TILES_TILE_SWEEPS_H
 
-#include "engine/map/layer.h"
 #include "engine/rules/rims.h"
+#include "engine/search/strategy.h"
 
 enum {
     GWI_NEIGHBOURHOOD = 9, // A tile and its neighbours, row by row.
@@ -45,6 +45,19 @@ typedef struct gwi_tile_visit {
     bool brims; // It sets this too, if a cost has reached the brim.
 } gwi_tile_visit;
 
+// A visit that works a tile's costs out again from its frame, for tile_repair.c.
+typedef struct gwi_tile_revisit {
+    // Its costs are those to start from, and are left as what the tile had before. Its own rim has
+    // a frame before it and the tile's costs after it, and the others only say which tiles there
+    // are. Its bound is the field's limit. A neighbour gets a key if it must be visited, and the
+    // tile itself if it has cleared a cell that has a way.
+    gwi_tile_visit visit;
+    bool clears; // A cell that would rise loses its cost instead, and none falls.
+
+    bool changed, rose;
+    uint32_t doubted; // A bit for each neighbour that may have relied on a cell that rose.
+} gwi_tile_revisit;
+
 // Part of one row of a field. The inputs have a margin of a cell all round, and their rows lie
 // GWI_EXPORT_PITCH apart. Any output may be null.
 typedef struct gwi_row_export {
@@ -80,6 +93,9 @@ typedef struct gwi_tile_sweeps {
     // and its neighbours to match.
     void (*visit)(gwi_tile_visit *visit);
     void (*export_row)(const gwi_row_export *row);
+    // Reads a tile's frame, rim and costs back from a field. False if one reaches the visit's brim.
+    bool (*import_tile)(const gwi_tile_visit *visit, const gwi_field_window *field);
+    void (*revisit)(gwi_tile_revisit *job);
 } gwi_tile_sweeps;
 
 extern const gwi_tile_sweeps gwi_baseline_sweeps, gwi_avx2_sweeps, gwi_avx512_sweeps;

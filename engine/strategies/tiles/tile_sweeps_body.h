@@ -212,10 +212,7 @@ GWI_VECTOR_INLINE offers offers_from(steps own, line last, steps last_steps, gwi
     return given;
 }
 
-// Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
-GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
-                            gwi_payer pays) {
-    const offers given = offers_from(own, last, last_steps, UNREACHED, UNREACHED, pays);
+GWI_VECTOR_INLINE line take_legal(line costs, steps own, offers given, int side) {
     EACH_PART {
         const gwi_vector moves = own.cells.part[v];
         costs.part[v] = gwi_min_if(costs.part[v], given.ahead.part[v], moves, 8 + side);
@@ -223,6 +220,13 @@ GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, 
         costs.part[v] = gwi_min_if(costs.part[v], given.after.part[v], moves, 8 + after_of(side));
     }
     return costs;
+}
+
+// Lowers the costs of a line by the steps from the `last` line, which lies in direction `side`.
+GWI_VECTOR_INLINE line pull(line costs, steps own, line last, steps last_steps, int side,
+                            gwi_payer pays) {
+    return take_legal(costs, own, offers_from(own, last, last_steps, UNREACHED, UNREACHED, pays),
+                      side);
 }
 
 // Sweeps away from a side: from the first of the `dirty` lines to the last, and then for as long as
@@ -564,4 +568,6 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     visit->brims = visit->brim < UNREACHED && has_cost_from(own.costs[0], (gwi_lane)visit->brim);
 }
 
-const gwi_tile_sweeps GWI_SWEEPS = {sizeof(gwi_lane), visit_tile, export_row};
+#include "tile_repair_body.h"
+
+const gwi_tile_sweeps GWI_SWEEPS = {sizeof(gwi_lane), visit_tile, export_row, import_tile, revisit};

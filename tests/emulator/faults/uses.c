@@ -195,6 +195,23 @@ static gw_status edit(use_attempt *attempt) {
     return path(attempt);
 }
 
+// A field whose update has failed can be updated again.
+static gw_status updated_field(use_attempt *attempt) {
+    gw_map *map = attempt->board->map;
+    TRY(field(attempt));
+    attempt->query.strategy = NULL; // A repair is the CPU's, whichever strategy built the field.
+    gw_status status = toggle_door(attempt->board);
+    if (status == GW_OK)
+        status = gw_update_field(map, &attempt->field);
+    if (status == GW_OK)
+        return GW_OK;
+    if (gw_update_field(map, &attempt->field) == GW_OK)
+        attempt->flaw = judge_field(attempt->board, &attempt->query, attempt->field);
+    gw_field_free(attempt->field);
+    attempt->field = NULL;
+    return status;
+}
+
 // The search holds the old cells, so the edit must copy them.
 static gw_status edit_during_search(use_attempt *attempt) {
     gw_search *search;
@@ -235,6 +252,7 @@ const library_use library_uses[] = {
     {.name = "batch job", .run = batch_job},
     {.name = "field job", .run = field_job, .needs_fields = true},
     {.name = "edit", .run = edit},
+    {.name = "updated field", .run = updated_field, .needs_fields = true},
     {.name = "edit during a search", .run = edit_during_search},
     {.name = "questions", .run = questions_about_the_map, .any_strategy_will_do = true},
     {0},
