@@ -7,6 +7,7 @@
 // meets no wall, and it arrives, since the cost of its cell keeps falling.
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
+#include "engine/rules/any_angle.h"
 #include "engine/rules/units.h"
 #include "field.h"
 
@@ -26,6 +27,10 @@ static const float WALL_MARGIN = 0.25F, SIDE_MARGIN = 0.01F, ROUNDING = 0.002F;
 
 // A unit may cut across a neighbour whose detour costs at most this many times its best step.
 static const double DEAREST_DETOUR = 1.5;
+
+// At any angle: the share of a step by which its offer may exceed the cost of a cell that it leads
+// on from.
+static const double ALLOWED_SHARE = GWI_ALLOWANCE(1 << 16) / 65536.0;
 
 typedef struct steering {
     const gwi_whole_field *whole;
@@ -108,7 +113,10 @@ static inline void weigh_steps(const steering *job, outlook *view) {
     const double slack =
         per_unit * job->rounding + job->precision * (fabs(cost) + fabs(job->whole->all.base));
     // No step is optimal at a goal, or where the way goes on by a link.
-    if (least > slack)
+    bool leads_on = least <= slack;
+    for (int d = 0; ground->steps.any_angle && d < GWI_DIRECTIONS; d++)
+        leads_on |= detours[d] <= slack + view->steps[d] * ALLOWED_SHARE;
+    if (!leads_on)
         return;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
@@ -171,6 +179,109 @@ static inline gw_vector course_by_steps(const steering *job, const outlook *view
         }
     }
     return course;
+}
+
+// ---- Courses at any angle
+//
+// The best way leaves a cell between a straight neighbour and a diagonal one. How fast the cost
+// falls from the first to the second gives the sine of its angle, but only midway between them. On
+// even ground the front's curve then carries that to the line that passes through the point itself.
+
+// How much the sine lessens over one cell, along the line of neighbours on one side. Fields have
+// slight creases along the eight directions from a goal. So it is measured at both of the two
+// neighbours, and the gentler is taken.
+static float curve_of_front(const steering *job, const outlook *view, int side, int turn,
+                            double lightest) {
+    static const double MOST_UNEVEN = 1.0625, TIGHTEST = 0.5;
+    const int diagonal = (side + turn) & 7, other = (side - turn) & 7,
+              across = (side + 2 * turn) & 7;
+    if (view->steps[side] > MOST_UNEVEN * lightest ||
+        view->steps[diagonal] > MOST_UNEVEN * GWI_ROOT_TWO * lightest)
+        return 0;
+    const double fall = view->drops[diagonal] - view->drops[side];
+    const bool has_other =
+        gwi_can_move(job->moves[gwi_layer_offset(job->ground, view->cell)], other);
+    const gw_point next = gwi_step(view->cell, diagonal);
+    double curve = has_other ? view->drops[side] - view->drops[other] - fall : INFINITY;
+    if (gwi_can_move(job->moves[gwi_layer_offset(job->ground, next)], across)) {
+        const double fall_beyond =
+            cost_at(job->whole, next) - cost_at(job->whole, gwi_step(next, across));
+        curve = GWI_MIN(curve, fall - fall_beyond);
+    }
+    return curve > 0 && curve < TIGHTEST * lightest ? (float)(curve / lightest) : 0;
+}
+
+static inline float clamped(float value, float least, float most) {
+    return GWI_MIN(GWI_MAX(value, least), most);
+}
+
+static inline float slope_of(float sine) {
+    return sine / sqrtf(1 - sine * sine);
+}
+
+static gw_vector course_between(const steering *job, const outlook *view, const gwi_offers *offers,
+                                int side, int turn) {
+    static const float AT_DIAGONAL = (float)(GWI_ROOT_TWO / 2), WIDEST = 0.8F,
+                       FARTHEST_BACK = -0.4F;
+    const int across = (side + 2 * turn) & 7;
+    const gw_vector ahead = vector_of(side), aside = vector_of(across);
+    const float gap = (float)(offers->from[side] - offers->from[(side + turn) & 7]);
+    const float midway = gap / (float)offers->lightest + (float)(GWI_ROOT_TWO - 1);
+    const float past_midway =
+        dot(view->offset, aside) - 0.5F +
+        slope_of(clamped(midway, 0, AT_DIAGONAL)) * (1 - dot(view->offset, ahead));
+    const float curve =
+        curve_of_front(job, view, side, turn, (double)offers->lightest / job->units);
+    const float sine =
+        clamped(clamped(midway, -curve / 2, AT_DIAGONAL + curve / 2) - curve * past_midway,
+                FARTHEST_BACK, WIDEST);
+    // A course's greater part must be a step that leads on.
+    const float slope = view->onward >> across & 1 ? slope_of(sine) : GWI_MIN(slope_of(sine), 1);
+    return (gw_vector){ahead.x + slope * aside.x, ahead.y + slope * aside.y};
+}
+
+// Of courses that are as good, the mean of those that are nearly the preferred one.
+static gw_vector agreed_course(const steering *job, const outlook *view, const gw_vector *courses,
+                               int count) {
+    static const float NEARLY_PARALLEL = 0.97F;
+    gw_vector preferred = courses[0], sum = {0, 0};
+    for (int i = 1; i < count; i++)
+        preferred = is_preferred(job, view, courses[i], preferred) ? courses[i] : preferred;
+    for (int i = 0; i < count; i++)
+        if (dot(normalised(courses[i]), normalised(preferred)) > NEARLY_PARALLEL)
+            sum = (gw_vector){sum.x + courses[i].x, sum.y + courses[i].y};
+    return sum;
+}
+
+// A single step may be better than any blend, as where it squeezes past a corner or wraps.
+static gw_vector course_at_any_angle(const steering *job, const outlook *view) {
+    const gwi_layer *ground = job->ground;
+    const ptrdiff_t at = gwi_layer_offset(ground, view->cell);
+    const uint32_t blended = view->onward & (uint32_t)job->moves[at] >> 8;
+    gwi_offers offers;
+    offers.lightest = gwi_lightest_step(&ground->steps, job->moves, ground->pitch, at);
+    int64_t least = GWI_NO_OFFER;
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        offers.from[d] = view->onward >> d & 1
+                             ? (int64_t)((view->steps[d] - view->drops[d]) * job->units + 0.5)
+                             : GWI_NO_OFFER;
+        least = GWI_MIN(least, offers.from[d]);
+    }
+    gw_vector courses[GWI_DIRECTIONS];
+    int count = 0;
+    for (int side = GWI_NORTH; side < GWI_DIRECTIONS; side += 2)
+        for (int turn = -1; turn <= 1; turn += 2) {
+            if (!(blended >> side & blended >> ((side + turn) & 7) & 1))
+                continue;
+            const int64_t offer = gwi_offer_between(&offers, side, turn);
+            count = offer < least ? 0 : count;
+            least = GWI_MIN(least, offer);
+            if (offer == least)
+                courses[count++] = course_between(job, view, &offers, side, turn);
+        }
+    return count > 1 ? agreed_course(job, view, courses, count)
+           : count   ? courses[0]
+                     : course_by_steps(job, view);
 }
 
 // ---- Keeping to legal steps
@@ -291,10 +402,13 @@ static inline gw_vector heading_at(const steering *job, gw_vector point) {
     view.best = view.onward = 0;
     if (whole->shape.cost_bytes)
         weigh_steps(job, &view);
+    const bool blends = view.best && job->ground->steps.any_angle;
     if (!view.best && whole->all.directions)
         view.best = view.onward = 1U << direction;
-    return view.best ? normalised(bend(job, &view, course_by_steps(job, &view)))
-                     : (gw_vector){0, 0};
+    if (!view.best)
+        return (gw_vector){0, 0};
+    return normalised(
+        bend(job, &view, blends ? course_at_any_angle(job, &view) : course_by_steps(job, &view)));
 }
 
 static inline void prefetch_round(const steering *job, gw_vector point) {

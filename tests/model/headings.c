@@ -69,6 +69,8 @@ static void march(world *own, const graph *arcs, const gw_field *field, const gw
 
 static void try_marching(world *own) {
     static const uint64_t forms[] = {0, 0, GW_FLOAT_COSTS, GW_NO_COSTS, GW_NO_DIRECTIONS};
+    if (own->seed % 3 == 2)
+        turn_to_any_angle(own);
     gw_query query = field_query(own);
     gw_field *whole = NULL, *field = NULL;
     expect_ok(gw_build_field(own->map, &query, &whole));
@@ -110,7 +112,7 @@ static void try_mirror(world *own, uint64_t flags) {
                 (uint8_t)(below(own, 100) < walls ? 0 : 1 + below(own, heaviest));
     gw_query query = gw_default_query();
     query.flags = flags;
-    query.moves = (gw_moves)below(own, 4);
+    query.moves = (gw_moves)below(own, flags & GW_ANY_ANGLE ? 3 : 4);
     query.goal = (gw_point){below(own, WIDE), below(own, HIGH)};
     gw_field *field = field_on(&weights[0][0], WIDE, HIGH, query);
     query.goal = across ? (gw_point){WIDE - 1 - query.goal.x, query.goal.y}
@@ -133,13 +135,46 @@ static void try_mirror(world *own, uint64_t flags) {
 }
 
 START_TEST(a_mirrored_map_gives_mirrored_headings) {
-    static const uint64_t flags[] = {0, GW_MEAN_STEP, GW_EQUAL_DIAGONALS, GW_FLOAT_COSTS};
-    for (uint64_t seed = 0; seed < 60; seed++)
+    static const uint64_t flags[] = {0,
+                                     GW_MEAN_STEP,
+                                     GW_EQUAL_DIAGONALS,
+                                     GW_FLOAT_COSTS,
+                                     GW_ANY_ANGLE,
+                                     GW_ANY_ANGLE | GW_MEAN_STEP | GW_FLOAT_COSTS};
+    for (uint64_t seed = 0; seed < 90; seed++)
         try_mirror(&(world){.seed = seed, .state = seed, .rules = {.strategy = "auto"}},
                    flags[seed % COUNT_OF(flags)]);
 }
 
 // ---- Known answers
+
+// The worst error in degrees, over points that are at least 20 cells from the goal.
+static double worst_on_open_ground(gw_point goal, uint64_t flags) {
+    enum { SIDE = 150, POINTS = 60000 };
+    world own = {.rules = {.strategy = "auto"}};
+    gw_query query = gw_default_query();
+    query.flags = GW_ANY_ANGLE | flags;
+    query.goal = goal;
+    gw_field *field = field_on(NULL, SIDE, SIDE, query);
+    double worst = 0;
+    for (int i = 0; i < POINTS; i++) {
+        gw_vector at = {(float)((SIDE - 1) * fraction(&own)), (float)((SIDE - 1) * fraction(&own))};
+        at = i % 4 ? at : (gw_vector){roundf(at.x), roundf(at.y)};
+        const double dx = (double)goal.x - at.x, dy = (double)goal.y - at.y;
+        const gw_vector heading = heading_at(field, at);
+        const double off = atan2(dx * heading.y - dy * heading.x, dx * heading.x + dy * heading.y);
+        worst = hypot(dx, dy) >= 20 ? fmax(worst, is_zero(heading) ? 180 : fabs(off) * 180 / M_PI)
+                                    : worst;
+    }
+    gw_field_free(field);
+    return worst;
+}
+
+START_TEST(any_angle_heads_straight_for_the_goal_on_open_ground) {
+    ck_assert_double_lt(worst_on_open_ground((gw_point){75, 70}, 0), 1);
+    ck_assert_double_lt(worst_on_open_ground((gw_point){0, 0}, GW_FLOAT_COSTS), 1);
+    ck_assert_double_lt(worst_on_open_ground((gw_point){140, 19}, GW_OUTWARD | GW_MEAN_STEP), 1);
+}
 
 START_TEST(a_unit_on_a_ridge_takes_its_own_side) {
     const uint8_t weights[] = {1, 1, 1, 1, 0, 1, 1, 1, 1};
@@ -210,6 +245,7 @@ START_TEST(many_points_get_what_each_would) {
 Suite *model_headings_suite(void) {
     return make_suite("headings",
                       TESTS(a_mirrored_map_gives_mirrored_headings,
+                            any_angle_heads_straight_for_the_goal_on_open_ground,
                             a_unit_on_a_ridge_takes_its_own_side, points_with_no_way_get_zero,
                             headings_go_round_heavy_cells_of_the_map_as_it_was,
                             many_points_get_what_each_would),
