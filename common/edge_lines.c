@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static spot between(spot from, spot to, double share) {
-    return (spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
-}
-
 static void trace_dashes(const line_drawer *drawer, spot from, spot to) {
     const int dashes = 1 + (int)(hypot(to.x - from.x, to.y - from.y) / (2.5 * drawer->dash));
     for (int i = 0; i < dashes; i++)

@@ -19,6 +19,10 @@ static inline bool same_cell(gw_point a, gw_point b) {
     return a.x == b.x && a.y == b.y;
 }
 
+static inline spot between(spot from, spot to, double share) {
+    return (spot){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
 static inline bool is_hex(gw_moves moves) {
     return moves >= GW_MOVES_HEX_ODD_ROWS;
 }

@@ -27,12 +27,16 @@ static int save(const viewer *app, frame *picture, const char *file) {
     return frame_save(picture, file, &why) ? EXIT_OK : fail(EXIT_BAD_INPUT, "%s", why.text);
 }
 
-int take_screenshot(viewer *app, frame *picture, const char *file, double steps) {
+static int take_steps(viewer *app, double steps) {
     TRY(settle(app));
     panes_add_due_steps(&app->panes, steps);
-    if (app->asked.mode == MODE_FIELD && isfinite(steps))
-        crowd_walk(&app->people, app->panes.items[0].field, steps);
-    TRY(settle(app));
+    if (isfinite(steps))
+        viewer_walk_army(app, steps, INFINITY);
+    return settle(app);
+}
+
+int take_screenshot(viewer *app, frame *picture, const char *file, double steps) {
+    TRY(take_steps(app, steps));
     return save(app, picture, file);
 }
 
@@ -64,7 +68,7 @@ static int check_folder(const char *folder, int count, const char *map) {
     return EXIT_OK;
 }
 
-int record_frames(viewer *app, frame *picture, const char *folder, int count) {
+int record_frames(viewer *app, frame *picture, const char *folder, int count, double steps) {
     TRY(check_folder(folder, count, app->doc.source));
     if (!make_folder(folder))
         return fail(EXIT_BAD_INPUT, "cannot make %s: %s", folder, strerror(errno));
@@ -72,7 +76,9 @@ int record_frames(viewer *app, frame *picture, const char *folder, int count) {
         char file[PATH_MAX];
         name_frame(file, folder, index);
         show_progress((index - 1.0) / count, "frame %d of %d", index, count);
-        TRY(play_to_frame(app, index, count));
+        // Whole steps, since fractions might not add up to all of them.
+        const double share = floor(steps * index / count) - floor(steps * (index - 1) / count);
+        TRY(isfinite(steps) ? take_steps(app, share) : play_to_frame(app, index, count));
         TRY(save(app, picture, file));
     }
     hide_progress();

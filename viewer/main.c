@@ -30,7 +30,7 @@ typedef struct program_options {
 
 static const option_spec headless_specs[] = {
     {"screenshot", OPTION_SCREENSHOT, "FILE", "draw the finished search into a PNG file"},
-    {"steps", OPTION_STEPS, "N", "with --screenshot: stop after N steps"},
+    {"steps", OPTION_STEPS, "N", "with --screenshot or --record: stop after N steps"},
     {"record", OPTION_RECORD, "FOLDER", "draw the search from first to last, as frame-0001.png on"},
     {"benchmark", OPTION_BENCHMARK, NULL, "time the preparation of frames, and print CSV"},
     {"frames", OPTION_FRAMES, "N", "with --record or --benchmark: how many (default 60)"},
@@ -58,12 +58,13 @@ static int apply_option(void *target, const option_spec *spec, const char *value
 static int check_options(const program_options *asked, const char *source) {
     if ((asked->screenshot != NULL) + (asked->record != NULL) + asked->benchmark > 1)
         return fail(EXIT_BAD_INPUT, "give only one of --screenshot, --record and --benchmark");
-    if (asked->steps >= 0 && !asked->screenshot)
-        return fail(EXIT_BAD_INPUT, "--steps needs --screenshot");
+    if (asked->steps >= 0 && !asked->screenshot && !asked->record)
+        return fail(EXIT_BAD_INPUT, "--steps needs --screenshot or --record");
     if (asked->frames && !asked->record && !asked->benchmark)
         return fail(EXIT_BAD_INPUT, "--frames needs --record or --benchmark");
     if (asked->benchmark && asked->view.mode != MODE_SEARCH)
-        return fail(EXIT_BAD_INPUT, "--benchmark times one search: not a race, a field or a range");
+        return fail(EXIT_BAD_INPUT,
+                    "--benchmark times one search: not a race, a field, a range or a crowd");
     if (asked->screenshot && !has_extension(asked->screenshot, ".png"))
         return fail(EXIT_BAD_INPUT, "--screenshot writes a .png file, not '%s'", asked->screenshot);
     if (asked->screenshot && same_file(source, asked->screenshot))
@@ -82,12 +83,12 @@ static int present(viewer *app, frame *picture, const program_options *asked) {
     if (view->width)
         viewer_resize(app, view->width, view->height, INFINITY);
     const int frames = asked->frames ? asked->frames : USUAL_FRAMES;
+    const double steps = asked->steps < 0 ? INFINITY : (double)asked->steps;
     if (asked->record)
-        return record_frames(app, picture, asked->record, frames);
+        return record_frames(app, picture, asked->record, frames, steps);
     if (asked->benchmark)
         return benchmark_frames(app, picture, frames);
-    return take_screenshot(app, picture, asked->screenshot,
-                           asked->steps < 0 ? INFINITY : (double)asked->steps);
+    return take_screenshot(app, picture, asked->screenshot, steps);
 }
 
 static int run(settings *chosen, int argc, char **argv) {

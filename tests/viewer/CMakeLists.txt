@@ -1,10 +1,10 @@
 pkg_check_modules(VIEWER_CHECK REQUIRED IMPORTED_TARGET check)
 
 add_executable(test-viewer drawing.c editing.c files.c fixture.c main.c model.c phone.c
-               watching.c)
+               units.c watching.c)
 target_compile_options(test-viewer PRIVATE ${GRIDWAVE_WARNINGS})
 target_link_libraries(test-viewer PRIVATE gridwave-viewer gridwave-reference PkgConfig::VIEWER_CHECK)
-foreach(case watching editing files drawing model phone)
+foreach(case watching editing files drawing model units phone)
   add_test(NAME viewer-${case} COMMAND test-viewer)
   set_tests_properties(viewer-${case} PROPERTIES ENVIRONMENT CK_RUN_CASE=${case})
 endforeach()

@@ -98,7 +98,7 @@ START_TEST(weights_show_under_the_search) {
     open_viewer("open:32");
     type("3t");
     drag_between((gw_point){20, 5}, (gw_point){20, 5});
-    app->people.count = 0;
+    app->troops.count = 0;
     compose();
     // Beside the arrows. The field charges the cell entered, so these two cost about the same.
     ck_assert_int_lt(green_of(pixel_near((gw_point){20, 5}, 7)),
@@ -128,10 +128,10 @@ START_TEST(numbers_are_grouped) {
 END_TEST
 
 static void act_at_random(unsigned short seed[3]) {
-    static const char *const keys[] = {"Space", "Right", "r", "i",      "1",      "2",     "3", "4",
-                                       "+",     "-",     "f", "s",      "d",      "m",     "p", "o",
-                                       "a",     "A",     "l", "c",      "v",      "w",     "t", "e",
-                                       "x",     "]",     "?", "Escape", "Ctrl+Z", "Ctrl+Y"};
+    static const char *const keys[] = {"Space",  "Right",  "r",      "i", "1", "2", "3", "4", "+",
+                                       "-",      "f",      "s",      "d", "m", "p", "o", "a", "A",
+                                       "l",      "c",      "v",      "w", "t", "e", "x", "]", "?",
+                                       "Escape", "Ctrl+Z", "Ctrl+Y", "5", "O", ")", "(", "M", "z"};
     const box stage = plan_layout(app).stage;
     const spot at = {stage.x + erand48(seed) * stage.width, stage.y + erand48(seed) * stage.height};
     const long choice = nrand48(seed) % 16;

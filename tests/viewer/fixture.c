@@ -67,6 +67,11 @@ void click(command order) {
     ck_abort_msg("no control has action %d with value %d", order.action, order.value);
 }
 
+void play_for(double seconds) {
+    viewer_tick(app, seconds);
+    viewer_settle(app);
+}
+
 spot spot_of(gw_point cell) {
     return cell_spot(app, plan_layout(app).cards[0].viewport, cell);
 }

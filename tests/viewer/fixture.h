@@ -26,6 +26,7 @@ void press(const char *key);
 void type(const char *keys); // One character at a time.
 void click(command order);
 void drag_between(gw_point from, gw_point to);
+void play_for(double seconds);
 
 spot spot_of(gw_point cell);
 const pane *first_pane(void);
@@ -43,6 +44,7 @@ TCase *editing_case(void);
 TCase *files_case(void);
 TCase *drawing_case(void);
 TCase *model_case(void);
+TCase *units_case(void);
 TCase *phone_case(void);
 
 #endif

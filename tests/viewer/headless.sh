@@ -22,7 +22,7 @@ refuses() {
 
 run --screenshot sample.png --steps 1000
 [[ $(size_of sample.png) == '1280 800' ]] || fail "the screenshot's size"
-for mode in --race=corners-cpu --field --range; do
+for mode in --race=corners-cpu --field --range --crowd --any-angle; do
     run rooms:64 "$mode" --window 640x400 --screenshot mode.png
     [[ $(size_of mode.png) == '640 400' ]] || fail "$mode"
 done
@@ -30,6 +30,9 @@ done
 run rooms:64 --race corners-cpu --window 640x400 --record frames --frames 3
 [[ $(cksum frames/frame-000[123].png | cut -d' ' -f1 | sort -u | wc -l) == 3 ]] ||
     fail "the frames do not all differ"
+
+run rooms:32 --crowd --window 640x400 --record crowd --frames 3 --steps 7
+[[ $(cksum crowd/* | cut -d' ' -f1 | sort -u | wc -l) == 3 ]] || fail "the crowd stands still"
 
 run terrain:128 --benchmark --frames 5 >times.csv
 grep -Eq '^sequential,"cpu",128,128,1280x800,5(,[0-9.]+){4}$' times.csv || fail "$(<times.csv)"
@@ -46,6 +49,7 @@ refuses 2 nonesuch open:32 --race nonesuch --screenshot out.png
 refuses 2 corners-cpu open:32 --strategy corners-cpu --field --screenshot out.png
 refuses 3 tiles open:32 --strategy tiles --screenshot out.png
 refuses 2 --steps open:32 --steps 3
+refuses 2 'any angle' open:32 --crowd --any-angle --screenshot out.png
 refuses 2 --window open:32 --window 12x
 refuses 2 nowhere open:32 --screenshot nowhere/out.png
 refuses 2 'replace the map' sample.png --screenshot ./sample.png

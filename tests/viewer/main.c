@@ -8,6 +8,7 @@ int main(void) {
     suite_add_tcase(suite, files_case());
     suite_add_tcase(suite, drawing_case());
     suite_add_tcase(suite, model_case());
+    suite_add_tcase(suite, units_case());
     suite_add_tcase(suite, phone_case());
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);

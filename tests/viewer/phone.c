@@ -116,11 +116,13 @@ static int open_address(const char *text) {
 START_TEST(an_address_is_written_back_as_it_was_read) {
     static const char *const addresses[] = {
         "from=3,4&to=900,700&strategy=sequential",
-        "map=rooms:64:7&from=1,2&to=5,6&to=40,41,3,2&avoid=9,9&moves=four&wrap=xy&agent-size=2&"
-        "max-cost=123.25&within=1.5&costs=2=1.5,7=inf&mean-step&partial&reproducible&move-start&"
-        "walk-out&strategy=auto&race=sequential&speed=slow",
+        ("map=rooms:64:7&from=1,2&to=5,6&to=40,41,3,2&avoid=9,9&moves=four&wrap=xy&agent-size=2&"
+         "max-cost=123.25&within=1.5&costs=2=1.5,7=inf&mean-step&partial&reproducible&move-start&"
+         "walk-out&strategy=auto&race=sequential&speed=slow"),
         "map=maze:33&from=0,0&to=32,32&equal-diagonals&smooth&strategy=tiles-cpu&field",
-        "map=open:32&from=8,8&to=0,0&moves=hex-odd-rows&max-cost=5&strategy=sequential&range"};
+        "map=open:32&from=8,8&to=0,0&moves=hex-odd-rows&max-cost=5&strategy=sequential&range",
+        "map=open:32&from=8,8&to=0,0&camp=1,2,3,4&radius=1.5&any-angle&strategy=tiles-cpu&field",
+        "map=rooms:32&from=8,8&to=0,0&strategy=auto&crowd"};
     char written[ADDRESS_SIZE];
     ck_assert_int_eq(open_address(addresses[_i]), EXIT_OK);
     viewer_write_address(app, written);
@@ -136,7 +138,8 @@ START_TEST(a_bad_address_is_refused) {
                                             "map=open:",      "map=open:5000",
                                             "map=open:32/..", "links=map.png",
                                             "race=nonesuch",  "field&range",
-                                            "window=640x400"};
+                                            "window=640x400", "camp=0,0,5000,1",
+                                            "camp=0.5,0,1,1", "camp=0,0"};
     ck_assert_int_eq(gw_save_weights(NULL, "map.png", 1, 1, (uint8_t[]){1}), GW_OK);
     ck_assert_int_eq(open_address(addresses[_i]), EXIT_BAD_INPUT);
     ck_assert_ptr_null(app);
@@ -148,7 +151,7 @@ TCase *phone_case(void) {
     tcase_add_loop_test(tests, a_small_window_offers_every_control_at_full_size, 0, 5);
     tcase_add_test(tests, one_finger_paints_and_two_only_move_the_map);
     tcase_add_test(tests, taps_add_and_remove_goals);
-    tcase_add_loop_test(tests, an_address_is_written_back_as_it_was_read, 0, 4);
-    tcase_add_loop_test(tests, a_bad_address_is_refused, 0, 15);
+    tcase_add_loop_test(tests, an_address_is_written_back_as_it_was_read, 0, 6);
+    tcase_add_loop_test(tests, a_bad_address_is_refused, 0, 18);
     return tests;
 }

@@ -4,11 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void play_for(double seconds) {
-    viewer_tick(app, seconds);
-    viewer_settle(app);
-}
-
 START_TEST(the_sample_plays_to_its_answer_and_then_rests) {
     open_viewer("");
     press("Space");
@@ -143,6 +138,47 @@ START_TEST(the_options_reach_the_search) {
 }
 END_TEST
 
+START_TEST(any_angle_takes_a_strategy_that_serves_it) {
+    open_viewer("open:64");
+    type("i");
+    drag_between((gw_point){63, 63}, (gw_point){60, 25});
+    click((command){ACT_FLAG, GW_ANY_ANGLE});
+    ck_assert(is_strategy(0, "tiles-cpu"));
+    ck_assert_double_eq_tol(first_pane()->path->cost, 65, 1e-6);
+    type("3");
+    ck_assert_double_eq_tol(pane_cost(first_pane(), (gw_point){0, 0}), 65, 0.65);
+    type("1O");
+    assert_optimal(first_pane());
+}
+END_TEST
+
+START_TEST(a_round_unit_needs_a_wide_gap) {
+    open_viewer("open:32");
+    type("iw");
+    drag_between((gw_point){15, 0}, (gw_point){15, 13});
+    drag_between((gw_point){15, 17}, (gw_point){15, 31});
+    type(")))");
+    ck_assert_double_eq(app->asked.radius, 1.5);
+    ck_assert_int_eq(first_pane()->path->outcome, GW_FOUND);
+    click((command){ACT_RADIUS, 1});
+    ck_assert_int_eq(first_pane()->path->outcome, GW_NO_PATH);
+    type("(((((");
+    ck_assert_double_eq(app->asked.radius, 0);
+    assert_optimal(first_pane());
+}
+END_TEST
+
+START_TEST(step_costs_can_be_set_aside) {
+    chosen.ground.cell_width = 3;
+    chosen.ground.cell_height = 4;
+    open_viewer("open:32");
+    type("i");
+    ck_assert_double_eq_tol(first_pane()->path->cost, 31 * 5, 1e-4);
+    click((command){ACT_FLAG, GW_IGNORE_STEP_COSTS});
+    assert_optimal(first_pane());
+}
+END_TEST
+
 START_TEST(goals_are_added_and_removed) {
     open_viewer("open:32");
     type("ix");
@@ -157,23 +193,6 @@ START_TEST(goals_are_added_and_removed) {
     for (int32_t i = 0; i < 2 * MAX_GOALS; i++)
         input_press(app, BUTTON_LEFT, spot_of((gw_point){2 + i % 12 * 2, 2 + i / 12 * 2}));
     ck_assert_uint_eq(app->asked.goal_count, MAX_GOALS);
-}
-END_TEST
-
-START_TEST(the_crowd_keeps_off_walls_and_arrives) {
-    open_viewer("terrain:64");
-    type("3 ");
-    const crowd *people = &app->people;
-    ck_assert_uint_gt(people->walking, 100);
-    for (int tick = 0; tick < 101; tick++) {
-        play_for(viewer_seconds(app) / 100);
-        for (size_t i = 0; i < people->count; i++)
-            if (!weight_at(people->walkers[i].cell.x, people->walkers[i].cell.y))
-                ck_abort_msg("walker %zu is in a wall", i);
-    }
-    for (size_t i = 0; i < people->count; i++)
-        ck_assert(same_cell(people->walkers[i].cell, app->asked.goals[0]));
-    ck_assert(!viewer_busy(app) && !viewer_playing(app));
 }
 END_TEST
 
@@ -208,8 +227,10 @@ TCase *watching_case(void) {
     tcase_add_test(tests, keys_pass_over_strategies_that_cannot_run);
     tcase_add_test(tests, a_race_slows_both_panes_by_one_factor);
     tcase_add_test(tests, the_options_reach_the_search);
+    tcase_add_test(tests, any_angle_takes_a_strategy_that_serves_it);
+    tcase_add_test(tests, a_round_unit_needs_a_wide_gap);
+    tcase_add_test(tests, step_costs_can_be_set_aside);
     tcase_add_test(tests, goals_are_added_and_removed);
-    tcase_add_test(tests, the_crowd_keeps_off_walls_and_arrives);
     tcase_add_loop_test(tests, fields_and_ranges_match_the_reference, 0, 2);
     return tests;
 }

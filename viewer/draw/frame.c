@@ -55,7 +55,7 @@ static void draw_logo(const canvas *surface, spot corner) {
 
 static void draw_name(const canvas *surface, const viewer *app, box bar) {
     // Between the modes on the left and the buttons on the right.
-    cut_left(&bar, 580);
+    cut_left(&bar, 590);
     cut_right(&bar, 420);
     char size[64];
     snprintf(size, sizeof size, "%d × %d%s", app->doc.width, app->doc.height,

@@ -164,21 +164,6 @@ static void trace_path(const scene *view, const gw_path *path, double width, col
     }
 }
 
-static void trace_field(const scene *view, const gw_field *field, gw_point cell, double width,
-                        colour tone) {
-    polyline line = begin_polyline(view, cell, width, tone);
-    for (gw_point next = gw_field_next(field, cell); !same_cell(next, cell);) {
-        const gw_point last = cell;
-        cell = next;
-        next = gw_field_next(field, cell);
-        if (field->directions[cell_index(last, field->width)] == GW_LINK_DIRECTION ||
-            abs(cell.x - last.x) > 1 || abs(cell.y - last.y) > 1)
-            jump_polyline(&line, last, cell);
-        else
-            extend_polyline(&line, cell, same_cell(next, cell));
-    }
-}
-
 static void draw_path(const scene *view, const gw_path *path) {
     const viewer *app = view->app;
     // A path that winds over most of the map would be a blot at full width.
@@ -187,7 +172,7 @@ static void draw_path(const scene *view, const gw_path *path) {
     if (width >= 2)
         trace_path(view, path, width + 2.5, COLOUR_OUTLINE);
     trace_path(view, path, width, COLOUR_PATH);
-    const bool smooth = app->panes.asked.flags & GW_SMOOTH;
+    const bool smooth = app->panes.asked.flags & (GW_SMOOTH | GW_ANY_ANGLE);
     const size_t last = path->waypoint_count - 1;
     for (size_t i = smooth ? 1 : last; i <= last; i++) {
         const spot at = cell_spot(app, view->viewport, path->waypoints[i]);
@@ -210,6 +195,15 @@ static void draw_arrow(const canvas *surface, spot at, spot heading, double leng
     fill_polygon(surface, head, COUNT(head), tone);
 }
 
+// The library's headings take hexes for squares, and are zero before a link.
+static spot arrow_at(const lattice *cells, const gw_field *field, gw_point cell) {
+    gw_vector heading = {(float)cell.x, (float)cell.y};
+    if (is_hex(cells->moves) || gw_field_headings(field, &heading, 1, &heading) != GW_OK ||
+        (heading.x == 0 && heading.y == 0))
+        return field_heading(cells, field, cell);
+    return (spot){heading.x, heading.y};
+}
+
 // When cells are small, only one in every `stride` each way has an arrow, so that the arrows stay
 // legible.
 static void draw_arrows(const scene *view, const gw_field *field) {
@@ -222,7 +216,7 @@ static void draw_arrows(const scene *view, const gw_field *field) {
     for (int32_t y = first.y; y < seen.y + seen.height; y += stride) {
         for (int32_t x = first.x; x < seen.x + seen.width; x += stride) {
             const gw_point cell = {x, y};
-            const spot heading = field_heading(&cells, field, cell);
+            const spot heading = arrow_at(&cells, field, cell);
             if (heading.x != 0 || heading.y != 0)
                 draw_arrow(view->surface, cell_spot(view->app, view->viewport, cell), heading,
                            fmin(0.55 * stride * zoom, 24));
@@ -230,17 +224,13 @@ static void draw_arrows(const scene *view, const gw_field *field) {
     }
 }
 
-static void draw_crowd(const scene *view, const gw_field *field, double radius, colour tone) {
-    const viewer *app = view->app;
-    const lattice cells = viewer_lattice(app);
-    const double spread = fmax(0.25 * app->viewpoint.zoom, 2.5);
-    for (size_t i = 0; i < app->people.count; i++) {
-        const walker *person = &app->people.walkers[i];
-        const spot at = agent_spot(app, view->viewport, walker_place(person, field, &cells));
-        draw_disc(view->surface,
-                  (spot){at.x + spread * person->offset.x, at.y + spread * person->offset.y},
-                  radius, tone);
+static void draw_way(const scene *view, const gw_field *field, gw_point cell) {
+    gw_path *way = NULL;
+    if (gw_field_path(field, cell, &way) == GW_OK && way->waypoint_count > 1) {
+        trace_path(view, way, path_width(view->app) + 2.5, COLOUR_OUTLINE);
+        trace_path(view, way, path_width(view->app), COLOUR_PATH);
     }
+    gw_path_free(way);
 }
 
 static void draw_field(const scene *view, const gw_field *field) {
@@ -248,20 +238,53 @@ static void draw_field(const scene *view, const gw_field *field) {
     if (app->panes.asked.mode == MODE_FIELD)
         draw_arrows(view, field);
     gw_point cell;
-    if (app->mouse.drag == DRAG_NONE && hovered_cell(app, &cell)) {
-        trace_field(view, field, cell, path_width(app) + 2.5, COLOUR_OUTLINE);
-        trace_field(view, field, cell, path_width(app), COLOUR_PATH);
-    }
-    // All the outlines are drawn first, so that walkers that overlap share one outline.
-    const double radius = fmin(fmax(0.2 * app->viewpoint.zoom, 1.8), 7);
-    draw_crowd(view, field, radius + 1, COLOUR_OUTLINE);
-    draw_crowd(view, field, radius, COLOUR_PATH);
+    if (app->mouse.drag == DRAG_NONE && hovered_cell(app, &cell))
+        draw_way(view, field, cell);
 }
 
-void draw_start(const canvas *surface, spot at, double radius) {
+// A place in columns and rows lies between the centres of four cells, which may be hexes.
+static spot place_on_map(gw_moves moves, gw_vector place) {
+    const gw_point corner = {(int32_t)floorf(place.x), (int32_t)floorf(place.y)};
+    const double across = (double)place.x - corner.x, down = (double)place.y - corner.y;
+    spot rows[2];
+    for (int32_t i = 0; i < 2; i++)
+        rows[i] = between(cell_centre(moves, (gw_point){corner.x, corner.y + i}),
+                          cell_centre(moves, (gw_point){corner.x + 1, corner.y + i}), across);
+    return between(rows[0], rows[1], down);
+}
+
+static void draw_army(const scene *view, double radius, colour tone) {
+    const viewer *app = view->app;
+    for (size_t i = 0; i < app->troops.count; i++) {
+        const spot place = place_on_map(app->asked.moves, app->troops.places[i]);
+        draw_disc(view->surface, agent_spot(app, view->viewport, place), radius, tone);
+    }
+}
+
+static colour team_colour(size_t team) {
+    static const colour goals[] = {COLOUR_GOAL, COLOUR_LINK, COLOUR_ACTIVE, COLOUR_PATH};
+    return team ? goals[(team - 1) % COUNT(goals)] : COLOUR_START;
+}
+
+static void draw_crowd(const scene *view, const pane *this_pane) {
+    const viewer *app = view->app;
+    const double radius = fmax(0.42 * app->viewpoint.zoom, 2);
+    for (size_t i = 0; i < this_pane->people.count; i++) {
+        const crowd_unit *member = &this_pane->people.units[i];
+        const bool jumped =
+            abs(member->cell.x - member->last.x) > 1 || abs(member->cell.y - member->last.y) > 1;
+        const spot at = between(cell_spot(app, view->viewport, member->cell),
+                                cell_spot(app, view->viewport, member->last),
+                                jumped ? 0 : this_pane->glide_left);
+        draw_disc(view->surface, at, radius,
+                  member->has_way ? team_colour(team_of(&app->panes.asked, i)) : COLOUR_NO_WAY);
+    }
+}
+
+void draw_start(const canvas *surface, spot at, double radius, colour tone) {
     draw_disc(surface, at, radius + 3, faded(COLOUR_WALL, 0.55));
     draw_disc(surface, at, radius + 2, COLOUR_OUTLINE);
-    draw_disc(surface, at, radius, COLOUR_START);
+    draw_disc(surface, at, radius, tone);
 }
 
 static void draw_diamond(const canvas *surface, spot at, double reach, colour tone) {
@@ -270,10 +293,10 @@ static void draw_diamond(const canvas *surface, spot at, double reach, colour to
     fill_polygon(surface, corners, COUNT(corners), tone);
 }
 
-void draw_goal(const canvas *surface, spot at, double radius) {
+void draw_goal(const canvas *surface, spot at, double radius, colour tone) {
     draw_diamond(surface, at, 1.2 * radius + 4.2, faded(COLOUR_WALL, 0.55));
     draw_diamond(surface, at, 1.2 * radius + 2.8, COLOUR_OUTLINE);
-    draw_diamond(surface, at, 1.2 * radius, COLOUR_GOAL);
+    draw_diamond(surface, at, 1.2 * radius, tone);
 }
 
 static void draw_end(const scene *view, const gw_point *end, bool held) {
@@ -286,12 +309,16 @@ static void draw_end(const scene *view, const gw_point *end, bool held) {
     if (!is_start && app->asked.within > 0 && area.width == 1 && area.height == 1)
         draw_ring(view->surface, cell_spot(app, view->viewport, *end),
                   app->asked.within * app->viewpoint.zoom, 1.5, COLOUR_GOAL);
+    const size_t team = is_start ? 0 : 1 + (size_t)(end - app->asked.goals);
+    const colour tone = team_colour(app->asked.mode == MODE_CROWD ? team : !is_start);
+    if (app->asked.radius > 0)
+        draw_disc(view->surface, cell_spot(app, view->viewport, *end),
+                  app->asked.radius * app->viewpoint.zoom, faded(tone, 0.4));
     if (area.width > 1 || area.height > 1)
-        fill_box(view->surface, box_of_cells(view, area),
-                 faded(is_start ? COLOUR_START : COLOUR_GOAL, 0.6));
+        fill_box(view->surface, box_of_cells(view, area), faded(tone, 0.6));
     const double radius = fmin(fmax(0.3 * app->viewpoint.zoom, 6.5), 16) + (held ? 2 : 0);
-    (is_start ? draw_start : draw_goal)(view->surface, cell_spot(app, view->viewport, *end),
-                                        radius);
+    (is_start ? draw_start : draw_goal)(view->surface, cell_spot(app, view->viewport, *end), radius,
+                                        tone);
 }
 
 static void draw_pointer(const scene *view, gw_point cell) {
@@ -332,6 +359,13 @@ void draw_overlay(const canvas *surface, box viewport, const viewer *app, const 
         draw_corners(&view, this_pane->view, highest_cost);
     if (this_pane->field)
         draw_field(&view, this_pane->field);
+    // All the outlines are drawn first, so that walkers that overlap share one outline.
+    const double radius = fmin(fmax(0.2 * app->viewpoint.zoom, 1.8), 7);
+    if (app->panes.asked.mode == MODE_FIELD && this_pane->state != PANE_FAILED) {
+        draw_army(&view, radius + 1, COLOUR_OUTLINE);
+        draw_army(&view, radius, COLOUR_PATH);
+    }
+    draw_crowd(&view, this_pane);
     if (this_pane->path && this_pane->path->waypoint_count > 0)
         draw_path(&view, this_pane->path);
 

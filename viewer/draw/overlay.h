@@ -11,8 +11,8 @@ void draw_overlay(const canvas *surface, box viewport, const viewer *app, const 
                   double highest_cost);
 
 // The legend shows these too.
-void draw_start(const canvas *surface, spot at, double radius);
-void draw_goal(const canvas *surface, spot at, double radius);
+void draw_start(const canvas *surface, spot at, double radius, colour tone);
+void draw_goal(const canvas *surface, spot at, double radius, colour tone);
 
 // The cell of the map that the pointer is over, in whichever pane.
 bool hovered_cell(const viewer *app, gw_point *cell);

@@ -53,16 +53,25 @@ static phrase time_phrase(const pane *this_pane) {
     return joined(number_phrase(ms, (ms < 10) + (ms < 100)), " ms");
 }
 
+static figure arrivals(size_t arrived, size_t count) {
+    return (figure){"Arrived", joined(joined(number_phrase((double)arrived, 0), " / "),
+                                      number_phrase((double)count, 0).text)};
+}
+
 static size_t list_figures(const viewer *app, const pane *this_pane, figure *figures) {
     const question *asked = &app->panes.asked;
     const gw_path *path = this_pane->path && this_pane->path->cell_count ? this_pane->path : NULL;
     size_t count = 0;
+    if (asked->mode == MODE_CROWD) {
+        const crowd_copy *people = &this_pane->people;
+        figures[count++] = arrivals(people->arrived, people->count);
+        figures[count++] = (figure){"With no way", number_phrase((double)people->without_way, 0)};
+        figures[count++] = (figure){"Steps", number_phrase((double)this_pane->steps, 0)};
+        figures[count++] = (figure){"Time a step", time_phrase(this_pane)};
+        return count;
+    }
     if (asked->mode == MODE_FIELD) {
-        const crowd *people = &app->people;
-        const phrase arrived = number_phrase((double)(people->count - people->walking), 0);
-        figures[count++] =
-            (figure){"Arrived",
-                     joined(joined(arrived, " / "), number_phrase((double)people->count, 0).text)};
+        figures[count++] = arrivals(app->troops.count - app->troops.walking, app->troops.count);
     } else if (asked->mode == MODE_RANGE) {
         figures[count++] = (figure){"Cost limit", number_phrase(asked->max_cost, 2)};
     } else {
@@ -71,7 +80,7 @@ static size_t list_figures(const viewer *app, const pane *this_pane, figure *fig
     figures[count++] = (figure){"Cells expanded", number_phrase((double)this_pane->expanded, 0)};
     figures[count++] = (figure){"Steps", number_phrase((double)this_pane->steps, 0)};
     figures[count++] =
-        (figure){this_pane->builds_field ? "Time" : "Time unwatched", time_phrase(this_pane)};
+        (figure){asks_for_field(asked) ? "Time" : "Time unwatched", time_phrase(this_pane)};
     if (asked->mode != MODE_SEARCH || !path)
         return count;
     figures[count++] = (figure){"Cells on the path", number_phrase((double)path->cell_count, 0)};
@@ -113,14 +122,19 @@ static phrase status_phrase(const viewer *app, const pane *this_pane, colour *to
         *tone = this_pane->path->outcome == GW_FOUND ? TONE_ACCENT : TONE_ALERT;
         return words(gw_outcome_name(this_pane->path->outcome));
     }
+    const bool crowd = this_pane->task == TASK_CROWD;
     if (this_pane->state == PANE_DONE) {
-        *tone = TONE_ACCENT;
-        return words("built");
+        const crowd_copy *people = &this_pane->people;
+        const bool stuck = people->arrived + people->without_way < people->count;
+        *tone = stuck ? TONE_ALERT : TONE_ACCENT;
+        if (crowd)
+            return words(stuck ? "stopped" : "at rest");
+        return words(this_pane->task == TASK_UPDATE ? "updated" : "built");
     }
-    if (this_pane->builds_field)
-        return words("building");
-    if (app->paused)
-        return words("paused");
+    if (asks_for_field(&app->panes.asked))
+        return words(this_pane->task == TASK_UPDATE ? "updating" : "building");
+    if (app->paused || crowd)
+        return words(app->paused ? "paused" : "walking");
     const bool waits = app->asked.mode == MODE_RACE && panes_have_jobs(&app->panes);
     return words(waits && this_pane->steps == 0 ? "timing" : "searching");
 }
@@ -208,12 +222,15 @@ static void legend_ramp(const canvas *surface, box *strip, const char *from, dou
 
 void draw_legend(const canvas *surface, box area, const viewer *app, double highest_cost) {
     if (shows_goals(app))
-        draw_goal(surface, box_centre(legend_entry(surface, &area, "goal", 14)), 3.5);
+        draw_goal(surface, box_centre(legend_entry(surface, &area, "goal", 14)), 3.5, COLOUR_GOAL);
     if (shows_start(app))
-        draw_start(surface, box_centre(legend_entry(surface, &area, "start", 12)), 4);
+        draw_start(surface, box_centre(legend_entry(surface, &area, "start", 12)), 4, COLOUR_START);
     if (app->asked.mode == MODE_FIELD)
-        draw_disc(surface, box_centre(legend_entry(surface, &area, "crowd", 8)), 3.5, COLOUR_PATH);
-    if (!asks_for_field(&app->asked)) {
+        draw_disc(surface, box_centre(legend_entry(surface, &area, "army", 8)), 3.5, COLOUR_PATH);
+    if (app->asked.mode == MODE_CROWD)
+        draw_disc(surface, box_centre(legend_entry(surface, &area, "no way", 8)), 3.5,
+                  COLOUR_NO_WAY);
+    if (!needs_fields(&app->asked)) {
         fill_rounded(surface, box_inset(legend_entry(surface, &area, "path", 16), 0, 4), 2,
                      COLOUR_PATH);
         bool tiled = false;

@@ -17,7 +17,9 @@ enum {
     TONE_SOFT = 0xb7c0d1,
     TONE_DIM = 0x8792a8,
     TONE_GREYED = 0x535c70,
-    TONE_ALERT = 0xf2a25c
+    TONE_ALERT = 0xf2a25c,
+
+    COLOUR_NO_WAY = 0x9aa1b1 // A crowd's unit that is cut off or walled in.
 };
 
 static inline type_style plain_type(double size, colour tone) {

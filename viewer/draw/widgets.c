@@ -130,6 +130,17 @@ void draw_control_tip(const canvas *surface, const viewer *app, const control *i
         draw_tip(surface, app, corner, area.y - 8, text);
 }
 
+static void describe_steps(const viewer *app, gw_point cell, char *text, size_t size) {
+    static const char *const names[] = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
+    float costs[COUNT(names)];
+    if (app->asked.flags & GW_IGNORE_STEP_COSTS || !gw_map_has_steps(app->doc.map) ||
+        gw_map_read_steps(app->doc.map, (gw_rect){cell.x, cell.y, 1, 1}, costs) != GW_OK)
+        return;
+    for (size_t d = 0; d < COUNT(names); d++)
+        snprintf(text + strlen(text), size - strlen(text), "%s %s\u00a0%.4g",
+                 d ? "," : "  ·  steps", names[d], shown_weight(costs[d]));
+}
+
 void draw_cell_tip(const canvas *surface, const viewer *app) {
     gw_point cell;
     if (app->mouse.drag == DRAG_MAP || !hovered_cell(app, &cell))
@@ -138,7 +149,7 @@ void draw_cell_tip(const canvas *surface, const viewer *app) {
     const double cost = pane_cost(&app->panes.items[pane_at(&plan, app->mouse.at)], cell);
     const double weight = document_weight(&app->doc, cell);
     const point_text point = write_point(&app->doc.frame, cell, ',');
-    char text[320];
+    char text[480];
     if (weight == 0)
         snprintf(text, sizeof text, "%s  ·  wall", point.text);
     else if (isfinite(cost))
@@ -147,6 +158,8 @@ void draw_cell_tip(const canvas *surface, const viewer *app) {
     else
         snprintf(text, sizeof text, "%s  ·  weight %g%s", point.text, shown_weight(weight),
                  isinf(cost) ? "  ·  not reached" : "");
+    if (weight > 0)
+        describe_steps(app, cell, text, sizeof text);
     const edge_set *edges = &app->doc.edges;
     for (const gw_edge *edge = edges->items; edge < edges->items + edges->count; edge++)
         if (edge->kind == GW_EDGE_LINK && same_cell(edge->from, cell))
@@ -194,7 +207,7 @@ static void draw_keys(const canvas *surface, box area) {
         headings += !line->keys[0];
         box *column = &columns[headings > 2];
         if (line->keys[0]) {
-            draw_key_line(surface, cut_top(column, 23), line);
+            draw_key_line(surface, cut_top(column, 21), line);
         } else {
             cut_top(column, 10);
             draw_text(surface, cut_top(column, 25), bold_type(12.5, TONE_ACCENT), line->help);
@@ -233,10 +246,9 @@ void draw_dialog(const canvas *surface, const viewer *app) {
     if (app->dialog == DIALOG_KEYS && app->compact) {
         draw_paragraph(surface, box_inset(inside, 0, 8), plain_type(13, TONE_SOFT),
                        "Drag the start or a goal with any tool. One finger uses the tool, and two "
-                       "pan and zoom. "
-                       "With the goal tool, tap to add a goal, or tap one to remove it. With the "
-                       "pan tool, tap "
-                       "a cell for its cost. A larger window lists the keys.");
+                       "pan and zoom. With the goal tool, tap to add a goal, or tap one to remove "
+                       "it. With the pan tool, tap a cell for its cost. A larger window lists the "
+                       "keys.");
     } else if (app->dialog == DIALOG_KEYS) {
         draw_keys(surface, inside);
     } else {

@@ -15,15 +15,15 @@ static const struct {
 } flags[] = {{"mean-step", GW_MEAN_STEP},       {"equal-diagonals", GW_EQUAL_DIAGONALS},
              {"partial", GW_ALLOW_PARTIAL},     {"smooth", GW_SMOOTH},
              {"reproducible", GW_REPRODUCIBLE}, {"move-start", GW_MOVE_BLOCKED_START},
-             {"walk-out", GW_WALK_OUT}};
+             {"walk-out", GW_WALK_OUT},         {"any-angle", GW_ANY_ANGLE}};
 
 // ---- Reading
 
 // An address takes only what it can be written back with. So it names no file.
 static bool is_allowed(const char *name) {
-    static const char *const names[] = {"from",       "to",       "avoid",  "moves", "wrap",
-                                        "agent-size", "max-cost", "within", "costs", "strategy",
-                                        "race",       "field",    "range",  "speed"};
+    static const char *const names[] = {
+        "from",     "to",   "avoid", "moves", "wrap",  "agent-size", "max-cost", "within", "costs",
+        "strategy", "race", "field", "range", "speed", "radius",     "crowd",    "camp"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
@@ -148,6 +148,9 @@ static void write_cells(const question *asked, char *address) {
     }
     for (size_t i = 0; i < asked->occupied_count; i++)
         append(address, "&avoid=%d,%d", asked->occupied[i].x, asked->occupied[i].y);
+    const gw_rect camp = asked->camp;
+    if (asked->camp_is_given)
+        append(address, "&camp=%d,%d,%d,%d", camp.x, camp.y, camp.width, camp.height);
 }
 
 static void write_rules(const question *asked, char *address) {
@@ -157,6 +160,8 @@ static void write_rules(const question *asked, char *address) {
         append(address, "&wrap=%s", wrap_name(asked->wrap));
     if (asked->agent_size > 1)
         append(address, "&agent-size=%d", asked->agent_size);
+    if (asked->radius > 0)
+        append(address, "&radius=%.15g", asked->radius);
     if (limits_cost(asked))
         append(address, "&max-cost=%.15g", asked->max_cost);
     if (asked->within > 0)
@@ -183,6 +188,8 @@ void viewer_write_address(const viewer *app, char address[ADDRESS_SIZE]) {
         append(address, "&race=%s", app->panes.strategies[asked->strategies[1]]->name);
     else if (asks_for_field(asked))
         append(address, asked->mode == MODE_FIELD ? "&field" : "&range");
+    else if (asked->mode == MODE_CROWD)
+        append(address, "&crowd");
     if (app->pace != SPEED_NORMAL)
         append(address, "&speed=%s", speed_name(app->pace));
 }

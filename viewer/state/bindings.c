@@ -9,6 +9,7 @@ const binding bindings[] = {
     {"Instant, on or off", {"i"}, {{ACT_INSTANT, 0}}},
     {"Search, race", {"1", "2"}, {{ACT_MODE, MODE_SEARCH}, {ACT_MODE, MODE_RACE}}},
     {"Field, range", {"3", "4"}, {{ACT_MODE, MODE_FIELD}, {ACT_MODE, MODE_RANGE}}},
+    {"Crowd", {"5"}, {{ACT_MODE, MODE_CROWD}}},
     {"Zoom out, in", {"-", "+"}, {{ACT_ZOOM, -1}, {ACT_ZOOM, 1}}},
     {"Fit the map", {"f"}, {{ACT_FIT, 0}}},
 
@@ -20,9 +21,12 @@ const binding bindings[] = {
     {"Next way to wrap", {"z"}, {{ACT_NEXT_WRAP, 0}}},
     {"Mean step", {"u"}, {{ACT_FLAG, GW_MEAN_STEP}}},
     {"Equal diagonals", {"j"}, {{ACT_FLAG, GW_EQUAL_DIAGONALS}}},
+    {"Step costs, if the map has them", {"U"}, {{ACT_FLAG, GW_IGNORE_STEP_COSTS}}},
     {"As near as possible", {"p"}, {{ACT_FLAG, GW_ALLOW_PARTIAL}}},
     {"Smooth the path", {"o"}, {{ACT_FLAG, GW_SMOOTH}}},
+    {"Travel at any angle", {"O"}, {{ACT_FLAG, GW_ANY_ANGLE}}},
     {"Larger agent, smaller", {"a", "A"}, {{ACT_AGENT_SIZE, 1}, {ACT_AGENT_SIZE, -1}}},
+    {"Smaller radius, larger", {"(", ")"}, {{ACT_RADIUS, -1}, {ACT_RADIUS, 1}}},
     {"Cost limit, on or off", {"l"}, {{ACT_FLAG, GW_LIMIT_COST}}},
     {"Higher limit, lower", {"c", "C"}, {{ACT_MAX_COST, 1}, {ACT_MAX_COST, -1}}},
 

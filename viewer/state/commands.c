@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_BRUSH = 255, MOST_LINK_COST = 1000000 };
+enum { MOST_BRUSH = 255, MOST_LINK_COST = 1000000, MOST_CELLS_A_STEP = 100 };
 
 // The next of 1, 2, ... 10, 15, 20, ... 100, 150, 200 and so on, up or down.
 static double next_round_number(double value, int direction) {
@@ -21,13 +21,14 @@ static int step_within(int value, int direction, int least, int most) {
 }
 
 static void restart(viewer *app) {
-    crowd_clear(&app->people);
+    army_clear(&app->troops);
+    app->asked.round++;
     app->stale = true;
 }
 
 static void play_or_pause(viewer *app) {
     const bool over = !app->stale && !panes_running(&app->panes) &&
-                      (app->asked.mode != MODE_FIELD || app->people.walking == 0);
+                      (app->asked.mode != MODE_FIELD || app->troops.walking == 0);
     if (over)
         restart(app);
     app->paused = !over && !app->paused;
@@ -39,8 +40,7 @@ static void step(viewer *app) {
         panes_add_due_steps(&app->panes, -INFINITY);
     app->paused = true;
     panes_add_due_steps(&app->panes, 1);
-    if (app->panes.items[0].field)
-        crowd_walk(&app->people, app->panes.items[0].field, 1);
+    viewer_walk_army(app, 1, MOST_CELLS_A_STEP);
 }
 
 static void set_speed(viewer *app, int pace) {
@@ -52,7 +52,7 @@ static void set_mode(viewer *app, mode chosen) {
     question *asked = &app->asked;
     asked->mode = chosen;
     const gw_strategy_info *strategy = app->panes.strategies[asked->strategies[0]];
-    if (asks_for_field(asked) && !strategy->builds_fields) {
+    if (needs_fields(asked) && !strategy->builds_fields) {
         asked->strategies[0] = panes_find_strategy(&app->panes, "auto");
         viewer_tell(app, false, "%s does not build fields, so auto chooses.", strategy->name);
     }
@@ -145,6 +145,12 @@ static bool change_options(question *asked, command order) {
     case ACT_AGENT_SIZE:
         asked->agent_size = step_within(asked->agent_size, order.value, 1, GW_MAX_SIDE);
         return true;
+    case ACT_RADIUS: // By halves, at first.
+        asked->radius =
+            order.value < 0 && asked->radius <= 0.5
+                ? 0
+                : fmin(next_round_number(2 * asked->radius, order.value) / 2, GW_MAX_SIDE);
+        return true;
     case ACT_MAX_COST:
         if (limits_cost(asked))
             asked->max_cost = next_round_number(asked->max_cost, order.value);
@@ -153,6 +159,20 @@ static bool change_options(question *asked, command order) {
         return true;
     default:
         return false;
+    }
+}
+
+// Only the tile searches travel at any angle, so they take over from any other.
+static void serve_any_angle(viewer *app) {
+    for (size_t i = MAX_PANES; i-- > 0;) {
+        const gw_strategy_info *strategy = app->panes.strategies[app->asked.strategies[i]];
+        if (strncmp(strategy->name, "tiles", 5) == 0 || strcmp(strategy->name, "auto") == 0)
+            continue;
+        const char *name = strategy->needs_gpu ? "tiles" : "tiles-cpu";
+        app->asked.strategies[i] = panes_find_strategy(&app->panes, name);
+        if (i < count_panes(&app->asked))
+            viewer_tell(app, false, "%s does not travel at any angle, so %s takes its place.",
+                        strategy->name, name);
     }
 }
 
@@ -280,6 +300,8 @@ void run_command(viewer *app, command order) {
         app->stale = true;
         viewer_follow_rules(app);
     }
+    if (order.action == ACT_FLAG && app->asked.flags & (uint64_t)order.value & GW_ANY_ANGLE)
+        serve_any_angle(app);
     run_watching_command(app, order);
     run_editing_command(app, order);
     run_file_command(app, order);

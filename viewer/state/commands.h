@@ -23,6 +23,7 @@ typedef enum action {
     ACT_NEXT_WRAP,
     ACT_FLAG,       // Toggles one of gw_query_flags.
     ACT_AGENT_SIZE, // Up or down.
+    ACT_RADIUS,     // Up or down.
     ACT_MAX_COST,   // Up or down.
     ACT_MAP,        // A generator's place in the library's list, or SAMPLE_MAP.
     ACT_NEXT_MAP,   // Up or down.

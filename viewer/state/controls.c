@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 enum { STRIP_HEIGHT = 23, LIST_HEIGHT = 21, GAP = 4 };
-enum { FINGER_HEIGHT = 36, MOST_STRIPS = 7 }; // For a section of the compact layout.
+enum { FINGER_HEIGHT = 36, MOST_STRIPS = 8 }; // For a section of the compact layout.
 
 typedef struct sidebar {
     box rest;
@@ -96,7 +96,8 @@ static void add_strategies(const viewer *app, controls *list, sidebar *column) {
     }
 }
 
-static void add_model(const question *asked, controls *list, sidebar *column) {
+static void add_model(const viewer *app, controls *list, sidebar *column) {
+    const question *asked = &app->asked;
     static const char *const layouts[] = {"odd rows", "even rows", "odd columns", "even columns"};
     static const char *const wraps[] = {"no wrap", "wrap x", "wrap y", "wrap xy"};
     const bool hexes = is_hex(asked->moves);
@@ -113,6 +114,16 @@ static void add_model(const question *asked, controls *list, sidebar *column) {
     add(list, part_of(strip, 1, 2), LOOK_BUTTON, "equal diagonals",
         (command){ACT_FLAG, GW_EQUAL_DIAGONALS})
         ->chosen = asked->flags & GW_EQUAL_DIAGONALS;
+    strip = next_strip(column);
+    add(list, part_of(strip, 0, 2), LOOK_BUTTON, "any angle", (command){ACT_FLAG, GW_ANY_ANGLE})
+        ->chosen = asked->flags & GW_ANY_ANGLE;
+    control *steps = add(list, part_of(strip, 1, 2), LOOK_BUTTON, "step costs",
+                         (command){ACT_FLAG, GW_IGNORE_STEP_COSTS});
+    steps->greyed = !gw_map_has_steps(app->doc.map);
+    steps->chosen = !steps->greyed && !(asked->flags & GW_IGNORE_STEP_COSTS);
+    if (steps->greyed)
+        steps->tip = "This map has no step costs. Open a PNG that was saved with them, or give the "
+                     "desktop program --heights or --step-costs.";
 }
 
 static void add_rules(const viewer *app, controls *list, sidebar *column) {
@@ -128,9 +139,10 @@ static void add_rules(const viewer *app, controls *list, sidebar *column) {
         item->chosen = asked->moves == i;
         item->tip = tips[i];
     }
-    add_model(asked, list, column);
+    add_model(app, list, column);
     show_number(add_stepper(list, next_strip(column), "Agent size", ACT_AGENT_SIZE),
                 asked->agent_size);
+    show_number(add_stepper(list, next_strip(column), "Radius", ACT_RADIUS), asked->radius);
     control *limit = add_stepper(list, next_strip(column), "Cost limit", ACT_MAX_COST);
     show_number(limit, asked->max_cost);
     if (!limits_cost(asked))
@@ -143,7 +155,7 @@ static void add_rules(const viewer *app, controls *list, sidebar *column) {
         control *item = add(list, part_of(strip, i, COUNT(flags)), LOOK_BUTTON, labels[i],
                             (command){ACT_FLAG, flags[i]});
         item->chosen = i == 0 ? limits_cost(asked) : (asked->flags & (uint64_t)flags[i]) != 0;
-        item->greyed = i == 0 ? asked->mode == MODE_RANGE : asks_for_field(asked);
+        item->greyed = i == 0 ? asked->mode == MODE_RANGE : needs_fields(asked);
     }
 }
 
@@ -215,14 +227,15 @@ static box inside_bar(const viewer *app, box bar) {
 }
 
 static void add_top_bar(const viewer *app, controls *list, const layout *plan) {
-    static const char *const modes[] = {"Search", "Race", "Field", "Range"};
-    static const char *const tips[] = {"Watch one search (1)", "Race two strategies (2)",
-                                       "Send a crowd to the nearest goal (3)",
-                                       "See how far the start can go within a cost (4)"};
+    static const char *const modes[] = {"Search", "Race", "Field", "Range", "Crowd"};
+    static const char *const tips[] = {
+        "Watch one search (1)", "Race two strategies (2)", "Send an army to the nearest goal (3)",
+        "See how far the start can go within a cost (4)",
+        "Send teams to the start and the goals, past each other (5)"};
     box bar = inside_bar(app, plan->top_bar);
     cut_left(&bar, plan->title.width);
     add_buttons(app, list, &bar, SECTION_NONE);
-    bar.width = fmin(bar.width, 300);
+    bar.width = fmin(bar.width, 316);
     for (size_t i = 0; i < COUNT(modes); i++) {
         control *item = add(list, part_of(bar, i, COUNT(modes)), LOOK_TAB, modes[i],
                             (command){ACT_MODE, (int)i});

@@ -1,82 +1,59 @@
 #include "crowd.h"
 
-#include "common/edge_lines.h"
 #include "common/system.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-enum { CELLS_A_WALKER = 12, PLACING_TRIES = 64 };
-
-void crowd_clear(crowd *people) {
-    memset(people, 0, sizeof *people);
-    people->random[1] = 1;
+static gw_point end_of_team(const question *asked, size_t team) {
+    if (team == 0)
+        return asked->start;
+    const gw_rect area = area_of_goal(asked, team - 1);
+    return (gw_point){area.x + area.width / 2, area.y + area.height / 2};
 }
 
-static bool has_next_step(const gw_field *field, gw_point cell) {
-    return !same_cell(gw_field_next(field, cell), cell);
-}
-
-static double cost_from(const gw_field *field, gw_point cell) {
-    return field->float_costs[cell_index(cell, field->width)];
-}
-
-static bool place_walker(crowd *people, const gw_field *field, walker *person) {
-    unsigned short *random = people->random;
-    for (int i = 0; i < PLACING_TRIES; i++) {
-        const int32_t x = (int32_t)(erand48(random) * field->width);
-        const int32_t y = (int32_t)(erand48(random) * field->height);
-        if (!has_next_step(field, (gw_point){x, y}))
-            continue;
-        *person = (walker){.cell = {x, y}, .pace = 1 + 0.5 * erand48(random)};
-        person->offset.x = 2 * erand48(random) - 1;
-        person->offset.y = 2 * erand48(random) - 1;
-        return true;
+static gw_status add_units(gw_map *map, const gw_query *rules, const question *asked,
+                           gw_crowd *crowd) {
+    const gw_crowd_view *view = gw_crowd_units(crowd);
+    const gw_rect camp = asked->camp;
+    const size_t wanted = count_units(asked);
+    unsigned short random[3] = {0, 1, 0};
+    gw_status status = GW_OK;
+    for (size_t i = 0; i < wanted * PLACING_TRIES && view->count < wanted && status == GW_OK; i++) {
+        const int32_t x = camp.x + (int32_t)(erand48(random) * camp.width);
+        const gw_point cell = {x, camp.y + (int32_t)(erand48(random) * camp.height)};
+        bool joined = false;
+        status = gw_map_reachable(map, rules, cell, end_of_team(asked, 1), &joined);
+        if (status == GW_OK && joined && gw_crowd_unit_at(crowd, cell) == GW_NO_UNIT)
+            status = gw_crowd_add(crowd, &cell, NULL, 1, NULL);
     }
-    return false;
+    return status;
 }
 
-void crowd_follow(crowd *people, const gw_field *field) {
-    const size_t wanted =
-        (size_t)clamp(field->width * field->height / CELLS_A_WALKER, 4, MAX_WALKERS);
-    size_t kept = 0;
-    people->farthest = 0;
-    for (size_t i = 0; i < wanted; i++) {
-        walker person = people->walkers[i];
-        if ((i < people->count && has_next_step(field, person.cell)) ||
-            place_walker(people, field, &person)) {
-            people->walkers[kept++] = person;
-            people->farthest = fmax(people->farthest, cost_from(field, person.cell));
-        }
+gw_status crowd_send_teams(gw_map *map, const gw_query *rules, const question *asked,
+                           gw_crowd **crowd) {
+    gw_status status = *crowd ? GW_OK : gw_crowd_create(map, rules, NULL, crowd);
+    if (status == GW_OK && gw_crowd_units(*crowd)->count == 0)
+        status = add_units(map, rules, asked, *crowd);
+    if (status != GW_OK)
+        return status;
+    const size_t count = gw_crowd_units(*crowd)->count;
+    gw_point goals[MAX_UNITS];
+    for (size_t i = 0; i < count; i++)
+        goals[i] = end_of_team(asked, team_of(asked, i));
+    return gw_crowd_send(*crowd, NULL, goals, count);
+}
+
+void crowd_copy_units(const gw_crowd *crowd, crowd_copy *copy) {
+    const gw_crowd_view *view = gw_crowd_units(crowd);
+    copy->arrived = copy->without_way = 0;
+    for (size_t i = 0; i < view->count; i++) {
+        const uint8_t state = view->states[i];
+        crowd_unit *member = &copy->units[i];
+        member->last = i < copy->count ? member->cell : view->cells[i];
+        member->cell = view->cells[i];
+        member->has_way = state != GW_UNIT_CUT_OFF && state != GW_UNIT_WALLED_IN;
+        copy->without_way += !member->has_way;
+        copy->arrived += state == GW_UNIT_ARRIVED || state == GW_UNIT_GATHERED;
     }
-    people->count = people->walking = kept;
-}
-
-// Returns false once the walker has arrived.
-static bool walk(walker *person, const gw_field *field, double budget) {
-    while (has_next_step(field, person->cell)) {
-        const gw_point next = gw_field_next(field, person->cell);
-        const double price = cost_from(field, person->cell) - cost_from(field, next);
-        const double left = price * (1 - person->progress);
-        if (budget < left) {
-            person->progress += budget / price;
-            return true;
-        }
-        budget -= left;
-        person->cell = next;
-        person->progress = 0;
-    }
-    return false;
-}
-
-void crowd_walk(crowd *people, const gw_field *field, double cost) {
-    people->walking = 0;
-    for (size_t i = 0; i < people->count; i++)
-        people->walking += walk(&people->walkers[i], field, cost * people->walkers[i].pace);
-}
-
-spot walker_place(const walker *person, const gw_field *field, const lattice *cells) {
-    const spot centre = cell_centre(cells->moves, person->cell);
-    const spot heading = field_heading(cells, field, person->cell);
-    return (spot){centre.x + heading.x * person->progress, centre.y + heading.y * person->progress};
+    copy->count = view->count;
 }

@@ -1,35 +1,31 @@
-// Walkers that follow a field. Each pays for its steps as a path does, so heavy ground slows it.
+// The library's crowd, as the viewer shows it. Its units are dealt out in turn into teams, of which
+// one makes for the start and one for each goal, so that they must pass each other.
 #ifndef VIEWER_CROWD_H
 #define VIEWER_CROWD_H
 
-#include "common/geometry.h"
+#include "question.h"
 
-enum { MAX_WALKERS = 1500 };
+typedef struct crowd_unit {
+    gw_point cell, last; // Where it is, and where it was when it was last copied.
+    bool has_way;
+} crowd_unit;
 
-typedef struct walker {
-    gw_point cell;
-    double progress; // Towards the next cell, from 0 to 1.
-    double pace;     // From 1 to 1.5.
-    spot offset;     // From -1 to 1 each way: it is drawn a little aside, so as not to hide others.
-} walker;
+// A copy of the units, which can be drawn while the crowd is taking a step.
+typedef struct crowd_copy {
+    crowd_unit units[MAX_UNITS];
+    size_t count, arrived, without_way;
+} crowd_copy;
 
-typedef struct crowd {
-    walker walkers[MAX_WALKERS];
-    size_t count;
-    size_t walking;  // How many have somewhere to go.
-    double farthest; // The highest cost that a walker set out from.
-    unsigned short random[3];
-} crowd;
+// Team 0 is the start's, and the goals' follow.
+static inline size_t team_of(const question *asked, size_t number) {
+    return number % (asked->goal_count + 1);
+}
 
-// Removes every walker. The next field gets a new crowd, in the same places every time.
-void crowd_clear(crowd *people);
+// Sends the teams to the question's ends. It first makes the crowd if that is null, and fills it if
+// it is empty, with units in the same places every time.
+gw_status crowd_send_teams(gw_map *map, const gw_query *rules, const question *asked,
+                           gw_crowd **crowd);
 
-// Takes up a new field. Walkers with nowhere to go on it start again from a random cell.
-void crowd_follow(crowd *people, const gw_field *field);
-
-// Moves each walker along the field by `cost` times its pace.
-void crowd_walk(crowd *people, const gw_field *field, double cost);
-
-spot walker_place(const walker *person, const gw_field *field, const lattice *cells);
+void crowd_copy_units(const gw_crowd *crowd, crowd_copy *copy);
 
 #endif

@@ -38,7 +38,7 @@ static void plan_compact_bars(const viewer *app, layout *plan, box *rest) {
     plan->title.width = is_upright(app) ? 0 : 140;
     if (is_upright(app)) {
         plan->tab_bar = cut_bottom(rest, COMPACT_BAR);
-        plan->side_bar = cut_bottom(rest, open ? fmin(264, floor(rest->height / 2)) : 0);
+        plan->side_bar = cut_bottom(rest, open ? fmin(296, floor(rest->height / 2)) : 0);
         plan->bottom_bar = cut_bottom(rest, open ? 0 : COMPACT_BAR);
     } else {
         plan->bottom_bar = cut_bottom(rest, COMPACT_BAR);

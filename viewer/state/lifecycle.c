@@ -11,8 +11,9 @@
 
 enum {
     WORKER_WAIT_MS = 40,
-    POLLING_MS = 8,       // Of each frame, where jobs advance only when they are polled.
-    LONGEST_TICK_MS = 100 // After a longer stall, the animation slips and does not leap.
+    ARMY_CELLS_A_SECOND = 1000, // At most. Through a large maze, more would hold up the frames.
+    POLLING_MS = 8,             // Of each frame, where jobs advance only when they are polled.
+    LONGEST_TICK_MS = 100       // After a longer stall, the animation slips and does not leap.
 };
 
 static int choose_question(viewer *app, const settings *chosen) {
@@ -21,7 +22,9 @@ static int choose_question(viewer *app, const settings *chosen) {
     question *asked = &app->asked;
     asked->moves = query->moves;
     asked->agent_size = query->agent_size ? query->agent_size : 1;
-    asked->flags = query->flags;
+    asked->radius = query->radius;
+    // Any angle implies smoothing, which should end when the user turns it off.
+    asked->flags = query->flags & ~(query->flags & GW_ANY_ANGLE ? (uint64_t)GW_SMOOTH : 0);
     asked->wrap = query->wrap;
     asked->within = query->within;
     asked->costs = query->costs;
@@ -33,11 +36,14 @@ static int choose_question(viewer *app, const settings *chosen) {
     // `auto` may choose a strategy that leaves little to see, so one is named from the start.
     gw_engine_info info = gw_default_engine_info();
     TRY(check_status(gw_engine_get_info(app->engine, &info)));
-    const char *usual = info.no_gpu_reason ? "sequential" : "tiles";
+    const bool any_angle = query->flags & GW_ANY_ANGLE;
+    const char *on_cpu = any_angle ? "tiles-cpu" : "sequential";
+    const char *usual = info.no_gpu_reason ? on_cpu : "tiles";
     const char *name = query->strategy ? query->strategy : usual;
     asked->strategies[0] = panes_find_strategy(&app->panes, name);
+    const char *second_choice = any_angle ? "auto" : "corners-cpu";
     asked->strategies[1] =
-        panes_find_strategy(&app->panes, strcmp(name, "sequential") ? "sequential" : "corners-cpu");
+        panes_find_strategy(&app->panes, strcmp(name, on_cpu) != 0 ? on_cpu : second_choice);
     return EXIT_OK;
 }
 
@@ -94,11 +100,16 @@ void viewer_destroy(viewer *app) {
 static void play(viewer *app, double seconds) {
     if (app->paused)
         return;
-    if (!app->stale)
+    // A crowd walks on while the user draws.
+    if (!app->stale || app->asked.mode == MODE_CROWD)
         panes_play(&app->panes, app->pace, seconds);
-    if (viewer_crowd_moves(app))
-        crowd_walk(&app->people, app->panes.items[0].field,
-                   seconds * fmax(app->people.farthest / viewer_seconds(app), 2));
+    viewer_walk_army(app, seconds * fmax(app->troops.farthest / viewer_seconds(app), 2),
+                     seconds * ARMY_CELLS_A_SECOND);
+}
+
+static void lead_army(viewer *app) {
+    if (app->panes.asked.mode == MODE_FIELD && app->panes.items[0].field)
+        army_follow(&app->troops, app->panes.items[0].field, &app->panes.asked);
 }
 
 static void start_work(viewer *app) {
@@ -124,10 +135,14 @@ static bool finish_work(viewer *app) {
         return false;
     const background_work finished = app->running;
     app->running = WORK_NONE;
-    if (finished == WORK_SLICE)
-        panes_end_slice(&app->panes);
-    else
+    if (finished != WORK_SLICE) {
         storage_finish(app, finished);
+        return true;
+    }
+    const bool updated = app->panes.items[0].in_slice && app->panes.items[0].task == TASK_UPDATE;
+    panes_end_slice(&app->panes);
+    if (updated)
+        lead_army(app);
     return true;
 }
 
@@ -136,13 +151,13 @@ static bool poll_jobs(viewer *app) {
     if (app->running != WORK_NONE || app->panes.items[0].map != app->doc.map ||
         !panes_poll_jobs(&app->panes))
         return false;
-    if (app->panes.asked.mode == MODE_FIELD && app->panes.items[0].field)
-        crowd_follow(&app->people, app->panes.items[0].field);
+    lead_army(app);
     return true;
 }
 
 bool viewer_tick(viewer *app, double seconds) {
-    bool changed = !app->paused && seconds > 0 && viewer_crowd_moves(app);
+    bool changed = !app->paused && seconds > 0 &&
+                   (viewer_army_moves(app) || app->panes.items[0].glide_left > 0);
     play(app, seconds);
     if (app->running == WORK_NONE)
         start_work(app);

@@ -44,6 +44,8 @@ size_t panes_find_strategy(const pane_set *panes, const char *name) {
 void panes_restart(pane_set *panes, document *doc, const question *asked) {
     if (asked->mode != panes->asked.mode)
         panes_clear(panes);
+    const bool goes_on = same_rules(asked, &panes->asked) &&
+                         (asked->mode == MODE_CROWD || same_ends(asked, &panes->asked));
     panes->asked = *asked;
     panes->first_slice = true;
     panes->began_ms = now_ms();
@@ -51,7 +53,7 @@ void panes_restart(pane_set *panes, document *doc, const question *asked) {
         const gw_strategy_info *strategy = panes->strategies[asked->strategies[i]];
         const gw_query query = make_query(&panes->asked, strategy->name);
         panes->items[i].on_gpu = strategy->needs_gpu;
-        pane_restart(&panes->items[i], doc->map, &query, asks_for_field(asked));
+        pane_restart(&panes->items[i], doc->map, &panes->asked, &query, goes_on);
     }
     // The old searches are gone by now, so the library can edit in place.
     const gw_status status = document_flush(doc);
@@ -70,7 +72,7 @@ static double expected_steps(const pane *this_pane) {
         return (double)this_pane->total_steps + 1;
     const double width = gw_map_width(this_pane->map);
     const double height = gw_map_height(this_pane->map);
-    if (strcmp(this_pane->device, "cpu") != 0)
+    if (this_pane->task == TASK_CROWD || strcmp(this_pane->device, "cpu") != 0)
         return width + height;
     const double side = pane_tile_side(this_pane);
     return side > 0 ? 2 * width * height / (side * side) : width * height / 2;
@@ -91,17 +93,24 @@ static double steps_a_second(const pane_set *panes, const pane *this_pane, speed
 void panes_play(pane_set *panes, speed pace, double seconds) {
     for (size_t i = 0; i < count_panes(&panes->asked); i++) {
         pane *this_pane = &panes->items[i];
-        if (pace == SPEED_INSTANT)
-            this_pane->steps_due = INFINITY;
-        else if (pane_has_steps(this_pane))
-            this_pane->steps_due += seconds * steps_a_second(panes, this_pane, pace);
+        if (!pane_has_steps(this_pane))
+            continue;
+        const double steps =
+            pace == SPEED_INSTANT ? INFINITY : seconds * steps_a_second(panes, this_pane, pace);
+        this_pane->steps_due += steps;
+        this_pane->glide_left = fmax(this_pane->glide_left - steps, 0);
+        this_pane->plays = this_pane->plays || seconds > 0;
     }
 }
 
 void panes_add_due_steps(pane_set *panes, double steps) {
     // Taking infinitely many steps from infinitely many gives NaN, which fmax() turns into 0.
-    for (size_t i = 0; i < count_panes(&panes->asked); i++)
-        panes->items[i].steps_due = fmax(panes->items[i].steps_due + steps, 0);
+    for (size_t i = 0; i < count_panes(&panes->asked); i++) {
+        pane *this_pane = &panes->items[i];
+        this_pane->steps_due = fmax(this_pane->steps_due + steps, 0);
+        this_pane->plays = false;
+        this_pane->glide_left = 0;
+    }
 }
 
 static bool is_due(const pane_set *panes, const pane *this_pane) {
@@ -133,10 +142,10 @@ static void find_obstacles(pane_set *panes) {
         const gw_query query = make_query(&panes->asked, strategy->name);
         char *reason = panes->found_obstacles.reasons[i];
         reason[0] = '\0';
-        if (gw_map_supports(panes->items[0].map, &query) != GW_OK)
-            snprintf(reason, REASON_SIZE, "%s", gw_error_message());
-        else if (asks_for_field(&panes->asked) && !strategy->builds_fields)
+        if (needs_fields(&panes->asked) && !strategy->builds_fields)
             snprintf(reason, REASON_SIZE, "%s does not build fields", strategy->name);
+        else if (gw_map_supports(panes->items[0].map, &query) != GW_OK)
+            snprintf(reason, REASON_SIZE, "%s", gw_error_message());
     }
 }
 
@@ -152,7 +161,7 @@ void panes_run_slice(void *context) {
 void panes_end_slice(pane_set *panes) {
     for (size_t i = 0; i < MAX_PANES; i++) {
         pane *this_pane = &panes->items[i];
-        if (this_pane->in_slice && panes->first_slice)
+        if (this_pane->in_slice && panes->first_slice && this_pane->task == TASK_SEARCH)
             // The count so far belongs to the search before the restart.
             this_pane->steps = 0;
         if (this_pane->in_slice)

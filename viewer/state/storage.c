@@ -188,7 +188,7 @@ int current_generator(const viewer *app) {
 
 void viewer_adopt(viewer *app, loading *load) {
     panes_clear(&app->panes);
-    crowd_clear(&app->people);
+    army_clear(&app->troops);
     load->doc.revision = app->doc.revision + 1;
     document_free(&app->doc);
     app->doc = load->doc;
@@ -199,6 +199,8 @@ void viewer_adopt(viewer *app, loading *load) {
     asked->goal_count = load->ends.goal_count;
     memcpy(asked->goals, load->ends.goals, sizeof asked->goals);
     memcpy(asked->areas, load->ends.areas, sizeof asked->areas);
+    asked->camp = (gw_rect){0, 0, app->doc.width, app->doc.height};
+    asked->camp_is_given = false;
     asked->occupied = load->ends.occupied;
     asked->occupied_count = load->ends.occupied_count;
     const int32_t span = app->doc.width + app->doc.height;

@@ -6,7 +6,7 @@
 
 typedef struct view_options {
     mode mode;
-    const char *rival;
+    const char *rival, *camp;
     speed pace;
     bool paused;
     int32_t width, height; // Of the window. 0 if not given.

@@ -11,9 +11,15 @@ bool viewer_loading(const viewer *app) {
     return app->running == WORK_LOAD || app->files.wanted == WORK_LOAD;
 }
 
-bool viewer_crowd_moves(const viewer *app) {
+bool viewer_army_moves(const viewer *app) {
     return app->panes.asked.mode == MODE_FIELD && app->panes.items[0].field &&
-           app->people.walking > 0;
+           app->troops.walking > 0;
+}
+
+void viewer_walk_army(viewer *app, double cost, double most_cells) {
+    if (viewer_army_moves(app) &&
+        army_walk(&app->troops, app->panes.items[0].field, cost, most_cells) != GW_OK)
+        viewer_tell(app, true, "%s", gw_error_message());
 }
 
 double viewer_seconds(const viewer *app) {
@@ -26,7 +32,7 @@ bool viewer_busy(const viewer *app) {
 }
 
 bool viewer_playing(const viewer *app) {
-    return !app->paused && (app->stale || panes_running(&app->panes) || viewer_crowd_moves(app));
+    return !app->paused && (app->stale || panes_running(&app->panes) || viewer_army_moves(app));
 }
 
 void viewer_tell(viewer *app, bool is_error, const char *format, ...) {
@@ -49,6 +55,9 @@ void viewer_describe(const viewer *app, char *text, size_t size) {
         snprintf(answer, sizeof answer, " - %d,%d to %d,%d: %s%s", asked->start.x, asked->start.y,
                  goal.x, goal.y, gw_outcome_name(path->outcome), path->cell_count ? cost : "");
     }
+    if (!app->stale && this_pane->state == PANE_DONE && this_pane->task == TASK_CROWD)
+        snprintf(answer, sizeof answer, " - %zu of %zu arrived", this_pane->people.arrived,
+                 this_pane->people.count);
     snprintf(text, size, "%s%s%s - Gridwave", document_name(&app->doc),
              document_unsaved(&app->doc) ? "*" : "", answer);
 }

@@ -3,8 +3,8 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "army.h"
 #include "camera.h"
-#include "crowd.h"
 #include "loading.h"
 #include "panes.h"
 #include "worker.h"
@@ -91,7 +91,7 @@ typedef struct viewer {
     question asked;
     bool stale; // The panes are to start again.
     pane_set panes;
-    crowd people;
+    army troops;
     speed pace;
     bool paused;
 
@@ -125,16 +125,19 @@ lattice viewer_lattice(const viewer *app);
 // Whether a map is on its way that would replace any edits unasked.
 bool viewer_loading(const viewer *app);
 
-// How long the search, or the crowd's walk, is to take at the present speed.
+// How long the search, or a walk across the map, is to take at the present speed.
 double viewer_seconds(const viewer *app);
 
 // Whether work that has been asked for is still to be done.
 bool viewer_busy(const viewer *app);
 
-// Whether a field is shown, and some of the crowd have yet to arrive.
-bool viewer_crowd_moves(const viewer *app);
+// Whether a field is shown, and some of its army have yet to arrive.
+bool viewer_army_moves(const viewer *app);
 
-// Whether the passing of time would move a search or the crowd.
+// Has any such army walk, as army_walk() does.
+void viewer_walk_army(viewer *app, double cost, double most_cells);
+
+// Whether the passing of time would move a search, an army or a crowd.
 bool viewer_playing(const viewer *app);
 
 void viewer_tell(viewer *app, bool is_error, const char *format, ...)
