@@ -42,6 +42,7 @@ func test_each_mistake_is_named() -> void:
 		[grid.build_flow_field.bind([HOME, null]), "to_ids[1]"],
 		[grid.build_range.bind(HOME, NAN), "cost"],
 		[options.set_agent_size.bind(1 << 32), "agent_size"],
+		[options.set_radius.bind(NAN), "radius"],
 		[options.set_max_cost.bind(-1), "max_cost"],
 	]
 	for mistake: Array in mistakes:
@@ -62,11 +63,13 @@ func test_every_method_survives_every_kind_of_value() -> void:
 		null, true, -1, 1 << 40, 2, NAN, INF, "x", HOME, Vector2i(3, 3), Vector2i(HUGE, -HUGE),
 		Vector2(1.5, NAN), Rect2i(-HUGE, 1, HUGE, HUGE), Rect2i(1, 1, -5, 2), [], [HOME], [null],
 		{1: 2}, PackedVector2Array([Vector2.ONE]), GridwaveOptions.new(), RefCounted.new(),
+		PackedInt32Array([0, -1]), PackedFloat32Array([NAN]), GridwaveGround.new(),
+		open_grid(8, 8).build_range(HOME, 2), open_grid(3, 3).build_range(HOME, 2),
 	]
 	var grid := open_grid(8, 8)
 	var results := [
 		grid.find_path(HOME, HOME), grid.find_paths([HOME], [HOME]), grid.build_range(HOME, 2),
-		grid.prepare_async(),
+		grid.prepare_async(), grid.create_crowd(), GridwaveGround.new(),
 	]
 	Engine.print_error_messages = false
 	for index in results.size() + 2:

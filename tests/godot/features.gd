@@ -21,12 +21,6 @@ func test_outcomes() -> void:
 	equal(grid.get_device_name(), "cpu")
 
 
-func with(name: String, value: Variant) -> GridwaveOptions:
-	var options := GridwaveOptions.new()
-	options.set(name, value)
-	return options
-
-
 func test_each_option() -> void:
 	var grid := open_grid(9, 5)
 	var far := Vector2i(7, 0)
@@ -208,6 +202,11 @@ func test_calls_leak_nothing() -> void:
 		var untyped: Variant = grid.call("build_range", HOME, 3, options).get_ids()
 		options.occupied_ids = [Vector2i(typed.size(), untyped.size())]
 		grid.get_id_path(HOME, Vector2i.ONE, false)
+		var field := grid.build_flow_field([HOME])
+		grid.update_field(field)
+		var crowd := grid.create_crowd()
+		crowd.send_units(crowd.add_units([HOME]), [Vector2i.ONE])
+		field.get_headings(crowd.get_positions())
 		grid.get_point_data_in_region(Rect2i(0, 0, 2, 1))
 	var grown := OS.get_static_memory_usage() - before
 	check(grown < 4000, "1000 laps left %d bytes" % grown)

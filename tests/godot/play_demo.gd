@@ -1,4 +1,4 @@
-## Plays the demo: draws a wall with the mouse, and checks that the crowd heeds it and arrives.
+## Plays the demo: draws a wall with the mouse, and checks that the field heeds it and units arrive.
 ## Given a file after "--", it also saves the manual's picture there.
 extends SceneTree
 
@@ -20,10 +20,10 @@ func _initialize() -> void:
 	for frame in FRAMES:
 		await process_frame
 	var wall := Vector2i(145, 26)
-	var field: GridwaveField = demo.crowd.field
-	var worked: bool = demo.crowd.arrivals > 100 and not field.has_point(wall)
+	var field: GridwaveField = demo.swarm.field
+	var worked: bool = demo.swarm.arrivals > 100 and demo.crowd.errands > 10 and not field.has_point(wall)
 	worked = worked and field.has_point(demo.pointer) and demo.get_node("Route").points.size() > 2
-	print("%d units arrived" % demo.crowd.arrivals)
+	print("%d units arrived, and %d errands were run" % [demo.swarm.arrivals, demo.crowd.errands])
 	for file in OS.get_cmdline_user_args():
 		RenderingServer.force_draw()
 		worked = root.get_texture().get_image().save_png(file) == OK and worked

@@ -2,7 +2,9 @@
 extends SceneTree
 
 const Suite := preload("suite.gd")
-const SUITES: Array[String] = ["drop_in", "step_costs", "features", "tiles", "jobs", "bad_arguments"]
+const SUITES: Array[String] = [
+	"drop_in", "step_costs", "features", "steering", "crowds", "tiles", "jobs", "bad_arguments"
+]
 
 
 func _initialize() -> void:

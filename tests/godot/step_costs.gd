@@ -156,3 +156,64 @@ func test_a_script_chooses_where_partial_paths_end() -> void:
 	grid.update()
 	grid.fill_solid_region(Rect2i(3, 0, 6, 1))
 	equal(grid.get_id_path(HOME, Vector2i(8, 0), true)[-1], Vector2i(2, 0))
+
+
+func test_a_step_has_the_cost_that_it_is_given() -> void:
+	var grid := open_grid(3, 2)
+	var ids := ids_in(grid.region)
+	near(grid.find_path(ids[0], ids[1]).cost, 1)
+	grid.set_step_cost(ids[0], ids[1], 0.25)
+	grid.set_point_weight_scale(ids[1], 2)
+	equal([grid.find_path(ids[0], ids[1]).cost, grid.find_path(ids[1], ids[0]).cost], [0.5, 1.0])
+	grid.set_step_cost(ids[0], ids[1], INF)
+	equal([grid.get_step_cost(ids[0], ids[1]), grid.get_step_cost(ids[1], ids[0])], [INF, 1.0])
+	near(grid.find_path(ids[0], ids[1]).cost, 2 + sqrt(2), "", 1e-4)
+	grid.default_compute_heuristic = GridwaveGrid2D.HEURISTIC_CHEBYSHEV
+	near(grid.find_path(ids[0], ids[1]).cost, 3)
+	grid.wrap_mode = GridwaveGrid2D.WRAP_MODE_X
+	grid.set_step_cost(ids[0], ids[2], 0.5)
+	near(grid.find_path(ids[0], ids[2]).cost, 0.5)
+	grid.set_step_cost(ids[0], ids[0], 1)
+	reported("not neighbours")
+	grid.set_step_cost(ids[0], ids[1], NAN)
+	reported("0 or more")
+	near(grid.find_path(ids[0], ids[1], with("smooth", true)).cost, 2)
+	reported("the costs that steps were given do not apply")
+
+
+func test_steps_take_their_costs_from_the_ground() -> void:
+	var ground := GridwaveGround.new()
+	ground.cell_size = Vector2(3, 4)
+	var grid := open_grid(2, 2)
+	var ids := ids_in(grid.region)
+	equal(grid.load_ground(ground), OK)
+	equal(grid.build_flow_field([ids[0]]).get_costs(), PackedFloat64Array([0, 3, 4, 5]))
+	ground.cell_size = Vector2.ONE
+	ground.in_degrees = true
+	ground.north = 60.5
+	grid.load_ground(ground)
+	near(grid.get_step_cost(ids[0], ids[1]), 55800)
+	ground = GridwaveGround.new()
+	ground.cell_size = Vector2(100, 100)
+	ground.heights = [5, 0, NAN, 500]
+	grid.load_ground(ground)
+	near(grid.find_path(ids[0], ids[1]).cost, 60, "", 1e-4)
+	near(grid.find_path(ids[1], ids[0]).cost, 60 * exp(0.35), "", 1e-4)
+	equal([grid.is_reachable(ids[0], ids[2]), grid.is_reachable(ids[0], ids[3])], [false, false])
+	ground.max_slope = 5
+	grid.load_ground(ground)
+	check(grid.is_reachable(ids[0], ids[3]), "a steep step")
+	ground.heights = [1]
+	equal(grid.load_ground(ground), ERR_INVALID_DATA)
+	reported("1 heights")
+	near(grid.get_step_cost(ids[0], ids[1]), 60)
+	grid.load_ground(null)
+	near(grid.find_path(ids[0], ids[1]).cost, 1)
+
+	# In this layout, the neighbours of (0, 0) lie in the next row.
+	grid.tile_set = TileSet.new()
+	grid.tile_set.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
+	grid.update()
+	ground.heights = [5, 9, 0, 9]
+	grid.load_ground(ground)
+	near(grid.get_step_cost(ids[0], ids[2]), 60)

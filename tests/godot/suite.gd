@@ -56,6 +56,12 @@ func open_grid(width: int, height: int) -> GridwaveGrid2D:
 	return grid
 
 
+func with(name: String, value: Variant) -> GridwaveOptions:
+	var options := GridwaveOptions.new()
+	options.set(name, value)
+	return options
+
+
 func any_id(region: Rect2i) -> Vector2i:
 	return Vector2i(
 		random.randi_range(region.position.x, region.end.x - 1),

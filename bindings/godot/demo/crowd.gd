@@ -1,51 +1,43 @@
-## Thousands of units that follow one flow field. Each walks from point to point.
-extends MultiMeshInstance2D
+## Units that never share a tile. Each has errands of its own, and they take turns at the gaps.
+extends "dots.gd"
 
-const COUNT := 5000
-const SPEED := 70.0
+const COUNT := 400
+const STEP_SECONDS := 0.12
 
-var field: GridwaveField
-var arrivals := 0
+var errands := 0
 
-var _grid: GridwaveGrid2D
-var _homes: Array[Vector2i]
-var _positions := PackedVector2Array()
-var _targets: Array[Vector2i] = []
-var _lanes := PackedVector2Array()  # Each unit keeps a little to one side of its points.
+var _crowd: GridwaveCrowd
+var _places: Array[Vector2i]
+var _before: PackedVector2Array
+var _after: PackedVector2Array
+var _share := 0.0  # Of the way from one step to the next.
 
 
-func start(grid: GridwaveGrid2D, first_field: GridwaveField) -> void:
-	_grid = grid
-	field = first_field
-	_homes = field.get_ids()
-	var square := QuadMesh.new()
-	square.size = Vector2(2.5, 2.5)
-	self_modulate = Color("ffd75e")
-	multimesh = MultiMesh.new()
-	multimesh.mesh = square
-	multimesh.instance_count = COUNT
-	_positions.resize(COUNT)
-	_targets.resize(COUNT)
+func start(grid: GridwaveGrid2D, places: Array[Vector2i]) -> void:
+	_places = places
+	_places.shuffle()
+	_crowd = grid.create_crowd()
+	_crowd.add_units(_places.slice(0, COUNT), _places.slice(COUNT, 2 * COUNT))
+	_before = _crowd.get_positions()
+	_after = _before
+	make_dots(COUNT, 6)
+
+
+func step() -> void:
 	for unit in COUNT:
-		_lanes.append(Vector2(randf_range(-3, 3), randf_range(-3, 3)))
-		respawn(unit)
-
-
-func respawn(unit: int) -> void:
-	_targets[unit] = _homes.pick_random()
-	_positions[unit] = _grid.get_point_position(_targets[unit])
+		var state := _crowd.get_state(unit)
+		errands += int(state == GridwaveCrowd.STATE_ARRIVED)
+		if state == GridwaveCrowd.STATE_ARRIVED or state == GridwaveCrowd.STATE_CUT_OFF:
+			_crowd.send_unit(unit, _places.pick_random())
+	_crowd.step()
+	_before = _after
+	_after = _crowd.get_positions()
 
 
 func _process(delta: float) -> void:
+	_share += delta / STEP_SECONDS
+	if _share >= 1:
+		_share = fmod(_share, 1)
+		step()
 	for unit in COUNT:
-		var id := _targets[unit]
-		var target := _grid.get_point_position(id)
-		var pace := SPEED * delta / _grid.get_point_weight_scale(id)
-		_positions[unit] = _positions[unit].move_toward(target, pace)
-		multimesh.set_instance_transform_2d(unit, Transform2D(0, _positions[unit] + _lanes[unit]))
-		if _positions[unit] != target:
-			continue
-		_targets[unit] = field.get_next_id(id)
-		if _targets[unit] == id:  # It has arrived, or has been walled in.
-			arrivals += int(field.has_point(id))
-			respawn(unit)
+		place_dot(unit, _before[unit].lerp(_after[unit], _share))

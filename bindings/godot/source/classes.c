@@ -30,6 +30,8 @@ static const struct {
     [GD_IDS] = {"Vector2i[]", GD_TYPE(ARRAY), 0, "Vector2i", GD_TYPE(VECTOR2I)},
     [GD_DICTIONARIES] = {"Dictionary[]", GD_TYPE(ARRAY), 0, "Dictionary", GD_TYPE(DICTIONARY)},
     [GD_BYTES] = {"PackedByteArray", GD_TYPE(PACKED_BYTE_ARRAY)},
+    [GD_INTS] = {"PackedInt32Array", GD_TYPE(PACKED_INT32_ARRAY)},
+    [GD_SINGLES] = {"PackedFloat32Array", GD_TYPE(PACKED_FLOAT32_ARRAY)},
     [GD_FLOATS] = {"PackedFloat64Array", GD_TYPE(PACKED_FLOAT64_ARRAY)},
     [GD_VECTORS] = {"PackedVector2Array", GD_TYPE(PACKED_VECTOR2_ARRAY)},
 };

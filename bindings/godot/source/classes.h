@@ -25,6 +25,8 @@ typedef enum gd_kind {
     GD_IDS,
     GD_DICTIONARIES,
     GD_BYTES,
+    GD_INTS,
+    GD_SINGLES,
     GD_FLOATS,
     GD_VECTORS
 } gd_kind;
@@ -93,7 +95,7 @@ typedef struct gd_class {
     size_t size;
     bool is_result; // Only the add-on makes these.
     void (*begin)(void *self), (*end)(void *self);
-    const gd_method *methods[6];
+    const gd_method *methods[7];
     const gd_property *properties;
     const gd_constant *constants;
     const char *signal;

@@ -12,7 +12,8 @@ static const entry GRID[] = {
     {GD_DETAILS,
      "It has every member of [AStarGrid2D]. Set [member region], call [method update], mark the "
      "walls with [method set_point_solid], and ask [method get_id_path] or [method "
-     "get_point_path]. It also reads tile maps, and has links, ranges, batches, flow fields and "
+     "get_point_path]. It also reads tile maps, and has links, ranges, batches, flow fields, "
+     "crowds and "
      "background jobs.\nChanges to points reach the search at the next query, so setting them one "
      "by one is cheap. Any number of threads may query a grid at once, while none changes it."},
     {"_compute_cost", "Define this to give the cost of a step between neighbours, which is then "
@@ -51,9 +52,20 @@ static const entry GRID[] = {
     {"find_paths", "A path for each pair of a start and a goal, found on all cores."},
     {"build_flow_field", "The way from every point to the nearest goal, for many units to share."},
     {"build_range", "The points that a unit can afford to reach, with the way to each."},
+    {"update_field", "Brings a field or a range up to date with the grid, in time for what has "
+                     "changed. It keeps its goals and its options."},
+    {"update_field_async", "Starts [method update_field] on another thread. The field keeps its "
+                           "old ways, and can be read, until the job's result is taken."},
+    {"create_crowd",
+     "A crowd with no units. The options are read now. Its units take one point each."},
     {"prepare", "Builds the indexes now, and not after many queries. Call it as a level loads."},
     {"is_reachable", "Whether any path leads from one point to the other. It needs no search."},
     {"has_line_of_sight", "Whether the straight line between two points meets no wall."},
+    {"get_wall_distance",
+     "The distance in cells from a point to the nearest wall's edge: 0.5 beside a wall, 0 in one, "
+     "and [constant @GDScript.INF] if there is none."},
+    {"get_wall_distances", "[method get_wall_distance] for each point of a rectangle, row by row, "
+                           "or of the whole grid if that is empty."},
     {"get_device_name", "[code]cpu[/code], or the name of the GPU that the project setting "
                         "[code]gridwave/engine/use_gpu[/code] has started."},
     {"refresh_costs",
@@ -61,6 +73,13 @@ static const entry GRID[] = {
      "of them if that is empty. Call it when something else that the costs depend on has changed. "
      "Setting a point does this for that point, and so does finding a path whose steps no longer "
      "cost what they did."},
+    {"set_step_cost", "Sets the cost of the step from a point to its neighbour, which is then "
+                      "multiplied by the weight scale of [param to_id]. [constant @GDScript.INF] "
+                      "forbids the step. [method _compute_cost] overrides it."},
+    {"get_step_cost",
+     "What [method set_step_cost] or [method load_ground] gave a step, or else its length."},
+    {"load_ground", "Gives every step its cost on real ground, as [method set_step_cost] would. "
+                    "Null takes all such costs away. A failure changes nothing."},
     {"add_link", "Adds a jump between any two points, such as stairs or a portal. Its [param cost] "
                  "is above 0."},
     {"remove_link", "Removes what [method add_link] added."},
@@ -125,11 +144,15 @@ static const entry GRID[] = {
 static const entry OPTIONS[] = {
     {GD_SUMMARY, "How one kind of unit moves, and what its queries should do."},
     {GD_DETAILS, "The queries of [GridwaveGrid2D] take one as their last argument. With [member "
-                 "terrain_costs], [member agent_size], [member smooth] or [member mean_step], a "
+                 "terrain_costs], [member agent_size], [member smooth], [member any_angle] or "
+                 "[member mean_step], a "
                  "step costs its length times a weight scale: [method "
-                 "GridwaveGrid2D._compute_cost] and Manhattan's diagonal of 2 do not apply."},
+                 "GridwaveGrid2D._compute_cost], [method GridwaveGrid2D.set_step_cost] and "
+                 "Manhattan's diagonal of 2 do not apply."},
     {"agent_size",
      "The side of a square unit, which is named by its top-left point. Not on hexes."},
+    {"radius", "The radius of a round unit, in cells. Its points, steps, smoothed lines and sight "
+               "keep that far from every wall."},
     {"terrain_costs", "A factor for each terrain, such as [code]{2: 1.5, 7: INF}[/code]. The grid "
                       "may have at most 255 pairs of terrain and weight scale."},
     {"occupied_ids", "Points that are solid for this query alone. The start is exempt."},
@@ -137,13 +160,22 @@ static const entry OPTIONS[] = {
     {"within", "Any point within this many cells of the goal will do."},
     {"allow_partial_path",
      "If the goal cannot be reached, end as near to it as possible, in a straight line."},
-    {"smooth", "Give an any-angle path. Not on hexes."},
+    {"smooth", "Straighten the grid's path into lines of sight. Not on hexes."},
+    {"any_angle", "Travel in any direction: ranges are round, headings point straight at the goal, "
+                  "and paths are smoothed. It needs diagonal steps, and not hexes."},
     {"reproducible",
      "Give the same path on every machine, even if [member GridwaveGrid2D.reproducible] is off."},
     {"move_solid_start", "From a solid start, begin at the nearest open point."},
     {"walk_out", "From a solid start, begin at the open point that is the fewest steps away."},
     {"mean_step", "A step pays the mean of its two points' weight scales."},
     {"priority", "Which jobs go first."},
+    {"crowd_max_paths", "The most paths that a crowd finds in one step. 0 sets no limit."},
+    {"crowd_max_fields",
+     "The most fields that a crowd builds or updates in one step. 0 sets no limit."},
+    {"crowd_max_shared_goals",
+     "The most goals of a crowd that have a field at once. 0 chooses by the grid's size."},
+    {"crowd_ignore_congestion", "Every path of a crowd is a cheapest one. Otherwise, while many "
+                                "units are held up, paths go round them."},
     {"PRIORITY_LOW", "The job makes way for all others."},
     {"PRIORITY_NORMAL", "The default."},
     {"PRIORITY_HIGH", "Other jobs make way for it."},
@@ -187,7 +219,7 @@ static const entry FIELD[] = {
     {GD_SUMMARY, "A cost and a direction for each point of a grid."},
     {GD_DETAILS, "[method GridwaveGrid2D.build_flow_field] gives one that leads to its goals, and "
                  "[method GridwaveGrid2D.build_range] one that points back to its start. It does "
-                 "not change when its grid does."},
+                 "not change with its grid, until [method GridwaveGrid2D.update_field] is called."},
     {"has_point", "Whether a point has a way."},
     {"get_cost", "The cost of a point's way, or [constant @GDScript.INF] if it has none."},
     {"get_next_id",
@@ -195,9 +227,83 @@ static const entry FIELD[] = {
     {"get_direction", "The unit vector towards [method get_next_id], or zero."},
     {"get_path",
      "The whole way from a point to its goal or, in a range, from the start to the point."},
+    {"get_heading",
+     "The unit vector down the field at any position, for a unit that moves freely. One that "
+     "follows it by at most half a cell at a time meets no wall, and arrives. It is zero where the "
+     "way ends, goes on by a link, or does not exist."},
+    {"get_headings", "[method get_heading] for many positions at once."},
     {"get_ids", "The points that have a way."},
     {"get_costs", "[method get_cost] for each point of the grid's region, row by row."},
     {"get_directions", "[method get_direction] for each point of the grid's region, row by row."},
+    {0},
+};
+
+static const entry GROUND[] = {
+    {GD_SUMMARY, "Heights, and the true size of cells."},
+    {GD_DETAILS,
+     "[method GridwaveGrid2D.load_ground] takes one. Without [member heights] a step costs its "
+     "length. With them it costs the seconds that it takes on foot, by Tobler's hiking function."},
+    {"cell_size",
+     "The width and height of a cell: in metres, or in any unit if there are no heights."},
+    {"heights", "Empty, or the height in metres of each point of the grid, row by row. No step "
+                "leads from or to [constant @GDScript.NAN]."},
+    {"max_slope", "The most that a step may rise or fall, over its length."},
+    {"in_degrees", "Whether [member cell_size] is in degrees of longitude and latitude. Cells then "
+                   "narrow towards the poles, and lengths are in metres."},
+    {"north", "With [member in_degrees], the latitude of the grid's top edge."},
+    {0},
+};
+
+static const entry CROWD[] = {
+    {GD_SUMMARY, "Units that walk to their goals, and never share a point."},
+    {GD_DETAILS,
+     "[method GridwaveGrid2D.create_crowd] gives one. Units push, make way, take turns at doors "
+     "and gather round a shared goal. Each is known by its number, which indexes the arrays here. "
+     "The crowd keeps its grid, and follows the changes to it. The same calls give the same moves "
+     "on every machine. It takes one thread at a time."},
+    {"step", "Moves each unit by one step or link, or not at all."},
+    {"add_unit", "Puts a unit on an open, free point. It returns the lowest number that was free, "
+                 "or -1 after an error."},
+    {"add_units",
+     "Adds many units, or none after an error, and returns their numbers. [param goal_ids] has a "
+     "goal for each, or one for all. If it is empty, they stay where they are."},
+    {"remove_unit", "Removes a unit, whose number is then free."},
+    {"remove_units", "Removes many units."},
+    {"send_unit", "Gives a unit a new goal."},
+    {"send_units",
+     "Gives many units new goals. [param goal_ids] has a goal for each, or one for all."},
+    {"hold_unit", "Keeps a unit where it is for that many steps, in place of any earlier hold. "
+                  "Nobody can push it. 0 releases it."},
+    {"hold_units", "Does [method hold_unit] for many units."},
+    {"get_id",
+     "The point that a unit stands on, or [constant Vector2i.MIN] if there is no such unit."},
+    {"get_goal_id", "A unit's goal, or [constant Vector2i.MIN] if there is no such unit."},
+    {"get_position",
+     "The position of a unit's point, or [constant Vector2.INF] if there is no such unit."},
+    {"get_state", "What a unit is doing."},
+    {"get_ids", "[method get_id] for each number."},
+    {"get_goal_ids", "[method get_goal_id] for each number."},
+    {"get_positions", "[method get_position] for each number."},
+    {"get_states", "[method get_state] for each number."},
+    {"get_unit_at", "The unit that stands on a point, or -1."},
+    {"size", "How many numbers have been used, which is the size of the arrays. It never falls."},
+    {"get_step_count", "How many steps have been taken."},
+    {"get_moved_count", "How many units moved in the last step."},
+    {"get_under_way_count",
+     "How many units are moving, waiting or planning. At 0, all are at rest."},
+    {"get_paths_found", "How many paths the last step found."},
+    {"get_fields_built", "How many fields the last step built or updated."},
+    {"get_shared_goal_count", "How many goals have a field."},
+    {"HOLD_FOREVER", "For [method hold_unit]: until the unit is released."},
+    {"STATE_MOVING", "It has a way to its goal, and has just moved."},
+    {"STATE_WAITING", "It has a way, but has not just moved."},
+    {"STATE_ARRIVED", "It stands on its goal."},
+    {"STATE_GATHERED", "It rests against others that have its goal, as near to it as it can."},
+    {"STATE_HELD", "It is held still."},
+    {"STATE_PLANNING", "It has no way yet: it has new orders, or planning is bounded."},
+    {"STATE_CUT_OFF", "No way leads to its goal. It tries again after each change to the grid."},
+    {"STATE_WALLED_IN", "Its own point has become solid."},
+    {"STATE_REMOVED", "No unit has this number."},
     {0},
 };
 
@@ -219,8 +325,9 @@ static const struct {
     const char *name;
     const entry *entries;
 } CLASSES[] = {
-    {"GridwaveGrid2D", GRID}, {"GridwaveOptions", OPTIONS}, {"GridwavePath", PATH},
-    {"GridwaveBatch", BATCH}, {"GridwaveField", FIELD},     {"GridwaveJob", JOB},
+    {"GridwaveGrid2D", GRID},   {"GridwaveOptions", OPTIONS}, {"GridwavePath", PATH},
+    {"GridwaveBatch", BATCH},   {"GridwaveField", FIELD},     {"GridwaveJob", JOB},
+    {"GridwaveGround", GROUND}, {"GridwaveCrowd", CROWD},
 };
 
 const char *gd_description(const char *class, const char *member) {

@@ -1,8 +1,10 @@
 // The add-on's entry point, which gridwave.gdextension names.
 #include "batch.h"
+#include "crowd.h"
 #include "edges.h"
 #include "field.h"
 #include "grid.h"
+#include "ground.h"
 #include "help.h"
 #include "job.h"
 #include "options.h"
@@ -24,14 +26,16 @@ static const gd_class GRID = {"GridwaveGrid2D",
                               .begin = gd_begin_grid,
                               .end = gd_end_grid,
                               .methods = {gd_point_methods, gd_query_methods, gd_step_methods,
-                                          gd_edge_methods, gd_tile_methods},
+                                          gd_ground_methods, gd_edge_methods, gd_tile_methods},
                               .properties = gd_grid_properties,
                               .constants = gd_grid_constants};
 
 static const gd_class *const CLASSES[] = {&gd_options_class,
+                                          &gd_ground_class,
                                           &gd_path_class,
                                           &gd_batch_class,
                                           &gd_field_class,
+                                          &gd_crowd_class,
                                           &gd_job_class,
                                           &GRID,
                                           NULL};

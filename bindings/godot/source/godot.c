@@ -201,6 +201,22 @@ const gd_variant *gd_element(const gd_variant *array, size_t index) {
                                             (GDExtensionInt)index);
 }
 
+const void *gd_packed_items(const gd_variant *array, size_t *count) {
+    const GDExtensionVariantType type = godot.variant_get_type(array);
+    *count = gd_size(array);
+    if (!*count)
+        return NULL;
+    const void *inside = godot.inside[type]((void *)array);
+    switch (type) {
+    case GD_TYPE(PACKED_INT32_ARRAY):
+        return godot.packed_int32_array_operator_index_const(inside, 0);
+    case GD_TYPE(PACKED_FLOAT32_ARRAY):
+        return godot.packed_float32_array_operator_index_const(inside, 0);
+    default:
+        return godot.packed_vector2_array_operator_index_const(inside, 0);
+    }
+}
+
 void *gd_make_array(GDExtensionVariantType type, size_t count, gd_variant *array) {
     const GDExtensionVariantType whole = type >= GD_TYPE(PACKED_BYTE_ARRAY) ? type : GD_TYPE(ARRAY);
     *array = gd_empty(whole);
@@ -214,6 +230,10 @@ void *gd_make_array(GDExtensionVariantType type, size_t count, gd_variant *array
     switch (type) {
     case GD_TYPE(PACKED_BYTE_ARRAY):
         return godot.packed_byte_array_operator_index(inside, 0);
+    case GD_TYPE(PACKED_INT32_ARRAY):
+        return godot.packed_int32_array_operator_index(inside, 0);
+    case GD_TYPE(PACKED_FLOAT32_ARRAY):
+        return godot.packed_float32_array_operator_index(inside, 0);
     case GD_TYPE(PACKED_FLOAT64_ARRAY):
         return godot.packed_float64_array_operator_index(inside, 0);
     case GD_TYPE(PACKED_VECTOR2_ARRAY):

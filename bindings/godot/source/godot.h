@@ -32,9 +32,14 @@
     X(ObjectMethodBindPtrcall, object_method_bind_ptrcall)                                         \
     X(ObjectSetInstance, object_set_instance)                                                      \
     X(ObjectSetInstanceBinding, object_set_instance_binding)                                       \
+    X(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index)                        \
+    X(PackedFloat32ArrayOperatorIndexConst, packed_float32_array_operator_index_const)             \
     X(PackedFloat64ArrayOperatorIndex, packed_float64_array_operator_index)                        \
+    X(PackedInt32ArrayOperatorIndex, packed_int32_array_operator_index)                            \
+    X(PackedInt32ArrayOperatorIndexConst, packed_int32_array_operator_index_const)                 \
     X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index)                              \
     X(PackedVector2ArrayOperatorIndex, packed_vector2_array_operator_index)                        \
+    X(PackedVector2ArrayOperatorIndexConst, packed_vector2_array_operator_index_const)             \
     X(PrintError, print_error)                                                                     \
     X(PrintWarning, print_warning)                                                                 \
     X(RefSetObject, ref_set_object)                                                                \
@@ -80,9 +85,7 @@ void gd_free_names(void);
 
 // Godot's own layouts, in its usual single precision. A Vector2i is a gw_point, and a Rect2i is a
 // gw_rect. A variant of all zeros is null.
-typedef struct gd_vector {
-    float x, y;
-} gd_vector;
+typedef gw_vector gd_vector;
 typedef struct gd_text { // A String or a StringName.
     void *opaque;
 } gd_text;
@@ -124,9 +127,15 @@ GDExtensionObjectPtr gd_object(const gd_variant *variant);
 size_t gd_size(const gd_variant *container);
 const gd_variant *gd_element(const gd_variant *array, size_t index);
 
+// The items of a packed array of 32-bit integers, 32-bit floats or vectors. Null if it has none.
+const void *gd_packed_items(const gd_variant *array, size_t *count);
+
 // Makes a packed array of that type, or else an Array of it. Returns the first element, or null if
 // there is none. In an Array each element is a variant.
 void *gd_make_array(GDExtensionVariantType type, size_t count, gd_variant *array);
+
+// Values of Godot's Error.
+enum { GD_OK = 0, GD_INVALID_DATA = 30, GD_INVALID_PARAMETER = 31 };
 
 // These report in Godot's debugger and log. GD_FAIL is false, for the caller to return.
 #define GD_FAIL(...) (gd_report(true, __func__, __LINE__, __VA_ARGS__), false)

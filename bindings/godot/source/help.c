@@ -54,6 +54,7 @@ static void add_parameter(page *out, int index, const gd_parameter *parameter) {
         add(out, " default='%s'",
             parameter->fallback == GD_TRUE ? "true"
             : kind == GD_BOOL              ? "false"
+            : kind == GD_ARRAY             ? "[]"
             : kind == GD_RECT              ? "Rect2i()"
             : kind == GD_STRING            ? "\"\""
                                            : "null");
@@ -98,8 +99,10 @@ static void add_property(page *out, const gd_property *property) {
 }
 
 static void add_constant(page *out, const gd_constant *constant) {
-    add(out, "<constant name='%s' value='%d' enum='%s'>", constant->name, (int)constant->value,
-        constant->enumeration);
+    add(out, "<constant name='%s' value='%d'", constant->name, (int)constant->value);
+    if (*constant->enumeration)
+        add(out, " enum='%s'", constant->enumeration);
+    add(out, ">");
     add_text(out, constant->name);
     add(out, "</constant>");
 }

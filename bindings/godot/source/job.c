@@ -2,7 +2,6 @@
 
 #include "batch.h"
 #include "engine/platform/threads.h"
-#include "field.h"
 #include "path.h"
 
 typedef struct job {
@@ -10,6 +9,7 @@ typedef struct job {
     gd_layout layout;
     gd_work work;
     bool smoothed;
+    gd_update update; // Of a field.
     gw_job *running;
 
     gwi_mutex lock; // A script's thread may wait while the main thread collects.
@@ -33,18 +33,23 @@ static void end(void *instance) {
     job *self = instance;
     gw_job_free(self->running);
     gd_free(&self->result);
+    gd_free(&self->update.field);
     gwi_mutex_destroy(&self->lock);
 }
 
-gd_variant gd_wrap_job(const gd_layout *layout, gd_work work, gw_job *running, bool smoothed) {
+// Takes the job, and the update's hold on its field.
+static gd_variant wrap(const gd_layout *layout, gd_work work, gw_job *running, bool smoothed,
+                       gd_update update) {
     gd_variant object = {0};
     job *self = gd_instantiate(&gd_job_class, &object);
     if (!self) {
         gw_job_free(running);
+        gd_free(&update.field);
         return object;
     }
-    if (running)
+    if (layout)
         self->layout = *layout;
+    self->update = update;
     self->work = work;
     self->smoothed = smoothed;
     self->running = running;
@@ -54,6 +59,16 @@ gd_variant gd_wrap_job(const gd_layout *layout, gd_work work, gw_job *running, b
     pending_end = &self->next;
     gwi_unlock(&pending_lock);
     return object;
+}
+
+gd_variant gd_wrap_job(const gd_layout *layout, gd_work work, gw_job *running, bool smoothed) {
+    return wrap(running ? layout : NULL, work, running, smoothed, (gd_update){0});
+}
+
+gd_variant gd_start_update(gd_grid *grid, const gd_variant *field) {
+    gd_update update = {0};
+    gw_job *running = gd_submit_update(grid, field, &update);
+    return wrap(NULL, GD_FIELD, running, false, update);
 }
 
 static gd_variant take_result(const job *self) {
@@ -67,9 +82,10 @@ static gd_variant take_result(const job *self) {
         return gd_wrap_path(&self->layout, path, self->smoothed);
     if (self->work == GD_BATCH && gd_worked(gw_job_take_batch(self->running, &batch)))
         return gd_wrap_batch(&self->layout, batch, self->smoothed);
-    if (self->work == GD_FIELD && gd_worked(gw_job_take_field(self->running, &field)))
-        return gd_wrap_field(&self->layout, field);
-    return (gd_variant){0};
+    if (self->work != GD_FIELD || !gd_worked(gw_job_take_field(self->running, &field)))
+        return (gd_variant){0};
+    gd_finish_update(&self->update, field);
+    return gd_copy(&self->update.field);
 }
 
 static gd_variant collect(job *self) {

@@ -2,8 +2,7 @@
 #ifndef GD_JOB_H
 #define GD_JOB_H
 
-#include "classes.h"
-#include "layout.h"
+#include "field.h"
 
 typedef enum gd_work { GD_PATH, GD_BATCH, GD_FIELD, GD_PREPARATION } gd_work;
 
@@ -12,6 +11,9 @@ extern const gd_class gd_job_class;
 // Takes the job. If that is null, as after an error, the signal still comes, with no result, so
 // that no script awaits it for ever.
 gd_variant gd_wrap_job(const gd_layout *layout, gd_work work, gw_job *running, bool smoothed);
+
+// Starts an update of a GridwaveField, which is then the job's result.
+gd_variant gd_start_update(gd_grid *grid, const gd_variant *field);
 
 // Called once a frame, to send the signals of the jobs that have ended.
 void gd_announce_jobs(void);

@@ -3,10 +3,17 @@
 // line it lies. The two are always both odd or both even.
 #include "layout.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 // Ids within this of zero leave room for the sums below.
 enum { LARGEST_ID = 1 << 28 };
+
+const gw_point gd_offsets[GD_DIRECTIONS] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
+                                            {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
+
+static const float LINE_SPACING[] = {
+    [GD_ISOMETRIC] = 0.5F, [GD_HALF_OFFSET] = 1, [GD_HEXAGON] = 0.75F};
 
 static gw_point swap(gw_point point) {
     return (gw_point){point.y, point.x};
@@ -81,8 +88,6 @@ gw_moves gd_hex_moves(const gd_layout *layout) {
 }
 
 gd_vector gd_position_of(const gd_layout *layout, gw_point id) {
-    static const float LINE_SPACING[] = {
-        [GD_ISOMETRIC] = 0.5F, [GD_HALF_OFFSET] = 1, [GD_HEXAGON] = 0.75F};
     gd_vector at = {(float)id.x, (float)id.y};
     if (layout->shape != GD_SQUARE) {
         const gw_point brick = brick_of(layout, id);
@@ -93,6 +98,42 @@ gd_vector gd_position_of(const gd_layout *layout, gw_point id) {
     const float middle = layout->centred ? 0.5F : 0;
     return (gd_vector){layout->offset.x + (at.x + middle) * layout->cell_size.x,
                        layout->offset.y + (at.y + middle) * layout->cell_size.y};
+}
+
+gd_axes gd_axes_of(const gd_layout *layout) {
+    gd_layout at_zero = *layout; // Far from zero, floats would round the differences below.
+    at_zero.origin = (gw_point){0, 0};
+    at_zero.offset = (gd_vector){0, 0};
+    const gd_vector first = gd_position_of(&at_zero, gd_id_of(&at_zero, (gw_point){0, 0})),
+                    right = gd_position_of(&at_zero, gd_id_of(&at_zero, (gw_point){1, 0})),
+                    below = gd_position_of(&at_zero, gd_id_of(&at_zero, (gw_point){0, 1}));
+    gd_axes axes = {{(double)layout->offset.x + first.x, (double)layout->offset.y + first.y},
+                    {(double)right.x - first.x, (double)right.y - first.y},
+                    {(double)below.x - first.x, (double)below.y - first.y}};
+    for (int i = 0; i < 2; i++)
+        axes.origin[i] += layout->origin.x * axes.across[i] + layout->origin.y * axes.down[i];
+    return axes;
+}
+
+// Stretched until they are regular, hexes hold the positions that are nearest to their centres.
+bool gd_hex_at(const gd_layout *layout, gd_vector position, gw_point *id) {
+    const double x = ((double)position.x - layout->offset.x) / layout->cell_size.x - 0.5,
+                 y = ((double)position.y - layout->offset.y) / layout->cell_size.y - 0.5;
+    const double halves = 2 * (layout->vertical ? y : x) - (layout->order == GD_STACKED_OFFSET),
+                 lines = (layout->vertical ? x : y) / LINE_SPACING[layout->shape];
+    if (!(fabs(halves) + fabs(lines) < 7.0 * LARGEST_ID))
+        return false;
+    const int32_t above = (int32_t)floor(lines);
+    double nearest = INFINITY;
+    for (int32_t line = above; line <= above + 1; line++) {
+        const gw_point brick = {2 * (int32_t)floor((halves - (line & 1) + 1) / 2) + (line & 1),
+                                line};
+        const double along = halves - brick.x, across = lines - line;
+        const double distance = along * along + 3 * across * across;
+        if (distance < nearest)
+            nearest = distance, *id = id_of_brick(layout, brick);
+    }
+    return true;
 }
 
 static int64_t least(int64_t a, int64_t b) {
@@ -134,6 +175,11 @@ bool gd_finish_layout(gd_layout *layout) {
         return GD_FAIL("In this tile layout the region spans %dx%d cells: the longest side is %d.",
                        layout->width, layout->height, GW_MAX_SIDE);
     return true;
+}
+
+bool gd_same_cells(const gd_layout *a, const gd_layout *b) {
+    return memcmp(&a->region, &b->region, sizeof a->region) == 0 && a->shape == b->shape &&
+           a->order == b->order && a->vertical == b->vertical;
 }
 
 // ---- Ids from and for scripts

@@ -23,7 +23,7 @@ static gw_rect whole_map(const gd_points *points) {
 }
 
 static gd_point *point_at(const gd_points *points, int32_t x, int32_t y) {
-    return &points->cells[(size_t)y * (size_t)points->layout.width + (size_t)x];
+    return &points->cells[gd_cell_index(&points->layout, (gw_point){x, y})];
 }
 
 gd_points *gd_create_points(const gd_layout *layout) {
@@ -33,7 +33,7 @@ gd_points *gd_create_points(const gd_layout *layout) {
     points->layout = *layout;
     points->changed = true;
     gwi_mutex_init(&points->lock);
-    points->cells = gd_allocate((size_t)layout->width * (size_t)layout->height, sizeof(gd_point));
+    points->cells = gd_allocate(gd_cell_count(layout), sizeof(gd_point));
     points->changed_blocks = gd_allocate(block_count(points), sizeof(bool));
     if (!points->cells || !points->changed_blocks) {
         gd_free_points(points);
@@ -55,6 +55,7 @@ void gd_free_points(gd_points *points) {
     gwi_mutex_destroy(&points->lock);
     free(points->cells);
     free(points->steps.costs);
+    free(points->steps.lengths);
     free(points->changed_blocks);
     free(points);
 }

@@ -22,6 +22,7 @@ typedef struct gd_point {
 typedef struct gd_pricing {
     gw_moves moves;
     gw_wrap wrap;
+    int64_t heuristic;
     bool by_script;
 } gd_pricing;
 
@@ -29,6 +30,8 @@ typedef struct gd_pricing {
 typedef struct gd_step_costs {
     float *costs; // Null, or a plane of the map for each direction. The next two share its block.
     bool *outdated, *outdated_rows;
+    // Null, or the same planes as a script has set them, before weight scales. NaN is not set.
+    float *lengths;
     gd_pricing pricing;
     gd_range range;
     bool script_forbids; // The script has given INF.
@@ -60,7 +63,7 @@ gd_points *gd_create_points(const gd_layout *layout);
 void gd_free_points(gd_points *points);
 
 static inline gd_point gd_get_point(const gd_points *points, gw_point cell) {
-    return points->cells[(size_t)cell.y * (size_t)points->layout.width + (size_t)cell.x];
+    return points->cells[gd_cell_index(&points->layout, cell)];
 }
 
 static inline bool gd_is_wall(gd_point point) {

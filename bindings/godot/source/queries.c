@@ -3,12 +3,13 @@
 #include "queries.h"
 
 #include "batch.h"
+#include "crowd.h"
 #include "field.h"
 #include "grid.h"
 #include "job.h"
-#include "options.h"
 #include "path.h"
 #include "plain_path.h"
+#include "rules.h"
 #include "shared_engine.h"
 #include "step_costs.h"
 
@@ -27,29 +28,20 @@ typedef struct request {
 typedef bool reader(gd_grid *grid, const gd_value *arguments, request *asked);
 
 static bool begin(gd_grid *grid, const gd_value *options, request *asked) {
-    gw_query *query = &asked->made.query;
-    if (!gd_grid_is_ready(grid) || !gd_grid_is_idle(grid) ||
-        !(asked->map = gd_current_map(grid->points)))
+    if (!gd_grid_is_ready(grid))
         return false;
     asked->grid = grid;
     asked->layout = &grid->points->layout;
-    if (asked->layout->skewed && grid->wrap_mode.integer != GW_WRAP_NONE)
-        return GD_FAIL("To wrap, hexes need a stacked layout and isometric tiles a diamond one.");
-    query->wrap = (gw_wrap)grid->wrap_mode.integer;
-    query->moves = gd_grid_moves(grid);
-    query->flags |= grid->reproducible.flag ? GW_REPRODUCIBLE : 0;
-    return gd_apply_options(options ? &options->variant : NULL, grid->points, &asked->made) &&
-           gd_price_steps(grid, &asked->made);
+    asked->made.query.flags |= grid->reproducible.flag ? GW_REPRODUCIBLE : 0;
+    return gd_apply_options(options ? &options->variant : NULL, asked->layout, &asked->made) &&
+           (asked->map = gd_apply_rules(grid, &asked->made));
 }
 
-// The cost table is large, and is left as it is until it is needed.
 static void clear(request *asked, gd_work work) {
     asked->work = work;
     asked->layout = NULL;
     asked->pairs = NULL;
-    asked->made.query = gw_default_query();
-    asked->made.has_terrain_costs = false;
-    asked->made.occupied = asked->made.goals = NULL;
+    gd_clear_query(&asked->made);
 }
 
 static void end(request *asked) {
@@ -134,21 +126,18 @@ static bool read_preparation(gd_grid *grid, const gd_value *arguments, request *
 // ---- Answering
 
 static bool is_smoothed(const request *asked) {
-    return asked->made.query.flags & GW_SMOOTH;
+    return asked->made.query.flags & (GW_SMOOTH | GW_ANY_ANGLE);
 }
 
 static gd_variant answer(const request *asked) {
     const gw_query *query = &asked->made.query;
     gw_path *path = NULL;
     gw_batch *batch = NULL;
-    gw_field *field = NULL;
     if (asked->work == GD_PATH && gd_find_path(asked->grid, query, &path))
         return gd_wrap_path(asked->layout, path, is_smoothed(asked));
     if (asked->work == GD_BATCH &&
         gd_worked(gw_find_paths(asked->map, query, asked->pairs, asked->pair_count, &batch)))
         return gd_wrap_batch(asked->layout, batch, is_smoothed(asked));
-    if (asked->work == GD_FIELD && gd_worked(gw_build_field(asked->map, query, &field)))
-        return gd_wrap_field(asked->layout, field);
     if (asked->work == GD_PREPARATION)
         gd_worked(gw_map_prepare(asked->map, query, NULL));
     return (gd_variant){0};
@@ -161,10 +150,17 @@ static gw_job *submit(const request *asked) {
         gd_worked(gw_submit_path(asked->map, query, &job));
     else if (asked->work == GD_BATCH)
         gd_worked(gw_submit_batch(asked->map, query, asked->pairs, asked->pair_count, &job));
-    else if (asked->work == GD_FIELD)
-        gd_worked(gw_submit_field(asked->map, query, &job));
     else
         gd_worked(gw_submit_prepare(asked->map, query, &job));
+    return job;
+}
+
+static gd_variant build_field(request *asked, bool as_job) {
+    gd_variant field = gd_make_field(asked->layout, &asked->made);
+    if (!as_job && gd_update_field(asked->grid, &field))
+        return field;
+    const gd_variant job = as_job ? gd_start_update(asked->grid, &field) : (gd_variant){0};
+    gd_free(&field);
     return job;
 }
 
@@ -174,7 +170,9 @@ static gd_variant ask(gd_grid *grid, const gd_value *arguments, reader *read, gd
     clear(&asked, work);
     const bool valid = read(grid, arguments, &asked);
     gd_variant result = {0};
-    if (as_job)
+    if (valid && work == GD_FIELD)
+        result = build_field(&asked, as_job);
+    else if (as_job)
         result =
             gd_wrap_job(asked.layout, work, valid ? submit(&asked) : NULL, is_smoothed(&asked));
     else if (valid)
@@ -197,6 +195,25 @@ BLOCKING_AND_ASYNC(find_paths, read_batch, GD_BATCH)
 BLOCKING_AND_ASYNC(build_flow_field, read_flow_field, GD_FIELD)
 BLOCKING_AND_ASYNC(build_range, read_range, GD_FIELD)
 BLOCKING_AND_ASYNC(prepare, read_preparation, GD_PREPARATION)
+
+static void update_field(void *self, const gd_value *arguments, gd_value *result) {
+    gd_update_field(self, &arguments[0].variant);
+}
+
+static void update_field_async(void *self, const gd_value *arguments, gd_value *result) {
+    result->variant = gd_start_update(self, &arguments[0].variant);
+}
+
+// ---- Crowds
+
+static void create_crowd(void *self, const gd_value *arguments, gd_value *result) {
+    const gw_crowd_options options = gd_crowd_options_of(&arguments[0].variant);
+    request asked;
+    clear(&asked, GD_PATH);
+    if (begin(self, &arguments[0], &asked))
+        result->variant = gd_make_crowd(self, asked.map, &asked.made, &options);
+    end(&asked);
+}
 
 // ---- AStarGrid2D's two queries
 
@@ -240,6 +257,52 @@ static void is_reachable(void *self, const gd_value *arguments, gd_value *result
 
 static void has_line_of_sight(void *self, const gd_value *arguments, gd_value *result) {
     result->flag = holds(self, arguments, gw_map_line_of_sight);
+}
+
+static void get_wall_distance(void *self, const gd_value *arguments, gd_value *result) {
+    request asked;
+    clear(&asked, GD_PATH);
+    gw_point cell;
+    float distance = 0;
+    if (begin(self, &arguments[1], &asked) && gd_find_cell(asked.layout, arguments[0].id, &cell))
+        gd_worked(gw_map_wall_distances(asked.map, &asked.made.query,
+                                        (gw_rect){cell.x, cell.y, 1, 1}, &distance));
+    result->number = distance;
+    end(&asked);
+}
+
+// `part` lays out some of the grid's points. If it is skewed, they are picked from the cells round
+// them.
+static bool measure_walls(const request *asked, const gd_layout *part, float *distances) {
+    const gw_rect ids = part->region,
+                  cells = {part->origin.x - asked->layout->origin.x,
+                           part->origin.y - asked->layout->origin.y, part->width, part->height};
+    if (!part->skewed)
+        return gd_worked(gw_map_wall_distances(asked->map, &asked->made.query, cells, distances));
+    float *all = gd_allocate(gd_cell_count(part), sizeof *all);
+    const bool worked =
+        all && gd_worked(gw_map_wall_distances(asked->map, &asked->made.query, cells, all));
+    for (int32_t y = ids.y; worked && y < ids.y + ids.height; y++)
+        for (int32_t x = ids.x; x < ids.x + ids.width; x++)
+            *distances++ = all[gd_cell_index(part, gd_cell_of(part, (gw_point){x, y}))];
+    free(all);
+    return worked;
+}
+
+static void get_wall_distances(void *self, const gd_value *arguments, gd_value *result) {
+    request asked;
+    clear(&asked, GD_PATH);
+    if (begin(self, &arguments[1], &asked)) {
+        gd_layout part = *asked.layout;
+        if (arguments[0].rect.width || arguments[0].rect.height)
+            part.region = gd_rect_overlap(arguments[0].rect, part.region);
+        float *distances =
+            gd_make_array(GD_TYPE(PACKED_FLOAT32_ARRAY),
+                          (size_t)part.region.width * (size_t)part.region.height, &result->variant);
+        if (distances && !(gd_finish_layout(&part) && measure_walls(&asked, &part, distances)))
+            gd_free(&result->variant);
+    }
+    end(&asked);
 }
 
 static void get_device_name(void *self, const gd_value *arguments, gd_value *result) {
@@ -286,9 +349,13 @@ const gd_method gd_query_methods[] = {
     BOTH(find_paths, GD_OBJECT, "GridwaveBatch", {"from_ids", {GD_ARRAY}}, GOALS, OPTIONS),
     BOTH(build_flow_field, GD_OBJECT, "GridwaveField", GOALS, OPTIONS),
     BOTH(build_range, GD_OBJECT, "GridwaveField", FROM, {"max_cost", {GD_FLOAT}}, OPTIONS),
+    BOTH(update_field, GD_NOTHING, NULL, {"field", {GD_OBJECT, "GridwaveField"}}),
     BOTH(prepare, GD_NOTHING, NULL, OPTIONS),
     {GD_METHOD(is_reachable), {GD_BOOL}, {FROM, TO, OPTIONS}},
     {GD_METHOD(has_line_of_sight), {GD_BOOL}, {FROM, TO, OPTIONS}},
+    {GD_METHOD(get_wall_distance), {GD_FLOAT}, {{"id", {GD_ID}}, OPTIONS}},
+    {GD_METHOD(get_wall_distances), {GD_SINGLES}, {{"region", {GD_RECT}, GD_EMPTY}, OPTIONS}},
+    {GD_METHOD(create_crowd), {GD_OBJECT, "GridwaveCrowd"}, {OPTIONS}},
     {GD_METHOD(get_device_name), {GD_STRING}},
     {0},
 };

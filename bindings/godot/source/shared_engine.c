@@ -4,6 +4,9 @@
 
 static const char USE_GPU[] = "gridwave/engine/use_gpu", THREADS[] = "gridwave/engine/threads";
 
+// The library's messages call options by the names that scripts use.
+static const char *const WORDS[] = {"GW_ANY_ANGLE", "any_angle", "GW_SMOOTH", "smooth", NULL};
+
 static gwi_mutex lock = GWI_MUTEX_INITIALISER;
 static gw_engine *engine;
 
@@ -44,6 +47,7 @@ gw_engine *gd_shared_engine(void) {
         options.device = setting(USE_GPU) ? GW_DEVICE_AUTO : GW_DEVICE_CPU;
         options.threads = (size_t)setting(THREADS);
         options.max_launch_ms = 1; // The same GPU is drawing the game.
+        gw_set_wording(false, WORDS);
         gd_worked(gw_engine_create(&options, &engine));
     }
     gw_engine *shared = engine;

@@ -4,19 +4,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const gw_point OFFSETS[GD_DIRECTIONS] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
-                                                {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
-
 // ---- One step
+
+static size_t step_index(const gd_points *points, gw_point cell, int direction) {
+    return (size_t)direction * gd_cell_count(&points->layout) +
+           gd_cell_index(&points->layout, cell);
+}
 
 // False if the cell at that offset is off the map, or a wall.
 static bool find_open(const gd_points *points, gw_wrap wrap, gw_point from, gw_point offset,
                       gw_point *to) {
-    const int32_t width = points->layout.width, height = points->layout.height;
-    *to = (gw_point){from.x + offset.x, from.y + offset.y};
-    to->x = wrap & GW_WRAP_X ? (to->x + width) % width : to->x;
-    to->y = wrap & GW_WRAP_Y ? (to->y + height) % height : to->y;
-    return to->x >= 0 && to->y >= 0 && to->x < width && to->y < height &&
+    return gd_find_neighbour(&points->layout, wrap, from, offset, to) &&
            !gd_is_wall(gd_get_point(points, *to));
 }
 
@@ -37,23 +35,33 @@ static bool allows_diagonal(const gd_points *points, gd_pricing rules, gw_point 
 
 static gd_pricing pricing_of(const gd_grid *grid) {
     return (gd_pricing){gd_grid_moves(grid), (gw_wrap)grid->wrap_mode.integer,
+                        grid->compute_heuristic.integer,
                         gd_script_defines(grid, &gd_compute_cost_name)};
+}
+
+// What a step costs before its weight scale, unless a script's _compute_cost says otherwise.
+static float length_of(const gd_grid *grid, gw_moves moves, gw_point from, int direction) {
+    const float *set = grid->points->steps.lengths;
+    const float length = set ? set[step_index(grid->points, from, direction)] : NAN;
+    if (!isnan(length))
+        return length;
+    return direction % 2 && moves <= GW_MOVES_FOUR
+               ? gd_heuristic_distance(grid->compute_heuristic.integer, 1, 1)
+               : 1;
 }
 
 // As in AStarGrid2D, a script is asked only about steps that are allowed.
 static float cost_under(const gd_grid *grid, gd_pricing rules, gw_point from, int direction,
                         gw_point *to) {
     const gd_points *points = grid->points;
-    const gw_point offset = OFFSETS[direction];
+    const gw_point offset = gd_offsets[direction];
     if (!find_open(points, rules.wrap, from, offset, to) ||
         (direction % 2 && !allows_diagonal(points, rules, from, offset)))
         return INFINITY;
-    float length = 1;
-    if (rules.by_script)
-        length = gd_ask_script(grid, &gd_compute_cost_name, gd_id_of(&points->layout, from),
-                               gd_id_of(&points->layout, *to));
-    else if (direction % 2 && rules.moves < GW_MOVES_FOUR)
-        length = gd_heuristic_distance(grid->compute_heuristic.integer, 1, 1);
+    const float length = rules.by_script ? gd_ask_script(grid, &gd_compute_cost_name,
+                                                         gd_id_of(&points->layout, from),
+                                                         gd_id_of(&points->layout, *to))
+                                         : length_of(grid, rules.moves, from, direction);
     if (length == INFINITY)
         return INFINITY;
     const float cost = length * gd_get_point(points, *to).weight_scale;
@@ -66,21 +74,13 @@ float gd_step_cost(const gd_grid *grid, gw_point from, int direction, gw_point *
 
 // ---- All the steps. The points' lock is held.
 
-static size_t area_of(const gd_points *points) {
-    return (size_t)points->layout.width * (size_t)points->layout.height;
-}
-
-static size_t index_of(const gd_points *points, gw_point cell) {
-    return (size_t)cell.y * (size_t)points->layout.width + (size_t)cell.x;
-}
-
 static float *kept_cost(const gd_points *points, gw_point cell, int direction) {
-    return &points->steps.costs[(size_t)direction * area_of(points) + index_of(points, cell)];
+    return &points->steps.costs[step_index(points, cell, direction)];
 }
 
 static void outdate_all(gd_points *points) {
     gd_step_costs *steps = &points->steps;
-    memset(steps->outdated, true, area_of(points));
+    memset(steps->outdated, true, gd_cell_count(&points->layout));
     memset(steps->outdated_rows, true, (size_t)points->layout.height);
     steps->range = GD_NO_RANGE;
     steps->sent = steps->script_forbids = false;
@@ -96,11 +96,12 @@ static void price_cell(const gd_grid *grid, gw_point cell) {
         *kept_cost(points, cell, direction) = cost;
         gd_widen(&steps->range, cost);
         if (cost == INFINITY && !wall && steps->pricing.by_script && !steps->script_forbids) {
-            const gd_pricing plain = {steps->pricing.moves, steps->pricing.wrap, false};
+            gd_pricing plain = steps->pricing;
+            plain.by_script = false;
             steps->script_forbids = cost_under(grid, plain, cell, direction, &to) < INFINITY;
         }
     }
-    steps->outdated[index_of(points, cell)] = false;
+    steps->outdated[gd_cell_index(&points->layout, cell)] = false;
 }
 
 // Prices the outdated cells in the run of outdated rows from `top`, and gives the box round them.
@@ -111,7 +112,7 @@ static gw_rect price_rows(const gd_grid *grid, int32_t top) {
     for (; cell.y < points->layout.height && points->steps.outdated_rows[cell.y]; cell.y++) {
         points->steps.outdated_rows[cell.y] = false;
         for (cell.x = 0; cell.x < points->layout.width; cell.x++) {
-            if (!points->steps.outdated[index_of(points, cell)])
+            if (!points->steps.outdated[gd_cell_index(&points->layout, cell)])
                 continue;
             price_cell(grid, cell);
             left = cell.x < left ? cell.x : left;
@@ -158,7 +159,7 @@ static bool price_by(const gd_grid *grid, gd_pricing rules) {
     gd_step_costs *steps = &points->steps;
     const bool is_new = !steps->costs;
     if (is_new) {
-        const size_t area = area_of(points), count = GD_DIRECTIONS * area;
+        const size_t area = gd_cell_count(&points->layout), count = GD_DIRECTIONS * area;
         steps->costs = gd_allocate(area, GD_DIRECTIONS * sizeof(float) + 2 * sizeof(bool));
         if (!steps->costs)
             return false;
@@ -166,7 +167,8 @@ static bool price_by(const gd_grid *grid, gd_pricing rules) {
         steps->outdated_rows = steps->outdated + area;
     }
     if (is_new || rules.moves != steps->pricing.moves || rules.wrap != steps->pricing.wrap ||
-        rules.by_script != steps->pricing.by_script)
+        rules.by_script != steps->pricing.by_script ||
+        (!rules.by_script && rules.heuristic != steps->pricing.heuristic))
         outdate_all(points);
     steps->pricing = rules;
     return catch_up(grid);
@@ -181,8 +183,8 @@ static bool may_be_outdated(const gd_grid *grid, const gw_query *query, const gw
         const gw_point from = path->cells[i - 1];
         gw_point to = path->cells[i];
         for (int direction = 0; direction < GD_DIRECTIONS; direction++)
-            if (path->cells[i].x - from.x == OFFSETS[direction].x &&
-                path->cells[i].y - from.y == OFFSETS[direction].y &&
+            if (path->cells[i].x - from.x == gd_offsets[direction].x &&
+                path->cells[i].y - from.y == gd_offsets[direction].y &&
                 cost_under(grid, steps->pricing, from, direction, &to) !=
                     *kept_cost(grid->points, from, direction))
                 return true;
@@ -194,21 +196,26 @@ static bool may_be_outdated(const gd_grid *grid, const gw_query *query, const gw
 
 static bool needs_weights(const gd_query *made) {
     return made->has_terrain_costs || made->query.agent_size > 1 ||
-           (made->query.flags & (GW_SMOOTH | GW_MEAN_STEP));
+           (made->query.flags & (GW_SMOOTH | GW_ANY_ANGLE | GW_MEAN_STEP));
 }
 
 bool gd_price_steps(gd_grid *grid, gd_query *made) {
     gw_query *query = &made->query;
     const gd_pricing rules = pricing_of(grid);
-    const int64_t heuristic =
-        rules.moves < GW_MOVES_FOUR ? grid->compute_heuristic.integer : GD_EUCLIDEAN;
-    const bool has_own_costs = rules.by_script || heuristic == GD_MANHATTAN;
-    if (!has_own_costs || needs_weights(made)) {
-        query->flags |= GW_IGNORE_STEP_COSTS | (heuristic == GD_CHEBYSHEV ? GW_EQUAL_DIAGONALS : 0);
-        if (has_own_costs && !atomic_exchange(&grid->warned_of_options, true))
-            GD_WARN("With terrain_costs, agent_size, smooth or mean_step, a step costs its true "
-                    "length times a weight scale: %s does not apply.",
-                    rules.by_script ? "_compute_cost" : "HEURISTIC_MANHATTAN");
+    const int64_t heuristic = rules.moves < GW_MOVES_FOUR ? rules.heuristic : GD_EUCLIDEAN;
+    const char *own_costs = rules.by_script               ? "_compute_cost does"
+                            : grid->points->steps.lengths ? "the costs that steps were given do"
+                            : heuristic == GD_MANHATTAN   ? "HEURISTIC_MANHATTAN does"
+                                                          : NULL;
+    query->flags &= ~(uint64_t)(GW_IGNORE_STEP_COSTS | GW_EQUAL_DIAGONALS);
+    if (!own_costs || needs_weights(made)) {
+        const bool equal = heuristic == GD_CHEBYSHEV && !(query->flags & GW_ANY_ANGLE);
+        query->flags |= GW_IGNORE_STEP_COSTS | (equal ? GW_EQUAL_DIAGONALS : 0);
+        if (own_costs && !atomic_exchange(&grid->warned_of_options, true))
+            GD_WARN("With terrain_costs, agent_size, smooth, any_angle or mean_step, a step costs "
+                    "its true "
+                    "length times a weight scale: %s not apply.",
+                    own_costs);
         return true;
     }
     query->cost_count = 0;
@@ -237,6 +244,8 @@ bool gd_find_path(gd_grid *grid, const gw_query *query, gw_path **path) {
     return worked && gd_worked(gw_find_path(points->map, query, path));
 }
 
+// ---- Methods
+
 static void refresh_costs(void *instance, const gd_value *arguments, gd_value *result) {
     const gd_grid *self = instance;
     if (!gd_grid_is_ready(self) || !gd_grid_is_idle(self) || !self->points->steps.costs)
@@ -249,7 +258,63 @@ static void refresh_costs(void *instance, const gd_value *arguments, gd_value *r
             gd_outdate_steps(self->points, gd_cell_of(&self->points->layout, (gw_point){x, y}));
 }
 
+void gd_adopt_lengths(gd_points *points, float *lengths) {
+    free(points->steps.lengths);
+    points->steps.lengths = lengths;
+    if (points->steps.costs)
+        outdate_all(points);
+}
+
+// The first two arguments are a step's ends. It gives the step's direction, or -1 after an error.
+static int read_step(const gd_grid *grid, const gd_value *arguments, gw_point *from) {
+    gw_point to, next;
+    if (!gd_grid_cell(grid, arguments[0].id, from) || !gd_grid_cell(grid, arguments[1].id, &to))
+        return -1;
+    const gd_layout *layout = &grid->points->layout;
+    const gd_pricing rules = {gd_is_hex(layout) ? gd_hex_moves(layout) : GW_MOVES_ALL};
+    for (gw_wrap wrap = GW_WRAP_NONE; wrap <= GW_WRAP_XY; wrap++)
+        for (int direction = 0; direction < GD_DIRECTIONS; direction++)
+            if (gd_find_neighbour(layout, wrap, *from, gd_offsets[direction], &next) &&
+                next.x == to.x && next.y == to.y &&
+                (direction % 2 == 0 ||
+                 allows_diagonal(grid->points, rules, *from, gd_offsets[direction])))
+                return direction;
+    GD_ERROR("The points (%d, %d) and (%d, %d) are not neighbours.", arguments[0].id.x,
+             arguments[0].id.y, arguments[1].id.x, arguments[1].id.y);
+    return -1;
+}
+
+static void set_step_cost(void *instance, const gd_value *arguments, gd_value *result) {
+    const gd_grid *self = instance;
+    gw_point from;
+    const int direction = read_step(self, arguments, &from);
+    if (direction < 0 || !gd_grid_is_idle(self) ||
+        !gd_check_weight(arguments[2].number, "A step's cost"))
+        return;
+    gd_points *points = self->points;
+    if (!points->steps.lengths) {
+        const size_t area = gd_cell_count(&points->layout);
+        points->steps.lengths = gd_allocate(area, GD_DIRECTIONS * sizeof(float));
+        if (!points->steps.lengths)
+            return;
+        for (size_t i = 0; i < GD_DIRECTIONS * area; i++)
+            points->steps.lengths[i] = NAN;
+    }
+    points->steps.lengths[step_index(points, from, direction)] = (float)arguments[2].number;
+    gd_outdate_steps(points, from);
+}
+
+static void get_step_cost(void *self, const gd_value *arguments, gd_value *result) {
+    gw_point from;
+    const int direction = read_step(self, arguments, &from);
+    result->number =
+        direction < 0 ? INFINITY : length_of(self, gd_grid_moves(self), from, direction);
+}
+
 const gd_method gd_step_methods[] = {
+    {GD_METHOD(set_step_cost),
+     .parameters = {{"from_id", {GD_ID}}, {"to_id", {GD_ID}}, {"cost", {GD_FLOAT}}}},
+    {GD_METHOD(get_step_cost), {GD_FLOAT}, {{"from_id", {GD_ID}}, {"to_id", {GD_ID}}}},
     {GD_METHOD(refresh_costs), .parameters = {{"region", {GD_RECT}, GD_EMPTY}}},
     {0},
 };

@@ -1,18 +1,20 @@
-// Gives the library's map a cost for each step, where weights cannot say what AStarGrid2D would
-// charge: under a script's _compute_cost, and under Manhattan's diagonal of 2.
+// Gives the library's map a cost for each step, where weights cannot say what a grid charges: under
+// a script's _compute_cost, under Manhattan's diagonal of 2, and once steps have been given
+// lengths.
 #ifndef GD_STEP_COSTS_H
 #define GD_STEP_COSTS_H
 
 #include "grid.h"
 #include "options.h"
 
-enum { GD_DIRECTIONS = 8 }; // They run clockwise from north, as in the library.
-
 extern const gd_method gd_step_methods[];
 
 // What AStarGrid2D would charge now for a step from a cell, open or not. It is infinite if the step
 // is not allowed, and else `to` gets where it ends.
 float gd_step_cost(const gd_grid *grid, gw_point from, int direction, gw_point *to);
+
+// Takes a length for every step, as gd_step_costs has them, in place of any that were set.
+void gd_adopt_lengths(gd_points *points, float *lengths);
 
 // Tells a query how its steps are priced, and brings any step costs that it needs up to date. The
 // grid's map is current. False after an error.

@@ -2,8 +2,6 @@
 
 #include "grid.h"
 
-// Godot's Error.
-enum { OK = 0, ERR_INVALID_DATA = 30, ERR_INVALID_PARAMETER = 31 };
 enum { NAME_SIZE = 128 };
 
 // A null name leaves the value as it is.
@@ -86,12 +84,12 @@ static void load_tile_map_layer(void *instance, const gd_value *arguments, gd_va
     const gd_variant names[] = {arguments[1].variant, arguments[2].variant, arguments[3].variant};
     if (!gd_object(layer) || !gd_holds(layer, "is_class", "TileMapLayer")) {
         GD_ERROR("The layer must be a TileMapLayer.");
-        result->integer = ERR_INVALID_PARAMETER;
+        result->integer = GD_INVALID_PARAMETER;
         return;
     }
     gd_variant tile_set = gd_call(layer, "get_tile_set", NULL, 0);
     gd_points *points = gd_grid_is_idle(self) ? read_layer(self, layer, &tile_set, names) : NULL;
-    result->integer = points ? OK : ERR_INVALID_DATA;
+    result->integer = points ? GD_OK : GD_INVALID_DATA;
     if (!points) {
         gd_free(&tile_set);
         return;

@@ -8,6 +8,8 @@ const WANTED: Dictionary[String, Array] = {
 	"GridwavePath": ["Only the ends and the turns"],
 	"GridwaveBatch": ["Every query's cost"],
 	"GridwaveField": ["row by row"],
+	"GridwaveGround": ["Tobler"],
+	"GridwaveCrowd": ["HOLD_FOREVER", "as near to it as it can"],
 	"GridwaveJob": ["at the end of a frame"],
 }
 
