@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fails if the C# binding lacks or misstates a function, struct, field or constant of gridwave.h.
+"""Fails if the C# binding lacks or misstates a function, struct, field or constant of the headers.
 
     dotnet Suite.dll layout | tests/csharp/compare_header.py
 
@@ -17,8 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = ROOT / "engine/include"
 SOURCES = ROOT / "bindings/csharp/Gridwave"
 
-# The package takes its version from these, and C# writes an options struct's size itself.
-UNBOUND = re.compile(r"GW_API|GW_VERSION_\w+|gw_set_defaults")
+# The package takes its version from these, C# writes an options struct's size itself, and its Map
+# is shared by reference and keeps its engine.
+UNBOUND = re.compile(r"GW_API|GW_VERSION_\w+|gw_set_defaults|gw_map_retain|gw_map_engine")
 # Plugins are native code, so of plugin.h the binding needs only this.
 ADD_PLUGIN = "GW_API gw_status gw_engine_add_plugin(gw_engine *engine, void *plugin);"
 
@@ -93,9 +94,8 @@ def agrees(c: list[str], bound: list[str]) -> bool:
 
 
 def main() -> int:
-    facts = Header(
-        "".join((INCLUDE / f"gridwave/{name}.h").read_text() for name in ("gridwave", "files"))
-    ).facts()
+    headers = [file for file in sorted(INCLUDE.glob("gridwave/*.h")) if file.stem != "plugin"]
+    facts = Header("".join(file.read_text() for file in headers)).facts()
     bound = [line.split() for line in sys.stdin]
     faults = [f"C# lacks: {' '.join(c)}" for c in facts if not any(agrees(c, b) for b in bound)]
     faults += [

@@ -1,10 +1,18 @@
 using System;
+using Gridwave.Interop;
 
 namespace Gridwave;
 
 /// <summary>How to make a <see cref="PathEngine"/>. Each 0 asks for the default.</summary>
 public sealed class EngineOptions
 {
+    /// <summary>
+    /// For <see cref="Threads"/>: the engine starts none, and its jobs advance only while they are
+    /// polled or waited for.
+    /// </summary>
+    [NativeName("GW_NO_THREADS")]
+    public const int NoThreads = -1;
+
     /// <summary>Where to search.</summary>
     public Device Device { get; set; }
 

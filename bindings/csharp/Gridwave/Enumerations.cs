@@ -197,6 +197,39 @@ public enum SearchMarks : byte
     Active = 1 << 1,
 }
 
+/// <summary>What a unit of a <see cref="Crowd"/> is doing.</summary>
+[NativeName("gw_unit_state")]
+[SuppressMessage("Design", "CA1028", Justification = "It has the size that C gives it.")]
+public enum UnitState : byte
+{
+    /// <summary>It has a way to its goal, and has just moved.</summary>
+    Moving = 0,
+
+    /// <summary>It has a way, but has not just moved.</summary>
+    Waiting = 1,
+
+    /// <summary>It stands on its goal.</summary>
+    Arrived = 2,
+
+    /// <summary>It rests against others that have its goal, as near to it as it can.</summary>
+    Gathered = 3,
+
+    /// <summary>It is held still.</summary>
+    Held = 4,
+
+    /// <summary>It has no way yet: it has new orders, or planning is bounded.</summary>
+    Planning = 5,
+
+    /// <summary>No way leads to its goal. It tries again after each edit.</summary>
+    CutOff = 6,
+
+    /// <summary>Its own cell has become a wall.</summary>
+    WalledIn = 7,
+
+    /// <summary>No unit has this number.</summary>
+    Removed = 8,
+}
+
 /// <summary>What a query should do besides finding the cheapest way.</summary>
 [Flags]
 [NativeName("gw_query_flags")]
@@ -209,7 +242,7 @@ public enum QueryOptions : long
     /// <summary>When no goal can be reached, end at the cell that is nearest to one.</summary>
     AllowPartial = 1 << 0,
 
-    /// <summary>Give any-angle waypoints, which cost no more than the grid path.</summary>
+    /// <summary>Give waypoints joined by lines of sight, no dearer than the grid path.</summary>
     Smooth = 1 << 1,
 
     /// <summary>Give the same path on every machine and strategy.</summary>
@@ -250,6 +283,12 @@ public enum QueryOptions : long
 
     /// <summary>In a field, hold only the cells of <see cref="FieldResult.Window"/>.</summary>
     CropField = 1 << 15,
+
+    /// <summary>
+    /// Travel in any direction: costs approximate those of continuous ground, and paths are
+    /// smoothed. It needs diagonal steps on squares, and no step costs.
+    /// </summary>
+    AnyAngle = 1 << 16,
 
     /// <summary>Go by the weights, as if the map had no step costs.</summary>
     IgnoreStepCosts = 1 << 18,

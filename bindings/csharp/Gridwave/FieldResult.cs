@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Gridwave.Interop;
 using static Gridwave.Interop.NativeMethods;
 
@@ -76,6 +77,30 @@ public sealed unsafe class FieldResult : IDisposable
 
     /// <summary>The cell to step to; the cell itself at a goal, or where there is no way.</summary>
     public Cell Next(Cell cell) => gw_field_next(Handle.Filled(), cell);
+
+    /// <summary>
+    /// The unit vector down the field at any point. A unit that follows it by at most half a cell
+    /// at a time meets no wall, and arrives. It is zero where the way ends, goes on by a link, or
+    /// does not exist. Any number of threads may ask at once.
+    /// </summary>
+    public CellVector GetHeading(CellVector point)
+    {
+        GridwaveException.Check(gw_field_headings(Handle.Filled(), &point, 1, &point));
+        return point;
+    }
+
+    /// <summary>As <see cref="GetHeading"/>, for many points. The two may be one array.</summary>
+    public void GetHeadings(IReadOnlyList<CellVector> points, CellVector[] headings)
+    {
+        nuint count = (nuint)Require.NotNull(points, nameof(points)).Count;
+        fixed (CellVector* array = points as CellVector[],
+            room = Require.Room(headings, (long)count, nameof(headings)))
+        {
+            CellVector* given =
+                array is null ? Scratch.Argument(points, nameof(points), out _) : array;
+            GridwaveException.Check(gw_field_headings(Handle.Filled(), given, count, room));
+        }
+    }
 
     /// <summary>The way from a cell to its goal or, in an outward field, out to the cell.</summary>
     public PathResult GetPath(Cell cell, PathResult? reuse = null)

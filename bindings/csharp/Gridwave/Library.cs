@@ -38,4 +38,8 @@ public static unsafe class Library
 
     /// <summary>The name that the command takes, such as "one-corner". Null if unknown.</summary>
     public static string? GetName(Moves moves) => Utf8.DecodeOrNull(gw_moves_name(moves));
+
+    /// <summary>A name such as "cut-off". Null if unknown.</summary>
+    public static string? GetName(UnitState state) =>
+        Utf8.DecodeOrNull(gw_unit_state_name((int)state));
 }

@@ -7,6 +7,7 @@ using System.Threading.Tasks;
 using Gridwave.Interop;
 using static Gridwave.GridwaveException;
 using static Gridwave.Interop.NativeMethods;
+using static Gridwave.Interop.Scratch;
 
 namespace Gridwave;
 
@@ -42,6 +43,14 @@ public sealed unsafe partial class Map
     public Task<FieldResult> BuildFieldAsync(
         Query query, CancellationToken cancellationToken = default) =>
         SubmitField(query).ToTask(cancellationToken);
+
+    /// <summary>
+    /// Updates a field on the engine's threads, and gives it back. It is empty meanwhile, and stays
+    /// so if the task fails or is cancelled.
+    /// </summary>
+    public Task<FieldResult> UpdateFieldAsync(
+        FieldResult field, CancellationToken cancellationToken = default) =>
+        SubmitUpdate(field).ToTask(cancellationToken);
 
     /// <summary>
     /// Prepares the map on the engine's threads. What is built stays if cancelled.
@@ -86,11 +95,31 @@ public sealed unsafe partial class Map
     public Job<FieldResult> SubmitField(Query query) =>
         SubmitField(Query.WithEnds(query, default, null));
 
+    /// <summary>
+    /// Starts <see cref="UpdateField"/> as a job. The field is empty until the job's result is
+    /// taken, which fills it again.
+    /// </summary>
+    public Job<FieldResult> SubmitUpdate(FieldResult field)
+    {
+        NativeHandle map = Handle.Filled();
+        IntPtr taken = Require.NotNull(field, nameof(field)).Handle.Filled().Take();
+        Status status = gw_submit_update(map, ref taken, out IntPtr job);
+        field.Handle.Put(taken);
+        Check(status);
+        return new(job, (handle, reuse) => TakeField(handle, reuse ?? field));
+    }
+
     /// <summary>Starts <see cref="Prepare"/> as a job, which reports its progress.</summary>
     public Job SubmitPrepare(Query? query = null)
     {
         Check(gw_submit_prepare(Handle, Query.Rules(query), out IntPtr job));
         return new Job(job);
+    }
+
+    private static FieldResult TakeField(NativeHandle job, FieldResult? reuse)
+    {
+        reuse?.Handle.Clear();
+        return FieldResult.Fill(reuse, gw_job_take_field(job, out IntPtr field), field);
     }
 
     private Job<PathResult> SubmitPath(in gw_query query)
@@ -106,10 +135,6 @@ public sealed unsafe partial class Map
     private Job<FieldResult> SubmitField(in gw_query query)
     {
         Check(gw_submit_field(Handle, query, out IntPtr job));
-        return new(job, static (handle, reuse) =>
-        {
-            reuse?.Handle.Clear();
-            return FieldResult.Fill(reuse, gw_job_take_field(handle, out IntPtr field), field);
-        });
+        return new(job, TakeField);
     }
 }

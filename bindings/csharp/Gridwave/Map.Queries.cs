@@ -4,6 +4,7 @@ using System.Collections.Generic;
 using Gridwave.Interop;
 using static Gridwave.GridwaveException;
 using static Gridwave.Interop.NativeMethods;
+using static Gridwave.Interop.Scratch;
 
 namespace Gridwave;
 
@@ -43,6 +44,19 @@ public sealed unsafe partial class Map
     public FieldResult BuildField(Query query, FieldResult? reuse = null) =>
         BuildField(Query.WithEnds(query, default, null), reuse);
 
+    /// <summary>
+    /// Brings a field up to date with this map, in place, and in time for what has changed. It then
+    /// equals a fresh field for the query that built it. Lists that were read from it are outdated.
+    /// </summary>
+    public void UpdateField(FieldResult field)
+    {
+        NativeHandle map = Handle.Filled();
+        IntPtr taken = Require.NotNull(field, nameof(field)).Handle.Filled().Take();
+        Status status = gw_update_field(map, ref taken);
+        field.Handle.Put(taken);
+        Check(status);
+    }
+
     /// <summary>Begins a search that works only when it is advanced.</summary>
     public Search BeginSearch(Cell start, Cell goal, Query? query = null) =>
         BeginSearch(Query.WithEnds(query, start, goal));
@@ -68,6 +82,18 @@ public sealed unsafe partial class Map
         if (status is Status.BadArgument or Status.Cancelled)
             Check(status);
         return status == Status.Ok;
+    }
+
+    /// <summary>Copies out a rectangle as a unit meets it, row by row.</summary>
+    /// <param name="rect">The cells.</param>
+    /// <param name="moves">Gets a bit for each legal step from each, clockwise from north.</param>
+    /// <param name="weights">Gets what the unit pays in each, or 0 where it does not fit.</param>
+    /// <param name="query">The unit's rules.</param>
+    public void ReadMoves(CellRect rect, byte[] moves, float[] weights, Query? query = null)
+    {
+        fixed (byte* steps = Require.Rows(moves, rect, 0, nameof(moves)))
+        fixed (float* room = Require.Rows(weights, rect, 0, nameof(weights)))
+            Check(gw_map_read_moves(Handle, Query.Rules(query), rect, steps, room));
     }
 
     /// <summary>Counts the sets of open cells that can all reach each other.</summary>
@@ -122,6 +148,25 @@ public sealed unsafe partial class Map
         CellPair* given = Argument(pairs, nameof(pairs), out nuint count);
         fixed (bool* room = Require.Room(answers, pairs.Count, nameof(answers)))
             Check(gw_map_lines_of_sight(Handle, Query.Rules(query), given, count, (byte*)room));
+    }
+
+    /// <summary>
+    /// The distance from a cell's centre to the nearest wall's edge: 0.5 beside a wall, 0 in one,
+    /// and infinite if there is none.
+    /// </summary>
+    public float GetWallDistance(Cell cell, Query? query = null)
+    {
+        float distance;
+        Check(gw_map_wall_distances(
+            Handle, Query.Rules(query), new CellRect(cell.X, cell.Y, 1, 1), &distance));
+        return distance;
+    }
+
+    /// <summary>As <see cref="GetWallDistance"/>, for a rectangle, row by row.</summary>
+    public void GetWallDistances(CellRect rect, float[] distances, Query? query = null)
+    {
+        fixed (float* room = Require.Rows(distances, rect, 0, nameof(distances)))
+            Check(gw_map_wall_distances(Handle, Query.Rules(query), rect, room));
     }
 
     /// <summary>The cell itself if it is open, and else the nearest one that is.</summary>

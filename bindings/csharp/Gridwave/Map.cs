@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using Gridwave.Interop;
 using static Gridwave.GridwaveException;
 using static Gridwave.Interop.NativeMethods;
+using static Gridwave.Interop.Scratch;
 
 namespace Gridwave;
 
@@ -110,6 +111,17 @@ public sealed unsafe partial class Map : IDisposable
     /// </summary>
     public void Save(string file) => Check(gw_map_save(Handle, Utf8.Encode(file, nameof(file))));
 
+    /// <summary>
+    /// A rectangle that holds all that was edited to make a version, and whether that included
+    /// edges. Past the last 256 edits, these are the whole map and true.
+    /// </summary>
+    public CellRect GetEdited(long version, out bool edges)
+    {
+        CellRect rect = gw_map_edited(Handle, unchecked((ulong)version), out byte any);
+        edges = any != 0;
+        return rect;
+    }
+
     /// <summary>Copies weights out. Rows are `stride` items apart, and 0 means the width.</summary>
     public void Read(CellRect rect, byte[] weights, int stride = 0)
     {
@@ -196,10 +208,6 @@ public sealed unsafe partial class Map : IDisposable
 
     /// <summary>Frees the map. Its searches, jobs and results go on.</summary>
     public void Dispose() => Handle.Dispose();
-
-    private static T* Argument<T>(IReadOnlyList<T> items, string name, out nuint count)
-        where T : unmanaged =>
-            Scratch.Copy(Slot.FirstArgument, Require.NotNull(items, name), out count);
 
     private static NativeHandle HandleOf(PathEngine engine) =>
         Require.NotNull(engine, nameof(engine)).Handle;

@@ -28,7 +28,9 @@ public sealed unsafe class PathEngine : IDisposable
             memory_budget = Require.NotNegative(options.MemoryBudget, nameof(options.MemoryBudget)),
             index_budget = Require.NotNegative(options.IndexBudget, nameof(options.IndexBudget)),
             max_launch_ms = options.MaxLaunchMilliseconds,
-            threads = Require.NotNegative(options.Threads, nameof(options.Threads)),
+            threads = options.Threads == EngineOptions.NoThreads
+                ? ~(nuint)0
+                : Require.NotNegative(options.Threads, nameof(options.Threads)),
             max_multiprocessors = Require.NotNegative(
                 options.MaxMultiprocessors, nameof(options.MaxMultiprocessors)),
         };

@@ -19,7 +19,7 @@ public sealed unsafe class PathResult : IDisposable
     /// <summary>Every cell of the grid path, with both ends.</summary>
     public ResultList<Cell> Cells => new(Handle, Native.cells, Native.cell_count);
 
-    /// <summary>Both ends and each turn or, if it was smoothed, the any-angle path.</summary>
+    /// <summary>Both ends and each turn or, if it was smoothed, its straight lines.</summary>
     public ResultList<Cell> Waypoints => new(Handle, Native.waypoints, Native.waypoint_count);
 
     /// <summary>

@@ -26,6 +26,12 @@ public sealed unsafe class Query
     /// <summary>The side of a square unit, which is named by its top-left cell.</summary>
     public int AgentSize { get; set; } = 1;
 
+    /// <summary>
+    /// The radius of a round unit, in cells. Its cells, steps, smoothed lines and sight keep that
+    /// far from every wall.
+    /// </summary>
+    public double Radius { get; set; }
+
     /// <summary>Which opposite sides of the map join.</summary>
     public Wrap Wrap { get; set; }
 
@@ -111,6 +117,7 @@ public sealed unsafe class Query
             wrap = Wrap,
             priority = Priority,
             within = Within,
+            radius = Radius,
         };
         native.goals = Scratch.CopyAny(Slot.Goals, goals, out native.goal_count);
         native.areas = Scratch.CopyAny(Slot.Areas, areas, out native.area_count);

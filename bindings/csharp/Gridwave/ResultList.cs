@@ -8,7 +8,7 @@ namespace Gridwave;
 
 /// <summary>
 /// An array inside a result, read in place. Indexing it, copying it and foreach allocate nothing.
-/// It throws once its result has been disposed of or reused.
+/// It throws once its result has been disposed of, reused or updated.
 /// </summary>
 [SuppressMessage("Performance", "CA1815", Justification = "Views are not compared.")]
 public readonly unsafe struct ResultList<T> : IReadOnlyList<T>
@@ -45,7 +45,7 @@ public readonly unsafe struct ResultList<T> : IReadOnlyList<T>
     private T* Items =>
         owner is null || owner.Filled().Generation == generation
             ? items
-            : throw new InvalidOperationException("This list's result has since been reused.");
+            : throw new InvalidOperationException("This list's owner has been reused or changed.");
 
     /// <summary>Copies every item into an array, from that index on.</summary>
     public void CopyTo(T[] array, int index = 0)

@@ -14,6 +14,16 @@ public record struct Cell(int X, int Y)
     public override readonly string ToString() => FormattableString.Invariant($"({X}, {Y})");
 }
 
+/// <summary>A place or a heading, in cells. A cell's centre has whole coordinates.</summary>
+/// <param name="X">Along the rows.</param>
+/// <param name="Y">Down the columns.</param>
+[NativeName("gw_vector")]
+public record struct CellVector(float X, float Y)
+{
+    /// <summary>Gives "(x, y)".</summary>
+    public override readonly string ToString() => FormattableString.Invariant($"({X}, {Y})");
+}
+
 /// <summary>The ends of one query in a batch.</summary>
 /// <param name="Start">Where the path begins.</param>
 /// <param name="Goal">Where it should end.</param>

@@ -23,6 +23,15 @@ internal static class EngineTests
         True(Engine.GetStrategies().Single(strategy => strategy.Name == "sequential").BuildsFields);
     }
 
+    public static async Task AnEngineMayHaveNoThreads()
+    {
+        using var engine =
+            new PathEngine(new() { Device = Device.Cpu, Threads = EngineOptions.NoThreads });
+        using var map = new Map(engine, 9, 1);
+        using PathResult path = await map.FindPathAsync(new Cell(0, 0), new Cell(8, 0));
+        Equal((0, 8.0), (engine.GetInfo().Threads, path.Cost));
+    }
+
     public static void HooksLastUntilFinalisersHaveFreedEverything()
     {
         var allocator = new CountingAllocator();

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using static Gridwave.Tests.Expect;
 
@@ -58,6 +59,67 @@ internal static class QueryTests
         map.ReadSteps(all, read);
         True(map.HasSteps && read.SequenceEqual(costs));
         Throws<ArgumentException>(() => map.EditSteps(all, new float[15]), "needs 16");
+
+        const int East = 2 * 2, South = 4 * 2;
+        float[] oblong = new Ground { CellWidth = 3, CellHeight = 4 }.GetSteps(1, 2, null, [1, 2]);
+        Equal((3f, 6f), (oblong[East], oblong[South]));
+        Equal(55800, Math.Round(new Ground { North = 60.5 }.GetSteps(2, 1)[East]));
+        Equal(float.PositiveInfinity, new Ground { MaxSlope = 0.5 }.GetSteps(2, 1, [0, 1])[East]);
+    }
+
+    public static void ARoundUnitKeepsAwayFromWalls()
+    {
+        using Map map = Draw(".......", "...#...", ".......", ".......");
+        float[] distances = new float[4];
+        map.GetWallDistances(new CellRect(3, 0, 1, 4), distances);
+        Items("0.5 0 0.5 1.5", distances);
+        Near(Math.Sqrt(0.5), map.GetWallDistance(new Cell(2, 2)));
+        Near(0.5, map.GetWallDistance(Home, new Query { Occupied = { new Cell(1, 0) } }));
+        using PathResult path = map.FindPath(Home, new Cell(6, 0), new Query { Radius = 1 });
+        True(path.Cells.Contains(new Cell(3, 3)));
+        Throws<ArgumentException>(() => map.GetWallDistances(map.Bounds, distances), "needs 28");
+    }
+
+    public static void AUnitSteersDownAFieldAtAnyAngle()
+    {
+        using var map = new Map(Engine, 64, 64);
+        var query = new Query { Options = QueryOptions.AnyAngle };
+        using FieldResult field = map.BuildField(Home, query);
+        using PathResult path = map.FindPath(new Cell(60, 25), Home, query);
+        Equal((2, 65), (path.Waypoints.Count, Math.Round(field.GetCost(new(60, 25)))));
+        CellVector[] points = [new(60.25f, 25), new(0, 0), new(0, 9)], headings = new CellVector[3];
+        CellVector first = field.GetHeading(points[0]);
+        True(Math.Abs(Math.Atan2(-first.Y, -first.X) - Math.Atan2(25, 60.25)) < 0.05);
+        field.GetHeadings(new List<CellVector>(points), headings);
+        True(headings.SequenceEqual([first, default, new(0, -1)]));
+        field.GetHeadings(points, points);
+        True(points.SequenceEqual(headings));
+        field.GetHeadings([], []);
+        Throws<ArgumentException>(() => field.GetHeadings(points, []), "needs 3");
+    }
+
+    public static void AFieldFollowsEdits()
+    {
+        using Map map = Draw(".....");
+        using FieldResult field = map.BuildField(Home, new Query { Costs = { [2] = 5 } });
+        ResultList<double> old = field.Costs;
+        map[1, 0] = 2;
+        map.UpdateField(field);
+        Items("0 1 6 7 8", field.Costs);
+        Throws<InvalidOperationException>(() => _ = old[0], "changed");
+        map[2, 0] = 3;
+        using (Job<FieldResult> job = map.SubmitUpdate(field))
+        {
+            Throws<InvalidOperationException>(() => field.Next(Home), "No query");
+            Equal(field, job.TakeResult());
+        }
+        Items("0 1 6 9 10", field.Costs);
+        map[3, 0] = 4;
+        Equal(field, map.UpdateFieldAsync(field).Result);
+        using Map other = Draw("..");
+        Throws<GridwaveException>(() => other.UpdateField(field), "not of this");
+        Throws<GridwaveException>(() => other.SubmitUpdate(field), "not of this");
+        Items("0 1 6 9 13", field.Costs);
     }
 
     public static void EditsAndEdgesChangeTheAnswers()
@@ -81,6 +143,19 @@ internal static class QueryTests
         map.Read(map.Bounds, weights);
         Items("1 5 1 2 2 0 6 0 2 2", weights);
         Near(10, map.FindPath(Home, far, null, path).Cost);
+    }
+
+    public static void AMapSaysWhatWasEditedAndHowUnitsMeetIt()
+    {
+        using Map map = Draw(".2.");
+        map[2, 0] = 0;
+        Equal((new CellRect(2, 0, 1, 1), false), (map.GetEdited(2, out bool edges), edges));
+        Equal((map.Bounds, true), (map.GetEdited(9, out edges), edges));
+        byte[] moves = new byte[3];
+        float[] weights = new float[3];
+        map.ReadMoves(map.Bounds, moves, weights, new Query { Costs = { [2] = 5 } });
+        Items("4 64 0", moves);
+        Items("1 5 0", weights);
     }
 
     public static void AMapMayHaveRealWeights()
@@ -234,6 +309,9 @@ internal static class QueryTests
         };
         CellPair[] pairs = [new(Home, new(5, 5))];
         var cells = new Cell[100];
+        var points = new CellVector[4];
+        using var crowd = new Crowd(map);
+        int[] units = [crowd.Add(Home)];
         int sum = 0;
         void Frame(int number)
         {
@@ -242,6 +320,11 @@ internal static class QueryTests
             foreach (Cell cell in map.FindPaths(pairs, query, batch).GetWaypoints(0))
                 sum += map.BuildField(Home, query, field).Next(cell).X;
             sum += map.CountWalkable(path.Cells, query);
+            map.UpdateField(field);
+            field.GetHeadings(points, points);
+            crowd.Send(units, new Cell(31, number));
+            crowd.Step();
+            sum += crowd.Cells[0].X + crowd.UnderWay;
         }
 
         Frame(0);

@@ -71,6 +71,9 @@ internal static unsafe class NativeMethods
     public static extern ulong gw_map_version(NativeHandle map);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern CellRect gw_map_edited(NativeHandle map, ulong version, out byte edges);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_read(
         NativeHandle map, CellRect rect, byte* weights, nuint stride);
 
@@ -128,6 +131,10 @@ internal static unsafe class NativeMethods
         NativeHandle map, in gw_query query, out nuint indexBytes);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_read_moves(
+        NativeHandle map, in gw_query query, CellRect rect, byte* moves, float* weights);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_count_regions(
         NativeHandle map, in gw_query query, out nuint regions);
 
@@ -158,6 +165,10 @@ internal static unsafe class NativeMethods
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_move_to_open(
         NativeHandle map, in gw_query query, ref Cell cells, nuint count);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_map_wall_distances(
+        NativeHandle map, in gw_query query, CellRect rect, float* distances);
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_map_check_path(
@@ -247,6 +258,13 @@ internal static unsafe class NativeMethods
         NativeHandle map, in gw_query query, ref IntPtr field);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_update_field(NativeHandle map, ref IntPtr field);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_field_headings(
+        NativeHandle field, CellVector* points, nuint count, CellVector* headings);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Cell gw_field_next(NativeHandle field, Cell cell);
 
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -298,6 +316,10 @@ internal static unsafe class NativeMethods
         NativeHandle map, in gw_query query, out IntPtr job);
 
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_submit_update(
+        NativeHandle map, ref IntPtr field, out IntPtr job);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_submit_prepare(
         NativeHandle map, in gw_query query, out IntPtr job);
 
@@ -324,6 +346,41 @@ internal static unsafe class NativeMethods
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern void gw_job_free(IntPtr job);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_create(
+        NativeHandle map, in gw_query rules, in gw_crowd_options options, out IntPtr crowd);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern void gw_crowd_destroy(IntPtr crowd);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_set_map(NativeHandle crowd, NativeHandle map, gw_query* rules);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_add(
+        NativeHandle crowd, Cell* cells, Cell* goals, nuint count, int* units);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_remove(NativeHandle crowd, int* units, nuint count);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_send(NativeHandle crowd, int* units, Cell* goals, nuint count);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_hold(NativeHandle crowd, int* units, int* steps, nuint count);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern Status gw_crowd_step(NativeHandle crowd);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern byte* gw_unit_state_name(int state);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern gw_crowd_view* gw_crowd_units(NativeHandle crowd);
+
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int gw_crowd_unit_at(NativeHandle crowd, Cell cell);
 
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern Status gw_engine_add_plugin(NativeHandle engine, IntPtr plugin);

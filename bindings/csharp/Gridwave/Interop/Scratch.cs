@@ -55,11 +55,29 @@ internal static unsafe class Scratch
     {
         int length = items.Count;
         T* copy = Room<T>(slot, length);
-        for (int i = 0; i < length; i++)
-            copy[i] = items[i];
         count = (nuint)length;
+        // A call through the interface for each item would take longer than much that follows.
+        if (items is T[] array)
+        {
+            fixed (T* first = array)
+                Buffer.MemoryCopy(first, copy, (long)length * sizeof(T), (long)length * sizeof(T));
+        }
+        else if (items is List<T> list)
+        {
+            for (int i = 0; i < length; i++)
+                copy[i] = list[i];
+        }
+        else
+        {
+            for (int i = 0; i < length; i++)
+                copy[i] = items[i];
+        }
         return copy;
     }
+
+    /// <summary>A copy of a call's first list.</summary>
+    public static T* Argument<T>(IReadOnlyList<T> items, string name, out nuint count)
+        where T : unmanaged => Copy(Slot.FirstArgument, Require.NotNull(items, name), out count);
 
     /// <summary>The same, but null for an empty list, which most of a query's lists are.</summary>
     public static T* CopyAny<T>(Slot slot, List<T> items, out nuint count)

@@ -79,6 +79,7 @@ internal unsafe struct gw_query
     public double* goal_costs;
     public Cell* stops;
     public nuint stop_count;
+    public double radius;
 }
 
 internal unsafe struct gw_report
@@ -198,6 +199,21 @@ internal unsafe struct gw_stack
     public gw_stack_flags flags;
     public IntPtr stream;
     public byte* cancel;
+}
+
+internal struct gw_crowd_options
+{
+    public nuint size, max_paths, max_fields, max_shared_goals;
+    public byte ignore_congestion;
+}
+
+internal unsafe struct gw_crowd_view
+{
+    public nuint count;
+    public Cell* cells, goals;
+    public UnitState* states;
+    public ulong steps;
+    public nuint moved, under_way, paths_found, fields_built, shared_goals;
 }
 
 internal unsafe struct gw_search_view
