@@ -72,8 +72,8 @@ typedef struct side {
 static inline side side_of(const lattice *grid, gw_point cell, int direction) {
     const gw_point a = centre_of(grid, cell), b = centre_of(grid, gwi_step(cell, direction));
     const gw_point middle = {(a.x + b.x) / 2, (a.y + b.y) / 2};
-    gw_point half = {(a.y - b.y) / (grid->cell.y == 6 ? 6 : 2),
-                     (b.x - a.x) / (grid->cell.x == 6 ? 6 : 2)};
+    gw_point half = {grid->cell.y == 6 ? (a.y - b.y) / 6 : (a.y - b.y) / 2,
+                     grid->cell.x == 6 ? (b.x - a.x) / 6 : (b.x - a.x) / 2};
     if (direction % 2 && !gwi_is_hex(grid->rule))
         half = (gw_point){0, 0};
     return (side){{{middle.x - half.x, middle.y - half.y}, {middle.x + half.x, middle.y + half.y}}};
@@ -153,6 +153,13 @@ uint8_t gwi_with_twins(const gwi_walls *walls, gw_point cell, uint32_t bits) {
     return all;
 }
 
+static inline bool is_blank(const uint8_t *solid, int32_t count) {
+    uint8_t any = 0;
+    for (int32_t x = 0; x < count; x++)
+        any |= solid[x];
+    return !any;
+}
+
 static bool has_thin_walls(const gwi_walls *walls, int32_t y) {
     return gwi_barrier_address(walls->snapshot.weights, GW_EDGE_THIN_WALL, 0,
                                on_map(walls, (gw_point){0, y}).y) != NULL;
@@ -192,7 +199,8 @@ typedef struct transform {
     uint64_t *outline;      // For each column, that many words of bits.
     int32_t *above, *below; // In each column, the points on either side of the row in hand.
     parabola *envelope;
-    uint8_t *solid[2]; // For the even rows of the ground, and the odd.
+    uint8_t
+        *solid[2]; // For the even rows of the ground, and the odd. Eight bytes spare follow each.
 } transform;
 
 static void draw_side(const transform *job, gw_point cell, int direction) {
@@ -215,10 +223,16 @@ static void draw_row(const transform *job, int32_t y) {
             continue;
         const uint8_t *beside = job->solid[(y + gwi_dy(d)) & 1];
         const int32_t dx = gwi_dx(d), end = ground.width - (dx > 0);
-        for (int32_t x = dx < 0; x < end; x++)
-            if (row[x] != beside[x + dx] &&
-                sides_of(&job->grid, (gw_point){ground.x + x, y}) >> d & 1)
-                draw_side(job, (gw_point){ground.x + x, y}, d);
+        for (int32_t first = dx < 0; first < end; first += 8) {
+            uint8_t differs[8];
+            for (int i = 0; i < 8; i++)
+                differs[i] = row[first + i] != beside[first + i + dx];
+            for (uint32_t rest = gwi_gather_bits(differs, 0); rest; rest &= rest - 1) {
+                const int32_t x = first + gwi_lowest_bit(rest);
+                if (x < end && sides_of(&job->grid, (gw_point){ground.x + x, y}) >> d & 1)
+                    draw_side(job, (gw_point){ground.x + x, y}, d);
+            }
+        }
     }
     if (!has_thin_walls(job->walls, y))
         return;
@@ -296,7 +310,7 @@ static void *lay_out(transform *job) {
         job->below = gwi_layout_add(&layout, columns, sizeof *job->below);
         job->envelope = gwi_layout_add(&layout, columns, sizeof *job->envelope);
         for (int i = 0; i < 2; i++)
-            job->solid[i] = gwi_layout_add(&layout, (size_t)job->ground.width, 1);
+            job->solid[i] = gwi_layout_add(&layout, (size_t)job->ground.width + 8, 1);
         if (block)
             return block;
         block = gwi_alloc_zeroed(job->walls->snapshot.weights->engine->allocator, 1, layout.bytes);
@@ -442,6 +456,8 @@ static bool meets_row(const gwi_walls *walls, const track *line, gw_point first,
     for (uint8_t solid[CHUNK]; first.x < end; first.x += CHUNK) {
         const int32_t count = GWI_MIN(end - first.x, CHUNK);
         read_row(walls, first, count, solid);
+        if (!has_thin && is_blank(solid, count))
+            continue;
         for (int32_t x = 0; x < count; x++) {
             const gw_point cell = {first.x + x, first.y};
             const uint32_t sides = solid[x]   ? sides_of(&line->grid, cell)
@@ -454,11 +470,8 @@ static bool meets_row(const gwi_walls *walls, const track *line, gw_point first,
     return false;
 }
 
-bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to) {
-    const track line = track_of(walls->kind, from, to);
+static bool meets_box(const gwi_walls *walls, track line, gw_rect box) {
     const lattice *grid = &line.grid;
-    const gw_rect box =
-        ground_near(walls, gwi_rect_join(gwi_rect_at(from), gwi_rect_at(to)), line.radius);
     // Only a band along the line matters. A hex may lie half a cell from where its numbers put it.
     const double width = grid->cell.x * grid->across;
     const double reach = line.radius + CELL_RADIUS + (gwi_is_hex(grid->rule) ? 0.5 : 0);
@@ -473,6 +486,35 @@ bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to) {
         if (left < box.width && right > 0 &&
             meets_row(walls, &line, (gw_point){box.x + (int32_t)GWI_MAX(left, 0), y},
                       box.x + (int32_t)GWI_MIN(right, box.width)))
+            return true;
+    }
+    return false;
+}
+
+static gw_rect box_round(gw_point a, gw_point b) {
+    return gwi_rect_join(gwi_rect_at(a), gwi_rect_at(b));
+}
+
+bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to) {
+    const track line = track_of(walls->kind, from, to);
+    return !meets_box(walls, line, ground_near(walls, box_round(from, to), line.radius));
+}
+
+// The unit fits at the centre of each cell that it crosses. So a wall that it comes too near is
+// still nearly a radius away, straight to its left or its right.
+bool gwi_keeps_clear_between(const gwi_walls *walls, gw_pair ends, gw_point first, gw_point last) {
+    static const double SLACK = 1.5;
+    const track line = track_of(walls->kind, ends.start, ends.goal);
+    const gw_rect part = box_round(first, last);
+    if (line.radius < 2 * SLACK)
+        return !meets_box(walls, line, ground_near(walls, part, line.radius + 1));
+    const double share = line.radius / sqrt(line.length_squared);
+    const gw_point aside = {(int32_t)lround(line.end.y * share),
+                            (int32_t)lround(-line.end.x * share)};
+    for (int32_t sign = -1; sign <= 1; sign += 2) {
+        const gw_rect beside = {part.x + sign * aside.x, part.y + sign * aside.y, part.width,
+                                part.height};
+        if (meets_box(walls, line, ground_near(walls, beside, SLACK)))
             return false;
     }
     return true;
@@ -480,43 +522,137 @@ bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to) {
 
 // ---- Round units
 
-// A bit for each step that may pass nearer to a wall than both its ends, and the cells beside a
-// step that cuts no corner. Each is the way out from the first of its two cells.
-static uint32_t steps_at_risk(const gwi_walls *walls, gw_point cell) {
-    enum { ONWARD = 1 << GWI_EAST | 1 << GWI_SOUTH_EAST | 1 << GWI_SOUTH | 1 << GWI_SOUTH_WEST };
-    const gw_moves rule = walls->kind->moves;
-    if (gwi_is_hex(rule) || walls->snapshot.weights->edges.counts[GW_EDGE_THIN_WALL])
-        return ONWARD & gwi_neighbours(rule, cell.x, cell.y);
-    return rule == GW_MOVES_ONE_CORNER || rule == GW_MOVES_ALL ? ONWARD & 0xAA : 0;
-}
+// What a cell is to a round unit. A step is nearest to a wall at one of its ends or at its middle,
+// so it can be too near only if both ends are tight.
+enum { TOO_NEAR, TIGHT, ROOMY };
 
-gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, bool *fits, uint8_t *grazing) {
+static gw_status fit_by_distances(const gwi_walls *walls, gw_rect rect, uint8_t *room) {
     const size_t count = (size_t)rect.width * (size_t)rect.height;
     float *spare = gwi_alloc(walls->snapshot.weights->engine->allocator, count, sizeof *spare);
     if (!spare)
         return GW_OUT_OF_MEMORY;
-    // A step is nearest to a wall at one of its ends or at its middle. So it can be too near only
-    // if both ends have little room to spare.
     const double radius = least_distance(walls->kind);
     const gw_status status = measure(walls, rect, sqrt(radius * radius + 0.501), radius, spare);
-    memset(grazing, 0, count);
-    for (size_t i = 0; status == GW_OK && i < count; i++) {
-        fits[i] = spare[i] >= 0;
-        if (!fits[i] || spare[i] == INFINITY)
-            continue;
-        const gw_point cell = {rect.x + (int32_t)i % rect.width, rect.y + (int32_t)i / rect.width};
-        for (uint32_t rest = steps_at_risk(walls, cell); rest; rest &= rest - 1) {
-            const int d = gwi_lowest_bit(rest);
-            const size_t next = i + (size_t)(gwi_dy(d) * rect.width + gwi_dx(d));
-            if (!gwi_rect_holds(rect, gwi_step(cell, d)) || spare[next] < 0 ||
-                spare[next] == INFINITY || gwi_keeps_clear(walls, cell, gwi_step(cell, d)))
-                continue;
-            grazing[i] |= (uint8_t)(1 << d);
-            grazing[next] |= (uint8_t)(1 << (d ^ 4));
-        }
-    }
+    for (size_t i = 0; status == GW_OK && i < count; i++)
+        room[i] = (uint8_t)((spare[i] >= 0) + (spare[i] == INFINITY));
     gwi_free(spare);
     return status;
+}
+
+// Among whole squares a quicker way serves, in vectors of bytes. It finds how many rows away the
+// nearest wall is in each column, and then looks at the columns within the unit's reach.
+enum { WIDEST_IN_BYTES = 128 };
+
+// Each cell gets at most one more than the cell beside it in the other row.
+static void pass_on(uint8_t *restrict row, const uint8_t *restrict other, ptrdiff_t count) {
+    for (ptrdiff_t x = 0; x < count; x++)
+        row[x] = GWI_MIN(row[x], (uint8_t)(other[x] + 1));
+}
+
+static void count_rows_to_walls(const gwi_walls *walls, gw_rect window, gw_rect ground,
+                                uint8_t *rows) {
+    const ptrdiff_t width = window.width;
+    memset(rows, 0, (size_t)width * (size_t)window.height);
+    for (int32_t y = 0; y < window.height; y++) {
+        uint8_t *row = rows + y * width;
+        if (window.y + y >= ground.y && window.y + y < ground.y + ground.height)
+            read_row(walls, (gw_point){ground.x, window.y + y}, ground.width,
+                     row + (ground.x - window.x));
+        for (ptrdiff_t x = 0; x < width; x++)
+            row[x] = row[x] ? 0 : WIDEST_IN_BYTES + 1;
+        if (y > 0)
+            pass_on(row, row - width, width);
+    }
+    for (int32_t y = window.height - 2; y >= 0; y--)
+        pass_on(rows + y * width, rows + (y + 1) * width, width);
+}
+
+// How far a unit's centre is from a wall that is so many rows or columns from its middle cells.
+static double gap_to(int32_t cells, bool even) {
+    return even || cells == 0 ? cells : cells - 0.5;
+}
+
+static gw_status fit_among_squares(const gwi_walls *walls, gw_rect rect, uint8_t *restrict room) {
+    const double radius = least_distance(walls->kind);
+    const int32_t reach = in_cells(walls->kind->moves, radius);
+    const int32_t middle = (walls->kind->agent_size - 1) / 2,
+                  even = 1 - walls->kind->agent_size % 2;
+    const gw_rect window = {rect.x + middle - reach, rect.y + middle - reach,
+                            rect.width + even + 2 * reach, rect.height + even + 2 * reach};
+    const ptrdiff_t pitch = window.width, count = pitch * rect.height;
+    uint8_t *rows = gwi_alloc(walls->snapshot.weights->engine->allocator, (size_t)pitch,
+                              (size_t)window.height + (size_t)rect.height);
+    if (!rows)
+        return GW_OUT_OF_MEMORY;
+    count_rows_to_walls(walls, window, ground_near(walls, rect, radius), rows);
+    // The rectangle's rows are taken as one, with the margins between them.
+    uint8_t *nearest = rows + reach * pitch, *restrict fits = rows + pitch * window.height;
+    for (ptrdiff_t i = 0; even && i < count; i++)
+        nearest[i] = GWI_MIN(nearest[i], nearest[i + pitch]);
+    memset(fits, TIGHT, (size_t)count);
+    uint8_t fewest = (uint8_t)(reach + 1);
+    for (int32_t columns = 0; gap_to(columns, even) < radius; columns++) {
+        const double across = gap_to(columns, even);
+        while (gap_to(fewest - 1, even) * gap_to(fewest - 1, even) + across * across >=
+                   radius * radius &&
+               fewest > 1)
+            fewest--;
+        const uint8_t *left = nearest + reach - columns, *right = nearest + reach + even + columns;
+        for (ptrdiff_t i = 0; i < count - 2 * reach - even; i++)
+            fits[i] = GWI_MIN(left[i], right[i]) < fewest ? TOO_NEAR : fits[i];
+    }
+    for (ptrdiff_t y = 0; y < rect.height; y++)
+        memcpy(room + y * rect.width, fits + y * pitch, (size_t)rect.width);
+    gwi_free(rows);
+    return GW_OK;
+}
+
+static bool has_only_squares(const gwi_walls *walls, gw_rect rect) {
+    if (gwi_is_hex(walls->kind->moves))
+        return false;
+    const gw_rect ground = ground_near(walls, rect, walls->kind->radius + 1);
+    for (int32_t y = ground.y; y < ground.y + ground.height; y++)
+        if (has_thin_walls(walls, y))
+            return false;
+    return true;
+}
+
+// Bars the steps that pass too near a wall between two cells where the unit fits. Among whole
+// squares, only one that cuts the corner of a cell where it does not fit can do so.
+static void find_grazing(const gwi_walls *walls, gw_rect rect, bool only_squares,
+                         const uint8_t *room, uint8_t *grazing) {
+    enum { ONWARD = 1 << GWI_EAST | 1 << GWI_SOUTH_EAST | 1 << GWI_SOUTH | 1 << GWI_SOUTH_WEST };
+    for (gw_point cell = {rect.x, rect.y}; cell.y < rect.y + rect.height; cell.y++)
+        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++, room++, grazing++) {
+            const bool is_inside = cell.x > rect.x && cell.y + 1 < rect.y + rect.height;
+            if (*room != TIGHT ||
+                (only_squares && is_inside && room[-1] && room[1] && room[rect.width]))
+                continue;
+            const uint32_t steps = ONWARD & gwi_neighbours(walls->kind->moves, cell.x, cell.y);
+            for (uint32_t rest = steps & (only_squares ? 0xAA : 0xFF); rest; rest &= rest - 1) {
+                const int d = gwi_lowest_bit(rest);
+                const ptrdiff_t across = gwi_dx(d), down = gwi_dy(d) * rect.width;
+                if (!gwi_rect_holds(rect, gwi_step(cell, d)) || room[down + across] != TIGHT ||
+                    (only_squares && room[down] && room[across]) ||
+                    gwi_keeps_clear(walls, cell, gwi_step(cell, d)))
+                    continue;
+                *grazing |= (uint8_t)(1 << d);
+                grazing[down + across] |= (uint8_t)(1 << (d ^ 4));
+            }
+        }
+}
+
+gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, uint8_t *fits,
+                             uint8_t *grazing) {
+    const gw_moves rule = walls->kind->moves;
+    const bool only_squares = has_only_squares(walls, rect);
+    GWI_TRY(only_squares && gwi_radius_in_cells(walls->kind) <= WIDEST_IN_BYTES
+                ? fit_among_squares(walls, rect, fits)
+                : fit_by_distances(walls, rect, fits));
+    memset(grazing, 0, (size_t)rect.width * (size_t)rect.height);
+    if (!only_squares || rule == GW_MOVES_ONE_CORNER || rule == GW_MOVES_ALL)
+        find_grazing(walls, rect, only_squares, fits, grazing);
+    return GW_OK;
 }
 
 // Whether a round unit at some cell of a rectangle would be too near a wall at another cell.

@@ -18,12 +18,17 @@ int32_t gwi_radius_in_cells(const gwi_layer_kind *kind);
 // Gives the distance from the centre of each cell of a rectangle, row by row.
 gw_status gwi_wall_distances(const gwi_walls *walls, gw_rect rect, float *distances);
 
-// For each cell of a rectangle, which may run off the map, says whether a round unit `fits` there,
-// and gives a bit for each step within the rectangle that would take it too near a wall on the way.
-gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, bool *fits, uint8_t *grazing);
+// For each cell of a rectangle, which may run off the map, `fits` is 0 unless a round unit fits
+// there, and `grazing` has a bit for each step within the rectangle that would take it too near a
+// wall on the way.
+gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, uint8_t *fits, uint8_t *grazing);
 
 // Whether a round unit that fits at two cells keeps its distance all along the line between them.
 bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to);
+
+// The same for the part of a line from one of its cells to another, on a map of squares with no
+// thin walls. The unit must fit in every cell that the line crosses.
+bool gwi_keeps_clear_between(const gwi_walls *walls, gw_pair ends, gw_point first, gw_point last);
 
 // Frees the occupied cells that lie under a unit at any cell of these rectangles.
 gw_status gwi_vacate_under(gwi_snapshot *snapshot, const gwi_layer_kind *kind,

@@ -268,16 +268,18 @@ static void *open_window(window *view, const gwi_derivation *job, gw_rect cells)
 static gw_status round_off(window *view, gw_rect cells) {
     const gw_rect rect = {cells.x - 1, cells.y - 1, cells.width + 2, cells.height + 2};
     const size_t count = (size_t)rect.width * (size_t)rect.height;
-    view->grazing = gwi_alloc(view->layer->engine->allocator, count, 1 + sizeof(bool));
+    view->grazing = gwi_alloc(view->layer->engine->allocator, count, 2);
     if (!view->grazing)
         return GW_OUT_OF_MEMORY;
-    bool *fits = (bool *)(view->grazing + count);
-    GWI_TRY(gwi_fit_round_unit(&(gwi_walls){&view->layer->kind, view->snapshot}, rect, fits,
-                               view->grazing));
+    const uint8_t *fits = view->grazing + count;
+    GWI_TRY(gwi_fit_round_unit(&(gwi_walls){&view->layer->kind, view->snapshot}, rect,
+                               view->grazing + count, view->grazing));
     for (int32_t y = 0; y < rect.height; y++, fits += rect.width) {
-        uint8_t *bytes = view->bytes + (ptrdiff_t)y * view->rect.width;
-        for (int32_t x = 0; x < rect.width; x++)
-            bytes[x] = fits[x] ? bytes[x] : WALL;
+        uint8_t *restrict bytes = view->bytes + (ptrdiff_t)y * view->rect.width;
+        for (int32_t x = 0; x < rect.width; x++) {
+            const uint8_t own = bytes[x];
+            bytes[x] = fits[x] ? own : WALL;
+        }
     }
     return GW_OK;
 }
