@@ -262,7 +262,7 @@ static const char *find_cost_fault(const ground *own, const gw_path *path, doubl
     if (path->outcome != (isinf(right) ? GW_NO_PATH : GW_FOUND))
         return "the outcome is not the reference's";
     // At any angle a path does not start from the grid's best, so it may cost a little more.
-    const double most = own->query.flags & GW_ANY_ANGLE ? 1.01 * right : right;
+    const double most = own->query.flags & GW_ANY_ANGLE ? 1.005 * right : right;
     const bool is_shortened = own->query.flags & GW_SMOOTH && path->cost < most;
     return isnan(right) || is_shortened || agrees(own, path->cost, right)
                ? NULL

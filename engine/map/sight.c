@@ -7,10 +7,38 @@
 
 #include <math.h>
 
-// A layer's cells say where a round unit fits, but a line passes between their centres.
+// ---- Round units
+
+static gw_point cell_along(gw_point from, gw_point to, double share) {
+    return (gw_point){(int32_t)(from.x + (to.x - from.x) * share + 0.5),
+                      (int32_t)(from.y + (to.y - from.y) * share + 0.5)};
+}
+
+// A layer's cells say where a round unit fits, but a line passes between their centres. Among whole
+// squares it can come too near a wall only beside a cell where the unit does not fit.
 static bool keeps_radius(const gwi_layer *layer, gw_point from, gw_point to) {
-    return !layer || layer->kind.radius == 0 ||
-           gwi_keeps_clear(&(gwi_walls){&layer->kind, gwi_layer_snapshot(layer)}, from, to);
+    enum { LONGEST_GAP = 8 };
+    if (!layer || layer->kind.radius == 0 || gwi_same_point(from, to))
+        return true;
+    const gwi_walls walls = {&layer->kind, gwi_layer_snapshot(layer)};
+    if (layer->irregular || layer->kind.moves >= GW_MOVES_FOUR)
+        return gwi_keeps_clear(&walls, from, to);
+    const int32_t steps = GWI_MAX(abs(to.x - from.x), abs(to.y - from.y));
+    const double each = 1.0 / steps;
+    for (int32_t step = 0, first = -1, last = -1; step <= steps; step++) {
+        if (gwi_layer_cell(layer, cell_along(from, to, step * each)) >> 8 != UINT8_MAX) {
+            first = first < 0 ? step : first;
+            last = step;
+        }
+        if (first < 0 || (step < steps && step < last + LONGEST_GAP))
+            continue;
+        if (!gwi_keeps_clear_between(&walls, (gw_pair){from, to},
+                                     cell_along(from, to, first * each),
+                                     cell_along(from, to, last * each)))
+            return false;
+        first = -1;
+    }
+    return true;
 }
 
 // ---- Squares
@@ -63,24 +91,40 @@ static GWI_ALWAYS_INLINE bool may_pass(const gwi_sight_map *surface, ground kind
         if ((surface->layer->cells[at] & bit) == bit)
             return true;
     }
+    if (kind == MAP_WALLS && surface->kind->agent_size == 1 && direction % 2 == 0) {
+        const int32_t x = (int32_t)((size_t)at % GW_MAX_SIDE) + (gwi_dx(direction) & -moves);
+        const int32_t y = (int32_t)((size_t)at / GW_MAX_SIDE) + (gwi_dy(direction) & -moves);
+        return *gwi_weight_address(surface->weights, x, y) != 0;
+    }
     return !moves ||
            may_step(surface, (gw_point){(int32_t)(at % pitch), (int32_t)(at / pitch)}, direction);
 }
 
-// Follows the line column by column, or row by row if it is steep, and gives its mean weight as
+// A line as though it went more across than down. For a steep one, rows and columns change places.
+typedef struct course {
+    int32_t columns, rows;
+    ptrdiff_t next_column, next_row;
+    int ahead, aside, across; // The directions to the next column, the next row, and both.
+} course;
+
+static GWI_ALWAYS_INLINE course course_of(ptrdiff_t pitch, gw_point from, gw_point to) {
+    const int dx = to.x < from.x ? -1 : 1, dy = to.y < from.y ? -1 : 1;
+    const int32_t wide = abs(to.x - from.x), tall = abs(to.y - from.y);
+    const int level = gwi_direction(dx, 0), upright = gwi_direction(0, dy);
+    return tall > wide
+               ? (course){tall, wide, dy * pitch, dx, upright, level, gwi_direction(dx, dy)}
+               : (course){wide, tall, dx, dy * pitch, level, upright, gwi_direction(dx, dy)};
+}
+
+// Follows the line column by column, and gives its mean weight as
 // gwi_line_weight() does, or 1 if it reads only walls. Places along it are whole numbers, so that
 // corners are met exactly.
 static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, gw_point from,
                                      gw_point to) {
     const gwi_layer *layer = surface->layer;
     const ptrdiff_t pitch = kind == MAP_WALLS ? GW_MAX_SIDE : layer->pitch;
-    const int dx = to.x < from.x ? -1 : 1, dy = to.y < from.y ? -1 : 1;
-    const bool steep = abs(to.y - from.y) > abs(to.x - from.x);
-    const int32_t columns = steep ? abs(to.y - from.y) : abs(to.x - from.x);
-    const int32_t rows = steep ? abs(to.x - from.x) : abs(to.y - from.y);
-    const int ahead = steep ? gwi_direction(0, dy) : gwi_direction(dx, 0);
-    const int aside = steep ? gwi_direction(dx, 0) : gwi_direction(0, dy);
-    const ptrdiff_t next_column = steep ? dy * pitch : dx, next_row = steep ? dx : dy * pitch;
+    const course line = course_of(pitch, from, to);
+    const int32_t columns = line.columns, rows = line.rows;
     const int32_t column = 2 * GWI_MAX(rows, 1), row = 2 * columns;
     ptrdiff_t at = from.y * pitch + from.x;
     const ptrdiff_t first = at;
@@ -90,21 +134,21 @@ static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, 
     GWI_COUNT_WORK(columns);
     for (int32_t left = columns;;) {
         if (to_next_row == 0) {
-            if (!may_pass(surface, kind, pitch, at, gwi_direction(dx, dy), true))
+            if (!may_pass(surface, kind, pitch, at, line.across, true))
                 return INFINITY;
-            at += next_row;
+            at += line.next_row;
             to_next_row = row;
-        } else if (!may_pass(surface, kind, pitch, at, ahead, true)) {
+        } else if (!may_pass(surface, kind, pitch, at, line.ahead, true)) {
             return INFINITY;
         }
-        at += next_column;
+        at += line.next_column;
         if (--left == 0)
             break;
         // No branch could predict whether the line changes rows in this column.
         const bool changes = to_next_row < column;
-        if (!may_pass(surface, kind, pitch, at, aside, changes))
+        if (!may_pass(surface, kind, pitch, at, line.aside, changes))
             return INFINITY;
-        const ptrdiff_t after = at + (next_row & -(ptrdiff_t)changes);
+        const ptrdiff_t after = at + (line.next_row & -(ptrdiff_t)changes);
         const int32_t before = GWI_MIN(to_next_row, column);
         if (kind == LAYER_BYTES)
             bytes += before * (int32_t)gwi_weight(layer->cells[at]) +
@@ -123,22 +167,66 @@ static GWI_ALWAYS_INLINE double walk(const gwi_sight_map *surface, ground kind, 
            ((double)column * columns);
 }
 
+// Says the same of walls as walk() does, in a third of the time, where open cells always have steps
+// between them. It goes from one column's middle to the next. If the line changes rows on the way,
+// and all three steps towards the next cell are legal, it does not matter which cell it passes
+// through.
+static bool skim(const gwi_sight_map *surface, gw_point from, gw_point to) {
+    const gwi_layer *layer = surface->layer;
+    const course line = course_of(layer->pitch, from, to);
+    const uint32_t ahead = gwi_move_bit(line.ahead);
+    const uint32_t all = ahead | gwi_move_bit(line.aside) | gwi_move_bit(line.across);
+    const ptrdiff_t diagonal = line.next_column + line.next_row;
+    const gwi_cell *cell = layer->cells + gwi_layer_offset(layer, from);
+    const gwi_cell *end = layer->cells + gwi_layer_offset(layer, to);
+    const int32_t rise = 2 * line.rows, fall = rise - 2 * line.columns;
+    GWI_COUNT_WORK(line.columns);
+    // How far the line will be past the edge of this row at the next column's middle.
+    for (int32_t past = rise - line.columns; cell != end;) {
+        const int32_t stays = past >> 31;
+        if (~(uint32_t)*cell & (all ^ ((all ^ ahead) & (uint32_t)stays))) {
+            const ptrdiff_t at = cell - layer->cells;
+            const bool turns_first = past > line.rows;
+            if (stays)
+                return false;
+            if (past == line.rows
+                    ? !may_pass(surface, LAYER_WALLS, layer->pitch, at, line.across, true)
+                    : !gwi_can_move(*cell, turns_first ? line.aside : line.ahead) ||
+                          !cell[diagonal])
+                return false;
+        }
+        cell += diagonal - (line.next_row & stays);
+        past += fall + (2 * line.columns & stays);
+    }
+    return true;
+}
+
+static bool passes_walls(const gwi_sight_map *surface, gw_point from, gw_point to) {
+    const gwi_layer *layer = surface->layer;
+    if (!layer)
+        return isfinite(walk(surface, MAP_WALLS, from, to));
+    return layer->irregular || layer->kind.moves == GW_MOVES_FOUR
+               ? isfinite(walk(surface, LAYER_WALLS, from, to))
+               : skim(surface, from, to);
+}
+
+bool gwi_line_is_open(const gwi_layer *layer, gw_point from, gw_point to) {
+    GWI_ASSERT(gwi_layer_cell(layer, from) && gwi_layer_cell(layer, to));
+    return passes_walls(&(gwi_sight_map){&layer->kind, layer, NULL}, from, to) &&
+           keeps_radius(layer, from, to);
+}
+
 double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to) {
     GWI_ASSERT(gwi_layer_cell(layer, from) && !gwi_same_point(from, to));
     const gwi_sight_map surface = {&layer->kind, layer, NULL};
-    const double weight = gwi_is_level(layer)
-                              ? walk(&surface, LAYER_WALLS, from, to) *
-                                    gwi_whole_weight(layer, gwi_layer_offset(layer, from))
-                          : layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
-                                                 : walk(&surface, LAYER_BYTES, from, to);
+    const double weight = layer->steps.weights ? walk(&surface, LAYER_FLOATS, from, to)
+                                               : walk(&surface, LAYER_BYTES, from, to);
     return isinf(weight) || keeps_radius(layer, from, to) ? weight : INFINITY;
 }
 
 static bool square_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to) {
     return is_open(surface, from) && is_open(surface, to) &&
-           (gwi_same_point(from, to) ||
-            isfinite(surface->layer ? walk(surface, LAYER_WALLS, from, to)
-                                    : walk(surface, MAP_WALLS, from, to)));
+           (gwi_same_point(from, to) || passes_walls(surface, from, to));
 }
 
 // ---- Hexes

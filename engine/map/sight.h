@@ -23,14 +23,17 @@ static inline double gwi_whole_weight(const gwi_layer *layer, ptrdiff_t at) {
     if (!layer->steps.weights)
         return gwi_weight(layer->cells[at]);
     const double weight = layer->steps.weights[at], denominator = layer->kind.denominator;
-    return denominator > 1 ? round(weight * denominator) : weight;
+    return denominator > 1 ? (double)(int64_t)(weight * denominator + 0.5) : weight;
 }
 
 // The mean of those weights along the line between the centres of an open cell and another. Without
 // the mean step, its first stretch has the weight of its last cell. Infinite if it is not clear.
 double gwi_line_weight(const gwi_layer *layer, gw_point from, gw_point to);
 
-// Whether the line is clear, on squares or on hexes.
+// Whether the line between two open squares is clear.
+bool gwi_line_is_open(const gwi_layer *layer, gw_point from, gw_point to);
+
+// The same for any two cells, on squares or on hexes.
 bool gwi_line_is_clear(const gwi_sight_map *surface, gw_point from, gw_point to);
 
 // Whether steps in one direction lead from one cell to the other.

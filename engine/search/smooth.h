@@ -3,12 +3,20 @@
 #ifndef GWI_SEARCH_SMOOTH_H
 #define GWI_SEARCH_SMOOTH_H
 
+#include "strategy.h"
 #include "ties.h"
 
 // What a path costs as far as some point: as gw_path has it, and by weight times length.
 typedef struct gwi_toll {
     double cost, effort;
 } gwi_toll;
+
+// The cheapest way on from a point of a path by lines between its points.
+typedef struct gwi_plan {
+    double rest;    // What it costs to the end.
+    gwi_toll first; // Of its first line,
+    size_t reach;   // and how many points on that goes.
+} gwi_plan;
 
 // The caller sets the first four, and ends it with gwi_free(smoothing.points).
 typedef struct gwi_smoothing {
@@ -18,16 +26,17 @@ typedef struct gwi_smoothing {
     bool on_grid; // It only settles ties: see ties.h.
 
     gw_point *points; // The path as it stands.
-    gwi_toll *tolls;  // For each of those, unless it is on the grid.
+    gwi_toll *tolls;  // For each of those, if lines cross ground of several weights.
+    gwi_plan *plans;  // Likewise, at any angle.
     size_t count;
-    double cost; // Likewise, once it is done.
+    double cost; // Once it is done, unless it is on the grid.
 
     int pass;
     size_t at, kept;
     // The stretch that is being pulled taut, or as far as it has been found to go.
     size_t first, last;
     gwi_toll line, sum; // Of the latest line that would do, and of all those that have been kept.
-    uint64_t step_cost; // Of each of its steps, on the grid.
+    float price;        // Of each of its steps, on the grid.
     bool pulling_back;
     gwi_stitch *stitches;
     size_t woven; // The points before this one have been through gwi_weave().

@@ -1,100 +1,72 @@
 #include "ties.h"
 
-#include "engine/core/engine_state.h"
-#include "engine/core/status.h"
+#include "engine/core/geometry.h"
+#include "engine/map/sight.h"
+#include "tie_lines.h"
 
-// ---- Bearings
-//
-// The fewest steps between two cells can always be made of two moves that are neighbours on the
-// compass, in any order. A way is straight if it spreads them evenly.
+// How to tell whether a step may be taken. On a large map each array that is read costs a cache
+// miss in each row, so only those that can tell something are.
+typedef enum footing { BY_MOVES = 1, BY_PRICES = 2, BY_BOTH = 3 } footing;
 
-// Coordinates in which a move has the same offset from every cell. On hexes, y counts their lines,
-// and x counts half hexes along those.
-static inline gw_point centre_of(gw_moves rule, gw_point cell) {
+static inline footing footing_of(const gwi_layer *layer) {
+    if (!layer->steps.each && gwi_is_level(layer))
+        return BY_MOVES;
+    // A hex may step to any open neighbour, and no wall has an open cell's weight.
+    return gwi_is_hex(layer->kind.moves) && !layer->irregular && !layer->steps.each ? BY_PRICES
+                                                                                    : BY_BOTH;
+}
+
+static GWI_ALWAYS_INLINE gw_point moved(gw_moves rule, gw_point from, gwi_span move) {
     if (!gwi_is_hex(rule))
-        return cell;
-    const int shift = gwi_hex_shift(rule, cell.x, cell.y);
-    return gwi_has_hex_rows(rule) ? (gw_point){2 * cell.x + shift, cell.y}
-                                  : (gw_point){2 * cell.y + shift, cell.x};
+        return (gw_point){from.x + move.x, from.y + move.y};
+    const int32_t along = (move.x + gwi_hex_shift(rule, from.x, from.y)) >> 1;
+    return gwi_has_hex_rows(rule) ? (gw_point){from.x + along, from.y + move.y}
+                                  : (gw_point){from.x + move.y, from.y + along};
 }
 
-static inline gw_point move_between(gw_moves rule, gw_point from, gw_point to) {
-    const gw_point a = centre_of(rule, from), b = centre_of(rule, to);
-    return (gw_point){b.x - a.x, b.y - a.y};
+static GWI_ALWAYS_INLINE bool may_step(const gwi_layer *layer, footing how, gw_point from,
+                                       gw_point to, float price) {
+    if (how == BY_PRICES)
+        return gwi_layer_contains(layer, to) &&
+               layer->steps.weights[gwi_layer_offset(layer, to)] == price;
+    return gwi_layer_can_step(layer, from, gwi_direction(to.x - from.x, to.y - from.y)) &&
+           (how == BY_MOVES || gwi_price_of_step(layer, from, to) == price);
 }
 
-static inline int direction_of(gw_moves rule, gw_point cell, gw_point move) {
-    if (!gwi_is_hex(rule))
-        return gwi_direction(move.x, move.y);
-    const int along = (move.y ? move.x + 2 * gwi_hex_shift(rule, cell.x, cell.y) - 1 : move.x) / 2;
-    return gwi_has_hex_rows(rule) ? gwi_direction(along, move.y) : gwi_direction(move.y, along);
-}
-
-typedef struct bearing {
-    gw_point moves[2];
-    int32_t steps, seconds; // In all, and of the second move.
-} bearing;
-
-static inline bearing bearing_of(gw_moves rule, gw_point from, gw_point to) {
-    const gw_point way = move_between(rule, from, to);
-    const int32_t across = abs(way.x), down = abs(way.y);
-    const int32_t x = way.x < 0 ? -1 : 1, y = way.y < 0 ? -1 : 1;
-    if (gwi_is_hex(rule))
-        return across >= down ? (bearing){{{2 * x, 0}, {x, y}}, (across + down) / 2, down}
-                              : (bearing){{{x, y}, {-x, y}}, down, (down - across) / 2};
-    return across >= down ? (bearing){{{x, 0}, {x, y}}, across, down}
-                          : (bearing){{{0, y}, {x, y}}, down, across};
-}
-
-// Which move to make, for a walker who remembers nothing. It takes the second if that move's share
-// of the bearing is over a threshold, which depends on the distance and is spread evenly by the
-// golden ratio. It then strays only as the logarithm of the distance, by under three cells in
-// 2,000.
-static inline bool takes_second(bearing line) {
-    const uint32_t threshold = (uint32_t)line.steps * 0x9E3779B9U + 0x80000000U;
-    return (uint64_t)line.seconds << 32 > (uint64_t)threshold * (uint32_t)line.steps;
-}
-
-static inline bool has_one_step_cost(const gwi_layer *layer) {
-    return layer->cheapest_straight == layer->dearest_step;
-}
-
-// ---- Paths
-
-static inline bool may_step(const gwi_layer *layer, gw_point from, int direction, uint64_t cost) {
-    return gwi_can_move(gwi_layer_cell(layer, from), direction) &&
-           (has_one_step_cost(layer) || gwi_cost_from(layer, from, direction, true) == cost);
+static GWI_ALWAYS_INLINE gwi_tie_line line_between(gw_moves rule, gw_point from, gw_point to) {
+    return gwi_tie_line_of(rule, gwi_span_between(rule, from, to));
 }
 
 // Bresenham's line, which takes the other move where its own is barred.
-bool gwi_step_along_line(const gwi_layer *layer, gw_point from, gw_point to, size_t steps,
-                         uint64_t step_cost, gwi_stitch *restrict cells) {
+bool gwi_redraw_line(const gwi_layer *layer, gw_point *cells, size_t steps, float price,
+                     gwi_stitch *restrict space) {
     const gw_moves rule = layer->kind.moves;
-    const bearing line = bearing_of(rule, from, to);
-    if ((size_t)line.steps != steps)
-        return false;
+    gw_point from = gwi_waypoint_cell(cells[0]);
+    const gwi_tie_line line = line_between(rule, from, cells[steps]);
+    const bool has_one_way = line.seconds == line.steps || (line.seconds == 0 && gwi_is_hex(rule));
+    if ((size_t)line.steps != steps || has_one_way)
+        return (size_t)line.steps == steps;
     GWI_COUNT_WORK(4 * steps);
-    // On hexes a move's direction depends on whether its line is odd.
-    int directions[2][2];
-    for (int i = 0; i < 4; i++)
-        directions[i / 2][i % 2] = direction_of(rule, (gw_point){i / 2, i / 2}, line.moves[i % 2]);
-    const bool by_rows = gwi_has_hex_rows(rule);
+    const footing how = footing_of(layer);
+    const gwi_span moves[] = {line.first, line.second};
     int32_t owed = 0; // The second moves that are overdue, times line.steps.
     for (size_t i = 0; i < steps; i++) {
-        const int *moves = directions[(by_rows ? from.y : from.x) & 1];
         owed += line.seconds;
         int second = 2 * owed > line.steps;
-        if (!may_step(layer, from, moves[second], step_cost)) {
+        gw_point to = moved(rule, from, moves[second]);
+        if (!may_step(layer, how, from, to, price)) {
             second = !second;
+            to = moved(rule, from, moves[second]);
             if (abs(owed - second * line.steps) >= line.steps ||
-                !may_step(layer, from, moves[second], step_cost))
+                !may_step(layer, how, from, to, price))
                 return false;
         }
-        owed -= second * line.steps;
-        from = gwi_step(from, moves[second]);
-        cells[i].cell = from;
+        owed -= line.steps & -second;
+        space[i].cell = from = to;
     }
-    GWI_ASSERT(gwi_same_point(from, to));
+    GWI_ASSERT(gwi_same_point(from, cells[steps]));
+    for (size_t i = 1; i < steps; i++)
+        cells[i] = space[i - 1].cell;
     return true;
 }
 
@@ -102,44 +74,50 @@ static inline uint64_t bit_of(gw_point cell) {
     return (uint64_t)1 << (cell.x + 3 * cell.y) % 64;
 }
 
-// The best direction that leads one step nearer and to no known dead end, or -1.
-static int weave_on(const gwi_layer *layer, const gwi_stitch *here, gw_point end,
-                    uint64_t step_cost) {
-    const gw_moves rule = layer->kind.moves;
-    const bearing line = bearing_of(rule, here->cell, end);
-    for (int choice = -2; choice < GWI_DIRECTIONS; choice++) {
-        const int direction =
-            choice >= 0
-                ? choice
-                : direction_of(rule, here->cell, line.moves[takes_second(line) == (choice == -2)]);
-        const gw_point next = gwi_step(here->cell, direction);
-        if (may_step(layer, here->cell, direction, step_cost) &&
-            !(here[1].dead_ends & bit_of(next)) && bearing_of(rule, next, end).steps < line.steps)
-            return direction;
+// Takes the best step that leads one nearer and to no known dead end, if there is one. On squares,
+// there may be a third beside the line's two.
+static GWI_ALWAYS_INLINE bool weave_on(const gwi_layer *layer, gw_moves rule, footing how,
+                                       gwi_stitch *here, gw_point end, float price) {
+    const gwi_tie_line line = line_between(rule, here->cell, end);
+    const gwi_span third = {(int16_t)(2 * line.first.x - line.second.x),
+                            (int16_t)(2 * line.first.y - line.second.y)};
+    for (int choice = 0; choice < (gwi_is_hex(rule) ? 2 : 3); choice++) {
+        const gw_point next =
+            moved(rule, here->cell, choice < 2 ? gwi_next_move(line, choice == 0) : third);
+        if (may_step(layer, how, here->cell, next, price) && !(here[1].dead_ends & bit_of(next)) &&
+            (choice == 0 || line_between(rule, next, end).steps < line.steps)) {
+            here[1].cell = next;
+            return true;
+        }
     }
-    return -1;
+    return false;
 }
 
-// A depth-first search.
-size_t gwi_weave(const gwi_layer *layer, gw_point *cells, size_t most, uint64_t step_cost,
-                 gwi_stitch *space) {
-    enum { TRIES_PER_STEP = 3 };
-    size_t steps = 0, depth = 0;
+// A depth-first search, which is meant for pillars and gives up at anything larger.
+size_t gwi_weave(const gwi_layer *layer, gw_point *cells, size_t most, float price,
+                 gwi_stitch *restrict space) {
+    enum { TRIES_PER_STEP = 3, MOST_STEPS_BACK = 12 };
+    const gw_moves rule = layer->kind.moves;
+    const footing how = footing_of(layer);
+    // Once a step has come no farther, the path is longer than the fewest steps ever after.
+    size_t steps = 1, depth = 0, deepest = 0;
     space[0] = (gwi_stitch){gwi_waypoint_cell(cells[0]), 0};
-    while (steps < most &&
-           (size_t)bearing_of(layer->kind.moves, space->cell, cells[steps + 1]).steps > steps)
-        space[++steps].dead_ends = 0;
+    for (size_t too_far = most + 1; steps + 1 < too_far;) {
+        const size_t middle = (steps + too_far) / 2;
+        const bool is_direct =
+            (size_t)line_between(rule, space->cell, cells[middle]).steps == middle;
+        *(is_direct ? &steps : &too_far) = middle;
+    }
+    for (size_t i = 1; i <= steps; i++)
+        space[i].dead_ends = 0;
     for (size_t tries = TRIES_PER_STEP * steps; depth < steps; tries--) {
         gwi_stitch *here = &space[depth];
-        const int direction = weave_on(layer, here, cells[steps], step_cost);
-        if (!tries || (direction < 0 && depth == 0))
+        const bool goes_on = weave_on(layer, rule, how, here, cells[steps], price);
+        deepest = GWI_MAX(deepest, depth);
+        if (!tries || (!goes_on && (depth == 0 || depth + MOST_STEPS_BACK < deepest)))
             return steps / 4;
-        if (direction < 0) {
-            here->dead_ends |= bit_of(here->cell);
-            depth--;
-        } else {
-            space[++depth].cell = gwi_step(here->cell, direction);
-        }
+        here->dead_ends |= goes_on ? 0 : bit_of(here->cell);
+        depth = goes_on ? depth + 1 : depth - 1;
     }
     for (size_t i = 1; i < steps; i++)
         cells[i] = space[i].cell;

@@ -1,10 +1,8 @@
-// With equal diagonals, and on hexes, a great many paths across open ground cost the same, and the
-// first that a search finds is a V or an elbow. These choose the straight one afterwards, so that
-// no strategy need know of it.
+// Redraws stretches of a path along the straightest of their ties: see tie_lines.h.
 #ifndef GWI_SEARCH_TIES_H
 #define GWI_SEARCH_TIES_H
 
-#include "strategy.h"
+#include "engine/map/layer.h"
 
 // What is kept for each step of a path that is being redrawn.
 typedef struct gwi_stitch {
@@ -12,16 +10,24 @@ typedef struct gwi_stitch {
     uint64_t dead_ends; // A bit for each cell this many steps along, or for some that share it.
 } gwi_stitch;
 
-// Whether `steps` legal steps that each cost `step_cost` lead from one cell to the other, all less
-// than a cell from the straight line. `cells` gets those after the first, as far as it got.
-bool gwi_step_along_line(const gwi_layer *layer, gw_point from, gw_point to, size_t steps,
-                         uint64_t step_cost, gwi_stitch *cells);
+// A step's price is its own cost if it has one, and else the weight of the cell that it enters.
+// Steps of one price can be exchanged for as many others between the same two cells.
+static inline float gwi_price_of_step(const gwi_layer *layer, gw_point from, gw_point to) {
+    return layer->steps.each ? gwi_own_step_cost(&layer->steps, gwi_layer_offset(layer, from),
+                                                 gwi_direction(to.x - from.x, to.y - from.y))
+                             : layer->steps.weights[gwi_layer_offset(layer, to)];
+}
+
+// Redraws a path of `steps` steps of one price so that its cells are all less than a cell from the
+// straight line, if it can. `space` must hold that many.
+bool gwi_redraw_line(const gwi_layer *layer, gw_point *cells, size_t steps, float price,
+                     gwi_stitch *space);
 
 // Redraws a path of `most` such steps for as long as each takes it farther from its first cell. The
 // new path heads straight for its end, and steps round what is in its way. If that takes too long,
 // the old one stays. Returns after how many steps it is worth calling again. `space` must hold one
 // more than `most`.
-size_t gwi_weave(const gwi_layer *layer, gw_point *cells, size_t most, uint64_t step_cost,
+size_t gwi_weave(const gwi_layer *layer, gw_point *cells, size_t most, float price,
                  gwi_stitch *space);
 
 #endif

@@ -309,6 +309,55 @@ START_TEST(fields_are_near_to_exact_distances) {
     }
 }
 
+static double hill_weight(gw_point cell) {
+    return 6 + 2.5 * sin(cell.x / 13.0 + sin(cell.y / 17.0)) + 2.5 * cos(cell.y / 11.0);
+}
+
+// Weight times length, from a hundred samples in each cell's length.
+static double sampled_cost(const float *weights, const gw_path *path) {
+    double cost = 0;
+    for (const gw_point *to = path->waypoints + 1; to < path->waypoints + path->waypoint_count;
+         to++) {
+        const double length = open_cost(to[-1], *to);
+        const int samples = (int)(100 * length);
+        for (int i = 0; i < samples; i++) {
+            const double share = (i + 0.5) / samples;
+            const long x = lround(to[-1].x + share * (to->x - to[-1].x));
+            const long y = lround(to[-1].y + share * (to->y - to[-1].y));
+            cost += weights[y * SIDE + x] * length / samples;
+        }
+    }
+    return cost;
+}
+
+START_TEST(paths_over_hills_cost_what_the_field_says) {
+    static float weights[SIDE * SIDE];
+    for (int whole = 0; whole < 2 && serves_any_angle(_i); whole++) {
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            const double weight = hill_weight((gw_point){i % SIDE, i / SIDE});
+            weights[i] = (float)(whole ? round(weight) : weight);
+        }
+        gw_map *map = NULL;
+        gw_field *field = NULL;
+        gw_query query = query_between(strategy_at(_i)->name, (gw_point){0, 0}, (gw_point){3, 5});
+        query.flags = GW_ANY_ANGLE | GW_MEAN_STEP;
+        expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+        expect_ok(gw_build_field(map, &query, &field));
+        for (int along = 0; along < 2 * SIDE; along += SIDE / 3) {
+            query.start =
+                along < SIDE ? (gw_point){along, SIDE - 1} : (gw_point){SIDE - 1, along - SIDE};
+            gw_path *path = NULL;
+            expect_ok(gw_find_path(map, &query, &path));
+            ck_assert_double_eq_tol(sampled_cost(weights, path) / path->cost, 1, 5e-4);
+            ck_assert_double_le(path->cost,
+                                1.003 * field->costs[query.start.y * SIDE + query.start.x]);
+            gw_path_free(path);
+        }
+        gw_field_free(field);
+        gw_map_destroy(map);
+    }
+}
+
 // ---- The rule itself
 
 // This is what lets costs settle to one result in any order.
@@ -353,5 +402,7 @@ Suite *model_any_angle_suite(void) {
     return make_suite("any-angle",
                       TESTS(a_blend_never_falls_as_an_offer_rises,
                             what_it_cannot_serve_is_refused_with_the_reason),
-                      TESTS(fields_are_near_to_exact_distances, random_worlds_match_the_reference));
+                      TESTS(fields_are_near_to_exact_distances,
+                            paths_over_hills_cost_what_the_field_says,
+                            random_worlds_match_the_reference));
 }

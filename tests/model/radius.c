@@ -64,6 +64,67 @@ START_TEST(sight_keeps_the_radius) {
         try_worlds(0, 810000, try_sight);
 }
 
+// A cell near another, where the unit only just fits.
+static gw_point tight_cell(world *own, const graph *arcs, gw_point near, int within) {
+    for (int tries = 0; tries < 200; tries++) {
+        gw_point cell, beside;
+        if (shifted(arcs, near, below(own, 2 * within + 1) - within,
+                    below(own, 2 * within + 1) - within, &cell) &&
+            shifted(arcs, cell, below(own, 3) - 1, below(own, 3) - 1, &beside) &&
+            arcs->weights[index_of(arcs, cell)] > 0 && arcs->weights[index_of(arcs, beside)] == 0)
+            return cell;
+    }
+    return near;
+}
+
+// Returns how many lines crossed only cells where the unit fits, and yet came too near a wall.
+static int try_wide_unit(world *own) {
+    enum { SIDE = 70, WALLS = 5 };
+    static float weights[SIDE * SIDE];
+    static uint8_t fits[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        weights[i] = 1;
+    for (int i = 0; i < WALLS; i++)
+        weights[below(own, SIDE * SIDE)] = 0;
+    const plain_map plain = {SIDE, SIDE, true, .weights = weights};
+    gw_query rules = gw_default_query(), small = rules;
+    rules.moves = small.moves = (gw_moves)below(own, 3);
+    rules.agent_size = 1 + below(own, 3);
+    rules.radius = 2.5 + 9 * fraction(own);
+    rules.wrap = one_in(own, 3) ? GW_WRAP_XY : GW_WRAP_NONE;
+    graph arcs = make_graph(&plain, &rules, NULL, 0);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        fits[i] = arcs.weights[i] > 0;
+    gw_map *map = NULL, *ground = NULL;
+    expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+    expect_ok(gw_map_create(test_engine(), SIDE, SIDE, fits, &ground));
+    int grazed = 0;
+    for (int i = 0; i < 1500; i++) {
+        const gw_point from = tight_cell(own, &arcs, (gw_point){SIDE / 2, SIDE / 2}, SIDE / 2);
+        const gw_point to = tight_cell(own, &arcs, from, i % 4 ? 6 : SIDE / 2);
+        bool clear = false, crosses_open = false;
+        expect_ok(gw_map_line_of_sight(map, &rules, from, to, &clear));
+        expect_ok(gw_map_line_of_sight(ground, &small, from, to, &crosses_open));
+        expect(own, clear == (crosses_open && keeps_radius(&arcs, from, to)));
+        grazed += crosses_open && !clear;
+    }
+    gw_map_destroy(map);
+    gw_map_destroy(ground);
+    free_graph(&arcs);
+    return grazed;
+}
+
+START_TEST(sight_keeps_a_large_radius) {
+    int grazed = 0;
+    for (uint64_t seed = 820000; seed < 820030; seed++) {
+        world dice;
+        open_world(&dice, test_engine(), "auto", 8, seed);
+        grazed += try_wide_unit(&dice);
+        close_world(&dice);
+    }
+    ck_assert_int_gt(grazed, 20);
+}
+
 static gw_outcome outcome_with(gw_map *map, double radius) {
     gw_query query = query_between("auto", (gw_point){0, 0}, (gw_point){20, 10});
     query.radius = radius;
@@ -100,6 +161,6 @@ START_TEST(a_unit_fits_a_door_that_is_just_as_wide) {
 Suite *model_radius_suite(void) {
     return make_suite("radius",
                       TESTS(distances_match_the_reference, sight_keeps_the_radius,
-                            a_unit_fits_a_door_that_is_just_as_wide),
+                            sight_keeps_a_large_radius, a_unit_fits_a_door_that_is_just_as_wide),
                       NULL);
 }
