@@ -349,6 +349,30 @@ def maze() -> Figures:
         yield f"`auto` on a maze, cold, over textbook A*: {device}", f"{own / theirs:.2f}"
 
 
+def updates() -> Figures:
+    """Every second edit takes the last back. The first update is left out, as some are builds."""
+    side = settings.side // 2
+    maps = {kind: gw.load(f"{kind}:{side}").weights for kind in ("open", "terrain", "rooms")}
+    cases = [(kind, weights, False) for kind, weights in maps.items()]
+    cases += [("real, smooth", ground("real, smooth")[:side, :side], False)]
+    for name, weights, any_angle in [*cases, ("terrain at any angle", maps["terrain"], True)]:
+        grid = gw.Map(weights, any_angle=any_angle, **ONE_CORE)
+        goal, times, builds = random_ends(weights, 1)[0, 0], [], []
+        field = grid.field(goal)
+        for row, column in np.random.default_rng(3).integers(0, side - 3, (51, 2)):
+            square = np.s_[row : row + 3, column : column + 3]
+            for weight in int(not weights[row + 1, column + 1]), weights[square]:
+                grid[square] = weight
+                times.append(best_on_one_core(field.update, 1)[0])
+                seconds, fresh = best_on_one_core(partial(grid.field, goal), 1)
+                builds.append(seconds)
+                expect(field.costs == fresh.costs, f"an update on {name}")
+                expect(field.directions == fresh.directions, f"an update on {name}")
+        ratios = np.array(times[2:]) / np.median(builds)
+        work = f"`field.update()` after a 3x3 edit of {side}², over a build, mean and worst: {name}"
+        yield work, f"1/{1 / ratios.mean():.0f}; {ratios.max():.2f}"
+
+
 def plain() -> Figures:
     yield "Bytes: prepared batch, thousands a second", f"{plain_rate() / 1e3:.1f}"
     ends = np.array([[(0, 0)], [(settings.side - 1,) * 2]])
@@ -369,6 +393,7 @@ def main() -> None:
         short,
         den520d,
         maze,
+        updates,
         plain,
     )
     rows = {row.__name__: row for row in every}

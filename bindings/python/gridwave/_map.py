@@ -340,8 +340,9 @@ class Map:
             listed = arrays.point_list(stops, "stops", self.shape)
             query.stops, query.stop_count = listed.tobytes(), len(listed)
         movable = sources.shape[1] == 2 and not query.within
-        if movable and flags & native.MOVE_BLOCKED_START:
-            sources = self._stored(cells, query.strategy).nearest_open(query, sources)
+        asked = sources if movable and flags & native.MOVE_BLOCKED_START else None
+        if asked is not None:
+            sources = self._stored(cells, query.strategy).nearest_open(query, asked)
         set_goals(query, sources)
         weights, gpu = self._gpu_weights, self._gpu
         usual = movable and goal_costs is None and stops is None and dtype.itemsize == 4
@@ -352,7 +353,7 @@ class Map:
             left_out = made.fill(engine, gpu, weights, query, sources, directions=directions)
             warn_of_blocked_goals(sources, left_out)
             return made
-        field = self._build_field(query, count)
+        field = self._build_field(query, count, None if asked is None else (asked, sources))
         if query.within or (
             count == 1 and field._cost_at(sources.item(1), sources.item(0)) < math.inf
         ):
@@ -364,14 +365,39 @@ class Map:
         warn_of_blocked_goals(sources, blocked)
         return field
 
-    def _build_field(self, query: native.Query, count: int) -> Field:
+    def _flood(self, query: native.Query) -> Handle:
         stored, handle = self._stored(self._cells, query.strategy), Handle(library.gw_field_free)
         if is_long(self._cells):
             job = run_job(lambda job: library.gw_submit_field(stored.pointer, byref(query), job))
             check(library.gw_job_take_field(job.pointer, byref(handle.pointer)))
         else:
             check(library.gw_build_field(stored.pointer, byref(query), byref(handle.pointer)))
-        return Field(handle, self._gpu, count, outward=bool(query.flags & native.OUTWARD))
+        return handle
+
+    def _build_field(
+        self,
+        query: native.Query,
+        count: int,
+        moves: tuple[NDArray[np.int32], NDArray[np.int32]] | None = None,
+    ) -> Field:
+        """moves: If blocked goals are moved, those that were asked for and where they now are."""
+
+        # A job that is cancelled would free arrays that the caller holds, so this is never one.
+        def renew(handle: Handle) -> Handle:
+            nonlocal moves
+            stored = self._stored(0, query.strategy)
+            if (
+                moves
+                and (moved := stored.nearest_open(query, moves[0])).tobytes() != moves[1].tobytes()
+            ):
+                set_goals(query, moved)
+                handle = self._flood(query)
+                moves = moves[0], moved
+            else:
+                check(library.gw_update_field(stored.pointer, byref(handle.pointer)))
+            return handle
+
+        return Field(self._flood(query), self._gpu, count, query.flags, renew)
 
     def fields(
         self, goals: Any, *, out: Any = None, directions: Any = None, **options: Unpack[Options]

@@ -6,8 +6,10 @@ import math
 import operator
 import struct
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from ctypes import byref, c_char, c_size_t, c_void_p, string_at
 from functools import cached_property
 from typing import Any
@@ -17,7 +19,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _engines
 from . import _native as native
-from ._arrays import address_of, flipped, point
+from ._arrays import address_of, flipped, point, to_host
 from ._engines import Handle
 from ._errors import check
 from ._gpu import Gpu
@@ -307,14 +309,33 @@ class Paths(_Result):
 
 
 class Field(_Result):
-    """The way from every cell to the nearest goal.
+    """The way from every cell to the nearest goal. It keeps its map, so that it can be updated.
 
     A field with `max_cost` or `stops` may hold only a window of the map, outside which no cell has
     a way. Its arrays of shape (H, W) are then made when first read, and nothing else needs them.
     """
 
-    def __init__(self, handle: Handle, gpu: Gpu | None, goal_count: int, *, outward: bool) -> None:
-        self._handle, self._gpu, self._goal_count, self._outward = handle, gpu, goal_count, outward
+    # Brings a handle up to date with the map, and returns it or another. No pickle has it.
+    _renew: Callable[[Handle], Handle] | None = None
+    _may_move = False  # An update may free its arrays, so the caller gets only copies.
+    _writeable = True
+
+    def __init__(
+        self,
+        handle: Handle,
+        gpu: Gpu | None,
+        goal_count: int,
+        flags: int,
+        renew: Callable[[Handle], Handle],
+    ) -> None:
+        self._gpu, self._goal_count, self._renew = gpu, goal_count, renew
+        self._outward = bool(flags & native.OUTWARD)
+        self._may_move = bool(flags & native.CROP_FIELD)
+        self._updating = threading.RLock()
+        self._look_at(handle)
+
+    def _look_at(self, handle: Handle) -> None:
+        self._handle = handle
         self._field = field = native.Field.from_address(handle.address)
         window = field.window
         self._shape: tuple[int, int] = (field.height, field.width)
@@ -324,15 +345,68 @@ class Field(_Result):
         self._costs = view_of(handle, field.costs or field.float_costs, size, dtype)
         self._report = field.report
 
+    def _live_handle(self, purpose: str) -> Handle:
+        if not self._handle:
+            raise ValueError(f"a field that was unpickled has no map, and so cannot {purpose}")
+        if self._handle.inherited:
+            raise ValueError(f"a field that was made before this process forked cannot {purpose}")
+        return self._handle
+
+    def update(self) -> None:
+        """Brings it up to date with its map, in place, and in time for what edits have changed.
+
+        It then equals a fresh field. An update starts from the field's own arrays, so do not write
+        to `costs` or `nearest` before it; afterwards they are read-only. No other thread may read
+        those arrays meanwhile.
+        """
+        handle = self._live_handle("be updated")
+        assert self._renew
+        with self._updating:
+            self._writeable = False
+            for name in _WORKED_OUT:
+                if isinstance(array := vars(self).pop(name, None), np.ndarray):
+                    array.flags.writeable = False
+            try:
+                handle = self._renew(self._handle or handle)
+            finally:
+                self._look_at(handle)
+
+    def heading(self, points: Any) -> Any:
+        """Unit vectors (row, column) down the field, for units that move freely: float32.
+
+        points: Shape (N, 2), or any shape that ends in 2. They may be fractional, and a cell's
+            centre is whole.
+
+        A heading is zero where the way ends, where there is none, and where it goes on by a link.
+        A unit that follows them by at most half a cell at a time meets no wall.
+        """
+        self._live_handle("give headings")
+        given = np.asarray(to_host(points, "points"))
+        given = given.reshape(0, 2) if given.shape == (0,) else given
+        if given.shape[-1:] != (2,):
+            raise ValueError(f"points must be (row, column) pairs, but have shape {given.shape}")
+        vectors = np.empty(given.shape, np.float32)
+        with np.errstate(over="ignore"):
+            vectors[..., 0], vectors[..., 1] = given[..., 1], given[..., 0]
+        lists = address_of(vectors), c_size_t(vectors.size // 2), address_of(vectors)
+        with self._updating:
+            check(library.gw_field_headings(self._live_handle("give headings").pointer, *lists))
+        headings = np.empty_like(vectors)
+        headings[..., 0], headings[..., 1] = vectors[..., 1], vectors[..., 0]
+        return _placed(headings, self._gpu)
+
     def _window(self, address: int | None, dtype: DTypeLike) -> NDArray[Any] | None:
         return view_of(self._handle, address, self._costs.shape, dtype) if address else None
 
     def _whole(self, window: NDArray[Any], outside: float) -> NDArray[Any]:
         if window.shape == self._shape:
-            return window
-        (top, left), (height, width) = self._origin, window.shape
-        whole = np.full(self._shape, outside, window.dtype)
-        whole[top : top + height, left : left + width] = window
+            whole = window.copy() if self._may_move else window
+        else:
+            (top, left), (height, width) = self._origin, window.shape
+            whole = np.full(self._shape, outside, window.dtype)
+            whole[top : top + height, left : left + width] = window
+        if not self._writeable:
+            whole.flags.writeable = False
         return whole
 
     @cached_property
@@ -425,7 +499,8 @@ class Field(_Result):
         x, y = point(cell, "cell", self._shape)
         if self._handle:
             at = native.Point(x, y)
-            return make_path(self._gpu, library.gw_field_path, self._handle.pointer, at)
+            with nullcontext() if self._handle.inherited else self._updating:
+                return make_path(self._gpu, library.gw_field_path, self._handle.pointer, at)
         return self._follow(y, x)
 
     def _follow(self, row: int, column: int) -> Path:
@@ -462,3 +537,12 @@ class Field(_Result):
 
     def __repr__(self) -> str:
         return f"<gridwave.Field: {self._shape[0]}x{self._shape[1]}>"
+
+
+# What a field has worked out from its arrays, which an update outdates.
+_WORKED_OUT = [
+    name
+    for kind in (Field, _Result)
+    for name, member in vars(kind).items()
+    if isinstance(member, cached_property)
+]

@@ -61,6 +61,8 @@ def test_each_name_that_is_used_is_declared() -> None:
         assert declared, function
         # ctypes takes any result for an int, unless it is told otherwise.
         is_int = declared[1] in ("gw_status", "int32_t", "void")
-        assert is_int == (getattr(_native.library, function).restype is ctypes.c_int), function
+        assert is_int == (getattr(_native.library, function).restype in (ctypes.c_int, None)), (
+            function
+        )
     for name in _errors._KEYWORDS:
         assert all(re.search(rf"\b{part}\b", HEADERS) for part in name.split("."))
