@@ -27,6 +27,9 @@ static int apply_command_option(void *target, const option_spec *spec, const cha
     case OPTION_DIRECTIONS:
         asked->directions = true;
         return EXIT_OK;
+    case OPTION_HEADINGS:
+        asked->headings = true;
+        return EXIT_OK;
     case OPTION_NEAREST:
         asked->chosen.query.flags |= GW_NEAREST_GOALS;
         return EXIT_OK;

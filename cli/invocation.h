@@ -12,6 +12,7 @@ enum {
     OPTION_PATHS,
     OPTION_OUTWARD,
     OPTION_DIRECTIONS,
+    OPTION_HEADINGS,
     OPTION_NEAREST,
     OPTION_LIST,
     OPTION_NO_CHECK,
@@ -26,7 +27,7 @@ typedef struct invocation {
     settings chosen;
     operands words; // The first is the map.
     const char *output;
-    bool json, directions, prepare, no_check;
+    bool json, directions, headings, prepare, no_check;
 
     // Both describe the chosen strategy.
     bool needs_gpu, may_use_gpu;
