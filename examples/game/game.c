@@ -36,7 +36,7 @@ static void draw(game_state *game) {
     char help[160];
     snprintf(help, sizeof help,
              "Left button: build walls     Right button: dig     Esc: quit     %s",
-             game->navigation.searches[0].field->report->device);
+             game->navigation.device);
     snprintf(status, sizeof status,
              "%u catches   frame %.1f ms   swarms react in %.0f ms   paths %.1f + workers %.0f ms",
              world_catches(&game->world), game->shown[TIME_FRAME], game->shown[TIME_DELAY],

@@ -8,14 +8,14 @@
 
 // Arcs round random places, a dab to a frame. A dab that lands on a wall digs, so each one changes
 // the map.
-static void build_or_dig(game_state *game, size_t frame, vector *centre) {
+static void build_or_dig(game_state *game, size_t frame, gw_vector *centre) {
     const size_t dabs = 40;
     const float radius = 70;
     if (frame % dabs == 0)
         *centre = world_random_place(&game->world);
     const float angle = (float)frame * (BRUSH - 1) / radius;
-    const vector place = {SDL_clamp(centre->x + radius * cosf(angle), 0, SIDE - 1),
-                          SDL_clamp(centre->y + radius * sinf(angle), 0, SIDE - 1)};
+    const gw_vector place = {SDL_clamp(centre->x + radius * cosf(angle), 0, SIDE - 1),
+                             SDL_clamp(centre->y + radius * sinf(angle), 0, SIDE - 1)};
     game_paint(game, cell_at(place), world_tile(&game->world, place) == WALL ? FLOOR : WALL);
 }
 
@@ -36,11 +36,10 @@ static void report_times(const char *name, double *times, size_t frames) {
 
 static void report(game_state *game, double times[FRAME_TIMES][MOST_FRAMES], size_t frames) {
     const game_navigation *navigation = &game->navigation;
-    const gw_report *last = navigation->searches[0].field->report;
     printf("%d units on a %dx%d map, %zu frames: %u edits, %u catches\n", SWARMS * SWARM_SIZE, SIDE,
            SIDE, frames, navigation->edits, world_catches(&game->world));
-    printf("%u fields built; the last by %s on %s, in %.1f ms\n", navigation->fields_built,
-           last->strategy, last->device, last->ms);
+    printf("%u fields built and %u updates; the last was built on %s\n", navigation->fields_built,
+           navigation->updates, navigation->device);
     static const char *const names[FRAME_TIMES] = {
         "whole frame, on the main thread", "until every swarm knows of a wall",
         "pathfinding, on the main thread", "searches, on the workers or the GPU"};
@@ -59,7 +58,7 @@ static bool save_screenshot(game_picture *picture, const char *file) {
 
 bool play_headless(game_state *game, size_t frames, const char *screenshot) {
     static double times[FRAME_TIMES][MOST_FRAMES];
-    vector centre = {0, 0};
+    gw_vector centre = {0, 0};
     for (size_t frame = 0; frame < frames; frame++) {
         build_or_dig(game, frame, &centre);
         if (!game_play_frame(game))

@@ -3,6 +3,10 @@
 #include <SDL.h>
 #include <math.h>
 
+// In cells: how far a target goes before its field is replaced, and how near a unit is when it
+// dashes.
+enum { STRAY_DISTANCE = 12, DASH_DISTANCE = 32 };
+
 double game_clock_ms(void) {
     return 1e3 * (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
@@ -23,7 +27,7 @@ static gw_query chase_query(const game_swarm *swarm, gw_cost *marsh) {
         CATCH_DISTANCE / 2.0; // So the field serves even if the player buries the target.
     query.costs = marsh;
     query.cost_count = 1;
-    query.flags = GW_NO_COSTS; // Directions alone are a ninth as much to write and to move.
+    query.flags = GW_ANY_ANGLE | GW_FLOAT_COSTS; // Headings then point straight across open ground.
     return query;
 }
 
@@ -42,6 +46,11 @@ static gw_status link_portals(gw_map *map, const game_world *world) {
     return gw_map_add_edges(map, links, count);
 }
 
+static void count_build(game_navigation *navigation, const gw_field *field) {
+    SDL_strlcpy(navigation->device, field->report->device, sizeof navigation->device);
+    navigation->fields_built++;
+}
+
 gw_status navigation_start(game_navigation *navigation, const game_world *world, gw_device device) {
     gw_engine_options options = gw_default_engine_options();
     options.device = device;
@@ -56,7 +65,10 @@ gw_status navigation_start(game_navigation *navigation, const game_world *world,
     for (int i = 0; i < SWARMS && status == GW_OK; i++) {
         gw_cost marsh;
         const gw_query query = chase_query(&world->swarms[i], &marsh);
+        navigation->searches[i].goal = world->swarms[i].target;
         status = gw_build_field(navigation->map, &query, &navigation->searches[i].field);
+        if (status == GW_OK)
+            count_build(navigation, navigation->searches[i].field);
     }
     for (int i = 0; i < SWARMS; i++)
         navigation->searches[i].field_ms = game_clock_ms();
@@ -66,7 +78,8 @@ gw_status navigation_start(game_navigation *navigation, const game_world *world,
 void navigation_stop(game_navigation *navigation) {
     for (int i = 0; i < SWARMS; i++) {
         swarm_searches *searches = &navigation->searches[i];
-        gw_job_free(searches->field_job);
+        gw_job_free(searches->update_job);
+        gw_job_free(searches->build_job);
         gw_job_free(searches->path_job);
         gw_field_free(searches->field);
         gw_path_free(searches->path);
@@ -86,54 +99,92 @@ gw_status navigation_edit(game_navigation *navigation, const game_world *world, 
     return status;
 }
 
-// One job at a time, never cancelled: with an edit every frame, a job that was restarted on each
-// edit would never finish.
-static gw_status refresh_field(game_navigation *navigation, swarm_searches *searches,
-                               const game_swarm *swarm) {
-    if (searches->field_job && gw_job_poll(searches->field_job)) {
-        gw_field *field;
-        const gw_status status = gw_job_take_field(searches->field_job, &field);
-        if (status != GW_OK)
-            return status;
-        gw_job_free(searches->field_job);
-        gw_field_free(searches->field);
-        searches->field_job = NULL;
-        searches->field = field;
-        searches->field_ms = searches->job_ms;
-        navigation->workers_ms += field->report->ms;
-        navigation->fields_built++;
-    }
-    if (searches->field_job)
+// ---- Swarms
+
+// Gives a job's field once it has ended, and else null.
+static gw_status collect_field(game_navigation *navigation, gw_job **job, gw_field **field) {
+    *field = NULL;
+    if (!*job || !gw_job_poll(*job))
         return GW_OK;
-    gw_cost marsh;
-    const gw_query query = chase_query(swarm, &marsh);
-    searches->job_ms = game_clock_ms();
-    return gw_submit_field(navigation->map, &query, &searches->field_job);
+    const gw_status status = gw_job_take_field(*job, field);
+    gw_job_free(*job);
+    *job = NULL;
+    navigation->workers_ms += status == GW_OK ? (*field)->report->ms : 0;
+    return status;
 }
 
-// The target has moved since its field was submitted, so a unit that can see it dashes straight.
-static gw_status steer_units(gw_map *map, const gw_field *field, game_swarm *swarm) {
-    const float dash = 24;
-    gw_status status = GW_OK;
-    for (game_unit *unit = swarm->units; unit < swarm->units + SWARM_SIZE && status == GW_OK;
-         unit++) {
-        const gw_point cell = cell_at(unit->position);
-        const gw_point next = gw_field_next(field, cell);
-        if (field->directions[cell.y * SIDE + cell.x] == GW_LINK_DIRECTION) {
-            unit->position = centre_of(next);
-            continue;
-        }
-        vector offset = {swarm->target.x - unit->position.x, swarm->target.y - unit->position.y};
-        bool sees_target = false;
-        if (offset.x * offset.x + offset.y * offset.y < dash * dash)
-            status = gw_map_line_of_sight(map, NULL, cell, cell_at(swarm->target), &sees_target);
-        if (!sees_target)
-            offset = (vector){(float)(next.x - cell.x), (float)(next.y - cell.y)};
-        const float length = SDL_max(1, sqrtf(offset.x * offset.x + offset.y * offset.y));
-        unit->heading = (vector){offset.x / length, offset.y / length};
+static gw_status collect_update(game_navigation *navigation, swarm_searches *searches) {
+    if (searches->field)
+        return GW_OK;
+    const gw_status status = collect_field(navigation, &searches->update_job, &searches->field);
+    if (searches->field) {
+        searches->field_ms = searches->update_ms;
+        navigation->updates++;
     }
     return status;
 }
+
+// The target has moved since its field was built, so a unit that can see it dashes straight.
+static gw_status steer_units(gw_map *map, const gw_field *field, game_swarm *swarm) {
+    gw_status status = gw_field_headings(field, swarm->positions, SWARM_SIZE, swarm->headings);
+    for (int unit = 0; unit < SWARM_SIZE && status == GW_OK; unit++) {
+        const gw_vector at = swarm->positions[unit], target = swarm->target;
+        const gw_point cell = cell_at(at);
+        if (field->directions[cell.y * SIDE + cell.x] == GW_LINK_DIRECTION) {
+            swarm->positions[unit] = centre_of(gw_field_next(field, cell));
+            continue;
+        }
+        const float distance = SDL_max(1, distance_between(at, target));
+        bool sees_target = false;
+        if (distance < DASH_DISTANCE)
+            status = gw_map_line_of_sight(map, NULL, cell, cell_at(target), &sees_target);
+        if (sees_target)
+            swarm->headings[unit] =
+                (gw_vector){(target.x - at.x) / distance, (target.y - at.y) / distance};
+    }
+    return status;
+}
+
+// A new goal changes every cell, so that takes a new field. The old one serves until it is ready. A
+// build is never restarted for an edit: with one every frame, it would never finish.
+static gw_status follow_target(game_navigation *navigation, swarm_searches *searches,
+                               const game_swarm *swarm) {
+    if (!searches->build_job && distance_between(searches->goal, swarm->target) > STRAY_DISTANCE) {
+        gw_cost marsh;
+        const gw_query query = chase_query(swarm, &marsh);
+        searches->goal = swarm->target;
+        return gw_submit_field(navigation->map, &query, &searches->build_job);
+    }
+    gw_field *fresh = NULL;
+    const gw_status status = collect_field(navigation, &searches->build_job, &fresh);
+    if (fresh) {
+        gw_field_free(searches->field);
+        searches->field = fresh;
+        count_build(navigation, fresh);
+    }
+    return status;
+}
+
+// An update runs while the frame is drawn, and is nearly always back for the next. Until it is, the
+// units keep their headings.
+static gw_status guide_swarm(game_navigation *navigation, swarm_searches *searches,
+                             game_swarm *swarm) {
+    gw_status status = collect_update(navigation, searches);
+    if (status != GW_OK || !searches->field)
+        return status;
+    status = steer_units(navigation->map, searches->field, swarm);
+    if (status == GW_OK)
+        status = follow_target(navigation, searches, swarm);
+    if (status != GW_OK)
+        return status;
+    searches->update_ms = game_clock_ms();
+    if (searches->field->report->map_version != gw_map_version(navigation->map))
+        return gw_submit_update(navigation->map, &searches->field, &searches->update_job);
+    searches->field_ms = searches->update_ms;
+    return GW_OK;
+}
+
+// ---- Targets
 
 static gw_status plan_path(game_navigation *navigation, swarm_searches *searches, game_world *world,
                            game_swarm *swarm) {
@@ -189,11 +240,8 @@ gw_status navigation_update(game_navigation *navigation, game_world *world) {
         status = searches->path ? follow_path(navigation->map, searches, &world->swarms[i])
                                 : plan_path(navigation, searches, world, &world->swarms[i]);
     }
-    for (int i = 0; i < SWARMS && status == GW_OK; i++) {
-        status = refresh_field(navigation, &navigation->searches[i], &world->swarms[i]);
-        if (status == GW_OK)
-            status = steer_units(navigation->map, navigation->searches[i].field, &world->swarms[i]);
-    }
+    for (int i = 0; i < SWARMS && status == GW_OK; i++)
+        status = guide_swarm(navigation, &navigation->searches[i], &world->swarms[i]);
     navigation->main_thread_ms += game_clock_ms() - start;
     return status;
 }

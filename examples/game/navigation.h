@@ -1,15 +1,17 @@
-// All of the game's pathfinding. A swarm follows one field to its target, and a target follows one
-// smoothed path to a random place. Both come from jobs, so no frame waits for a search.
+// All of the game's pathfinding. A swarm steers by the headings of one field, which is updated
+// after each edit, and replaced when its target has moved on. A target follows one smoothed path to
+// a random place. All those come from jobs, so no frame waits for a search.
 #ifndef GAME_NAVIGATION_H
 #define GAME_NAVIGATION_H
 
 #include "world.h"
 
 typedef struct swarm_searches {
-    gw_field *field; // In use until the next one is ready.
-    gw_job *field_job;
-    double field_ms, job_ms; // When the field and the job were asked for.
-    gw_path *path;           // The target's. Null while it waits for another.
+    gw_field *field; // Null while the update job has it.
+    gw_job *update_job, *build_job;
+    gw_vector goal;             // Where the target was when the latest build was submitted.
+    double field_ms, update_ms; // When the map was as the headings know it, and as the update does.
+    gw_path *path;              // The target's. Null while it waits for another.
     gw_job *path_job;
     size_t waypoint; // The one that the target is walking to.
 } swarm_searches;
@@ -18,7 +20,8 @@ typedef struct game_navigation {
     gw_engine *engine;
     gw_map *map;
     swarm_searches searches[SWARMS];
-    unsigned edits, fields_built;
+    unsigned edits, fields_built, updates;
+    char device[64];       // What built the last field.
     double main_thread_ms; // Spent in the calls below, apart from starting and stopping.
     double workers_ms;     // Spent by the jobs that have been collected.
 } game_navigation;

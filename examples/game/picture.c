@@ -67,14 +67,14 @@ static void lay_trails_over_ground(game_picture *picture) {
 
 static void draw_swarm(game_picture *picture, const game_swarm *swarm, uint32_t rgb) {
     for (int i = 0; i < SWARM_SIZE; i++) {
-        const gw_point cell = cell_at(swarm->units[i].position);
+        const gw_point cell = cell_at(swarm->positions[i]);
         add_light(picture->trails, cell.x, cell.y, rgb, 0.3F);
         for (int corner = 0; corner < 4; corner++)
             add_light(picture->pixels, cell.x + corner % 2, cell.y + corner / 2, rgb, 0.6F);
     }
 }
 
-static void draw_target(game_picture *picture, vector target, uint32_t rgb) {
+static void draw_target(game_picture *picture, gw_vector target, uint32_t rgb) {
     const int reach = 44;
     const gw_point centre = cell_at(target);
     for (int y = centre.y - reach; y <= centre.y + reach; y++) {

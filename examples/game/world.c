@@ -1,5 +1,7 @@
 #include "world.h"
 
+#include "separation.h"
+
 #include <SDL.h>
 #include <math.h>
 
@@ -10,6 +12,8 @@
 
 // In cells and frames.
 static const float UNIT_SPEED = 1.3F, TARGET_SPEED = 0.45F;
+// The share of the way from its velocity to the one that it wants that a unit goes in each frame.
+static const float AGILITY = 0.3F;
 enum { MOST_FRAMES_LOST = 30 };
 
 // A random number from 0 up to, but not including, 1.
@@ -18,17 +22,17 @@ static float random_share(game_world *world) {
     return (float)(world->random_state >> 8) / (1 << 24);
 }
 
-uint8_t world_tile(const game_world *world, vector position) {
-    const bool inside =
-        position.x >= 0 && position.y >= 0 && position.x < SIDE && position.y < SIDE;
+uint8_t world_tile(const game_world *world, gw_vector position) {
+    const bool inside = position.x >= -0.5F && position.y >= -0.5F && position.x < SIDE - 0.5F &&
+                        position.y < SIDE - 0.5F;
     return inside ? world->tiles[cell_at(position).y][cell_at(position).x] : WALL;
 }
 
-vector world_random_place(game_world *world) {
-    vector place = {0, 0};
+gw_vector world_random_place(game_world *world) {
+    gw_vector place = {0, 0};
     for (int tries = 0; tries < 20 && (tries == 0 || world_tile(world, place) == WALL); tries++) {
-        place.x = random_share(world) * SIDE;
-        place.y = random_share(world) * SIDE;
+        place.x = random_share(world) * (SIDE - 1);
+        place.y = random_share(world) * (SIDE - 1);
     }
     return place;
 }
@@ -56,7 +60,7 @@ void world_generate(game_world *world) {
         world_paint(world, quarter, 8, FLOOR);
         swarm->target = centre_of(quarter);
         for (int j = 0; j < SWARM_SIZE; j++)
-            swarm->units[j].position = world_random_place(world);
+            swarm->positions[j] = world_random_place(world);
     }
 }
 
@@ -74,48 +78,49 @@ gw_rect world_paint(game_world *world, gw_point centre, int32_t side, uint8_t ti
     return (gw_rect){left, top, right - left, bottom - top};
 }
 
-// A field is some frames old and may point into a new wall, so each step is checked against the
-// tiles.
-static void slide(const game_world *world, game_unit *unit, float share) {
-    vector *at = &unit->position;
-    const vector step = {unit->velocity.x * share, unit->velocity.y * share};
-    if (world_tile(world, (vector){at->x + step.x, at->y}) != WALL)
+// A heading leads into no wall, but a push may, and a wall may be newer than the field. So each
+// step is checked against the tiles.
+static void slide(const game_world *world, gw_vector *at, gw_vector step) {
+    if (world_tile(world, (gw_vector){at->x + step.x, at->y}) != WALL)
         at->x += step.x;
-    else
-        unit->velocity.x *= -0.5F;
-    if (world_tile(world, (vector){at->x, at->y + step.y}) != WALL)
+    if (world_tile(world, (gw_vector){at->x, at->y + step.y}) != WALL)
         at->y += step.y;
-    else
-        unit->velocity.y *= -0.5F;
 }
 
-// Inertia and jostling keep a swarm from walking in single file.
-static void move_unit(game_world *world, game_swarm *swarm, game_unit *unit) {
-    const uint8_t tile = world_tile(world, unit->position);
-    const bool caught = hypotf(unit->position.x - swarm->target.x,
-                               unit->position.y - swarm->target.y) < CATCH_DISTANCE;
-    const bool lost = unit->heading.x == 0 && unit->heading.y == 0;
-    unit->frames_lost = lost ? unit->frames_lost + 1 : 0;
-    if (caught || tile == WALL || unit->frames_lost > MOST_FRAMES_LOST) {
+// A unit wants to go along its heading, and away from those who crowd it.
+static void move_unit(game_world *world, game_swarm *swarm, int unit, gw_vector push) {
+    gw_vector *position = &swarm->positions[unit], *velocity = &swarm->velocities[unit];
+    const gw_vector heading = swarm->headings[unit];
+    const uint8_t tile = world_tile(world, *position);
+    const bool caught = distance_between(*position, swarm->target) < CATCH_DISTANCE;
+    swarm->frames_lost[unit] = heading.x == 0 && heading.y == 0 ? swarm->frames_lost[unit] + 1 : 0;
+    if (caught || tile == WALL || swarm->frames_lost[unit] > MOST_FRAMES_LOST) {
         swarm->catches += caught;
-        *unit = (game_unit){.position = world_random_place(world)};
+        swarm->frames_lost[unit] = 0;
+        *position = world_random_place(world);
+        *velocity = (gw_vector){0, 0};
         return;
     }
-    unit->velocity.x +=
-        0.12F * (unit->heading.x - unit->velocity.x) + 0.3F * (random_share(world) - 0.5F);
-    unit->velocity.y +=
-        0.12F * (unit->heading.y - unit->velocity.y) + 0.3F * (random_share(world) - 0.5F);
-    slide(world, unit, UNIT_SPEED / (tile == MARSH ? swarm->marsh_weight : 1));
+    const gw_vector wish = {heading.x + push.x, heading.y + push.y};
+    const float length = SDL_max(1, distance_between(wish, (gw_vector){0, 0}));
+    velocity->x += AGILITY * (wish.x / length - velocity->x);
+    velocity->y += AGILITY * (wish.y / length - velocity->y);
+    const float speed = UNIT_SPEED / (tile == MARSH ? swarm->marsh_weight : 1);
+    slide(world, position, (gw_vector){velocity->x * speed, velocity->y * speed});
 }
 
 void world_move_units(game_world *world) {
-    for (game_swarm *swarm = world->swarms; swarm < world->swarms + SWARMS; swarm++)
-        for (int i = 0; i < SWARM_SIZE; i++)
-            move_unit(world, swarm, &swarm->units[i]);
+    _Static_assert((int)SWARM_SIZE <= MOST_SEPARATED, "a swarm is separated as a whole");
+    gw_vector pushes[SWARM_SIZE];
+    for (game_swarm *swarm = world->swarms; swarm < world->swarms + SWARMS; swarm++) {
+        find_pushes(swarm->positions, SWARM_SIZE, pushes);
+        for (int unit = 0; unit < SWARM_SIZE; unit++)
+            move_unit(world, swarm, unit, pushes[unit]);
+    }
 }
 
-bool world_move_target(game_swarm *swarm, vector towards) {
-    const vector offset = {towards.x - swarm->target.x, towards.y - swarm->target.y};
+bool world_move_target(game_swarm *swarm, gw_vector towards) {
+    const gw_vector offset = {towards.x - swarm->target.x, towards.y - swarm->target.y};
     const float distance = hypotf(offset.x, offset.y);
     const float share = distance > TARGET_SPEED ? TARGET_SPEED / distance : 1;
     swarm->target.x += offset.x * share;

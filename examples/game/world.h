@@ -4,6 +4,7 @@
 #define GAME_WORLD_H
 
 #include <gridwave/gridwave.h>
+#include <math.h>
 
 enum { SIDE = 1024, SWARMS = 4, SWARM_SIZE = 2500, CATCH_DISTANCE = 12 };
 
@@ -13,20 +14,12 @@ enum { PORTALS = 4, PORTAL_SIDE = 9 };
 // The array of tiles is the map that Gridwave is given. Each swarm has its own weight for marsh.
 enum { WALL = 0, FLOOR = 1, MARSH = 3 };
 
-typedef struct vector {
-    float x, y;
-} vector;
-
-typedef struct game_unit {
-    vector position, velocity;
-    // Where navigation wants it to go. It is zero if no path leads to the target.
-    vector heading;
-    int frames_lost;
-} game_unit;
-
+// Each array has an item for each unit. As in Gridwave, a cell's centre has whole coordinates.
 typedef struct game_swarm {
-    game_unit units[SWARM_SIZE];
-    vector target;
+    gw_vector positions[SWARM_SIZE], velocities[SWARM_SIZE];
+    gw_vector headings[SWARM_SIZE]; // From navigation. One is zero if no way leads to the target.
+    int frames_lost[SWARM_SIZE];
+    gw_vector target;
     float marsh_weight; // How many times slower than on the floor it walks there.
     unsigned catches;
 } game_swarm;
@@ -39,22 +32,26 @@ typedef struct game_world {
     uint32_t random_state;
 } game_world;
 
-static inline gw_point cell_at(vector position) {
-    return (gw_point){(int32_t)position.x, (int32_t)position.y};
+static inline gw_point cell_at(gw_vector position) {
+    return (gw_point){(int32_t)(position.x + 0.5F), (int32_t)(position.y + 0.5F)};
 }
 
-static inline vector centre_of(gw_point cell) {
-    return (vector){(float)cell.x + 0.5F, (float)cell.y + 0.5F};
+static inline gw_vector centre_of(gw_point cell) {
+    return (gw_vector){(float)cell.x, (float)cell.y};
+}
+
+static inline float distance_between(gw_vector a, gw_vector b) {
+    return sqrtf((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 // Outside the map, all is wall.
-uint8_t world_tile(const game_world *world, vector position);
+uint8_t world_tile(const game_world *world, gw_vector position);
 
 // The world must start zeroed.
 void world_generate(game_world *world);
 
 // An open place, unless the player has left almost none.
-vector world_random_place(game_world *world);
+gw_vector world_random_place(game_world *world);
 
 // Builds or digs a square round a cell. Returns the part of it that is on the map.
 gw_rect world_paint(game_world *world, gw_point centre, int32_t side, uint8_t tile);
@@ -62,7 +59,7 @@ gw_rect world_paint(game_world *world, gw_point centre, int32_t side, uint8_t ti
 void world_move_units(game_world *world);
 
 // Returns whether the target has arrived.
-bool world_move_target(game_swarm *swarm, vector towards);
+bool world_move_target(game_swarm *swarm, gw_vector towards);
 
 unsigned world_catches(const game_world *world);
 
