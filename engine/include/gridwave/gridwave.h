@@ -691,6 +691,7 @@ GW_API gw_status gw_build_field(gw_map *map, const gw_query *query, gw_field **f
 
 // Brings a field up to date with its map, in place, and in time for what has changed. It then
 // equals a fresh field for its query, bit for bit, though a cropped one may have another window.
+// Where much has changed it is built again, as some kinds are once: see docs/fields.md.
 // Only `cells` and a cropped field's arrays may move. A failure does not free it: it is left as it
 // was or, if the work had begun, with no ways until it is next updated.
 GW_API gw_status gw_update_field(gw_map *map, gw_field **field);
