@@ -232,6 +232,8 @@ static gw_status read_query(gwi_request *request, const gwi_weights *map, const 
                         : gwi_plainest_strategy(map->engine, needs_of_query(request)),
         .needs = needs_of_query(request) | needs_at_most(&request->rules, map),
         .canonical = gwi_request_has(request, GW_REPRODUCIBLE),
+        .may_vary =
+            !request->choice.named && !gwi_request_has(request, GW_REPRODUCIBLE | GW_LIMIT_COST),
     };
     if (request->kind != GWI_FOR_FIELD)
         query->goal_costs = NULL;

@@ -433,7 +433,7 @@ static gw_status refine_rows(refinement *refine, bool are_taut) {
     if (blurs)
         GWI_TRY(zoom_rows(refine));
     else if (gwi_request_has(request, GW_ALLOW_PARTIAL) && request->setup.limit == GWI_NO_COST &&
-             request->setup.strategy->batch)
+             request->setup.strategy->batch && !request->rules.any_angle)
         GWI_TRY(go_to_nearest(refine));
     const gwi_strategy *chosen = request->setup.strategy, *named = request->choice.named;
     refine->strategy =

@@ -18,7 +18,11 @@
 
 // That share of a step. An estimate for the grid is consistent once it is multiplied by this.
 #define GWI_LEAST_PROGRESS 0.7
-// The same of a whole number, rounded down.
+// A whole way costs about this share of the grid's best, at least. An estimate that is multiplied
+// only by this halves a search, but leaves some cells beside the way unsettled. So the way that it
+// finds is as good, but depends a little on the order of work.
+#define GWI_LEAST_OVER_GRID 0.91
+// The first share of a whole number, rounded down.
 #define GWI_LEAST_OF(step) (((step) >> 1) + ((step) >> 3) + ((step) >> 4) + ((step) >> 6))
 
 // What an illegal step offers. It is far enough above an unreached cost that no blend takes it in.

@@ -99,6 +99,11 @@ static gw_status open_set(plane_set *set, const gwi_task *task, size_t count, bo
     return GW_OK;
 }
 
+static uint64_t unreached(const gwi_planes *planes) {
+    const uint64_t cost = 0x0101010101010101ULL * GWI_UNREACHED_BYTE;
+    return planes->wide ? cost : (uint32_t)cost;
+}
+
 typedef struct source_list {
     gw_point *cells;
     uint64_t *costs;
@@ -112,9 +117,9 @@ static gw_status add_source(void *context, gw_point cell, uint64_t cost) {
     return GW_OK;
 }
 
-// Gives a search its task's sources and targets. All must have as many sources, so it repeats the
+// Gives a search its task's ends, and its tally. All must have as many sources, so it repeats the
 // first where it has too few.
-static void set_points(plane_set *set, size_t index, const gwi_task *task) {
+static void set_task(plane_set *set, size_t index, const gwi_task *task) {
     const gwi_planes *planes = &set->run.planes;
     source_list list = {set->points + index * points_each(planes),
                         set->source_costs + index * planes->source_count, 0};
@@ -124,6 +129,12 @@ static void set_points(plane_set *set, size_t index, const gwi_task *task) {
         (void)add_source(&list, list.cells[0], list.costs[0]);
     if (task->target_count)
         memcpy(list.cells + list.count, task->targets, task->target_count * sizeof(gw_point));
+    set->tallies[index] = (gwi_tally){
+        .bound = GWI_MIN(task->setup->limit, unreached(planes) - 1),
+        .heuristic = gwi_layer_heuristic(task->setup->layer, task->targets, task->target_count),
+    };
+    if (set->solver->choose_landmarks)
+        set->tallies[index].landmarks = set->solver->choose_landmarks(task);
 }
 
 static void end_solver(plane_set *set) {
@@ -146,11 +157,6 @@ static void close_set(plane_set *set) {
     set->run.stream = NULL;
 }
 
-static uint64_t unreached(const gwi_planes *planes) {
-    const uint64_t cost = 0x0101010101010101ULL * GWI_UNREACHED_BYTE;
-    return planes->wide ? cost : (uint32_t)cost;
-}
-
 // Starts the first `count` searches from their points. It may be called again once they are done.
 static gw_status start_set(plane_set *set, size_t count) {
     GWI_ASSERT(count > 0);
@@ -159,13 +165,6 @@ static gw_status start_set(plane_set *set, size_t count) {
     const gwi_setup *setup = run->setup;
     end_solver(set);
     planes->count = (uint32_t)count;
-    for (size_t i = 0; i < count; i++) {
-        const gw_point *targets = set->points + i * points_each(planes) + planes->source_count;
-        set->tallies[i] = (gwi_tally){
-            .bound = GWI_MIN(setup->limit, unreached(planes) - 1),
-            .heuristic = gwi_layer_heuristic(setup->layer, targets, planes->target_count),
-        };
-    }
     set->counted_expanded = set->counted_steps = 0;
     run->time = (gwi_time_limit){.starts = planes->tallies->launch_starts};
     gwi_launch_seed(run->stream, planes, set->tallies, set->points);
@@ -279,8 +278,7 @@ static gw_status start(search *state, bool wide) {
     const gwi_task *task = state->task;
     plane_set *set = &state->set;
     GWI_TRY(open_set(set, task, 1, wide));
-    set->run.task = task;
-    set_points(set, 0, task);
+    set_task(set, 0, task);
     return start_set(set, 1);
 }
 
@@ -486,9 +484,9 @@ static gw_status run_chunk(chunks *work, size_t first) {
         if (index == first ||
             gwi_layer_screen(task->setup->layer, task->pairs[index]) == GW_FOUND) {
             const gw_pair *pair = &task->pairs[index];
-            set_points(set, work->count,
-                       &(gwi_task){task->setup, &pair->start, 1, .targets = &pair->goal,
-                                   .target_count = 1});
+            set_task(set, work->count,
+                     &(gwi_task){task->setup, &pair->start, 1, .targets = &pair->goal,
+                                 .target_count = 1});
             work->routes[work->count].waypoints.count = 0;
             work->indexes[work->count++] = index;
         }

@@ -10,7 +10,6 @@
 // What a solver is given.
 typedef struct gwi_plane_run {
     const gwi_setup *setup;
-    const gwi_task *task; // Null in a batch.
     gwi_stream *stream;
     gwi_planes planes;
     const gwi_tally *tallies; // The host's copy, as of the last advance.
@@ -32,6 +31,8 @@ typedef struct gwi_plane_solver {
     void (*end)(gwi_plane_run *run);
     // Null, or queues a wide search's taking over of the costs that a narrow one found.
     void (*take_over)(gwi_plane_run *run, const uint32_t *narrow_costs);
+    // Null, or what a search's tally is to have.
+    gwi_chosen_landmarks (*choose_landmarks)(const gwi_task *task);
 } gwi_plane_solver;
 
 gw_status gwi_plane_begin(const gwi_task *task, void **handle);

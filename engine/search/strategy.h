@@ -40,7 +40,8 @@ typedef struct gwi_setup {
     uint64_t wave_delta; // 0: the strategy's choice.
     gwi_features needs;
     bool canonical;
-    bool stepped; // Each call must be brief, so an index is built only in slices, if at all.
+    bool may_vary; // The same query need not give the same path twice.
+    bool stepped;  // Each call must be brief, so an index is built only in slices, if at all.
     gwi_pace pace;
     // Null, unless the layer is only the outline of a map that was made on the device. It then
     // serves floods by `tiles`, and nothing else.

@@ -24,6 +24,7 @@ typedef struct gwi_tally {
     unsigned long long expanded, steps;
     unsigned long long launch_starts[2]; // For gwi_time_limit, in the first search's tally.
     gwi_heuristic heuristic;
+    gwi_chosen_landmarks landmarks;
     uint32_t done;       // Set by the search once every cell with f <= the bound is settled.
     uint32_t overflowed; // Set by the search if it dropped a cost or f as too large for its type.
 } gwi_tally;
@@ -40,7 +41,7 @@ typedef struct gwi_planes {
     uint32_t count, source_count, target_count;
     int32_t width, height, pitch, rows;
     bool wide, backward;
-    gwi_chosen_landmarks landmarks; // Only for a single search.
+
 } gwi_planes;
 
 GWI_INLINE size_t gwi_planes_area(const gwi_planes *planes) {

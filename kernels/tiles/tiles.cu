@@ -136,7 +136,8 @@ class OfferSender {
 // Returns the rounds that it took.
 template <Pays PAYS, class Cost>
 __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &waiting,
-                          const gwi_heuristic &heuristic, int number) {
+                          const gwi_heuristic &heuristic, const gwi_chosen_landmarks &landmarks,
+                          int number) {
     __shared__ Tile<Cost, PAYS> tile;
     __shared__ Wide bound;
     const int across = search.planes.pitch / TILE;
@@ -145,7 +146,7 @@ __device__ int visit_tile(const gwi_tile_teams &search, const Waiting<Cost> &wai
     OfferSender<Cost> sender(waiting, number, across);
 
     if (sweeps)
-        visit.load(heuristic);
+        visit.load(heuristic, landmarks);
     else if (threadIdx.x < SWEEPERS + NEIGHBOURHOOD)
         tile.offers[threadIdx.x - SWEEPERS] = UNREACHED<Cost>;
     bool unsettled =
@@ -181,9 +182,12 @@ template <class Cost, Pays PAYS>
 __device__ void search_tiles(const gwi_tile_teams &search) {
     __shared__ int next;
     __shared__ Team kept; // Between visits, which have no registers to spare.
+    __shared__ gwi_chosen_landmarks landmarks;
     const Waiting<Cost> waiting(search);
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
     const gwi_heuristic heuristic = tally->heuristic;
+    if (threadIdx.x == 0)
+        landmarks = tally->landmarks;
     // The first block's first thread notes the start, and the ninth warps read it.
     if (threadIdx.x == 0 && (blockIdx.x | blockIdx.y) == 0)
         start_of(search.time);
@@ -206,7 +210,8 @@ __device__ void search_tiles(const gwi_tile_teams &search) {
         __syncthreads();
         if (next == NO_TILE)
             break;
-        rounds += static_cast<unsigned>(visit_tile<PAYS>(search, waiting, heuristic, next));
+        rounds +=
+            static_cast<unsigned>(visit_tile<PAYS>(search, waiting, heuristic, landmarks, next));
     }
     if (threadIdx.x != LEADER)
         return;

@@ -13,7 +13,7 @@ class Visit {
     __device__ Visit(const gwi_planes &all, Tile<Cost, PAYS> &shared, gw_point corner)
         : planes(all), plane(all), tile(shared), origin(corner) {}
 
-    __device__ void load(const gwi_heuristic &heuristic) {
+    __device__ void load(const gwi_heuristic &heuristic, const gwi_chosen_landmarks &landmarks) {
         const gw_point halo = halo_cell();
         const bool has_halo = !keeps_edge() || lane == 0;
         const bool on_map = has_halo && is_in(planes, origin.x + halo.x, origin.y + halo.y);
@@ -28,7 +28,7 @@ class Visit {
             cells[i] = load_cell(own(i));
         }
         edge_estimate = max(Cost{gwi_estimate(&heuristic, origin.x + edge.x, origin.y + edge.y)},
-                            landmark_estimate());
+                            landmark_estimate(landmarks));
         if constexpr (PAYS == Pays::ANGLE)
             told = __ldcg(&plane.costs[index(edge)]);
         near_targets = origin.x <= heuristic.right && origin.x + TILE > heuristic.left &&
@@ -181,9 +181,9 @@ class Visit {
     }
 
     // The tile's edge is made of the edges of two small tiles.
-    __device__ Cost landmark_estimate() const {
+    __device__ Cost landmark_estimate(const gwi_chosen_landmarks &landmarks) const {
         const gw_point cell = {origin.x + edge.x, origin.y + edge.y};
-        if (planes.landmarks.count == 0 || !keeps_edge() || cell.x >= planes.width ||
+        if (landmarks.count == 0 || !keeps_edge() || cell.x >= planes.width ||
             cell.y >= planes.height)
             return 0;
         const size_t at =
@@ -191,11 +191,11 @@ class Visit {
         int32_t best = 0;
 #pragma unroll
         for (int k = 0; k < GWI_CHOSEN_LANDMARKS; k++)
-            if (k < planes.landmarks.count)
-                best = max(best, gwi_potential(__ldg(planes.landmarks.tables[k] + at),
-                                               planes.landmarks.numbers[k]) -
-                                     planes.landmarks.offsets[k]);
-        return scaled_bound<Cost>(best, planes.landmarks.scale);
+            if (k < landmarks.count)
+                best =
+                    max(best, gwi_potential(__ldg(landmarks.tables[k] + at), landmarks.numbers[k]) -
+                                  landmarks.offsets[k]);
+        return scaled_bound<Cost>(best, landmarks.scale);
     }
 
     // Costs bypass the L1 cache, which would not see other blocks' stores.

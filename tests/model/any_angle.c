@@ -96,7 +96,9 @@ static void try_part_of_field(world *own) {
     query.strategy = "tiles-cpu";
     expect_ok(gw_build_field(own->map, &query, &whole));
     for (int i = 0; i < own->plain.width * own->plain.height; i++)
-        if (isfinite(part->costs[i]))
+        if (isfinite(part->costs[i]) && own->has_extremes) // The two may count in different units.
+            expect(own, close_to(own, part->costs[i], whole->costs[i]));
+        else if (isfinite(part->costs[i]))
             expect(own, part->costs[i] == whole->costs[i] &&
                             part->directions[i] == whole->directions[i] &&
                             (!part->nearest || part->nearest[i] == whole->nearest[i]));
@@ -114,16 +116,18 @@ static void expect_same_way(const world *own, const gw_path *a, const gw_path *b
 }
 
 static void try_path(world *own) {
-    static const uint64_t flags[] = {GW_ALLOW_PARTIAL, GW_WALK_OUT, GW_MOVE_BLOCKED_START};
+    static const uint64_t flags[] = {GW_ALLOW_PARTIAL, GW_WALK_OUT, GW_MOVE_BLOCKED_START,
+                                     GW_REPRODUCIBLE};
     turn_to_any_angle(own);
     gw_query query = random_query(own);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
-        query.flags |= GW_REPRODUCIBLE | (one_in(own, 3) ? flags[i] : 0);
+        query.flags |= one_in(own, 3) ? flags[i] : 0;
     gw_path *path = NULL, *on_cpu = NULL, *on_grid = NULL;
     expect_ok(gw_find_path(own->map, &query, &path));
     query.strategy = "tiles-cpu";
     expect_ok(gw_find_path(own->map, &query, &on_cpu));
-    expect_same_way(own, path, on_cpu);
+    if ((query.flags & GW_REPRODUCIBLE) || strcmp(own->rules.strategy, "auto") != 0)
+        expect_same_way(own, path, on_cpu);
     query.flags &= ~(uint64_t)GW_ANY_ANGLE;
     expect_ok(gw_find_path(own->map, &query, &on_grid));
     expect(own, path->outcome == on_grid->outcome);
@@ -236,7 +240,7 @@ static double open_cost(gw_point from, gw_point to) {
 
 // Where speed rises evenly downwards, rays are arcs of circles.
 static double speed_at(gw_point cell) {
-    return 1 + 3.0 * cell.y / SIDE;
+    return 1 + cell.y / 100.0;
 }
 
 static double gradient_weight(gw_point cell) {
@@ -244,7 +248,7 @@ static double gradient_weight(gw_point cell) {
 }
 
 static double gradient_cost(gw_point from, gw_point to) {
-    const double rise = 3.0 / SIDE, spread = rise * open_cost(from, to);
+    const double rise = 0.01, spread = rise * open_cost(from, to);
     return acosh(1 + spread * spread / (2 * speed_at(from) * speed_at(to))) / rise;
 }
 

@@ -53,8 +53,7 @@ static gw_status begin(gwi_plane_run *run) {
     run->state = search;
     if (!search)
         return GW_OUT_OF_MEMORY;
-    if (run->task)
-        run->planes.landmarks = gwi_choose_landmarks(run->task);
+
     *search = (gwi_tile_teams){.planes = run->planes};
     size_teams(run, search);
     const size_t bytes = lay_out(search, NULL);
@@ -96,7 +95,7 @@ static void take_over(gwi_plane_run *run, const uint32_t *narrow_costs) {
     gwi_launch_tile_widening(run->stream, run->state, narrow_costs);
 }
 
-static const gwi_plane_solver solver = {begin, advance, mark, end, take_over};
+static const gwi_plane_solver solver = {begin, advance, mark, end, take_over, gwi_choose_landmarks};
 
 const gwi_strategy gwi_tiles = {
     .info = {"tiles", "32x32 tiles swept in shared memory: long queries, weights and fields",

@@ -573,8 +573,9 @@ int gwi_ready_landmarks(const gwi_setup *setup, uint64_t visits, gwi_landmark_ta
     if (visits > 0 && !gwi_is_budgeted_by_caller(setup))
         repair_for_search(setup, set, visits);
     tables->steps = set->measure.steps;
+    const double at_any_angle = setup->may_vary ? GWI_LEAST_OVER_GRID : GWI_LEAST_PROGRESS;
     tables->scale = (float)(coarseness(layer, set) * SHARE_OF_BOUND *
-                            (layer->steps.any_angle ? GWI_LEAST_PROGRESS : 1));
+                            (layer->steps.any_angle ? at_any_angle : 1));
     int count = 0;
     for (uint32_t ready = atomic_load(&set->ready); ready; ready &= ready - 1) {
         const int number = gwi_lowest_bit(ready);
