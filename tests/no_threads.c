@@ -144,7 +144,7 @@ START_TEST(jobs_are_right_though_the_map_changes_between_their_slices) {
 END_TEST
 
 START_TEST(a_long_job_takes_many_short_polls) {
-    for (int kind = 0; kind < KINDS; kind += kind == BATCH ? 2 : 1) {
+    for (int kind = 0; kind < KINDS; kind++) {
         test_board board = start("terrain:512");
         gw_query query = query_across(&board, "tiles-cpu");
         query.moves = GW_MOVES_ALL; // So that the job must make a layer too.

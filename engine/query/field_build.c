@@ -13,7 +13,7 @@
 // A flood that may stop early is looked at this often, and less often for each of its stops.
 static const double STOPPING_MS = 0.25, STOPPING_MS_PER_STOP = 1e-4;
 
-typedef struct flood {
+typedef struct gwi_field_work {
     gwi_request *request;
     gwi_whole_field *whole;
     gwi_field_sources sources;
@@ -25,7 +25,19 @@ typedef struct flood {
     const gwi_field_window
         *for_device; // Null, or the arrays in the device's memory that it is for.
     float *staging;
+
+    // A flood with a deadline may be paused. It then goes on from its stage, and from a row of one
+    // of the rectangles that are to be written.
+    double deadline;
+    enum { UNBEGUN, SEARCHING, WRITING } stage;
+    size_t next_rect;
+    int32_t next_row;
+    double search_ms, ms; // So far: with the present strategy, and in all.
 } flood;
+
+static gw_status pause_if_late(const flood *job) {
+    return job->deadline > 0 && gwi_now_ms() >= job->deadline ? GWI_PAUSED : GW_OK;
+}
 
 static gw_status probe(flood *job) {
     const gwi_points *cells = &job->probed;
@@ -101,13 +113,12 @@ static gw_status list_stops(flood *job) {
 // Costs only fall, so once every stop has one, no cell that is dearer than them all can matter.
 static gw_status run_to_stops(flood *job) {
     const gwi_setup *setup = &job->request->setup;
-    GWI_TRY(list_stops(job));
-    job->whole->all.limit = setup->limit;
     const bool stops_early = job->probed.count && job->strategy->lower_limit;
     gwi_budget budget = gwi_full_budget(setup);
     if (stops_early)
         budget.ms = fmin(budget.ms, STOPPING_MS + STOPPING_MS_PER_STOP * (double)job->probed.count);
-    for (bool done = false; !done;) {
+    for (bool done = false, first = true; !done; first = false) {
+        GWI_TRY(first ? GW_OK : pause_if_late(job));
         GWI_TRY(gwi_check_cancelled(setup));
         GWI_TRY(job->strategy->advance(job->search, budget, &done));
         if (!job->probed.count || (!done && !stops_early))
@@ -242,11 +253,10 @@ static gw_status write_plain_costs(const flood *job, gwi_rects rects) {
     return GW_OK;
 }
 
-static gw_status write_field(flood *job) {
+// Chooses the rectangles to write, and leaves them as the field's `written`.
+static gw_status clear_arrays(flood *job) {
     gwi_whole_field *whole = job->whole;
     const gwi_layer *layer = job->request->setup.layer;
-    if (stays_on_device(job))
-        return job->strategy->field(job->search, &whole->all);
     GWI_TRY(stage_on_host(job));
     gwi_rects rects = {{gwi_layer_rect(layer)}, 1};
     if (whole->all.limit != GWI_NO_COST) {
@@ -260,12 +270,34 @@ static gw_status write_field(flood *job) {
     if (gwi_request_has(job->request, GW_CROP_FIELD))
         GWI_TRY(gwi_lay_out_field(whole, job->request, gwi_bounds_of(&rects)));
     gwi_clear_field(whole, &rects);
-    const bool has_ties = gwi_field_has_ties(whole, layer);
-    for (size_t i = 0; i < rects.count; i++) {
-        gwi_field_window window = gwi_part_of_window(whole->all, rects.items[i]);
-        window.choices = has_ties;
-        GWI_TRY(job->strategy->field(job->search, &window));
+    return GW_OK;
+}
+
+static gw_status write_rows(flood *job, bool has_ties) {
+    const gwi_whole_field *whole = job->whole;
+    for (; job->next_rect < whole->written.count; job->next_rect++, job->next_row = 0) {
+        const gw_rect rect = whole->written.items[job->next_rect];
+        const int32_t bands = 1 + GWI_SLICE_CELLS / 2 / GWI_SMALL_TILE / (rect.width + 1);
+        const int32_t most = job->deadline > 0 ? bands * GWI_SMALL_TILE : rect.height;
+        while (job->next_row < rect.height) {
+            const int32_t rows = GWI_MIN(most, rect.height - job->next_row);
+            gwi_field_window window = gwi_part_of_window(
+                whole->all, (gw_rect){rect.x, rect.y + job->next_row, rect.width, rows});
+            window.choices = has_ties;
+            GWI_TRY(job->strategy->field(job->search, &window));
+            job->next_row += rows;
+            GWI_TRY(pause_if_late(job));
+        }
     }
+    return GW_OK;
+}
+
+static gw_status write_field(flood *job) {
+    gwi_whole_field *whole = job->whole;
+    const gwi_layer *layer = job->request->setup.layer;
+    const gwi_rects rects = whole->written;
+    const bool has_ties = gwi_field_has_ties(whole, layer);
+    GWI_TRY(write_rows(job, has_ties));
     if (whole->keeps_plain_costs)
         GWI_TRY(write_plain_costs(job, rects));
     if (has_ties)
@@ -274,13 +306,37 @@ static gw_status write_field(flood *job) {
     return layer->link_set && whole->all.directions ? point_along_links(job) : GW_OK;
 }
 
+static gw_status search_and_write(flood *job) {
+    if (job->stage == SEARCHING) {
+        GWI_TRY(run_to_stops(job));
+        if (stays_on_device(job))
+            return job->strategy->field(job->search, &job->whole->all);
+        GWI_TRY(clear_arrays(job));
+        job->stage = WRITING;
+    }
+    return write_field(job);
+}
+
+static void end_search(flood *job) {
+    if (job->stage != UNBEGUN)
+        job->strategy->end(job->search);
+    job->stage = UNBEGUN;
+}
+
 static gw_status run(flood *job) {
-    job->strategy = job->request->setup.strategy;
-    GWI_TRY(job->strategy->begin(&job->task, &job->search));
-    gw_status status = run_to_stops(job);
-    if (status == GW_OK)
-        status = write_field(job);
-    job->strategy->end(job->search);
+    if (job->stage == UNBEGUN) {
+        job->strategy = job->request->setup.strategy;
+        job->whole->all.limit = job->request->setup.limit;
+        job->search_ms = 0;
+        job->next_rect = 0;
+        job->next_row = 0;
+        GWI_TRY(list_stops(job));
+        GWI_TRY(job->strategy->begin(&job->task, &job->search));
+        job->stage = SEARCHING;
+    }
+    const gw_status status = search_and_write(job);
+    if (status != GWI_PAUSED)
+        end_search(job);
     return status;
 }
 
@@ -298,11 +354,13 @@ static gw_status run_with_any_strategy(flood *job) {
                                    .for_device = job->for_device != NULL};
     gw_status status = GW_OK;
     do {
-        gwi_choose(&request->choice, &request->setup, &workload);
+        if (job->stage == UNBEGUN)
+            gwi_choose(&request->choice, &request->setup, &workload);
         const double began = gwi_now_ms();
         status = run(job);
+        job->search_ms += gwi_now_ms() - began;
         if (status == GW_OK && !request->query.stop_count)
-            gwi_learn(&request->choice, &request->setup, gwi_now_ms() - began);
+            gwi_learn(&request->choice, &request->setup, job->search_ms);
     } while (gwi_request_falls_back(request, status));
     return status;
 }
@@ -453,10 +511,12 @@ static gw_status zoom(const flood *job, bool replaced) {
 // ---- The whole field
 
 static gw_status fill(flood *job) {
-    GWI_TRY(gwi_find_field_sources(job->request, &job->sources));
-    job->task = gwi_flood_from(job->request, &job->sources);
-    job->whole->all.limit = job->request->setup.limit;
-    job->whole->source_count = job->task.source_count;
+    if (job->stage == UNBEGUN) {
+        GWI_TRY(gwi_find_field_sources(job->request, &job->sources));
+        job->task = gwi_flood_from(job->request, &job->sources);
+        job->whole->all.limit = job->request->setup.limit;
+        job->whole->source_count = job->task.source_count;
+    }
     if (job->task.source_count) {
         GWI_TRY(run_with_any_strategy(job));
     } else {
@@ -480,19 +540,50 @@ static gw_status fill(flood *job) {
                : GW_OK;
 }
 
+static gw_status go_on(flood *job) {
+    const double began = gwi_now_ms();
+    const gw_status status = fill(job);
+    job->whole->flood_ms = job->ms += gwi_now_ms() - began;
+    return status;
+}
+
+static void end_flood(flood *job) {
+    end_search(job);
+    gwi_free(job->staging);
+    gwi_free_field_sources(&job->sources);
+    gwi_free(job->probed.items);
+    gwi_free(job->costs);
+}
+
 static gw_status fill_arrays(gwi_request *request, gwi_whole_field *whole) {
-    gwi_allocator *allocator = request->setup.engine->allocator;
-    flood job = {request, whole, .probed = {.allocator = allocator}};
+    flood job = {request, whole, .probed = {.allocator = request->setup.engine->allocator}};
     const gwi_field_window arrays = whole->all;
     job.for_device = arrays.on_device ? &arrays : NULL;
-    const double began = gwi_now_ms();
-    const gw_status status = fill(&job);
-    whole->flood_ms = gwi_now_ms() - began;
-    gwi_free(job.staging);
-    gwi_free_field_sources(&job.sources);
-    gwi_free(job.probed.items);
-    gwi_free(job.costs);
+    const gw_status status = go_on(&job);
+    end_flood(&job);
     return status;
+}
+
+gw_status gwi_advance_field(gwi_request *request, double deadline, gwi_field_work **paused,
+                            gw_field **field) {
+    if (!*paused) {
+        gwi_allocator *allocator = request->setup.engine->allocator;
+        GWI_TRY(gwi_shape_field(request, field));
+        *paused = gwi_alloc(allocator, 1, sizeof(flood));
+        if (!*paused)
+            return GW_OUT_OF_MEMORY;
+        **paused = (flood){request, (gwi_whole_field *)*field, .probed = {.allocator = allocator}};
+    }
+    (*paused)->deadline = deadline;
+    GWI_TRY(go_on(*paused));
+    gwi_show_field((*paused)->whole, request);
+    return GW_OK;
+}
+
+void gwi_free_field_work(gwi_field_work *paused) {
+    if (paused)
+        end_flood(paused);
+    gwi_free(paused);
 }
 
 gw_status gwi_answer_field(gwi_request *request, gw_field **field) {

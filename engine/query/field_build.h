@@ -8,6 +8,13 @@
 // The work of gw_build_field() and of a job, on an open request. It reuses *field, if not null.
 gw_status gwi_answer_field(gwi_request *request, gw_field **field);
 
+// The same in slices, each of which gives GWI_PAUSED at about its deadline. *paused and *field are
+// null at first. Whatever the status, the caller frees *paused before it closes the request.
+typedef struct gwi_field_work gwi_field_work;
+gw_status gwi_advance_field(gwi_request *request, double deadline, gwi_field_work **paused,
+                            gw_field **field);
+void gwi_free_field_work(gwi_field_work *paused);
+
 // Writes the field to arrays that cover the map, on the host or the device. The query must not ask
 // for more than costs and directions.
 gw_status gwi_write_field(gwi_request *request, gwi_field_window arrays);

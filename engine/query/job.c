@@ -20,6 +20,7 @@ struct gw_job {
     gwi_request request;
     // What a job on lent threads keeps between its slices.
     gw_search *search;
+    gwi_field_work *field_work;
 
     atomic_bool ended; // Once it is set, the worker leaves what follows alone.
     gwi_mutex lock;
@@ -89,12 +90,14 @@ static gw_status advance(gw_job *job, double deadline) {
     request->setup.pace.deadline = 0;
     if (request->kind == GWI_FOR_BATCH)
         return gwi_advance_batch(request, job->pairs, job->count, deadline, &job->batch);
-    return job->field ? gwi_answer_update(request, job->field)
-                      : gwi_answer_field(request, &job->field);
+    return job->field && !job->field_work
+               ? gwi_answer_update(request, job->field)
+               : gwi_advance_field(request, deadline, &job->field_work, &job->field);
 }
 
 static void free_work(gw_job *job) {
     gw_search_free(job->search);
+    gwi_free_field_work(job->field_work);
 }
 
 static bool run(gwi_pool_job *queued, double deadline) {
