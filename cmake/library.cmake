@@ -40,8 +40,23 @@ if(MSVC)
 else()
   set(code_flags -ffp-contract=off -fno-fast-math -fno-math-errno -fno-lto $<$<STREQUAL:$<CONFIG>,>:-O3>)
 endif()
+set(relocatable ON)
 if(EMSCRIPTEN)
   list(APPEND code_flags -msimd128)
+  # Only Godot loads WebAssembly as a shared library. For others that is larger and slower.
+  if(NOT GRIDWAVE_GODOT)
+    set(relocatable OFF)
+  endif()
+  # Players download the code, so it is built for size, but for the loops that take the time.
+  foreach(source ${GRIDWAVE_HOST_SOURCES} ${GRIDWAVE_MAPS_SOURCES})
+    set(level -Oz)
+    if(source MATCHES "/tile_sweeps_baseline\\.c$")
+      set(level -O2)
+    elseif(source MATCHES "/(tile_[a-z_]+|derive|cpu_search|cpu_look_up|smooth|sight|traffic)\\.c$")
+      set(level -Os)
+    endif()
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+  endforeach()
 endif()
 # On Windows, GCC spills AVX registers as though the stack were aligned for them, and it is not.
 if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -65,7 +80,7 @@ endfunction()
 function(gridwave_objects name)
   add_library(${name} OBJECT ${ARGN})
   set_target_properties(${name} PROPERTIES
-    POSITION_INDEPENDENT_CODE ON
+    POSITION_INDEPENDENT_CODE ${relocatable}
     C_VISIBILITY_PRESET hidden
     INTERPROCEDURAL_OPTIMIZATION OFF
     UNITY_BUILD OFF)

@@ -17,4 +17,6 @@ set(CMAKE_HAVE_LIBC_PTHREAD ON CACHE INTERNAL "")
 # conda-forge's Emscripten comes with a Binaryen that is too old for it, and that a link at -O2 or
 # above would run. The last -O counts. The default stack, of 64 KB, is what the library alone needs.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-O1 -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH")
+# Emscripten builds each of its libraries when it is first linked, and these are not needed.
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " -sDEFAULT_TO_CXX=0 -sAUTO_NATIVE_LIBRARIES=0")
 set(CMAKE_MODULE_LINKER_FLAGS_INIT -O1)

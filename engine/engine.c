@@ -17,18 +17,30 @@ static const gwi_strategy automatic = {
     .info = {"auto", "the fastest that fits the map, the query and the machine",
              .builds_fields = true, .uses_index = true}};
 
+// No browser has CUDA, so there a GPU's strategy is only a name, and its code is not downloaded.
+#ifdef __EMSCRIPTEN__
+#define ON_GPU(strategy, name, floods, waves)                                                      \
+    (&(const gwi_strategy){.info = {name, "only in the desktop library", .needs_gpu = true,        \
+                                    .builds_fields = (floods), .uses_waves = (waves)},             \
+                           .serves = (floods) ? GWI_FLOODS : 0})
+#else
+#define ON_GPU(strategy, ...) (&(strategy))
+#endif
+#define IN_WAVES(strategy, name) ON_GPU(strategy, name, true, true)
+
 // The command, the viewer, the benchmark and the tests all read this table.
-static const gwi_strategy *const strategies[] = {&gwi_sequential,
-                                                 &gwi_device_function,
-                                                 &gwi_neighbour_lists,
-                                                 &gwi_single_kernel,
-                                                 &gwi_streams,
-                                                 &gwi_kernel_per_neighbour,
-                                                 &gwi_tiles,
-                                                 &gwi_tiles_cpu,
-                                                 &gwi_corners,
-                                                 &gwi_corners_cpu,
-                                                 &automatic};
+static const gwi_strategy *const strategies[] = {
+    &gwi_sequential,
+    IN_WAVES(gwi_device_function, "device-function"),
+    IN_WAVES(gwi_neighbour_lists, "neighbour-lists"),
+    IN_WAVES(gwi_single_kernel, "single-kernel"),
+    IN_WAVES(gwi_streams, "streams"),
+    IN_WAVES(gwi_kernel_per_neighbour, "kernel-per-neighbour"),
+    ON_GPU(gwi_tiles, "tiles", true, false),
+    &gwi_tiles_cpu,
+    ON_GPU(gwi_corners, "corners", false, false),
+    &gwi_corners_cpu,
+    &automatic};
 
 static_assert(GWI_COUNT(strategies) <= GWI_MOST_BUILT_IN, "\"auto\" has no space for them all");
 

@@ -14,9 +14,14 @@ pkg_check_modules(TESTS_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 function(gridwave_library_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "LABEL" "SOURCES;DEVICES")
+  set(library gridwave-checked)
+  if(EMSCRIPTEN AND name STREQUAL "library") # This tests the code that ships, built for size.
+    set(library gridwave)
+  endif()
   add_executable(test-${name} ${test_SOURCES})
   target_compile_options(test-${name} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${GRIDWAVE_WARNINGS}>")
-  target_link_libraries(test-${name} PRIVATE gridwave-harness gridwave-checked Threads::Threads)
+  target_link_libraries(test-${name} PRIVATE gridwave-harness ${library} Threads::Threads)
+  target_include_directories(test-${name} PRIVATE ${GRIDWAVE_INCLUDES})
   foreach(device ${test_DEVICES})
     add_test(NAME ${name}-${device} COMMAND test-${name} ${device})
     set_tests_properties(${name}-${device} PROPERTIES

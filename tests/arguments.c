@@ -223,7 +223,7 @@ START_TEST(a_newer_struct_works_unless_it_asks_for_more) {
         uint64_t future;
     } roomy = {{.size = sizeof roomy}, 0};
     expect_ok(gw_engine_get_info(test_engine(), &roomy.info));
-    ck_assert(roomy.info.threads > 0 && roomy.future == 0);
+    ck_assert(roomy.info.host_bytes > 0 && roomy.future == 0);
 }
 END_TEST
 

@@ -84,7 +84,7 @@ START_TEST(the_engine_describes_its_device) {
     ck_assert_int_eq(info.no_gpu_reason == NULL, testing_gpu());
     ck_assert_int_eq(info.gpu_index, testing_gpu() ? 0 : -1);
     ck_assert_int_eq(info.driver_version > 0, testing_gpu());
-    ck_assert(info.threads > 0 && info.host_bytes > 0);
+    ck_assert((info.threads > 0) == HAS_THREADS && info.host_bytes > 0);
     ck_assert_uint_le(info.device_bytes, info.memory_budget);
 }
 END_TEST
@@ -211,7 +211,7 @@ START_TEST(tight_budgets_change_no_answer) {
         expect_no_fault(trial_batch(&board, &query, strategy_at(i)->uses_waves ? 2 : 100));
         ck_assert_uint_le(engine_info(engine).device_bytes, options.memory_budget);
     }
-    ck_assert_uint_eq(engine_info(engine).threads, 1);
+    ck_assert_uint_eq(engine_info(engine).threads, HAS_THREADS ? 1 : 0);
     board_free(&board);
     gw_engine_destroy(engine);
 }

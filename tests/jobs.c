@@ -47,16 +47,17 @@ static gated_engine *make_gated_engine(void) {
     return &gated;
 }
 
-// Returns a job that has started, and cannot end until the gate opens.
+// Returns a job that has started, and cannot end until the gate opens. With no threads, jobs wait
+// until one is polled.
 static gw_job *hold_the_thread(gated_engine *gated, test_board *board) {
     const gw_query query = query_across(board, NULL);
     gw_job *job;
     atomic_store(&gated->holding, false);
     atomic_store(&gated->shut, true);
     expect_ok(gw_submit_path(board->map, &query, &job));
-    while (!atomic_load(&gated->holding) && !gw_job_poll(job))
+    while (HAS_THREADS && !atomic_load(&gated->holding) && !gw_job_poll(job))
         sched_yield();
-    ck_assert(!gw_job_poll(job));
+    ck_assert(!HAS_THREADS || !gw_job_poll(job));
     return job;
 }
 
@@ -164,7 +165,7 @@ START_TEST(waiting_jobs_keep_their_arguments_and_their_order) {
     board_fill(&board, (gw_rect){1, 0, 1, 2}, 0);
     gw_job_cancel(doomed);
     gw_job_free(holder);
-    ck_assert(!gw_job_poll(batch_job) && !gw_job_poll(last));
+    ck_assert(!HAS_THREADS || (!gw_job_poll(batch_job) && !gw_job_poll(last)));
     atomic_store(&gated->shut, false);
 
     const gw_query meant = query_between("sequential", (gw_point){0, 0}, (gw_point){3, 0});

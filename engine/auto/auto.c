@@ -283,7 +283,7 @@ void gwi_learn(gwi_choice *choice, const gwi_setup *setup, double ms) {
     if (setup->strategy->info.needs_gpu &&
         gwi_blame_load(setup->engine, choice->price * exp2f(error), ms * 1e3))
         return;
-    const float surprise = (float)log2(ms * 1e3 / choice->price) - error;
+    const float surprise = log2f((float)(ms * 1e3 / choice->price)) - error;
     gwi_store_relaxed(kept, error + (surprise < 0 || ms > BELIEVED_MS ? 0.7F * surprise
                                                                       : 0.4F * fminf(surprise, 2)));
 }

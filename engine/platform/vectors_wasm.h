@@ -103,8 +103,9 @@ GWI_VECTOR_INLINE uint32_t gwi_less(gwi_vector a, gwi_vector b) {
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_min_if(gwi_vector a, gwi_vector b, gwi_vector flags, int bit) {
-    const gwi_vector barred = wasm_i32x4_eq(gwi_and(flags, gwi_splat(1U << bit)), gwi_splat(0));
-    return gwi_min(a, gwi_or(b, barred));
+    const gwi_vector bar =
+        wasm_v128_andnot(gwi_splat(1U << 30), wasm_i32x4_shl(flags, (uint32_t)(30 - bit)));
+    return gwi_min(a, gwi_or(b, bar));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_lane_before(gwi_vector before, gwi_vector a) {

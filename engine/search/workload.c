@@ -70,7 +70,9 @@ gwi_extent gwi_guess_extent(const gwi_workload *workload) {
     const double distance = workload->distance;
     const double corridors = gwi_corridors_of(workload);
     const double winding = fmin(fmax(2 * corridors - 0.6, 0), 1);
-    const double maze_length = winding > 0 ? fmin(0.2 * open, pow(distance, 1.65)) : 0;
+    // Floats will do, and spare WebAssembly the large tables of pow().
+    const double maze_length =
+        winding > 0 ? fmin(0.2 * open, exp2f(1.65F * log2f((float)distance))) : 0;
     gwi_extent extent = {
         .length = distance + winding * maze_length,
         .winding = winding,

@@ -33,6 +33,13 @@ gw_engine *test_engine(void);
 gw_engine_options test_engine_options(void);
 bool testing_gpu(void);
 
+// WebAssembly may be built without them, and then no engine has any.
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+enum { HAS_THREADS = false };
+#else
+enum { HAS_THREADS = true };
+#endif
+
 // What an engine holds now.
 gw_engine_info engine_info(gw_engine *engine);
 

@@ -390,6 +390,14 @@ static gw_status inspect(void *handle, float *costs, uint8_t *marks) {
 
 // ---- Its entry
 
+// WebAssembly is slower than the processor's own code. The sweeps' prices have that by their
+// vectors.
+#ifdef __EMSCRIPTEN__
+static const double SLOWDOWN = 2;
+#else
+static const double SLOWDOWN = 1;
+#endif
+
 static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workload) {
     (void)strategy;
     const gwi_extent extent = gwi_guess_extent(workload);
@@ -397,7 +405,7 @@ static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workloa
     const double cell = gwi_is_maze(layer, gwi_corridors_of(workload)) ? 0.012
                         : layer->steps.weights || layer->link_set      ? 0.1
                                                                        : 0.045;
-    const double each = 1 + cell * extent.cells + 0.006 * gwi_cells_written(workload) +
+    const double each = 1 + SLOWDOWN * cell * extent.cells + 0.006 * gwi_cells_written(workload) +
                         0.004 * (double)workload->targets;
     const double rounds =
         ceil((double)workload->count / (double)workload->layer->engine->options.threads);

@@ -42,8 +42,7 @@ static inline int corner_in_frame(int direction, int which) {
 GWI_VECTOR_FUNCTION void load_surround(const gwi_tile_visit *visit, surround *around) {
     gwi_lane *straight = (gwi_lane *)around->straight, *leaving = (gwi_lane *)around->leaving;
     around->frame = frame_of(visit, GWI_ITSELF);
-    GWI_UNROLL(4)
-    for (int edge = 0; edge < GWI_EDGES; edge++) {
+    EACH_EDGE {
         steps *beyond = &around->beyond[edge];
         if (visit->rims[neighbour_in(2 * edge)])
             *beyond = steps_beyond(visit, edge);
@@ -279,8 +278,7 @@ GWI_VECTOR_FUNCTION void visit_at_any_angle(gwi_tile_visit *visit, const tile *o
     load_surround(visit, &around);
     find_lightest(visit, own, &around);
     settle_blends(own, &around, visit->rims[GWI_ITSELF], visit->entered_by, visit->payer);
-    GWI_UNROLL(4)
-    for (int edge = 0; edge < GWI_EDGES; edge++) {
+    EACH_EDGE {
         show_edge(visit, own, &around, edge);
         show_corner(visit, own, 2 * edge + 1);
     }

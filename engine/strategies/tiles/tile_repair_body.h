@@ -92,8 +92,7 @@ GWI_VECTOR_FUNCTION void settle_in_frame(const gwi_tile_visit *visit, const tile
         settle_blends(own, around, rim, visit->entered_by, visit->payer);
         return;
     }
-    GWI_UNROLL(4)
-    for (int edge = 0; edge < GWI_EDGES; edge++) {
+    EACH_EDGE {
         const steps ours = steps_inside(visit, own, edge);
         const gwi_lane *ends = around->leaving[edge];
         const offers given =
@@ -202,8 +201,7 @@ GWI_VECTOR_FUNCTION void revisit(gwi_tile_revisit *job) {
         return;
     memcpy(old, rim, sizeof old);
     copy_rim(costs_after(rim), rim);
-    GWI_UNROLL(4)
-    for (int edge = 0; edge < GWI_EDGES; edge++) {
+    EACH_EDGE {
         tell_edge(job, &own, &around, old + edge * SIDE, rim + edge * SIDE, edge);
         tell_corner(job, &own, 2 * edge + 1);
     }

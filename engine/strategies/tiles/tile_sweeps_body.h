@@ -18,9 +18,15 @@ typedef struct square {
 } square;
 
 // Declares `v`, and runs what follows for each vector of a line.
-#define EACH_PART GWI_UNROLL(4) for (int v = 0; v < VECTORS; v++)
+#define EACH_PART GWI_UNROLL(8) for (int v = 0; v < VECTORS; v++)
 // The same for each lane, in a plain loop that is left whole for the compiler to vectorise.
 #define EACH_LANE GWI_UNROLL(1) for (int i = 0; i < SIDE; i++)
+// The same for each edge. Players download WebAssembly, so it has one copy of the code, not four.
+#ifdef __EMSCRIPTEN__
+#define EACH_EDGE GWI_UNROLL(1) for (int edge = 0; edge < GWI_EDGES; edge++)
+#else
+#define EACH_EDGE GWI_UNROLL(4) for (int edge = 0; edge < GWI_EDGES; edge++)
+#endif
 
 GWI_VECTOR_INLINE line load_line(const gwi_lane *from) {
     line loaded;
@@ -559,8 +565,7 @@ GWI_VECTOR_FUNCTION void visit_tile(gwi_tile_visit *visit) {
     } else {
         settle(&own, visit->rims[GWI_ITSELF], visit->entered_by, visit->layer->irregular,
                visit->payer);
-        GWI_UNROLL(4)
-        for (int edge = 0; edge < GWI_EDGES; edge++) {
+        EACH_EDGE {
             offer_edge(visit, &own, edge, visit->payer);
             offer_corner(visit, &own, 2 * edge + 1);
         }
