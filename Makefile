@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 PACKAGE_NVCC = $$(cmake/package-nvcc $(BUILD)/cuda-12 $(CMAKE_FLAGS))
 
-.PHONY: build run view web bench test lint package wheel windows windows-dll windows-wheel \
+.PHONY: build run view web npm bench test lint package wheel windows windows-dll windows-wheel \
 	macos-wheel arm64-wheel godot godot-demo csharp clean configure
 .NOTPARALLEL:
 
@@ -24,11 +24,17 @@ view: configure
 	$(COMPILE) --target gridwave-view
 	$(BUILD)/bin/gridwave-view $(ARGS)
 
+CONFIGURE_WEB = EMSCRIPTEN=$$(cmake/find-emscripten $(BUILD)/emscripten) && export EMSCRIPTEN && \
+    cmake -S . -B $(BUILD)/web --toolchain cmake/web.cmake -DGRIDWAVE_TESTS=OFF --no-warn-unused-cli
+
+npm:
+	@cmake/install-packages $@
+	$(CONFIGURE_WEB) -DGRIDWAVE_PROGRAMS=OFF $(CMAKE_FLAGS)
+	JOBS=$(JOBS) bindings/javascript/pack $(BUILD)/web $(BUILD)
+
 web:
 	@cmake/install-packages $@
-	EMSCRIPTEN=$$(cmake/find-emscripten $(BUILD)/emscripten) && export EMSCRIPTEN && \
-	    cmake -S . -B $(BUILD)/web --toolchain cmake/web.cmake -DGRIDWAVE_PROGRAMS=ON \
-	    -DGRIDWAVE_TESTS=OFF --no-warn-unused-cli $(CMAKE_FLAGS)
+	$(CONFIGURE_WEB) -DGRIDWAVE_PROGRAMS=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD)/web --parallel $(JOBS) --target gridwave-page
 	@echo "The page is in $(BUILD)/web/page. To try it: python3 -m http.server -d $(BUILD)/web/page"
 
