@@ -21,6 +21,12 @@ void gwi_meet(gw_crowd *crowd, gwi_unit *unit, const gwi_unit *ahead);
 // Whether a unit that gathered during this step has since been given a reason to go on.
 bool gwi_may_close_up(const gw_crowd *crowd, const gwi_unit *unit);
 
+static inline void gwi_gather(gwi_unit *unit) {
+    unit->tries = GWI_TRIES_TO_GATHER;
+    unit->joined = true;
+    unit->gathered = unit->cell != unit->goal;
+}
+
 static inline void gwi_note_move_of_joined(gwi_unit *unit, bool on_its_way) {
     unit->roamed = (uint8_t)(on_its_way ? unit->roamed + 1 : GWI_MAX(unit->roamed - 1, 0));
     if (unit->roamed == GWI_MOVES_TO_LEAVE) {

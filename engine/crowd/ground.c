@@ -193,13 +193,20 @@ size_t gwi_links_from(const gwi_ground *ground, uint32_t cell, const gwi_ground_
     return high - low;
 }
 
-float gwi_cost_of_link(const gwi_ground *ground, uint32_t from, uint32_t to) {
+// Whether or not its ends are open.
+static float listed_cost_of_link(const gwi_ground *ground, uint32_t from, uint32_t to) {
     const gwi_ground_link *links = NULL;
     const size_t count = gwi_links_from(ground, from, &links);
     for (size_t i = 0; i < count; i++)
-        if (links[i].to == to && gwi_is_open(ground, from) && gwi_is_open(ground, to))
+        if (links[i].to == to)
             return links[i].cost;
     return INFINITY;
+}
+
+float gwi_cost_of_link(const gwi_ground *ground, uint32_t from, uint32_t to) {
+    const float cost = listed_cost_of_link(ground, from, to);
+    return cost < INFINITY && gwi_is_open(ground, from) && gwi_is_open(ground, to) ? cost
+                                                                                   : INFINITY;
 }
 
 gwi_move gwi_move_between(const gwi_ground *ground, uint32_t from, uint32_t to) {
@@ -236,7 +243,7 @@ static gw_status store_links(gwi_ground *ground, const gw_edge *edges, size_t ed
         ground->spots[links++->from].marks |= GWI_HAS_LINKS;
     }
     for (size_t i = 0; i < old_count; i++)
-        if (gwi_cost_of_link(ground, old[i].from, old[i].to) > old[i].cost)
+        if (listed_cost_of_link(ground, old[i].from, old[i].to) > old[i].cost)
             gwi_rects_add(&ground->worse, gwi_rect_at(gwi_cell_point(ground, old[i].to)));
     ground->better |=
         count && (count != old_count || memcmp(old, ground->links, count * sizeof *old) != 0);

@@ -6,15 +6,14 @@ enum { LONGEST_PASSAGE = 256 };
 // A cell gives no room if it is held, or is a dead end in which a unit rests.
 static bool gives_room(const gw_crowd *crowd, uint32_t cell) {
     const gwi_spot *spot = &crowd->ground.spots[cell];
-    if (spot->unit == GW_NO_UNIT)
+    const bool dead_end = !(spot->steps & (spot->steps - 1)) && !(spot->marks & GWI_HAS_LINKS);
+    if ((!dead_end && !crowd->long_holds) || spot->unit == GW_NO_UNIT)
         return true;
     const gwi_unit *unit = &crowd->units[spot->unit];
-    const bool dead_end = !(spot->steps & (spot->steps - 1)) && !(spot->marks & GWI_HAS_LINKS);
     return unit->held < GWI_LONG_HOLD && !(dead_end && gwi_is_at_rest(unit));
 }
 
-// Counts the ways on from a cell for a unit that has come from `before`, up to 2, and gives one.
-static int count_exits(const gw_crowd *crowd, uint32_t cell, uint32_t before, uint32_t *exit) {
+int gwi_count_exits(const gw_crowd *crowd, uint32_t cell, uint32_t before, uint32_t *exit) {
     const gwi_ground *ground = &crowd->ground;
     int count = 0;
     for (uint32_t left = ground->spots[cell].steps; left && count < 2; left &= left - 1) {
@@ -40,7 +39,7 @@ bool gwi_would_shut_in(const gw_crowd *crowd, gwi_way way, const gwi_unit *other
     for (; way.cell != goal; length++) {
         before = way.cell;
         if (length == LONGEST_PASSAGE || !gwi_walk_on(ground, &way) ||
-            count_exits(crowd, way.cell, before, &exit) > 1)
+            gwi_count_exits(crowd, way.cell, before, &exit) > 1)
             return false;
     }
     gwi_way others = gwi_way_of(other);
@@ -53,7 +52,7 @@ bool gwi_would_shut_in(const gw_crowd *crowd, gwi_way way, const gwi_unit *other
 static bool can_back_out(const gw_crowd *crowd, uint32_t cell, uint32_t before) {
     for (int length = 0; length < LONGEST_PASSAGE; length++) {
         uint32_t exit = 0;
-        const int exits = count_exits(crowd, cell, before, &exit);
+        const int exits = gwi_count_exits(crowd, cell, before, &exit);
         if (exits != 1)
             return exits > 1;
         before = cell, cell = exit;
@@ -62,33 +61,31 @@ static bool can_back_out(const gw_crowd *crowd, uint32_t cell, uint32_t before) 
 }
 
 // The unit on a cell, if it has yet to move in this step and is able to.
-static uint32_t undecided_at(const gw_crowd *crowd, uint32_t cell) {
-    const gwi_spot *spot = &crowd->ground.spots[cell];
-    const bool decided = spot->claim || spot->unit == GW_NO_UNIT || crowd->units[spot->unit].held;
-    return decided ? GW_NO_UNIT : spot->unit;
+static gwi_unit *undecided_at(const gw_crowd *crowd, uint32_t cell) {
+    gwi_unit *unit = gwi_unit_at(crowd, cell);
+    return unit && !unit->claim && !unit->held ? unit : NULL;
 }
 
 // A neighbour that would follow the unit into a passage, but must go in first.
-static uint32_t neighbour_to_let_by(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next) {
+static gwi_unit *neighbour_to_let_by(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next) {
     const gwi_ground *ground = &crowd->ground;
     for (uint32_t left = ground->spots[unit->cell].steps; left; left &= left - 1) {
         const uint32_t cell = gwi_beside(ground, unit->cell, gwi_lowest_bit(left));
-        const uint32_t number = cell == next ? GW_NO_UNIT : undecided_at(crowd, cell);
-        if (number == GW_NO_UNIT)
+        gwi_unit *other = cell == next ? NULL : undecided_at(crowd, cell);
+        if (!other || gwi_end_of(other->wanted) != unit->cell || other->goal == unit->goal)
             continue;
-        gwi_way way = gwi_way_of(&crowd->units[number]);
-        if (gwi_walk_on(ground, &way) && way.cell == unit->cell &&
-            gwi_end_of(gwi_next_move(ground, way)) == next && gwi_would_shut_in(crowd, way, unit))
-            return number;
+        gwi_way way = gwi_way_of(other);
+        if (gwi_walk_on(ground, &way) && gwi_end_of(gwi_next_move(ground, way)) == next &&
+            gwi_would_shut_in(crowd, way, unit))
+            return other;
     }
-    return GW_NO_UNIT;
+    return NULL;
 }
 
-uint32_t gwi_partner_to_swap_with(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next) {
-    uint32_t partner = undecided_at(crowd, next);
-    if (partner == GW_NO_UNIT ||
-        !gwi_would_shut_in(crowd, gwi_way_of(unit), &crowd->units[partner]))
-        partner = gwi_is_narrow(&crowd->ground, next) ? neighbour_to_let_by(crowd, unit, next)
-                                                      : GW_NO_UNIT;
-    return partner != GW_NO_UNIT && can_back_out(crowd, unit->cell, next) ? partner : GW_NO_UNIT;
+gwi_unit *gwi_partner_to_swap_with(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next) {
+    gwi_unit *partner = undecided_at(crowd, next);
+    if (!partner || !gwi_would_shut_in(crowd, gwi_way_of(unit), partner))
+        partner =
+            gwi_is_narrow(&crowd->ground, next) ? neighbour_to_let_by(crowd, unit, next) : NULL;
+    return partner && can_back_out(crowd, unit->cell, next) ? partner : NULL;
 }

@@ -12,12 +12,23 @@ static inline bool gwi_is_narrow(const gwi_ground *ground, uint32_t cell) {
     return !(after_first & (after_first - 1));
 }
 
+// Counts the ways on from a cell for a unit that has come from `before`, up to 2, and gives one.
+int gwi_count_exits(const gw_crowd *crowd, uint32_t cell, uint32_t before, uint32_t *exit);
+
+// Whether a unit that is pushed into a cell from `before` would have nowhere to step aside.
+static inline bool gwi_lacks_room(const gw_crowd *crowd, uint32_t cell, uint32_t before) {
+    uint32_t exit = 0;
+    const uint32_t steps = crowd->ground.spots[cell].steps;
+    const bool is_wide = gwi_bit_count(steps) > 4 && !crowd->long_holds;
+    return !is_wide && gwi_count_exits(crowd, cell, before, &exit) < 2;
+}
+
 // Whether a unit on this way, from its next cell on, would drive `other` before it to the far side
 // of its own goal with no room to step aside, though `other` has no business there.
 bool gwi_would_shut_in(const gw_crowd *crowd, gwi_way way, const gwi_unit *other);
 
-// The neighbour that a unit should draw after it as it backs away from its next cell, or
-// GW_NO_UNIT if it need not back away, or cannot.
-uint32_t gwi_partner_to_swap_with(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next);
+// The neighbour that a unit should draw after it as it backs away from its next cell, which lacks
+// room. Null if it need not back away, or cannot.
+gwi_unit *gwi_partner_to_swap_with(const gw_crowd *crowd, const gwi_unit *unit, uint32_t next);
 
 #endif

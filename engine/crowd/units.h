@@ -36,9 +36,11 @@ typedef struct gwi_unit {
     uint8_t pause;         // Steps until it may look for a way round held units again.
     uint8_t tries, roamed; // These four are for gathering.h.
     bool joined, gathered;
-    bool gives_way;  // It goes to the back of the order after this step.
-    bool backs_away; // It has just done so, with another following.
-    bool walled_in;  // When the last step began.
+    bool gives_way;   // It goes to the back of the order after this step.
+    bool has_swapped; // It has begun an odd number of swaps.
+    bool backed_away; // In the last step.
+    bool backs_away;  // In this step, with another following.
+    bool walled_in;   // When the last step began.
     bool removed;
 } gwi_unit;
 
@@ -79,8 +81,8 @@ struct gw_crowd {
 // Others go round a unit that is held for this many more steps, and wait for any other.
 enum { GWI_LONG_HOLD = 3 };
 
-// A unit with the first delay is being held up, and no delay grows past the second.
-enum { GWI_HELD_UP = 12, GWI_LONGEST_DELAY = 255 };
+// A unit with this delay is being held up.
+enum { GWI_HELD_UP = 12 };
 
 static inline bool gwi_is_at_rest(const gwi_unit *unit) {
     return unit->cell == unit->goal || unit->gathered;
@@ -98,6 +100,16 @@ static inline bool gwi_has_moved(const gwi_unit *unit) {
 
 static inline bool gwi_follows_field(const gwi_unit *unit) {
     return unit->shared && !unit->route.count;
+}
+
+// In its field's costs, or else in moves.
+static inline float gwi_left_to_go(const gwi_unit *unit) {
+    return unit->shared ? unit->shared->field->float_costs[unit->cell] : (float)unit->route.count;
+}
+
+// The highest bits are the most random.
+static inline uint64_t gwi_roll_dice(gw_crowd *crowd) {
+    return crowd->random = crowd->random * 6364136223846793005U + 1442695040888963407U;
 }
 
 static inline void gwi_need_path(gw_crowd *crowd, gwi_unit *unit) {

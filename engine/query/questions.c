@@ -187,7 +187,8 @@ static void read_moves_of_row(const gwi_layer *layer, gw_point first, int32_t co
     const float denominator = (float)GWI_MAX(layer->kind.denominator, 1);
     for (int32_t x = 0; x < count; x++) {
         moves[x] = (uint8_t)(layer->cells[at + x] >> 8);
-        weights[x] = (float)gwi_weight(layer->cells[at + x]) / denominator;
+        const float weight = (float)gwi_weight(layer->cells[at + x]) / denominator;
+        weights[x] = layer->steps.each ? (float)(weight > 0) : weight;
     }
     if (layer->steps.weights && !layer->steps.each)
         memcpy(weights, layer->steps.weights + at, (size_t)count * sizeof *weights);

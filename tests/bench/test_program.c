@@ -76,6 +76,9 @@ START_TEST(runs_every_suite) {
     ck_assert(find("fields", "field", "sequential")->device_ms > 0);
     ck_assert(find("game", "edit and 120 paths", "auto")->p99_ms > 0);
     ck_assert(find("scale", "path", "sequential")->host_bytes > 0);
+    ck_assert(find("crowds", "twenty each way, four", "auto")->steps < 100);
+    ck_assert(find("crowds", "a new goal on each arrival, four moves", "tables")->queries == 120);
+    ck_assert(find("crowds", "eight goals, and an edit every step", "auto")->runs == 2);
     if (_i == 0) {
         ck_assert_double_eq_tol(find("scenarios", "last query", "auto")->cost, 6.41421, 1e-5);
         ck_assert(find("batches", "one core", "corners-cpu")->median_ms > 0);

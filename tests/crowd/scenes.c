@@ -2,6 +2,7 @@
 #include "watch.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static const gw_moves some_rules[] = {GW_MOVES_FOUR, GW_MOVES_NO_CORNERS, GW_MOVES_ALL,
@@ -79,6 +80,44 @@ START_TEST(units_take_every_order_in_a_dead_end) {
             places[picked] = places[i];
         }
         expect_all_home(&scene, 150);
+        end_watch(&scene);
+    }
+}
+END_TEST
+
+// Each finds it easiest to flee along the wall from the other, and so must sometimes do otherwise.
+START_TEST(two_units_do_not_push_each_other_to_and_fro_for_ever) {
+    watch scene;
+    watch_open_square(&scene, 9, GW_MOVES_FOUR, NULL);
+    for (int x = 0; x < 9; x++)
+        add_unit(&scene, (gw_point){x, 1}, (gw_point){x, 1});
+    add_unit(&scene, (gw_point){4, 0}, (gw_point){5, 0});
+    add_unit(&scene, (gw_point){5, 0}, (gw_point){4, 0});
+    expect_all_home(&scene, 50);
+    end_watch(&scene);
+}
+END_TEST
+
+START_TEST(a_few_units_sort_themselves_out_in_a_maze) {
+    enum { SIDE = 21, COUNT = 8 };
+    for (int seed = 0; seed < 20; seed++) {
+        char source[32], drawing[(SIDE + 1) * SIDE + 1] = "";
+        (void)snprintf(source, sizeof source, "maze:%d:%d", SIDE, seed);
+        gw_grid *grid = NULL;
+        expect_ok(gw_grid_load(NULL, source, NULL, &grid));
+        for (int i = 0; i < (SIDE + 1) * SIDE; i++)
+            drawing[i] = i % (SIDE + 1) == SIDE              ? '\n'
+                         : grid->weights[i - i / (SIDE + 1)] ? '.'
+                                                             : '#';
+        gw_grid_free(grid);
+        watch scene;
+        watch_drawing(&scene, drawing, GW_MOVES_FOUR, NULL);
+        scene.own.seed = scene.own.state = (uint64_t)seed;
+        size_t count = 0;
+        gw_point *open = shuffled_open_cells(&scene, &count);
+        expect_ok(gw_crowd_add(scene.crowd, open, open + COUNT, COUNT, NULL));
+        free(open);
+        expect_all_home(&scene, 1500);
         end_watch(&scene);
     }
 }
@@ -199,6 +238,25 @@ START_TEST(groups_whose_ground_overlaps_come_to_rest) {
         free(open);
         end_watch(&scene);
     }
+}
+END_TEST
+
+// So many take their turns district by district.
+START_TEST(every_unit_of_a_large_crowd_has_its_turn) {
+    enum { SIDE = 260, COUNT = SIDE * SIDE / 4, STEPS = 20 };
+    watch scene;
+    watch_open_square(&scene, SIDE, GW_MOVES_NO_CORNERS, NULL);
+    for (int i = 0; i < COUNT; i++)
+        add_unit(&scene, (gw_point){2 * (i % (SIDE / 2)), 2 * (i / (SIDE / 2))},
+                 (gw_point){i % 2 * (SIDE - 1), SIDE - 1});
+    for (uint32_t step = 0; step < STEPS; step++) {
+        expect_ok(gw_crowd_remove(scene.crowd, &(uint32_t){100 * step}, 1));
+        if (step % 8 == 7)
+            add_unit(&scene, (gw_point){SIDE / 2, 0}, (gw_point){0, 0});
+        take_step(&scene);
+        ck_assert(scene.view->moved > 0.9 * COUNT);
+    }
+    end_watch(&scene);
 }
 END_TEST
 
@@ -328,9 +386,11 @@ Suite *crowd_scenes_suite(void) {
     return make_suite(
         "scenes",
         TESTS(twenty_units_each_way_get_through_a_passage, units_take_every_order_in_a_dead_end,
-              two_units_pass_by_a_niche, an_arrived_unit_steps_aside_and_comes_back,
-              units_pass_each_other_on_stairs, no_unit_is_pushed_off_a_ledge,
-              units_with_one_goal_gather_round_it, groups_whose_ground_overlaps_come_to_rest,
+              two_units_do_not_push_each_other_to_and_fro_for_ever,
+              a_few_units_sort_themselves_out_in_a_maze, two_units_pass_by_a_niche,
+              an_arrived_unit_steps_aside_and_comes_back, units_pass_each_other_on_stairs,
+              no_unit_is_pushed_off_a_ledge, units_with_one_goal_gather_round_it,
+              groups_whose_ground_overlaps_come_to_rest, every_unit_of_a_large_crowd_has_its_turn,
               a_goal_drains_if_arrivals_are_removed, paths_go_round_a_jam,
               a_brief_hold_is_waited_for, units_go_round_one_that_is_held_in_a_door,
               units_that_are_cut_off_or_walled_in_wait_and_say_so),

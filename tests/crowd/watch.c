@@ -32,6 +32,7 @@ void watch_world(watch *scene, const gw_crowd_options *options) {
     scene->arcs = make_graph(&own->plain, &own->rules, NULL, 0);
     scene->checker =
         (crowd_checker){own->plain.width, own->plain.height, kind_in_graph, &scene->arcs, NULL};
+    scene->may_lack_memory = scene->is_stepping = false;
     scene->hash = 0xCBF29CE484222325U;
     expect_ok(gw_crowd_create(own->map, &own->rules, options, &scene->crowd));
     scene->view = gw_crowd_units(scene->crowd);
@@ -135,18 +136,23 @@ void take_step(watch *scene) {
     uint8_t *states = calloc(count + 1, 1);
     for (size_t i = 0; i < count; i++)
         before[i] = view->cells[i], states[i] = view->states[i];
-    expect_ok(gw_crowd_step(scene->crowd));
+    scene->is_stepping = true;
+    const gw_status status = gw_crowd_step(scene->crowd);
+    scene->is_stepping = false;
+    const bool lacked_memory = scene->may_lack_memory && status == GW_OUT_OF_MEMORY;
+    expect_ok(lacked_memory ? GW_OK : status);
     const char *fault = check_crowd_step(&scene->checker, before, view->cells, count);
     if (fault)
         ck_abort_msg("seed %llu: %s", (unsigned long long)scene->own.seed, fault);
     size_t moved = 0;
     for (uint32_t i = 0; i < count; i++) {
-        check_state(scene, i, before[i], states[i]);
+        if (!lacked_memory)
+            check_state(scene, i, before[i], states[i]);
         moved += !same_cell(before[i], view->cells[i]);
         const uint32_t cell = (uint32_t)index_of(&scene->arcs, view->cells[i]);
         scene->hash = (scene->hash ^ cell ^ (uint64_t)view->states[i] << 32) * 0x100000001B3U;
     }
-    expect(&scene->own, view->moved == moved);
+    expect(&scene->own, view->moved == moved || lacked_memory);
     expect(&scene->own, view->under_way == count_in_state(scene, GW_UNIT_MOVING) +
                                                count_in_state(scene, GW_UNIT_WAITING) +
                                                count_in_state(scene, GW_UNIT_PLANNING));

@@ -12,6 +12,7 @@ typedef struct watch {
     const gw_crowd_view *view;
     crowd_checker checker;
     uint64_t hash; // Of every unit's cell and state after every step.
+    bool may_lack_memory, is_stepping;
 } watch;
 
 // Begins with an empty crowd in `own`, which the caller has opened.

@@ -1,5 +1,6 @@
 // Crowds in random mixtures of the whole map model. GRIDWAVE_WORLDS=N sets how many each test
 // tries.
+#include "engine/platform/processor.h"
 #include "watch.h"
 
 #include <math.h>
@@ -12,8 +13,9 @@ static uint64_t world_count(void) {
     return more ? strtoull(more, NULL, 10) : 100;
 }
 
-static void open_scene(watch *scene, uint64_t seed, const gw_crowd_options *options) {
-    open_world(&scene->own, test_engine(), "auto", LARGEST_SIDE, seed);
+static void open_scene(watch *scene, gw_engine *engine, uint64_t seed,
+                       const gw_crowd_options *options) {
+    open_world(&scene->own, engine, "auto", LARGEST_SIDE, seed);
     if (seed % 5 == 4)
         give_step_costs(&scene->own);
     watch_world(scene, options);
@@ -47,7 +49,7 @@ static void compare_moves(watch *scene, gw_point cell, uint8_t moves, float weig
 START_TEST(moves_are_read_as_the_reference_has_them) {
     for (uint64_t seed = 0; seed < world_count(); seed++) {
         watch scene;
-        open_scene(&scene, seed, NULL);
+        open_scene(&scene, test_engine(), seed, NULL);
         const gw_point corner = seed % 2 ? random_cell(&scene.own) : (gw_point){0, 0};
         const gw_rect rect = {corner.x, corner.y, scene.own.plain.width - corner.x,
                               scene.own.plain.height - corner.y};
@@ -91,7 +93,7 @@ static void walk_alone(watch *scene) {
 START_TEST(a_lone_unit_takes_a_best_way_through_edits) {
     for (uint64_t seed = 0; seed < 2 * world_count(); seed++) {
         watch scene;
-        open_scene(&scene, seed, NULL);
+        open_scene(&scene, test_engine(), seed, NULL);
         size_t count = 0;
         gw_point *open = shuffled_open_cells(&scene, &count);
         if (count)
@@ -184,12 +186,61 @@ START_TEST(every_step_is_lawful_through_orders_and_edits) {
         options.max_fields = bounded;
         options.max_shared_goals = seed % 4 == 1;
         watch scene;
-        open_scene(&scene, seed, &options);
+        open_scene(&scene, test_engine(), seed, &options);
         stir(&scene, 60, edit_anything);
         if (!bounded)
             check_who_is_cut_off(&scene);
         end_watch(&scene);
     }
+}
+END_TEST
+
+// ---- Memory
+
+typedef struct scarce_memory {
+    watch *scene; // Null while there is plenty.
+    size_t held, refusals;
+} scarce_memory;
+
+static void *allocate_or_refuse(size_t bytes, void *context) {
+    scarce_memory *memory = context;
+    if (memory->scene && memory->scene->is_stepping && one_in(&memory->scene->own, 40)) {
+        memory->refusals++;
+        return NULL;
+    }
+    memory->held += bytes;
+    return malloc(bytes);
+}
+
+static void release(void *block, size_t bytes, void *context) {
+    ((scarce_memory *)context)->held -= bytes;
+    free(block);
+}
+
+START_TEST(a_crowd_goes_on_after_running_out_of_memory) {
+    scarce_memory memory = {0};
+    gw_engine_options options = gw_default_engine_options();
+    options.device = GW_DEVICE_CPU;
+    options.threads = GW_NO_THREADS;
+    options.allocate = allocate_or_refuse;
+    options.release = release;
+    options.context = &memory;
+    gw_engine *engine = NULL;
+    expect_ok(gw_engine_create(&options, &engine));
+    for (uint64_t seed = 0; seed < 1 + world_count() / 4; seed++) {
+        watch scene;
+        open_scene(&scene, engine, seed, NULL);
+        scene.may_lack_memory = true;
+        memory.scene = &scene;
+        stir(&scene, 100, edit_anything);
+        memory.scene = NULL;
+        scene.may_lack_memory = false;
+        take_step(&scene);
+        check_who_is_cut_off(&scene);
+        end_watch(&scene);
+    }
+    gw_engine_destroy(engine);
+    ck_assert(memory.held == 0 && memory.refusals > 0);
 }
 END_TEST
 
@@ -200,42 +251,61 @@ static void toggle_a_cell(watch *scene) {
     fill_cell(scene, cell, (uint8_t)below(&scene->own, 3));
 }
 
-// Players on different machines stay in step only while this holds. These worlds are made without
-// the C library's mathematics, which differs between machines.
-START_TEST(every_strategy_and_thread_count_gives_the_stored_hash) {
+static gwi_vector_level highest_level = GWI_AVX512;
+
+gwi_vector_level __real_gwi_best_vector_level(void);
+gwi_vector_level __wrap_gwi_best_vector_level(void);
+
+gwi_vector_level __wrap_gwi_best_vector_level(void) {
+    const gwi_vector_level level = __real_gwi_best_vector_level();
+    return level < highest_level ? level : highest_level;
+}
+
+// These worlds are made without the C library's mathematics, which differs between machines.
+static uint64_t hash_of_game(gw_engine *engine, const char *strategy, bool prepared,
+                             uint64_t seed) {
     enum { SIDE = 28 };
-    if (!strategy_at(_i)->builds_fields || strategy_at(_i)->uses_waves)
-        return;
-    gw_engine_options options = test_engine_options();
-    options.threads = 1 + (size_t)_i % 3;
-    gw_engine *engine = NULL;
-    expect_ok(gw_engine_create(&options, &engine));
-    uint64_t hash = 0;
-    for (uint64_t seed = 0; seed < 8; seed++) {
-        watch scene = {
-            .own = {.seed = seed, .state = seed, .plain = {SIDE, SIDE, .real = seed % 4 == 2}}};
-        world *own = &scene.own;
-        own->rules = gw_default_query();
-        own->rules.strategy = strategy_at(_i)->name;
-        own->rules.moves = (gw_moves)seed;
-        own->rules.wrap = seed % 3 == 1 ? GW_WRAP_XY : GW_WRAP_NONE;
-        own->plain.weights = malloc(sizeof(float[SIDE * SIDE]));
-        uint8_t bytes[SIDE * SIDE];
-        for (int i = 0; i < SIDE * SIDE; i++) {
-            bytes[i] = (uint8_t)(one_in(own, 6) ? 0 : 1 + below(own, seed % 2 ? 1 : 4));
-            own->plain.weights[i] = (float)bytes[i] * (own->plain.real ? 0.7F : 1);
-        }
-        expect_ok(own->plain.real
-                      ? gw_map_create_real(engine, SIDE, SIDE, own->plain.weights, &own->map)
-                      : gw_map_create(engine, SIDE, SIDE, bytes, &own->map));
-        watch_world(&scene, NULL);
-        stir(&scene, 50, toggle_a_cell);
-        hash = hash * 31 + scene.hash;
-        end_watch(&scene);
+    watch scene = {
+        .own = {.seed = seed, .state = seed, .plain = {SIDE, SIDE, .real = seed % 4 == 2}}};
+    world *own = &scene.own;
+    own->rules = gw_default_query();
+    own->rules.strategy = strategy;
+    own->rules.moves = (gw_moves)seed;
+    own->rules.wrap = seed % 3 == 1 ? GW_WRAP_XY : GW_WRAP_NONE;
+    own->plain.weights = malloc(sizeof(float[SIDE * SIDE]));
+    uint8_t bytes[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        bytes[i] = (uint8_t)(one_in(own, 6) ? 0 : 1 + below(own, seed % 3 ? 4 : 1));
+        own->plain.weights[i] = (float)bytes[i] * (own->plain.real ? 0.7F : 1);
     }
-    gw_engine_destroy(engine);
-    ck_assert_msg(hash == 0x5500E20F900CCF01U, "%s: the hash is 0x%llX", strategy_at(_i)->name,
-                  (unsigned long long)hash);
+    expect_ok(own->plain.real
+                  ? gw_map_create_real(engine, SIDE, SIDE, own->plain.weights, &own->map)
+                  : gw_map_create(engine, SIDE, SIDE, bytes, &own->map));
+    if (prepared)
+        expect_ok(gw_map_prepare(own->map, &own->rules, NULL));
+    watch_world(&scene, NULL);
+    stir(&scene, 80, toggle_a_cell);
+    end_watch(&scene);
+    return scene.hash;
+}
+
+// Players on different machines stay in step only while this holds.
+START_TEST(every_strategy_vector_and_count_of_threads_gives_the_stored_hash) {
+    static const size_t threads[] = {1, GW_NO_THREADS, 3};
+    const gw_strategy_info *strategy = strategy_at(_i);
+    for (int level = 0; strategy->builds_fields && !strategy->uses_waves && level < 3; level++) {
+        gw_engine_options options = test_engine_options();
+        options.threads = threads[level];
+        highest_level = (gwi_vector_level)(GWI_BASELINE + level);
+        gw_engine *engine = NULL;
+        expect_ok(gw_engine_create(&options, &engine));
+        uint64_t hash = 0;
+        for (uint64_t seed = 0; seed < 8; seed++)
+            hash = hash * 31 + hash_of_game(engine, strategy->name, level == 1, seed);
+        gw_engine_destroy(engine);
+        ck_assert_msg(hash == 0xAFE7C39BE1D20650U, "%s, level %d: the hash is 0x%llX",
+                      strategy->name, level, (unsigned long long)hash);
+    }
 }
 END_TEST
 
@@ -243,6 +313,7 @@ Suite *crowd_worlds_suite(void) {
     return make_suite("worlds",
                       TESTS(moves_are_read_as_the_reference_has_them,
                             a_lone_unit_takes_a_best_way_through_edits,
-                            every_step_is_lawful_through_orders_and_edits),
-                      TESTS(every_strategy_and_thread_count_gives_the_stored_hash));
+                            every_step_is_lawful_through_orders_and_edits,
+                            a_crowd_goes_on_after_running_out_of_memory),
+                      TESTS(every_strategy_vector_and_count_of_threads_gives_the_stored_hash));
 }
