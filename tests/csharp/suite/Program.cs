@@ -14,6 +14,8 @@ internal static class Program
             Layout.Print();
         else if (arguments.FirstOrDefault() == "overhead")
             Overhead.Print();
+        else if (arguments.FirstOrDefault() == "sweep")
+            Sweep.Print();
         else
             return RunTests();
         return 0;
