@@ -111,8 +111,10 @@ gw_status gw_map_regions(gw_map *map, const gw_query *query, const gw_point *cel
     const gwi_layer *layer = request.setup.layer;
     gw_point next = {0, 0};
     for (size_t i = 0; status == GW_OK && i < count; i++) {
-        // A step that is a move bit can be taken both ways, so it stays within a region.
-        const bool follows = !cells && gwi_can_move(gwi_layer_cell(layer, next), GWI_WEST);
+        // A step that can be taken both ways stays within a region.
+        const ptrdiff_t at = gwi_layer_offset(layer, next);
+        const bool follows =
+            !cells && gwi_can_move(layer->cells[at] & layer->entries[at], GWI_WEST);
         regions[i] =
             follows ? regions[i - 1] : region_number(layer, labels, cells ? cells[i] : next);
         next =

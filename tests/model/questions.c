@@ -19,12 +19,14 @@ static void try_regions(world *own) {
     double *back = costs_from(&arcs, index_of(&arcs, start), true);
     uint32_t own_region = 0, region = 0;
     expect_ok(gw_map_region(own->map, &own->rules, start, &own_region));
+    uint32_t *all = malloc((size_t)arcs.cells * sizeof *all);
+    expect_ok(gw_map_regions(own->map, &own->rules, NULL, (size_t)arcs.cells, all));
     size_t firsts = 0, count = 0;
     for (int i = 0; i < arcs.cells; i++) {
         bool reachable = false;
         expect_ok(gw_map_reachable(own->map, &own->rules, start, cell_at(&arcs, i), &reachable));
         expect_ok(gw_map_region(own->map, &own->rules, cell_at(&arcs, i), &region));
-        expect(own, reachable == isfinite(onward[i]));
+        expect(own, reachable == isfinite(onward[i]) && region == all[i]);
         expect(own, arcs.weights[i] > 0 ? region <= (uint32_t)i : region == GW_NO_REGION);
         expect(own, region == GW_NO_REGION ||
                         (region == own_region) == (reachable && isfinite(back[i])));
@@ -32,6 +34,7 @@ static void try_regions(world *own) {
     }
     expect_ok(gw_map_count_regions(own->map, &own->rules, &count));
     expect(own, count == firsts);
+    free(all);
     free(onward);
     free(back);
     free_graph(&arcs);
