@@ -367,31 +367,38 @@ static gw_status run_with_any_strategy(flood *job) {
 
 // ---- What is read off the arrays
 
-// Threads may give a cell the same goal at once, which is harmless.
-static _Atomic uint32_t *goal_at(const gwi_whole_field *whole, gw_point cell) {
-    return (_Atomic uint32_t *)&whole->nearest[gwi_field_index(whole, cell)];
-}
-
-static gw_point cell_after(const gwi_whole_field *whole, gw_point cell) {
-    return gwi_follow_direction(whole, cell, whole->all.directions[gwi_field_index(whole, cell)]);
-}
-
-// The cell has no goal yet. Its way is walked twice: to find one, and to pass it back.
-static void inherit_goal(const gwi_whole_field *whole, gw_point cell) {
-    gw_point end = cell;
-    uint32_t goal = GW_NO_GOAL;
-    while (goal == GW_NO_GOAL) {
-        end = cell_after(whole, end);
-        goal = gwi_load_relaxed(goal_at(whole, end));
-    }
-    for (; !gwi_same_point(cell, end); cell = cell_after(whole, cell))
-        gwi_store_relaxed(goal_at(whole, cell), goal);
-}
-
 typedef struct inheritance {
     const flood *job;
     gw_rect rect;
+    bool wraps;
+    ptrdiff_t offsets[GWI_DIRECTIONS]; // Of each step, in the field's arrays.
 } inheritance;
+
+// Threads may give a cell the same goal at once, which is harmless.
+static _Atomic uint32_t *goal_at(const gwi_whole_field *whole, size_t index) {
+    return (_Atomic uint32_t *)&whole->nearest[index];
+}
+
+static inline size_t index_after(const inheritance *work, const gwi_whole_field *whole, size_t at) {
+    const gwi_field_window *all = &whole->all;
+    if (!work->wraps && all->directions[at] < GWI_DIRECTIONS)
+        return at + (size_t)work->offsets[all->directions[at]];
+    const gw_point cell = {all->rect.x + (int32_t)((uint32_t)at % (uint32_t)all->pitch),
+                           all->rect.y + (int32_t)((uint32_t)at / (uint32_t)all->pitch)};
+    return gwi_field_index(whole, gwi_follow_direction(whole, cell, all->directions[at]));
+}
+
+// The cell has no goal yet. Its way is walked twice: to find one, and to pass it back.
+static void inherit_goal(const inheritance *work, const gwi_whole_field *whole, size_t at) {
+    size_t end = at;
+    uint32_t goal = GW_NO_GOAL;
+    while (goal == GW_NO_GOAL) {
+        end = index_after(work, whole, end);
+        goal = gwi_load_relaxed(goal_at(whole, end));
+    }
+    for (; at != end; at = index_after(work, whole, at))
+        gwi_store_relaxed(goal_at(whole, at), goal);
+}
 
 static gw_status inherit_in_band(void *context, size_t band, size_t worker) {
     (void)worker;
@@ -399,12 +406,13 @@ static gw_status inherit_in_band(void *context, size_t band, size_t worker) {
     const gwi_whole_field *whole = work->job->whole;
     const gw_rect rect = work->rect;
     const int32_t top = rect.y + (int32_t)band * GWI_BAND_ROWS;
-    for (gw_point cell = {rect.x, top}; cell.y < GWI_MIN(top + GWI_BAND_ROWS, rect.y + rect.height);
-         cell.y++)
-        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++)
-            if (gwi_load_relaxed(goal_at(whole, cell)) == GW_NO_GOAL &&
-                whole->all.directions[gwi_field_index(whole, cell)] != GW_NO_DIRECTION)
-                inherit_goal(whole, cell);
+    for (int32_t y = top; y < GWI_MIN(top + GWI_BAND_ROWS, rect.y + rect.height); y++) {
+        const size_t first = gwi_field_index(whole, (gw_point){rect.x, y});
+        for (size_t at = first; at < first + (size_t)rect.width; at++)
+            if (gwi_load_relaxed(goal_at(whole, at)) == GW_NO_GOAL &&
+                whole->all.directions[at] != GW_NO_DIRECTION)
+                inherit_goal(work, whole, at);
+    }
     return gwi_check_cancelled(&work->job->request->setup);
 }
 
@@ -417,12 +425,15 @@ static gw_status find_nearest_goals(const flood *job) {
         if (whole->all.directions[index] == GW_NO_DIRECTION)
             whole->nearest[index] = job->sources.found.goals[i];
     }
-    for (const gw_rect *rect = whole->written.items;
-         rect < whole->written.items + whole->written.count; rect++)
+    inheritance work = {job, .wraps = job->request->rules.wrap != GW_WRAP_NONE};
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        work.offsets[d] = gwi_dy(d) * (ptrdiff_t)whole->all.pitch + gwi_dx(d);
+    for (size_t i = 0; i < whole->written.count; i++) {
+        const gw_rect rect = work.rect = whole->written.items[i];
         GWI_TRY(gwi_parallel_if(job->request->setup.engine,
-                                rect->width * rect->height >= GWI_CELLS_WORTH_SHARING / 4,
-                                (size_t)(rect->height / GWI_BAND_ROWS) + 1, inherit_in_band,
-                                &(inheritance){job, *rect}));
+                                rect.width * rect.height >= GWI_CELLS_WORTH_SHARING / 4,
+                                (size_t)(rect.height / GWI_BAND_ROWS) + 1, inherit_in_band, &work));
+    }
     return GW_OK;
 }
 
