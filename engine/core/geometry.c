@@ -59,14 +59,10 @@ gw_rect gwi_rect_join(gw_rect a, gw_rect b) {
 }
 
 gw_rect gwi_bounds_of(const gwi_rects *rects) {
-    gw_point first = {GW_MAX_SIDE, GW_MAX_SIDE}, end = {0, 0};
-    for (const gw_rect *rect = rects->items; rect < rects->items + rects->count; rect++) {
-        first = (gw_point){GWI_MIN(first.x, rect->x), GWI_MIN(first.y, rect->y)};
-        end = (gw_point){GWI_MAX(end.x, rect->x + rect->width),
-                         GWI_MAX(end.y, rect->y + rect->height)};
-    }
-    return rects->count ? (gw_rect){first.x, first.y, end.x - first.x, end.y - first.y}
-                        : (gw_rect){0};
+    gw_rect bounds = rects->count ? rects->items[0] : (gw_rect){0};
+    for (size_t i = 1; i < rects->count; i++)
+        bounds = gwi_rect_join(bounds, rects->items[i]);
+    return bounds;
 }
 
 static int32_t area(gw_rect rect) {

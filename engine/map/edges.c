@@ -30,8 +30,8 @@ static gw_status check_edge(gw_point size, gw_edge edge, bool adding) {
     if ((size_t)edge.kind >= GWI_EDGE_KINDS)
         return gwi_fail(GW_BAD_ARGUMENT, "unknown kind of edge %d", (int)edge.kind);
     const gw_point from = edge.from, to = edge.to;
-    if ((uint32_t)from.x >= (uint32_t)size.x || (uint32_t)from.y >= (uint32_t)size.y ||
-        (uint32_t)to.x >= (uint32_t)size.x || (uint32_t)to.y >= (uint32_t)size.y)
+    const gw_rect map = {0, 0, size.x, size.y};
+    if (!gwi_rect_holds(map, from) || !gwi_rect_holds(map, to))
         gwi_set_message("is outside the %s map", gwi_size_text(size.x, size.y).text);
     else if (edge.kind == GW_EDGE_LINK && adding && !(edge.cost > 0 && isfinite(edge.cost)))
         gwi_set_message("costs %g, but needs a finite cost above 0", (double)edge.cost);

@@ -8,7 +8,7 @@
 enum { MOST_LINKS_WEIGHED = 1024 };
 
 // A float holds 1.3 only to seven digits, so a table's fractions are made exact again.
-double gwi_layer_weight(const gwi_layer *layer, gw_point cell) {
+static double given_weight(const gwi_layer *layer, gw_point cell) {
     const double denominator = layer->kind.denominator;
     if (!layer->steps.weights)
         return gwi_weight(gwi_layer_cell(layer, cell)) / denominator;
@@ -19,9 +19,9 @@ double gwi_layer_weight(const gwi_layer *layer, gw_point cell) {
 double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction) {
     if (layer->steps.each)
         return gwi_own_step_cost(&layer->steps, gwi_layer_offset(layer, from), direction);
-    const double entered = gwi_layer_weight(layer, to);
+    const double entered = given_weight(layer, to);
     const double weight =
-        layer->kind.mean_step ? (gwi_layer_weight(layer, from) + entered) / 2 : entered;
+        layer->kind.mean_step ? (given_weight(layer, from) + entered) / 2 : entered;
     return direction % 2 && !layer->kind.equal_diagonals ? weight * GWI_ROOT_TWO : weight;
 }
 

@@ -170,9 +170,6 @@ static inline uint64_t gwi_cost_from(const gwi_layer *layer, gw_point cell, int 
                              gwi_layer_offset(layer, cell), direction, backward);
 }
 
-// A cell's weight as the caller gave it, or 0 for a wall.
-double gwi_layer_weight(const gwi_layer *layer, gw_point cell);
-
 // What the caller is told that a step between two cells costs.
 double gwi_real_step_cost(const gwi_layer *layer, gw_point from, gw_point to, int direction);
 

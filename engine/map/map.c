@@ -224,8 +224,7 @@ static gw_status write_rows(gwi_weights **weights, const edit *change, bool *cha
         const size_t band = (size_t)y / GWI_BAND_ROWS;
         if (changes[band] || !row_differs(*weights, change, y))
             continue;
-        GWI_TRY(gwi_weights_own(weights));
-        GWI_TRY(gwi_weights_own_band(*weights, band));
+        GWI_TRY(gwi_weights_own_band(weights, band));
         changes[band] = any = true;
     }
     if (!any)
@@ -320,18 +319,24 @@ gw_status gw_map_edit_real(gw_map *map, gw_rect rect, const float *weights, size
 
 // ---- Lists of cells
 
+gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!gwi_rect_holds((gw_rect){0, 0, map->width, map->height}, points[i]))
+            return gwi_fail(GW_BAD_ARGUMENT, "the %s %s is outside the %s map", what,
+                            gwi_point_text(points[i]).text,
+                            gwi_size_text(map->width, map->height).text);
+    return GW_OK;
+}
+
 static gw_status check_cells(const gw_map *map, const gw_point *cells, size_t count,
                              const float *weights) {
     GWI_REQUIRE(map);
     if (count && (!cells || !weights))
         return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but %s is null", count,
                         cells ? "weights" : "cells");
-    for (size_t i = 0; i < count; i++)
-        if (!gwi_rect_holds((gw_rect){0, 0, map->width, map->height}, cells[i]))
-            return gwi_fail(GW_BAD_ARGUMENT, "the cell %s is outside the %s map",
-                            gwi_point_text(cells[i]).text,
-                            gwi_size_text(map->width, map->height).text);
-    return GW_OK;
+    const gwi_weights outline = {.width = map->width, .height = map->height};
+    return gwi_check_points(&outline, "cell", cells, count);
 }
 
 static float weight_at(const gwi_weights *weights, gw_point cell) {
@@ -360,8 +365,7 @@ static gw_status write_list(gwi_weights **weights, const gw_point *cells, size_t
         const size_t band = (size_t)cells[i].y / GWI_BAND_ROWS;
         if (changes[band] || weight_at(*weights, cells[i]) == as_stored(values[i]))
             continue;
-        GWI_TRY(gwi_weights_own(weights));
-        GWI_TRY(gwi_weights_own_band(*weights, band));
+        GWI_TRY(gwi_weights_own_band(weights, band));
         changes[band] = any = true;
     }
     if (!any)

@@ -14,6 +14,10 @@ gw_status gwi_map_create(gw_engine *engine, int32_t width, int32_t height, bool 
 gwi_weights *gwi_map_hold(gw_map *map);
 gwi_layer_pool *gwi_map_hold_layers(gw_map *map);
 
+// `what` names them in the message. Only the map's size is read.
+gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
+                           size_t count);
+
 // The rectangle must lie inside the map. A stride of 0 becomes its width.
 gw_status gwi_check_rect(const gw_map *map, gw_rect rect, size_t *stride);
 

@@ -19,7 +19,8 @@ static int32_t period(const gwi_layer *layer, gw_wrap axis) {
     return !(layer->kind.wrap & axis) ? 0 : axis == GW_WRAP_X ? layer->width : layer->height;
 }
 
-int64_t gwi_distance_at_least(const gwi_layer *layer, gw_rect a, gw_rect b) {
+// No two cells of these rectangles are nearer than this.
+static int64_t distance_at_least(const gwi_layer *layer, gw_rect a, gw_rect b) {
     const int64_t across = gap(a.x, a.width, b.x, b.width, period(layer, GW_WRAP_X));
     const int64_t down = gap(a.y, a.height, b.y, b.height, period(layer, GW_WRAP_Y));
     if (!gwi_is_hex(layer->kind.moves))
@@ -55,7 +56,7 @@ static int64_t distance_on_hexes(const gwi_layer *layer, gw_point cell, gw_rect 
 int64_t gwi_distance_to(const gwi_layer *layer, gw_point cell, gw_rect rect) {
     return gwi_is_hex(layer->kind.moves)
                ? distance_on_hexes(layer, cell, rect)
-               : gwi_distance_at_least(layer, (gw_rect){cell.x, cell.y, 1, 1}, rect);
+               : distance_at_least(layer, (gw_rect){cell.x, cell.y, 1, 1}, rect);
 }
 
 // ---- The nearest cells
@@ -83,7 +84,7 @@ static int64_t lower_bound(const gwi_layer *layer, gw_rect rect, goal_list goals
     int64_t least = INT64_MAX;
     GWI_COUNT_WORK(goals.count);
     for (size_t i = 0; i < goals.count; i++)
-        least = GWI_MIN(least, gwi_distance_at_least(layer, rect, goals.items[i]));
+        least = GWI_MIN(least, distance_at_least(layer, rect, goals.items[i]));
     return least;
 }
 
@@ -137,7 +138,7 @@ static gw_status scan_square(const scanner *state, gw_rect square, goal_list goa
     if (goals.count > 1) {
         goal_list near = {goals.spare, 0, NULL};
         for (size_t i = 0; i < goals.count; i++)
-            if (gwi_distance_at_least(state->nearest->layer, part, goals.items[i]) <=
+            if (distance_at_least(state->nearest->layer, part, goals.items[i]) <=
                 state->nearest->best)
                 goals.spare[near.count++] = goals.items[i];
         near.spare = goals.spare + near.count;
@@ -207,7 +208,7 @@ static int64_t next_turn(const gwi_layer *layer, gw_rect goal, int64_t first, gw
         for (int32_t x = 0; x < layer->width; x += BLOCK_SIDE, number++) {
             const gw_rect rect = {x, y, GWI_MIN(BLOCK_SIDE, layer->width - x),
                                   GWI_MIN(BLOCK_SIDE, layer->height - y)};
-            const int64_t own = gwi_distance_at_least(layer, rect, goal) * MOST_BLOCKS + number;
+            const int64_t own = distance_at_least(layer, rect, goal) * MOST_BLOCKS + number;
             if (own >= first && own < turn) {
                 turn = own;
                 *block = rect;

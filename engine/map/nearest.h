@@ -14,9 +14,6 @@
 // From a cell to the nearest cell of a rectangle.
 int64_t gwi_distance_to(const gwi_layer *layer, gw_point cell, gw_rect rect);
 
-// No two cells of these rectangles are nearer than this.
-int64_t gwi_distance_at_least(const gwi_layer *layer, gw_rect a, gw_rect b);
-
 // ---- The nearest cells
 
 // It starts with `best` at INT64_MAX and no cells.

@@ -141,13 +141,14 @@ gw_status gwi_weights_own(gwi_weights **weights) {
     return GW_OK;
 }
 
-gw_status gwi_weights_own_band(gwi_weights *weights, size_t band) {
-    const gwi_band old = weights->bands[band];
+gw_status gwi_weights_own_band(gwi_weights **weights, size_t band) {
+    GWI_TRY(gwi_weights_own(weights));
+    gwi_weights *own = *weights;
+    const gwi_band old = own->bands[band];
     if (atomic_load(&old.memory->references) == 1)
         return GW_OK;
-    GWI_TRY(allocate_bands(weights, band, 1));
-    memcpy(weights->bands[band].rows, old.rows,
-           cells_in_band(weights, band) * gwi_weight_bytes(weights));
+    GWI_TRY(allocate_bands(own, band, 1));
+    memcpy(own->bands[band].rows, old.rows, cells_in_band(own, band) * gwi_weight_bytes(own));
     release_memory(old.memory);
     return GW_OK;
 }
@@ -164,16 +165,6 @@ void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, cons
         const float weight = ((const float *)cells)[i];
         ((float *)to)[i] = (weight == INFINITY ? 0 : weight) + 0.0F;
     }
-}
-
-// Taking 1 from a wall makes it the highest, and so leaves it out of the minimum.
-static gwi_weight_range range_of_bytes(const uint8_t *bytes, size_t count) {
-    uint8_t lowest = UINT8_MAX, highest = 0;
-    for (size_t i = 0; i < count; i++) {
-        lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
-        highest = GWI_MAX(highest, bytes[i]);
-    }
-    return (gwi_weight_range){(uint8_t)(lowest + 1), highest, (uint8_t)(lowest + 1)};
 }
 
 // Floats that are not negative are in the same order as their bits.
@@ -200,7 +191,8 @@ void gwi_weights_survey_band(gwi_weights *weights, size_t band) {
     const size_t count = cells_in_band(weights, band);
     GWI_COUNT_WORK(count / 8);
     gwi_store_relaxed(&own->memory->bytes[0], 0);
-    own->range = (weights->real ? range_of_floats : range_of_bytes)(own->rows, count);
+    own->range =
+        weights->real ? range_of_floats(own->rows, count) : gwi_range_of_bytes(own->rows, count);
 }
 
 void gwi_weights_sum_up(gwi_weights *weights) {

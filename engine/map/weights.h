@@ -80,7 +80,7 @@ void gwi_weights_release(gwi_weights *weights);        // Takes null.
 // An edit first makes the weights its own, and then each band that it will write. Either may make a
 // copy, and neither changes what the weights say.
 gw_status gwi_weights_own(gwi_weights **weights);
-gw_status gwi_weights_own_band(gwi_weights *weights, size_t band);
+gw_status gwi_weights_own_band(gwi_weights **weights, size_t band); // It does both.
 
 // Then it writes, surveys those bands, and sums them all up.
 void gwi_weights_write(gwi_weights *weights, gw_point first, int32_t count, const void *cells);
@@ -95,6 +95,16 @@ gw_status gwi_weights_list_bytes(const gwi_weights *weights, const gwi_pace *pac
 
 // Does that, and gives the bytes that the map holds, and 0.
 gwi_byte_set gwi_weights_bytes(const gwi_weights *weights);
+
+// Taking 1 from a wall makes it the highest, and so leaves it out of the minimum.
+static GWI_ALWAYS_INLINE gwi_weight_range gwi_range_of_bytes(const uint8_t *bytes, size_t count) {
+    uint8_t lowest = UINT8_MAX, highest = 0;
+    for (size_t i = 0; i < count; i++) {
+        lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
+        highest = GWI_MAX(highest, bytes[i]);
+    }
+    return (gwi_weight_range){(uint8_t)(lowest + 1), highest, (uint8_t)(lowest + 1)};
+}
 
 static inline bool gwi_is_valid_weight(float weight) {
     return (weight == 0) | (weight == INFINITY) | (weight == GW_FREE) |

@@ -18,6 +18,19 @@
 #ifndef GWI_PLATFORM_VECTORS_H
 #define GWI_PLATFORM_VECTORS_H
 
+#include "compiler.h"
+
+#include <stdint.h>
+
+#ifdef GWI_USE_WIDE
+typedef uint64_t gwi_lane;
+#else
+typedef uint32_t gwi_lane;
+#endif
+
+// Each kind defines its GWI_VECTOR_TARGET.
+#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
+
 #if defined(GWI_USE_AVX512)
 #include "vectors_avx512.h"
 #elif defined(GWI_USE_AVX2)

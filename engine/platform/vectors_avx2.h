@@ -2,41 +2,15 @@
 #ifndef GWI_PLATFORM_VECTORS_AVX2_H
 #define GWI_PLATFORM_VECTORS_AVX2_H
 
-#include "compiler.h"
-
 #include <immintrin.h>
-#include <stdint.h>
 
 #define GWI_VECTOR_TARGET GWI_TARGET("avx2")
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
-#ifdef GWI_USE_WIDE
-typedef uint64_t gwi_lane;
-#else
-typedef uint32_t gwi_lane;
-#endif
+#define GWI_X86_CALL(name) _mm256_##name
+#define GWI_X86_WHOLE(name) _mm256_##name##_si256
 typedef __m256i gwi_vector;
-enum { GWI_LANES = sizeof(gwi_vector) / sizeof(gwi_lane) };
 
-GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
-    return _mm256_loadu_si256((const void *)from);
-}
-
-GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
-    _mm256_storeu_si256((void *)to, a);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
-    return _mm256_and_si256(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
-    return _mm256_or_si256(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
-    return _mm256_xor_si256(a, b);
-}
+#include "vectors_x86.h"
 
 #ifdef GWI_USE_WIDE
 
@@ -48,14 +22,6 @@ GWI_VECTOR_INLINE gwi_vector gwi_choose_lanes(gwi_vector a, gwi_vector b, gwi_ve
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
     return _mm256_set1_epi64x((long long)value);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm256_add_epi64(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
-    return _mm256_madd_epi16(a, gwi_splat((gwi_lane)factor));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
@@ -98,14 +64,6 @@ GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
     return _mm256_set1_epi32((int)value);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm256_add_epi32(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
-    return _mm256_madd_epi16(a, _mm256_set1_epi32(factor));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {

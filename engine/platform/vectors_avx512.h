@@ -2,41 +2,15 @@
 #ifndef GWI_PLATFORM_VECTORS_AVX512_H
 #define GWI_PLATFORM_VECTORS_AVX512_H
 
-#include "compiler.h"
-
 #include <immintrin.h>
-#include <stdint.h>
 
 #define GWI_VECTOR_TARGET GWI_TARGET("avx512f,avx512bw,avx512dq,avx512vl")
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
-#ifdef GWI_USE_WIDE
-typedef uint64_t gwi_lane;
-#else
-typedef uint32_t gwi_lane;
-#endif
+#define GWI_X86_CALL(name) _mm512_##name
+#define GWI_X86_WHOLE(name) _mm512_##name##_si512
 typedef __m512i gwi_vector;
-enum { GWI_LANES = sizeof(gwi_vector) / sizeof(gwi_lane) };
 
-GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
-    return _mm512_loadu_si512((const void *)from);
-}
-
-GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
-    _mm512_storeu_si512((void *)to, a);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
-    return _mm512_and_si512(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
-    return _mm512_or_si512(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
-    return _mm512_xor_si512(a, b);
-}
+#include "vectors_x86.h"
 
 // Finishes a transposition whose blocks of 128 bits, each of that many lanes, are already turned.
 GWI_VECTOR_INLINE void gwi_transpose_quarters(const gwi_vector *from, gwi_vector *to, int lanes) {
@@ -59,14 +33,6 @@ GWI_VECTOR_INLINE void gwi_transpose_quarters(const gwi_vector *from, gwi_vector
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
     return _mm512_set1_epi64((long long)value);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm512_add_epi64(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
-    return _mm512_madd_epi16(a, gwi_splat((gwi_lane)factor));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {
@@ -107,14 +73,6 @@ GWI_VECTOR_INLINE void gwi_transpose(gwi_vector square[GWI_LANES]) {
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
     return _mm512_set1_epi32((int)value);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm512_add_epi32(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
-    return _mm512_madd_epi16(a, _mm512_set1_epi32(factor));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {

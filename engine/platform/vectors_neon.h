@@ -2,19 +2,13 @@
 #ifndef GWI_PLATFORM_VECTORS_NEON_H
 #define GWI_PLATFORM_VECTORS_NEON_H
 
-#include "compiler.h"
-
 #include <arm_neon.h>
-#include <stdint.h>
 
 #define GWI_VECTOR_TARGET
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
 #ifdef GWI_USE_WIDE
-typedef uint64_t gwi_lane;
 typedef uint64x2_t gwi_vector;
 #else
-typedef uint32_t gwi_lane;
 typedef uint32x4_t gwi_vector;
 #endif
 enum { GWI_LANES = sizeof(gwi_vector) / sizeof(gwi_lane) };

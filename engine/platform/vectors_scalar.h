@@ -2,19 +2,9 @@
 #ifndef GWI_PLATFORM_VECTORS_SCALAR_H
 #define GWI_PLATFORM_VECTORS_SCALAR_H
 
-#include "compiler.h"
-
-#include <stdint.h>
-
 #define GWI_VECTOR_TARGET
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
 enum { GWI_LANES = 1 };
-#ifdef GWI_USE_WIDE
-typedef uint64_t gwi_lane;
-#else
-typedef uint32_t gwi_lane;
-#endif
 typedef gwi_lane gwi_vector;
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {

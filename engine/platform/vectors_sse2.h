@@ -2,48 +2,18 @@
 #ifndef GWI_PLATFORM_VECTORS_SSE2_H
 #define GWI_PLATFORM_VECTORS_SSE2_H
 
-#include "compiler.h"
-
 #include <emmintrin.h>
-#include <stdint.h>
 
 #define GWI_VECTOR_TARGET
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
-enum { GWI_LANES = 4 };
-typedef uint32_t gwi_lane;
+#define GWI_X86_CALL(name) _mm_##name
+#define GWI_X86_WHOLE(name) _mm_##name##_si128
 typedef __m128i gwi_vector;
+
+#include "vectors_x86.h"
 
 GWI_VECTOR_INLINE gwi_vector gwi_splat(gwi_lane value) {
     return _mm_set1_epi32((int)value);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_load(const gwi_lane *from) {
-    return _mm_loadu_si128((const void *)from);
-}
-
-GWI_VECTOR_INLINE void gwi_store(gwi_lane *to, gwi_vector a) {
-    _mm_storeu_si128((void *)to, a);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_add(gwi_vector a, gwi_vector b) {
-    return _mm_add_epi32(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_and(gwi_vector a, gwi_vector b) {
-    return _mm_and_si128(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_or(gwi_vector a, gwi_vector b) {
-    return _mm_or_si128(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_xor(gwi_vector a, gwi_vector b) {
-    return _mm_xor_si128(a, b);
-}
-
-GWI_VECTOR_INLINE gwi_vector gwi_times(gwi_vector a, int factor) {
-    return _mm_madd_epi16(a, _mm_set1_epi32(factor));
 }
 
 GWI_VECTOR_INLINE gwi_vector gwi_load_halves(const uint16_t *from) {

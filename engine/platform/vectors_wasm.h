@@ -2,19 +2,10 @@
 #ifndef GWI_PLATFORM_VECTORS_WASM_H
 #define GWI_PLATFORM_VECTORS_WASM_H
 
-#include "compiler.h"
-
-#include <stdint.h>
 #include <wasm_simd128.h>
 
 #define GWI_VECTOR_TARGET
-#define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
 
-#ifdef GWI_USE_WIDE
-typedef uint64_t gwi_lane;
-#else
-typedef uint32_t gwi_lane;
-#endif
 typedef v128_t gwi_vector;
 enum { GWI_LANES = sizeof(gwi_vector) / sizeof(gwi_lane) };
 

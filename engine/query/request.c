@@ -30,25 +30,6 @@ enum { MOST_CELLS_LABELLED_AT_ONCE = 1 << 16 };
 
 // ---- Checking arguments
 
-static bool is_on(const gwi_weights *map, gw_point point) {
-    return (uint32_t)point.x < (uint32_t)map->width && (uint32_t)point.y < (uint32_t)map->height;
-}
-
-gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point) {
-    if (!is_on(map, point))
-        return gwi_fail(GW_BAD_ARGUMENT, "the %s %s is outside the %s map", what,
-                        gwi_point_text(point).text, gwi_size_text(map->width, map->height).text);
-    return GW_OK;
-}
-
-gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
-                           size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!is_on(map, points[i]))
-            return gwi_check_point(map, what, points[i]);
-    return GW_OK;
-}
-
 gw_status gwi_check_pairs(const gw_pair *pairs, size_t count) {
     if (count && !pairs)
         return gwi_fail(GW_BAD_ARGUMENT, "the count is %zu, but pairs is null", count);
@@ -93,7 +74,7 @@ static gw_status check_area(const gwi_weights *map, gw_rect area) {
         return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s has no cells",
                         gwi_size_text(area.width, area.height).text,
                         gwi_point_text((gw_point){area.x, area.y}).text);
-    if (!is_on(map, (gw_point){area.x, area.y}) || area.width > map->width - area.x ||
+    if (area.x < 0 || area.y < 0 || area.width > map->width - area.x ||
         area.height > map->height - area.y)
         return gwi_fail(GW_BAD_ARGUMENT, "the %s goal at %s is not inside the %s map",
                         gwi_size_text(area.width, area.height).text,
@@ -110,7 +91,7 @@ static gw_status check_goals(const gw_query *query, const gwi_weights *map) {
     if (query->goal_count && query->area_count)
         return gwi_fail(GW_BAD_ARGUMENT, "a query lists goals or areas, but not both");
     if (!query->goal_count && !query->area_count)
-        GWI_TRY(gwi_check_point(map, "goal", query->goal));
+        GWI_TRY(gwi_check_points(map, "goal", &query->goal, 1));
     GWI_TRY(gwi_check_points(map, "goal", query->goals, query->goal_count));
     for (size_t i = 0; i < query->area_count; i++)
         GWI_TRY(check_area(map, query->areas[i]));
@@ -222,7 +203,7 @@ static gw_status read_query(gwi_request *request, const gwi_weights *map, const 
     GWI_TRY(check_options(query, map));
     GWI_TRY(gwi_find_strategy(map->engine, query->strategy, &request->choice.named));
     if (request->kind == GWI_FOR_PATH)
-        GWI_TRY(gwi_check_point(map, "start", query->start));
+        GWI_TRY(gwi_check_points(map, "start", &query->start, 1));
     if (request->kind == GWI_FOR_PATH || request->kind == GWI_FOR_FIELD)
         GWI_TRY(check_goals(query, map));
     request->setup = (gwi_setup){

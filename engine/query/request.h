@@ -136,9 +136,6 @@ gw_status gwi_request_make_again(gwi_request *request, gwi_request_kind kind, gw
 
 // ---- Arguments
 
-gw_status gwi_check_point(const gwi_weights *map, const char *what, gw_point point);
-gw_status gwi_check_points(const gwi_weights *map, const char *what, const gw_point *points,
-                           size_t count);
 gw_status gwi_check_pairs(const gw_pair *pairs, size_t count);
 
 // A query has one goal, or several, or several areas.

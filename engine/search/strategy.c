@@ -67,38 +67,36 @@ gwi_budget gwi_full_budget(const gwi_setup *setup) {
     return (gwi_budget){UINT64_MAX, brief ? GWI_MIN(launch, JOB_SLICE_MS) : launch};
 }
 
-static gw_status run_to_end(const gwi_setup *setup, void *search) {
-    for (bool done = false; !done;) {
-        GWI_TRY(gwi_check_cancelled(setup));
-        GWI_TRY(setup->strategy->advance(search, gwi_full_budget(setup), &done));
+// It then reads out a field if there is a window, and else a route.
+static gw_status run_to_end(const gwi_task *task, const gwi_field_window *window, bool waypoints,
+                            gwi_route *route) {
+    const gwi_setup *setup = task->setup;
+    const gwi_strategy *strategy = setup->strategy;
+    void *search = NULL;
+    GWI_TRY(strategy->begin(task, &search));
+    gw_status status = GW_OK;
+    for (bool done = false; !done && status == GW_OK;) {
+        status = gwi_check_cancelled(setup);
+        if (status == GW_OK)
+            status = strategy->advance(search, gwi_full_budget(setup), &done);
     }
-    return GW_OK;
+    if (status == GW_OK)
+        status =
+            window ? strategy->field(search, window) : strategy->route(search, waypoints, route);
+    strategy->end(search);
+    return status;
 }
 
 gw_status gwi_solve(const gwi_task *task, bool waypoints, gwi_route *route) {
     GWI_ASSERT(task->source_count == 1 && task->target_count > 0 && !task->backward);
     GWI_ASSERT(!(task->setup->needs & ~task->setup->strategy->serves));
-    const gwi_strategy *strategy = task->setup->strategy;
-    void *search = NULL;
-    GWI_TRY(strategy->begin(task, &search));
-    gw_status status = run_to_end(task->setup, search);
-    if (status == GW_OK)
-        status = strategy->route(search, waypoints, route);
-    strategy->end(search);
-    return status;
+    return run_to_end(task, NULL, waypoints, route);
 }
 
 gw_status gwi_flood(const gwi_task *task, const gwi_field_window *window) {
     GWI_ASSERT(task->source_count > 0 && task->target_count == 0);
     GWI_ASSERT(!window->on_device || task->setup->strategy->info.needs_gpu);
-    const gwi_strategy *strategy = task->setup->strategy;
-    void *search = NULL;
-    GWI_TRY(strategy->begin(task, &search));
-    gw_status status = run_to_end(task->setup, search);
-    if (status == GW_OK)
-        status = strategy->field(search, window);
-    strategy->end(search);
-    return status;
+    return run_to_end(task, window, false, NULL);
 }
 
 gwi_rects gwi_flood_extent(const gwi_task *task, void *search) {

@@ -41,16 +41,6 @@ typedef struct extremes {
     double lowest, highest;
 } extremes;
 
-// Taking 1 from a wall makes it the highest, and so leaves it out of the minimum.
-static GWI_ALWAYS_INLINE extremes survey_bytes(const uint8_t *bytes, size_t count) {
-    uint8_t lowest = UINT8_MAX, highest = 0;
-    for (size_t i = 0; i < count; i++) {
-        lowest = GWI_MIN(lowest, (uint8_t)(bytes[i] - 1));
-        highest = GWI_MAX(highest, bytes[i]);
-    }
-    return (extremes){(uint8_t)(lowest + 1), highest};
-}
-
 // Comparisons pass over NaN. Taking 1 from the bits of 0 makes it NaN, and so does adding 1 to the
 // bits of infinity, while any other number only moves to the one beside it. Each of several lanes
 // keeps its own extremes, so that the compiler may use vectors.
@@ -90,9 +80,11 @@ DEFINE_SURVEY(survey_doubles, double, uint64_t, nextafter)
 
 static GWI_ALWAYS_INLINE extremes survey(const gwi_plain_map *map) {
     const size_t count = cells_of(rect_of(map));
-    return map->weight_size == 1               ? survey_bytes(map->weights, count)
-           : map->weight_size == sizeof(float) ? survey_floats(map->weights, count)
-                                               : survey_doubles(map->weights, count);
+    if (map->weight_size > 1)
+        return map->weight_size == sizeof(float) ? survey_floats(map->weights, count)
+                                                 : survey_doubles(map->weights, count);
+    const gwi_weight_range range = gwi_range_of_bytes(map->weights, count);
+    return (extremes){range.lightest, range.heaviest};
 }
 
 WITH_AVX2 static extremes survey_with_avx2(const gwi_plain_map *map) {
