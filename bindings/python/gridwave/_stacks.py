@@ -137,12 +137,18 @@ def read_goal_sets(goals: Any, shape: arrays.Shape, count: int | None = None) ->
 class Output:
     """An array that the library will fill: the caller's, or a new one."""
 
+    gpu: Gpu | None
+
     def __init__(
         self, given: Any, name: str, shape: tuple[int, ...], dtype: str, gpu: Gpu | None
     ) -> None:
-        self.array = given
-        if given is None:
-            self.array = gpu.empty(shape, dtype) if gpu else np.empty(shape, dtype)
+        self.array, self.shape, self._dtype = given, shape, dtype
+        if given is None and not gpu:
+            self.array, self.gpu = np.empty(shape, dtype), None
+            self.address = c_void_p(self.array.ctypes.data)
+            return
+        if given is None and gpu:
+            self.array = gpu.empty(shape, dtype)
         elif not hasattr(given, "__dlpack__"):
             raise TypeError(f"{name} must be an array or a tensor, not {type(given).__name__}")
         elif not (  # JAX's arrays, which cannot be changed, are known by their `at`.
@@ -165,7 +171,6 @@ class Output:
             raise ValueError(f"{name} must have shape {shape}, not {found[0]}")
         if not found[2]:
             raise ValueError(f"{name} must be contiguous")
-        self.shape, self._dtype = shape, dtype
 
     def at(self, places: NDArray[Any]) -> NDArray[Any]:
         """Some of what has been written, by flat index, on the host."""
