@@ -25,6 +25,7 @@ _KINDS: dict[int, type[Exception]] = {
     native.DEVICE_FAILED: DeviceError,
 }
 _KEYWORDS = {
+    "GW_ANY_ANGLE": "`any_angle`",
     "GW_IMAGE_THRESHOLD": "`threshold`",
     "GW_IMAGE_WEIGHTS": "`weights`",
     "GW_IMAGE_LEGEND": "`legend`",
