@@ -72,6 +72,7 @@ void gw_crowd_destroy(gw_crowd *crowd) {
     gwi_forget_plans(crowd);
     gwi_free(crowd->turns);
     gwi_free(crowd->units);
+    gwi_free(crowd->slots);
     gwi_ground_close(&crowd->ground);
     gwi_free(crowd);
 }
@@ -105,9 +106,8 @@ static bool is_under_way(uint8_t state) {
 }
 
 // For a unit whose orders have changed.
-static void show_state(gw_crowd *crowd, uint32_t number) {
-    gwi_unit *unit = &crowd->units[number];
-    uint8_t *state = &crowd->states[number];
+static void show_state(gw_crowd *crowd, gwi_unit *unit) {
+    uint8_t *state = &crowd->states[unit->number];
     unit->walled_in = !gwi_is_open(&crowd->ground, unit->cell);
     crowd->view.under_way -= is_under_way(*state);
     *state = (uint8_t)state_of(crowd, unit, false, false);
@@ -125,9 +125,10 @@ const gw_crowd_view *gw_crowd_units(const gw_crowd *crowd) {
 }
 
 uint32_t gw_crowd_unit_at(const gw_crowd *crowd, gw_point cell) {
-    return crowd && gwi_ground_holds(&crowd->ground, cell)
-               ? crowd->ground.spots[gwi_cell_number(&crowd->ground, cell)].unit
-               : GW_NO_UNIT;
+    if (!crowd || !gwi_ground_holds(&crowd->ground, cell))
+        return GW_NO_UNIT;
+    const gwi_unit *unit = gwi_unit_at(crowd, gwi_cell_number(&crowd->ground, cell));
+    return unit ? unit->number : GW_NO_UNIT;
 }
 
 // ---- Another map
@@ -139,13 +140,13 @@ static gw_status change_rules(gw_crowd *crowd, gw_map *map, const gw_query *rule
     GWI_TRY(status);
     crowd->ground = fresh;
     gwi_forget_plans(crowd);
-    for (uint32_t number = 0; number < crowd->view.count; number++) {
-        gwi_unit *unit = &crowd->units[number];
+    for (uint32_t slot = 0; slot < crowd->view.count; slot++) {
+        gwi_unit *unit = &crowd->units[slot];
         if (unit->removed)
             continue;
-        fresh.spots[unit->cell].unit = number;
+        fresh.spots[unit->cell].unit = slot;
         gwi_take_goal(crowd, unit, unit->goal);
-        show_state(crowd, number);
+        show_state(crowd, unit);
     }
     return GW_OK;
 }
@@ -176,10 +177,14 @@ static uint32_t listed(const uint32_t *units, size_t index) {
     return units ? units[index] : (uint32_t)index;
 }
 
+static gwi_unit *listed_unit(const gw_crowd *crowd, const uint32_t *units, size_t index) {
+    return &crowd->units[crowd->slots[listed(units, index)]];
+}
+
 static gw_status check_units(const gw_crowd *crowd, const uint32_t *units, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t number = listed(units, i);
-        if (number >= crowd->view.count || crowd->units[number].removed)
+        if (number >= crowd->view.count || crowd->states[number] == GW_UNIT_REMOVED)
             return gwi_fail(GW_BAD_ARGUMENT, "the crowd has no unit %lu", (unsigned long)number);
     }
     return GW_OK;
@@ -198,18 +203,18 @@ static gw_status check_points(const gw_crowd *crowd, const char *what, const gw_
 
 // Each cell is taken while they are checked, which shows any that is listed twice.
 static gw_status check_room(gw_crowd *crowd, const gw_point *cells, size_t count) {
-    const uint32_t listed_unit = GW_NO_UNIT - 1;
+    const uint32_t newcomer = GW_NO_UNIT - 1;
     gwi_ground *ground = &crowd->ground;
     const char *fault = NULL;
     size_t taken = 0;
     while (!fault && taken < count) {
         gwi_spot *spot = &ground->spots[gwi_cell_number(ground, cells[taken])];
         fault = !(spot->marks & GWI_IS_OPEN) ? "is a wall"
-                : spot->unit == listed_unit  ? "is listed twice"
+                : spot->unit == newcomer     ? "is listed twice"
                 : spot->unit != GW_NO_UNIT   ? "already has one"
                                              : NULL;
         if (!fault)
-            spot->unit = listed_unit, taken++;
+            spot->unit = newcomer, taken++;
     }
     for (size_t i = 0; i < taken; i++)
         ground->spots[gwi_cell_number(ground, cells[i])].unit = GW_NO_UNIT;
@@ -229,12 +234,11 @@ static void *move_array(gwi_layout *layout, size_t capacity, const void *old, si
 static size_t lay_out_arrays(gw_crowd *to, const gw_crowd *from, char *block) {
     gwi_layout layout = {block, 0};
     const size_t room = to->capacity, count = from->view.count;
-    to->units = move_array(&layout, room, from->units, count, sizeof *to->units);
+    to->slots = move_array(&layout, room, from->slots, count, sizeof *to->slots);
     to->view.cells = to->cells = move_array(&layout, room, from->cells, count, sizeof *to->cells);
     to->view.goals = to->goals = move_array(&layout, room, from->goals, count, sizeof *to->goals);
     to->view.states = to->states = move_array(&layout, room, from->states, count, 1);
     to->order = move_array(&layout, room, from->order, count, sizeof *to->order);
-    to->sorted = move_array(&layout, room, NULL, 0, sizeof *to->sorted);
     to->ranks = move_array(&layout, room, NULL, 0, 1);
     to->scratch = move_array(&layout, room, NULL, 0, sizeof *to->scratch);
     return layout.bytes;
@@ -243,15 +247,19 @@ static size_t lay_out_arrays(gw_crowd *to, const gw_crowd *from, char *block) {
 static gw_status make_room(gw_crowd *crowd, size_t more) {
     if (crowd->living + more <= crowd->capacity)
         return GW_OK;
+    const size_t capacity = GWI_MAX(crowd->living + more, 2 * crowd->capacity);
+    gwi_unit *units = gwi_resize(crowd->ground.allocator, crowd->units, capacity, sizeof *units);
+    if (!units)
+        return GW_OUT_OF_MEMORY;
+    crowd->units = units;
     gw_crowd larger = *crowd;
-    larger.capacity = GWI_MAX(crowd->living + more, 2 * crowd->capacity);
+    larger.capacity = capacity;
     char *block = gwi_alloc(crowd->ground.allocator, 1, lay_out_arrays(&larger, crowd, NULL));
     if (!block)
         return GW_OUT_OF_MEMORY;
     (void)lay_out_arrays(&larger, crowd, block);
-    gwi_free(crowd->units);
+    gwi_free(crowd->slots);
     *crowd = larger;
-    crowd->sorted_count = 0;
     return GW_OK;
 }
 
@@ -261,17 +269,17 @@ static uint32_t take_free_number(gw_crowd *crowd) {
         crowd->first_free++;
     const uint32_t number = (uint32_t)crowd->first_free++;
     if (number == crowd->view.count) {
-        crowd->order[crowd->view.count++] = number;
+        crowd->order[crowd->view.count++] = crowd->slots[number] = number;
         crowd->states[number] = GW_UNIT_REMOVED;
     }
     crowd->living++;
     return number;
 }
 
-static void give_goal(gw_crowd *crowd, uint32_t number, gw_point goal) {
-    gwi_take_goal(crowd, &crowd->units[number], gwi_cell_number(&crowd->ground, goal));
-    crowd->goals[number] = goal;
-    show_state(crowd, number);
+static void give_goal(gw_crowd *crowd, gwi_unit *unit, gw_point goal) {
+    gwi_take_goal(crowd, unit, gwi_cell_number(&crowd->ground, goal));
+    crowd->goals[unit->number] = goal;
+    show_state(crowd, unit);
 }
 
 gw_status gw_crowd_add(gw_crowd *crowd, const gw_point *cells, const gw_point *goals, size_t count,
@@ -294,10 +302,11 @@ gw_status gw_crowd_add(gw_crowd *crowd, const gw_point *cells, const gw_point *g
     for (size_t i = 0; status == GW_OK && i < count; i++) {
         const uint32_t number = take_free_number(crowd);
         const uint32_t cell = gwi_cell_number(&crowd->ground, pairs[i].start);
-        crowd->units[number] = (gwi_unit){.cell = cell};
-        crowd->ground.spots[cell].unit = number;
+        gwi_unit *unit = &crowd->units[crowd->slots[number]];
+        *unit = (gwi_unit){.number = number, .cell = cell};
+        crowd->ground.spots[cell].unit = crowd->slots[number];
         crowd->cells[number] = pairs[i].start;
-        give_goal(crowd, number, pairs[i].goal);
+        give_goal(crowd, unit, pairs[i].goal);
         if (units)
             units[i] = number;
     }
@@ -309,18 +318,18 @@ gw_status gw_crowd_remove(gw_crowd *crowd, const uint32_t *units, size_t count) 
     GWI_REQUIRE(crowd);
     GWI_TRY(check_units(crowd, units, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t number = listed(units, i);
-        gwi_unit *unit = &crowd->units[number];
+        gwi_unit *unit = listed_unit(crowd, units, i);
+        const uint32_t number = unit->number;
         if (unit->removed)
             continue;
         gwi_drop_goal(crowd, unit);
         crowd->ground.spots[unit->cell].unit = GW_NO_UNIT;
         crowd->ground.spots[unit->cell].claim = 0;
-        *unit = (gwi_unit){.removed = true};
+        *unit = (gwi_unit){.number = number, .removed = true};
         crowd->cells[number] = crowd->goals[number] = nowhere;
         crowd->first_free = GWI_MIN(crowd->first_free, number);
         crowd->living--;
-        show_state(crowd, number);
+        show_state(crowd, unit);
     }
     return GW_OK;
 }
@@ -333,11 +342,11 @@ gw_status gw_crowd_send(gw_crowd *crowd, const uint32_t *units, const gw_point *
     GWI_TRY(check_units(crowd, units, count));
     GWI_TRY(check_points(crowd, "goal", goals, count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t number = listed(units, i);
-        if (gwi_same_point(crowd->goals[number], goals[i]))
+        gwi_unit *unit = listed_unit(crowd, units, i);
+        if (gwi_same_point(crowd->goals[unit->number], goals[i]))
             continue;
-        gwi_drop_goal(crowd, &crowd->units[number]);
-        give_goal(crowd, number, goals[i]);
+        gwi_drop_goal(crowd, unit);
+        give_goal(crowd, unit, goals[i]);
     }
     return GW_OK;
 }
@@ -349,8 +358,9 @@ gw_status gw_crowd_hold(gw_crowd *crowd, const uint32_t *units, const uint32_t *
         GWI_REQUIRE(steps);
     GWI_TRY(check_units(crowd, units, count));
     for (size_t i = 0; i < count; i++) {
-        crowd->units[listed(units, i)].held = steps[i];
-        show_state(crowd, listed(units, i));
+        gwi_unit *unit = listed_unit(crowd, units, i);
+        unit->held = steps[i];
+        show_state(crowd, unit);
     }
     return GW_OK;
 }
@@ -373,10 +383,11 @@ static void age(gwi_unit *unit, bool moved) {
 static void finish_turns(gw_crowd *crowd) {
     size_t moved_units = 0, under_way = 0, long_holds = 0, delayed = 0;
     const size_t count = crowd->view.count;
-    for (size_t number = 0; number < count; number++) {
-        gwi_unit *unit = &crowd->units[number];
-        const bool moved = gwi_has_moved(unit),
-                   keeps_place = !unit->gives_way && !gwi_is_at_rest(unit);
+    for (size_t slot = 0; slot < count; slot++) {
+        gwi_unit *unit = &crowd->units[slot];
+        const uint32_t number = unit->number;
+        const bool moved = gwi_has_moved(unit);
+        const bool keeps_place = !unit->gives_way && !gwi_is_at_rest(unit);
         if (moved)
             crowd->cells[number] = gwi_cell_point(&crowd->ground, unit->cell);
         age(unit, moved);
@@ -388,7 +399,7 @@ static void finish_turns(gw_crowd *crowd) {
         long_holds += unit->held >= GWI_LONG_HOLD;
         delayed += (unit->delay >= GWI_HELD_UP) & !unit->shared & is_under_way(state);
         crowd->states[number] = state;
-        crowd->ranks[number] = keeps_place;
+        crowd->ranks[slot] = keeps_place;
     }
     crowd->view.moved = moved_units;
     crowd->view.under_way = under_way;
@@ -398,16 +409,18 @@ static void finish_turns(gw_crowd *crowd) {
 
 // The crowd says that all are at rest only if none will move in the next step.
 static void wake_units_that_may_close_up(gw_crowd *crowd) {
-    for (uint32_t number = 0; number < crowd->view.count; number++) {
-        if (gwi_may_close_up(crowd, &crowd->units[number])) {
-            crowd->units[number].gathered = false;
-            show_state(crowd, number);
+    for (size_t slot = 0; slot < crowd->view.count; slot++) {
+        gwi_unit *unit = &crowd->units[slot];
+        if (gwi_may_close_up(crowd, unit)) {
+            unit->gathered = false;
+            show_state(crowd, unit);
         }
     }
 }
 
 gw_status gw_crowd_step(gw_crowd *crowd) {
     GWI_REQUIRE(crowd);
+    GWI_TRY(gwi_sort_if_large(crowd));
     GWI_TRY(gwi_plan(crowd));
     const gw_status status = gwi_move_units(crowd);
     crowd->view.steps++;

@@ -47,7 +47,7 @@ enum {
 };
 
 typedef struct gwi_spot {
-    uint32_t unit; // The one that stands here or has claimed the cell, or GW_NO_UNIT.
+    uint32_t unit; // The slot of the one that stands here or has claimed the cell, or GW_NO_UNIT.
     uint8_t steps; // A bit for each legal heading.
     uint8_t marks;
     uint8_t claim; // 0, or 1 more than the heading of the move that has ended here in this step.

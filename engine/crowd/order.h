@@ -19,6 +19,11 @@ static inline uint8_t gwi_rank_of(const gwi_ground *ground, const gwi_unit *unit
     return gwi_is_narrow(ground, unit->cell) ? GWI_IN_PASSAGE : GWI_ORDINARY;
 }
 
+// Memory is slow to reach at random. So every few steps a large crowd's units are sorted by the
+// district that they stand in, and they then take their turns district by district. A failure
+// changes nothing.
+gw_status gwi_sort_if_large(gw_crowd *crowd);
+
 // Lists the turns of a step in the crowd's scratch, and counts them. `ranks` holds gwi_rank values.
 size_t gwi_list_turns(gw_crowd *crowd);
 

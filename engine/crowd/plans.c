@@ -12,10 +12,12 @@ enum {
     MOST_COUNTED = UINT8_MAX - 1,
     HAS_FIELD = UINT8_MAX,
 
-    // After an edit that may have opened better ways, all units have looked for one within this
-    // many steps. In a small crowd they do so sooner.
-    STEPS_TO_GAIN = 256,
-    FEWEST_GAINERS = 8,
+    // After an edit that may have opened better ways, units look for them a few at a time. In one
+    // step their routes come to about this many moves, and one more for every few units.
+    MOVES_PLANNED_AGAIN = 512,
+    UNITS_FOR_EACH_MOVE = 4,
+    // Even the shortest route counts as so many.
+    FEWEST_MOVES_COUNTED = 32,
 
     // Paths begin to steer round jams once so many units are being held up.
     FEWEST_JAMMED = 16,
@@ -55,7 +57,11 @@ static void seek_way(gw_crowd *crowd, gwi_unit *unit) {
 }
 
 void gwi_take_goal(gw_crowd *crowd, gwi_unit *unit, uint32_t goal) {
-    *unit = (gwi_unit){.cell = unit->cell, .goal = goal, .held = unit->held, .gives_way = true};
+    *unit = (gwi_unit){.number = unit->number,
+                       .cell = unit->cell,
+                       .goal = goal,
+                       .held = unit->held,
+                       .gives_way = true};
     seek_way(crowd, unit);
 }
 
@@ -244,14 +250,17 @@ static gw_status request_needed_paths(gw_crowd *crowd, requests *wanted, size_t 
 
 static gw_status request_better_paths(gw_crowd *crowd, requests *wanted) {
     const size_t count = crowd->view.count;
-    const size_t most = wanted->count + FEWEST_GAINERS + count / STEPS_TO_GAIN;
+    size_t moves = 0;
     for (size_t i = 0; crowd->may_gain && i < count; i++) {
-        if (wanted->count == most || !may_request(crowd, wanted))
+        if (moves >= MOVES_PLANNED_AGAIN + count / UNITS_FOR_EACH_MOVE ||
+            !may_request(crowd, wanted))
             return GW_OK;
         crowd->next_gainer = crowd->next_gainer + 1 < count ? crowd->next_gainer + 1 : 0;
         const gwi_unit *unit = &crowd->units[crowd->next_gainer];
-        if (unit->need == GWI_MAY_GAIN && !gwi_is_at_rest(unit))
-            GWI_TRY(request(crowd, wanted, unit, unit->goal));
+        if (unit->need != GWI_MAY_GAIN || gwi_is_at_rest(unit))
+            continue;
+        GWI_TRY(request(crowd, wanted, unit, unit->goal));
+        moves += GWI_MAX(unit->route.count, FEWEST_MOVES_COUNTED);
     }
     crowd->may_gain = false;
     return GW_OK;
@@ -279,9 +288,8 @@ typedef struct stretch {
 } stretch;
 
 static uint32_t hold_at(const gw_crowd *crowd, uint32_t cell) {
-    const uint32_t number = crowd->ground.spots[cell].unit;
-    const uint32_t held = number == GW_NO_UNIT ? 0 : crowd->units[number].held;
-    return held >= GWI_LONG_HOLD ? held : 0;
+    const gwi_unit *unit = gwi_unit_at(crowd, cell);
+    return unit && unit->held >= GWI_LONG_HOLD ? unit->held : 0;
 }
 
 static stretch blocked_stretch(const gw_crowd *crowd, const gwi_unit *unit) {
@@ -312,7 +320,7 @@ static gw_status request_detours(gw_crowd *crowd, requests *wanted, gwi_points *
     for (size_t i = 0; i < crowd->view.count; i++) {
         const gwi_unit *unit = &crowd->units[crowd->order[i]];
         if (unit->held >= GWI_LONG_HOLD)
-            GWI_TRY(gwi_points_add(held, crowd->cells[crowd->order[i]]));
+            GWI_TRY(gwi_points_add(held, gwi_cell_point(&crowd->ground, unit->cell)));
         if (unit->held || !unit->delay || unit->pause || unit->gathered ||
             !may_request(crowd, wanted))
             continue;

@@ -204,12 +204,15 @@ static GWI_ALWAYS_INLINE void prefetch_surroundings(const traffic *run, const gw
     const uint32_t south = gwi_beside(run->ground, unit->cell, GWI_SOUTH);
     gwi_prefetch(&run->spots[north]);
     gwi_prefetch(&run->spots[south]);
-    if (!unit->shared)
-        return;
-    const float *costs = unit->shared->field->float_costs;
-    gwi_prefetch(&costs[north]);
-    gwi_prefetch(&costs[unit->cell]);
-    gwi_prefetch(&costs[south]);
+    const float *planes[] = {run->ground->weights,
+                             unit->shared ? unit->shared->field->float_costs : NULL};
+    for (size_t i = 0; i < GWI_COUNT(planes); i++) {
+        if (!planes[i])
+            continue;
+        gwi_prefetch(&planes[i][north]);
+        gwi_prefetch(&planes[i][unit->cell]);
+        gwi_prefetch(&planes[i][south]);
+    }
 }
 
 // Room for turns is made as it is needed, since few pushes are long.
@@ -386,8 +389,7 @@ gw_status gwi_move_units(gw_crowd *crowd) {
     for (size_t i = 0; i < count; i++) {
         if (i + FAR_AHEAD < count) {
             const gwi_unit *later = &crowd->units[order[i + FAR_AHEAD]];
-            gwi_prefetch(later);
-            gwi_prefetch(&later->removed);
+            gwi_prefetch(&later->cell);
         }
         if (i + LOOK_AHEAD < count) {
             const gwi_unit *later = &crowd->units[order[i + LOOK_AHEAD]];
@@ -398,8 +400,6 @@ gw_status gwi_move_units(gw_crowd *crowd) {
             const gwi_unit *later = &crowd->units[order[i + LOOK_AHEAD / 2]];
             const gwi_unit *ahead = gwi_unit_at(crowd, gwi_end_of(later->wanted));
             if (ahead && !later->claim && !later->gathered) {
-                gwi_prefetch(ahead);
-                gwi_prefetch(&ahead->removed);
                 prefetch_surroundings(&run, later);
             }
         }

@@ -25,23 +25,27 @@ typedef struct gwi_unit {
     // route leads to its goal, unless it is empty.
     gwi_route route;
     gwi_shared_goal *shared;
+    uint32_t number; // By which the caller knows it.
     uint32_t cell, goal;
-    gwi_move wanted;       // During a step: the next move on its way, unless that is not legal.
-    uint32_t held;         // For so many more steps.
-    uint8_t need;          // A gwi_need.
-    uint8_t claim;         // As its cell's.
-    uint8_t waited;        // Steps for which it has not moved.
-    uint8_t delay;         // It grows while the unit makes no headway, and shrinks while it does.
-    uint8_t strayed;       // Steps that have made its route dearer since it was planned.
-    uint8_t pause;         // Steps until it may look for a way round held units again.
-    uint8_t tries, roamed; // These four are for gathering.h.
-    bool joined, gathered;
-    bool gives_way;   // It goes to the back of the order after this step.
+    uint32_t held;    // For so many more steps.
+    uint8_t need;     // A gwi_need.
+    uint8_t waited;   // Steps for which it has not moved.
+    uint8_t delay;    // It grows while the unit makes no headway, and shrinks while it does.
+    uint8_t strayed;  // Steps that have made its route dearer since it was planned.
+    uint8_t pause;    // Steps until it may look for a way round held units again.
     bool has_swapped; // It has begun an odd number of swaps.
-    bool backed_away; // In the last step.
-    bool backs_away;  // In this step, with another following.
-    bool walled_in;   // When the last step began.
     bool removed;
+
+    // For gathering.h.
+    uint8_t tries, roamed;
+    bool joined, gathered;
+
+    // Of the latest step.
+    uint8_t claim;   // As its cell's.
+    gwi_move wanted; // The next move on its way, unless that is not legal.
+    bool walled_in;
+    bool gives_way;               // It goes to the back of the order.
+    bool backs_away, backed_away; // With another following: in this step, and in the one before.
 } gwi_unit;
 
 struct gw_crowd {
@@ -49,15 +53,17 @@ struct gw_crowd {
     gw_crowd_options options;
     gwi_ground ground;
 
-    // These have room for `capacity` units, and lie in one block.
+    // A unit lies in a slot of `units`, and moves to another when a large crowd is sorted. Within
+    // the crowd it is known by that slot.
     gwi_unit *units;
+    // These lie in one block. The first four go by the units' numbers.
+    uint32_t *slots;
     gw_point *cells, *goals;
     uint8_t *states;
-    uint32_t *order;   // Every number, from the unit that has been under way for longest.
-    uint32_t *sorted;  // In a large crowd, the numbers in the order of their turns.
+    uint32_t *order;   // Every slot, from the unit that has been under way for longest.
+    uint8_t *ranks;    // For order.h, by slot.
     uint32_t *scratch; // For any one stage of a step.
-    uint8_t *ranks;    // For order.h.
-    size_t capacity;
+    size_t capacity;   // Of each array.
     size_t living;     // Units that have not been removed.
     size_t first_free; // No lower number is free.
 
@@ -74,7 +80,7 @@ struct gw_crowd {
 
     // For traffic.c.
     struct gwi_turn *turns;
-    size_t sorted_count;
+    bool is_sorted; // The slots, and not `order`, give the order of turns.
     uint64_t random;
 };
 
@@ -89,8 +95,8 @@ static inline bool gwi_is_at_rest(const gwi_unit *unit) {
 }
 
 static inline gwi_unit *gwi_unit_at(const gw_crowd *crowd, uint32_t cell) {
-    const uint32_t number = crowd->ground.spots[cell].unit;
-    return number == GW_NO_UNIT ? NULL : &crowd->units[number];
+    const uint32_t slot = crowd->ground.spots[cell].unit;
+    return slot == GW_NO_UNIT ? NULL : &crowd->units[slot];
 }
 
 // During a step.
