@@ -138,8 +138,8 @@ bool prepare_with_landmarks(measurement *current, const gw_strategy_info *strate
 
 verifier make_verifier(measurement *current, query_set *queries) {
     const engine_map *target = current->target;
-    return (verifier){&target->input->reference, queries, &current->line,
-                      target->run->info.threads};
+    return (verifier){&target->input->reference, queries, &current->line, target->run->info.threads,
+                      current->query.flags & GW_SMOOTH};
 }
 
 typedef struct timed_calls {

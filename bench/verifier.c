@@ -85,9 +85,13 @@ static void verify_answer(const verifier *checker, size_t index, const answer *g
         return;
     }
     if (isnan(*right))
-        *right = walked ? given->cost : reference_cost(checker->map, pair.start, pair.goal, NULL);
+        *right = walked && !checker->smoothed
+                     ? given->cost
+                     : reference_cost(checker->map, pair.start, pair.goal, NULL);
     const gw_outcome outcome = right_outcome(checker->map, pair, *right);
-    if (given->outcome != outcome || !is_right_cost(checker->queries, *right, given->cost)) {
+    const bool is_shortened = checker->smoothed && given->cost < *right;
+    if (given->outcome != outcome ||
+        !(is_shortened || is_right_cost(checker->queries, *right, given->cost))) {
         const char *name = gw_outcome_name(given->outcome);
         row_text text;
         set_text(text, "%s at cost %.6f, but it should be %s at %.6f", name ? name : "no outcome",
@@ -97,9 +101,12 @@ static void verify_answer(const verifier *checker, size_t index, const answer *g
 }
 
 void verify_path(const verifier *checker, size_t index, const gw_path *path, bool walk) {
-    verify_answer(checker, index,
-                  &(answer){path->outcome, path->cost, walk ? reference_walk_cells : NULL,
-                            path->cells, path->cell_count});
+    answer one = checker->smoothed ? (answer){path->outcome, path->cost, reference_walk_smooth,
+                                              path->waypoints, path->waypoint_count}
+                                   : (answer){path->outcome, path->cost, reference_walk_cells,
+                                              path->cells, path->cell_count};
+    one.walk = walk ? one.walk : NULL;
+    verify_answer(checker, index, &one);
 }
 
 typedef struct verification {

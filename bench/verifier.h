@@ -11,6 +11,7 @@ typedef struct verifier {
     query_set *queries;
     row *line;
     size_t threads;
+    bool smoothed; // Single paths are walked by their lines, and may cost less than the grid's.
 } verifier;
 
 // Marks the row as failed, with the library's message, unless the status is GW_OK.

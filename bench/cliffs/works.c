@@ -169,6 +169,32 @@ static double try_paths(void *context, row *line, bool first) {
     return ms;
 }
 
+// Notes what long paths at any angle cost, over what the field says that they should.
+static void compare_with_field(runs *state, row *line) {
+    enum { PATHS = 16, SHORTEST = 100 };
+    const ground *on = state->job->on;
+    gw_query query = query_for(on, on->pairs.pairs[0]);
+    double total = 0, worst = 0;
+    size_t count = 0;
+    succeeded(line, gw_build_field(state->map, &query, &state->field));
+    for (size_t i = 0; i < on->pairs.count && count < PATHS && is_ok(line); i++) {
+        gw_path *path = NULL;
+        query.start = on->pairs.pairs[i].goal;
+        if (distance_between(&on->rules, query.start, query.goal) < SHORTEST ||
+            !succeeded(line, gw_find_path(state->map, &query, &path)))
+            continue;
+        check_ground_path(on, line, &query, NAN, path);
+        const double ratio = path->cost / state->field->costs[index_of(&on->rules, query.start)];
+        total += ratio;
+        worst = fmax(worst, ratio);
+        count++;
+        gw_path_free(path);
+    }
+    if (count && is_ok(line))
+        set_text(line->note, "%zu long paths cost %.4f of the field's, and %.4f at worst", count,
+                 total / (double)count, worst);
+}
+
 void time_prepared_paths(const task *job, row *line) {
     const ground *on = job->on;
     runs state = {job, .count = least_of(on->solved * on->stride, on->pairs.count)};
@@ -183,6 +209,8 @@ void time_prepared_paths(const task *job, row *line) {
     if (is_ok(line))
         time_runs(&state, line, try_paths);
     divide_by_queries(line);
+    if ((on->query.flags & GW_ANY_ANGLE) && state.count && is_ok(line))
+        compare_with_field(&state, line);
     note_sample(&state, line);
     for (size_t i = 0; state.free_paths && i < state.count; i++)
         gw_path_free(state.free_paths[i]);

@@ -30,17 +30,26 @@ static size_t count_queries(const bench *run, size_t usual) {
 
 // ---- A map that stays as it is
 
-static void time_one_core(engine_map *target) {
+static void time_singly(engine_map *target, uint64_t flags) {
     measurement current;
-    if (!begin_measurement(&current, target, &on_cpu, "one core, prepared"))
+    if (!begin_measurement(&current, target, &on_cpu,
+                           flags ? "one core, smoothed, prepared" : "one core, prepared"))
         return;
+    current.query.flags |= flags;
     query_set queries =
         spread_queries(&target->input->queries, count_queries(target->run, ONE_CORE_QUERIES));
     if (prepare_measurement(&current, &on_cpu))
         time_paths(&current, &queries, FIRST_PLAIN);
     current.line.per_second = 1000 / current.line.median_ms;
+    if (flags && is_ok(&current.line))
+        set_text(current.line.note, "mean cost %.3f", current.line.cost);
     record_row(target->run, &current.line);
     free_queries(&queries);
+}
+
+static void time_one_core(engine_map *target) {
+    time_singly(target, 0);
+    time_singly(target, GW_SMOOTH);
 }
 
 static void time_whole_batch(engine_map *target, const gw_strategy_info *strategy, size_t least,

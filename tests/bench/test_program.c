@@ -119,10 +119,12 @@ START_TEST(measures_weighted_maps_with_and_without_landmarks) {
 START_TEST(measures_a_scenario_prepared_and_edited) {
     run_and_read("bench --suite hard --runs 4 --no-charts *.scen", 0);
     expect_in("err", "skipped the hard suite's GPU rows");
-    ck_assert_uint_eq(rows.count, 3);
+    ck_assert_uint_eq(rows.count, 4);
     for (const row *line = rows.items; line < rows.items + rows.count; line++)
         ck_assert(is_ok(line) && line->runs == 4 && line->mismatches == 0);
     ck_assert(find("hard", "one core, prepared", "corners-cpu")->index_bytes > 0);
+    ck_assert(find("hard", "one core, smoothed, prepared", "corners-cpu")->cost <=
+              find("hard", "one core, prepared", "corners-cpu")->cost);
     ck_assert(strstr(find("hard", "an edit and queries, one core", "auto")->note, "all 4 edits"));
 }
 

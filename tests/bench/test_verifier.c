@@ -18,7 +18,7 @@ static const gw_point start = {0, 0}, goal = {2, 0};
 static reference_map map;
 static query_set queries;
 static row line;
-static const verifier checker = {&map, &queries, &line, 2};
+static const verifier checker = {&map, &queries, &line, .threads = 2};
 
 static void set_up_verifier(void) {
     map = reference_map_make(weights, WIDTH, HEIGHT, GW_MOVES_NO_CORNERS, 1);
