@@ -160,9 +160,12 @@ static inline bool is_blank(const uint8_t *solid, int32_t count) {
     return !any;
 }
 
-static bool has_thin_walls(const gwi_walls *walls, int32_t y) {
-    return gwi_barrier_address(walls->snapshot.weights, GW_EDGE_THIN_WALL, 0,
-                               on_map(walls, (gw_point){0, y}).y) != NULL;
+// It is sure of a stretch of a row only if that does not cross the wrap.
+static bool may_have_thin_walls(const gwi_walls *walls, gw_point first, int32_t count) {
+    const gwi_weights *map = walls->snapshot.weights;
+    const gw_point at = on_map(walls, first);
+    const uint8_t *row = gwi_barrier_address(map, GW_EDGE_THIN_WALL, 0, at.y);
+    return row && (at.x + count > map->width || !is_blank(row + at.x, count));
 }
 
 // A bit for each thin wall that is kept with a cell of such a row, and has a neighbour beyond it.
@@ -234,7 +237,7 @@ static void draw_row(const transform *job, int32_t y) {
             }
         }
     }
-    if (!has_thin_walls(job->walls, y))
+    if (!may_have_thin_walls(job->walls, (gw_point){ground.x, y}, ground.width))
         return;
     for (gw_point cell = {ground.x, y}; cell.x < ground.x + ground.width; cell.x++)
         for (uint32_t rest = thin_walls_of(job->walls, cell); rest; rest &= rest - 1)
@@ -452,9 +455,9 @@ static bool meets_sides(const track *line, gw_point cell, uint32_t sides) {
 enum { CHUNK = 128 };
 
 static bool meets_row(const gwi_walls *walls, const track *line, gw_point first, int32_t end) {
-    const bool has_thin = has_thin_walls(walls, first.y);
     for (uint8_t solid[CHUNK]; first.x < end; first.x += CHUNK) {
         const int32_t count = GWI_MIN(end - first.x, CHUNK);
+        const bool has_thin = may_have_thin_walls(walls, first, count);
         read_row(walls, first, count, solid);
         if (!has_thin && is_blank(solid, count))
             continue;
@@ -522,19 +525,37 @@ bool gwi_keeps_clear_between(const gwi_walls *walls, gw_pair ends, gw_point firs
 
 // ---- Round units
 
-// What a cell is to a round unit. A step is nearest to a wall at one of its ends or at its middle,
-// so it can be too near only if both ends are tight.
-enum { TOO_NEAR, TIGHT, ROOMY };
+// A step is nearest to a wall at one of its ends or at its middle. So it can be too near only if
+// both ends have little room to spare.
+static void find_grazing(const gwi_walls *walls, gw_rect rect, const float *spare, size_t at,
+                         uint8_t *grazing) {
+    enum { ONWARD = 1 << GWI_EAST | 1 << GWI_SOUTH_EAST | 1 << GWI_SOUTH | 1 << GWI_SOUTH_WEST };
+    const gw_point cell = {rect.x + (int32_t)at % rect.width, rect.y + (int32_t)at / rect.width};
+    for (uint32_t rest = ONWARD & gwi_neighbours(walls->kind->moves, cell.x, cell.y); rest;
+         rest &= rest - 1) {
+        const int d = gwi_lowest_bit(rest);
+        const size_t next = at + (size_t)(gwi_dy(d) * rect.width + gwi_dx(d));
+        if (!gwi_rect_holds(rect, gwi_step(cell, d)) || spare[next] < 0 ||
+            spare[next] == INFINITY || gwi_keeps_clear(walls, cell, gwi_step(cell, d)))
+            continue;
+        grazing[at] |= (uint8_t)(1 << d);
+        grazing[next] |= (uint8_t)(1 << (d ^ 4));
+    }
+}
 
-static gw_status fit_by_distances(const gwi_walls *walls, gw_rect rect, uint8_t *room) {
+static gw_status fit_by_distances(const gwi_walls *walls, gw_rect rect, uint8_t *fits,
+                                  uint8_t *grazing) {
     const size_t count = (size_t)rect.width * (size_t)rect.height;
     float *spare = gwi_alloc(walls->snapshot.weights->engine->allocator, count, sizeof *spare);
     if (!spare)
         return GW_OUT_OF_MEMORY;
     const double radius = least_distance(walls->kind);
     const gw_status status = measure(walls, rect, sqrt(radius * radius + 0.501), radius, spare);
-    for (size_t i = 0; status == GW_OK && i < count; i++)
-        room[i] = (uint8_t)((spare[i] >= 0) + (spare[i] == INFINITY));
+    for (size_t i = 0; status == GW_OK && i < count; i++) {
+        fits[i] = spare[i] >= 0;
+        if (fits[i] && spare[i] < INFINITY)
+            find_grazing(walls, rect, spare, i, grazing);
+    }
     gwi_free(spare);
     return status;
 }
@@ -567,16 +588,18 @@ static void count_rows_to_walls(const gwi_walls *walls, gw_rect window, gw_rect 
         pass_on(rows + y * width, rows + (y + 1) * width, width);
 }
 
-// How far a unit's centre is from a wall that is so many rows or columns from its middle cells.
-static double gap_to(int32_t cells, bool even) {
-    return even || cells == 0 ? cells : cells - 0.5;
+// Of a wall that is so many columns and rows from a unit's middle cell, or from the nearest of its
+// middle four if its size is even.
+static bool is_within(double radius, int32_t columns, int32_t rows, bool even) {
+    const double across = even || !columns ? columns : columns - 0.5;
+    const double down = even || !rows ? rows : rows - 0.5;
+    return across * across + down * down < radius * radius;
 }
 
-static gw_status fit_among_squares(const gwi_walls *walls, gw_rect rect, uint8_t *restrict room) {
+static gw_status fit_among_squares(const gwi_walls *walls, gw_rect rect, uint8_t *restrict found) {
     const double radius = least_distance(walls->kind);
     const int32_t reach = in_cells(walls->kind->moves, radius);
-    const int32_t middle = (walls->kind->agent_size - 1) / 2,
-                  even = 1 - walls->kind->agent_size % 2;
+    const int32_t size = walls->kind->agent_size, middle = (size - 1) / 2, even = 1 - size % 2;
     const gw_rect window = {rect.x + middle - reach, rect.y + middle - reach,
                             rect.width + even + 2 * reach, rect.height + even + 2 * reach};
     const ptrdiff_t pitch = window.width, count = pitch * rect.height;
@@ -589,20 +612,17 @@ static gw_status fit_among_squares(const gwi_walls *walls, gw_rect rect, uint8_t
     uint8_t *nearest = rows + reach * pitch, *restrict fits = rows + pitch * window.height;
     for (ptrdiff_t i = 0; even && i < count; i++)
         nearest[i] = GWI_MIN(nearest[i], nearest[i + pitch]);
-    memset(fits, TIGHT, (size_t)count);
-    uint8_t fewest = (uint8_t)(reach + 1);
-    for (int32_t columns = 0; gap_to(columns, even) < radius; columns++) {
-        const double across = gap_to(columns, even);
-        while (gap_to(fewest - 1, even) * gap_to(fewest - 1, even) + across * across >=
-                   radius * radius &&
-               fewest > 1)
+    memset(fits, true, (size_t)count);
+    uint8_t fewest = (uint8_t)(reach + 1); // The rows that a wall in those columns must be away.
+    for (int32_t columns = 0; is_within(radius, columns, 0, even); columns++) {
+        while (!is_within(radius, columns, fewest - 1, even))
             fewest--;
         const uint8_t *left = nearest + reach - columns, *right = nearest + reach + even + columns;
         for (ptrdiff_t i = 0; i < count - 2 * reach - even; i++)
-            fits[i] = GWI_MIN(left[i], right[i]) < fewest ? TOO_NEAR : fits[i];
+            fits[i] = GWI_MIN(left[i], right[i]) < fewest ? false : fits[i];
     }
     for (ptrdiff_t y = 0; y < rect.height; y++)
-        memcpy(room + y * rect.width, fits + y * pitch, (size_t)rect.width);
+        memcpy(found + y * rect.width, fits + y * pitch, (size_t)rect.width);
     gwi_free(rows);
     return GW_OK;
 }
@@ -612,47 +632,41 @@ static bool has_only_squares(const gwi_walls *walls, gw_rect rect) {
         return false;
     const gw_rect ground = ground_near(walls, rect, walls->kind->radius + 1);
     for (int32_t y = ground.y; y < ground.y + ground.height; y++)
-        if (has_thin_walls(walls, y))
+        if (may_have_thin_walls(walls, (gw_point){ground.x, y}, ground.width))
             return false;
     return true;
 }
 
-// Bars the steps that pass too near a wall between two cells where the unit fits. Among whole
-// squares, only one that cuts the corner of a cell where it does not fit can do so.
-static void find_grazing(const gwi_walls *walls, gw_rect rect, bool only_squares,
-                         const uint8_t *room, uint8_t *grazing) {
-    enum { ONWARD = 1 << GWI_EAST | 1 << GWI_SOUTH_EAST | 1 << GWI_SOUTH | 1 << GWI_SOUTH_WEST };
-    for (gw_point cell = {rect.x, rect.y}; cell.y < rect.y + rect.height; cell.y++)
-        for (cell.x = rect.x; cell.x < rect.x + rect.width; cell.x++, room++, grazing++) {
-            const bool is_inside = cell.x > rect.x && cell.y + 1 < rect.y + rect.height;
-            if (*room != TIGHT ||
-                (only_squares && is_inside && room[-1] && room[1] && room[rect.width]))
-                continue;
-            const uint32_t steps = ONWARD & gwi_neighbours(walls->kind->moves, cell.x, cell.y);
-            for (uint32_t rest = steps & (only_squares ? 0xAA : 0xFF); rest; rest &= rest - 1) {
-                const int d = gwi_lowest_bit(rest);
-                const ptrdiff_t across = gwi_dx(d), down = gwi_dy(d) * rect.width;
-                if (!gwi_rect_holds(rect, gwi_step(cell, d)) || room[down + across] != TIGHT ||
-                    (only_squares && room[down] && room[across]) ||
-                    gwi_keeps_clear(walls, cell, gwi_step(cell, d)))
-                    continue;
-                *grazing |= (uint8_t)(1 << d);
-                grazing[down + across] |= (uint8_t)(1 << (d ^ 4));
-            }
-        }
+// Among whole squares, only a diagonal step that cuts a corner can be nearer to a wall than both
+// its ends. It is so at its middle, which is where a unit one cell larger has its centre.
+static gw_status bar_cut_corners(const gwi_walls *walls, gw_rect rect, uint8_t *restrict grazing) {
+    gwi_layer_kind larger = *walls->kind;
+    larger.agent_size++;
+    const gw_rect corners = {rect.x - 1, rect.y - 1, rect.width + 1, rect.height + 1};
+    uint8_t *fits = gwi_alloc(walls->snapshot.weights->engine->allocator, (size_t)corners.width,
+                              (size_t)corners.height);
+    const gw_status status =
+        fits ? fit_among_squares(&(gwi_walls){&larger, walls->snapshot}, corners, fits)
+             : GW_OUT_OF_MEMORY;
+    for (ptrdiff_t y = 0; status == GW_OK && y < rect.height; y++, grazing += rect.width) {
+        const uint8_t *above = fits + y * corners.width, *below = above + corners.width;
+        for (int32_t x = 0; x < rect.width; x++)
+            grazing[x] = (uint8_t)(!above[x] << GWI_NORTH_WEST | !above[x + 1] << GWI_NORTH_EAST |
+                                   !below[x] << GWI_SOUTH_WEST | !below[x + 1] << GWI_SOUTH_EAST);
+    }
+    gwi_free(fits);
+    return status;
 }
 
 gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, uint8_t *fits,
                              uint8_t *grazing) {
     const gw_moves rule = walls->kind->moves;
-    const bool only_squares = has_only_squares(walls, rect);
-    GWI_TRY(only_squares && gwi_radius_in_cells(walls->kind) <= WIDEST_IN_BYTES
-                ? fit_among_squares(walls, rect, fits)
-                : fit_by_distances(walls, rect, fits));
     memset(grazing, 0, (size_t)rect.width * (size_t)rect.height);
-    if (!only_squares || rule == GW_MOVES_ONE_CORNER || rule == GW_MOVES_ALL)
-        find_grazing(walls, rect, only_squares, fits, grazing);
-    return GW_OK;
+    if (gwi_radius_in_cells(walls->kind) > WIDEST_IN_BYTES || !has_only_squares(walls, rect))
+        return fit_by_distances(walls, rect, fits, grazing);
+    GWI_TRY(fit_among_squares(walls, rect, fits));
+    const bool cuts_corners = rule == GW_MOVES_ONE_CORNER || rule == GW_MOVES_ALL;
+    return cuts_corners ? bar_cut_corners(walls, rect, grazing) : GW_OK;
 }
 
 // Whether a round unit at some cell of a rectangle would be too near a wall at another cell.

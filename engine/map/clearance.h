@@ -26,8 +26,8 @@ gw_status gwi_fit_round_unit(const gwi_walls *walls, gw_rect rect, uint8_t *fits
 // Whether a round unit that fits at two cells keeps its distance all along the line between them.
 bool gwi_keeps_clear(const gwi_walls *walls, gw_point from, gw_point to);
 
-// The same for the part of a line from one of its cells to another, on a map of squares with no
-// thin walls. The unit must fit in every cell that the line crosses.
+// The same on squares, for the part of a line from one of its cells to another. The unit must fit
+// in every cell that the line crosses.
 bool gwi_keeps_clear_between(const gwi_walls *walls, gw_pair ends, gw_point first, gw_point last);
 
 // Frees the occupied cells that lie under a unit at any cell of these rectangles.

@@ -14,14 +14,14 @@ static gw_point cell_along(gw_point from, gw_point to, double share) {
                       (int32_t)(from.y + (to.y - from.y) * share + 0.5)};
 }
 
-// A layer's cells say where a round unit fits, but a line passes between their centres. Among whole
-// squares it can come too near a wall only beside a cell where the unit does not fit.
+// A layer's cells say where a round unit fits, but a line passes between their centres. On squares
+// it can come too near a wall only beside a cell from which some step is barred.
 static bool keeps_radius(const gwi_layer *layer, gw_point from, gw_point to) {
     enum { LONGEST_GAP = 8 };
     if (!layer || layer->kind.radius == 0 || gwi_same_point(from, to))
         return true;
     const gwi_walls walls = {&layer->kind, gwi_layer_snapshot(layer)};
-    if (layer->irregular || layer->kind.moves >= GW_MOVES_FOUR)
+    if (gwi_is_hex(layer->kind.moves))
         return gwi_keeps_clear(&walls, from, to);
     const int32_t steps = GWI_MAX(abs(to.x - from.x), abs(to.y - from.y));
     const double each = 1.0 / steps;

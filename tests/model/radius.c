@@ -64,50 +64,59 @@ START_TEST(sight_keeps_the_radius) {
         try_worlds(0, 810000, try_sight);
 }
 
-// A cell near another, where the unit only just fits.
-static gw_point tight_cell(world *own, const graph *arcs, gw_point near, int within) {
-    for (int tries = 0; tries < 200; tries++) {
-        gw_point cell, beside;
-        if (shifted(arcs, near, below(own, 2 * within + 1) - within,
-                    below(own, 2 * within + 1) - within, &cell) &&
-            shifted(arcs, cell, below(own, 3) - 1, below(own, 3) - 1, &beside) &&
-            arcs->weights[index_of(arcs, cell)] > 0 && arcs->weights[index_of(arcs, beside)] == 0)
-            return cell;
+// Lists the cells where the unit fits that are beside one where it does not.
+static size_t list_tight_cells(const graph *arcs, gw_point *cells) {
+    size_t count = 0;
+    for (int i = 0; i < arcs->cells; i++) {
+        bool is_tight = false;
+        gw_point beside;
+        for (int k = 0; k < 9 && arcs->weights[i] > 0; k++)
+            is_tight |= shifted(arcs, cell_at(arcs, i), k % 3 - 1, k / 3 - 1, &beside) &&
+                        arcs->weights[index_of(arcs, beside)] == 0;
+        cells[count] = cell_at(arcs, i);
+        count += is_tight;
     }
-    return near;
+    return count;
 }
 
-// Returns how many lines crossed only cells where the unit fits, and yet came too near a wall.
-static int try_wide_unit(world *own) {
-    enum { SIDE = 70, WALLS = 5 };
-    static float weights[SIDE * SIDE];
-    static uint8_t fits[SIDE * SIDE];
-    for (int i = 0; i < SIDE * SIDE; i++)
-        weights[i] = 1;
-    for (int i = 0; i < WALLS; i++)
-        weights[below(own, SIDE * SIDE)] = 0;
-    const plain_map plain = {SIDE, SIDE, true, .weights = weights};
-    gw_query rules = gw_default_query(), small = rules;
-    rules.moves = small.moves = (gw_moves)below(own, 3);
-    rules.agent_size = 1 + below(own, 3);
-    rules.radius = 2.5 + 9 * fraction(own);
-    rules.wrap = one_in(own, 3) ? GW_WRAP_XY : GW_WRAP_NONE;
-    graph arcs = make_graph(&plain, &rules, NULL, 0);
-    for (int i = 0; i < SIDE * SIDE; i++)
+// Tries all the lines that pass close to a wall, or to a thin one. Returns how many crossed only
+// cells where the unit fits, and yet came too near.
+static int try_lines_round_wall(const gw_query *rules, gw_point wall, bool is_thin) {
+    enum { SIDE = 28, CELLS = SIDE * SIDE };
+    static float weights[CELLS];
+    static uint8_t fits[CELLS];
+    static gw_point tight[CELLS + 1];
+    gw_edge edge = {.kind = GW_EDGE_THIN_WALL, .from = wall, .to = {wall.x + 1, wall.y}};
+    for (int i = 0; i < CELLS; i++)
+        weights[i] = is_thin || i != wall.y * SIDE + wall.x ? 1.0F : 0.0F;
+    const plain_map plain = {SIDE, SIDE, true, weights, &edge, .edge_count = is_thin};
+    graph arcs = make_graph(&plain, rules, NULL, 0);
+    for (int i = 0; i < CELLS; i++)
         fits[i] = arcs.weights[i] > 0;
     gw_map *map = NULL, *ground = NULL;
     expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+    expect_ok(gw_map_add_edges(map, &edge, is_thin));
     expect_ok(gw_map_create(test_engine(), SIDE, SIDE, fits, &ground));
+    const size_t count = list_tight_cells(&arcs, tight);
+    gw_pair *pairs = malloc((count * count + 1) * sizeof *pairs);
+    bool *clear = malloc(2 * count * count + 1), *crosses_open = clear + count * count;
+    for (size_t i = 0; i < count * count; i++)
+        pairs[i] = (gw_pair){tight[i / count], tight[i % count]};
+    const gw_query small = {sizeof small, .moves = rules->moves, .agent_size = 1};
+    expect_ok(gw_map_lines_of_sight(map, rules, pairs, count * count, clear));
+    expect_ok(gw_map_lines_of_sight(ground, &small, pairs, count * count, crosses_open));
     int grazed = 0;
-    for (int i = 0; i < 1500; i++) {
-        const gw_point from = tight_cell(own, &arcs, (gw_point){SIDE / 2, SIDE / 2}, SIDE / 2);
-        const gw_point to = tight_cell(own, &arcs, from, i % 4 ? 6 : SIDE / 2);
-        bool clear = false, crosses_open = false;
-        expect_ok(gw_map_line_of_sight(map, &rules, from, to, &clear));
-        expect_ok(gw_map_line_of_sight(ground, &small, from, to, &crosses_open));
-        expect(own, clear == (crosses_open && keeps_radius(&arcs, from, to)));
-        grazed += crosses_open && !clear;
+    for (size_t i = 0; i < count * count; i++) {
+        const gw_point from = pairs[i].start, to = pairs[i].goal;
+        const bool right = crosses_open[i] && keeps_radius(&arcs, from, to);
+        // A step that grazes a thin wall also bars the lines that cross between its two cells.
+        if (clear[i] != right && !(right && is_thin))
+            ck_abort_msg("radius %g, from (%d, %d) to (%d, %d)", rules->radius, from.x, from.y,
+                         to.x, to.y);
+        grazed += crosses_open[i] && !right;
     }
+    free(pairs);
+    free(clear);
     gw_map_destroy(map);
     gw_map_destroy(ground);
     free_graph(&arcs);
@@ -115,16 +124,16 @@ static int try_wide_unit(world *own) {
 }
 
 START_TEST(sight_keeps_a_large_radius) {
-    if (testing_gpu())
-        return;
     int grazed = 0;
-    for (uint64_t seed = 820000; seed < 820012; seed++) {
-        world dice;
-        open_world(&dice, test_engine(), "auto", 8, seed);
-        grazed += try_wide_unit(&dice);
-        close_world(&dice);
+    for (int i = 0; i < 40 && !testing_gpu(); i++) {
+        gw_query rules = gw_default_query();
+        rules.radius = 2.4 + 0.137 * i;
+        rules.moves = (gw_moves)(i % 4);
+        rules.agent_size = 1 + i % 3;
+        rules.wrap = i % 5 ? GW_WRAP_NONE : GW_WRAP_XY;
+        grazed += try_lines_round_wall(&rules, (gw_point){i % 5 ? 13 : 1, 14}, i % 7 == 3);
     }
-    ck_assert_int_gt(grazed, 5);
+    ck_assert(grazed > 20 || testing_gpu());
 }
 
 static gw_outcome outcome_with(gw_map *map, double radius) {
