@@ -82,6 +82,7 @@ static inline side side_of(const lattice *grid, gw_point cell, int direction) {
 // ---- Reading the walls
 
 static inline int32_t wrapped(int32_t at, int32_t length, bool wraps) {
+    GWI_ASSERT(length > 0);
     return wraps && (uint32_t)at >= (uint32_t)length ? (at % length + length) % length : at;
 }
 

@@ -12,7 +12,7 @@ enum { BAND_ROWS = 16, CELLS_AT_ONCE = 256 };
 
 // A cell's lead is one of its optimal directions, plus IS_SHIFTED if it is such a hex, plus
 // NEAR_CORNER if two such moves take it to its aim. Or it is WAY_ENDS.
-enum { IS_SHIFTED = GWI_DIRECTIONS, NEAR_CORNER = 16, WAY_ENDS = 32, LEADS };
+enum { IS_SHIFTED = GWI_DIRECTIONS, NEAR_CORNER = 16, WAY_ENDS = 32, LEADS = 33 };
 
 // An aim is a span from its cell, as x + y * 65536, so that one addition moves it.
 typedef uint32_t aim;

@@ -260,7 +260,7 @@ static double two_weights(gw_point cell) {
 static double refracted_cost(gw_point from, gw_point to) {
     if (from.y < MIDDLE)
         return open_cost(from, to);
-    double low = 0, high = SIDE, cost[2];
+    double low = 0, high = SIDE, cost[2] = {0};
     while (high - low > 1e-6) {
         const double at[2] = {(2 * low + high) / 3, (low + 2 * high) / 3};
         for (int i = 0; i < 2; i++)
