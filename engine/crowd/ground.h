@@ -145,6 +145,17 @@ static inline float gwi_cost_of_step(const gwi_ground *ground, uint32_t from, in
     return ground->lengths[heading] * (mean ? (ground->weights[from] + entered) / 2 : entered);
 }
 
+// The same for every heading, whether or not its step is legal.
+static inline void gwi_costs_of_steps(const gwi_ground *ground, uint32_t from,
+                                      float *restrict costs) {
+    if (!ground->weights && !ground->step_costs) {
+        memcpy(costs, ground->lengths, sizeof ground->lengths);
+        return;
+    }
+    for (int heading = 0; heading < GWI_DIRECTIONS; heading++)
+        costs[heading] = gwi_cost_of_step(ground, from, heading);
+}
+
 // The links that start at a cell, and how many there are. Either end may be a wall.
 size_t gwi_links_from(const gwi_ground *ground, uint32_t cell, const gwi_ground_link **first);
 

@@ -108,16 +108,16 @@ static bool tries_own_way_first(const traffic *run, const gwi_turn *turn, const 
 
 // Sets the latest turn's next choice. False if it has none left.
 static bool choose(traffic *run, gwi_turn *turn) {
-    if (!turn->listed) {
+    if (!turn->count) {
         const gwi_turn *pusher = run->depth > 1 ? turn - 1 : NULL;
         if (!gwi_is_a_move(turn->chosen.move) && tries_own_way_first(run, turn, pusher)) {
             turn->chosen.move = turn->unit->wanted;
             return true;
         }
-        gwi_list_options(run->crowd, turn, pusher);
+        if (!gwi_list_options(run->crowd, turn, pusher))
+            return false;
     }
-    while (turn->count) {
-        gwi_choose_best(turn);
+    while (gwi_choose_best(turn)) {
         if (may_take(run, turn, turn->chosen.move) &&
             (turn->chosen.kind != GWI_LOSES_ITS_WAY ||
              could_recover(run, turn->unit, turn->chosen.move)))
@@ -238,7 +238,6 @@ static inline gwi_turn *begin_turn(traffic *run, gwi_unit *unit, gwi_turn_kind k
     turn->avoided = avoided;
     turn->offset = (gw_point){0, 0};
     turn->kind = (uint8_t)kind;
-    turn->listed = false;
     turn->count = 0;
     return turn;
 }

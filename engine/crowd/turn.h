@@ -34,29 +34,43 @@ typedef struct gwi_turn {
     uint32_t avoided; // The cell of its pusher or partner, or GW_NO_UNIT.
     gw_point offset;  // From the first pusher's cell, by the headings of the moves between.
     uint8_t kind;
-    bool listed; // Until then, only its wanted move has been tried.
+
+    // Its steps by heading, and then any links. There are none until they are listed.
     uint8_t count;
-    // A key holds an option's rank, above its index. Those that have been tried are taken out.
-    uint32_t keys[GWI_MOST_OPTIONS];
-    gwi_option options[GWI_MOST_OPTIONS];
+    int32_t keys[GWI_MOST_OPTIONS];
+    gwi_move moves[GWI_MOST_OPTIONS];
+    gwi_shift shifts[GWI_MOST_OPTIONS];
 } gwi_turn;
 
-// Lists the moves to cells that are not claimed. `pusher` may be null.
-void gwi_list_options(gw_crowd *crowd, gwi_turn *restrict turn, const gwi_turn *pusher);
+// The key of a move that is ruled out, or has been tried.
+#define GWI_NO_KEY INT32_MAX
 
-// What one legal move would mean for a unit. False if it would leave its field.
+static inline int32_t gwi_make_key(int32_t rank, int32_t kind, int32_t index) {
+    return rank * 64 + kind * 16 + index;
+}
+
+// Lists the moves to cells that are not claimed, or returns false if there are none. `pusher` may
+// be null.
+bool gwi_list_options(gw_crowd *crowd, gwi_turn *restrict turn, const gwi_turn *pusher);
+
+// Fills in what one legal move would mean for a unit. False if it would leave its field.
 bool gwi_weigh_move(const gwi_ground *ground, const gwi_unit *unit, gwi_option *option);
 
-// Makes the best option that is left the chosen one.
-static inline void gwi_choose_best(gwi_turn *turn) {
-    int best = 0;
-    uint32_t least = turn->keys[0];
-    for (int i = 1; i < turn->count; i++) {
-        best = turn->keys[i] < least ? i : best;
+// Makes the best option that is left the chosen one. False if there is none.
+static inline bool gwi_choose_best(gwi_turn *turn) {
+    int32_t least = GWI_NO_KEY;
+    for (int i = 0; i < GWI_DIRECTIONS; i++)
         least = GWI_MIN(turn->keys[i], least);
-    }
-    turn->keys[best] = turn->keys[--turn->count];
-    turn->chosen = turn->options[least % 16];
+    for (int i = GWI_DIRECTIONS; i < turn->count; i++)
+        least = GWI_MIN(turn->keys[i], least);
+    if (least == GWI_NO_KEY)
+        return false;
+    const int index = least & 15;
+    turn->keys[index] = GWI_NO_KEY;
+    turn->chosen.move = turn->moves[index];
+    turn->chosen.shift = turn->shifts[index];
+    turn->chosen.kind = (uint8_t)(least >> 4 & 3);
+    return true;
 }
 
 static inline gw_point gwi_offset_after(const gwi_turn *turn, gwi_move move) {
