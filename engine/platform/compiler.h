@@ -45,8 +45,15 @@
 #define GWI_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define GWI_ALIGNED_AS_MALLOC _Alignas(max_align_t)
 #define GWI_UNROLL(times) GWI_PRAGMA(GCC unroll times)
-#define gwi_prefetch(address) __builtin_prefetch(address)
-#define gwi_prefetch_for_later(address) __builtin_prefetch(address, 0, 2)
+// GCC drops every call to a function that does nothing but prefetch. The empty assembly counts as
+// an effect, and so keeps them.
+#define GWI_PREFETCH(address, level)                                                               \
+    __extension__({                                                                                \
+        __builtin_prefetch(address, 0, level);                                                     \
+        __asm__ volatile("");                                                                      \
+    })
+#define gwi_prefetch(address) GWI_PREFETCH(address, 3)
+#define gwi_prefetch_for_later(address) GWI_PREFETCH(address, 2)
 #endif
 
 // Lets one function use extensions of the processor. MSVC lets any function use them.
