@@ -42,6 +42,7 @@ typedef struct steering {
     const gw_vector *points;
     gw_vector *headings;
     size_t count;
+    gw_rect interior; // The cells of the field's window that are not on its border.
 } steering;
 
 // What a cell's neighbours offer it. Each mask has a bit for each direction.
@@ -94,35 +95,61 @@ static inline gw_point beside(const steering *job, gw_point cell, int direction)
     return gwi_layer_contains(job->ground, next) ? next : gwi_layer_wrap(job->ground, next);
 }
 
-static inline void weigh_steps(const steering *job, outlook *view) {
-    const gwi_layer *ground = job->ground;
-    const double cost = cost_at(job->whole, view->cell), per_unit = 1 / job->units;
-    const ptrdiff_t own = gwi_layer_offset(ground, view->cell);
-    double detours[GWI_DIRECTIONS], least = INFINITY, best_step = 0;
+// Finds the drops, and where each neighbour is in the ground. The cell itself stands in for any
+// that it cannot step to.
+static inline void look_round(const steering *job, outlook *view, double cost, ptrdiff_t own,
+                              ptrdiff_t *neighbours) {
+    const gwi_whole_field *whole = job->whole;
+    if (!gwi_rect_holds(job->interior, view->cell)) {
+        for (int d = 0; d < GWI_DIRECTIONS; d++) {
+            const gw_point next = view->legal >> d & 1 ? beside(job, view->cell, d) : view->cell;
+            view->drops[d] = cost - cost_at(whole, next);
+            neighbours[d] = gwi_layer_offset(job->ground, next);
+        }
+        return;
+    }
+    const ptrdiff_t index = (ptrdiff_t)gwi_field_index(whole, view->cell);
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        const gw_point next = view->legal >> d & 1 ? beside(job, view->cell, d) : view->cell;
-        view->drops[d] = cost - cost_at(job->whole, next);
-        view->steps[d] =
-            per_unit * (double)(int64_t)gwi_any_step_cost(&ground->steps, ground->cells,
-                                                          gwi_layer_offset(ground, next), own, d,
-                                                          !job->whole->outward);
-        detours[d] = view->drops[d] > 0 ? view->steps[d] - view->drops[d] : INFINITY;
-        least = detours[d] < least ? detours[d] : least;
+        const ptrdiff_t legal = -(ptrdiff_t)(view->legal >> d & 1);
+        const ptrdiff_t in_field = gwi_dy(d) * (ptrdiff_t)whole->all.pitch + gwi_dx(d);
+        view->drops[d] = cost - gwi_field_cost(whole, (size_t)(index + (in_field & legal)));
+        neighbours[d] = own + ((gwi_dy(d) * (ptrdiff_t)job->ground->pitch + gwi_dx(d)) & legal);
+    }
+}
+
+// Each neighbour is as likely as not to lead down, so nothing here branches on that.
+static inline void weigh_steps(const steering *job, outlook *view) {
+    static const double unless_down[] = {INFINITY, 0};
+    const gwi_layer *ground = job->ground;
+    const gwi_steps steps = ground->steps;
+    const bool backward = !job->whole->outward;
+    const double cost = cost_at(job->whole, view->cell), per_unit = 1 / job->units;
+    const ptrdiff_t own = gwi_layer_offset(ground, view->cell);
+    ptrdiff_t neighbours[GWI_DIRECTIONS];
+    double detours[GWI_DIRECTIONS], least = INFINITY, least_allowed = INFINITY, best_step = 0;
+    look_round(job, view, cost, own, neighbours);
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++)
+        view->steps[d] = per_unit * (double)(int64_t)gwi_any_step_cost(
+                                        &steps, ground->cells, neighbours[d], own, d, backward);
+    const double allowed = steps.any_angle ? ALLOWED_SHARE : 0;
+    GWI_UNROLL(8)
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+        detours[d] = view->steps[d] - view->drops[d] + unless_down[view->drops[d] > 0];
+        least = GWI_MIN(detours[d], least);
+        least_allowed = GWI_MIN(detours[d] - allowed * view->steps[d], least_allowed);
     }
     const double slack =
         per_unit * job->rounding + job->precision * (fabs(cost) + fabs(job->whole->all.base));
     // No step is optimal at a goal, or where the way goes on by a link.
-    bool leads_on = least <= slack;
-    for (int d = 0; ground->steps.any_angle && d < GWI_DIRECTIONS; d++)
-        leads_on |= detours[d] <= slack + view->steps[d] * ALLOWED_SHARE;
-    if (!leads_on)
+    if (least_allowed > slack)
         return;
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const bool best = detours[d] <= least + slack;
         view->best |= (uint32_t)best << d;
-        best_step = best && view->steps[d] > best_step ? view->steps[d] : best_step;
+        best_step = GWI_MAX(view->steps[d] * best, best_step);
     }
     GWI_UNROLL(8)
     for (int d = 0; d < GWI_DIRECTIONS; d++)
@@ -258,27 +285,28 @@ static gw_vector course_at_any_angle(const steering *job, const outlook *view) {
     const gwi_layer *ground = job->ground;
     const ptrdiff_t at = gwi_layer_offset(ground, view->cell);
     const uint32_t blended = view->onward & (uint32_t)job->moves[at] >> 8;
-    gwi_offers offers;
-    offers.lightest = gwi_lightest_step(&ground->steps, job->moves, ground->pitch, at);
+    gwi_offers offers = {.lightest =
+                             gwi_lightest_step(&ground->steps, job->moves, ground->pitch, at)};
     int64_t least = GWI_NO_OFFER;
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        offers.from[d] = view->onward >> d & 1
-                             ? (int64_t)((view->steps[d] - view->drops[d]) * job->units + 0.5)
-                             : GWI_NO_OFFER;
+    for (uint32_t rest = view->onward; rest; rest &= rest - 1) {
+        const int d = gwi_lowest_bit(rest);
+        offers.from[d] = (int64_t)((view->steps[d] - view->drops[d]) * job->units + 0.5);
         least = GWI_MIN(least, offers.from[d]);
     }
     gw_vector courses[GWI_DIRECTIONS];
-    int count = 0;
-    for (int side = GWI_NORTH; side < GWI_DIRECTIONS; side += 2)
-        for (int turn = -1; turn <= 1; turn += 2) {
-            if (!(blended >> side & blended >> ((side + turn) & 7) & 1))
-                continue;
-            const int64_t offer = gwi_offer_between(&offers, side, turn);
-            count = offer < least ? 0 : count;
-            least = GWI_MIN(least, offer);
-            if (offer == least)
-                courses[count++] = course_between(job, view, &offers, side, turn);
-        }
+    int best_pairs[GWI_DIRECTIONS], count = 0;
+    // Each of these bits is for a direction and the next one clockwise.
+    for (uint32_t pairs = blended & (blended >> 1 | blended << 7); pairs; pairs &= pairs - 1) {
+        const int first = gwi_lowest_bit(pairs), side = (first + 1) & 6, turn = first & 1 ? -1 : 1;
+        const int64_t offer = gwi_offer_between(&offers, side, turn);
+        count = offer < least ? 0 : count;
+        least = GWI_MIN(least, offer);
+        if (offer == least)
+            best_pairs[count++] = first;
+    }
+    for (int i = 0; i < count; i++)
+        courses[i] =
+            course_between(job, view, &offers, (best_pairs[i] + 1) & 6, best_pairs[i] & 1 ? -1 : 1);
     return count > 1 ? agreed_course(job, view, courses, count)
            : count   ? courses[0]
                      : course_by_steps(job, view);
@@ -294,7 +322,7 @@ typedef struct axis {
 } axis;
 
 static inline axis axis_of(float speed, float offset, bool down) {
-    const int sign = (speed != 0 ? speed : offset) < 0 ? -1 : 1;
+    const int sign = 1 - 2 * ((speed < 0) | ((speed == 0) & (offset < 0)));
     return (axis){sign, down ? gwi_direction(0, sign) : gwi_direction(sign, 0), fabsf(speed),
                   GWI_MAX(0.5F - (float)sign * offset, 0.0F)};
 }
@@ -488,15 +516,18 @@ gw_status gw_field_headings(const gw_field *field, const gw_vector *points, size
     GWI_TRY(get_ground(whole, &ground));
     // Low costs may have been found in other units than the ground's: see rules/units.h.
     const bool zoomed = gwi_zoom_ceiling(ground->scale.range) > 0;
-    steering job = {whole,
-                    ground,
-                    gwi_layer_arrivals(ground, !whole->outward),
-                    ground->scale.unit,
-                    2 * (whole->all.float_costs || zoomed ? FLT_EPSILON : DBL_EPSILON),
-                    zoomed ? 8 : 0.5,
-                    points,
-                    headings,
-                    count};
+    const gw_rect window = whole->all.rect;
+    steering job = {
+        whole,
+        ground,
+        gwi_layer_arrivals(ground, !whole->outward),
+        ground->scale.unit,
+        2 * (whole->all.float_costs || zoomed ? FLT_EPSILON : DBL_EPSILON),
+        zoomed ? 8 : 0.5,
+        points,
+        headings,
+        count,
+        {window.x + 1, window.y + 1, GWI_MAX(window.width - 2, 0), GWI_MAX(window.height - 2, 0)}};
     const size_t shares = (count - 1) / POINTS_PER_SHARE + 1;
     return gwi_parallel_if(engine, shares > 2, shares, steer_share, &job);
 }
