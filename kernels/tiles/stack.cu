@@ -7,6 +7,9 @@
 // The search goes in rounds. In each, the warps visit those of their tiles whose keys are near the
 // lowest. A tile that gains is visited again, so the costs end up exact in any order.
 //
+// An item whose costs outgrow 32 bits is left to a second kernel, which goes on from those costs
+// unless its block has since needed their memory.
+//
 // An item passes through stages, each in short turns, and all that a block knows between two turns
 // is in its gwi_stack_place. So it can stop by the clock, and go on in the next launch.
 #include "stack_map.cuh"
@@ -19,6 +22,7 @@ enum Stage : uint8_t {
     SURVEY,
     SCALE,
     CLEAR,
+    WIDEN,
     SEED,
     SETTLE,
     EXPORT,
@@ -39,6 +43,8 @@ struct Solver : StackItem<Cost> {
     using Item = StackItem<Cost>;
     using Item::place;
     using Item::work;
+
+    static constexpr bool IS_NARROW = sizeof(Cost) < sizeof(Wide);
 
     uint32_t next; // The place's, as it was before this turn.
 
@@ -73,8 +79,9 @@ struct Solver : StackItem<Cost> {
     // Narrow costs leave the item to wide ones. If those give up too, the call fails.
     __device__ void give_up() const {
         const uint32_t index = atomicAdd(&work.tally->overflows, 1U);
-        if (sizeof(Cost) < sizeof(Wide))
-            work.overflows[index] = place.item;
+        const bool keeps = place.overflowed && load_fresh(&work.tally->tickets) >= work.count;
+        if (IS_NARROW)
+            work.overflows[index] = {place.item, keeps ? blockIdx.x : GWI_NO_BLOCK};
         go_to(TAKE);
     }
 
@@ -87,7 +94,11 @@ struct Solver : StackItem<Cost> {
         place = {};
         if (ticket >= work.count)
             return go_to(IDLE);
-        place.item = work.items ? work.items[ticket] : ticket;
+        const gwi_overflow own =
+            IS_NARROW ? gwi_overflow{ticket, GWI_NO_BLOCK} : work.overflows[ticket];
+        place.item = own.item;
+        if (work.narrow_costs && own.block != GWI_NO_BLOCK)
+            place.narrow_costs = work.narrow_costs + own.block * gwi_stack_area(&work);
         place.map = work.shared;
         if (work.weights.items)
             place.map.cells = place.map.exits = Item::own(work.own_cells);
@@ -104,13 +115,30 @@ struct Solver : StackItem<Cost> {
     }
 
     __device__ void clear() const {
-        const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)), SEED);
+        const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)),
+                                         place.narrow_costs ? WIDEN : SEED);
         if (work.weights.items)
             derive_cells(work, place.item, next, end, Item::own(work.own_cells), own_weights());
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
             Item::costs()[i] = UNREACHED<Cost>;
             if (i < Item::warps() * work.keys_each)
                 Item::keys()[i] = UNREACHED<Cost>;
+        }
+    }
+
+    // Steps were dropped only from cells near the narrow ceiling, so only their tiles are woken.
+    __device__ void widen() const {
+        const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)), SEED);
+        const Wide ceiling = UNREACHED<Narrow> - Item::dearest_step();
+        for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
+            const Cost cost = place.narrow_costs[i];
+            if (cost >= UNREACHED<Narrow>)
+                continue;
+            const auto tile = static_cast<int>(i / GWI_STACK_TILE_CELLS);
+            Item::costs()[i] = cost;
+            if (cost >= ceiling)
+                atomicMin(Item::key_at({tile % work.across * SMALL, tile / work.across * SMALL}),
+                          cost);
         }
     }
 
@@ -123,7 +151,7 @@ struct Solver : StackItem<Cost> {
     }
 
     __device__ void seed() const {
-        if (sizeof(Cost) < sizeof(Wide) && Item::dearest_step() >= GWI_DEAREST_NARROW_PART) {
+        if (IS_NARROW && Item::dearest_step() >= GWI_DEAREST_NARROW_PART) {
             if (threadIdx.x == 0)
                 give_up();
             return;
@@ -319,6 +347,10 @@ struct Solver : StackItem<Cost> {
             break;
         case CLEAR:
             clear();
+            break;
+        case WIDEN:
+            if constexpr (!IS_NARROW)
+                widen();
             break;
         case SEED:
             seed();

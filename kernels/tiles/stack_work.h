@@ -79,12 +79,21 @@ typedef struct gwi_stack_place {
     double walked[2]; // The weights that the trace has paid for, in straight and diagonal steps.
     unsigned long long visits;
     uint32_t item, stage;
-    uint32_t next; // The first cell or point that the stage has yet to deal with.
+    const uint32_t *narrow_costs; // Null, or those that the item goes on from.
+    uint32_t next;                // The first cell or point that the stage has yet to deal with.
     gwi_weight_survey survey;
     uint32_t overflowed, turn_count; // Of the item in hand.
     gwi_position at;
     int32_t heading;
 } gwi_stack_place;
+
+// An item that needs wide costs. The narrow ones that it has so far are still in its block's memory
+// if that block has had no item since. Otherwise `block` is GWI_NO_BLOCK.
+typedef struct gwi_overflow {
+    uint32_t item, block;
+} gwi_overflow;
+
+#define GWI_NO_BLOCK UINT32_MAX
 
 // It starts as zeros.
 typedef struct gwi_stack_tally {
@@ -107,8 +116,8 @@ typedef struct gwi_stack_work {
     bool irregular, backward;
 
     uint32_t count;
-    const uint32_t *items; // Null, or those that are to be done, in place of the first `count`.
-    uint32_t *overflows;   // Gets the items that need wide costs.
+    gwi_overflow *overflows;      // Narrow costs list these, and wide ones then do only these.
+    const uint32_t *narrow_costs; // Null, or for wide costs to go on from: the narrow blocks' own.
     // With `answers`, an item's two points are a start and a goal. Else they are a flood's sources.
     const gw_point *points;
     uint32_t points_each;

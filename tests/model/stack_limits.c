@@ -68,6 +68,32 @@ START_TEST(short_launches_and_small_budgets_change_nothing) {
     gw_engine_destroy(engine);
 }
 
+// Costs outgrow 32 bits near the end of the corridor. With lighter weights they never do.
+START_TEST(costs_that_outgrow_32_bits_are_kept) {
+    enum { STEPS = (SIDE + 1) / 2 * (SIDE + 1) - 2 };
+    const float weights[] = {70, 100};
+    uint64_t visits[2];
+    static float costs[CELLS];
+    for (int turn = 0; turn < 2; turn++) {
+        float *map = winding_maps(1, weights[turn]);
+        const gw_stack stack = stack_of(test_engine(), map);
+        const gw_pair pair = {{0, 0}, {0, SIDE - 1}};
+        gw_query query = gw_default_query();
+        query.strategy = tiles();
+        query.flags = GW_WAYPOINTS | GW_OUTWARD;
+        gw_batch *batch = NULL;
+        expect_ok(gw_stack_paths(&stack, &query, &pair, 1, &batch));
+        expect_ok(gw_stack_fields(&stack, &query, &pair.start, 1, 1, costs, NULL, NULL));
+        ck_assert_double_eq(batch->costs[0], STEPS * weights[turn]);
+        ck_assert_float_eq(costs[CELLS - SIDE], STEPS * weights[turn]);
+        ck_assert_uint_eq(batch->offsets[1], SIDE + 1);
+        visits[turn] = batch->report->steps;
+        gw_batch_free(batch);
+        free(map);
+    }
+    ck_assert(!testing_gpu() || visits[1] < visits[0] + visits[0] / 4);
+}
+
 // Along a corridor that zigzags, every cell is a turn.
 START_TEST(paths_may_turn_at_every_cell) {
     enum { LENGTH = 300, COUNT = 16 };
@@ -219,7 +245,8 @@ START_TEST(the_exported_defaults_are_the_inline_ones) {
 Suite *model_stack_limits_suite(void) {
     return make_suite("stack-limits",
                       TESTS(short_launches_and_small_budgets_change_nothing,
-                            paths_may_turn_at_every_cell, one_large_field_is_what_its_map_gives,
+                            costs_that_outgrow_32_bits_are_kept, paths_may_turn_at_every_cell,
+                            one_large_field_is_what_its_map_gives,
                             a_bad_weight_is_named_with_its_map, bad_stacks_are_refused,
                             the_callers_flag_cancels, the_exported_defaults_are_the_inline_ones),
                       NULL);

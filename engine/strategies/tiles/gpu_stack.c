@@ -36,10 +36,11 @@ typedef struct stack_run {
     gwi_stack_work work;
     size_t first, count; // The part's items.
     void *staged_weights;
-    void *arrays, *own_memory; // The device's two blocks.
-    gwi_stack_tally *tally;    // Pinned.
-    gwi_position *turns;       // The part's so far.
-    void *results;             // Its answers or its probed costs.
+    void *arrays, *own_memory, *narrow_memory; // On the device.
+    size_t own_bytes;
+    gwi_stack_tally *tally; // Pinned.
+    gwi_position *turns;    // The part's so far.
+    void *results;          // Its answers or its probed costs.
 } stack_run;
 
 // ---- Memory
@@ -142,15 +143,25 @@ static gw_status refuse(const stack_run *run, size_t item) {
                     run->first + item);
 }
 
+// Wide costs go on from the narrow ones, if there is plenty of room for both.
+static void make_way(stack_run *run, bool wide) {
+    gwi_device *device = run->engine->device;
+    const bool keeps = wide && gwi_device_available(device) / 4 >= run->own_bytes;
+    gwi_device_free(device, run->narrow_memory);
+    gwi_device_free(device, keeps ? NULL : run->own_memory);
+    run->narrow_memory = keeps ? run->own_memory : NULL;
+    run->work.narrow_costs = keeps ? run->work.own_costs : NULL;
+    run->own_memory = NULL;
+}
+
 static gw_status launch_until_done(stack_run *run, bool wide) {
     gwi_stack_work *work = &run->work;
     const gwi_setup *setup = run->task->setup;
     gw_report *report = run->task->report;
     const gwi_kernel *kernel = wide ? &gwi_solve_stack_wide : &gwi_solve_stack_narrow;
-    gwi_device_free(run->engine->device, run->own_memory);
-    run->own_memory = NULL;
+    make_way(run, wide);
     const gwi_shape shape = choose_shape(run, kernel, wide);
-    const size_t bytes = lay_out_own(run, shape, wide);
+    const size_t bytes = run->own_bytes = lay_out_own(run, shape, wide);
     GWI_TRY(gwi_device_alloc(run->engine->device, GWI_ON_DEVICE, bytes, &run->own_memory));
     lay_out_own(run, shape, wide);
     report->device_bytes = GWI_MAX(report->device_bytes, bytes);
@@ -318,11 +329,9 @@ static gw_status run_part(stack_run *run) {
         return run->task->fields_on_device ? GW_OK : receive_fields(run);
     }
     work->count = (uint32_t)run->count;
-    work->items = NULL;
     work->earlier_turns = 0;
     GWI_TRY(launch_until_done(run, false));
     work->count = run->tally->overflows;
-    work->items = work->overflows;
     if (work->count)
         GWI_TRY(launch_until_done(run, true));
     return run->task->batch              ? receive_answers(run)
@@ -414,6 +423,7 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
     const gw_status status = run_parts(&run);
     gwi_stream_release(run.stream);
     gwi_device_free(run.engine->device, run.own_memory);
+    gwi_device_free(run.engine->device, run.narrow_memory);
     gwi_device_free(run.engine->device, run.arrays);
     gwi_device_free(run.engine->device, run.tally);
     gwi_free(run.turns);
