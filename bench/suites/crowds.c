@@ -346,8 +346,8 @@ static void time_army(bench *run, gw_engine *engine, test_map *input) {
     for (size_t step = 0; step <= steps && is_ok(&game.line); step++) {
         const bool builds = step % 3 != 2;
         if (builds) {
-            site.x = (int32_t)pick(random, (size_t)(grid->width - TOWER_SIDE + 1));
-            site.y = (int32_t)pick(random, (size_t)(grid->height - TOWER_SIDE + 1));
+            site.x = (int32_t)pick(random, (size_t)grid->width - TOWER_SIDE + 1);
+            site.y = (int32_t)pick(random, (size_t)grid->height - TOWER_SIDE + 1);
         }
         play_step(&game, step, edit_tower(&game, grid, site, builds));
     }

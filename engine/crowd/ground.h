@@ -6,6 +6,7 @@
 #ifndef GWI_CROWD_GROUND_H
 #define GWI_CROWD_GROUND_H
 
+#include "engine/core/base.h"
 #include "engine/core/geometry.h"
 #include "engine/rules/moves.h"
 
@@ -16,7 +17,8 @@ enum { GWI_CROWD_RULE_FLAGS = GW_MEAN_STEP | GW_EQUAL_DIAGONALS | GW_IGNORE_STEP
 
 // A move holds the number of the cell that it leads to, and above that a heading or one of these.
 typedef uint32_t gwi_move;
-enum { GWI_BY_LINK = GWI_DIRECTIONS, GWI_STAYING, GWI_CELL_BITS = 28 };
+enum { GWI_BY_LINK = GWI_DIRECTIONS, GWI_STAYING };
+enum { GWI_CELL_BITS = 28 };
 
 static inline gwi_move gwi_make_move(uint32_t to, int heading) {
     return to | (uint32_t)heading << GWI_CELL_BITS;
@@ -136,6 +138,7 @@ static inline gwi_move gwi_step_from(const gwi_ground *ground, uint32_t cell, in
 }
 
 static inline float gwi_cost_of_step(const gwi_ground *ground, uint32_t from, int heading) {
+    GWI_ASSERT(heading >= 0 && heading < GWI_DIRECTIONS);
     if (ground->step_costs)
         return ground->step_costs[(size_t)from * GWI_DIRECTIONS + (size_t)heading];
     if (!ground->weights)
