@@ -313,6 +313,27 @@ START_TEST(fields_are_near_to_exact_distances) {
     }
 }
 
+// One light cell makes the units so small that 32 bits give out ten cells from the goal.
+START_TEST(cells_near_a_goal_have_straight_lines_at_any_cost) {
+    enum { WIDTH = 20, HEAVY = 10000 };
+    if (!serves_any_angle(_i))
+        return;
+    float weights[WIDTH * WIDTH];
+    for (int i = 0; i < WIDTH * WIDTH; i++)
+        weights[i] = i + 1 < WIDTH * WIDTH ? HEAVY : 1;
+    gw_query query = gw_default_query();
+    query.flags = GW_ANY_ANGLE;
+    query.strategy = strategy_at(_i)->name;
+    gw_map *map = NULL;
+    gw_field *field = NULL;
+    expect_ok(gw_map_create_real(test_engine(), WIDTH, WIDTH, weights, &map));
+    expect_ok(gw_build_field(map, &query, &field));
+    for (int y = 0; y < 8; y++)
+        ck_assert_double_eq_tol(field->costs[y * WIDTH + 14] / HEAVY, distance(14, y), 1e-4);
+    gw_field_free(field);
+    gw_map_destroy(map);
+}
+
 static double hill_weight(gw_point cell) {
     return 6 + 2.5 * sin(cell.x / 13.0 + sin(cell.y / 17.0)) + 2.5 * cos(cell.y / 11.0);
 }
@@ -403,10 +424,10 @@ START_TEST(what_it_cannot_serve_is_refused_with_the_reason) {
 }
 
 Suite *model_any_angle_suite(void) {
-    return make_suite("any-angle",
-                      TESTS(a_blend_never_falls_as_an_offer_rises,
-                            what_it_cannot_serve_is_refused_with_the_reason),
-                      TESTS(fields_are_near_to_exact_distances,
-                            paths_over_hills_cost_what_the_field_says,
-                            random_worlds_match_the_reference));
+    return make_suite(
+        "any-angle",
+        TESTS(a_blend_never_falls_as_an_offer_rises,
+              what_it_cannot_serve_is_refused_with_the_reason),
+        TESTS(fields_are_near_to_exact_distances, cells_near_a_goal_have_straight_lines_at_any_cost,
+              paths_over_hills_cost_what_the_field_says, random_worlds_match_the_reference));
 }

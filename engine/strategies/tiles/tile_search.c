@@ -173,7 +173,7 @@ static bool any_tile_brims(const gwi_tile_store *store) {
 }
 
 // Steps were dropped only from tiles at the brim, so only those are visited again. Whatever they
-// now reach costs at least the horizon.
+// now reach costs at least the horizon, as do any cells near a source that could not be started.
 static gw_status widen(gwi_tile_search *search) {
     gwi_tile_store *store = &search->store;
     const uint64_t horizon = store->horizon;
@@ -189,7 +189,9 @@ static gw_status widen(gwi_tile_search *search) {
             GWI_TRY(gwi_wake_tile(search, &search->frontier,
                                   tile_origin(store, store->used[i], gwi_lowest_bit(tiles)),
                                   horizon));
-    return GW_OK;
+    return store->frame ? gwi_list_near_sources(&search->task, 0, search->task.source_count,
+                                                offer_source, search)
+                        : GW_OK;
 }
 
 // Nothing past the horizon matters if a target or the cost limit has bounded the search below it.
