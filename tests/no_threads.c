@@ -159,6 +159,27 @@ START_TEST(a_long_job_takes_many_short_polls) {
 }
 END_TEST
 
+START_TEST(an_update_that_builds_again_takes_many_polls) {
+    test_board board = start("terrain:512");
+    const gw_query query = query_across(&board, "tiles-cpu");
+    gw_field *field = NULL;
+    expect_ok(gw_build_field(board.map, &query, &field));
+    for (int large = 0; large < 2; large++) {
+        const int side = large ? 450 : 3;
+        gw_job *job = NULL;
+        board_fill(&board, (gw_rect){20, 20, side, side}, 2);
+        expect_ok(gw_submit_update(board.map, &field, &job));
+        const int polls = poll_to_end(job, 3);
+        ck_assert(!large || polls >= 4);
+        expect_ok(gw_job_take_field(job, &field));
+        expect_no_fault(judge_field(&board, &query, field));
+        gw_job_free(job);
+    }
+    gw_field_free(field);
+    stop(&board);
+}
+END_TEST
+
 // One of these maps has a full table, and the other a hierarchy.
 START_TEST(an_index_of_corners_is_the_same_in_slices) {
     static const char *const sources[] = {"rooms:128", "scatter:150"};
@@ -269,8 +290,9 @@ static Suite *slices_suite(void) {
     return make_suite(
         "slices",
         TESTS(jobs_are_right_though_the_map_changes_between_their_slices,
-              a_long_job_takes_many_short_polls, an_index_of_corners_is_the_same_in_slices,
-              a_job_can_be_dropped_after_any_slice, auto_builds_indexes_between_queries_or_polls,
+              a_long_job_takes_many_short_polls, an_update_that_builds_again_takes_many_polls,
+              an_index_of_corners_is_the_same_in_slices, a_job_can_be_dropped_after_any_slice,
+              auto_builds_indexes_between_queries_or_polls,
               an_urgent_job_overtakes_one_that_has_begun, destroying_the_engine_ends_its_jobs),
         NULL);
 }

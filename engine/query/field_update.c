@@ -293,22 +293,28 @@ static gw_status mend(update *job, bool *mended) {
     return GW_OK;
 }
 
-static gw_status bring_up_to_date(gwi_request *request, gwi_whole_field *whole) {
+static bool is_up_to_date(const gwi_request *request, const gwi_whole_field *whole) {
+    return !whole->spoilt && request->snapshot.weights == whole->asked.snapshot.weights;
+}
+
+gw_status gwi_try_repair(gwi_request *request, gw_field *field, bool *mended) {
+    gwi_whole_field *whole = (gwi_whole_field *)field;
+    *mended = is_up_to_date(request, whole);
+    if (*mended || !may_repair(request, whole))
+        return GW_OK;
     const gwi_points no_points = {.allocator = request->setup.engine->allocator};
     update job = {request, whole, .turned = no_points, .waiting = no_points};
     job.repair =
         (gwi_repair_task){&job.flood, .field = whole->all, .exact = gwi_closest_costs(whole),
                           .outcome = GWI_TOO_MUCH_CHANGED, .tiles = no_points};
-    bool mended = false;
-    const gw_status status = may_repair(request, whole) ? mend(&job, &mended) : GW_OK;
+    const gw_status status = mend(&job, mended);
     gwi_free_field_sources(&job.sources);
     gwi_free(job.repair.edited.words);
     gwi_free(job.repair.tiles.items);
     gwi_free(job.turned.items);
     gwi_free(job.waiting.items);
-    GWI_TRY(status);
-    if (!mended)
-        return gwi_answer_field(request, &(gw_field *){&whole->field});
+    if (status != GW_OK || !*mended)
+        return status;
     request->setup.strategy = job.repairer;
     gwi_show_field(whole, request);
     return GW_OK;
@@ -327,11 +333,13 @@ gw_status gwi_request_update(gwi_request *request, gw_map *map, const gw_field *
 
 gw_status gwi_answer_update(gwi_request *request, gw_field *field) {
     gwi_whole_field *whole = (gwi_whole_field *)field;
-    if (!whole->spoilt && request->snapshot.weights == whole->asked.snapshot.weights)
+    if (is_up_to_date(request, whole))
         return GW_OK;
-    if (!request->opened)
-        GWI_TRY(gwi_request_open_near(request));
-    const gw_status status = bring_up_to_date(request, whole);
+    GWI_TRY(gwi_request_open_near(request));
+    bool mended = false;
+    gw_status status = gwi_try_repair(request, field, &mended);
+    if (status == GW_OK && !mended)
+        status = gwi_answer_field(request, &field);
     if (status != GW_OK)
         gwi_spoil_field(whole, request);
     return status;

@@ -10,4 +10,8 @@ gw_status gwi_request_update(gwi_request *request, gw_map *map, const gw_field *
 // The work of gw_update_field() and of a job, on that request. It opens it if there is any to do.
 gw_status gwi_answer_update(gwi_request *request, gw_field *field);
 
+// The first half of that, on an open request. Unless the field is then `mended`, it must be built
+// again, or freed.
+gw_status gwi_try_repair(gwi_request *request, gw_field *field, bool *mended);
+
 #endif

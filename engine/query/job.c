@@ -90,9 +90,10 @@ static gw_status advance(gw_job *job, double deadline) {
     request->setup.pace.deadline = 0;
     if (request->kind == GWI_FOR_BATCH)
         return gwi_advance_batch(request, job->pairs, job->count, deadline, &job->batch);
-    return job->field && !job->field_work
-               ? gwi_answer_update(request, job->field)
-               : gwi_advance_field(request, deadline, &job->field_work, &job->field);
+    bool mended = false;
+    if (job->field && !job->field_work)
+        GWI_TRY(gwi_try_repair(request, job->field, &mended));
+    return mended ? GW_OK : gwi_advance_field(request, deadline, &job->field_work, &job->field);
 }
 
 static void free_work(gw_job *job) {
