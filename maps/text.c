@@ -85,7 +85,7 @@ static size_t take_digits(gwi_text *text, double *value) {
 static double power_of_ten(double exponent) {
     static const double low[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
                                  1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
-    return exponent < (double)GWI_COUNT(low) ? low[(int)exponent] : pow(10, exponent);
+    return exponent <= 18 ? low[(int)exponent] : pow(10, exponent);
 }
 
 bool gwi_parse_number(gwi_text text, double *number) {
@@ -139,7 +139,7 @@ static bool write_plainly(float number, gwi_decimal *decimal) {
     if (!(number >= 1e-3F && number < 1e6F))
         return false;
     int places = 0;
-    double digits = rint(number);
+    double digits = rintf(number);
     while ((float)(digits / power_of_ten(places)) != number)
         digits = rint(number * power_of_ten(++places));
     char *end = decimal->text + sizeof decimal->text, *first = end;
