@@ -42,7 +42,7 @@ if(EMSCRIPTEN)
   set_target_properties(gridwave-page PROPERTIES OUTPUT_NAME viewer
                         RUNTIME_OUTPUT_DIRECTORY ${folder})
   target_compile_options(gridwave-page PRIVATE ${GRIDWAVE_WARNINGS})
-  target_compile_options(gridwave-viewer PUBLIC -msimd128)
+  target_compile_options(gridwave-common PUBLIC -msimd128)
   target_link_libraries(gridwave-page PRIVATE gridwave-viewer)
   # Only what touches every pixel is compiled for speed. The rest is a smaller download.
   list(FILTER sources EXCLUDE REGEX shading)

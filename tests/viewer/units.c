@@ -145,7 +145,7 @@ END_TEST
 
 START_TEST(a_crowd_follows_its_ends_and_says_what_it_cannot_do) {
     open_viewer("rooms:32");
-    type("5i");
+    type("O5i");
     const uint64_t steps = first_pane()->steps;
     const gw_point goal = {20, 5};
     drag_between(app->asked.goals[0], goal);

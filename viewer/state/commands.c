@@ -56,6 +56,10 @@ static void set_mode(viewer *app, mode chosen) {
         asked->strategies[0] = panes_find_strategy(&app->panes, "auto");
         viewer_tell(app, false, "%s does not build fields, so auto chooses.", strategy->name);
     }
+    if (chosen == MODE_CROWD && asked->flags & GW_ANY_ANGLE) {
+        asked->flags &= ~(uint64_t)GW_ANY_ANGLE;
+        viewer_tell(app, false, "A crowd steps from cell to cell, so any angle is now off.");
+    }
     if (chosen == MODE_RACE && app->panes.unavailable.reasons[asked->strategies[1]][0])
         asked->strategies[1] = panes_find_strategy(&app->panes, "auto");
     if (app->viewpoint.fitted)

@@ -361,7 +361,8 @@ typedef struct picture {
     uint8_t *marks;
 } picture;
 
-static gw_status show_band(void *context, size_t band, size_t worker) {
+// A viewer calls this for every frame, also where the library is built for size.
+static GWI_FLATTEN gw_status show_band(void *context, size_t band, size_t worker) {
     (void)worker;
     const picture *shown = context;
     const gwi_a_star *state = shown->state;
@@ -370,8 +371,9 @@ static gw_status show_band(void *context, size_t band, size_t worker) {
     const float per_unit = (float)(1 / state->layer->scale.unit);
     for (int32_t y = top; y < GWI_MIN(top + BAND_ROWS, state->layer->height); y++) {
         float *costs = shown->costs + (ptrdiff_t)y * width;
+        const ptrdiff_t row = gwi_layer_offset(state->layer, (gw_point){0, y});
         for (int32_t x = 0; x < width; x++) {
-            const uint64_t cost = cost_of(state, (gw_point){x, y});
+            const uint64_t cost = state->seeded ? gwi_scored_cost(state, row + x) : GWI_NO_COST;
             costs[x] = cost == GWI_NO_COST ? INFINITY : (float)(int64_t)cost * per_unit;
         }
         memset(shown->marks + (ptrdiff_t)y * width, 0, (size_t)width);
