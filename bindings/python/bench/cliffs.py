@@ -103,7 +103,7 @@ def best(
     return min(times), result
 
 
-best_on_one_core = partial(best, clock=time.process_time)
+best_on_one_core = partial(best, clock=time.thread_time)
 
 
 def expect(right: Any, what: str) -> None:
@@ -249,6 +249,7 @@ def tensors() -> Figures:
     for count in 1, 1000:
         goals = random_ends(weights, count)[0]
         for name, call in calls.items():
+            finished(call, goals)  # The tensors' library loads its kernels as it first uses them.
             seconds, costs = best(partial(finished, call, goals), 6)
             on_host = costs.get() if is_cupy else costs.cpu().numpy()
             expect_optimal(on_host, weights, goals, mean_step=True)
@@ -330,7 +331,7 @@ def den520d() -> Figures:
     grid, ends = prepared(weights, **ONE_CORE), random_ends(weights, 1000)
     pairs = [(tuple(a), tuple(b)) for a, b in zip(*ends.tolist(), strict=True)]
     single, costs = best_on_one_core(lambda: [grid.path(*pair).cost for pair in pairs], 9)
-    batch, _ = best_on_one_core(lambda: grid.paths(*ends).cells, 9)
+    batch, _ = best(lambda: grid.paths(*ends).cells, 9)  # A long call runs on another thread.
     expect_close([costs, grid.paths(*ends).costs], plain_costs(grid, ends), "den520d")
     for name, seconds in ("`m.path`", single), ("in `m.paths`", batch):
         each = seconds * 1e6 / len(pairs)
