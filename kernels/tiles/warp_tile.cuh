@@ -202,23 +202,27 @@ struct SmallTile {
     // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
     // Rows and columns share this code, which the instruction cache repays.
     __device__ __forceinline__ bool pass(const Pulls pulls, Shares pays, bool by_columns) {
-        const int first = pulls.slot, stride = by_columns ? 1 : SMALL + 1;
-        Cost last = costs[first], changed = 0;
-        Cell last_cell = cells[first];
+        const int stride = by_columns ? 1 : SMALL + 1;
+        int slot = pulls.slot;
+        Cost last = costs[slot];
+        Cell last_cell = cells[slot];
+        bool changed = false;
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
             if (step == SMALL / 2)
                 __syncwarp();
-            const int slot = first ^ step * stride;
+            slot ^= (step ^ (step - 1)) * stride;
             const Cost old = costs[slot];
             const Cell cell = cells[slot];
             last = pulls.lower(old, cell, last, last_cell, pays);
             last_cell = cell;
-            costs[slot] = last;
-            changed |= old ^ last;
+            if (last != old) { // Shared memory is the bottleneck, and many lines gain nothing.
+                costs[slot] = last;
+                changed = true;
+            }
         }
         __syncwarp();
-        return __any_sync(ALL_LANES, changed != 0);
+        return __any_sync(ALL_LANES, changed);
     }
 
     // Passes go by rows and by columns in turn, until one after the first changes nothing. On an
