@@ -25,7 +25,7 @@ static gwi_extent extent_with_detours(const gwi_workload *workload) {
 // not help it.
 static double small_visits(const gwi_workload *workload, outlook seen) {
     const gwi_extent extent = seen.extent;
-    const double guided = workload->layer->steps.any_angle ? 0.6 : 0.15;
+    const double guided = workload->layer->steps.any_angle ? 0.4 : 0.15;
     const double share =
         seen.with_landmarks && !workload->flood ? guided + (1 - guided) * extent.winding : 1;
     return 2 + extent.length / 6 + share * extent.cells / 180 * (1 + 4 * extent.winding);
@@ -80,8 +80,12 @@ static double tiles_run(const gwi_workload *workload, outlook seen) {
     const double processors = gwi_device_gpu(workload->layer->engine->device)->multiprocessors;
     const double area = (double)gwi_layer_area(workload->layer);
     const double count = (double)workload->count;
-    const double chain = 60 + 0.27 * extent.length;
-    const double work = (1e-3 * area + 0.012 * extent.cells) / processors;
+    // At any angle a round is slower, and a tile takes more of them. A batch's teams have one block
+    // each, and all wait for the slowest.
+    const bool blends = workload->layer->steps.any_angle;
+    const double chain = 60 + (blends ? 0.8 : 0.27) * extent.length;
+    const double per_cell = !blends ? 0.012 : workload->count > 1 && !workload->flood ? 0.15 : 0.04;
+    const double work = (1e-3 * area + per_cell * extent.cells) / processors;
     if (workload->flood)
         return count * (chain + work + 4e-4 * gwi_cells_written(workload));
     if (workload->count < gwi_fewest_for_warps(workload->layer, seen.with_landmarks))
