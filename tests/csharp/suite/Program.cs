@@ -16,6 +16,8 @@ internal static class Program
             Overhead.Print();
         else if (arguments.FirstOrDefault() == "sweep")
             Sweep.Print();
+        else if (arguments.FirstOrDefault() == "features")
+            Features.Print();
         else
             return RunTests();
         return 0;
