@@ -257,10 +257,16 @@ static void get_goal_ids(void *self, const gd_value *arguments, gd_value *result
 
 static void get_positions(void *instance, const gd_value *arguments, gd_value *result) {
     const crowd *self = instance;
-    const size_t count = self->view->count;
-    gd_vector *positions = gd_make_array(GD_TYPE(PACKED_VECTOR2_ARRAY), count, &result->variant);
-    for (size_t unit = 0; positions && unit < count; unit++)
+    const gw_crowd_view *view = self->view;
+    gd_vector *positions =
+        gd_list_positions(&self->layout, view->cells, view->count, &result->variant);
+    for (size_t unit = 0; positions && unit < view->count; unit++) {
+        const uint8_t *removed = memchr(view->states + unit, GW_UNIT_REMOVED, view->count - unit);
+        if (!removed)
+            break;
+        unit = (size_t)(removed - view->states);
         positions[unit] = position_of(self, (int64_t)unit);
+    }
 }
 
 static void get_states(void *instance, const gd_value *arguments, gd_value *result) {

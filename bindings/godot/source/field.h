@@ -11,7 +11,7 @@ extern const gd_class gd_field_class;
 gd_variant gd_make_field(const gd_layout *layout, gd_query *query);
 
 // False after an error.
-bool gd_update_field(gd_grid *grid, const gd_variant *field);
+bool gd_update_field(gd_grid *grid, const gd_variant *object);
 
 // An update on the engine's threads. It holds its field, which is not touched until it is finished.
 typedef struct gd_update {
@@ -20,7 +20,7 @@ typedef struct gd_update {
 } gd_update;
 
 // Null after an error.
-gw_job *gd_submit_update(gd_grid *grid, const gd_variant *field, gd_update *update);
+gw_job *gd_submit_update(gd_grid *grid, const gd_variant *object, gd_update *update);
 
 // Takes the job's result.
 void gd_finish_update(const gd_update *update, gw_field *found);

@@ -87,6 +87,13 @@ gw_moves gd_hex_moves(const gd_layout *layout) {
     return even ? GW_MOVES_HEX_EVEN_ROWS : GW_MOVES_HEX_ODD_ROWS;
 }
 
+// `at` is in cells, from the offset to a cell's top left.
+static inline gd_vector place(const gd_layout *layout, gd_vector at) {
+    const float middle = layout->centred ? 0.5F : 0;
+    return (gd_vector){layout->offset.x + (at.x + middle) * layout->cell_size.x,
+                       layout->offset.y + (at.y + middle) * layout->cell_size.y};
+}
+
 gd_vector gd_position_of(const gd_layout *layout, gw_point id) {
     gd_vector at = {(float)id.x, (float)id.y};
     if (layout->shape != GD_SQUARE) {
@@ -95,9 +102,7 @@ gd_vector gd_position_of(const gd_layout *layout, gw_point id) {
                     across = (float)brick.y * LINE_SPACING[layout->shape];
         at = layout->vertical ? (gd_vector){across, along} : (gd_vector){along, across};
     }
-    const float middle = layout->centred ? 0.5F : 0;
-    return (gd_vector){layout->offset.x + (at.x + middle) * layout->cell_size.x,
-                       layout->offset.y + (at.y + middle) * layout->cell_size.y};
+    return place(layout, at);
 }
 
 gd_axes gd_axes_of(const gd_layout *layout) {
@@ -233,10 +238,23 @@ gd_variant gd_id_array(const gd_layout *layout, const gw_point *cells, size_t co
     return array;
 }
 
+// Squares have a loop of their own, which the compiler does with vectors.
+gd_vector *gd_list_positions(const gd_layout *layout, const gw_point *cells, size_t count,
+                             gd_variant *array) {
+    gd_vector *positions = gd_make_array(GD_TYPE(PACKED_VECTOR2_ARRAY), count, array);
+    const gd_layout own = *layout;
+    if (positions && own.shape == GD_SQUARE)
+        for (size_t i = 0; i < count; i++)
+            positions[i] = place(&own, (gd_vector){(float)(cells[i].x + own.origin.x),
+                                                   (float)(cells[i].y + own.origin.y)});
+    else if (positions)
+        for (size_t i = 0; i < count; i++)
+            positions[i] = gd_position_of(layout, gd_id_of(layout, cells[i]));
+    return positions;
+}
+
 gd_variant gd_position_array(const gd_layout *layout, const gw_point *cells, size_t count) {
     gd_variant array;
-    gd_vector *positions = gd_make_array(GD_TYPE(PACKED_VECTOR2_ARRAY), count, &array);
-    for (size_t i = 0; positions && i < count; i++)
-        positions[i] = gd_position_of(layout, gd_id_of(layout, cells[i]));
+    gd_list_positions(layout, cells, count, &array);
     return array;
 }

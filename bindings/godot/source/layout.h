@@ -89,4 +89,8 @@ gw_point *gd_find_cells(const gd_layout *layout, const gd_variant *ids, const ch
 gd_variant gd_id_array(const gd_layout *layout, const gw_point *cells, size_t count);
 gd_variant gd_position_array(const gd_layout *layout, const gw_point *cells, size_t count);
 
+// The same, and it returns the array's first element, or null if there is none.
+gd_vector *gd_list_positions(const gd_layout *layout, const gw_point *cells, size_t count,
+                             gd_variant *array);
+
 #endif

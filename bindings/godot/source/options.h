@@ -18,13 +18,13 @@ typedef struct gd_query {
 } gd_query;
 
 // The tables are large, and are left as they are until they are needed.
-void gd_clear_query(gd_query *query);
+void gd_clear_query(gd_query *made);
 
 // Adds whatever `options` asks for, which may be null. False after an error.
 bool gd_apply_options(const gd_variant *options, const gd_layout *layout, gd_query *query);
 
 // The options that only a crowd has.
-gw_crowd_options gd_crowd_options_of(const gd_variant *options);
+gw_crowd_options gd_crowd_options_of(const gd_variant *given);
 
 // Hands the arrays over with it.
 void gd_move_query(gd_query *from, gd_query *to);

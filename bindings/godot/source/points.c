@@ -226,9 +226,9 @@ static bool edit(gd_points *points, gw_rect rect, void *room) {
 static bool edit_changed_blocks(gd_points *points) {
     const size_t across = blocks_in(points->layout.width);
     float room[BLOCK * BLOCK];
-    for (size_t block = 0; block < block_count(points); block++) {
-        if (!points->changed_blocks[block])
-            continue;
+    const bool *blocks = points->changed_blocks, *end = blocks + block_count(points);
+    for (const bool *at = blocks; (at = memchr(at, true, (size_t)(end - at))); at++) {
+        const size_t block = (size_t)(at - blocks);
         const gw_rect rect = {(int32_t)(block % across) * BLOCK, (int32_t)(block / across) * BLOCK,
                               BLOCK, BLOCK};
         if (!edit(points, gd_rect_overlap(rect, whole_map(points)), room))

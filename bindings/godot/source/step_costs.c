@@ -39,15 +39,24 @@ static gd_pricing pricing_of(const gd_grid *grid) {
                         gd_script_defines(grid, &gd_compute_cost_name)};
 }
 
+static float usual_length(const gd_grid *grid, gw_moves moves, int direction) {
+    return direction % 2 && moves <= GW_MOVES_FOUR
+               ? gd_heuristic_distance(grid->compute_heuristic.integer, 1, 1)
+               : 1;
+}
+
 // What a step costs before its weight scale, unless a script's _compute_cost says otherwise.
 static float length_of(const gd_grid *grid, gw_moves moves, gw_point from, int direction) {
     const float *set = grid->points->steps.lengths;
     const float length = set ? set[step_index(grid->points, from, direction)] : NAN;
-    if (!isnan(length))
-        return length;
-    return direction % 2 && moves <= GW_MOVES_FOUR
-               ? gd_heuristic_distance(grid->compute_heuristic.integer, 1, 1)
-               : 1;
+    return isnan(length) ? usual_length(grid, moves, direction) : length;
+}
+
+static inline float cost_into(gd_point point, float length) {
+    if (length == INFINITY || gd_is_wall(point))
+        return INFINITY;
+    const float cost = length * point.weight_scale;
+    return !(cost > 0) ? 0 : cost < FLT_MAX ? cost : FLT_MAX;
 }
 
 // As in AStarGrid2D, a script is asked only about steps that are allowed.
@@ -62,10 +71,7 @@ static float cost_under(const gd_grid *grid, gd_pricing rules, gw_point from, in
                                                          gd_id_of(&points->layout, from),
                                                          gd_id_of(&points->layout, *to))
                                          : length_of(grid, rules.moves, from, direction);
-    if (length == INFINITY)
-        return INFINITY;
-    const float cost = length * gd_get_point(points, *to).weight_scale;
-    return !(cost > 0) ? 0 : cost < FLT_MAX ? cost : FLT_MAX;
+    return cost_into(gd_get_point(points, *to), length);
 }
 
 float gd_step_cost(const gd_grid *grid, gw_point from, int direction, gw_point *to) {
@@ -86,7 +92,7 @@ static void outdate_all(gd_points *points) {
     steps->sent = steps->script_forbids = false;
 }
 
-static void price_cell(const gd_grid *grid, gw_point cell) {
+static void price_by_script(const gd_grid *grid, gw_point cell) {
     gd_points *points = grid->points;
     gd_step_costs *steps = &points->steps;
     const bool wall = gd_is_wall(gd_get_point(points, cell));
@@ -95,31 +101,63 @@ static void price_cell(const gd_grid *grid, gw_point cell) {
         const float cost = wall ? INFINITY : cost_under(grid, steps->pricing, cell, direction, &to);
         *kept_cost(points, cell, direction) = cost;
         gd_widen(&steps->range, cost);
-        if (cost == INFINITY && !wall && steps->pricing.by_script && !steps->script_forbids) {
+        if (cost == INFINITY && !wall && !steps->script_forbids) {
             gd_pricing plain = steps->pricing;
             plain.by_script = false;
             steps->script_forbids = cost_under(grid, plain, cell, direction, &to) < INFINITY;
         }
     }
-    steps->outdated[gd_cell_index(&points->layout, cell)] = false;
+}
+
+// The library knows which steps are allowed, so with no script to spare, all are priced, plane by
+// plane and as if the map wrapped.
+static void price_by_lengths(const gd_grid *grid, int32_t y, int32_t left, int32_t right) {
+    gd_points *points = grid->points;
+    const int32_t width = points->layout.width, height = points->layout.height;
+    gd_range range = points->steps.range;
+    for (int direction = 0; direction < GD_DIRECTIONS; direction++) {
+        const gw_point offset = gd_offsets[direction];
+        const size_t row = step_index(points, (gw_point){0, y}, direction);
+        const float *lengths = points->steps.lengths ? points->steps.lengths + row : NULL;
+        const float usual = usual_length(grid, points->steps.pricing.moves, direction);
+        const gd_point *ends = &points->cells[gd_cell_index(
+            &points->layout, (gw_point){0, (y + offset.y + height) % height})];
+        float *costs = points->steps.costs + row;
+        for (int32_t x = left; x < right; x++) {
+            const int32_t to = x + offset.x;
+            costs[x] = cost_into(ends[to < 0       ? width - 1
+                                      : to < width ? to
+                                                   : 0],
+                                 lengths && !isnan(lengths[x]) ? lengths[x] : usual);
+            gd_widen(&range, costs[x]);
+        }
+    }
+    points->steps.range = range;
 }
 
 // Prices the outdated cells in the run of outdated rows from `top`, and gives the box round them.
 static gw_rect price_rows(const gd_grid *grid, int32_t top) {
     const gd_points *points = grid->points;
-    int32_t left = points->layout.width, right = 0;
-    gw_point cell = {0, top};
-    for (; cell.y < points->layout.height && points->steps.outdated_rows[cell.y]; cell.y++) {
-        points->steps.outdated_rows[cell.y] = false;
-        for (cell.x = 0; cell.x < points->layout.width; cell.x++) {
-            if (!points->steps.outdated[gd_cell_index(&points->layout, cell)])
-                continue;
-            price_cell(grid, cell);
-            left = cell.x < left ? cell.x : left;
-            right = cell.x < right ? right : cell.x + 1;
+    const int32_t width = points->layout.width;
+    int32_t left = width, right = 0, y = top;
+    for (; y < points->layout.height && points->steps.outdated_rows[y]; y++) {
+        points->steps.outdated_rows[y] = false;
+        bool *outdated = points->steps.outdated + (size_t)y * (size_t)width;
+        for (const bool *run; (run = memchr(outdated, true, (size_t)width));) {
+            const int32_t first = (int32_t)(run - outdated);
+            int32_t end = first;
+            for (; end < width && outdated[end]; end++) {
+                outdated[end] = false;
+                if (points->steps.pricing.by_script)
+                    price_by_script(grid, (gw_point){end, y});
+            }
+            if (!points->steps.pricing.by_script)
+                price_by_lengths(grid, y, first, end);
+            left = first < left ? first : left;
+            right = end > right ? end : right;
         }
     }
-    return (gw_rect){left, top, right - left, cell.y - top};
+    return (gw_rect){left, top, right - left, y - top};
 }
 
 static bool send(const gd_points *points, gw_rect rect) {
