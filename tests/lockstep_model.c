@@ -26,7 +26,7 @@ static const feature features[] = {
     {"real weights", 0x0B97F60A81B3CB0CU, .rules = {.moves = GW_MOVES_ONE_CORNER}, .is_real = true},
     {"mean steps", 0x4261623877594E78U, .rules = {.flags = GW_MEAN_STEP | GW_EQUAL_DIAGONALS},
      .is_real = true},
-    {"hex rows", 0x55DAF9DEB49E47D3U, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
+    {"hex rows", 0x8DC5AFD2D4886D6DU, .rules = {.moves = GW_MOVES_HEX_ODD_ROWS, .within = 2.5}},
     {"hex columns", 0xA57B086055982DADU,
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
     {"wrap", 0xE8E526A5534A1B02U, .rules = {.wrap = GW_WRAP_XY}},

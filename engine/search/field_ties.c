@@ -46,6 +46,10 @@ static inline ptrdiff_t index_of(const field_ties *job, gw_point cell) {
     return (ptrdiff_t)(cell.y - rect.y) * rect.width + (cell.x - rect.x);
 }
 
+static size_t cells_of(const gwi_field_window *field) {
+    return field->pitch * (size_t)field->rect.height;
+}
+
 static void learn_leads(field_ties *job) {
     const gw_moves rule = job->rule;
     aiming *how = &job->how;
@@ -89,7 +93,7 @@ static GWI_ALWAYS_INLINE void mark_corners(const field_ties *job, ptrdiff_t firs
     const uint8_t onward = (uint8_t)(1 << job->onward[lead]);
     const ptrdiff_t next = job->how.offsets[lead];
     const ptrdiff_t after = next + job->how.offsets[job->onward[lead]];
-    const ptrdiff_t cells = (ptrdiff_t)job->field->pitch * job->field->rect.height;
+    const ptrdiff_t cells = (ptrdiff_t)cells_of(job->field);
     const ptrdiff_t end = GWI_MIN(first + job->rect.width, cells - GWI_MAX(next, after));
     const uint8_t *restrict choices = job->choices;
     uint8_t *restrict leads = job->leads;
@@ -107,8 +111,13 @@ static GWI_ALWAYS_INLINE void find_leads(const field_ties *job, int32_t y) {
     const uint8_t *restrict choices = job->choices + first;
     uint8_t *restrict leads = job->leads + first;
     const int32_t count = job->rect.width;
+    // A step out of a row of hexes stays in that box too, and then no cell waits for the last one.
+    const uint8_t preferred =
+        gwi_has_hex_rows(rule) ? (uint8_t)~(1 << GWI_EAST | 1 << GWI_WEST) : UINT8_MAX;
     for (int32_t x = 0; x < count; x++) {
-        const uint8_t lead = plainest(choices[x]) | (shift_along(rule, left, x) ? IS_SHIFTED : 0);
+        const uint8_t best = choices[x] & preferred;
+        const uint8_t lead =
+            plainest(best ? best : choices[x]) | (shift_along(rule, left, x) ? IS_SHIFTED : 0);
         leads[x] = choices[x] ? lead : WAY_ENDS;
     }
     for (int32_t x = 0; x <= gwi_has_hex_columns(rule); x++)
@@ -186,6 +195,16 @@ static GWI_ALWAYS_INLINE void choose(gw_moves rule, int16_t first_shift, int32_t
 static GWI_ALWAYS_INLINE void steer_cells(const field_ties *job, gw_point left, int32_t count,
                                           bool rightward) {
     const ptrdiff_t first = index_of(job, left);
+    // The processor would not foresee the next row, least of all from right to left.
+    const ptrdiff_t soon =
+        first + (left.y < job->flood->sources->y ? -1 : 1) * job->field->rect.width;
+    const int32_t ahead = soon >= 0 && soon < (ptrdiff_t)cells_of(job->field) - count ? count : 0;
+    for (int32_t x = 0; x < ahead; x += GWI_CACHE_LINE / (int32_t)sizeof(aim))
+        gwi_prefetch((const void *)(job->aims + soon + x));
+    for (int32_t x = 0; x < ahead; x += GWI_CACHE_LINE) {
+        gwi_prefetch(job->leads + soon + x);
+        gwi_prefetch(job->field->directions + soon + x);
+    }
     aim aims[CELLS_AT_ONCE];
     if (rightward)
         find_aims(job, first, count, true, aims);
@@ -262,10 +281,6 @@ static gw_status visit_rects(field_ties *job, const gwi_rects *rects) {
 }
 
 // ---- Whole fields
-
-static size_t cells_of(const gwi_field_window *field) {
-    return field->pitch * (size_t)field->rect.height;
-}
 
 // The block has a 0, the aims and the leads. One that is kept has the choices after those.
 static field_ties ties_in(const gwi_task *flood, const gwi_field_window *field, void *block) {

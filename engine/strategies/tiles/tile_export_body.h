@@ -46,7 +46,8 @@ GWI_VECTOR_INLINE void find_steps_by_cells(const gwi_row_export *row, const gwi_
         for (int i = 0; i < 2; i++) {
             const bool as_left = (row->payer & GWI_PAYS_LEFT) && (dy || !i);
             const bool as_entered = (row->payer & GWI_PAYS_ENTERED) && !dy;
-            parts[dy + 1][i] = as_left || as_entered
+            parts[dy + 1][i] = i && row->choices ? parts[dy + 1][0] // Both lengths are the same.
+                               : as_left || as_entered
                                    ? find_parts(row, dy, lengths[i], paid->space[2 * dy + 2 + i])
                                    : zeros;
         }
