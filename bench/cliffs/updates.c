@@ -86,6 +86,7 @@ static void sum_up(series *own) {
 
 void time_updates(const task *job, row *line) {
     series own = {job, line, .query = job->on->query};
+    line->mismatches = 0;
     own.query.flags |= GW_FLOAT_COSTS | (own.query.goal_count ? GW_NEAREST_GOALS : 0);
     if (succeeded(line, create_map(job->on, job->engine, &own.map)) &&
         succeeded(line, gw_build_field(own.map, &own.query, &own.field)))
