@@ -8,6 +8,9 @@
 
 enum { MOST_FIELD_CELLS = 1 << 26, FEWEST_SHARED_GOALS = 8 };
 
+// Memory is fetched so many units ahead.
+enum { LOOK_AHEAD = 32 };
+
 static const gw_point nowhere = {-1, -1};
 
 // ---- Making a crowd
@@ -79,9 +82,7 @@ void gw_crowd_destroy(gw_crowd *crowd) {
 
 // ---- States
 
-// `has_way` is false if that is not known.
-static inline gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit, bool moved,
-                                     bool has_way) {
+static gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit, bool moved) {
     if (unit->removed)
         return GW_UNIT_REMOVED;
     if (unit->walled_in)
@@ -93,8 +94,7 @@ static inline gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit
     if (unit->gathered && !moved)
         return GW_UNIT_GATHERED;
     const gwi_shared_goal *shared = unit->shared;
-    if (has_way || unit->route.count ||
-        (shared && shared->field->directions[unit->cell] != GW_NO_DIRECTION))
+    if (unit->route.count || (shared && shared->field->directions[unit->cell] != GW_NO_DIRECTION))
         return moved ? GW_UNIT_MOVING : GW_UNIT_WAITING;
     const bool awaits_plan =
         shared ? shared->changes != crowd->changes : unit->need == GWI_NEEDS_A_PATH;
@@ -102,7 +102,7 @@ static inline gw_unit_state state_of(const gw_crowd *crowd, const gwi_unit *unit
 }
 
 static bool is_under_way(uint8_t state) {
-    return state == GW_UNIT_MOVING || state == GW_UNIT_WAITING || state == GW_UNIT_PLANNING;
+    return (1U << GW_UNIT_MOVING | 1U << GW_UNIT_WAITING | 1U << GW_UNIT_PLANNING) >> state & 1;
 }
 
 // For a unit whose orders have changed.
@@ -110,7 +110,7 @@ static void show_state(gw_crowd *crowd, gwi_unit *unit) {
     uint8_t *state = &crowd->states[unit->number];
     unit->walled_in = !gwi_is_open(&crowd->ground, unit->cell);
     crowd->view.under_way -= is_under_way(*state);
-    *state = (uint8_t)state_of(crowd, unit, false, false);
+    *state = (uint8_t)state_of(crowd, unit, false);
     crowd->view.under_way += is_under_way(*state);
 }
 
@@ -367,43 +367,57 @@ gw_status gw_crowd_hold(gw_crowd *crowd, const uint32_t *units, const uint32_t *
 
 // ---- Stepping
 
-static void age(gwi_unit *unit, bool moved) {
+// Counts down a unit's hold and its pause, and clears its plans if it has arrived.
+static void pass_time(gw_crowd *crowd, gwi_unit *unit, bool moved) {
     if (unit->cell == unit->goal) {
         unit->route.count = unit->strayed = 0;
         unit->delay = (uint8_t)GWI_MAX(unit->delay - !moved, 0);
         unit->need = GWI_NEEDS_NOTHING;
         unit->joined = true;
     }
-    unit->waited = moved ? 0 : (uint8_t)(unit->waited + (unit->waited < UINT8_MAX));
     unit->pause = (uint8_t)GWI_MAX(unit->pause - 1, 0);
     unit->held -= unit->held > 0 && unit->held != GW_HOLD_FOREVER;
-    unit->gives_way = false;
+    crowd->long_holds += unit->held >= GWI_LONG_HOLD;
+}
+
+// Most units have a way on, and nothing else to report. No unit steps off its field, so that need
+// not be read again.
+static inline uint8_t state_after_turn(gw_crowd *crowd, gwi_unit *unit, bool moved) {
+    static const uint8_t usual[2][2] = {{GW_UNIT_WAITING, GW_UNIT_GATHERED},
+                                        {GW_UNIT_MOVING, GW_UNIT_MOVING}};
+    const bool has_way = unit->shared ? gwi_is_a_move(unit->wanted) : unit->route.count > 0;
+    if (has_way && !(unit->held | unit->pause | unit->walled_in) && unit->cell != unit->goal)
+        return usual[moved][unit->gathered];
+    pass_time(crowd, unit, moved);
+    return (uint8_t)state_of(crowd, unit, moved);
 }
 
 static void finish_turns(gw_crowd *crowd) {
-    size_t moved_units = 0, under_way = 0, long_holds = 0, delayed = 0;
-    const size_t count = crowd->view.count;
-    for (size_t slot = 0; slot < count; slot++) {
-        gwi_unit *unit = &crowd->units[slot];
-        const uint32_t number = unit->number;
+    gw_point *const cells = crowd->cells;
+    uint8_t *const states = crowd->states, *keeps_place = crowd->ranks;
+    size_t moved_units = 0, under_way = 0, delayed = 0;
+    crowd->long_holds = 0;
+    gwi_unit *const end = crowd->units + crowd->view.count;
+    for (gwi_unit *unit = crowd->units; unit < end; unit++, keeps_place++) {
+        gwi_prefetch(&cells[(end - unit > LOOK_AHEAD ? unit + LOOK_AHEAD : unit)->number]);
+        if (unit->removed) {
+            *keeps_place = false;
+            continue;
+        }
         const bool moved = gwi_has_moved(unit);
-        const bool keeps_place = !unit->gives_way && !gwi_is_at_rest(unit);
-        if (moved)
-            crowd->cells[number] = gwi_cell_point(&crowd->ground, unit->cell);
-        age(unit, moved);
-        // No unit that follows a field steps off it, so the field need not be read again.
-        const bool has_way = unit->shared && gwi_is_a_move(unit->wanted);
-        const uint8_t state = (uint8_t)state_of(crowd, unit, moved, has_way);
+        const uint8_t state = state_after_turn(crowd, unit, moved);
+        const bool keeps = !unit->gives_way & !unit->gathered & (unit->cell != unit->goal);
         moved_units += moved;
         under_way += is_under_way(state);
-        long_holds += unit->held >= GWI_LONG_HOLD;
         delayed += (unit->delay >= GWI_HELD_UP) & !unit->shared & is_under_way(state);
-        crowd->states[number] = state;
-        crowd->ranks[slot] = keeps_place;
+        cells[unit->number] = gwi_cell_point(&crowd->ground, unit->cell);
+        unit->waited = (uint8_t)(GWI_MIN(unit->waited + 1, UINT8_MAX) * !moved);
+        unit->gives_way = false;
+        states[unit->number] = state;
+        *keeps_place = keeps;
     }
     crowd->view.moved = moved_units;
     crowd->view.under_way = under_way;
-    crowd->long_holds = long_holds;
     crowd->delayed = delayed;
 }
 

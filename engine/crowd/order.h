@@ -12,11 +12,9 @@ typedef enum gwi_rank { GWI_URGENT, GWI_IN_PASSAGE, GWI_ORDINARY, GWI_NEEDS_NO_T
 enum { GWI_URGENT_DELAY = 96 };
 
 static inline uint8_t gwi_rank_of(const gwi_ground *ground, const gwi_unit *unit) {
-    if (unit->held || unit->cell == unit->goal)
-        return GWI_NEEDS_NO_TURN;
-    if (unit->delay >= GWI_URGENT_DELAY || unit->backs_away)
-        return GWI_URGENT;
-    return gwi_is_narrow(ground, unit->cell) ? GWI_IN_PASSAGE : GWI_ORDINARY;
+    const bool is_urgent = (unit->delay >= GWI_URGENT_DELAY) | unit->backs_away;
+    const int rank = is_urgent ? GWI_URGENT : GWI_ORDINARY - gwi_is_narrow(ground, unit->cell);
+    return (uint8_t)(unit->held || unit->cell == unit->goal ? GWI_NEEDS_NO_TURN : rank);
 }
 
 // Memory is slow to reach at random. So every few steps a large crowd's units are sorted by the

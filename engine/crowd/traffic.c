@@ -23,10 +23,9 @@ enum {
     MOST_STRAYS = 64,
     // One unit asks at most this many resting mates to make room.
     MOST_MATES_ASKED = 128,
-    // Cells are fetched from memory so many units ahead. The units themselves are fetched earlier,
-    // which brings most of their neighbours too.
-    LOOK_AHEAD = 24,
-    FAR_AHEAD = 256
+    // Memory is fetched so many units ahead.
+    LOOK_AHEAD = 48,
+    FAR_AHEAD = 512
 };
 
 // The turns of a pusher and of those that it pushes lie in order in the crowd's list.
@@ -199,11 +198,9 @@ static void pull(traffic *run, gwi_unit *partner, uint32_t to) {
 
 // Fetches what a unit needs to weigh its moves. It is always inlined, since a compiler may drop the
 // call to a function that has no effect.
-static GWI_ALWAYS_INLINE void prefetch_surroundings(const traffic *run, const gwi_unit *unit) {
+static GWI_ALWAYS_INLINE void prefetch_costs(const traffic *run, const gwi_unit *unit) {
     const uint32_t north = gwi_beside(run->ground, unit->cell, GWI_NORTH);
     const uint32_t south = gwi_beside(run->ground, unit->cell, GWI_SOUTH);
-    gwi_prefetch(&run->spots[north]);
-    gwi_prefetch(&run->spots[south]);
     const float *planes[] = {run->ground->weights,
                              unit->shared ? unit->shared->field->float_costs : NULL};
     for (size_t i = 0; i < GWI_COUNT(planes); i++) {
@@ -263,7 +260,7 @@ static gwi_turn_kind kind_of_push(const traffic *run, const gwi_turn *pusher, gw
 }
 
 static void push(traffic *run, const gwi_turn *pusher, gwi_unit *unit) {
-    prefetch_surroundings(run, unit);
+    prefetch_costs(run, unit);
     gwi_turn *turn = begin_turn(run, unit, kind_of_push(run, pusher, unit), pusher->unit->cell);
     turn->offset = gwi_offset_after(pusher, pusher->chosen.move);
     if (turn->kind != GWI_MAKES_ROOM)
@@ -329,17 +326,24 @@ static void push_through(traffic *run, gwi_unit *unit, gwi_unit *partner) {
 
 // ---- A step
 
+// Only a unit that meets a stranger, or is about to enter a passage, can have a partner.
+static inline gwi_unit *partner_of(const traffic *run, const gwi_unit *unit,
+                                   const gwi_unit *ahead) {
+    const uint32_t to = gwi_end_of(unit->wanted);
+    return ((ahead && ahead->goal != unit->goal) || gwi_is_narrow(run->ground, to)) &&
+                   gwi_lacks_room(run->crowd, to, unit->cell)
+               ? gwi_partner_to_swap_with(run->crowd, unit, to)
+               : NULL;
+}
+
 static inline void take_turn(traffic *run, gwi_unit *unit) {
     const gwi_move wanted = unit->wanted;
-    const uint32_t to = gwi_end_of(wanted);
     if (gwi_has_moved(unit))
         return;
-    const gwi_unit *ahead = gwi_unit_at(run->crowd, to);
+    const gwi_unit *ahead = gwi_unit_at(run->crowd, gwi_end_of(wanted));
     if (!meets(run, unit, ahead) || !gwi_is_a_move(wanted) || unit->claim)
         return;
-    gwi_unit *partner = gwi_lacks_room(run->crowd, to, unit->cell)
-                            ? gwi_partner_to_swap_with(run->crowd, unit, to)
-                            : NULL;
+    gwi_unit *partner = partner_of(run, unit, ahead);
     if (ahead || partner || crosses(run, unit->cell, gwi_heading_of(wanted))) {
         push_through(run, unit, partner);
         return;
@@ -349,33 +353,58 @@ static inline void take_turn(traffic *run, gwi_unit *unit) {
     make_move(run, unit, (gwi_option){.move = wanted, .kind = GWI_ON_ITS_WAY});
 }
 
-// Clears the last step's claims, and finds the move that each unit wants. One that an edit has made
-// illegal is not wanted, while its unit waits for a new plan.
+// A move that an edit has made illegal is not wanted, while its unit waits for a new plan.
+static gwi_move legal_next_move(gw_crowd *crowd, gwi_unit *unit) {
+    const gwi_move next = gwi_next_move(&crowd->ground, gwi_way_of(unit));
+    if (!gwi_is_a_move(next) || gwi_is_legal(&crowd->ground, unit->cell, next))
+        return next;
+    lose_way(crowd, unit);
+    return gwi_make_move(unit->cell, GWI_STAYING);
+}
+
+// Clears the last step's claims, and finds the move that each unit wants.
 static void begin_step(gw_crowd *crowd) {
-    const gwi_ground *ground = &crowd->ground;
+    gwi_spot *const spots = crowd->ground.spots;
+    uint8_t *rank = crowd->ranks;
     gwi_unit *const end = crowd->units + crowd->view.count;
-    for (gwi_unit *unit = crowd->units; unit < end; unit++) {
+    for (gwi_unit *unit = crowd->units; unit < end; unit++, rank++) {
         const gwi_unit *later = end - unit > LOOK_AHEAD ? unit + LOOK_AHEAD : unit;
-        gwi_prefetch(&ground->spots[later->cell]);
+        gwi_prefetch(&spots[later->cell]);
         if (later->route.count)
             gwi_prefetch(&later->route.moves[later->route.count - 1]);
         else if (later->shared)
             gwi_prefetch(&later->shared->field->directions[later->cell]);
-        crowd->ranks[unit - crowd->units] = GWI_NEEDS_NO_TURN;
-        if (unit->removed)
+        if (unit->removed) {
+            *rank = GWI_NEEDS_NO_TURN;
             continue;
-        gwi_move wanted = gwi_next_move(ground, gwi_way_of(unit));
-        if (gwi_is_a_move(wanted) && !gwi_is_legal(ground, unit->cell, wanted)) {
-            lose_way(crowd, unit);
-            wanted = gwi_make_move(unit->cell, GWI_STAYING);
         }
-        unit->wanted = wanted;
-        unit->walled_in = !gwi_is_open(ground, unit->cell);
-        ground->spots[unit->cell].claim = unit->claim = 0;
-        crowd->ranks[unit - crowd->units] = gwi_rank_of(ground, unit);
-        unit->backed_away = unit->backs_away;
+        gwi_spot *spot = &spots[unit->cell];
+        unit->wanted = legal_next_move(crowd, unit);
+        const bool walled_in = !(spot->marks & GWI_IS_OPEN), backed_away = unit->backs_away;
+        *rank = gwi_rank_of(&crowd->ground, unit);
+        unit->walled_in = walled_in;
+        unit->backed_away = backed_away;
         unit->backs_away = false;
+        spot->claim = unit->claim = 0;
     }
+}
+
+// In a sorted crowd, the units whose turns will soon come lie in the next slots, and so do most of
+// those that they will meet. This fetches them and their cells, and returns how far it has got.
+static GWI_ALWAYS_INLINE size_t fetch_slots(const traffic *run, size_t fetched, size_t slot) {
+    const gwi_unit *units = run->crowd->units;
+    const size_t end = GWI_MIN(slot + FAR_AHEAD, run->crowd->view.count);
+    if (fetched < slot || fetched > end)
+        fetched = slot;
+    for (; fetched < end; fetched++) {
+        const uint32_t cell = units[fetched - GWI_MIN(fetched, FAR_AHEAD / 4)].cell;
+        const uint32_t width = (uint32_t)run->ground->width;
+        gwi_prefetch(&units[fetched].wanted);
+        gwi_prefetch(&run->spots[cell - GWI_MIN(cell, width)]);
+        gwi_prefetch(&run->spots[cell]);
+        gwi_prefetch(&run->spots[GWI_MIN(cell + width, gwi_area_of(run->ground))]);
+    }
+    return fetched;
 }
 
 gw_status gwi_move_units(gw_crowd *crowd) {
@@ -384,25 +413,18 @@ gw_status gwi_move_units(gw_crowd *crowd) {
     make_room_for_turns(&run);
     GWI_TRY(run.status);
     const size_t count = gwi_list_turns(crowd);
-    const uint32_t *order = crowd->scratch;
-    for (size_t i = 0; i < count; i++) {
-        if (i + FAR_AHEAD < count) {
-            const gwi_unit *later = &crowd->units[order[i + FAR_AHEAD]];
-            gwi_prefetch(&later->cell);
+    const uint32_t *const order = crowd->scratch;
+    gwi_unit *const units = crowd->units;
+    const bool is_sorted = crowd->is_sorted;
+    for (size_t i = 0, fetched = 0; i < count; i++) {
+        if (is_sorted) {
+            fetched = fetch_slots(&run, fetched, order[i]);
+            const gwi_unit *later = &units[order[GWI_MIN(i + LOOK_AHEAD / 4, count - 1)]];
+            const bool is_blocked = run.spots[gwi_end_of(later->wanted)].unit != GW_NO_UNIT;
+            if (is_blocked & !later->claim & !later->gathered)
+                prefetch_costs(&run, later);
         }
-        if (i + LOOK_AHEAD < count) {
-            const gwi_unit *later = &crowd->units[order[i + LOOK_AHEAD]];
-            gwi_prefetch(&run.spots[later->cell]);
-            gwi_prefetch(&run.spots[gwi_end_of(later->wanted)]);
-        }
-        if (i + LOOK_AHEAD / 2 < count) {
-            const gwi_unit *later = &crowd->units[order[i + LOOK_AHEAD / 2]];
-            const gwi_unit *ahead = gwi_unit_at(crowd, gwi_end_of(later->wanted));
-            if (ahead && !later->claim && !later->gathered) {
-                prefetch_surroundings(&run, later);
-            }
-        }
-        take_turn(&run, &crowd->units[order[i]]);
+        take_turn(&run, &units[order[i]]);
     }
     return run.status;
 }

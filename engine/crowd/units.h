@@ -101,7 +101,7 @@ static inline gwi_unit *gwi_unit_at(const gw_crowd *crowd, uint32_t cell) {
 
 // During a step.
 static inline bool gwi_has_moved(const gwi_unit *unit) {
-    return unit->claim && unit->claim != 1 + GWI_STAYING;
+    return (uint8_t)(unit->claim - 1) < GWI_STAYING;
 }
 
 static inline bool gwi_follows_field(const gwi_unit *unit) {
