@@ -128,24 +128,35 @@ GWI_VECTOR_FUNCTION void export_fine_directions(const gwi_row_export *row, gwi_l
         choose_steps(row, &paid, limit, false);
 }
 
-// The directions of one vector of cells on a plain layer. An offer that is optimal ranks by its
-// direction, and any other ranks after them all.
+// 1 in each lane that has any of these bits, and else 0.
+GWI_VECTOR_INLINE gwi_vector has_any(gwi_vector lanes, gwi_lane bits) {
+    return gwi_min(gwi_and(lanes, gwi_splat(bits)), gwi_splat(1));
+}
+
+// The directions of one vector of cells on a plain layer. Each offer that is not optimal sets its
+// direction's bit, and the answer is the number of the lowest legal move that is left.
 GWI_VECTOR_INLINE gwi_vector plain_directions(const gwi_lane *costs, const gwi_cell *cells,
                                               gwi_payer payer) {
     const gwi_vector cost = gwi_load(costs), own = gwi_load_halves(cells);
-    gwi_vector first = gwi_splat(GW_NO_DIRECTION);
+    gwi_vector missed = gwi_splat(0);
     GWI_UNROLL(8)
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
+    for (int d = GWI_DIRECTIONS - 1; d >= 0; d--) {
         const int from = gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d);
         const gwi_vector paid = payer == GWI_PAYS_LEFT ? gwi_load_halves(cells + from) : own;
         const gwi_vector offer =
             gwi_add(gwi_load(costs + from),
                     gwi_times(gwi_and(paid, gwi_splat(255)), (int)gwi_step_length(d)));
-        const gwi_vector missed = gwi_min(gwi_xor(offer, cost), gwi_splat(1));
-        first =
-            gwi_min_if(first, gwi_or(gwi_times(missed, 256), gwi_splat((gwi_lane)d)), own, 8 + d);
+        missed = gwi_add(gwi_add(missed, missed), gwi_min(gwi_xor(offer, cost), gwi_splat(1)));
     }
-    return first;
+    // These have the moves in their second bytes, as cells do. Adding one carries into the lowest.
+    const gwi_vector unfit =
+        gwi_or(gwi_times(missed, 256), gwi_xor(gwi_or(own, gwi_splat(255)), gwi_splat(0xFF00)));
+    const gwi_vector first =
+        gwi_and(gwi_add(unfit, gwi_splat(1)), gwi_xor(unfit, gwi_splat(0x1FFFF)));
+    const gwi_vector fours = has_any(first, 0xF000);
+    const gwi_vector twos = gwi_add(gwi_add(fours, fours), has_any(first, 0xCC00));
+    return gwi_add(gwi_add(gwi_add(twos, twos), has_any(first, 0xAA00)),
+                   gwi_times(has_any(first, 0x10000), GW_NO_DIRECTION));
 }
 
 // Meanwhile it fetches the memory of the next row's costs, which the processor would not foresee.

@@ -91,13 +91,13 @@ typedef struct steps {
     line cells, straight, diagonal, diagonal_after;
 } steps;
 
-GWI_VECTOR_INLINE steps steps_of(const gwi_tile_visit *visit, line cells) {
+GWI_VECTOR_INLINE steps steps_of(const gwi_steps *lengths, line cells) {
     steps made;
     made.cells = cells;
     EACH_PART {
         const gwi_vector weight = gwi_and(cells.part[v], gwi_splat(255));
-        made.straight.part[v] = gwi_times(weight, (int)visit->steps.straight.units);
-        made.diagonal.part[v] = gwi_times(weight, (int)visit->steps.diagonal.units);
+        made.straight.part[v] = gwi_times(weight, (int)lengths->straight.units);
+        made.diagonal.part[v] = gwi_times(weight, (int)lengths->diagonal.units);
     }
     made.diagonal_after = made.diagonal;
     return made;
@@ -127,7 +127,7 @@ GWI_VECTOR_INLINE steps load_steps(const gwi_tile_visit *visit, ptrdiff_t first,
     for (int i = 0; i < SIDE; i++)
         cells[i] = visit->cells[first + i * stride];
     if (!visit->steps.weights)
-        return steps_of(visit, load_cells(cells));
+        return steps_of(&visit->steps, load_cells(cells));
     gwi_lane straight[SIDE], diagonal[SIDE], after[SIDE];
     if (visit->steps.each) {
         load_arrivals(visit, first, stride, side, straight);
@@ -166,10 +166,13 @@ GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i, int side, gwi_payer
     return (steps){cells, load_line(lines->straight.at[i]), diagonal, diagonal};
 }
 
-GWI_VECTOR_INLINE void set_plain_steps(const gwi_tile_visit *visit, ground *lines, int i) {
-    const steps made = steps_of(visit, load_line(lines->cells.at[i]));
-    store_line(lines->straight.at[i], made.straight);
-    store_line(lines->diagonal.at[i], made.diagonal);
+GWI_VECTOR_INLINE void set_plain_steps(const gwi_tile_visit *visit, ground *lines) {
+    const gwi_steps lengths = visit->steps; // A copy, which no store can change.
+    for (int i = 0; i < SIDE; i++) {
+        const steps made = steps_of(&lengths, load_line(lines->cells.at[i]));
+        store_line(lines->straight.at[i], made.straight);
+        store_line(lines->diagonal.at[i], made.diagonal);
+    }
 }
 
 // A tile by rows and by columns.
@@ -531,10 +534,8 @@ GWI_VECTOR_FUNCTION void load_tile(const gwi_tile_visit *visit, tile *own) {
     else if (visit->steps.weights)
         load_fine_steps(visit, first, own);
     else
-        for (int i = 0; i < SIDE; i++) {
-            set_plain_steps(visit, &own->lines[0], i);
-            set_plain_steps(visit, &own->lines[1], i);
-        }
+        for (int turned = 0; turned < 2; turned++)
+            set_plain_steps(visit, &own->lines[turned]);
     if (visit->is_new)
         for (int y = 0; y < SIDE; y++)
             EACH_PART gwi_store(&own->costs[visit->entered_by % 2]->at[y][v * GWI_LANES],
