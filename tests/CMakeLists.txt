@@ -4,7 +4,8 @@ if(WIN32)
   include_directories(support/windows)
 endif()
 if(EMSCRIPTEN) # The tests run under node, and see its files and its environment.
-  add_link_options(-sNODERAWFS -sEXIT_RUNTIME)
+  add_link_options(-sNODERAWFS -sEXIT_RUNTIME
+                   --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/support/environment.js)
   if(CMAKE_C_FLAGS MATCHES -pthread)
     add_link_options(-sPROXY_TO_PTHREAD -Wno-pthreads-mem-growth)
   endif()
@@ -74,7 +75,10 @@ endif()
 if(GRIDWAVE_EMULATOR)
   add_subdirectory(emulator)
 endif()
-set(parts corners crowd maps model platform release)
+set(parts corners crowd model)
+if(NOT EMSCRIPTEN) # These need more of a system's files and processes than node gives.
+  list(APPEND parts maps platform release)
+endif()
 if(NOT WIN32 AND NOT EMSCRIPTEN) # These need POSIX. windows/run tests the programs.
   list(APPEND parts bench cli manual plugin stalls viewer)
 endif()
