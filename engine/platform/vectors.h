@@ -28,8 +28,13 @@ typedef uint64_t gwi_lane;
 typedef uint32_t gwi_lane;
 #endif
 
-// Each kind defines its GWI_VECTOR_TARGET.
+// Each kind defines its GWI_VECTOR_TARGET. WebAssembly's wide code is a third smaller, and only a
+// tenth slower, if the compiler chooses what to inline.
+#if defined(__wasm_simd128__) && defined(GWI_USE_WIDE)
+#define GWI_VECTOR_INLINE static inline
+#else
 #define GWI_VECTOR_INLINE static GWI_ALWAYS_INLINE GWI_VECTOR_TARGET
+#endif
 
 #if defined(GWI_USE_AVX512)
 #include "vectors_avx512.h"

@@ -51,8 +51,8 @@ static gw_status check_list(const char *count_name, size_t count, const char *na
 // Everything but its ends and the rules of its layer.
 static gw_status check_options(const gw_query *query, const gwi_weights *map) {
     if ((query->flags & GW_NO_COSTS) && (query->flags & (GW_FLOAT_COSTS | GW_NO_DIRECTIONS)))
-        return gwi_fail(GW_BAD_ARGUMENT, "GW_NO_COSTS cannot be joined with %s",
-                        query->flags & GW_FLOAT_COSTS ? "GW_FLOAT_COSTS" : "GW_NO_DIRECTIONS");
+        return gwi_fail(GW_BAD_ARGUMENT,
+                        "GW_NO_COSTS cannot be joined with GW_FLOAT_COSTS or GW_NO_DIRECTIONS");
     if ((query->flags & GW_LIMIT_COST) &&
         (isnan(query->max_cost) || (query->max_cost < 0 && !query->goal_costs)))
         return gwi_fail(GW_BAD_ARGUMENT, "the cost limit must be 0 or more");

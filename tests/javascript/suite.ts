@@ -343,6 +343,7 @@ test("headings point at the goal, at any angle", () => {
     near(field.cost([62, 27]), 65, 0.01);
     const [x, y, ...atGoal] = field.headings([{ x: 50.5, y: 22.25 }, at(2, 2)]);
     near(Math.atan2(-y, -x), Math.atan2(20.25, 48.5), 0.1);
+    same(field.headings([2, 1e-60]), [0, 1]);
     same([Math.hypot(x, y), atGoal], [1, [0, 0]]);
 });
 

@@ -1,5 +1,5 @@
 // What callers pass: points, weights and options, and how each is checked and handed to the library.
-import { fit, put, putText, unknown, type Values, write } from "./native.js";
+import { fit, type Kind, put, putText, unknown, type Values, write } from "./native.js";
 
 /** A cell or a place. (0, 0) is the top left cell, and its centre. */
 export type Point = readonly [x: number, y: number] | { readonly x: number; readonly y: number };
@@ -170,15 +170,16 @@ function hasLength(value: unknown): value is ArrayLike<unknown> {
 /** @internal Checks a list of numbers. With a `count`, it must have that many. */
 export function numbers(
     values: unknown,
-    kind: "Uint32" | "Float32" | "Float64",
+    kind: Kind,
     name: string,
     count?: number,
 ): ArrayLike<number> {
     if (!hasLength(values)) throw new TypeError(`${name} must be an array, not ${values}`);
     if (count !== undefined && values.length !== count)
         throw new RangeError(`${name} must have ${count} values, not ${values.length}`);
-    if (!(values instanceof Uint8Array || (values instanceof Float32Array && kind !== "Uint32")))
-        for (let i = 0; i < values.length; i++) fit(values[i], kind, `a value of ${name}`);
+    const each = `a value of ${name}`;
+    if (!(values instanceof Uint8Array || values.constructor.name === `${kind}Array`))
+        for (let i = 0; i < values.length; i++) fit(values[i], kind, each);
     return values as ArrayLike<number>;
 }
 
@@ -192,11 +193,7 @@ export function asBytes(weights: ArrayLike<number>): Uint8Array | undefined {
 }
 
 /** @internal */
-export function point(
-    given: unknown,
-    name: string,
-    kind: "Int32" | "Float32" = "Int32",
-): [number, number] {
+export function point(given: unknown, name: string, kind: Kind = "Int32"): [number, number] {
     const { x, y } =
         hasLength(given) && given.length === 2 ? { x: given[0], y: given[1] } : Object(given);
     if (x === undefined) throw new TypeError(`${name} must be [x, y] or { x, y }, not ${given}`);
@@ -204,18 +201,12 @@ export function point(
 }
 
 /** @internal Gives points as x, y, x, y. */
-export function flat(
-    given: unknown,
-    name: string,
-    kind: "Int32" | "Float32" = "Int32",
-): ArrayLike<number> {
+export function flat(given: unknown, name: string, kind: Kind = "Int32"): ArrayLike<number> {
     if (!hasLength(given)) return point(given, name, kind);
     if (typeof given[0] === "object")
         return Array.from(given).flatMap((one) => point(one, name, kind));
     if (given.length % 2) throw new RangeError(`${name} has an x with no y`);
-    if (!(given instanceof (kind === "Int32" ? Int32Array : Float32Array)))
-        for (let i = 0; i < given.length; i++) fit(given[i], kind, `a coordinate of ${name}`);
-    return given as ArrayLike<number>;
+    return numbers(given, kind, name);
 }
 
 /** @internal Gives `count` items of `size` numbers each. A single item serves for all. */
@@ -279,7 +270,7 @@ export function putQuery(options: Options, fields: Values = {}): number {
         else if (name === "costs") {
             const table = entriesOf(value, name).map(([byte, weight]) => ({
                 byte: Number(byte),
-                weight,
+                weight: fit(weight, "Float32", `the cost of ${byte}`),
             }));
             [query.costs, query.costCount] = [write("gw_cost", table), table.length];
         } else if (name === "goalCosts") {

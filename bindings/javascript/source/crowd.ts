@@ -31,7 +31,7 @@ export type UnitState = (typeof UNIT_STATES)[number];
 /** One unit's number, or a list of them. */
 export type Units = number | ArrayLike<number>;
 
-/** A crowd heeds `moves`, `costs`, `wrap`, `strategy` and the options for the cost of a step. */
+/** A crowd heeds `moves`, `radius`, `costs`, `wrap`, `strategy` and the options for the cost of a step. */
 export interface CrowdOptions extends Options {
     /** The most paths that one step finds. By default there is no limit. */
     maxPaths?: number;

@@ -48,7 +48,10 @@ export async function start(
 }
 
 export function check(status: number): void {
-    if (status) throw new GridwaveError(text(c.gw_status_name(status)), text(c.gw_error_message()));
+    if (!status) return;
+    const code = text(c.gw_status_name(status));
+    const hint = code === "out-of-memory" ? ": free() the maps and fields that are done with" : "";
+    throw new GridwaveError(code, text(c.gw_error_message()) + hint);
 }
 
 // ---- Memory that lasts for one call
@@ -152,7 +155,7 @@ const FIELDS = {
 };
 
 type Struct = keyof typeof FIELDS;
-type Kind = "Int32" | "Uint32" | "Uint64" | "Float32" | "Float64";
+export type Kind = "Int32" | "Uint32" | "Uint64" | "Float32" | "Float64";
 export type Values = Record<string, number>;
 
 function layOut(list: string) {
@@ -216,12 +219,8 @@ export function fit(value: unknown, kind: Kind, name: string): number {
         throw new RangeError(`${name} must be a whole number of 32 bits, not ${value}`);
     if (kind === "Uint32" && value !== value >>> 0)
         throw new RangeError(`${name} must be a whole number from 0 to 2^32 - 1, not ${value}`);
-    if (
-        kind === "Float32" &&
-        value &&
-        Number.isFinite(value) &&
-        !Number.isFinite(Math.log(Math.fround(Math.abs(value))))
-    )
+    const held = kind === "Float32" ? Math.abs(Math.fround(value)) : 1;
+    if ((held === 0 || held === Infinity) && held !== Math.abs(value))
         throw new RangeError(`${name} is ${value}, which a float of 32 bits cannot hold`);
     return value;
 }
@@ -241,9 +240,10 @@ export class Handle {
         this.#address = address;
         this.#release = release;
         abandoned.register(this, release.bind(null, address), this);
-        // The collector cannot see the library's memory. A buffer that is never touched takes up
-        // none, but tells it how much there is to gain.
-        this.#ballast = new ArrayBuffer(bytes, { maxByteLength: bytes });
+        // The collector cannot see the library's memory, so a buffer tells it how much there is to
+        // gain. One that can be resized is not cleared, and takes up no memory while it is untouched.
+        const size = Math.min(bytes, 2 ** 28);
+        this.#ballast = new ArrayBuffer(size, size > 2 ** 16 ? { maxByteLength: size } : {});
     }
 
     /** @internal */

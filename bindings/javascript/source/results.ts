@@ -230,7 +230,7 @@ export class Field extends Handle {
 
     /** Unit vectors down the field at fractional points, as x, y, x, y. Zero where a way ends. */
     headings(points: Points): Float32Array {
-        const values = flat(points, "the points", "Float32");
+        const values = flat(points, "the points", "Float64");
         return filled(Float32Array, values.length, (out) =>
             c.gw_field_headings(this.address, put(Float32Array, values), values.length / 2, out),
         );
