@@ -32,7 +32,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
   # To GCC, -Wconversion leaves out an enum that names a whole number, and -Wextra leaves out a
   # nested initialiser whose other fields are meant to be zero, and a `&` that avoids a branch.
   set(like_gcc -Wno-enum-float-conversion -Wno-missing-field-initializers
-      -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
+      -Wno-bitwise-instead-of-logical)
   set(GRIDWAVE_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
       -Wmissing-prototypes -Wformat=2 -Wvla)
   if(CMAKE_C_COMPILER_ID MATCHES Clang)

@@ -58,7 +58,7 @@ static void fill_run(const gw_ground *ground, size_t from, size_t to, size_t cou
     for (size_t i = 0; weights && i < count; i++) {
         const float left = weights[from + i], entered = weights[to + i], cost = costs[i];
         const bool is_free = (left == GW_FREE) & (entered == GW_FREE) & (cost != INFINITY);
-        costs[i] = (left == 0) | (entered == 0) ? INFINITY : is_free ? GW_FREE : cost;
+        costs[i] = ((left == 0) | (entered == 0)) ? INFINITY : is_free ? GW_FREE : cost;
     }
 }
 

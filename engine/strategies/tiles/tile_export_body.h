@@ -107,8 +107,8 @@ GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *
             exact |= 1U << d & -(gwi_lane)(excess == 0);
         }
         found[x] = choices ? exact & moves & -(gwi_lane)(cost <= limit)
-                   : (cost <= limit) & (least != ~(gwi_lane)0) ? least & 7
-                                                               : GW_NO_DIRECTION;
+                   : ((cost <= limit) & (least != ~(gwi_lane)0)) ? least & 7
+                                                                 : GW_NO_DIRECTION;
     }
     uint8_t *restrict directions = row->directions;
     for (int32_t x = 0; x < count; x++)
