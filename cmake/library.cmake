@@ -43,8 +43,8 @@ endif()
 set(relocatable ON)
 if(EMSCRIPTEN)
   list(APPEND code_flags -msimd128)
-  # Only Godot loads WebAssembly as a shared library. For others that is larger and slower.
-  if(NOT GRIDWAVE_GODOT)
+  # Relocatable WebAssembly is larger and slower, and only a shared library, as Godot's is, needs it.
+  if(NOT GRIDWAVE_GODOT AND NOT CMAKE_POSITION_INDEPENDENT_CODE)
     set(relocatable OFF)
   endif()
   # Players download the code, so it is built for size, but for the loops that take the time.
