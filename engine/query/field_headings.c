@@ -52,6 +52,7 @@ typedef struct outlook {
     uint32_t legal;
     uint32_t best;   // The steps that are optimal.
     uint32_t onward; // Those, and the others that lead down at little extra cost.
+    bool blended;    // The course lies between two steps that lead on, and shifts with the point.
     double drops[GWI_DIRECTIONS], steps[GWI_DIRECTIONS]; // How much cheaper it is, and its step.
 } outlook;
 
@@ -281,7 +282,7 @@ static gw_vector agreed_course(const steering *job, const outlook *view, const g
 }
 
 // A single step may be better than any blend, as where it squeezes past a corner or wraps.
-static gw_vector course_at_any_angle(const steering *job, const outlook *view) {
+static gw_vector course_at_any_angle(const steering *job, outlook *view) {
     const gwi_layer *ground = job->ground;
     const ptrdiff_t at = gwi_layer_offset(ground, view->cell);
     const uint32_t blended = view->onward & (uint32_t)job->moves[at] >> 8;
@@ -307,6 +308,7 @@ static gw_vector course_at_any_angle(const steering *job, const outlook *view) {
     for (int i = 0; i < count; i++)
         courses[i] =
             course_between(job, view, &offers, (best_pairs[i] + 1) & 6, best_pairs[i] & 1 ? -1 : 1);
+    view->blended = count > 0;
     return count > 1 ? agreed_course(job, view, courses, count)
            : count   ? courses[0]
                      : course_by_steps(job, view);
@@ -355,10 +357,12 @@ static inline gw_vector bend(const steering *job, const outlook *view, gw_vector
     if (by_x && by_y)
         return course;
     gw_vector bent;
-    if (x.speed == y.speed && !by_x && !by_y) {
+    if (x.speed == y.speed && !by_x && !by_y && !view->blended) {
         bent = through_corner(x, y);
     } else {
-        const bool along_x = x.speed != y.speed ? x.speed > y.speed : by_x;
+        const bool along_x = x.speed != y.speed
+                                 ? x.speed > y.speed
+                                 : by_x || (!by_y && view->onward >> x.direction & 1);
         const axis along = along_x ? x : y, across = along_x ? y : x;
         const bool walled = !(view->legal >> across.direction & view->legal >> diagonal & 1);
         const float room = across.gap - (walled ? WALL_MARGIN : SIDE_MARGIN);
@@ -417,26 +421,56 @@ static inline bool locate(const steering *job, gw_vector point, outlook *view) {
     return found;
 }
 
-static inline gw_vector heading_at(const steering *job, gw_vector point) {
+// Finds the steps that lead on from the view's cell. Returns whether the costs have shown them.
+static bool find_steps(const steering *job, outlook *view) {
     const gwi_whole_field *whole = job->whole;
+    const int direction =
+        whole->all.directions ? whole->all.directions[gwi_field_index(whole, view->cell)] : 0;
+    view->best = view->onward = 0;
+    view->blended = false;
+    if (direction >= GWI_DIRECTIONS)
+        return false;
+    view->legal = legal_steps(job, view->cell);
+    if (whole->shape.cost_bytes)
+        weigh_steps(job, view);
+    if (view->best)
+        return true;
+    view->best = view->onward = whole->all.directions ? 1U << direction : 0;
+    return false;
+}
+
+// A unit that stops on the very corner that it was passing through may be rounded into an open cell
+// beside it. If the way from there leads back through that corner, the unit just goes on. This
+// gives that diagonal direction, or else -1.
+static int way_on_from_corner(const steering *job, const outlook *view) {
+    const int x = view->offset.x < 0 ? -1 : 1, y = view->offset.y < 0 ? -1 : 1;
+    for (int down = 0; down < 2; down++) {
+        const int back = down ? gwi_direction(0, y) : gwi_direction(x, 0);
+        const int through = down ? gwi_direction(x, -y) : gwi_direction(-x, y);
+        if (!(view->best >> back & 1))
+            continue;
+        outlook before = {.cell = beside(job, view->cell, back)};
+        find_steps(job, &before);
+        if (before.best >> through & 1)
+            return through;
+    }
+    return -1;
+}
+
+static inline gw_vector heading_at(const steering *job, gw_vector point) {
     outlook view;
     if (!locate(job, point, &view))
         return (gw_vector){0, 0};
-    const int direction =
-        whole->all.directions ? whole->all.directions[gwi_field_index(whole, view.cell)] : 0;
-    if (direction >= GWI_DIRECTIONS)
-        return (gw_vector){0, 0};
-    view.legal = legal_steps(job, view.cell);
-    view.best = view.onward = 0;
-    if (whole->shape.cost_bytes)
-        weigh_steps(job, &view);
-    const bool blends = view.best && job->ground->steps.any_angle;
-    if (!view.best && whole->all.directions)
-        view.best = view.onward = 1U << direction;
+    const bool blends = find_steps(job, &view) && job->ground->steps.any_angle;
     if (!view.best)
         return (gw_vector){0, 0};
-    return normalised(
-        bend(job, &view, blends ? course_at_any_angle(job, &view) : course_by_steps(job, &view)));
+    const float error = 2 * FLT_EPSILON * (float)(GWI_MAX(view.cell.x, view.cell.y) + 8);
+    const bool on_corner = GWI_MIN(fabsf(view.offset.x), fabsf(view.offset.y)) > 0.5F - error;
+    const int through = on_corner ? way_on_from_corner(job, &view) : -1;
+    if (through >= 0)
+        return normalised(vector_of(through));
+    const gw_vector course = blends ? course_at_any_angle(job, &view) : course_by_steps(job, &view);
+    return normalised(bend(job, &view, course));
 }
 
 static inline void prefetch_round(const steering *job, gw_vector point) {

@@ -44,7 +44,7 @@ static void march(world *own, const graph *arcs, const gw_field *field, const gw
     if (one_in(own, 2))
         at = (gw_vector){at.x + 0.98F * (float)(fraction(own) - 0.5),
                          at.y + 0.98F * (float)(fraction(own) - 0.5)};
-    int steps_in_cell = 0;
+    int steps_in_cell = 0, cells_passed = 0;
     for (gw_vector heading; !is_zero(heading = heading_at(field, at));) {
         const bool was_on_border = is_on_border(at);
         expect(own, was_on_border || isfinite(whole->costs[index_of(arcs, cell)]));
@@ -61,6 +61,7 @@ static void march(world *own, const graph *arcs, const gw_field *field, const gw
         expect(own, was_on_border || is_on_border(at) ||
                         (isfinite(step) &&
                          whole->costs[index_of(arcs, next)] < whole->costs[index_of(arcs, cell)]));
+        expect(own, ++cells_passed < 2 * arcs->cells);
         cell = next;
         steps_in_cell = 0;
     }
@@ -209,6 +210,44 @@ START_TEST(points_with_no_way_get_zero) {
     gw_field_free(field);
 }
 
+// The best way runs to the top left, but blocked steps leave no way round that corner. A unit must
+// never stand back from it, since its course shifts as it moves, and it would go to and fro.
+START_TEST(a_blend_that_has_no_way_round_its_corner_goes_straight) {
+    enum { SIDE = 9 };
+    gw_map *map = NULL;
+    expect_ok(gw_map_create(test_engine(), SIDE, SIDE, NULL, &map));
+    const gw_edge blocked[] = {{{6, 6}, {6, 5}, GW_EDGE_BLOCKED_STEP, 0},
+                               {{5, 6}, {5, 5}, GW_EDGE_BLOCKED_STEP, 0}};
+    expect_ok(gw_map_add_edges(map, blocked, COUNT_OF(blocked)));
+    gw_query query = gw_default_query();
+    query.flags = GW_ANY_ANGLE;
+    gw_field *field = NULL;
+    expect_ok(gw_build_field(map, &query, &field));
+    for (int i = 0; i < 19 * 19; i++) {
+        const gw_vector at = {5.55F + 0.05F * (float)(i % 19), 5.55F + 0.05F * (float)(i / 19)};
+        ck_assert(heading_at(field, at).x < 0);
+    }
+    gw_field_free(field);
+    gw_map_destroy(map);
+}
+
+// The way from the bottom right goes left, and then through the middle corner to the top right.
+START_TEST(a_unit_that_is_rounded_back_from_a_corner_goes_on) {
+    gw_map *map = NULL;
+    expect_ok(gw_map_create(test_engine(), 2, 2, (uint8_t[]){0, 1, 1, 1}, &map));
+    expect_ok(gw_map_add_edges(map, &(gw_edge){{1, 1}, {1, 0}, GW_EDGE_BLOCKED_STEP, 0}, 1));
+    gw_query query = gw_default_query();
+    query.moves = GW_MOVES_ALL;
+    query.goal = (gw_point){1, 0};
+    gw_field *field = NULL;
+    expect_ok(gw_build_field(map, &query, &field));
+    ck_assert(heading_at(field, (gw_vector){0.6F, 0.6F}).x < 0);
+    const gw_vector heading = heading_at(field, (gw_vector){0.500001F, 0.500001F});
+    ck_assert(heading.x > 0 && heading.y < 0);
+    gw_field_free(field);
+    gw_map_destroy(map);
+}
+
 // The heavy cell is as cheap as its neighbours, since it is paid for on the way in.
 START_TEST(headings_go_round_heavy_cells_of_the_map_as_it_was) {
     const uint8_t weights[] = {1, 1, 1, 1, 99, 1, 1, 0, 1};
@@ -248,6 +287,8 @@ Suite *model_headings_suite(void) {
                             any_angle_heads_straight_for_the_goal_on_open_ground,
                             a_unit_on_a_ridge_takes_its_own_side, points_with_no_way_get_zero,
                             headings_go_round_heavy_cells_of_the_map_as_it_was,
+                            a_blend_that_has_no_way_round_its_corner_goes_straight,
+                            a_unit_that_is_rounded_back_from_a_corner_goes_on,
                             many_points_get_what_each_would),
                       TESTS(units_arrive_by_legal_steps));
 }
