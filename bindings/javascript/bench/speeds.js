@@ -58,6 +58,8 @@ export function compare({ width, height, weights, fieldMs, pairs }) {
 }
 
 export async function main() {
+    // A browser that has only just started is busy with that.
+    await new Promise((resolve) => setTimeout(resolve, 3000));
     await init();
     return compare(await (await fetch(new URL("native.json", import.meta.url))).json());
 }
