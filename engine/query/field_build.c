@@ -235,24 +235,6 @@ static gw_status upload(const flood *job) {
     return status;
 }
 
-// New ones are written everywhere, and later ones are cleared as the field's own are.
-static gw_status write_plain_costs(const flood *job, gwi_rects rects) {
-    gwi_whole_field *whole = job->whole;
-    if (!whole->plain_costs) {
-        whole->plain_costs =
-            gwi_alloc(job->probed.allocator, gwi_field_cells(whole), sizeof(double));
-        if (!whole->plain_costs)
-            return GW_OUT_OF_MEMORY;
-        rects = (gwi_rects){{whole->all.rect}, rects.count > 0};
-    }
-    for (size_t i = 0; i < rects.count; i++) {
-        const gwi_field_window window =
-            gwi_part_of_window(gwi_closest_costs(whole), rects.items[i]);
-        GWI_TRY(job->strategy->field(job->search, &window));
-    }
-    return GW_OK;
-}
-
 // Chooses the rectangles to write, and leaves them as the field's `written`.
 static gw_status clear_arrays(flood *job) {
     gwi_whole_field *whole = job->whole;
@@ -269,8 +251,30 @@ static gw_status clear_arrays(flood *job) {
     }
     if (gwi_request_has(job->request, GW_CROP_FIELD))
         GWI_TRY(gwi_lay_out_field(whole, job->request, gwi_bounds_of(&rects)));
+    if (whole->keeps_plain_costs && !whole->plain_costs) {
+        whole->plain_costs =
+            gwi_alloc(job->probed.allocator, gwi_field_cells(whole), sizeof(double));
+        if (!whole->plain_costs)
+            return GW_OUT_OF_MEMORY;
+        whole->written = (gwi_rects){{whole->all.rect}, 1};
+    }
     gwi_clear_field(whole, &rects);
     return GW_OK;
+}
+
+// The CPU's strategies can write floats and doubles in one pass, if those have the same base.
+static gw_status write_part(const flood *job, gw_rect part, bool has_ties) {
+    const gwi_whole_field *whole = job->whole;
+    gwi_field_window window = gwi_part_of_window(whole->all, part);
+    window.choices = has_ties;
+    if (whole->plain_costs) {
+        const gwi_field_window plain = gwi_part_of_window(gwi_closest_costs(whole), part);
+        if (job->strategy->info.needs_gpu || window.costs || window.base != 0)
+            GWI_TRY(job->strategy->field(job->search, &plain));
+        else
+            window.costs = plain.costs;
+    }
+    return job->strategy->field(job->search, &window);
 }
 
 static gw_status write_rows(flood *job, bool has_ties) {
@@ -281,10 +285,8 @@ static gw_status write_rows(flood *job, bool has_ties) {
         const int32_t most = job->deadline > 0 ? bands * GWI_SMALL_TILE : rect.height;
         while (job->next_row < rect.height) {
             const int32_t rows = GWI_MIN(most, rect.height - job->next_row);
-            gwi_field_window window = gwi_part_of_window(
-                whole->all, (gw_rect){rect.x, rect.y + job->next_row, rect.width, rows});
-            window.choices = has_ties;
-            GWI_TRY(job->strategy->field(job->search, &window));
+            GWI_TRY(write_part(job, (gw_rect){rect.x, rect.y + job->next_row, rect.width, rows},
+                               has_ties));
             job->next_row += rows;
             GWI_TRY(pause_if_late(job));
         }
@@ -298,8 +300,6 @@ static gw_status write_field(flood *job) {
     const gwi_rects rects = whole->written;
     const bool has_ties = gwi_field_has_ties(whole, layer);
     GWI_TRY(write_rows(job, has_ties));
-    if (whole->keeps_plain_costs)
-        GWI_TRY(write_plain_costs(job, rects));
     if (has_ties)
         GWI_TRY(gwi_straighten_field(&job->task, &whole->all, &rects,
                                      whole->keeps_ties ? &whole->ties : NULL));
