@@ -29,6 +29,7 @@ void begin_program(const char *name) {
         "GW_LOAD_NO_LABELS", "--no-labels",
         "GW_LOAD_FREE_ZERO", "--zero free",
         "GW_LOAD_HEIGHTS", "--heights",
+        "GW_ANY_ANGLE", "--any-angle",
         "GW_IGNORE_STEP_COSTS", "--ignore-step-costs",
         "gw_load_options.symbols", "--legend",
         NULL};

@@ -20,6 +20,7 @@ static const example rules[] = {
     {"gridwave path open:5 --equal-diagonals", 0, "cost 4.000000"},
     {"gridwave path open:5 --from 0,0 --to 4,3 --any-angle", 0, "cost 5.000000, 2 waypoints"},
     {"gridwave path open:5 --any-angle --moves four", 2, "four moves"},
+    {"gridwave path open:5 --any-angle --equal-diagonals", 2, "--any-angle cannot serve"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-odd-rows", 0, "cost 2.000000"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-even-rows", 0, "cost 1.000000"},
     {"gridwave path open:4 --from 0,0 --to 1,1 --moves hex-odd-columns", 0, "cost 2.000000"},
