@@ -192,24 +192,27 @@ def cells_of_mask(mask: NDArray[np.bool_]) -> NDArray[np.int32]:
     return cells
 
 
-def coordinates(
-    values: Any, what: str, shape: Shape, *, rectangles: bool = False
-) -> NDArray[np.int32]:
-    """Points or rectangles as an array. A mask, a set or a pair of index arrays becomes a list.
-
-    Floats will do if they are whole, as they are when read from a table.
-    """
+def listed(values: Any, what: str, shape: Shape, *, rectangles: bool = False) -> NDArray[Any]:
+    """Points or rectangles as an array. A mask, a set or a pair of index arrays becomes a list."""
     if type(values) is not np.ndarray:
         if isinstance(values, set | frozenset):
             values = list(values)
         elif isinstance(values, tuple) and _are_index_arrays(values, what, rectangles):
             values = np.column_stack([to_host(part, what) for part in values])
         values = to_host(values, what)
-    array = values if values.dtype.kind in "iu" else to_host(values, what)
-    if array.dtype.kind == "b":
-        if array.shape != shape:
-            raise ValueError(f"a mask of {what} must have shape {shape}, not {array.shape}")
-        array = flipped(cells_of_mask(np.ma.filled(array, False)))
+    array: NDArray[Any] = values if values.dtype.kind in "iu" else to_host(values, what)
+    if array.dtype.kind != "b":
+        return array
+    if array.shape != shape:
+        raise ValueError(f"a mask of {what} must have shape {shape}, not {array.shape}")
+    return flipped(cells_of_mask(np.ma.filled(array, False)))
+
+
+def coordinates(
+    values: Any, what: str, shape: Shape, *, rectangles: bool = False
+) -> NDArray[np.int32]:
+    """As listed(), in whole numbers. Floats will do if they are whole, as those of a table are."""
+    array = listed(values, what, shape, rectangles=rectangles)
     if array.dtype.kind == "f":
         with np.errstate(invalid="ignore"):
             whole = array.astype(np.int32)

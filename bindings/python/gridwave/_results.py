@@ -19,7 +19,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _engines
 from . import _native as native
-from ._arrays import address_of, flipped, point, to_host
+from ._arrays import address_of, flipped, listed, point
 from ._engines import Handle
 from ._errors import check
 from ._gpu import Gpu
@@ -374,14 +374,14 @@ class Field(_Result):
     def heading(self, points: Any) -> Any:
         """Unit vectors (row, column) down the field, for units that move freely: float32.
 
-        points: Shape (N, 2), or any shape that ends in 2. They may be fractional, and a cell's
-            centre is whole.
+        points: Shape (N, 2), any shape that ends in 2, a mask or what np.where() gives. They may be
+            fractional, and a cell's centre is whole.
 
         A heading is zero where the way ends, where there is none, and where it goes on by a link.
         A unit that follows them by at most half a cell at a time meets no wall.
         """
         self._live_handle("give headings")
-        given = np.asarray(to_host(points, "points"))
+        given = np.asarray(listed(points, "points", self._shape))
         given = given.reshape(0, 2) if given.shape == (0,) else given
         if given.shape[-1:] != (2,):
             raise ValueError(f"points must be (row, column) pairs, but have shape {given.shape}")

@@ -132,6 +132,17 @@ def test_units_that_follow_headings_arrive_and_meet_no_wall() -> None:
     assert (abs(units) <= 0.5).all()
 
 
+def test_headings_take_points_as_other_calls_do() -> None:
+    field = gw.Map(np.ones((3, 2)), moves="four").field((0, 0))
+    mask = np.array([[False, True], [False, False], [True, False]])
+    for points in (mask, np.where(mask), [(0, 1), (2, 0)]):
+        assert field.heading(points).tolist() == [[0, -1], [-1, 0]]
+    assert field.heading({(1.25, 0)}).tolist() == [[-1, 0]]
+    assert field.heading((np.array([1.25, 2, 1]), np.zeros(3))).tolist() == [[-1, 0]] * 3
+    with pytest.raises(ValueError, match="could be two points"):
+        field.heading((np.array([0, 2]), np.array([1, 0])))
+
+
 def test_points_may_have_any_shape_and_lie_anywhere() -> None:
     field = gw.Map([[1, 1, 1, 0]]).field((0, 0))
     assert field.heading((0, 2)).tolist() == [0, -1]
