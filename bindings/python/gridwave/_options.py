@@ -223,6 +223,8 @@ def make_query(options: Mapping[str, Any], shape: Shape) -> Query:
     for name, value in options.items():
         if setter := _SETTERS.get(name):
             setter(query, name, value)
+        elif name in ("step_costs", "links", "block", "thin_walls"):
+            raise TypeError(f"{name} is part of a map, and no option of a query: give it to Map")
         elif name not in Options.__annotations__:
             like = difflib.get_close_matches(name, Options.__annotations__, 1)
             raise TypeError(f"unknown option {name!r}" + (f": try {like[0]!r}" if like else ""))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from ctypes import byref, sizeof
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -92,8 +92,11 @@ def ground_steps(
     heights: Any = None,
     weights: Any = None,
     max_slope: float = 3,
+    zero: Literal["wall", "free"] = "wall",
 ) -> NDArray[np.float32]:
     """Works out step costs for Map, with shape (8, H, W). Each is by default the step's length.
+
+    The cells are rectangles, so the result does not suit hexes.
 
     shape: The map's (H, W). It is needed only without heights and weights.
     cell_size: A cell's side, or its (height, width). With heights, it is in metres.
@@ -102,7 +105,10 @@ def ground_steps(
         function. No step leads to a height that is NaN or masked.
     weights: A step's cost is multiplied by the mean of its two cells' weights.
     max_slope: A step that rises or falls by more than this, over its length, is forbidden.
+    zero: What a weight of 0 is. Give Map the same.
     """
+    if zero not in ("wall", "free"):
+        raise ValueError(f"zero must be one of 'wall', 'free', not {zero!r}")
     ground = native.Ground(sizeof(native.Ground), in_degrees=north is not None, north=north or 0)
     sides = arrays.to_host(cell_size, "cell_size")
     if sides.shape not in ((), (2,)) or not (sides > 0).all():
@@ -116,14 +122,24 @@ def ground_steps(
         floats = arrays.to_host(heights, "heights").astype(np.float32)
         rasters["heights"] = arrays.packed(np.ma.filled(floats, np.nan))
     if weights is not None:
-        rasters["weights"] = arrays.packed(arrays.zero_for_walls(arrays.host_weights(weights)))
-    shapes = {raster.shape for raster in rasters.values()} | ({tuple(shape)} if shape else set())
+        floats = arrays.zero_for_walls(arrays.host_weights(weights, zero == "free"))
+        rasters["weights"] = arrays.packed(floats)
+    for name, raster in rasters.items():
+        if raster.ndim != 2:
+            raise ValueError(f"{name} must have shape (H, W), not {raster.shape}")
+        setattr(ground, name, raster.ctypes.data)
+    shapes = {raster.shape for raster in rasters.values()}
+    if shape is not None:
+        sizes = arrays.to_host(shape, "shape")
+        if sizes.shape != (2,) or sizes.dtype.kind not in "iu":
+            raise TypeError("shape must be two integers: give an array as heights= or weights=")
+        shapes.add(tuple(sizes.tolist()))
     if len(shapes) != 1:
         given = " and ".join(map(str, sorted(shapes))) or "none"
         raise ValueError(f"shape, heights and weights must give one shape, but give {given}")
     height, width = arrays.check_shape(shapes.pop(), stacked=False)
-    for name, raster in rasters.items():
-        setattr(ground, name, raster.ctypes.data)
     costs = np.empty((len(STEPS), height, width), np.float32)
-    check(library.gw_ground_steps(byref(ground), int(width), int(height), address_of(costs)))
+    check(library.gw_ground_steps(byref(ground), width, height, address_of(costs)))
+    if zero == "free":
+        costs[costs == np.float32(native.FREE)] = 0
     return costs

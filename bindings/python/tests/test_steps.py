@@ -117,6 +117,15 @@ def test_bad_step_costs_name_their_cause() -> None:
     with pytest.raises(ValueError, match="a cost for each step"):
         grid.path((0, 0), (1, 1), smooth=True)
     assert np.array_equal(grid.step_costs, random_steps(7))
+    with pytest.raises(TypeError, match=r"step_costs is part of a map.*give it to Map"):
+        grid.path((0, 0), (1, 1), step_costs=random_steps(7))  # type: ignore[call-arg]
+    for shape in (5, (2.5, 3), (2, 3, 4), np.ones((2, 2), int)):
+        with pytest.raises(TypeError, match="shape must be two integers"):
+            gw.ground_steps(shape)  # type: ignore[arg-type]
+    with pytest.raises(ValueError, match=r"heights must have shape \(H, W\), not \(4,\)"):
+        gw.ground_steps(heights=np.ones(4))
+    with pytest.raises(ValueError, match="zero must be"):
+        gw.ground_steps((3, 4), zero="open")  # type: ignore[arg-type]
     with pytest.raises(ValueError, match="one shape"):
         gw.ground_steps((3, 4), heights=np.ones((4, 3)))
     with pytest.raises(ValueError, match="cell_size"):
@@ -135,6 +144,13 @@ def test_real_ground_gives_step_costs() -> None:
     seconds = [30 / (6 / 3.6 * math.exp(-3.5 * abs(slope + 0.05))) for slope in (0.2, -0.2)]
     assert [walk[2, 0, 0], walk[6, 0, 1], walk[2, 0, 1]] == pytest.approx([*seconds, math.inf])
     assert gw.ground_steps(heights=heights, cell_size=30, max_slope=0.1)[2, 0, 0] == math.inf
+
+
+def test_ground_may_have_free_cells() -> None:
+    weights = [[0, 0, 3, np.inf]]
+    steps = gw.ground_steps(weights=weights, cell_size=2, zero="free")
+    assert steps[2, 0, :3].tolist() == [0, 3, math.inf]
+    assert gw.Map(weights, step_costs=steps, zero="free").path((0, 0), (0, 2)).cost == 3
 
 
 def test_walking_times_over_heights_agree_with_dijkstra(device: str) -> None:
