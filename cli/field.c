@@ -28,7 +28,7 @@ static const char *direction_name(uint8_t direction) {
 // In degrees clockwise from north, or NaN where the way ends or takes a link.
 static double heading_of(const field_table *table, size_t cell) {
     const gw_vector heading = table->headings[cell];
-    const double degrees = atan2(heading.x, -heading.y) * 180 / M_PI;
+    const double degrees = atan2((double)heading.x, -(double)heading.y) * 180 / M_PI;
     return heading.x == 0 && heading.y == 0 ? NAN : fmod(round(100 * degrees) / 100 + 360, 360);
 }
 

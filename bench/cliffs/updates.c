@@ -1,6 +1,5 @@
-// Updates of a field after small random edits, each beside a fresh build that it must equal. Every
-// edit is taken back by the next, so the last field is also compared with the reference.
-#include "bench/cliffs/works.h"
+#include "bench/cliffs/updates.h"
+
 #include "bench/timing.h"
 #include "bench/verifier.h"
 #include "common/progress.h"
@@ -64,7 +63,7 @@ static void edit_and_take_back(series *own, bool walls) {
     const float *old = on->plain.weights + (ptrdiff_t)rect.y * width + rect.x;
     const bool opens = old[rect.height / 2 * width + rect.width / 2] == 0;
     const float floor = on->plain.weights[index_of(&on->rules, own->query.goal)];
-    float weights[SIDE * SIDE];
+    float weights[SIDE * SIDE] = {0};
     for (int y = 0; y < rect.height; y++)
         for (int x = 0; x < rect.width; x++)
             weights[y * SIDE + x] = opens ? floor : walls ? 0 : 2 * old[y * width + x];

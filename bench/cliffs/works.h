@@ -20,10 +20,6 @@ void time_prepared_paths(const task *job, row *line);
 // Floats and directions, in host memory.
 void time_warm_field(const task *job, row *line);
 
-// gw_update_field() on such a field, after random edits of 3 by 3 cells. It sets `over_plain`: the
-// mean time over that of a fresh build.
-void time_updates(const task *job, row *line);
-
 // A field from plain weights by gw_stack_fields(). With a GPU, all the arrays are in its memory.
 void time_tensor_field(const task *job, row *line);
 

@@ -1,5 +1,6 @@
 #include "bench/suites/cliffs.h"
 
+#include "bench/cliffs/updates.h"
 #include "bench/cliffs/works.h"
 #include "bench/game/world.h"
 #include "bench/memory.h"

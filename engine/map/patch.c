@@ -253,8 +253,8 @@ static gw_status derive_pieces(gwi_patch *patch, size_t cells) {
         const gw_rect rect = patch->pieces[patch->next_piece + count].rect;
         const int32_t size = side_of_unit(patch->job.layer) - 1;
         const size_t effort = patch->job.layer->kind.radius > 0 ? ROUND_UNIT_EFFORT : 1;
-        work +=
-            gwi_size_product(effort * (size_t)(rect.width + size), (size_t)(rect.height + size));
+        work += gwi_size_product(effort * ((size_t)rect.width + (size_t)size),
+                                 (size_t)rect.height + (size_t)size);
     }
     const bool shared = patch->spot_count > MOST_SPOTS && work >= GWI_CELLS_WORTH_SHARING &&
                         cells >= GWI_CELLS_WORTH_SHARING;

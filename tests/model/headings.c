@@ -223,10 +223,10 @@ START_TEST(a_blend_that_has_no_way_round_its_corner_goes_straight) {
     query.flags = GW_ANY_ANGLE;
     gw_field *field = NULL;
     expect_ok(gw_build_field(map, &query, &field));
-    for (int i = 0; i < 19 * 19; i++) {
-        const gw_vector at = {5.55F + 0.05F * (float)(i % 19), 5.55F + 0.05F * (float)(i / 19)};
-        ck_assert(heading_at(field, at).x < 0);
-    }
+    for (int y = -9; y <= 9; y++)
+        for (int x = -9; x <= 9; x++)
+            ck_assert(heading_at(field, (gw_vector){6 + 0.05F * (float)x, 6 + 0.05F * (float)y}).x <
+                      0);
     gw_field_free(field);
     gw_map_destroy(map);
 }

@@ -47,7 +47,7 @@ static void check_against_fresh(world *own, const gw_query *query, const gw_fiel
             expect(own, a.nearest == b.nearest);
         }
     expect(own, field->cell_count == fresh->cell_count && !field->cells == !fresh->cells);
-    expect(own, !field->cell_count ||
+    expect(own, !field->cells || !fresh->cells ||
                     memcmp(field->cells, fresh->cells, field->cell_count * sizeof(gw_point)) == 0);
     for (int i = 0; i < 8; i++) {
         const gw_vector point = {(float)(fraction(own) * field->width),

@@ -359,17 +359,19 @@ class Field(_Result):
         to `costs` or `nearest` before it; afterwards they are read-only. No other thread may read
         those arrays meanwhile.
         """
-        handle = self._live_handle("be updated")
+        self._live_handle("be updated")  # A fork may have left the lock held.
         assert self._renew
         with self._updating:
+            handle = self._live_handle("be updated")
             self._writeable = False
             for name in _WORKED_OUT:
                 if isinstance(array := vars(self).pop(name, None), np.ndarray):
                     array.flags.writeable = False
             try:
-                handle = self._renew(self._handle or handle)
+                handle = self._renew(handle)
             finally:
-                self._look_at(handle)
+                if self._may_move or handle is not self._handle:
+                    self._look_at(handle)
 
     def heading(self, points: Any) -> Any:
         """Unit vectors (row, column) down the field, for units that move freely: float32.
