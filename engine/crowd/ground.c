@@ -83,7 +83,8 @@ static bool store_cost(gwi_ground *ground, float *kept, float cost) {
     return rose;
 }
 
-static void store_cell(gwi_ground *ground, const band *read, size_t at, gw_point point) {
+// Says whether the cell has lost a move, or costs more.
+static bool store_cell(gwi_ground *ground, const band *read, size_t at, gw_point point) {
     const size_t cell = gwi_cell_number(ground, point);
     gwi_spot *spot = &ground->spots[cell];
     const uint8_t steps = headings_of_moves(ground, spot->marks % GWI_PLACES, read->moves[at]);
@@ -101,8 +102,7 @@ static void store_cell(gwi_ground *ground, const band *read, size_t at, gw_point
         worse |= store_cost(ground, &ground->step_costs[cell * GWI_DIRECTIONS + heading],
                             read->step_costs[direction * plane + at]);
     }
-    if (worse)
-        gwi_rects_add(&ground->worse, gwi_rect_at(point));
+    return worse;
 }
 
 static gw_status make_costs_of_one(gwi_ground *ground, size_t each, float **costs) {
@@ -126,9 +126,14 @@ static gw_status read_band(gwi_ground *ground, const band *read) {
     if (weighted && !ground->weights)
         GWI_TRY(make_costs_of_one(ground, 1, &ground->weights));
     size_t at = 0;
-    for (int32_t y = rect.y; y < rect.y + rect.height; y++)
+    for (int32_t y = rect.y; y < rect.y + rect.height; y++) {
+        int32_t first = INT32_MAX, last = -1;
         for (int32_t x = rect.x; x < rect.x + rect.width; x++)
-            store_cell(ground, read, at++, (gw_point){x, y});
+            if (store_cell(ground, read, at++, (gw_point){x, y}))
+                first = GWI_MIN(first, x), last = x;
+        if (last >= 0)
+            gwi_rects_add(&ground->worse, (gw_rect){first, y, last + 1 - first, 1});
+    }
     return GW_OK;
 }
 
