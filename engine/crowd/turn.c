@@ -13,6 +13,9 @@ enum {
     DEARER_THAN_WAITING = STEP * 9 / 10,
     WORST = 1000 * STEP,
     FOR_A_TAKEN_CELL = STEP / 4,
+    // The least for a move that brings it no nearer. It could otherwise go to and fro for ever over
+    // cheap ground, rather than push a unit that stands on dear ground.
+    FOR_NO_PROGRESS = STEP * 4 / 10,
     FOR_A_LEFT_TURN = STEP / 20, // All keep to the right, so that opposite streams form lanes.
     FOR_THE_PUSHERS_WAY = STEP * 6 / 10,
     FOR_BEING_SHUT_IN = 2 * WORST
@@ -119,6 +122,7 @@ typedef struct scales {
     gwi_move wanted;
     float per_cost; // Turns a cost into a rank.
     float ceiling;
+    float left;           // What it has to go from where it stands.
     int32_t most_extra;   // More than this rules a move out.
     int32_t most_counted; // And more than this adds nothing to its rank.
     int32_t may_go_on, may_lose_way;
@@ -137,7 +141,10 @@ static void heed_pusher(const gw_crowd *crowd, const gwi_unit *unit, const gwi_t
     basis->pushers_next = gwi_end_of(gwi_next_move(&crowd->ground, way));
     const bool shuts_in = gwi_lacks_room(crowd, basis->pushers_next, unit->cell) &&
                           gwi_would_shut_in(crowd, way, unit);
-    basis->for_pushers_next = shuts_in ? FOR_BEING_SHUT_IN : FOR_THE_PUSHERS_WAY;
+    // To flee straight before a pusher may be far cheaper than to step aside, but never ends their
+    // meeting. So a unit that is held up now and then steps aside whatever that costs.
+    const bool must_dodge = shuts_in || (unit->delay >= GWI_HELD_UP && basis->dice == 0);
+    basis->for_pushers_next = must_dodge ? FOR_BEING_SHUT_IN : FOR_THE_PUSHERS_WAY;
 }
 
 static scales scales_for(gw_crowd *crowd, const gwi_turn *turn) {
@@ -147,15 +154,17 @@ static scales scales_for(gw_crowd *crowd, const gwi_turn *turn) {
     const float step = gwi_is_a_move(unit->wanted) ? cost_of(ground, unit->cell, unit->wanted)
                        : steps ? gwi_cost_of_step(ground, unit->cell, gwi_lowest_bit(steps))
                                : 1;
+    const float *costs = costs_to_go(unit);
     // Chance breaks ties. It has more say the more often a unit is pushed off its goal, so that two
     // units cannot push each other to and fro for ever.
     return (scales){.wanted = unit->wanted,
                     .per_cost = STEP / GWI_MAX(step, 1e-30F),
                     .ceiling = turn->ceiling,
+                    .left = costs ? costs[unit->cell] : (float)unit->route.count,
                     .most_extra = turn->kind == GWI_UNFORCED ? DEARER_THAN_WAITING : WORST,
                     .most_counted = turn->kind <= GWI_FORCED ? WORST : -STEP,
                     .may_go_on = turn->kind != GWI_BACKS_AWAY,
-                    .may_lose_way = !costs_to_go(unit) && turn->ceiling == INFINITY,
+                    .may_lose_way = !costs && turn->ceiling == INFINITY,
                     .dice = (int32_t)(gwi_roll_dice(crowd) >> 60),
                     .chance = 1 + unit->joined * unit->delay * STEP / 64,
                     .pushers_next = GW_NO_UNIT};
@@ -167,7 +176,8 @@ static GWI_ALWAYS_INLINE int32_t key_of(const scales *basis, const prospects *se
                                         int i) {
     const int32_t is_wanted = move == basis->wanted, is_lost = seen->extra[i] == INFINITY;
     const float scaled = seen->extra[i] * basis->per_cost;
-    const float floored = scaled > -STEP ? scaled : -STEP;
+    const float least = seen->left[i] < basis->left ? -STEP : FOR_NO_PROGRESS;
+    const float floored = scaled > least ? scaled : least;
     const int32_t extra = (int32_t)(floored < WORST ? floored : WORST) & (is_wanted - 1);
     const int32_t is_low = seen->left[i] < basis->ceiling;
     const int32_t is_allowed = seen->is_open[i] & (extra <= basis->most_extra) &

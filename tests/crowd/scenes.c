@@ -98,6 +98,28 @@ START_TEST(two_units_do_not_push_each_other_to_and_fro_for_ever) {
 }
 END_TEST
 
+// Cheap ground tempts a unit to go to and fro, when it should push or step aside.
+START_TEST(units_get_home_where_weights_differ_greatly) {
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        watch scene;
+        const int side = 4 + (int)(seed % 3);
+        watch_open_square(&scene, side, some_rules[seed % COUNT_OF(some_rules)], NULL);
+        scene.own.seed = scene.own.state = seed;
+        for (int i = 0; i < side * side; i++)
+            if (one_in(&scene.own, 2))
+                fill_cell(&scene, (gw_point){i % side, i / side}, 250);
+        size_t count = 0;
+        gw_point *cells = shuffled_open_cells(&scene, &count);
+        gw_point *goals = shuffled_open_cells(&scene, &count);
+        expect_ok(gw_crowd_add(scene.crowd, cells, goals, 3, NULL));
+        free(cells);
+        free(goals);
+        expect_all_home(&scene, 200);
+        end_watch(&scene);
+    }
+}
+END_TEST
+
 START_TEST(a_few_units_sort_themselves_out_in_a_maze) {
     enum { SIDE = 21, COUNT = 8 };
     for (int seed = 0; seed < 20; seed++) {
@@ -387,6 +409,7 @@ Suite *crowd_scenes_suite(void) {
         "scenes",
         TESTS(twenty_units_each_way_get_through_a_passage, units_take_every_order_in_a_dead_end,
               two_units_do_not_push_each_other_to_and_fro_for_ever,
+              units_get_home_where_weights_differ_greatly,
               a_few_units_sort_themselves_out_in_a_maze, two_units_pass_by_a_niche,
               an_arrived_unit_steps_aside_and_comes_back, units_pass_each_other_on_stairs,
               no_unit_is_pushed_off_a_ledge, units_with_one_goal_gather_round_it,

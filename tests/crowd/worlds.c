@@ -303,7 +303,7 @@ START_TEST(every_strategy_vector_and_count_of_threads_gives_the_stored_hash) {
         for (uint64_t seed = 0; seed < 8; seed++)
             hash = hash * 31 + hash_of_game(engine, strategy->name, level == 1, seed);
         gw_engine_destroy(engine);
-        ck_assert_msg(hash == 0x4937B8F66DBF2F80U, "%s, level %d: the hash is 0x%llX",
+        ck_assert_msg(hash == 0xFC3D92FAD18BDDAAU, "%s, level %d: the hash is 0x%llX",
                       strategy->name, level, (unsigned long long)hash);
     }
 }
