@@ -130,8 +130,8 @@ GWI_INLINE int gwi_best_side(const gwi_offers *offers, int64_t *offer) {
 }
 
 // A cell's cost is below every plain offer, by under a quarter of the step on the way that it came
-// by. So a step leads on if its offer, less this, is no more than the cell's cost. If none does,
-// the cell is a source or is come to by a link.
+// by. So the cheapest step leads on if its offer, less this, is no more than the cell's cost. If
+// not, the cell is a source or is come to by a link.
 #define GWI_ALLOWANCE(step) ((step) >> 2)
 
 // ---- Bearings

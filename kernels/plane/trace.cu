@@ -45,9 +45,9 @@ __device__ unsigned way_at_any_angle(const gwi_planes &planes, const Cost *costs
 #pragma unroll
     for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const auto offer = static_cast<uint64_t>(offers.from[d]);
-        if (offers.from[d] < least && offer - GWI_ALLOWANCE(offer - around[d]) <= cost) {
+        if (offers.from[d] < least) {
             least = offers.from[d];
-            best = 1U << d;
+            best = offer - GWI_ALLOWANCE(offer - around[d]) <= cost ? 1U << d : 0;
         }
     }
     return best;

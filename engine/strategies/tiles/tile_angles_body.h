@@ -142,7 +142,10 @@ GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int 
                                    uint32_t dirty, gwi_payer pays) {
     const int side = 2 * edge, step = line_of(edge) ? -1 : 1;
     const int first = (step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty)) - 1;
-    const int final = (step > 0 ? gwi_highest_bit(dirty) : gwi_lowest_bit(dirty)) - 1;
+    // The lines after which it must go on in any case.
+    const uint32_t forced =
+        step > 0 ? (2U << gwi_highest_bit(dirty)) - 1 : ~0U << gwi_lowest_bit(dirty);
+    uint32_t bit = step > 0 ? 2U << (first + 1) : 1U << (first + 1) >> 1;
     const gwi_lane *before = around->leaving[edge % 2 ? 0 : 3] + 1,
                    *after = around->leaving[edge % 2 ? 2 : 1] + 1;
     const ground *lines = &own->lines[edge % 2];
@@ -160,12 +163,13 @@ GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int 
         last_steps = own_steps;
         store_line(costs->at[i], last);
         const uint32_t lanes = lanes_that_fell(last, old);
-        fell.lanes |= lanes << 1;
-        fell.lines |= (uint32_t)(lanes != 0) << (i + 1);
-        if (!(lanes | (uint32_t)((i - final) * step <= 0)))
+        fell.lanes |= lanes;
+        fell.lines |= lanes ? bit : 0;
+        if (!(lanes | (bit & forced)))
             break;
+        bit = step > 0 ? bit << 1 : bit >> 1;
     }
-    return fell;
+    return (falls){fell.lines, fell.lanes << 1};
 }
 
 // It is compiled as the plain sweep is.
@@ -193,7 +197,8 @@ GWI_VECTOR_FUNCTION falls blend_sweep(const tile *own, const surround *around, i
 }
 
 // Each edge has the lines that it must still sweep from. What falls in one sweep is dirty for the
-// other three. They take turns round the tile, beginning with the two that ways come in by.
+// other three. Rows and columns take turns, each beginning from the side that ways come in by. The
+// very first sweep is not reversed until the second has lowered what it can.
 GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, const gwi_lane *rim,
                                      int entered_by, gwi_payer pays) {
     uint32_t dirty[GWI_EDGES] = {0};
@@ -210,17 +215,26 @@ GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, co
         dirty[edge % 2 ? 2 : 1] |= hopes << 2;
     }
     int edge = entered_by % GWI_EDGES;
-    const int turn = hoped[(edge + 1) % GWI_EDGES] >= hoped[(edge + 3) % GWI_EDGES] ? 1 : 3;
-    uint32_t first = dirty[edge], second = dirty[(edge + turn) % GWI_EDGES],
-             third = dirty[edge ^ 2], fourth = dirty[(edge + 3 * turn) % GWI_EDGES];
-    for (; first | second | third | fourth; edge = (edge + turn) % GWI_EDGES) {
-        const falls fell = first ? blend_sweep(own, around, edge, first, pays) : (falls){0, 0};
-        first = second | fell.lanes;
-        second = third | fell.lines;
-        third = fourth | fell.lanes;
-        fourth = 0;
-        if (fell.lines)
+    int next = hoped[edge ^ 1] >= hoped[edge ^ 3] ? edge ^ 1 : edge ^ 3;
+    // Those of the edges in hand, and of the two that face them.
+    uint32_t ours = dirty[edge], ours_back = dirty[edge ^ 2], theirs = dirty[next],
+             theirs_back = dirty[next ^ 2];
+    for (bool first = true; ours | ours_back | theirs | theirs_back; first = false) {
+        const falls forth = ours ? blend_sweep(own, around, edge, ours, pays) : (falls){0, 0};
+        ours_back |= forth.lines;
+        const bool waits = first && forth.lines;
+        const falls back = ours_back && !waits ? blend_sweep(own, around, edge ^ 2, ours_back, pays)
+                                               : (falls){0, 0};
+        const uint32_t lanes = forth.lanes | back.lanes, left = waits ? ours_back : 0;
+        if (lanes)
             transpose(own->costs[edge % 2], own->costs[1 - edge % 2]);
+        ours = theirs | lanes;
+        ours_back = theirs_back | lanes;
+        theirs = back.lines;
+        theirs_back = left;
+        const int last = edge;
+        edge = next;
+        next = last;
     }
 }
 

@@ -83,9 +83,8 @@ GWI_VECTOR_INLINE void find_own_steps(const gwi_row_export *row, const gwi_lane 
     }
 }
 
-// A cell's direction is the cheapest step that leads on, and then the first. On the grid that is
-// one with an exact offer. So steps rank by how far their offers exceed the cell's cost, and then
-// by their directions. Its choices are a bit for each exact offer.
+// A cell's direction is the first step with the cheapest offer, if that leads on. On the grid it
+// must be exact. Its choices are a bit for each exact offer.
 GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *paid,
                                     gwi_lane limit, bool choices) {
     enum { TOP = 8 * sizeof(gwi_lane) - 1 };
@@ -96,19 +95,22 @@ GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *
     gwi_lane found[GWI_EXPORT_COLUMNS];
     for (int32_t x = 0; x < count; x++) {
         const gwi_lane cost = costs[x], moves = (gwi_lane)cells[x] >> 8;
-        gwi_lane least = ~(gwi_lane)0, exact = 0;
+        gwi_lane least = ~(gwi_lane)0, first = 0, its_step = 0, exact = 0;
         GWI_UNROLL(8)
         for (int d = 0; d < GWI_DIRECTIONS; d++) {
             const gwi_lane step = paid->by_direction[d][x] + paid->own[d % 2][x];
-            const gwi_lane excess =
-                costs[x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d)] + step - cost;
-            const gwi_lane fails = ((GWI_ALLOWANCE(step) & blends) - excess) | ~moves << (TOP - d);
-            least = GWI_MIN(least, excess << 3 | (gwi_lane)d | -(fails >> TOP));
-            exact |= 1U << d & -(gwi_lane)(excess == 0);
+            const gwi_lane offer = costs[x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d)] + step;
+            const gwi_lane if_legal = offer | (~moves << (TOP - d) & (gwi_lane)1 << TOP);
+            const gwi_lane lower = GWI_MIN(least, if_legal);
+            first = lower == least ? first : (gwi_lane)d;
+            its_step = lower == least ? its_step : step;
+            least = lower;
+            exact |= 1U << d & -(gwi_lane)(offer == cost);
         }
-        found[x] = choices ? exact & moves & -(gwi_lane)(cost <= limit)
-                   : ((cost <= limit) & (least != ~(gwi_lane)0)) ? least & 7
-                                                                 : GW_NO_DIRECTION;
+        const bool leads_on = least - (GWI_ALLOWANCE(its_step) & blends) <= cost;
+        found[x] = choices                        ? exact & moves & -(gwi_lane)(cost <= limit)
+                   : ((cost <= limit) & leads_on) ? first
+                                                  : GW_NO_DIRECTION;
     }
     uint8_t *restrict directions = row->directions;
     for (int32_t x = 0; x < count; x++)
@@ -118,6 +120,10 @@ GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *
 GWI_VECTOR_FUNCTION void export_fine_directions(const gwi_row_export *row, gwi_lane limit) {
     static const gwi_lane zeros[GWI_EXPORT_COLUMNS];
     row_steps paid;
+    for (int32_t x = 0; row->doubles && x < row->count; x += 8)
+        gwi_prefetch_for_later(row->doubles + row->pitch + x);
+    for (int32_t x = 0; row->floats && x < row->count; x += 16)
+        gwi_prefetch_for_later(row->floats + row->pitch + x);
     if (row->payer == GWI_PAYS_BY_DIRECTION)
         find_own_steps(row, zeros, &paid);
     else

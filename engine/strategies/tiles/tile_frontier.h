@@ -171,12 +171,15 @@ static inline void gwi_prefetch_tile(const gwi_layer *layer, int x, int y) {
     const ptrdiff_t pitch = layer->pitch, first = (y * pitch + x) * GWI_SMALL_TILE;
     for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
         gwi_prefetch_for_later(layer->cells + first + row * pitch);
-    if (!steps->weights || gwi_pays_by_bytes(layer, steps))
-        return;
-    for (ptrdiff_t at = first; at < first + GWI_SMALL_TILE * pitch; at += pitch)
-        for (int d = 0; d < (steps->each ? GWI_DIRECTIONS : 1); d++)
-            gwi_prefetch_for_later(steps->each ? steps->each + gwi_step_index(at, d)
-                                               : steps->weights + at);
+    // At any angle a visit begins with the ring of cells round the tile.
+    for (ptrdiff_t row = -1; steps->any_angle && x > 0 && y > 0 && row <= GWI_SMALL_TILE; row++) {
+        gwi_prefetch_for_later(layer->cells + first + row * pitch - 1);
+        gwi_prefetch_for_later(layer->cells + first + row * pitch + GWI_SMALL_TILE);
+    }
+    // Step costs are so many that they would be evicted again before the visit.
+    if (steps->weights && !steps->each && !gwi_pays_by_bytes(layer, steps))
+        for (ptrdiff_t row = 0; row < GWI_SMALL_TILE; row++)
+            gwi_prefetch_for_later(steps->weights + first + row * pitch);
 }
 
 #endif

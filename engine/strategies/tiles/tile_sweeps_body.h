@@ -115,8 +115,14 @@ static inline float arrival_cost(const gwi_tile_visit *visit, ptrdiff_t cell, in
 GWI_VECTOR_FUNCTION void load_arrivals(const gwi_tile_visit *visit, ptrdiff_t first,
                                        ptrdiff_t stride, int direction, gwi_lane *costs) {
     float given[SIDE];
-    for (int i = 0; i < SIDE; i++)
-        given[i] = arrival_cost(visit, first + i * stride, direction);
+    if (visit->backward) { // The cells' own costs lie evenly apart.
+        const float *own = visit->steps.each + gwi_step_index(first, direction);
+        for (int i = 0; i < SIDE; i++)
+            given[i] = own[stride == 1 ? i : i * stride * GWI_DIRECTIONS];
+    } else {
+        for (int i = 0; i < SIDE; i++)
+            given[i] = arrival_cost(visit, first + i * stride, direction);
+    }
     round_line(given, visit->steps.straight, costs);
 }
 
@@ -405,6 +411,15 @@ GWI_VECTOR_INLINE void note_gains(gwi_tile_visit *visit, int edge, line old, lin
     note_gain(visit, neighbour_in(2 * edge), lowest);
 }
 
+// Whether even the cheapest step from one line could lower a cost in the next.
+GWI_VECTOR_INLINE bool might_gain(const gwi_tile_visit *visit, line ours, line theirs) {
+    const line before = lanes_before(UNREACHED, ours), after = lanes_after(ours, UNREACHED);
+    const gwi_lane cheapest = rounded(visit->layer->scale.range.lightest, visit->steps.straight);
+    EACH_PART ours.part[v] =
+        gwi_add(gwi_min(ours.part[v], gwi_min(before.part[v], after.part[v])), gwi_splat(cheapest));
+    return lanes_that_fell(ours, theirs) != 0;
+}
+
 // Sweeps one line further, into that edge.
 GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int edge,
                                   gwi_payer pays) {
@@ -415,6 +430,9 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
         return;
     gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour] + facing * SIDE;
     const line old = load_line(theirs);
+    // A neighbour's step costs are slow to fetch.
+    if (visit->steps.each && !might_gain(visit, ours, old))
+        return;
     const line offered =
         pull(old, steps_beyond(visit, edge), ours,
              steps_at(&own->lines[edge % 2], line_of(edge), 2 * facing, GWI_PAYS_LEFT), 2 * facing,
@@ -423,7 +441,7 @@ GWI_VECTOR_INLINE void offer_edge(gwi_tile_visit *visit, const tile *own, int ed
     note_gains(visit, edge, old, offered);
 }
 
-// These five take a diagonal direction. The one step that leads to the neighbour there lands in its
+// These six take a diagonal direction. The one step that leads to the neighbour there lands in its
 // north or south edge.
 static inline gwi_lane corner_of(const square *values, int direction) {
     return values->at[gwi_dy(direction) > 0 ? LAST : 0][gwi_dx(direction) > 0 ? LAST : 0];
@@ -447,9 +465,14 @@ GWI_VECTOR_INLINE gwi_lane step_past_corner(const gwi_tile_visit *visit, const t
     return step;
 }
 
+// Where it lands in that neighbour's rim.
+static inline int place_past_corner(int direction) {
+    return (gwi_dy(direction) > 0 ? 0 : 2 * SIDE) + (gwi_dx(direction) > 0 ? 0 : LAST);
+}
+
 GWI_VECTOR_INLINE void lower_corner(gwi_tile_visit *visit, int direction, gwi_lane offer) {
-    const int edge = gwi_dy(direction) > 0 ? 0 : 2, along = gwi_dx(direction) > 0 ? 0 : LAST;
-    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour_in(direction)] + edge * SIDE + along;
+    const int place = place_past_corner(direction), edge = place / SIDE, along = place % SIDE;
+    gwi_lane *theirs = (gwi_lane *)visit->rims[neighbour_in(direction)] + place;
     if (offer >= *theirs)
         return;
     *theirs = offer;
@@ -460,10 +483,11 @@ GWI_VECTOR_INLINE void lower_corner(gwi_tile_visit *visit, int direction, gwi_la
 }
 
 GWI_VECTOR_INLINE void offer_corner(gwi_tile_visit *visit, const tile *own, int direction) {
-    if (visit->rims[neighbour_in(direction)] &&
+    const gwi_lane *theirs = visit->rims[neighbour_in(direction)],
+                   cost = corner_of(own->costs[0], direction);
+    if (theirs && (!visit->steps.each || cost < theirs[place_past_corner(direction)]) &&
         gwi_can_move(visit->cells[beyond_corner(visit, direction)], direction ^ 4))
-        lower_corner(visit, direction,
-                     corner_of(own->costs[0], direction) + step_past_corner(visit, own, direction));
+        lower_corner(visit, direction, cost + step_past_corner(visit, own, direction));
 }
 
 #include "tile_angles_body.h"
@@ -505,6 +529,9 @@ GWI_VECTOR_FUNCTION void load_arrivals_by_row(const gwi_tile_visit *visit, ptrdi
 // The columns' diagonals are the rows', and the columns' costs are not in use yet.
 GWI_VECTOR_FUNCTION void load_step_costs(const gwi_tile_visit *visit, ptrdiff_t first, tile *own) {
     square *by_row[GWI_DIRECTIONS];
+    for (ptrdiff_t y = 0; y < SIDE; y++)
+        for (int d = 0; d < GWI_DIRECTIONS; d++)
+            gwi_prefetch(visit->steps.each + gwi_step_index(first + y * visit->layer->pitch, d));
     for (int side = GWI_NORTH; side <= GWI_SOUTH; side += 4) {
         const int directions[3] = {side, before_of(side), after_of(side)};
         for (int i = 0; i < 3; i++) {
