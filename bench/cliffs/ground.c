@@ -42,11 +42,11 @@ static void load_map(const bench *run, ground *own) {
 }
 
 // The weights serve as heights too.
-static void add_step_costs(plain_map *map) {
+static void add_step_costs(plain_map *map, double metres) {
     const size_t cells = (size_t)map->width * (size_t)map->height;
     gw_ground hills = gw_default_ground();
     hills.heights = hills.weights = map->weights;
-    hills.cell_width = 1000.0 / map->width;
+    hills.cell_width = metres / map->width;
     map->step_costs = allocate(DIRECTIONS * cells, sizeof(float));
     require(gw_ground_steps(&hills, map->width, map->height, map->step_costs));
 }
@@ -75,8 +75,8 @@ static void generate_map(const bench *run, ground *own) {
             add_edge(&own->plain, (gw_edge){from, {from.x - 1, from.y}, GW_EDGE_BLOCKED_STEP, 0});
         add_edge(&own->plain, (gw_edge){{from.x, from.y + 1}, from, GW_EDGE_BLOCKED_STEP, 0});
     }
-    if (own->how.hilly)
-        add_step_costs(&own->plain);
+    if (own->how.metres > 0)
+        add_step_costs(&own->plain, own->how.metres);
 }
 
 gw_status create_map(const ground *own, gw_engine *engine, gw_map **map) {

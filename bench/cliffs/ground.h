@@ -13,7 +13,7 @@ typedef struct recipe {
     int links;            // Between random cells.
     double one_way_share; // This share of the cells have a random step blocked.
     double ramp_share;    // In this share of the rows, no step leads north or west.
-    bool hilly;           // It has step costs: walking times over hills, times its weights.
+    double metres;        // If not 0, steps cost the time to walk over hills, on a map this wide.
     size_t sources;       // Random goals of its field. 0: one, near the last cell.
     size_t occupied;      // Cells that are newly occupied for each single path.
     const char *source;   // A map to load, in place of `kind`.

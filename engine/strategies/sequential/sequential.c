@@ -405,6 +405,7 @@ static gwi_price price(const gwi_strategy *strategy, const gwi_workload *workloa
     const gwi_extent extent = gwi_guess_extent(workload);
     const gwi_layer *layer = workload->layer;
     const double cell = gwi_is_maze(layer, gwi_corridors_of(workload)) ? 0.012
+                        : layer->steps.each                            ? 0.3
                         : layer->steps.weights || layer->link_set      ? 0.1
                                                                        : 0.045;
     const double each = 1 + SLOWDOWN * cell * extent.cells + 0.006 * gwi_cells_written(workload) +

@@ -54,7 +54,10 @@ static gwi_price price_with_landmarks(const gwi_workload *workload,
 
 static double tiles_cpu_run(const gwi_workload *workload, outlook seen) {
     const double threads = (double)workload->layer->engine->options.threads;
-    const double visits = small_visits(workload, seen) * (workload->layer->steps.any_angle ? 3 : 1);
+    const gwi_steps *steps = &workload->layer->steps;
+    const double visits = small_visits(workload, seen) * (steps->any_angle ? 3
+                                                          : steps->each    ? 2.5
+                                                                           : 1);
     const double read_out =
         workload->flood ? 2.5e-3 * gwi_cells_written(workload) : 0.02 * seen.extent.length;
     const double each =
