@@ -110,7 +110,8 @@ function(plant_bug name strategy unit file find replacement)
 endfunction()
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*)
 
-plant_bug(tiles-barrier tiles tiles/tiles.cu tiles/tiles.cu "__syncthreads\\(\\)" "")
+plant_bug(tiles-barrier tiles tiles/tiles.cu tiles/tiles.cu
+  "__syncthreads[^a-z]*bool gained" "bool gained")
 plant_bug(tiles-off-by-one tiles tiles/tiles.cu tiles/sweep.cuh "SIDE = TILE \\+ 2" "SIDE = TILE + 1")
 plant_bug(trace-off-by-one tiles plane/trace.cu plane/trace.cu
   "< planes.target_count" "<= planes.target_count")

@@ -41,18 +41,21 @@ static void ask_everything(gw_map *map, const gw_strategy_info *strategy) {
         gw_path *path;
         gw_batch *batch = NULL;
         gw_field *field = NULL;
-        query.flags = GW_SMOOTH;
+        const uint64_t rules = prepared && strstr(strategy->name, "tiles") ? GW_ANY_ANGLE : 0;
+        query.flags = rules | GW_SMOOTH;
         or_die(gw_find_path(map, &query, &path));
         query.flags = GW_WAYPOINTS;
         or_die(gw_find_paths(map, &query, pairs, COUNT_OF(pairs), &batch));
-        query.flags = 0;
+        query.flags = rules;
         if (strategy->builds_fields)
             or_die(gw_build_field(map, &query, &field));
         gw_path_free(path);
         gw_batch_free(batch);
-        gw_field_free(field);
         or_die(gw_map_prepare(map, &query, NULL));
         or_die(gw_map_fill(map, (gw_rect){SIDE / 2, SIDE / 2 + prepared, 3, 1}, 1));
+        if (field)
+            or_die(gw_update_field(map, &field));
+        gw_field_free(field);
     }
 }
 

@@ -20,7 +20,7 @@ typedef int32_t signed_lane;
 // What lies round a tile. The arrays go by edge, and are laid out as the frame is.
 typedef struct surround {
     const square *lightest[2]; // As in gwi_offers, by rows and by columns.
-    square found_lightest[2];
+
     steps beyond[GWI_EDGES];
     gwi_lane straight[GWI_EDGES][FRAMED];
     gwi_lane leaving[GWI_EDGES][FRAMED]; // The cost, and any part of a diagonal step that it pays.
@@ -65,13 +65,12 @@ GWI_VECTOR_FUNCTION void load_surround(const gwi_tile_visit *visit, surround *ar
         leaving[i] = around->frame[i] + (leaving[i] & paid);
 }
 
-GWI_VECTOR_FUNCTION void find_lightest(const gwi_tile_visit *visit, const tile *own,
-                                       surround *around) {
+GWI_VECTOR_FUNCTION void find_lightest(const gwi_tile_visit *visit, tile *own, surround *around) {
     const bool mean = visit->steps.mean;
     const bool all_alike =
         !mean && visit->layer->scale.range.lightest == visit->layer->scale.range.heaviest;
     for (int i = 0; i < 2; i++)
-        around->lightest[i] = all_alike ? &own->lines[i].straight : &around->found_lightest[i];
+        around->lightest[i] = all_alike ? &own->lines[i].straight : &own->lines[i].lightest;
     if (all_alike)
         return;
     for (int y = 0; y < SIDE; y++) {
@@ -96,9 +95,9 @@ GWI_VECTOR_FUNCTION void find_lightest(const gwi_tile_visit *visit, const tile *
         }
         if (mean)
             EACH_PART lightest.part[v] = gwi_add(lightest.part[v], lightest.part[v]);
-        store_line(around->found_lightest[0].at[y], lightest);
+        store_line(own->lines[0].lightest.at[y], lightest);
     }
-    transpose(&around->found_lightest[0], &around->found_lightest[1]);
+    transpose(&own->lines[0].lightest, &own->lines[1].lightest);
 }
 
 // ---- Sweeps
@@ -287,7 +286,7 @@ GWI_VECTOR_INLINE void show_corner(gwi_tile_visit *visit, const tile *own, int d
     lower_corner(visit, direction, cost + GWI_LEAST_OF(step));
 }
 
-GWI_VECTOR_FUNCTION void visit_at_any_angle(gwi_tile_visit *visit, const tile *own) {
+GWI_VECTOR_FUNCTION void visit_at_any_angle(gwi_tile_visit *visit, tile *own) {
     surround around;
     load_surround(visit, &around);
     find_lightest(visit, own, &around);

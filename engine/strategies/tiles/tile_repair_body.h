@@ -84,8 +84,7 @@ GWI_VECTOR_INLINE steps steps_inside(const gwi_tile_visit *visit, const tile *ow
                              : steps_at(&own->lines[edge % 2], line_of(edge), 0, GWI_PAYS_LEFT);
 }
 
-GWI_VECTOR_FUNCTION void settle_in_frame(const gwi_tile_visit *visit, const tile *own,
-                                         surround *around) {
+GWI_VECTOR_FUNCTION void settle_in_frame(const gwi_tile_visit *visit, tile *own, surround *around) {
     gwi_lane rim[GWI_RIM] = {0};
     if (visit->steps.any_angle) {
         find_lightest(visit, own, around);

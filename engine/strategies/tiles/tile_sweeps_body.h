@@ -156,7 +156,7 @@ typedef struct ground {
     square cells;
     union {
         struct {
-            square straight, diagonal;
+            square straight, diagonal, lightest; // The last is found only at any angle.
         };
         square by_side[2][3]; // Step costs, from north or east and then from south or west.
     };
