@@ -85,7 +85,8 @@ static int poll_to_end(gw_job *job, double most_ms) {
     }
 }
 
-enum { PATH, BATCH, FIELD, PREPARATION, KINDS, PAIRS = 24 };
+enum { PATH, BATCH, FIELD, PREPARATION, KINDS };
+enum { PAIRS = 24 };
 
 static gw_job *submit(int kind, test_board *board, const gw_query *query, const gw_pair *pairs) {
     gw_job *job = NULL;

@@ -7,6 +7,7 @@
 #include "bench/timing.h"
 #include "bench/verifier.h"
 #include "common/progress.h"
+#include "common/system.h"
 #include "tests/model/crowd_checker.h"
 
 #include <math.h>

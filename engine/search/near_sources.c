@@ -108,8 +108,7 @@ gw_status gwi_list_near_sources(const gwi_task *task, size_t first, size_t end,
         (int32_t)GWI_MIN(task->setup->limit / layer->cheapest_straight, (uint64_t)radius);
     if (rings < 2)
         return GW_OK;
-    lines all;
-    all.task = task;
+    lines all = {.task = task};
     measure_savings(&all, rings);
     for (size_t i = first; i < end; i++) {
         all.source = task->sources[i];
