@@ -9,8 +9,13 @@
 #define UNREACHED ((gwi_lane)0x3F3F3F3F3F3F3F3FULL)
 enum { NARROW = sizeof(gwi_lane) == sizeof(uint32_t) };
 
+// Few vectors can turn a float into 64 bits, so a wide cost is made of two exact parts.
 GWI_VECTOR_INLINE gwi_lane rounded(float weight, gwi_length length) {
-    return NARROW ? gwi_narrow_cost(weight, length) : (gwi_lane)gwi_rounded_cost(weight, length);
+    if (NARROW)
+        return gwi_narrow_cost(weight, length);
+    const float cost = gwi_unrounded_cost(weight, length);
+    const int32_t high = (int32_t)(cost * 0x1p-30F), low = (int32_t)(cost - (float)high * 0x1p30F);
+    return (gwi_lane)((uint64_t)(uint32_t)high << 30 | (uint32_t)low);
 }
 
 // What the cells of a row pay to be come to from direction d is `by_direction[d][x]`, plus
@@ -87,7 +92,7 @@ GWI_VECTOR_INLINE void find_own_steps(const gwi_row_export *row, const gwi_lane 
 // must be exact. Its choices are a bit for each exact offer.
 GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *paid,
                                     gwi_lane limit, bool choices) {
-    enum { TOP = 8 * sizeof(gwi_lane) - 1 };
+    enum { TOP = NARROW ? 31 : 62 }; // No offer has this bit. Wide lanes compare best as signed.
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
     const gwi_lane blends = row->steps.any_angle ? ~(gwi_lane)0 : 0;
@@ -95,15 +100,16 @@ GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *
     gwi_lane found[GWI_EXPORT_COLUMNS];
     for (int32_t x = 0; x < count; x++) {
         const gwi_lane cost = costs[x], moves = (gwi_lane)cells[x] >> 8;
-        gwi_lane least = ~(gwi_lane)0, first = 0, its_step = 0, exact = 0;
+        gwi_lane least = (gwi_lane)1 << TOP, first = 0, its_step = 0, exact = 0;
         GWI_UNROLL(8)
         for (int d = 0; d < GWI_DIRECTIONS; d++) {
             const gwi_lane step = paid->by_direction[d][x] + paid->own[d % 2][x];
             const gwi_lane offer = costs[x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d)] + step;
             const gwi_lane if_legal = offer | (~moves << (TOP - d) & (gwi_lane)1 << TOP);
-            const gwi_lane lower = GWI_MIN(least, if_legal);
-            first = lower == least ? first : (gwi_lane)d;
-            its_step = lower == least ? its_step : step;
+            const bool keeps = NARROW ? least <= if_legal : (int64_t)least <= (int64_t)if_legal;
+            const gwi_lane lower = NARROW ? GWI_MIN(least, if_legal) : keeps ? least : if_legal;
+            first = keeps ? first : (gwi_lane)d;
+            its_step = keeps ? its_step : step;
             least = lower;
             exact |= 1U << d & -(gwi_lane)(offer == cost);
         }
