@@ -276,7 +276,7 @@ START_TEST(every_unit_of_a_large_crowd_has_its_turn) {
         if (step % 8 == 7)
             add_unit(&scene, (gw_point){SIDE / 2, 0}, (gw_point){0, 0});
         take_step(&scene);
-        ck_assert(scene.view->moved > 0.9 * COUNT);
+        ck_assert_uint_gt(scene.view->moved, COUNT * 9 / 10);
     }
     end_watch(&scene);
 }
