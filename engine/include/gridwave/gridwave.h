@@ -280,9 +280,8 @@ typedef enum gw_query_flags {
     // goal in a straight line. Ties go to the cheapest, then the lowest y, then the lowest x.
     // With GW_LIMIT_COST as well, it needs a strategy that builds fields.
     GW_ALLOW_PARTIAL = 1 << 0,
-    // Give any-angle waypoints, joined by lines of sight, that cost no more than the grid path.
-    // They are no dearer by weight times length either, which also counts the cell that they start
-    // in.
+    // Pull the path taut, into lines of sight that cost no more than the grid path. They are no
+    // dearer by weight times length either, which also counts the cell that they start in.
     GW_SMOOTH = 1 << 1,
     // Give the canonical path, which depends on the map and the query alone: traced from the goal,
     // it keeps its heading where that is optimal, else takes the first optimal direction clockwise
