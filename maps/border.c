@@ -119,7 +119,9 @@ static gw_rect bound_maze(const gwi_grid *grid) {
 void gwi_suggest_crop(gwi_grid *grid) {
     const gw_rect walls = bound_maze(grid);
     const bool has_margin = walls.width < grid->view.width || walls.height < grid->view.height;
-    if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2)
+    // One thick wall with a door has two such gaps too, but hardly any floor.
+    if (has_margin && list_gaps(grid, walls, plainly_walled, NULL) == 2 &&
+        4 * gwi_count_walls(grid, walls) < 3 * (size_t)walls.width * (size_t)walls.height)
         gwi_grid_warn(grid, "this looks like a maze with a margin, which lets a path walk round "
                             "the outside: GW_LOAD_CROP trims it");
 }

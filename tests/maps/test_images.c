@@ -80,7 +80,8 @@ static const struct {
              {"## ##", "GW_LOAD_INVERT"},
              {"bb ..", "50% of the image is coloured"},
              {"mm m#", "GW_IMAGE_THRESHOLD 230 makes grey 205 a wall"},
-             {MAZE_WITH_MARGIN, "GW_LOAD_CROP"}};
+             {MAZE_WITH_MARGIN, "GW_LOAD_CROP"},
+             {"........... .####.####. .####.####. .####.####. ...........", NULL}};
 
 START_TEST(an_image_that_needs_a_flag_gets_a_hint) {
     gw_grid *grid = draw(hints[_i].rows, NULL);
