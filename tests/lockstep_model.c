@@ -31,7 +31,7 @@ static const feature features[] = {
      .rules = {.moves = GW_MOVES_HEX_EVEN_COLUMNS, .wrap = GW_WRAP_X}},
     {"wrap", 0xE8E526A5534A1B02U, .rules = {.wrap = GW_WRAP_XY}},
     {"links", 0xBB6155A7300EA749U, .has_edges = true},
-    {"any angle", 0xAE9896C1BD09A227U, .rules = {.flags = GW_ANY_ANGLE}, .is_real = true,
+    {"any angle", 0x415B907FC3AA529BU, .rules = {.flags = GW_ANY_ANGLE}, .is_real = true,
      .has_edges = true},
     {"all at once", 0x78107B1EDD163D97U, .rules = {.wrap = GW_WRAP_Y, .flags = GW_MEAN_STEP},
      .is_real = true, .has_edges = true}};

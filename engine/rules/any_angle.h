@@ -25,29 +25,31 @@
 // The first share of a whole number, rounded down.
 #define GWI_LEAST_OF(step) (((step) >> 1) + ((step) >> 3) + ((step) >> 4) + ((step) >> 6))
 
+// No blend that gains is as much as this below either offer, given the step that values its saving.
+#define GWI_MOST_SAVING(step) (((step) >> 1) - ((step) >> 4))
+
 // What an illegal step offers. It is far enough above an unreached cost that no blend takes it in.
 #define GWI_NO_OFFER 0x7000000000000000LL
 
-// A straight step's cost, less what is left of it for going ahead once the cost has fallen by
-// `aside` over one cell to the side. The device must not fuse the operations.
-GWI_INLINE float gwi_shortening(float step, float aside) {
+// What is left of a straight step's cost for going ahead, once the cost has fallen by `aside` over
+// one cell to the side. The device must not fuse the operations.
+GWI_INLINE float gwi_cost_ahead(float step, float aside) {
 #ifdef __CUDA_ARCH__
-    return step - __fsqrt_rn(__fmul_rn(step, step) - __fmul_rn(aside, aside));
+    return __fsqrt_rn(__fmul_rn(step, step) - __fmul_rn(aside, aside));
 #else
-    return step - sqrtf(step * step - aside * aside);
+    return sqrtf(step * step - aside * aside);
 #endif
 }
 
-// A power of 2 near to 1 part in 2^15 of a step, and at least 1. Offers are first rounded up to a
-// multiple of it, so that any change in them outweighs the floats' errors.
+// Just under a power of 2 that is near to 1 part in 2^15 of a step. Offers first get all the bits
+// of its whole part, which rounds them up so that any change in them outweighs the floats' errors.
 GWI_INLINE float gwi_blend_grain(float step) {
-    const int32_t one = 127 << 23;
+    float grain = step * 0x1p-15F;
     int32_t bits = 0;
-    memcpy(&bits, &step, sizeof bits);
-    bits = (bits & 255 << 23) - (14 << 23);
-    bits = bits > one ? bits : one;
-    memcpy(&step, &bits, sizeof bits);
-    return step;
+    memcpy(&bits, &grain, sizeof bits);
+    bits |= (1 << 23) - 1;
+    memcpy(&grain, &bits, sizeof bits);
+    return grain;
 }
 
 // The cost of a step's extra length on the diagonal, and the most that the cost can fall aside, are
@@ -58,12 +60,14 @@ GWI_INLINE float gwi_blend_grain(float step) {
 #define GWI_DEFINE_BLEND(name, type)                                                               \
     GWI_INLINE type name(type straight, type diagonal, float step) {                               \
         const type extra = (type)(step * GWI_DIAGONAL_EXTRA);                                      \
-        const type widest = (type)(step * GWI_MOST_ASIDE) - extra;                                 \
-        const type low_bits = (type)gwi_blend_grain(step) - 1, gap = straight - diagonal;          \
-        const type ahead = (diagonal + (gap < widest ? gap : widest)) | low_bits;                  \
-        const type rise = ahead - (diagonal | low_bits);                                           \
-        return ahead -                                                                             \
-               (type)gwi_shortening(step, (float)((rise > -extra ? rise : -extra) + extra));       \
+        const type widest = (type)(step * (GWI_MOST_ASIDE - GWI_DIAGONAL_EXTRA));                  \
+        const type grain = (type)gwi_blend_grain(step); /* A float has only 24 bits. */            \
+        const type low_bits = sizeof(type) > sizeof(float) ? grain | grain >> 24 : grain;          \
+        const type least = straight - widest;                                                      \
+        const type ahead = ((least < diagonal ? least : diagonal) + widest) | low_bits;            \
+        const type level = (diagonal | low_bits) - extra;                                          \
+        const type aside = (ahead > level ? ahead : level) - level;                                \
+        return ahead - ((type)step - 1) + (type)gwi_cost_ahead(step, (float)aside);                \
     }
 
 GWI_DEFINE_BLEND(gwi_narrow_blend, int32_t)
@@ -134,6 +138,21 @@ GWI_INLINE int gwi_best_side(const gwi_offers *offers, int64_t *offer) {
 // not, the cell is a source or is come to by a link.
 #define GWI_ALLOWANCE(step) ((step) >> 2)
 
+// A field's direction at a cell with that cost, given its neighbours' costs and what they offer.
+GWI_INLINE uint8_t gwi_cheapest_step(const gwi_offers *offers, const uint64_t *costs,
+                                     uint64_t cost) {
+    uint8_t best = GW_NO_DIRECTION;
+    int64_t least = GWI_NO_OFFER;
+    for (uint8_t d = 0; d < GWI_DIRECTIONS; d++) {
+        const uint64_t offer = (uint64_t)offers->from[d];
+        if (offers->from[d] < least) {
+            least = offers->from[d];
+            best = offer - GWI_ALLOWANCE(offer - costs[d]) <= cost ? d : (uint8_t)GW_NO_DIRECTION;
+        }
+    }
+    return best;
+}
+
 // ---- Bearings
 //
 // A bearing is the direction from which the best way comes, more finely than the grid has it. It is
@@ -151,7 +170,7 @@ GWI_INLINE uint8_t gwi_bearing(const gwi_offers *offers, uint64_t cost) {
     if (offer < straight && offer < diagonal) {
         const float step = (float)offers->lightest;
         const float aside = (float)(straight - diagonal + (int64_t)(step * GWI_DIAGONAL_EXTRA));
-        const float slope = aside / (step - gwi_shortening(step, aside));
+        const float slope = aside / gwi_cost_ahead(step, aside);
         parts = ((int)(slope * (2 * GWI_BEARING_PARTS)) + 1) / 2;
     }
     return (uint8_t)((side * GWI_BEARING_PARTS + turn * parts + GWI_BEARINGS) % GWI_BEARINGS + 1);

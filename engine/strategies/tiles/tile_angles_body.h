@@ -103,7 +103,7 @@ GWI_VECTOR_FUNCTION void find_lightest(const gwi_tile_visit *visit, tile *own, s
 // ---- Sweeps
 
 // Lowers a line's costs by the steps from one side, and by their blends. A root is slow, so it is
-// taken only if some blend might gain. None that does is 0.42 of a step below either offer.
+// taken only if some blend might gain.
 GWI_VECTOR_INLINE line blend_line(line old, offers given, const gwi_lane *restrict cells,
                                   const gwi_lane *restrict lightest, int side) {
     signed_lane ahead[SIDE], slanting[SIDE], costs[SIDE], floors[SIDE];
@@ -118,10 +118,8 @@ GWI_VECTOR_INLINE line blend_line(line old, offers given, const gwi_lane *restri
         gwi_store((gwi_lane *)costs + v * GWI_LANES,
                   gwi_min(gwi_min(old.part[v], straight), diagonal));
     }
-    EACH_LANE {
-        const signed_lane step = (signed_lane)lightest[i];
-        floors[i] = GWI_MAX(ahead[i], slanting[i]) - ((step >> 1) - (step >> 4));
-    }
+    EACH_LANE floors[i] =
+        GWI_MAX(ahead[i], slanting[i]) - GWI_MOST_SAVING((signed_lane)lightest[i]);
     if (lanes_that_fell(load_line((gwi_lane *)floors), load_line((gwi_lane *)costs)))
         EACH_LANE {
             const signed_lane blend = BLEND(ahead[i], slanting[i], (float)(signed_lane)lightest[i]);
@@ -130,44 +128,79 @@ GWI_VECTOR_INLINE line blend_line(line old, offers given, const gwi_lane *restri
     return load_line((gwi_lane *)costs);
 }
 
+// Lowers a line's costs by one step along it, either way. A sweep cannot otherwise reach the cells
+// behind a wall, and all the blends that follow from those would be made a second time.
+GWI_VECTOR_INLINE line step_along(line costs, steps own, int edge, gwi_payer pays) {
+    const steps along = {own.cells, own.straight, own.straight, own.straight};
+    const offers given = offers_from(along, costs, along, UNREACHED, UNREACHED, pays);
+    const int before = edge % 2 ? GWI_NORTH : GWI_WEST;
+    EACH_PART {
+        const gwi_vector moves = own.cells.part[v];
+        costs.part[v] = gwi_min_if(costs.part[v], given.before.part[v], moves, 8 + before);
+        costs.part[v] = gwi_min_if(costs.part[v], given.after.part[v], moves, 8 + (before ^ 4));
+    }
+    return costs;
+}
+
+// Whether enough of a tile's cells lie behind walls to repay those steps. It looks at a few lines.
+GWI_VECTOR_INLINE bool has_shadows(const square *cells, int side) {
+    int count = 0;
+    GWI_UNROLL(4)
+    for (int i = 2; i < SIDE; i += 4) {
+        line open = load_line(cells->at[i]), ahead;
+        EACH_PART {
+            ahead.part[v] = gwi_and(open.part[v], gwi_splat(gwi_move_bit(side)));
+            open.part[v] = gwi_min(open.part[v], gwi_splat(1));
+        }
+        count += lanes_that_fell(ahead, open) != 0;
+    }
+    return count >= 2;
+}
+
 // The lines and the lanes in which costs fell. Both count from the frame.
 typedef struct falls {
     uint32_t lines, lanes;
 } falls;
 
-// Sweeps away from an edge, from the first of the `dirty` lines to the last, and then for as long
-// as costs fall.
+// Sweeps away from an edge. It starts from each of the `dirty` lines, and goes on for as long as
+// costs fall or another of those is near.
 GWI_VECTOR_INLINE falls blend_from(const tile *own, const surround *around, int edge,
                                    uint32_t dirty, gwi_payer pays) {
     const int side = 2 * edge, step = line_of(edge) ? -1 : 1;
-    const int first = (step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty)) - 1;
-    // The lines after which it must go on in any case.
-    const uint32_t forced =
-        step > 0 ? (2U << gwi_highest_bit(dirty)) - 1 : ~0U << gwi_lowest_bit(dirty);
-    uint32_t bit = step > 0 ? 2U << (first + 1) : 1U << (first + 1) >> 1;
     const gwi_lane *before = around->leaving[edge % 2 ? 0 : 3] + 1,
                    *after = around->leaving[edge % 2 ? 2 : 1] + 1;
     const ground *lines = &own->lines[edge % 2];
     square *costs = own->costs[edge % 2];
-    const bool outside = (uint32_t)first >= SIDE;
-    line last = load_line(outside ? around->frame + edge * FRAMED + 1 : costs->at[first]);
-    steps last_steps = outside ? around->beyond[edge] : steps_at(lines, first, side, pays);
     falls fell = {0, 0};
-    for (int i = first + step; (uint32_t)i < SIDE; i += step) {
-        const line old = load_line(costs->at[i]);
-        const steps own_steps = steps_at(lines, i, side, pays);
-        last = blend_line(
-            old, offers_from(own_steps, last, last_steps, before[i - step], after[i - step], pays),
-            lines->cells.at[i], around->lightest[edge % 2]->at[i], side);
-        last_steps = own_steps;
-        store_line(costs->at[i], last);
-        const uint32_t lanes = lanes_that_fell(last, old);
-        fell.lanes |= lanes;
-        fell.lines |= lanes ? bit : 0;
-        if (!(lanes | (bit & forced)))
-            break;
-        bit = step > 0 ? bit << 1 : bit >> 1;
-    }
+    const uint32_t forced =
+        step > 0 ? dirty | dirty >> 1 | dirty >> 2 : dirty | dirty << 1 | dirty << 2;
+    do {
+        const int first = (step > 0 ? gwi_lowest_bit(dirty) : gwi_highest_bit(dirty)) - 1;
+        uint32_t bit = step > 0 ? 2U << (first + 1) : 1U << (first + 1) >> 1;
+        const bool outside = (uint32_t)first >= SIDE;
+        const bool steps_along = outside && has_shadows(&lines->cells, side);
+        line last = load_line(outside ? around->frame + edge * FRAMED + 1 : costs->at[first]);
+        steps last_steps = outside ? around->beyond[edge] : steps_at(lines, first, side, pays);
+        for (int i = first + step; (uint32_t)i < SIDE; i += step) {
+            const line old = load_line(costs->at[i]);
+            const steps own_steps = steps_at(lines, i, side, pays);
+            last = blend_line(
+                old,
+                offers_from(own_steps, last, last_steps, before[i - step], after[i - step], pays),
+                lines->cells.at[i], around->lightest[edge % 2]->at[i], side);
+            if (steps_along)
+                last = step_along(last, own_steps, edge, pays);
+            last_steps = own_steps;
+            store_line(costs->at[i], last);
+            const uint32_t lanes = lanes_that_fell(last, old);
+            fell.lanes |= lanes;
+            fell.lines |= lanes ? bit : 0;
+            if (!(lanes | (bit & forced)))
+                break;
+            bit = step > 0 ? bit << 1 : bit >> 1;
+        }
+        dirty &= step > 0 ? -bit : 2 * bit - 1;
+    } while (dirty);
     return (falls){fell.lines, fell.lanes << 1};
 }
 
@@ -195,6 +228,11 @@ GWI_VECTOR_FUNCTION falls blend_sweep(const tile *own, const surround *around, i
                                     : blend_paying(own, around, edge, dirty, GWI_PAYS_BOTH);
 }
 
+// The lines that have another after them, in a sweep from that edge.
+static inline uint32_t lines_that_lead(int edge) {
+    return line_of(edge) ? ALL_LINES - 3 : ALL_LINES >> 2;
+}
+
 // Each edge has the lines that it must still sweep from. What falls in one sweep is dirty for the
 // other three. Rows and columns take turns, each beginning from the side that ways come in by. The
 // very first sweep is not reversed until the second has lowered what it can.
@@ -219,8 +257,9 @@ GWI_VECTOR_INLINE void settle_blends(const tile *own, const surround *around, co
     uint32_t ours = dirty[edge], ours_back = dirty[edge ^ 2], theirs = dirty[next],
              theirs_back = dirty[next ^ 2];
     for (bool first = true; ours | ours_back | theirs | theirs_back; first = false) {
+        ours &= lines_that_lead(edge);
         const falls forth = ours ? blend_sweep(own, around, edge, ours, pays) : (falls){0, 0};
-        ours_back |= forth.lines;
+        ours_back = (ours_back | forth.lines) & lines_that_lead(edge ^ 2);
         const bool waits = first && forth.lines;
         const falls back = ours_back && !waits ? blend_sweep(own, around, edge ^ 2, ours_back, pays)
                                                : (falls){0, 0};
