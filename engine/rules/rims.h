@@ -23,6 +23,18 @@ GWI_INLINE uint32_t gwi_narrow_horizon(uint64_t dearest_step) {
                                                   : (uint32_t)GWI_DEAREST_NARROW_PART;
 }
 
+// A step from a narrow cost as high as this may be dropped, or the cost itself be wrong. A capped
+// step is never dropped: it leads to a cost that lies past the horizon, and yet is not unreached.
+GWI_INLINE uint32_t gwi_narrow_brim(uint64_t dearest_step) {
+    return dearest_step < GWI_DEAREST_NARROW_PART ? GWI_NO_NARROW_COST - (uint32_t)dearest_step
+                                                  : (uint32_t)GWI_DEAREST_NARROW_PART;
+}
+
+// A blend of a step that has been capped would be wrong.
+GWI_INLINE bool gwi_blends_need_wide(const gwi_steps *steps, uint64_t dearest_step) {
+    return steps->any_angle && dearest_step >= GWI_DEAREST_NARROW_PART;
+}
+
 GWI_INLINE int gwi_small_tiles(int cells) {
     return (cells + GWI_SMALL_TILE - 1) / GWI_SMALL_TILE;
 }

@@ -1,9 +1,11 @@
-// Step costs whose answers are known, what they refuse, and those that come from real ground. The
-// random worlds of the other suites have step costs too.
+// Step costs whose answers are known or that are very dear, what they refuse, and those that come
+// from real ground. The random worlds of the other suites have step costs too.
 #include "small_maps.h"
 #include "suites.h"
+#include "world.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { NORTH, NORTH_EAST, EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST };
 
@@ -151,6 +153,45 @@ START_TEST(heights_give_the_time_on_foot) {
     ck_assert(costs[EAST][0] == INFINITY && costs[WEST][1] == INFINITY && costs[EAST][1] < 715);
 }
 
+// No 32-bit cost can hold a cliff's step. The way leads round some cliffs and over others, which
+// lie within tiles and along their edges.
+START_TEST(cliffs_cost_what_the_reference_says) {
+    enum { SIDE = 50, CELLS = SIDE * SIDE };
+    static float weights[CELLS], steps[8 * CELLS];
+    for (int i = 0; i < CELLS; i++)
+        weights[i] = 1;
+    for (int seed = 0; seed < 8 && serves_the_model(_i); seed++) {
+        world dice = {.state = 77 + (uint64_t)seed};
+        const int column = (int[]){-1, 15, 16, 24}[seed % 4];
+        for (int i = 0; i < 8 * CELLS; i++) {
+            const bool is_cliff = i % SIDE == column || one_in(&dice, seed < 4 ? 300 : 9);
+            steps[i] = (float)((is_cliff ? 1e5 : 1) * (1 + fraction(&dice)));
+        }
+        gw_map *map = NULL;
+        expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+        expect_ok(gw_map_edit_steps(map, (gw_rect){0, 0, SIDE, SIDE}, steps));
+        for (int outward = 0; outward < 2; outward++) {
+            gw_query query =
+                query_between(strategy_at(_i)->name, (gw_point){0, 0}, (gw_point){3, 20});
+            query.flags = outward ? GW_OUTWARD : 0;
+            gw_field *field = NULL;
+            expect_ok(gw_build_field(map, &query, &field));
+            graph arcs =
+                make_graph(&(plain_map){SIDE, SIDE, true, .weights = weights, .step_costs = steps},
+                           &query, NULL, 0);
+            double *right = no_costs(&arcs);
+            right[index_of(&arcs, query.goal)] = 0;
+            spread_costs(&arcs, !outward, right);
+            for (int i = 0; i < CELLS; i++)
+                ck_assert(fabs(field->costs[i] - right[i]) <= 1e-4 * right[i]);
+            free(right);
+            free_graph(&arcs);
+            gw_field_free(field);
+        }
+        gw_map_destroy(map);
+    }
+}
+
 Suite *model_step_costs_suite(void) {
     return make_suite("step-costs",
                       TESTS(steps_that_are_not_set_cost_their_length_and_weights_are_only_walls,
@@ -160,5 +201,5 @@ Suite *model_step_costs_suite(void) {
                             oblong_cells_and_weights_give_lengths_times_means,
                             cells_in_degrees_narrow_towards_the_poles,
                             heights_give_the_time_on_foot),
-                      NULL);
+                      TESTS(cliffs_cost_what_the_reference_says));
 }

@@ -39,26 +39,30 @@ void gwi_export_strip(const gwi_task *flood, const gwi_tile_sweeps *sweeps, gwi_
     gwi_row_export line = {.steps = steps,
                            .layer = layer,
                            .backward = flood->backward,
-                           .count = part.width,
                            .payer = gwi_payer_under(&steps, flood->backward),
                            .unit = layer->scale.unit,
                            .base = window->base,
                            .limit = window->limit,
                            .pitch = window->pitch,
                            .choices = window->choices};
-    for (gw_point first = {part.x, part.y}; first.y < part.y + part.height; first.y++) {
-        const size_t from =
-            ((size_t)first.y % SIDE + 1) * GWI_EXPORT_PITCH + SIDE + (size_t)first.x % SIDE;
-        const size_t to = gwi_window_index(window, first);
-        line.costs = (const char *)strip->costs + from * sweeps->cost_bytes;
-        line.cells = strip->cells + from;
-        line.steps.weights = steps.weights ? strip->weights + from : NULL;
-        line.doubles = window->costs ? window->costs + to : NULL;
-        line.floats = window->float_costs ? window->float_costs + to : NULL;
-        line.directions = window->directions ? window->directions + to : NULL;
-        line.first = gwi_layer_offset(layer, first);
-        sweeps->export_row(&line);
-    }
+    // Step costs come from memory slowly. In short pieces of a row, those of the next row are
+    // fetched while these are being compared.
+    const int32_t piece = steps.each && window->directions ? 4 * SIDE : part.width;
+    for (gw_point first = {part.x, part.y}; first.y < part.y + part.height; first.y++)
+        for (first.x = part.x; first.x < part.x + part.width; first.x += piece) {
+            const size_t from = ((size_t)first.y % SIDE + 1) * GWI_EXPORT_PITCH +
+                                (size_t)(first.x - (left - 1) * SIDE);
+            const size_t to = gwi_window_index(window, first);
+            line.count = GWI_MIN(piece, part.x + part.width - first.x);
+            line.costs = (const char *)strip->costs + from * sweeps->cost_bytes;
+            line.cells = strip->cells + from;
+            line.steps.weights = steps.weights ? strip->weights + from : NULL;
+            line.doubles = window->costs ? window->costs + to : NULL;
+            line.floats = window->float_costs ? window->float_costs + to : NULL;
+            line.directions = window->directions ? window->directions + to : NULL;
+            line.first = gwi_layer_offset(layer, first);
+            sweeps->export_row(&line);
+        }
 }
 
 // ---- A search's whole field

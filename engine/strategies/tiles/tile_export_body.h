@@ -88,35 +88,64 @@ GWI_VECTOR_INLINE void find_own_steps(const gwi_row_export *row, const gwi_lane 
     }
 }
 
-// A cell's direction is the first step with the cheapest offer, if that leads on. On the grid it
-// must be exact. Its choices are a bit for each exact offer.
-GWI_VECTOR_INLINE void choose_steps(const gwi_row_export *row, const row_steps *paid,
-                                    gwi_lane limit, bool choices) {
+GWI_VECTOR_INLINE gwi_lane step_from(const row_steps *paid, int32_t x, int direction) {
+    return paid->by_direction[direction][x] + paid->own[direction % 2][x];
+}
+
+GWI_VECTOR_INLINE gwi_lane cost_beside(const gwi_lane *costs, int32_t x, int direction) {
+    return costs[x + gwi_dy(direction) * GWI_EXPORT_PITCH + gwi_dx(direction)];
+}
+
+// A cell's choices are a bit for each step whose offer is exact, and its direction is the first.
+GWI_VECTOR_INLINE void choose_exact_steps(const gwi_row_export *row, const row_steps *paid,
+                                          gwi_lane limit) {
+    const gwi_lane *restrict costs = row->costs;
+    const gwi_cell *restrict cells = row->cells;
+    const int32_t count = row->count;
+    uint32_t found[GWI_EXPORT_COLUMNS];
+    for (int32_t x = 0; x < count; x++) {
+        gwi_lane exact = 0;
+        GWI_UNROLL(8)
+        for (int d = 0; d < GWI_DIRECTIONS; d++)
+            exact |=
+                1U << d & -(gwi_lane)(cost_beside(costs, x, d) + step_from(paid, x, d) == costs[x]);
+        found[x] = (uint32_t)(exact & -(gwi_lane)(costs[x] <= limit));
+    }
+    uint8_t *restrict directions = row->directions;
+    const bool choices = row->choices;
+    for (int32_t x = 0; x < count; x++) {
+        const uint8_t all = (uint8_t)(found[x] & (uint32_t)cells[x] >> 8),
+                      first = all & (uint8_t)-all;
+        const uint8_t direction = (first & 0xF0 ? 4 : 0) | (first & 0xCC ? 2 : 0) |
+                                  (first & 0xAA ? 1 : 0) | (first ? 0 : GW_NO_DIRECTION);
+        directions[x] = choices ? all : direction;
+    }
+}
+
+// At any angle, a cell's direction is the first step with the cheapest offer, if that leads on.
+GWI_VECTOR_INLINE void choose_cheapest_steps(const gwi_row_export *row, const row_steps *paid,
+                                             gwi_lane limit) {
     enum { TOP = NARROW ? 31 : 62 }; // No offer has this bit. Wide lanes compare best as signed.
     const gwi_lane *restrict costs = row->costs;
     const gwi_cell *restrict cells = row->cells;
-    const gwi_lane blends = row->steps.any_angle ? ~(gwi_lane)0 : 0;
     const int32_t count = row->count;
     gwi_lane found[GWI_EXPORT_COLUMNS];
     for (int32_t x = 0; x < count; x++) {
         const gwi_lane cost = costs[x], moves = (gwi_lane)cells[x] >> 8;
-        gwi_lane least = (gwi_lane)1 << TOP, first = 0, its_step = 0, exact = 0;
+        gwi_lane least = (gwi_lane)1 << TOP, first = 0, its_step = 0;
         GWI_UNROLL(8)
         for (int d = 0; d < GWI_DIRECTIONS; d++) {
-            const gwi_lane step = paid->by_direction[d][x] + paid->own[d % 2][x];
-            const gwi_lane offer = costs[x + gwi_dy(d) * GWI_EXPORT_PITCH + gwi_dx(d)] + step;
-            const gwi_lane if_legal = offer | (~moves << (TOP - d) & (gwi_lane)1 << TOP);
+            const gwi_lane step = step_from(paid, x, d);
+            const gwi_lane if_legal =
+                (cost_beside(costs, x, d) + step) | (~moves << (TOP - d) & (gwi_lane)1 << TOP);
             const bool keeps = NARROW ? least <= if_legal : (int64_t)least <= (int64_t)if_legal;
             const gwi_lane lower = NARROW ? GWI_MIN(least, if_legal) : keeps ? least : if_legal;
             first = keeps ? first : (gwi_lane)d;
             its_step = keeps ? its_step : step;
             least = lower;
-            exact |= 1U << d & -(gwi_lane)(offer == cost);
         }
-        const bool leads_on = least - (GWI_ALLOWANCE(its_step) & blends) <= cost;
-        found[x] = choices                        ? exact & moves & -(gwi_lane)(cost <= limit)
-                   : ((cost <= limit) & leads_on) ? first
-                                                  : GW_NO_DIRECTION;
+        const bool leads_on = least - GWI_ALLOWANCE(its_step) <= cost;
+        found[x] = ((cost <= limit) & leads_on) ? first : GW_NO_DIRECTION;
     }
     uint8_t *restrict directions = row->directions;
     for (int32_t x = 0; x < count; x++)
@@ -134,10 +163,10 @@ GWI_VECTOR_FUNCTION void export_fine_directions(const gwi_row_export *row, gwi_l
         find_own_steps(row, zeros, &paid);
     else
         find_steps_by_cells(row, zeros, &paid);
-    if (row->choices)
-        choose_steps(row, &paid, limit, true);
+    if (row->steps.any_angle)
+        choose_cheapest_steps(row, &paid, limit);
     else
-        choose_steps(row, &paid, limit, false);
+        choose_exact_steps(row, &paid, limit);
 }
 
 // 1 in each lane that has any of these bits, and else 0.

@@ -240,10 +240,10 @@ gwi_tile_visit gwi_make_visit(const gwi_layer *layer, gwi_steps steps, bool back
 }
 
 static uint64_t brim_for(const gwi_layer *layer, const gwi_tile_store *store) {
-    const uint64_t dearest = GWI_MAX(layer->dearest_step, (uint64_t)layer->scale.dearest_link + 1);
     if (store->horizon == GWI_NO_WIDE_COST)
         return (uint64_t)GWI_DEAREST_PATH;
-    return store->horizon - GWI_MIN(dearest, store->horizon);
+    const uint64_t link = GWI_MIN((uint64_t)layer->scale.dearest_link + 1, store->horizon);
+    return GWI_MIN(gwi_narrow_brim(layer->dearest_step), store->horizon - link);
 }
 
 // Potentials may stop short at the unreached cost, so they have no brim.

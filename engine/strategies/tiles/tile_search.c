@@ -123,13 +123,14 @@ static void destroy(gwi_workspace *workspace) {
     gwi_free(search);
 }
 
-// A flood will cost every barrier that it meets. Any other search finds out as it goes, unless it
-// starts past the horizon. A blend of a step that has been capped would be wrong.
+// A flood will cost every barrier that it meets, though it may go round a dear step. Any other
+// search finds out as it goes, unless it starts past the horizon.
 static bool starts_wide(const gwi_task *task) {
-    const uint32_t horizon = gwi_narrow_horizon(task->setup->layer->dearest_step);
-    if (task->setup->layer->steps.any_angle && horizon < GWI_NO_NARROW_COST)
+    const gwi_layer *layer = task->setup->layer;
+    const uint32_t horizon = gwi_narrow_horizon(layer->dearest_step);
+    if (gwi_blends_need_wide(&layer->steps, layer->dearest_step))
         return true;
-    bool wide = !task->target_count && horizon < GWI_NO_NARROW_COST;
+    bool wide = !task->target_count && horizon < GWI_NO_NARROW_COST && !layer->steps.each;
     for (size_t i = 0; task->source_costs && i < task->source_count; i++)
         wide |= task->source_costs[i] >= horizon;
     return wide && task->setup->limit >= horizon;
@@ -172,11 +173,26 @@ static bool any_tile_brims(const gwi_tile_store *store) {
     return false;
 }
 
+// A capped step may have been offered to a tile from any of those round it.
+static gw_status wake_round(gwi_tile_search *search, gw_point origin, int reach, uint64_t key) {
+    const gwi_layer *layer = search->task.setup->layer;
+    for (int dy = -reach; dy <= reach; dy++)
+        for (int dx = -reach; dx <= reach; dx++) {
+            const gw_point cell = {origin.x + dx * GWI_SMALL_TILE, origin.y + dy * GWI_SMALL_TILE};
+            if (gwi_layer_contains(layer, cell) &&
+                gwi_find_rim(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE,
+                             GWI_TILE_HAS_COSTS))
+                GWI_TRY(gwi_wake_tile(search, &search->frontier, cell, key));
+        }
+    return GW_OK;
+}
+
 // Steps were dropped only from tiles at the brim, so only those are visited again. Whatever they
 // now reach costs at least the horizon, as do any cells near a source that could not be started.
 static gw_status widen(gwi_tile_search *search) {
     gwi_tile_store *store = &search->store;
     const uint64_t horizon = store->horizon;
+    const bool is_capped = horizon < GWI_NO_NARROW_COST;
     const gwi_setup *setup = search->task.setup;
     GWI_TRY(gwi_tile_store_widen(store, setup->engine,
                                  setup->stepped ? BLOCKS_WIDENED_IN_A_STEP : SIZE_MAX));
@@ -184,11 +200,15 @@ static gw_status widen(gwi_tile_search *search) {
         return GW_OK;
     search->sweeps = gwi_best_sweeps(true);
     gwi_reset_tile_shards(search->shards);
+    for (size_t i = 0; i < store->used_count; i++) {
+        gwi_tile_block *block = store->entries[store->used[i]];
+        for (int tile = 0; tile < GWI_BLOCK_TILES && is_capped; tile++)
+            block->brimming |= (uint16_t)((block->keys[tile] != GWI_NO_COST) << tile);
+    }
     for (size_t i = 0; i < store->used_count; i++)
         for (uint32_t tiles = store->entries[store->used[i]]->brimming; tiles; tiles &= tiles - 1)
-            GWI_TRY(gwi_wake_tile(search, &search->frontier,
-                                  tile_origin(store, store->used[i], gwi_lowest_bit(tiles)),
-                                  horizon));
+            GWI_TRY(wake_round(search, tile_origin(store, store->used[i], gwi_lowest_bit(tiles)),
+                               is_capped, horizon));
     return store->frame ? gwi_list_near_sources(&search->task, 0, search->task.source_count,
                                                 offer_source, search)
                         : GW_OK;

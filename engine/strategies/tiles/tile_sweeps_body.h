@@ -160,6 +160,10 @@ typedef struct ground {
         };
         square by_side[2][3]; // Step costs, from north or east and then from south or west.
     };
+    // The step costs of a tile that is likely to be visited later, and how far apart its rows lie.
+    // Each sweep fetches a quarter of them from memory as it goes.
+    const float *ahead;
+    ptrdiff_t pitch;
 } ground;
 
 GWI_VECTOR_INLINE steps steps_at(const ground *lines, int i, int side, gwi_payer pays) {
@@ -256,6 +260,8 @@ GWI_VECTOR_INLINE uint32_t sweep_from(square *costs, const ground *lines, int si
         step > 0 ? (1U << gwi_highest_bit(dirty)) - 1 : ~1U << gwi_lowest_bit(dirty);
     line last = load_line(costs->at[first]);
     for (int i = first + step; (uint32_t)i < SIDE && go_on; i += step) {
+        for (int d = side; pays == GWI_PAYS_BY_DIRECTION && d < side + 2; d++)
+            gwi_prefetch_for_later(lines->ahead + i * lines->pitch + gwi_step_index(0, d));
         const line old = load_line(costs->at[i]);
         last = pull(old, steps_at(lines, i, side, pays), last,
                     steps_at(lines, i - step, side, pays), side, pays);
@@ -528,10 +534,19 @@ GWI_VECTOR_FUNCTION void load_arrivals_by_row(const gwi_tile_visit *visit, ptrdi
 
 // The columns' diagonals are the rows', and the columns' costs are not in use yet.
 GWI_VECTOR_FUNCTION void load_step_costs(const gwi_tile_visit *visit, ptrdiff_t first, tile *own) {
+    const ptrdiff_t pitch = visit->layer->pitch;
+    const int onward = 2 * (visit->entered_by % GWI_EDGES ^ 2);
+    const bool goes_on = visit->is_new && visit->rims[neighbour_in(onward)];
+    const ptrdiff_t ahead =
+        first + (goes_on ? (gwi_dy(onward) * pitch + gwi_dx(onward)) * SIDE : 0);
+    for (int turned = 0; turned < 2; turned++) {
+        own->lines[turned].ahead = visit->steps.each + gwi_step_index(ahead, 0);
+        own->lines[turned].pitch = pitch * GWI_DIRECTIONS;
+    }
     square *by_row[GWI_DIRECTIONS];
     for (ptrdiff_t y = 0; y < SIDE; y++)
         for (int d = 0; d < GWI_DIRECTIONS; d++)
-            gwi_prefetch(visit->steps.each + gwi_step_index(first + y * visit->layer->pitch, d));
+            gwi_prefetch(visit->steps.each + gwi_step_index(first + y * pitch, d));
     for (int side = GWI_NORTH; side <= GWI_SOUTH; side += 4) {
         const int directions[3] = {side, before_of(side), after_of(side)};
         for (int i = 0; i < 3; i++) {
