@@ -1,14 +1,14 @@
 // Small things that several kernels share.
 #pragma once
 
-#include "engine/rules/steps.h"
+#include "engine/rules/any_angle.h"
 
 #include <platform.cuh>
 
 constexpr unsigned WARP = 32;
 constexpr unsigned ALL_LANES = 0xFFFFFFFFU;
 
-// Searches start with narrow costs, and are redone with wide ones if those overflow.
+// Searches start with narrow costs, and change to wide ones if those overflow.
 using Narrow = uint32_t;
 using Wide = unsigned long long;
 
@@ -22,6 +22,15 @@ static __device__ __forceinline__ Cost rounded(float weight, gwi_length length) 
         return gwi_narrow_cost(weight, length);
     else
         return gwi_rounded_cost(weight, length);
+}
+
+// A blend of two offers of either width.
+template <class Offer>
+static __device__ __forceinline__ Offer blend(Offer straight, Offer diagonal, float step) {
+    if constexpr (sizeof(Offer) == sizeof(Narrow))
+        return gwi_narrow_blend(straight, diagonal, step);
+    else
+        return gwi_wide_blend(straight, diagonal, step);
 }
 
 // Turns a landmark's bound, which is not negative, into the layer's unit.

@@ -291,6 +291,102 @@ START_TEST(a_large_batch_survives_short_lists_and_little_memory) {
     gw_engine_destroy(engine);
 }
 
+typedef enum dear_rule { BY_CELLS, WITH_LINKS, BY_STEPS, AT_ANY_ANGLE, DEAR_RULES } dear_rule;
+
+// The first cell is the lightest, so it sets the unit. The last column is a barrier if asked.
+static gw_map *dear_map(float lightest, dear_rule rule, bool barrier) {
+    static float weights[SIDE * SIDE], steps[8 * SIDE * SIDE];
+    const float usual = 9e4F / SIDE;
+    test_board dice = {.dice = 5};
+    for (int i = 0; i < SIDE * SIDE; i++)
+        weights[i] = barrier && i % SIDE == SIDE - 4 ? 400 * usual
+                     : board_roll(&dice, 20)         ? usual * (1 + (float)board_roll(&dice, 3) / 8)
+                                                     : 0;
+    weights[0] = lightest;
+    gw_map *map = NULL;
+    expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));
+    for (int i = 0; i < 8 * SIDE * SIDE; i++)
+        steps[i] = weights[i % (SIDE * SIDE)] * (1 + (float)(i / (SIDE * SIDE) % 3) / 4);
+    if (rule == BY_STEPS)
+        expect_ok(gw_map_edit_steps(map, (gw_rect){0, 0, SIDE, SIDE}, steps));
+    for (int i = 0; i < 6 && rule == WITH_LINKS; i++) {
+        const gw_edge link = {{SIDE / 2 + 3 * i, SIDE / 2 + 5},
+                              {SIDE - 1 - 2 * i, SIDE - 9},
+                              .kind = GW_EDGE_LINK,
+                              .cost = usual * SIDE / 3};
+        expect_ok(gw_map_add_edges(map, &link, 1));
+    }
+    return map;
+}
+
+// Every path is long. It checks them against the CPU's, and returns the cells expanded.
+static uint64_t work_on_dear_map(gw_map *map, dear_rule rule, bool prepared) {
+    const size_t count = PAIRS;
+    gw_pair pairs[PAIRS];
+    for (int32_t i = 0; i < (int32_t)count; i++)
+        pairs[i] =
+            (gw_pair){{1 + i % 7, 1 + i / 7 % 9}, {SIDE - 1 - i % 11, SIDE - 1 - i / 3 % 17}};
+    gw_query query = query_between("tiles", pairs->start, pairs->goal);
+    query.flags = GW_WAYPOINTS | GW_REPRODUCIBLE | (rule == AT_ANY_ANGLE ? GW_ANY_ANGLE : 0);
+    if (prepared)
+        expect_ok(gw_map_prepare(map, &query, NULL));
+    gw_batch *found = NULL, *right = NULL;
+    expect_ok(gw_find_paths(map, &query, pairs, count, &found));
+    query.strategy = "tiles-cpu";
+    expect_ok(gw_find_paths(map, &query, pairs, count, &right));
+    ck_assert_mem_eq(found->costs, right->costs, count * sizeof(double));
+    ck_assert_mem_eq(found->offsets, right->offsets, (count + 1) * sizeof(size_t));
+    ck_assert_mem_eq(found->waypoints, right->waypoints, right->offsets[count] * sizeof(gw_point));
+    const uint64_t expanded = found->report->expanded;
+    gw_batch_free(found);
+    gw_batch_free(right);
+    gw_map_destroy(map);
+    return expanded;
+}
+
+// With the lighter first cell, 32 bits give out most of the way along each path. A search that
+// started again would do nearly twice the work.
+START_TEST(batches_that_outgrow_32_bits_go_on) {
+    for (dear_rule rule = BY_CELLS; rule < DEAR_RULES && testing_gpu(); rule++) {
+        const uint64_t narrow = work_on_dear_map(dear_map(4, rule, false), rule, false);
+        const uint64_t both = work_on_dear_map(dear_map(0.8F, rule, false), rule, false);
+        ck_assert_uint_lt(both, narrow * 8 / 5);
+        work_on_dear_map(dear_map(0.8F, rule, false), rule, true);
+        work_on_dear_map(dear_map(8, rule, true), rule, rule % 2);
+    }
+}
+
+// Teams have more room in 32 bits, but take those only if no step is very dear. So their paths
+// wind.
+START_TEST(a_small_batch_that_outgrows_32_bits_goes_on) {
+    enum { WIDTH = 45, HEAVY = 230 };
+    if (!testing_gpu())
+        return;
+    float weights[WIDTH][WIDTH];
+    for (int y = 0; y < WIDTH; y++)
+        for (int x = 0; x < WIDTH; x++)
+            weights[y][x] = y % 2 == 0 || x == (y % 4 == 1 ? WIDTH - 1 : 0) ? HEAVY : 0;
+    const gw_pair pairs[] = {
+        {{0, 0}, {WIDTH - 1, WIDTH - 1}}, {{0, 0}, {0, 4}}, {{0, 0}, {0, WIDTH - 1}}};
+    const int steps[] = {WIDTH / 2 * (WIDTH + 1) + WIDTH - 1, 2 * (WIDTH + 1),
+                         WIDTH / 2 * (WIDTH + 1)};
+    uint64_t expanded[2];
+    for (int outgrows = 0; outgrows < 2; outgrows++) {
+        weights[0][0] = outgrows ? 1 : 4;
+        gw_map *map = NULL;
+        gw_batch *batch = NULL;
+        expect_ok(gw_map_create_real(test_engine(), WIDTH, WIDTH, *weights, &map));
+        const gw_query query = {sizeof query, .strategy = "tiles", .flags = GW_WAYPOINTS};
+        expect_ok(gw_find_paths(map, &query, pairs, COUNT_OF(pairs), &batch));
+        for (size_t i = 0; i < COUNT_OF(pairs); i++)
+            ck_assert_double_eq(batch->costs[i], steps[i] * HEAVY);
+        expanded[outgrows] = batch->report->expanded;
+        gw_batch_free(batch);
+        gw_map_destroy(map);
+    }
+    ck_assert_uint_lt(expanded[1], expanded[0] * 3 / 2);
+}
+
 static Suite *tiles_suite(void) {
     return make_suite("tiles",
                       TESTS(every_kind_of_vector_gives_the_same_answers,
@@ -299,7 +395,9 @@ static Suite *tiles_suite(void) {
                             landmarks_hold_when_occupied_cells_are_vacated,
                             landmarks_give_no_wrong_path_after_any_edit,
                             a_large_batch_takes_every_rule_and_a_limit,
-                            a_large_batch_survives_short_lists_and_little_memory),
+                            a_large_batch_survives_short_lists_and_little_memory,
+                            batches_that_outgrow_32_bits_go_on,
+                            a_small_batch_that_outgrows_32_bits_goes_on),
                       NULL);
 }
 

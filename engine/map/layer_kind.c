@@ -7,9 +7,7 @@
 enum {
     LARGEST_DENOMINATOR = 1000,
     // For links and starting costs, which are rounded only once each.
-    JUMP_UNITS = 1 << 15,
-    // Blends are rounded at every step, which then errs by under 1 part in this many.
-    BLEND_UNITS = 3000
+    JUMP_UNITS = 1 << 15
 };
 
 // ---- Kinds
@@ -200,11 +198,10 @@ gw_status gwi_choose_scale(const gwi_layer_kind *kind, const gwi_weights *weight
                         (double)range.lightest_paid, (double)range.heaviest, GW_MAX_WEIGHT_RATIO);
     GWI_TRY(gwi_check_weight_range(range));
     const bool fractional = kind->fractional_starts || weights->edges.fractional_links;
-    double unit = gwi_exact_unit(range, kind->denominator, kind->mean_step);
+    const double fewest = fractional ? JUMP_UNITS : kind->any_angle ? GWI_BLEND_UNITS : 0;
+    double unit =
+        gwi_finer_unit(gwi_exact_unit(range, kind->denominator, kind->mean_step), range, fewest);
     const bool exact = unit > 0;
-    const double fewest = fractional ? JUMP_UNITS : kind->any_angle ? BLEND_UNITS : 0;
-    while (exact && unit * range.lightest < fewest && 2 * unit <= gwi_largest_unit(range.heaviest))
-        unit *= 2;
     if (!exact)
         unit = gwi_rounded_unit(range, weights->real || kind->step_costs, kind->mean_step);
     *scale = (gwi_scale){unit,

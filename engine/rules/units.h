@@ -72,7 +72,9 @@ enum {
     // in 10,000 more than the best. More units would make 32-bit costs overflow sooner.
     GWI_REAL_UNITS = 10500,
     // A cost table's fractions keep to 2 parts per million, if its heaviest weight leaves space.
-    GWI_TABLE_UNITS = 1 << 19
+    GWI_TABLE_UNITS = 1 << 19,
+    // Blends are rounded at every step, which then errs by under 1 part in this many.
+    GWI_BLEND_UNITS = 3000
 };
 
 // A diagonal step, with a unit that has been rounded up, is under 1.7 times a straight one.
@@ -85,6 +87,14 @@ GWI_INLINE double gwi_largest_unit(float heaviest) {
 GWI_INLINE double gwi_exact_unit(gwi_weight_range range, uint32_t denominator, bool mean_step) {
     const double unit = (double)GWI_STRAIGHT * (mean_step ? 2 : 1) * denominator;
     return unit <= gwi_largest_unit(range.heaviest) ? unit : 0;
+}
+
+// Doubles an exact unit until the lightest step has the `fewest` units, if there is room.
+GWI_INLINE double gwi_finer_unit(double unit, gwi_weight_range range, double fewest) {
+    while (unit > 0 && unit * range.lightest < fewest &&
+           2 * unit <= gwi_largest_unit(range.heaviest))
+        unit *= 2;
+    return unit;
 }
 
 // The unit for weights that none makes exact. It is 408 times a number of four bits times a power

@@ -1,17 +1,18 @@
-// At any angle, the rule's error is largest where the front curves most, which is round a source.
-// So the cells there start with the costs of straight lines from it, as sources of their own.
+// At any angle, the cells near a source are sources of their own, with the costs of near_lines.h.
 #ifndef GWI_SEARCH_NEAR_SOURCES_H
 #define GWI_SEARCH_NEAR_SOURCES_H
 
+#include "engine/rules/near_lines.h"
 #include "strategy.h"
 
-// In cells. The worst error on open ground is about 3% over this. Many sources get less.
-enum { GWI_NEAR_SOURCE = 16 };
+// Up to this many sources each get the whole of GWI_NEAR_SOURCE, on any map.
+enum { GWI_FEW_SOURCES = 16 };
 
 // Takes one cell, which is open, and its starting cost.
 typedef gw_status gwi_source_taker(void *context, gw_point cell, uint64_t cost);
 
-// How far the near cells reach from each of so many sources. It is 0 on the grid.
+// How far the near cells reach from each of so many sources. Many get less, and it is 0 on the
+// grid.
 int32_t gwi_near_radius(const gwi_layer *layer, size_t count);
 
 // No fewer than gwi_list_sources() gives for a task with that many sources of its own.

@@ -104,6 +104,10 @@ static uint64_t unreached(const gwi_planes *planes) {
     return planes->wide ? cost : (uint32_t)cost;
 }
 
+static uint64_t first_bound(const plane_set *set) {
+    return GWI_MIN(set->run.setup->limit, unreached(&set->run.planes) - 1);
+}
+
 typedef struct source_list {
     gw_point *cells;
     uint64_t *costs;
@@ -130,7 +134,7 @@ static void set_task(plane_set *set, size_t index, const gwi_task *task) {
     if (task->target_count)
         memcpy(list.cells + list.count, task->targets, task->target_count * sizeof(gw_point));
     set->tallies[index] = (gwi_tally){
-        .bound = GWI_MIN(task->setup->limit, unreached(planes) - 1),
+        .bound = first_bound(set),
         .heuristic = gwi_layer_heuristic(task->setup->layer, task->targets, task->target_count),
     };
     if (set->solver->choose_landmarks)
@@ -209,6 +213,41 @@ static bool has_overflowed(const plane_set *set, size_t index) {
     return tally->overflowed && tally->bound == unreached(planes) - 1;
 }
 
+// Carries the searches over into wide planes, where they go on from the costs that they have. If
+// the solver cannot do that, or the device has no room for both, it closes the set instead.
+static gw_status widen_set(plane_set *set, const gwi_task *shape) {
+    plane_set narrow = *set;
+    const gwi_planes *planes = &narrow.run.planes;
+    if (planes->wide)
+        return gwi_fail_too_dear();
+    gw_status status = GW_OUT_OF_MEMORY;
+    set->run.stream = NULL;
+    if (narrow.solver->take_over)
+        status = open_set(set, shape, planes->count, true);
+    if (status == GW_OK) {
+        memcpy(set->points, narrow.points, planes->count * points_each(planes) * sizeof(gw_point));
+        memcpy(set->source_costs, narrow.source_costs,
+               (size_t)planes->count * planes->source_count * sizeof(uint64_t));
+        for (size_t i = 0; i < planes->count; i++) {
+            const gwi_tally *tally = &narrow.tallies[i];
+            set->tallies[i] =
+                (gwi_tally){.bound = has_overflowed(&narrow, i) ? first_bound(set) : tally->bound,
+                            .heuristic = tally->heuristic,
+                            .landmarks = tally->landmarks};
+        }
+        status = start_set(set, planes->count);
+    }
+    if (status == GW_OK) {
+        set->solver->take_over(&set->run, planes->costs);
+        status = wait_and_count(set);
+    }
+    close_set(&narrow);
+    if (status != GW_OUT_OF_MEMORY)
+        return status;
+    close_set(set);
+    return GW_OK;
+}
+
 // The target comes first, whether or not the trace lists it as a turn.
 static gw_status collect(const plane_set *set, size_t index, bool first, gwi_points *list) {
     const gwi_planes *planes = &set->run.planes;
@@ -282,25 +321,6 @@ static gw_status start(search *state, bool wide) {
     return start_set(set, 1);
 }
 
-// Goes on with wide costs from where the narrow ones gave out. It starts again if the solver cannot
-// do that, or if the device has no room for both planes.
-static gw_status widen(search *state) {
-    plane_set *set = &state->set;
-    if (set->solver->take_over) {
-        plane_set narrow = *set;
-        gw_status status = start(state, true);
-        if (status == GW_OK) {
-            set->solver->take_over(&set->run, narrow.run.planes.costs);
-            status = wait_and_count(set);
-        }
-        close_set(&narrow);
-        if (status != GW_OUT_OF_MEMORY)
-            return status;
-    }
-    close_set(set);
-    return start(state, true);
-}
-
 gw_status gwi_plane_begin(const gwi_task *task, void **handle) {
     search *state = gwi_alloc(task->setup->engine->allocator, 1, sizeof *state);
     if (!state)
@@ -319,10 +339,9 @@ gw_status gwi_plane_advance(void *handle, gwi_budget budget, bool *done) {
     GWI_TRY(advance_set(&state->set, budget, done));
     if (!*done || !has_overflowed(&state->set, 0))
         return GW_OK;
-    if (state->set.run.planes.wide)
-        return gwi_fail_too_dear();
     *done = false;
-    return widen(state);
+    GWI_TRY(widen_set(&state->set, state->task));
+    return state->set.run.stream ? GW_OK : start(state, true);
 }
 
 gw_status gwi_plane_route(void *handle, bool waypoints, gwi_route *route) {
@@ -452,12 +471,15 @@ typedef struct chunks {
     size_t count, handed_out;
 } chunks;
 
+static gwi_task task_of(const chunks *work, size_t index) {
+    const gw_pair *pair = &work->task->pairs[index];
+    return (gwi_task){work->task->setup,           &pair->start, 1, &pair->goal, 1,
+                      .report = work->task->report};
+}
+
 // Takes fewer planes rather than fail.
 static gw_status open_planes(chunks *work) {
-    const gwi_task shape = {.setup = work->task->setup,
-                            .source_count = 1,
-                            .target_count = 1,
-                            .report = work->task->report};
+    const gwi_task shape = task_of(work, 0);
     for (;; work->capacity /= 2) {
         const gw_status status = open_set(&work->set, &shape, work->capacity, work->wide);
         if (status != GW_OUT_OF_MEMORY || work->capacity == 1)
@@ -466,41 +488,43 @@ static gw_status open_planes(chunks *work) {
     }
 }
 
-static gw_status redo_wide(const chunks *work, size_t index) {
+// Starts searches for the pairs that need one, from `first` on.
+static gw_status start_chunk(chunks *work, size_t first) {
     const gwi_batch_task *batch = work->task;
-    const gw_pair *pair = &batch->pairs[work->indexes[index]];
-    const gwi_task task = {batch->setup, &pair->start, 1, &pair->goal, 1, .report = batch->report};
-    return gwi_solve(&task, batch->offsets != NULL, &work->routes[index]);
-}
-
-// Searches for the pairs that need it, from `first` on.
-static gw_status run_chunk(chunks *work, size_t first) {
-    const gwi_batch_task *task = work->task;
-    plane_set *set = &work->set;
-    if (!set->run.stream)
+    if (!work->set.run.stream)
         GWI_TRY(open_planes(work));
     work->count = work->handed_out = 0;
-    for (size_t index = first; index < task->count && work->count < work->capacity; index++)
+    for (size_t index = first; index < batch->count && work->count < work->capacity; index++)
         if (index == first ||
-            gwi_layer_screen(task->setup->layer, task->pairs[index]) == GW_FOUND) {
-            const gw_pair *pair = &task->pairs[index];
-            set_task(set, work->count,
-                     &(gwi_task){task->setup, &pair->start, 1, .targets = &pair->goal,
-                                 .target_count = 1});
+            gwi_layer_screen(batch->setup->layer, batch->pairs[index]) == GW_FOUND) {
+            const gwi_task task = task_of(work, index);
+            set_task(&work->set, work->count, &task);
             work->routes[work->count].waypoints.count = 0;
             work->indexes[work->count++] = index;
         }
-    GWI_TRY(start_set(set, work->count));
+    return start_set(&work->set, work->count);
+}
+
+// Once a chunk has outgrown 32 bits, the rest start with wide costs.
+static gw_status run_chunk(chunks *work, size_t first) {
+    const gwi_task shape = task_of(work, first);
+    plane_set *set = &work->set;
+    GWI_TRY(start_chunk(work, first));
     for (bool done = false; !done;) {
-        GWI_TRY(gwi_check_cancelled(task->setup));
-        GWI_TRY(advance_set(set, gwi_full_budget(task->setup), &done));
+        GWI_TRY(gwi_check_cancelled(shape.setup));
+        GWI_TRY(advance_set(set, gwi_full_budget(shape.setup), &done));
+        for (size_t i = 0; i < work->count && done; i++)
+            if (has_overflowed(set, i)) {
+                done = false;
+                work->wide = true;
+                GWI_TRY(widen_set(set, &shape));
+            }
+        if (!set->run.stream)
+            GWI_TRY(start_chunk(work, first));
     }
-    GWI_TRY(trace_set(set, task->offsets != NULL, work->routes));
-    for (size_t i = 0; i < work->count; i++) {
+    GWI_TRY(trace_set(set, work->task->offsets != NULL, work->routes));
+    for (size_t i = 0; i < work->count; i++)
         gwi_reverse_points(&work->routes[i].waypoints, 0);
-        if (work->routes[i].cost == GWI_NO_COST && has_overflowed(set, i))
-            GWI_TRY(redo_wide(work, i));
-    }
     return GW_OK;
 }
 

@@ -40,17 +40,8 @@ __device__ unsigned way_at_any_angle(const gwi_planes &planes, const Cost *costs
         gwi_offers_to(&planes.steps, planes.cells, planes.pitch, at, planes.backward, around);
     if (planes.target_count)
         return gwi_bearing(&offers, cost);
-    unsigned best = 0;
-    int64_t least = GWI_NO_OFFER;
-#pragma unroll
-    for (int d = 0; d < GWI_DIRECTIONS; d++) {
-        const auto offer = static_cast<uint64_t>(offers.from[d]);
-        if (offers.from[d] < least) {
-            least = offers.from[d];
-            best = offer - GWI_ALLOWANCE(offer - around[d]) <= cost ? 1U << d : 0;
-        }
-    }
-    return best;
+    const uint8_t best = gwi_cheapest_step(&offers, around, cost);
+    return best == GW_NO_DIRECTION ? 0 : 1U << best;
 }
 
 // A block takes a tile.

@@ -7,8 +7,8 @@
 // The search goes in rounds. In each, the warps visit those of their tiles whose keys are near the
 // lowest. A tile that gains is visited again, so the costs end up exact in any order.
 //
-// An item whose costs outgrow 32 bits is left to a second kernel, which goes on from those costs
-// unless its block has since needed their memory.
+// An item whose costs outgrow 32 bits is left to a second kernel, which goes on from those costs.
+// So its block takes no other item, and once enough blocks have stopped so, none does.
 //
 // An item passes through stages, each in short turns, and all that a block knows between two turns
 // is in its gwi_stack_place. So it can stop by the clock, and go on in the next launch.
@@ -38,9 +38,10 @@ constexpr uint32_t CELLS_PER_TURN = 128, STEPS_PER_TURN = 64;
 // A round visits tiles up to this many cells of a middling weight past the lowest key.
 constexpr float SLACK_PER_WARP = 4, MOST_SLACK = 16;
 
-template <class Cost>
-struct Solver : StackItem<Cost> {
-    using Item = StackItem<Cost>;
+template <class Cell>
+struct Solver : StackItem<Cell> {
+    using Cost = typename Cell::Cost;
+    using Item = StackItem<Cell>;
     using Item::place;
     using Item::work;
 
@@ -79,9 +80,10 @@ struct Solver : StackItem<Cost> {
     // Narrow costs leave the item to wide ones. If those give up too, the call fails.
     __device__ void give_up() const {
         const uint32_t index = atomicAdd(&work.tally->overflows, 1U);
-        const bool keeps = place.overflowed && load_fresh(&work.tally->tickets) >= work.count;
         if (IS_NARROW)
-            work.overflows[index] = {place.item, keeps ? blockIdx.x : GWI_NO_BLOCK};
+            work.overflows[index] = {place.item, place.overflowed ? blockIdx.x : GWI_NO_BLOCK};
+        if (IS_NARROW && place.overflowed)
+            atomicAdd(&work.tally->stopped, 1U);
         go_to(TAKE);
     }
 
@@ -90,12 +92,15 @@ struct Solver : StackItem<Cost> {
             atomicAdd(&work.tally->visits, Wide{place.visits});
             atomicAdd(&work.tally->finished, 1U);
         }
-        const uint32_t ticket = atomicAdd(&work.tally->tickets, 1U);
+        const bool stops =
+            IS_NARROW &&
+            (place.overflowed || gwi_stack_pauses(load_fresh(&work.tally->stopped), gridDim.x));
+        const uint32_t ticket = stops ? work.count : atomicAdd(&work.tally->tickets, 1U);
         place = {};
         if (ticket >= work.count)
             return go_to(IDLE);
-        const gwi_overflow own =
-            IS_NARROW ? gwi_overflow{ticket, GWI_NO_BLOCK} : work.overflows[ticket];
+        const gwi_overflow own = IS_NARROW ? gwi_overflow{work.first_item + ticket, GWI_NO_BLOCK}
+                                           : work.overflows[ticket];
         place.item = own.item;
         if (work.narrow_costs && own.block != GWI_NO_BLOCK)
             place.narrow_costs = work.narrow_costs + own.block * gwi_stack_area(&work);
@@ -120,25 +125,26 @@ struct Solver : StackItem<Cost> {
         if (work.weights.items)
             derive_cells(work, place.item, next, end, Item::own(work.own_cells), own_weights());
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
-            Item::costs()[i] = UNREACHED<Cost>;
+            Item::costs()[i] = NO_COST<Cost>;
             if (i < Item::warps() * work.keys_each)
-                Item::keys()[i] = UNREACHED<Cost>;
+                Item::keys()[i] = NO_COST<Cost>;
         }
     }
 
     // Steps were dropped only from cells near the narrow ceiling, so only their tiles are woken.
     __device__ void widen() const {
         const uint32_t end = end_of_turn(static_cast<uint32_t>(gwi_stack_area(&work)), SEED);
-        const Wide ceiling = UNREACHED<Narrow> - Item::dearest_step();
+        const Wide ceiling = NO_COST<Narrow> - Item::dearest_step();
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
             const Cost cost = place.narrow_costs[i];
-            if (cost >= UNREACHED<Narrow>)
+            if (cost >= NO_COST<Narrow>)
                 continue;
             const auto tile = static_cast<int>(i / GWI_STACK_TILE_CELLS);
             Item::costs()[i] = cost;
             if (cost >= ceiling)
-                atomicMin(Item::key_at({tile % work.across * SMALL, tile / work.across * SMALL}),
-                          cost);
+                Item::wake({tile % work.across * SMALL + static_cast<int>(i % SMALL),
+                            tile / work.across * SMALL + static_cast<int>(i / SMALL % SMALL)},
+                           cost);
         }
     }
 
@@ -148,6 +154,34 @@ struct Solver : StackItem<Cost> {
                : !Item::cell_at(start)                         ? GW_START_BLOCKED
                : !Item::cell_at(goal)                          ? GW_GOAL_BLOCKED
                                                                : GW_FOUND;
+    }
+
+    // At any angle, a turn starts the cells near one source.
+    __device__ void seed_near_source() const {
+        const gw_point source = Item::points()[next];
+        gwi_near_costs *costs = work.own_near_costs + blockIdx.x;
+        if (threadIdx.x == 0)
+            place.next = next + 1;
+        if (next + 1 == work.points_each)
+            go_to(SETTLE);
+        if (!Item::cell_at(source))
+            return;
+        if (threadIdx.x < WARP)
+            draw_near_lines({&place.map.steps, place.map.cells, work.width, work.height, work.pitch,
+                             work.backward, source, costs});
+        __syncthreads();
+        for (int i = static_cast<int>(threadIdx.x); i < GWI_NEAR_SIDE * GWI_NEAR_SIDE;
+             i += static_cast<int>(blockDim.x)) {
+            const gw_point offset = {i % GWI_NEAR_SIDE - GWI_NEAR_SOURCE,
+                                     i / GWI_NEAR_SIDE - GWI_NEAR_SOURCE};
+            const gw_point cell = {source.x + offset.x, source.y + offset.y};
+            const int64_t cost =
+                gwi_is_near(offset, GWI_NEAR_SOURCE) ? *gwi_near_cost(costs, offset) : GWI_NO_OFFER;
+            if (static_cast<Wide>(cost) < NO_COST<Cost>) {
+                atomicMin(Item::cost_at(cell), static_cast<Cost>(cost));
+                Item::wake(cell, static_cast<Cost>(cost));
+            }
+        }
     }
 
     __device__ void seed() const {
@@ -161,12 +195,14 @@ struct Solver : StackItem<Cost> {
                 answer(screen_ends(), INFINITY);
             return;
         }
+        if constexpr (Item::BLENDS)
+            return seed_near_source();
         const uint32_t end = end_of_turn(work.answers ? 1 : work.points_each, SETTLE);
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
             const gw_point source = Item::points()[i];
             if (Item::cell_at(source)) {
                 atomicMin(Item::cost_at(source), Cost{0});
-                atomicMin(Item::key_at(source), Cost{0});
+                Item::wake(source, 0);
             }
         }
     }
@@ -175,7 +211,7 @@ struct Solver : StackItem<Cost> {
 
     __device__ Cost lowest_key(const Cost *keys) const {
         __shared__ Cost of_warp[GWI_MOST_STACK_WARPS];
-        Cost lowest = UNREACHED<Cost>;
+        Cost lowest = NO_COST<Cost>;
         for (uint32_t i = lane_index(); i < work.keys_each; i += WARP)
             lowest = min(lowest, load_fresh(keys + i));
         lowest = warp_min(lowest);
@@ -207,17 +243,16 @@ struct Solver : StackItem<Cost> {
         Cost *const keys = Item::keys() + warp * work.keys_each;
         // Every warp reads this before the barrier in lowest_key(), so they all end together.
         const Cost goal_cost =
-            work.answers ? load_fresh(Item::cost_at(Item::points()[1])) : UNREACHED<Cost>;
+            work.answers ? load_fresh(Item::cost_at(Item::points()[1])) : NO_COST<Cost>;
         const Cost lowest = lowest_key(keys);
-        const Wide bound = min(Wide{min(goal_cost, UNREACHED<Cost> - 1)}, Wide{place.map.limit});
+        const Wide bound = min(Wide{min(goal_cost, NO_COST<Cost> - 1)}, Wide{place.map.limit});
         if (lowest > bound) {
             if (threadIdx.x == 0)
                 end_search(goal_cost);
             return;
         }
         const float slack = fminf(SLACK_PER_WARP * static_cast<float>(Item::warps()), MOST_SLACK) *
-                            sqrtf(place.map.lightest) * sqrtf(place.map.heaviest) *
-                            place.map.steps.straight.units;
+                            place.map.middling_step;
         const Wide threshold = min(lowest + static_cast<Wide>(slack), bound);
         const unsigned pitch = gwi_stack_key_pitch(&work);
         Wide visits = 0;
@@ -228,7 +263,7 @@ struct Solver : StackItem<Cost> {
                 const uint32_t index = first + __ffs(static_cast<int>(votes)) - 1;
                 const uint32_t tile = index * Item::warps() + warp;
                 if (lane_index() == 0)
-                    atomicExch(keys + index, UNREACHED<Cost>);
+                    atomicExch(keys + index, NO_COST<Cost>);
                 __threadfence_block();
                 __syncwarp();
                 visit_stack_tile(*this, {static_cast<int>(tile % pitch * SMALL),
@@ -247,11 +282,25 @@ struct Solver : StackItem<Cost> {
     }
 
     __device__ uint8_t direction_at(gw_point cell, Cost cost) const {
-        if (cost && Item::is_within_limit(cost))
+        if (!cost || !Item::is_within_limit(cost))
+            return GW_NO_DIRECTION;
+        if constexpr (Item::BLENDS) {
+            uint64_t around[GWI_DIRECTIONS];
+#pragma unroll
+            for (int d = 0; d < GWI_DIRECTIONS; d++) {
+                const Cost theirs = load_fresh(
+                    Item::cost_at(gwi_can_move(Item::cell_at(cell), d) ? gwi_step(cell, d) : cell));
+                around[d] = theirs < NO_COST<Cost> ? theirs : GWI_NO_COST;
+            }
+            const gwi_offers offers = gwi_offers_to(&place.map.steps, place.map.cells, work.pitch,
+                                                    Item::index_of(cell), work.backward, around);
+            return gwi_cheapest_step(&offers, around, cost);
+        } else {
             for (uint8_t direction = 0; direction < GWI_DIRECTIONS; direction++)
                 if (Item::is_optimal(cell, cost, direction))
                     return direction;
-        return GW_NO_DIRECTION;
+            return GW_NO_DIRECTION;
+        }
     }
 
     __device__ void export_field() const {
@@ -273,7 +322,7 @@ struct Solver : StackItem<Cost> {
         const uint32_t end = end_of_turn(work.probe_count, TAKE);
         for (uint32_t i = next + threadIdx.x; i < end; i += blockDim.x) {
             const gw_point cell = work.probes[i];
-            work.probed[size_t{place.item} * work.probe_count + i] =
+            work.probed[place.item * work.flood_stride + i * work.probe_stride] =
                 Item::contains(cell) ? real_cost(load_fresh(Item::cost_at(cell))) : INFINITY;
         }
     }
@@ -377,8 +426,11 @@ struct Solver : StackItem<Cost> {
     }
 };
 
-template <class Cost>
+template <class Cell>
 __device__ void solve_stack(const gwi_stack_work &work) {
+    static_assert(sizeof(StackTile<Cell>) == GWI_STACK_WARP_BYTES(Cell::RULE == Rule::STEPS,
+                                                                  Cell::RULE == Rule::ANGLES,
+                                                                  sizeof(typename Cell::Cost)));
     __shared__ gwi_stack_place place;
     const uint64_t deadline = deadline_of(work.time);
     if (threadIdx.x == 0)
@@ -386,7 +438,7 @@ __device__ void solve_stack(const gwi_stack_work &work) {
     for (bool begun = false;; begun = true) {
         __syncthreads();
         const uint32_t stage = place.stage;
-        const Solver<Cost> solver = {{work, place}, place.next};
+        const Solver<Cell> solver = {{work, place}, place.next};
         if (__syncthreads_or(threadIdx.x == 0 && begun && clock_ns() > deadline) ||
             !solver.take_turn(stage))
             break;
@@ -407,5 +459,10 @@ __device__ void make_map(const gwi_map_making &making) {
 } // namespace
 
 KERNEL(gwi_make_stack_map, (GWI_MAKING_THREADS), make_map)
-KERNEL(gwi_solve_stack_narrow, (GWI_MOST_STACK_WARPS * WARP, 2), solve_stack<Narrow>)
-KERNEL(gwi_solve_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<Wide>)
+KERNEL(gwi_solve_stack_narrow, (GWI_MOST_STACK_WARPS * WARP, 2),
+       solve_stack<CostedCell<Narrow, true>>)
+KERNEL(gwi_solve_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<CostedCell<Wide>>)
+KERNEL(gwi_solve_step_stack_narrow, (GWI_MOST_STACK_WARPS * WARP), solve_stack<StepCell<Narrow>>)
+KERNEL(gwi_solve_step_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<StepCell<Wide>>)
+KERNEL(gwi_solve_angle_stack_narrow, (GWI_MOST_STACK_WARPS * WARP), solve_stack<BlendCell<Narrow>>)
+KERNEL(gwi_solve_angle_stack_wide, (GWI_MOST_STACK_WARPS * WARP), solve_stack<BlendCell<Wide>>)

@@ -5,8 +5,10 @@
 
 #include "warp_tile.cuh"
 
-template <class Cost>
+template <class Cell>
 struct StackItem {
+    using Cost = typename Cell::Cost;
+    static constexpr bool BLENDS = Cell::RULE == Rule::ANGLES;
     const gwi_stack_work &work;
     gwi_stack_place
         &place; // In shared memory. Between two barriers, the first thread may write it.
@@ -42,6 +44,14 @@ struct StackItem {
         return keys() + (tile & (warps() - 1)) * work.keys_each + (tile >> __popc(warps() - 1));
     }
 
+    // Has a cell's tile visited, and at any angle those that have the cell in their frames.
+    __device__ void wake(gw_point cell, Cost cost) const {
+        atomicMin(key_at(cell), cost);
+        for (int d = 0; BLENDS && d < GWI_DIRECTIONS; d++)
+            if (contains(gwi_step(cell, d)) && key_at(gwi_step(cell, d)) != key_at(cell))
+                atomicMin(key_at(gwi_step(cell, d)), cost);
+    }
+
     __device__ int index_of(gw_point cell) const {
         return cell.y * work.pitch + cell.x;
     }
@@ -60,8 +70,13 @@ struct StackItem {
         return weights ? weights[index_of(cell)] : static_cast<float>(gwi_weight(cell_at(cell)));
     }
 
-    // What the search pays for a step between two cells. The direction may be either way round.
-    __device__ Cost step_cost(gw_point from, gw_point to, int direction) const {
+    // What the search pays to come to a cell from its neighbour in that direction.
+    __device__ Cost arrival_cost(gw_point to, int direction) const {
+        if constexpr (Cell::RULE == Rule::STEPS)
+            return rounded<Cost>(gwi_arrival_cost(&place.map.steps, work.pitch, index_of(to),
+                                                  direction, work.backward),
+                                 place.map.steps.straight);
+        const gw_point from = gwi_step(to, direction);
         const gwi_length length =
             direction & 1 ? place.map.steps.diagonal : place.map.steps.straight;
         return (payer() & GWI_PAYS_LEFT ? rounded<Cost>(weight_at(from), length) : 0) +
@@ -81,11 +96,11 @@ struct StackItem {
     __device__ bool is_optimal(gw_point cell, Cost cost, int direction) const {
         const gw_point next = gwi_step(cell, direction);
         return gwi_can_move(cell_at(cell), direction) &&
-               load_fresh(cost_at(next)) + step_cost(next, cell, direction) == cost;
+               load_fresh(cost_at(next)) + arrival_cost(cell, direction) == cost;
     }
 
     __device__ bool is_within_limit(Cost cost) const {
-        return cost < UNREACHED<Cost> && cost <= place.map.limit;
+        return cost < NO_COST<Cost> && cost <= place.map.limit;
     }
 
     __device__ const gw_point *points() const {

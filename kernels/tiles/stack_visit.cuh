@@ -1,84 +1,29 @@
-// One warp's visit to a tile of a stack's item. It sweeps as warp_tile.cuh does, but keeps what
-// each cell's steps cost, so that it serves any weights and costs of either width.
+// One warp's visit to a tile of a stack's item. It settles the tile as a batch's warp does, but all
+// the item's costs are kept, and not only the rims.
 #pragma once
 
 #include "stack_item.cuh"
+#include "warp_angles.cuh"
+#include "warp_steps.cuh"
 
-template <class Cost>
-struct StackTile {
-    Cost costs[GWI_STACK_TILE_CELLS];
-    Cost straight[GWI_STACK_TILE_CELLS], diagonal[GWI_STACK_TILE_CELLS];
-    gwi_cell cells[GWI_STACK_TILE_CELLS];
-
-    // 1 if a step pays for the cell that the search leaves, or enters; else 0.
-    struct Payment {
-        uint32_t leaving, entering;
-    };
-
-    // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
-    template <bool DIAGONALS>
-    __device__ __forceinline__ bool pass(bool by_columns, Payment pays) {
-        const int edge = edge_of_half(by_columns), side = 2 * edge, turn = edge < 2 ? -1 : 1;
-        const uint32_t ahead = gwi_move_bit(side);
-        const uint32_t before = lane_in_half() > 0 ? gwi_move_bit((side + turn) & 7) : 0;
-        const uint32_t after = lane_in_half() < SMALL - 1 ? gwi_move_bit((side - turn) & 7) : 0;
-        const int first = edge_slot(edge), stride = by_columns ? 1 : SMALL + 1;
-        Cost last = costs[first];
-        Cost last_straight = straight[first], last_diagonal = diagonal[first];
-        bool fell = false;
-#pragma unroll
-        for (int step = 1; step < SMALL; step++) {
-            if (step == SMALL / 2)
-                __syncwarp();
-            const int slot = first ^ (step * stride);
-            const uint32_t cell = cells[slot];
-            const Cost old = costs[slot], own_straight = straight[slot];
-            Cost cost = old;
-            if (cell & ahead)
-                cost =
-                    min(cost, last + (last_straight * pays.leaving + own_straight * pays.entering));
-            if constexpr (DIAGONALS) {
-                const Cost leaving = last + last_diagonal * pays.leaving;
-                last_diagonal = diagonal[slot];
-                const Cost entering = last_diagonal * pays.entering;
-                const Cost from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
-                const Cost from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
-                cost = cell & before ? min(cost, from_before) : cost;
-                cost = cell & after ? min(cost, from_after) : cost;
-            }
-            costs[slot] = last = cost;
-            last_straight = own_straight;
-            fell |= cost != old;
-        }
-        __syncwarp();
-        return __any_sync(ALL_LANES, fell);
-    }
-
-    // It ends as SmallTile::settle() does.
-    template <bool DIAGONALS>
-    __device__ __forceinline__ void settle(Payment pays, bool irregular) {
-        for (bool may_end = false, by_columns = false;; by_columns = !by_columns) {
-            const bool fell = pass<DIAGONALS>(by_columns, pays);
-            if (!fell && may_end)
-                return;
-            may_end = !fell || !irregular;
-        }
-    }
+template <class Cell>
+struct StackTile : Blends<Cell> {
+    SmallTile<Cell> tile;
 };
 
 // Lowers the costs just beyond the tile's edges, and the keys of the tiles that gain. The cost goes
-// first, so a warp that has cleared its tile's key either sees the cost or is woken again.
-template <class Cost>
+// first, so a warp that has cleared its tile's key either sees the cost or is woken again. At any
+// angle a neighbour must work out its own gains, so it is woken if the best of blends would gain.
+template <class Cell>
 static __device__ __forceinline__ void
-offer_to_neighbours(const StackItem<Cost> &item, const StackTile<Cost> &tile, gw_point origin) {
+offer_to_neighbours(const StackItem<Cell> &item, const SmallTile<Cell> &tile, gw_point origin) {
+    using Cost = typename Cell::Cost;
 #pragma unroll 1
     for (unsigned index = lane_index(); index < GWI_RIM; index += WARP) {
         const gw_point inner = gwi_rim_cell(static_cast<int>(index));
         const gw_point cell = {origin.x + inner.x, origin.y + inner.y};
-        const int slot = small_slot(inner.x, inner.y);
-        const Cost cost = tile.costs[slot];
-        const uint32_t moves =
-            cost < UNREACHED<Cost> ? item.place.map.exits[item.index_of(cell)] : 0;
+        const Cost cost = tile.costs[small_slot(inner.x, inner.y)];
+        const uint32_t moves = cost < NO_COST<Cost> ? item.place.map.exits[item.index_of(cell)] : 0;
         const int side = static_cast<int>(index / SMALL * 2);
         Cost offers[3] = {}, known[3] = {};
 #pragma unroll
@@ -87,8 +32,10 @@ offer_to_neighbours(const StackItem<Cost> &item, const StackTile<Cost> &tile, gw
             if (!gwi_can_move(moves, direction))
                 continue;
             const gw_point next = gwi_step(cell, direction);
-            offers[i] = cost + item.step_cost(cell, next, direction);
-            known[i] = atomicMin(item.cost_at(next), offers[i]);
+            const Cost step = item.arrival_cost(next, direction ^ 4);
+            offers[i] = cost + (item.BLENDS ? GWI_LEAST_OF(step) : step);
+            known[i] = item.BLENDS ? load_fresh(item.cost_at(next))
+                                   : atomicMin(item.cost_at(next), offers[i]);
         }
 #pragma unroll
         for (int i = 0; i < 3; i++)
@@ -97,48 +44,76 @@ offer_to_neighbours(const StackItem<Cost> &item, const StackTile<Cost> &tile, gw
     }
 }
 
-template <class Cost>
-static __device__ __forceinline__ void visit_stack_tile(const StackItem<Cost> &item,
+template <class Cell>
+static __device__ __forceinline__ void settle_stack_tile(const StackItem<Cell> &item,
+                                                         StackTile<Cell> &shared,
+                                                         const Ground &ground, gw_point origin) {
+    using Cost = typename Cell::Cost;
+    const Shares pays = Shares::of<Cell>(ground.steps, ground.backward);
+    if constexpr (Cell::RULE == Rule::ANGLES) {
+        Frame<Cost> frame = {};
+#pragma unroll
+        for (int part = 0; part < PARTS; part++) {
+            const gw_point outside = outside_cell(part);
+            const gw_point cell = {origin.x + outside.x, origin.y + outside.y};
+            const bool exists = item.contains(cell);
+            frame.costs[part] = exists ? load_fresh(item.cost_at(cell)) : NO_COST<Cost>;
+            frame.cells[part] = Cell::of(0, exists ? item.weight_at(cell) : 0, ground.steps);
+        }
+        shared.settle(shared.tile, ground, item.index_of(origin), frame, Pulls::of_sweep<Cell>);
+    } else {
+        const bool is_straight = Cell::RULE == Rule::CELLS && item.work.moves == GW_MOVES_FOUR;
+        pass_until_settled(
+            [&](bool turned) {
+                const Pulls pulls = Pulls::of_sweep<Cell>(turned);
+                return is_straight ? shared.tile.template pass<false>(pulls, pays, turned)
+                                   : shared.tile.template pass<true>(pulls, pays, turned);
+            },
+            false, item.work.irregular);
+    }
+}
+
+template <class Cell>
+static __device__ __forceinline__ void visit_stack_tile(const StackItem<Cell> &item,
                                                         gw_point origin) {
+    using Cost = typename Cell::Cost;
     constexpr int EACH = GWI_STACK_TILE_CELLS / WARP;
-    StackTile<Cost> &tile = dynamic_shared<StackTile<Cost>>()[threadIdx.x / WARP];
+    StackTile<Cell> &shared = dynamic_shared<StackTile<Cell>>()[threadIdx.x / WARP];
+    SmallTile<Cell> &tile = shared.tile;
     const gwi_steps steps = item.place.map.steps;
+    const Ground ground = {item.place.map.cells, item.place.map.exits, steps, steps,
+                           item.work.pitch,      item.work.backward,   false};
     Cost *const costs = item.cost_at(origin) + lane_index();
     const int x = lane_in_half(), first_row = static_cast<int>(lane_index() / SMALL);
     Cost loaded[EACH];
 #pragma unroll
     for (int i = 0; i < EACH; i++)
         loaded[i] = load_fresh(costs + i * WARP);
+    tile.cells.load(ground, item.index_of(origin));
 #pragma unroll
-    for (int i = 0; i < EACH; i++) {
-        const int y = first_row + 2 * i, slot = small_slot(x, y);
-        const gw_point cell = {origin.x + x, origin.y + y};
-        const float weight = item.weight_at(cell);
-        tile.cells[slot] = static_cast<gwi_cell>(item.cell_at(cell));
-        tile.straight[slot] = rounded<Cost>(weight, steps.straight);
-        tile.diagonal[slot] = rounded<Cost>(weight, steps.diagonal);
-        tile.costs[slot] = loaded[i];
-    }
+    for (int i = 0; i < EACH; i++)
+        tile.costs[small_slot(x, first_row + 2 * i)] = loaded[i];
     __syncwarp();
-    const typename StackTile<Cost>::Payment pays = {(item.payer() & GWI_PAYS_LEFT) != 0,
-                                                    (item.payer() & GWI_PAYS_ENTERED) != 0};
-    if (item.work.moves == GW_MOVES_FOUR)
-        tile.template settle<false>(pays, item.work.irregular);
-    else
-        tile.template settle<true>(pays, item.work.irregular);
+    settle_stack_tile(item, shared, ground, origin);
 
     // A step from a cell as dear as this may have been dropped as unreached.
-    const Cost ceiling = UNREACHED<Cost> - static_cast<Cost>(item.dearest_step());
+    const Cost ceiling = NO_COST<Cost> - static_cast<Cost>(item.dearest_step());
     bool overflowed = false;
 #pragma unroll
     for (int i = 0; i < EACH; i++) {
-        const Cost cost = tile.costs[small_slot(x, first_row + 2 * i)];
+        Cost &cost = tile.costs[small_slot(x, first_row + 2 * i)];
+        overflowed |= cost >= ceiling && item.is_within_limit(cost);
         if (cost < loaded[i])
             atomicMin(costs + i * WARP, cost);
-        overflowed |= cost >= ceiling && item.is_within_limit(cost);
+        else if (item.BLENDS) // Only a cell that has fallen wakes a neighbour.
+            cost = NO_COST<Cost>;
     }
     if (overflowed)
         atomicOr(&item.place.overflowed, 1U);
+    if (item.BLENDS) {
+        __threadfence_block();
+        __syncwarp();
+    }
     offer_to_neighbours(item, tile, origin);
     __syncwarp();
 }

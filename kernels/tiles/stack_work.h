@@ -3,6 +3,7 @@
 #define GWI_KERNELS_TILES_STACK_WORK_H
 
 #include "engine/device/stream.h"
+#include "engine/rules/near_lines.h"
 #include "engine/rules/position.h"
 #include "engine/rules/rims.h"
 #include "engine/rules/units.h"
@@ -18,7 +19,8 @@ typedef struct gwi_stack_map {
     gwi_steps steps;
     double unit;
     uint64_t limit;
-    float lightest, heaviest; // In the terms of the cells' weights.
+    float heaviest;      // In the terms of the cells' weights.
+    float middling_step; // In units.
 } gwi_stack_map;
 
 // Plain weights, and the rules by which each block makes a map of its item's.
@@ -27,7 +29,7 @@ typedef struct gwi_stack_weights {
     const float *table; // Null, or the weight of each byte.
     double max_cost;
     uint32_t denominator; // As in gwi_layer_kind.
-    bool real, mean_step, equal_diagonals;
+    bool real, mean_step, equal_diagonals, any_angle;
 } gwi_stack_weights;
 
 // What a look at one item's weights has found. It starts as zeros. Floats that are not negative are
@@ -42,6 +44,10 @@ GWI_INLINE float gwi_float_of_bits(uint32_t bits) {
     return weight;
 }
 
+GWI_INLINE float gwi_middling_step(const gwi_steps *steps, float lightest, float heaviest) {
+    return sqrtf(lightest) * sqrtf(heaviest) * steps->straight.units;
+}
+
 // Sets all but a map's arrays. False if its weights are not allowed, or need a zoomed layer.
 GWI_INLINE bool gwi_scale_stack_map(const gwi_stack_weights *weights, gwi_weight_survey survey,
                                     gwi_stack_map *map) {
@@ -54,14 +60,16 @@ GWI_INLINE bool gwi_scale_stack_map(const gwi_stack_weights *weights, gwi_weight
           range.lightest_paid >= GWI_LIGHTEST_WEIGHT && gwi_range_is_allowed(range)) ||
         gwi_zoom_ceiling(range) > 0)
         return false;
-    map->unit = gwi_exact_unit(range, weights->denominator, weights->mean_step);
+    map->unit = gwi_finer_unit(gwi_exact_unit(range, weights->denominator, weights->mean_step),
+                               range, weights->any_angle ? GWI_BLEND_UNITS : 0);
     if (map->unit == 0)
         map->unit = gwi_rounded_unit(range, weights->real, weights->mean_step);
-    const bool fine =
-        weights->real || weights->table || weights->mean_step || weights->equal_diagonals;
+    const bool fine = weights->real || weights->table || weights->mean_step ||
+                      weights->equal_diagonals || weights->any_angle;
     map->steps = gwi_steps_in(map->unit, range, weights->mean_step, weights->equal_diagonals);
+    map->steps.any_angle = weights->any_angle;
     map->limit = gwi_limit_in(map->unit, weights->max_cost, range, fine, weights->denominator != 0);
-    map->lightest = range.lightest_paid;
+    map->middling_step = gwi_middling_step(&map->steps, range.lightest_paid, range.heaviest);
     map->heaviest = range.heaviest;
     return true;
 }
@@ -87,8 +95,8 @@ typedef struct gwi_stack_place {
     int32_t heading;
 } gwi_stack_place;
 
-// An item that needs wide costs. The narrow ones that it has so far are still in its block's memory
-// if that block has had no item since. Otherwise `block` is GWI_NO_BLOCK.
+// An item that needs wide costs. The narrow ones that it has so far are in its block's memory. If
+// it has none, `block` is GWI_NO_BLOCK.
 typedef struct gwi_overflow {
     uint32_t item, block;
 } gwi_overflow;
@@ -102,7 +110,8 @@ typedef struct gwi_stack_tally {
     unsigned long long
         turns; // The room that this launch's blocks have asked for. The host clears it.
     uint32_t tickets, finished;
-    uint32_t overflows;
+    uint32_t overflows,
+        stopped; // Items that need wide costs, and blocks that keep narrow ones for them.
     gwi_weight_survey survey; // Of an item that the whole device makes into a map.
     uint32_t refused; // The complement of the first item whose weights are not allowed, or 0.
 } gwi_stack_tally;
@@ -115,7 +124,7 @@ typedef struct gwi_stack_work {
     gw_moves moves;
     bool irregular, backward;
 
-    uint32_t count;
+    uint32_t first_item, count;
     gwi_overflow *overflows;      // Narrow costs list these, and wide ones then do only these.
     const uint32_t *narrow_costs; // Null, or for wide costs to go on from: the narrow blocks' own.
     // With `answers`, an item's two points are a start and a goal. Else they are a flood's sources.
@@ -128,6 +137,7 @@ typedef struct gwi_stack_work {
     const gw_point *probes; // The same cells for each, whose costs go in `probed`.
     uint32_t probe_count;
     double *probed;
+    size_t flood_stride, probe_stride; // As in gwi_stack_task.
     gwi_stack_answer *answers;
     gwi_position *turns; // A block that finds no room here waits for the next launch.
     uint64_t turn_capacity, earlier_turns;
@@ -138,17 +148,24 @@ typedef struct gwi_stack_work {
     float *own_weights; // Null if bytes will do.
     void *own_costs, *own_keys;
     gwi_position *own_turns;
-    uint32_t keys_each; // For each warp.
+    gwi_near_costs *own_near_costs; // Only at any angle.
+    uint32_t keys_each;             // For each warp.
 
     gwi_stack_tally *tally;
     gwi_time_limit time;
 } gwi_stack_work;
 
-// The shared memory of a warp: a tile's costs, its two kinds of step, and its moves.
-GWI_INLINE size_t gwi_stack_warp_bytes(bool wide) {
-    return GWI_STACK_TILE_CELLS *
-           (3 * (wide ? sizeof(uint64_t) : sizeof(uint32_t)) + sizeof(gwi_cell));
+// Whether so many blocks have stopped that the wide kernel should have its turn.
+GWI_INLINE bool gwi_stack_pauses(uint32_t stopped, uint32_t blocks) {
+    return 4 * stopped >= blocks;
 }
+
+// The shared memory of a warp. It has a tile's costs, and two or eight steps for each cell. At any
+// angle it has one more, and a frame.
+#define GWI_STACK_WARP_BYTES(step_costs, any_angle, cost_bytes)                                    \
+    ((step_costs)  ? GWI_STACK_TILE_CELLS * ((cost_bytes) + GWI_DIRECTIONS * sizeof(float))        \
+     : (any_angle) ? (4 * GWI_STACK_TILE_CELLS + GWI_RIM + 2 * GWI_EDGES) * (cost_bytes)           \
+                   : 3 * GWI_STACK_TILE_CELLS * (cost_bytes))
 
 GWI_INLINE size_t gwi_stack_area(const gwi_stack_work *work) {
     return (size_t)work->across * (size_t)work->down * GWI_STACK_TILE_CELLS;
@@ -170,6 +187,10 @@ typedef struct gwi_map_making {
 GWI_KERNEL(gwi_make_stack_map, gwi_map_making);
 GWI_KERNEL(gwi_solve_stack_narrow, gwi_stack_work);
 GWI_KERNEL(gwi_solve_stack_wide, gwi_stack_work);
+GWI_KERNEL(gwi_solve_step_stack_narrow, gwi_stack_work);
+GWI_KERNEL(gwi_solve_step_stack_wide, gwi_stack_work);
+GWI_KERNEL(gwi_solve_angle_stack_narrow, gwi_stack_work);
+GWI_KERNEL(gwi_solve_angle_stack_wide, gwi_stack_work);
 
 GWI_END_C
 

@@ -8,7 +8,6 @@
 // of a real path, and a tile is settled only by a round that lowered nothing.
 #pragma once
 
-#include "engine/rules/any_angle.h"
 #include "kernels/common.cuh"
 
 #include <type_traits>
@@ -229,13 +228,9 @@ static __device__ __forceinline__ void blend_from(Tile<Cost, Pays::ANGLE> &tile,
         const Offer straight = offer(0, last + payment.leaving(last_cell, false));
         const Offer diagonal = min(offer(1, lane == 0 ? from_halo : before),
                                    offer(-1, lane == TILE - 1 ? from_halo : after));
-        Offer blend = 0;
-        if constexpr (sizeof(Cost) == sizeof(Narrow))
-            blend = gwi_narrow_blend(straight, diagonal, tile.lightest[slot]);
-        else
-            blend = gwi_wide_blend(straight, diagonal, tile.lightest[slot]);
+        const Offer blended = blend(straight, diagonal, tile.lightest[slot]);
         last =
-            min(min(known, static_cast<Cost>(min(straight, diagonal))), static_cast<Cost>(blend));
+            min(min(known, static_cast<Cost>(min(straight, diagonal))), static_cast<Cost>(blended));
         last_cell = cell;
         atomicMin(&tile.costs[slot], last);
     }

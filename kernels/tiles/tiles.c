@@ -43,8 +43,8 @@ static void launch_pass(gwi_stream *stream, const gwi_kernel *kernel, gwi_tile_p
     const gwi_planes *planes = &pass->search.planes;
     const size_t cells = (size_t)planes->width * (size_t)planes->height;
     const gwi_shape shape = {.blocks = gwi_blocks_for(cells, GWI_TILE_HELPER_THREADS),
+                             .blocks_y = planes->count,
                              .threads = GWI_TILE_HELPER_THREADS};
-
     // Each cell also reads its neighbours, which takes some four times as long as a simple pass.
     gwi_stream_launch_slices(stream, kernel, shape, 4 * GWI_TILE_HELPER_THREADS, pass,
                              &pass->first_block);

@@ -288,7 +288,7 @@ __device__ void follow_links(const gwi_tile_teams &search) {
 template <class Cost>
 __device__ bool is_frontier(const gwi_planes &planes, const Cost *costs, int x, int y) {
     const int at = index_in(planes, x, y);
-    const gwi_tally &tally = *planes.tallies;
+    const gwi_tally &tally = *Plane<Cost>(planes).tally;
     for (int d = 0; d < GWI_DIRECTIONS && costs[at] < UNREACHED<Cost>; d++) {
         const int to = at + index_in(planes, gwi_dx(d), gwi_dy(d));
         if (!is_in(planes, x + gwi_dx(d), y + gwi_dy(d)) || !gwi_can_move(planes.cells[to], d ^ 4))
@@ -324,11 +324,12 @@ __device__ void widen_tiles(const gwi_tile_pass &pass) {
     const gwi_planes &planes = pass.search.planes;
     const auto [x, y] = cell_of(pass);
     const int at = index_in(planes, x, y);
-    if (y >= planes.height || pass.narrow_costs[at] == UNREACHED<Narrow>)
+    const Narrow *costs = pass.narrow_costs + blockIdx.y * gwi_planes_area(&planes);
+    if (y >= planes.height || costs[at] == UNREACHED<Narrow>)
         return;
-    Plane<Wide>(planes).costs[at] = pass.narrow_costs[at];
-    if (is_frontier(planes, pass.narrow_costs, x, y))
-        wake_tile<Wide>(pass.search, {x, y}, pass.narrow_costs[at]);
+    Plane<Wide>(planes).costs[at] = costs[at];
+    if (is_frontier(planes, costs, x, y))
+        wake_tile<Wide>(pass.search, {x, y}, costs[at]);
 }
 
 } // namespace

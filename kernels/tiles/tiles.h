@@ -32,7 +32,7 @@ unsigned gwi_resident_tile_blocks(gwi_stream *stream, const gwi_planes *planes);
 void gwi_launch_tile_seed(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_search(gwi_stream *stream, const gwi_tile_teams *search);
 void gwi_launch_tile_marks(gwi_stream *stream, const gwi_tile_teams *search, uint8_t *marks);
-// Gives a wide search the costs of a narrow one, and wakes the tiles in which that gave out.
+// Gives wide searches the costs of narrow ones, and wakes the tiles in which those gave out.
 void gwi_launch_tile_widening(gwi_stream *stream, const gwi_tile_teams *search,
                               const uint32_t *narrow_costs);
 

@@ -17,6 +17,9 @@ static __device__ __forceinline__ uint32_t key_for(Cost f) {
     return (static_cast<uint32_t>(dropped) << 24) + static_cast<uint32_t>(Wide{f} >> dropped);
 }
 
+// A tile's number has this bit too if a narrow search has dropped a cost there.
+constexpr gwi_position DROPPED = 1U << 15;
+
 // What a search keeps in shared memory. Only its owner begins, traces and ends it.
 struct Search : gwi_warp_state {
     gwi_heuristic heuristic;
@@ -33,6 +36,10 @@ struct WarpMemory {
     Search &search;
     uint32_t warp;                  // The owner.
     uint32_t tiles = 0, queued = 0; // Copies of the search's, while the lock is held.
+
+    __device__ gwi_warp_counts &counts() const {
+        return sizeof(Cost) == sizeof(Wide) ? work.tally->wide : work.tally->narrow;
+    }
 
     static __device__ void fence() {
         if (HELPED)
@@ -63,12 +70,12 @@ struct WarpMemory {
         }
     }
 
-    // The cost is no higher than the last that this warp saw there.
-    __device__ void lower(uint32_t place, Cost cost) const {
+    // The cost is no higher than the last that this warp saw there. False only if it is no lower.
+    __device__ bool lower(uint32_t place, Cost cost) const {
         if (HELPED)
-            atomicMin(&pages()[place], cost);
-        else
-            pages()[place] = cost;
+            return cost < atomicMin(&pages()[place], cost);
+        pages()[place] = cost;
+        return true;
     }
 
     // No path that costs more is wanted. Until a target is met, this is the limit.
@@ -109,6 +116,10 @@ struct WarpMemory {
                        index % GWI_PAGE_TILES];
     }
 
+    __device__ Cost &number_of_tile(gwi_position tile) const {
+        return number_of((entry_of(tile) & 0xFFFF) - 1);
+    }
+
     // The place in the directory of the tile that keeps a link's offer, by its index among the
     // ends.
     __device__ gwi_position keeper_of(uint32_t link) const {
@@ -122,7 +133,7 @@ struct WarpMemory {
     }
 
     __device__ bool is_crowded() const {
-        return gwi_is_crowded(&work, load_fresh(&work.tally->pages_taken));
+        return gwi_is_crowded(&work, load_fresh(&counts().pages_taken));
     }
 
     // Looks for a free page at some scattered places in the pool.
@@ -139,7 +150,7 @@ struct WarpMemory {
             if (mine) {
                 __threadfence();
                 page_list()[place_in_list] = page;
-                atomicAdd(&work.tally->pages_taken, 1U);
+                atomicAdd(&counts().pages_taken, 1U);
             }
             __syncwarp();
             if (__any_sync(ALL_LANES, mine))
@@ -175,13 +186,13 @@ struct WarpMemory {
     __device__ void clear() {
         __syncwarp();
         for (uint32_t index = lane_index(); index < tiles; index += WARP)
-            entry_of(static_cast<gwi_position>(number_of(index))) = 0;
+            entry_of(static_cast<gwi_position>(number_of(index)) & ~DROPPED) = 0;
         __threadfence();
         __syncwarp();
         for (uint32_t i = 1 + lane_index(); i * GWI_PAGE_TILES < tiles; i += WARP)
             atomicExch(&work.page_flags[page_list()[i]], 0U);
         if (lane_index() == 0 && tiles > GWI_PAGE_TILES)
-            atomicSub(&work.tally->pages_taken, (tiles - 1) / GWI_PAGE_TILES);
+            atomicSub(&counts().pages_taken, (tiles - 1) / GWI_PAGE_TILES);
         __syncwarp();
         tiles = queued = 0;
     }
@@ -201,6 +212,30 @@ struct WarpMemory {
         }
         __syncwarp();
         return true;
+    }
+
+    // Copies the rims of the next few tiles of a narrow search, and queues those where it dropped a
+    // cost. False if there is no room for them.
+    __device__ bool widen_from(const WarpMemory<Narrow, false> &narrow, uint32_t first) {
+        const uint32_t count = min(narrow.tiles - first, WARP);
+        const bool has_tile = lane_index() < count;
+        const gwi_position number = has_tile ? narrow.number_of(first + lane_index()) : 0;
+        const gwi_position tile = number & ~DROPPED;
+        uint32_t entry = has_tile ? entry_of(tile) : 0;
+        if (!add_tiles(has_tile && entry == 0, tile, entry))
+            return false;
+        if (has_tile) {
+            entry_of(tile) = entry;
+            number_of_tile(tile) = number;
+        }
+        const uint32_t to = has_tile ? rim_of(entry) : 0;
+        const uint32_t from = has_tile ? narrow.rim_of(first + lane_index() + 1) : 0;
+        for (int i = 0; i < static_cast<int>(count); i++)
+            for (uint32_t cell = lane_index(); cell < GWI_RIM; cell += WARP) {
+                const Narrow cost = narrow.pages()[from_lane(from, i) + cell];
+                pages()[from_lane(to, i) + cell] = cost <= narrow.work.limit ? cost : NO_COST<Cost>;
+            }
+        return offer(number & DROPPED ? key_for(Cost{narrow.work.limit}) : NO_KEY, tile, entry);
     }
 
     // Takes the tile with the lowest key out of the queue, or GWI_NOWHERE if that is over the

@@ -5,6 +5,8 @@
 #include "engine/rules/rims.h"
 #include "kernels/lanes.cuh"
 
+#include <type_traits>
+
 constexpr int SMALL = GWI_SMALL_TILE;
 
 template <class Cost>
@@ -31,15 +33,38 @@ static __device__ __forceinline__ int edge_slot(int edge) {
     return small_slot(cell.x, cell.y);
 }
 
+// The cells just outside a tile are shared out in three parts. In the first two, each lane has the
+// one beyond its cell of an edge. In the third, four lanes have one beyond a corner: those whose
+// numbers are the diagonal neighbours'.
+constexpr int PARTS = 3, CORNERS = 2;
+constexpr int NEIGHBOURHOOD = 9, ITSELF = 4; // A tile and its neighbours, row by row.
+
+static __device__ __forceinline__ bool has_corner() {
+    return lane_index() < NEIGHBOURHOOD && lane_index() % 2 == 0 && lane_index() != ITSELF;
+}
+
+// This lane's, from the tile's top left.
+static __device__ __forceinline__ gw_point outside_cell(int part) {
+    if (part == CORNERS)
+        return {lane_index() % 3 ? SMALL : -1, lane_index() > ITSELF ? SMALL : -1};
+    const int edge = edge_of_half(part == 1);
+    return gwi_step(gwi_rim_cell(edge * SMALL + lane_in_half()), 2 * edge);
+}
+
 // ---- Cells
 //
 // A cell gives its part of a step's cost, and a word of flags that has that step's move bit.
 // Multiplying the flags by a direction's `lift` takes its bit to the top.
 
+// Steps pay for cells, or have costs of their own (warp_steps.cuh), or are blended too
+// (warp_angles.cuh).
+enum class Rule { CELLS, STEPS, ANGLES };
+
 // The cell of a plain layer, as it is.
 struct ByteCell {
     using Cost = Narrow;
-    static constexpr bool IS_FINE = false;
+    static constexpr Rule RULE = Rule::CELLS;
+    static constexpr bool IS_FINE = false, MAY_BE_PLAIN = true;
     uint32_t bits;
 
     static __device__ ByteCell of(uint32_t cell, float /*weight*/, const gwi_steps & /*steps*/) {
@@ -60,11 +85,13 @@ struct ByteCell {
 };
 
 // The cell of any layer. It has a word for straight steps and one for diagonal ones, each of which
-// holds a cost under its four move bits. So a sweep gets all that it needs in one load.
-template <class CostType>
+// holds a cost under its four move bits. So a sweep gets all that it needs in one load. Only wide
+// costs and stacks bring it a plain layer.
+template <class CostType, bool PLAIN_TOO = sizeof(CostType) == sizeof(Wide)>
 struct alignas(2 * sizeof(CostType)) CostedCell {
     using Cost = CostType;
-    static constexpr bool IS_FINE = true;
+    static constexpr Rule RULE = Rule::CELLS;
+    static constexpr bool IS_FINE = true, MAY_BE_PLAIN = PLAIN_TOO;
     static constexpr int BELOW_FLAGS = 8 * sizeof(Cost) - 32;
     Cost straight, slanting;
 
@@ -90,10 +117,9 @@ struct alignas(2 * sizeof(CostType)) CostedCell {
     }
 };
 
-// Only wide costs bring a plain layer to costed cells.
 template <class Cell>
 static __device__ __forceinline__ bool has_weights(const float *weights) {
-    return Cell::IS_FINE && (sizeof(typename Cell::Cost) == sizeof(Narrow) || weights);
+    return Cell::IS_FINE && (!Cell::MAY_BE_PLAIN || weights);
 }
 
 // One of a layer's cells, with its weight if a sweep will want that.
@@ -136,19 +162,49 @@ static __device__ __forceinline__ Cost if_legal(Cost offer, Cell cell, bool diag
 // ---- Sweeps
 
 // The lifts of the three moves from a cell of a line to the line that lies beyond an edge. Those
-// that would leave the ends of the line are 0.
+// that would leave the ends of the line are 0, unless they are all wanted.
 struct alignas(16) Pulls {
     uint32_t ahead, before, after;
     int slot; // Of this lane's cell in an edge of the tile.
 
     template <class Cell>
-    static __device__ Pulls from_beyond(int edge, int slot) {
+    static __device__ Pulls from_beyond(int edge, int slot, bool all) {
         const int side = 2 * edge, turn = edge < 2 ? -1 : 1;
-        return {Cell::lift(side), lane_in_half() > 0 ? Cell::lift((side + turn) & 7) : 0,
-                lane_in_half() < SMALL - 1 ? Cell::lift((side - turn) & 7) : 0, slot};
+        return {Cell::lift(side), all || lane_in_half() > 0 ? Cell::lift((side + turn) & 7) : 0,
+                all || lane_in_half() < SMALL - 1 ? Cell::lift((side - turn) & 7) : 0, slot};
     }
 
-    // Lowers the cost of a cell by the steps from the last line, of which each lane holds one cell.
+    // Of a pass by rows, or by columns.
+    template <class Cell>
+    static __device__ Pulls of_sweep(bool by_columns) {
+        const int edge = edge_of_half(by_columns);
+        return from_beyond<Cell>(edge, edge_slot(edge), Cell::RULE != Rule::CELLS);
+    }
+
+    // Lowers the cost of a cell by the straight step from the last line.
+    template <class Cell, class Cost>
+    __device__ __forceinline__ Cost lower_ahead(Cost cost, Cell cell, Cost last, Cell last_cell,
+                                                Shares pays) const {
+        if constexpr (Cell::RULE == Rule::STEPS)
+            return min(cost, last + last_cell.ahead);
+        else
+            return min(cost, if_legal(last + last_cell.cost(false) * pays.left +
+                                          cell.cost(false) * pays.entered,
+                                      cell, false, ahead));
+    }
+
+    // The same by all three steps. Each lane holds one cell of that line.
+    template <class Cell, class Cost>
+        requires(Cell::RULE == Rule::STEPS)
+    __device__ __forceinline__ Cost lower(Cost cost, Cell cell, Cost last, Cell last_cell,
+                                          Shares pays) const {
+        const Cost from_before = __shfl_up_sync(ALL_LANES, last + last_cell.before, 1);
+        const Cost from_after = __shfl_down_sync(ALL_LANES, last + last_cell.after, 1);
+        cost = lower_ahead(cost, cell, last, last_cell, pays);
+        cost = lane_in_half() > 0 ? min(cost, from_before) : cost;
+        return lane_in_half() < SMALL - 1 ? min(cost, from_after) : cost;
+    }
+
     template <class Cell, class Cost>
     __device__ __forceinline__ Cost lower(Cost cost, Cell cell, Cost last, Cell last_cell,
                                           Shares pays) const {
@@ -156,9 +212,7 @@ struct alignas(16) Pulls {
         const Cost entering = cell.cost(true) * pays.entered;
         const Cost from_before = __shfl_up_sync(ALL_LANES, leaving, 1) + entering;
         const Cost from_after = __shfl_down_sync(ALL_LANES, leaving, 1) + entering;
-        const Cost from_behind =
-            last + last_cell.cost(false) * pays.left + cell.cost(false) * pays.entered;
-        return min(min(cost, if_legal(from_behind, cell, false, ahead)),
+        return min(lower_ahead(cost, cell, last, last_cell, pays),
                    min(if_legal(from_before, cell, true, before),
                        if_legal(from_after, cell, true, after)));
     }
@@ -168,24 +222,36 @@ struct alignas(16) Pulls {
 // than working them out, and there are no registers to keep them in.
 using SweepTable = Pulls[2][WARP];
 
-template <class Cell>
-struct SmallTile {
-    using Cost = typename Cell::Cost;
-    Cell cells[SMALL * SMALL];
-    Cost costs[SMALL * SMALL];
+// A layer as one search sees it.
+struct Ground {
+    // A cell's bits say from which neighbours the search may come to it, and to which it may go on.
+    const gwi_cell *arrivals, *departures;
+    const gwi_steps &steps, &lengths; // Landmarks have lengths of their own.
+    int pitch;
+    bool backward;
+    bool is_constant; // The kernel has not written it.
 
-    // Loads the cells from index `first` on, and leaves them all unreached.
-    __device__ __forceinline__ void load(const gwi_cell *layer, const float *weights,
-                                         const gwi_steps &lengths, int first, int pitch) {
+    template <class T>
+    __device__ __forceinline__ T read(const T *address) const {
+        return is_constant ? __ldg(address) : *address;
+    }
+};
+
+template <class Cell>
+struct TileCells {
+    Cell items[SMALL * SMALL];
+
+    __device__ __forceinline__ void load(const Ground &ground, int first) {
+        const float *weights = ground.steps.weights;
         const int x = static_cast<int>(lane_index() % 2 * 8),
                   y = static_cast<int>(lane_index() / 2);
-        first += y * pitch + x;
-        const uint4 eight = __ldg(reinterpret_cast<const uint4 *>(layer + first));
+        first += y * ground.pitch + x;
+        const uint4 eight = ground.read(reinterpret_cast<const uint4 *>(ground.arrivals + first));
         const uint32_t pairs[4] = {eight.x, eight.y, eight.z, eight.w};
         float4 halves[2] = {};
         if (has_weights<Cell>(weights)) {
-            halves[0] = __ldg(reinterpret_cast<const float4 *>(weights + first));
-            halves[1] = __ldg(reinterpret_cast<const float4 *>(weights + first + 4));
+            halves[0] = ground.read(reinterpret_cast<const float4 *>(weights + first));
+            halves[1] = ground.read(reinterpret_cast<const float4 *>(weights + first + 4));
         }
         const float given[8] = {halves[0].x, halves[0].y, halves[0].z, halves[0].w,
                                 halves[1].x, halves[1].y, halves[1].z, halves[1].w};
@@ -193,19 +259,51 @@ struct SmallTile {
 #pragma unroll
         for (int i = 0; i < 8; i++) {
             const RawCell raw = {pairs[i / 2] >> (i % 2 * 16), given[i]};
-            cells[small_slot(x + i, y)] = raw.costed<Cell>(weights, lengths);
-            costs[i * WARP + lane_index()] = NO_COST<Cost>;
+            items[small_slot(x + i, y)] = raw.costed<Cell>(weights, ground.lengths);
         }
+    }
+
+    __device__ __forceinline__ Cell at(int slot, const Pulls & /*pulls*/) const {
+        return items[slot];
+    }
+};
+
+// Passes go by rows and by columns in turn, until one after the first changes nothing. On an
+// irregular layer it takes two such in a row: see settle() in tile_sweeps_body.h.
+template <class Pass>
+static __device__ __forceinline__ void pass_until_settled(Pass pass, bool by_columns,
+                                                          bool irregular) {
+    for (bool may_end = false;; by_columns = !by_columns) {
+        const bool fell = pass(by_columns);
+        if (!fell && may_end)
+            return;
+        may_end = !fell || !irregular;
+    }
+}
+
+template <class Cell>
+struct SmallTile {
+    using Cost = typename Cell::Cost;
+    TileCells<Cell> cells;
+    Cost costs[SMALL * SMALL];
+
+    // Loads the cells from index `first` on, and leaves them all unreached.
+    __device__ __forceinline__ void load(const Ground &ground, int first) {
+        cells.load(ground, first);
+#pragma unroll
+        for (unsigned i = 0; i < SMALL * SMALL; i += WARP)
+            costs[i + lane_index()] = NO_COST<Cost>;
         __syncwarp();
     }
 
     // Returns whether any cost fell. The halves keep to their own lines until they pass each other.
     // Rows and columns share this code, which the instruction cache repays.
+    template <bool DIAGONALS>
     __device__ __forceinline__ bool pass(const Pulls pulls, Shares pays, bool by_columns) {
         const int stride = by_columns ? 1 : SMALL + 1;
         int slot = pulls.slot;
         Cost last = costs[slot];
-        Cell last_cell = cells[slot];
+        Cell last_cell = cells.at(slot, pulls);
         bool changed = false;
 #pragma unroll
         for (int step = 1; step < SMALL; step++) {
@@ -213,8 +311,9 @@ struct SmallTile {
                 __syncwarp();
             slot ^= (step ^ (step - 1)) * stride;
             const Cost old = costs[slot];
-            const Cell cell = cells[slot];
-            last = pulls.lower(old, cell, last, last_cell, pays);
+            const Cell cell = cells.at(slot, pulls);
+            last = DIAGONALS ? pulls.lower(old, cell, last, last_cell, pays)
+                             : pulls.lower_ahead(old, cell, last, last_cell, pays);
             last_cell = cell;
             if (last != old) { // Shared memory is the bottleneck, and many lines gain nothing.
                 costs[slot] = last;
@@ -225,16 +324,12 @@ struct SmallTile {
         return __any_sync(ALL_LANES, changed);
     }
 
-    // Passes go by rows and by columns in turn, until one after the first changes nothing. On an
-    // irregular layer it takes two such in a row: see settle() in tile_sweeps_body.h.
     __device__ __forceinline__ void settle(const SweepTable &table, Shares pays, bool by_columns,
                                            bool irregular) {
-        for (bool may_end = false;; by_columns = !by_columns) {
-            const bool fell = pass(table[by_columns ? 1 : 0][lane_index()], pays, by_columns);
-
-            if (!fell && may_end)
-                return;
-            may_end = !fell || !irregular;
-        }
+        pass_until_settled(
+            [&](bool turned) {
+                return pass<true>(table[turned ? 1 : 0][lane_index()], pays, turned);
+            },
+            by_columns, irregular);
     }
 };

@@ -1,5 +1,5 @@
-// Follows a warp's canonical path back through the tile that it has just settled, and writes it
-// down as runs of steps.
+// Follows a warp's path back through the tile that it has just settled, and writes it down as runs
+// of steps.
 #pragma once
 
 #include "warp_visit.cuh"
@@ -12,25 +12,68 @@ struct Trace {
     const gwi_warp_work &work = memory.work;
     // Every lane has a copy of these until keep_progress().
     gwi_position traced = memory.search.traced;
-    int32_t heading = memory.search.heading;
+    int32_t heading = memory.search.heading, drift = memory.search.drift;
     uint32_t run_steps = memory.search.run_steps;
     gwi_warp_answer answer = memory.search.answer;
 
-    // What a step from a cell of the tile, or just outside it, has cost by the time that it leaves.
-    __device__ __forceinline__ Cost cost_leaving(int x, int y, bool diagonal, bool legal) const {
+    // Of a cell of the tile, or one just outside it.
+    __device__ __forceinline__ Cost cost_at(int x, int y) const {
         const int column = int{x >= 0} + int{x >= SMALL}, row = int{y >= 0} + int{y >= SMALL};
-        const bool pays = Shares::of<Cell>(work.steps, false).left != 0;
         if (column == 1 && row == 1)
-            return shared.tile.costs[small_slot(x, y)] +
-                   (pays ? shared.tile.cells[small_slot(x, y)].cost(diagonal) : 0);
-        const Cost cost = shared.halo[column == 1 ? row * SMALL + x
-                                      : row == 1  ? (3 - column) * SMALL + y
-                                                  : GWI_RIM + 3 * row + column];
-        if (!pays || !legal)
-            return cost;
-        const float weight =
-            __ldg(work.steps.weights + first_cell_of(work, tile_of(traced)) + y * work.pitch + x);
-        return cost + rounded<Cost>(weight, diagonal ? work.steps.diagonal : work.steps.straight);
+            return shared.tile.costs[small_slot(x, y)];
+        return shared.halo[column == 1 ? row * SMALL + x
+                           : row == 1  ? (3 - column) * SMALL + y
+                                       : GWI_RIM + 3 * row + column];
+    }
+
+    __device__ __forceinline__ int index_of_traced() const {
+        return gwi_position_y(traced) * work.pitch + gwi_position_x(traced);
+    }
+
+    // Whether a best way to the traced cell comes from its neighbour in that direction. Only the
+    // cells of the tile are in shared memory, and only what their own steps cost.
+    __device__ __forceinline__ bool is_optimal(int x, int y, int direction) const {
+        const int at = index_of_traced(), dx = gwi_dx(direction), dy = gwi_dy(direction);
+        const Cost step = shared.tile.costs[small_slot(x, y)] - cost_at(x + dx, y + dy);
+        if constexpr (Cell::RULE == Rule::STEPS) {
+            const float own = gwi_arrival_cost(&work.steps, work.pitch, at, direction, false);
+            return gwi_can_move(__ldg(work.entries + at), direction) &
+                   (step == rounded<Cost>(own, work.steps.straight));
+        } else {
+            const bool diagonal = direction % 2 != 0;
+            const Cell cell = shared.tile.cells.items[small_slot(x, y)];
+            if (if_legal(Cost{0}, cell, diagonal, Cell::lift(direction)) != 0)
+                return false;
+            if (!Shares::of<Cell>(work.steps, false).left)
+                return step == cell.cost(diagonal);
+            const Cost left =
+                static_cast<unsigned>((x + dx) | (y + dy)) < SMALL
+                    ? shared.tile.cells.items[small_slot(x + dx, y + dy)].cost(diagonal)
+                    : rounded<Cost>(__ldg(work.steps.weights + at + dy * work.pitch + dx),
+                                    diagonal ? work.steps.diagonal : work.steps.straight);
+            return step == left + cell.cost(diagonal);
+        }
+    }
+
+    // The step back from the traced cell, or -1 if it was come to by a link. On the grid, eight
+    // lanes each try one direction.
+    __device__ __forceinline__ int step_back(int x, int y) {
+        if constexpr (Cell::RULE == Rule::ANGLES) {
+            uint64_t around[GWI_DIRECTIONS];
+#pragma unroll
+            for (int d = 0; d < GWI_DIRECTIONS; d++) {
+                const Cost cost = cost_at(x + gwi_dx(d), y + gwi_dy(d));
+                around[d] = cost < NO_COST<Cost> ? cost : GWI_NO_COST;
+            }
+            const gwi_offers offers = gwi_offers_to(&work.steps, work.entries, work.pitch,
+                                                    index_of_traced(), false, around);
+            const uint8_t bearing = gwi_bearing(&offers, cost_at(x, y));
+            return bearing ? gwi_follow_bearing(bearing, &drift) : -1;
+        } else {
+            const uint32_t optimal = __ballot_sync(
+                ALL_LANES, is_optimal(x, y, static_cast<int>(lane_index() % GWI_DIRECTIONS)));
+            return optimal ? gwi_canonical_direction(optimal, heading) : -1;
+        }
     }
 
     __device__ __forceinline__ uint8_t *path() const {
@@ -64,24 +107,16 @@ struct Trace {
         traced = link->there;
     }
 
-    // Follows the canonical path back until it leaves the tile. Eight lanes each try one direction.
+    // Follows the path back until it leaves the tile.
     __device__ __forceinline__ void trace_tile() {
         const gwi_position tile = tile_of(traced), source = memory.search.ends.source;
-        const int own = static_cast<int>(lane_index() % GWI_DIRECTIONS);
-        const bool diagonal = own % 2 != 0;
         while (traced != source && tile_of(traced) == tile) {
             const int x = gwi_position_x(traced) % SMALL, y = gwi_position_y(traced) % SMALL;
-            const Cell cell = shared.tile.cells[small_slot(x, y)];
-            const Cost cost = shared.tile.costs[small_slot(x, y)];
-            const bool legal = if_legal(Cost{0}, cell, diagonal, Cell::lift(own)) == 0;
-            const Cost offer = cost_leaving(x + gwi_dx(own), y + gwi_dy(own), diagonal, legal) +
-                               cell.cost(diagonal);
-            const uint32_t optimal = __ballot_sync(ALL_LANES, legal && offer == cost);
-            if (!optimal) {
-                trace_link(cost);
+            const int direction = step_back(x, y);
+            if (direction < 0) {
+                trace_link(cost_at(x, y));
                 continue;
             }
-            const int direction = gwi_canonical_direction(optimal, heading);
             const bool turns = direction != heading;
             answer.waypoints += turns || run_steps == 0;
             if (turns || run_steps == GWI_LONGEST_RUN)
@@ -89,7 +124,10 @@ struct Trace {
             heading = direction;
             run_steps++;
             if constexpr (!Cell::IS_FINE)
-                answer.diagonal_weight += direction % 2 ? gwi_weight(cell.bits) : 0;
+                answer.diagonal_weight +=
+                    direction % 2 ? gwi_weight(shared.tile.cells.items[small_slot(x, y)].bits) : 0;
+            else if (!has_weights<Cell>(work.steps.weights) && direction % 2)
+                answer.diagonal_weight += gwi_weight(__ldg(work.cells + index_of_traced()));
             traced = gwi_position_step(traced, direction, 1);
         }
     }
@@ -121,6 +159,7 @@ struct Trace {
         if (lane_index() == 0) {
             memory.search.traced = traced;
             memory.search.heading = heading;
+            memory.search.drift = drift;
             memory.search.run_steps = run_steps;
             memory.search.answer = answer;
         }

@@ -2,22 +2,17 @@
 // it, and offers what has gained to the tiles beside it and along its links.
 #pragma once
 
+#include "warp_angles.cuh"
 #include "warp_memory.cuh"
-
-constexpr int NEIGHBOURHOOD = 9, ITSELF = 4; // A tile and its neighbours, row by row.
+#include "warp_steps.cuh"
 
 // What a warp keeps in shared memory.
 template <class Cell>
-struct WarpShared {
+struct WarpShared : Blends<Cell> {
     SmallTile<Cell> tile;
-    typename Cell::Cost
-        halo[GWI_RIM + NEIGHBOURHOOD]; // For the trace: beyond each edge, and each corner.
+    // For the trace: beyond each edge, and each corner.
+    typename Cell::Cost halo[GWI_RIM + NEIGHBOURHOOD];
 };
-
-// The cells just outside a tile are shared out in three parts. In the first two, each lane has the
-// one beyond its cell of an edge. In the third, four lanes have one beyond a corner: those whose
-// numbers are the diagonal neighbours'.
-constexpr int PARTS = 3, CORNERS = 2;
 
 struct alignas(16) Outside {
     int neighbour;     // Or NEIGHBOURHOOD, for a lane with no corner.
@@ -39,20 +34,20 @@ struct LaneTable {
         const int lane = static_cast<int>(lane_index());
         for (int part = 0; part < CORNERS; part++) {
             const int edge = edge_of_half(part == 1), dx = gwi_dx(2 * edge), dy = gwi_dy(2 * edge);
-            const gw_point inside = gwi_rim_cell(edge * SMALL + lane_in_half());
-            const int slot = small_slot(inside.x, inside.y), x = inside.x + dx, y = inside.y + dy;
-            sweeps[part][lane] = Pulls::from_beyond<Cell>(edge, slot);
-            offers[part][lane] = Pulls::from_beyond<Cell>(edge ^ 2, slot);
+            const auto [x, y] = outside_cell(part);
+            const int slot = edge_slot(edge);
+            sweeps[part][lane] = Pulls::of_sweep<Cell>(part == 1);
+            offers[part][lane] =
+                Pulls::from_beyond<Cell>(edge ^ 2, slot, Cell::RULE == Rule::STEPS);
             own_rim[part][lane] = edge * SMALL + lane_in_half();
             outside[part][lane] = {ITSELF + 3 * dy + dx, (edge ^ 2) * SMALL + lane_in_half(),
                                    y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
         }
-        const bool has_corner = lane < NEIGHBOURHOOD && lane % 2 == 0 && lane != ITSELF;
-        const int dx = lane % 3 ? 1 : -1, dy = lane > ITSELF ? 1 : -1;
-        const int x = dx > 0 ? SMALL : -1, y = dy > 0 ? SMALL : -1;
+        const auto [x, y] = outside_cell(CORNERS);
+        const int dx = x < 0 ? -1 : 1, dy = y < 0 ? -1 : 1;
         offers[CORNERS][lane] = {0, Cell::lift(gwi_direction(-dx, -dy)), 0,
                                  small_slot(x - dx, y - dy)};
-        outside[CORNERS][lane] = {has_corner ? lane : NEIGHBOURHOOD,
+        outside[CORNERS][lane] = {has_corner() ? lane : NEIGHBOURHOOD,
                                   (dy > 0 ? 0 : 2 * SMALL) + (dx > 0 ? 0 : SMALL - 1),
                                   y * pitch + x, static_cast<gwi_position>(y * 0x10000 + x)};
     }
@@ -76,6 +71,33 @@ static __device__ __forceinline__ int first_cell_of(const gwi_warp_work &work, g
     return (gwi_position_y(tile) * work.pitch + gwi_position_x(tile)) * SMALL;
 }
 
+static __device__ __forceinline__ Ground ground_of(const gwi_warp_work &work,
+                                                   const gwi_steps &lengths, bool backward) {
+    return {backward ? work.cells : work.entries,
+            backward ? work.entries : work.cells,
+            work.steps,
+            lengths,
+            work.pitch,
+            backward,
+            true};
+}
+
+// Each of the first nine lanes gets one tile of a neighbourhood, or GWI_NOWHERE.
+static __device__ __forceinline__ gwi_position tile_beside(const gwi_warp_work &work,
+                                                           gwi_position tile) {
+    const int lane = static_cast<int>(lane_index());
+    const int x = gwi_position_x(tile) + lane % 3 - 1, y = gwi_position_y(tile) + lane / 3 - 1;
+    const bool on_map =
+        lane < NEIGHBOURHOOD && x >= 0 && x < work.across && y >= 0 && y < work.down;
+    return on_map ? gwi_position_at(x, y) : GWI_NOWHERE;
+}
+
+// Each lane has eight of a tile's cells.
+static __device__ __forceinline__ gwi_position own_cell(gwi_position tile, int i) {
+    return tile * SMALL +
+           gwi_position_at(lane_in_half(), static_cast<int>(lane_index() / SMALL) + 2 * i);
+}
+
 // A tile's links, as indexes into the list of their starts or of their ends.
 struct LinkSpan {
     uint32_t first, end;
@@ -93,21 +115,20 @@ static __device__ __forceinline__ LinkSpan links_of(const gwi_warp_work &work, b
 template <class Cell, bool HELPED>
 class Visit {
     using Cost = typename Cell::Cost;
+    static constexpr bool IS_NARROW = sizeof(Cost) == sizeof(Narrow);
+    static constexpr bool HAS_STEPS = Cell::RULE == Rule::STEPS,
+                          BLENDS = Cell::RULE == Rule::ANGLES;
 
   public:
     // Loads a tile and what lies round it, and settles it.
     __device__ __forceinline__ Visit(WarpMemory<Cost, HELPED> &own, WarpShared<Cell> &in,
                                      gwi_position at)
-        : memory(own), work(own.work), shared(in), tile(at) {
-        const int lane = static_cast<int>(lane_index());
-        const int x = gwi_position_x(tile) + lane % 3 - 1, y = gwi_position_y(tile) + lane / 3 - 1;
-        const bool on_map =
-            lane < NEIGHBOURHOOD && x >= 0 && x < work.across && y >= 0 && y < work.down;
-        beside = on_map ? gwi_position_at(x, y) : GWI_NOWHERE;
+        : memory(own), work(own.work), shared(in), tile(at), beside(tile_beside(work, at)) {
+        const bool on_map = beside != GWI_NOWHERE;
         const uint32_t entry = on_map ? memory.entry_of(beside) : 0;
         const int first = first_cell_of(work, tile);
         const LinkSpan arrivals = links_of(work, true, tile);
-        shared.tile.load(work.entries, work.steps.weights, work.steps, first, work.pitch);
+        shared.tile.load(ground_of(work, work.steps, false), first);
         const uint32_t rim = entry ? memory.rim_of(entry) : NO_RIM;
         own_rim = from_lane(rim, ITSELF);
         const unsigned neighbours = __ballot_sync(ALL_LANES, on_map);
@@ -118,9 +139,10 @@ class Visit {
             const bool exists = neighbours >> outside.neighbour & 1;
             known[part] = exists && theirs != NO_RIM ? memory.pages()[theirs + outside.rim_index]
                                                      : NO_COST<Cost>;
-            outer_cells[part] = exists ? RawCell::load<Cell>(work.entries, work.steps.weights,
-                                                             first + outside.offset)
-                                       : RawCell{};
+            outer_cells[part] =
+                exists && !HAS_STEPS
+                    ? RawCell::load<Cell>(work.entries, work.steps.weights, first + outside.offset)
+                    : RawCell{};
         }
         settle(arrivals);
     }
@@ -128,15 +150,7 @@ class Visit {
     // Stores the rim, and works out what the cells round it gain.
     __device__ __forceinline__ void find_gains() {
         const Cost bound = memory.bound();
-#pragma unroll
-        for (int part = 0; part < CORNERS; part++) {
-            const Pulls pulls = lanes.offers[part][lane_index()];
-            const Cost ours = shared.tile.costs[pulls.slot];
-            memory.lower(own_rim + lanes.own_rim[part][lane_index()], ours);
-            offers[part] = pulls.lower(known[part], outer_cell(part), ours,
-                                       shared.tile.cells[pulls.slot], pays());
-        }
-        offers[CORNERS] = corner_offer();
+        make_offers();
         bool brims = false;
 #pragma unroll
         for (int part = 0; part < PARTS; part++) {
@@ -149,8 +163,11 @@ class Visit {
                 brims |= f >= work.brim;
             }
         }
-        if (brims)
+        if (brims || memory.search.near_horizon) {
             memory.search.near_horizon = true;
+            if (IS_NARROW && may_have_dropped())
+                note_drop();
+        }
         key = keys[CORNERS];
 #pragma unroll
         for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
@@ -172,7 +189,7 @@ class Visit {
         for (int part = 0; part < PARTS; part++) {
             const Outside outside = lanes.outside[part][lane_index()];
             const uint32_t theirs = from_lane(rim, outside.neighbour);
-            if (keys[part] < NO_KEY)
+            if (!BLENDS && keys[part] < NO_KEY)
                 memory.lower(theirs + outside.rim_index, offers[part]);
         }
         bool room = memory.offer(key, beside, entry);
@@ -200,7 +217,7 @@ class Visit {
     const LaneTable &lanes = lane_table();
     const gwi_position tile;
     // Each of the first nine lanes keeps one tile of the neighbourhood.
-    gwi_position beside;
+    const gwi_position beside;
     uint32_t key;
     uint32_t own_rim;
     Cost known[PARTS], offers[PARTS];
@@ -212,7 +229,10 @@ class Visit {
     }
 
     __device__ Cell outer_cell(int part) const {
-        return outer_cells[part].template costed<Cell>(work.steps.weights, work.steps);
+        if constexpr (HAS_STEPS)
+            return {};
+        else
+            return outer_cells[part].template costed<Cell>(work.steps.weights, work.steps);
     }
 
     // It sweeps first from the pair of edges that has the lowest cost.
@@ -233,17 +253,101 @@ class Visit {
             atomicMin(&costs[slot_of(work.links.lists[1].items[link].here)],
                       memory.offer_of_link(link));
         __syncwarp();
-        shared.tile.settle(lanes.sweeps, pays(),
-                           warp_min(key_for(in_column)) < warp_min(key_for(in_row)),
-                           work.irregular);
+        if constexpr (BLENDS) {
+            start_near_source();
+            shared.settle(shared.tile, ground_of(work, work.steps, false),
+                          first_cell_of(work, tile),
+                          {{known[0], known[1], known[CORNERS]},
+                           {outer_cell(0), outer_cell(1), outer_cell(CORNERS)}},
+                          [&](bool turned) { return lanes.sweeps[turned ? 1 : 0][lane_index()]; });
+        } else {
+            shared.tile.settle(lanes.sweeps, pays(),
+                               warp_min(key_for(in_column)) < warp_min(key_for(in_row)),
+                               work.irregular);
+        }
     }
 
-    __device__ __forceinline__ Cost corner_offer() const {
+    __device__ __forceinline__ void start_near_source() const {
+        const gw_point source = gwi_point_of(memory.search.ends.source);
+        if (!__any_sync(ALL_LANES, beside == tile_of(memory.search.ends.source)))
+            return;
+#pragma unroll 1
+        for (int i = 0; i < SMALL / 2; i++) {
+            const gwi_position cell = own_cell(tile, i);
+            const gw_point offset = {gwi_position_x(cell) - source.x,
+                                     gwi_position_y(cell) - source.y};
+            Cost &cost = shared.tile.costs[slot_of(cell)];
+            if (gwi_is_near(offset, GWI_NEAR_SOURCE))
+                cost =
+                    static_cast<Cost>(min(static_cast<int64_t>(cost),
+                                          *gwi_near_cost(&work.near_costs[memory.warp], offset)));
+        }
+    }
+
+    // At any angle a neighbour must work out its own gains. So it is offered only the least that
+    // the cells which have fallen could bring it, and that says whether to wake it.
+    static __device__ Cell offering(Cell cell) {
+        if constexpr (BLENDS)
+            return cell.least();
+        else
+            return cell;
+    }
+
+    // Whether the neighbours may not have been woken for the costs that a narrow search left here.
+    __device__ bool owes_wakes() const {
+        if (IS_NARROW || !BLENDS)
+            return false;
+        const bool owes = lane_index() == 0 && memory.number_of_tile(tile) & DROPPED;
+        if (owes)
+            memory.number_of_tile(tile) = tile;
+        return __any_sync(ALL_LANES, owes);
+    }
+
+    __device__ __forceinline__ void make_offers() {
+        const bool owes = owes_wakes();
+        Cost told[CORNERS];
+#pragma unroll
+        for (int part = 0; part < CORNERS; part++) {
+            const Pulls pulls = lanes.offers[part][lane_index()];
+            const Cost ours = shared.tile.costs[pulls.slot];
+            const bool fell = memory.lower(own_rim + lanes.own_rim[part][lane_index()], ours);
+            told[part] = !BLENDS || fell || owes ? ours : NO_COST<Cost>;
+            offers[part] = pulls.lower(known[part], offering(outer_cell(part)), told[part],
+                                       offering(shared.tile.cells.at(pulls.slot, pulls)), pays());
+        }
+        const int in_row = (lane_index() > ITSELF ? SMALL : 0) + (lane_index() % 3 ? SMALL - 1 : 0);
+        offers[CORNERS] =
+            corner_offer(BLENDS ? from_lane(told[0], in_row)
+                                : shared.tile.costs[lanes.offers[CORNERS][lane_index()].slot]);
+    }
+
+    __device__ __forceinline__ Cost corner_offer(Cost ours) const {
         const Pulls pulls = lanes.offers[CORNERS][lane_index()];
-        const Cell cell = outer_cell(CORNERS);
-        const Cost left = shared.tile.cells[pulls.slot].cost(true) * pays().left;
-        return if_legal(shared.tile.costs[pulls.slot] + left + cell.cost(true), cell, true,
-                        pulls.before);
+        const Cell inner = offering(shared.tile.cells.at(pulls.slot, pulls));
+        if constexpr (HAS_STEPS) {
+            return has_corner() ? ours + inner.before : NO_COST<Cost>;
+        } else {
+            const Cell cell = offering(outer_cell(CORNERS));
+            return if_legal(ours + inner.cost(true) * pays().left + cell.cost(true), cell, true,
+                            pulls.before);
+        }
+    }
+
+    // Whether this lane has held back an offer, or has a cost as high as the ledge.
+    __device__ __forceinline__ bool may_have_dropped() const {
+        const auto is_high = [&](Cost cost) { return cost >= work.ledge && cost < NO_COST<Cost>; };
+        bool any = false;
+#pragma unroll
+        for (int part = 0; part < PARTS; part++)
+            any |= is_high(offers[part]) || (offers[part] < known[part] && keys[part] == NO_KEY);
+#pragma unroll 1
+        for (unsigned i = lane_index(); i < SMALL * SMALL; i += WARP)
+            any |= is_high(shared.tile.costs[i]);
+        return any;
+    }
+
+    __device__ void note_drop() const {
+        memory.number_of_tile(tile) = tile | DROPPED;
     }
 
     __device__ __forceinline__ Cost plain_estimate(gwi_position cell) const {
@@ -301,8 +405,11 @@ class Visit {
                 gains = cost < memory.offer_of_link(index);
             }
         }
-        if (f >= work.brim)
+        if (f >= work.brim) {
             memory.search.near_horizon = true;
+            if (IS_NARROW && f > work.limit)
+                note_drop();
+        }
         for (int lane = first_lane(gains); lane >= 0; lane = first_lane(gains)) {
             const gwi_position keeper = memory.keeper_of(from_lane(index, lane)),
                                woken = from_lane(there, lane);

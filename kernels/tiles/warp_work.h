@@ -4,6 +4,7 @@
 
 #include "engine/device/kernel.h"
 #include "engine/rules/links.h"
+#include "engine/rules/near_lines.h"
 
 GWI_BEGIN_C
 
@@ -26,8 +27,7 @@ typedef enum gwi_warp_outcome {
     GWI_WARP_NO_PATH,
     GWI_WARP_FOUND,
     GWI_WARP_GOAL_BLOCKED,
-
-    GWI_WARP_TOO_DEAR // Any path costs more than the horizon.
+    GWI_WARP_TOO_DEAR // Any path costs more than wide costs can hold.
 } gwi_warp_outcome;
 
 // A path is a list of runs from its end back to the source. Each is a byte: its direction in the
@@ -42,7 +42,13 @@ typedef struct gwi_warp_answer {
     uint32_t diagonal_weight; // On a plain layer: of all the cells that diagonal steps enter.
 } gwi_warp_answer;
 
-typedef enum gwi_warp_phase { GWI_WARP_IDLE, GWI_WARP_SEARCHING, GWI_WARP_TRACING } gwi_warp_phase;
+typedef enum gwi_warp_phase {
+    GWI_WARP_IDLE,
+    GWI_WARP_SEARCHING,
+    GWI_WARP_TRACING,
+    GWI_WARP_OUTGROWN, // A narrow search waits for a wide one to take its rims over.
+    GWI_WARP_WIDENING  // A wide one is doing that.
+} gwi_warp_phase;
 
 // What a warp keeps between launches, besides its lists. It starts as zeros.
 typedef struct gwi_warp_state {
@@ -50,8 +56,9 @@ typedef struct gwi_warp_state {
     uint32_t query;
     bool near_horizon; // The search may have dropped a cost as too large.
     uint32_t tiles, queued;
-    gwi_position traced; // The trace has come back as far as this.
-    int32_t heading;
+    uint32_t narrow_warp, widened; // Whose rims it takes over, and how many it has so far.
+    gwi_position traced;           // The trace has come back as far as this.
+    int32_t heading, drift;
     uint32_t run_steps;
     gwi_warp_answer answer;
     gwi_chosen_landmarks landmarks;
@@ -62,10 +69,17 @@ typedef struct GWI_ALIGNED(8) gwi_queued_tile {
     gwi_position tile; // In tiles.
 } gwi_queued_tile;
 
-// It starts as zeros.
-typedef struct gwi_warp_tally {
+// Of the warps that have one width of costs.
+typedef struct gwi_warp_counts {
     uint32_t tickets, answered;
     uint32_t pages_taken; // Of those that the warps share.
+} gwi_warp_counts;
+
+// It starts as zeros.
+typedef struct gwi_warp_tally {
+    gwi_warp_counts narrow, wide;
+    uint32_t outgrown,
+        widened; // Searches that have come to wait for wide costs, and have got them.
     unsigned long long run_words, visits;
     unsigned long long launch_starts[2];
 } gwi_warp_tally;
@@ -82,6 +96,7 @@ typedef struct gwi_warp_work {
     uint64_t limit; // Under the horizon.
     // If the caller's limit is past the horizon, no cost is dropped until one reaches this.
     uint64_t brim;
+    uint32_t ledge; // A step from a narrow cost as high as this may be wrong, or dropped.
     bool wide, irregular, has_landmarks;
     gwi_landmark_tables landmarks;
     // Rows of a number for each table: its highest potential where links enter the goal's tiles.
@@ -89,8 +104,11 @@ typedef struct gwi_warp_work {
 
     const gwi_warp_query *queries;
     gwi_warp_answer *answers;
-    uint32_t count;
+    uint32_t count; // Of tickets.
     gwi_warp_tally *tally;
+    uint32_t *outgrown; // The narrow warps whose searches have outgrown 32 bits, in turn.
+    // Null if a ticket stands for a query. Else it stands for one of those, and this is their work.
+    const struct gwi_warp_work *narrow;
     uint32_t *runs; // In pinned memory. Null if only costs are wanted.
     uint32_t run_words;
     gwi_time_limit time;
@@ -113,6 +131,7 @@ typedef struct gwi_warp_work {
     gwi_queued_tile *queues;
     uint32_t *page_lists;
     uint32_t *paths;
+    gwi_near_costs *near_costs; // Only at any angle.
 } gwi_warp_work;
 
 // Whether the pages that are left should be kept for the queries in hand.

@@ -3,6 +3,9 @@
 // neighbours. Only the rims are stored, and a visit works the tile's inside out again from its rim.
 // That takes a quarter of the memory, and the trace gets each tile in shared memory the same way.
 // Costs only fall, so idle warps can make visits for a neighbour's search in any order.
+//
+// A search that outgrows 32 bits stops, and keeps its rims. A warp of the wide kernel then copies
+// them, and goes on from the tiles in which costs were dropped.
 #include "warps.h"
 
 #include "warp_trace.cuh"
@@ -15,18 +18,14 @@ constexpr unsigned WARPS = GWI_WARPS_PER_BLOCK, THREADS = WARPS * WARP;
 template <class Cell, bool HELPED>
 struct Solver {
     using Cost = typename Cell::Cost;
+    static constexpr bool IS_WIDE = sizeof(Cost) == sizeof(Wide),
+                          BLENDS = Cell::RULE == Rule::ANGLES;
     WarpMemory<Cost, HELPED> memory;
     WarpShared<Cell> &shared;
     const gwi_warp_work &work = memory.work;
     Search &search = memory.search;
 
     // ---- Targets: the open cells within reach of the goal
-
-    // Each lane has eight of a tile's cells.
-    static __device__ gwi_position own_cell(gwi_position tile, int i) {
-        return tile * SMALL +
-               gwi_position_at(lane_in_half(), static_cast<int>(lane_index() / SMALL) + 2 * i);
-    }
 
     __device__ bool is_within_reach(gwi_position cell) const {
         const int across = gwi_position_x(cell) - gwi_position_x(search.ends.goal);
@@ -67,8 +66,8 @@ struct Solver {
     // ---- Choosing landmarks, as landmark_choice.c does. Each lane weighs up one table.
 
     __device__ void load_for_landmarks(gwi_position tile, bool backward) const {
-        shared.tile.load(backward ? work.cells : work.entries, work.steps.weights,
-                         work.landmarks.steps, first_cell_of(work, tile), work.pitch);
+        shared.tile.load(ground_of(work, work.landmarks.steps, backward),
+                         first_cell_of(work, tile));
     }
 
     __device__ int32_t narrow_cost_at(int slot) const {
@@ -178,15 +177,30 @@ struct Solver {
                             ends.cap};
     }
 
-    // False if none is left for this warp in this launch.
-    __device__ __forceinline__ bool take_query() {
+    // It is `work.count` or more if none is left for this warp in this launch. More may come for
+    // the next.
+    __device__ __forceinline__ uint32_t take_ticket() const {
         uint32_t ticket = work.count;
-        if (lane_index() == 0 && memory.warp < min(work.takers, work.warps) && !memory.is_crowded())
-            ticket = atomicAdd(&work.tally->tickets, 1U);
-        if (from_lane(ticket, 0) >= work.count)
+        if (lane_index() == 0 && memory.warp < min(work.takers, work.warps) &&
+            !memory.is_crowded()) {
+            ticket = atomicAdd(&memory.counts().tickets, 1U);
+            if (ticket >= work.count)
+                atomicSub(&memory.counts().tickets, 1U);
+        }
+        return from_lane(ticket, 0);
+    }
+
+    // False if there is none.
+    __device__ __forceinline__ bool take_query() {
+        const uint32_t ticket = take_ticket();
+        if (ticket >= work.count)
             return false;
+        const bool widens = IS_WIDE && work.narrow;
         if (lane_index() == 0) {
-            search.query = ticket;
+            search.narrow_warp = widens ? work.outgrown[ticket] : 0;
+            search.query = widens ? work.narrow->states[search.narrow_warp].query : ticket;
+            search.widened = 0;
+            search.drift = 0;
             search.near_horizon = work.brim == 0;
             search.heading = GWI_NORTH;
             search.run_steps = 0;
@@ -195,17 +209,47 @@ struct Solver {
         }
         __syncwarp();
         const bool has_targets = survey_targets();
+        if constexpr (BLENDS)
+            draw_near_lines({&work.steps, work.entries, work.width, work.height, work.pitch, false,
+                             gwi_point_of(search.ends.source), &work.near_costs[memory.warp]});
         memory.lock();
+        // At any angle, the cells near the source lie in the tiles round its own.
+        static_assert(GWI_NEAR_SOURCE <= SMALL);
+        const gwi_position tile = tile_beside(work, tile_of(search.ends.source));
+        const bool starts = has_targets && (BLENDS ? tile != GWI_NOWHERE : lane_index() == ITSELF);
         uint32_t entry = 0;
-        const bool starts = lane_index() == 0 && has_targets;
-        memory.add_tiles(starts, tile_of(search.ends.source), entry);
-        memory.offer(starts ? 0 : NO_KEY, tile_of(search.ends.source), entry);
+        memory.add_tiles(starts, tile, entry);
+        memory.offer(starts ? 0 : NO_KEY, tile, entry);
         if (lane_index() == 0) {
-            search.phase = GWI_WARP_SEARCHING;
+            search.phase = widens ? GWI_WARP_WIDENING : GWI_WARP_SEARCHING;
             search.answer.outcome = has_targets ? GWI_WARP_NO_PATH : GWI_WARP_GOAL_BLOCKED;
         }
         memory.unlock(0);
         return true;
+    }
+
+    // Takes over some more of a narrow search's rims. After the last it sets that warp free.
+    __device__ void widen() {
+        gwi_warp_state &theirs = work.narrow->states[search.narrow_warp];
+        WarpMemory<Narrow, false> narrow = {*work.narrow, search, search.narrow_warp, theirs.tiles};
+        memory.lock();
+        const uint32_t first = search.widened;
+        const bool has_room = memory.widen_from(narrow, first);
+        const bool is_last = !has_room || first + WARP >= narrow.tiles;
+        if (is_last)
+            narrow.clear();
+        __syncwarp();
+        if (lane_index() == 0) {
+            search.widened = first + WARP;
+            search.answer.outcome = has_room ? GWI_WARP_NO_PATH : GWI_WARP_UNFINISHED;
+        }
+        if (lane_index() == 0 && is_last) {
+            theirs = {};
+            search.phase = GWI_WARP_SEARCHING;
+            atomicAdd(&work.tally->widened, 1U);
+        }
+        memory.unlock(0);
+        __syncwarp();
     }
 
     __device__ __forceinline__ bool goes_on() const {
@@ -253,11 +297,16 @@ struct Solver {
 
     __device__ __forceinline__ void end_query() {
         memory.lock();
-        memory.clear();
-        if (lane_index() == 0) {
+        const bool waits = !IS_WIDE && search.answer.outcome == GWI_WARP_TOO_DEAR;
+        if (!waits)
+            memory.clear();
+        if (lane_index() == 0 && waits) {
+            work.outgrown[atomicAdd(&work.tally->outgrown, 1U)] = memory.warp;
+            search.phase = GWI_WARP_OUTGROWN;
+        } else if (lane_index() == 0) {
             work.answers[search.query] = search.answer;
             search.phase = GWI_WARP_IDLE;
-            atomicAdd(&work.tally->answered, 1U);
+            atomicAdd(&memory.counts().answered, 1U);
         }
         memory.unlock(0);
         __syncwarp();
@@ -265,6 +314,11 @@ struct Solver {
 
     // Makes one visit if it can, and returns whether it did.
     __device__ __forceinline__ bool advance(bool owns) {
+        if constexpr (IS_WIDE)
+            if (owns && search.phase == GWI_WARP_WIDENING) {
+                widen();
+                return true;
+            }
         bool tracing = false;
         const gwi_position tile = choose_tile(owns, tracing);
         if (tile != GWI_NOWHERE) {
@@ -313,7 +367,6 @@ __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     if (own == 0)
         lane_table().fill<Cell>(work.pitch);
     if (lane_index() == 0) {
-
         searches[own] = {warp_at(own) < work.warps ? work.states[warp_at(own)] : gwi_warp_state{}};
         if (searches[own].phase != GWI_WARP_IDLE)
             solver_for(own).read_query();
@@ -323,7 +376,9 @@ __device__ __forceinline__ void answer_by_tiles(const gwi_warp_work &work) {
     uint32_t visits = 0;
     unsigned place = own;
     do {
-        if (place == own && searches[own].phase == GWI_WARP_IDLE && !solver_for(own).take_query()) {
+        const gwi_warp_phase phase = searches[own].phase;
+        if (place == own && (phase == GWI_WARP_OUTGROWN ||
+                             (phase == GWI_WARP_IDLE && !solver_for(own).take_query()))) {
             if (!HELPED)
                 break;
             if (lane_index() == 0)
@@ -355,3 +410,7 @@ KERNEL(gwi_answer_by_fine_tiles, (THREADS, 8), answer_by_tiles<CostedCell<Narrow
 KERNEL(gwi_share_tiles, (THREADS, 8), answer_by_tiles<ByteCell, true>)
 KERNEL(gwi_share_fine_tiles, (THREADS, 8), answer_by_tiles<CostedCell<Narrow>, true>)
 KERNEL(gwi_share_wide_tiles, (THREADS, 5), answer_by_tiles<CostedCell<Wide>, true>)
+KERNEL(gwi_share_step_tiles, (THREADS, 5), answer_by_tiles<StepCell<Narrow>, true>)
+KERNEL(gwi_share_wide_step_tiles, (THREADS, 4), answer_by_tiles<StepCell<Wide>, true>)
+KERNEL(gwi_share_angle_tiles, (THREADS, 6), answer_by_tiles<BlendCell<Narrow>, true>)
+KERNEL(gwi_share_wide_angle_tiles, (THREADS, 4), answer_by_tiles<BlendCell<Wide>, true>)

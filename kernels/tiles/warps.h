@@ -8,9 +8,8 @@
 GWI_BEGIN_C
 
 unsigned gwi_resident_tile_warps(gwi_stream *stream, const gwi_warp_work *work);
-// The tally is as the last launch left it.
-void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work,
-                           const gwi_warp_tally *tally);
+// The counts are as the last launch left them.
+void gwi_launch_tile_warps(gwi_stream *stream, const gwi_warp_work *work, gwi_warp_counts counts);
 
 enum { GWI_WARPS_PER_BLOCK = 4 };
 
@@ -19,6 +18,10 @@ GWI_KERNEL(gwi_answer_by_fine_tiles, gwi_warp_work);
 GWI_KERNEL(gwi_share_tiles, gwi_warp_work);
 GWI_KERNEL(gwi_share_fine_tiles, gwi_warp_work);
 GWI_KERNEL(gwi_share_wide_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_share_step_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_share_wide_step_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_share_angle_tiles, gwi_warp_work);
+GWI_KERNEL(gwi_share_wide_angle_tiles, gwi_warp_work);
 
 GWI_END_C
 

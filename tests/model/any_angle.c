@@ -150,19 +150,21 @@ static void try_path(world *own) {
     gw_path_free(on_grid);
 }
 
-static void try_batch(world *own) {
-    enum { ROWS = 5 };
+static void try_rows(world *own, size_t rows) {
     turn_to_any_angle(own);
     gw_query query = random_query(own);
     query.goal_count = query.area_count = 0;
     query.flags |= GW_REPRODUCIBLE | (one_in(own, 3) ? GW_ALLOW_PARTIAL : 0);
-    gw_pair pairs[ROWS];
-    for (size_t i = 0; i < ROWS; i++)
-        pairs[i] = (gw_pair){random_cell(own), i % 2 ? query.goal : own->goals[i]};
+    query.occupied_count = rows > MOST_LISTED ? 0 : query.occupied_count;
+    gw_pair *pairs = malloc(rows * sizeof *pairs);
+    for (size_t i = 0; i < rows; i++) {
+        pairs[i].start = random_cell(own);
+        pairs[i].goal = i >= MOST_LISTED ? random_cell(own) : i % 2 ? query.goal : own->goals[i];
+    }
     gw_batch *batch = NULL;
-    expect_ok(gw_find_paths(own->map, &query, pairs, ROWS, &batch));
+    expect_ok(gw_find_paths(own->map, &query, pairs, rows, &batch));
     query.strategy = "tiles-cpu";
-    for (size_t i = 0; i < ROWS; i++) {
+    for (size_t i = 0; i < rows; i++) {
         gw_path *single = NULL;
         query.start = pairs[i].start;
         query.goal = pairs[i].goal;
@@ -174,26 +176,71 @@ static void try_batch(world *own) {
         gw_path_free(single);
     }
     gw_batch_free(batch);
+    free(pairs);
+}
+
+static void try_batch(world *own) {
+    try_rows(own, 5);
+}
+
+// It has enough rows for a warp to each.
+static void try_large_batch(world *own) {
+#ifdef EMULATED
+    try_rows(own, 13);
+#else
+    try_rows(own, 300);
+#endif
 }
 
 // A stack of the world's weights has none of its edges.
 static void try_stack(world *own) {
+    enum { FIELDS = 2, MOST_GOALS = 3 };
     const plain_map *plain = &own->plain;
-    const size_t cells = (size_t)plain->width * (size_t)plain->height;
-    const gw_point goal = random_cell(own);
-    gw_query query = query_between(own->rules.strategy, goal, goal);
-    query.flags = GW_ANY_ANGLE | GW_FLOAT_COSTS;
-    gw_stack stack = {sizeof stack,          .engine = test_engine(), .weights = plain->weights,
-                      .width = plain->width, .height = plain->height, .flags = GW_STACK_REAL};
-    float *costs = malloc(cells * sizeof *costs);
+    const size_t cells = (size_t)plain->width * (size_t)plain->height,
+                 each = 1 + (size_t)below(own, MOST_GOALS);
+    gw_point goals[FIELDS * MOST_GOALS];
+    for (size_t i = 0; i < COUNT_OF(goals); i++)
+        goals[i] = random_cell(own);
+    turn_to_any_angle(own);
+    gw_query query = own->rules;
+    query.flags |= GW_FLOAT_COSTS | (one_in(own, 2) ? GW_OUTWARD : 0);
+    query.flags |= one_in(own, 4) ? GW_LIMIT_COST : 0;
+    query.max_cost = 60 * (plain->real ? own->unit_weight : 1) * fraction(own);
+    if (!one_in(own, 4)) {
+        query.wrap = GW_WRAP_NONE;
+        query.agent_size = 1;
+        query.radius = 0;
+    }
+    float *costs = malloc(FIELDS * cells * (2 * sizeof(float) + 2)),
+          *floats = costs + FIELDS * cells;
+    uint8_t *directions = (uint8_t *)(floats + FIELDS * cells),
+            *bytes = directions + FIELDS * cells;
+    for (size_t i = 0; i < FIELDS * cells; i++) {
+        floats[i] = plain->weights[i % cells];
+        bytes[i] = plain->real ? 0 : (uint8_t)floats[i];
+    }
     gw_map *map = NULL;
-    gw_field *field = NULL;
-    expect_ok(gw_stack_fields(&stack, &query, &goal, 1, 1, costs, NULL, NULL));
-    expect_ok(gw_map_create_real(test_engine(), plain->width, plain->height, plain->weights, &map));
-    expect_ok(gw_build_field(map, &query, &field));
-    for (size_t i = 0; i < cells; i++)
-        expect(own, costs[i] == field->float_costs[i]);
-    gw_field_free(field);
+    expect_ok(plain->real
+                  ? gw_map_create_real(test_engine(), plain->width, plain->height, floats, &map)
+                  : gw_map_create(test_engine(), plain->width, plain->height, bytes, &map));
+    const gw_stack stack = {sizeof stack,
+                            .map = one_in(own, 3) ? own->map : NULL,
+                            .engine = test_engine(),
+                            .weights = plain->real ? (void *)floats : bytes,
+                            .width = plain->width,
+                            .height = plain->height,
+                            .flags = plain->real ? GW_STACK_REAL : 0};
+    expect_ok(gw_stack_fields(&stack, &query, goals, each, FIELDS, costs, directions, NULL));
+    query.strategy = "tiles-cpu";
+    query.goal_count = each;
+    for (size_t i = 0; i < FIELDS; i++) {
+        gw_field *field = NULL;
+        query.goals = goals + i * each;
+        expect_ok(gw_build_field(stack.map ? stack.map : map, &query, &field));
+        expect(own, !memcmp(costs + i * cells, field->float_costs, cells * sizeof(float)));
+        expect(own, !memcmp(directions + i * cells, field->directions, cells));
+        gw_field_free(field);
+    }
     gw_map_destroy(map);
     free(costs);
 }
@@ -207,6 +254,11 @@ static void try_something(world *own) {
 START_TEST(random_worlds_match_the_reference) {
     if (serves_any_angle(_i))
         try_worlds(_i, 900000, try_something);
+}
+
+START_TEST(large_batches_on_the_gpu_go_the_cpus_ways) {
+    if (!strcmp(strategy_at(_i)->name, "tiles"))
+        try_worlds(_i, 950000, try_large_batch);
 }
 
 // ---- Distances that are known
@@ -429,5 +481,6 @@ Suite *model_any_angle_suite(void) {
         TESTS(a_blend_never_falls_as_an_offer_rises,
               what_it_cannot_serve_is_refused_with_the_reason),
         TESTS(fields_are_near_to_exact_distances, cells_near_a_goal_have_straight_lines_at_any_cost,
-              paths_over_hills_cost_what_the_field_says, random_worlds_match_the_reference));
+              paths_over_hills_cost_what_the_field_says, random_worlds_match_the_reference,
+              large_batches_on_the_gpu_go_the_cpus_ways));
 }

@@ -70,28 +70,42 @@ START_TEST(short_launches_and_small_budgets_change_nothing) {
 
 // Costs outgrow 32 bits near the end of the corridor. With lighter weights they never do.
 START_TEST(costs_that_outgrow_32_bits_are_kept) {
+#ifdef EMULATED // There are more maps than the device has blocks for.
+    enum { COUNT = 14 };
+#else
+    enum { COUNT = 6000 };
+#endif
     enum { STEPS = (SIDE + 1) / 2 * (SIDE + 1) - 2 };
-    const float weights[] = {70, 100};
+    const float weights[] = {35, 50};
     uint64_t visits[2];
     static float costs[CELLS];
+    const size_t count = testing_gpu() ? COUNT : 2;
+    float *maps = malloc(count * sizeof costs);
     for (int turn = 0; turn < 2; turn++) {
         float *map = winding_maps(1, weights[turn]);
-        const gw_stack stack = stack_of(test_engine(), map);
-        const gw_pair pair = {{0, 0}, {0, SIDE - 1}};
+        gw_pair pairs[COUNT];
+        for (size_t i = 0; i < count; i++) {
+            memcpy(maps + i * CELLS, map, sizeof costs);
+            pairs[i] = (gw_pair){{0, 0}, {0, SIDE - 1}};
+        }
+        const gw_stack stack = stack_of(test_engine(), maps);
         gw_query query = gw_default_query();
         query.strategy = tiles();
         query.flags = GW_WAYPOINTS | GW_OUTWARD;
         gw_batch *batch = NULL;
-        expect_ok(gw_stack_paths(&stack, &query, &pair, 1, &batch));
-        expect_ok(gw_stack_fields(&stack, &query, &pair.start, 1, 1, costs, NULL, NULL));
-        ck_assert_double_eq(batch->costs[0], STEPS * weights[turn]);
+        expect_ok(gw_stack_paths(&stack, &query, pairs, count, &batch));
+        expect_ok(gw_stack_fields(&stack, &query, &pairs->start, 1, 1, costs, NULL, NULL));
+        for (size_t i = 0; i < count; i++) {
+            ck_assert_double_eq(batch->costs[i], STEPS * weights[turn]);
+            ck_assert_uint_eq(batch->offsets[i + 1], (i + 1) * (SIDE + 1));
+        }
         ck_assert_float_eq(costs[CELLS - SIDE], STEPS * weights[turn]);
-        ck_assert_uint_eq(batch->offsets[1], SIDE + 1);
         visits[turn] = batch->report->steps;
         gw_batch_free(batch);
         free(map);
     }
     ck_assert(!testing_gpu() || visits[1] < visits[0] + visits[0] / 4);
+    free(maps);
 }
 
 // Along a corridor that zigzags, every cell is a turn.

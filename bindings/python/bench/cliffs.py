@@ -259,6 +259,30 @@ def tensors() -> Figures:
             )
 
 
+def stacks() -> Figures:
+    """Each field is written to a tensor. A few of them are checked against the CPU's."""
+    gw.Map([[1]], device="gpu")
+    torch, side, count = need("torch"), settings.side // 16, 1024
+    weights = ground("real, smooth")[:side, :side]
+    leaning = (1 + 0.1 * np.array(gw.STEPS).sum(1)) * np.hypot(*np.transpose(gw.STEPS))
+    goals, out = random_ends(weights, count)[0], torch.empty((count, side, side), device="cuda")
+    maps = torch.tensor(weights, device="cuda").repeat(count, 1, 1)
+    rules: dict[str, dict[str, Any]] = {
+        "real weights": {},
+        "any angle": {"any_angle": True},
+        "step costs": {"step_costs": leaning[:, None, None] * weights},
+    }
+    for name, options in rules.items():
+        calls = {"`m.fields`": gw.Map(weights, device="gpu", **options).fields}
+        if "step_costs" not in options:
+            calls["`gw.fields`"] = partial(gw.fields, maps, **options)
+        right = gw.Map(weights, **ONE_CORE, **options).fields(goals[:16])
+        for title, call in calls.items():
+            seconds, _ = best(partial(call, goals, out=out), 6)
+            expect(out[:16].cpu().numpy() == right, name)
+            yield f"{count:,} fields of {side}², ms: {title}, {name}", f"{seconds * 1e3:.1f}"
+
+
 def held_bytes(grid: gw.Map) -> int:
     engine, info = (
         grid._stored().engine.pointer,
@@ -390,6 +414,7 @@ def main() -> None:
         madagascar,
         options,
         tensors,
+        stacks,
         one_way,
         short,
         den520d,

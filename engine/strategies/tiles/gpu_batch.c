@@ -124,18 +124,17 @@ static void order_queries(chunk *own, gwi_warp_query *queries) {
 static const uint32_t AMONG_THE_REST = 1U << 31;
 
 static bool gave_up(const gwi_warp_answer *answer) {
-    return answer->outcome == GWI_WARP_UNFINISHED || answer->outcome == GWI_WARP_TOO_DEAR;
+    return answer->outcome == GWI_WARP_UNFINISHED;
 }
 
 static gw_status solve_rest(chunk *own) {
     const gwi_batch_task *task = &own->task;
-    size_t count = 0, too_dear = 0;
+    size_t count = 0;
     for (uint32_t i = 0; i < own->run.count; i++) {
+        if (own->run.answers[i].outcome == GWI_WARP_TOO_DEAR)
+            return gwi_fail_too_dear();
         count += gave_up(&own->run.answers[i]);
-        too_dear += own->run.answers[i].outcome == GWI_WARP_TOO_DEAR;
     }
-    if (too_dear && own->run.wide)
-        return gwi_fail_too_dear();
     if (count == 0)
         return GW_OK;
     double *costs = gwi_alloc(task->waypoints->allocator, count + 1,
@@ -157,8 +156,7 @@ static gw_status solve_rest(chunk *own) {
             own->tickets[i] = AMONG_THE_REST | (uint32_t)own->rest.count;
             pairs[own->rest.count++] = task->pairs[i];
         }
-    return solve(&own->rest, own->run.growth * (too_dear < count ? GROWTH : 1),
-                 own->run.wide || too_dear);
+    return solve(&own->rest, own->run.growth * (own->run.cramped ? 1 : GROWTH), own->run.wide);
 }
 
 // ---- Receiving
@@ -211,7 +209,7 @@ static const uint8_t *runs_of(const chunk *own, const gwi_warp_answer *answer) {
 // Where every step is a byte times 408 or 577, the warp has already added the bytes up.
 static bool has_sums(const chunk *own) {
     const gwi_layer *layer = own->task.setup->layer;
-    return !layer->steps.weights && !layer->link_set && !own->run.wide;
+    return !layer->steps.weights && !layer->link_set;
 }
 
 static double cost_from_sums(const gwi_layer *layer, const gwi_warp_answer *answer) {
@@ -425,8 +423,8 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
     return status;
 }
 
-// Landmarks tell a narrow search at once that its goal is too dear. Without them, the paths' likely
-// lengths must say beforehand whether many would be.
+// Widening takes some time and twice the memory. Landmarks tell a narrow search at once that its
+// goal is too dear, but without them it pays to guess from the paths' likely lengths.
 static bool starts_wide(const gwi_setup *setup, const gwi_workload *workload) {
     const uint32_t horizon = gwi_narrow_horizon(setup->layer->dearest_step);
     return setup->limit >= horizon && !gwi_landmarks_built(setup->layer) &&

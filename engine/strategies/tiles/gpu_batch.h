@@ -6,13 +6,8 @@
 #include "engine/device/device.h"
 #include "engine/search/strategy.h"
 
-// One warp is slow, so a batch must be this large to repay using them. Its share of
-// shared memory has no room for step costs, and the rims that it stores are too little for any
-// angle.
+// One warp is slow, so a batch must be this large to repay using them.
 static inline size_t gwi_fewest_for_warps(const gwi_layer *layer, bool with_landmarks) {
-
-    if (layer->steps.each || layer->steps.any_angle)
-        return SIZE_MAX;
     const size_t multiprocessors = (size_t)gwi_device_gpu(layer->engine->device)->multiprocessors;
     return with_landmarks ? multiprocessors + 1 : 2 * multiprocessors + 1;
 }

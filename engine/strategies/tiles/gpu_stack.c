@@ -1,12 +1,12 @@
 // The items go in parts, so that those of their arrays that the caller has on the host fit on the
-// device. A part is run with narrow costs, and then with wide ones for any items that overflowed.
+// device. Within a part, narrow costs take turns with wide ones for the items that overflow.
 #include "gpu_stack.h"
 
 #include "engine/core/engine_state.h"
 #include "engine/core/status.h"
 #include "engine/device/stream.h"
 #include "engine/map/device_cells.h"
-
+#include "engine/search/near_sources.h"
 #include "kernels/tiles/stack_work.h"
 
 enum {
@@ -23,7 +23,11 @@ enum {
     MOST_BLOCK_CELLS = 1 << 14,
     // The whole device floods a map sooner than blocks would flood one for each this many cells of
     // its side.
-    SIDE_FOR_EACH_FIELD = 200
+    SIDE_FOR_EACH_FIELD = 200,
+    // The same for a shared map, which need not be made for each. Step costs slow a block more than
+    // they do the device.
+    SIDE_FOR_EACH_SHARED_FIELD = 56,
+    SIDE_FOR_EACH_FIELD_OF_STEPS = 24
 };
 
 // For a part's arrays, and again for the blocks' own memory, unless one item needs more.
@@ -40,7 +44,7 @@ typedef struct stack_run {
     size_t own_bytes;
     gwi_stack_tally *tally; // Pinned.
     gwi_position *turns;    // The part's so far.
-    void *results;          // Its answers or its probed costs.
+    gwi_stack_answer *answers;
 } stack_run;
 
 // ---- Memory
@@ -89,8 +93,10 @@ static size_t lay_out_own(stack_run *run, gwi_shape shape, bool wide) {
     work->own_costs = gwi_layout_add(&layout, blocks, area * cost_bytes);
     work->own_keys = gwi_layout_add(&layout, blocks, (size_t)warps * work->keys_each * cost_bytes);
     work->own_cells = add_if(task->weights, &layout, blocks, area * sizeof(gwi_cell));
-    work->own_weights = add_if(task->weights && (task->real || task->rules->table), &layout, blocks,
-                               area * sizeof(float));
+    work->own_weights =
+        add_if(task->weights && (task->real || task->rules->table || task->rules->any_angle),
+               &layout, blocks, area * sizeof(float));
+    work->own_near_costs = add_if(task->rules->any_angle, &layout, blocks, sizeof(gwi_near_costs));
     work->own_turns = add_if(has_waypoints(task), &layout, blocks, area * sizeof(gwi_position));
     return layout.bytes;
 }
@@ -98,8 +104,11 @@ static size_t lay_out_own(stack_run *run, gwi_shape shape, bool wide) {
 // As many blocks as can run and have memory; and while that leaves the device idle, larger ones.
 static gwi_shape choose_shape(stack_run *run, const gwi_kernel *kernel, bool wide) {
     const gwi_stack_work *work = &run->work;
-    gwi_shape shape = {
-        .blocks = 1, .threads = WARP_THREADS, .shared_bytes = gwi_stack_warp_bytes(wide)};
+    gwi_shape shape = {.blocks = 1,
+                       .threads = WARP_THREADS,
+                       .shared_bytes =
+                           GWI_STACK_WARP_BYTES(work->shared.steps.each, work->weights.any_angle,
+                                                wide ? sizeof(uint64_t) : sizeof(uint32_t))};
     const unsigned warps = gwi_stream_resident_blocks(run->stream, kernel, shape);
     const size_t bytes = GWI_MIN(gwi_device_available(run->engine->device) / 4 * 3, 2 * MOST_BYTES);
     const size_t blocks = GWI_MIN(GWI_MAX(bytes / lay_out_own(run, shape, wide), 1), work->count);
@@ -154,11 +163,20 @@ static void make_way(stack_run *run, bool wide) {
     run->own_memory = NULL;
 }
 
+static const gwi_kernel *kernel_for(const gwi_stack_work *work, bool wide) {
+    if (work->weights.any_angle)
+        return wide ? &gwi_solve_angle_stack_wide : &gwi_solve_angle_stack_narrow;
+    if (work->shared.steps.each)
+        return wide ? &gwi_solve_step_stack_wide : &gwi_solve_step_stack_narrow;
+    return wide ? &gwi_solve_stack_wide : &gwi_solve_stack_narrow;
+}
+
+// It lowers the count of items to those that were taken.
 static gw_status launch_until_done(stack_run *run, bool wide) {
     gwi_stack_work *work = &run->work;
     const gwi_setup *setup = run->task->setup;
     gw_report *report = run->task->report;
-    const gwi_kernel *kernel = wide ? &gwi_solve_stack_wide : &gwi_solve_stack_narrow;
+    const gwi_kernel *kernel = kernel_for(work, wide);
     make_way(run, wide);
     const gwi_shape shape = choose_shape(run, kernel, wide);
     const size_t bytes = run->own_bytes = lay_out_own(run, shape, wide);
@@ -177,6 +195,8 @@ static gw_status launch_until_done(stack_run *run, bool wide) {
         report->launches++;
         if (run->tally->turns)
             GWI_TRY(take_turns(run));
+        if (gwi_stack_pauses(run->tally->stopped, shape.blocks))
+            work->count = GWI_MIN(work->count, run->tally->tickets);
     } while (run->tally->finished < work->count);
     report->steps += run->tally->visits;
     report->expanded += run->tally->visits * GWI_STACK_TILE_CELLS;
@@ -209,7 +229,7 @@ static gw_status flood_whole_item(stack_run *run, gwi_map_making *making, gwi_la
     map.steps.weights = work->own_weights;
     outline->scale.unit = map.unit;
     outline->dearest_step = gwi_fine_step_cost(&map.steps, map.heaviest, map.heaviest, 1, false);
-    outline->average_step = sqrt((double)map.lightest * map.heaviest) * map.unit;
+    outline->average_step = map.middling_step * (map.steps.mean ? 2 : 1);
     gwi_setup setup = *task->setup;
     setup.layer = outline;
     setup.on_device = &(gwi_device_layer){
@@ -271,18 +291,15 @@ static gw_status send_part(stack_run *run) {
                                                 weights, run->count * gwi_stack_map_bytes(task));
 }
 
-static gw_status fetch_results(stack_run *run, const void *from, size_t bytes_each) {
-    void *results = gwi_reserve(run->engine->allocator, run->results, run->count, bytes_each);
-    if (!results)
-        return GW_OUT_OF_MEMORY;
-    run->results = results;
-    return gwi_download(run->engine, run->stream, results, from, run->count * bytes_each);
-}
-
 static gw_status receive_answers(stack_run *run) {
     const gwi_batch_task *batch = run->task->batch;
-    GWI_TRY(fetch_results(run, run->work.answers, sizeof(gwi_stack_answer)));
-    const gwi_stack_answer *answer = run->results;
+    gwi_stack_answer *answer =
+        gwi_reserve(run->engine->allocator, run->answers, run->count, sizeof *answer);
+    if (!answer)
+        return GW_OUT_OF_MEMORY;
+    run->answers = answer;
+    GWI_TRY(gwi_download(run->engine, run->stream, answer, run->work.answers,
+                         run->count * sizeof *answer));
     for (size_t item = run->first; item < run->first + run->count; item++, answer++) {
         batch->outcomes[item] = (uint8_t)answer->outcome;
         batch->costs[item] = answer->cost;
@@ -299,14 +316,17 @@ static gw_status receive_answers(stack_run *run) {
     return GW_OK;
 }
 
+// The device has laid the part's costs out as the caller's lie: by floods, or else by probes.
 static gw_status receive_probed(stack_run *run) {
     const gwi_stack_task *task = run->task;
-    GWI_TRY(fetch_results(run, run->work.probed, task->probe_count * sizeof(double)));
-    const double *cost = run->results;
-    for (size_t item = run->first; item < run->first + run->count; item++)
-        for (size_t i = 0; i < task->probe_count; i++)
-            task->probed[item * task->flood_stride + i * task->probe_stride] = *cost++;
-    return GW_OK;
+    const size_t bytes = run->count * sizeof(double);
+    double *first = task->probed + run->first * task->flood_stride;
+    if (run->count == task->count || task->probe_stride == 1)
+        return gwi_download(run->engine, run->stream, first, run->work.probed,
+                            task->probe_count * bytes);
+    gwi_stream_copy_rows(run->stream, first, task->probe_stride * sizeof *first, run->work.probed,
+                         bytes, bytes, task->probe_count);
+    return gwi_stream_wait(run->stream);
 }
 
 static gw_status receive_fields(const stack_run *run) {
@@ -328,12 +348,17 @@ static gw_status run_part(stack_run *run) {
         GWI_TRY(flood_whole_items(run));
         return run->task->fields_on_device ? GW_OK : receive_fields(run);
     }
-    work->count = (uint32_t)run->count;
     work->earlier_turns = 0;
-    GWI_TRY(launch_until_done(run, false));
-    work->count = run->tally->overflows;
-    if (work->count)
-        GWI_TRY(launch_until_done(run, true));
+    work->flood_stride = run->task->flood_stride;
+    work->probe_stride = GWI_MIN(run->task->probe_stride, run->count);
+    for (work->first_item = 0; work->first_item < run->count;) {
+        work->count = (uint32_t)run->count - work->first_item;
+        GWI_TRY(launch_until_done(run, false));
+        work->first_item += work->count;
+        work->count = run->tally->overflows;
+        if (work->count)
+            GWI_TRY(launch_until_done(run, true));
+    }
     return run->task->batch              ? receive_answers(run)
            : run->task->probed           ? receive_probed(run)
            : run->task->fields_on_device ? GW_OK
@@ -347,14 +372,18 @@ static gw_status share_layer(const gwi_setup *setup, gwi_stack_work *work) {
     gwi_device_layer copy;
     GWI_TRY(gwi_layer_on_device(setup->layer, &copy));
     const bool fine = layer->scale.fine;
+    const float lightest = fine ? layer->scale.range.lightest_paid : (float)layer->lightest;
+    const float heaviest = fine ? layer->scale.range.heaviest : (float)layer->heaviest;
     work->shared = (gwi_stack_map){
         work->backward ? copy.cells : copy.entries,
         work->backward ? copy.entries : copy.cells,
         copy.steps,
         layer->scale.unit,
         setup->limit,
-        fine ? layer->scale.range.lightest_paid : (float)layer->lightest,
-        fine ? layer->scale.range.heaviest : (float)layer->heaviest,
+        heaviest,
+        // A few steps may be far dearer than the rest.
+        copy.steps.each ? (float)layer->average_step
+                        : gwi_middling_step(&copy.steps, lightest, heaviest),
     };
     work->pitch = layer->pitch;
     work->irregular = layer->irregular;
@@ -389,14 +418,24 @@ static gw_status run_parts(stack_run *run) {
 
 bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
     const size_t cells = gwi_stack_cells(task);
-    if (task->setup->needs & (GWI_LINKS | GWI_STEP_COSTS | GWI_ANY_ANGLE))
+    if (task->setup->needs & GWI_LINKS)
+        return false;
+    // At any angle the host must smooth a path, and start the cells near sources that are many or
+    // that the whole device floods from.
+    if (task->rules->any_angle &&
+        (task->batch || task->sources_each > GWI_FEW_SOURCES || takes_whole_device(task)))
         return false;
     if (task->weights_on_device || (task->weights && task->fields_on_device) ||
         (named && takes_whole_device(task)))
         return true;
+    const double side_for_each =
+        task->rules->step_costs ? SIDE_FOR_EACH_FIELD_OF_STEPS : SIDE_FOR_EACH_SHARED_FIELD;
+    const bool has_enough =
+        task->count >= FEWEST_ITEMS &&
+        (task->weights || (double)task->count * side_for_each >= sqrt((double)cells));
     if (task->fields_on_device || named)
-        return task->count >= FEWEST_ITEMS || cells <= MOST_BLOCK_CELLS;
-    return task->count >= FEWEST_ITEMS && task->count >= FEWEST_CELLS / cells;
+        return has_enough || cells <= MOST_BLOCK_CELLS;
+    return has_enough && task->count >= FEWEST_CELLS / cells;
 }
 
 gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
@@ -408,7 +447,8 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
                              .denominator = rules->denominator,
                              .real = task->real,
                              .mean_step = rules->mean_step,
-                             .equal_diagonals = rules->equal_diagonals},
+                             .equal_diagonals = rules->equal_diagonals,
+                             .any_angle = rules->any_angle},
                  .width = task->width,
                  .height = task->height,
                  .pitch = gwi_small_tiles(task->width) * GWI_SMALL_TILE,
@@ -427,6 +467,6 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
     gwi_device_free(run.engine->device, run.arrays);
     gwi_device_free(run.engine->device, run.tally);
     gwi_free(run.turns);
-    gwi_free(run.results);
+    gwi_free(run.answers);
     return status;
 }

@@ -16,8 +16,8 @@ static const double LAUNCH_MS = 4;
 // What a team of blocks takes for a long query, for each cell of the map.
 static const double TEAM_MS_PER_CELL = 6e-8;
 
-// The most that the warps' own arrays may take. The kernel indexes them with 32 bits, and a map of
-// 2048 by 2048 cells with its landmarks then brings the total to just under 2 GiB.
+// The most that the arrays of one width of warps may take. The kernel indexes them with 32 bits,
+// and a map of 2048 by 2048 cells with its landmarks then brings the total to just under 2 GiB.
 static const size_t MOST_BYTES = (size_t)7 << 28;
 
 int32_t gwi_radius_of_reach(int64_t reach) {
@@ -103,18 +103,26 @@ static gw_status survey_links(link_survey *survey) {
 
 // ---- Memory
 
-// Returns the size of the arrays that must start as zeros, which come first.
-static size_t lay_out(gwi_warp_work *work, gwi_layout *layout) {
+// Returns the size of the arrays that must start as zeros, which come first. Wide warps that go on
+// from narrow ones share those warps' queries and answers.
+static size_t lay_out(gwi_warp_work *work, bool widens, gwi_layout *layout) {
     const size_t warps = work->warps;
-    work->tally = gwi_layout_add(layout, 1, sizeof *work->tally);
     work->states = gwi_layout_add(layout, warps, sizeof *work->states);
-
     work->directories = gwi_layout_add(
         layout, warps * (size_t)(work->across * work->directory_rows), sizeof(uint32_t));
     work->page_flags = gwi_layout_add(layout, work->page_count, sizeof(uint32_t));
-    work->answers = gwi_layout_add(layout, work->count, sizeof *work->answers);
-    const size_t zeros = layout->bytes;
-    work->queries = gwi_layout_add(layout, work->count, sizeof *work->queries);
+    size_t zeros = layout->bytes;
+    if (widens) {
+        work->narrow = gwi_layout_add(layout, 1, sizeof *work);
+    } else {
+        work->tally = gwi_layout_add(layout, 1, sizeof *work->tally);
+        work->answers = gwi_layout_add(layout, work->count, sizeof *work->answers);
+        zeros = layout->bytes;
+        work->queries = gwi_layout_add(layout, work->count, sizeof *work->queries);
+        work->outgrown = gwi_layout_add(layout, work->count, sizeof *work->outgrown);
+    }
+    work->near_costs =
+        gwi_layout_add(layout, work->steps.any_angle ? warps : 0, sizeof *work->near_costs);
     work->queues = gwi_layout_add(layout, warps * work->queue_capacity, sizeof *work->queues);
     work->page_lists = gwi_layout_add(layout, warps * work->page_capacity, sizeof(uint32_t));
     work->paths = gwi_layout_add(layout, warps * work->path_words, sizeof(uint32_t));
@@ -129,15 +137,17 @@ static uint64_t unguided_visits(const gwi_layer *layer, gwi_warp_query query) {
 // The pages that a query is expected to hold. One that needs more usually finds them spare.
 static uint32_t pages_for(const gwi_warp_run *run, const gwi_warp_work *work, uint32_t query) {
     const uint64_t visits = unguided_visits(run->setup->layer, run->queries[query]);
-    // Landmarks say less on a map that wraps.
-    const uint64_t guided = visits / (run->setup->layer->kind.wrap ? 6 : 12);
+    // Landmarks say less at any angle, and on a map that wraps.
+    const uint64_t guided = visits / (work->steps.any_angle          ? 4
+                                      : run->setup->layer->kind.wrap ? 6
+                                                                     : 12);
     const uint64_t tiles =
         (work->has_landmarks ? guided : visits * 4 / 5) * (uint64_t)sqrt(run->growth);
     return (uint32_t)GWI_MIN(tiles / GWI_PAGE_TILES + 1, work->page_capacity);
 }
 
 // Chooses the lists' lengths, and as many warps and pages as that many bytes allow.
-static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t resident,
+static void size_work(const gwi_warp_run *run, gwi_warp_work *work, bool widens, uint32_t resident,
                       size_t bytes) {
     const uint32_t tiles = (uint32_t)(work->across * work->down);
     const uint32_t span = (uint32_t)(work->across + work->down) * run->growth;
@@ -148,18 +158,45 @@ static void size_work(const gwi_warp_run *run, gwi_warp_work *work, uint32_t res
 
     gwi_layout without = {0}, with = {0};
     work->warps = work->page_count = 0;
-    lay_out(work, &without);
+    lay_out(work, widens, &without);
     work->warps = 64; // Enough that the padding of the arrays does not count.
-    lay_out(work, &with);
+    lay_out(work, widens, &with);
     const size_t lists = (with.bytes - without.bytes) / 64,
                  page = page_bytes(work) + sizeof(uint32_t);
     bytes -= GWI_MIN(bytes, without.bytes);
-    const size_t usual = lists + pages_for(run, work, run->count / 2) * page;
-    work->warps = (uint32_t)GWI_MAX(GWI_MIN(bytes / usual, GWI_MIN(resident, run->count)), 1);
+    const size_t usual = lists + pages_for(run, work, work->count / 2) * page;
+    work->warps = (uint32_t)GWI_MAX(GWI_MIN(bytes / usual, GWI_MIN(resident, work->count)), 1);
     const size_t pages = (bytes - GWI_MIN(bytes, work->warps * lists)) / page;
     const size_t wanted =
         (size_t)work->warps * GWI_MIN(6 * pages_for(run, work, 0) + 1, work->page_capacity + 1);
     work->page_count = (uint32_t)GWI_MAX(GWI_MIN(pages, wanted), work->warps);
+}
+
+// The warps that have one width of costs.
+typedef struct warp_set {
+    gwi_warp_work work;
+    void *block; // Null until they are needed.
+    size_t bytes;
+} warp_set;
+
+// There are at most `work.count` queries for them.
+static gw_status allocate_set(const gwi_warp_run *run, warp_set *set, bool widens,
+                              gwi_stream *stream) {
+    gwi_warp_work *work = &set->work;
+    const uint32_t resident = gwi_resident_tile_warps(stream, work);
+    size_t bytes = GWI_MIN(gwi_device_available(stream->device) / 8 * 7, MOST_BYTES);
+    gw_status status = GW_OK;
+    do {
+        size_work(run, work, widens, resident, bytes);
+        gwi_layout layout = {0};
+        lay_out(work, widens, &layout);
+        set->bytes = layout.bytes;
+        status = gwi_device_alloc(stream->device, GWI_ON_DEVICE, set->bytes, &set->block);
+        bytes = set->bytes / 2;
+    } while (status == GW_OUT_OF_MEMORY && work->warps > 1);
+    GWI_TRY(status);
+    gwi_stream_fill(stream, set->block, 0, lay_out(work, widens, &(gwi_layout){set->block, 0}));
+    return GW_OK;
 }
 
 static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_warp_tally **tally) {
@@ -188,86 +225,147 @@ static gw_status allocate_pinned(gwi_warp_run *run, gwi_warp_work *work, gwi_war
 
 // ---- Launches
 
+typedef struct launcher {
+    gwi_warp_run *run;
+    gwi_stream *stream;
+    // Those that take the queries, and any wide ones that go on from them.
+    warp_set first, second;
+    gwi_warp_tally *tally; // Pinned, and as the last launch left it.
+    gwi_time_limit time;
+    double waited_ms;
+} launcher;
+
+static gwi_warp_counts counts_of(const launcher *all, const warp_set *set) {
+    return set->work.wide ? all->tally->wide : all->tally->narrow;
+}
+
+static uint32_t unanswered(const launcher *all) {
+    return all->run->count - all->tally->narrow.answered - all->tally->wide.answered;
+}
+
 // One warp is slow, and a few queries take ten times the usual visits. They are left unfinished
 // once the wait for them has lasted as long as teams of blocks would need, which is more if
 // the paths wind.
-static bool should_stop_waiting(const gwi_warp_run *run, const gwi_warp_tally *tally,
-                                double *waited_ms, double launch_ms) {
+static bool should_stop_waiting(launcher *all, double launch_ms) {
+    const gwi_warp_run *run = all->run;
     const gwi_layer *layer = run->setup->layer;
-    const uint32_t left = run->count - tally->answered;
-    if (tally->tickets < run->count ||
+    const uint32_t left = unanswered(all);
+    if (counts_of(all, &all->first).tickets < run->count ||
         left >= (uint32_t)gwi_device_gpu(layer->engine->device)->multiprocessors)
         return false;
-    *waited_ms += launch_ms;
-    return *waited_ms > sqrt(run->growth) *
-                            (LAUNCH_MS + left * (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL);
+    all->waited_ms += launch_ms;
+    const double each =
+        (double)gwi_layer_area(layer) * TEAM_MS_PER_CELL * (layer->steps.any_angle ? 3 : 1);
+    return all->waited_ms > sqrt(run->growth) * (LAUNCH_MS + left * each);
 }
 
-static void copy_answers(const gwi_warp_run *run, const gwi_warp_work *work, gwi_stream *stream) {
-    gwi_stream_copy(stream, (void *)run->answers, work->answers, run->count * sizeof *run->answers);
+// The wide warps have a turn once a quarter of the narrow searches wait for them, or those hold up
+// the rest.
+static bool is_turn_of_second(const launcher *all) {
+    const gwi_warp_tally *tally = all->tally;
+    if (tally->outgrown == 0)
+        return false;
+    const uint32_t waiting = tally->outgrown - tally->widened;
+    const uint32_t searching = tally->narrow.tickets - tally->narrow.answered - tally->outgrown;
+    if (waiting == 0)
+        return searching == 0 && tally->narrow.tickets == all->run->count;
+    return 3 * waiting >= searching || gwi_is_crowded(&all->first.work, tally->narrow.pages_taken);
 }
 
-static gw_status launch_until_done(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream,
-                                   gwi_warp_tally *tally) {
-    gwi_stream_copy(stream, (void *)work->queries, run->queries, run->count * sizeof *run->queries);
-    work->time.starts = work->tally->launch_starts;
+static void set_width(gwi_warp_work *work, const gwi_setup *setup, bool wide) {
+    const uint64_t dearest = setup->layer->dearest_step;
+    const uint64_t horizon = wide ? (uint64_t)GWI_DEAREST_PATH : gwi_narrow_horizon(dearest);
+    const uint64_t across_tile = dearest * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
+    work->wide = wide;
+    work->limit = GWI_MIN(setup->limit, horizon - 1);
+    work->brim = setup->limit < horizon ? GWI_NO_COST : horizon - GWI_MIN(across_tile, horizon);
+    work->ledge = gwi_narrow_brim(dearest);
+}
+
+// Without plenty of room for both sets, it is quicker to leave all the rest to wide warps alone.
+static gw_status open_second(launcher *all) {
+    gwi_warp_run *run = all->run;
+    run->wide = true;
+    run->cramped = gwi_device_available(all->stream->device) < all->first.bytes;
+    if (run->cramped)
+        return GW_OK;
+    gwi_warp_work *work = &all->second.work;
+    *work = all->first.work;
+    work->count = unanswered(all);
+    set_width(work, run->setup, true);
+    const gw_status status = allocate_set(run, &all->second, true, all->stream);
+    run->cramped = status == GW_OUT_OF_MEMORY;
+    if (status == GW_OK)
+        gwi_stream_copy(all->stream, (void *)work->narrow, &all->first.work, sizeof *work);
+    return run->cramped ? GW_OK : status;
+}
+
+static void launch(launcher *all, warp_set *set, double ms) {
+    gwi_warp_work *work = &set->work;
+    const gwi_warp_counts counts = counts_of(all, set);
+    // The queries get shorter, so ever more warps can have pages for theirs.
+    const uint32_t more =
+        pages_for(all->run, work, GWI_MIN(counts.tickets, all->run->count - 1)) - 1;
+    work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
+    work->count = work->narrow ? all->tally->outgrown : work->count;
+    work->time = gwi_renew_limit(&all->time, ms);
+    gwi_launch_tile_warps(all->stream, work, counts);
+}
+
+static void copy_answers(const launcher *all) {
+    gwi_stream_copy(all->stream, (void *)all->run->answers, all->first.work.answers,
+                    all->run->count * sizeof *all->run->answers);
+}
+
+static gw_status launch_until_done(launcher *all) {
+    gwi_warp_run *run = all->run;
     const double launch_ms = fmin(gwi_full_budget(run->setup).ms, LAUNCH_MS);
-    double waited_ms = 0;
-    *tally = (gwi_warp_tally){0};
-    while (tally->answered < run->count &&
-           !should_stop_waiting(run, tally, &waited_ms, launch_ms)) {
+    while (unanswered(all) && !should_stop_waiting(all, launch_ms)) {
         GWI_TRY(gwi_check_cancelled(run->setup));
-        // The queries get shorter, so ever more warps can have pages for theirs.
-        const uint32_t more = pages_for(run, work, GWI_MIN(tally->tickets, run->count - 1)) - 1;
-        work->takers = more ? GWI_MAX((work->page_count - work->warps) / more, 1) : work->warps;
-        gwi_renew_limit(&work->time, launch_ms);
-        gwi_launch_tile_warps(stream, work, tally);
-        if (run->receive && tally->answered)
+        warp_set *set = is_turn_of_second(all) ? &all->second : &all->first;
+        if (!set->block)
+            GWI_TRY(open_second(all));
+        if (run->cramped)
+            break;
+        launch(all, set, launch_ms);
+        if (run->receive && unanswered(all) < run->count)
             GWI_TRY(run->receive(run->context));
-        gwi_stream_copy(stream, tally, work->tally, sizeof *tally);
+        gwi_stream_copy(all->stream, all->tally, set->work.tally, sizeof *all->tally);
         if (run->receive)
-            copy_answers(run, work, stream);
-        GWI_TRY(gwi_stream_wait(stream));
+            copy_answers(all);
+        GWI_TRY(gwi_stream_wait(all->stream));
         run->report->launches++;
     }
-    run->report->steps += tally->visits;
-    run->report->expanded += tally->visits * GWI_SMALL_TILE * GWI_SMALL_TILE;
     if (run->receive)
         return run->receive(run->context);
-    copy_answers(run, work, stream);
-    return gwi_stream_wait(stream);
+    copy_answers(all);
+    return gwi_stream_wait(all->stream);
 }
 
-static gw_status run_on(gwi_warp_run *run, gwi_warp_work *work, gwi_stream *stream, void **block) {
-    const uint32_t resident = gwi_resident_tile_warps(stream, work);
-    size_t bytes = GWI_MIN(gwi_device_available(stream->device) / 8 * 7, MOST_BYTES);
-    gwi_layout layout;
-    gw_status status = GW_OK;
-    do {
-        size_work(run, work, resident, bytes);
-        layout = (gwi_layout){0};
-        lay_out(work, &layout);
-        status = gwi_device_alloc(stream->device, GWI_ON_DEVICE, layout.bytes, block);
-        bytes = layout.bytes / 2;
-    } while (status == GW_OUT_OF_MEMORY && work->warps > 1);
-    GWI_TRY(status);
-    gwi_warp_tally *tally = NULL;
-    GWI_TRY(allocate_pinned(run, work, &tally));
-    gwi_stream_fill(stream, *block, 0, lay_out(work, &(gwi_layout){*block, 0}));
+static gw_status run_all(launcher *all) {
+    gwi_warp_run *run = all->run;
+    gwi_warp_work *work = &all->first.work;
+    GWI_TRY(allocate_set(run, &all->first, false, all->stream));
+    GWI_TRY(allocate_pinned(run, work, &all->tally));
+    *all->tally = (gwi_warp_tally){0};
+    all->time.starts = work->tally->launch_starts;
+    gwi_stream_copy(all->stream, (void *)work->queries, run->queries,
+                    run->count * sizeof *run->queries);
+    GWI_TRY(launch_until_done(all));
     const gwi_layer *layer = run->setup->layer;
-    const size_t resident_bytes =
-        gwi_layer_bytes(layer) + (work->has_landmarks ? gwi_landmark_bytes(layer) : 0);
-    run->report->device_bytes = GWI_MAX(run->report->device_bytes, resident_bytes + layout.bytes);
-    return launch_until_done(run, work, stream, tally);
+    const size_t bytes = gwi_layer_bytes(layer) +
+                         (work->has_landmarks ? gwi_landmark_bytes(layer) : 0) + all->first.bytes +
+                         (all->second.block ? all->second.bytes : 0);
+    run->report->device_bytes = GWI_MAX(run->report->device_bytes, bytes);
+    run->report->steps += all->tally->visits;
+    run->report->expanded += all->tally->visits * GWI_SMALL_TILE * GWI_SMALL_TILE;
+    return GW_OK;
 }
 
 gw_status gwi_run_warps(gwi_warp_run *run) {
     const gwi_setup *setup = run->setup;
     gwi_layer *layer = setup->layer;
     const gwi_heuristic heuristic = gwi_layer_heuristic(layer, &(gw_point){0, 0}, 1);
-    const uint64_t horizon =
-        run->wide ? (uint64_t)GWI_DEAREST_PATH : gwi_narrow_horizon(layer->dearest_step);
-    const uint64_t across_tile = layer->dearest_step * (GWI_SMALL_TILE * GWI_SMALL_TILE + 1);
     gwi_device_layer copy;
     GWI_TRY(gwi_layer_on_device(layer, &copy));
     gwi_warp_work work = {
@@ -284,12 +382,11 @@ gw_status gwi_run_warps(gwi_warp_run *run) {
         .saving = heuristic.saving,
         .reach = (int32_t)(run->reach / 4),
         .radius = gwi_radius_of_reach(run->reach),
-        .limit = GWI_MIN(setup->limit, horizon - 1),
-        .brim = setup->limit < horizon ? GWI_NO_COST : horizon - GWI_MIN(across_tile, horizon),
-        .wide = run->wide,
         .irregular = layer->irregular,
         .count = run->count,
     };
+    run->wide |= gwi_blends_need_wide(&layer->steps, layer->dearest_step);
+    set_width(&work, setup, run->wide);
     const int32_t keepers = (int32_t)((copy.links.count + GWI_RIM - 1) / GWI_RIM);
     work.directory_rows = work.down + (keepers + work.across - 1) / work.across;
     // The host's threads may repair landmarks for as long as the device would take without them,
@@ -300,20 +397,21 @@ gw_status gwi_run_warps(gwi_warp_run *run) {
 
     gwi_device *device = setup->engine->device;
     link_survey survey = {.run = run, .work = &work};
-    gwi_stream *stream = NULL;
-    void *block = NULL;
+    launcher all = {.run = run};
     gw_status status = layer->link_set ? survey_links(&survey) : GW_OK;
     const size_t bytes = survey.rows * GWI_MOST_GRID_LANDMARKS * sizeof(int32_t);
     if (status == GW_OK && bytes)
         status = gwi_device_alloc(device, GWI_ON_DEVICE, bytes, (void **)&work.link_potentials);
     if (status == GW_OK)
-        status = gwi_stream_acquire(device, &stream);
+        status = gwi_stream_acquire(device, &all.stream);
     if (status == GW_OK) {
-        gwi_stream_copy(stream, (void *)work.link_potentials, survey.potentials, bytes);
-        status = run_on(run, &work, stream, &block);
+        gwi_stream_copy(all.stream, (void *)work.link_potentials, survey.potentials, bytes);
+        all.first.work = work;
+        status = run_all(&all);
     }
-    gwi_stream_release(stream);
-    gwi_device_free(device, block);
+    gwi_stream_release(all.stream);
+    gwi_device_free(device, all.first.block);
+    gwi_device_free(device, all.second.block);
     gwi_device_free(device, (void *)work.link_potentials);
     gwi_free(survey.potentials);
     return status;

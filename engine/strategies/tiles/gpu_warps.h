@@ -9,9 +9,9 @@ typedef struct gwi_warp_run {
     const gwi_setup *setup;
     gw_report *report;
     bool waypoints;
-    int64_t reach; // As in gwi_batch_task.
-    bool wide;
-    uint32_t growth;         // The lists are this many times their usual length.
+    int64_t reach;   // As in gwi_batch_task.
+    bool wide;       // Searches start with wide costs. It is set if any has come to need them.
+    uint32_t growth; // The lists are this many times their usual length.
     gwi_warp_query *queries; // The longest first. Only their ends need be set.
     uint32_t count;
     // Null, or called while the device works, and at the end. Each time more of the answers are in.
@@ -22,6 +22,7 @@ typedef struct gwi_warp_run {
     void *pinned;
     const gwi_warp_answer *answers;
     const uint32_t *runs;
+    bool cramped; // Queries were left unfinished because there was no room for both widths at once.
 } gwi_warp_run;
 
 // How many cells from its goal a target may be, along a row or a column.

@@ -83,8 +83,8 @@ static double tiles_run(const gwi_workload *workload, outlook seen) {
     const double processors = gwi_device_gpu(workload->layer->engine->device)->multiprocessors;
     const double area = (double)gwi_layer_area(workload->layer);
     const double count = (double)workload->count;
-    // At any angle a round is slower, and a tile takes more of them. A batch's teams have one block
-    // each, and all wait for the slowest.
+    // At any angle a round is slower, and a tile takes more of them. A small batch's teams have few
+    // blocks each, and all wait for the slowest.
     const bool blends = workload->layer->steps.any_angle;
     const double chain = 60 + (blends ? 0.8 : 0.27) * extent.length;
     const double per_cell = !blends ? 0.012 : workload->count > 1 && !workload->flood ? 0.15 : 0.04;
@@ -93,7 +93,8 @@ static double tiles_run(const gwi_workload *workload, outlook seen) {
         return count * (chain + work + 4e-4 * gwi_cells_written(workload));
     if (workload->count < gwi_fewest_for_warps(workload->layer, seen.with_landmarks))
         return chain * ceil(count / 500) + count * work;
-    return 100 + small_visits(workload, seen) * (8 + 0.6 * count / processors);
+    const double per_visit = blends ? 4 : workload->layer->steps.each ? 2 : 1;
+    return 100 + small_visits(workload, seen) * per_visit * (8 + 0.6 * count / processors);
 }
 
 gwi_price gwi_price_tiles(const gwi_strategy *strategy, const gwi_workload *workload) {
