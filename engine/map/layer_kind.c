@@ -180,8 +180,10 @@ static gwi_weight_range range_of_table(const float *table, const gwi_weights *we
 static gwi_weight_range range_under(const gwi_layer_kind *kind, const gwi_weights *weights) {
     if (kind->step_costs)
         return gwi_range_for_units(gwi_range_of_steps(weights, 0, 1));
+    // At any angle the unit shows in the costs, so it must be what a GPU finds from the weights
+    // alone.
     gwi_weight_range range =
-        kind->table ? range_of_table(kind->table, weights, true) : weights->range;
+        kind->table ? range_of_table(kind->table, weights, !kind->any_angle) : weights->range;
     if (kind->table && (!gwi_range_is_allowed(range) || gwi_has_free_cells(range)))
         range = range_of_table(kind->table, weights, false);
     return gwi_range_for_units(range);

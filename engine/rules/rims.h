@@ -25,7 +25,7 @@ GWI_INLINE uint32_t gwi_narrow_horizon(uint64_t dearest_step) {
 
 // A step from a narrow cost as high as this may be dropped, or the cost itself be wrong. A capped
 // step is never dropped: it leads to a cost that lies past the horizon, and yet is not unreached.
-GWI_INLINE uint32_t gwi_narrow_brim(uint64_t dearest_step) {
+GWI_INLINE uint32_t gwi_narrow_ledge(uint64_t dearest_step) {
     return dearest_step < GWI_DEAREST_NARROW_PART ? GWI_NO_NARROW_COST - (uint32_t)dearest_step
                                                   : (uint32_t)GWI_DEAREST_NARROW_PART;
 }

@@ -60,7 +60,7 @@ static __device__ __forceinline__ void settle_stack_tile(const StackItem<Cell> &
             frame.costs[part] = exists ? load_fresh(item.cost_at(cell)) : NO_COST<Cost>;
             frame.cells[part] = Cell::of(0, exists ? item.weight_at(cell) : 0, ground.steps);
         }
-        shared.settle(shared.tile, ground, item.index_of(origin), frame, Pulls::of_sweep<Cell>);
+        shared.settle(shared.tile, ground, item.index_of(origin), frame);
     } else {
         const bool is_straight = Cell::RULE == Rule::CELLS && item.work.moves == GW_MOVES_FOUR;
         pass_until_settled(

@@ -110,8 +110,8 @@ typedef struct gwi_stack_tally {
     unsigned long long
         turns; // The room that this launch's blocks have asked for. The host clears it.
     uint32_t tickets, finished;
-    uint32_t overflows,
-        stopped; // Items that need wide costs, and blocks that keep narrow ones for them.
+    uint32_t overflows;       // Items that need wide costs.
+    uint32_t stopped;         // Blocks that keep narrow costs for one of those.
     gwi_weight_survey survey; // Of an item that the whole device makes into a map.
     uint32_t refused; // The complement of the first item whose weights are not allowed, or 0.
 } gwi_stack_tally;

@@ -205,7 +205,7 @@ template <class Cost>
 static __device__ __forceinline__ void blend_from(Tile<Cost, Pays::ANGLE> &tile,
                                                   Payment<Cost, Pays::ANGLE> payment, int side) {
     using Offer = std::make_signed_t<Cost>;
-    constexpr Offer NONE = static_cast<Offer>(~Cost{0} >> 1);
+    constexpr Offer NONE = static_cast<Offer>(~Cost{0} >> 1) - 1; // A wall's blend adds 1 to it.
     const int lane = static_cast<int>(threadIdx.x % WARP);
     const int back = slot_offset(side), outward = slot_offset(turned(side, lane == 0 ? 2 : -2));
     int slot = first_slot(side, lane);

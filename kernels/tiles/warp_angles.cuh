@@ -70,9 +70,11 @@ struct Blends<BlendCell<Cost>> {
 
     // As SmallTile::pass(), from the line that lies beyond the edge. A root is slow, so it is taken
     // only if some blend might gain.
-    __device__ __forceinline__ bool pass(SmallTile<Cell> &tile, const Pulls pulls, Shares pays,
-                                         bool by_columns, Cost last, Cell last_cell) const {
+    __device__ __forceinline__ bool pass(SmallTile<Cell> &tile, Shares pays, bool by_columns,
+                                         Cost last, Cell last_cell) const {
         constexpr auto NONE = static_cast<Offer>(GWI_NO_OFFER >> (64 - 8 * sizeof(Cost)));
+        const int edge = edge_of_half(by_columns);
+        const Pulls pulls = Pulls::from_beyond<Cell>(edge, edge_slot(edge), true);
         const int stride = by_columns ? 1 : SMALL + 1, onward = lane_index() < SMALL ? 1 : -1;
         const bool is_first = lane_in_half() == 0, is_last = lane_in_half() == SMALL - 1;
         const Cost *end = leaving[by_columns ? (is_last ? 2 : 0) : (is_last ? 1 : 3)] +
@@ -115,9 +117,8 @@ struct Blends<BlendCell<Cost>> {
 
     // The tile starts at index `first`. What falls in one sweep may matter to each of the other
     // three, as on an irregular layer.
-    template <class PullsOfSweep>
     __device__ __forceinline__ void settle(SmallTile<Cell> &tile, const Ground &ground, int first,
-                                           const Frame<Cost> &frame, PullsOfSweep pulls_of_sweep) {
+                                           const Frame<Cost> &frame) {
         const Shares pays = Shares::of<Cell>(ground.steps, ground.backward);
         find_lightest(ground, first);
         const auto left = [&](int part) {
@@ -133,8 +134,7 @@ struct Blends<BlendCell<Cost>> {
         __syncwarp();
         pass_until_settled(
             [&](bool turned) {
-                return pass(tile, pulls_of_sweep(turned), pays, turned,
-                            turned ? frame.costs[1] : frame.costs[0],
+                return pass(tile, pays, turned, turned ? frame.costs[1] : frame.costs[0],
                             turned ? frame.cells[1] : frame.cells[0]);
             },
             warp_min(frame.costs[1]) < warp_min(frame.costs[0]), true);

@@ -178,7 +178,7 @@ struct alignas(16) Pulls {
     template <class Cell>
     static __device__ Pulls of_sweep(bool by_columns) {
         const int edge = edge_of_half(by_columns);
-        return from_beyond<Cell>(edge, edge_slot(edge), Cell::RULE != Rule::CELLS);
+        return from_beyond<Cell>(edge, edge_slot(edge), Cell::RULE == Rule::STEPS);
     }
 
     // Lowers the cost of a cell by the straight step from the last line.

@@ -159,15 +159,12 @@ class Visit {
                 const Outside &outside = lanes.outside[part][lane_index()];
                 const Cost f =
                     offers[part] + estimate(tile * SMALL + outside.step, outside.rim_index);
-                keys[part] = f <= bound ? key_for(f) : NO_KEY;
+                keys[part] = f <= bound ? key_for(f) : HELD_BACK;
                 brims |= f >= work.brim;
             }
         }
-        if (brims || memory.search.near_horizon) {
+        if (brims)
             memory.search.near_horizon = true;
-            if (IS_NARROW && may_have_dropped())
-                note_drop();
-        }
         key = keys[CORNERS];
 #pragma unroll
         for (int neighbour = 1; neighbour < NEIGHBOURHOOD; neighbour += 2) {
@@ -195,6 +192,8 @@ class Visit {
         bool room = memory.offer(key, beside, entry);
         for (uint32_t first = departures.first; room && first < departures.end; first += WARP)
             room = follow_links(first + lane_index(), departures.end, memory.bound());
+        if (IS_NARROW && memory.search.near_horizon && may_have_dropped())
+            memory.number_of_tile(tile) = tile | DROPPED;
         return room;
     }
 
@@ -210,6 +209,7 @@ class Visit {
 
   private:
     static constexpr uint32_t NO_RIM = UINT32_MAX;
+    static constexpr uint32_t HELD_BACK = NO_KEY + 1; // The key of an offer whose f is too high.
 
     WarpMemory<Cost, HELPED> &memory;
     const gwi_warp_work &work;
@@ -258,8 +258,7 @@ class Visit {
             shared.settle(shared.tile, ground_of(work, work.steps, false),
                           first_cell_of(work, tile),
                           {{known[0], known[1], known[CORNERS]},
-                           {outer_cell(0), outer_cell(1), outer_cell(CORNERS)}},
-                          [&](bool turned) { return lanes.sweeps[turned ? 1 : 0][lane_index()]; });
+                           {outer_cell(0), outer_cell(1), outer_cell(CORNERS)}});
         } else {
             shared.tile.settle(lanes.sweeps, pays(),
                                warp_min(key_for(in_column)) < warp_min(key_for(in_row)),
@@ -339,15 +338,11 @@ class Visit {
         bool any = false;
 #pragma unroll
         for (int part = 0; part < PARTS; part++)
-            any |= is_high(offers[part]) || (offers[part] < known[part] && keys[part] == NO_KEY);
+            any |= is_high(offers[part]) || keys[part] == HELD_BACK;
 #pragma unroll 1
         for (unsigned i = lane_index(); i < SMALL * SMALL; i += WARP)
             any |= is_high(shared.tile.costs[i]);
         return any;
-    }
-
-    __device__ void note_drop() const {
-        memory.number_of_tile(tile) = tile | DROPPED;
     }
 
     __device__ __forceinline__ Cost plain_estimate(gwi_position cell) const {
@@ -405,11 +400,10 @@ class Visit {
                 gains = cost < memory.offer_of_link(index);
             }
         }
-        if (f >= work.brim) {
+        if (f >= work.brim)
             memory.search.near_horizon = true;
-            if (IS_NARROW && f > work.limit)
-                note_drop();
-        }
+        if (IS_NARROW && f > work.limit)
+            keys[0] = HELD_BACK;
         for (int lane = first_lane(gains); lane >= 0; lane = first_lane(gains)) {
             const gwi_position keeper = memory.keeper_of(from_lane(index, lane)),
                                woken = from_lane(there, lane);

@@ -56,8 +56,9 @@ typedef struct gwi_warp_state {
     uint32_t query;
     bool near_horizon; // The search may have dropped a cost as too large.
     uint32_t tiles, queued;
-    uint32_t narrow_warp, widened; // Whose rims it takes over, and how many it has so far.
-    gwi_position traced;           // The trace has come back as far as this.
+    uint32_t narrow_warp; // The one whose rims it takes over.
+    uint32_t widened;     // How many of those it has so far.
+    gwi_position traced;  // The trace has come back as far as this.
     int32_t heading, drift;
     uint32_t run_steps;
     gwi_warp_answer answer;
@@ -78,8 +79,8 @@ typedef struct gwi_warp_counts {
 // It starts as zeros.
 typedef struct gwi_warp_tally {
     gwi_warp_counts narrow, wide;
-    uint32_t outgrown,
-        widened; // Searches that have come to wait for wide costs, and have got them.
+    uint32_t outgrown; // Narrow searches that have stopped to wait for a wide warp.
+    uint32_t widened;  // Those of them whose rims it has taken over.
     unsigned long long run_words, visits;
     unsigned long long launch_starts[2];
 } gwi_warp_tally;

@@ -386,6 +386,52 @@ START_TEST(cells_near_a_goal_have_straight_lines_at_any_cost) {
     gw_map_destroy(map);
 }
 
+// One light cell makes the units so small that 32 bits give out along the corridor. With some of
+// these weights, that happens just where it passes from one tile to another.
+START_TEST(ways_go_on_wherever_32_bits_give_out) {
+    enum { WIDTH = 50, HEIGHT = 37, STEPS = HEIGHT / 2 * (WIDTH + 1) + 5 };
+    float weights[HEIGHT][WIDTH];
+    for (int heavy = 120; heavy < 260 && serves_any_angle(_i); heavy += SIDE < 100 ? 130 : 1) {
+        for (int y = 0; y < HEIGHT; y++)
+            for (int x = 0; x < WIDTH; x++)
+                weights[y][x] = y % 2 == 0 || x == (y % 4 == 1 ? WIDTH - 1 : 0) ? (float)heavy : 0;
+        weights[0][0] = 1;
+        gw_query query =
+            query_between(strategy_at(_i)->name, (gw_point){0, 0}, (gw_point){5, HEIGHT - 1});
+        query.flags = GW_ANY_ANGLE;
+        gw_map *map = NULL;
+        gw_path *path = NULL;
+        expect_ok(gw_map_create_real(test_engine(), WIDTH, HEIGHT, *weights, &map));
+        expect_ok(gw_find_path(map, &query, &path));
+        ck_assert_double_eq_tol(path->cost / heavy, STEPS, 1e-3);
+        gw_path_free(path);
+        gw_map_destroy(map);
+    }
+}
+
+// The map lacks the byte that the table makes lightest.
+START_TEST(a_table_changes_nothing_by_bytes_that_the_map_lacks) {
+    enum { WIDTH = 24, CELLS = WIDTH * WIDTH };
+    if (!serves_any_angle(_i))
+        return;
+    uint8_t bytes[CELLS];
+    for (int i = 0; i < CELLS; i++)
+        bytes[i] = i % 7 < 3 ? 4 : 9;
+    gw_map *map = NULL;
+    gw_field *fields[2] = {NULL};
+    expect_ok(gw_map_create(test_engine(), WIDTH, WIDTH, bytes, &map));
+    gw_query query = query_between(strategy_at(_i)->name, (gw_point){0, 0}, (gw_point){0, 0});
+    const gw_cost lightest = {6, 1};
+    query.flags = GW_ANY_ANGLE;
+    query.costs = &lightest;
+    for (query.cost_count = 0; query.cost_count < 2; query.cost_count++)
+        expect_ok(gw_build_field(map, &query, &fields[query.cost_count]));
+    ck_assert_mem_eq(fields[0]->costs, fields[1]->costs, CELLS * sizeof(double));
+    gw_field_free(fields[0]);
+    gw_field_free(fields[1]);
+    gw_map_destroy(map);
+}
+
 static double hill_weight(gw_point cell) {
     return 6 + 2.5 * sin(cell.x / 13.0 + sin(cell.y / 17.0)) + 2.5 * cos(cell.y / 11.0);
 }
@@ -481,6 +527,8 @@ Suite *model_any_angle_suite(void) {
         TESTS(a_blend_never_falls_as_an_offer_rises,
               what_it_cannot_serve_is_refused_with_the_reason),
         TESTS(fields_are_near_to_exact_distances, cells_near_a_goal_have_straight_lines_at_any_cost,
+              ways_go_on_wherever_32_bits_give_out,
+              a_table_changes_nothing_by_bytes_that_the_map_lacks,
               paths_over_hills_cost_what_the_field_says, random_worlds_match_the_reference,
               large_batches_on_the_gpu_go_the_cpus_ways));
 }

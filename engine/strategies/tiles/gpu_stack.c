@@ -455,7 +455,6 @@ gw_status gwi_solve_stack_on_gpu(const gwi_stack_task *task) {
                  .across = gwi_small_tiles(task->width),
                  .down = gwi_small_tiles(task->height),
                  .moves = rules->moves,
-
                  .backward = task->backward,
                  .points_each = task->batch ? 2 : (uint32_t)task->sources_each,
                  .probe_count = (uint32_t)task->probe_count},

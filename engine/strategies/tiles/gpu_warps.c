@@ -279,7 +279,7 @@ static void set_width(gwi_warp_work *work, const gwi_setup *setup, bool wide) {
     work->wide = wide;
     work->limit = GWI_MIN(setup->limit, horizon - 1);
     work->brim = setup->limit < horizon ? GWI_NO_COST : horizon - GWI_MIN(across_tile, horizon);
-    work->ledge = gwi_narrow_brim(dearest);
+    work->ledge = gwi_narrow_ledge(dearest);
 }
 
 // Without plenty of room for both sets, it is quicker to leave all the rest to wide warps alone.

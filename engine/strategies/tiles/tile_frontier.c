@@ -243,7 +243,7 @@ static uint64_t brim_for(const gwi_layer *layer, const gwi_tile_store *store) {
     if (store->horizon == GWI_NO_WIDE_COST)
         return (uint64_t)GWI_DEAREST_PATH;
     const uint64_t link = GWI_MIN((uint64_t)layer->scale.dearest_link + 1, store->horizon);
-    return GWI_MIN(gwi_narrow_brim(layer->dearest_step), store->horizon - link);
+    return GWI_MIN(gwi_narrow_ledge(layer->dearest_step), store->horizon - link);
 }
 
 // Potentials may stop short at the unreached cost, so they have no brim.

@@ -173,7 +173,7 @@ static bool any_tile_brims(const gwi_tile_store *store) {
     return false;
 }
 
-// A capped step may have been offered to a tile from any of those round it.
+// Wakes the tiles within `reach` of one, if they have anything to sweep from.
 static gw_status wake_round(gwi_tile_search *search, gw_point origin, int reach, uint64_t key) {
     const gwi_layer *layer = search->task.setup->layer;
     for (int dy = -reach; dy <= reach; dy++)
@@ -181,14 +181,16 @@ static gw_status wake_round(gwi_tile_search *search, gw_point origin, int reach,
             const gw_point cell = {origin.x + dx * GWI_SMALL_TILE, origin.y + dy * GWI_SMALL_TILE};
             if (gwi_layer_contains(layer, cell) &&
                 gwi_find_rim(&search->store, cell.x / GWI_SMALL_TILE, cell.y / GWI_SMALL_TILE,
-                             GWI_TILE_HAS_COSTS))
+                             search->store.frame ? GWI_TILE_HAS_RIM : GWI_TILE_HAS_COSTS))
                 GWI_TRY(gwi_wake_tile(search, &search->frontier, cell, key));
         }
     return GW_OK;
 }
 
-// Steps were dropped only from tiles at the brim, so only those are visited again. Whatever they
-// now reach costs at least the horizon, as do any cells near a source that could not be started.
+// Steps were dropped only near the brim, so only the tiles there are visited again. So are those
+// round them, if they may have offered a capped step or have such a cost in their frames. Whatever
+// they now reach costs at least the horizon, as do any cells near a source that could not be
+// started.
 static gw_status widen(gwi_tile_search *search) {
     gwi_tile_store *store = &search->store;
     const uint64_t horizon = store->horizon;
@@ -200,6 +202,7 @@ static gw_status widen(gwi_tile_search *search) {
         return GW_OK;
     search->sweeps = gwi_best_sweeps(true);
     gwi_reset_tile_shards(search->shards);
+    // A tile that is still waiting has been offered a cost past the horizon.
     for (size_t i = 0; i < store->used_count; i++) {
         gwi_tile_block *block = store->entries[store->used[i]];
         for (int tile = 0; tile < GWI_BLOCK_TILES && is_capped; tile++)
@@ -208,7 +211,7 @@ static gw_status widen(gwi_tile_search *search) {
     for (size_t i = 0; i < store->used_count; i++)
         for (uint32_t tiles = store->entries[store->used[i]]->brimming; tiles; tiles &= tiles - 1)
             GWI_TRY(wake_round(search, tile_origin(store, store->used[i], gwi_lowest_bit(tiles)),
-                               is_capped, horizon));
+                               is_capped || store->frame, horizon));
     return store->frame ? gwi_list_near_sources(&search->task, 0, search->task.source_count,
                                                 offer_source, search)
                         : GW_OK;
