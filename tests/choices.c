@@ -8,9 +8,10 @@
 #include <stdlib.h>
 
 static double now_ms;
-static const char *slow_strategy; // It takes a thousand times its price, and any other its price.
-static double due_ms;             // What the work that was last chosen will take.
-static int readings;              // Since that choice. The first starts the work's timing.
+static const char *slow_strategy; // It takes `slowness` times its price, and any other its price.
+static double slowness;
+static double due_ms; // What the work that was last chosen will take.
+static int readings;  // Since that choice. The first starts the work's timing.
 
 static gw_status refuse(const gwi_task *task, void **search) {
     (void)task;
@@ -43,7 +44,7 @@ void __wrap_gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload 
     __real_gwi_choose(choice, setup, workload);
     const gwi_strategy *chosen = setup->strategy;
     const bool slow = slow_strategy && strcmp(chosen->info.name, slow_strategy) == 0;
-    due_ms = chosen->price(chosen, workload).run * (slow ? 1 : 1e-3);
+    due_ms = chosen->price(chosen, workload).run * (slow ? slowness : 1) * 1e-3;
     readings = 0;
     if (has_failing_gpu && workload->targets && !choice->fallback[0])
         setup->strategy = &failing;
@@ -59,6 +60,7 @@ static void load(const char *source) {
     expect_ok(gw_engine_create(&options, &engine));
     board = board_loaded(engine, source);
     slow_strategy = NULL;
+    slowness = 1000;
     has_failing_gpu = false;
 }
 
@@ -172,6 +174,28 @@ START_TEST(a_strategy_that_proves_slow_is_left_and_later_forgiven) {
     unload();
 }
 
+// The map is hard: the quickest strategy takes over half of what `sequential` is priced at.
+START_TEST(long_work_that_is_a_little_slow_is_not_tried_another_way) {
+    load("terrain:1536");
+    gw_field *field = NULL;
+    double prices[2];
+    for (int i = 0; i < 2; i++) {
+        const gw_query named = query_across(&board, i ? "sequential" : "tiles-cpu");
+        expect_ok(gw_build_field(board.map, &named, &field));
+        prices[i] = due_ms;
+    }
+    const double ratio = prices[1] / prices[0];
+    const gw_query query = query_across(&board, NULL);
+    slow_strategy = "tiles-cpu";
+    slowness = 0.9 * ratio * ratio / 4;
+    for (int i = 0; i < 5; i++) {
+        expect_ok(gw_build_field(board.map, &query, &field));
+        ck_assert_str_eq(field->report->strategy, "tiles-cpu");
+    }
+    gw_field_free(field);
+    unload();
+}
+
 START_TEST(a_short_path_stays_with_the_plainest_search) {
     load("open:256");
     ck_assert_str_eq(path_by(query_between(NULL, (gw_point){5, 5}, (gw_point){8, 6})),
@@ -252,6 +276,7 @@ static Suite *choices_suite(void) {
               a_choice_that_stands_gives_way_to_a_query_that_it_cannot_serve,
               an_index_that_survives_edits_is_repaid_across_them,
               a_strategy_that_proves_slow_is_left_and_later_forgiven,
+              long_work_that_is_a_little_slow_is_not_tried_another_way,
               a_short_path_stays_with_the_plainest_search, a_maze_is_noticed_in_one_corner_of_a_map,
               a_named_batch_with_one_goal_is_the_same_after_preparing,
               a_fall_back_in_a_partial_row_reaches_the_batchs_report),

@@ -27,6 +27,9 @@ static const float FORGIVEN = 0.01F;
 // price. Any that comes near to the best then gets one try.
 static const double UNTRIED_SHARE = 0.5;
 
+// A try that fails is felt on work that takes this long.
+static const double LONG_WAIT_US = 20e3;
+
 // A query waits for an index that takes no more than this, in microseconds, or about as long as the
 // query itself would. Any other is built in the background.
 static const double BRIEF_BUILD_US = 1000;
@@ -168,6 +171,21 @@ static size_t collect_offers(const gwi_choice *choice, const gwi_setup *setup,
     return count;
 }
 
+// Work that has taken one strategy far longer than its price is probably hard for the others too.
+// Where a try would be a long wait, the bids of those that are untried are raised by the square
+// root of that ratio.
+static void temper_hopes(offer *offers, size_t count, const _Atomic float *errors) {
+    const offer *known = NULL;
+    for (const offer *bid = offers; bid < offers + count; bid++)
+        if (gwi_load_relaxed(&errors[bid->index]) != 0 && (!known || bid->now < known->now))
+            known = bid;
+    if (!known || known->now < LONG_WAIT_US)
+        return;
+    const double doubt = exp2f(fmaxf(gwi_load_relaxed(&errors[known->index]), 0) / 2);
+    for (offer *bid = offers; bid < offers + count; bid++)
+        bid->hoped *= gwi_load_relaxed(&errors[bid->index]) == 0 ? doubt : 1;
+}
+
 // An index is built once the time that it would have saved has paid for it, so that at worst half
 // of the time is wasted. Returns whether it is there for this request.
 static bool build_if_repaid(const gwi_setup *given, experience *learnt, const offer *bid,
@@ -225,6 +243,7 @@ void gwi_choose(gwi_choice *choice, gwi_setup *setup, const gwi_workload *worklo
     _Atomic float *errors = learnt->errors[work];
     offer offers[MOST_PRICED] = {{.strategy = setup->strategy}};
     const size_t count = collect_offers(choice, setup, workload, errors, offers);
+    temper_hopes(offers, count, errors);
 
     const bool single = workload->count == 1;
     const offer *best = offers;
