@@ -57,6 +57,18 @@ GWI_INLINE int64_t *gwi_near_cost(gwi_near_costs *costs, gw_point offset) {
     return &costs->at[offset.y + GWI_NEAR_SOURCE][offset.x + GWI_NEAR_SOURCE];
 }
 
+// That of each cell of the square round a source, row by row.
+GWI_INLINE gw_point gwi_near_offset(int32_t index) {
+    const gw_point offset = {index % GWI_NEAR_SIDE - GWI_NEAR_SOURCE,
+                             index / GWI_NEAR_SIDE - GWI_NEAR_SOURCE};
+    return offset;
+}
+
+// Once all the lines have been drawn. It is GWI_NO_OFFER past their radius.
+GWI_INLINE int64_t gwi_cost_if_near(gwi_near_costs *costs, gw_point offset) {
+    return gwi_is_near(offset, GWI_NEAR_SOURCE) ? *gwi_near_cost(costs, offset) : GWI_NO_OFFER;
+}
+
 GWI_INLINE int64_t gwi_offer_on_line(const gwi_near_lines *lines, gw_point offset, ptrdiff_t at,
                                      int direction) {
     const int64_t cost = *gwi_near_cost(lines->costs, gwi_step(offset, direction));

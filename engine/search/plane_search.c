@@ -74,7 +74,8 @@ static gw_status open_set(plane_set *set, const gwi_task *task, size_t count, bo
                            .height = layer->height,
                            .pitch = layer->pitch,
                            .rows = layer->rows,
-                           .wide = wide || layer->dearest_step >= GWI_NARROW_STEP_CEILING,
+                           .wide = wide ||
+                                   layer->dearest_step >= gwi_narrow_step_ceiling(&layer->steps),
                            .backward = task->backward}},
         .solver = setup->strategy->variant,
         .report = task->report,
@@ -127,7 +128,7 @@ static void set_task(plane_set *set, size_t index, const gwi_task *task) {
     const gwi_planes *planes = &set->run.planes;
     source_list list = {set->points + index * points_each(planes),
                         set->source_costs + index * planes->source_count, 0};
-    (void)gwi_list_sources(task, planes->steps.any_angle, add_source, &list);
+    (void)gwi_list_sources(task, task->setup->layer->steps.any_angle, add_source, &list);
     GWI_ASSERT(list.count <= planes->source_count);
     while (list.count < planes->source_count)
         (void)add_source(&list, list.cells[0], list.costs[0]);

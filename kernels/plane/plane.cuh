@@ -7,9 +7,11 @@
 
 // A step from a cost as high as this may have been dropped as unreached.
 template <class Cost>
-constexpr Cost OVERFLOWING =
-    UNREACHED<Cost> - static_cast<Cost>(0x0080808080808080ULL >> (64 - 8 * sizeof(Cost)));
-static_assert(OVERFLOWING<Narrow> == UNREACHED < Narrow > -GWI_NARROW_STEP_CEILING);
+static __device__ __forceinline__ Cost overflowing(const gwi_planes &planes) {
+    return UNREACHED<Cost> - static_cast<Cost>(sizeof(Cost) == sizeof(Narrow)
+                                                   ? gwi_narrow_step_ceiling(&planes.steps)
+                                                   : 0x0080808080808080ULL);
+}
 
 template <class Cost>
 struct Plane {

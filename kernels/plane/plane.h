@@ -12,9 +12,11 @@ GWI_BEGIN_C
 // The cost of an unreached cell is this byte throughout, so two costs add without wrapping.
 enum { GWI_UNREACHED_BYTE = 0x7F };
 
-// Nor does a narrow cost wrap when a step and the sweeps' top bit are added, if the step is under
-// this.
-enum { GWI_NARROW_STEP_CEILING = 0x808080 };
+// A narrow search's steps must be cheaper than this, so that a cost does not wrap when a step and
+// the sweeps' top bit are added. A step with a cost of its own is never added to that bit.
+GWI_INLINE uint32_t gwi_narrow_step_ceiling(const gwi_steps *steps) {
+    return steps->each ? (uint32_t)GWI_DEAREST_NARROW_PART : 0x808080U;
+}
 
 // What a search's kernels tell each other and the host.
 typedef struct gwi_tally {

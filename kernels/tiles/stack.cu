@@ -172,11 +172,9 @@ struct Solver : StackItem<Cell> {
         __syncthreads();
         for (int i = static_cast<int>(threadIdx.x); i < GWI_NEAR_SIDE * GWI_NEAR_SIDE;
              i += static_cast<int>(blockDim.x)) {
-            const gw_point offset = {i % GWI_NEAR_SIDE - GWI_NEAR_SOURCE,
-                                     i / GWI_NEAR_SIDE - GWI_NEAR_SOURCE};
+            const gw_point offset = gwi_near_offset(i);
             const gw_point cell = {source.x + offset.x, source.y + offset.y};
-            const int64_t cost =
-                gwi_is_near(offset, GWI_NEAR_SOURCE) ? *gwi_near_cost(costs, offset) : GWI_NO_OFFER;
+            const int64_t cost = gwi_cost_if_near(costs, offset);
             if (static_cast<Wide>(cost) < NO_COST<Cost>) {
                 atomicMin(Item::cost_at(cell), static_cast<Cost>(cost));
                 Item::wake(cell, static_cast<Cost>(cost));
@@ -456,8 +454,17 @@ __device__ void make_map(const gwi_map_making &making) {
     derive_cells(work, making.item, first, min(end, making.area), work.own_cells, work.own_weights);
 }
 
+__device__ void draw_lines(const gwi_line_drawing &drawing) {
+    const gwi_stack_work &work = drawing.work;
+    draw_near_lines({&work.shared.steps, work.shared.cells, work.width, work.height, work.pitch,
+                     work.backward,
+                     work.points[size_t{drawing.item} * work.points_each + blockIdx.x],
+                     work.own_near_costs + blockIdx.x});
+}
+
 } // namespace
 
+KERNEL(gwi_draw_stack_lines, (WARP), draw_lines)
 KERNEL(gwi_make_stack_map, (GWI_MAKING_THREADS), make_map)
 KERNEL(gwi_solve_stack_narrow, (GWI_MOST_STACK_WARPS * WARP, 2),
        solve_stack<CostedCell<Narrow, true>>)

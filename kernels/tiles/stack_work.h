@@ -184,6 +184,13 @@ typedef struct gwi_map_making {
     uint32_t item, area, first_block;
 } gwi_map_making;
 
+// A warp draws the lines from each source of such a map, at any angle.
+typedef struct gwi_line_drawing {
+    gwi_stack_work work; // Its shared map is that one.
+    uint32_t item;
+} gwi_line_drawing;
+
+GWI_KERNEL(gwi_draw_stack_lines, gwi_line_drawing);
 GWI_KERNEL(gwi_make_stack_map, gwi_map_making);
 GWI_KERNEL(gwi_solve_stack_narrow, gwi_stack_work);
 GWI_KERNEL(gwi_solve_stack_wide, gwi_stack_work);

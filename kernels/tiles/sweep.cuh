@@ -138,7 +138,8 @@ struct Pull {
     // A barred move costs more than an unreached cell does, so a sweep needs no branch.
     __device__ Cost entering(const Tile<Cost, PAYS> &tile, Cell cell, int slot) const {
         const Cost penalty = Cost{cell.bits * lift & 1U << 31} << (8 * sizeof(Cost) - 32);
-        return penalty | cost_of_entering(tile, payment, cell, slot, direction, diagonal);
+        const Cost step = cost_of_entering(tile, payment, cell, slot, direction, diagonal);
+        return PAYS == Pays::STEP ? max(penalty, step) : penalty | step;
     }
 };
 

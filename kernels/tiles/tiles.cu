@@ -231,7 +231,7 @@ __device__ bool wake_tile(const gwi_tile_teams &search, gw_point cell, Wide cost
     gwi_tally *tally = Plane<Cost>(search.planes).tally;
     const Waiting<Cost> waiting(search);
     const Wide f = cost + gwi_estimate(&tally->heuristic, cell.x, cell.y);
-    if (f >= OVERFLOWING<Cost>)
+    if (f >= overflowing<Cost>(search.planes))
         tally->overflowed = 1;
     if (f > tally->bound)
         return false;

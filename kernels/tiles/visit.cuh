@@ -92,7 +92,7 @@ class Visit {
             gained = true;
             stored[i] = cost;
             __stcg(&plane.costs[index(own(i))], cost);
-            if (cost >= OVERFLOWING<Cost>)
+            if (cost >= overflowing<Cost>(planes))
                 plane.tally->overflowed = 1;
         }
         return gained;

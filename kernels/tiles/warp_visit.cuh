@@ -276,10 +276,8 @@ class Visit {
             const gw_point offset = {gwi_position_x(cell) - source.x,
                                      gwi_position_y(cell) - source.y};
             Cost &cost = shared.tile.costs[slot_of(cell)];
-            if (gwi_is_near(offset, GWI_NEAR_SOURCE))
-                cost =
-                    static_cast<Cost>(min(static_cast<int64_t>(cost),
-                                          *gwi_near_cost(&work.near_costs[memory.warp], offset)));
+            cost = static_cast<Cost>(min(static_cast<int64_t>(cost),
+                                         gwi_cost_if_near(&work.near_costs[memory.warp], offset)));
         }
     }
 

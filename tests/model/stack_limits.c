@@ -143,10 +143,13 @@ START_TEST(one_large_field_is_what_its_map_gives) {
         weights[i] = (float)bytes[i] * 0.37F;
     }
     const gw_point goals[] = {{0, 0}, {3, 0}, {WIDTH - 2, HEIGHT - 1}};
-    for (int real = 0; real <= 1; real++) {
-        gw_query query = {
-            sizeof query, .strategy = tiles(), .moves = real ? GW_MOVES_ALL : GW_MOVES_HEX_ODD_ROWS,
-            .flags = real ? GW_MEAN_STEP | GW_LIMIT_COST : GW_OUTWARD, .max_cost = 90};
+    for (int turn = 0; turn < 4; turn++) {
+        const bool real = turn % 2, any_angle = turn >= 2;
+        gw_query query = {sizeof query, .strategy = tiles(),
+                          .moves = turn ? GW_MOVES_ALL : GW_MOVES_HEX_ODD_ROWS,
+                          .flags = (real ? GW_MEAN_STEP | GW_LIMIT_COST : GW_OUTWARD) |
+                                   (any_angle ? GW_ANY_ANGLE : 0),
+                          .max_cost = 90};
         const gw_stack stack = {
             sizeof stack,   .engine = test_engine(), .weights = real ? (void *)weights : bytes,
             .width = WIDTH, .height = HEIGHT,        .flags = real ? GW_STACK_REAL : 0};
@@ -156,7 +159,7 @@ START_TEST(one_large_field_is_what_its_map_gives) {
         gw_field *field = NULL;
         expect_ok(real ? gw_map_create_real(test_engine(), WIDTH, HEIGHT, weights, &map)
                        : gw_map_create(test_engine(), WIDTH, HEIGHT, bytes, &map));
-        query.strategy = "sequential";
+        query.strategy = any_angle ? "tiles-cpu" : "sequential";
         query.flags |= GW_FLOAT_COSTS;
         query.goals = goals;
         query.goal_count = COUNT_OF(goals);

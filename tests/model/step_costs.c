@@ -153,19 +153,21 @@ START_TEST(heights_give_the_time_on_foot) {
     ck_assert(costs[EAST][0] == INFINITY && costs[WEST][1] == INFINITY && costs[EAST][1] < 715);
 }
 
-// No 32-bit cost can hold a cliff's step. The way leads round some cliffs and over others, which
-// lie within tiles and along their edges.
+// No 32-bit cost can hold a cliff's step, or more than a few of the lower ones. The way leads round
+// some cliffs and over others, which lie within tiles and along their edges.
 START_TEST(cliffs_cost_what_the_reference_says) {
     enum { SIDE = 50, CELLS = SIDE * SIDE };
     static float weights[CELLS], steps[8 * CELLS];
     for (int i = 0; i < CELLS; i++)
         weights[i] = 1;
-    for (int seed = 0; seed < 8 && serves_the_model(_i); seed++) {
+    for (int seed = 0; seed < 12 && serves_the_model(_i); seed++) {
         world dice = {.state = 77 + (uint64_t)seed};
         const int column = (int[]){-1, 15, 16, 24}[seed % 4];
+        const double cliff = seed < 8 ? 1e5 : 1e4;
         for (int i = 0; i < 8 * CELLS; i++) {
-            const bool is_cliff = i % SIDE == column || one_in(&dice, seed < 4 ? 300 : 9);
-            steps[i] = (float)((is_cliff ? 1e5 : 1) * (1 + fraction(&dice)));
+            const bool is_cliff = i % SIDE == column || (seed > 9 && i % SIDE > column) ||
+                                  one_in(&dice, seed < 4 ? 300 : 9);
+            steps[i] = (float)((is_cliff ? cliff : 1) * (1 + fraction(&dice)));
         }
         gw_map *map = NULL;
         expect_ok(gw_map_create_real(test_engine(), SIDE, SIDE, weights, &map));

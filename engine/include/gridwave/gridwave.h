@@ -727,8 +727,8 @@ typedef enum gw_stack_flags {
 // Nothing in device memory passes through the host, unless the query names a strategy other than
 // "tiles", or has a wrap, a `within` or a flag that moves a path's ends or smooths it; or the map
 // has links; or plain weights meet occupied cells or an agent size above 1; or waypoints or
-// directions are wanted with equal diagonals or on hexes. With GW_ANY_ANGLE, so do paths, fields of
-// more than 16 goals, and a few large fields.
+// directions are wanted with equal diagonals or on hexes. With GW_ANY_ANGLE, so do paths, and
+// fields of more than 16 goals.
 typedef struct gw_stack {
     size_t size;
     gw_map *map; // If it is not null, the next four are unused.

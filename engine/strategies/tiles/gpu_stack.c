@@ -213,6 +213,39 @@ static bool takes_whole_device(const gwi_stack_task *task) {
            (double)task->count * SIDE_FOR_EACH_FIELD <= sqrt((double)gwi_stack_cells(task));
 }
 
+// The host has none of the map. So at any angle the device works out the cells near each source,
+// and the flood takes those as sources with costs of their own.
+static gw_status flood_from_lines(stack_run *run, gwi_line_drawing drawing, gwi_task flood,
+                                  const gwi_field_window *window) {
+    enum { CELLS = GWI_NEAR_SIDE * GWI_NEAR_SIDE };
+    const size_t count = flood.source_count;
+    GWI_TRY(gwi_device_alloc(
+        run->engine->device, GWI_PINNED,
+        count * (sizeof(gwi_near_costs) + CELLS * (sizeof(uint64_t) + sizeof(gw_point))),
+        (void **)&drawing.work.own_near_costs));
+    gwi_near_costs *lines = drawing.work.own_near_costs;
+    uint64_t *costs = (uint64_t *)(lines + count);
+    gw_point *cells = (gw_point *)(costs + count * CELLS);
+    gwi_stream_launch(run->stream, &gwi_draw_stack_lines,
+                      (gwi_shape){.blocks = (unsigned)count, .threads = WARP_THREADS}, &drawing);
+    gw_status status = gwi_stream_wait(run->stream);
+    flood.source_count = 0;
+    for (size_t i = 0; i < count * CELLS && status == GW_OK; i++) {
+        const gw_point source = flood.sources[i / CELLS];
+        const gw_point offset = gwi_near_offset((int32_t)(i % CELLS));
+        const int64_t cost = gwi_cost_if_near(&lines[i / CELLS], offset);
+        cells[flood.source_count] = (gw_point){source.x + offset.x, source.y + offset.y};
+        costs[flood.source_count] = (uint64_t)cost;
+        flood.source_count += cost != GWI_NO_OFFER;
+    }
+    flood.sources = cells;
+    flood.source_costs = costs;
+    if (status == GW_OK)
+        status = gwi_flood(&flood, window);
+    gwi_device_free(run->engine->device, lines);
+    return status;
+}
+
 static gw_status flood_whole_item(stack_run *run, gwi_map_making *making, gwi_layer *outline) {
     const gwi_stack_task *task = run->task;
     const gwi_stack_work *work = &making->work;
@@ -239,11 +272,18 @@ static gw_status flood_whole_item(stack_run *run, gwi_map_making *making, gwi_la
     const gwi_task flood = {&setup,
                             task->sources + (run->first + making->item) * task->sources_each,
                             task->sources_each, .backward = task->backward, .report = task->report};
-    return gwi_flood(&flood, &(gwi_field_window){
-                                 gwi_layer_rect(outline), (size_t)task->width, map.limit,
-                                 .float_costs = work->costs ? work->costs + first : NULL,
-                                 .directions = work->directions ? work->directions + first : NULL,
-                                 .on_device = true});
+    const gwi_field_window window = {gwi_layer_rect(outline),
+                                     (size_t)task->width,
+                                     map.limit,
+                                     .float_costs = work->costs ? work->costs + first : NULL,
+                                     .directions =
+                                         work->directions ? work->directions + first : NULL,
+                                     .on_device = true};
+    if (!map.steps.any_angle)
+        return gwi_flood(&flood, &window);
+    gwi_line_drawing drawing = {*work, making->item};
+    drawing.work.shared = (gwi_stack_map){work->own_cells, .steps = map.steps};
+    return flood_from_lines(run, drawing, flood, &window);
 }
 
 static gw_status flood_whole_items(stack_run *run) {
@@ -255,7 +295,7 @@ static gw_status flood_whole_items(stack_run *run) {
                          gwi_whole_tiles(task->width),
                          gwi_whole_tiles(task->height),
                          .scale.fine = task->real || task->rules->table || task->rules->mean_step ||
-                                       task->rules->equal_diagonals};
+                                       task->rules->equal_diagonals || task->rules->any_angle};
     if (!run->own_memory)
         GWI_TRY(gwi_device_alloc(run->engine->device, GWI_ON_DEVICE, gwi_layer_bytes(&outline),
                                  &run->own_memory));
@@ -420,10 +460,9 @@ bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
     const size_t cells = gwi_stack_cells(task);
     if (task->setup->needs & GWI_LINKS)
         return false;
-    // At any angle the host must smooth a path, and start the cells near sources that are many or
-    // that the whole device floods from.
-    if (task->rules->any_angle &&
-        (task->batch || task->sources_each > GWI_FEW_SOURCES || takes_whole_device(task)))
+    // At any angle the host must smooth a path, and decide how far the lines from many sources
+    // reach.
+    if (task->rules->any_angle && (task->batch || task->sources_each > GWI_FEW_SOURCES))
         return false;
     if (task->weights_on_device || (task->weights && task->fields_on_device) ||
         (named && takes_whole_device(task)))
