@@ -21,7 +21,9 @@ enum {
     GROWTH = 8, // Of the lists, each time that queries are tried again.
     MOST_GROWTH = GROWTH * GROWTH * GROWTH,
     PLANES_PER_MULTIPROCESSOR = 4,
-    // A warp surveys all of a goal's tiles before it next looks at the clock.
+    FEW_PER_MULTIPROCESSOR =
+        16, // Queries.
+            // A warp surveys all of a goal's tiles before it next looks at the clock.
     LARGEST_RADIUS = 64
 };
 
@@ -423,11 +425,15 @@ static gw_status solve(const gwi_batch_task *task, uint32_t growth, bool wide) {
     return status;
 }
 
-// Widening takes some time and twice the memory. Landmarks tell a narrow search at once that its
-// goal is too dear, but without them it pays to guess from the paths' likely lengths.
+// Widening takes some time and twice the memory, so it pays to guess from the paths' likely
+// lengths. But landmarks tell a narrow search at once that its goal is too dear, which is better
+// unless the batch is so small that it would mostly wait for its longest queries of each width.
 static bool starts_wide(const gwi_setup *setup, const gwi_workload *workload) {
     const uint32_t horizon = gwi_narrow_horizon(setup->layer->dearest_step);
-    return setup->limit >= horizon && !gwi_landmarks_built(setup->layer) &&
+    const size_t few =
+        FEW_PER_MULTIPROCESSOR * (size_t)gwi_device_gpu(setup->engine->device)->multiprocessors;
+    return setup->limit >= horizon &&
+           (!gwi_landmarks_built(setup->layer) || workload->count <= few) &&
            gwi_guess_extent(workload).length * setup->layer->average_step > horizon / 2.0;
 }
 
