@@ -141,16 +141,16 @@ GWI_INLINE int gwi_best_side(const gwi_offers *offers, int64_t *offer) {
 // A field's direction at a cell with that cost, given its neighbours' costs and what they offer.
 GWI_INLINE uint8_t gwi_cheapest_step(const gwi_offers *offers, const uint64_t *costs,
                                      uint64_t cost) {
-    uint8_t best = GW_NO_DIRECTION;
+    int best = GW_NO_DIRECTION;
     int64_t least = GWI_NO_OFFER;
-    for (uint8_t d = 0; d < GWI_DIRECTIONS; d++) {
+    for (int d = 0; d < GWI_DIRECTIONS; d++) {
         const uint64_t offer = (uint64_t)offers->from[d];
         if (offers->from[d] < least) {
             least = offers->from[d];
-            best = offer - GWI_ALLOWANCE(offer - costs[d]) <= cost ? d : (uint8_t)GW_NO_DIRECTION;
+            best = offer - GWI_ALLOWANCE(offer - costs[d]) <= cost ? d : (int)GW_NO_DIRECTION;
         }
     }
-    return best;
+    return (uint8_t)best;
 }
 
 // ---- Bearings
