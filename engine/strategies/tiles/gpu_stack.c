@@ -469,9 +469,10 @@ bool gwi_suits_stack_on_gpu(const gwi_stack_task *task, bool named) {
         return true;
     const double side_for_each =
         task->rules->step_costs ? SIDE_FOR_EACH_FIELD_OF_STEPS : SIDE_FOR_EACH_SHARED_FIELD;
+    // Any other method would bring whole fields to the host, only to probe them.
     const bool has_enough =
-        task->count >= FEWEST_ITEMS &&
-        (task->weights || (double)task->count * side_for_each >= sqrt((double)cells));
+        task->count >= FEWEST_ITEMS && (task->weights || task->probed ||
+                                        (double)task->count * side_for_each >= sqrt((double)cells));
     if (task->fields_on_device || named)
         return has_enough || cells <= MOST_BLOCK_CELLS;
     return has_enough && task->count >= FEWEST_CELLS / cells;
